@@ -1,0 +1,1 @@
+"""A desktop photo organizer that works out who your family is."""

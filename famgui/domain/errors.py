@@ -1,0 +1,25 @@
+"""Failures that a user can understand. Their text is shown as it stands."""
+
+
+class FamguiError(Exception):
+    """Says what went wrong and, where possible, what to do."""
+
+
+class UnreadableFile(FamguiError):
+    """One file cannot be used. The text is the reason, without the path."""
+
+
+class ModelsUnavailable(FamguiError):
+    """The full face models could not be downloaded, found or verified."""
+
+
+class Refused(FamguiError):
+    """A correction that cannot hold, such as being one's own ancestor."""
+
+
+class QueryError(FamguiError):
+    """A search that cannot be read. `start` and `end` mark the characters at fault."""
+
+    def __init__(self, message: str, start: int = 0, end: int = 0) -> None:
+        super().__init__(message)
+        self.start, self.end = start, end

@@ -1,0 +1,65 @@
+"""What inference is given and what it gives back."""
+
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field, fields, replace
+
+import numpy as np
+
+from famgui.domain.people import ModelKind, PersonGuess, Question
+from famgui.domain.roles import Role, Tie
+
+NOBODY = 0
+
+
+@dataclass(frozen=True, eq=False)
+class FaceTable:
+    """One row a face, in order of id. Copies of a photo count once."""
+
+    ids: np.ndarray  # int64
+    photos: np.ndarray  # int64
+    events: np.ndarray  # int64; undated photos of one folder share an event
+    years: np.ndarray  # float64 moment of the photo, such as 2021.4963; NaN where unknown
+    boxes: np.ndarray  # float32 (n, 4), as Box
+    aspects: np.ndarray  # float32 width over height of the photo
+    descriptors: np.ndarray  # float32 (n, DESCRIPTOR_SIZE); this and the rest as in DescribedFace
+    ages: np.ndarray  # float32 (n, 9)
+    male: np.ndarray  # float32
+    quality: np.ndarray  # float32
+    clothing: np.ndarray  # float16 (n, CLOTHING_SIZE)
+    models: ModelKind = ModelKind.FULL
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def take(self, rows: np.ndarray) -> "FaceTable":
+        columns = (column.name for column in fields(self) if column.name != "models")
+        return replace(self, **{name: getattr(self, name)[rows] for name in columns})
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """What the user said and files state. Every key is an id; some faces may be missing from the table."""
+
+    person_of: Mapping[int, int] = field(default_factory=dict)  # face: person. Two such people never merge
+    not_person: Set[tuple[int, int]] = frozenset()  # (face, person)
+    strangers: Set[int] = frozenset()  # faces
+    not_faces: Set[int] = frozenset()
+    different: Set[tuple[int, int]] = frozenset()  # (person, person): answered, so never asked again
+    present: Set[tuple[int, int]] = frozenset()  # (photo, person): a name without a box
+    roles: Mapping[int, Role | None] = field(default_factory=dict)  # None: the user said "no role"
+    not_roles: Set[tuple[int, Role]] = frozenset()
+    births: Mapping[int, float] = field(default_factory=dict)  # person: year with its fraction
+    ties: Set[Tie] = frozenset()
+    not_ties: Set[Tie] = frozenset()
+
+
+@dataclass(frozen=True, eq=False)
+class Guesses:
+    """The arrays follow the rows of the table. People not seen before have negative ids."""
+
+    persons: np.ndarray  # int64; NOBODY where ungrouped
+    confidences: np.ndarray  # float32; the model's own belief, also for a confirmed face
+    reasons: np.ndarray  # int8, a FaceReason
+    people: Mapping[int, PersonGuess]
+    ties: Set[Tie] = frozenset()
+    questions: tuple[Question, ...] = ()  # most useful first

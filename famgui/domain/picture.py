@@ -1,0 +1,62 @@
+"""What passes between files and face models: pixels, metadata and described faces."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Protocol
+
+import numpy as np
+
+from famgui.domain.box import Box
+
+# FairFace's nine age groups, as the first year of each and the end of the last.
+AGE_EDGES = (0, 3, 10, 20, 30, 40, 50, 60, 70, 90)
+DESCRIPTOR_SIZE = 128
+CLOTHING_SIZE = 64
+
+
+class Picture(Protocol):
+    """An upright picture that is decoded no larger than it is asked for."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width and height at full resolution."""
+
+    def pixels(self, longest_side: int) -> np.ndarray:
+        """8-bit sRGB, (height, width, 3): at least that long unless the picture is smaller, maybe longer."""
+
+
+class DateSource(StrEnum):
+    EXIF = "exif"
+    XMP = "xmp"
+    TAKEOUT = "takeout"
+    FILE_NAME = "file name"
+
+
+@dataclass(frozen=True)
+class NameTag:
+    """A person's name in a file. The box is in the upright picture; without one, they are just present."""
+
+    name: str
+    box: Box | None = None
+
+
+@dataclass(frozen=True)
+class Metadata:
+    taken: datetime | None = None  # the photographer's wall clock, without a zone
+    date_source: DateSource | None = None
+    caption: str | None = None
+    keywords: tuple[str, ...] = ()
+    rating: int | None = None
+    place: tuple[float, float] | None = None  # latitude, longitude
+    names: tuple[NameTag, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class DescribedFace:
+    box: Box
+    descriptor: np.ndarray  # (DESCRIPTOR_SIZE,), unit length
+    ages: np.ndarray  # probability of each age group
+    male: float  # a probability, and only ever evidence for a role
+    quality: float  # 0 to 1: how far the descriptor can be trusted
+    clothing: np.ndarray  # (CLOTHING_SIZE,) histogram that sums to 1, or zeros where no torso shows

@@ -1,0 +1,51 @@
+"""Family roles, and the ties between people that they are derived from."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from famgui.i18n import _
+
+
+class Role(StrEnum):
+    CHILD = "child"
+    FATHER = "father"
+    MOTHER = "mother"
+    GRANDFATHER = "grandfather"
+    GRANDMOTHER = "grandmother"
+    RELATIVE = "relative"
+    FRIEND = "friend"
+
+    @property
+    def label(self) -> str:
+        return {
+            Role.CHILD: _("Child"),
+            Role.FATHER: _("Father"),
+            Role.MOTHER: _("Mother"),
+            Role.GRANDFATHER: _("Grandfather"),
+            Role.GRANDMOTHER: _("Grandmother"),
+            Role.RELATIVE: _("Relative"),
+            Role.FRIEND: _("Friend"),
+        }[self]
+
+
+# The family's own roles, oldest generation first.
+GENERATION = {Role.GRANDFATHER: 0, Role.GRANDMOTHER: 0, Role.FATHER: 1, Role.MOTHER: 1, Role.CHILD: 2}
+
+
+class TieKind(StrEnum):
+    PARTNER = "partner"
+    PARENT = "parent"
+    SIBLING = "sibling"
+    FRIEND = "friend"
+
+
+class Tie(NamedTuple):
+    """`first` is the `kind` of `second`. Build with `Tie.between`, so that equal ties compare equal."""
+
+    kind: TieKind
+    first: int
+    second: int
+
+    @classmethod
+    def between(cls, kind: TieKind, first: int, second: int) -> "Tie":
+        return cls(kind, first, second) if kind is TieKind.PARENT else cls(kind, *sorted((first, second)))

@@ -1,0 +1,1 @@
+"""Files: find, decode, read and write metadata, thumbnails."""

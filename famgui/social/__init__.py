@@ -1,0 +1,1 @@
+"""Events, co-appearance graphs, kinship and attendance prediction."""

@@ -1,0 +1,1 @@
+"""Pixels to faces: models, detection, alignment, descriptor, age, gender, clothing."""
