@@ -1,0 +1,67 @@
+"""Scores of a grouping and of roles against the truth. An ungrouped face counts as a person of its own."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from famgui.domain.evidence import NOBODY, Guesses
+from famgui.domain.roles import Role
+
+
+def identity_scores(persons: np.ndarray, truth: np.ndarray) -> dict[str, float]:
+    """B-cubed precision, recall and F, purity and normalised mutual information."""
+    count = len(truth)
+    group = np.unique(persons, return_inverse=True)[1]
+    group = np.where(np.asarray(persons) == NOBODY, count + np.arange(count), group)
+    who = np.unique(truth, return_inverse=True)[1]
+    cells, both = np.unique(group * count + who, return_counts=True)
+    in_group, of_person = np.bincount(group), np.bincount(who)
+    precision = float((both**2 / in_group[cells // count]).sum() / count)
+    recall = float((both**2 / of_person[cells % count]).sum() / count)
+    largest = np.zeros(len(in_group))
+    np.maximum.at(largest, cells // count, both)
+    apart = _entropy(in_group) + _entropy(of_person)
+    return {
+        "precision": precision,
+        "recall": recall,
+        "bcubed_f": 2 * precision * recall / (precision + recall),
+        "purity": float(largest.sum() / count),
+        "nmi": 2 * (apart - _entropy(both)) / apart if apart else 1.0,
+    }
+
+
+def _entropy(counts: np.ndarray) -> float:
+    shares = counts[counts > 0] / counts.sum()
+    return float(-(shares * np.log(shares)).sum())
+
+
+def face_roles(guesses: Guesses) -> list[Role | None]:
+    """Each row's role, which is its person's."""
+    return [guesses.people[person].role if person != NOBODY else None for person in guesses.persons.tolist()]
+
+
+def role_accuracy(roles: Sequence[str | None], truth: Sequence[str | None]) -> float:
+    """The share right among faces whose true role is known; NaN where none is."""
+    right = [role == true for role, true in zip(roles, truth, strict=True) if true]
+    return float(np.mean(right)) if right else float("nan")
+
+
+def role_scores(roles: Sequence[str | None], truth: Sequence[str | None]) -> dict[str, dict[str, float]]:
+    """Faces, precision and recall of each true role, among faces whose true role is known."""
+    pairs = [(role, true) for role, true in zip(roles, truth, strict=True) if true]
+    scores = {}
+    for name in sorted({true for _, true in pairs}):
+        right = pairs.count((name, name))
+        given, wanted = (sum(pair[side] == name for pair in pairs) for side in (0, 1))
+        scores[name] = {"faces": wanted, "precision": right / max(given, 1), "recall": right / wanted}
+    return scores
+
+
+def mean_scores(albums: Iterable[Mapping[str, float]]) -> dict[str, float]:
+    """Each figure's mean over the albums that have it."""
+    figures: dict[str, list[float]] = {}
+    for album in albums:
+        for name, value in album.items():
+            if not np.isnan(value):
+                figures.setdefault(name, []).append(value)
+    return {name: float(np.mean(values)) for name, values in figures.items()}
