@@ -17,8 +17,12 @@ from filelock import FileLock
 
 CACHE = Path(__file__).parents[2] / ".cache"
 
-# Taken before conftest.py hides the user's folders, where pip keeps its settings and its cache.
-PIP_ENVIRONMENT = dict(os.environ)
+# conftest.py hides the user's folders, but pip needs the settings and the cache that it keeps there.
+# Parallel workers start with the folders hidden, so the real values reach them under another name.
+PIP_ENVIRONMENT = os.environ | {
+    variable: os.environ.setdefault(f"REAL_{variable}", os.environ.get(variable, ""))
+    for variable in ("XDG_CONFIG_HOME", "XDG_CACHE_HOME")
+}
 
 # One platform's wheel is asked for everywhere, so that one hash is enough.
 _ONE_WHEEL = ("--only-binary=:all:", "--platform=manylinux2014_x86_64", "--python-version=3.11")
