@@ -1,0 +1,78 @@
+"""The project as a user gets it: a wheel built from the source archive, used away from the checkout."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import venv
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.support.downloads import PIP_ENVIRONMENT
+
+ROOT = Path(__file__).parents[2]
+
+
+def run(*command, **options):
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """`build` makes the source archive first, and the wheel from that."""
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT, cwd=folder)
+    (built,) = folder.glob("*.whl")
+    return built
+
+
+@pytest.fixture
+def famgui(wheel, tmp_path):
+    """The program in an environment that holds only what the wheel asks for."""
+    folder = tmp_path / "environment"
+    venv.create(folder, symlinks=os.name != "nt")
+    # Compiling every dependency would take longer than all the rest of the test.
+    pip = (sys.executable, "-m", "pip", "--python", folder)
+    run(*pip, "install", "--no-compile", wheel, env=without_import_path(PIP_ENVIRONMENT), cwd=tmp_path)
+    yield folder / ("Scripts" if os.name == "nt" else "bin") / "famgui"
+    shutil.rmtree(folder)  # pytest would keep three of these, and they are large
+
+
+def without_import_path(environment):
+    return {name: value for name, value in environment.items() if name != "PYTHONPATH"}
+
+
+def test_wheel_holds_the_resources_and_nothing_for_development(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        names = {name for name in archive.namelist() if ".dist-info/" not in name}
+    resources = {
+        f"famgui/{file.relative_to(ROOT).as_posix()}"
+        for file in (ROOT / "resources").rglob("[!.]*")
+        if file.is_file() and not {"training", "__pycache__"} & set(file.relative_to(ROOT).parts)
+    }
+
+    assert "famgui/resources/icons/famgui.svg" in resources
+    assert {name for name in names if name.startswith("famgui/resources/")} == resources
+    assert {name.split("/")[0] for name in names} == {"famgui"}
+
+
+def test_installed_wheel_indexes_a_folder(famgui, portraits, model_dir, tmp_path):
+    (tmp_path / "album").mkdir()
+    for portrait in portraits.values():
+        shutil.copy(portrait, tmp_path / "album")
+    away = {"cwd": tmp_path, "env": without_import_path(os.environ)}
+
+    run(famgui, "index", "album", "--library", "library", "--models", model_dir, **away)
+    faces = json.loads(run(famgui, "faces", "--json", "--library", "library", **away))
+
+    # Sorted so that each photo's largest face has the last word.
+    sitter = {Path(face["photo"]).stem: face["person"] for face in sorted(faces, key=lambda f: f["box"][2])}
+    assert sitter.keys() == portraits.keys()
+    one_man = {name for name, person in sitter.items() if person == sitter["obama"]}
+    assert sitter["obama"] is not None
+    assert one_man == {"obama", "obama2", "obama3"}
