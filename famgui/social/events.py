@@ -1,0 +1,187 @@
+"""Photos to events, from gaps in time, changes of place and folders.
+
+This runs in every index, so it imports nothing heavier than NumPy.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from famgui.social.titles import caption_title, folder_title, naming_folder
+
+HOUR = 3600.0
+DAY = 24 * HOUR
+
+# These follow how a family spends a day; there is no labelled set of events to tune them on.
+LONG_GAP = 6 * HOUR  # a night, or morning to evening: always a new event unless something bridges it
+SHORT_GAP = 1.5 * HOUR  # a new event if the place or the folder changes too
+BRIDGED_GAP = 2 * DAY  # a holiday survives one day without photos
+LONGEST_OCCASION = 23 * DAY  # a folder that spans more than three weeks is a collection
+LONGEST_SEASON = 120 * DAY  # "Summer 2019" still titles its events; "Kids" does not
+ELSEWHERE_KM = 10.0
+AWAY_KM = 100.0
+HOME_CELL_DEGREES = 0.5
+HOME_PERIOD = 365 * DAY  # families move house
+EARTH_RADIUS_KM = 6371.0
+
+
+class Shot(NamedTuple):
+    photo: int
+    taken: float | None  # seconds
+    place: tuple[float, float] | None  # latitude, longitude
+    folder: str
+    caption: str | None
+
+
+class FoundEvent(NamedTuple):
+    photos: tuple[int, ...]  # in order of time, undated ones last
+    title: str  # empty where folders and captions say nothing
+    key: int | None  # set for an event that the user shaped
+
+
+class _Folders(NamedTuple):
+    of_shot: np.ndarray
+    titles: list[str]
+    spans: np.ndarray  # from first to last dated photo
+
+    @property
+    def is_occasion(self) -> np.ndarray:
+        return (self.spans <= LONGEST_OCCASION) & np.array([bool(title) for title in self.titles])
+
+
+def find_events(shots: Sequence[Shot], pinned: Mapping[int, int]) -> list[FoundEvent]:
+    """Every shot in exactly one event, oldest event first and undated events last.
+
+    `pinned` maps a photo to the key of an event that the user shaped. Photos of one key stay together,
+    two keys never join, and other photos of the same occasion join the pinned photo nearest in time.
+    """
+    if not shots:
+        return []
+    photos = np.array([shot.photo for shot in shots])
+    times = np.array([shot.taken for shot in shots], dtype=float)
+    order = np.lexsort((photos, times))
+    shots, photos, times = [shots[row] for row in order.tolist()], photos[order], times[order]
+    dated = int(np.isfinite(times).sum())
+    folders = _read_folders(shots, times)
+
+    groups = np.zeros(len(shots), dtype=int)
+    if dated:
+        groups[1:dated] = np.cumsum(_cuts(times[:dated], _positions(shots[:dated]), folders))
+    groups[dated:] = _groups_of_undated(groups[:dated], folders)
+    keys = _obey_pins(groups, times, [pinned.get(photo) for photo in photos.tolist()])
+
+    by_group = np.argsort(groups, kind="stable")
+    members = sorted(np.split(by_group, np.flatnonzero(np.diff(groups[by_group])) + 1), key=lambda r: r[0])
+    captions = [shot.caption for shot in shots]
+    return [
+        FoundEvent(tuple(photos[rows].tolist()), _title(rows, folders, captions), keys.get(groups[rows[0]]))
+        for rows in members
+    ]
+
+
+def _read_folders(shots: Sequence[Shot], times: np.ndarray) -> _Folders:
+    naming = {folder: naming_folder(folder) for folder in {shot.folder for shot in shots}}
+    numbers = {path: number for number, path in enumerate(sorted(set(naming.values())))}
+    number_of = {folder: numbers[path] for folder, path in naming.items()}
+    of_shot = np.array([number_of[shot.folder] for shot in shots])
+    first, last = np.full((2, len(numbers)), np.nan)
+    np.fmin.at(first, of_shot, times)
+    np.fmax.at(last, of_shot, times)
+    return _Folders(of_shot, [folder_title(path) for path in numbers], np.nan_to_num(last - first))
+
+
+def _cuts(times: np.ndarray, positions: np.ndarray, folders: _Folders) -> np.ndarray:
+    """For each two photos in a row, whether an event ends between them."""
+    gaps = np.diff(times)
+    folder = folders.of_shot[: len(times)]
+    occasion = np.where(folders.is_occasion[folder], folder, -1)
+    placed = np.flatnonzero(np.isfinite(positions[:, 0]))
+    moved = np.zeros(len(gaps), dtype=bool)
+    trip = np.full(len(times), -1)
+    if len(placed):
+        steps = np.linalg.norm(np.diff(positions[placed], axis=0), axis=1)
+        moved[placed[1:] - 1] = (steps > ELSEWHERE_KM) & (np.diff(times[placed]) < LONG_GAP)
+        away = _is_away(times[placed], positions[placed])
+        trip[placed] = np.where(away, np.cumsum(~away), -1)
+    cut = (gaps > LONG_GAP) | ((gaps > SHORT_GAP) & (moved | (np.diff(occasion) != 0)))
+    return cut & ~_bridged(times, occasion) & ~_bridged(times, trip)
+
+
+def _bridged(times: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """The gaps that lie between two photos of one label, whatever other cameras took meanwhile."""
+    rows = np.flatnonzero(labels >= 0)
+    rows = rows[np.argsort(labels[rows], kind="stable")]
+    before, after = rows[:-1], rows[1:]
+    linked = (labels[before] == labels[after]) & (times[after] - times[before] <= BRIDGED_GAP)
+    runs = np.cumsum(~linked)[linked]
+    before, after = before[linked], after[linked]
+    # A term abroad is no single event.
+    brief = np.bincount(runs, times[after] - times[before])[runs] <= LONGEST_OCCASION
+    starts, ends = (np.bincount(side[brief], minlength=len(times)) for side in (before, after))
+    return np.cumsum(starts - ends)[:-1] > 0
+
+
+def _positions(shots: Sequence[Shot]) -> np.ndarray:
+    """Points in space, in kilometres, so that the date line needs no care. NaN where unknown."""
+    latitude = np.radians([shot.place[0] if shot.place else np.nan for shot in shots])
+    longitude = np.radians([shot.place[1] if shot.place else np.nan for shot in shots])
+    ring = np.cos(latitude)
+    return EARTH_RADIUS_KM * np.c_[ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)]
+
+
+def _is_away(times: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    """Home is where photos were taken in the most different weeks of that year."""
+    cells = np.round(positions / (EARTH_RADIUS_KM * np.radians(HOME_CELL_DEGREES))).astype(int) + 500
+    cell = cells @ (1, 1000, 1000**2)
+    week = ((times - times[0]) // (7 * DAY)).astype(int)
+    period = (times - times[0]) // HOME_PERIOD
+    away = np.zeros(len(times), dtype=bool)
+    for rows in np.split(np.arange(len(times)), np.flatnonzero(np.diff(period)) + 1):
+        visits = np.unique(week[rows] * 1000**3 + cell[rows]) % 1000**3
+        visited, weeks = np.unique(visits, return_counts=True)
+        home = positions[rows[cell[rows] == visited[weeks.argmax()]][0]]
+        away[rows] = np.linalg.norm(positions[rows] - home, axis=1) > AWAY_KM
+    return away
+
+
+def _groups_of_undated(dated_groups: np.ndarray, folders: _Folders) -> np.ndarray:
+    """One group a folder. A folder that is mostly one dated event keeps its few undated photos in it."""
+    dated, undated = np.split(folders.of_shot, [len(dated_groups)])
+    count = len(folders.titles)
+    first, last = np.full(count, len(folders.of_shot)), np.full(count, -1)
+    np.minimum.at(first, dated, dated_groups)
+    np.maximum.at(last, dated, dated_groups)
+    mostly_dated = np.bincount(dated, minlength=count) >= np.bincount(undated, minlength=count)
+    joins = (first == last) & mostly_dated & folders.is_occasion
+    return np.where(joins, first, len(dated) + np.arange(count))[undated]
+
+
+def _obey_pins(groups: np.ndarray, times: np.ndarray, pins: list[int | None]) -> dict[int, int]:
+    """Moves photos to one new group for each key, in place. Returns the keys of those groups."""
+    base = int(groups.max()) + 1
+    group_of = {key: base + n for n, key in enumerate(sorted({key for key in pins if key is not None}))}
+    wanted = np.array([-1 if key is None else group_of[key] for key in pins])
+    loose = np.isin(groups, groups[wanted >= 0]) & (wanted < 0)
+    moments = np.nan_to_num(times)
+    for group in np.unique(groups[loose]):
+        rows = np.flatnonzero(groups == group)
+        rows = rows[np.argsort(moments[rows], kind="stable")]
+        anchors, others = rows[wanted[rows] >= 0], rows[wanted[rows] < 0]
+        halfway = (moments[anchors][:-1] + moments[anchors][1:]) / 2
+        wanted[others] = wanted[anchors[np.searchsorted(halfway, moments[others])]]
+    groups[wanted >= 0] = wanted[wanted >= 0]
+    return {group: key for key, group in group_of.items()}
+
+
+def _title(rows: np.ndarray, folders: _Folders, captions: Sequence[str | None]) -> str:
+    """An occasion's folder says it best, then the commonest caption, then a season's folder."""
+    named = Counter(folder for folder in folders.of_shot[rows].tolist() if folders.titles[folder])
+    folder = max(named, key=lambda f: (folders.spans[f] <= LONGEST_OCCASION, named[f]), default=None)
+    if folder is not None and folders.spans[folder] <= LONGEST_OCCASION:
+        return folders.titles[folder]
+    for caption, _count in Counter(filter(None, map(captions.__getitem__, rows.tolist()))).most_common():
+        if title := caption_title(caption):
+            return title
+    return folders.titles[folder] if folder is not None and folders.spans[folder] <= LONGEST_SEASON else ""

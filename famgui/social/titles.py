@@ -1,0 +1,58 @@
+"""What folder names and captions say about an occasion, once dates and cameras' own words are removed."""
+
+import re
+import textwrap
+import unicodedata
+from pathlib import PurePath
+
+LONGEST_TITLE = 60
+
+# Subfolders that only sort an occasion's files: the name is in the folder above.
+_SORTING = re.compile(
+    r"dcim|(?-i:\d{3}[A-Z_][A-Z0-9_]{4})|camera|raw|jpe?g|heic|edit(s|ed)?|originals?|exports?|selects?"
+    r"|(day|part|dis[ck]|cd|roll|card) ?\d+",
+    re.IGNORECASE,
+)
+# Words that hold any photos at all, and what cameras write when nobody gave a caption.
+_EMPTY_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """my all new old from and folder untitled unsorted misc other tmp temp backup backups import imports
+        imported photo photos picture pictures pics image images img dsc dscn dscf pxl fotos bilder album
+        albums library camera roll upload uploads saved download downloads desktop documents screenshot
+        screenshots whatsapp sent takeout google icloud onedrive dropbox iphone ipad android phone digital
+        olympus sony samsung kodak konica minolta sanyo still default created with gimp jpg jpeg
+        january february march april may june july august september october november december
+        jan feb mar apr jun jul aug sep sept oct nov dec""",
+    )
+)
+_DATE = re.compile(
+    r"(?<!\d)((19|20)\d\d([-_. ]?[01]\d[-_. ]?[0-3]\d|[-_.][01]\d)|\d\d?[-_.]\d\d?[-_.](19|20)\d\d)(?!\d)"
+)
+_LEADING_NUMBER = re.compile(r"^0\d+[ .)-]+")
+_LETTERS = re.compile(r"[^\W\d_]+")
+
+
+def says_something(text: str) -> bool:
+    return any(word not in _EMPTY_WORDS for word in _LETTERS.findall(text.casefold()))
+
+
+def naming_folder(folder: str) -> PurePath:
+    """The folder whose name describes the photos: Wedding, for Wedding/DCIM/100CANON."""
+    path = PurePath(folder)
+    while _SORTING.fullmatch(path.name):
+        path = path.parent
+    return path
+
+
+def folder_title(folder: PurePath) -> str:
+    name = _DATE.sub(" ", unicodedata.normalize("NFC", folder.name)).replace("_", " ")
+    name = _LEADING_NUMBER.sub("", " ".join(name.split())).strip(" -–.,").removesuffix(" ( )")
+    return name[0].upper() + name[1:] if says_something(name) else ""
+
+
+def caption_title(caption: str) -> str:
+    if not says_something(caption):
+        return ""
+    line = textwrap.wrap(caption.strip().splitlines()[0][: 2 * LONGEST_TITLE], LONGEST_TITLE)
+    return line[0] + "…" if len(line) > 1 else line[0].rstrip(".")
