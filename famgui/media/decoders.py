@@ -1,0 +1,243 @@
+"""One decoder for each family of formats. A file's content chooses among them, not its name."""
+
+import io
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+import simplejpeg
+import xxhash
+from PIL import Image, TiffImagePlugin, UnidentifiedImageError
+
+from famgui.domain.errors import UnreadableFile
+from famgui.i18n import _
+from famgui.media import heif, jpeg
+from famgui.media.colour import rgb_to_srgb, to_srgb
+from famgui.media.embedded import Embedded
+from famgui.media.limits import MAX_PIXELS
+from famgui.media.thumbnails import halved
+from famgui.media.walk import RAW_SUFFIXES, suffix_of
+
+if TYPE_CHECKING:
+    import rawpy
+
+Image.MAX_IMAGE_PIXELS = None  # MAX_PIXELS is checked instead; Pillow's own limit refuses 200 MP photos
+
+PILLOW_FORMATS = ("PNG", "WEBP", "TIFF", "GIF", "BMP")
+RAW_TIFF_TAGS = frozenset({330, 50706, 50752})  # SubIFDs, DNGVersion, CR2Slice
+FULL_PREVIEW = 0.9  # of the sensor's width: from there on, the camera's own rendering is the photo
+SAME_SHAPE = 0.02  # a sensor's masked margins change its aspect by less than this
+_ORIENTATION_OF_FLIP = {0: 1, 1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}  # LibRaw's numbers
+_ORIENTATION_TAG = 0x0112
+
+
+class Decoder(Protocol):
+    size: tuple[int, int]  # of the pixels as `decode` lays them out
+    orientation: int | None  # from the stored picture to the upright one
+    is_upright: bool  # whether `decode` has applied it
+
+    def decode(self, longest_side: int) -> np.ndarray: ...
+
+    def digest(self) -> bytes: ...
+
+
+def choose_decoder(data: bytes, name: str, embedded: Embedded) -> Decoder:
+    if jpeg.is_jpeg(data):
+        return JpegDecoder(data, embedded.orientation)
+    if data[4:8] == b"ftyp" and data[8:12] != b"crx ":  # Canon's CR3 uses the same container
+        is_avif = b"avif" in data[8 : int.from_bytes(data[:4])]
+        return PillowDecoder(Image.open(io.BytesIO(data), formats=["AVIF"])) if is_avif else HeifDecoder(data)
+    named_raw = suffix_of(name) in RAW_SUFFIXES
+    try:
+        image = Image.open(io.BytesIO(data), formats=PILLOW_FORMATS)
+    except UnidentifiedImageError:
+        return RawDecoder(data, named_raw)
+    if isinstance(image, TiffImagePlugin.TiffImageFile):  # most RAW files are TIFFs with a small first page
+        looks_raw = data[8:10] == b"CR" or not RAW_TIFF_TAGS.isdisjoint(image.tag_v2)
+        if looks_raw and named_raw:
+            return RawDecoder(data, named_raw)
+        if looks_raw or named_raw:
+            with suppress(UnreadableFile):
+                return RawDecoder(data, named_raw)
+    return PillowDecoder(image)
+
+
+def check_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        reason = _("The picture has {width} × {height} pixels, and the limit is {limit} megapixels")
+        raise UnreadableFile(reason.format(width=width, height=height, limit=MAX_PIXELS // 1_000_000))
+    if not width or not height:
+        raise UnreadableFile(_("The file is damaged: its picture has no size"))
+
+
+@contextmanager
+def refusing_damage() -> Iterator[None]:
+    """Decoders fail on damaged files with exceptions of nearly every type."""
+    try:
+        yield
+    except UnreadableFile:
+        raise
+    except MemoryError as error:
+        raise UnreadableFile(_("There is not enough memory for this picture")) from error
+    except Exception as error:
+        reason = _("The file is damaged or cut short ({detail})")
+        raise UnreadableFile(reason.format(detail=" ".join(str(error).split())[:200])) from error
+
+
+class JpegDecoder:
+    is_upright = False
+
+    def __init__(self, data: bytes, orientation: int | None) -> None:
+        self._data, self._header = data, jpeg.read_header(data)
+        self.size, self.orientation = self._header.size(), orientation
+        self._end = jpeg.picture_end(data, self._header)
+        # Some cameras omit the end marker, and decoding tells whether more is missing. But zeros,
+        # which a copy in progress has yet to fill, decode without complaint.
+        if self._end is None and data.endswith(bytes(1024)):
+            raise jpeg.cut_short()
+
+    def decode(self, longest_side: int) -> np.ndarray:
+        scale = next((scale for scale in (8, 4, 2) if max(self.size) >= scale * longest_side), 1)
+        width, height = (math.ceil(side / scale) for side in self.size)
+        profile = self._header.colour_profile()
+        with suppress(ValueError):  # Pillow forgives the small faults that simplejpeg stops at
+            if simplejpeg.decode_jpeg_header(self._data)[2] in ("YCbCr", "RGB"):
+                pixels = simplejpeg.decode_jpeg(self._data, min_width=width, min_height=height)
+                return rgb_to_srgb(pixels, profile)
+        # Without the metadata, which Pillow would parse and might trip over.
+        tables = (
+            part for part in self._header.segments if part.marker not in (jpeg.APP1, jpeg.APP2, jpeg.APP13)
+        )
+        image = Image.open(io.BytesIO(jpeg.joined(tables) + self._data[self._header.end :]), formats=["JPEG"])
+        image.draft(None, (max(1, self.size[0] // scale), max(1, self.size[1] // scale)))
+        return to_srgb(image, profile)
+
+    def digest(self) -> bytes:
+        digest = xxhash.xxh3_128(memoryview(self._data)[self._header.end : self._end])
+        digest.update(repr(self.size).encode())
+        return digest.digest()
+
+
+class _WholeDecoder:
+    """For formats that decode at full size only. Colours are converted after shrinking, where it is cheap."""
+
+    is_upright = True
+    _profile: bytes | None = None
+
+    def _load(self) -> np.ndarray:
+        raise NotImplementedError
+
+    @cached_property
+    def _whole(self) -> np.ndarray:
+        return self._load()
+
+    def decode(self, longest_side: int) -> np.ndarray:
+        return rgb_to_srgb(_shrunk(self._whole, longest_side), self._profile)
+
+    def digest(self) -> bytes:
+        return xxhash.xxh3_128_digest(np.ascontiguousarray(self._whole).data)
+
+
+class PillowDecoder(_WholeDecoder):
+    def __init__(self, image: Image.Image) -> None:
+        check_size(*image.size)
+        self._image = image
+        stated = image.getexif().get(_ORIENTATION_TAG)  # for AVIF, Pillow puts the container's turn here
+        self.orientation = stated if isinstance(stated, int) and 1 <= stated <= 8 else None
+        # Pillow itself turns a TIFF upright, and states its size accordingly.
+        self.is_upright = image.format == "TIFF"
+        self.size = image.size
+
+    def _load(self) -> np.ndarray:
+        with self._image as image:
+            profile = image.info.get("icc_profile")
+            if image.mode == "RGB" and not image.has_transparency_data:
+                self._profile = profile
+                return np.asarray(image)
+            return to_srgb(image, profile)
+
+
+class HeifDecoder(_WholeDecoder):
+    def __init__(self, data: bytes) -> None:
+        import pillow_heif  # loads a video encoder too, which a library of JPEGs need not wait for
+
+        self._file = pillow_heif.open_heif(io.BytesIO(data))
+        self.size, self.orientation = self._file.size, heif.container_orientation(data)
+
+    def _load(self) -> np.ndarray:
+        profile = self._file.info.get("icc_profile")
+        if self._file.mode != "RGB":
+            return to_srgb(self._file.to_pillow(), profile)
+        self._profile = profile
+        return np.asarray(self._file)[:, : self.size[0]]
+
+
+class RawDecoder:
+    """Uses the camera's own preview where it is large enough: developing takes ten times as long."""
+
+    is_upright = False
+
+    def __init__(self, data: bytes, named_raw: bool) -> None:
+        self._data = data
+        with self._opened(named_raw) as raw:
+            sizes = raw.sizes
+            self._preview = _preview_of(raw)
+        self.size = (sizes.width, sizes.height)
+        self.orientation = _ORIENTATION_OF_FLIP.get(sizes.flip)
+        if self._preview:
+            width, height = self._preview.size
+            if abs(width * sizes.height / (height * sizes.width) - 1) > SAME_SHAPE and width < height:
+                self._preview = None  # already turned, so it does not show the stored frame
+            elif width >= FULL_PREVIEW * sizes.width:
+                self.size = self._preview.size
+            elif abs(width * sizes.height / (height * sizes.width) - 1) > SAME_SHAPE:
+                self._preview = None  # cropped or padded, so boxes in it would not fit the whole
+
+    @contextmanager
+    def _opened(self, named_raw: bool = True) -> Iterator["rawpy.RawPy"]:
+        import rawpy
+
+        try:
+            with rawpy.imread(io.BytesIO(self._data)) as raw:
+                yield raw
+        except rawpy.LibRawError as error:
+            if named_raw:
+                raise UnreadableFile(
+                    _("The RAW file is cut short, damaged or from an unknown camera")
+                ) from error
+            raise UnreadableFile(_("The file is not a picture in a known format, or is damaged")) from error
+
+    def decode(self, longest_side: int) -> np.ndarray:
+        if self._preview and max(self._preview.size) >= min(longest_side, max(self.size)):
+            return self._preview.decode(longest_side)
+        with self._opened() as raw:
+            half = max(self.size) >= 2 * longest_side
+            return _shrunk(raw.postprocess(half_size=half, use_camera_wb=True, user_flip=0), longest_side)
+
+    def digest(self) -> bytes:
+        if self._preview:  # kept apart from a JPEG that was extracted from this file
+            return xxhash.xxh3_128_digest(b"raw" + self._preview.digest())
+        with self._opened() as raw:
+            return xxhash.xxh3_128_digest(np.ascontiguousarray(raw.raw_image).data)
+
+
+def _preview_of(raw: "rawpy.RawPy") -> JpegDecoder | None:
+    import rawpy
+
+    with suppress(rawpy.LibRawNonFatalError, rawpy.LibRawIOError, UnreadableFile):
+        preview = raw.extract_thumb()
+        if preview.format == rawpy.ThumbFormat.JPEG:
+            decoder = JpegDecoder(preview.data, None)
+            check_size(*decoder.size)
+            return decoder
+    return None
+
+
+def _shrunk(pixels: np.ndarray, longest_side: int) -> np.ndarray:
+    """Halves a picture as often as leaves it long enough."""
+    while max(pixels.shape[:2]) >= 2 * longest_side and min(pixels.shape[:2]) >= 2:
+        pixels = halved(pixels)
+    return pixels

@@ -1,0 +1,74 @@
+"""Picasa's per-folder ini file and its address book."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from famgui.domain.box import Box
+from famgui.domain.picture import Metadata, NameTag
+from famgui.i18n import _
+from famgui.media.pairing import folded
+from famgui.media.text import decoded, parse_xml
+
+UNNAMED = frozenset({"", "ffffffffffffffff"})
+_FACE = re.compile(r"rect64\(([0-9a-f]{1,16})\)\s*(?:,\s*([0-9a-f]*))?")
+
+
+@dataclass
+class PicasaFile:
+    contacts: dict[str, str] = field(default_factory=dict)  # id: name
+    sections: dict[str, dict[str, str]] = field(default_factory=dict)  # by folded file name
+    bad_lines: dict[str, int] = field(default_factory=dict)  # the first of each section
+
+
+def parse_ini(data: bytes) -> PicasaFile:
+    """Not configparser: Picasa repeats sections, and one damaged line must not cost the whole folder."""
+    ini, section = PicasaFile(), ""
+    for number, line in enumerate(re.split(r"\r\n?|\n", decoded(data)), 1):
+        line = line.strip("\0\x1a\ufeff \t\xa0")
+        key, equals, value = line.partition("=")
+        if line.startswith("[") and line.endswith("]"):
+            section = folded(line[1:-1].strip())
+        elif equals and section == "contacts2":
+            ini.contacts[_contact_id(key)] = value.partition(";")[0]
+        elif equals:
+            ini.sections.setdefault(section, {})[key.strip().lower()] = value.strip()
+        elif line and not line.startswith((";", "#")):
+            ini.bad_lines.setdefault(section, number)
+            if line.startswith("["):  # what follows belongs to some other photo
+                section = ""
+    return ini
+
+
+def parse_contacts(data: bytes) -> PicasaFile:
+    contacts = parse_xml(data).iter("contact")
+    return PicasaFile({_contact_id(contact.get("id", "")): contact.get("name", "") for contact in contacts})
+
+
+def picasa_metadata(
+    ini: PicasaFile, name: str, contacts: Mapping[str, str], orientation: int, warnings: list[str]
+) -> Metadata:
+    entry = ini.sections.get(folded(name), {})
+    if line := ini.bad_lines.get(folded(name)):
+        warnings.append(_("line {line} is damaged").format(line=line))
+    names = []
+    for face in filter(None, map(str.strip, entry.get("faces", "").lower().split(";"))):
+        found = _FACE.fullmatch(face)
+        if not found:
+            warnings.append(_("“{value}” is not a face as Picasa writes it").format(value=face[:60]))
+        elif (contact := _contact_id(found[2] or "")) in contacts and contact not in UNNAMED:
+            box = _rectangle(found[1])
+            names.append(NameTag(contacts[contact], box.upright(orientation) if box.area else None))
+        elif contact not in UNNAMED:
+            warnings.append(_("a face’s name is in Picasa’s contacts.xml; copy that file into this folder"))
+    keywords = tuple(entry.get("keywords", "").split(","))
+    return Metadata(caption=entry.get("caption"), keywords=keywords, names=tuple(names))
+
+
+def _contact_id(text: str) -> str:
+    return text.strip().lower().lstrip("0")  # Picasa drops leading zeros in some places only
+
+
+def _rectangle(digits: str) -> Box:
+    left, top, right, bottom = (int(digits, 16) >> shift & 0xFFFF for shift in (48, 32, 16, 0))
+    return Box(*(value / 65536 for value in (left, top, max(0, right - left), max(0, bottom - top))))

@@ -1,0 +1,61 @@
+"""Opens a picture of any format as upright sRGB pixels, decoded no larger than needed."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+
+from famgui.domain.errors import UnreadableFile
+from famgui.i18n import _
+from famgui.media.decoders import check_size, choose_decoder, refusing_damage
+from famgui.media.embedded import Embedded
+from famgui.media.limits import MAX_FILE_BYTES, MEGABYTE
+from famgui.media.orientation import oriented, swaps_sides
+
+
+def read_file(path: Path | str) -> bytes:
+    with Path(path).open("rb", buffering=0) as file:
+        if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
+            reason = _("The file is larger than the limit of {limit} MB")
+            raise UnreadableFile(reason.format(limit=MAX_FILE_BYTES // MEGABYTE))
+        return file.readall()
+
+
+class OpenPicture:
+    """Reads only the header at first, so damage further in shows when pixels are asked for."""
+
+    def __init__(self, data: bytes, name: str) -> None:
+        self.embedded = Embedded(data)
+        self.decoder = choose_decoder(data, name, self.embedded)
+        check_size(*self.decoder.size)
+        self.orientation = self.decoder.orientation  # None where the file states none
+        self._turn = 1 if self.decoder.is_upright else self.orientation or 1
+        self._largest: np.ndarray | None = None
+        self._asked = 0
+
+    @property
+    def size(self) -> tuple[int, int]:
+        width, height = self.decoder.size
+        return (height, width) if swaps_sides(self._turn) else (width, height)
+
+    def pixels(self, longest_side: int) -> np.ndarray:
+        """The array is shared between calls and must not be changed."""
+        wanted = max(1, min(longest_side, max(self.size)))
+        if self._largest is None or max(self._asked, *self._largest.shape[:2]) < wanted:
+            with refusing_damage():
+                self._largest = np.ascontiguousarray(oriented(self.decoder.decode(wanted), self._turn))
+            self._asked = wanted
+        return self._largest
+
+
+def open_picture(data: bytes, name: str) -> OpenPicture:
+    if not data:
+        raise UnreadableFile(_("The file is empty"))
+    with refusing_damage():
+        return OpenPicture(data, name)
+
+
+def pixel_digest(data: bytes, picture: OpenPicture) -> bytes:
+    """16 bytes that are equal for files that differ only in metadata."""
+    with refusing_damage():
+        return picture.decoder.digest()

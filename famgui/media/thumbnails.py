@@ -1,0 +1,66 @@
+"""Small renditions of a picture: its thumbnail, a face's portrait and a perceptual hash."""
+
+import cv2
+import numpy as np
+import simplejpeg
+
+from famgui.domain.box import ORIENTATION_OF_TURNS, Box
+from famgui.media.orientation import oriented
+
+THUMBNAIL_SIZE = 400
+PORTRAIT_SIZE = 192
+QUALITY = 82
+HEAD_MARGIN = 1.6  # of the face's longer side: room for hair and chin inside a round frame
+HEAD_LIFT = 0.05  # of the face's height: there is more hair above a face than neck below it
+
+
+def thumbnail(pixels: np.ndarray) -> bytes:
+    return encoded(fitted(pixels, THUMBNAIL_SIZE))
+
+
+def portrait(pixels: np.ndarray, box: Box) -> bytes:
+    """A square around the head, moved or shrunk where it would leave the picture."""
+    height, width = pixels.shape[:2]
+    side = max(1, min(round(HEAD_MARGIN * max(box.width * width, box.height * height)), width, height))
+    across, down = box.centre
+    left = min(max(0, round(across * width - side / 2)), width - side)
+    top = min(max(0, round((down - HEAD_LIFT * box.height) * height - side / 2)), height - side)
+    return encoded(_resized(pixels[top : top + side, left : left + side], PORTRAIT_SIZE, PORTRAIT_SIZE))
+
+
+def fingerprint(pixels: np.ndarray) -> int:
+    """The signs of the 64 coarsest cosine terms about their median. Compare by the bits that differ."""
+    grey = cv2.cvtColor(_resized(pixels, 128, 128), cv2.COLOR_RGB2GRAY).astype(np.float32)
+    terms = cv2.dct(_resized(grey, 32, 32))[:8, :8]
+    return int.from_bytes(np.packbits(terms > np.median(terms)).tobytes(), signed=True)
+
+
+def turned(pixels: np.ndarray, turns: int) -> np.ndarray:
+    """Clockwise by that many quarters."""
+    return oriented(pixels, ORIENTATION_OF_TURNS[turns % 4])
+
+
+def fitted(pixels: np.ndarray, longest_side: int) -> np.ndarray:
+    """Shrinks a picture to that length, and leaves a smaller one as it is."""
+    height, width = pixels.shape[:2]
+    scale = longest_side / max(width, height)
+    if scale >= 1:
+        return pixels
+    return _resized(pixels, max(1, round(width * scale)), max(1, round(height * scale)))
+
+
+def encoded(pixels: np.ndarray) -> bytes:
+    """A JPEG with no metadata at all."""
+    return simplejpeg.encode_jpeg(np.ascontiguousarray(pixels), QUALITY, colorsubsampling="420")
+
+
+def _resized(pixels: np.ndarray, width: int, height: int) -> np.ndarray:
+    """Exact halvings, then one linear step: as smooth as averaging by area, at a fraction of its cost."""
+    while pixels.shape[1] >= 2 * width and pixels.shape[0] >= 2 * height:
+        pixels = halved(pixels)
+    return cv2.resize(pixels, (width, height), interpolation=cv2.INTER_LINEAR)
+
+
+def halved(pixels: np.ndarray) -> np.ndarray:
+    height, width = pixels.shape[0] // 2, pixels.shape[1] // 2
+    return cv2.resize(pixels[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)

@@ -1,0 +1,130 @@
+"""Finds the pictures under a folder, without opening any."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from famgui.media.pairing import FolderSidecars, is_sidecar
+
+RAW_SUFFIXES = frozenset(
+    {"3fr", "arw", "cr2", "cr3", "crw", "dcr", "dng", "erf", "fff", "iiq", "kdc", "mef", "mos", "mrw"}
+    | {"nef", "nrw", "orf", "pef", "raf", "raw", "rw2", "rwl", "sr2", "srf", "srw"}
+)
+PICTURE_SUFFIXES = RAW_SUFFIXES.union(
+    {"jpg", "jpeg", "jpe", "jfif", "mpo", "heic", "heif", "hif", "avif", "png", "webp", "tif", "tiff"},
+    {"bmp", "gif"},
+)
+# Bins, and the previews that NAS boxes, archivers and photo tools keep. In lower case.
+SKIPPED_FOLDERS = frozenset(
+    {"@eadir", "@recycle", "@recently-snapshot", "@__thumb", "#recycle", "#snapshot", "$recycle.bin"}
+    | {"recycler", "system volume information", "lost+found", "__macosx"}
+)
+SKIPPED_FOLDER_ENDINGS = (".lrdata", ".cosessiondb")
+# Apple's libraries hold several renditions of each photo beside these folders.
+APPLE_LIBRARY_ENDINGS = (".photoslibrary", ".photolibrary", ".aplibrary")
+APPLE_ORIGINALS = frozenset({"originals", "masters"})
+SYSTEM_FILES = frozenset({"thumbs.db", "desktop.ini"})
+
+
+class FoundFile(NamedTuple):
+    path: str
+    size: int
+    modified_ns: int
+    sidecars: tuple[str, ...]  # every other file that its metadata draws on
+    sidecar_stamp: int  # changes when any of them does; 0 for none
+    is_raw: bool
+
+
+@dataclass
+class Listing:
+    files: list[FoundFile] = field(default_factory=list)
+    left_out: int = 0  # videos and other files
+    unreadable: dict[str, str] = field(default_factory=dict)  # folder: reason
+
+
+def suffix_of(name: str) -> str:
+    _stem, dot, suffix = name.rpartition(".")
+    return suffix.lower() if dot else ""
+
+
+def is_skipped_folder(name: str, parent: str) -> bool:
+    name = name.lower()
+    if parent.lower().endswith(APPLE_LIBRARY_ENDINGS):
+        return name not in APPLE_ORIGINALS
+    return name.startswith(".") or name in SKIPPED_FOLDERS or name.endswith(SKIPPED_FOLDER_ENDINGS)
+
+
+def walk(root: Path) -> Listing:
+    """Lists each real folder once. Links are followed last, so that photos keep their plainest path."""
+    listing = Listing()
+    real_root = root.resolve() if root.is_dir() else root
+    folders: list[tuple[str, Path]] = [(str(root), real_root)]
+    links: list[tuple[str, Path]] = []
+    seen = set(real_root.parents)  # a link upwards would bring in everything beside the root
+    while folders or links:
+        folder, real = folders.pop() if folders else links.pop(0)
+        if real in seen:
+            continue
+        seen.add(real)
+        try:
+            subfolders = _list_folder(folder, listing)
+        except OSError as error:
+            listing.unreadable[folder] = error.strerror or str(error)
+            continue
+        for entry in reversed(subfolders):
+            if entry.is_symlink():
+                links.append((entry.path, Path(entry.path).resolve()))
+            else:
+                folders.append((entry.path, real / entry.name))
+    return listing
+
+
+def describe(path: Path) -> FoundFile:
+    return describe_among(path, sidecars_in(path.parent))
+
+
+def describe_among(path: Path, sidecars: FolderSidecars) -> FoundFile:
+    """Like `describe`, for many files of a folder that was listed once."""
+    return _found(str(path), path.name, path.stat(), sidecars)
+
+
+def sidecars_in(folder: Path) -> FolderSidecars:
+    with os.scandir(folder) as entries:
+        return FolderSidecars(folder, (entry for entry in entries if is_sidecar(entry.name)))
+
+
+def _found(path: str, name: str, status: os.stat_result, sidecars: FolderSidecars) -> FoundFile:
+    paths, stamp = sidecars.of(name)
+    return FoundFile(path, status.st_size, status.st_mtime_ns, paths, stamp, suffix_of(name) in RAW_SUFFIXES)
+
+
+def _list_folder(folder: str, listing: Listing) -> list[os.DirEntry[str]]:
+    """Adds the folder's own files to the listing and returns its subfolders."""
+    with os.scandir(folder) as scan:
+        entries = sorted(scan, key=lambda entry: entry.name)
+    subfolders, pictures, sidecars = [], [], []
+    for entry in _reachable(entries):
+        name = entry.name
+        if entry.is_dir():
+            if not is_skipped_folder(name, folder):
+                subfolders.append(entry)
+        elif suffix_of(name) in PICTURE_SUFFIXES and name[0] != "." and entry.is_file():
+            pictures.append(entry)
+        elif is_sidecar(name):
+            sidecars.append(entry)
+        elif name[0] != "." and name.lower() not in SYSTEM_FILES:
+            listing.left_out += 1
+    beside = FolderSidecars(Path(folder), sidecars if pictures else ())
+    for entry in pictures:
+        try:
+            listing.files.append(_found(entry.path, entry.name, entry.stat(), beside))
+        except FileNotFoundError:  # moved since the folder was listed
+            continue
+    return subfolders
+
+
+def _reachable(entries: Iterable[os.DirEntry[str]]) -> list[os.DirEntry[str]]:
+    """Leaves out links that dangle or loop, which would otherwise fail their whole folder."""
+    return [entry for entry in entries if not entry.is_symlink() or os.access(entry.path, os.F_OK)]
