@@ -1,0 +1,74 @@
+"""What someone wears: a L*a*b* histogram of the torso below a face, cut out with GrabCut."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from famgui.domain.box import Box
+from famgui.domain.picture import CLOTHING_SIZE
+from famgui.vision.geometry import shrunk
+
+PATCH = 24  # GrabCut's time grows with the area, and colours need no detail
+# Left, top, width and height in face boxes, from the face's top left corner.
+SURROUNDINGS = (-1.0, 1.1, 3.0, 1.9)
+TORSO = (-0.45, 1.2, 1.9, 1.8)
+CHEST = (0.1, 1.5, 0.8, 0.9)
+LEAST_CHEST_SHOWN = 0.25
+# Four bins an axis. Those of a* and b* crowd around grey, as clothes do.
+BIN_CENTRES = ((12, 37, 62, 87), (-24, 0, 18, 48), (-36, -12, 4, 36))
+PLAIN_SPREAD = 1.5  # grey levels within which surroundings are a blank mount, not a body
+
+
+def clothing(pixels: np.ndarray, face: Box, others: Sequence[Box]) -> np.ndarray:
+    """Sums to 1, or is all zeros where no torso shows. Boxes are in pixels."""
+    nothing = np.zeros(CLOTHING_SIZE, np.float32)
+    frame = Box(0, 0, pixels.shape[1], pixels.shape[0])
+    area, chest = _beside(face, SURROUNDINGS).intersection(frame), _beside(face, CHEST)
+    shown = chest.intersection(frame).area - sum(chest.intersection(other).area for other in others)
+    if shown < LEAST_CHEST_SHOWN * chest.area or min(area[2:]) < 4:
+        return nothing
+    patch = shrunk(pixels[_slices(area)], (PATCH, PATCH))
+
+    def cells(box: Box) -> tuple[slice, slice]:
+        left, top, width, height = box.intersection(area)
+        across, down = PATCH / area.width, PATCH / area.height
+        return _slices(
+            Box((left - area.left) * across, (top - area.top) * down, width * across, height * down)
+        )
+
+    mask = np.full((PATCH, PATCH), cv2.GC_BGD, np.uint8)
+    mask[cells(_beside(face, TORSO))] = cv2.GC_PR_FGD
+    mask[cells(chest)] = cv2.GC_FGD
+    for other in others:
+        mask[cells(other)] = cv2.GC_BGD
+    sure = mask == cv2.GC_FGD
+    if not sure.any() or np.ptp(np.percentile(patch, (20, 80), axis=(0, 1)), axis=0).max() < PLAIN_SPREAD:
+        return nothing
+    if (mask == cv2.GC_BGD).any():
+        cv2.setRNGSeed(0)  # GrabCut starts from k-means
+        cv2.grabCut(patch, mask, (0, 0, 0, 0), np.zeros((1, 65)), np.zeros((1, 65)), 1, cv2.GC_INIT_WITH_MASK)
+    return _histogram(patch[sure | (mask == cv2.GC_PR_FGD)])
+
+
+def _beside(face: Box, part: tuple[float, float, float, float]) -> Box:
+    left, top, width, height = part
+    return Box(
+        face.left + left * face.width, face.top + top * face.height, width * face.width, height * face.height
+    )
+
+
+def _slices(box: Box) -> tuple[slice, slice]:
+    return slice(round(box.top), round(box.top + box.height)), slice(
+        round(box.left), round(box.left + box.width)
+    )
+
+
+def _histogram(colours: np.ndarray) -> np.ndarray:
+    """Each colour is shared between its nearest bins, so that a change of light moves little."""
+    lab = cv2.cvtColor(colours[None], cv2.COLOR_RGB2Lab)[0] * (100 / 255, 1, 1) - (0, 128, 128)
+    shares = [
+        np.array([np.interp(values, centres, one_bin) for one_bin in np.eye(len(centres))])
+        for values, centres in zip(lab.T, BIN_CENTRES, strict=True)
+    ]
+    return (np.einsum("ln,an,bn->lab", *shares).ravel() / len(colours)).astype(np.float32)

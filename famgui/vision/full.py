@@ -1,0 +1,30 @@
+"""The full models: YuNet finds faces, SFace describes them, and a head reads age and gender off SFace."""
+
+from pathlib import Path
+
+import numpy as np
+
+from famgui.domain.people import ModelKind
+from famgui.domain.picture import DESCRIPTOR_SIZE
+from famgui.vision.download import SFACE, YUNET
+from famgui.vision.geometry import Detection, aligned
+from famgui.vision.head import Perceptron, age_and_gender
+from famgui.vision.models import Description
+from famgui.vision.sface import SFace
+from famgui.vision.yunet import YuNet
+
+
+class FullModels(YuNet):
+    kind = ModelKind.FULL
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder / YUNET.name)
+        self._sface = SFace(folder / SFACE.name)
+        self._head = Perceptron("full_head")
+
+    def describe(self, pixels: np.ndarray, face: Detection) -> Description:
+        features = self._sface.features(aligned(pixels, face.landmarks))
+        descriptor = features[:DESCRIPTOR_SIZE]
+        ages, male = age_and_gender(self._head(features))
+        quality = np.clip((np.linalg.norm(descriptor) - 5.6) / 8.2, 0, 1 if face.score else 0.1)
+        return Description(descriptor / np.linalg.norm(descriptor), ages, float(male), float(quality))

@@ -1,0 +1,40 @@
+"""The small networks that ship in `resources/models`, trained by `resources/training`."""
+
+import numpy as np
+
+from famgui.assets import RESOURCES
+
+WEIGHTS = RESOURCES / "models"
+
+
+class Perceptron:
+    """Standardised inputs, then dense layers with ReLU between them."""
+
+    def __init__(self, name: str) -> None:
+        with np.load(WEIGHTS / f"{name}.npz") as stored:
+            self._mean, self._spread = stored["mean"], stored["spread"]
+            self._layers = [
+                (stored[f"weights{layer}"] * stored[f"scales{layer}"], stored[f"bias{layer}"])
+                for layer in range(int(stored["layers"]))
+            ]
+
+    def __call__(self, features: np.ndarray) -> np.ndarray:
+        values = ((features - self._mean) / self._spread).astype(np.float32)
+        for weights, bias in self._layers[:-1]:
+            values = np.maximum(values @ weights + bias, 0)
+        weights, bias = self._layers[-1]
+        return values @ weights + bias
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    odds = np.exp(logits - logits.max(-1, keepdims=True))
+    return odds / odds.sum(-1, keepdims=True)
+
+
+def age_and_gender(outputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A head's first nine outputs are the logits of the age groups, and the tenth that of being male."""
+    return softmax(outputs[..., :9]), sigmoid(outputs[..., 9])

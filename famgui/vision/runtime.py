@@ -1,0 +1,75 @@
+"""Runs networks with OpenVINO on one thread, and keeps their compiled form for the next start."""
+
+import contextlib
+import hashlib
+import io
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from platformdirs import user_cache_path
+
+from famgui.vision.files import replacing
+
+# Importing OpenVINO also loads its model converter, which reports usage and writes a consent file.
+# With these two blocked it carries on without the converter.
+sys.modules["openvino.tools.ovc"] = sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+
+import openvino as ov  # noqa: E402
+import openvino.opset13 as ops  # noqa: E402
+
+__all__ = ["Network", "ops", "ov"]
+
+
+@cache
+def _core() -> ov.Core:
+    return ov.Core()
+
+
+def _settings() -> dict[str, object]:
+    # bfloat16 is 1.6 times as fast where the processor has it, at a cosine of 0.9999 to float32.
+    has_bfloat = "BF16" in _core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+    return {
+        "INFERENCE_PRECISION_HINT": "bf16" if has_bfloat else "f32",
+        "INFERENCE_NUM_THREADS": 1,
+        "ENABLE_CPU_PINNING": False,  # or every worker would pin itself to the first core
+    }
+
+
+class Network:
+    """An ONNX file after `adapt` has changed its graph. Takes a batch of 8-bit RGB pictures."""
+
+    def __init__(self, file: Path, adapt: Callable[[ov.Model], ov.Model], variant: str) -> None:
+        """`variant` names what `adapt` does, and must change whenever that does."""
+        core, settings = _core(), _settings()
+        processor = core.get_property("CPU", "FULL_DEVICE_NAME")
+        key = hashlib.sha256(repr((variant, ov.get_version(), processor, settings)).encode()).hexdigest()
+        kept = user_cache_path("famgui", appauthor=False) / "compiled" / f"{file.stem}-{key[:16]}.blob"
+        try:
+            compiled = core.import_model(kept.read_bytes(), "CPU", settings)
+        except (OSError, RuntimeError):
+            compiled = core.compile_model(adapt(core.read_model(file)), "CPU", settings)
+            blob = io.BytesIO()
+            compiled.export_model(blob)
+            # A full or read-only cache only makes the next start slower.
+            with contextlib.suppress(OSError), replacing(kept) as partial:
+                partial.write_bytes(blob.getbuffer())
+        self._request = compiled.create_infer_request()
+
+    def __call__(self, pixels: np.ndarray) -> list[np.ndarray]:
+        """The outputs are valid until the next call."""
+        self._request.set_input_tensor(ov.Tensor(np.require(pixels[None], requirements="CW"), True))
+        self._request.infer(share_outputs=True)
+        return [tensor.data for tensor in self._request.output_tensors]
+
+
+def taking_pixels(model: ov.Model, *, reverse_channels: bool) -> ov.Model:
+    """Moves the conversion from interleaved bytes to planes of floats into the graph."""
+    steps = ov.preprocess.PrePostProcessor(model)
+    steps.input().tensor().set_element_type(ov.Type.u8).set_layout(ov.Layout("NHWC"))
+    steps.input().model().set_layout(ov.Layout("NCHW"))
+    if reverse_channels:
+        steps.input().preprocess().convert_element_type(ov.Type.f32).reverse_channels()
+    return steps.build()
