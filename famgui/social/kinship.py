@@ -140,7 +140,7 @@ def _paths_by_tie(family: Family, me: int) -> dict[int, str]:
 
 
 def _shortened(family: Family, path: str, step: str, me: int) -> str:
-    """A sibling's sibling is a sibling, and a sibling's parent is one's own where one has none of one's own."""
+    """A sibling's sibling is a sibling, and a sibling's parent stands in for unknown parents."""
     if path.endswith("S") and step == "S":
         return path
     if path.endswith("S") and step == "U" and not (path == "S" and family.parents[me]):

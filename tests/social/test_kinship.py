@@ -30,7 +30,7 @@ LEANING = {GRAN: 0.0, MUM: 0.0, DAD: 1.0, UNCLE: 0.95, AUNT: 0.1, ME: 0.99, SIST
         ((PARTNER, ME, SISTER), "siblings and partners"),
         ((PARTNER, GRAN, ME), "partner of their own"),
         ((SIBLING, DAD, ME), "sibling of their own"),
-        ((PARENT, ME, UNCLE), "older generation"),
+        ((PARENT, COUSIN, MUM), "sibling of their own"),
         ((PARENT, ME, SISTER), "older generation"),
     ],
 )

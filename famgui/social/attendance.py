@@ -1,0 +1,131 @@
+"""Who comes to an event: famgui's own method, which unlike the published ones knows about time.
+
+Past events vote for the people who were there. An event counts for more the more recent it is, the more of
+the typed words it has and the more of the known guests came. The share of the vote is then discounted for
+people who seem to have gone, and for those who, going by this library's own past, soon will.
+
+The constants were tuned on the benchmark's episodes before the last 100, together with simulated families.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from famgui.social.history import History
+from famgui.social.words import Texts
+
+HALF_LIFE = 5.0  # years; long, so that several Christmases vote
+UNSEEN_EVENTS = 6.0  # a newcomer's rate starts as if they had missed this many
+COMPANY_DOUBT = 2.0  # events with the guests that it takes to outweigh the plain rate
+WORDS_DOUBT = 0.3  # likewise for events with the words
+WITHOUT_GUESTS = 0.3  # the vote of an event that has the words but not the guests
+LEAVING_A_YEAR = 0.3  # prior odds of having gone, for each year out of sight
+RETURN_CHANCE = 0.25  # those who have gone still come back now and then
+HORIZON = 5.0  # years over which staying is averaged
+STAYING_DOUBT = 0.3  # keeps one departure from dooming everyone who has been there as long
+UNSEEN_AT_FIRST = 0.5  # years for which someone may have been there before their first photo
+
+
+class Attendance:
+    """Building takes time in proportion to the photos; each prediction, to people and events."""
+
+    def __init__(self, history: History, texts: Sequence[str]) -> None:
+        """`texts` has one entry a photo."""
+        self._history = history
+        self._texts = Texts(texts)
+        self._came = history.at_event.T.tocsr()
+        self._said = (history.event_photos @ self._texts.of_photo @ self._texts.word_counts).sign().tocsc()
+
+        # An undated event is taken for a middling one. Where nobody is known, nobody was absent either.
+        years = history.event_years
+        dated = years[np.isfinite(years)]
+        self._years = np.where(np.isfinite(years), years, np.median(dated) if len(dated) else 0.0)
+        self._peopled = (history.at_event.sum(axis=1) > 0).astype(float)
+        self._order = np.argsort(self._years)
+        self._now = float(self._years[self._peopled > 0].max(initial=0))
+        self._visits = self._came.sum(axis=1)
+        self._first, self._last = (
+            extreme.reduceat(self._years[self._came.indices], self._came.indptr[:-1])
+            for extreme in (np.minimum, np.maximum)
+        )
+
+    def expected(self, words: Sequence[str], guests: Iterable[int]) -> np.ndarray:
+        """A score from 0 to 1 for each of `History.people`, for an event yet to come."""
+        return self._votes(words, guests, self._recency(self._now)) * self._outlook
+
+    def also_there(self, event: int, words: Sequence[str], guests: Iterable[int]) -> np.ndarray:
+        """The same for a past event, given by its id, from the other events before and after it."""
+        this = self._history.events == event
+        year = float(self._years[this][0])
+        votes = self._votes(words, guests, self._recency(year) * ~this)
+        return votes * self._still_around(year) * (self._first <= year + UNSEEN_AT_FIRST)
+
+    def record(self, words: Sequence[str]) -> tuple[np.ndarray, int]:
+        """How many of the events that best match the words each person came to, and how many there are."""
+        match = self._match(words) * self._peopled
+        best = (match > 0) & (match >= 0.8 * match.max(initial=0))
+        return (self._came @ best).astype(int), int(best.sum())
+
+    def _votes(self, words: Sequence[str], guests: Iterable[int], recency: np.ndarray) -> np.ndarray:
+        """Each narrower set of events refines the estimate from the wider one, as far as it has evidence."""
+        company = self._company(guests)
+        plain = self._share(recency, 0.0, UNSEEN_EVENTS)
+        with_guests = self._share(recency * company**2, plain, COMPANY_DOUBT)
+        alike = recency * self._match(words) * (WITHOUT_GUESTS + (1 - WITHOUT_GUESTS) * company)
+        return self._share(alike, with_guests, WORDS_DOUBT)
+
+    def _share(self, weights: np.ndarray, prior: np.ndarray | float, doubt: float) -> np.ndarray:
+        """Events from before someone's first photo do not count against them: a baby has missed nothing."""
+        return (self._came @ weights + doubt * prior) / (self._since(self._first, weights) + doubt)
+
+    def _since(self, years: np.ndarray | float, weights: np.ndarray) -> np.ndarray:
+        later = np.append(np.cumsum(weights[self._order][::-1])[::-1], 0)
+        return later[np.searchsorted(self._years[self._order], years)]
+
+    def _recency(self, year: float) -> np.ndarray:
+        return self._peopled * 0.5 ** (np.abs(year - self._years) / HALF_LIFE)
+
+    def _match(self, words: Sequence[str]) -> np.ndarray:
+        """The share of the words that each event has, rare words counting for more."""
+        said = self._said[:, self._texts.columns(words)]
+        return said @ self._rarity(said.sum(axis=0))
+
+    def _company(self, guests: Iterable[int]) -> np.ndarray:
+        """Likewise for the guests."""
+        columns = self._history.columns(guests)
+        return self._came[columns].T @ self._rarity(self._visits[columns])
+
+    def _rarity(self, events: np.ndarray) -> np.ndarray:
+        rarity = np.log((len(self._years) + 1) / events)
+        return rarity / (rarity.sum() or 1)
+
+    def _gone(self, year: float) -> np.ndarray:
+        """The chance that a person has gone by then. Five missed events say much of a regular alone."""
+        after = self._since(np.nextafter(self._last, np.inf), self._peopled)
+        missed = np.maximum(after - self._since(np.nextafter(year, np.inf), self._peopled), 0)
+        rate = (self._visits - 1) / (self._since(self._first, self._peopled) - after + 1)
+        leaving = LEAVING_A_YEAR * np.maximum(year - self._last, 0)
+        return leaving / (leaving + (1 - rate) ** missed + np.finfo(float).tiny)
+
+    def _still_around(self, year: float) -> np.ndarray:
+        return 1 - (1 - RETURN_CHANCE) * self._gone(year)
+
+    @cached_property
+    def _outlook(self) -> np.ndarray:
+        return self._still_around(self._now) * self._staying()
+
+    def _staying(self) -> np.ndarray:
+        """How long those who had come as often went on coming: a Kaplan-Meier estimate over visits.
+
+        Nobody has outlasted the parents of a family, so they are not discounted; a class or a team is.
+        """
+        visits = self._visits.astype(int)
+        rate = self._share(self._recency(self._now), 0.0, UNSEEN_EVENTS)
+        ahead = np.maximum(rate * self._since(self._now - HORIZON, self._peopled), 1).astype(int)
+        length = int((visits + ahead).max(initial=0)) + 1
+        came_that_often = np.cumsum(np.bincount(visits, minlength=length)[::-1])[::-1]
+        left_then = np.bincount(visits, self._gone(self._now), length)
+        surviving = np.cumprod(np.append(1, 1 - left_then / (came_that_often + STAYING_DOUBT)))
+        total = np.append(0, np.cumsum(surviving))
+        return (total[visits + ahead] - total[visits]) / ahead / surviving[visits]
