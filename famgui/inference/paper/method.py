@@ -1,0 +1,47 @@
+"""The published method from end to end. docs/paper-method.md lists where it departs from the paper."""
+
+import numpy as np
+
+from famgui.domain.evidence import Constraints, FaceTable, Guesses
+from famgui.inference.paper.collection import Collection
+from famgui.inference.paper.identities import initial_clusters, most_likely, updated_clusters
+from famgui.inference.paper.limit import check_size
+from famgui.inference.paper.postprocess import Family, post_process
+from famgui.inference.paper.report import report
+from famgui.inference.paper.stages import infer_identities, infer_roles
+from famgui.inference.paper.verification import ALL_CUES, same_person_odds
+
+MAX_ROUNDS = 5  # the paper names no limit
+
+
+def infer(faces: FaceTable, said: Constraints, previous: np.ndarray) -> Guesses:
+    """`previous` is each row's person in the last run. Time and memory grow as faces² × people."""
+    check_size(len(faces))
+    rows = np.flatnonzero(~np.isin(faces.ids, [*said.strangers, *said.not_faces]))
+    collection = Collection.of(faces.take(rows), said, previous[rows])
+    family, odds = joint_inference(collection)
+    return report(collection, family, odds, rows, previous)
+
+
+def joint_inference(collection: Collection, rounds: int = MAX_ROUNDS) -> tuple[Family, np.ndarray]:
+    """The family, and the log odds that each pair of faces is one person.
+
+    The update reads identities only, so of the role stages that the paper runs, only the last is needed.
+    """
+    labels, odds = iterate_identities(collection, rounds)
+    return post_process(collection, labels, infer_roles(collection, labels)), odds
+
+
+def iterate_identities(
+    collection: Collection, rounds: int = MAX_ROUNDS, cues: tuple[int, ...] = ALL_CUES
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each face's cluster, and the log odds that each pair of faces is one person."""
+    probabilities = initial_clusters(collection)
+    odds = same_person_odds(collection, most_likely(probabilities), cues)
+    labels = infer_identities(collection, probabilities, odds)
+    for _ in range(rounds - 1):
+        probabilities = updated_clusters(collection, labels)
+        labels, before = infer_identities(collection, probabilities, odds), labels
+        if np.array_equal(labels, before):
+            break
+    return labels, odds
