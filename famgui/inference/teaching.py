@@ -1,25 +1,94 @@
-"""Small judgements that corrections need at once."""
+"""Small judgements that a correction needs at once."""
 
 import numpy as np
 
-from famgui.domain.evidence import NOBODY, FaceTable
+from famgui.domain.evidence import NOBODY, Constraints, FaceTable
+from famgui.inference import energy, moves
+from famgui.inference.arrays import dense, ratio, spaced, totals
+from famgui.inference.calibration import CALIBRATIONS
+from famgui.inference.cues import Cues
+from famgui.inference.groups import Groups, Pairs
+
+# Faces that stand for a person, and the most that are weighed as followers.
+SAMPLE, MOST_FOLLOWERS = 200, 3000
+# How much higher a follower's mean cosine must be with those who left than with those who stay.
+LEAD = 0.06
+ROUNDS = 4
+DIVISION_STEPS = 12
+NEAREST_FACES, MOST_SUGGESTIONS, LEAST_ODDS = 2000, 8, -8.0
+
+
+def _groups(faces: FaceTable, labels: np.ndarray) -> Groups:
+    return Groups.singles(Cues(faces, Constraints())).regrouped(labels)
+
+
+def _some(rows: np.ndarray) -> np.ndarray:
+    return rows[spaced(np.zeros(len(rows), int), SAMPLE)]
 
 
 def followers(
     faces: FaceTable, moved: np.ndarray, target: np.ndarray, candidates: np.ndarray, rest: np.ndarray
 ) -> np.ndarray:
-    gone = faces.descriptors[np.concatenate([moved, target]).astype(int)].mean(0)
-    stay = faces.descriptors[np.concatenate([candidates, rest]).astype(int)].mean(0)
-    return candidates[faces.descriptors[candidates] @ (gone - stay) > 0.1]
+    """The candidates that plainly belong with the faces that were moved away from their person.
+
+    All arguments are rows. `target` are the faces that the moved ones joined, `candidates` the person's faces
+    that were accepted only in bulk, and `rest` those confirmed one by one.
+    """
+    moved, target, candidates, rest = (
+        np.asarray(rows, np.int64) for rows in (moved, target, candidates, rest)
+    )
+    if not len(moved) or not len(candidates):
+        return candidates[:0]
+    moved, target, rest, others = map(_some, (moved, target, rest, candidates))
+    leaning = faces.descriptors[moved].mean(0) - faces.descriptors[np.append(others, rest)].mean(0)
+    order = np.argsort(-(faces.descriptors[candidates] @ leaning), kind="stable")
+    weighed = np.union1d(candidates[order[:MOST_FOLLOWERS]], others)
+    rows = np.unique(np.concatenate([moved, target, weighed, rest]))
+    cues, free = Cues(faces.take(rows), Constraints()), np.isin(rows, weighed)
+    # 0 stays, 1 has left, 2 is whom they joined.
+    sides = np.select([np.isin(rows, moved), np.isin(rows, target)], [1, 2], 0)
+    # Whoever shares a photo with them is someone else.
+    free &= (sides == 0) & ~np.isin(cues.photos, cues.photos[sides > 0])
+    for _ in range(ROUNDS):
+        own = np.eye(3)[sides] * cues.clarity[:, None]
+        dots = cues.looks @ totals(sides, cues.looks, 3).T / cues.clarity[:, None]
+        cosines = ratio(dots - own, totals(sides, cues.clarity, 3) - own)
+        sides[free] = (cosines[:, 1:].max(1) > cosines[:, 0] + LEAD)[free]
+    following = free & (sides == 1)
+    if not following.any() or not (sides == 0).any():
+        return candidates[:0]
+    # Any group can be cut in two, so the two parts must also look like two people.
+    groups = Groups.singles(cues).regrouped(sides)
+    apart = energy.face_likeness(Pairs(groups, np.array([1]), groups, np.array([0])))[0] < moves.SURE / 2
+    return rows[following & apart]
 
 
 def likely_division(faces: FaceTable) -> np.ndarray:
-    centred = faces.descriptors - faces.descriptors.mean(0)
-    side = centred @ np.linalg.svd(centred, full_matrices=False)[2][0] > 0
-    return side if side.mean() <= 0.5 else ~side
+    """A mask of the smaller side of the likeliest split of one person's faces. Neither side is empty."""
+    if len(faces) < 2:
+        return np.zeros(len(faces), bool)
+    side = moves.divisions(_groups(faces, np.zeros(len(faces), int)), DIVISION_STEPS)
+    side = side if side.mean() <= 0.5 else ~side
+    side[-1] |= not side.any()
+    return side
 
 
 def resemblance(faces: FaceTable, persons: np.ndarray, row: int) -> dict[int, float]:
-    scores = faces.descriptors @ faces.descriptors[row]
-    near = np.unique(persons[(scores > 0.25) & (persons != NOBODY)])
-    return {int(person): float(25 * (scores[persons == person].mean() - 0.3)) for person in near}
+    """The log-odds that a face is each of the few people whom it could be, likeliest first."""
+    others = (persons != NOBODY) & (np.arange(len(faces)) != row)
+    cosines = np.where(others, faces.descriptors @ faces.descriptors[row], -1)
+    near = np.flatnonzero(cosines > CALIBRATIONS[faces.models].stranger_spread)
+    near = persons[near[np.argsort(-cosines[near], kind="stable")[:NEAREST_FACES]]]
+    near = near[np.sort(np.unique(near, return_index=True)[1])][: 3 * MOST_SUGGESTIONS]
+    theirs = np.flatnonzero(others & np.isin(persons, near))
+    same_event = faces.events[theirs] == faces.events[row]
+    sample = theirs[spaced(2 * dense(persons[theirs]) + same_event, SAMPLE // 4)]
+    rows = np.union1d(sample, np.flatnonzero(faces.photos == faces.photos[row]))
+    ids, labels = np.unique(np.where(others[rows], persons[rows], NOBODY), return_inverse=True)
+    groups, at = _groups(faces.take(rows), labels), int(np.searchsorted(rows, row))
+    b = np.flatnonzero(np.isin(ids, near))
+    odds = energy.odds(Pairs(Groups.singles(groups.cues), np.full(len(b), at), groups, b))
+    in_photo = np.isin(ids[b], persons[others & (faces.photos == faces.photos[row])])
+    odds -= in_photo * energy.meeting_cost(groups.cues.echo[at])
+    best = np.argsort(-odds, kind="stable")[:MOST_SUGGESTIONS]
+    return {int(ids[b[k]]): float(odds[k]) for k in best if odds[k] > LEAST_ODDS}

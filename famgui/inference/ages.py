@@ -1,0 +1,62 @@
+"""Apparent ages, and the birth years that they imply together with the photos' dates."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from famgui.domain.picture import AGE_EDGES
+from famgui.inference.arrays import ratio, totals
+
+_EDGES = np.array(AGE_EDGES, np.float32)
+_MIDDLES = (_EDGES[1:] + _EDGES[:-1]) / 2
+_SQUARES = _MIDDLES**2 + np.diff(_EDGES) ** 2 / 12
+# Faces change about as much from 0 to 3 as from 3 to 9 or from 21 to 45, and age is misjudged in step.
+HEAD_START = 3.0
+# Rounds of reweighting in `Births.of`, and the squared error at which a face's say is halved.
+ROBUST_ROUNDS, OUTLIER = 4, 4.0
+
+
+def maturity(age: np.ndarray) -> np.ndarray:
+    return np.log(np.maximum(age, 0) + HEAD_START)
+
+
+def apparent_age(ages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Mean and variance in years of each face's distribution over age groups.
+
+    Worked out on the scale of `maturity`, where a baby's slim chance of being 40 does little harm.
+    """
+    scale = maturity(_MIDDLES)
+    mean = ages @ scale
+    variance = ages @ (scale**2 + (_SQUARES - _MIDDLES**2) / (_MIDDLES + HEAD_START) ** 2) - mean**2
+    return np.exp(mean) - HEAD_START, np.maximum(variance, 1e-3) * np.exp(2 * mean)
+
+
+class Births(NamedTuple):
+    """Weighted sums over faces, so that those of groups can be added and subtracted."""
+
+    weight: np.ndarray
+    years: np.ndarray
+    ages: np.ndarray
+
+    @classmethod
+    def of(
+        cls, labels: np.ndarray, count: int, years: np.ndarray, ages: np.ndarray, variances: np.ndarray
+    ) -> "Births":
+        """Each face's part in its group's birth year: none if undated, little if its date is far out."""
+        dated = np.isfinite(years)
+        born, weight = np.where(dated, years - ages, 0), dated.astype(np.float64)
+        for step in range(ROBUST_ROUNDS):
+            mean = ratio(totals(labels, weight * born, count), totals(labels, weight, count))
+            error = (born - mean[labels]) ** 2
+            # Heading for the median first keeps one scanned baby photo from outvoting the rest.
+            last = step == ROBUST_ROUNDS - 1
+            weight = dated / (variances + error / OUTLIER if last else np.sqrt(error + 1))
+        return cls(weight, weight * born, weight * ages)
+
+    def total(self, labels: np.ndarray, count: int) -> "Births":
+        return Births(*(totals(labels, column, count) for column in self))
+
+    def estimate(self, age_error: float) -> tuple[np.ndarray, np.ndarray]:
+        """Birth year and its variance, which is vast without dates. Some people always look older."""
+        lasting = age_error * (ratio(self.ages, self.weight) + HEAD_START)
+        return ratio(self.years, self.weight), 1 / np.maximum(self.weight, 1e-9) + lasting**2

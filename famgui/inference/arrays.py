@@ -1,0 +1,122 @@
+"""Array steps that keep inference linear in the number of faces."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csc_array
+
+# Rows handled at once, so that gathered copies stay in the processor's cache.
+CHUNK = 2048
+
+
+def dense(values: np.ndarray) -> np.ndarray:
+    """The values renumbered 0, 1, 2... in their order."""
+    return np.unique(values, return_inverse=True)[1]
+
+
+def totals(
+    labels: np.ndarray, values: np.ndarray, count: int, weights: np.ndarray | None = None
+) -> np.ndarray:
+    """The sum of the values, or of the weighted rows of values, that carry each label."""
+    if values.ndim == 1:
+        return np.bincount(labels, values, count).astype(np.float64, copy=False)
+    weights = np.ones(len(labels), values.dtype) if weights is None else weights.astype(values.dtype)
+    return csc_array((weights, labels, np.arange(len(labels) + 1)), (count, len(labels))) @ values
+
+
+def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+    """Zero where there is nothing to divide by."""
+    return np.where(bottom > 1e-6, top / np.maximum(bottom, 1e-6), 0)
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(np.sqrt(np.einsum("...i,...i", vectors, vectors)), 1e-6)[..., None]
+
+
+def row_dots(left: np.ndarray, i: np.ndarray, right: np.ndarray, j: np.ndarray) -> np.ndarray:
+    """`left[i[k]] @ right[j[k]]` for each k."""
+    dots = np.empty(len(i), np.float32)
+    for start in range(0, len(i), CHUNK):
+        part = slice(start, start + CHUNK)
+        dots[part] = np.einsum("ij,ij->i", left[i[part]], right[j[part]])
+    return dots
+
+
+def sigmoid(odds: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(odds / 2)) / 2
+
+
+def log_normal(deviation: np.ndarray, variance: np.ndarray | float) -> np.ndarray:
+    return -(deviation**2 / variance + np.log(2 * np.pi * variance)) / 2
+
+
+def best_rows(labels: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """The first row with the highest score of each label that occurs, in order of label."""
+    highest = np.full(labels.max(initial=0) + 1, -np.inf)
+    np.maximum.at(highest, labels, scores.astype(np.float64))
+    rows = np.flatnonzero(scores == highest[labels])
+    return rows[np.unique(labels[rows], return_index=True)[1]]
+
+
+def spaced(labels: np.ndarray, most: int) -> np.ndarray:
+    """A mask of at most that many rows of each label (counted from 0), evenly spread over its rows."""
+    order, sizes = np.argsort(labels, kind="stable"), np.bincount(labels)
+    size = sizes[labels[order]]
+    place = np.arange(len(order)) - (np.cumsum(sizes) - sizes)[labels[order]]
+    mask = np.zeros(len(labels), bool)
+    mask[order] = place * most % size < most
+    return mask
+
+
+def nearest(queries: np.ndarray, pool: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of `pool` with the highest dot product for each query, and those products: (queries, count)."""
+    count = min(count, len(pool))
+    found, dots = np.empty((len(queries), count), np.int64), np.empty((len(queries), count), np.float32)
+    for start in range(0, len(queries), CHUNK // 4):
+        part = slice(start, start + CHUNK // 4)
+        table = queries[part] @ pool.T
+        rows = np.arange(len(table))
+        for place in range(count):  # for a few neighbours this beats a partition several times over
+            best = found[part, place] = table.argmax(1)
+            dots[part, place] = table[rows, best]
+            table[rows, best] = -np.inf
+    return found, dots
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """The pairs of group and key (a photo, say) that occur, sorted by group and then by key."""
+
+    groups: np.ndarray
+    keys: np.ndarray
+    of_row: np.ndarray  # each row's cell
+    starts: np.ndarray  # each group's first cell, and the number of cells at the end
+
+    @classmethod
+    def of(cls, groups: np.ndarray, keys: np.ndarray, count: int) -> "Cells":
+        codes, of_row = np.unique(groups.astype(np.int64) << 32 | keys, return_inverse=True)
+        return cls(
+            codes >> 32, codes & 0xFFFFFFFF, of_row, np.searchsorted(codes >> 32, np.arange(count + 1))
+        )
+
+    @property
+    def counts(self) -> np.ndarray:
+        """How many keys each group has."""
+        return np.diff(self.starts)
+
+    def total(self, values: np.ndarray) -> np.ndarray:
+        return totals(self.of_row, values, len(self.keys))
+
+    def spread(self, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For every cell of those groups: the index into `groups`, and the cell."""
+        counts = self.counts[groups]
+        index = np.repeat(np.arange(len(groups)), counts)
+        return index, np.arange(len(index)) + (self.starts[groups] - np.cumsum(counts) + counts)[index]
+
+    def shared(self, a: np.ndarray, other: "Cells", b: np.ndarray) -> tuple[np.ndarray, ...]:
+        """For each key that groups `a[k]` here and `b[k]` there both have: k, and the cell on each side."""
+        pair, mine = self.spread(a)
+        wanted, codes = b[pair] << 32 | self.keys[mine], np.append(other.groups << 32 | other.keys, -1)
+        theirs = np.searchsorted(codes[:-1], wanted)
+        hit = codes[theirs] == wanted
+        return pair[hit], mine[hit], theirs[hit]

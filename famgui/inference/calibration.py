@@ -1,0 +1,88 @@
+"""How alike the descriptors of one person, of relatives and of strangers are, for each kind of models."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from famgui.assets import RESOURCES
+from famgui.domain.evidence import FaceTable
+from famgui.domain.people import ModelKind
+from famgui.inference.arrays import CHUNK, unit
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Means and standard deviations of cosines between `personal_descriptors`.
+
+    Measured on the even-numbered family and growing-up albums; see docs/inference.md.
+    """
+
+    same: float  # two faces of the best quality, of one person at one age
+    poorest: float  # what is left of a face's share in that at quality 0
+    same_spread: float  # between two large groups of one person
+    same_noise: float  # what two single faces add to that
+    kin: float  # two relatives, as a share of `same`
+    kin_spread: float
+    stranger_spread: float  # two single faces
+    parent: float  # a parent and a child, with faces of the best quality
+    parent_spread: float
+    unrelated: float  # the same for two people of one circle who are not kin
+    unrelated_spread: float
+    age_error: float  # of a person's apparent age on the scale of `maturity`, however many faces they have
+    least_confidence: float  # in a face, for it to be placed
+    least_merge_odds: float  # a wrong merge costs more than a split, so near ties are left for review
+    least_role_confidence: float
+
+    def clarity(self, quality: np.ndarray) -> np.ndarray:
+        """A face's factor in its expected cosine with another face of the same person."""
+        return (self.poorest + (1 - self.poorest) * quality).astype(np.float32)
+
+
+CALIBRATIONS = {
+    ModelKind.FULL: Calibration(
+        same=0.72,
+        poorest=0.35,
+        same_spread=0.07,
+        same_noise=0.11,
+        kin=0.33,
+        kin_spread=0.08,
+        stranger_spread=0.105,
+        parent=0.24,
+        parent_spread=0.1,
+        unrelated=0.06,
+        unrelated_spread=0.075,
+        age_error=0.13,
+        least_confidence=0.5,
+        least_merge_odds=0.0,
+        least_role_confidence=0.4,
+    ),
+}
+CALIBRATIONS[ModelKind.BUILTIN] = CALIBRATIONS[ModelKind.FULL]
+
+
+def traits(faces: FaceTable) -> np.ndarray:
+    """What makes the faces of unrelated people alike: age group by gender, and poor quality."""
+    male = faces.male[:, None]
+    return np.hstack([faces.ages * male, faces.ages * (1 - male), 1 - faces.quality[:, None]])
+
+
+def typical_faces_file(models: ModelKind) -> Path:
+    return RESOURCES / "inference" / f"typical_faces_{models}.npy"
+
+
+@cache
+def _typical_faces(models: ModelKind) -> np.ndarray:
+    """The descriptor that each of the `traits` predicts, fitted on FairFace."""
+    return np.load(typical_faces_file(models))
+
+
+def personal_descriptors(faces: FaceTable) -> np.ndarray:
+    """Unit descriptors without what is typical of their traits. Two infants score 0.44 before and 0 after."""
+    known, personal = traits(faces), np.empty(faces.descriptors.shape, np.float32)
+    for start in range(0, len(faces), CHUNK):
+        part = slice(start, start + CHUNK)
+        typical, seen = unit(known[part] @ _typical_faces(faces.models)), faces.descriptors[part]
+        personal[part] = unit(seen - typical * np.einsum("ij,ij->i", seen, typical)[:, None])
+    return personal

@@ -1,0 +1,275 @@
+"""The energy of identities, one function a term.
+
+Each term takes proposals that two groups (or a face and a group) are one person, and gives the log-odds that
+its kind of evidence adds. Their sum is the fall in energy if the proposal is accepted. `household` holds the
+terms over roles. Constants without a remark were chosen on the even-numbered albums.
+"""
+
+import numpy as np
+
+from famgui.domain.evidence import NOBODY
+from famgui.inference.arrays import Cells, log_normal, ratio, row_dots, sigmoid
+from famgui.inference.calibration import Calibration
+from famgui.inference.continuity import rows_of
+from famgui.inference.groups import Groups, Pairs, Tally
+
+Odds = np.ndarray
+
+# face_likeness
+AGEING = 1.4  # the squared gap in maturity at which two faces of one person are half as alike
+USUAL_TIGHTNESS = 6.0  # occasions that it takes for a group's own tightness to count as much as the usual
+POOR_LIKENESS = 0.02  # how often one person's faces are no more alike than relatives'
+KIN_ODDS = 1.0  # that a group is some other relative rather than this one
+UNSEEN_KIN = 0.3  # the share of unknown faces that are relatives
+NOVELTY = 1.0  # weight of the odds that a face is someone new
+# birth_year and apparent_age
+WRONG_DATE = 0.02
+SIBLING_GAP, ANY_GAP = 5.0, 25.0  # years
+WRONG_AGE = 0.05
+STAGE_SPREAD, ANY_STAGE = 0.25, 0.7
+# gender
+GENDER_TRUST, WRONG_GENDER = 0.7, 0.02
+# same_photo: the cost of a shared photo by the cosine of the two faces. Of 5,581 pairs of relatives in one
+# photo, 1 in 60 passes 0.5 and 1 in 2,800 passes 0.7.
+ECHO_COSINES, ECHO_COSTS = (0.5, 0.62, 0.75, 0.9), (30.0, 9.0, 3.0, 0.5)
+FORGIVEN = 0.3  # cost for each face of the smaller group: 1 in 100 may be in the wrong group
+SHYNESS = 1.0  # shape of the gamma distribution of how often two people pose together
+# attendance and company
+EVENT_INERTIA = 10.0  # faces
+COMPANY_WEIGHT, COMPANY_INERTIA = 0.3, 6.0
+# one_role
+RIVALRY = 2.0
+# The rest is set by judgement, since no labelled album has clothes, tags or corrections.
+SAME_OUTFIT, OUTFIT_SPREAD, OUTFIT_LIMITS, UNDATED_OUTFIT = 0.65, 0.17, (-1.0, 2.0), 0.4
+NAMED, NOT_NAMED = 4.5, -1.0
+LESSON_SHARE = 0.3
+GIVEN_BIRTH_ERROR, BEFORE_BIRTH = 0.1, -8.0
+BIRTH_SLACK = 0.5  # a birth may be given as a year alone, and is then its middle
+REFUSED = -40.0
+
+
+def face_likeness(pairs: Pairs) -> Odds:
+    """How alike the faces are, or how alike the first side is to a face that taught us another look."""
+    share = np.log(np.maximum(pairs.two.size, 1e-9) / len(pairs.cues)) + attendance(pairs)
+    unknown = _novelty(pairs)
+    # A face's known relatives compete for it themselves, so only unknown ones are left to allow for.
+    others = np.log(unknown) - share, np.log(np.where(pairs.merging, KIN_ODDS, UNSEEN_KIN * unknown))
+    odds = _likeness(pairs.cues.calibration, pairs.one, pairs.two, pairs.similarity, *others)
+    if len(pairs.second.lessons):
+        lessons = pairs.second.nearest_lessons(pairs.first)[pairs.a]
+        apt = (pairs.second.labels[lessons] == pairs.b) & (pairs.first.labels[lessons] != pairs.a)
+        lesson = pairs.second.tally_of_faces(lessons)
+        seen = (
+            row_dots(pairs.first.looks, pairs.a, pairs.cues.looks, lessons) / pairs.one.weight / lesson.weight
+        )
+        taught = _likeness(pairs.cues.calibration, pairs.one, lesson, seen, *others)
+        odds[apt] = np.logaddexp(odds, taught + np.log(LESSON_SHARE / pairs.one.size**0.5))[apt]
+    return odds
+
+
+def _likeness(
+    known: Calibration, one: Tally, two: Tally, seen: np.ndarray, strangers: Odds, relatives: Odds
+) -> Odds:
+    """The same person, against a stranger or a relative with those prior odds, given the cosine `seen`."""
+    gap = (one.stage - two.stage) ** 2 + one.stage_variance + two.stage_variance
+    usual = known.same * one.clarity * two.clarity * _after_ageing(gap)
+    expected = usual * _tightness(one, two, known.same)
+    lasting = known.same * 0.75
+    chance = known.stranger_spread**2 * (lasting + (1 - lasting) * one.noise)
+    chance *= lasting + (1 - lasting) * two.noise
+    stranger = log_normal(np.maximum(seen, 0), chance)
+    kin_variance = known.kin_spread**2 + chance - (known.stranger_spread * lasting) ** 2
+    kin = log_normal(seen - known.kin * usual, kin_variance)
+    variance = known.same_spread**2 + known.same_noise**2 * (one.noise + two.noise) / 2
+    same = log_normal(np.minimum(seen - expected, 0), variance)
+    same = np.logaddexp(same, np.log(POOR_LIKENESS * one.noise) + kin)
+    return same - np.logaddexp(strangers + stranger, relatives + kin)
+
+
+def _after_ageing(squared_gap: np.ndarray) -> np.ndarray:
+    return 1 / (1 + squared_gap / AGEING)
+
+
+def _tightness(one: Tally, two: Tally, same: float) -> np.ndarray:
+    """How much more alike than usual each side's own faces are, from one occasion to another."""
+    total, evidence = USUAL_TIGHTNESS, USUAL_TIGHTNESS
+    for side in (one, two):
+        usual = same * side.pair_clarity * _after_ageing(2 * side.stage_variance)
+        weight = np.clip(side.occasions - 1, 0, 2 * USUAL_TIGHTNESS)
+        total, evidence = total + weight * ratio(side.agreement, usual), evidence + weight
+    return np.clip(total / evidence, 0.6, 1.3)
+
+
+def _novelty(pairs: Pairs) -> np.ndarray:
+    """The odds that a face is someone new: those of being alone so far, for subjects and for bystanders."""
+    alone, posing = pairs.second.sizes[pairs.second.labels] == 1, pairs.cues.prominence
+    subjects = min((posing[alone].sum() + 1) / (posing[~alone].sum() + 8), 2)
+    bystanders = min(((1 - posing[alone]).sum() + 8) / ((1 - posing[~alone]).sum() + 1), 30)
+    prominence = pairs.one.prominence / pairs.one.size
+    return NOVELTY * subjects**prominence * bystanders ** (1 - prominence)
+
+
+def attendance(pairs: Pairs) -> Odds:
+    """How much likelier the person is to be met at the first side's events than anywhere."""
+    first, crowd = pairs.first, np.bincount(pairs.cues.events) + EVENT_INERTIA
+    pair, event, ours, theirs = pairs.attendances
+    there = ratio(pairs.total(pair, ours * theirs / crowd[event]) * len(pairs.cues), pairs.two.size)
+    anywhere = first.total(EVENT_INERTIA / crowd[pairs.cues.events])[pairs.a]
+    return np.log((there + anywhere) / pairs.one.size)
+
+
+def company(pairs: Pairs) -> Odds:
+    """Whether the others in the photos are people whom the person is often with."""
+    columns, with_face = pairs.second.companions
+    usual = np.maximum(with_face.mean(0), 1e-6)
+    ours = pairs.first.total(with_face)[pairs.a]
+    theirs = pairs.second.total(with_face)[pairs.b] - ours * pairs.inside[:, None]
+    ours[np.arange(len(pairs)), columns[pairs.b]] = 0
+    pair, column = np.nonzero(ours)
+    rate = (theirs[pair, column] + COMPANY_INERTIA * usual[column]) / (pairs.two.size[pair] + COMPANY_INERTIA)
+    lift = pairs.total(pair, ours[pair, column] * np.log(rate / usual[column]))
+    return COMPANY_WEIGHT * np.clip(lift / pairs.one.size, -4, 4)
+
+
+def birth_year(pairs: Pairs) -> Odds:
+    """Date minus apparent age is constant for one person. Dates can be wrong, so this never vetoes."""
+    error = pairs.cues.calibration.age_error
+    (ours, our_variance), (theirs, their_variance) = (
+        s.births.estimate(error) for s in (pairs.one, pairs.two)
+    )
+    given = pairs.second.given_births[pairs.b]
+    known = np.isfinite(given)
+    gap = ours - np.where(known, given, theirs)
+    variance = our_variance + np.where(known, GIVEN_BIRTH_ERROR**2, their_variance)
+    other = np.logaddexp(*(log_normal(gap, variance + spread**2) for spread in (SIBLING_GAP, ANY_GAP)))
+    odds = np.logaddexp(log_normal(gap, variance) - other + np.log(2), np.log(WRONG_DATE))
+    too_early = pairs.first.middle_years[pairs.a] < given - BIRTH_SLACK
+    return np.where(too_early, BEFORE_BIRTH, np.where(variance < ANY_GAP**2, odds, 0))
+
+
+def apparent_age(pairs: Pairs) -> Odds:
+    """Without dates, one person still tends to look about one age."""
+    one, two = pairs.one, pairs.two
+    gap = one.stage - two.stage
+    own = (two.size * two.stage_variance + 3 * STAGE_SPREAD**2) / (two.size + 2)
+    variance = own * (one.noise + two.noise) + (STAGE_SPREAD / 2) ** 2
+    odds = np.logaddexp(
+        log_normal(gap, variance) - log_normal(gap, variance + ANY_STAGE**2), np.log(WRONG_AGE)
+    )
+    return np.where((one.birth_weight > 1e-6) & (two.birth_weight > 1e-6), 0, odds)
+
+
+def gender(pairs: Pairs) -> Odds:
+    """One person's faces lean the same way."""
+    ours, theirs = (
+        np.clip(
+            sigmoid(GENDER_TRUST * ratio(s.gender, s.size) / s.noise**0.25), WRONG_GENDER, 1 - WRONG_GENDER
+        )
+        for s in (pairs.one, pairs.two)
+    )
+    return np.log(2 * (ours * theirs + (1 - ours) * (1 - theirs)))
+
+
+def clothing(pairs: Pairs) -> Odds:
+    """Within one event a person wears one outfit. That says less the more alike everyone is dressed."""
+    cues, (pair, mine, theirs) = pairs.cues, pairs.events
+    (our_sums, ours), (their_sums, others) = pairs.first.outfits, pairs.second.outfits
+    itself = pairs.inside[pair] * ours[mine]
+    compared = ours[mine] * (others[theirs] - itself)
+    alike = ratio(row_dots(our_sums, mine, their_sums, theirs) - itself, compared)
+    event = pairs.first.events.keys[mine]
+    usual = cues.dress_code[event]
+    lead = SAME_OUTFIT * (1 - usual)
+    odds = np.clip((alike - usual - lead / 2) * lead / OUTFIT_SPREAD**2, *OUTFIT_LIMITS)
+    odds = np.where(
+        np.bincount(cues.events, cues.dated)[event] > 0, odds, UNDATED_OUTFIT * np.maximum(odds, 0)
+    )
+    return np.clip(pairs.total(pair, odds * (compared > 0)), *np.multiply(OUTFIT_LIMITS, 2))
+
+
+def meeting_cost(echo: np.ndarray) -> Odds:
+    """Of a face with that `Cues.echo` being someone who is already in its photo."""
+    return np.interp(echo, ECHO_COSINES, ECHO_COSTS)
+
+
+def same_photo(pairs: Pairs) -> Odds:
+    """Two faces of one photo are two people, unless they plainly match. Two people tend to meet sometime.
+
+    For single faces the first half is enforced by matching each photo's faces to people.
+    """
+    cues, groups = pairs.cues, pairs.first
+    pair, event, ours, theirs = pairs.attendances
+    others = np.bincount(cues.photos)[cues.photos] - 1
+    chance = np.bincount(cues.events, others) / np.bincount(cues.events) ** 2
+    apart = SHYNESS * np.log1p(pairs.total(pair, ours * theirs * chance[event]) / SHYNESS)
+    if not pairs.merging:
+        return apart
+    pair, mine, their_cell = groups.photos.shared(pairs.a, groups.photos, pairs.b)
+    costs = groups.photos.total(meeting_cost(cues.echo)) / np.bincount(groups.photos.of_row)
+    cost = pairs.total(pair, np.maximum(costs[mine], costs[their_cell]))
+    cost -= FORGIVEN * np.minimum(pairs.one.size, pairs.two.size)
+    return np.where(cost > 0, -cost, apart)
+
+
+def one_role(pairs: Pairs) -> Odds:
+    """Two groups that would each make a good father, or mother, are likely one person."""
+    claims = pairs.second.claims
+    if claims is None or not pairs.merging:
+        return np.zeros(len(pairs))
+    claims = pairs.second.total(claims) / pairs.second.sizes[:, None]
+    return np.log1p(RIVALRY * (claims[pairs.a] * claims[pairs.b]).sum(1))
+
+
+def names_in_files(pairs: Pairs) -> Odds:
+    """A photo that names someone without a box shows them somewhere, and seldom shows unnamed regulars."""
+    cues, (photos, persons) = pairs.cues, pairs.cues.tags
+    if not len(photos):
+        return np.zeros(len(pairs))
+    names, name = np.unique(persons, return_inverse=True)
+    wanted, apt = rows_of(names, pairs.second.owners[pairs.b])
+    shown = pairs.first.photos
+    pair, cell, _ = shown.shared(pairs.a[apt], Cells.of(name, photos, len(names)), wanted)
+    worth = np.maximum(NAMED - np.log(np.bincount(cues.photos)), 0) - NOT_NAMED
+    named = pairs.total(np.flatnonzero(apt)[pair], worth[shown.keys[cell]])
+    tagged = pairs.first.total(np.isin(cues.photos, photos))[pairs.a]
+    return ratio(named + NOT_NAMED * tagged * apt, tagged) * np.minimum(tagged, 2)
+
+
+def corrections(pairs: Pairs) -> Odds:
+    """Two confirmed people are never one, and a face is never someone whom the user said it is not.
+
+    A large group may still take along a refused face, which the next assignment then puts out.
+    """
+    ours, theirs = pairs.first.owners[pairs.a], pairs.second.owners[pairs.b]
+    refused = refusals(pairs.first, pairs.a, theirs) / pairs.one.size
+    both_held = (ours != NOBODY) & (theirs != NOBODY) & pairs.merging
+    return np.where(both_held | (refused >= 1), -np.inf, REFUSED * refused)
+
+
+def refusals(groups: Groups, which: np.ndarray, persons: np.ndarray) -> np.ndarray:
+    """How many faces of each of those groups the user said are not that person."""
+    rows, refused = groups.cues.refusals
+    codes, counts = np.unique(refused * len(groups) + groups.labels[rows], return_counts=True)
+    found, apt = rows_of(codes, persons * len(groups) + which)
+    return np.bincount(np.flatnonzero(apt), counts[found], len(which))
+
+
+def terms(pairs: Pairs) -> dict[str, Odds]:
+    every = (
+        face_likeness,
+        same_photo,
+        birth_year,
+        apparent_age,
+        gender,
+        clothing,
+        company,
+        one_role,
+        names_in_files,
+        corrections,
+    )
+    return {term.__name__: term(pairs) for term in every}
+
+
+def odds(pairs: Pairs) -> Odds:
+    """The log-odds that each proposal is true."""
+    return np.sum(list(terms(pairs).values()), axis=0)

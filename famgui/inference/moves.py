@@ -1,0 +1,139 @@
+"""The three ways to lower the energy: merge groups, split them, and assign each photo's faces to them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from famgui.domain.evidence import NOBODY
+from famgui.inference import energy
+from famgui.inference.arrays import best_rows, row_dots, totals, unit
+from famgui.inference.groups import Groups, Pairs
+from famgui.inference.matching import LARGEST_ODDS, match
+from famgui.inference.neighbours import face_candidates, merge_candidates
+
+# Above these log-odds a merge need not wait until the two are each other's best.
+SURE = 5.0
+MERGE_TURNS = 10
+# Merging stops for now once a turn joins no more than this share of the groups.
+SLOW_TURN = 0.01
+# A split must be this much better than the merge that would undo it, because it was chosen to look good.
+SPLIT_MARGIN = 0.5
+DIVISION_STEPS = 4
+
+
+def merge(groups: Groups, turn: int = 0, active: np.ndarray | None = None) -> Groups:
+    """Joins groups two at a time, best first. With `active`, only those that hold one of these rows."""
+    for step in range(MERGE_TURNS):
+        pairs = merge_candidates(groups, turn + step)
+        if active is not None:
+            touched = groups.labels[active]
+            pairs = pairs.chosen(np.isin(pairs.a, touched) | np.isin(pairs.b, touched))
+        a, b = _best_first(pairs, energy.odds(pairs))
+        if len(a):
+            into = np.arange(len(groups))
+            into[a] = b
+            groups = groups.regrouped(into[groups.labels])
+        if len(a) <= SLOW_TURN * len(groups):
+            break
+    return groups
+
+
+def _best_first(pairs: Pairs, odds: np.ndarray) -> np.ndarray:
+    good = np.flatnonzero(odds > pairs.cues.calibration.least_merge_odds)
+    good = good[np.argsort(-odds[good], kind="stable")]
+    joined: set[int] = set()
+    courted: set[int] = set()
+    chosen = []
+    for a, b, sure in zip(pairs.a[good].tolist(), pairs.b[good].tolist(), odds[good] > SURE, strict=True):
+        if (joined if sure else courted).isdisjoint((a, b)):
+            joined.update((a, b))
+            chosen.append((a, b))
+        courted.update((a, b))
+    return np.array(chosen, np.int64).reshape(-1, 2).T
+
+
+def divisions(groups: Groups, steps: int = DIVISION_STEPS) -> np.ndarray:
+    """For each face, its side in the likeliest division of its group in two, by 2-means."""
+    looks, labels, rows = groups.cues.looks, groups.labels, np.arange(len(groups.cues))
+    weight = groups.cues.clarity
+    means = groups.looks / groups.total(weight).astype(np.float32)[:, None]
+    # The main axis of each group's spread, by power iteration from its most typical face.
+    axes = looks[groups.most_typical()]
+    for _ in range(steps):
+        along = row_dots(looks, rows, axes, labels) - weight * np.einsum("ij,ij->i", means, axes)[labels]
+        axes = unit(totals(labels, looks, len(groups), along))
+    side = along > 0
+    for _ in range(steps // 2):
+        halves = unit(totals(2 * labels + side, looks, 2 * len(groups)))
+        side = row_dots(looks, rows, halves[1::2] - halves[::2], labels) > 0
+    return side
+
+
+def split(groups: Groups) -> Groups:
+    """Divides each group whose halves would not be merged. Confirmed faces stay together."""
+    side, held = divisions(groups), groups.held != NOBODY
+    # The side with most of the confirmed faces stays, or else the larger.
+    votes = np.where(side, 1, -1) * np.where(held, len(held), 1)
+    leaving = (side != (groups.total(votes) > 0)[groups.labels]) & ~held
+    divided = np.flatnonzero(groups.total(leaving) > 1)
+    leaving &= np.isin(groups.labels, divided)
+    halves = groups.regrouped(np.where(leaving, groups.labels + len(groups), groups.labels))
+    parted = energy.odds(Pairs(halves, len(groups) + np.arange(len(divided)), halves, divided))
+    parted = parted < groups.cues.calibration.least_merge_odds - SPLIT_MARGIN
+    if not parted.any():
+        return groups
+    return groups.regrouped(np.where(np.isin(groups.labels, divided[parted]), halves.labels, groups.labels))
+
+
+@dataclass(frozen=True, eq=False)
+class Options:
+    """The groups that faces might belong to. `pairs.a` are rows."""
+
+    pairs: Pairs
+    terms: dict[str, np.ndarray]
+    odds: np.ndarray  # for each face on its own
+    chances: np.ndarray  # given the other faces in its photo
+
+    @property
+    def best(self) -> np.ndarray:
+        """The likeliest option of each face that has any."""
+        return best_rows(self.pairs.a, self.chances)
+
+
+def weigh(singles: Groups, groups: Groups, which: np.ndarray) -> Options:
+    """Matches the faces of each photo to groups. The mask `which` must cover whole photos."""
+    cues, pairs = groups.cues, face_candidates(singles, groups, np.flatnonzero(which))
+    terms = energy.terms(pairs)
+    odds = np.sum(list(terms.values()), axis=0)
+    excess = np.zeros(len(cues))
+    np.maximum.at(excess, pairs.a, odds - LARGEST_ODDS / 2)
+    fair = odds - excess[pairs.a]
+    # A person has one place in a photo. It is gone if a confirmed face has it, and a face that plainly
+    # matches another may pay for an extra one.
+    held = groups.held != NOBODY
+    places = cues.photos[pairs.a] * len(groups) + pairs.b
+    taken = np.isin(places, (cues.photos * len(groups) + groups.labels)[held])
+    own_place = -1 - np.arange(len(pairs))
+    extra = np.flatnonzero(~held[pairs.a] & (cues.echo[pairs.a] > energy.ECHO_COSINES[0]))
+    chances = match(
+        np.concatenate([pairs.a, pairs.a[extra]]),
+        np.concatenate([np.where(held[pairs.a], own_place, places), own_place[extra] - len(pairs)]),
+        np.concatenate(
+            [
+                np.where(taken & ~held[pairs.a], -np.inf, fair),
+                fair[extra] - energy.meeting_cost(cues.echo[pairs.a[extra]]),
+            ]
+        ),
+    )
+    return Options(pairs, terms, odds, pairs.total(np.append(np.arange(len(pairs)), extra), chances))
+
+
+def assign(options: Options, movable: np.ndarray, least: float) -> Groups:
+    """Puts each movable face (a mask) in its likeliest group, or by itself if that is less sure than `least`."""
+    groups, best = options.pairs.second, options.best
+    best = best[options.chances[best] > least]
+    labels = len(groups) + np.arange(len(groups.cues))
+    alone = groups.sizes[groups.labels] == 1
+    labels[alone] = groups.labels[alone]
+    labels[options.pairs.a[best]] = options.pairs.b[best]
+    return groups.regrouped(np.where(movable & (groups.held == NOBODY), labels, groups.labels))

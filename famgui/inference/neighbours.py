@@ -1,0 +1,110 @@
+"""Which pairs are worth weighing. Nothing here compares every group with every other."""
+
+import numpy as np
+
+from famgui.domain.evidence import NOBODY
+from famgui.inference.arrays import nearest
+from famgui.inference.groups import Groups, Pairs
+
+NEIGHBOURS = 3
+# Everything is compared with this many regulars at most, and otherwise only within a block.
+MOST_REGULARS = 1500
+BLOCK = 512
+# Below this many standard deviations of the cosine of strangers, no other evidence could make up for it.
+LEAST_COSINE = 1.0
+
+
+def merge_candidates(groups: Groups, turn: int) -> Pairs:
+    """Each group with its nearest regulars, and with its nearest neighbours in time or, by turns, in looks."""
+    everyone = np.arange(len(groups))
+    found = [_among(groups, everyone, groups, _regulars(groups, everyone)), _by_lessons(groups, groups)]
+    for block in _blocks_in_looks(groups, turn) if turn % 2 else _blocks_in_time(groups):
+        found.append(_among(groups, block, groups, block))
+    return _oriented(groups, *np.hstack(found))
+
+
+def person_candidates(groups: Groups, people: np.ndarray) -> Pairs:
+    """Each of those groups with the nearest others."""
+    return _oriented(groups, *_among(groups, people, groups, _regulars(groups, people)))
+
+
+def _oriented(groups: Groups, a: np.ndarray, b: np.ndarray) -> Pairs:
+    """The second side is the one that is held by a person, or else the larger."""
+    standing = np.lexsort((groups.sizes, groups.owners != NOBODY)).argsort()
+    a, b = np.where(standing[a] < standing[b], (a, b), (b, a))[:, a != b]
+    return _distinct(groups, a, groups, b)
+
+
+def face_candidates(singles: Groups, groups: Groups, rows: np.ndarray) -> Pairs:
+    """Those faces with their own group, the nearest regulars, the nearest groups in time, and the named."""
+    cues = groups.cues
+    settled = (groups.sizes > 1) | (groups.owners != NOBODY)
+    settled[groups.labels[cues.refusals[0]]] = True  # a refused face may draw its look-alikes away
+    regulars = _regulars(groups, np.flatnonzero(settled))
+    found = [np.stack([rows, groups.labels[rows]]), _among(singles, rows, groups, regulars)]
+    found += [_by_lessons(singles, groups), _by_tags(groups)]
+    settled[regulars] = False
+    for block in _pieces(rows[np.argsort(cues.events[rows], kind="stable")]):
+        found.append(
+            _among(singles, block, groups, np.unique(groups.labels[block][settled[groups.labels[block]]]))
+        )
+    a, b = np.hstack(found)
+    apt = np.isin(a, rows) & ((groups.labels[a] != b) | (groups.sizes[b] > 1))
+    return _distinct(singles, a[apt], groups, b[apt])
+
+
+def _regulars(groups: Groups, among: np.ndarray) -> np.ndarray:
+    """All of a few groups; of many, those that are held by a person or seen at several events."""
+    if len(among) <= BLOCK:
+        return among
+    standing = (groups.events.counts + MOST_REGULARS * (groups.owners != NOBODY))[among]
+    most = np.argsort(-standing * len(groups.cues) - groups.sizes[among], kind="stable")[:MOST_REGULARS]
+    return among[most[(standing[most] > 1) | (np.arange(len(most)) < BLOCK // 2)]]
+
+
+def _among(first: Groups, a: np.ndarray, second: Groups, b: np.ndarray) -> np.ndarray:
+    found, cosines = nearest(first.directions[a], second.directions[b], NEIGHBOURS + 1)
+    query, place = np.nonzero(cosines > LEAST_COSINE * first.cues.calibration.stranger_spread)
+    return np.stack([a[query], b[found[query, place]]])
+
+
+def _by_lessons(first: Groups, second: Groups) -> np.ndarray:
+    if not len(second.lessons):
+        return np.empty((2, 0), np.int64)
+    return np.stack([np.arange(len(first)), second.labels[second.nearest_lessons(first)]])
+
+
+def _by_tags(groups: Groups) -> np.ndarray:
+    """Each face with everyone whom its photo names."""
+    group_of = {int(groups.owners[group]): group for group in np.flatnonzero(groups.owners).tolist()}
+    photos, persons = groups.cues.tags
+    named = np.array([group_of.get(person, -1) for person in persons.tolist()], np.int64)
+    tag, rows = groups.cues.rows_in(photos[named >= 0])
+    return np.stack([rows, named[named >= 0][tag]])
+
+
+def _pieces(order: np.ndarray, size: int = BLOCK) -> list[np.ndarray]:
+    return np.array_split(order, len(order) // size + 1)
+
+
+def _blocks_in_time(groups: Groups) -> list[np.ndarray]:
+    first_events = groups.events.keys[groups.events.starts[:-1]]
+    return _pieces(np.lexsort((first_events, np.nan_to_num(groups.middle_years))))
+
+
+def _blocks_in_looks(groups: Groups, seed: int) -> list[np.ndarray]:
+    """Groups that lie nearest to the same few landmarks, which differ from turn to turn."""
+    rng, directions = np.random.default_rng(seed), groups.directions
+    landmarks = directions[rng.permutation(len(groups))[: len(groups) // (2 * BLOCK) + 1]]
+    cells = nearest(directions, landmarks, 1)[0][:, 0]
+    order = np.argsort(cells, kind="stable")
+    return [
+        piece
+        for cell in np.split(order, np.cumsum(np.bincount(cells))[:-1])
+        for piece in _pieces(cell, 4 * BLOCK)
+    ]
+
+
+def _distinct(first: Groups, a: np.ndarray, second: Groups, b: np.ndarray) -> Pairs:
+    a, b = np.divmod(np.unique(a * len(second) + b), len(second))
+    return Pairs(first, a, second, b)
