@@ -1,6 +1,77 @@
 """Who goes with whom, as the fronts see it."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
+
+from famgui.domain.people import Person
+from famgui.domain.photos import Event
+from famgui.domain.roles import Tie
+
+Point = tuple[float, float]  # in widths of an ordinary portrait
+
+
+class Basis(StrEnum):
+    """What two people share that joins them in a network."""
+
+    PHOTOS = "photos"
+    EVENTS = "events"
+
+
+class Line(NamedTuple):
+    first: int  # the lower id
+    second: int
+    weight: int  # photos or events shared
+
+
+class Statistics(NamedTuple):
+    """The rows of the published table 1. Its nodes are the people who share something with someone."""
+
+    nodes: int
+    edges: int
+    density: float
+    mean_degree: float
+    mean_weight: float
+
+
+@dataclass(frozen=True)
+class Graph:
+    basis: Basis
+    people: Mapping[int, Person]  # most photographed first
+    lines: tuple[Line, ...]  # strongest first
+    ties: Mapping[Tie, bool]  # True where the user set it
+    circles: tuple[tuple[int, ...], ...]  # people who go together; the family's comes first
+    statistics: Mapping[Basis, Statistics]
+    absent: frozenset[int]  # people in no photo of the chosen years
+    years: tuple[int, int] | None  # the first and last of the whole library
+    left_out: int  # people beyond the number asked for
+
+
+class Household(NamedTuple):
+    """Partners or a single parent with their children. Siblings whose parents are unknown have none."""
+
+    parents: tuple[int, ...]
+    children: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Tree:
+    places: Mapping[int, Point]  # a column and a generation, the oldest being 0
+    households: tuple[Household, ...]
+
+
+class EventCard(NamedTuple):
+    event: Event
+    cover: int  # a photo
+    people: tuple[int, ...]  # most photographed first
+
+
+class Likely(NamedTuple):
+    person: Person
+    score: float  # from 0 to 1
+    came: int = 0  # to this many...
+    like_it: int = 0  # ...of this many past events with the same words
 
 
 class Predictor(StrEnum):

@@ -47,7 +47,8 @@ class Family:
     def elders(self, person: int) -> set[int]:
         """Ancestors with their siblings, and those of siblings: all who stand a generation or more above."""
         found: set[int] = set()
-        waiting, climbed = [person], set()
+        climbed: set[int] = set()
+        waiting = [person]
         while waiting:
             peers = ({below := waiting.pop()} | _reachable(below, self.siblings)) - climbed
             climbed |= peers

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from famgui.domain.social import Predictor
-from famgui.social.history import History, counts
+from famgui.social.history import History
 from famgui.social.words import Texts, split_words
 
 COLLECTION_WEIGHT = 0.85  # the paper's lambda, section 5
@@ -63,7 +63,7 @@ class PublishedMethods:
 
     @cached_property
     def _word_evidence(self) -> sparse.csc_array:
-        """(people, words): log P(word | person), less the part that all people share, which keeps it sparse."""
+        """(people, words): log P(word | person), less the part that all share, which keeps it sparse."""
         own = ((self._history.in_photo.T @ self._texts.of_photo).sign() @ self._texts.word_counts).tocoo()
         collection = _shares(self._texts.word_counts.sum(axis=0))
         likelihood = own.data / own.sum(axis=1)[own.row]

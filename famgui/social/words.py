@@ -1,23 +1,23 @@
 """The words of each photo, as counts."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import numpy as np
 
+from famgui.domain.text import fold
 from famgui.social.history import counts
 
 # Chinese and Japanese put no space between words, so each of their characters counts as one.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
-_ACCENT_OR_POSSESSIVE = re.compile("[\u0300-\u036f]|['’]s\\b")
+_POSSESSIVE = re.compile(r"'s\b")
 
 
 def split_words(text: str) -> list[str]:
-    """Without case, accents and plural or possessive s, so that "Zoë’s Birthdays" meets "zoe birthday"."""
-    plain = _ACCENT_OR_POSSESSIVE.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    """Without case, accents and plural or possessive s, so that "Zoë's Birthdays" meets "zoe birthday"."""
+    plain = _POSSESSIVE.sub("", fold(text))
     return [word.removesuffix("s") if len(word) > 3 else word for word in _WORD.findall(plain)]
 
 

@@ -104,8 +104,10 @@ def main():
     print(f"{'':20}{'MAP':>7}" + "".join(f"{f'P@{rank}':>7}" for rank in RANKS) + "  slowest ms")
     for method, (*accuracy, slowest) in results.items():
         print(f"{method:20}" + "".join(f"{value:7.3f}" for value in accuracy) + f"{slowest:12.1f}")
-    best = max(results[method][0] for method in Predictor if method is not Predictor.DEFAULT)
-    print(f"The default has {results[Predictor.DEFAULT][0] / best:.2f} times the MAP of the paper's best.")
+    best_here = max(set(Predictor) - {Predictor.DEFAULT}, key=lambda method: results[method][0])
+    for method, rank in ((Predictor.SMOOTHED_PRIOR, "in the paper"), (best_here, "on this data")):
+        ratio = results[Predictor.DEFAULT][0] / results[method][0]
+        print(f"The default has {ratio:.2f} times the MAP of {method}, the best published method {rank}.")
     ceiling = np.mean([len(test.others) / test.attendees for test in tests])
     print(f"Newcomers cannot be predicted, so no method can pass a MAP of {ceiling:.3f}.")
 

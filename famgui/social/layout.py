@@ -1,0 +1,121 @@
+"""Where each portrait goes in the graph: circles as islands, round the family's.
+
+Nothing is random, so the same library always gives the same picture. Distances are in portrait widths.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import networkx as nx
+import numpy as np
+from scipy.sparse.csgraph import shortest_path
+
+from famgui.domain.social import Point
+
+NAME_ROOM = 0.75  # between two portraits
+ISLAND_GAP = 0.7
+FEW_PEOPLE = 9  # so few make one island, with long lines that are easy to click
+WIDE = 1.6  # the picture should fill a window, not a square
+STEPS = 60
+MOSTLY_KNOWN = 0.75  # with fewer people already placed than this, start afresh
+GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+
+
+def arrange(
+    close: nx.Graph,
+    circles: Sequence[Sequence[int]],
+    widths: Mapping[int, float],
+    placed: Mapping[int, Point],
+) -> dict[int, Point]:
+    """Those already `placed` stay where they are, and newcomers find room beside their companions."""
+    kept = {person: placed[person] for person in widths if person in placed}
+    if len(kept) >= MOSTLY_KNOWN * len(widths):
+        return _add_newcomers(close, widths, kept)
+    if len(widths) <= FEW_PEOPLE:
+        circles = [list(widths)]
+    alone = sorted(set(widths).difference(*circles))
+    places: dict[int, Point] = {}
+    for circle in [*circles, *([person] for person in alone)]:
+        people = sorted(circle, key=lambda person: (-widths[person], person))
+        sizes = np.array([widths[person] for person in people])
+        roomy = not places and len(people) <= FEW_PEOPLE
+        island = _island(nx.to_numpy_array(close, people), sizes + NAME_ROOM * (2.2 if roomy else 1))
+        reach = float((np.linalg.norm(island, axis=1) + sizes / 2).max())
+        gap = NAME_ROOM + (ISLAND_GAP if len(people) > 1 else 0)
+        centre = _free_spot(reach + gap, _beside(close, people, places), places, widths)
+        places |= zip(people, map(tuple, (island + centre).tolist()), strict=True)
+    return places
+
+
+def _add_newcomers(
+    close: nx.Graph, widths: Mapping[int, float], places: dict[int, Point]
+) -> dict[int, Point]:
+    for person in sorted(widths.keys() - places.keys()):
+        x, y = _free_spot(widths[person] / 2 + NAME_ROOM, _beside(close, [person], places), places, widths)
+        places[person] = float(x), float(y)
+    return places
+
+
+def _island(weights: np.ndarray, room: np.ndarray) -> np.ndarray:
+    """Stress majorisation, so that the closer two people are the nearer they sit, without overlap."""
+    least = (room[:, None] + room) / 2
+    points = _spiral(len(room)) * room.mean()
+    if len(room) == 1:
+        return points * 0
+    steps = np.where(weights > 0, least * (1.3 - 0.3 * weights / (weights.max() or 1)), 0)
+    wanted = np.minimum(shortest_path(steps, directed=False), room.mean() * np.sqrt(len(room)))
+    np.fill_diagonal(wanted, 1)
+    pull = wanted**-2 - np.eye(len(room))
+    for _step in range(STEPS):
+        directions, _distances = _apart(points)
+        points = (pull @ points + np.einsum("ij,ijk->ik", pull * wanted, directions)) / pull.sum(axis=1)[
+            :, None
+        ]
+    for _step in range(3 * STEPS):
+        directions, distances = _apart(points)
+        overlap = np.maximum(least - distances, 0) * (1 - np.eye(len(room)))
+        if overlap.max() < 0.05:
+            break
+        points = points + np.einsum("ij,ijk->ik", overlap, directions) / 2
+    points = points - points.mean(axis=0)
+    # Turned so that the island lies on its long side.
+    turned = points @ np.linalg.svd(points, full_matrices=False).Vh.T
+    return turned * np.where(turned[0] > 0, -1, 1)
+
+
+def _apart(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    offsets = points[:, None] - points
+    distances = np.hypot(offsets[..., 0], offsets[..., 1])
+    return offsets / np.maximum(distances, 1e-9)[..., None], distances
+
+
+def _spiral(count: int) -> np.ndarray:
+    """Points about one apart, from the centre outwards, as the seeds of a sunflower lie."""
+    turns = np.arange(count)
+    return 0.56 * np.sqrt(turns)[:, None] * np.c_[np.cos(GOLDEN_ANGLE * turns), np.sin(GOLDEN_ANGLE * turns)]
+
+
+def _beside(close: nx.Graph, people: Sequence[int], places: Mapping[int, Point]) -> np.ndarray:
+    """The middle of their companions who have a place."""
+    links = [link for link in close.edges(people, data="weight") if link[1] in places]
+    if not links:
+        return np.zeros(2)
+    return np.average([places[link[1]] for link in links], axis=0, weights=[link[2] for link in links])
+
+
+def _free_spot(
+    reach: float, wish: np.ndarray, places: Mapping[int, Point], widths: Mapping[int, float]
+) -> np.ndarray:
+    """The spot with nobody within `reach` that is nearest both to the wish and to the middle."""
+    if not places:
+        return np.zeros(2)
+    taken = np.array(list(places.values())) @ (1, 1j)
+    needed = reach + np.array([widths[person] for person in places]) / 2
+    # The best spot touches someone. One to the right of everyone is always free.
+    touching = taken[:, None] + (needed[:, None] + 0.01) * np.exp(2j * np.pi * np.arange(12) / 12)
+    spots = np.append(touching, taken.real.max() + needed.max() + 0.01)
+    cost = np.hypot(spots.real / WIDE, spots.imag) + 0.3 * np.abs(spots - wish @ (1, 1j))
+    for batch in np.array_split(spots[np.argsort(cost, kind="stable")], 1 + len(spots) // 128):
+        free = batch[(np.abs(batch[:, None] - taken) >= needed).all(axis=1)]
+        if len(free):
+            break
+    return np.array([free[0].real, free[0].imag])

@@ -1,0 +1,115 @@
+import math
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from famgui.domain.social import Predictor
+from famgui.social.attendance import Attendance
+from famgui.social.history import History
+from famgui.social.published import PublishedMethods
+from famgui.social.words import split_words
+
+MUM, KID, AUNT, COACH, NANNY, BABY = range(6)
+
+
+def past(events):
+    """Each event is one photo: (year, text, people)."""
+    years, texts, casts = zip(*events, strict=True) if events else ((), (), ())
+    return History.of(casts, range(len(events)), years), texts
+
+
+def family_life():
+    for year in range(2010, 2020):
+        yield year + 0.98, "Christmas", [MUM, KID, AUNT]
+        for week in range(0, 50, 5):
+            nanny = [NANNY] if year < 2017 else []
+            baby = [BABY] if year == 2019 and week > 10 else []
+            yield year + week / 52, "", [MUM, KID, *nanny, *baby]
+            yield year + week / 52 + 0.01, "Football", [KID, COACH]
+
+
+def test_words_ignore_case_accents_and_endings():
+    assert split_words("Zoë’s BIRTHDAYS") == split_words("zoe birthday")
+    assert set(split_words("運動会")) < set(split_words("秋の運動会2019"))
+
+
+def test_the_language_model_is_equation_1_with_jelinek_mercer_smoothing():
+    history, texts = past([(2000, "cake cake tea", [0]), (2001, "tea ball", [1]), (2002, "tea ball", [1])])
+    published = PublishedMethods(history, texts, {})
+    # The repeated text counts once, so the collection has five words.
+    first = (0.15 * 2 / 3 + 0.85 * 2 / 5) * (0.15 * 1 / 3 + 0.85 * 2 / 5)
+    second = (0.85 * 2 / 5) * (0.15 * 1 / 2 + 0.85 * 2 / 5)
+    for method, odds in ((Predictor.TEXT, first / second), (Predictor.FREQUENCY_PRIOR, first / second / 2)):
+        scores = published.scores(method, ["cake", "tea", "unheard"], [])
+        assert math.isclose(scores[0] / scores[1], odds)
+
+
+def test_pagerank_agrees_with_networkx():
+    history, texts = past(list(family_life()))
+    expected = nx.pagerank(nx.from_scipy_sparse_array(history.photo_network), personalization={COACH: 1})
+    scores = PublishedMethods(history, texts, {}).scores(Predictor.PAGERANK, [], [COACH])
+    assert scores == pytest.approx([expected[person] for person in range(6)], abs=1e-3)
+
+
+def test_only_the_event_network_and_the_smoothed_prior_reach_past_a_shared_photo():
+    history = History.of([[0, 1], [2], [3]], [1, 1, 2], [2000] * 3)
+    published = PublishedMethods(history, ["party"] * 3, {0: "Ann", 1: "Bo"})
+    reached = {m: list(np.flatnonzero(published.scores(m, ["party"], [0]))) for m in list(Predictor)[1:]}
+    assert reached[Predictor.PHOTO_NETWORK] == [1]
+    assert reached[Predictor.EVENT_NETWORK] == reached[Predictor.NETWORK_PRIOR] == [1, 2]
+    assert reached[Predictor.SMOOTHED_PRIOR] == [0, 1, 2, 3]
+    by_name = published.scores(Predictor.SEED_NAME, [], [0])
+    assert by_name[1] > by_name[2]
+
+
+def test_the_words_choose_the_crowd():
+    attendance = Attendance(*past(list(family_life())))
+    christmas, football = (attendance.expected(split_words(text), []) for text in ("christmas", "football"))
+    assert christmas[AUNT] > 0.5 > christmas[COACH]
+    assert football[COACH] > 0.5 > football[MUM]
+    came, events = attendance.record(split_words("Christmas"))
+    assert (came[AUNT], came[COACH], events) == (10, 0, 10)
+
+
+def test_a_known_guest_brings_their_company():
+    attendance = Attendance(*past(list(family_life())))
+    assert attendance.expected([], [COACH])[MUM] < 0.2 < 0.7 < attendance.expected([], [AUNT])[MUM]
+
+
+def test_a_newcomer_outranks_someone_who_has_gone():
+    scores = Attendance(*past(list(family_life()))).expected([], [MUM])
+    assert scores[BABY] > 3 * scores[NANNY]
+
+
+def test_a_past_event_is_judged_by_its_own_time():
+    events = [*family_life(), (2012.5, "", [MUM])]
+    scores = Attendance(*past(events)).also_there(len(events) - 1, [], [MUM])
+    assert scores[NANNY] > 0.5
+    assert scores[BABY] == 0
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(
+    st.lists(
+        st.tuples(
+            st.none() | st.floats(1950, 2030),
+            st.sampled_from(["", "zoo", "zoo party"]),
+            st.lists(st.integers(0, 4), max_size=3),
+        ),
+        max_size=8,
+    )
+)
+def test_every_method_scores_everyone_from_0_to_1(events):
+    history, texts = past(events)
+    published, attendance = PublishedMethods(history, texts, {}), Attendance(history, texts)
+    results = [published.scores(method, ["zoo"], [1]) for method in list(Predictor)[1:]]
+    results += [
+        attendance.expected(["zoo"], [1]),
+        *(attendance.also_there(e, [], [1]) for e in history.events),
+    ]
+    for scores in results:
+        assert scores.shape == history.people.shape
+        assert ((scores >= 0) & (scores <= 1 + 1e-9)).all()
