@@ -19,7 +19,7 @@ SMALLEST_CLUSTER = 3
 
 # A lone exemplar leaves no positives to fit Platt's sigmoid on, so it is fixed: even odds at this SVM score,
 # where the margins are -1 and 1. These and the SVM's cost were chosen on every second family album.
-EVEN_SCORE = {ModelKind.FULL: -0.6, ModelKind.BUILTIN: -0.6}
+EVEN_SCORE = {ModelKind.FULL: -0.2, ModelKind.BUILTIN: -0.2}
 SLOPE = 8.0
 SVM_COST = 1.0
 

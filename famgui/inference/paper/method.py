@@ -15,7 +15,7 @@ MAX_ROUNDS = 5  # the paper names no limit
 
 
 def infer(faces: FaceTable, said: Constraints, previous: np.ndarray) -> Guesses:
-    """`previous` is each row's person in the last run. Time and memory grow as faces² × people."""
+    """`previous` is each row's person in the last run. Time and memory are O(faces² * people)."""
     check_size(len(faces))
     rows = np.flatnonzero(~np.isin(faces.ids, [*said.strangers, *said.not_faces]))
     collection = Collection.of(faces.take(rows), said, previous[rows])
