@@ -12,7 +12,7 @@ from famgui.inference.paper.collection import Collection, cluster_count, renumbe
 from famgui.inference.paper.trws import FORBIDDEN, SameLabelTerms, TableTerms, minimise
 
 NO_ROLE = -1
-IDENTITY_SWEEPS = 5  # more changed no score on the family albums
+IDENTITY_SWEEPS = 5  # 30 moved no score on the family albums by more than 0.001
 GENERATIONS_APART = {TieKind.PARENT: 1, TieKind.PARTNER: 0, TieKind.SIBLING: 0}
 
 
