@@ -23,3 +23,19 @@ class QueryError(FamguiError):
     def __init__(self, message: str, start: int = 0, end: int = 0) -> None:
         super().__init__(message)
         self.start, self.end = start, end
+
+
+class NameTaken(Refused):
+    """Someone else has that name. `person` is who, so that a merge can be offered."""
+
+    def __init__(self, message: str, person: int) -> None:
+        super().__init__(message)
+        self.person = person
+
+
+class StorageError(FamguiError):
+    """The library cannot be read or written."""
+
+
+class DamagedLibrary(StorageError):
+    """The catalogue is not a sound database."""

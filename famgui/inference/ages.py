@@ -9,9 +9,11 @@ from famgui.inference.arrays import ratio, totals
 
 _EDGES = np.array(AGE_EDGES, np.float32)
 _MIDDLES = (_EDGES[1:] + _EDGES[:-1]) / 2
-_SQUARES = _MIDDLES**2 + np.diff(_EDGES) ** 2 / 12
 # Faces change about as much from 0 to 3 as from 3 to 9 or from 21 to 45, and age is misjudged in step.
 HEAD_START = 3.0
+# An unsure estimate leans towards the typical age of the training faces, which would make every child two
+# years older. These undo that on FairFace's validation faces.
+TYPICAL_MATURITY, UNSHRINK, MOST_DOUBT = 3.45, 2.4, 0.12
 # Rounds of reweighting in `Births.of`, and the squared error at which a face's say is halved.
 ROBUST_ROUNDS, OUTLIER = 4, 4.0
 
@@ -27,8 +29,10 @@ def apparent_age(ages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """
     scale = maturity(_MIDDLES)
     mean = ages @ scale
-    variance = ages @ (scale**2 + (_SQUARES - _MIDDLES**2) / (_MIDDLES + HEAD_START) ** 2) - mean**2
-    return np.exp(mean) - HEAD_START, np.maximum(variance, 1e-3) * np.exp(2 * mean)
+    doubt = np.maximum(ages @ scale**2 - mean**2, 0)
+    mean += UNSHRINK * np.minimum(doubt, MOST_DOUBT) * (mean - TYPICAL_MATURITY)
+    variance = doubt + ages @ (np.diff(maturity(_EDGES)) ** 2 / 12)
+    return np.maximum(np.exp(mean) - HEAD_START, 0.3), variance * np.exp(2 * mean)
 
 
 class Births(NamedTuple):

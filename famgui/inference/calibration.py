@@ -44,10 +44,10 @@ CALIBRATIONS = {
     ModelKind.FULL: Calibration(
         same=0.72,
         poorest=0.35,
-        same_spread=0.07,
+        same_spread=0.05,
         same_noise=0.11,
         kin=0.33,
-        kin_spread=0.08,
+        kin_spread=0.065,
         stranger_spread=0.105,
         parent=0.24,
         parent_spread=0.1,

@@ -20,8 +20,8 @@ AGEING = 1.4  # the squared gap in maturity at which two faces of one person are
 USUAL_TIGHTNESS = 6.0  # occasions that it takes for a group's own tightness to count as much as the usual
 POOR_LIKENESS = 0.02  # how often one person's faces are no more alike than relatives'
 KIN_ODDS = 1.0  # that a group is some other relative rather than this one
-UNSEEN_KIN = 0.3  # the share of unknown faces that are relatives
-NOVELTY = 1.0  # weight of the odds that a face is someone new
+UNSEEN_KIN = 0.2  # the share of unknown faces that are relatives
+NOVELTY = 4.0  # weight of the odds that a face is someone new: a stranger let in is worse than a face left out
 # birth_year and apparent_age
 WRONG_DATE = 0.02
 SIBLING_GAP, ANY_GAP = 5.0, 25.0  # years
@@ -255,19 +255,18 @@ def refusals(groups: Groups, which: np.ndarray, persons: np.ndarray) -> np.ndarr
 
 
 def terms(pairs: Pairs) -> dict[str, Odds]:
-    every = (
-        face_likeness,
-        same_photo,
-        birth_year,
-        apparent_age,
-        gender,
-        clothing,
-        company,
-        one_role,
-        names_in_files,
-        corrections,
-    )
-    return {term.__name__: term(pairs) for term in every}
+    return {
+        "face_likeness": face_likeness(pairs),
+        "same_photo": same_photo(pairs),
+        "birth_year": birth_year(pairs),
+        "apparent_age": apparent_age(pairs),
+        "gender": gender(pairs),
+        "clothing": clothing(pairs),
+        "company": company(pairs),
+        "one_role": one_role(pairs),
+        "names_in_files": names_in_files(pairs),
+        "corrections": corrections(pairs),
+    }
 
 
 def odds(pairs: Pairs) -> Odds:

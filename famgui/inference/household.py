@@ -22,7 +22,8 @@ MOST_HEADS, MOST_MEMBERS = 16, 60
 NO_FAMILY = 0.2
 SINGLE_PARENT, SAME_SEX = 0.1, 0.03
 HEAD_PRESENCE = 1.5  # power of a person's presence in the prior that they head the household
-GENERATION_GAP, GENERATION_SPREAD, COUPLE_SPREAD = 27.0, 5.5, 4.0  # years
+# Gaps in apparent age, in years. Mothers are younger than fathers, and are judged younger still.
+FATHER_GAP, MOTHER_GAP, GENERATION_SPREAD, COUPLE_SPREAD = 29.0, 21.0, 4.0, 3.0
 ANY_GAP = 70.0  # the range of years that an outsider's birth may fall in
 ODD_AGE = 0.01
 LEAST_PARENT_AGE = 21.0
@@ -103,7 +104,12 @@ class Households:
         born, variance = map(self._of, self.people.timeline)
         return born - born[:, None], variance + variance[:, None]
 
-    def age_gap(self, mean: float, spread: float) -> np.ndarray:
+    @property
+    def usual_gap(self) -> np.ndarray:
+        """A column: how much older than their children each person would seem."""
+        return (MOTHER_GAP + (FATHER_GAP - MOTHER_GAP) * self.male)[:, None]
+
+    def age_gap(self, mean: np.ndarray, spread: float) -> np.ndarray:
         """That the row is about `mean` years older than the column."""
         gap, variance = self.gaps
         return np.logaddexp(log_normal(gap - mean, variance + spread**2) + np.log(ANY_GAP), np.log(ODD_AGE))
@@ -162,7 +168,7 @@ class Households:
         """Partners are near in age, do not look related, and are more often a man and a woman than not."""
         first, second = self.heads
         mixed = self.male[first] * (1 - self.male[second]) + (1 - self.male[first]) * self.male[second]
-        odds = (self.age_gap(0, COUPLE_SPREAD) + self.likeness[1])[first, second]
+        odds = (self.age_gap(self.usual_gap - self.usual_gap.T, COUPLE_SPREAD) + self.likeness[1])[first, second]
         odds += np.log(2 * (mixed * (1 - SAME_SEX) + (1 - mixed) * SAME_SEX))
         partners = self.tied(TieKind.PARTNER)
         otherwise = (
@@ -180,7 +186,7 @@ class Households:
         """The score of each member in each place, for each household: (households, members, 4)."""
         first, second = self.heads
         couple = (second >= 0)[:, None]
-        generation = self.age_gap(GENERATION_GAP, GENERATION_SPREAD)
+        generation = self.age_gap(self.usual_gap, GENERATION_SPREAD)
         child = np.where(couple, (generation[first] + generation[second]) / 2, generation[first])
         child += self.parenthood[first] + self.parenthood[second]
         elder = generation.T + self.parenthood.T

@@ -12,8 +12,8 @@ from famgui.inference.dismissals import lookalike_reasons
 from famgui.inference.groups import Groups
 from famgui.inference.moves import Options
 
-# A person poses in two photos, or is in the background at this many events. Set by judgement.
-LEAST_POSING, LEAST_EVENTS = 1.2, 4
+# A person poses in two photos, or is in the background on this many occasions. Set by judgement.
+LEAST_POSING, LEAST_OCCASIONS = 1.2, 5
 # Log-odds by looks alone past which no other reason is given, and that another must add to be named.
 PLAIN_LIKENESS, DECISIVE = 2.5, 0.7
 NEAR_TIE = 0.25
@@ -36,7 +36,7 @@ class Placement(NamedTuple):
 def are_people(groups: Groups) -> np.ndarray:
     """Which groups are people rather than single sightings or passers-by."""
     recurring = (groups.total(groups.cues.prominence) >= LEAST_POSING) | (
-        groups.events.counts >= LEAST_EVENTS
+        groups.tally.occasions > LEAST_OCCASIONS - 0.5
     )
     return recurring & (groups.photos.counts > 1) | (groups.owners != NOBODY)
 

@@ -7,13 +7,22 @@ import cv2
 
 from famgui.domain.box import Box
 from famgui.domain.picture import DescribedFace, Picture
+from famgui.vision.canvas import Canvas, longest
 from famgui.vision.clothing import clothing
-from famgui.vision.geometry import Detection, same_face
+from famgui.vision.geometry import Detection
+from famgui.vision.given import join
 from famgui.vision.models import FaceModels
-from famgui.vision.search import DECODED_SIDE, confirmed, find_faces, longest
+from famgui.vision.search import LEAST_DETAIL, find_faces
+from famgui.vision.upright import find_upright
+
+DESCRIBED_SIZE = 100  # pixels of face that fill an aligned crop
+CLOTHED_SIZE = 12  # and that give the torso a few more than its patch has
+UNSEEN_QUALITY = 0.1  # the most that a box with no face seen in it gets
 
 
 class Analyser:
+    """Uses one thread, and must not be shared between threads."""
+
     def __init__(self, models: FaceModels) -> None:
         self._models = models
         self.kind = models.kind
@@ -21,46 +30,37 @@ class Analyser:
     def analyse(
         self, picture: Picture, boxes: Sequence[Box] = (), may_lie_sideways: bool = False
     ) -> tuple[int, list[DescribedFace]]:
-        found = find_faces(self._models, picture)
-        pixels = picture.pixels(DECODED_SIDE)
-        across, down = (side / max(picture.size) for side in picture.size)
-        faces = []
-        for box in boxes:
-            given = Box(box.left * across, box.top * down, box.width * across, box.height * down)
-            match = max(
-                (f for f in found if same_face(f.box, given)),
-                key=lambda f: f.box.overlap(given),
-                default=None,
-            )
-            if match:
-                found.remove(match)
-            assumed = Detection.assumed(given)
-            faces.append(match or confirmed(self._models, pixels, assumed) or assumed)
-        shown = [
-            *boxes,
-            *(
-                Box(
-                    f.box.left / across, f.box.top / down, f.box.width / across, f.box.height / down
-                ).clipped()
-                for f in found
-            ),
-        ]
-        faces = [face.scaled(longest(pixels)) for face in faces + found]
-        return 0, [
-            DescribedFace(
-                box,
-                *self._models.describe(pixels, face),
-                clothing(pixels, face.box, [other.box for other in faces if other is not face]),
-            )
-            for box, face in zip(shown, faces, strict=True)
-        ]
+        """The clockwise quarter turns that make the picture upright, and the faces of the turned picture.
+
+        The first faces describe `boxes`, in order and with those boxes; a picture with boxes is not turned.
+        """
+        canvas = Canvas(picture)
+        if may_lie_sideways and not boxes:
+            turns, canvas, found = find_upright(self._models, canvas)
+        else:
+            turns, found = 0, find_faces(self._models, canvas)
+        given, others = join(self._models, canvas, [canvas.from_fractions(box) for box in boxes], found)
+        faces = given + others
+        canvas.decode_to(max((LEAST_DETAIL / face.size for face in faces), default=0))
+        shown = [*boxes, *(canvas.to_fractions(face.box) for face in others)]
+        return turns, [self._describe(canvas, face, box, faces) for face, box in zip(faces, shown, strict=True)]
+
+    def _describe(self, canvas: Canvas, face: Detection, box: Box, company: list[Detection]) -> DescribedFace:
+        descriptor, ages, male, quality = self._models.describe(*canvas.around(face, DESCRIBED_SIZE))
+        pixels, there = canvas.around(face, CLOTHED_SIZE)
+        scale = longest(pixels)
+        others = [Box(*(value * scale for value in other.box)) for other in company if other is not face]
+        quality = quality if face.score else min(quality, UNSEEN_QUALITY)
+        return DescribedFace(box, descriptor, ages, male, quality, clothing(pixels, there.box, others))
 
 
 def load_analyser(folder: Path | None) -> Analyser:
-    """With the full models in a folder that `obtain_models` gave, or with the built-in ones."""
+    """With the full models in a folder that `obtain_models` gave, or else with the built-in ones."""
     cv2.setNumThreads(1)
     if folder is None:
-        raise NotImplementedError
+        from famgui.vision.builtin import BuiltinModels
+
+        return Analyser(BuiltinModels())
     from famgui.vision.full import FullModels
 
     return Analyser(FullModels(folder))

@@ -7,7 +7,7 @@ import numpy as np
 
 from famgui.domain.box import Box
 from famgui.domain.picture import CLOTHING_SIZE
-from famgui.vision.geometry import shrunk
+from famgui.vision.geometry import part_of, shrunk
 
 PATCH = 24  # GrabCut's time grows with the area, and colours need no detail
 # Left, top, width and height in face boxes, from the face's top left corner.
@@ -17,14 +17,14 @@ CHEST = (0.1, 1.5, 0.8, 0.9)
 LEAST_CHEST_SHOWN = 0.25
 # Four bins an axis. Those of a* and b* crowd around grey, as clothes do.
 BIN_CENTRES = ((12, 37, 62, 87), (-24, 0, 18, 48), (-36, -12, 4, 36))
-PLAIN_SPREAD = 1.5  # grey levels within which surroundings are a blank mount, not a body
+PLAIN_SPREAD = 2  # grey levels within which surroundings are a blank mount, not a body
 
 
 def clothing(pixels: np.ndarray, face: Box, others: Sequence[Box]) -> np.ndarray:
     """Sums to 1, or is all zeros where no torso shows. Boxes are in pixels."""
     nothing = np.zeros(CLOTHING_SIZE, np.float32)
     frame = Box(0, 0, pixels.shape[1], pixels.shape[0])
-    area, chest = _beside(face, SURROUNDINGS).intersection(frame), _beside(face, CHEST)
+    area, chest = part_of(face, SURROUNDINGS).intersection(frame), part_of(face, CHEST)
     shown = chest.intersection(frame).area - sum(chest.intersection(other).area for other in others)
     if shown < LEAST_CHEST_SHOWN * chest.area or min(area[2:]) < 4:
         return nothing
@@ -38,12 +38,12 @@ def clothing(pixels: np.ndarray, face: Box, others: Sequence[Box]) -> np.ndarray
         )
 
     mask = np.full((PATCH, PATCH), cv2.GC_BGD, np.uint8)
-    mask[cells(_beside(face, TORSO))] = cv2.GC_PR_FGD
+    mask[cells(part_of(face, TORSO))] = cv2.GC_PR_FGD
     mask[cells(chest)] = cv2.GC_FGD
     for other in others:
         mask[cells(other)] = cv2.GC_BGD
     sure = mask == cv2.GC_FGD
-    if not sure.any() or np.ptp(np.percentile(patch, (20, 80), axis=(0, 1)), axis=0).max() < PLAIN_SPREAD:
+    if not sure.any() or _is_blank(patch):
         return nothing
     if (mask == cv2.GC_BGD).any():
         cv2.setRNGSeed(0)  # GrabCut starts from k-means
@@ -51,11 +51,9 @@ def clothing(pixels: np.ndarray, face: Box, others: Sequence[Box]) -> np.ndarray
     return _histogram(patch[sure | (mask == cv2.GC_PR_FGD)])
 
 
-def _beside(face: Box, part: tuple[float, float, float, float]) -> Box:
-    left, top, width, height = part
-    return Box(
-        face.left + left * face.width, face.top + top * face.height, width * face.width, height * face.height
-    )
+def _is_blank(patch: np.ndarray) -> bool:
+    levels = np.sort(patch.reshape(-1, 3), axis=0)
+    return (levels[-len(levels) // 5] - levels[len(levels) // 5]).max() < PLAIN_SPREAD
 
 
 def _slices(box: Box) -> tuple[slice, slice]:

@@ -41,15 +41,32 @@ class Detection:
         return self.box.area**0.5
 
     def moved(self, matrix: np.ndarray) -> "Detection":
-        """After a similarity transform. The box keeps its shape and stays parallel to the axes."""
+        """After a similarity transform. The box stays parallel to the axes."""
         scale = float(np.hypot(*matrix[0, :2]))
         x, y = (matrix[:, :2] @ self.box.centre + matrix[:, 2]).tolist()
         width, height = self.box.width * scale, self.box.height * scale
+        if abs(matrix[0, 1]) > abs(matrix[0, 0]):
+            width, height = height, width
         box = Box(x - width / 2, y - height / 2, width, height)
-        return replace(self, box=box, landmarks=self.landmarks @ matrix[:, :2].T + matrix[:, 2])
+        return replace(self, box=box, landmarks=transformed(self.landmarks, matrix))
+
+    def spun(self, turns: int) -> "Detection":
+        """As if the head in this box were turned clockwise by that many quarters."""
+        turn, centre = 1j**turns, complex(*self.box.centre)
+        return replace(self, landmarks=transformed(self.landmarks, _matrix(turn, centre - turn * centre)))
 
     def scaled(self, factor: float) -> "Detection":
         return self.moved(np.eye(2, 3) * factor)
+
+
+def transformed(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    return points @ matrix[:, :2].T + matrix[:, 2]
+
+
+def part_of(box: Box, part: tuple[float, float, float, float]) -> Box:
+    """A box given in fractions of another."""
+    left, top, width, height = part
+    return Box(box.left + left * box.width, box.top + top * box.height, width * box.width, height * box.height)
 
 
 def same_face(first: Box, second: Box) -> bool:
@@ -91,10 +108,16 @@ def roll_of(landmarks: np.ndarray) -> float:
     return float(np.arctan2(matrix[1, 0], matrix[0, 0]))
 
 
+def halved(pixels: np.ndarray) -> np.ndarray:
+    """Drops an odd last row or column, since an exact half takes OpenCV's fast path."""
+    height, width = (side // 2 for side in pixels.shape[:2])
+    return cv2.resize(pixels[: 2 * height, : 2 * width], (width, height))
+
+
 def shrunk(pixels: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """Resized without aliasing. Halving first is several times as fast as one area filter."""
     while pixels.shape[1] >= 2 * size[0] and pixels.shape[0] >= 2 * size[1]:
-        pixels = cv2.resize(pixels, (pixels.shape[1] // 2, pixels.shape[0] // 2))
+        pixels = halved(pixels)
     return cv2.resize(pixels, size)
 
 
@@ -116,5 +139,5 @@ def warped(pixels: np.ndarray, matrix: np.ndarray, side: int, *, pad: bool = Fal
     return cv2.warpAffine(pixels, matrix, (side, side), borderMode=border, borderValue=(118, 118, 118))
 
 
-def aligned(pixels: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
-    return warped(pixels, similarity(landmarks, TEMPLATE), ALIGNED_SIZE)
+def aligned(pixels: np.ndarray, landmarks: np.ndarray, side: int = ALIGNED_SIZE) -> np.ndarray:
+    return warped(pixels, similarity(landmarks, TEMPLATE * side / ALIGNED_SIZE), side)

@@ -1,5 +1,6 @@
 """YuNet: boxes and five landmarks for faces of about 10 to 300 pixels."""
 
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -10,16 +11,14 @@ from famgui.vision.geometry import SAME_FACE_OVERLAP, Detection, framing, roll_o
 from famgui.vision.runtime import Network, ops, ov, taking_pixels
 
 STRIDES = (8, 16, 32)
-# Every new input shape costs the runtime time and memory, so sides are rounded up to a few.
-SHAPE_STEP = 32
-CANDIDATE_SCORE = 0.4
+CANDIDATE_SCORE = 0.4  # on WIDER FACE, seven in eight candidates below this are not faces
 CLOSE_UP_SIDE = 128
 CLOSE_UP_FACE = 64
 
 
-def _any_size(model: ov.Model) -> ov.Model:
-    model.reshape([1, 3, -1, -1])
-    # One row an anchor: class, objectness, box and landmarks.
+def _rows_by_stride(model: ov.Model, side: int) -> ov.Model:
+    """One row an anchor: class, objectness, box and landmarks. A side of -1 takes any size."""
+    model.reshape([1, 3, side, side])
     by_stride = [
         ops.concat([_source(model, f"{part}_{stride}") for part in ("cls", "obj", "bbox", "kps")], axis=2)
         for stride in STRIDES
@@ -33,26 +32,31 @@ def _source(model: ov.Model, output: str) -> ov.Output:
 
 class YuNet:
     def __init__(self, file: Path) -> None:
-        self._network = Network(file, _any_size, "any size, rows by stride")
+        # A change of input size costs five times what a close-up does, so close-ups have their own copy.
+        self._any_size, self._close_up = (
+            Network(file, partial(_rows_by_stride, side=side), f"rows by stride, {side}")
+            for side in (-1, CLOSE_UP_SIDE)
+        )
 
-    def detect(self, pixels: np.ndarray, least_score: float = CANDIDATE_SCORE) -> list[Detection]:
-        below, right = (-side % SHAPE_STEP for side in pixels.shape[:2])
-        padded = cv2.copyMakeBorder(pixels, 0, below, 0, right, cv2.BORDER_CONSTANT)
+    def detect(self, pixels: np.ndarray) -> list[Detection]:
+        height, width = pixels.shape[:2]
+        if max(height, width) <= CLOSE_UP_SIDE:
+            network, below, right = self._close_up, CLOSE_UP_SIDE - height, CLOSE_UP_SIDE - width
+        else:
+            network, below, right = self._any_size, -height % STRIDES[-1], -width % STRIDES[-1]
+        outputs = network(cv2.copyMakeBorder(pixels, 0, below, 0, right, cv2.BORDER_CONSTANT))
         rows = []
-        for stride, (anchors,) in zip(STRIDES, self._network(padded), strict=True):
+        for stride, (anchors,) in zip(STRIDES, outputs, strict=True):
             products = anchors[:, 0] * anchors[:, 1]
-            hits = np.flatnonzero(products >= least_score**2)
-            cells = np.column_stack(np.divmod(hits, padded.shape[1] // stride)[::-1])
-            sizes = np.exp(anchors[hits, 4:6]) * stride
-            corners = (cells + anchors[hits, 2:4]) * stride - sizes / 2
-            landmarks = (np.tile(cells, 5) + anchors[hits, 6:]) * stride
-            rows.append(np.column_stack([np.sqrt(products[hits]), corners, sizes, landmarks]))
-        found = np.concatenate(rows)
-        best = cv2.dnn.NMSBoxes(found[:, 1:5].tolist(), found[:, 0].tolist(), 0.0, SAME_FACE_OVERLAP)
-        return [
-            Detection(Box(*row[1:5].tolist()), row[5:].reshape(5, 2), float(row[0]))
-            for row in found[list(best)]
-        ]
+            hits = np.flatnonzero(products >= CANDIDATE_SCORE**2)
+            if hits.size:
+                cells = np.column_stack(np.divmod(hits, (width + right) // stride)[::-1])
+                sizes = np.exp(anchors[hits, 4:6]) * stride
+                corners = (cells + anchors[hits, 2:4]) * stride - sizes / 2
+                landmarks = (np.tile(cells, 5) + anchors[hits, 6:]) * stride
+                rows += np.column_stack([np.sqrt(products[hits]), corners, sizes, landmarks]).tolist()
+        best = cv2.dnn.NMSBoxes([row[1:5] for row in rows], [row[0] for row in rows], 0.0, SAME_FACE_OVERLAP)
+        return [Detection(Box(*rows[i][1:5]), np.reshape(rows[i][5:], (5, 2)), rows[i][0]) for i in best]
 
     def confirm(self, pixels: np.ndarray, candidate: Detection) -> Detection | None:
         """The same face seen upright at the size YuNet is best at: a truer score and finer landmarks."""

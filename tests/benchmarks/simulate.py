@@ -45,7 +45,8 @@ class Someone:
 class World:
     """Makes up people, and photographs them."""
 
-    def __init__(self, seed: int = 0) -> None:
+    def __init__(self, seed: int = 0, noise: float = 1.0) -> None:
+        self.noise = noise * NOISE
         self.rng = np.random.default_rng(seed)
         self.people: list[Someone] = []
         # Per face: person, photo, event, year, place in the photo, faces in the photo, in the background.
@@ -117,7 +118,7 @@ class World:
         for end, share in zip(index.reshape(2, -1), (1 - part, part), strict=True):
             faces += np.sqrt(share, dtype=np.float32)[:, None] * drifts[end]
         faces += DAY**0.5 * self.directions(outing.max() + 1)[outing]
-        faces += np.sqrt(NOISE / np.maximum(quality, 0.1))[:, None] * self.directions(len(who))
+        faces += np.sqrt(self.noise / np.maximum(quality, 0.1))[:, None] * self.directions(len(who))
         faces += np.sqrt(INFANT * np.exp(-age / 3), dtype=np.float32)[:, None] * self.directions()
         return faces / np.linalg.norm(faces, axis=1, keepdims=True)
 
@@ -162,9 +163,9 @@ def _family(world: World) -> tuple[list[Someone], list[list[Someone]]]:
     return household, circles
 
 
-def simulate(n_faces: int, seed: int = 0) -> tuple[FaceTable, Truth]:
-    """That many faces in about half as many photos, in order of date within each event."""
-    world = World(seed)
+def simulate(n_faces: int, seed: int = 0, noise: float = 1.0) -> tuple[FaceTable, Truth]:
+    """That many faces in about half as many photos, with `noise` times the usual noise in descriptors."""
+    world = World(seed, noise)
     rng = world.rng
     household, kin = _family(world)
     friends = []

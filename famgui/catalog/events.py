@@ -1,0 +1,55 @@
+"""Events, which are worked out from the photos and then stored."""
+
+from collections.abc import Iterable, Mapping
+
+from famgui.catalog import meta, said
+from famgui.catalog.said import Fact
+from famgui.catalog.sql import LIST, Db, column, listed
+from famgui.domain.dates import from_seconds
+from famgui.domain.photos import Event
+
+ShotRow = tuple[int, float | None, float | None, float | None, bytes, str | None, int | None]
+
+
+def shots(db: Db) -> list[ShotRow]:
+    """(photo, moment, latitude, longitude, directory, caption, event)."""
+    return db.execute(
+        "SELECT o.id, moment, latitude, longitude, directory, o.caption, event"
+        " FROM photos o JOIN files f ON f.id = file"
+    ).fetchall()
+
+
+def store(db: Db, found_titles: Mapping[int, str], moved: Iterable[tuple[int, int]]) -> None:
+    """`moved` holds (event, photo) for each photo whose event changed."""
+    db.executemany("UPDATE photos SET event = ? WHERE id = ?", moved)
+    db.execute("UPDATE photos SET event = NULL WHERE file IS NULL AND event IS NOT NULL")
+    db.execute("DELETE FROM events")
+    db.executemany("INSERT INTO events VALUES (?, ?)", found_titles.items())
+    meta.put(db, meta.Key.EVENTS_STALE, 0)
+
+
+def new_key(db: Db) -> int:
+    """Negative, as other events take the id of their first photo."""
+    return -meta.bump(db, meta.Key.LAST_EVENT)
+
+
+def titles(db: Db) -> dict[int, str]:
+    given = said.values(db, Fact.EVENT_TITLE)
+    return {event: given.get(event, title) for event, title in db.execute("SELECT id, title FROM events")}
+
+
+def read(db: Db) -> list[Event]:
+    """Newest first, undated last."""
+    title_of = titles(db)
+    rows = db.execute(
+        "SELECT event, min(moment) AS start, max(moment), count(*) FROM photos WHERE event IS NOT NULL"
+        " GROUP BY event ORDER BY start DESC, event"
+    )
+    return [
+        Event(event, title_of[event], *(None if at is None else from_seconds(at) for at in (start, end)), photos)
+        for event, start, end, photos in rows
+    ]
+
+
+def photos_of(db: Db, events: Iterable[int]) -> list[int]:
+    return column(db, f"SELECT id FROM photos WHERE event IN {LIST} ORDER BY moment, id", listed(events))

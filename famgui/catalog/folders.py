@@ -1,0 +1,61 @@
+"""The album folders, and what could not be read in them."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from famgui.catalog.sql import Db, column, range_under, to_path, value
+from famgui.domain.photos import Folder, Problem
+
+
+def paths(db: Db) -> dict[int, Path]:
+    return {folder: to_path(path) for folder, path in db.execute("SELECT id, path FROM folders ORDER BY path")}
+
+
+def read(db: Db) -> list[Folder]:
+    rows = db.execute(
+        "SELECT id, path, offline, (SELECT count(DISTINCT photo) FROM files WHERE folder = folders.id), left_out"
+        " FROM folders ORDER BY path"
+    )
+    return [Folder(folder, to_path(path), bool(offline), *counts) for folder, path, offline, *counts in rows]
+
+
+def add(db: Db, path: Path) -> None:
+    """A folder inside a known one adds nothing, and one around known ones takes them over."""
+    if any(path.is_relative_to(known) for known in paths(db).values()):
+        return
+    folder = value(db, "INSERT INTO folders (path) VALUES (?) RETURNING id", os.fsencode(path))
+    for inner in column(db, "DELETE FROM folders WHERE path > ? AND path < ? RETURNING id", *range_under(path)):
+        for table in ("files", "photos", "unreadable_folders"):
+            db.execute(f"UPDATE {table} SET folder = ? WHERE folder = ?", (folder, inner))
+
+
+def note_scan(db: Db, folder: int, offline: bool, left_out: int, unreadable: Mapping[str, str]) -> None:
+    db.execute(
+        "UPDATE folders SET offline = ?1, left_out = ?2 WHERE id = ?3 AND (offline, left_out) != (?1, ?2)",
+        (offline, left_out, folder),
+    )
+    rows = {(os.fsencode(path), folder, reason) for path, reason in unreadable.items()}
+    if rows != set(db.execute("SELECT * FROM unreadable_folders WHERE folder = ?", (folder,))):
+        db.execute("DELETE FROM unreadable_folders WHERE folder = ?", (folder,))
+        db.executemany("INSERT OR REPLACE INTO unreadable_folders VALUES (?, ?, ?)", rows)
+
+
+def albums(db: Db) -> dict[str, str]:
+    """Each directory that holds photos: its path, and the part of that from the album folder's name on."""
+    found = {}
+    for root in paths(db).values():
+        sql = "SELECT DISTINCT directory FROM files WHERE directory >= ? AND directory < ? AND photo IS NOT NULL"
+        for stored in column(db, sql, os.fsencode(root), range_under(root)[1]):
+            path = os.fsdecode(stored)
+            if (path + os.sep).startswith(str(root).rstrip(os.sep) + os.sep):
+                found[path] = path[len(str(root.parent)) :].lstrip(os.sep)
+    return found
+
+
+def problems(db: Db) -> list[Problem]:
+    rows = db.execute(
+        "SELECT path, problem, photo IS NULL FROM files WHERE problem IS NOT NULL"
+        " UNION ALL SELECT path, reason, 1 FROM unreadable_folders ORDER BY 1"
+    )
+    return [Problem(to_path(path), reason, bool(skipped)) for path, reason, skipped in rows]

@@ -1,0 +1,122 @@
+"""Queries as parameterised SQL over `photos`."""
+
+import os
+from collections.abc import Iterable
+from datetime import datetime
+from functools import cached_property
+
+from famgui.catalog import events, folders, people
+from famgui.catalog.photos import IS_FAVOURITE
+from famgui.catalog.placements import IS_FACE
+from famgui.catalog.sql import LIST, Db, listed, range_under
+from famgui.domain import query as q
+from famgui.domain.dates import EPOCH, SECONDS_A_YEAR, to_seconds
+from famgui.domain.people import Person
+from famgui.domain.photos import Timeline
+from famgui.domain.text import searchable
+
+# An unknown face under this share of the largest one's height is someone in the background.
+BACKGROUND_SHARE = 0.4
+
+
+def timeline(db: Db, query: q.Query) -> Timeline:
+    compiler = _Compiler(db)
+    sql = f"SELECT id, moment FROM photos WHERE file IS NOT NULL AND {compiler.condition(query)}"
+    rows = db.execute(f"{sql} ORDER BY moment DESC, id DESC", compiler.parameters).fetchall()
+    return Timeline([row[0] for row in rows], [row[1] for row in rows])
+
+
+def _needle(words: str) -> str:
+    """Latin words match from their start. Scripts without spaces must match anywhere."""
+    needle = searchable(words) or "\n"
+    return needle if needle.isascii() else needle.lstrip()
+
+
+class _Compiler:
+    def __init__(self, db: Db) -> None:
+        self.db = db
+        self.parameters: list[object] = []
+
+    @cached_property
+    def everyone(self) -> list[Person]:
+        return [person for person in people.read(self.db) if not person.hidden]
+
+    def bind(self, sql: str, *parameters: object) -> str:
+        self.parameters += parameters
+        return sql
+
+    def condition(self, query: q.Query) -> str:
+        match query:
+            case q.AllOf(parts):
+                return f"({' AND '.join(map(self.condition, parts)) or 'true'})"
+            case q.AnyOf(parts):
+                return f"({' OR '.join(map(self.condition, parts)) or 'false'})"
+            case q.Not(part):
+                return f"({self.condition(part)}) IS NOT TRUE"
+            case q.Shows() | q.ShowsRole():
+                return self.shows(self.people_in([query]))
+            case q.NobodyBut(allowed):
+                return self.nobody_but(listed(self.people_in(allowed)))
+            case q.AtAge(person, youngest, oldest):
+                return self.at_age(person, youngest, oldest)
+            case q.Between(start, end):
+                bounds = to_seconds(start or datetime.min), to_seconds(end or datetime.max)
+                return self.bind("(moment >= ? AND moment < ?)", *bounds)
+            case q.Undated():
+                return "moment IS NULL"
+            case q.Favourite():
+                return IS_FAVOURITE
+            case q.Captioned(words):
+                return self.bind("instr(words, ?) > 0", _needle(words))
+            case q.InAlbum(words):
+                return self.in_album(_needle(words))
+            case q.InFolder(path):
+                return self.bind("id IN (SELECT photo FROM files WHERE path > ? AND path < ?)", *range_under(path))
+            case q.InEvent(event):
+                return self.bind("event = ?", event)
+            case q.EventTitled(words):
+                needle, titles = _needle(words), events.titles(self.db)
+                found = (event for event, title in titles.items() if title and needle in searchable(title))
+                return self.bind(f"event IN {LIST}", listed(found))
+            case q.Chosen(photos):
+                return self.bind(f"id IN {LIST}", listed(photos))
+
+    def people_in(self, parts: Iterable[q.Shows | q.ShowsRole]) -> list[int]:
+        found = []
+        for part in parts:
+            if isinstance(part, q.Shows):
+                found.append(part.person)
+            else:
+                found += [person.id for person in self.everyone if person.role is part.role]
+        return found
+
+    def shows(self, persons: list[int]) -> str:
+        sources = (f"SELECT photo FROM {table} WHERE person IN {LIST}" for table in ("placements", people.MENTIONS))
+        return self.bind(f"id IN ({' UNION ALL '.join(sources)})", *[listed(persons)] * 2)
+
+    def nobody_but(self, allowed: str) -> str:
+        return self.bind(
+            f"""NOT EXISTS (
+                SELECT 1 FROM placements p JOIN faces f ON f.id = face WHERE p.photo = photos.id AND iif(
+                    person IS NOT NULL, person NOT IN {LIST}, {IS_FACE} AND f.height >=
+                        {BACKGROUND_SHARE} * (SELECT max(height) FROM faces WHERE photo = p.photo)))
+            AND id NOT IN (SELECT photo FROM {people.MENTIONS} WHERE person NOT IN {LIST})""",
+            allowed,
+            allowed,
+        )
+
+    def at_age(self, person: int, youngest: int, oldest: int) -> str:
+        found = people.read(self.db, [person])
+        if not found or (born := found[0].birth_year) is None:
+            return "false"
+        # A birth is reckoned from the middle of its day, month or year, so the first year reaches back further.
+        first = youngest - 1 if youngest == 0 else youngest
+        start, end = ((born + age - EPOCH.year) * SECONDS_A_YEAR - 43200 for age in (first, oldest + 1))
+        return f"({self.shows([person])} AND {self.bind('moment >= ? AND moment < ?', start, end)})"
+
+    def in_album(self, needle: str) -> str:
+        directories = [
+            os.fsencode(path) for path, album in folders.albums(self.db).items() if needle in searchable(album)
+        ]
+        marks = ", ".join("?" * len(directories))
+        return self.bind(f"id IN (SELECT photo FROM files WHERE directory IN ({marks}))", *directories)

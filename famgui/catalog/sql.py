@@ -1,0 +1,38 @@
+"""Small helpers that the catalogue's modules share."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+Db = sqlite3.Connection
+
+# One parameter for any number of values: `WHERE id IN {LIST}` with `listed(ids)`.
+LIST = "(SELECT value FROM json_each(?))"
+# Photos whose files are all gone. They are few, so leaving them out is quicker than joining the rest.
+GONE = "(SELECT id FROM photos WHERE file IS NULL)"
+
+
+def listed(values: Iterable[int | str]) -> str:
+    return json.dumps(list(values), default=int)
+
+
+def column(db: Db, sql: str, *parameters: object) -> list[Any]:
+    return [row[0] for row in db.execute(sql, parameters)]
+
+
+def value(db: Db, sql: str, *parameters: object) -> Any:
+    row = db.execute(sql, parameters).fetchone()
+    return row and row[0]
+
+
+def to_path(stored: bytes) -> Path:
+    return Path(os.fsdecode(stored))
+
+
+def range_under(folder: Path) -> tuple[bytes, bytes]:
+    """The bounds between which every stored path inside the folder sorts."""
+    stem = os.fsencode(str(folder).rstrip(os.sep))
+    return stem + os.sep.encode(), stem + bytes([ord(os.sep) + 1])

@@ -1,0 +1,70 @@
+"""What corrections and background work tell the fronts."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A correction that is safely stored."""
+
+    label: str  # as the Undo menu names it: "Merge Person 7 into Ann"
+    doubts: tuple[str, ...] = ()  # why it looks wrong, though it was carried out
+    person: int | None = None  # whom it made or left, where that is not plain from the call
+    face: int | None = None  # the face that it drew
+
+
+class Stage(StrEnum):
+    WAITING = "waiting"  # for another scan of this library
+    LOOKING = "looking"  # through the folders
+    DOWNLOADING = "downloading"  # the models; counts are bytes
+    READING = "reading"  # photos
+    THINKING = "thinking"  # who is who
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: Stage
+    done: int = 0
+    total: int = 0  # 0 where unknown
+    seconds_left: float | None = None
+
+
+@dataclass(frozen=True)
+class Changed:
+    """The library holds something new, so views should read it again."""
+
+
+@dataclass(frozen=True)
+class Followed:
+    """What else followed from the latest corrections: "14 more photos of Ann"."""
+
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ModelsMissing:
+    """The scan carries on with the built-in models."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Finished:
+    read: int  # files read in this scan
+    skipped: int  # of those, the unreadable ones
+    left_out: int  # videos and other files
+
+
+@dataclass(frozen=True)
+class Paused:
+    pass
+
+
+@dataclass(frozen=True)
+class Failed:
+    message: str
+    details: str = ""  # a traceback, where the failure was not foreseen
+
+
+Report = Progress | Changed | Followed | ModelsMissing | Finished | Paused | Failed

@@ -1,0 +1,59 @@
+"""Which way up a scan belongs, judged by its faces."""
+
+import cv2
+import numpy as np
+
+from famgui.vision.canvas import Canvas
+from famgui.vision.geometry import Detection, distinct, roll_of
+from famgui.vision.models import FaceModels
+from famgui.vision.search import CLOSE_LOOK, SURE_SCORE, find_faces
+
+UPRIGHT_ROLL = np.radians(30)
+PLAIN_SCORE = 0.91  # no face of WIDER's scored more on its side
+PROBE_SIDE = 256
+PROBED_CANDIDATES = 2
+CLEAR_LEAD = 2
+
+
+def _evidence(faces: list[Detection]) -> float:
+    """How strongly these faces say that the picture is upright."""
+    upright = (face for face in faces if abs(roll_of(face.landmarks)) < UPRIGHT_ROLL)
+    return sum(max(0.0, face.score - EVIDENCE_FLOOR) for face in upright)
+
+
+EVIDENCE_FLOOR = 0.85
+
+
+def find_upright(models: FaceModels, canvas: Canvas) -> tuple[int, Canvas, list[Detection]]:
+    """The clockwise quarter turns that are clearly needed, and the picture and its faces after them."""
+    faces = find_faces(models, canvas)
+    as_it_is = _evidence(faces)
+    if as_it_is >= PLAIN_SCORE - EVIDENCE_FLOOR:
+        return 0, canvas, faces
+    support = {turns: _evidence(_probe(models, canvas, faces, turns)) for turns in (1, 2, 3)}
+    turns = max(support, key=support.__getitem__)
+    if support[turns] > max(as_it_is, SURE_SCORE - EVIDENCE_FLOOR):
+        turned = canvas.turned(turns)
+        turned_faces = find_faces(models, turned)
+        if _evidence(turned_faces) > CLEAR_LEAD * as_it_is + SURE_SCORE - EVIDENCE_FLOOR:
+            return turns, turned, turned_faces
+    return 0, canvas, faces
+
+
+def _probe(models: FaceModels, canvas: Canvas, faces: list[Detection], turns: int) -> list[Detection]:
+    """A few faces as they look after the turns. Only their scores and rolls mean anything."""
+    if faces:
+        candidates = [Detection.assumed(face.box).spun(-turns) for face in faces[:PROBED_CANDIDATES]]
+    else:
+        small = cv2.rotate(canvas.resized(PROBE_SIDE), turns - 1)
+        back = _quarter_turns(-turns, small.shape) / PROBE_SIDE
+        candidates = [face.moved(back) for face in distinct(models.detect(small))[:PROBED_CANDIDATES]]
+    seen = (models.confirm(*canvas.around(candidate, CLOSE_LOOK)) for candidate in candidates)
+    return [face.spun(turns) for face in seen if face]
+
+
+def _quarter_turns(turns: int, shape: tuple[int, ...]) -> np.ndarray:
+    """Where the pixels of a picture go when it is turned clockwise."""
+    height, width = shape[:2]
+    matrices = ([[0, -1, height], [1, 0, 0]], [[-1, 0, width], [0, -1, height]], [[0, 1, 0], [-1, 0, width]])
+    return np.array(matrices[turns % 4 - 1])
