@@ -4,7 +4,7 @@ Past events vote for the people who were there. An event counts for more the mor
 the typed words it has and the more of the known guests came. The share of the vote is then discounted for
 people who seem to have gone, and for those who, going by this library's own past, soon will.
 
-The constants were tuned on the benchmark's episodes before the last 100, together with simulated families.
+The constants were tuned on the benchmark's episodes before the last 100, and checked on made-up families.
 """
 
 from collections.abc import Iterable, Sequence
@@ -24,6 +24,7 @@ LEAVING_A_YEAR = 0.3  # prior odds of having gone, for each year out of sight
 RETURN_CHANCE = 0.25  # those who have gone still come back now and then
 HORIZON = 5.0  # years over which staying is averaged
 STAYING_DOUBT = 0.3  # keeps one departure from dooming everyone who has been there as long
+ALIKE_VISITS = 2  # people with up to this many times more or fewer visits show how long someone stays
 UNSEEN_AT_FIRST = 0.5  # years for which someone may have been there before their first photo
 
 
@@ -126,6 +127,14 @@ class Attendance:
         length = int((visits + ahead).max(initial=0)) + 1
         came_that_often = np.cumsum(np.bincount(visits, minlength=length)[::-1])[::-1]
         left_then = np.bincount(visits, self._gone(self._now), length)
-        surviving = np.cumprod(np.append(1, 1 - left_then / (came_that_often + STAYING_DOUBT)))
+        leaving = _pooled(left_then) / (_pooled(came_that_often) + STAYING_DOUBT)
+        surviving = np.cumprod(np.append(1, 1 - leaving))
         total = np.append(0, np.cumsum(surviving))
         return (total[visits + ahead] - total[visits]) / ahead / surviving[visits]
+
+
+def _pooled(by_visits: np.ndarray) -> np.ndarray:
+    """Each count summed with those near it: departures are too few to tell the 90th visit from the 91st."""
+    visits = np.arange(len(by_visits))
+    total = np.append(0, np.cumsum(by_visits))
+    return total[np.minimum(visits * ALIKE_VISITS + 1, len(visits))] - total[-(-visits // ALIKE_VISITS)]

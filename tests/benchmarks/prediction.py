@@ -99,6 +99,9 @@ def main():
     methods[Predictor.DEFAULT] = Attendance(history, texts).expected
 
     tests = list(queries(events[-TEST_EVENTS:], history, ids))
+    # Not a method: it reads the answers, to show about how far any one order of people could get.
+    hindsight = np.bincount(np.concatenate([test.others for test in tests]), minlength=len(history.people))
+    methods["(with hindsight)"] = lambda words, guests: hindsight
     results = {method: measure(predict, tests, history.people) for method, predict in methods.items()}
     print(f"{len(history.people)} people in {len(history.events)} events; {len(tests)} test events")
     print(f"{'':20}{'MAP':>7}" + "".join(f"{f'P@{rank}':>7}" for rank in RANKS) + "  slowest ms")
