@@ -1,0 +1,1 @@
+"""Colours, icons, fonts and the stylesheet, light and dark."""

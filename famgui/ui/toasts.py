@@ -1,0 +1,104 @@
+"""A short message over the foot of the window, with a way to take back what it reports."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+
+from famgui.i18n import _
+from famgui.ui.theme.colours import colours
+from famgui.ui.theme.icons import icon
+from famgui.ui.widgets.buttons import button, tool_button
+from famgui.ui.widgets.text import label
+
+SHOWN_MS = 6000
+MS_A_CHARACTER = 50  # a slow reader's pace
+WIDEST_TEXT = 480
+ABOVE_FOOT = 60  # clear of the progress bar
+
+
+@dataclass(frozen=True)
+class Toast:
+    text: str
+    doubts: tuple[str, ...] = ()
+    action_text: str = ""
+    action: Callable[[], object] | None = None
+    error: bool = False
+    followed: tuple[str, ...] = ()
+
+
+class ToastView(QFrame):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setProperty("kind", "toast")
+        self.toast = Toast("")
+        self._icon, self._text, self._more = QLabel(), label(wrap=True), label(kind="muted", wrap=True)
+        self.action_button = button("", self._act, "quiet")
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._expire)
+        lines = QVBoxLayout()
+        lines.setSpacing(2)
+        lines.addWidget(self._text)
+        lines.addWidget(self._more)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(14, 8, 8, 8)
+        row.setSpacing(10)
+        row.addWidget(self._icon)
+        row.addLayout(lines, 1)
+        row.addWidget(self.action_button)
+        row.addWidget(tool_button("close", _("Dismiss"), self.hide))
+        parent.installEventFilter(self)
+        self.hide()
+
+    def present(self, toast: Toast) -> None:
+        self.toast, more = toast, (*toast.doubts, *toast.followed)
+        if toast.error or toast.doubts:
+            sign = icon("alert-circle", colours.danger if toast.error else colours.warning)
+        else:
+            sign = icon("check-circle", colours.good)
+        self._icon.setPixmap(sign.pixmap(20, 20))
+        self._text.setText(toast.text)
+        self._more.setText("\n".join(more))
+        self._more.setVisible(bool(more))
+        self.action_button.setText(toast.action_text)
+        self.action_button.setVisible(toast.action is not None)
+        widest = max(self.fontMetrics().horizontalAdvance(line) for line in (toast.text, *more))
+        self._text.setFixedWidth(min(widest + 6, WIDEST_TEXT))
+        self._more.setFixedWidth(self._text.width())
+        self.setAccessibleName(". ".join((toast.text, *more)))
+        self.show()
+        self.raise_()
+        self._place()
+        self._timer.start(SHOWN_MS + MS_A_CHARACTER * len(self.accessibleName()))
+
+    def follow(self, lines: Sequence[str]) -> None:
+        """Adds what followed from a correction to its toast, if that is still up."""
+        if lines and self.isVisible() and self.toast.action:
+            self.present(replace(self.toast, followed=tuple(lines)))
+        elif lines and not (self.isVisible() and self.toast.error):
+            self.present(Toast(lines[0], followed=tuple(lines[1:])))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _place(self) -> None:
+        if (parent := self.parentWidget()) and (layout := self.layout()):
+            layout.activate()
+            width = layout.totalMinimumSize().width()
+            width = max(width, self.sizeHint().width())
+            self.resize(width, self.heightForWidth(width))
+            self.move((parent.width() - width) // 2, parent.height() - self.height() - ABOVE_FOOT)
+
+    def _act(self) -> None:
+        self.hide()
+        if self.toast.action:
+            self.toast.action()
+
+    def _expire(self) -> None:
+        if self.underMouse():
+            self._timer.start(SHOWN_MS)
+        else:
+            self.hide()

@@ -1,0 +1,63 @@
+"""The frame that every page fills."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from famgui.ui.selection import Selection
+from famgui.ui.session import Session
+from famgui.ui.widgets.text import ElidedLabel
+
+MARGIN = 28
+
+
+class Header(QWidget):
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.title, self.subtitle = ElidedLabel(title, "title"), ElidedLabel(kind="muted")
+        words = QVBoxLayout()
+        words.setSpacing(0)
+        words.addWidget(self.title)
+        words.addWidget(self.subtitle)
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(MARGIN, 6, MARGIN, 10)
+        self._row.setSpacing(8)
+        self._row.addLayout(words, 1)
+
+    def set_title(self, title: str, subtitle: str = "") -> None:
+        self.title.setText(title)
+        self.subtitle.setText(subtitle)
+
+    def add(self, control: QWidget) -> None:
+        self._row.addWidget(control)
+
+
+class Page(QWidget):
+    def __init__(self, session: Session, title: str = "") -> None:
+        super().__init__()
+        self.session = session
+        self.header = Header(title)
+        self.setAccessibleName(title)
+        self.body = QVBoxLayout(self)
+        self.body.setContentsMargins(0, 0, 0, 0)
+        self.body.setSpacing(0)
+        self.body.addWidget(self.header)
+        self._stale = True
+        session.changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        """Reads what the page shows. Called only while it is on screen."""
+        raise NotImplementedError
+
+    def selection(self) -> Selection:
+        return Selection()
+
+    def invalidate(self) -> None:
+        self._stale = not self.isVisible()
+        if not self._stale:
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._stale:
+            self._stale = False
+            self.refresh()

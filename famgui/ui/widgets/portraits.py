@@ -1,0 +1,121 @@
+"""Round portraits and rounded pictures."""
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QBrush, QPainter, QPaintEvent, QPen, QPixmap, QTransform
+from PySide6.QtWidgets import QAbstractButton
+
+from famgui.domain.people import Person
+from famgui.ui.session import Session
+from famgui.ui.theme.colours import colours, faded, role_colour
+from famgui.ui.theme.icons import icon
+from famgui.ui.widgets.text import person_tooltip
+
+SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+ABOVE_CENTRE = 0.3  # of a tall picture's excess, the share cut from the top: heads are seldom low
+
+
+def paint_picture(painter: QPainter, area: QRectF, pixmap: QPixmap | None, radius: float) -> None:
+    """Fills the area, cropping the picture as needed."""
+    brush = QBrush(colours.tile)
+    if pixmap is not None:
+        width, height = pixmap.width(), pixmap.height()
+        scale = max(area.width() / width, area.height() / height)
+        left = area.left() - round((width * scale - area.width()) / 2)
+        top = area.top() - round((height * scale - area.height()) * ABOVE_CENTRE)
+        brush = QBrush(pixmap)  # unlike a clip, a brush has smooth edges
+        brush.setTransform(QTransform(scale, 0, 0, scale, left, top))
+    painter.save()
+    painter.setRenderHints(SMOOTH)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(brush)
+    painter.drawRoundedRect(area, radius, radius)
+    painter.restore()
+
+
+def paint_portrait(
+    painter: QPainter, area: QRectF, pixmap: QPixmap | None, person: Person | None = None
+) -> None:
+    """Someone with a role has a ring of its colour, which is dashed while the role is a guess."""
+    if person and person.role:
+        width = min(3.0, max(1.5, area.width() / 36))
+        pen = QPen(role_colour(person.role), width, c=Qt.PenCapStyle.RoundCap)
+        if not person.role_confirmed:
+            pen.setDashPattern([2.2, 2.4])
+        painter.save()
+        painter.setRenderHints(SMOOTH)
+        painter.setPen(pen)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(inset(area, width / 2))
+        painter.restore()
+        area = inset(area, width * 2)
+    paint_picture(painter, area, pixmap, area.width() / 2)
+    if pixmap is None:
+        icon("account", colours.border).paint(painter, inset(area, area.width() / 6).toRect())
+
+
+def inset(area: QRectF, by: float) -> QRectF:
+    return area.adjusted(by, by, -by, -by)
+
+
+class Portrait(QAbstractButton):
+    def __init__(self, session: Session, side: int) -> None:
+        super().__init__()
+        self._session, self._side = session, side
+        self.person: Person | None = None
+        self._face: int | None = None
+        self.setFixedSize(side, side)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def set_person(self, person: Person | None) -> None:
+        self.person = person
+        self.setToolTip(person_tooltip(person) if person else "")
+        self.setAccessibleName(person.label if person else "")
+        self.set_face(person.cover if person else None)
+
+    def set_face(self, face: int | None) -> None:
+        self._face = face
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        pixmap = self._session.portraits.get(self._face, self, self._side)
+        with QPainter(self) as painter:
+            paint_portrait(painter, QRectF(self.rect()), pixmap, self.person)
+
+
+class PersonChip(QAbstractButton):
+    """A pill with someone's portrait and name."""
+
+    HEIGHT, WIDEST_NAME = 34, 150
+
+    def __init__(self, session: Session, person: Person, note: str = "") -> None:
+        super().__init__()
+        self._session, self.person, self._note = session, person, note and f"  {note}"
+        self._name = self.fontMetrics().elidedText(
+            person.label, Qt.TextElideMode.ElideRight, self.WIDEST_NAME
+        )
+        self.setToolTip(person_tooltip(person))
+        self.setAccessibleName(person.label + self._note)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFixedSize(self.sizeHint())
+
+    def sizeHint(self) -> QSize:
+        words = self.fontMetrics().horizontalAdvance(self._name + self._note)
+        return QSize(self.HEIGHT + words + 18, self.HEIGHT)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area, side = QRectF(self.rect()), self.HEIGHT - 6
+        resting = colours.hover if self.underMouse() else colours.panel
+        pixmap = self._session.portraits.get(self.person.cover, self, side)
+        with QPainter(self) as painter:
+            painter.setRenderHints(SMOOTH)
+            painter.setBrush(faded(colours.accent, 0.17) if self.isChecked() else resting)
+            painter.setPen(colours.accent if self.isChecked() or self.hasFocus() else resting)
+            painter.drawRoundedRect(inset(area, 0.5), self.HEIGHT / 2, self.HEIGHT / 2)
+            paint_portrait(painter, QRectF(3, 3, side, side), pixmap, self.person)
+            area.setLeft(self.HEIGHT + 4)
+            for words, colour in ((self._name, colours.text), (self._note, colours.muted)):
+                painter.setPen(colour)
+                painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, words)
+                area.setLeft(area.left() + self.fontMetrics().horizontalAdvance(words))

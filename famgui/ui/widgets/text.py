@@ -1,0 +1,92 @@
+"""Labels, tooltips and phrases. Qt reads markup in most text unless told not to, and names are not markup."""
+
+import html
+from datetime import datetime
+
+from PySide6.QtCore import QDate, QLocale, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel
+
+from famgui.domain.people import Person
+from famgui.i18n import _, ngettext
+
+LONGEST_UNWRAPPED_TIP = 60
+
+
+def label(text: str = "", kind: str | None = None, wrap: bool = False) -> QLabel:
+    made = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setText(text)
+    made.setProperty("kind", kind)
+    return made
+
+
+class ElidedLabel(QLabel):
+    """One line of plain text, which gives way when space is short."""
+
+    def __init__(self, text: str = "", kind: str | None = None) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setText(text)
+        self.setProperty("kind", kind)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint() + QSize(2, 0)  # eliding measures in fractions of a pixel
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment(), shown)
+
+
+def tooltip(*lines: str | None) -> str:
+    given = [line for line in lines if line]
+    if not given:
+        return ""
+    wrapping = "pre" if max(map(len, given)) <= LONGEST_UNWRAPPED_TIP else "pre-wrap"
+    return f"<p style='white-space:{wrapping}'>{'<br>'.join(map(html.escape, given))}</p>"
+
+
+def literal(text: str) -> str:
+    """For menus, buttons and tabs, where an ampersand would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def number(count: int) -> str:
+    locale = QLocale()
+    locale.setNumberOptions(QLocale.NumberOption.DefaultNumberOptions)
+    return locale.toString(count)
+
+
+def photo_count(count: int) -> str:
+    return ngettext("{count} photo", "{count} photos", count).format(count=number(count))
+
+
+def day_text(moment: datetime) -> str:
+    return QLocale().toString(QDate(moment.year, moment.month, moment.day), _("d MMMM yyyy"))
+
+
+def month_text(moment: datetime) -> str:
+    month = QLocale().standaloneMonthName(moment.month)
+    return _("{month} {year}").format(month=month, year=moment.year)
+
+
+def role_text(person: Person) -> str:
+    if person.role is None:
+        return ""
+    return person.role.label if person.role_confirmed else _("{role}?").format(role=person.role.label)
+
+
+def role_explanation(person: Person) -> str:
+    if person.role is None:
+        return ""
+    if person.role_confirmed:
+        return _("{role}, as you said").format(role=person.role.label)
+    guess = _("{role} is a guess: {reason}") if person.role_reason else _("{role} is a guess")
+    return guess.format(role=person.role.label, reason=person.role_reason)
+
+
+def person_tooltip(person: Person) -> str:
+    return tooltip(f"{person.label} · {photo_count(person.photos)}", role_explanation(person))
