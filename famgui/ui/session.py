@@ -20,6 +20,7 @@ from famgui.ui.pixmaps import Pixmaps
 from famgui.ui.places import Album, Search, Section, Someone
 from famgui.ui.selection import Selection
 from famgui.ui.theme.appearance import Appearance, dress
+from famgui.ui.tile_size import TileSize
 from famgui.ui.toasts import Toast
 from famgui.ui.workers import Workers
 
@@ -53,6 +54,7 @@ class Session(QObject):
         self.settings = QSettings(str(settings_file), QSettings.Format.IniFormat)
         self.thumbnails = Pixmaps(self, library.images.thumbnail, THUMBNAIL_MEGABYTES)
         self.portraits = Pixmaps(self, library.images.portrait, PORTRAIT_MEGABYTES)
+        self.tile_size = TileSize(self, self.settings)
         self.selector: Callable[[], Selection] = Selection
         self._readers, self._slow_readers = Workers(self, 2), Workers(self, 3)
         self._writer = Workers(self, 1)

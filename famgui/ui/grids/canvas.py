@@ -1,0 +1,121 @@
+"""Lays out, scrolls and paints tiles under headings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+
+from famgui.ui.grids.geometry import HEADING_HEIGHT, Block, Geometry, Group, Spacing
+from famgui.ui.theme.colours import colours
+from famgui.ui.theme.fonts import font
+
+SCROLL_STEP = 40
+
+
+class TileCanvas(QAbstractScrollArea):
+    """Qt's item views have no headings, and lay out every item again at each change."""
+
+    def __init__(self, spacing: Spacing) -> None:
+        super().__init__()
+        self.ids: Sequence[int] = ()
+        self.spacing = spacing
+        self.tiles = Geometry((), spacing, 0)
+        self._groups: Sequence[Group] = ()
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # A bar that came and went would change the width, and with it whether a bar is needed.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.verticalScrollBar().setSingleStep(SCROLL_STEP)
+
+    def paint_tile(self, painter: QPainter, index: int, area: QRect) -> None:
+        raise NotImplementedError
+
+    def prepare(self, ids: list[int]) -> None:
+        """Called with the tiles that are about to be painted."""
+
+    @property
+    def offset(self) -> int:
+        return self.verticalScrollBar().value()
+
+    def set_items(self, ids: Sequence[int], groups: Sequence[Group] | None = None) -> None:
+        anchor = self._anchor()
+        self.ids, self._groups = ids, [Group(len(ids))] if groups is None else groups
+        self._lay_out(anchor)
+
+    def set_side(self, side: int) -> None:
+        self.spacing = replace(self.spacing, side=side)
+        self._lay_out(self._anchor())
+
+    def index_of(self, item: int | None) -> int | None:
+        try:
+            return self.ids.index(item)
+        except ValueError:
+            return None
+
+    def area_of(self, index: int) -> QRect:
+        """Where a tile is in the viewport."""
+        return self.tiles.tile(index).translated(0, -self.offset)
+
+    def on_screen(self) -> list[int]:
+        return list(self.tiles.within(self.viewport().rect().translated(0, self.offset)))
+
+    def reveal(self, index: int) -> None:
+        tile = self.tiles.tile(index)
+        lowest = tile.bottom() + self.spacing.gap * 2 - self.viewport().height()
+        self.verticalScrollBar().setValue(min(max(self.offset, lowest), tile.top() - HEADING_HEIGHT))
+
+    def _anchor(self) -> tuple[int, int] | None:
+        """The first tile on screen and its height there, which a new layout keeps."""
+        shown = self.on_screen() if self.offset else []
+        return (self.ids[shown[0]], self.area_of(shown[0]).top()) if shown else None
+
+    def _lay_out(self, anchor: tuple[int, int] | None) -> None:
+        self.tiles = Geometry(self._groups, self.spacing, self.viewport().width())
+        bar, height = self.verticalScrollBar(), self.viewport().height()
+        bar.setRange(0, max(0, self.tiles.height - height))
+        bar.setPageStep(height)
+        bar.setEnabled(bar.maximum() > 0)
+        if anchor and (index := self.index_of(anchor[0])) is not None:
+            bar.setValue(self.tiles.tile(index).top() - anchor[1])
+        self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out(self._anchor())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown, view = self.on_screen(), self.viewport().rect()
+        self.prepare([self.ids[index] for index in shown])
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(view, colours.window)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for index in reversed(shown):  # the latest wish for a picture is served first
+                self.paint_tile(painter, index, self.area_of(index))
+            blocks = self.tiles.blocks_between(self.offset, self.offset + view.height())
+            for block in blocks:
+                if block.group.title:
+                    self.paint_heading(painter, block.group, self._heading_area(block, blocks))
+            self.paint_over(painter)
+
+    def _heading_area(self, block: Block, shown: list[Block]) -> QRect:
+        """The heading of the first tiles stays in view until the next one pushes it out."""
+        top = block.top - self.offset
+        if top < 0 and self.spacing.stretch:
+            top = min(0, shown[1].top - self.offset - HEADING_HEIGHT) if len(shown) > 1 else 0
+        return QRect(0, top, self.viewport().width(), HEADING_HEIGHT)
+
+    def paint_heading(self, painter: QPainter, group: Group, area: QRect) -> None:
+        painter.fillRect(area, colours.window)
+        area = area.adjusted(self.spacing.margin, 0, 0, -8)
+        painter.setFont(font(1.12, bold=True))
+        painter.setPen(colours.text)
+        baseline = area.bottom() - painter.fontMetrics().descent()
+        painter.drawText(area.left(), baseline, group.title)
+        after = area.left() + painter.fontMetrics().horizontalAdvance(group.title) + 10
+        painter.setFont(font())
+        painter.setPen(colours.muted)
+        painter.drawText(after, baseline, group.note)
+
+    def paint_over(self, painter: QPainter) -> None:
+        """Whatever lies above the tiles."""

@@ -1,0 +1,46 @@
+"""What the library knows of the tiles on screen, read as they scroll into view."""
+
+from collections.abc import Callable, Mapping
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from famgui.ui.session import Session
+
+MOST_KEPT = 3000
+
+T = TypeVar("T")
+
+
+class Details(QObject, Generic[T]):
+    def __init__(
+        self, session: Session, widget: QWidget, load: Callable[[list[int]], Mapping[int, T]]
+    ) -> None:
+        super().__init__(widget)
+        self._session, self._widget, self._load = session, widget, load
+        self._known: dict[int, T] = {}
+        self._current: set[int] = set()  # read since the library last changed
+        self._reading = False
+        session.changed.connect(self._expire)
+
+    def get(self, item: int) -> T | None:
+        return self._known.get(item)
+
+    def need(self, ids: list[int]) -> None:
+        if not self._reading and not self._current.issuperset(ids):
+            self._reading, load = True, self._load
+            self._session.read(self, lambda: load(ids), lambda found: self._arrived(ids, found))
+
+    def _arrived(self, ids: list[int], found: Mapping[int, T]) -> None:
+        if len(self._known) > MOST_KEPT:
+            self._known, self._current = {}, set()
+        self._known.update(found)
+        self._current.update(ids)
+        self._reading = False
+        self._widget.update()
+
+    def _expire(self) -> None:
+        self._session.cancel(self)
+        self._current, self._reading = set(), False
+        self._widget.update()

@@ -1,0 +1,1 @@
+"""The pages for browsing: Family, one person, photos and loose faces."""
