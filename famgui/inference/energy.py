@@ -20,6 +20,7 @@ AGEING = 1.4  # the squared gap in maturity at which two faces of one person are
 USUAL_TIGHTNESS = 6.0  # occasions that it takes for a group's own tightness to count as much as the usual
 POOR_LIKENESS = 0.02  # how often one person's faces are no more alike than relatives'
 KIN_ODDS = 1.0  # that a group is some other relative rather than this one
+LOOK_ALIKES = 0.1  # the share of strangers who look like relatives
 UNSEEN_KIN = 0.2  # the share of unknown faces that are relatives
 NOVELTY = 4.0  # weight of the odds that a face is someone new: a stranger let in is worse than a face left out
 # birth_year and apparent_age
@@ -50,7 +51,7 @@ REFUSED = -40.0
 
 def face_likeness(pairs: Pairs) -> Odds:
     """How alike the faces are, or how alike the first side is to a face that taught us another look."""
-    share = np.log(np.maximum(pairs.two.size, 1e-9) / len(pairs.cues)) + attendance(pairs)
+    share = np.log(np.maximum(pairs.two.size, 1e-9) / len(pairs.cues)) + attendance(pairs) + company(pairs)
     unknown = _novelty(pairs)
     # A face's known relatives compete for it themselves, so only unknown ones are left to allow for.
     others = np.log(unknown) - share, np.log(np.where(pairs.merging, KIN_ODDS, UNSEEN_KIN * unknown))
@@ -80,6 +81,7 @@ def _likeness(
     stranger = log_normal(np.maximum(seen, 0), chance)
     kin_variance = known.kin_spread**2 + chance - (known.stranger_spread * lasting) ** 2
     kin = log_normal(seen - known.kin * usual, kin_variance)
+    stranger = np.logaddexp(stranger, np.log(LOOK_ALIKES) + kin)
     variance = known.same_spread**2 + known.same_noise**2 * (one.noise + two.noise) / 2
     same = log_normal(np.minimum(seen - expected, 0), variance)
     same = np.logaddexp(same, np.log(POOR_LIKENESS * one.noise) + kin)
@@ -262,7 +264,6 @@ def terms(pairs: Pairs) -> dict[str, Odds]:
         "apparent_age": apparent_age(pairs),
         "gender": gender(pairs),
         "clothing": clothing(pairs),
-        "company": company(pairs),
         "one_role": one_role(pairs),
         "names_in_files": names_in_files(pairs),
         "corrections": corrections(pairs),

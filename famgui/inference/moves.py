@@ -13,9 +13,11 @@ from famgui.inference.neighbours import face_candidates, merge_candidates
 
 # Above these log-odds a merge need not wait until the two are each other's best.
 SURE = 5.0
+# A group this many times as large as another hardly changes by taking it in.
+HOST_SIZE = 4
 MERGE_TURNS = 10
-# Merging stops for now once a turn joins no more than this share of the groups.
-SLOW_TURN = 0.01
+# Merging stops for now once a turn moves no more than this share of the faces.
+SLOW_TURN = 0.002
 # A split must be this much better than the merge that would undo it, because it was chosen to look good.
 SPLIT_MARGIN = 0.5
 DIVISION_STEPS = 4
@@ -29,24 +31,31 @@ def merge(groups: Groups, turn: int = 0, active: np.ndarray | None = None) -> Gr
             touched = groups.labels[active]
             pairs = pairs.chosen(np.isin(pairs.a, touched) | np.isin(pairs.b, touched))
         a, b = _best_first(pairs, energy.odds(pairs))
-        if len(a):
+        moved = groups.sizes[a].sum()
+        if moved:
             into = np.arange(len(groups))
             into[a] = b
             groups = groups.regrouped(into[groups.labels])
-        if len(a) <= SLOW_TURN * len(groups):
+        if moved <= SLOW_TURN * len(groups.cues):
             break
     return groups
 
 
 def _best_first(pairs: Pairs, odds: np.ndarray) -> np.ndarray:
+    """Each group takes part in one merge, except that a large one may take in several small ones at once."""
     good = np.flatnonzero(odds > pairs.cues.calibration.least_merge_odds)
     good = good[np.argsort(-odds[good], kind="stable")]
-    joined: set[int] = set()
+    small = pairs.one.size * HOST_SIZE <= pairs.two.size
+    guests: set[int] = set()
+    hosts: set[int] = set()
     courted: set[int] = set()
     chosen = []
-    for a, b, sure in zip(pairs.a[good].tolist(), pairs.b[good].tolist(), odds[good] > SURE, strict=True):
-        if (joined if sure else courted).isdisjoint((a, b)):
-            joined.update((a, b))
+    columns = (column[good].tolist() for column in (pairs.a, pairs.b, odds > SURE, small))
+    for a, b, sure, is_small in zip(*columns, strict=True):
+        free = a not in guests and b not in guests and a not in hosts and (is_small or b not in hosts)
+        if free and (sure or courted.isdisjoint((a, b))):
+            guests.add(a)
+            hosts.add(b)
             chosen.append((a, b))
         courted.update((a, b))
     return np.array(chosen, np.int64).reshape(-1, 2).T

@@ -9,6 +9,7 @@ from famgui.domain.people import FaceReason
 from famgui.inference.arrays import best_rows
 from famgui.inference.continuity import UNGROUPED, confirmed_persons
 from famgui.inference.dismissals import lookalike_reasons
+from famgui.inference.energy import company
 from famgui.inference.groups import Groups
 from famgui.inference.moves import Options
 
@@ -65,9 +66,11 @@ def place(options: Options, people: np.ndarray, dismissed: FaceTable) -> Placeme
 
 def _reasons(options: Options, own: np.ndarray) -> np.ndarray:
     """The evidence that tipped each of those options, where looks alone leave a doubt."""
-    others = np.stack([options.terms[name][own] for name in REASONS])
+    terms = {name: odds[own] for name, odds in options.terms.items()}
+    terms["company"] = company(options.pairs.chosen(own))
+    others = np.stack([terms[name] for name in REASONS])
     reasons = np.array(list(REASONS.values()))[others.argmax(0)]
-    plain = (options.terms["face_likeness"][own] > PLAIN_LIKENESS) | (others.max(0) < DECISIVE)
+    plain = (terms["face_likeness"] - terms["company"] > PLAIN_LIKENESS) | (others.max(0) < DECISIVE)
     reasons[plain] = FaceReason.LOOKS_ALIKE
     favourite = np.isin(own, best_rows(options.pairs.a, options.odds))
     return np.where(favourite, reasons, FaceReason.OTHERS_TAKEN)
