@@ -30,6 +30,10 @@ class ExportTag:
     role: Role | None = None
     box: Box | None = None  # in the picture as shown, after its turns
 
+    @property
+    def label(self) -> str:
+        return self.name or (self.role.label if self.role else "")
+
 
 @dataclass(frozen=True)
 class ExportItem:
@@ -42,6 +46,10 @@ class ExportItem:
     turns: int = 0  # clockwise quarters, on top of the file's own orientation
     tags: tuple[ExportTag, ...] = ()
     withheld: frozenset[str] = frozenset()  # names that the file may carry and that must not go out
+
+    @property
+    def labels(self) -> list[str]:
+        return list(dict.fromkeys(tag.label for tag in self.tags if tag.label))
 
 
 @dataclass(frozen=True)

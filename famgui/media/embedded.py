@@ -1,6 +1,6 @@
 """The metadata inside a picture file, as Exiv2 finds it."""
 
-from collections.abc import Iterator
+from functools import cached_property
 
 import exiv2
 
@@ -10,6 +10,7 @@ exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
 
 # What the binding raises for a file that it cannot make sense of.
 EXIV2_ERRORS = (exiv2.Exiv2Error, RuntimeError, OverflowError, ValueError, IndexError, MemoryError)
+_BIG_ENDIAN = exiv2.ByteOrder.bigEndian
 
 
 class Embedded:
@@ -36,19 +37,35 @@ class Embedded:
         return _bytes_of(datum) if datum else b""
 
     def text(self, key: str) -> str:
-        return _decoded(self.raw(key))
+        return _decoded(self.raw(key), self.encoding(key))
 
     def numbers(self, key: str) -> list[float]:
         """The first three, which is all that a coordinate has."""
         datum = self._exif(key)
         return [datum.toFloat(place) for place in range(min(datum.count(), 3))] if datum else []
 
-    def iptc(self, key: str) -> Iterator[str]:
-        return map(_decoded, self.raw_iptc(key))
+    def iptc(self, key: str) -> list[str]:
+        return [_decoded(value, self.encoding(key)) for value in self.values(key)]
 
-    def raw_iptc(self, key: str) -> list[bytes]:
-        data = self._image.iptcData() if self._image else ()
-        return [_bytes_of(datum) for datum in data if datum.key() == key]
+    def values(self, key: str) -> list[bytes]:
+        """As they stand in the file. An IPTC key may have several."""
+        if key.startswith("Exif."):
+            return [value] if (value := self.raw(key)) else []
+        return self._iptc.get(key, [])
+
+    def encoding(self, key: str) -> str:
+        if self._image and key.startswith("Iptc."):
+            return self._image.iptcData().detectCharset() or "cp1252"
+        if key == "Exif.Photo.UserComment" and self.raw(key).startswith(b"UNICODE"):
+            return "utf-16-be" if self._image and self._image.byteOrder() == _BIG_ENDIAN else "utf-16-le"
+        return "utf-16-le" if key.startswith("Exif.Image.XP") else "utf-8"
+
+    @cached_property
+    def _iptc(self) -> dict[str, list[bytes]]:
+        values: dict[str, list[bytes]] = {}
+        for datum in self._image.iptcData() if self._image else ():
+            values.setdefault(datum.key(), []).append(_bytes_of(datum))
+        return values
 
     @property
     def orientation(self) -> int | None:
@@ -71,15 +88,10 @@ class Embedded:
 
 def _bytes_of(datum: "exiv2.Metadatum") -> bytes:
     buffer = bytearray(datum.size())
-    if buffer:
-        datum.value().copy(buffer, exiv2.ByteOrder.littleEndian)
+    if buffer:  # the order only tells Exiv2 not to convert a comment
+        datum.value().copy(buffer, exiv2.ByteOrder.invalidByteOrder)
     return bytes(buffer)
 
 
-def _decoded(value: bytes) -> str:
-    """EXIF and IPTC text is UTF-8 where it is valid as such, and Windows-1252 otherwise (MWG guidelines)."""
-    value = value.partition(b"\0")[0]
-    try:
-        return value.decode().strip()
-    except UnicodeDecodeError:
-        return value.decode("cp1252", errors="replace").strip()
+def _decoded(value: bytes, encoding: str) -> str:
+    return value.decode(encoding, errors="replace").partition("\0")[0].strip()

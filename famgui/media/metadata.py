@@ -10,6 +10,7 @@ from pathlib import Path
 
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.picture import DateSource, Metadata
+from famgui.domain.text import tidy
 from famgui.i18n import _
 from famgui.media import picasa
 from famgui.media.embedded import EXIV2_ERRORS, Embedded
@@ -18,7 +19,7 @@ from famgui.media.pictures import OpenPicture
 from famgui.media.places import exif_place, xmp_place
 from famgui.media.regions import Frame, merged, names_in, number
 from famgui.media.takeout import parse_takeout
-from famgui.media.text import read_sidecar, tidy, writable
+from famgui.media.text import read_sidecar, writable
 from famgui.media.walk import FoundFile, suffix_of
 from famgui.media.xmp import Node, parse_xmp
 
@@ -27,7 +28,8 @@ EXIF_DATES = ("Exif.Photo.DateTimeOriginal", "Exif.Image.DateTimeOriginal")
 XMP_DATES = ("exif:DateTimeOriginal", "photoshop:DateCreated", "xmp:CreateDate")
 # The caption that cameras give every photo.
 _BOILERPLATE = re.compile(
-    r".*DIGITAL CAMERA|SONY DSC|SAMSUNG( CAMERA PICTURES| CSC)?|DCIM[\\/]\d.*|default|Exif_JPEG_\w+|<.*(Samsung|Digimax).*>|"
+    r".*DIGITAL CAMERA|SONY DSC|SAMSUNG( CAMERA PICTURES| CSC)?"
+    r"|DCIM[\\/]\d.*|default|Exif_JPEG_\w+|<.*(Samsung|Digimax).*>|"
 )
 
 
@@ -43,7 +45,7 @@ def gather(found: FoundFile, embedded: Embedded, frame: Frame) -> tuple[Metadata
         *_exif_sources(embedded, warnings),
         *_picasa_sources(found, frame, warnings),
     ]
-    for path in _sidecars(found, "json"):
+    for path in found.sidecars_ending("json"):
         with _reading(Path(path).name, warnings) as problems:
             sources.append(parse_takeout(read_sidecar(path), problems))
     sources.append(Metadata(moment_in_name(Path(found.path).name), DateSource.FILE_NAME))
@@ -66,10 +68,6 @@ def gather(found: FoundFile, embedded: Embedded, frame: Frame) -> tuple[Metadata
     return metadata, list(dict.fromkeys(warnings))
 
 
-def _sidecars(found: FoundFile, *suffixes: str) -> list[str]:
-    return [path for path in found.sidecars if suffix_of(path) in suffixes]
-
-
 @contextmanager
 def _reading(source: str, warnings: list[str]) -> Iterator[list[str]]:
     """Collects the problems of one source, and turns its failure into one more."""
@@ -86,7 +84,7 @@ def _xmp_sources(
     found: FoundFile, embedded: Embedded, frame: Frame, warnings: list[str]
 ) -> Iterator[Metadata]:
     """Sidecars first: a tool that writes one leaves the file's own, older XMP as it was."""
-    for path in _sidecars(found, "xmp"):
+    for path in found.sidecars_ending("xmp"):
         with _reading(Path(path).name, warnings) as problems:
             yield xmp_metadata(read_sidecar(path), frame, problems)
     for packet in embedded.xmp_packets():
@@ -122,10 +120,7 @@ def _exif_sources(embedded: Embedded, warnings: list[str]) -> Iterator[Metadata]
 
 
 def _exif_and_iptc(embedded: Embedded, problems: list[str]) -> Iterator[Metadata]:
-    title, keywords = (
-        embedded.raw(f"Exif.Image.XP{name}").decode("utf-16-le", errors="ignore")
-        for name in ("Title", "Keywords")
-    )
+    title, keywords = (embedded.text(f"Exif.Image.XP{name}") for name in ("Title", "Keywords"))
     captions = [
         *embedded.iptc("Iptc.Application2.Caption"),
         embedded.text("Exif.Image.ImageDescription"),
@@ -151,7 +146,7 @@ def _exif_and_iptc(embedded: Embedded, problems: list[str]) -> Iterator[Metadata
 
 def _picasa_sources(found: FoundFile, frame: Frame, warnings: list[str]) -> Iterator[Metadata]:
     photo, files = Path(found.path), {}
-    for path in _sidecars(found, "ini", "xml"):
+    for path in found.sidecars_ending("ini", "xml"):
         with _reading(Path(path).name, warnings):
             status = Path(path).stat()
             parsed = _picasa_file(path, status.st_size, status.st_mtime_ns)

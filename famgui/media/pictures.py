@@ -1,6 +1,8 @@
 """Opens a picture of any format as upright sRGB pixels, decoded no larger than needed."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,17 @@ from famgui.media.decoders import check_size, choose_decoder, refusing_damage
 from famgui.media.embedded import Embedded
 from famgui.media.limits import MAX_FILE_BYTES, MEGABYTE
 from famgui.media.orientation import oriented, swaps_sides
+
+
+@contextmanager
+def reading_file() -> Iterator[None]:
+    """Tells a file that cannot be read apart from a disk that cannot be written."""
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise UnreadableFile(_("The file is missing. Its drive may be unplugged")) from error
+    except OSError as error:
+        raise UnreadableFile(error.strerror or str(error)) from error
 
 
 def read_file(path: Path | str) -> bytes:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from famgui.domain.box import Box
 from famgui.domain.picture import NameTag
+from famgui.domain.text import tidy
 from famgui.i18n import _
 from famgui.media.limits import MAX_NAME_LENGTH, MAX_NAMES
 from famgui.media.orientation import swaps_sides
-from famgui.media.text import tidy
 from famgui.media.xmp import Node
 
 SAME_FACE = 0.5  # overlap from which two tools' boxes mark one face
@@ -47,7 +47,7 @@ def names_in(xmp: Node, frame: Frame, warnings: list[str]) -> list[NameTag]:
     iptc = placed(_iptc_regions(xmp["Iptc4xmpExt:ImageRegion"], frame))
     # Lightroom also lists a pet's name among the people, and digiKam among Microsoft's regions.
     regions = xmp["mwg-rs:Regions"]["mwg-rs:RegionList"]
-    not_people = {region["mwg-rs:Name"].text for region in regions if not _is_face(region)}
+    not_people = {region["mwg-rs:Name"].text for region in regions if not is_face(region)}
     not_people -= {name for name, _box in _pairs(mwg)}
     others = (
         [tag for tag in tags if tag.name not in not_people]
@@ -107,12 +107,12 @@ def _box(numbers: list[float]) -> Box | None:
     return box if box.area > 0 and box.area >= whole.area / 4 else None
 
 
-def _is_face(region: Node) -> bool:
+def is_face(region: Node) -> bool:
     return region["mwg-rs:Type"].text.lower() in ("face", "")
 
 
 def _mwg_regions(regions: Node, frame: Frame) -> Iterator[tuple[str, list[float] | None]]:
-    for region in filter(_is_face, regions["mwg-rs:RegionList"]):
+    for region in filter(is_face, regions["mwg-rs:RegionList"]):
         name, area = region["mwg-rs:Name"].text, region["mwg-rs:Area"]
         x, y, width, height, diameter = (area[f"stArea:{field}"].text for field in "xywhd")
         if not (width or height or diameter):  # a point marks no face

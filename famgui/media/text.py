@@ -1,8 +1,7 @@
-"""Sidecar files as text, XML as a tree, and the tidying that all typed text gets."""
+"""Sidecar files as text, and XML as a tree."""
 
 import json
 import re
-import unicodedata
 from pathlib import Path
 
 from lxml import etree
@@ -48,8 +47,3 @@ def parse_xml(data: bytes) -> Element:
 
 def writable(text: str) -> str:
     return _UNWRITABLE.sub("", text)
-
-
-def tidy(text: str) -> str:
-    """A name or keyword on one line, so that equal ones compare equal."""
-    return unicodedata.normalize("NFC", " ".join(writable(text).split()))

@@ -18,14 +18,14 @@ def thumbnail(pixels: np.ndarray) -> bytes:
     return encoded(fitted(pixels, THUMBNAIL_SIZE))
 
 
-def portrait(pixels: np.ndarray, box: Box) -> bytes:
+def portrait(pixels: np.ndarray, box: Box, size: int = PORTRAIT_SIZE) -> bytes:
     """A square around the head, moved or shrunk where it would leave the picture."""
     height, width = pixels.shape[:2]
     side = max(1, min(round(HEAD_MARGIN * max(box.width * width, box.height * height)), width, height))
     across, down = box.centre
     left = min(max(0, round(across * width - side / 2)), width - side)
     top = min(max(0, round((down - HEAD_LIFT * box.height) * height - side / 2)), height - side)
-    return encoded(_resized(pixels[top : top + side, left : left + side], PORTRAIT_SIZE, PORTRAIT_SIZE))
+    return encoded(_resized(pixels[top : top + side, left : left + side], size, size))
 
 
 def fingerprint(pixels: np.ndarray) -> int:

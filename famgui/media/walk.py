@@ -36,6 +36,9 @@ class FoundFile(NamedTuple):
     sidecar_stamp: int  # changes when any of them does; 0 for none
     is_raw: bool
 
+    def sidecars_ending(self, *suffixes: str) -> list[str]:
+        return [path for path in self.sidecars if suffix_of(path) in suffixes]
+
 
 @dataclass
 class Listing:

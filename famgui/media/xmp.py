@@ -1,6 +1,7 @@
 """XMP as a tree of properties, whichever of RDF's several spellings a tool chose."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from famgui.domain.errors import UnreadableFile
 from famgui.i18n import _
@@ -15,6 +16,8 @@ NAMESPACES = {
     "exif": "http://ns.adobe.com/exif/1.0/",
     "tiff": "http://ns.adobe.com/tiff/1.0/",
     "photoshop": "http://ns.adobe.com/photoshop/1.0/",
+    "xmpRights": "http://ns.adobe.com/xap/1.0/rights/",
+    "Iptc4xmpCore": "http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/",
     "lr": "http://ns.adobe.com/lightroom/1.0/",
     "digiKam": "http://www.digikam.org/ns/1.0/",
     "Iptc4xmpExt": "http://iptc.org/std/Iptc4xmpExt/2008-02-29/",
@@ -25,9 +28,10 @@ NAMESPACES = {
     "MPRI": "http://ns.microsoft.com/photo/1.2/t/RegionInfo#",
     "MPReg": "http://ns.microsoft.com/photo/1.2/t/Region#",
 }
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
+@cache
 def tag(name: str) -> str:
     """The full form of a name such as "dc:subject"."""
     prefix, local = name.split(":")
@@ -73,7 +77,7 @@ class Node:
         if isinstance(self._value, str):
             return self._value.strip()
         if items := self._value.findall(f"*/{ITEM}"):
-            return Node(next((item for item in items if item.get(_LANGUAGE) == "x-default"), items[0])).text
+            return Node(next((item for item in items if item.get(LANGUAGE) == "x-default"), items[0])).text
         plain = (self._value.text or "").strip() or self._value.get(tag("rdf:resource"), "")
         return plain or self["rdf:value"].text
 

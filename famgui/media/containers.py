@@ -1,0 +1,118 @@
+"""Puts an XMP packet into a PNG, WebP or TIFF file, leaving every other byte of it in place."""
+
+import re
+import struct
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+
+from famgui.domain.errors import UnreadableFile
+from famgui.media.limits import MAX_SIDECAR_BYTES
+from famgui.media.withheld import Withheld
+
+PNG = b"\x89PNG\r\n\x1a\n"
+_PNG_XMP = (b"XML:com.adobe.xmp\0", b"Raw profile type xmp\0")
+_WEBP_HAS_XMP, _WEBP_HAS_ALPHA = 0x04, 0x10
+_TIFF_XMP = 700
+_TIFF_ORDERS = {b"II*\0": "<", b"MM\0*": ">"}
+_PACKET = re.compile(rb"<(x:x[am]pmeta|rdf:RDF)[\s>]")
+
+
+def is_webp(data: bytes) -> bool:
+    return data.startswith(b"RIFF") and data[8:12] == b"WEBP"
+
+
+def is_tiff(data: bytes) -> bool:
+    """Not BigTIFF."""
+    return data[:4] in _TIFF_ORDERS
+
+
+def into_png(data: bytes, packet: bytes, withheld: Withheld) -> bytes:
+    """Also drops the text chunks that mention a withheld name."""
+    parts, position, kind = [PNG], len(PNG), b""
+    while kind != b"IEND":
+        length, kind = struct.unpack_from(">I4s", data, position)
+        start, position = position, position + length + 12
+        if kind in (b"tEXt", b"zTXt", b"iTXt"):
+            body = data[start + 8 : position - 4]
+            if body.startswith(_PNG_XMP) or (withheld and withheld.is_in_bytes(_png_text(kind, body))):
+                continue
+        if kind == b"eXIf":  # it may have been patched, which leaves its checksum wrong
+            parts.append(_png_chunk(kind, data[start + 8 : position - 4]))
+        else:
+            parts.append(data[start:position])
+    parts.insert(2, _png_chunk(b"iTXt", _PNG_XMP[0] + bytes(4) + packet))
+    return b"".join([*parts, data[position:]])
+
+
+def _png_chunk(kind: bytes, body: bytes) -> bytes:
+    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+
+
+def _png_text(kind: bytes, body: bytes) -> bytes:
+    keyword, _separator, text = body.partition(b"\0")
+    is_packed = kind == b"zTXt" or (kind == b"iTXt" and text.startswith(b"\1"))
+    text = text[2:].split(b"\0", 2)[-1] if kind == b"iTXt" else text[is_packed:]
+    with suppress(zlib.error, ValueError):
+        if is_packed:
+            text = zlib.decompressobj().decompress(text, MAX_SIDECAR_BYTES)
+        if keyword.startswith(b"Raw profile type"):  # EXIF or IPTC: a name, a length, then hexadecimal
+            text = bytes.fromhex(text.split(None, 2)[-1].decode())
+    return text
+
+
+def into_webp(data: bytes, packet: bytes, size: tuple[int, int]) -> bytes:
+    end, position, chunks = 8 + int.from_bytes(data[4:8], "little"), 12, []
+    while position < end:
+        kind, length = struct.unpack_from("<4sI", data, position)
+        if kind != b"XMP ":
+            chunks.append((kind, data[position + 8 : position + 8 + length]))
+        position += 8 + length + length % 2
+    kind, first = chunks[0]
+    if kind == b"VP8X":
+        chunks[0] = kind, bytes([first[0] | _WEBP_HAS_XMP]) + first[1:]
+    else:  # the simple layout has no room for metadata
+        flags = _WEBP_HAS_XMP | (first[4] & _WEBP_HAS_ALPHA if kind == b"VP8L" else 0)
+        sides = b"".join((side - 1).to_bytes(3, "little") for side in size)
+        chunks.insert(0, (b"VP8X", struct.pack("<I", flags) + sides))
+    body = b"".join(
+        struct.pack("<4sI", kind, len(content)) + content + bytes(len(content) % 2)
+        for kind, content in [*chunks, (b"XMP ", packet)]
+    )
+    return b"RIFF" + struct.pack("<I", len(body) + 4) + b"WEBP" + body + data[end:]
+
+
+def into_tiff(data: bytes, packet: bytes) -> bytes:
+    """Appends the packet and a copy of the first directory that points at it. No offset changes."""
+    order = _TIFF_ORDERS[data[:4]]
+    (directory,) = struct.unpack_from(order + "I", data, 4)
+    (count,) = struct.unpack_from(order + "H", data, directory)
+    *entries, following = struct.unpack_from(order + "12s" * count + "4s", data, directory + 2)
+    fields = {struct.unpack_from(order + "H", entry)[0]: entry for entry in entries}
+    padding, packet = bytes(len(data) % 2), packet + b" " * (len(packet) % 2)
+    start = len(data) + len(padding)
+    fields[_TIFF_XMP] = struct.pack(order + "HHII", _TIFF_XMP, 1, len(packet), start)
+    table = [struct.pack(order + "H", len(fields)), *(fields[number] for number in sorted(fields)), following]
+    header = data[:4] + struct.pack(order + "I", start + len(packet))
+    return b"".join([header, memoryview(data)[8:], padding, packet, *table])
+
+
+def with_packets_edited(data: bytes, edit: Callable[[bytes], bytes]) -> bytes:
+    """For any format: edits each plain XMP packet where it lies, and blanks one that no longer fits."""
+    position = 0
+    while found := _PACKET.search(data, position):
+        closing = b"</" + found[1] + b">"
+        if (end := data.find(closing, found.end())) < 0:
+            break
+        start, position = found.start(), end + len(closing)
+        old = data[start:position]
+        try:
+            new = edit(old)
+        except UnreadableFile:
+            if b"\0" in old:  # not one packet, but the start of one and the end of another
+                position = found.end()
+                continue
+            new = b""
+        if new != old:
+            data = data[:start] + (new if len(new) <= len(old) else b"").ljust(len(old)) + data[position:]
+    return data

@@ -1,0 +1,146 @@
+"""An XMP packet that is being edited. Properties that it is not told to change stay as they were written."""
+
+from collections.abc import Callable, Container, Iterable
+
+from lxml import etree
+
+from famgui.media import jpeg
+from famgui.media.text import Element, writable
+from famgui.media.withheld import Withheld
+from famgui.media.xmp import DESCRIPTION, ITEM, LANGUAGE, NAMESPACES, Node, tag
+
+Fields = dict[str, "str | Fields"]
+LONGEST_WORD = 1000  # a longer run without spaces is an encoded picture, in which any name may occur
+_OPENING = '<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>\n'.encode()
+_CLOSING = b'\n<?xpacket end="w"?>'
+_ABOUT, _PARSE_TYPE, _HAS_EXTENSION = map(tag, ("rdf:about", "rdf:parseType", "xmpNote:HasExtendedXMP"))
+_STAYING = (_ABOUT, _HAS_EXTENSION)
+
+
+class Packet:
+    def __init__(self, sources: Iterable[Element] = (), prefixes: dict[str, str] = NAMESPACES) -> None:
+        """Takes the properties out of these rdf:RDF elements. A later source overrules an earlier one."""
+        descriptions = [description for rdf in sources for description in rdf.iterchildren(DESCRIPTION)]
+        # Phones find a motion photo's video by searching for "GCamera:…", so prefixes are kept.
+        prefixes = prefixes | {key: uri for part in descriptions for key, uri in part.nsmap.items() if key}
+        self._root = etree.Element(tag("x:xmpmeta"), nsmap={"x": NAMESPACES["x"]})
+        rdf = etree.SubElement(self._root, tag("rdf:RDF"), nsmap={"rdf": NAMESPACES["rdf"]})
+        self._properties = etree.SubElement(rdf, DESCRIPTION, {_ABOUT: ""}, prefixes)
+        for description in descriptions:
+            self.take_from(description)
+        self.node = Node(self._properties)
+
+    def __getitem__(self, name: str) -> Node:
+        return self.node[name]
+
+    def take_from(self, description: Element, namespaces: Container[str] | None = None) -> None:
+        def is_wanted(name: str) -> bool:
+            space = name[1:].partition("}")[0]
+            is_property = name.startswith("{") and space != NAMESPACES["rdf"]
+            return is_property and (namespaces is None or space in namespaces)
+
+        for name, value in description.items():
+            if is_wanted(name):
+                self._drop(name)
+                self._properties.set(name, value)
+        for element in list(description):
+            if is_wanted(element.tag):
+                self._drop(element.tag)
+                self._properties.append(element)
+
+    def drop(self, *names: str) -> None:
+        for name in names:
+            self._drop(tag(name))
+
+    def drop_items(self, name: str, is_unwanted: Callable[[Node], bool]) -> None:
+        for item in self._properties.findall(f"{tag(name)}/*/{ITEM}"):
+            if is_unwanted(Node(item)):
+                item.getparent().remove(item)
+
+    def set_text(self, name: str, text: str) -> None:
+        self.drop(name)
+        self._properties.set(tag(name), writable(text))
+
+    def set_translatable(self, name: str, text: str) -> None:
+        self.drop(name)
+        choices = etree.SubElement(etree.SubElement(self._properties, tag(name)), tag("rdf:Alt"))
+        etree.SubElement(choices, ITEM, {LANGUAGE: "x-default"}).text = writable(text)
+
+    def set_list(self, name: str, texts: Iterable[str], kind: str = "rdf:Bag") -> None:
+        self.drop(name)
+        if distinct := dict.fromkeys(texts):
+            items = etree.SubElement(etree.SubElement(self._properties, tag(name)), tag(kind))
+            for text in distinct:
+                etree.SubElement(items, ITEM).text = writable(text)
+
+    def set_regions(self, size: Fields, regions: list[Fields], keep: Callable[[Node], bool]) -> None:
+        """Writes MWG regions, ahead of those present that are to be kept."""
+        present = self._properties.iterfind(f"{tag('mwg-rs:Regions')}//{tag('mwg-rs:RegionList')}/*/{ITEM}")
+        kept = [item for item in present if keep(Node(item))]
+        self.drop("mwg-rs:Regions")
+        if regions or kept:
+            holder = _structure(self._properties, "mwg-rs:Regions", {"mwg-rs:AppliedToDimensions": size})
+            items = etree.SubElement(etree.SubElement(holder, tag("mwg-rs:RegionList")), tag("rdf:Bag"))
+            for region in regions:
+                _structure(items, "rdf:li", region)
+            items.extend(kept)
+
+    def withhold(self, withheld: Withheld) -> None:
+        """Drops the items of lists that mention a name, and cuts it out of any other text."""
+
+        def cut(text: str) -> str:
+            return text if len(text) > LONGEST_WORD and " " not in text else withheld.cut_from(text)
+
+        for element in list(self._properties.iter()):
+            for name, value in element.items():
+                if name not in (LANGUAGE, _PARSE_TYPE) and (shorter := cut(value)) != value:
+                    element.set(name, shorter)
+            if element.tail:
+                element.tail = cut(element.tail)
+            if element.text and (shorter := cut(element.text)) != element.text:
+                element.text = shorter
+                if element.tag == ITEM and LANGUAGE not in element.attrib:
+                    element.getparent().remove(element)
+
+    def bare(self) -> bytes:
+        etree.cleanup_namespaces(self._root, keep_ns_prefixes=["xmpNote"])
+        return etree.tostring(self._root, encoding="utf-8")
+
+    def encoded(self) -> bytes:
+        return _OPENING + self.bare() + _CLOSING
+
+    def jpeg_segments(self) -> list[jpeg.Segment]:
+        """Moves the largest properties to an extension until the rest fits in one segment."""
+        self.drop("xmpNote:HasExtendedXMP")
+        if len(whole := self.encoded()) <= jpeg.MAX_XMP:
+            return jpeg.xmp_segments(whole, b"")
+        extension = Packet(prefixes=self._properties.nsmap)
+        self._properties.set(_HAS_EXTENSION, jpeg.extension_guid(b""))  # holds the place of the real one
+        sizes = {name: len(value) for name, value in self._properties.items() if name not in _STAYING}
+        sizes |= {element.tag: len(etree.tostring(element)) for element in self._properties}
+        largest_last = sorted(sizes, key=sizes.__getitem__)
+        while largest_last and (excess := len(self.encoded()) - jpeg.MAX_XMP) > 0:
+            while largest_last and excess > 0:
+                name = largest_last.pop()
+                excess -= sizes[name] + 1
+                if name in self._properties.attrib:
+                    extension._properties.set(name, self._properties.attrib.pop(name))
+                extension._properties.extend(list(self._properties.iterchildren(name)))
+        moved = extension.bare()
+        self._properties.set(_HAS_EXTENSION, jpeg.extension_guid(moved))
+        return jpeg.xmp_segments(self.encoded(), moved)
+
+    def _drop(self, name: str) -> None:
+        self._properties.attrib.pop(name, None)
+        for element in list(self._properties.iterchildren(name)):
+            self._properties.remove(element)
+
+
+def _structure(parent: Element, name: str, fields: Fields) -> Element:
+    element = etree.SubElement(parent, tag(name), {_PARSE_TYPE: "Resource"})
+    for field, value in fields.items():
+        if isinstance(value, str):
+            etree.SubElement(element, tag(field)).text = writable(value)
+        else:
+            _structure(element, field, value)
+    return element
