@@ -43,7 +43,9 @@ class Analyser:
         faces = given + others
         canvas.decode_to(max((LEAST_DETAIL / face.size for face in faces), default=0))
         shown = [*boxes, *(canvas.to_fractions(face.box) for face in others)]
-        return turns, [self._describe(canvas, face, box, faces) for face, box in zip(faces, shown, strict=True)]
+        return turns, [
+            self._describe(canvas, face, box, faces) for face, box in zip(faces, shown, strict=True)
+        ]
 
     def _describe(self, canvas: Canvas, face: Detection, box: Box, company: list[Detection]) -> DescribedFace:
         descriptor, ages, male, quality = self._models.describe(*canvas.around(face, DESCRIBED_SIZE))

@@ -66,7 +66,9 @@ def transformed(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:
 def part_of(box: Box, part: tuple[float, float, float, float]) -> Box:
     """A box given in fractions of another."""
     left, top, width, height = part
-    return Box(box.left + left * box.width, box.top + top * box.height, width * box.width, height * box.height)
+    return Box(
+        box.left + left * box.width, box.top + top * box.height, width * box.width, height * box.height
+    )
 
 
 def same_face(first: Box, second: Box) -> bool:

@@ -5,6 +5,7 @@ import numpy as np
 from famgui.assets import RESOURCES
 
 WEIGHTS = RESOURCES / "models"
+TRAITS = 10  # a head's first outputs are the logits of the nine age groups and of being male
 
 
 class Perceptron:
@@ -36,5 +37,4 @@ def softmax(logits: np.ndarray) -> np.ndarray:
 
 
 def age_and_gender(outputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A head's first nine outputs are the logits of the age groups, and the tenth that of being male."""
-    return softmax(outputs[..., :9]), sigmoid(outputs[..., 9])
+    return softmax(outputs[..., : TRAITS - 1]), sigmoid(outputs[..., TRAITS - 1])

@@ -7,6 +7,8 @@ import numpy as np
 from famgui.domain.people import ModelKind
 from famgui.vision.geometry import Detection
 
+TILE = (480, 640)  # the most that a detector is shown at once, this way round or the other
+
 
 class Description(NamedTuple):
     """The fields of the same names in DescribedFace."""

@@ -2,13 +2,13 @@
 
 import contextlib
 import hashlib
-import io
 import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+import xxhash
 from platformdirs import user_cache_path
 
 from famgui.vision.files import replacing
@@ -19,8 +19,9 @@ sys.modules["openvino.tools.ovc"] = sys.modules["openvino_telemetry"] = None  # 
 
 import openvino as ov  # noqa: E402
 import openvino.opset13 as ops  # noqa: E402
+from openvino.passes import ConstantFolding, Manager  # noqa: E402
 
-__all__ = ["Network", "ops", "ov"]
+__all__ = ["Network", "ops", "ov", "taking_pixels", "unpack_weights"]
 
 
 @cache
@@ -38,6 +39,15 @@ def _settings() -> dict[str, object]:
     }
 
 
+def _read_intact(file: Path) -> bytes | None:
+    """OpenVINO would run damaged weights without complaint."""
+    with contextlib.suppress(OSError), file.open("rb") as stream:
+        digest, blob = stream.read(8), stream.read()
+        if digest == xxhash.xxh3_64_digest(blob):
+            return blob
+    return None
+
+
 class Network:
     """An ONNX file after `adapt` has changed its graph. Takes a batch of 8-bit RGB pictures."""
 
@@ -47,15 +57,14 @@ class Network:
         processor = core.get_property("CPU", "FULL_DEVICE_NAME")
         key = hashlib.sha256(repr((variant, ov.get_version(), processor, settings)).encode()).hexdigest()
         kept = user_cache_path("famgui", appauthor=False) / "compiled" / f"{file.stem}-{key[:16]}.blob"
-        try:
-            compiled = core.import_model(kept.read_bytes(), "CPU", settings)
-        except (OSError, RuntimeError):
+        if blob := _read_intact(kept):
+            compiled = core.import_model(blob, "CPU", settings)
+        else:
             compiled = core.compile_model(adapt(core.read_model(file)), "CPU", settings)
-            blob = io.BytesIO()
-            compiled.export_model(blob)
+            blob = compiled.export_model().getvalue()
             # A full or read-only cache only makes the next start slower.
             with contextlib.suppress(OSError), replacing(kept) as partial:
-                partial.write_bytes(blob.getbuffer())
+                partial.write_bytes(xxhash.xxh3_64_digest(blob) + blob)
         self._request = compiled.create_infer_request()
 
     def __call__(self, pixels: np.ndarray) -> list[np.ndarray]:
@@ -65,11 +74,16 @@ class Network:
         return [tensor.data for tensor in self._request.output_tensors]
 
 
-def taking_pixels(model: ov.Model, *, reverse_channels: bool) -> ov.Model:
+def unpack_weights(model: ov.Model) -> None:
+    """The published files hold bytes and scales. Afterwards each layer's weights are one constant."""
+    passes = Manager()
+    passes.register_pass(ConstantFolding())
+    passes.run_passes(model)
+
+
+def taking_pixels(model: ov.Model) -> ov.Model:
     """Moves the conversion from interleaved bytes to planes of floats into the graph."""
     steps = ov.preprocess.PrePostProcessor(model)
     steps.input().tensor().set_element_type(ov.Type.u8).set_layout(ov.Layout("NHWC"))
     steps.input().model().set_layout(ov.Layout("NCHW"))
-    if reverse_channels:
-        steps.input().preprocess().convert_element_type(ov.Type.f32).reverse_channels()
     return steps.build()

@@ -3,23 +3,20 @@
 Scores were read off WIDER FACE's family, couple, interview and dancing pictures.
 """
 
-from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
 
 from famgui.vision.canvas import LARGEST_DECODE, Canvas, longest
 from famgui.vision.geometry import Detection, distinct, same_face
-from famgui.vision.models import FaceModels
+from famgui.vision.models import TILE, FaceModels
 
-GLANCE_SIDE = 128  # for faces too large for the scan
-GLANCE_FACE = 0.2  # smaller ones are left to the scan
-SCAN_AREA = 640 * 480
-LEAST_SCALE = 0.14  # a face of 100 pixels stays in the scan's reach,
-LARGEST_FIRST_SCAN = 4 * SCAN_AREA  # unless the picture has over 60 megapixels
-TILE = 1280  # bounds the memory of a scan
-TILE_OVERLAP = 128
-# Faces this small in a scan suggest smaller ones that it missed.
+GLANCE_SIDE = 128
+LARGE_FACE = 128  # in a scan's pixels: a glance finds these, which may be too large or cut by a tile's edge
+TILE_OVERLAP = 48
+LEAST_SCALE = 0.14  # a face of 100 pixels stays in reach of the first scan, up to about 60 megapixels
+MOST_FIRST_TILES = 4
+# Several faces this small in a scan suggest smaller ones that it missed.
 EDGE_OF_REACH = 14
 CROWD = 3
 
@@ -30,46 +27,63 @@ ACCEPTED_SCORE = 0.67
 DOUBTFUL_SCORE = 0.55
 SURE_SCORE = 0.87  # seen on its side, one face in ten scores more
 TURN_MARGIN = 0.03
+LEAST_LYING_FACE = 0.04  # of the picture: smaller ones, as in a crowd, are not tried on their side
 
 
 def find_faces(models: FaceModels, canvas: Canvas) -> list[Detection]:
     """Surest first."""
-    full_side, full_area = max(canvas.size), canvas.size[0] * canvas.size[1]
-    area = np.clip(LEAST_SCALE**2 * full_area, SCAN_AREA, LARGEST_FIRST_SCAN)
-    finest = min(full_side, LARGEST_DECODE)
-    side = min(finest, round(full_side * (area / full_area) ** 0.5 / 32) * 32)
-    large = [face for face in scan(models, canvas, min(side, GLANCE_SIDE)) if face.size > GLANCE_FACE]
-    faces = _accepted(models, canvas, distinct(large + scan(models, canvas, side)))
-    while side < finest and sum(face.size * side < EDGE_OF_REACH for face in faces) >= CROWD:
-        side = min(2 * side, finest)
-        new = [c for c in distinct(scan(models, canvas, side)) if not any(same_face(c.box, f.box) for f in faces)]
-        faces = distinct(faces + _accepted(models, canvas, new))
+    wanted = round(LEAST_SCALE**2 * canvas.size[0] * canvas.size[1] / (TILE[0] * TILE[1]))
+    tiles = min(max(1, wanted), MOST_FIRST_TILES)
+    side = _side_for(canvas, tiles)
+    large = [face for face in _scan(models, canvas, min(side, GLANCE_SIDE)) if face.size * side > LARGE_FACE]
+    faces = _accepted(models, canvas, large + _scan(models, canvas, side), [])
+    while sum(face.size * side < EDGE_OF_REACH for face in faces) >= CROWD:
+        tiles *= 4
+        coarser, side = side, _side_for(canvas, tiles)
+        if side < 1.25 * coarser:  # the picture holds little more
+            break
+        faces = _accepted(models, canvas, _scan(models, canvas, side), faces)
     return faces
 
 
-def scan(models: FaceModels, canvas: Canvas, side: int) -> list[Detection]:
+def _side_for(canvas: Canvas, tiles: int) -> int:
+    """The length at which the picture fills about that many tiles; a panorama takes more."""
+    shape = np.sort(canvas.size) / max(canvas.size)
+    steps = np.array(TILE) - TILE_OVERLAP
+    counts = np.maximum(1, np.round(shape / steps * (tiles / np.prod(shape / steps)) ** 0.5))
+    return int(min(*(counts * steps + TILE_OVERLAP) / shape, max(canvas.size), LARGEST_DECODE))
+
+
+def _scan(models: FaceModels, canvas: Canvas, side: int) -> list[Detection]:
     """Candidates in the picture at that size. Tiles overlap, so one face may come twice."""
     canvas.decode_to(side)
     pixels = canvas.resized(side)
+    tile = TILE if pixels.shape[0] <= pixels.shape[1] else TILE[::-1]
     return [
-        face.moved(np.array([[1, 0, columns.start], [0, 1, rows.start]]) / side)
-        for rows, columns in product(*map(_tiles, pixels.shape[:2]))
-        for face in models.detect(pixels[rows, columns])
+        face.moved(np.array([[1, 0, left], [0, 1, top]]) / side)
+        for top, left in product(*map(_tile_starts, pixels.shape[:2], tile))
+        for face in models.detect(pixels[top : top + tile[0], left : left + tile[1]])
     ]
 
 
-def _tiles(length: int) -> Iterator[slice]:
-    count = max(1, -((TILE_OVERLAP - length) // (TILE - TILE_OVERLAP)))
-    size = -(-(length + (count - 1) * TILE_OVERLAP) // count)
-    return (slice(start, start + size) for start in np.linspace(0, length - size, count).astype(int))
+def _tile_starts(length: int, tile: int) -> list[int]:
+    spare = max(0, length - tile)
+    return np.linspace(0, spare, 1 - spare // (TILE_OVERLAP - tile)).astype(int).tolist()
 
 
-def _accepted(models: FaceModels, canvas: Canvas, candidates: list[Detection]) -> list[Detection]:
-    faces = []
-    for candidate in candidates:
-        if candidate.size * max(canvas.size) >= LEAST_FACE and (face := look_closely(models, canvas, candidate)):
-            if (candidate.score + 2 * face.score) / 3 >= ACCEPTED_SCORE:
-                faces.append(face)
+def _accepted(
+    models: FaceModels, canvas: Canvas, candidates: list[Detection], known: list[Detection]
+) -> list[Detection]:
+    """The known faces, and the new candidates that bear a closer look."""
+    faces = list(known)
+    for candidate in distinct(candidates):
+        if candidate.size * max(canvas.size) < LEAST_FACE or any(
+            same_face(candidate.box, f.box) for f in known
+        ):
+            continue
+        face = look_closely(models, canvas, candidate)
+        if face and (candidate.score + 2 * face.score) / 3 >= ACCEPTED_SCORE:
+            faces.append(face)
     return distinct(faces)
 
 
@@ -78,7 +92,8 @@ def look_closely(models: FaceModels, canvas: Canvas, candidate: Detection) -> De
     pixels, there = canvas.around(candidate, CLOSE_LOOK)
     face = models.confirm(pixels, there)
     score = face.score if face else 0.0
-    if score < SURE_SCORE and max(score, candidate.score) >= DOUBTFUL_SCORE:
+    may_lie = candidate.size >= LEAST_LYING_FACE and max(score, candidate.score) >= DOUBTFUL_SCORE
+    if may_lie and score < SURE_SCORE:
         turned = (models.confirm(pixels, there.spun(turns)) for turns in (1, 2, 3))
         best = max(filter(None, turned), key=lambda other: other.score, default=None)
         if best and best.score >= max(SURE_SCORE, score + TURN_MARGIN):

@@ -20,7 +20,7 @@ def _with_taps(model: ov.Model) -> ov.Model:
         upper_and_lower = ops.avg_pool(activation, [side - half, 1], [0, 0], [0, 0], [half, side], True)
         outputs.append(upper_and_lower.output(0))
     # The published file also lists its weights as inputs.
-    return taking_pixels(ov.Model(outputs, model.get_parameters()[:1]), reverse_channels=False)
+    return taking_pixels(ov.Model(outputs, model.get_parameters()[:1]))
 
 
 class SFace:

@@ -5,12 +5,13 @@ import numpy as np
 
 from famgui.vision.canvas import Canvas
 from famgui.vision.geometry import Detection, distinct, roll_of
-from famgui.vision.models import FaceModels
+from famgui.vision.models import TILE, FaceModels
 from famgui.vision.search import CLOSE_LOOK, SURE_SCORE, find_faces
 
 UPRIGHT_ROLL = np.radians(30)
+EVIDENCE_FLOOR = 0.85
 PLAIN_SCORE = 0.91  # no face of WIDER's scored more on its side
-PROBE_SIDE = 256
+PROBE_SIDE = min(TILE)
 PROBED_CANDIDATES = 2
 CLEAR_LEAD = 2
 
@@ -19,9 +20,6 @@ def _evidence(faces: list[Detection]) -> float:
     """How strongly these faces say that the picture is upright."""
     upright = (face for face in faces if abs(roll_of(face.landmarks)) < UPRIGHT_ROLL)
     return sum(max(0.0, face.score - EVIDENCE_FLOOR) for face in upright)
-
-
-EVIDENCE_FLOOR = 0.85
 
 
 def find_upright(models: FaceModels, canvas: Canvas) -> tuple[int, Canvas, list[Detection]]:

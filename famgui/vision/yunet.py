@@ -8,49 +8,68 @@ import numpy as np
 
 from famgui.domain.box import Box
 from famgui.vision.geometry import SAME_FACE_OVERLAP, Detection, framing, roll_of, warped
-from famgui.vision.runtime import Network, ops, ov, taking_pixels
+from famgui.vision.head import sigmoid
+from famgui.vision.models import TILE
+from famgui.vision.runtime import Network, ops, ov, taking_pixels, unpack_weights
 
 STRIDES = (8, 16, 32)
 CANDIDATE_SCORE = 0.4  # on WIDER FACE, seven in eight candidates below this are not faces
 CLOSE_UP_SIDE = 128
 CLOSE_UP_FACE = 64
+# Pictures are padded to one of these. A network of any size takes 25 ms to prepare for each new one.
+FRAMES = ((CLOSE_UP_SIDE, CLOSE_UP_SIDE), TILE, TILE[::-1])
 
 
-def _rows_by_stride(model: ov.Model, side: int) -> ov.Model:
-    """One row an anchor: class, objectness, box and landmarks. A side of -1 takes any size."""
-    model.reshape([1, 3, side, side])
-    by_stride = [
-        ops.concat([_source(model, f"{part}_{stride}") for part in ("cls", "obj", "bbox", "kps")], axis=2)
-        for stride in STRIDES
-    ]
-    return taking_pixels(ov.Model(by_stride, model.get_parameters()), reverse_channels=True)
+def _rows_by_stride(model: ov.Model, frame: tuple[int, int]) -> ov.Model:
+    """One row an anchor: the logits of class and objectness, the box and the landmarks."""
+    model.reshape([1, 3, *frame])
+    unpack_weights(model)
+    return taking_pixels(
+        ov.Model([_joined_heads(model, stride) for stride in STRIDES], model.get_parameters())
+    )
 
 
-def _source(model: ov.Model, output: str) -> ov.Output:
-    return model.output(output).get_node().input_value(0)
+def _joined_heads(model: ov.Model, stride: int) -> ov.Node:
+    """Each of the four heads is a 1x1 convolution, then a 3x3 one a channel. As one they cost a quarter."""
+    heads = []
+    for part in ("cls", "obj", "bbox", "kps"):
+        node, weights = model.output(f"{part}_{stride}").get_node(), []
+        while len(weights) < 4:
+            if node.get_type_name() in ("Add", "Convolution", "GroupConvolution"):
+                weights.insert(0, node.input_value(1).get_node().data.ravel())
+            node = node.input_value(0).get_node()
+        heads.append(weights)
+    mixing, bias, filters, last_bias = (np.concatenate(arrays) for arrays in zip(*heads, strict=True))
+    one, none, channels = [1, 1], [0, 0], len(bias)
+    node = ops.convolution(node, mixing.reshape(channels, -1, 1, 1), one, none, none, one)
+    node = ops.add(node, bias.reshape(1, -1, 1, 1))
+    node = ops.group_convolution(node, filters.reshape(-1, 1, 1, 3, 3), one, one, one, one)
+    node = ops.add(node, last_bias.reshape(1, -1, 1, 1))
+    return ops.reshape(ops.transpose(node, np.array([0, 2, 3, 1])), np.array([-1, channels]), False)
 
 
 class YuNet:
     def __init__(self, file: Path) -> None:
-        # A change of input size costs five times what a close-up does, so close-ups have their own copy.
-        self._any_size, self._close_up = (
-            Network(file, partial(_rows_by_stride, side=side), f"rows by stride, {side}")
-            for side in (-1, CLOSE_UP_SIDE)
-        )
+        self._file = file
+        self._networks: dict[tuple[int, int], Network] = {}
+
+    def _network(self, frame: tuple[int, int]) -> Network:
+        if frame not in self._networks:
+            adapt = partial(_rows_by_stride, frame=frame)
+            self._networks[frame] = Network(self._file, adapt, f"joined heads, {frame}")
+        return self._networks[frame]
 
     def detect(self, pixels: np.ndarray) -> list[Detection]:
         height, width = pixels.shape[:2]
-        if max(height, width) <= CLOSE_UP_SIDE:
-            network, below, right = self._close_up, CLOSE_UP_SIDE - height, CLOSE_UP_SIDE - width
-        else:
-            network, below, right = self._any_size, -height % STRIDES[-1], -width % STRIDES[-1]
-        outputs = network(cv2.copyMakeBorder(pixels, 0, below, 0, right, cv2.BORDER_CONSTANT))
+        frame = next(frame for frame in FRAMES if height <= frame[0] and width <= frame[1])
+        padded = cv2.copyMakeBorder(pixels, 0, frame[0] - height, 0, frame[1] - width, cv2.BORDER_CONSTANT)
+        outputs = self._network(frame)(cv2.cvtColor(padded, cv2.COLOR_RGB2BGR))
         rows = []
-        for stride, (anchors,) in zip(STRIDES, outputs, strict=True):
-            products = anchors[:, 0] * anchors[:, 1]
+        for stride, anchors in zip(STRIDES, outputs, strict=True):
+            products = sigmoid(anchors[:, 0]) * sigmoid(anchors[:, 1])
             hits = np.flatnonzero(products >= CANDIDATE_SCORE**2)
             if hits.size:
-                cells = np.column_stack(np.divmod(hits, (width + right) // stride)[::-1])
+                cells = np.column_stack(np.divmod(hits, frame[1] // stride)[::-1])
                 sizes = np.exp(anchors[hits, 4:6]) * stride
                 corners = (cells + anchors[hits, 2:4]) * stride - sizes / 2
                 landmarks = (np.tile(cells, 5) + anchors[hits, 6:]) * stride
