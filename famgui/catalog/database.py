@@ -118,13 +118,16 @@ class Catalog:
                 self._idle_readers.append(db)
 
     @contextmanager
-    def writing(self) -> Iterator[Db]:
-        """One transaction, which is on the disk when the block ends and dropped if it raises."""
+    def writing(self, visible: bool = True) -> Iterator[Db]:
+        """One transaction, which is on the disk when the block ends and dropped if it raises.
+
+        Views read the library again after a write, unless it is not `visible`.
+        """
         with self.exclusive(), self._guarded(), self._open_writer() as db:
             db.execute("BEGIN IMMEDIATE")
             changes = db.total_changes
             yield db
-            if db.total_changes != changes:
+            if visible and db.total_changes != changes:
                 meta.bump(db, meta.Key.WRITES)
 
     def _open_writer(self) -> Db:

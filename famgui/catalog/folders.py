@@ -55,7 +55,15 @@ def albums(db: Db) -> dict[str, str]:
 
 def problems(db: Db) -> list[Problem]:
     rows = db.execute(
-        "SELECT path, problem, photo IS NULL FROM files WHERE problem IS NOT NULL"
+        "SELECT path, problem, failed FROM files WHERE problem IS NOT NULL"
         " UNION ALL SELECT path, reason, 1 FROM unreadable_folders ORDER BY 1"
     )
     return [Problem(to_path(path), reason, bool(skipped)) for path, reason, skipped in rows]
+
+
+def drop_if_vacated(db: Db, folder: int, successor: int) -> None:
+    """A folder that was renamed goes, once all its files have turned up in another."""
+    if not value(db, "SELECT 1 FROM files WHERE folder = ?", folder):
+        db.execute("UPDATE photos SET folder = ? WHERE folder = ?", (successor, folder))
+        db.execute("DELETE FROM unreadable_folders WHERE folder = ?", (folder,))
+        db.execute("DELETE FROM folders WHERE id = ?", (folder,))

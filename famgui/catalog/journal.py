@@ -96,3 +96,8 @@ def faces_of(db: Db, step: int) -> list[int]:
 
 def subjects_of(db: Db, step: int, kind: str) -> list[int]:
     return column(db, "SELECT DISTINCT subject FROM undo_facts WHERE step = ? AND kind = ?", step, kind)
+
+
+def outdate_redo(db: Db) -> None:
+    """Steps that wait to be redone hold guesses from before the latest inference."""
+    db.execute("UPDATE steps SET epoch = -1 WHERE undone")

@@ -8,6 +8,7 @@ from famgui.catalog.sql import GONE, LIST, Db, column, listed, value
 from famgui.domain.dates import middle_year
 from famgui.domain.people import Person, Question, QuestionKind
 from famgui.domain.roles import Role, Tie, TieKind
+from famgui.domain.text import name_key
 
 # Names in a file without a box, unless the user said that a face in that photo is not them.
 MENTIONS = """(
@@ -146,3 +147,25 @@ def tag_names(db: Db, photos: Iterable[int]) -> list[tuple[int, str]]:
 
 def aliases_of(db: Db, people: Iterable[int]) -> list[str]:
     return column(db, f"SELECT name FROM aliases WHERE person IN {LIST}", listed(people))
+
+
+def called(db: Db, name: str) -> int | None:
+    """Who has that name. Someone who is in a photo comes before someone who no longer is."""
+    key = name_key(name)
+    namesakes = [person for person, theirs in names(db).items() if name_key(theirs) == key]
+    counts = _photo_counts(db, namesakes) if len(namesakes) > 1 else {}
+    return max(namesakes, key=lambda person: counts.get(person, 0), default=None)
+
+
+def drop_guessed_role(db: Db, person: int) -> None:
+    db.execute("UPDATE profiles SET role = NULL, confidence = 0, reason = '' WHERE person = ?", (person,))
+
+
+def shown_names(db: Db) -> dict[int, str]:
+    """Of the people who are in a photo and not hidden."""
+    name_of = names(db)
+    sql = f"""SELECT j.value FROM json_each(?) j WHERE j.value NOT IN {_HIDDEN} AND (
+        EXISTS (SELECT 1 FROM placements WHERE person = j.value AND photo NOT IN {GONE})
+        OR j.value IN (SELECT person FROM aliases a WHERE EXISTS (
+            SELECT 1 FROM tags t WHERE t.key = a.key AND photo NOT IN {GONE})))"""
+    return {person: name_of[person] for person in column(db, sql, listed(name_of))}

@@ -19,7 +19,7 @@ def settle(db: Db, photos: Iterable[int]) -> None:
     own = "FROM files WHERE photo = photos.id"
     changed = db.execute(
         f"""UPDATE photos SET
-            file = (SELECT id {own} ORDER BY offline, is_raw, id),
+            file = (SELECT id {own} ORDER BY offline, failed, is_raw, id),
             folder = coalesce((SELECT folder {own} ORDER BY id), folder),
             moment = iif({_DATE_CORRECTED}, {_FACT.format("value", "date")},
                 (SELECT taken {own} AND taken IS NOT NULL ORDER BY date_rank, taken)),
@@ -86,3 +86,8 @@ def files_of(db: Db, photos: Iterable[int]) -> list[PhotoFile]:
 
 def count(db: Db) -> int:
     return value(db, "SELECT count(*) FROM photos WHERE file IS NOT NULL")
+
+
+def count_offline(db: Db, photos: Iterable[int]) -> int:
+    sql = f"SELECT count(*) FROM photos o JOIN files f ON f.id = file WHERE offline AND o.id IN {LIST}"
+    return value(db, sql, listed(photos))

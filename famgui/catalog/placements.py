@@ -1,6 +1,6 @@
 """Who each face is now: what the user said, else what its file says, else the latest guess."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import IntEnum
 
 from famgui.catalog.sql import GONE, LIST, Db, column, listed, value
@@ -153,3 +153,32 @@ def best_each_year(db: Db, person: int) -> list[tuple[int, int]]:
         (person,),
     )
     return [(year, face) for year, face, _merit in rows]
+
+
+def any_pending(db: Db) -> bool:
+    return bool(value(db, "SELECT 1 FROM pending"))
+
+
+def undecided(db: Db, faces: Iterable[int]) -> list[int]:
+    sql = f"SELECT face FROM placements WHERE face IN {LIST} AND NOT standing AND photo NOT IN {GONE}"
+    return column(db, sql, listed(faces))
+
+
+def sample(db: Db, photo_counts: Mapping[int, int], about: int) -> dict[int, int]:
+    """Face: person, for about that many faces of each person, spread over their photos."""
+    sql = "SELECT face FROM placements WHERE person = ? AND photo % ? = 0 LIMIT ?"
+    return {
+        face: person
+        for person, photos in photo_counts.items()
+        for face in column(db, sql, person, photos // about | 1, 2 * about)
+    }
+
+
+def guesses_in(db: Db, photos: Iterable[int]) -> dict[int, int]:
+    """For each person in those photos, how many of their faces there are only guessed."""
+    sql = f"SELECT person, sum(NOT standing) FROM placements WHERE photo IN {LIST} AND +person GROUP BY 1"
+    return dict(db.execute(sql, (listed(photos),)))
+
+
+def count(db: Db) -> int:
+    return value(db, f"SELECT count(*) FROM placements WHERE photo NOT IN {GONE}")

@@ -131,3 +131,9 @@ def _copy_facts(db: Db, kinds: Iterable[Fact], source: int, target: int) -> None
         " ON CONFLICT DO NOTHING",
         (target, listed(kinds), source),
     )
+
+
+def harden(db: Db, faces: Iterable[int]) -> None:
+    """Faces that were accepted in bulk now count as confirmed one by one."""
+    sql = f"UPDATE verdicts SET verdict = ? WHERE verdict = ? AND face IN {LIST}"
+    db.execute(sql, (Verdict.IS, Verdict.ACCEPTED, listed(faces)))

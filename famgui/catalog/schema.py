@@ -17,8 +17,8 @@ CREATE TABLE files (
     id INTEGER PRIMARY KEY AUTOINCREMENT, folder INTEGER NOT NULL, path BLOB NOT NULL UNIQUE,
     directory BLOB NOT NULL, size INTEGER, modified INTEGER, sidecar_stamp INTEGER, is_raw INTEGER,
     on_other_drive INTEGER, offline INTEGER NOT NULL DEFAULT 0, photo INTEGER, turns INTEGER, problem TEXT,
-    taken REAL, date_rank INTEGER, caption TEXT, keywords TEXT, rating INTEGER, latitude REAL, longitude REAL,
-    words TEXT);
+    failed INTEGER, taken REAL, date_rank INTEGER, caption TEXT, keywords TEXT, rating INTEGER, latitude REAL,
+    longitude REAL, words TEXT);
 CREATE INDEX files_by_photo ON files (photo);
 CREATE INDEX files_by_directory ON files (directory, photo);
 CREATE INDEX files_by_folder ON files (folder, photo);
@@ -33,6 +33,7 @@ CREATE TABLE photos (
 CREATE INDEX photos_by_digest ON photos (digest);
 CREATE INDEX photos_by_moment ON photos (moment, id, file) WHERE file IS NOT NULL;
 CREATE INDEX photos_by_event ON photos (event, moment);
+CREATE INDEX photos_by_models ON photos (models);
 CREATE INDEX photos_without_file ON photos (id) WHERE file IS NULL;
 CREATE TABLE faces (
     id INTEGER PRIMARY KEY AUTOINCREMENT, photo INTEGER NOT NULL, x REAL, y REAL, width REAL, height REAL,

@@ -19,10 +19,18 @@ from famgui.domain.text import searchable
 BACKGROUND_SHARE = 0.4
 
 
-def timeline(db: Db, query: q.Query) -> Timeline:
+def _matches(db: Db, query: q.Query, ending: str) -> list[tuple[int, float | None]]:
     compiler = _Compiler(db)
-    sql = f"SELECT id, moment FROM photos WHERE file IS NOT NULL AND {compiler.condition(query)}"
-    rows = db.execute(f"{sql} ORDER BY moment DESC, id DESC", compiler.parameters).fetchall()
+    sql = f"SELECT id, moment FROM photos WHERE file IS NOT NULL AND {compiler.condition(query)} {ending}"
+    return db.execute(sql, compiler.parameters).fetchall()
+
+
+def any_match(db: Db, query: q.Query) -> bool:
+    return bool(_matches(db, query, "LIMIT 1"))
+
+
+def timeline(db: Db, query: q.Query) -> Timeline:
+    rows = _matches(db, query, "ORDER BY moment DESC, id DESC")
     return Timeline([row[0] for row in rows], [row[1] for row in rows])
 
 

@@ -39,3 +39,7 @@ class StorageError(FamguiError):
 
 class DamagedLibrary(StorageError):
     """The catalogue is not a sound database."""
+
+
+class DamagedBackup(FamguiError):
+    """A file that cannot be restored from."""

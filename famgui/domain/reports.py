@@ -14,6 +14,14 @@ class Outcome:
     face: int | None = None  # the face that it drew
 
 
+@dataclass(frozen=True)
+class ExportPreview:
+    photos: int
+    guessed_faces: int  # of named people; they are left out unless accepted
+    guessed_roles: int
+    offline: int  # photos that cannot be copied now
+
+
 class Stage(StrEnum):
     WAITING = "waiting"  # for another scan of this library
     LOOKING = "looking"  # through the folders

@@ -1,0 +1,44 @@
+"""What the networks, the event cards and the predictions read."""
+
+import os
+from pathlib import Path
+
+from famgui.catalog import said
+from famgui.catalog.photos import IS_FAVOURITE
+from famgui.catalog.sql import Db, value
+
+# A photo with more people than this is a crowd, and no better a cover.
+COVER_PEOPLE = 5
+
+
+PhotoEvent = tuple[int, int, float | None]  # photo, event, moment
+
+
+def photo_events(db: Db) -> list[PhotoEvent]:
+    """In order of id. Until a scan has found the events, a new photo is one of its own."""
+    sql = "SELECT id, coalesce(event, id), moment FROM photos WHERE file IS NOT NULL ORDER BY id"
+    return db.execute(sql).fetchall()
+
+
+def photo_words(db: Db) -> dict[int, tuple[bytes, str | None, str | None]]:
+    """Each photo's directory, caption and keywords, the last as a JSON list."""
+    rows = db.execute("SELECT o.id, directory, o.caption, keywords FROM photos o JOIN files f ON f.id = file")
+    return {row[0]: row[1:] for row in rows}
+
+
+def covers(db: Db) -> dict[int, int]:
+    """Each event's photo: a favourite before all, then one with several people, and wide as a card is."""
+    rows = db.execute(
+        f"""SELECT event, id, max(100 * {IS_FAVOURITE} + 1.5 * (width > height) + min(
+                (SELECT count(person) FROM placements WHERE photo = photos.id), {COVER_PEOPLE}))
+            FROM photos WHERE event IS NOT NULL AND file IS NOT NULL GROUP BY event"""
+    )
+    return {event: photo for event, photo, _merit in rows}
+
+
+def me(db: Db) -> int | None:
+    return next(iter(said.values(db, said.Fact.ME)), None)
+
+
+def is_original(db: Db, path: Path) -> bool:
+    return bool(value(db, "SELECT 1 FROM files WHERE path = ?", os.fsencode(path)))

@@ -1,0 +1,32 @@
+"""Keeps the stored events in step with the photos and with the events that the user shaped."""
+
+import os
+from typing import NamedTuple
+
+from famgui.catalog import events, said
+from famgui.catalog.sql import Db
+from famgui.social.events import Shot, find_events
+
+
+class Grouping(NamedTuple):
+    titles: dict[int, str]
+    moved: list[tuple[int, int]]  # (event, photo)
+
+
+def group(db: Db) -> Grouping:
+    shots, former, folders = [], {}, dict[bytes, str]()
+    for photo, moment, latitude, longitude, directory, caption, event in events.shots(db):
+        folder = folders.get(directory) or folders.setdefault(directory, os.fsdecode(directory))
+        place = None if latitude is None or longitude is None else (latitude, longitude)
+        shots.append(Shot(photo, moment, place, folder, caption))
+        former[photo] = event
+    grouping = Grouping({}, [])
+    for found in find_events(shots, said.values(db, said.Fact.EVENT)):
+        key = found.key or min(found.photos)
+        grouping.titles[key] = found.title
+        grouping.moved.extend((key, photo) for photo in found.photos if former[photo] != key)
+    return grouping
+
+
+def regroup(db: Db) -> None:
+    events.store(db, *group(db))

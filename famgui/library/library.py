@@ -1,0 +1,115 @@
+"""A library of photos, and everything that a user can do with it.
+
+Each part is imported when it is first used, so that a quick command does not pay for NumPy or OpenCV.
+"""
+
+from collections.abc import Generator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from platformdirs import user_data_path
+
+from famgui.domain.people import Method
+from famgui.domain.reports import Followed, Report
+from famgui.library.browse import Browse
+from famgui.library.opening import open_catalog
+
+if TYPE_CHECKING:
+    from famgui.library.correct import Corrections
+    from famgui.library.exports import Exports
+    from famgui.library.history import History
+    from famgui.library.images import Images
+    from famgui.library.review import Review
+    from famgui.library.search.search import Search
+    from famgui.library.social import Social
+    from famgui.library.thinking import Thinker
+    from famgui.library.upkeep import Upkeep
+
+
+def default_folder() -> Path:
+    return user_data_path("famgui", appauthor=False) / "library"
+
+
+class Library:
+    """Safe to use from any thread, and beside other processes that have the same library open."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = (folder or default_folder()).expanduser().resolve()
+        self.catalog, self.notice = open_catalog(self.folder)
+        self.browse = Browse(self.catalog)
+
+    @cached_property
+    def search(self) -> "Search":
+        from famgui.library.search.search import Search
+
+        return Search(self.catalog)
+
+    @cached_property
+    def correct(self) -> "Corrections":
+        from famgui.library.correct import Corrections
+
+        return Corrections(self.catalog)
+
+    @cached_property
+    def history(self) -> "History":
+        from famgui.library.history import History
+
+        return History(self.catalog)
+
+    @cached_property
+    def review(self) -> "Review":
+        from famgui.library.review import Review
+
+        return Review(self)
+
+    @cached_property
+    def images(self) -> "Images":
+        from famgui.library.images import Images
+
+        return Images(self.catalog)
+
+    @cached_property
+    def exports(self) -> "Exports":
+        from famgui.library.exports import Exports
+
+        return Exports(self.catalog)
+
+    @cached_property
+    def upkeep(self) -> "Upkeep":
+        from famgui.library.upkeep import Upkeep
+
+        return Upkeep(self.catalog)
+
+    @cached_property
+    def social(self) -> "Social":
+        from famgui.library.social import Social
+
+        return Social(self)
+
+    @cached_property
+    def thinker(self) -> "Thinker":
+        from famgui.library.thinking import Thinker
+
+        return Thinker(self.catalog)
+
+    def scan(
+        self, models: Path | str | None = None, method: Method | None = None
+    ) -> Generator[Report, None, None]:
+        """Reads what changed in the folders, then infers. Closing the generator pauses the scan."""
+        from famgui.library.scan.scan import Scan
+
+        return Scan(self, models, method).run()
+
+    def think(self) -> Followed:
+        """Works out what follows from the latest corrections."""
+        return self.thinker.think()
+
+    def close(self) -> None:
+        self.catalog.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_failure: object) -> None:
+        self.close()

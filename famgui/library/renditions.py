@@ -1,0 +1,43 @@
+"""The cache of thumbnails and portraits. All of it can be made again from the originals."""
+
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+FILES_A_FOLDER = 1000
+END_OF_JPEG = b"\xff\xd9"
+
+
+class Renditions:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def _path(self, key: int) -> Path:
+        return self._folder / str(key // FILES_A_FOLDER) / f"{key}.jpg"
+
+    def read(self, key: int) -> bytes | None:
+        """A file that a crash cut short, or that is still being written, counts as missing."""
+        try:
+            data = self._path(key).read_bytes()
+        except FileNotFoundError:
+            return None
+        return data if data.endswith(END_OF_JPEG) else None
+
+    def write(self, key: int, data: bytes) -> None:
+        self._path(key).parent.mkdir(parents=True, exist_ok=True)
+        self._path(key).write_bytes(data)
+
+    def erase(self, keys: Iterable[int]) -> None:
+        for key in keys:
+            self._path(key).unlink(missing_ok=True)
+
+    def clear(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def thumbnails_in(library: Path) -> Renditions:
+    return Renditions(library / "thumbnails")
+
+
+def portraits_in(library: Path) -> Renditions:
+    return Renditions(library / "portraits")

@@ -1,0 +1,100 @@
+"""The review queue, and the hints that make a correction quick."""
+
+import math
+from typing import TYPE_CHECKING
+
+from famgui.catalog import meta, people, placements, said
+from famgui.catalog.said import Fact
+from famgui.catalog.sql import Db
+from famgui.domain.errors import Refused
+from famgui.domain.people import ModelKind, Person, Question, QuestionKind
+from famgui.domain.reports import Outcome
+from famgui.i18n import _
+
+if TYPE_CHECKING:
+    from famgui.library.library import Library
+
+# Each likely person is judged by this many of their faces.
+FACES_A_PERSON, MOST_CANDIDATES = 40, 300
+UNLIKE = -9.0  # log-odds for someone whom a face does not resemble
+
+
+def _kind(db: Db) -> ModelKind:
+    return ModelKind(meta.get(db, meta.Key.MODELS, ModelKind.FULL))
+
+
+class Review:
+    def __init__(self, library: "Library") -> None:
+        self._library = library
+        self._reading = library.catalog.reading
+
+    def questions(self) -> list[Question]:
+        """Most useful first. One that has been answered is gone at once, before inference has run again."""
+        shown = {person.id: person for person in self._library.browse.people()}
+        with self._reading() as db:
+            asked = people.questions(db)
+            faces = [question.face for question in asked if question.face is not None]
+            undecided = set(placements.undecided(db, faces))
+            denied = {row[:2] for row in said.rows(db, Fact.NOT_PERSON, faces)}
+            apart = {frozenset(row[:2]) for row in said.rows(db, Fact.DIFFERENT)}
+            not_roles = {row[:2] for row in said.rows(db, Fact.NOT_ROLE)}
+
+        def is_open(question: Question) -> bool:
+            person = question.person
+            if question.kind is QuestionKind.SAME_PERSON:
+                return question.other in shown and frozenset((person, question.other)) not in apart
+            if question.kind is QuestionKind.HAS_ROLE:
+                return not shown[person].role_confirmed and (person, question.role) not in not_roles
+            return question.face in undecided and (question.face, person) not in denied
+
+        return [question for question in asked if question.person in shown and is_open(question)]
+
+    def answer(self, question: Question, yes: bool) -> Outcome:
+        correct, person = self._library.correct, question.person
+        if (face := question.face) is not None:
+            return correct.assign([face], person) if yes else correct.reject([face], person)
+        if (role := question.role) is not None:
+            return correct.role([person], role) if yes else correct.deny_role(person, role)
+        if not yes:
+            return correct.different(person, question.other or person)
+        with self._reading() as db:
+            pair = people.read(db, [person, question.other or person])
+        if len(pair) < 2:
+            raise Refused(_("That person is no longer in the library."))
+        lesser, greater = sorted(pair, key=lambda who: (bool(who.name), who.role_confirmed, who.photos))
+        return correct.merge([lesser.id], greater.id)
+
+    def likely_division(self, person: int) -> list[int]:
+        """The faces that would leave, if this person were two."""
+        from famgui.catalog.descriptions import table_of
+        from famgui.inference.teaching import likely_division
+
+        with self._reading() as db:
+            faces = table_of(db, placements.of_person(db, person), _kind(db))
+        return faces.ids[likely_division(faces)].tolist()
+
+    def suggestions(self, face: int) -> list[Person]:
+        """Everyone, by likeness and then by who is usually there. People already in the photo come last."""
+        import numpy as np
+
+        from famgui.catalog.descriptions import table_of
+        from famgui.inference.teaching import resemblance
+
+        everyone = self._library.browse.people()
+        with self._reading() as db:
+            if not (found := placements.by_id(db, [face])):
+                return everyone
+            beside = placements.in_photos(db, [found[0].photo])
+            likely = sorted(everyone, key=lambda who: (not who.name, -who.photos))[:MOST_CANDIDATES]
+            owners = placements.sample(db, {who.id: who.photos for who in likely}, FACES_A_PERSON)
+            faces = table_of(db, [face, *owners], _kind(db))
+        persons = np.array([owners.get(other, 0) for other in faces.ids.tolist()], np.int64)
+        rows = np.flatnonzero(faces.ids == face)
+        odds = resemblance(faces, persons, int(rows[0])) if len(rows) else {}
+        there = self._library.social.likely_in(found[0].photo)
+        taken = {other.person for other in beside if other.id != face}
+
+        def merit(who: Person) -> float:
+            return odds.get(who.id, UNLIKE) + math.log(there.get(who.id, 0) + 0.05)
+
+        return sorted(everyone, key=lambda who: (who.id in taken, -merit(who)))

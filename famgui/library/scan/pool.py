@@ -1,0 +1,112 @@
+"""One worker process a core. This module stays light, as every worker starts by importing it."""
+
+import multiprocessing
+import os
+import threading
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, wait
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pebble import ProcessExpired, ProcessPool
+
+from famgui.domain.errors import FamguiError
+from famgui.i18n import _
+
+if TYPE_CHECKING:
+    from famgui.library.scan.jobs import Job, Result
+    from famgui.library.scan.worker import Worker
+
+SECONDS_A_FILE = 120
+MOST_WORKERS = 16
+# Enough for the workers to go on while the scan stores results and infers.
+QUEUED_A_WORKER = 64
+PULSE_SECONDS = 0.2
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def end_with_parent() -> None:
+    """Also when it is killed."""
+
+    def follow() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=follow, daemon=True).start()
+
+
+def _start() -> None:
+    end_with_parent()
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+
+
+@cache
+def _worker(library: Path, models: Path | None) -> "Worker":
+    try:
+        from famgui.library.scan.worker import Worker
+
+        return Worker(library, models)
+    except Exception as error:  # no file is to blame, so the whole scan stops
+        raise FamguiError(_("The face models could not be started: {reason}").format(reason=error)) from error
+
+
+def _do(library: Path, models: Path | None, job: "Job") -> "Result":
+    return _worker(library, models).do(job)
+
+
+class Pool:
+    def __init__(self, library: Path, models: Path | None, jobs: int) -> None:
+        self._arguments = library, models
+        self._size = max(1, min(cores(), MOST_WORKERS, jobs))
+        self._pool = ProcessPool(self._size, initializer=_start, context=multiprocessing.get_context("spawn"))
+
+    def results(self, jobs: Iterable["Job"]) -> Iterator[list[tuple["Job", "Result"]]]:
+        """What has finished, in the order of the jobs, several times a second. So a list may be empty."""
+        waiting = iter(jobs)
+        running: dict[Job, Future[Result]] = {}
+        retried: set[Job] = set()
+        while True:
+            for job in islice(waiting, self._size * QUEUED_A_WORKER - len(running)):
+                running[job] = self._submit(job)
+            if not running:
+                return
+            wait(list(islice(running.values(), 1)), PULSE_SECONDS)
+            finished = []
+            for job, future in list(running.items()):
+                if not future.done():
+                    break
+                # Once could be the system short of memory; twice is the file.
+                if isinstance(future.exception(), ProcessExpired) and job not in retried:
+                    retried.add(job)
+                    running[job] = self._submit(job)
+                    break
+                finished.append((job, _outcome(running.pop(job))))
+            yield finished
+
+    def _submit(self, job: "Job") -> "Future[Result]":
+        return self._pool.schedule(_do, (*self._arguments, job), timeout=SECONDS_A_FILE)
+
+    def stop(self) -> None:
+        self._pool.stop()
+        self._pool.join()
+
+
+def _outcome(future: "Future[Result]") -> "Result":
+    from famgui.library.scan.jobs import Failure
+
+    match error := future.exception():
+        case None:
+            return future.result()
+        case FamguiError():
+            raise error
+        case TimeoutError():
+            return Failure(_("Reading it took more than {limit} seconds").format(limit=SECONDS_A_FILE))
+        case ProcessExpired():
+            return Failure(_("It crashed the picture decoder"))
+    return Failure(_("It could not be read: {reason}").format(reason=repr(error)))

@@ -1,0 +1,100 @@
+"""Compares the album folders with the catalogue, without opening a file."""
+
+import os
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from famgui.catalog import files, folders
+from famgui.catalog.database import Catalog
+from famgui.catalog.files import Entry, Known
+from famgui.catalog.photos import settle
+from famgui.media.walk import FoundFile, Listing, walk
+
+
+@dataclass
+class Survey:
+    changed: list[tuple[int, FoundFile]] = field(default_factory=list)  # with their album folder
+    # Dropped only after the changed files are read, since those may be the same photos.
+    deleted: list[int] = field(default_factory=list)
+    left_out: int = 0
+
+
+def entry(folder: int, found: FoundFile, on_other_drive: bool = False) -> Entry:
+    return Entry(folder, found.path, found.size, found.modified_ns, found.sidecar_stamp, found.is_raw, on_other_drive)
+
+
+def _device(path: str) -> int | None:
+    """Of the nearest folder that exists."""
+    for folder in (Path(path), *Path(path).parents):
+        try:
+            return folder.stat().st_dev
+        except OSError:
+            continue
+    return None
+
+
+def _identity(path: str, size: int, modified: int | None) -> tuple[str, int, int | None]:
+    """What moving a file leaves as it was."""
+    return os.path.split(path)[1], size, modified
+
+
+def survey(catalog: Catalog) -> Survey:
+    """Stores moves and outages at once, and returns what needs reading."""
+    with catalog.reading() as db:
+        albums, unseen = folders.paths(db), files.known(db)
+    listings = {album: walk(root) for album, root in albums.items()}
+    found = Survey(left_out=sum(listing.left_out for listing in listings.values()))
+    own, device = str(catalog.folder) + os.sep, cache(_device)
+    had_files = {row.folder for row in unseen.values()}
+    new, back = [], []
+    for album, listing in listings.items():
+        for file in listing.files:
+            if (row := unseen.pop(file.path, None)) is None:
+                new += [] if file.path.startswith(own) else [(album, file)]
+                continue
+            if (row.size, row.modified, row.sidecar_stamp) != (file.size, file.modified_ns, file.sidecar_stamp):
+                found.changed.append((album, file))
+            if row.offline:
+                back.append(row.id)
+
+    def elsewhere(path: str, album: int) -> bool:
+        return device(os.path.split(path)[0]) != device(str(albums[album]))
+
+    vanished = {_identity(path, row.size, row.modified): path for path, row in unseen.items()}
+    moves: list[tuple[Known, Entry]] = []
+    for album, file in new:
+        row = unseen.pop(vanished.pop(_identity(file.path, file.size, file.modified_ns), ""), None)
+        if row:
+            moves.append((row, entry(album, file, elsewhere(file.path, album))))
+        if not row or row.sidecar_stamp != file.sidecar_stamp:
+            found.changed.append((album, file))
+
+    offline = []
+    for path, row in unseen.items():
+        if _out_of_reach(path, listings[row.folder]) or (row.on_other_drive and not elsewhere(path, row.folder)):
+            offline += [] if row.offline else [row.id]
+        else:
+            found.deleted.append(row.id)
+
+    with catalog.writing() as db:
+        present = folders.paths(db)
+        moves = [(row, to) for row, to in moves if to.folder in present]
+        for row, to in moves:
+            files.move(db, row.id, to)
+        settle(db, files.photos_of(db, (row.id for row, _to in moves)))
+        files.set_offline(db, back, False)
+        files.set_offline(db, offline, True)
+        for album in listings.keys() & present.keys():
+            listing = listings[album]
+            absent = not listing.files and (album in had_files or str(albums[album]) in listing.unreadable)
+            folders.note_scan(db, album, absent, listing.left_out, {} if absent else listing.unreadable)
+        for former, successor in {row.folder: to.folder for row, to in moves}.items():
+            if not albums[former].exists():
+                folders.drop_if_vacated(db, former, successor)
+    return found
+
+
+def _out_of_reach(path: str, listing: Listing) -> bool:
+    """A folder with no photos at all is taken for a drive that is not mounted."""
+    return not listing.files or any(path.startswith(folder + os.sep) for folder in listing.unreadable)

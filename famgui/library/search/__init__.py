@@ -1,0 +1,1 @@
+"""One search for the window and the command line."""

@@ -1,0 +1,201 @@
+"""Runs inference over the catalogue, and stores what it concludes."""
+
+import threading
+from collections import Counter, defaultdict
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from famgui.catalog import contents, events, guesses, journal, meta, people, placements, said
+from famgui.catalog.database import Catalog
+from famgui.catalog.descriptions import TableCache
+from famgui.catalog.meta import Key
+from famgui.catalog.placements import Standing
+from famgui.catalog.sql import Db
+from famgui.domain.evidence import NOBODY, Constraints, FaceTable, Guesses
+from famgui.domain.people import Method, ModelKind
+from famgui.domain.reports import Followed
+from famgui.i18n import _, ngettext
+from famgui.inference import joint, teaching
+from famgui.inference.paper.limit import MAX_FACES, check_size
+from famgui.library.events import group
+
+# After a scan, a library of up to this many faces is inferred afresh: it takes a few seconds at most.
+QUICK_FACES = 20_000
+# A larger one waits until this share of its faces has come or gone; until then new faces join known people.
+UNSETTLED_SHARE = 0.1
+MOST_LINES = 3
+
+
+@dataclass
+class _Snapshot:
+    revision: int
+    unsettled: int
+    method: Method
+    pending: list[guesses.Pending]
+    faces: FaceTable
+    placed: np.ndarray  # follows the rows of `faces`
+    said: Constraints
+    previous: Guesses
+    released: list[int]
+
+    def rows(self, ids: list[int]) -> np.ndarray:
+        return np.flatnonzero(np.isin(self.faces.ids, ids))
+
+
+class Thinker:
+    """Inference holds no lock. Its result is dropped if the user has said something in the meantime."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._tables = TableCache()
+        self._lock = threading.Lock()
+
+    def is_due(self) -> bool:
+        with self._catalog.reading() as db:
+            return placements.any_pending(db) or bool(meta.get(db, Key.EVENTS_STALE))
+
+    def awaits_models(self) -> bool:
+        """Whether there are faces, such as a drawn one, that only a scan can describe."""
+        with self._catalog.reading() as db:
+            return contents.any_unseen(db)
+
+    def think(self) -> Followed:
+        """Looks again at the faces that changed, and at those like them."""
+        while self.is_due():
+            if followed := self._attempt(afresh=False):
+                return followed
+        return Followed(())
+
+    def settle(self, method: Method | None = None) -> bool:
+        """Infers everything afresh where that is due. False if a correction came between."""
+        with self._catalog.reading() as db:
+            unsettled, count = meta.get(db, Key.UNSETTLED), placements.count(db)
+            switching = method not in (None, meta.get(db, Key.METHOD, Method.JOINT))
+        if switching or (unsettled and (count <= QUICK_FACES or unsettled > UNSETTLED_SHARE * count)):
+            return self._attempt(afresh=True, method=method) is not None
+        self.think()
+        return True
+
+    def _attempt(self, afresh: bool, method: Method | None = None) -> Followed | None:
+        with self._lock:
+            self._regroup_events()
+            with self._catalog.reading() as db:
+                if not afresh and not placements.any_pending(db):
+                    return Followed(())
+                now = self._read(db, method)
+            if method is Method.PAPER:
+                check_size(len(now.faces))
+            elif len(now.faces) > MAX_FACES:
+                now.method = Method.JOINT  # a library that has outgrown the paper's method carries on
+            found = _infer(now, afresh)
+            with self._catalog.writing() as db:
+                if meta.get(db, Key.REVISION) != now.revision:
+                    return None
+                if afresh:
+                    meta.bump(db, Key.UNSETTLED, -now.unsettled)
+                    meta.put(db, Key.METHOD, now.method)
+                return _store(db, now, found)
+
+    def _regroup_events(self) -> None:
+        """Outside the write lock where it can, as a large library takes most of a second."""
+        with self._catalog.reading() as db:
+            if not meta.get(db, Key.EVENTS_STALE):
+                return
+            stamp, grouping = meta.get(db, Key.WRITES), group(db)
+        with self._catalog.writing() as db:
+            events.store(db, *(grouping if meta.get(db, Key.WRITES) == stamp else group(db)))
+
+    def _read(self, db: Db, method: Method | None) -> _Snapshot:
+        everything = guesses.placed(db)
+        faces = self._tables.read(db, ModelKind(meta.get(db, Key.MODELS, ModelKind.FULL)), everything["face"])
+        placed = everything[np.searchsorted(everything["face"], faces.ids)]
+        now = _Snapshot(
+            revision=meta.get(db, Key.REVISION),
+            unsettled=meta.get(db, Key.UNSETTLED),
+            method=method or Method(meta.get(db, Key.METHOD, Method.JOINT)),
+            pending=guesses.pending(db),
+            faces=faces,
+            placed=placed,
+            said=guesses.constraints(db, everything),
+            previous=guesses.latest(db, placed),
+            released=[],
+        )
+        _release_followers(db, now)
+        return now
+
+
+def _release_followers(db: Db, now: _Snapshot) -> None:
+    """Faces that were only accepted along with a group go where the user has moved ones like them."""
+    left = {row.face: row.former for row in now.pending if row.former}
+    persons, moves = now.placed["person"], defaultdict(list)
+    for row in now.rows(list(left)).tolist():
+        moves[left[int(now.faces.ids[row])], int(persons[row])].append(row)
+    for (former, target), moved in moves.items():
+        accepted = now.rows(said.accepted_faces(db, former))
+        if former == target or not len(accepted):
+            continue
+        confirmed = np.flatnonzero((persons == former) & (now.placed["standing"] == Standing.CONFIRMED))
+        joined = np.setdiff1d(np.flatnonzero((persons == target) & (target != NOBODY)), moved)
+        rows = teaching.followers(now.faces, np.array(moved), joined, accepted, np.setdiff1d(confirmed, accepted))
+        if len(rows) < len(confirmed):  # a person is never left without a confirmed face
+            now.previous.persons[rows] = target
+            now.released += now.faces.ids[rows].tolist()
+    if released := set(now.released):
+        kept = {face: person for face, person in now.said.person_of.items() if face not in released}
+        now.said = replace(now.said, person_of=kept)
+        now.placed["standing"][now.rows(now.released)] = Standing.GUESSED
+
+
+def _infer(now: _Snapshot, afresh: bool) -> Guesses:
+    if not len(now.faces):
+        return replace(now.previous, people={}, ties=set(), questions=())
+    if now.method is Method.PAPER:
+        from famgui.inference.paper.method import infer
+
+        return infer(now.faces, now.said, now.previous.persons)
+    if afresh or not now.previous.people:
+        return joint.infer(now.faces, now.said, now.previous.persons)
+    changed = now.rows([row.face for row in now.pending] + now.released)
+    return joint.refresh(now.faces, now.said, now.previous, changed)
+
+
+def _store(db: Db, now: _Snapshot, found: Guesses) -> Followed:
+    """What follows from a correction joins its undo step, so that one undo takes back both."""
+    step = journal.next_step(db, redo=False) if any(row.said for row in now.pending) else None
+    with journal.recording(db, step.id) if step else nullcontext():
+        found = guesses.numbered(db, found)
+        if now.released:
+            said.drop_verdicts(db, now.released)
+            placements.obey(db, now.released)
+        guesses.store(db, now.placed, found)
+        guesses.clear_pending(db, now.pending)
+    if not step:
+        meta.bump(db, Key.EPOCH)
+    journal.outdate_redo(db)
+    meta.bump(db, Key.REVISION)
+    return Followed(_consequences(db, now, found) if step else ())
+
+
+def _consequences(db: Db, now: _Snapshot, found: Guesses) -> tuple[str, ...]:
+    before, after = now.placed["person"], found.persons
+    moved = (before != after) & (now.placed["standing"] == Standing.GUESSED)
+    gained, lost = Counter(after[moved].tolist()), Counter(before[moved & (after == NOBODY)].tolist())
+    recast = {
+        person: guess.role
+        for person, guess in found.people.items()
+        if guess.role and person not in now.said.roles and person in now.previous.people
+        if guess.role is not now.previous.people[person].role
+    }
+    shown = {who.id: who.label for who in people.read(db, {*gained, *lost, *recast}) if not who.hidden}
+    lines = []
+    for person, count in gained.most_common():
+        text = ngettext("{count} more photo of {name}", "{count} more photos of {name}", count)
+        lines += [text.format(count=count, name=shown[person])] if person in shown else []
+    for person, count in lost.most_common():
+        text = ngettext("{count} more photo is not {name}", "{count} more photos are not {name}", count)
+        lines += [text.format(count=count, name=shown[person])] if person in shown else []
+    for person in sorted(recast.keys() & shown.keys()):
+        lines.append(_("{name} is now shown as: {role}").format(name=shown[person], role=recast[person].label))
+    return tuple(lines[:MOST_LINES])
