@@ -1,0 +1,1 @@
+"""The corrections that every view offers, and their dialogs."""

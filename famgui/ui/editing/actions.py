@@ -1,0 +1,177 @@
+"""The one set of corrections behind the menu bar, the context menus, the keys and drag and drop."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QIcon
+from PySide6.QtWidgets import QMenu, QWidget
+
+from famgui.domain.errors import FamguiError, NameTaken
+from famgui.domain.photos import Folder
+from famgui.domain.roles import Role
+from famgui.i18n import _
+from famgui.ui.editing import erasing, faces, people, photos
+from famgui.ui.editing.command import Command, Target
+from famgui.ui.editing.dialog import short_name
+from famgui.ui.editing.naming import NameDialog
+from famgui.ui.selection import Selection
+from famgui.ui.session import Session
+from famgui.ui.theme.colours import role_colour
+from famgui.ui.theme.icons import icon
+from famgui.ui.widgets.buttons import action
+from famgui.ui.widgets.text import literal
+
+ROLE_MENU = "role"  # stands in a group where the submenu of roles goes
+Groups = Sequence[Sequence[Command | str]]
+
+PERSON: Groups = ((people.NAME, ROLE_MENU, *people.DETAILS), people.GROUPING, people.REMOVAL)
+FACE: Groups = (faces.IDENTITY, faces.DISMISSAL, (faces.COVER,))
+PHOTO: Groups = ((photos.FAVOURITE, photos.DATE, photos.REVEAL),)
+COMMANDS = {
+    command.key: command
+    for group in (*PERSON, *FACE, *PHOTO, tuple(people.ROLES.values()), (photos.EXPORT,))
+    for command in group
+    if isinstance(command, Command)
+}
+
+
+def _role_icon(role: Role | None, target: Target) -> QIcon:
+    held = target.people and all(person.role is role and person.role_confirmed for person in target.people)
+    return icon("check-circle" if held else "circle-outline", role_colour(role))
+
+
+class Actions(QObject):
+    def __init__(self, session: Session, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._window = session, window
+        # Enabled except while their menu is open, so that a key never meets a stale state.
+        self._standing = {key: self._action(self, command, None) for key, command in COMMANDS.items()}
+        window.addActions(list(self._standing.values()))  # for full screen, where the menu bar is hidden
+        self.export = self._standing["export"]
+
+    def do(self, key: str, selection: Selection | None = None) -> None:
+        """Runs a command, if it applies, on that selection or else the current one."""
+        command, target = COMMANDS[key], self._target(selection)
+        if command.applies(target):
+            command.run(target)
+
+    def rename(self, person: int) -> None:
+        self.do("name", Selection(people=(person,)))
+
+    def set_birth(self, person: int) -> None:
+        self.do("birth", Selection(people=(person,)))
+
+    def name(self, person: int, text: str) -> None:
+        """For a name typed in place. One that is taken brings up the offer to merge."""
+
+        def refused(error: FamguiError) -> None:
+            if isinstance(error, NameTaken) and (named := self._session.people.get(person)):
+                dialog = NameDialog(self._session, self._window, named, text)
+                dialog.refuse(error)
+                dialog.open()
+            else:
+                self._session.toast(str(error), error=True)
+
+        self._session.correct(partial(self._session.library.correct.name, person, text), failed=refused)
+
+    def drop_on_person(self, selection: Selection, person: int) -> None:
+        target = self._target(selection)
+        if target.some_faces:
+            faces.move_to(target, person)
+        elif set(selection.people) - {person}:
+            people.merge_into(target, selection.people, person)
+
+    def remove_folder(self, folder: Folder) -> None:
+        erasing.remove_folder(self._session, self._window, folder)
+
+    def menus(self) -> list[QMenu]:
+        """For the menu bar."""
+        made = []
+        for title, groups in ((_("&Person"), PERSON), (_("F&ace"), FACE), (_("Ph&oto"), PHOTO)):
+            menu = QMenu(title, self._window)
+            self._fill(menu, groups, None)
+            menu.aboutToShow.connect(partial(self._suit, menu))
+            menu.aboutToHide.connect(self._release)
+            made.append(menu)
+        return made
+
+    def role_menu(self, people_ids: Sequence[int]) -> QMenu:
+        menu = QMenu(self._window)
+        menu.aboutToHide.connect(menu.deleteLater)
+        self._fill_roles(menu, self._target(Selection(people=tuple(people_ids))))
+        return menu
+
+    def context_menu(self, selection: Selection) -> QMenu:
+        menu, target = QMenu(self._window), self._target(selection)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if selection.faces and target.people and selection.people:
+            self._fill_for_label(menu, target)
+        elif selection.faces:
+            self._fill(menu, (*FACE, (photos.REVEAL,)), target)
+        elif selection.photos:
+            self._fill(menu, (*PHOTO, (*faces.IDENTITY, faces.COVER), (photos.EXPORT,)), target)
+        else:
+            self._fill(menu, (*PERSON[:-1], (photos.EXPORT,), PERSON[-1]), target)
+        return menu
+
+    def _fill_for_label(self, menu: QMenu, target: Target) -> None:
+        """A face and its person at once: the face comes first, and what is seldom needed is folded away."""
+        person = target.people[0]
+        self._fill(menu, (faces.IDENTITY, (people.NAME, ROLE_MENU), faces.DISMISSAL), target)
+        their_photos = partial(self._session.open_person, person.id)
+        menu.addAction(action(menu, _("Show All Their Photos"), their_photos, None, "image-multiple-outline"))
+        more = menu.addMenu(
+            icon("dots-horizontal"), literal(_("More About {name}").format(name=short_name(person)))
+        )
+        self._fill(more, ((faces.COVER, *people.DETAILS), people.GROUPING, people.REMOVAL), target)
+
+    def _target(self, selection: Selection | None) -> Target:
+        return Target(self._session, self._window, selection or self._session.selection)
+
+    def _action(self, parent: QObject, command: Command, target: Target | None) -> QAction:
+        run = partial(self.do, command.key, target and target.selection)
+        text = (target and command.reworded(target)) or command.text
+        made = action(parent, literal(text), run, command.shortcut, command.icon)
+        made.setObjectName(command.key)
+        made.setAutoRepeat(False)
+        made.setShortcutVisibleInContextMenu(True)
+        if target:
+            made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        return made
+
+    def _fill(self, menu: QMenu, groups: Groups, target: Target | None) -> None:
+        """Without a target, with the standing actions. With one, with only what applies to it."""
+        for group in groups:
+            for command in group:
+                if isinstance(command, str):
+                    if target is None or target.people:
+                        self._fill_roles(menu.addMenu(icon("account-supervisor-outline"), _("Role")), target)
+                elif target is None:
+                    menu.addAction(self._standing[command.key])
+                elif command.applies(target):
+                    menu.addAction(self._action(menu, command, target))
+            menu.addSeparator()
+
+    def _fill_roles(self, menu: QMenu, target: Target | None) -> None:
+        for role, command in people.ROLES.items():
+            entry = self._action(menu, command, target) if target else self._standing[command.key]
+            if target:
+                entry.setIcon(_role_icon(role, target))
+            menu.addAction(entry)
+
+    def _suit(self, menu: QMenu) -> None:
+        """Words and enables the standing actions for what is selected now."""
+        target = self._target(None)
+        for key, command in COMMANDS.items():
+            applies = bool(command.applies(target))
+            self._standing[key].setEnabled(applies)
+            self._standing[key].setText(literal((applies and command.reworded(target)) or command.text))
+        for role, command in people.ROLES.items():
+            self._standing[command.key].setIcon(_role_icon(role, target))
+        for roles in menu.findChildren(QMenu):
+            roles.setEnabled(bool(target.people))
+
+    def _release(self) -> None:
+        for standing in self._standing.values():
+            standing.setEnabled(True)

@@ -1,0 +1,116 @@
+"""The frame that every dialog of the corrections fills."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from shiboken6 import isValid
+
+from famgui.domain.errors import FamguiError
+from famgui.domain.people import Person
+from famgui.domain.reports import Outcome
+from famgui.i18n import _
+from famgui.ui.session import Session
+from famgui.ui.widgets.buttons import button
+from famgui.ui.widgets.portraits import Portrait
+from famgui.ui.widgets.text import ElidedLabel, label
+
+LONGEST_NAME_IN_A_SENTENCE = 32
+PORTRAIT_SIDE = 56
+
+
+def short_name(person: Person) -> str:
+    name = person.label
+    return name if len(name) <= LONGEST_NAME_IN_A_SENTENCE else name[: LONGEST_NAME_IN_A_SENTENCE - 1] + "…"
+
+
+class Dialog(QDialog):
+    """Shown with `open`, so that the window's own work goes on behind it. Deletes itself when done."""
+
+    def __init__(self, session: Session, parent: QWidget, title: str, verb: str, width: int = 440) -> None:
+        super().__init__(parent)
+        self.session = session
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(width)
+        self.heading, self.note = ElidedLabel(kind="heading"), label(kind="muted", wrap=True)
+        self.error = label(kind="error", wrap=True)
+        self.error.hide()
+        self.accept_button = button(verb, self.submit, "primary")
+        self.cancel_button = button(_("Cancel"), self.reject)
+        self.body = QVBoxLayout()
+        self.body.setSpacing(10)
+
+        words = QVBoxLayout()
+        words.setSpacing(3)
+        words.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        words.addWidget(self.heading)
+        words.addWidget(self.note)
+        self._head = QHBoxLayout()
+        self._head.setSpacing(14)
+        self._head.addLayout(words, 1)
+        buttons = QDialogButtonBox()
+        buttons.addButton(self.accept_button, QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.addButton(self.cancel_button, QDialogButtonBox.ButtonRole.RejectRole)
+        self._foot = QHBoxLayout()
+        self._foot.setSpacing(2)
+        self._foot.addWidget(buttons, 1)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(22, 20, 22, 18)
+        column.setSpacing(16)
+        column.addLayout(self._head)
+        column.addLayout(self.body, 1)
+        column.addWidget(self.error)
+        column.addLayout(self._foot)
+        self.accept_button.setDefault(True)
+        self.say(title)
+
+    def say(self, title: str, note: str = "") -> None:
+        self.setWindowTitle(title)
+        self.heading.setText(title)
+        self.note.setText(note)
+        self.note.setVisible(bool(note))
+
+    def picture(self, face: int | None) -> None:
+        """Puts that face beside the heading."""
+        portrait = Portrait(self.session, PORTRAIT_SIDE)
+        portrait.set_face(face)
+        self._head.insertWidget(0, portrait)
+
+    def add_aside(self, text: str, on_click: Callable[[], object]) -> QPushButton:
+        """A lesser way out, across from the main buttons."""
+        made = button(text, on_click, "quiet")
+        self._foot.insertWidget(self._foot.count() - 1, made)
+        return made
+
+    def fit(self) -> None:
+        """Takes the height that the present contents need."""
+        if layout := self.layout():
+            layout.activate()
+            self.resize(self.width(), layout.totalHeightForWidth(self.width()))
+
+    def submit(self) -> None:
+        self.accept()
+
+    def store(self, work: Callable[[], Outcome], then: Callable[[Outcome], object] | None = None) -> None:
+        """Closes once the correction is stored. A refusal leaves what was typed in place."""
+
+        def stored(outcome: Outcome) -> None:
+            if isValid(self):
+                self.accept()
+            if then:
+                then(outcome)
+
+        self.accept_button.setEnabled(False)
+        self.session.correct(work, stored, self.fail)
+
+    def fail(self, error: FamguiError) -> None:
+        """The dialog may have been closed while the change was being stored."""
+        if isValid(self):
+            self.accept_button.setEnabled(True)
+            self.refuse(error)
+        else:
+            self.session.toast(str(error), error=True)
+
+    def refuse(self, error: FamguiError) -> None:
+        self.error.setText(str(error))
+        self.error.show()

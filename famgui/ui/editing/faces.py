@@ -1,0 +1,126 @@
+"""Corrections to single faces."""
+
+from collections.abc import Callable
+from functools import partial
+
+from famgui.domain.people import Face, FaceReason
+from famgui.i18n import _, ngettext
+from famgui.ui.editing.command import Command, Target
+from famgui.ui.editing.dialog import short_name
+from famgui.ui.editing.picker import PersonPicker
+from famgui.ui.widgets.text import number
+
+_SET_ASIDE = (FaceReason.CONFIRMED, FaceReason.LIKE_STRANGER, FaceReason.LIKE_NOT_A_FACE)
+
+
+def _any_face(test: Callable[[Face], object]) -> Callable[[Target], bool]:
+    return lambda target: bool(target.some_faces) and (target.sampled or any(map(test, target.some_faces)))
+
+
+def _is_set_aside(face: Face) -> bool:
+    return face.person is None and face.reason in _SET_ASIDE
+
+
+def _is_ruled_no_face(face: Face) -> bool:
+    return face.person is None and face.reason is FaceReason.CONFIRMED and not face.stranger
+
+
+def move_to(target: Target, person: int) -> None:
+    target.correct_faces(lambda faces: target.library.correct.assign(faces, person))
+
+
+def _move(target: Target) -> None:
+    correct, count = target.library.correct, len(target.selection.faces or target.selection.photos)
+    title = ngettext("Who is in {count} face?", "Who is in these {count} faces?", count)
+    picker = PersonPicker(
+        target.session,
+        target.window,
+        _("Who is this?") if count == 1 else title.format(count=number(count)),
+        exclude=[target.owner.id] if target.owner else [],
+        face=target.some_faces[0].id,
+        may_create=True,
+    )
+    picker.person_chosen.connect(partial(move_to, target))
+    picker.name_chosen.connect(
+        lambda name: target.correct_faces(partial(correct.assign_name, name=name) if name else correct.split)
+    )
+    for command in (STRANGER, NOT_A_FACE):
+        if command.applies(target):
+            picker.add_alternative(command.text, partial(command.run, target))
+    picker.open()
+
+
+def _cover(target: Target) -> None:
+    [face] = target.some_faces
+    if face.person is not None:
+        target.session.correct(partial(target.library.correct.cover, face.person, face.id))
+
+
+def _about_owner(text: str) -> Callable[[Target], str | None]:
+    return lambda target: target.owner and text.format(name=short_name(target.owner))
+
+
+STRANGER = Command(
+    "stranger",
+    _("Stranger"),
+    lambda target: target.correct_faces(target.library.correct.stranger),
+    _any_face(lambda face: not face.stranger),
+    "account-question-outline",
+    "X",
+)
+NOT_A_FACE = Command(
+    "not_a_face",
+    _("Not a Face"),
+    lambda target: target.correct_faces(target.library.correct.not_a_face),
+    _any_face(lambda face: not _is_ruled_no_face(face)),
+    "selection-off",
+    "Shift+X",
+)
+IDENTITY = (
+    Command(
+        "confirm",
+        _("Confirm"),
+        lambda target: target.correct_faces(target.library.correct.confirm),
+        _any_face(lambda face: face.person and not face.confirmed),
+        "check",
+        "C",
+        _about_owner(_("Yes, This Is {name}")),
+    ),
+    Command(
+        "reject",
+        _("Not This Person"),
+        lambda target: target.correct_faces(target.library.correct.reject),
+        _any_face(lambda face: face.person),
+        "close",
+        "Del; Backspace",
+        _about_owner(_("Not {name}")),
+    ),
+    Command(
+        "move",
+        _("Choose Who This Is…"),
+        _move,
+        _any_face(bool),
+        "account-arrow-right-outline",
+        "M",
+        _about_owner(_("Someone Else…")),
+    ),
+)
+DISMISSAL = (
+    STRANGER,
+    NOT_A_FACE,
+    Command(
+        "reinstate",
+        _("Bring Back"),
+        lambda target: target.correct_faces(target.library.correct.reinstate),
+        _any_face(_is_set_aside),
+        "restore",
+    ),
+)
+COVER = Command(
+    "cover",
+    _("Use as Their Portrait"),
+    _cover,
+    lambda target: len(target.some_faces) == 1 and target.owner,
+    "account-circle-outline",
+    "P",
+)

@@ -1,0 +1,86 @@
+"""Giving a name. A name that is taken most often means that one person was found twice."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCompleter, QFrame, QHBoxLayout, QLineEdit, QWidget
+
+from famgui.domain.errors import FamguiError, NameTaken
+from famgui.domain.people import Person
+from famgui.domain.reports import Outcome
+from famgui.i18n import _
+from famgui.ui.editing.dialog import PORTRAIT_SIDE, Dialog, short_name
+from famgui.ui.session import Session
+from famgui.ui.widgets.portraits import Portrait
+from famgui.ui.widgets.text import label, photo_count
+
+
+def follow_merge(session: Session, leaving: Sequence[int], into: int) -> Callable[[Outcome], None] | None:
+    """The page of someone who is merged away gives way to the page of whom they became."""
+    if session.selection.person not in leaving:
+        return None
+    return lambda outcome: session.open_person(outcome.person or into)
+
+
+class NameDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget, person: Person, text: str | None = None) -> None:
+        super().__init__(session, parent, "", _("Save"))
+        self._person = person
+        self._namesake: int | None = None
+        title = _("Rename {name}").format(name=person.name) if person.name else _("Who is this?")
+        self.say(title, photo_count(person.photos))
+        self.picture(person.cover)
+
+        self.field = QLineEdit(text or person.name or "", placeholderText=_("Name"))
+        self.field.setAccessibleName(_("Name"))
+        self.field.selectAll()
+        names = [other.name for other in session.people.values() if other.name and other.id != person.id]
+        completer = QCompleter(names, self)
+        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.field.setCompleter(completer)
+        self.field.textEdited.connect(self._withdraw_offer)
+
+        self._their_portrait, self.offer = Portrait(session, PORTRAIT_SIDE), label(wrap=True)
+        self._banner = QFrame()
+        self._banner.setProperty("kind", "banner")
+        row = QHBoxLayout(self._banner)
+        row.setSpacing(12)
+        row.addWidget(self._their_portrait)
+        row.addWidget(self.offer, 1)
+        self._banner.hide()
+        self.body.addWidget(self.field)
+        self.body.addWidget(self._banner)
+        self.field.setFocus()
+
+    def submit(self) -> None:
+        correct, person, namesake = self.session.library.correct, self._person.id, self._namesake
+        if namesake is not None:
+            self.store(
+                partial(correct.merge, [person], namesake), follow_merge(self.session, [person], namesake)
+            )
+        elif self.field.text() == (self._person.name or ""):
+            self.accept()
+        else:
+            self.store(partial(correct.name, person, self.field.text()))
+
+    def refuse(self, error: FamguiError) -> None:
+        if not isinstance(error, NameTaken):
+            super().refuse(error)
+            return
+        self._namesake, other = error.person, self.session.people.get(error.person)
+        offer = _(
+            "There is already someone called {name}. Merge them if this is the same person, or type another name."
+        )
+        self.offer.setText(offer.format(name=short_name(other) if other else self.field.text()))
+        self._their_portrait.set_person(other)
+        self._banner.show()
+        self.accept_button.setText(_("Merge"))
+        self.fit()
+
+    def _withdraw_offer(self) -> None:
+        self._namesake = None
+        self._banner.hide()
+        self.error.hide()
+        self.accept_button.setText(_("Save"))
+        self.fit()

@@ -1,0 +1,172 @@
+"""Corrections to whole people."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from famgui.domain.people import Person
+from famgui.domain.roles import Role
+from famgui.i18n import _
+from famgui.ui.editing.birth import BirthDialog
+from famgui.ui.editing.command import Command, Target
+from famgui.ui.editing.dialog import short_name
+from famgui.ui.editing.erasing import forget
+from famgui.ui.editing.naming import NameDialog, follow_merge
+from famgui.ui.editing.picker import PersonPicker
+from famgui.ui.editing.split import SplitDialog
+
+
+def _one(target: Target) -> bool:
+    return len(target.people) == 1
+
+
+def _anyone(target: Target) -> bool:
+    return bool(target.people)
+
+
+def _all_hidden(target: Target) -> bool:
+    return all(person.hidden for person in target.people)
+
+
+def merge_into(target: Target, people: Sequence[int], into: int) -> None:
+    leaving = [person for person in people if person != into]
+    merge = partial(target.library.correct.merge, leaving, into)
+    target.session.correct(merge, follow_merge(target.session, leaving, into))
+
+
+def _merge(target: Target) -> None:
+    named = [person for person in target.people if person.name]
+    if _one(target):
+        [person] = target.people
+        title = _("Who is {name} really?").format(name=short_name(person))
+        picker = PersonPicker(target.session, target.window, title, exclude=[person.id], face=person.cover)
+    elif len(named) > 1:
+        others = target.session.people.keys() - {person.id for person in named}
+        picker = PersonPicker(target.session, target.window, _("Which name should they keep?"), others)
+    else:
+        keeper = max(named or target.people, key=lambda person: person.photos)
+        merge_into(target, target.people_ids, keeper.id)
+        return
+    picker.accept_button.setText(_("Merge"))
+    picker.person_chosen.connect(partial(merge_into, target, target.people_ids))
+    picker.open()
+
+
+def _confirm_all(target: Target) -> None:
+    library, people = target.library, target.people_ids
+    target.session.correct(
+        lambda: library.correct.confirm([face for each in people for face in library.browse.faces_of(each)])
+    )
+
+
+def _set_role(role: Role | None, target: Target) -> None:
+    target.session.correct(partial(target.library.correct.role, target.people_ids, role))
+
+
+def _toggle_me(target: Target) -> None:
+    [person] = target.people
+    target.session.correct(partial(target.library.correct.me, None if person.is_me else person.id))
+
+
+def _toggle_hidden(target: Target) -> None:
+    target.session.correct(partial(target.library.correct.hide, target.people_ids, not _all_hidden(target)))
+
+
+def _dismiss(not_faces: bool, target: Target) -> None:
+    target.session.correct(partial(target.library.correct.dismiss, target.people_ids, not_faces))
+
+
+def _role_wording(role: Role | None, target: Target) -> str | None:
+    def guessed(person: Person) -> bool:
+        return person.role is role and not person.role_confirmed
+
+    if role and all(map(guessed, target.people)):
+        return _("{role} (Confirm the Guess)").format(role=role.label)
+    return None
+
+
+ROLES = {
+    role: Command(
+        f"role_{role or 'none'}",
+        role.label if role else _("No Role"),
+        partial(_set_role, role),
+        _anyone,
+        "circle-medium",
+        str(digit),
+        partial(_role_wording, role),
+    )
+    for digit, role in (*enumerate(Role, 1), (0, None))
+}
+
+NAME = Command(
+    "name",
+    _("Name…"),
+    lambda target: NameDialog(target.session, target.window, target.people[0]).open(),
+    _one,
+    "pencil-outline",
+    "F2",
+    lambda target: _("Rename…") if target.people[0].name else None,
+)
+DETAILS = (
+    Command(
+        "birth",
+        _("Birth Date…"),
+        lambda target: BirthDialog(target.session, target.window, target.people[0]).open(),
+        _one,
+        "cake-variant-outline",
+        "B",
+    ),
+    Command(
+        "me",
+        _("This Is Me"),
+        _toggle_me,
+        _one,
+        "account-star-outline",
+        reworded=lambda target: _("This Is Not Me") if target.people[0].is_me else None,
+    ),
+)
+GROUPING = (
+    Command(
+        "merge",
+        _("Merge Into…"),
+        _merge,
+        lambda target: target.people and len(target.session.people) > 1,
+        "call-merge",
+        "Shift+M",
+        lambda target: None if _one(target) else _("Merge into One Person"),
+    ),
+    Command(
+        "split",
+        _("Split into Two People…"),
+        lambda target: SplitDialog(target.session, target.window, target.people[0]).open(),
+        lambda target: _one(target) and target.people[0].cover is not None,
+        "call-split",
+        "Ctrl+Shift+S",
+    ),
+    Command("confirm_all", _("Confirm All Their Faces"), _confirm_all, _anyone, "check-all"),
+)
+REMOVAL = (
+    Command(
+        "hide",
+        _("Hide"),
+        _toggle_hidden,
+        _anyone,
+        "eye-off-outline",
+        "H",
+        lambda target: _("Stop Hiding") if _all_hidden(target) else None,
+    ),
+    Command(
+        "strangers",
+        _("Nobody I Know"),
+        partial(_dismiss, False),
+        _anyone,
+        "account-question-outline",
+    ),
+    Command("not_people", _("Not a Person"), partial(_dismiss, True), _anyone, "face-recognition"),
+    Command(
+        "forget",
+        _("Forget This Person…"),
+        lambda target: forget(target.session, target.window, target.people[0]),
+        _one,
+        "delete-outline",
+    ),
+)

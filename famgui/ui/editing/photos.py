@@ -1,0 +1,86 @@
+"""What can be done with photos, and with whatever stands for some."""
+
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QProcess, QUrl
+from PySide6.QtGui import QDesktopServices
+
+from famgui.domain.query import EVERYTHING, AnyOf, Chosen, Query, Shows
+from famgui.i18n import _
+from famgui.ui.editing.command import Command, Target
+from famgui.ui.editing.dates import DateDialog
+from famgui.ui.export.dialog import ExportDialog
+
+
+def _all_favourites(target: Target) -> bool:
+    return all(photo.favourite for photo in target.some_photos)
+
+
+def _toggle_favourite(target: Target) -> None:
+    on = not _all_favourites(target)
+    target.session.correct(lambda: target.library.correct.favourite(target.all_photos(), on))
+
+
+def _fix_date(target: Target) -> None:
+    target.session.read(
+        target.window,
+        lambda: list(target.library.browse.photos(target.all_photos()).values()),
+        lambda photos: photos and DateDialog(target.session, target.window, photos).open(),
+        "dates",
+    )
+
+
+def _show_in_folder(path: Path) -> None:
+    if sys.platform == "win32":
+        QProcess.startDetached("explorer", ["/select,", str(path)])
+    elif sys.platform == "darwin":
+        QProcess.startDetached("open", ["-R", str(path)])
+    else:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(path.parent))
+
+
+def _reveal(target: Target) -> None:
+    [photo] = target.some_photos
+    if photo.offline:
+        absent = _("This photo is in {folder}, which is not connected.")
+        target.session.toast(absent.format(folder=photo.path.parent), error=True)
+    else:
+        _show_in_folder(photo.path)
+
+
+def _export(target: Target) -> None:
+    def ask(query: Query, title: str) -> None:
+        ExportDialog(target.session, target.window, query, title).open()
+
+    selection = target.selection
+    if selection.photos or selection.faces:
+        target.session.read(
+            target.window, target.all_photos, lambda ids: ask(Chosen(tuple(ids)), selection.title), "export"
+        )
+    elif selection.people or (target.people and selection.query is None):
+        names = [person.name for person in target.people if person.name]
+        ask(AnyOf(tuple(map(Shows, target.people_ids))), ", ".join(names[:3]))
+    else:
+        ask(selection.query or EVERYTHING, selection.title)
+
+
+FAVOURITE = Command(
+    "favourite",
+    _("Add to Favourites"),
+    _toggle_favourite,
+    lambda target: target.some_photos,
+    "heart-outline",
+    ".",
+    lambda target: _("Remove from Favourites") if _all_favourites(target) else None,
+)
+DATE = Command("date", _("Change Date…"), _fix_date, lambda target: target.some_photos, "calendar-edit", "D")
+REVEAL = Command(
+    "reveal",
+    _("Show in Folder"),
+    _reveal,
+    lambda target: len(target.some_photos) == 1,
+    "folder-open-outline",
+    "Ctrl+Shift+R",
+)
+EXPORT = Command("export", _("Export…"), _export, lambda target: True, "export-variant", "Ctrl+E")

@@ -1,0 +1,194 @@
+"""Choosing a person by portrait or by typing, the likeliest first."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from typing import cast
+
+from PySide6.QtCore import (
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QRectF,
+    QSize,
+    QStringListModel,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import (
+    QApplication,
+    QLineEdit,
+    QListView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from famgui.domain.people import Person
+from famgui.domain.text import fold, name_key, tidy
+from famgui.i18n import _
+from famgui.ui.editing.dialog import Dialog
+from famgui.ui.session import Session
+from famgui.ui.theme.colours import colours, faded, role_colour
+from famgui.ui.theme.fonts import font
+from famgui.ui.theme.icons import icon
+from famgui.ui.widgets.portraits import SMOOTH, inset, paint_portrait
+from famgui.ui.widgets.text import photo_count, role_text
+
+ROW_HEIGHT, ROWS_SHOWN, PORTRAIT_SIDE = 54, 6, 44
+LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+
+Index = QModelIndex | QPersistentModelIndex
+
+
+def matching(people: Sequence[Person], text: str) -> list[Person]:
+    """The very name first, then names with a word that starts so, then the rest. Otherwise in order."""
+    typed, key = fold(text), name_key(text)
+
+    def closeness(person: Person) -> tuple[bool, bool]:
+        return name_key(person.label) != key, f" {typed}" not in f" {fold(person.label)}"
+
+    return sorted((person for person in people if typed in fold(person.label)), key=closeness)
+
+
+class _Rows(QStyledItemDelegate):
+    def __init__(self, session: Session, view: QListView) -> None:
+        super().__init__(view)
+        self._session, self._view = session, view
+        self.people: list[Person | None] = []  # None is someone new
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(0, ROW_HEIGHT)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        row, person = QRectF(option.rect), self.people[index.row()]
+        picture = QRectF(row.left() + 6, row.center().y() - PORTRAIT_SIDE / 2, PORTRAIT_SIDE, PORTRAIT_SIDE)
+        words = row.adjusted(PORTRAIT_SIDE + 18, 0, -10, 0)
+        painter.save()
+        painter.setRenderHints(SMOOTH)
+        painter.setPen(Qt.PenStyle.NoPen)
+        if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
+            selected = option.state & QStyle.StateFlag.State_Selected
+            painter.setBrush(faded(colours.accent, 0.17) if selected else colours.hover)
+            painter.drawRoundedRect(row, 8, 8)
+        if person:
+            pixmap = self._session.portraits.get(person.cover, self._view.viewport(), PORTRAIT_SIDE)
+            paint_portrait(painter, picture, pixmap, person)
+            self._paint_facts(painter, words.adjusted(0, ROW_HEIGHT / 2 + 1, 0, 0), person)
+            words.setHeight(ROW_HEIGHT / 2)
+        else:
+            icon("account-plus-outline", colours.accent).paint(painter, inset(picture, 9).toRect())
+        painter.setFont(font(bold=bool(person and person.name)))
+        painter.setPen(colours.text if person else colours.accent)
+        name = painter.fontMetrics().elidedText(index.data(), Qt.TextElideMode.ElideRight, int(words.width()))
+        painter.drawText(
+            words, Qt.AlignmentFlag.AlignBottom if person else Qt.AlignmentFlag.AlignVCenter, name
+        )
+        painter.restore()
+
+    def _paint_facts(self, painter: QPainter, area: QRectF, person: Person) -> None:
+        painter.setFont(font(0.92))
+        facts = (role_text(person), role_colour(person.role)), (photo_count(person.photos), colours.muted)
+        for text, colour in (*facts, (_("Hidden") if person.hidden else "", colours.muted)):
+            if text:
+                painter.setPen(colour)
+                painter.drawText(area, Qt.AlignmentFlag.AlignTop, text)
+                area.setLeft(area.left() + painter.fontMetrics().horizontalAdvance(text) + 8)
+
+
+class PersonPicker(Dialog):
+    person_chosen = Signal(int)
+    name_chosen = Signal(str)  # of someone new; empty to leave them unnamed
+
+    def __init__(
+        self,
+        session: Session,
+        parent: QWidget,
+        title: str,
+        exclude: Collection[int] = (),
+        face: int | None = None,
+        may_create: bool = False,
+    ) -> None:
+        """With a `face`, people are ordered by how likely it is to be theirs."""
+        super().__init__(session, parent, title, _("Choose"), 460)
+        self._may_create, self._ranked, self._steered = may_create, face is None, False
+        self._people = [person for person in session.people.values() if person.id not in exclude]
+        hint = _("Type a name, known or new") if may_create else _("Type a name")
+        self.field = QLineEdit(placeholderText=hint, clearButtonEnabled=True)
+        self.field.setAccessibleName(hint)
+        self.field.installEventFilter(self)
+        self.field.textChanged.connect(self._list)
+        self._names, self.view = QStringListModel(self), QListView(uniformItemSizes=True)
+        self._rows = _Rows(session, self.view)
+        self.view.setModel(self._names)
+        self.view.setItemDelegate(self._rows)
+        self.view.setAccessibleName(_("People"))
+        self.view.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.view.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the field passes the arrows on
+        self.view.setMinimumHeight(ROW_HEIGHT * ROWS_SHOWN + 10)
+        self.view.pressed.connect(self._steer)
+        self.view.doubleClicked.connect(self.submit)
+        self.view.selectionModel().currentChanged.connect(self._offer)
+        self.body.addWidget(self.field)
+        self.body.addWidget(self.view, 1)
+        self._list()
+        self.field.setFocus()
+        if face is not None:
+            self.picture(face)
+            session.read(self, partial(session.library.review.suggestions, face), self._rank, slow=True)
+
+    def add_alternative(self, text: str, on_click: Callable[[], object]) -> None:
+        self.add_aside(text, on_click).clicked.connect(self.accept)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.KeyPress and cast(QKeyEvent, event).key() in LIST_KEYS:
+            self._steer()
+            QApplication.sendEvent(self.view, event)
+            return True
+        return False
+
+    def submit(self) -> None:
+        if not self.view.currentIndex().isValid():
+            return
+        person = self._rows.people[self.view.currentIndex().row()]
+        self.accept()
+        if person:
+            self.person_chosen.emit(person.id)
+        else:
+            self.name_chosen.emit(tidy(self.field.text()))
+
+    def _steer(self) -> None:
+        self._steered = True
+
+    def _offer(self) -> None:
+        self.accept_button.setEnabled(self.view.currentIndex().isValid())
+
+    def _rank(self, likeliest: Sequence[Person]) -> None:
+        """Once the user is choosing, the rows stay where they are."""
+        place = {person.id: rank for rank, person in enumerate(likeliest)}
+        self._people.sort(key=lambda person: place.get(person.id, len(place)))
+        self._ranked = True
+        if not self._steered and not self.field.text():
+            self._list()
+
+    def _list(self) -> None:
+        text = tidy(self.field.text())
+        found = matching(self._people, text)
+        if text and self._may_create and not found:  # an excluded name cannot be given to someone new
+            found = matching(list(self.session.people.values()), text)
+        rows: list[Person | None] = list(found)
+        taken = any(name_key(person.name or "") == name_key(text) for person in self.session.people.values())
+        if self._may_create and not (text and taken):
+            # Within sight, however many people there are.
+            rows.insert(min(len(found), ROWS_SHOWN - 1), None)
+        newcomer = (
+            _("New person “{name}”").format(name=text) if text else _("Someone new, without a name yet")
+        )
+        self._rows.people = rows
+        self._names.setStringList([person.label if person else newcomer for person in rows])
+        if text or self._ranked:
+            self.view.setCurrentIndex(self._names.index(0))
+        self._offer()

@@ -1,0 +1,1 @@
+"""Taking photos and names out of the library."""

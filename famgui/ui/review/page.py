@@ -1,0 +1,247 @@
+"""Asks the most useful open question, and takes yes, no or skip for an answer."""
+
+from collections.abc import Hashable, Sequence, Set
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedLayout, QVBoxLayout, QWidget
+
+from famgui.domain.errors import FamguiError
+from famgui.domain.people import Question, QuestionKind
+from famgui.domain.reports import Outcome
+from famgui.domain.roles import Role
+from famgui.i18n import _, ngettext
+from famgui.library.library import Library
+from famgui.ui.editing.dialog import short_name
+from famgui.ui.places import Section
+from famgui.ui.review.cards import Card, identity, read_card
+from famgui.ui.review.panel import Panel
+from famgui.ui.selection import Selection
+from famgui.ui.session import Session
+from famgui.ui.widgets.buttons import Handler, action, button
+from famgui.ui.widgets.empty import EmptyState
+from famgui.ui.widgets.page import MARGIN, Page
+from famgui.ui.widgets.text import ElidedLabel, number, tooltip
+
+ANSWER_WIDTH = 130
+WIDEST = 1100
+FOOT = 20
+
+
+class _Queue(NamedTuple):
+    open: set[Hashable]
+    card: Card | None
+
+
+def _read(
+    library: Library, showing: Question | None, answered: Sequence[Hashable], skipped: Set[Hashable]
+) -> _Queue:
+    """An answer that was undone is asked again first. Otherwise the question on screen stays, whatever
+    inference has made of it meanwhile, or a key meant for it could answer another."""
+    questions = {identity(question): question for question in library.review.questions()}
+    undone = [questions[key] for key in answered if key in questions]
+    waiting = [question for key, question in questions.items() if key not in skipped]
+    cards = (read_card(library.browse, question) for question in (*undone, showing, *waiting) if question)
+    return _Queue(set(questions), next(filter(None, cards), None))
+
+
+def _wording(card: Card) -> tuple[str, str]:
+    question, name = card.question, short_name(card.person)
+    if question.kind is QuestionKind.SAME_PERSON:
+        return _("Are these the same person?"), _("If they are, their photos are put together.")
+    if question.role is None:
+        ask = _("Is this {name}?").format(name=name) if card.person.name else _("Is this the same person?")
+        return ask, _("Your answer also helps to place faces like it.")
+    asks = {
+        Role.CHILD: _("Is {name} one of the children?"),
+        Role.FATHER: _("Is {name} the father?"),
+        Role.MOTHER: _("Is {name} the mother?"),
+        Role.GRANDFATHER: _("Is {name} a grandfather?"),
+        Role.GRANDMOTHER: _("Is {name} a grandmother?"),
+        Role.RELATIVE: _("Is {name} a relative?"),
+        Role.FRIEND: _("Is {name} a friend of the family?"),
+    }
+    reason = card.person.role_reason if card.person.role is question.role else ""
+    why = _("Why it seems so: {reason}").format(reason=reason) if reason else ""
+    return asks[question.role].format(name=name if card.person.name else _("this person")), why
+
+
+class ReviewPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _("Review"))
+        self.card: Card | None = None
+        self._pinned = False  # whether the card stays when the queue changes
+        self._waiting = False  # for the next card
+        self._answered: list[Hashable] = []
+        self._skipped: set[Hashable] = set()
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+        self.undo_button = button(_("Undo"), session.undo, "quiet", "undo")
+        self.context_button = self._keyed(
+            _("Whole photo"), "Space", self._show_context, None, "image-outline"
+        )
+        self.context_button.setCheckable(True)
+        self.header.add(self.undo_button)
+        self.header.add(self.context_button)
+        self.finished = EmptyState("check-all", "")
+        self.again_button = button(_("Ask the skipped ones again"), self._unskip, "primary")
+        self.finished.add_button(self.again_button)
+        self.finished.add_button(button(_("See the family"), partial(session.open_section, Section.FAMILY)))
+        self._asking = self._build_question()
+        self._views = QStackedLayout()
+        for view in (QWidget(), self._asking, self.finished):
+            self._views.addWidget(view)
+        self.body.addLayout(self._views, 1)
+        session.corrected.connect(self._unpin)
+
+    def _build_question(self) -> QWidget:
+        self.question, self.hint = ElidedLabel(kind="title"), ElidedLabel(kind="muted")
+        self.panels = Panel(self.session), Panel(self.session)
+        self.no_button = self._keyed(_("No"), "N", partial(self._answer, False), None, "close")
+        self.skip_button = self._keyed(_("Skip"), "S; Right", self._skip, None, "debug-step-over")
+        self.yes_button = self._keyed(_("Yes"), "Y", partial(self._answer, True), "primary", "check")
+        sides, answers = QHBoxLayout(), QHBoxLayout()
+        sides.setSpacing(16)
+        for panel in self.panels:
+            panel.large.clicked.connect(self.context_button.click)
+            sides.addWidget(panel, 1)
+        answers.setSpacing(10)
+        answers.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        for answer in (self.no_button, self.skip_button, self.yes_button):
+            answer.setMinimumSize(ANSWER_WIDTH, 40)
+            answers.addWidget(answer)
+        middle = QWidget(maximumWidth=WIDEST)
+        column = QVBoxLayout(middle)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(2)
+        for words in (self.question, self.hint):
+            words.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            column.addWidget(words)
+        # Above the faces, where a message at the foot of the window cannot cover them.
+        column.addSpacing(10)
+        column.addLayout(answers)
+        column.addSpacing(14)
+        column.addLayout(sides, 1)
+        whole = QWidget()
+        row = QHBoxLayout(whole)
+        row.setContentsMargins(MARGIN, 0, MARGIN, FOOT)
+        row.addWidget(middle)
+        return whole
+
+    def _keyed(self, text: str, keys: str, run: Handler, kind: str | None, icon_name: str) -> QPushButton:
+        made = button(text, run, kind, icon_name)
+        key = action(self, text, made.click, keys)
+        key.setAutoRepeat(False)
+        self.addAction(key)
+        made.setText(
+            _("{action}  ({key})").format(
+                action=text, key=key.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            )
+        )
+        made.setAccessibleName(text)
+        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # each has its key, and Space is one of them
+        return made
+
+    def refresh(self) -> None:
+        showing = self.card.question if self.card and self._pinned else None
+        work = partial(_read, self.session.library, showing, list(self._answered), set(self._skipped))
+        self.session.read(self, work, self._present)
+
+    def selection(self) -> Selection:
+        if self.card is None or self._waiting:
+            return Selection()
+        question = self.card.question
+        if question.face is not None:
+            return Selection(faces=(question.face,))
+        return Selection(people=tuple(filter(None, (question.person, question.other))))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.setFocus()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._unpin()
+
+    def _unpin(self) -> None:
+        self._pinned = False
+
+    def _present(self, queue: _Queue) -> None:
+        card, before = queue.card, self.card
+        self._answered = [key for key in self._answered if key not in queue.open]
+        self._skipped &= queue.open
+        self.card, self._pinned, self._waiting = card, True, False
+        left = max(len(queue.open - self._skipped), 1)
+        count = ngettext("{count} question", "{count} questions, the most useful first", left)
+        self.header.set_title(_("Review"), count.format(count=number(left)) if card else "")
+        self.undo_button.setVisible(bool(self._answered))
+        self.undo_button.setToolTip(tooltip(self.session.history_labels[0]))
+        self.context_button.setVisible(card is not None)
+        self._views.setCurrentWidget(self._asking if card else self.finished)
+        if card is None:
+            self._conclude()
+        else:
+            ask, hint = _wording(card)
+            self.question.setText(ask)
+            self.hint.setText(hint)
+            self.setAccessibleDescription(ask)
+            if (
+                before is None
+                or identity(before.question) != identity(card.question)
+                or before.person.label != card.person.label
+            ):
+                self.panels[1].setVisible(len(card.subjects) > 1)
+                for panel, subject in zip(self.panels, card.subjects, strict=False):
+                    panel.present(subject, card.photos)
+        self.session.selection_changed.emit()
+
+    def _conclude(self) -> None:
+        done, skipped = len(self._answered), len(self._skipped)
+        self.again_button.setVisible(bool(skipped))
+        thanks = ngettext("You answered {count} question.", "You answered {count} questions.", done)
+        lines = [thanks.format(count=number(done))] if done else []
+        if skipped:
+            lines.append(
+                ngettext("{count} was skipped.", "{count} were skipped.", skipped).format(count=skipped)
+            )
+        else:
+            lines.append(_("When famgui is unsure about a face or a role, it will ask here."))
+        self.finished.say(
+            "check-all", _("All caught up") if done or skipped else _("Nothing to review"), " ".join(lines)
+        )
+
+    def _show_context(self) -> None:
+        for panel in self.panels:
+            panel.show_context(self.context_button.isChecked())
+
+    def _answer(self, yes: bool) -> None:
+        if self.card is None or self._waiting:
+            return
+        question, self._waiting = self.card.question, True
+
+        def stored(outcome: Outcome) -> None:
+            self._answered.append(identity(question))
+            self._advance()
+
+        def refused(error: FamguiError) -> None:
+            self.session.toast(str(error), error=True)
+            self._advance()
+
+        self.session.cancel(self)
+        self.session.correct(
+            partial(self.session.library.review.answer, question, yes), stored, refused, False
+        )
+
+    def _skip(self) -> None:
+        if self.card and not self._waiting:
+            self._skipped.add(identity(self.card.question))
+            self._advance()
+
+    def _unskip(self) -> None:
+        self._skipped.clear()
+        self._advance()
+
+    def _advance(self) -> None:
+        self._pinned, self._waiting = False, True
+        self.refresh()

@@ -1,0 +1,111 @@
+"""One side of a question: someone's faces, or the whole photo around one of them."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QFrame, QHBoxLayout, QSizePolicy, QStackedLayout, QVBoxLayout
+
+from famgui.domain.people import Face
+from famgui.domain.photos import Photo
+from famgui.i18n import _
+from famgui.ui.grids.badges import WHITE
+from famgui.ui.review.cards import EXAMPLES, Subject
+from famgui.ui.session import Session
+from famgui.ui.theme.colours import colours
+from famgui.ui.viewer.labels import paint_frame
+from famgui.ui.viewer.stage import Stage
+from famgui.ui.widgets.portraits import Portrait, paint_picture
+from famgui.ui.widgets.text import ElidedLabel, day_text, photo_count, role_text
+
+LARGEST_FACE = 280
+SMALL_FACE = 54
+
+
+class _LargeFace(QAbstractButton):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.face: int | None = None
+        self.setAccessibleName(_("Show the whole photo"))
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(SMALL_FACE, SMALL_FACE)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        side = min(self.width(), self.height(), LARGEST_FACE)
+        area = QRectF((self.width() - side) // 2, (self.height() - side) // 2, side, side)
+        with QPainter(self) as painter:
+            paint_picture(painter, area, self._session.portraits.get(self.face, self, LARGEST_FACE), 16)
+
+
+class _Context(Stage):
+    """Unlabelled, since a label would give away the guess that is being checked."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.backdrop = colours.raised
+        self.face: Face | None = None
+
+    def paint_over(self, painter: QPainter) -> None:
+        if self.face and self.photo:
+            paint_frame(painter, self.framing.rect_of(self.face.box), WHITE, 3, dashed=False)
+
+
+class Panel(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setProperty("kind", "card")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        self._subject = Subject(None, [])
+        self._photos: Mapping[int, Photo] = {}
+        self.large, self.context = _LargeFace(session), _Context(session)
+        self.name, self.facts = ElidedLabel(kind="heading"), ElidedLabel(kind="muted")
+        self.examples = [Portrait(session, SMALL_FACE) for _each in range(EXAMPLES)]
+        self._views = QStackedLayout()
+        self._views.addWidget(self.large)
+        self._views.addWidget(self.context)
+        strip = QHBoxLayout()
+        strip.setSpacing(6)
+        strip.addStrut(SMALL_FACE)
+        strip.addStretch()
+        for index, example in enumerate(self.examples):
+            example.setAccessibleName(_("Look closer at this face"))
+            example.setCursor(Qt.CursorShape.PointingHandCursor)
+            example.clicked.connect(partial(self._enlarge, index))
+            strip.addWidget(example)
+        strip.addStretch()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(14, 14, 14, 14)
+        column.setSpacing(2)
+        for words in (self.name, self.facts):
+            words.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            column.addWidget(words)
+        column.addSpacing(8)
+        column.addLayout(self._views, 1)
+        column.addSpacing(8)
+        column.addLayout(strip)
+
+    def present(self, subject: Subject, photos: Mapping[int, Photo]) -> None:
+        self._subject, self._photos = subject, photos
+        person = subject.person
+        self.name.setText(person.label if person else _("This face"))
+        for index, example in enumerate(self.examples):
+            example.setVisible(len(subject.faces) > max(1, index))
+            example.set_face(subject.faces[index].id if index < len(subject.faces) else None)
+        self._enlarge(0)
+
+    def show_context(self, on: bool) -> None:
+        self._views.setCurrentWidget(self.context if on else self.large)
+
+    def _enlarge(self, index: int, _checked: bool = False) -> None:
+        face = self._subject.faces[index] if self._subject.faces else None
+        photo, person = self._photos.get(face.photo) if face else None, self._subject.person
+        self.large.face, self.context.face = face.id if face else None, face
+        self.large.update()
+        self.context.present(photo, ())
+        facts = [role_text(person), photo_count(person.photos)] if person else []
+        if photo and photo.taken:
+            facts.append((_("here on {day}") if person else "{day}").format(day=day_text(photo.taken)))
+        self.facts.setText("  ·  ".join(filter(None, facts)))

@@ -1,0 +1,1 @@
+"""The large picture with its labelled faces."""

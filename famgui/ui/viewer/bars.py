@@ -1,0 +1,157 @@
+"""The strips above and below the large picture, and the arrows on it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QLocale, QRectF, Qt, QTime, Signal
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QFrame,
+    QHBoxLayout,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from famgui.domain.people import Person
+from famgui.domain.photos import Photo
+from famgui.i18n import _
+from famgui.ui.grids.badges import SHADE, WHITE
+from famgui.ui.session import Session
+from famgui.ui.theme.colours import colours, faded
+from famgui.ui.theme.fonts import font
+from famgui.ui.theme.icons import icon
+from famgui.ui.viewer.ages import age_text
+from famgui.ui.widgets.buttons import tool_button
+from famgui.ui.widgets.portraits import PersonChip
+from famgui.ui.widgets.text import ElidedLabel, day_text, label, number, tooltip
+
+ARROW_SIDE = 44
+CHIPS_SHARE = 0.7  # of the foot's width, where there is a caption too
+ROOM_FOR_MORE = 80
+
+
+def _button_for(action: QAction) -> QToolButton:
+    made = tool_button("circle", action.text())
+    made.setDefaultAction(action)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the picture
+    return made
+
+
+class TopBar(QFrame):
+    def __init__(self, back: QAction, groups: Sequence[Sequence[QAction]]) -> None:
+        super().__init__()
+        self.setAutoFillBackground(True)
+        self.title, self.subtitle = ElidedLabel(), ElidedLabel(kind="muted")
+        self.title.setFont(font(1.1, bold=True))
+        words = QVBoxLayout()
+        words.setSpacing(0)
+        words.addWidget(self.title)
+        words.addWidget(self.subtitle)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(10, 6, 12, 6)
+        row.setSpacing(2)
+        row.addWidget(_button_for(back))
+        row.addSpacing(8)
+        row.addLayout(words, 1)
+        for group in groups:
+            row.addSpacing(16)
+            for action in group:
+                row.addWidget(_button_for(action))
+
+    def describe(self, photo: Photo | None, index: int, count: int) -> None:
+        place = _("{index} of {count}").format(index=number(index + 1), count=number(count))
+        if photo is None:
+            self.title.setText(_("This photo is no longer in the library"))
+            self.subtitle.setText(place)
+            return
+        title = _("No date")
+        if photo.taken:
+            clock = QLocale().toString(
+                QTime(photo.taken.hour, photo.taken.minute), QLocale.FormatType.ShortFormat
+            )
+            title = _("{day}, {time}").format(day=day_text(photo.taken), time=clock)
+        self.title.setText(title)
+        notes = (place, photo.path.name, _("date changed by you") if photo.date_corrected else "")
+        self.subtitle.setText("  ·  ".join(filter(None, notes)))
+        size = f"{photo.width} × {photo.height}"
+        self.subtitle.setToolTip(tooltip(str(photo.path), size, ", ".join(photo.keywords)))
+
+
+class FootBar(QFrame):
+    """The caption, and who is in the photo at what age. Its height never changes, so the picture stays put."""
+
+    person_chosen = Signal(int)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.setProperty("kind", "bar")
+        self.setFixedHeight(PersonChip.HEIGHT + 18)
+        self.caption, self.notice, self._more = ElidedLabel(), ElidedLabel(kind="muted"), label(kind="muted")
+        self._more.setMargin(4)
+        self.chips: list[PersonChip] = []
+        self._shown: object = None
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(18, 0, 12, 0)
+        self._row.setSpacing(6)
+        self._row.setSizeConstraint(QHBoxLayout.SizeConstraint.SetNoConstraint)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        words = QVBoxLayout()
+        words.setSpacing(0)
+        words.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        words.addWidget(self.caption)
+        words.addWidget(self.notice)
+        self._row.addLayout(words, 1)
+        self._row.addWidget(self._more)
+
+    def notify(self, text: str) -> None:
+        self.notice.setText(text)
+        self.notice.setVisible(bool(text))
+
+    def describe(self, photo: Photo | None, people: Sequence[Person]) -> None:
+        if self._shown == (photo, people):
+            return
+        self._shown = photo, people
+        caption = " ".join(((photo and photo.caption) or "").split())
+        self.caption.setText(caption)
+        self.caption.setToolTip(tooltip(caption))
+        self.caption.setVisible(bool(caption))
+        for chip in self.chips:
+            chip.hide()
+            chip.deleteLater()
+        self.chips = []
+        room = self.window().width() * CHIPS_SHARE - ROOM_FOR_MORE
+        for person in people:
+            chip = PersonChip(self._session, person, age_text(person, photo and photo.taken))
+            if (room := room - chip.width()) < 0:
+                break
+            chip.clicked.connect(lambda _checked=False, chosen=person.id: self.person_chosen.emit(chosen))
+            self._row.insertWidget(self._row.count() - 1, chip)
+            self.chips.append(chip)
+        rest = people[len(self.chips) :]
+        self._more.setText(_("and {count} more").format(count=len(rest)))
+        self._more.setToolTip(tooltip(", ".join(person.label for person in rest)))
+        self._more.setVisible(bool(rest))
+
+
+class Arrow(QAbstractButton):
+    def __init__(self, parent: QWidget, action: QAction, icon_name: str) -> None:
+        super().__init__(parent)
+        self._icon = icon(icon_name, WHITE)
+        self.setFixedSize(ARROW_SIDE, ARROW_SIDE)
+        self.setAccessibleName(action.text())
+        self.setToolTip(action.toolTip())
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.clicked.connect(lambda: action.trigger())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(faded(WHITE, 0.25))
+            painter.setBrush(faded(colours.stage, 0.85) if self.underMouse() else SHADE)
+            painter.drawEllipse(QRectF(self.rect()).adjusted(1, 1, -1, -1))
+            self._icon.paint(painter, self.rect().adjusted(7, 7, -7, -7))

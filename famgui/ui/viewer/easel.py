@@ -1,0 +1,210 @@
+"""The stage under the mouse: zoom, pan, point at a face, or draw one."""
+
+from typing import cast
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QHelpEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPixmap,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QToolTip
+
+from famgui.domain.box import Box
+from famgui.ui.grids.badges import WHITE
+from famgui.ui.session import Session
+from famgui.ui.viewer.labels import Label, paint_frame
+from famgui.ui.viewer.stage import Placed, Stage
+
+ZOOM_STEP = 1.25  # for a notch of the wheel or a key
+WHEEL_NOTCH = 120
+CLOSE_UP = 3.0
+SMALLEST_DRAWN = 12  # points; less is a slip of the hand
+FADE_MS = 450
+
+
+class Easel(Stage):
+    menu_wanted = Signal(object, QPoint)  # a Label, or None for the photo itself
+    label_chosen = Signal(object, QPoint)
+    drawn = Signal(object)  # a Box
+    current_changed = Signal()
+    pointed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._current: int | None = None  # the face that keys and menus act on
+        self._hovered: int | None = None
+        self.sketch: Box | None = None  # being drawn, or waiting for its name
+        self.drawing = False  # whether a drag draws even where it would pan
+        self._pressed: QPointF | None = None
+        self._dragged = False
+        self._fading = QPixmap()
+        self._fade = QVariantAnimation(self, duration=FADE_MS, startValue=1.0, endValue=0.0)
+        self._fade.valueChanged.connect(lambda: self.update())
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    @property
+    def current(self) -> Placed | None:
+        return next((placed for placed in self.placed if placed.label.face.id == self._current), None)
+
+    def choose(self, face: int | None) -> None:
+        self._current = face
+        self.hover(None)
+        self.current_changed.emit()
+
+    def hover(self, face: int | None) -> None:
+        self._hovered, self.lit = face, {self._current, face}
+        self.update()
+
+    def show_sketch(self, sketch: Box | None) -> None:
+        self.sketch = sketch
+        self.update()
+
+    def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
+        self.frame(
+            self.framing.zoomed(self.framing.zoom * factor, self.framing.centre if about is None else about)
+        )
+
+    def toggle_zoom(self, about: QPointF | None = None) -> None:
+        if about is None and (current := self.current):
+            about = current.box.center()
+        self.zoom_by(CLOSE_UP if self.framing.zoom == 1 else 0, about)
+
+    def fade_from_here(self) -> None:
+        self._fading = self.grab()
+        self._fade.start()
+
+    def correct_current(self) -> None:
+        if current := self.current:
+            self.label_chosen.emit(current.label, self._beneath(current))
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Tab visits the faces from left to right before it leaves the picture."""
+        faces = [label.face.id for label in self.labels][:: 1 if forwards else -1]
+        ahead = faces[faces.index(self._current) + 1 :] if self._current in faces else faces
+        self.choose(ahead[0] if ahead and self.hasFocus() else None)
+        if current := self.current:
+            self.setAccessibleDescription(". ".join(filter(None, current.label.lines)))
+            if not self.rect().contains(current.box.center().toPoint()):
+                self.frame(self.framing.panned(self.framing.centre - current.box.center()))
+            return True
+        return super().focusNextPrevChild(forwards)
+
+    def _at(self, point: QPointF) -> Placed | None:
+        def on_label(placed: Placed) -> bool:
+            shown = (placed.area and self.labelled) or placed.label.face.id in self.lit
+            return bool(shown) and self.area_of(placed).contains(point)
+
+        labelled = sorted(
+            filter(on_label, self.placed), key=lambda placed: placed.label.face.id not in self.lit
+        )
+        boxed = [placed for placed in reversed(self.placed) if self.labelled and placed.box.contains(point)]
+        return next(iter(labelled + boxed), None)
+
+    def _beneath(self, placed: Placed) -> QPoint:
+        return self.mapToGlobal(self.area_of(placed).bottomLeft().toPoint() + QPoint(0, 4))
+
+    def _pans(self, event: QMouseEvent) -> bool:
+        return self.framing.zoom > 1 and not (
+            self.drawing or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.photo:
+            self._pressed, self._dragged = event.position(), False
+        else:
+            event.ignore()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point, shapes = event.position(), Qt.CursorShape
+        if self._pressed is None:
+            placed = None if self.drawing else self._at(point)
+            if (face := placed.label.face.id if placed else None) != self._hovered:
+                self.hover(face)
+            idle = (
+                shapes.CrossCursor
+                if self.drawing
+                else shapes.OpenHandCursor
+                if self._pans(event)
+                else shapes.ArrowCursor
+            )
+            self.setCursor(shapes.PointingHandCursor if placed else idle)
+            self.pointed.emit()
+        elif self._dragged or (point - self._pressed).manhattanLength() >= QApplication.startDragDistance():
+            self._dragged = True
+            if self.sketch is None and self._pans(event):
+                self.setCursor(shapes.ClosedHandCursor)
+                self.frame(self.framing.panned(point - self._pressed))
+                self._pressed = point
+            else:
+                self.setCursor(shapes.CrossCursor)
+                self.show_sketch(self.framing.box_of(QRectF(self._pressed, point).normalized()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pressed is None or event.button() != Qt.MouseButton.LeftButton:
+            return
+        self._pressed = None
+        self.unsetCursor()
+        if not self._dragged:
+            placed = self._at(event.position())
+            self.choose(placed.label.face.id if placed else None)
+            self.correct_current()
+        elif self.sketch and min(self.framing.rect_of(self.sketch).getRect()[2:]) >= SMALLEST_DRAWN:
+            self.drawn.emit(self.sketch)
+        else:
+            self.show_sketch(None)
+
+    def abandon_drag(self) -> None:
+        self._pressed = None
+        self.show_sketch(None)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.toggle_zoom(event.position())
+        else:
+            event.ignore()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Two fingers on a trackpad pan, and a wheel zooms."""
+        if event.phase() != Qt.ScrollPhase.NoScrollPhase and not event.modifiers():
+            self.frame(self.framing.panned(event.pixelDelta().toPointF()))
+        else:
+            self.zoom_by(ZOOM_STEP ** (event.angleDelta().y() / WHEEL_NOTCH), event.position())
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
+        placed = self._at(event.pos().toPointF()) if by_mouse else self.current
+        self.choose(placed.label.face.id if placed else None)
+        label: Label | None = placed.label if placed else None
+        self.menu_wanted.emit(label, self._beneath(placed) if placed and not by_mouse else event.globalPos())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hover(None)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            asked = cast(QHelpEvent, event)
+            placed = self._at(asked.pos().toPointF())
+            QToolTip.showText(asked.globalPos(), placed.label.tooltip if placed else "", self)
+            return True
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            self.zoom_by(1 + event.value(), event.position())
+            return True
+        return super().event(event)
+
+    def paint_over(self, painter: QPainter) -> None:
+        if self.sketch:
+            box = self.framing.rect_of(self.sketch)
+            self.dim_around(painter, box)
+            paint_frame(painter, box, WHITE, 2, dashed=False)
+        if self._fade.state() == QVariantAnimation.State.Running:
+            painter.setOpacity(self._fade.currentValue())
+            painter.drawPixmap(0, 0, self._fading)

@@ -1,0 +1,125 @@
+"""What a face's box and label say, and how they are drawn."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+
+from famgui.domain.people import Face, FaceReason, Person
+from famgui.i18n import _
+from famgui.ui.grids.badges import SHADE, WHITE
+from famgui.ui.grids.faces import DOUBTFUL
+from famgui.ui.theme.colours import colours, faded, role_colour
+from famgui.ui.theme.fonts import font
+from famgui.ui.theme.icons import icon
+from famgui.ui.viewer.ages import age_text
+from famgui.ui.widgets.text import role_explanation, role_text, tooltip
+
+WIDEST_NAME = 170
+PADDING, SPACE, TICK = 9.0, 6.0, 13
+# Points on screen below which an unknown face is one of a crowd, and is labelled only when pointed at.
+BYSTANDER = 44
+
+
+@dataclass(frozen=True)
+class Label:
+    face: Face
+    person: Person | None
+    taken: datetime | None = None
+
+    @property
+    def is_stranger(self) -> bool:
+        return self.face.stranger or self.face.reason is FaceReason.LIKE_STRANGER
+
+    @cached_property
+    def name(self) -> str:
+        if self.person is None:
+            return _("Stranger") if self.is_stranger else _("Who is this?")
+        metrics = QFontMetricsF(font(bold=True))
+        name = metrics.elidedText(self.person.label, Qt.TextElideMode.ElideRight, WIDEST_NAME)
+        doubtful = not self.face.confirmed and self.face.confidence < DOUBTFUL
+        return _("{name}?").format(name=name) if doubtful else name
+
+    @property
+    def role(self) -> str:
+        return role_text(self.person) if self.person else ""
+
+    @property
+    def lines(self) -> list[str]:
+        face, person = self.face, self.person
+        if person is None:
+            return [_("You marked this face as a stranger") if face.stranger else face.reason.text]
+        why = face.reason.text if face.confirmed else _("A guess: {reason}").format(reason=face.reason.text)
+        who = " · ".join(filter(None, (person.label, age_text(person, self.taken))))
+        return [who, why, role_explanation(person)]
+
+    @property
+    def tooltip(self) -> str:
+        return tooltip(*self.lines)
+
+    def is_prominent(self, box: QRectF) -> bool:
+        return self.person is not None or (not self.is_stranger and box.width() >= BYSTANDER)
+
+    @cached_property
+    def size(self) -> QSizeF:
+        bold = QFontMetricsF(font(bold=True))
+        width = 2 * PADDING + bold.horizontalAdvance(self.name) + (TICK + SPACE / 2) * self.face.confirmed
+        if self.role:
+            width += SPACE + QFontMetricsF(font(0.92)).horizontalAdvance(self.role)
+        return QSizeF(width, bold.height() + 8)
+
+    @property
+    def _colour(self) -> QColor:
+        """Light enough to show on a photo, in either theme."""
+        if self.person is None or self.person.role is None:
+            return WHITE
+        colour = role_colour(self.person.role)
+        return QColor.fromHslF(colour.hslHueF(), colour.hslSaturationF(), max(colour.lightnessF(), 0.62))
+
+    def paint_box(self, painter: QPainter, box: QRectF, lit: bool) -> None:
+        paint_frame(
+            painter, box, self._colour, 3 if lit else 2 if self.person else 1.2, not self.face.confirmed
+        )
+
+    def paint(self, painter: QPainter, area: QRectF, box: QRectF, lit: bool) -> None:
+        tether = QLineF(_nearest(box, area.center()), _nearest(area, box.center()))
+        if tether.length() > area.height() / 2:
+            for pen in (QPen(SHADE, 3), QPen(self._colour, 1.2)):
+                painter.setPen(pen)
+                painter.drawLine(tether)
+        painter.setPen(QPen(colours.accent, 2) if lit else QPen(faded(SHADE, 0.25), 1))
+        painter.setBrush(faded(colours.raised, 1 if lit else 0.95))
+        painter.drawRoundedRect(area, area.height() / 2, area.height() / 2)
+        words = area.adjusted(PADDING, 0, 0, 0)
+        if self.face.confirmed:
+            tick = QRectF(words.left() - 1, words.center().y() - TICK / 2, TICK, TICK)
+            icon("check-bold", colours.good).paint(painter, tick.toRect())
+            words.setLeft(words.left() + TICK + SPACE / 2)
+        painter.setFont(font(bold=True))
+        painter.setPen(colours.text if self.person else colours.muted)
+        painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, self.name)
+        if self.person and self.role:
+            painter.setFont(font(0.92))
+            painter.setPen(role_colour(self.person.role))
+            right = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
+            painter.drawText(words.adjusted(0, 0, -PADDING, 0), right, self.role)
+
+
+def paint_frame(painter: QPainter, box: QRectF, colour: QColor, width: float, dashed: bool) -> None:
+    """Over a dark outline, so that it shows against snow as well as night."""
+    radius = min(10.0, box.width() / 6)
+    line = QPen(colour, width)
+    if dashed:
+        line.setDashPattern([6 / width, 6 / width])
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for pen in (QPen(faded(SHADE, 0.3), width + 2), line):
+        painter.setPen(pen)
+        painter.drawRoundedRect(box, radius, radius)
+
+
+def _nearest(area: QRectF, point: QPointF) -> QPointF:
+    return QPointF(
+        min(max(point.x(), area.left()), area.right()), min(max(point.y(), area.top()), area.bottom())
+    )

@@ -1,0 +1,97 @@
+"""Decodes the pictures that a stage shows or soon will, one at a time and the most urgent first."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage
+
+from famgui.domain.errors import FamguiError
+from famgui.library.library import Library
+from famgui.ui.session import Session
+
+
+class Wish(NamedTuple):
+    """A photo, as large as fits in that many pixels."""
+
+    photo: int
+    width: int
+    height: int
+
+
+def _decode(library: Library, wish: Wish) -> QImage | str:
+    """The picture, or why there is none."""
+    photo = library.browse.photos([wish.photo]).get(wish.photo)
+    if photo is None or photo.offline:
+        return ""
+    scale = min(wish.width / photo.width, wish.height / photo.height, 1)
+    try:
+        pixels = library.images.picture(photo.id, max(1, round(scale * max(photo.width, photo.height))))
+    except FamguiError as error:
+        return str(error)
+    height, width = pixels.shape[:2]
+    packed = pixels.tobytes()
+    return QImage(packed, width, height, width * 3, QImage.Format.Format_RGB888).convertToFormat(
+        QImage.Format.Format_RGB32
+    )
+
+
+class Pictures(QObject):
+    arrived = Signal()
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._wishes: Sequence[Wish] = ()
+        self._held: dict[Wish, QImage | str] = {}
+        self._busy = False
+
+    def want(self, wishes: Sequence[Wish]) -> None:
+        """Lets go of everything else, except another size of the first photo while it is the best at hand."""
+        self._wishes = wishes
+        self._trim()
+        self._decode_next()
+
+    def best(self, photo: int, width: float) -> QImage | None:
+        """The smallest that is at least that many pixels wide, or else the largest."""
+        sizes = [
+            held for wish, held in self._held.items() if wish.photo == photo and isinstance(held, QImage)
+        ]
+        sizes.sort(key=QImage.width)
+        return next((image for image in sizes if image.width() >= width - 2), sizes[-1] if sizes else None)
+
+    def failure(self, photo: int) -> str:
+        return next(
+            (held for wish, held in self._held.items() if wish.photo == photo and isinstance(held, str)), ""
+        )
+
+    def retry(self) -> None:
+        self._held = {wish: held for wish, held in self._held.items() if isinstance(held, QImage)}
+        self._decode_next()
+
+    def _trim(self) -> None:
+        awaited = [wish.photo for wish in self._wishes[:1] if wish not in self._held]
+        self._held = {
+            wish: held for wish, held in self._held.items() if wish in self._wishes or wish.photo in awaited
+        }
+
+    def _decode_next(self) -> None:
+        wish = next((wish for wish in self._wishes if wish not in self._held), None)
+        if wish and not self._busy:
+            self._busy = True
+            self._session.read(self, partial(self._decode, wish), partial(self._keep, wish), slow=True)
+
+    def _decode(self, wish: Wish) -> QImage | str:
+        try:
+            return _decode(self._session.library, wish)
+        except BaseException:
+            self._busy = False  # or one unforeseen failure would leave every later picture blurred
+            raise
+
+    def _keep(self, wish: Wish, picture: QImage | str) -> None:
+        self._busy = False
+        self._held[wish] = picture
+        self._trim()
+        self.arrived.emit()
+        self._decode_next()
