@@ -40,6 +40,7 @@ class Session(QObject):
     corrected = Signal()  # the user changed something, so inference should run again
     selection_changed = Signal()
     theme_changed = Signal()
+    scanning_changed = Signal()
     toasted = Signal(Toast)
     place_wanted = Signal(object)
     viewer_wanted = Signal(object, int, object, bool)
@@ -54,13 +55,14 @@ class Session(QObject):
         self.settings = QSettings(str(settings_file), QSettings.Format.IniFormat)
         self.thumbnails = Pixmaps(self, library.images.thumbnail, THUMBNAIL_MEGABYTES)
         self.portraits = Pixmaps(self, library.images.portrait, PORTRAIT_MEGABYTES)
+        self.scanning = False
         self.tile_size = TileSize(self, self.settings)
         self.selector: Callable[[], Selection] = Selection
         self._readers, self._slow_readers = Workers(self, 2), Workers(self, 3)
         self._writer = Workers(self, 1)
         self._reads: dict[tuple[QObject, str], Future[Any]] = {}
         self._reloading = self._reload_again = False
-        self.people, self.history_labels = self._snapshot()
+        self._stamp, self.people, self.history_labels = self._snapshot()
         self._dress()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._dress)
 
@@ -110,9 +112,17 @@ class Session(QObject):
             self._reloading = True
             self._readers.submit(self._snapshot, self._reloaded)
 
-    def _snapshot(self) -> tuple[dict[int, Person], tuple[str | None, str | None]]:
+    def reload_if_changed(self) -> None:
+        def compare(stamp: int) -> None:
+            if stamp != self._stamp:
+                self.reload()
+
+        self.read(self, self.library.browse.stamp, compare)
+
+    def _snapshot(self) -> tuple[int, dict[int, Person], tuple[str | None, str | None]]:
+        stamp = self.library.browse.stamp()
         people = self.library.browse.people(hidden=True)
-        return {person.id: person for person in people}, self.library.history.labels()
+        return stamp, {person.id: person for person in people}, self.library.history.labels()
 
     def _reloaded(self, future: Future[Any]) -> None:
         self._reloading = False
@@ -121,7 +131,7 @@ class Session(QObject):
         self._conclude(self._announce, None, future)
 
     def _announce(self, snapshot: Any) -> None:
-        self.people, self.history_labels = snapshot
+        self._stamp, self.people, self.history_labels = snapshot
         self.thumbnails.retry_missing()
         self.portraits.retry_missing()
         self.changed.emit()
@@ -195,7 +205,7 @@ class Session(QObject):
         self.place_wanted.emit(Album(query, title, subtitle))
 
     def open_search(self, text: str) -> None:
-        self.place_wanted.emit(Search(text))
+        self.place_wanted.emit(Search(text.strip()) if text.strip() else Section.PHOTOS)
 
     def open_viewer(
         self, photos: Sequence[int], index: int, face: int | None = None, slideshow: bool = False

@@ -6,7 +6,7 @@ from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontDatabase, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from famgui.assets import RESOURCES
 from famgui.i18n import _
@@ -85,3 +85,10 @@ def _stylesheet(points: float) -> str:
         title_size=f"{points * 1.9:.0f}pt",
         heading_size=f"{points * 1.2:.0f}pt",
     )
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Sets a property that the stylesheet reads."""
+    widget.setProperty(name, value)
+    widget.style().polish(widget)
+    widget.update()

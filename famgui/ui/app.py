@@ -1,0 +1,91 @@
+"""Starts the window and ends it cleanly."""
+
+import gc
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from famgui.domain.errors import FamguiError
+from famgui.i18n import _
+from famgui.library.library import Library
+from famgui.ui.session import Session
+from famgui.ui.shell.instance import Instance
+from famgui.ui.shell.window import MainWindow
+from famgui.ui.theme.appearance import Appearance, dress
+from famgui.ui.theme.icons import app_icon
+
+# Each time that Qt calls into Python while a worker is busy, the window waits this long. Python's own is 5 ms.
+SWITCH_SECONDS = 0.0005
+SCAN_AFTER_MS = 150  # once the window is on screen
+SIGNAL_CHECK_MS = 250
+
+
+def application() -> QApplication:
+    sys.setswitchinterval(SWITCH_SECONDS)
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("famgui")
+    app.setDesktopFileName("famgui")
+    app.setWindowIcon(app_icon())
+    return app
+
+
+def run(library_folder: Path | None, folders: list[Path], models: Path | str | None) -> int:
+    app = application()
+    try:
+        with Library(library_folder) as library:
+            instance = Instance(library.folder)
+            if instance.claim(folders):
+                try:
+                    _show(app, library, instance, folders, models)
+                finally:
+                    instance.release()
+    except FamguiError as error:
+        _complain(str(error))
+        return 1
+    return 0
+
+
+def _show(
+    app: QApplication,
+    library: Library,
+    instance: Instance,
+    folders: Sequence[Path],
+    models: Path | str | None,
+) -> None:
+    session = Session(library)
+    window = MainWindow(session, models)
+    window.mishaps.catch_all()
+    window.show()
+    instance.summoned.connect(window.come_forward)
+    instance.listen()
+    if folders:
+        window.scanning.add_folders(folders)
+    elif window.sidebar.contents.folders:
+        QTimer.singleShot(SCAN_AFTER_MS, window.scanning.scan)
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, lambda _number, _frame: app.closeAllWindows())
+    # Python acts on a signal only while it runs, and an idle window is all Qt.
+    pulse = QTimer(interval=SIGNAL_CHECK_MS)
+    pulse.timeout.connect(lambda: None)
+    pulse.start()
+    gc.freeze()  # a full collection would otherwise walk all of Qt's bindings, which stalls scrolling
+    try:
+        app.exec()
+    finally:
+        sys.excepthook = sys.__excepthook__
+        unsaved = session.close()
+        window.scanning.stop()
+    if unsaved:
+        raise FamguiError(_("Your last change could not be saved. {reason}").format(reason=unsaved[0]))
+
+
+def _complain(message: str) -> None:
+    print(message, file=sys.stderr)
+    dress(Appearance.SYSTEM)
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "famgui", message, textFormat=Qt.TextFormat.PlainText)
+    box.setIconPixmap(app_icon().pixmap(64, 64))
+    box.exec()

@@ -1,0 +1,110 @@
+"""Controls that the browsing pages share."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider, QStackedWidget, QWidget
+
+from famgui.i18n import _
+from famgui.ui.grids.tiles import TileGrid
+from famgui.ui.session import Session
+from famgui.ui.tile_size import SIDES
+from famgui.ui.widgets.buttons import button, tool_button
+from famgui.ui.widgets.empty import EmptyState
+from famgui.ui.widgets.text import label, number
+
+
+class GridOrEmpty(QStackedWidget):
+    """Shows neither until it is known which is right, so that no message flashes by."""
+
+    def __init__(self, grid: TileGrid, beside: QWidget | None = None) -> None:
+        super().__init__()
+        self.grid, self.empty = grid, EmptyState("image-outline", "")
+        full = QWidget()
+        row = QHBoxLayout(full)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(0)
+        row.addWidget(grid)
+        if beside:
+            row.addWidget(beside)
+        self.addWidget(full)
+        self.addWidget(self.empty)
+        self.setFocusProxy(grid)
+
+    def show_grid(self) -> None:
+        self.setCurrentIndex(0)
+
+    def unless_empty(self, icon_name: str, title: str, text: str = "") -> None:
+        self.empty.say(icon_name, title, text)
+        self.setCurrentIndex(
+            0 if any(block.group.count or block.group.title for block in self.grid.tiles.blocks) else 1
+        )
+
+
+class SelectionBar(QWidget):
+    """The commonest things to do with what is chosen in a grid. It is there only while something is."""
+
+    def __init__(self, grid: TileGrid) -> None:
+        super().__init__()
+        self._grid, self._session = grid, grid.session
+        self._count = label(kind="muted")
+        self._conditions: dict[QPushButton, Callable[[int], bool]] = {}
+        self._more = tool_button("dots-horizontal", _("More"), self._show_menu)
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(0, 0, 0, 0)
+        self._row.setSpacing(6)
+        for part in (self._count, self._more, tool_button("close", _("Select nothing"), self._clear)):
+            self._row.addWidget(part)
+        grid.selection_changed.connect(self._follow)
+        self.hide()
+
+    def add(
+        self,
+        text: str,
+        icon_name: str,
+        act: str | Callable[[], object],
+        when: Callable[[int], bool] = bool,
+    ) -> None:
+        """`act` may be the key of a correction. `when` is given the number chosen."""
+        made = button(
+            text, (lambda: self._session.actions.do(act)) if isinstance(act, str) else act, None, icon_name
+        )
+        self._conditions[made] = when
+        self._row.insertWidget(len(self._conditions), made)
+
+    def _follow(self) -> None:
+        count = len(self._grid.chosen)
+        self._count.setText(_("{count} selected").format(count=number(count)) + "  ")
+        for part, when in self._conditions.items():
+            part.setVisible(when(count))
+        self.setVisible(count > 0)
+
+    def _show_menu(self) -> None:
+        self._session.show_menu(
+            self._session.selection, self._more.mapToGlobal(QPoint(0, self._more.height()))
+        )
+
+    def _clear(self) -> None:
+        self._grid.select(())
+
+
+class SizeSlider(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._size = size = session.tile_size
+        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=len(SIDES) - 1, pageStep=1)
+        self.slider.setFixedWidth(84)
+        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.slider.setAccessibleName(_("Thumbnail size"))
+        self._follow()
+        self.slider.valueChanged.connect(size.set_level)
+        size.changed.connect(self._follow)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(0)
+        row.addWidget(tool_button("minus", _("Smaller thumbnails"), lambda: size.step(-1)))
+        row.addWidget(self.slider)
+        row.addWidget(tool_button("plus", _("Larger thumbnails"), lambda: size.step(1)))
+
+    def _follow(self) -> None:
+        self.slider.setValue(self._size.level)

@@ -1,0 +1,153 @@
+"""The family by generation, then relatives and friends, with everyone else folded away."""
+
+from collections.abc import Iterable, Mapping
+
+from famgui.domain.people import Person
+from famgui.domain.roles import GENERATION, Role
+from famgui.i18n import _, ngettext
+from famgui.ui.grids.geometry import Group
+from famgui.ui.grids.people import FamilyGrid
+from famgui.ui.pages.controls import GridOrEmpty, SelectionBar
+from famgui.ui.places import Section
+from famgui.ui.selection import Selection
+from famgui.ui.session import Session
+from famgui.ui.widgets.buttons import button
+from famgui.ui.widgets.page import Page
+from famgui.ui.widgets.text import number, photo_count
+
+GENERATIONS = _("Grandparents"), _("Parents"), _("Children")
+CIRCLES = {Role.RELATIVE: _("Relatives"), Role.FRIEND: _("Friends")}
+NAMED, OTHERS, HIDDEN = _("More people"), _("Others"), _("Hidden")
+FAMILY_SIDES = {1: 148, 2: 136, 3: 92}  # by generations shown, so that all fit a window 720 high
+
+
+def rows_of(people: Iterable[Person]) -> dict[str, list[Person]]:
+    rows: dict[str, list[Person]] = {
+        title: [] for title in (*GENERATIONS, *CIRCLES.values(), NAMED, OTHERS, HIDDEN)
+    }
+    for person in people:
+        if person.hidden:
+            title = HIDDEN
+        elif person.role:
+            title = CIRCLES.get(person.role) or GENERATIONS[GENERATION[person.role]]
+        else:
+            title = NAMED if person.name else OTHERS
+        rows[title].append(person)
+    return {title: row for title, row in rows.items() if row}
+
+
+class FamilyPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _("Family"))
+        self._folded: dict[str, bool] = {}  # as the user left them
+        self._photos: int | None = None
+        self.grid = FamilyGrid(session)
+        self.grid.opened.connect(self._open)
+        self.grid.heading_clicked.connect(self._fold)
+        self.grid.selection_changed.connect(self._offer_unfolding)
+        self._unfold = button("", self._fold_all, "quiet")
+        bar = SelectionBar(self.grid)
+        bar.add(
+            _("Open"),
+            "account-outline",
+            lambda: session.open_person(*self.grid.chosen),
+            lambda count: count == 1,
+        )
+        bar.add(_("Photos together"), "image-multiple-outline", self._show_together, lambda count: count > 1)
+        bar.add(_("Name"), "pencil-outline", "name", lambda count: count == 1)
+        bar.add(_("Merge"), "call-merge", "merge")
+        self.header.add(self._unfold)
+        self.header.add(bar)
+        self.content = GridOrEmpty(self.grid)
+        self._see_faces = button(_("See the faces found"), lambda: session.open_section(Section.UNGROUPED))
+        self.content.empty.add_button(self._see_faces)
+        self.body.addWidget(self.content)
+        self.setFocusProxy(self.grid)
+        session.scanning_changed.connect(self.invalidate)
+
+    def selection(self) -> Selection:
+        return Selection(people=self.grid.selected())
+
+    def refresh(self) -> None:
+        self._arrange()
+        library, knows_me = self.session.library, any(each.is_me for each in self.session.people.values())
+        self.session.read(self, library.browse.photo_count, self._counted)
+        self.session.read(self, lambda: library.social.kin_words() if knows_me else {}, self._related, "kin")
+
+    def _counted(self, photos: int) -> None:
+        self._photos = photos
+        self._arrange()
+
+    def _related(self, words: Mapping[int, str]) -> None:
+        self.grid.kin_words = words
+
+    def _arrange(self) -> None:
+        rows = rows_of(self.session.people.values())
+        side = FAMILY_SIDES.get(sum(title in rows for title in GENERATIONS))
+        shown, groups = [], []
+        for title, row in rows.items():
+            folded = None
+            if title in (OTHERS, HIDDEN):
+                # Until there is a family to show, the others are all there is to see.
+                folded = self._folded.get(title, title == HIDDEN or any(each in rows for each in GENERATIONS))
+            shown += [] if folded else row
+            note = "" if title in GENERATIONS else number(len(row))
+            groups.append(
+                Group(0 if folded else len(row), title, note, side if title in GENERATIONS else None, folded)
+            )
+        self.grid.set_people(shown, groups)
+        self._offer_unfolding()
+        if self._photos is not None:
+            self._sum_up(self._photos)
+
+    def _sum_up(self, photos: int) -> None:
+        count = sum(not person.hidden for person in self.session.people.values())
+        summary = ngettext("{count} person in {photos}", "{count} people in {photos}", count)
+        self.header.set_title(
+            _("Family"), summary.format(count=number(count), photos=photo_count(photos)) if count else ""
+        )
+        self._see_faces.setVisible(bool(photos) and not self.session.scanning)
+        if self.session.scanning:
+            words = _("Looking for your family"), _("People appear here as their photos are read.")
+        elif not photos:
+            words = _("No photos yet"), _("Add a folder that holds some, with File ▸ Add Photo Folder.")
+        else:
+            words = (
+                _("Nobody to show yet"),
+                _("People appear once they are in a few photos, or when you name a face."),
+            )
+        self.content.unless_empty("account-group-outline", *words)
+
+    def _foldable(self) -> list[Group]:
+        return [block.group for block in self.grid.tiles.blocks if block.group.folded is not None]
+
+    def _offer_unfolding(self) -> None:
+        groups = self._foldable()
+        self._unfold.setText(_("Show everyone") if any(group.folded for group in groups) else _("Show fewer"))
+        self._unfold.setVisible(bool(groups) and not self.grid.chosen)
+
+    def _fold(self, title: str) -> None:
+        self._set_folded(
+            {group.title: not group.folded for group in self._foldable() if group.title == title}
+        )
+
+    def _fold_all(self) -> None:
+        fold = not any(group.folded for group in self._foldable())
+        self._set_folded({group.title: fold for group in self._foldable()})
+
+    def _set_folded(self, folded: Mapping[str, bool]) -> None:
+        self._folded.update(folded)
+        self._arrange()
+        opened = [block for block in self.grid.tiles.blocks if folded.get(block.group.title) is False]
+        if opened:
+            wanted = opened[0].top - self.grid.viewport().height() // 3
+            self.grid.verticalScrollBar().setValue(max(self.grid.offset, wanted))
+
+    def _open(self, index: int) -> None:
+        self.session.open_person(self.grid.ids[index])
+
+    def _show_together(self) -> None:
+        search, people = self.session.library.search, self.grid.selected()
+        self.session.read(
+            self, lambda: " and ".join(map(search.term_for, people)), self.session.open_search, "terms"
+        )

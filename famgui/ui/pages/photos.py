@@ -1,0 +1,165 @@
+"""Any set of photos: all of them, the favourites, a folder, an event or a search."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit
+
+from famgui.domain.errors import FamguiError, QueryError
+from famgui.domain.photos import Timeline
+from famgui.domain.query import EVERYTHING, Favourite, Query
+from famgui.domain.text import tidy
+from famgui.i18n import _
+from famgui.ui.editing.dialog import Dialog
+from famgui.ui.grids.photos import PhotoGrid
+from famgui.ui.pages.controls import GridOrEmpty, SelectionBar, SizeSlider
+from famgui.ui.pages.people_filter import PeopleFilter
+from famgui.ui.places import Album, Search, Section
+from famgui.ui.selection import Selection
+from famgui.ui.session import Session
+from famgui.ui.widgets.buttons import button, tool_button
+from famgui.ui.widgets.page import Page
+from famgui.ui.widgets.text import photo_count
+
+SECTIONS = {
+    Section.PHOTOS: Album(EVERYTHING, _("Photos")),
+    Section.FAVOURITES: Album(Favourite(), _("Favourites")),
+}
+EXAMPLES = _("Try names, roles, dates and words, such as “mother and child 2019” or “Ann at 3”.")
+MOST_REMEMBERED = 50  # places whose scroll position is kept
+
+
+class PhotosPage(Page):
+    misread = Signal(QueryError)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _("Photos"))
+        self.place: Album | Search = SECTIONS[Section.PHOTOS]
+        self._query: Query | None = None  # None until it has been read
+        self._offsets: dict[Album | Search, int] = {}
+        self.grid, self.filter = PhotoGrid(session), PeopleFilter(session)
+        self.content = GridOrEmpty(self.grid)
+        self.save = button(_("Save search"), self._save, "quiet", "bookmark-plus-outline")
+        bar = SelectionBar(self.grid)
+        bar.add(_("Favourite"), "heart-outline", "favourite")
+        bar.add(_("Export"), "export-variant", "export")
+        self._controls = (
+            tool_button("play-box-outline", _("Slideshow"), self._play),
+            tool_button("export-variant", _("Export these photos"), lambda: session.actions.do("export")),
+            SizeSlider(session),
+        )
+        for control in (bar, self.save, *self._controls):
+            self.header.add(control)
+        self.grid.selection_changed.connect(self._suit_controls)
+        self.body.addWidget(self.filter)
+        self.body.addWidget(self.content, 1)
+        self.setFocusProxy(self.grid)
+        self.filter.hide()
+        self._suit_controls()
+        session.scanning_changed.connect(self.invalidate)
+
+    def present(self, place: Section | Album | Search) -> None:
+        place = SECTIONS[place] if isinstance(place, Section) else place
+        if place != self.place:
+            self._offsets = dict([*self._offsets.items(), (self.place, self.grid.offset)][-MOST_REMEMBERED:])
+            self.place, self._query = place, None
+            self.grid.reset()
+            self.content.show_grid()
+            self.header.set_title(self._title)
+        self.invalidate()
+
+    def selection(self) -> Selection:
+        return Selection(photos=self.grid.selected(), query=self._query, title=self._title)
+
+    @property
+    def _title(self) -> str:
+        return self.place.title or (self.place.text if isinstance(self.place, Search) else "")
+
+    def refresh(self) -> None:
+        library, place = self.session.library, self.place
+
+        def find() -> tuple[Query, Timeline]:
+            query = library.search.parse(place.text) if isinstance(place, Search) else place.query
+            return query, library.browse.timeline(query)
+
+        self.session.read(self, find, self._show, failed=self._refuse)
+
+    def _show(self, found: tuple[Query, Timeline]) -> None:
+        arriving, (self._query, timeline) = self._query is None, found
+        self.grid.set_timeline(timeline)
+        if arriving:
+            self.grid.verticalScrollBar().setValue(self._offsets.pop(self.place, 0))
+        if isinstance(self.place, Search):
+            about = self.place.text if self.place.title else ""
+        else:
+            about = self.place.subtitle
+        self.header.set_title(self._title, " · ".join(filter(None, (photo_count(len(timeline.ids)), about))))
+        self.content.unless_empty(*self._when_empty())
+        self._suit_filter()
+
+    def _refuse(self, error: FamguiError) -> None:
+        self._query = None
+        self.grid.reset()
+        self.header.set_title(self._title)
+        self.content.unless_empty(
+            "magnify-close", str(error), EXAMPLES if isinstance(error, QueryError) else ""
+        )
+        self._suit_filter()
+        if isinstance(error, QueryError):
+            self.misread.emit(error)
+
+    def _when_empty(self) -> tuple[str, str, str]:
+        if isinstance(self.place, Search):
+            return "magnify", _("No photo matches"), EXAMPLES
+        if self.place == SECTIONS[Section.FAVOURITES]:
+            return (
+                "heart-outline",
+                _("No favourites yet"),
+                _("Select a photo that you love and choose Favourite."),
+            )
+        if self.session.scanning:
+            return "image-search-outline", _("Looking for photos"), _("They appear here as they are read.")
+        return (
+            "image-outline",
+            _("No photos here"),
+            _("Add a folder that holds some, with File ▸ Add Photo Folder."),
+        )
+
+    def _suit_filter(self) -> None:
+        if self._query is None or (isinstance(self.place, Album) and self._query != EVERYTHING):
+            self.filter.hide()
+        else:
+            self.filter.follow(self.place.text if isinstance(self.place, Search) else "", self._query)
+        self._suit_controls()
+
+    def _suit_controls(self) -> None:
+        unsaved = isinstance(self.place, Search) and not self.place.title and self._query is not None
+        self.save.setVisible(unsaved and not self.grid.chosen)
+        for control in self._controls:
+            control.setVisible(bool(self.grid.ids) and not self.grid.chosen)
+
+    def _play(self) -> None:
+        self.session.open_viewer(self.grid.ids, next(iter(self.grid.on_screen()), 0), slideshow=True)
+
+    def _save(self) -> None:
+        if isinstance(self.place, Search):
+            SaveSearchDialog(self, self.place.text).open()
+
+
+class SaveSearchDialog(Dialog):
+    def __init__(self, page: Page, text: str) -> None:
+        super().__init__(page.session, page.window(), _("Save this search"), _("Save"))
+        self.say(
+            _("Save this search"),
+            _("It becomes an album in the sidebar, and new photos join it by themselves."),
+        )
+        self._text, self.field = text, QLineEdit(text)
+        self.field.setAccessibleName(_("Name of the album"))
+        self.field.selectAll()
+        self.body.addWidget(self.field)
+        self.field.setFocus()
+
+    def submit(self) -> None:
+        session, saved = self.session, Search(self._text, tidy(self.field.text()))
+        save = partial(session.library.correct.save_search, saved.title, saved.text)
+        self.store(save, lambda _outcome: session.place_wanted.emit(saved))

@@ -1,0 +1,136 @@
+"""The head of a person's page: portrait, name, role, birth and company."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from famgui.domain.dates import span
+from famgui.domain.people import Person
+from famgui.i18n import _
+from famgui.ui.selection import Selection
+from famgui.ui.session import Session
+from famgui.ui.theme.colours import role_colour
+from famgui.ui.theme.icons import icon
+from famgui.ui.widgets.buttons import button, tool_button
+from famgui.ui.widgets.page import MARGIN
+from famgui.ui.widgets.portraits import PersonChip, Portrait
+from famgui.ui.widgets.strip import Strip
+from famgui.ui.widgets.text import (
+    ElidedLabel,
+    day_text,
+    label,
+    literal,
+    month_text,
+    number,
+    photo_count,
+    role_explanation,
+    role_text,
+    tooltip,
+)
+
+PORTRAIT_SIDE = 116
+
+
+def birth_text(person: Person) -> str:
+    if person.birth_given:
+        start = span(person.birth_given)[0]
+        return _("Born {date}").format(
+            date=(start.year, month_text(start), day_text(start))[person.birth_given.count("-")]
+        )
+    if person.birth_year is not None:
+        return _("Born about {year}").format(year=int(person.birth_year))
+    return _("Add a birth date")
+
+
+class Profile(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._id = session, 0
+        self._company: Sequence[tuple[Person, int]] = ()
+        self.portrait, self.name = Portrait(session, PORTRAIT_SIDE), ElidedLabel(kind="title")
+        self._rename = tool_button("pencil-outline", _("Rename"), partial(self._do, "name"))
+        self._add_name = button(_("Add a name"), partial(self._do, "name"), "primary")
+        self.role = button("", self._choose_role, "chip")
+        self._agree = button(_("That’s right"), self._confirm_role, "quiet", "check")
+        self.birth = button("", partial(self._do, "birth"), "chip", "cake-variant-outline")
+        self._facts, self._often = ElidedLabel(kind="muted"), label(_("Often with"), "muted")
+        self.companions = Strip(PersonChip.HEIGHT)
+        self._more = tool_button("dots-horizontal", _("More about this person"), self._show_menu)
+
+        lines = QVBoxLayout()
+        lines.setSpacing(7)
+        lines.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        for parts, last in (
+            ((self.name, self._rename, self._add_name), self._more),
+            ((self.role, self._agree, self.birth, self._facts), None),
+        ):
+            line = QHBoxLayout()
+            line.setSpacing(8)
+            for part in parts:
+                line.addWidget(part)
+            line.addStretch()
+            if last:
+                line.addWidget(last)
+            lines.addLayout(line)
+        company = QHBoxLayout()
+        company.setSpacing(8)
+        company.addWidget(self._often)
+        company.addWidget(self.companions, 1)
+        lines.addLayout(company)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(MARGIN, 6, MARGIN, 12)
+        row.setSpacing(22)
+        row.addWidget(self.portrait)
+        row.addLayout(lines, 1)
+
+    def present(self, person: Person) -> None:
+        if person.id != self._id:
+            self.set_companions(())
+        self._id = person.id
+        self.portrait.set_person(person)
+        self.name.setText(person.label)
+        self._rename.setVisible(bool(person.name))
+        self._add_name.setVisible(not person.name)
+        self.role.setText(literal(role_text(person) or _("Choose a role")))
+        self.role.setIcon(
+            icon("circle" if person.role_confirmed else "dots-circle", role_colour(person.role))
+        )
+        self.role.setToolTip(tooltip(role_explanation(person)))
+        self._agree.setVisible(person.role is not None and not person.role_confirmed)
+        self.birth.setText(birth_text(person))
+        guessed = person.birth_year is not None and not person.birth_given
+        self.birth.setToolTip(tooltip(_("A guess from how old they look on each date") if guessed else None))
+        facts = photo_count(person.photos), person.is_me and _("This is you"), person.hidden and _("Hidden")
+        self._facts.setText(" " + " · ".join(fact for fact in facts if fact))
+
+    def set_companions(self, company: Sequence[tuple[Person, int]]) -> None:
+        self._often.setVisible(bool(company))
+        if company != self._company:
+            self._company = company
+            chips = [PersonChip(self._session, other, number(shared)) for other, shared in company]
+            for chip, (other, shared) in zip(chips, company, strict=True):
+                chip.setToolTip(
+                    tooltip(other.label, _("{photos} together").format(photos=photo_count(shared)))
+                )
+                chip.clicked.connect(partial(self._open, other.id))
+            self.companions.fill(chips)
+
+    def _open(self, person: int) -> None:
+        self._session.open_person(person)
+
+    def _do(self, key: str) -> None:
+        self._session.actions.do(key, Selection(people=(self._id,)))
+
+    def _confirm_role(self) -> None:
+        self._do(f"role_{self._session.people[self._id].role}")
+
+    def _choose_role(self) -> None:
+        self._session.actions.role_menu([self._id]).popup(
+            self.role.mapToGlobal(QPoint(0, self.role.height() + 2))
+        )
+
+    def _show_menu(self) -> None:
+        below = self._more.mapToGlobal(QPoint(0, self._more.height()))
+        self._session.show_menu(Selection(people=(self._id,)), below)

@@ -1,0 +1,65 @@
+"""Backing up what the user said, and going back to a backup."""
+
+from collections.abc import Sequence
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QFileInfo, QLocale
+from PySide6.QtWidgets import QFileDialog, QListWidget, QWidget
+
+from famgui.i18n import _
+from famgui.ui.editing.dialog import Dialog
+from famgui.ui.session import Session
+
+
+def back_up(session: Session, parent: QWidget) -> None:
+    suggested = Path.home() / f"famgui-{date.today()}.sqlite"
+    chosen, _filter = QFileDialog.getSaveFileName(parent, _("Back up names and corrections"), str(suggested))
+    if chosen:
+        session.write(
+            partial(session.library.upkeep.backup, Path(chosen)),
+            lambda path: session.toast(_("Backed up to {path}").format(path=path)),
+        )
+
+
+class RestoreDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(session, parent, _("Restore a backup"), _("Restore"), 480)
+        self.say(
+            _("Restore a backup"),
+            _("Names and corrections go back to how they were then. You can undo this."),
+        )
+        self._paths: Sequence[Path] = ()
+        self.backups = QListWidget()
+        self.backups.setAccessibleName(_("Backups"))
+        self.backups.itemActivated.connect(self.submit)
+        self.body.addWidget(self.backups)
+        self.add_aside(_("Choose a file…"), self._choose)
+        self.accept_button.setEnabled(False)
+        session.read(self, session.library.upkeep.backups, self._list)
+
+    def _list(self, paths: Sequence[Path]) -> None:
+        self._paths = paths
+        for made in (QFileInfo(path).lastModified() for path in paths):
+            day = QLocale().toString(made.date(), _("d MMMM yyyy"))
+            self.backups.addItem(f"{day}, {QLocale().toString(made.time(), QLocale.FormatType.ShortFormat)}")
+        self.backups.setCurrentRow(0)
+        self.backups.setVisible(bool(paths))
+        self.accept_button.setEnabled(bool(paths))
+        if not paths:
+            self.say(
+                _("Restore a backup"), _("There are no automatic backups yet. Choose one that you saved.")
+            )
+            self.fit()
+
+    def submit(self) -> None:
+        self._restore(self._paths[self.backups.currentRow()])
+
+    def _choose(self) -> None:
+        chosen, _filter = QFileDialog.getOpenFileName(self, _("Choose a backup"), str(Path.home()))
+        if chosen:
+            self._restore(Path(chosen))
+
+    def _restore(self, path: Path) -> None:
+        self.store(partial(self.session.library.upkeep.restore, path))

@@ -1,0 +1,68 @@
+"""A notice above the pages, which stays until it is dealt with or dismissed."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from famgui.domain.reports import Finished, ModelsMissing, Progress, Report
+from famgui.i18n import _
+from famgui.ui.shell.scanning import Scanning
+from famgui.ui.theme.fonts import font
+from famgui.ui.widgets.buttons import button, tool_button
+from famgui.ui.widgets.page import MARGIN
+from famgui.ui.widgets.text import label
+
+
+class Banner(QWidget):
+    def __init__(self, title: str, *buttons: QPushButton) -> None:
+        super().__init__()
+        heading, self.text = label(title, wrap=True), label(wrap=True)
+        heading.setFont(font(bold=True))
+        words = QVBoxLayout()
+        words.setSpacing(2)
+        words.addWidget(heading)
+        words.addWidget(self.text)
+        frame = QFrame()
+        frame.setProperty("kind", "banner")
+        row = QHBoxLayout(frame)
+        row.setContentsMargins(16, 10, 8, 10)
+        row.addLayout(words, 1)
+        for part in (*buttons, tool_button("close", _("Dismiss"), self.hide)):
+            row.addWidget(part)
+        outer = QVBoxLayout(self)
+        outer.setContentsMargins(MARGIN, 0, MARGIN, 8)
+        outer.addWidget(frame)
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self.text.setText(text)
+        self.show()
+
+
+class ModelsBanner(Banner):
+    def __init__(self, scanning: Scanning) -> None:
+        retry, choose = button(_("Retry")), button(_("Choose folder…"))
+        super().__init__(_("Using the built-in face models, which recognise far fewer people"), retry, choose)
+        self._scanning, self._told = scanning, False
+        retry.clicked.connect(self._retry)
+        choose.clicked.connect(self.choose_folder)
+        scanning.reported.connect(self._take)
+
+    def choose_folder(self) -> None:
+        if chosen := QFileDialog.getExistingDirectory(
+            self.window(), _("Choose the folder that holds the face models")
+        ):
+            self._told = False
+            self._scanning.choose_models(Path(chosen))
+
+    def _retry(self) -> None:
+        self._told = False
+        self.hide()
+        self._scanning.scan()
+
+    def _take(self, report: Report) -> None:
+        if isinstance(report, ModelsMissing) and not self._told:
+            self._told = True  # every later scan would say it again
+            self.say(report.reason)
+        elif isinstance(report, Progress | Finished) and not self._told:
+            self.hide()

@@ -1,0 +1,101 @@
+"""What the sidebar lists."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from famgui.domain.photos import Folder
+from famgui.domain.query import InFolder
+from famgui.i18n import _, ngettext
+from famgui.library.library import Library
+from famgui.ui.places import Album, Place, Search, Section
+from famgui.ui.widgets.text import number, photo_count
+
+SECTIONS = {
+    Section.FAMILY: (_("Family"), "account-group-outline"),
+    Section.PHOTOS: (_("Photos"), "image-multiple-outline"),
+    Section.EVENTS: (_("Events"), "calendar-star"),
+    Section.GRAPH: (_("Graph"), "graph-outline"),
+    Section.REVIEW: (_("Review"), "checkbox-marked-circle-outline"),
+    Section.FAVOURITES: (_("Favourites"), "heart-outline"),
+    Section.UNGROUPED: (_("Ungrouped faces"), "face-recognition"),
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    icon_name: str = ""  # headings have none
+    place: Place | None = None
+    note: str = ""
+    tip: tuple[str, ...] = ()
+    folder: Folder | None = None  # where it is an album folder
+    path: Path | None = None
+    depth: int = 0
+    unfolded: bool | None = None  # None where there is nothing inside
+
+
+@dataclass(frozen=True)
+class Contents:
+    folders: list[Folder]
+    saved: Mapping[str, str] = field(default_factory=dict)
+    inside: Mapping[Path, Collection[Path]] = field(default_factory=dict)  # each directory's own directories
+    questions: int = 0
+    problems: int = 0
+
+    @classmethod
+    def read(cls, library: Library) -> "Contents":
+        browse, folders = library.browse, library.browse.folders()
+        inside = _nest(browse.albums(), {folder.path for folder in folders})
+        return cls(
+            folders, library.search.saved(), inside, len(library.review.questions()), len(browse.problems())
+        )
+
+
+def _nest(directories: Iterable[Path], roots: Collection[Path]) -> dict[Path, set[Path]]:
+    inside: dict[Path, set[Path]] = {}
+    for path in directories:
+        while path not in roots and path not in (siblings := inside.setdefault(path.parent, set())):
+            siblings.add(path)
+            path = path.parent
+    return inside
+
+
+def entries(contents: Contents, unfolded: Collection[Path]) -> Iterator[Entry]:
+    for section, (title, icon_name) in SECTIONS.items():
+        waiting = contents.questions if section is Section.REVIEW else 0
+        yield Entry(title, icon_name, section, number(waiting) if waiting else "")
+    if contents.saved:
+        yield Entry(_("Saved searches"))
+    for title, text in sorted(contents.saved.items(), key=lambda saved: saved[0].casefold()):
+        yield Entry(title, "bookmark-outline", Search(text, title), tip=(title, text))
+    yield Entry(_("Folders"))
+    for folder in contents.folders:
+        yield from _directory(contents, unfolded, folder.path, folder)
+
+
+def _directory(
+    contents: Contents, unfolded: Collection[Path], path: Path, folder: Folder | None, depth: int = 0
+) -> Iterator[Entry]:
+    name, icon_name, note, tip = path.name or str(path), "folder-outline", "", [str(path)]
+    about = str(path)
+    if folder:
+        tip.append(photo_count(folder.photos))
+        if folder.left_out:
+            left_out = ngettext(
+                "{count} video or other file is left out",
+                "{count} videos and other files are left out",
+                folder.left_out,
+            )
+            tip.append(left_out.format(count=number(folder.left_out)))
+        if folder.offline:
+            icon_name, note = "folder-off-outline", _("Offline")
+            about = _("Offline: connect its drive to see these photos at full size.")
+            tip.append(about)
+    children = contents.inside.get(path, ())
+    is_open = path in unfolded if children else None
+    yield Entry(
+        name, icon_name, Album(InFolder(path), name, about), note, tuple(tip), folder, path, depth, is_open
+    )
+    for child in sorted(children, key=lambda each: each.name.casefold()) if is_open else ():
+        yield from _directory(contents, unfolded, child, None, depth + 1)

@@ -1,0 +1,80 @@
+"""The window's side of the background process, which reads photos and works out who is who."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from famgui.domain.reports import Changed, Failed, Finished, Followed, Paused, Progress, Report
+from famgui.library.background import Background
+from famgui.ui.session import Session
+
+LOOK_EVERY_MS = 2000  # for what commands in a terminal have changed
+
+
+class Scanning(QObject):
+    reported = Signal(object)
+    _received = Signal(object)  # on the reader's thread
+
+    def __init__(self, session: Session, models: Path | str | None) -> None:
+        super().__init__(session)
+        self._session, self._models = session, models
+        self._background: Background | None = None
+        self._timer = QTimer(self, interval=LOOK_EVERY_MS)
+        self._timer.timeout.connect(session.reload_if_changed)
+        self._received.connect(self.take, Qt.ConnectionType.QueuedConnection)
+        session.corrected.connect(self._think)
+
+    def scan(self) -> None:
+        self._timer.start()
+        if self._background:
+            self._background.scan()
+        else:
+            self._background = Background(self._session.library.folder, self._received.emit, self._models)
+
+    def add_folders(self, paths: Sequence[Path]) -> None:
+        def added(_nothing: object) -> None:
+            self._set_scanning(True)
+            self.scan()
+
+        self._session.write(partial(self._session.library.upkeep.add_folders, paths), added)
+
+    def choose_models(self, folder: Path) -> None:
+        def chosen(_nothing: object) -> None:
+            if self._models:  # the choice of the command line would overrule this one
+                self.stop()
+                self._models = None
+            self.scan()
+
+        self._session.write(partial(self._session.library.upkeep.choose_models, folder), chosen)
+
+    def pause(self) -> None:
+        if self._background:
+            self._background.pause()
+
+    def resume(self) -> None:
+        if self._background:
+            self._background.resume()
+
+    def stop(self) -> None:
+        self._timer.stop()
+        if self._background:
+            self._background.stop()
+            self._background = None
+
+    def take(self, report: Report) -> None:
+        if isinstance(report, Changed | Finished | Followed):
+            self._session.reload_if_changed()
+        if isinstance(report, Progress | Finished | Paused | Failed):
+            self._set_scanning(isinstance(report, Progress))
+        self.reported.emit(report)
+
+    def _set_scanning(self, scanning: bool) -> None:
+        if scanning != self._session.scanning:
+            self._session.scanning = scanning
+            self._session.scanning_changed.emit()
+
+    def _think(self) -> None:
+        if self._background:
+            self._background.think()

@@ -1,0 +1,254 @@
+"""The main window: sidebar, search box and pages, with the welcome or the viewer in their place."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QByteArray, QEvent, QSize, QStandardPaths, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QMouseEvent
+from PySide6.QtWidgets import (
+    QFileDialog,
+    QHBoxLayout,
+    QMainWindow,
+    QSplitter,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from famgui.domain.query import InFolder
+from famgui.domain.reports import Failed, Followed, Report
+from famgui.i18n import _
+from famgui.ui.editing.actions import Actions
+from famgui.ui.grids.photos import PhotoGrid
+from famgui.ui.grids.tiles import TileGrid
+from famgui.ui.pages.welcome import Welcome
+from famgui.ui.places import Album, Place, Search, Section, Someone
+from famgui.ui.selection import Selection
+from famgui.ui.session import Session
+from famgui.ui.shell.banner import Banner, ModelsBanner
+from famgui.ui.shell.entries import Contents
+from famgui.ui.shell.menus import Menus
+from famgui.ui.shell.mishaps import Mishaps
+from famgui.ui.shell.navigator import Navigator
+from famgui.ui.shell.scanning import Scanning
+from famgui.ui.shell.search_box import SearchBox
+from famgui.ui.shell.sidebar import Sidebar
+from famgui.ui.shell.status import StatusBar
+from famgui.ui.theme.icons import app_icon
+from famgui.ui.toasts import ToastView
+from famgui.ui.widgets.buttons import tool_button
+from famgui.ui.widgets.drags import dropped_paths
+from famgui.ui.widgets.page import MARGIN
+
+if TYPE_CHECKING:
+    from famgui.ui.viewer.page import Viewer
+
+USUAL_SIZE, SMALLEST_SIZE, SIDEBAR_WIDTH = (1280, 800), (900, 600), 216
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, session: Session, models: Path | str | None = None) -> None:
+        super().__init__()
+        self.session, self.scanning = session, Scanning(session, models)
+        self.viewer: Viewer | None = None
+        session.actions, session.selector = Actions(session, self), self._selection
+        self.setWindowTitle("famgui")
+        self.setWindowIcon(app_icon())
+        self.setMinimumSize(*SMALLEST_SIZE)
+        self.setAcceptDrops(True)
+
+        self.navigator, self.search = Navigator(session), SearchBox(session)
+        self.sidebar = Sidebar(session, Contents(session.library.browse.folders()), self.choose_folder)
+        self.status, self.models_banner = StatusBar(session, self.scanning), ModelsBanner(self.scanning)
+        self.notice = Banner(_("About your library"))
+        self._back = tool_button("chevron-left", _("Back"), session.back)
+        self._forward = tool_button("chevron-right", _("Forward"), self.navigator.forward)
+        self.welcome, self._browser = Welcome(self.choose_folder), self._lay_out()
+        self._screens = QStackedWidget()
+        self._screens.addWidget(self._browser)
+        self._screens.addWidget(self.welcome)
+        self.setCentralWidget(self._screens)
+        self.toasts, self.mishaps, self.menus = ToastView(self), Mishaps(session, self), Menus(self)
+
+        session.toasted.connect(self.toasts.present)
+        session.place_wanted.connect(self.navigator.go)
+        session.viewer_wanted.connect(self._view)
+        session.back_wanted.connect(self._go_back)
+        self.navigator.moved.connect(self._moved)
+        self.navigator.misread.connect(self.search.mark)
+        self.sidebar.contents_read.connect(self._follow_sidebar)
+        self.scanning.reported.connect(self._take)
+        self._restore()
+        self.sidebar.invalidate()
+        if session.library.notice:
+            self.notice.say(session.library.notice)
+
+    def _lay_out(self) -> QSplitter:
+        self.search.setMaximumWidth(560)
+        top = QHBoxLayout()
+        top.setContentsMargins(MARGIN - 10, 10, MARGIN, 6)
+        top.setSpacing(0)
+        top.addWidget(self._back)
+        top.addWidget(self._forward)
+        top.addStretch(1)
+        top.addWidget(self.search, 6)
+        top.addStretch(1)
+        top.addSpacing(54)  # as wide as the arrows, to centre the box
+        right = QWidget()
+        column = QVBoxLayout(right)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addLayout(top)
+        for part in (self.notice, self.models_banner, self.navigator, self.status):
+            column.addWidget(part, part is self.navigator)
+        splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        splitter.addWidget(self.sidebar)
+        splitter.addWidget(right)
+        splitter.setStretchFactor(1, 1)
+        splitter.setSizes([SIDEBAR_WIDTH, USUAL_SIZE[0] - SIDEBAR_WIDTH])
+        return splitter
+
+    def _restore(self) -> None:
+        settings = self.session.settings
+        if not self.restoreGeometry(cast(QByteArray, settings.value("geometry", QByteArray(), QByteArray))):
+            self.resize(self.screen().availableSize().boundedTo(QSize(*USUAL_SIZE)))
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
+        self._browser.restoreState(cast(QByteArray, settings.value("sidebar", QByteArray(), QByteArray)))
+        last = settings.value("section")
+        self.navigator.start_at(next((each for each in Section if each == last), Section.FAMILY))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        settings, places = self.session.settings, [*self.navigator.behind, self.navigator.place]
+        settings.setValue("geometry", self.saveGeometry())
+        settings.setValue("sidebar", self._browser.saveState())
+        settings.setValue(
+            "section", next((str(each) for each in reversed(places) if isinstance(each, Section)), "")
+        )
+        super().closeEvent(event)
+
+    # Folders
+
+    def choose_folder(self) -> None:
+        pictures = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
+        start = pictures if Path(pictures).is_dir() else str(Path.home())
+        if chosen := QFileDialog.getExistingDirectory(self, _("Add a photo folder"), start):
+            self.scanning.add_folders([Path(chosen)])
+
+    def come_forward(self, folders: Sequence[Path]) -> None:
+        """For a second start on the same library."""
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.raise_()
+        self.activateWindow()
+        if folders:
+            self.scanning.add_folders(folders)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_paths(event.mimeData())))
+        event.setDropAction(Qt.DropAction.CopyAction)  # after a move, a file manager deletes the original
+        self.welcome.expect_drop(event.isAccepted())
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self.welcome.expect_drop(False)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.welcome.expect_drop(False)
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.scanning.add_folders(dropped_paths(event.mimeData()))
+
+    # Moving about
+
+    @property
+    def viewing(self) -> bool:
+        return self._screens.currentWidget() is self.viewer
+
+    @property
+    def grid(self) -> TileGrid | None:
+        grid = getattr(self.navigator.page, "grid", None)
+        return grid if isinstance(grid, TileGrid) and not self.viewing else None
+
+    def find_photos(self) -> None:
+        self._leave_viewer()
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.BackButton:
+            self._go_back()
+        elif event.button() == Qt.MouseButton.ForwardButton:
+            self.navigator.forward()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.WindowStateChange:
+            self.menuBar().setVisible(not self.isFullScreen())
+        super().changeEvent(event)
+
+    def _selection(self) -> Selection:
+        return self.viewer.selection() if self.viewer and self.viewing else self.navigator.page.selection()
+
+    def _go_back(self) -> None:
+        if self.viewing:
+            self._leave_viewer()
+        else:
+            self.navigator.back()
+
+    def _moved(self, place: Place) -> None:
+        self._leave_viewer()
+        self._show_screen()
+        self.sidebar.point_at(Section.FAMILY if isinstance(place, Someone) else place)
+        self.search.present(place.text if isinstance(place, Search) else "")
+        self._back.setEnabled(bool(self.navigator.behind))
+        self._forward.setEnabled(bool(self.navigator.ahead))
+        self.setFocus()
+        self.session.selection_changed.emit()
+
+    def _show_screen(self) -> None:
+        bare = not (self.sidebar.contents.folders or self.session.people or self.session.scanning)
+        self._screens.setCurrentWidget(self.welcome if bare else self._browser)
+        self.setFocusProxy(self.welcome if bare else self.navigator)
+
+    def _follow_sidebar(self, contents: Contents) -> None:
+        """Leaves a saved search or a folder that is no more."""
+        match self.navigator.place:
+            case Search(text=text, title=title) if title and contents.saved.get(title) != text:
+                self.navigator.start_at(
+                    Search(contents.saved[title], title) if title in contents.saved else Search(text)
+                )
+            case Album(query=InFolder(path=path)) if not any(
+                path.is_relative_to(each.path) for each in contents.folders
+            ):
+                self.navigator.start_at(Section.PHOTOS)
+        if not self.viewing:
+            self._show_screen()
+
+    def _view(self, photos: Sequence[int], index: int, face: int | None, slideshow: bool) -> None:
+        if self.viewer is None:
+            from famgui.ui.viewer.page import Viewer
+
+            self.viewer = Viewer(self.session)
+            self.viewer.closed.connect(self._viewed)
+            self._screens.addWidget(self.viewer)
+        self._screens.setCurrentWidget(self.viewer)
+        self.setFocusProxy(self.viewer)
+        self.viewer.open(photos, index, face, slideshow)
+        self.viewer.setFocus()
+        self.session.selection_changed.emit()
+
+    def _leave_viewer(self) -> None:
+        if self.viewing:
+            self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
+            self._show_screen()
+            self.setFocus()
+            self.session.selection_changed.emit()
+
+    def _viewed(self, photo: int) -> None:
+        self._leave_viewer()
+        if isinstance(grid := self.grid, PhotoGrid):
+            grid.go_to(photo)
+
+    def _take(self, report: Report) -> None:
+        if isinstance(report, Followed):
+            self.toasts.follow(report.lines)
+        elif isinstance(report, Failed) and report.details:
+            self.mishaps.show(f"{report.message}\n{report.details}")

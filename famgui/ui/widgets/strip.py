@@ -1,0 +1,34 @@
+"""One line of widgets, of which as many show as fit whole."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+GAP = 6
+
+
+class Strip(QWidget):
+    def __init__(self, height: int) -> None:
+        super().__init__()
+        self.parts: Sequence[QWidget] = ()
+        self.setFixedHeight(height)
+
+    def fill(self, parts: Sequence[QWidget]) -> None:
+        for part in self.parts:
+            part.hide()
+            part.deleteLater()
+        self.parts = parts
+        for part in parts:
+            part.setParent(self)
+        self._place()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place()
+
+    def _place(self) -> None:
+        left = 0
+        for part in self.parts:
+            part.move(left, 0)
+            part.setVisible(left + part.width() <= self.width())
+            left += part.width() + GAP
