@@ -130,7 +130,7 @@ class Actions(QObject):
         return Target(self._session, self._window, selection or self._session.selection)
 
     def _action(self, parent: QObject, command: Command, target: Target | None) -> QAction:
-        run = partial(self.do, command.key, target and target.selection)
+        run = partial(self.do, command.key, target.selection if target else None)
         text = (target and command.reworded(target)) or command.text
         made = action(parent, literal(text), run, command.shortcut, command.icon)
         made.setObjectName(command.key)

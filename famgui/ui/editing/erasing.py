@@ -34,8 +34,8 @@ class EraseDialog(Dialog):
     def _mention(self, backups: Sequence[Path]) -> None:
         if backups:
             held = ngettext(
-                "{count} earlier backup keeps the names and corrections that it holds, but no pictures. It is in {folder}.",
-                "{count} earlier backups keep the names and corrections that they hold, but no pictures. They are in {folder}.",
+                "{count} earlier backup in {folder} will still hold names, but no pictures.",
+                "{count} earlier backups in {folder} will still hold names, but no pictures.",
                 len(backups),
             )
             self.backups.setText(held.format(count=len(backups), folder=backups[0].parent))

@@ -57,7 +57,7 @@ def _cover(target: Target) -> None:
 
 
 def _about_owner(text: str) -> Callable[[Target], str | None]:
-    return lambda target: target.owner and text.format(name=short_name(target.owner))
+    return lambda target: text.format(name=short_name(target.owner)) if target.owner else None
 
 
 STRANGER = Command(

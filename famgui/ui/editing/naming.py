@@ -69,9 +69,7 @@ class NameDialog(Dialog):
             super().refuse(error)
             return
         self._namesake, other = error.person, self.session.people.get(error.person)
-        offer = _(
-            "There is already someone called {name}. Merge them if this is the same person, or type another name."
-        )
+        offer = _("This is {name}. Merge the two if they are the same person, or type another name.")
         self.offer.setText(offer.format(name=short_name(other) if other else self.field.text()))
         self._their_portrait.set_person(other)
         self._banner.show()

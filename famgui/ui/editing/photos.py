@@ -1,11 +1,13 @@
 """What can be done with photos, and with whatever stands for some."""
 
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QProcess, QUrl
 from PySide6.QtGui import QDesktopServices
 
+from famgui.domain.photos import Photo
 from famgui.domain.query import EVERYTHING, AnyOf, Chosen, Query, Shows
 from famgui.i18n import _
 from famgui.ui.editing.command import Command, Target
@@ -23,11 +25,12 @@ def _toggle_favourite(target: Target) -> None:
 
 
 def _fix_date(target: Target) -> None:
+    def ask(photos: Mapping[int, Photo]) -> None:
+        if photos:
+            DateDialog(target.session, target.window, list(photos.values())).open()
+
     target.session.read(
-        target.window,
-        lambda: list(target.library.browse.photos(target.all_photos()).values()),
-        lambda photos: photos and DateDialog(target.session, target.window, photos).open(),
-        "dates",
+        target.window, lambda: target.library.browse.photos(target.all_photos()), ask, "dates"
     )
 
 

@@ -5,7 +5,6 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QHideEvent
@@ -15,15 +14,13 @@ from shiboken6 import isValid
 from famgui.domain.errors import FamguiError
 from famgui.domain.exports import ExportFormat, ExportProgress, ExportReport
 from famgui.domain.query import Query
+from famgui.domain.reports import ExportPreview
 from famgui.i18n import _, ngettext
 from famgui.ui.editing.dialog import Dialog
 from famgui.ui.export.options import Options
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.text import label, number, photo_count
-
-if TYPE_CHECKING:
-    from famgui.library.exports import ExportPreview
 
 PROGRESS_MS = 100
 
@@ -47,7 +44,7 @@ class _Run:
         return None
 
 
-def _guesses_text(preview: "ExportPreview") -> str:
+def _guesses_text(preview: ExportPreview) -> str:
     faces, roles = preview.guessed_faces, preview.guessed_roles
     counts = (
         (faces, ngettext("{count} guessed face", "{count} guessed faces", faces)),
@@ -75,8 +72,9 @@ class ExportDialog(Dialog):
         row.setContentsMargins(14, 10, 10, 10)
         row.addWidget(self.guesses, 1)
         row.addWidget(self.accept_guesses)
-        self.bar = QProgressBar(accessibleName=_("Progress of the export"))
-        self.skipped = QPlainTextEdit(readOnly=True, accessibleName=_("Files that were skipped"))
+        self.bar, self.skipped = QProgressBar(), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.bar.setAccessibleName(_("Progress of the export"))
+        self.skipped.setAccessibleName(_("Files that were skipped"))
         self.skipped.setFixedHeight(150)
         for part in (self.options, self._banner, self.bar, self.skipped):
             self.body.addWidget(part)
@@ -98,7 +96,7 @@ class ExportDialog(Dialog):
         work = partial(self.session.library.exports.preview, self._query)
         self.session.read(self, work, self._counted, "preview", self.refuse, slow=True)
 
-    def _counted(self, preview: "ExportPreview") -> None:
+    def _counted(self, preview: ExportPreview) -> None:
         self._preview = preview
         self._ask()
 

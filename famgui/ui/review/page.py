@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QKeySequence, QShowEvent
+from PySide6.QtGui import QKeySequence, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedLayout, QVBoxLayout, QWidget
 
 from famgui.domain.errors import FamguiError
@@ -35,15 +35,9 @@ class _Queue(NamedTuple):
     card: Card | None
 
 
-def _read(
-    library: Library, showing: Question | None, answered: Sequence[Hashable], skipped: Set[Hashable]
-) -> _Queue:
-    """An answer that was undone is asked again first. Otherwise the question on screen stays, whatever
-    inference has made of it meanwhile, or a key meant for it could answer another."""
-    questions = {identity(question): question for question in library.review.questions()}
-    undone = [questions[key] for key in answered if key in questions]
-    waiting = [question for key, question in questions.items() if key not in skipped]
-    cards = (read_card(library.browse, question) for question in (*undone, showing, *waiting) if question)
+def _read(library: Library, first: Sequence[Question], skipped: Set[Hashable]) -> _Queue:
+    questions = {identity(question): question for question in library.review.questions(first)}
+    cards = (read_card(library.browse, question) for key, question in questions.items() if key not in skipped)
     return _Queue(set(questions), next(filter(None, cards), None))
 
 
@@ -72,9 +66,9 @@ class ReviewPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Review"))
         self.card: Card | None = None
-        self._pinned = False  # whether the card stays when the queue changes
         self._waiting = False  # for the next card
-        self._answered: list[Hashable] = []
+        self._storing = False  # an answer, which a read begun now might not see
+        self._answered: list[Question] = []
         self._skipped: set[Hashable] = set()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -94,7 +88,6 @@ class ReviewPage(Page):
         for view in (QWidget(), self._asking, self.finished):
             self._views.addWidget(view)
         self.body.addLayout(self._views, 1)
-        session.corrected.connect(self._unpin)
 
     def _build_question(self) -> QWidget:
         self.question, self.hint = ElidedLabel(kind="title"), ElidedLabel(kind="muted")
@@ -145,9 +138,14 @@ class ReviewPage(Page):
         return made
 
     def refresh(self) -> None:
-        showing = self.card.question if self.card and self._pinned else None
-        work = partial(_read, self.session.library, showing, list(self._answered), set(self._skipped))
-        self.session.read(self, work, self._present)
+        """An answer that was undone is asked again first. Otherwise the question on screen stays, whatever
+        inference has made of it meanwhile, or a key meant for it could answer another."""
+        if self._storing:
+            return
+        first = [*self._answered, *([self.card.question] if self.card else [])]
+        self.session.read(
+            self, partial(_read, self.session.library, first, set(self._skipped)), self._present
+        )
 
     def selection(self) -> Selection:
         if self.card is None or self._waiting:
@@ -158,21 +156,16 @@ class ReviewPage(Page):
         return Selection(people=tuple(filter(None, (question.person, question.other))))
 
     def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
+        self._storing = False  # in case the last answer failed in a way that nobody foresaw
+        self.invalidate()
         self.setFocus()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._unpin()
-
-    def _unpin(self) -> None:
-        self._pinned = False
 
     def _present(self, queue: _Queue) -> None:
         card, before = queue.card, self.card
-        self._answered = [key for key in self._answered if key not in queue.open]
+        self._answered = [question for question in self._answered if identity(question) not in queue.open]
         self._skipped &= queue.open
-        self.card, self._pinned, self._waiting = card, True, False
-        left = max(len(queue.open - self._skipped), 1)
+        self.card, self._waiting = card, False
+        left = len(queue.open - self._skipped)
         count = ngettext("{count} question", "{count} questions, the most useful first", left)
         self.header.set_title(_("Review"), count.format(count=number(left)) if card else "")
         self.undo_button.setVisible(bool(self._answered))
@@ -218,14 +211,15 @@ class ReviewPage(Page):
     def _answer(self, yes: bool) -> None:
         if self.card is None or self._waiting:
             return
-        question, self._waiting = self.card.question, True
+        question, self._waiting, self._storing = self.card.question, True, True
 
         def stored(outcome: Outcome) -> None:
-            self._answered.append(identity(question))
+            self._answered.append(question)
             self._advance()
 
         def refused(error: FamguiError) -> None:
             self.session.toast(str(error), error=True)
+            self._skipped.add(identity(question))
             self._advance()
 
         self.session.cancel(self)
@@ -243,5 +237,5 @@ class ReviewPage(Page):
         self._advance()
 
     def _advance(self) -> None:
-        self._pinned, self._waiting = False, True
+        self._waiting, self._storing = True, False
         self.refresh()

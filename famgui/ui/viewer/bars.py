@@ -80,7 +80,7 @@ class TopBar(QFrame):
 
 
 class FootBar(QFrame):
-    """The caption, and who is in the photo at what age. Its height never changes, so the picture stays put."""
+    """The caption, and who is in the photo at what age. Of one height, so that the picture stays put."""
 
     person_chosen = Signal(int)
 
@@ -124,7 +124,7 @@ class FootBar(QFrame):
         self.chips = []
         room = self.window().width() * CHIPS_SHARE - ROOM_FOR_MORE
         for person in people:
-            chip = PersonChip(self._session, person, age_text(person, photo and photo.taken))
+            chip = PersonChip(self._session, person, age_text(person, photo.taken if photo else None))
             if (room := room - chip.width()) < 0:
                 break
             chip.clicked.connect(lambda _checked=False, chosen=person.id: self.person_chosen.emit(chosen))

@@ -27,6 +27,10 @@ SMALLEST_DRAWN = 12  # points; less is a slip of the hand
 FADE_MS = 450
 
 
+def _is_deliberate(drawn: QRectF) -> bool:
+    return min(drawn.width(), drawn.height()) >= SMALLEST_DRAWN
+
+
 class Easel(Stage):
     menu_wanted = Signal(object, QPoint)  # a Label, or None for the photo itself
     label_chosen = Signal(object, QPoint)
@@ -154,7 +158,7 @@ class Easel(Stage):
             placed = self._at(event.position())
             self.choose(placed.label.face.id if placed else None)
             self.correct_current()
-        elif self.sketch and min(self.framing.rect_of(self.sketch).getRect()[2:]) >= SMALLEST_DRAWN:
+        elif self.sketch and _is_deliberate(self.framing.rect_of(self.sketch)):
             self.drawn.emit(self.sketch)
         else:
             self.show_sketch(None)

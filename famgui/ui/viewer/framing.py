@@ -38,16 +38,17 @@ class Framing:
         return QRectF(QPointF(left, start(size.height(), self.view.height(), self.focus.y())), size)
 
     def rect_of(self, box: Box) -> QRectF:
-        left, top, width, height = self.rect.getRect()
-        return QRectF(left + box.left * width, top + box.top * height, box.width * width, box.height * height)
+        whole = self.rect
+        corner = whole.topLeft() + QPointF(box.left * whole.width(), box.top * whole.height())
+        return QRectF(corner, QSizeF(box.width * whole.width(), box.height * whole.height()))
 
     def box_of(self, rect: QRectF) -> Box:
         first, last = self._fraction(rect.topLeft()), self._fraction(rect.bottomRight())
         return Box(first.x(), first.y(), last.x() - first.x(), last.y() - first.y()).clipped()
 
     def _fraction(self, point: QPointF) -> QPointF:
-        left, top, width, height = self.rect.getRect()
-        return QPointF((point.x() - left) / width, (point.y() - top) / height)
+        whole = self.rect
+        return QPointF((point.x() - whole.left()) / whole.width(), (point.y() - whole.top()) / whole.height())
 
     @property
     def centre(self) -> QPointF:

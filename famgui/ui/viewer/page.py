@@ -176,7 +176,10 @@ class Viewer(QWidget):
 
     def _show(self, contents: _Contents) -> None:
         photo, known = contents.photo, self.session.people
-        labels = [Label(face, known.get(face.person or 0), photo and photo.taken) for face in contents.faces]
+        labels = [
+            Label(face, known.get(face.person or 0), photo.taken if photo else None)
+            for face in contents.faces
+        ]
         near = (self.index + self._direction * step for step in (1, -1, 2))
         self.easel.present(photo, labels, [self._photos[at] for at in near if 0 <= at < len(self._photos)])
         present = dict.fromkeys([face.person for face in contents.faces] + contents.present)
