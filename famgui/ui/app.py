@@ -18,7 +18,7 @@ from famgui.ui.shell.window import MainWindow
 from famgui.ui.theme.appearance import Appearance, dress
 from famgui.ui.theme.icons import app_icon
 
-# Each time that Qt calls into Python while a worker is busy, the window waits this long. Python's own is 5 ms.
+# Whenever Qt calls into Python while a worker is busy, the window waits this long. The default is 5 ms.
 SWITCH_SECONDS = 0.0005
 SCAN_AFTER_MS = 150  # once the window is on screen
 SIGNAL_CHECK_MS = 250

@@ -92,7 +92,9 @@ class SizeSlider(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._size = size = session.tile_size
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=len(SIDES) - 1, pageStep=1)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(len(SIDES) - 1)
+        self.slider.setPageStep(1)
         self.slider.setFixedWidth(84)
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.slider.setAccessibleName(_("Thumbnail size"))

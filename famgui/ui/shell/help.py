@@ -56,7 +56,8 @@ def about(session: Session, parent: QWidget) -> None:
     for paragraph in (
         _("Free software under the GNU General Public License, version 3 or later, with no warranty."),
         _(
-            "Faces are found by YuNet and told apart by SFace. Ages were learned from FairFace (CC BY 4.0). Built with Qt, OpenCV and Material Design Icons."
+            "Faces are found by YuNet and told apart by SFace. Ages were learned from FairFace (CC BY 4.0). "
+            "Built with Qt, OpenCV and Material Design Icons."
         ),
         _("Your library is kept in {folder}").format(folder=session.library.folder),
     ):

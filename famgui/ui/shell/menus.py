@@ -112,6 +112,7 @@ class Menus(QObject):
                 self, _("&Larger Thumbnails"), partial(size.step, 1), "Ctrl++; Ctrl+=", "magnify-plus-outline"
             ),
             action(self, _("&Smaller Thumbnails"), partial(size.step, -1), "Ctrl+-", "magnify-minus-outline"),
+            action(self, _("&Full Screen"), self._window.toggle_full_screen, "F11", "fullscreen"),
             None,
         )
         themes, group = menu.addMenu(_("&Appearance")), QActionGroup(self)

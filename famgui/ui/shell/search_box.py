@@ -113,11 +113,11 @@ class SearchBox(QLineEdit):
         """Searches at once where the choice finishes a search, and otherwise waits for more."""
         self._insert(choice)
         text, session = self.text(), self._session
-        parse = partial(session.library.search.parse, text)
-        session.read(
-            self,
-            parse,
-            lambda _query: text == self.text() and session.open_search(text),
-            "whole",
-            lambda _error: None,
-        )
+
+        def search(_query: object) -> None:
+            if text == self.text():
+                session.open_search(text)
+                self.setText(text)
+                self.setFocus()  # more may follow
+
+        session.read(self, partial(session.library.search.parse, text), search, "whole", lambda _error: None)

@@ -79,6 +79,7 @@ class MainWindow(QMainWindow):
         self.navigator.misread.connect(self.search.mark)
         self.sidebar.contents_read.connect(self._follow_sidebar)
         self.scanning.reported.connect(self._take)
+        self._screens.currentChanged.connect(self._suit_menu_bar)
         self._restore()
         self.sidebar.invalidate()
         if session.library.notice:
@@ -181,8 +182,14 @@ class MainWindow(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.WindowStateChange:
-            self.menuBar().setVisible(not self.isFullScreen())
+            self._suit_menu_bar()
         super().changeEvent(event)
+
+    def _suit_menu_bar(self) -> None:
+        self.menuBar().setVisible(not (self.isFullScreen() and self.viewing))
+
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def _selection(self) -> Selection:
         return self.viewer.selection() if self.viewer and self.viewing else self.navigator.page.selection()
@@ -237,7 +244,6 @@ class MainWindow(QMainWindow):
 
     def _leave_viewer(self) -> None:
         if self.viewing:
-            self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
             self._show_screen()
             self.setFocus()
             self.session.selection_changed.emit()
