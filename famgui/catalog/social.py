@@ -1,14 +1,17 @@
 """What the networks, the event cards and the predictions read."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
-from famgui.catalog import said
+from famgui.catalog import descriptions, meta
 from famgui.catalog.photos import IS_FAVOURITE
-from famgui.catalog.sql import Db, value
+from famgui.catalog.sql import Db, column, value
+from famgui.domain.people import ModelKind
 
 # A photo with more people than this is a crowd, and no better a cover.
 COVER_PEOPLE = 5
+LEANING_FACES = 40
 
 
 PhotoEvent = tuple[int, int, float | None]  # photo, event, moment
@@ -36,8 +39,17 @@ def covers(db: Db) -> dict[int, int]:
     return {event: photo for event, photo, _merit in rows}
 
 
-def me(db: Db) -> int | None:
-    return next(iter(said.values(db, said.Fact.ME)), None)
+def leanings(db: Db, people: Iterable[int]) -> dict[int, float]:
+    """How male each one looks, from 0 to 1, in their latest photos: babies give nothing away."""
+    if meta.get(db, meta.Key.MODELS, None) == ModelKind.BUILTIN:
+        return {}
+    latest = """SELECT face FROM placements p JOIN photos o ON o.id = p.photo WHERE person = ?
+        ORDER BY moment DESC LIMIT ?"""
+    tables = {
+        person: descriptions.table_of(db, column(db, latest, person, LEANING_FACES), ModelKind.FULL)
+        for person in people
+    }
+    return {person: float(table.male.mean()) for person, table in tables.items() if len(table)}
 
 
 def is_original(db: Db, path: Path) -> bool:

@@ -1,15 +1,25 @@
 """Who goes with whom, as the fronts see it."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from famgui.domain.people import Person
 from famgui.domain.photos import Event
-from famgui.domain.roles import Tie
+from famgui.domain.roles import GENERATION, Role, Tie
 
 Point = tuple[float, float]  # in widths of an ordinary portrait
+Years = tuple[int, int]  # the first and the last
+
+
+def portrait_width(person: Person) -> float:
+    """In the graph the family stands out, and so do relatives a little."""
+    return 1.6 if person.role in GENERATION else 1.2 if person.role is Role.RELATIVE else 1.0
+
+
+def among(ties: Mapping[Tie, bool], people: Container[int]) -> dict[Tie, bool]:
+    return {tie: given for tie, given in ties.items() if tie.first in people and tie.second in people}
 
 
 class Basis(StrEnum):
@@ -35,16 +45,23 @@ class Statistics(NamedTuple):
     mean_weight: float
 
 
+class Circle(NamedTuple):
+    """People who go together."""
+
+    people: tuple[int, ...]  # most photographed first
+    title: str  # of the events that they mostly meet at; may be empty
+
+
 @dataclass(frozen=True)
 class Graph:
     basis: Basis
     people: Mapping[int, Person]  # most photographed first
     lines: tuple[Line, ...]  # strongest first
     ties: Mapping[Tie, bool]  # True where the user set it
-    circles: tuple[tuple[int, ...], ...]  # people who go together; the family's comes first
+    circles: tuple[Circle, ...]  # the family's comes first
     statistics: Mapping[Basis, Statistics]
     absent: frozenset[int]  # people in no photo of the chosen years
-    years: tuple[int, int] | None  # the first and last of the whole library
+    years: Years | None  # of the whole library
     left_out: int  # people beyond the number asked for
 
 
@@ -57,6 +74,8 @@ class Household(NamedTuple):
 
 @dataclass(frozen=True)
 class Tree:
+    people: Mapping[int, Person]
+    ties: Mapping[Tie, bool]  # True where the user set it
     places: Mapping[int, Point]  # a column and a generation, the oldest being 0
     households: tuple[Household, ...]
 
@@ -87,3 +106,7 @@ class Predictor(StrEnum):
     PAGERANK = "pagerank"
     NETWORK_PRIOR = "network-prior"
     SMOOTHED_PRIOR = "smoothed-prior"
+
+    @property
+    def needs_guest(self) -> bool:
+        return self in ("seed-name", "photo-network", "event-network", "pagerank", "network-prior")

@@ -6,7 +6,7 @@ from typing import Any
 import networkx as nx
 
 from famgui.domain.people import Person
-from famgui.domain.roles import Tie, TieKind
+from famgui.domain.roles import TieKind
 from famgui.domain.social import Graph, Household, Tree
 from famgui.i18n import _
 from famgui.social.kinship import IS_MALE
@@ -16,7 +16,7 @@ GEDCOM_NAME_LENGTH = 120
 
 
 def _network(graph: Graph) -> nx.Graph:
-    circle_of = {person: number for number, circle in enumerate(graph.circles) for person in circle}
+    circle_of = {person: number for number, circle in enumerate(graph.circles) for person in circle.people}
     network = nx.Graph(basis=graph.basis.value)
     for id_, person in graph.people.items():
         if id_ not in graph.absent:
@@ -37,6 +37,7 @@ def node_link(graph: Graph) -> dict[str, Any]:
     """Edges are what people share. Ties and statistics are attributes of the graph."""
     network = _network(graph)
     network.graph["statistics"] = {basis.value: row._asdict() for basis, row in graph.statistics.items()}
+    network.graph["circles"] = [circle.title or None for circle in graph.circles]
     network.graph["ties"] = [
         tie._asdict() | {"confirmed": given} for tie, given in sorted(graph.ties.items())
     ]
@@ -61,19 +62,19 @@ def graphml(graph: Graph) -> str:
     return "\n".join(['<?xml version="1.0" encoding="utf-8"?>', *nx.generate_graphml(network), ""])
 
 
-def gedcom(tree: Tree, people: Mapping[int, Person], ties: Mapping[Tie, bool]) -> str:
+def gedcom(tree: Tree) -> str:
     """GEDCOM 5.5.1. Nobody's sex is stated, and whatever is only a guess says so."""
     lines = ["0 HEAD", "1 SOUR FAMGUI", "1 SUBM @U1@", "1 GEDC", "2 VERS 5.5.1", "2 FORM LINEAGE-LINKED"]
     lines += ["1 CHAR UTF-8", "0 @U1@ SUBM", "1 NAME famgui"]
     homes = dict(enumerate(tree.households, 1))
     for person in sorted(tree.places):
-        lines += _individual(people[person])
+        lines += _individual(tree.people[person])
         lines += [f"1 FAMC @F{number}@" for number, home in homes.items() if person in home.children]
         lines += [f"1 FAMS @F{number}@" for number, home in homes.items() if person in home.parents]
     for number, home in homes.items():
-        lines += [f"0 @F{number}@ FAM", *_members(home, people)]
+        lines += [f"0 @F{number}@ FAM", *_members(home, tree.people)]
         members = {*home.parents, *home.children}
-        if not all(given for tie, given in ties.items() if {tie.first, tie.second} <= members):
+        if not all(given for tie, given in tree.ties.items() if {tie.first, tie.second} <= members):
             lines.append("1 NOTE " + _("Partly guessed from photos, and not confirmed."))
     return "\r\n".join([*lines, "0 TRLR", ""])
 

@@ -1,42 +1,71 @@
 """Who was in which photo of which event: all that the networks and the predictions are built from."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
+
+from famgui.domain.dates import EPOCH
+from famgui.domain.social import Years
 
 
 @dataclass(frozen=True, eq=False)
 class History:
     """One row a photo. The matrices number people by their place in `people`, and events likewise."""
 
-    people: np.ndarray  # ids, sorted
-    events: np.ndarray  # ids, sorted
+    photos: np.ndarray  # ids, sorted
+    people: np.ndarray
+    events: np.ndarray
     in_photo: sparse.csr_array  # (photos, people), 0 or 1
     event_of: np.ndarray  # (photos,) place in `events`
     years: np.ndarray  # (photos,) such as 2021.4963; NaN where unknown
 
     @classmethod
-    def of(
-        cls, casts: Sequence[Sequence[int]], events: Sequence[int], years: Sequence[float | None]
-    ) -> "History":
-        people, columns = np.unique(np.fromiter(chain.from_iterable(casts), int), return_inverse=True)
-        rows = np.repeat(np.arange(len(casts)), [len(cast) for cast in casts])
-        event_ids, event_of = np.unique(np.array(events, dtype=int), return_inverse=True)
-        in_photo = counts(rows, columns, (len(casts), len(people))).sign()
-        return cls(people, event_ids, in_photo, event_of, np.array(years, dtype=float))
+    def of(cls, casts: Sequence[Sequence[int]], events: ArrayLike, years: ArrayLike) -> "History":
+        """Photos are numbered from 0."""
+        appearances = [(photo, person) for photo, cast in enumerate(casts) for person in cast]
+        return cls._build(np.arange(len(casts)), events, years, appearances)
 
-    def during(self, first: float, end: float) -> "History":
-        """Only the photos dated from `first` up to `end`. People and events keep their numbers."""
-        rows = np.flatnonzero((self.years >= first) & (self.years < end))
-        return History(self.people, self.events, self.in_photo[rows], self.event_of[rows], self.years[rows])
+    @classmethod
+    def of_library(
+        cls, shots: Sequence[tuple[int, int, float | None]], appearances: Sequence[tuple[int, int]]
+    ) -> "History":
+        """From (photo, event, seconds) in order of photo, and (photo, person)."""
+        photos, events, seconds = np.array(shots, dtype=float).reshape(-1, 3).T
+        return cls._build(photos.astype(int), events, _calendar_years(seconds), appearances)
+
+    @classmethod
+    def _build(
+        cls, photos: np.ndarray, events: ArrayLike, years: ArrayLike, appearances: Sequence[tuple[int, int]]
+    ) -> "History":
+        where, who = np.fromiter(chain.from_iterable(appearances), int).reshape(-1, 2).T
+        people, columns = np.unique(who, return_inverse=True)
+        event_ids, event_of = np.unique(np.array(events, dtype=int), return_inverse=True)
+        in_photo = counts(np.searchsorted(photos, where), columns, (len(photos), len(people))).sign()
+        return cls(photos, people, event_ids, in_photo, event_of, np.array(years, dtype=float))
+
+    def during(self, years: Years | None) -> "History":
+        """Only the photos dated in those years. People and events keep their numbers."""
+        if years is None:
+            return self
+        rows = np.flatnonzero((self.years >= years[0]) & (self.years < years[1] + 1))
+        columns = ("photos", "in_photo", "event_of", "years")
+        return replace(self, **{name: getattr(self, name)[rows] for name in columns})
 
     def columns(self, people: Iterable[int]) -> np.ndarray:
         """The numbers of those who appear at all."""
         return np.flatnonzero(np.isin(self.people, list(people)))
+
+    def rows_of(self, event: int) -> np.ndarray:
+        return np.flatnonzero(self.events[self.event_of] == event)
+
+    def seen_in(self, rows: ArrayLike) -> list[int]:
+        """The ids of those in any of these photos."""
+        return self.people[np.unique(self.in_photo[rows].indices)].tolist()
 
     @cached_property
     def event_photos(self) -> sparse.csr_array:
@@ -72,3 +101,11 @@ def counts(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> spa
 def _shared(presence: sparse.csr_array) -> sparse.csr_array:
     both = presence.T @ presence
     return sparse.csr_array(both - sparse.diags_array(both.diagonal(), shape=both.shape))
+
+
+def _calendar_years(seconds: np.ndarray) -> np.ndarray:
+    """By the calendar rather than the mean year, or New Year's Eve could fall in the year after."""
+    moments = np.nan_to_num(seconds).astype("datetime64[s]")
+    year = moments.astype("datetime64[Y]")
+    elapsed = (moments - year) / np.timedelta64(366, "D")
+    return np.where(np.isnan(seconds), np.nan, EPOCH.year + year.astype(int) + elapsed)

@@ -3,7 +3,11 @@
 import re
 import textwrap
 import unicodedata
+from functools import cache
 from pathlib import PurePath
+
+from famgui.domain.dates import from_seconds
+from famgui.i18n import _
 
 LONGEST_TITLE = 60
 
@@ -29,6 +33,7 @@ _EMPTY_WORDS = frozenset(
 _DATE = re.compile(
     r"(?<!\d)((19|20)\d\d([-_. ]?[01]\d[-_. ]?[0-3]\d|[-_.][01]\d)|\d\d?[-_.]\d\d?[-_.](19|20)\d\d)(?!\d)"
 )
+_YEAR = re.compile(r" ?\b(19|20)\d\d\b")
 _LEADING_NUMBER = re.compile(r"^0\d+[ .)-]+")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
@@ -51,8 +56,28 @@ def folder_title(folder: PurePath) -> str:
     return name[0].upper() + name[1:] if says_something(name) else ""
 
 
+def without_year(title: str) -> str:
+    return _YEAR.sub("", title).strip(" -–.,")
+
+
 def caption_title(caption: str) -> str:
     if not says_something(caption):
         return ""
     line = textwrap.wrap(caption.strip().splitlines()[0][: 2 * LONGEST_TITLE], LONGEST_TITLE)
     return line[0] + "…" if len(line) > 1 else line[0].rstrip(".")
+
+
+def calendar_words(moment: float | None) -> str:
+    """What the date alone says, so that "Christmas" finds its events in a phone's untitled photos too."""
+    return "" if moment is None else _day_words(int(moment // 86400))
+
+
+@cache
+def _day_words(days: int) -> str:
+    day = from_seconds(days * 86400)
+    feasts = {
+        _("Christmas Xmas"): ((12, 24), (12, 25), (12, 26)),
+        _("New Year"): ((12, 31), (1, 1)),
+        _("Halloween"): ((10, 31),),
+    }
+    return " ".join([f"{day:%B}", *(feast for feast, on in feasts.items() if (day.month, day.day) in on)])

@@ -18,7 +18,7 @@ COUSIN_GAP = 0.35  # columns between neighbours who are neither partners nor sib
 Unit = list[int]  # partners, who stand side by side
 
 
-def family_tree(people: Mapping[int, Person], ties: Iterable[Tie]) -> Tree:
+def family_tree(people: Mapping[int, Person], ties: Mapping[Tie, bool]) -> Tree:
     """Everyone who has a family tie or a role in the family."""
     kin = sorted(tie for tie in ties if tie.kind is not TieKind.FRIEND)
     households = _households(kin)
@@ -27,7 +27,8 @@ def family_tree(people: Mapping[int, Person], ties: Iterable[Tie]) -> Tree:
     for unit in _units(people, households, generation):
         rows[generation[unit[0]]].append(unit)
     columns = _columns(rows, households)
-    return Tree({person: (columns[person], row) for person, row in generation.items()}, households)
+    places = {person: (columns[person], row) for person, row in generation.items()}
+    return Tree({id_: people[id_] for id_ in places}, {tie: ties[tie] for tie in kin}, places, households)
 
 
 def _households(ties: list[Tie]) -> tuple[Household, ...]:

@@ -24,7 +24,7 @@ def crowds(count, size):
 def test_lines_count_shared_photos_or_events():
     assert networks.lines(SMALL, Basis.PHOTOS, range(9)) == ((1, 2, 2), (2, 4, 1))
     assert networks.lines(SMALL, Basis.EVENTS, [1, 2, 3]) == ((1, 2, 1), (1, 3, 1), (2, 3, 1))
-    assert networks.lines(SMALL.during(2004, 2006), Basis.PHOTOS, range(9)) == ((2, 4, 1),)
+    assert networks.lines(SMALL.during((2004, 2005)), Basis.PHOTOS, range(9)) == ((2, 4, 1),)
 
 
 @pytest.mark.parametrize("basis", Basis)

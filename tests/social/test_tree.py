@@ -38,7 +38,7 @@ def test_each_pair_of_grandparents_stands_on_its_own_childs_side():
 
 
 def test_roles_place_people_who_have_no_ties():
-    tree = family_tree({1: person(1, Role.CHILD), 2: person(2, Role.GRANDMOTHER)}, [])
+    tree = family_tree({1: person(1, Role.CHILD), 2: person(2, Role.GRANDMOTHER)}, {})
     assert [tree.places[id_][1] for id_ in (2, 1)] == [0, 1]
 
 
@@ -49,7 +49,7 @@ def test_gedcom_links_both_ways_and_marks_guesses():
         3: person(3, Role.CHILD, "Zoë", given="2015-03-07"),
     }
     family = ties((PARTNER, 1, 2), (PARENT, 1, 3)) | {Tie(PARENT, 2, 3): False}
-    text = gedcom(family_tree(people, family), people, family).replace("\r\n", "|")
+    text = gedcom(family_tree(people, family)).replace("\r\n", "|")
     assert "0 @I1@ INDI|1 NAME Ann - @@home|1 BIRT|2 DATE EST 1980|1 FAMS @F1@" in text
     assert "1 NAME Zoë|1 BIRT|2 DATE 7 MAR 2015|1 FAMC @F1@" in text
     assert "0 @F1@ FAM|1 HUSB @I2@|1 WIFE @I1@|1 CHIL @I3@|1 NOTE Partly guessed" in text

@@ -1,0 +1,171 @@
+"""Events, the graph, the family tree and who comes to what. Hidden people are in none of them.
+
+SciPy and NetworkX take longer to import than most commands take to run, so they load on first use.
+"""
+
+import json
+import os
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from famgui.catalog import events, meta, people, social
+from famgui.domain.errors import FamguiError
+from famgui.domain.people import Face
+from famgui.domain.query import AllOf, Between, Chosen, Query, Shows
+from famgui.domain.social import Basis, EventCard, Graph, Likely, Point, Predictor, Tree, Years, among
+from famgui.i18n import _
+from famgui.social import kinship, titles
+
+if TYPE_CHECKING:
+    from famgui.library.library import Library
+    from famgui.social.company import Company
+
+
+class Social:
+    def __init__(self, library: "Library") -> None:
+        self._library = library
+        self._lock = threading.Lock()
+        self._latest: tuple[int, Company] | None = None
+
+    # The graph
+
+    def graph(
+        self, basis: Basis = Basis.PHOTOS, years: Years | None = None, most: int | None = None
+    ) -> Graph:
+        return self._company().graph(basis, years, most)
+
+    def arrange(self, graph: Graph, placed: Mapping[int, Point]) -> dict[int, Point]:
+        """A place for each of its people. Those already `placed` keep theirs, unless many are new."""
+        return self._company().arrange(graph, placed)
+
+    def shared(self, first: int, second: int, basis: Basis, years: Years | None = None) -> Query:
+        """The photos behind a line: those with both people, or with either at an event that they share."""
+        if basis is Basis.EVENTS:
+            return Chosen(self._company().at_shared_events(first, second, years))
+        dates = [Between(datetime(years[0], 1, 1), datetime.max.replace(year=years[1]))] if years else []
+        return AllOf((Shows(first), Shows(second), *dates))
+
+    def faces_behind(self, query: Query, person: int) -> list[Face]:
+        """That person's faces in those photos, least sure first."""
+        browse = self._library.browse
+        theirs = (face for face in browse.faces_in(browse.timeline(query).ids) if face.person == person)
+        return sorted(theirs, key=lambda face: (face.confirmed, face.confidence, face.id))
+
+    # The family
+
+    def tree(self) -> Tree:
+        from famgui.social.tree import family_tree
+
+        shown = {person.id: person for person in self._library.browse.people()}
+        return family_tree(shown, among(self._library.browse.ties(), shown))
+
+    def kin_words(self) -> dict[int, str]:
+        """What each relative is to the user, such as "your sister". Empty until they say who they are."""
+        everyone = {person.id: person for person in self._library.browse.people(hidden=True)}
+        me = next((id_ for id_, person in everyone.items() if person.is_me), None)
+        if me is None:
+            return {}
+        ties, roles = self._library.browse.ties(), {id_: person.role for id_, person in everyone.items()}
+        related = kinship.kin_words(ties, roles, me, {}).keys() & everyone.keys()
+        with self._library.catalog.reading() as db:
+            words = kinship.kin_words(ties, roles, me, social.leanings(db, related))
+        return {person: words[person] for person in related if not everyone[person].hidden}
+
+    # Events
+
+    def events(self) -> list[EventCard]:
+        """Newest first, undated last."""
+        with self._library.catalog.reading() as db:
+            found, covers = events.read(db), social.covers(db)
+            event_of = {photo: event for photo, event, _moment in social.photo_events(db)}
+            appearances = people.appearances(db)
+        seen: dict[int, list[int]] = defaultdict(list)
+        for photo, person in appearances:
+            seen[event_of[photo]].append(person)
+        return [
+            EventCard(
+                event, covers[event.id], tuple(who for who, _n in Counter(seen[event.id]).most_common())
+            )
+            for event in found
+            if event.id in covers
+        ]
+
+    def predict(
+        self, text: str, guests: Collection[int] = (), method: Predictor = Predictor.DEFAULT, most: int = 10
+    ) -> list[Likely]:
+        """Who else is likely at an event so described, likeliest first."""
+        if method.needs_guest and not guests:
+            raise FamguiError(_("The method {method} needs one known guest.").format(method=method))
+        return self._company().predict(text, guests, method, most)
+
+    def also_there(self, event: int) -> list[Likely]:
+        """Who was probably there without being in a photo, as whoever held the camera."""
+        return self._company().also_there(event)
+
+    def likely_in(self, photo: int) -> dict[int, float]:
+        """From 0 to 1, how well each person would fit as one more face. Those left out score 0."""
+        return self._company().likely_in(photo)
+
+    # Files
+
+    def node_link(self, graph: Graph) -> dict[str, Any]:
+        from famgui.social.formats import node_link
+
+        return node_link(graph)
+
+    def graphml(self, graph: Graph) -> bytes:
+        from famgui.social.formats import graphml
+
+        return graphml(graph).encode()
+
+    def gedcom(self) -> bytes:
+        from famgui.social.formats import gedcom
+
+        return gedcom(self.tree()).encode()
+
+    def save(self, path: Path, content: bytes) -> None:
+        """Never over one of the library's photos."""
+        with self._library.catalog.reading() as db:
+            if social.is_original(db, path.resolve()):
+                raise FamguiError(_("{path} is one of your photos. Choose another name.").format(path=path))
+        try:
+            path.write_bytes(content)
+        except OSError as error:
+            message = _("Cannot write {path}: {reason}.").format(path=path, reason=error.strerror)
+            raise FamguiError(message) from error
+
+    def _company(self) -> "Company":
+        """Built again after any change to the library."""
+        from famgui.social.company import Company
+        from famgui.social.history import History
+
+        with self._lock, self._library.catalog.reading() as db:
+            stamp = meta.get(db, meta.Key.WRITES)
+            if self._latest is None or self._latest[0] != stamp:
+                shots, event_titles = social.photo_events(db), events.titles(db)
+                shown = {person.id: person for person in people.read(db) if not person.hidden}
+                history = History.of_library(shots, people.appearances(db))
+                texts = partial(self._texts, shots, event_titles)
+                self._latest = (
+                    stamp,
+                    Company(history, shown, self._library.browse.ties(), event_titles, texts),
+                )
+            return self._latest[1]
+
+    def _texts(self, shots: Sequence[social.PhotoEvent], event_titles: Mapping[int, str]) -> list[str]:
+        """All that is known in words about each photo: its event, folder, caption, keywords and day."""
+        with self._library.catalog.reading() as db:
+            words = social.photo_words(db)
+        folder_words = cache(lambda stored: titles.folder_title(titles.naming_folder(os.fsdecode(stored))))
+        keyword_words = cache(lambda stored: " ".join(json.loads(stored or "[]")))
+        texts = []
+        for photo, event, moment in shots:
+            directory, caption, keywords = words.get(photo, (b"", None, None))
+            parts = event_titles.get(event), folder_words(directory), caption, keyword_words(keywords)
+            texts.append(" ".join(filter(None, (*parts, titles.calendar_words(moment)))))
+        return texts

@@ -1,0 +1,164 @@
+"""One steady view of who goes with whom, which answers every question of the fronts.
+
+Each part is built when it is first asked for, and kept.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property
+
+import networkx as nx
+import numpy as np
+
+from famgui.domain.people import Person
+from famgui.domain.roles import GENERATION, Tie
+from famgui.domain.social import Basis, Circle, Graph, Likely, Point, Predictor, Years, among, portrait_width
+from famgui.i18n import _
+from famgui.social import layout, networks
+from famgui.social.attendance import Attendance
+from famgui.social.history import History
+from famgui.social.published import PublishedMethods
+from famgui.social.titles import without_year
+from famgui.social.words import split_words
+
+PROBABLY = 0.5  # more likely than not
+FEWEST_EVENTS = 3  # to have come to, before anyone is said to be probably somewhere
+# How likely someone is to be in a photo, given that they are in another photo of its event, or in one
+# with these same companions. The rest is their chance of being at the event. Set by judgement.
+AT_THE_EVENT, WITH_THE_OTHERS = 0.45, 0.25
+
+
+class Company:
+    def __init__(
+        self,
+        history: History,
+        people: Mapping[int, Person],
+        ties: Mapping[Tie, bool],
+        event_titles: Mapping[int, str],
+        texts: Callable[[], Sequence[str]],
+    ) -> None:
+        """`texts` gives one text for each photo of `history`. Only predictions ask for it."""
+        self.history = history
+        self._people = dict(sorted(people.items(), key=lambda item: (-item[1].photos, item[0])))
+        self._ties = ties
+        self._event_titles = event_titles
+        self._read_texts = texts
+        self._groupings: dict[frozenset[int], tuple[nx.Graph, tuple[Circle, ...]]] = {}
+
+    def graph(self, basis: Basis, years: Years | None, most: int | None) -> Graph:
+        """The years choose the lines alone, so that people and circles stay put as they change."""
+        people, history = self._foremost(most), self.history.during(years)
+        seen = history.people[history.in_photo.sum(axis=0) > 0].tolist()
+        dated = self.history.years[np.isfinite(self.history.years)]
+        return Graph(
+            basis=basis,
+            people=people,
+            lines=networks.lines(history, basis, people),
+            ties=among(self._ties, people),
+            circles=self._grouping(people)[1],
+            statistics={each: networks.statistics(history, each) for each in Basis},
+            absent=frozenset(people).difference(seen),
+            years=(int(dated.min()), int(dated.max())) if len(dated) else None,
+            left_out=len(self._people) - len(people),
+        )
+
+    def arrange(self, graph: Graph, placed: Mapping[int, Point]) -> dict[int, Point]:
+        widths = {id_: portrait_width(person) for id_, person in graph.people.items()}
+        close, circles = self._grouping(graph.people)
+        return layout.arrange(close, [circle.people for circle in circles], widths, placed)
+
+    def at_shared_events(self, first: int, second: int, years: Years | None) -> tuple[int, ...]:
+        """The photos of either person from the events that both came to."""
+        history = self.history.during(years)
+        pair = history.columns((first, second))
+        shared = history.at_event[:, pair].sum(axis=1) == 2
+        either = history.in_photo[:, pair].sum(axis=1) > 0
+        return tuple(history.photos[either & shared[history.event_of]].tolist())
+
+    def _foremost(self, most: int | None) -> dict[int, Person]:
+        """The family and anyone with a tie are kept before those who merely have more photos."""
+        tied = {person for tie in self._ties for person in tie[1:]}
+        ranked = sorted(self._people.values(), key=lambda p: p.role not in GENERATION and p.id not in tied)
+        kept = {person.id for person in ranked[:most]}
+        return {id_: person for id_, person in self._people.items() if id_ in kept}
+
+    def _grouping(self, people: Mapping[int, Person]) -> tuple[nx.Graph, tuple[Circle, ...]]:
+        key = frozenset(people)
+        if key not in self._groupings:
+            close = networks.closeness(self.history, people)
+            close.add_nodes_from(people)
+            family = {id_ for id_, person in people.items() if person.role in GENERATION}
+            circles = (
+                Circle(
+                    tuple(filter(set(found).__contains__, people)),
+                    _("Family") if found[0] in family else self._occasion(found),
+                )
+                for found in networks.circles(close, family)
+            )
+            self._groupings[key] = close, tuple(circles)
+        return self._groupings[key]
+
+    def _occasion(self, circle: Collection[int]) -> str:
+        """What most of their meetings are called, whatever the year: "Football", or else nothing."""
+        history = self.history
+        met = history.events[history.at_event[:, history.columns(circle)].sum(axis=1) >= 2].tolist()
+        called = Counter(without_year(self._event_titles.get(event, "")) for event in met)
+        return next((title for title, times in called.items() if title and 2 * times >= len(met)), "")
+
+    def predict(self, text: str, guests: Collection[int], method: Predictor, most: int) -> list[Likely]:
+        words = split_words(text)
+        if method is Predictor.DEFAULT:
+            scores = self._attendance.expected(words, guests)
+        else:
+            scores = self._published.scores(method, words, guests)
+        came, like_it = self._attendance.record(words)
+        return [
+            Likely(self._person(column), float(scores[column]), int(came[column]), like_it)
+            for column in self._ranking(scores, guests)[:most]
+        ]
+
+    def also_there(self, event: int) -> list[Likely]:
+        """Nobody is guessed for an event that shows nobody, such as a day's screenshots."""
+        history = self.history
+        seen = history.seen_in(history.rows_of(event))
+        if not seen:
+            return []
+        scores = self._attendance.also_there(event, split_words(self._event_titles.get(event, "")), seen)
+        sure = (scores >= PROBABLY) & (history.at_event.sum(axis=0) >= FEWEST_EVENTS)
+        return [Likely(self._person(c), float(scores[c])) for c in self._ranking(scores * sure, seen)]
+
+    def likely_in(self, photo: int) -> dict[int, float]:
+        """For one more face in that photo. Those who are already in it are left out."""
+        history = self.history
+        if photo not in history.photos:
+            return {}
+        row = int(np.searchsorted(history.photos, photo))
+        event = int(history.events[history.event_of[row]])
+        rows = history.rows_of(event)
+        here, seen = history.seen_in([row]), history.seen_in(rows)
+        coming = self._attendance.also_there(event, split_words(self._texts[row]), seen)
+        at_event = history.in_photo[rows].sum(axis=0) > 0
+        beside = history.photo_network[history.columns(here)].sum(axis=0)
+        scores = AT_THE_EVENT * at_event + WITH_THE_OTHERS * beside / max(beside.max(initial=0), 1)
+        scores += (1 - AT_THE_EVENT - WITH_THE_OTHERS) * np.maximum(coming, at_event)
+        return {self._person(c).id: min(float(scores[c]), 1.0) for c in self._ranking(scores, here)}
+
+    def _ranking(self, scores: np.ndarray, known: Collection[int]) -> list[int]:
+        order = np.argsort(-scores, kind="stable")
+        return order[(scores[order] > 0) & ~np.isin(self.history.people[order], list(known))].tolist()
+
+    def _person(self, column: int) -> Person:
+        return self._people[int(self.history.people[column])]
+
+    @cached_property
+    def _texts(self) -> Sequence[str]:
+        return self._read_texts()
+
+    @cached_property
+    def _attendance(self) -> Attendance:
+        return Attendance(self.history, self._texts)
+
+    @cached_property
+    def _published(self) -> PublishedMethods:
+        names = {id_: person.name for id_, person in self._people.items() if person.name}
+        return PublishedMethods(self.history, self._texts, names)

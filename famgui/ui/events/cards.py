@@ -1,0 +1,108 @@
+"""One card an event: its cover, its title, its dates and who was there."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from PySide6.QtCore import QDate, QLocale, QPoint, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter
+
+from famgui.domain.photos import Event
+from famgui.domain.social import EventCard
+from famgui.i18n import _, ngettext
+from famgui.ui.grids.geometry import Group, Spacing
+from famgui.ui.grids.tiles import TileGrid
+from famgui.ui.session import Session
+from famgui.ui.theme.colours import colours
+from famgui.ui.theme.fonts import font
+from famgui.ui.widgets.portraits import inset, paint_picture, paint_portrait
+from famgui.ui.widgets.text import day_text, number, photo_count
+
+RADIUS, FACE, FACE_STEP, MOST_FACES = 12, 30, 24, 5
+
+
+def event_count(count: int) -> str:
+    return ngettext("{count} event", "{count} events", count).format(count=number(count))
+
+
+def dates_text(event: Event) -> str:
+    """Without repeating the month or the year: 3–5 May 2021."""
+    if event.start is None or event.end is None:
+        return _("No date")
+    start, end = event.start, event.end
+    if start.date() == end.date():
+        return day_text(end)
+    if (start.year, start.month) == (end.year, end.month):
+        return f"{start.day}–{day_text(end)}"
+    form = _("d MMM") if start.year == end.year else _("d MMM yyyy")
+    first, last = (QDate(day.year, day.month, day.day) for day in (start, end))
+    return f"{QLocale().toString(first, form)} – {QLocale().toString(last, _('d MMM yyyy'))}"
+
+
+def event_title(event: Event) -> str:
+    return event.title or dates_text(event)
+
+
+def event_facts(event: Event) -> str:
+    return " · ".join([*([dates_text(event)] if event.title else []), photo_count(event.photos)])
+
+
+class EventGrid(TileGrid):
+    menu_wanted = Signal(QPoint)
+
+    def __init__(self, session: Session) -> None:
+        self._line = round(font().pointSizeF() * 1.9)
+        super().__init__(session, Spacing(216, gap=16), _("Events"))
+        self.cards: dict[int, EventCard] = {}
+
+    def set_cards(self, cards: Sequence[EventCard]) -> None:
+        self.cards = {card.event.id: card for card in cards}
+        years = groupby(cards, key=lambda card: card.event.start and card.event.start.year)
+        counts = [(year, len(list(theirs))) for year, theirs in years]
+        groups = [Group(count, str(year or _("No date")), event_count(count)) for year, count in counts]
+        self.set_items(list(self.cards), groups)
+
+    def describe(self, item: int) -> Sequence[str]:
+        card, known = self.cards[item], self.session.people
+        names = ", ".join(known[person].label for person in card.people[:MOST_FACES] if person in known)
+        return event_title(card.event), event_facts(card.event), names
+
+    def paint_tile(self, painter: QPainter, index: int, area: QRect) -> None:
+        card = self.cards[self.ids[index]]
+        cover = area.adjusted(0, 0, 0, -2 * self._line - 12)
+        pixmap = self.session.thumbnails.get(card.cover, self.viewport(), cover.width())
+        paint_picture(painter, QRectF(cover), pixmap, RADIUS)
+        self.paint_choice(painter, index, cover, RADIUS)
+        self._paint_people(painter, card, cover)
+        words = QRect(area.left() + 2, cover.bottom() + 7, area.width() - 4, self._line)
+        for text, face, colour in (
+            (event_title(card.event), font(1.02, bold=True), colours.text),
+            (event_facts(card.event), font(0.9), colours.muted),
+        ):
+            painter.setFont(face)
+            painter.setPen(colour)
+            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, words.width())
+            painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, shown)
+            words.translate(0, self._line)
+
+    def _paint_people(self, painter: QPainter, card: EventCard, cover: QRect) -> None:
+        """A row of portraits that overlap, ending in a count of the rest."""
+        people = [self.session.people[id_] for id_ in card.people if id_ in self.session.people]
+        shown = people if len(people) <= MOST_FACES else people[: MOST_FACES - 1]
+        for place in reversed(range(min(len(people), MOST_FACES))):
+            spot = QRectF(cover.left() + 10 + place * FACE_STEP, cover.bottom() - FACE - 9, FACE, FACE)
+            if place == len(shown):
+                spot.translate(FACE - FACE_STEP + 2, 0)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colours.window)
+            painter.drawEllipse(inset(spot, -1.5))
+            if place < len(shown):
+                paint_portrait(
+                    painter, spot, self.session.portraits.get(shown[place].cover, self.viewport(), FACE)
+                )
+            else:
+                painter.setFont(font(0.8, bold=True))
+                painter.setPen(colours.text)
+                painter.drawText(spot, Qt.AlignmentFlag.AlignCenter, f"+{len(people) - len(shown)}")
+
+    def show_menu(self, position: QPoint) -> None:
+        self.menu_wanted.emit(position)

@@ -1,0 +1,71 @@
+"""Renaming and splitting an event."""
+
+from functools import partial
+from itertools import pairwise
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from famgui.domain.photos import Event, Timeline
+from famgui.domain.query import InEvent
+from famgui.i18n import _
+from famgui.ui.editing.dialog import Dialog
+from famgui.ui.events.cards import event_title
+from famgui.ui.grids.photos import PhotoGrid
+from famgui.ui.session import Session
+from famgui.ui.widgets.text import photo_count
+
+
+class RenameDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget, event: Event) -> None:
+        super().__init__(session, parent, _("Name this event"), _("Save"))
+        self._event = event
+        self.field = QLineEdit(event.title, placeholderText=_("Such as “Mia’s birthday”"))
+        self.field.setAccessibleName(_("Name"))
+        self.field.selectAll()
+        self.body.addWidget(self.field)
+        self.field.setFocus()
+
+    def submit(self) -> None:
+        self.store(partial(self.session.library.correct.rename_event, self._event.id, self.field.text()))
+
+
+class SplitDialog(Dialog):
+    """Opens with the likeliest division chosen: all that follows the longest pause."""
+
+    def __init__(self, session: Session, parent: QWidget, event: Event) -> None:
+        super().__init__(session, parent, "", _("Split"), 720)
+        self._event = event
+        self.grid = PhotoGrid(session)
+        self.grid.set_side(104)
+        self.grid.opened.disconnect()  # the viewer would open behind this dialog
+        self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.grid.setMinimumHeight(360)
+        self.grid.selection_changed.connect(self._count)
+        self.body.addWidget(self.grid, 1)
+        self._count()
+        session.read(self, partial(session.library.browse.timeline, InEvent(event.id)), self._show)
+
+    def _show(self, timeline: Timeline) -> None:
+        self.grid.set_timeline(timeline)
+        pauses = [
+            later - earlier for later, earlier in pairwise(at for at in timeline.moments if at is not None)
+        ]
+        if any(pauses):
+            last = pauses.index(max(pauses))
+            self.grid.go_to(timeline.ids[last])
+            self.grid.select(timeline.ids[: last + 1])
+        self.grid.setFocus()
+
+    def _count(self) -> None:
+        leaving = len(self.grid.chosen)
+        possible = 0 < leaving < len(self.grid.ids)
+        plan = _("{leaving} will make a new event, and {staying} will stay.").format(
+            leaving=photo_count(leaving), staying=photo_count(len(self.grid.ids) - leaving)
+        )
+        title = _("Split “{title}”").format(title=event_title(self._event))
+        self.say(title, plan if possible else _("Choose the photos that belong to another event."))
+        self.accept_button.setEnabled(possible)
+
+    def submit(self) -> None:
+        self.store(partial(self.session.library.correct.split_event, self._event.id, self.grid.selected()))

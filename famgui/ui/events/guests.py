@@ -1,0 +1,97 @@
+"""“Who usually comes?”: the likely guests of an event that the user describes."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QLineEdit
+
+from famgui.domain.people import Person
+from famgui.domain.social import Likely
+from famgui.i18n import _, ngettext
+from famgui.ui.editing.picker import PersonPicker
+from famgui.ui.session import Session
+from famgui.ui.widgets.buttons import button, tool_button
+from famgui.ui.widgets.panel import Column, Panel, PersonRow
+from famgui.ui.widgets.text import label, number, role_text
+
+MOST_GUESTS = 12
+UNLIKELY = 0.05  # of the likeliest guest's score
+
+
+class GuestPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._known: list[int] = []
+        self.field = QLineEdit(placeholderText=_("Birthday, Christmas, football…"), clearButtonEnabled=True)
+        self.field.setAccessibleName(_("Kind of event"))
+        self.field.textChanged.connect(self.refresh)
+        self.known, self.results = Column(), Column()
+        self.column.add(label(_("Who usually comes?"), "heading"))
+        self.column.add(self.field, gap=4)
+        self.column.add(self.known)
+        self.column.add(self.results)
+
+    def refresh(self) -> None:
+        session, text = self._session, self.field.text()
+        known = [person for id_ in self._known if (person := session.people.get(id_)) and not person.hidden]
+        self._show_known(known)
+        predict = partial(
+            session.library.social.predict, text, [person.id for person in known], most=MOST_GUESTS
+        )
+        session.read(self, predict, partial(self._show, bool(text.strip())), slow=True)
+
+    def _show_known(self, known: list[Person]) -> None:
+        if not self.known.begin(known):
+            return
+        for person in known:
+            tip = _("Remove {name}").format(name=person.label)
+            remove = tool_button("close", tip, partial(self._toggle, person.id))
+            self.known.add(person_link(self._session, person, _("Is coming")), remove)
+        self.known.add(button(_("Add a Known Guest"), self._pick, "quiet", "plus"))
+
+    def _pick(self) -> None:
+        hidden = [id_ for id_, person in self._session.people.items() if person.hidden]
+        picker = PersonPicker(
+            self._session, self.window(), _("Who is sure to come?"), [*self._known, *hidden]
+        )
+        picker.person_chosen.connect(self._toggle)
+        picker.open()
+
+    def _toggle(self, person: int) -> None:
+        self._known = (
+            [other for other in self._known if other != person]
+            if person in self._known
+            else [*self._known, person]
+        )
+        self.refresh()
+
+    def _show(self, typed: bool, guests: list[Likely]) -> None:
+        if not self.results.begin((typed, guests)):
+            return
+        self.results.add_note(_basis(typed, guests), gap=2)
+        for person, score, came, like_it in guests:
+            if score >= UNLIKELY * guests[0].score:
+                record = _("Came to {came} of {events}").format(came=number(came), events=number(like_it))
+                self.results.add(
+                    person_link(self._session, person, record if like_it else role_text(person), score)
+                )
+
+
+def person_link(session: Session, person: Person, note: str, share: float | None = None) -> PersonRow:
+    row = PersonRow(session, person, note, share)
+    row.clicked.connect(lambda: session.open_person(person.id))
+    return row
+
+
+def _basis(typed: bool, guests: list[Likely]) -> str:
+    if not guests:
+        return _("Nobody to suggest yet.")
+    if count := guests[0].like_it:
+        return ngettext("Going by {count} event like it", "Going by {count} events like it", count).format(
+            count=number(count)
+        )
+    return (
+        _("No event has those words, so this goes by all events.")
+        if typed
+        else _("Going by all events, the recent ones most")
+    )

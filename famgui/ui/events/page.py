@@ -1,0 +1,161 @@
+"""The Events page: cards on the left, and on the right the chosen event or “Who usually comes?”."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedLayout, QStackedWidget, QWidget
+
+from famgui.domain.photos import Event
+from famgui.domain.query import AnyOf, InEvent
+from famgui.domain.social import EventCard, Likely
+from famgui.i18n import _
+from famgui.ui.events.cards import EventGrid, dates_text, event_count, event_facts, event_title
+from famgui.ui.events.dialogs import RenameDialog, SplitDialog
+from famgui.ui.events.guests import GuestPanel, person_link
+from famgui.ui.selection import Selection
+from famgui.ui.session import Session
+from famgui.ui.widgets.buttons import action, button
+from famgui.ui.widgets.empty import EmptyState
+from famgui.ui.widgets.page import MARGIN, Page
+from famgui.ui.widgets.panel import WIDTH, Column, Panel
+from famgui.ui.widgets.text import ElidedLabel, photo_count, role_text, tooltip
+
+MOST_LISTED = 40
+
+
+class EventsPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _("Events"))
+        self.grid, self.details, self.guests = EventGrid(session), Panel(), GuestPanel(session)
+        self.also_there = Column()
+        advice = _("Photos are sorted into events by their dates, places and folders as they are read.")
+        self.empty = EmptyState("calendar-blank-outline", _("No events yet"), advice)
+        self._ask = button(_("Who Usually Comes?"), self._ask_who_comes, icon_name="account-group-outline")
+        self.header.add(self._ask)
+        # Always there: if it came with a click, the cards would move away before the second click.
+        self._side = QStackedWidget()
+        self._side.setFixedWidth(WIDTH)
+        self._side.addWidget(self.guests)
+        self._side.addWidget(self.details)
+        self._full = QWidget()
+        row = QHBoxLayout(self._full)
+        row.setContentsMargins(0, 0, MARGIN, 0)
+        row.setSpacing(0)
+        row.addWidget(self.grid, 1)
+        row.addWidget(self._side)
+        self._side.setContentsMargins(0, 8, 0, 16)
+        self._stack = QStackedLayout()
+        for part in (QWidget(), self._full, self.empty):  # blank until the first reading
+            self._stack.addWidget(part)
+        self.body.addLayout(self._stack, 1)
+        self.setFocusProxy(self.grid)
+        self.grid.opened.connect(lambda index: self._open(self.grid.cards[self.grid.ids[index]].event))
+        self.grid.selection_changed.connect(self._describe)
+        self.grid.menu_wanted.connect(self._show_menu)
+
+    def refresh(self) -> None:
+        self.session.read(self, self.session.library.social.events, self._show, slow=True)
+
+    def selection(self) -> Selection:
+        if not (cards := self._chosen()):
+            return Selection()
+        query = AnyOf(tuple(InEvent(card.event.id) for card in cards))
+        return Selection(query=query, title=event_title(cards[0].event))
+
+    def _chosen(self) -> list[EventCard]:
+        return [self.grid.cards[event] for event in self.grid.selected()]
+
+    def _show(self, cards: list[EventCard]) -> None:
+        # An event that the user renames, merges or splits gets a new id, but keeps its cover.
+        covers = {card.cover for card in self._chosen()}
+        self.grid.set_cards(cards)
+        self.grid.select({*self.grid.chosen, *(card.event.id for card in cards if card.cover in covers)})
+        self.header.set_title(_("Events"), event_count(len(cards)) if cards else "")
+        self._stack.setCurrentWidget(self._full if cards else self.empty)
+        self._describe()
+
+    def _describe(self) -> None:
+        cards = self._chosen()
+        self._side.setCurrentWidget(self.details if cards else self.guests)
+        self._ask.setVisible(bool(cards))
+        self.session.cancel(self, "also there")
+        match cards:
+            case []:
+                self.guests.refresh()
+            case [card]:
+                self._describe_one(card, None)
+                read = partial(self.session.library.social.also_there, card.event.id)
+                self.session.read(self, read, partial(self._describe_one, card), "also there", slow=True)
+            case _several:
+                self._describe_several(cards)
+
+    def _describe_one(self, card: EventCard, also_there: list[Likely] | None) -> None:
+        column, event, known = self.details.column, card.event, self.session.people
+        people = [known[person] for person in card.people if person in known]
+        if column.begin((card, people)):
+            title = ElidedLabel(event_title(event), "heading")
+            title.setToolTip(tooltip(event.title))
+            column.add(title)
+            column.add_note(event_facts(event))
+            show, *edits = (button(text, run) for text, _icon, run in self._commands([card]))
+            show.setProperty("kind", "primary")
+            column.add(show, gap=6)
+            column.add(*edits, gap=2)
+            self.also_there = Column()
+            column.add_heading(_("Who was there"))
+            for person in people[:MOST_LISTED]:
+                column.add(person_link(self.session, person, role_text(person)))
+            if len(people) > MOST_LISTED:
+                column.add_note(_("And {count} more").format(count=len(people) - MOST_LISTED))
+            elif not people:
+                column.add_note(_("Nobody known is in these photos."))
+            column.add(self.also_there)
+        if also_there is not None and self.also_there.begin(also_there) and also_there:
+            self.also_there.add_heading(_("Probably also there"))
+            self.also_there.add_note(_("In none of these photos, but usually at events like this one."))
+            for likely in also_there:
+                self.also_there.add(
+                    person_link(self.session, likely.person, role_text(likely.person), likely.score)
+                )
+
+    def _describe_several(self, cards: list[EventCard]) -> None:
+        column = self.details.column
+        if column.begin(cards):
+            column.add(ElidedLabel(event_count(len(cards)), "heading"))
+            column.add_note(photo_count(sum(card.event.photos for card in cards)))
+            for text, _icon, run in self._commands(cards):
+                column.add(button(text, run, "primary"), gap=6)
+            column.rows.addSpacing(6)
+            for card in cards[:MOST_LISTED]:
+                column.add(ElidedLabel(event_title(card.event), "muted"))
+
+    def _commands(self, cards: list[EventCard]) -> list[tuple[str, str, Callable[[], object]]]:
+        """The text, the icon and the work of each thing that can be done with these events."""
+        session, event = self.session, cards[0].event
+        if len(cards) > 1:
+            merge = partial(session.library.correct.merge_events, [card.event.id for card in cards])
+            return [(_("Merge into One Event"), "call-merge", partial(session.correct, merge))]
+        commands: list[tuple[str, str, Callable[[], object]]] = [
+            (_("Show Photos"), "image-multiple-outline", partial(self._open, event)),
+            (_("Rename…"), "pencil-outline", lambda: RenameDialog(session, self.window(), event).open()),
+            (_("Split…"), "call-split", lambda: SplitDialog(session, self.window(), event).open()),
+        ]
+        return commands if event.photos > 1 else commands[:-1]
+
+    def _show_menu(self, position: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for text, icon_name, run in self._commands(self._chosen()):
+            menu.addAction(action(menu, text, run, None, icon_name))
+        menu.addAction(self.session.actions.export)
+        menu.popup(position)
+
+    def _open(self, event: Event) -> None:
+        self.session.open_photos(
+            InEvent(event.id), event_title(event), dates_text(event) if event.title else ""
+        )
+
+    def _ask_who_comes(self) -> None:
+        self.grid.select(())
+        self.guests.field.setFocus()

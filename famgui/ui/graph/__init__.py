@@ -1,0 +1,1 @@
+"""The Graph page: who goes with whom, and the family tree."""

@@ -1,0 +1,269 @@
+"""The surface of the graph: zoom, pan, choose, drag and drop."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QWidget
+
+from famgui.domain.people import Person
+from famgui.i18n import _
+from famgui.ui.graph.painting import Drawing, Viewpoint
+from famgui.ui.graph.scene import Scene
+from famgui.ui.session import Session
+from famgui.ui.widgets.portraits import inset, paint_portrait
+
+# In pixels for an ordinary portrait's width.
+SMALLEST, READABLE, LARGEST_FITTED, LARGEST = 6.0, 56.0, 84.0, 180.0
+ZOOM_STEP = 1.3
+LINE_REACH = 7  # pixels
+PORTRAIT_SIDES = (48, 96, 192)  # few, so that zooming seldom loads them again
+_ARROWS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -1j, Qt.Key.Key_Down: 1j}
+
+
+class Canvas(QWidget):
+    chosen_changed = Signal()
+    opened = Signal(object)  # one person or a pair
+    moved = Signal(int)
+    dropped = Signal(int, int)  # a person on another
+    menu_wanted = Signal(QPoint)
+    resized = Signal()
+
+    def __init__(self, session: Session, explain: Callable[[tuple[int, ...]], str]) -> None:
+        """`explain` gives the tooltip of a person or a pair."""
+        super().__init__()
+        self._session, self._explain = session, explain
+        self.drawing = Drawing(Scene(), Viewpoint(), {})
+        self._fitted = True  # until the user looks somewhere themselves
+        self._press: QPointF | None = None
+        self._held: tuple[int, complex] | None = None  # who is under the button, and where they were
+        self._clicked: QPointF | None = None
+        self._pressed_view = Viewpoint()
+        self._moving = False
+        self._waiting: Scene | None = None
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAccessibleName(_("People and the lines between them"))
+
+    @property
+    def scene(self) -> Scene:
+        return self.drawing.scene
+
+    @property
+    def chosen(self) -> tuple[int, ...]:
+        return self.drawing.chosen
+
+    def show_scene(self, scene: Scene, captions: Mapping[int, str]) -> None:
+        self.drawing.captions = captions
+        if self._held:  # a scan must not snatch a portrait from under the pointer
+            self._waiting = scene
+            return
+        self._fitted |= scene.is_tree != self.scene.is_tree
+        self.drawing.scene, self.drawing.hovered = scene, ()
+        self.choose(tuple(person for person in self.chosen if person in scene.nodes))
+        if self._fitted:
+            self.fit()
+
+    def choose(self, people: tuple[int, ...]) -> None:
+        self.update()
+        if people != self.chosen:
+            self.drawing.chosen = people
+            self.setAccessibleDescription(", ".join(self.scene.nodes[id_].person.label for id_ in people))
+            self.chosen_changed.emit()
+
+    def position(self, person: int) -> QPointF:
+        return self.drawing.view.to_screen(self.scene.nodes[person].place)
+
+    def attention(self) -> QPointF:
+        """Where the chosen person is, or where the chosen line was clicked."""
+        return self._clicked if len(self.chosen) == 2 and self._clicked else self.position(self.chosen[-1])
+
+    # Looking
+
+    def fit(self) -> None:
+        self.frame(self.scene.nodes)
+        self._fitted = True
+
+    def frame(self, people: Iterable[int]) -> None:
+        low, high = self.scene.corners(people)
+        room = QRectF(self.rect()).adjusted(48, 30, -48, -52)  # names hang below
+        scale = min(room.width() / (high - low).real, room.height() / (high - low).imag, LARGEST_FITTED)
+        self._look((low + high) / 2, room.center(), scale)
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        about = QRectF(self.rect()).center() if about is None else about
+        self._look(self.drawing.view.to_scene(about), about, self.drawing.view.scale * factor)
+
+    def go_to(self, person: int) -> None:
+        """Chooses them, in the middle and near enough to read."""
+        if person in self.scene.nodes:
+            scale = max(self.drawing.view.scale, READABLE)
+            self._look(self.scene.nodes[person].place, QRectF(self.rect()).center(), scale)
+            self.choose((person,))
+
+    def _look(self, point: complex, at: QPointF, scale: float) -> None:
+        scale = min(max(scale, SMALLEST), LARGEST)
+        self.drawing.view = Viewpoint(scale, complex(at.x(), at.y()) - scale * point)
+        self._fitted = False
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._fitted:
+            self.fit()
+        self.resized.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.drawing.paint(painter, QRectF(self.rect()), self._paint_portrait)
+
+    def _paint_portrait(self, painter: QPainter, area: QRectF, person: Person) -> None:
+        side = next((side for side in PORTRAIT_SIDES if side >= area.width()), PORTRAIT_SIDES[-1])
+        paint_portrait(painter, area, self._session.portraits.get(person.cover, self, side), person)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """A wheel zooms. Two fingers on a touchpad pan, or zoom with Ctrl."""
+        is_touchpad = event.phase() != Qt.ScrollPhase.NoScrollPhase
+        if is_touchpad and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            view = self.drawing.view
+            self._look(view.to_scene(QPointF()), QPointF(event.pixelDelta()), view.scale)
+        else:
+            self.zoom(ZOOM_STEP ** (event.angleDelta().y() / 180), event.position())
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            self.zoom(1 + event.value(), event.position())
+            return True
+        return super().event(event)
+
+    # The mouse
+
+    def _under(self, position: QPointF) -> tuple[int, ...]:
+        view = self.drawing.view
+        point = view.to_scene(position)
+        if (person := self.scene.person_at(point)) is not None:
+            return (person,)
+        link = self.scene.link_at(point, LINE_REACH / view.scale, self.chosen)
+        return link.people if link else ()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            under = self._under(event.position())
+            self._press, self._pressed_view, self._moving = event.position(), self.drawing.view, False
+            self._held = (under[0], self.scene.nodes[under[0]].place) if len(under) == 1 else None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._press is None:
+            self._hover(self._under(event.position()))
+            return
+        self._moving |= (event.position() - self._press).manhattanLength() >= QApplication.startDragDistance()
+        if not self._moving:
+            return
+        self.setCursor(Qt.CursorShape.ClosedHandCursor)
+        grabbed = self._pressed_view.to_scene(self._press)
+        if self._held is None:
+            self._look(grabbed, event.position(), self.drawing.view.scale)
+            return
+        (person, home), point = self._held, self.drawing.view.to_scene(event.position())
+        self.scene.nodes[person].place = home + point - grabbed
+        self.drawing.dragged, self.drawing.target = person, self.scene.person_at(point, other_than=person)
+        self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton or self._press is None:
+            return
+        dragged, target = self.drawing.dragged, self.drawing.target
+        if not self._moving:
+            self._clicked = event.position()
+            self._click(self._under(event.position()), event.modifiers())
+        stays = target is None and not self.scene.is_tree and self.rect().contains(event.position().toPoint())
+        self._let_go(put_back=not stays)
+        if dragged is not None and target is not None:
+            self.dropped.emit(dragged, target)
+        elif dragged is not None and stays:
+            self.moved.emit(dragged)
+
+    def _click(self, under: tuple[int, ...], modifiers: Qt.KeyboardModifier) -> None:
+        adding = modifiers & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
+        if adding and len(under) == 1:
+            others = tuple(person for person in self.chosen if person not in under)
+            under = others if under[0] in self.chosen else others + under
+        self.choose(under)
+
+    def _let_go(self, put_back: bool) -> None:
+        if self._held and put_back:
+            self.scene.nodes[self._held[0]].place = self._held[1]
+        elif self.drawing.dragged is not None:
+            self._fitted = False
+            if self._waiting and self.drawing.dragged in self._waiting.nodes:
+                self._waiting.nodes[self.drawing.dragged].place = self.scene.nodes[self.drawing.dragged].place
+        self._press = self._held = self.drawing.dragged = self.drawing.target = None
+        self.unsetCursor()
+        self.update()
+        if waiting := self._waiting:
+            self._waiting = None
+            self.show_scene(waiting, self.drawing.captions)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (under := self._under(event.position())):
+            self.opened.emit(under)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(())
+
+    def _hover(self, under: tuple[int, ...]) -> None:
+        if under != self.drawing.hovered:
+            self.drawing.hovered = under
+            self.setCursor(Qt.CursorShape.PointingHandCursor if under else Qt.CursorShape.ArrowCursor)
+            self.setToolTip(self._explain(under) if under else "")
+            self.update()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        position = QPointF(event.pos())
+        if event.reason() != QContextMenuEvent.Reason.Mouse:
+            position = self.position(self.chosen[0]) if self.chosen else position
+        elif len(under := self._under(position)) != 1 or under[0] not in self.chosen:
+            self.choose(under)
+        self.menu_wanted.emit(self.mapToGlobal(position.toPoint()))
+
+    # The keyboard
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        match key := Qt.Key(event.key()):
+            case Qt.Key.Key_Escape if self._press is not None:
+                self._let_go(put_back=True)
+            case Qt.Key.Key_Escape if self.chosen:
+                self.choose(())
+            case Qt.Key.Key_Return | Qt.Key.Key_Enter if len(self.chosen) in (1, 2):
+                self.opened.emit(self.chosen)
+            case Qt.Key.Key_Plus | Qt.Key.Key_Equal:
+                self.zoom(ZOOM_STEP)
+            case Qt.Key.Key_Minus:
+                self.zoom(1 / ZOOM_STEP)
+            case Qt.Key.Key_Home:
+                self.fit()
+            case _ if key in _ARROWS and self.scene.nodes:
+                self._step(_ARROWS[key], pairing=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+            case _:
+                super().keyPressEvent(event)
+
+    def _step(self, direction: complex, pairing: bool) -> None:
+        """With Shift the first person stays chosen, and the arrows move the second."""
+        person = (
+            self.scene.neighbour(self.chosen[-1], direction) if self.chosen else next(iter(self.scene.nodes))
+        )
+        if not inset(QRectF(self.rect()), 40).contains(self.position(person)):
+            self._look(self.scene.nodes[person].place, QRectF(self.rect()).center(), self.drawing.view.scale)
+        self.choose(tuple(dict.fromkeys((*self.chosen[: int(pairing)], person))))
