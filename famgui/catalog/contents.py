@@ -86,7 +86,9 @@ def undescribed(db: Db, kind: ModelKind) -> list[tuple[int, str, int]]:
 
 
 def faces(db: Db, photo: int) -> list[StoredFace]:
-    rows = db.execute(f"SELECT id, x, y, width, height, state, {SPOKEN_OF} FROM faces f WHERE photo = ?", (photo,))
+    rows = db.execute(
+        f"SELECT id, x, y, width, height, state, {SPOKEN_OF} FROM faces f WHERE photo = ?", (photo,)
+    )
     return [StoredFace(face, Box(*box), state, bool(spoken)) for face, *box, state, spoken in rows]
 
 
@@ -110,7 +112,8 @@ def faces_in(db: Db, photos: Iterable[int]) -> list[int]:
 def replace_tags(db: Db, photo: int, file: int, tags: Iterable[tuple[str, int | None]]) -> None:
     """`tags` are (name, face). Those from the photo's other files stay, unless those files are gone."""
     db.execute(
-        "DELETE FROM tags WHERE photo = ?1 AND (file = ?2 OR file NOT IN (SELECT id FROM files WHERE photo = ?1))",
+        "DELETE FROM tags WHERE photo = ?1"
+        " AND (file = ?2 OR file NOT IN (SELECT id FROM files WHERE photo = ?1))",
         (photo, file),
     )
     for name, face in tags:
@@ -132,5 +135,7 @@ def existing(db: Db, photos: Iterable[int]) -> list[int]:
 
 
 def any_unseen(db: Db) -> bool:
-    sql = "SELECT 1 FROM photos JOIN files f ON f.id = file WHERE models IS NULL AND NOT offline AND NOT failed"
+    sql = (
+        "SELECT 1 FROM photos JOIN files f ON f.id = file WHERE models IS NULL AND NOT offline AND NOT failed"
+    )
     return bool(value(db, sql))

@@ -34,7 +34,9 @@ def plain_errors(folder: Path) -> Iterator[None]:
     except sqlite3.DatabaseError as error:
         match getattr(error, "sqlite_errorcode", 0) & 0xFF:
             case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-                raise DamagedLibrary(_("The library in {folder} is damaged.").format(folder=folder)) from error
+                raise DamagedLibrary(
+                    _("The library in {folder} is damaged.").format(folder=folder)
+                ) from error
             case sqlite3.SQLITE_FULL:
                 raise StorageError(full.format(folder=folder)) from error
             case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_IOERR:

@@ -22,18 +22,34 @@ def folder(db: Db, album: int) -> tuple[list[int], list[int]]:
     """Returns the photos that no other folder holds, and their faces."""
     affected = column(db, "DELETE FROM files WHERE folder = ? RETURNING photo", album)
     photos.settle(db, set(filter(None, affected)))
-    gone = column(db, "DELETE FROM photos WHERE file IS NULL AND (folder = ?1 OR id IN (SELECT value FROM json_each(?2))) RETURNING id", album, listed(filter(None, affected)))
+    gone = column(
+        db,
+        f"DELETE FROM photos WHERE file IS NULL AND (folder = ? OR id IN {LIST}) RETURNING id",
+        album,
+        listed(filter(None, affected)),
+    )
     faces = column(db, f"DELETE FROM faces WHERE photo IN {LIST} RETURNING id", listed(gone))
     db.execute("DELETE FROM unreadable_folders WHERE folder = ?", (album,))
     db.execute("DELETE FROM folders WHERE id = ?", (album,))
     db.execute(f"DELETE FROM tags WHERE photo IN {LIST}", (listed(gone),))
     for kind in said.ABOUT_PHOTOS:
         said.retract(db, kind, gone)
-    said.retract(db, Fact.EVENT_TITLE, said.values(db, Fact.EVENT_TITLE).keys() - said.values(db, Fact.EVENT).values())
-    db.execute(f"DELETE FROM events WHERE id NOT IN (SELECT event FROM photos WHERE event IS NOT NULL)")
+    said.retract(
+        db, Fact.EVENT_TITLE, said.values(db, Fact.EVENT_TITLE).keys() - said.values(db, Fact.EVENT).values()
+    )
+    db.execute("DELETE FROM events WHERE id NOT IN (SELECT event FROM photos WHERE event IS NOT NULL)")
     _faces(db, faces)
-    known = column(db, f"SELECT subject FROM facts WHERE kind IN {LIST} UNION SELECT person FROM aliases UNION SELECT person FROM profiles", listed(said.ABOUT_PEOPLE))
-    remaining = column(db, "SELECT person FROM placements UNION SELECT person FROM verdicts UNION SELECT person FROM tags JOIN aliases USING (key)")
+    known = column(
+        db,
+        f"SELECT subject FROM facts WHERE kind IN {LIST}"
+        " UNION SELECT person FROM aliases UNION SELECT person FROM profiles",
+        listed(said.ABOUT_PEOPLE),
+    )
+    remaining = column(
+        db,
+        "SELECT person FROM placements UNION SELECT person FROM verdicts"
+        " UNION SELECT person FROM tags JOIN aliases USING (key)",
+    )
     _people(db, set(known).difference(remaining))
     _finish(db, len(faces))
     return gone, faces

@@ -46,7 +46,9 @@ def read(db: Db) -> list[Event]:
         " GROUP BY event ORDER BY start DESC, event"
     )
     return [
-        Event(event, title_of[event], *(None if at is None else from_seconds(at) for at in (start, end)), photos)
+        Event(
+            event, title_of[event], *(None if at is None else from_seconds(at) for at in (start, end)), photos
+        )
         for event, start, end, photos in rows
     ]
 

@@ -35,7 +35,9 @@ class Entry(NamedTuple):
 
 
 def known(db: Db) -> dict[str, Known]:
-    rows = db.execute("SELECT path, id, folder, size, modified, sidecar_stamp, on_other_drive, offline FROM files")
+    rows = db.execute(
+        "SELECT path, id, folder, size, modified, sidecar_stamp, on_other_drive, offline FROM files"
+    )
     return {os.fsdecode(row[0]): Known._make(row[1:]) for row in rows}
 
 
@@ -47,7 +49,8 @@ def twin(db: Db, path: str, is_raw: bool) -> tuple[int, float | None] | None:
     """The photo and date of the other half of a RAW and JPEG pair: the file of the same stem."""
     stem = os.fsencode(path.rpartition(".")[0])
     rows = db.execute(
-        "SELECT path, photo, taken FROM files WHERE path > ? AND path < ? AND is_raw != ? AND photo IS NOT NULL",
+        "SELECT path, photo, taken FROM files WHERE path > ? AND path < ?"
+        " AND is_raw != ? AND photo IS NOT NULL",
         (stem + b".", stem + b"/", is_raw),
     )
     return next(((photo, taken) for other, photo, taken in rows if other.rpartition(b".")[0] == stem), None)
@@ -76,8 +79,8 @@ def note(db: Db, entry: Entry, problem: str | None) -> int:
 def attach(db: Db, file: int, path: str, photo: int, turns: int, found: Metadata) -> None:
     name = os.path.split(path)[1].rpartition(".")[0]
     db.execute(
-        """UPDATE files SET photo = ?, turns = ?, taken = ?, date_rank = ?, caption = ?, keywords = ?, rating = ?,
-            latitude = ?, longitude = ?, words = ?, failed = 0 WHERE id = ?""",
+        """UPDATE files SET photo = ?, turns = ?, taken = ?, date_rank = ?, caption = ?, keywords = ?,
+            rating = ?, latitude = ?, longitude = ?, words = ?, failed = 0 WHERE id = ?""",
         (
             photo,
             turns,
@@ -101,7 +104,9 @@ def move(db: Db, file: int, to: Entry) -> None:
 
 
 def photos_of(db: Db, files: Iterable[int]) -> list[int]:
-    return column(db, f"SELECT DISTINCT photo FROM files WHERE id IN {LIST} AND photo IS NOT NULL", listed(files))
+    return column(
+        db, f"SELECT DISTINCT photo FROM files WHERE id IN {LIST} AND photo IS NOT NULL", listed(files)
+    )
 
 
 def set_offline(db: Db, files: list[int], offline: bool) -> None:
@@ -122,7 +127,9 @@ def drop(db: Db, files: list[int]) -> None:
 def drop_offline_copies(db: Db, photo: int, path: str) -> None:
     """A file of the same name that turns up elsewhere is the offline one, moved."""
     name = os.path.split(os.fsencode(path))[1]
-    for file, other in db.execute("SELECT id, path FROM files WHERE photo = ? AND offline", (photo,)).fetchall():
+    for file, other in db.execute(
+        "SELECT id, path FROM files WHERE photo = ? AND offline", (photo,)
+    ).fetchall():
         if os.path.split(other)[1] == name:
             db.execute("DELETE FROM files WHERE id = ?", (file,))
 

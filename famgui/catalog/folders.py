@@ -9,13 +9,15 @@ from famgui.domain.photos import Folder, Problem
 
 
 def paths(db: Db) -> dict[int, Path]:
-    return {folder: to_path(path) for folder, path in db.execute("SELECT id, path FROM folders ORDER BY path")}
+    return {
+        folder: to_path(path) for folder, path in db.execute("SELECT id, path FROM folders ORDER BY path")
+    }
 
 
 def read(db: Db) -> list[Folder]:
     rows = db.execute(
-        "SELECT id, path, offline, (SELECT count(DISTINCT photo) FROM files WHERE folder = folders.id), left_out"
-        " FROM folders ORDER BY path"
+        "SELECT id, path, offline, (SELECT count(DISTINCT photo) FROM files WHERE folder = folders.id),"
+        " left_out FROM folders ORDER BY path"
     )
     return [Folder(folder, to_path(path), bool(offline), *counts) for folder, path, offline, *counts in rows]
 
@@ -25,7 +27,9 @@ def add(db: Db, path: Path) -> None:
     if any(path.is_relative_to(known) for known in paths(db).values()):
         return
     folder = value(db, "INSERT INTO folders (path) VALUES (?) RETURNING id", os.fsencode(path))
-    for inner in column(db, "DELETE FROM folders WHERE path > ? AND path < ? RETURNING id", *range_under(path)):
+    for inner in column(
+        db, "DELETE FROM folders WHERE path > ? AND path < ? RETURNING id", *range_under(path)
+    ):
         for table in ("files", "photos", "unreadable_folders"):
             db.execute(f"UPDATE {table} SET folder = ? WHERE folder = ?", (folder, inner))
 
@@ -45,7 +49,7 @@ def albums(db: Db) -> dict[str, str]:
     """Each directory that holds photos: its path, and the part of that from the album folder's name on."""
     found = {}
     for root in paths(db).values():
-        sql = "SELECT DISTINCT directory FROM files WHERE directory >= ? AND directory < ? AND photo IS NOT NULL"
+        sql = "SELECT DISTINCT directory FROM files WHERE directory >= ? AND directory < ? AND photo"
         for stored in column(db, sql, os.fsencode(root), range_under(root)[1]):
             path = os.fsdecode(stored)
             if (path + os.sep).startswith(str(root).rstrip(os.sep) + os.sep):

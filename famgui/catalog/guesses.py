@@ -34,7 +34,9 @@ def pending(db: Db) -> list[Pending]:
 
 def placed(db: Db) -> np.ndarray:
     """Every placement in order of face, as records."""
-    sql = f"SELECT face, coalesce(person, {NOBODY}), standing, confidence, reason FROM placements ORDER BY face"
+    sql = (
+        f"SELECT face, coalesce(person, {NOBODY}), standing, confidence, reason FROM placements ORDER BY face"
+    )
     return np.fromiter(db.execute(sql), _PLACEMENT)
 
 

@@ -139,12 +139,6 @@ def questions(db: Db) -> list[Question]:
     ]
 
 
-def tag_names(db: Db, photos: Iterable[int]) -> list[tuple[int, str]]:
-    """(photo, name) as the files spell them."""
-    sql = f"SELECT DISTINCT photo, name FROM tags JOIN aliases USING (key) WHERE photo IN {LIST}"
-    return db.execute(sql, (listed(photos),)).fetchall()
-
-
 def aliases_of(db: Db, people: Iterable[int]) -> list[str]:
     return column(db, f"SELECT name FROM aliases WHERE person IN {LIST}", listed(people))
 

@@ -119,7 +119,9 @@ def all_of(db: Db, person: int) -> list[int]:
 
 
 def has_confirmed(db: Db, person: int) -> bool:
-    return bool(value(db, f"SELECT 1 FROM placements WHERE person = ? AND standing AND photo NOT IN {GONE}", person))
+    return bool(
+        value(db, f"SELECT 1 FROM placements WHERE person = ? AND standing AND photo NOT IN {GONE}", person)
+    )
 
 
 def ungrouped(db: Db) -> list[int]:

@@ -107,8 +107,12 @@ class _Ids:
         if self.same_library and value(self.db, "SELECT 1 FROM photos WHERE id = ?", photo):
             return photo  # retouched since
         new = contents.add_photo(self.db, content)
-        album = value(self.backup, "SELECT path FROM photos JOIN folders d ON d.id = folder WHERE photos.id = ?", photo)
-        self.db.execute("UPDATE photos SET folder = (SELECT id FROM folders WHERE path = ?) WHERE id = ?", (album, new))
+        album = value(
+            self.backup, "SELECT path FROM photos JOIN folders d ON d.id = folder WHERE photos.id = ?", photo
+        )
+        self.db.execute(
+            "UPDATE photos SET folder = (SELECT id FROM folders WHERE path = ?) WHERE id = ?", (album, new)
+        )
         return new
 
     def _face(self, face: int) -> int:
@@ -121,7 +125,9 @@ class _Ids:
             if (self.same_library and other.id == face) or other.box.overlap(box) >= SAME_FACE
         ]
         if known:
-            nearest = max(known, key=lambda other: (self.same_library and other.id == face, other.box.overlap(box)))
+            nearest = max(
+                known, key=lambda other: (self.same_library and other.id == face, other.box.overlap(box))
+            )
             if nearest.state != FaceState.FORGOTTEN or state != FaceState.HERE:
                 return nearest.id
             found = nearest.id

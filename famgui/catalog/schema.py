@@ -68,12 +68,13 @@ CREATE TABLE events (id INTEGER PRIMARY KEY, title TEXT NOT NULL);
 
 -- Undo: for each step, the other state of every row that it touched.
 CREATE TABLE steps (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, label TEXT NOT NULL, undone INTEGER NOT NULL, epoch INTEGER NOT NULL);
+    id INTEGER PRIMARY KEY AUTOINCREMENT, label TEXT NOT NULL, undone INTEGER NOT NULL, epoch INTEGER);
 CREATE TABLE undo_aliases (step, existed, key TEXT, name, person, PRIMARY KEY (step, key)) WITHOUT ROWID;
 CREATE TABLE undo_verdicts (
     step, existed, face INTEGER, verdict, person, PRIMARY KEY (step, face)) WITHOUT ROWID;
 CREATE TABLE undo_facts (
-    step, existed, kind TEXT, subject, object, value, PRIMARY KEY (step, kind, subject, object)) WITHOUT ROWID;
+    step, existed, kind TEXT, subject, object, value,
+    PRIMARY KEY (step, kind, subject, object)) WITHOUT ROWID;
 CREATE TABLE undo_placements (
     step, existed, face INTEGER, photo, person, standing, confidence, reason,
     PRIMARY KEY (step, face)) WITHOUT ROWID;

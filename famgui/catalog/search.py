@@ -79,7 +79,9 @@ class _Compiler:
             case q.InAlbum(words):
                 return self.in_album(_needle(words))
             case q.InFolder(path):
-                return self.bind("id IN (SELECT photo FROM files WHERE path > ? AND path < ?)", *range_under(path))
+                return self.bind(
+                    "id IN (SELECT photo FROM files WHERE path > ? AND path < ?)", *range_under(path)
+                )
             case q.InEvent(event):
                 return self.bind("event = ?", event)
             case q.EventTitled(words):
@@ -99,7 +101,9 @@ class _Compiler:
         return found
 
     def shows(self, persons: list[int]) -> str:
-        sources = (f"SELECT photo FROM {table} WHERE person IN {LIST}" for table in ("placements", people.MENTIONS))
+        sources = (
+            f"SELECT photo FROM {table} WHERE person IN {LIST}" for table in ("placements", people.MENTIONS)
+        )
         return self.bind(f"id IN ({' UNION ALL '.join(sources)})", *[listed(persons)] * 2)
 
     def nobody_but(self, allowed: str) -> str:
@@ -117,14 +121,16 @@ class _Compiler:
         found = people.read(self.db, [person])
         if not found or (born := found[0].birth_year) is None:
             return "false"
-        # A birth is reckoned from the middle of its day, month or year, so the first year reaches back further.
+        # A birth counts from the middle of its day, month or year, so age 0 must reach back further.
         first = youngest - 1 if youngest == 0 else youngest
         start, end = ((born + age - EPOCH.year) * SECONDS_A_YEAR - 43200 for age in (first, oldest + 1))
         return f"({self.shows([person])} AND {self.bind('moment >= ? AND moment < ?', start, end)})"
 
     def in_album(self, needle: str) -> str:
         directories = [
-            os.fsencode(path) for path, album in folders.albums(self.db).items() if needle in searchable(album)
+            os.fsencode(path)
+            for path, album in folders.albums(self.db).items()
+            if needle in searchable(album)
         ]
         marks = ", ".join("?" * len(directories))
         return self.bind(f"id IN (SELECT photo FROM files WHERE directory IN ({marks}))", *directories)

@@ -43,3 +43,7 @@ class DamagedLibrary(StorageError):
 
 class DamagedBackup(FamguiError):
     """A file that cannot be restored from."""
+
+
+class NobodyFound(FamguiError):
+    """No person has that name or id."""

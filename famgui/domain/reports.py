@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from famgui.i18n import _
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -28,6 +30,16 @@ class Stage(StrEnum):
     DOWNLOADING = "downloading"  # the models; counts are bytes
     READING = "reading"  # photos
     THINKING = "thinking"  # who is who
+
+    @property
+    def label(self) -> str:
+        return {
+            Stage.WAITING: _("Waiting for another scan"),
+            Stage.LOOKING: _("Looking for photos"),
+            Stage.DOWNLOADING: _("Downloading the face models"),
+            Stage.READING: _("Finding faces"),
+            Stage.THINKING: _("Working out who is who"),
+        }[self]
 
 
 @dataclass(frozen=True)

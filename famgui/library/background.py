@@ -1,4 +1,4 @@
-"""The window's handle on the process that scans, watches and infers, so that none of it can stall the window."""
+"""The window's handle on the process that scans, watches and infers, where none of it can stall a view."""
 
 import multiprocessing
 import threading

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from famgui.catalog import events, folders, meta, people, photos, placements, said, search
+from famgui.catalog import events, files, folders, meta, people, photos, placements, said, search
 from famgui.catalog.database import Catalog
 from famgui.catalog.placements import Standing
-from famgui.domain.errors import FamguiError
+from famgui.domain.errors import FamguiError, NobodyFound
 from famgui.domain.people import Face, FaceReason, ModelKind, Person
 from famgui.domain.photos import Event, Folder, Photo, PhotoFile, Problem, Timeline
 from famgui.domain.query import EVERYTHING, Query
@@ -68,7 +68,7 @@ class Browse:
                     choices = ", ".join(f"{person.label} ({person.id})" for person in several)
                     message = _("“{name}” could be {choices}. Give the id.")
                     raise FamguiError(message.format(name=tidy(text), choices=choices))
-        raise FamguiError(_("Nobody has the name or id “{name}”.").format(name=tidy(text)))
+        raise NobodyFound(_("Nobody has the name or id “{name}”.").format(name=tidy(text)))
 
     def companions(self, person: int, most: int = 6) -> list[tuple[Person, int]]:
         """With the number of photos that they share."""
@@ -94,6 +94,13 @@ class Browse:
     def photos(self, ids: Iterable[int]) -> dict[int, Photo]:
         with self._reading() as db:
             return photos.read(db, ids)
+
+    def photo_at(self, path: Path) -> int:
+        with self._reading() as db:
+            found = files.photo_at(db, str(path.absolute())) or files.photo_at(db, str(path.resolve()))
+        if found is None:
+            raise FamguiError(_("{path} is not a photo in the library.").format(path=path))
+        return found
 
     def files(self, ids: Iterable[int]) -> list[PhotoFile]:
         with self._reading() as db:

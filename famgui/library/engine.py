@@ -34,7 +34,9 @@ def serve(connection: Connection, folder: Path, models: Path | str | None, scan:
 
 
 class _Engine:
-    def __init__(self, connection: Connection, library: Library, models: Path | str | None, scan: bool) -> None:
+    def __init__(
+        self, connection: Connection, library: Library, models: Path | str | None, scan: bool
+    ) -> None:
         self._connection, self._library, self._models = connection, library, models
         self._scan: Generator[Report, None, None] | None = None
         self._scan_due = threading.Event()

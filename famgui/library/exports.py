@@ -54,7 +54,10 @@ class Exports:
 def _refuse_inside_albums(db: Db, destination: Path) -> None:
     for album in folders.paths(db).values():
         if destination.is_relative_to(album.resolve()):
-            message = _("{folder} is one of your photo folders, which famgui never writes to. Choose a place outside it.")
+            message = _(
+                "{folder} is one of your photo folders, which famgui never writes to. "
+                "Choose a place outside it."
+            )
             raise Refused(message.format(folder=album))
 
 
@@ -65,18 +68,17 @@ def _items(db: Db, ids: list[int]) -> list[ExportItem]:
     boxed = set()
     for face in placements.in_photos(db, ids):
         if face.confirmed and (who := known.get(face.person or 0)):
-            tags[face.photo].append(ExportTag(who.name or "", who.role if who.role_confirmed else None, face.box))
+            tags[face.photo].append(
+                ExportTag(who.name or "", who.role if who.role_confirmed else None, face.box)
+            )
             boxed.add((face.photo, who.id))
     for photo, person in sorted(set(people.mentions(db)) - boxed):
         if who := known.get(person):
             tags[photo].append(ExportTag(who.name or "", who.role if who.role_confirmed else None))
 
     hidden = [person for person in everyone if person.hidden]
-    secret = {person.name for person in hidden if person.name}
-    secret.update(people.aliases_of(db, [person.id for person in hidden]))
-    stated = defaultdict(set)
-    for photo, name in people.tag_names(db, ids):
-        stated[photo].add(name)
+    spellings = people.aliases_of(db, [person.id for person in hidden])
+    withheld = frozenset([*spellings, *(person.name for person in hidden if person.name)])
 
     found, several = photos.read(db, ids), len(folders.paths(db)) > 1
     return [
@@ -89,7 +91,7 @@ def _items(db: Db, ids: list[int]) -> list[ExportItem]:
             event=titles.get(photo.event or 0) or None,
             turns=photo.turns,
             tags=tuple(tags[photo.id]),
-            withheld=frozenset((secret | stated[photo.id]) - {tag.name for tag in tags[photo.id]}),
+            withheld=withheld,
         )
         for photo in map(found.__getitem__, ids)
     ]

@@ -138,7 +138,9 @@ def _release_followers(db: Db, now: _Snapshot) -> None:
             continue
         confirmed = np.flatnonzero((persons == former) & (now.placed["standing"] == Standing.CONFIRMED))
         joined = np.setdiff1d(np.flatnonzero((persons == target) & (target != NOBODY)), moved)
-        rows = teaching.followers(now.faces, np.array(moved), joined, accepted, np.setdiff1d(confirmed, accepted))
+        rows = teaching.followers(
+            now.faces, np.array(moved), joined, accepted, np.setdiff1d(confirmed, accepted)
+        )
         if len(rows) < len(confirmed):  # a person is never left without a confirmed face
             now.previous.persons[rows] = target
             now.released += now.faces.ids[rows].tolist()
@@ -197,5 +199,7 @@ def _consequences(db: Db, now: _Snapshot, found: Guesses) -> tuple[str, ...]:
         text = ngettext("{count} more photo is not {name}", "{count} more photos are not {name}", count)
         lines += [text.format(count=count, name=shown[person])] if person in shown else []
     for person in sorted(recast.keys() & shown.keys()):
-        lines.append(_("{name} is now shown as: {role}").format(name=shown[person], role=recast[person].label))
+        lines.append(
+            _("{name} is now shown as: {role}").format(name=shown[person], role=recast[person].label)
+        )
     return tuple(lines[:MOST_LINES])

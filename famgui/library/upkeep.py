@@ -74,13 +74,12 @@ class Upkeep:
         """Says what is left, and where."""
         self._catalog.scrub()
         folder, lines = self._catalog.folder, [_("Your photo files are untouched.")]
-        if older := len(self.backups()):
-            held = ngettext(
-                "{count} earlier backup in {folder} may still hold names and the places of faces, but no pictures and nothing that could recognise a face.",
-                "{count} earlier backups in {folder} may still hold names and the places of faces, but no pictures and nothing that could recognise a face.",
-                older,
+        if self.backups():
+            held = _(
+                "Earlier backups in {folder} may still hold names and the places of faces, "
+                "but no pictures and nothing that could recognise a face."
             )
-            lines.append(held.format(count=older, folder=folder / "backups"))
+            lines.append(held.format(folder=folder / "backups"))
         if (folder / SET_ASIDE).exists():
             held = _("The damaged catalogues in {folder} may still hold descriptions of faces.")
             lines.append(held.format(folder=folder / SET_ASIDE))

@@ -40,7 +40,9 @@ class Merging(Corrector):
                 _move_facts(db, source, into)
                 _move_faces(db, source.id, into)
             step.person = into
-            return step.done(_("Merge {person} into {other}").format(person=whom(sources), other=target.label))
+            return step.done(
+                _("Merge {person} into {other}").format(person=whom(sources), other=target.label)
+            )
 
     def different(self, first: int, second: int) -> Outcome:
         if first == second:
@@ -51,7 +53,9 @@ class Merging(Corrector):
             for who in pair:
                 anchor(step.db, who.id)
             rethink(step.db)
-            return step.done(_("Keep {first} and {second} apart").format(first=pair[0].label, second=pair[1].label))
+            return step.done(
+                _("Keep {first} and {second} apart").format(first=pair[0].label, second=pair[1].label)
+            )
 
 
 def _doubts(db: Db, source: Person, target: Person) -> list[str]:

@@ -113,7 +113,9 @@ class PersonCorrections(Corrector):
                     vouch(step.db, who.id)
                 else:
                     said.retract(step.db, Fact.HIDDEN, [who.id])
-            return step.done((_("Hide {person}") if hidden else _("Show {person}")).format(person=whom(chosen)))
+            return step.done(
+                (_("Hide {person}") if hidden else _("Show {person}")).format(person=whom(chosen))
+            )
 
     def me(self, person: int | None) -> Outcome:
         with self._step() as step:

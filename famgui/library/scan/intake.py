@@ -66,7 +66,9 @@ class Intake:
         if result.known and not contents.existing(db, [result.known[0]]):
             return  # erased since; the next scan reads the file again
         former = files.photo_at(db, path)
-        file = files.note(db, entry(job.folder, job.found, result.on_other_drive), "; ".join(result.warnings) or None)
+        file = files.note(
+            db, entry(job.folder, job.found, result.on_other_drive), "; ".join(result.warnings) or None
+        )
         if (new := result.analysis) is None:
             assert result.known
             photo, turns = result.known
@@ -98,7 +100,9 @@ class Intake:
         return photo
 
     def _retouch(self, db: Db, ancestor: Ancestor, new: Analysis) -> None:
-        unseen = [face for face in contents.faces(db, ancestor.photo) if face.id not in ancestor.faces.values()]
+        unseen = [
+            face for face in contents.faces(db, ancestor.photo) if face.id not in ancestor.faces.values()
+        ]
         contents.replace_content(db, ancestor.photo, new.content)
         self._put(db, ancestor.photo, new, ancestor.faces)
         for face in unseen:
@@ -120,7 +124,9 @@ class Intake:
         if ancestor.same_moment and ancestor.same_frame:
             for old in stored.keys() - ancestor.faces.values():
                 if said.fact(db, said.Fact.DRAWN, old):
-                    said.copy_face(db, old, drawn := contents.add_face(db, photo, stored[old].box, drawn=True))
+                    said.copy_face(
+                        db, old, drawn := contents.add_face(db, photo, stored[old].box, drawn=True)
+                    )
                     contents.set_models(db, photo, None)
                     self._faces.add(drawn)
         meta.bump(db, meta.Key.SAID)

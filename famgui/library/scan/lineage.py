@@ -53,7 +53,11 @@ class Lineage:
         same_pixels = contents.content(db, photo).digest == new.content.digest
         other_day = taken is not None and dates and taken not in dates
         alike = bool(ancestor.faces) or (ancestor.same_frame and not new.faces)
-        return ancestor if same_pixels or taken in dates or (alike and (ancestor.same_frame or not other_day)) else None
+        return (
+            ancestor
+            if same_pixels or taken in dates or (alike and (ancestor.same_frame or not other_day))
+            else None
+        )
 
     def of_new(self, db: Db, new: Analysis, taken: float | None) -> Ancestor | None:
         """The photo of which this is an edited, turned or smaller copy."""
@@ -91,4 +95,9 @@ def _compare(db: Db, photo: int, new: Analysis, taken: float | None, most_bits: 
     merits = {(index, face.id): merit(index, face) for index in range(len(new.faces)) for face in stored}
     pairs = pair_off({pair: value for pair, value in merits.items() if value > 0})
     whole = len(pairs) == len(new.faces) > 0 and bits <= 2 and (taken is None or not dates)
-    return Ancestor(photo, pairs, same_frame, old.digest == new.content.digest or (same_frame and (taken in dates or whole)))
+    return Ancestor(
+        photo,
+        pairs,
+        same_frame,
+        old.digest == new.content.digest or (same_frame and (taken in dates or whole)),
+    )

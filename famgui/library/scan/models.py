@@ -48,7 +48,9 @@ def _download() -> Generator[Report, None, Path]:
 
     def fetch() -> None:
         try:
-            result.set_result(obtain_models(None, lambda *counts: latest.append(Progress(Stage.DOWNLOADING, *counts))))
+            result.set_result(
+                obtain_models(None, lambda *counts: latest.append(Progress(Stage.DOWNLOADING, *counts)))
+            )
         except Exception as error:
             result.set_exception(error)
 

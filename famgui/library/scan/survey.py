@@ -21,7 +21,9 @@ class Survey:
 
 
 def entry(folder: int, found: FoundFile, on_other_drive: bool = False) -> Entry:
-    return Entry(folder, found.path, found.size, found.modified_ns, found.sidecar_stamp, found.is_raw, on_other_drive)
+    return Entry(
+        folder, found.path, found.size, found.modified_ns, found.sidecar_stamp, found.is_raw, on_other_drive
+    )
 
 
 def _device(path: str) -> int | None:
@@ -53,7 +55,11 @@ def survey(catalog: Catalog) -> Survey:
             if (row := unseen.pop(file.path, None)) is None:
                 new += [] if file.path.startswith(own) else [(album, file)]
                 continue
-            if (row.size, row.modified, row.sidecar_stamp) != (file.size, file.modified_ns, file.sidecar_stamp):
+            if (row.size, row.modified, row.sidecar_stamp) != (
+                file.size,
+                file.modified_ns,
+                file.sidecar_stamp,
+            ):
                 found.changed.append((album, file))
             if row.offline:
                 back.append(row.id)
@@ -72,7 +78,9 @@ def survey(catalog: Catalog) -> Survey:
 
     offline = []
     for path, row in unseen.items():
-        if _out_of_reach(path, listings[row.folder]) or (row.on_other_drive and not elsewhere(path, row.folder)):
+        if _out_of_reach(path, listings[row.folder]) or (
+            row.on_other_drive and not elsewhere(path, row.folder)
+        ):
             offline += [] if row.offline else [row.id]
         else:
             found.deleted.append(row.id)

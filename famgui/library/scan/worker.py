@@ -76,7 +76,12 @@ class Worker:
         return self._analysis(picture, b"", job.turns, faces, given)
 
     def _analysis(
-        self, picture: OpenPicture, digest: bytes, turns: int, faces: list[DescribedFace], given: dict[int, Box]
+        self,
+        picture: OpenPicture,
+        digest: bytes,
+        turns: int,
+        faces: list[DescribedFace],
+        given: dict[int, Box],
     ) -> Analysis:
         shown = _Turned(picture, turns)
         pixels = shown.pixels(thumbnails.THUMBNAIL_SIZE)

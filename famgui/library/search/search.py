@@ -18,7 +18,18 @@ from famgui.library.search import grammar
 from famgui.library.search.tokens import LONGEST_QUERY, quoted
 
 MOST_COMPLETIONS = 12
-KEYWORDS = ("only", "any of", "without", "before", "after", "favourites", "undated", "album:", "event:", "caption:")
+KEYWORDS = (
+    "only",
+    "any of",
+    "without",
+    "before",
+    "after",
+    "favourites",
+    "undated",
+    "album:",
+    "event:",
+    "caption:",
+)
 
 
 def _term(person: int, names: Mapping[int, str]) -> str:
@@ -37,7 +48,7 @@ class Search:
         self._reading = catalog.reading
 
     def parse(self, text: str) -> Query:
-        """Raises QueryError for a slip too, such as a misspelt name, that would silently change the result."""
+        """Also refuses a slip, such as a misspelt name, that would silently change the result."""
         with self._reading() as db:
             names = people.shown_names(db)
             parsed = grammar.parse(text, names)
@@ -88,7 +99,9 @@ def _completions(db: Db, typed: str, names: Mapping[int, str]) -> list[str]:
         "role": lambda: list(map(str, Role)),
     }.get(fold(field), list)()
     fitting = sorted({value for value in values if value and needle in searchable(value)})
-    return [f"{fold(field)}:{value if value.isalnum() else quoted(value)}" for value in fitting if quoted(value)]
+    return [
+        f"{fold(field)}:{value if value.isalnum() else quoted(value)}" for value in fitting if quoted(value)
+    ]
 
 
 def _check_people(db: Db, parsed: grammar.Parsed) -> None:

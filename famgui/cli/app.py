@@ -1,0 +1,80 @@
+"""The command line: its commands, and how their failures are told."""
+
+import io
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from famgui.cli import correcting, listing, social, transfer, upkeep
+from famgui.cli.common import LibraryOption, ModelsOption, models_from, say
+from famgui.domain.errors import DamagedLibrary, FamguiError
+
+OpenWindow = Callable[[Path | None, list[Path], Path | str | None], int]
+
+HELP = """Works out who your family is from your photo folders, on your own computer.
+
+With no command, `famgui [FOLDER...]` opens the window. Every command takes --library DIR."""
+_VALUED_OPTIONS = ("--library", "--models")
+
+
+def _build(open_window: OpenWindow) -> typer.Typer:
+    def window(
+        folders: Annotated[list[Path] | None, typer.Argument(metavar="[FOLDER]...")] = None,
+        library: LibraryOption = None,
+        models: ModelsOption = None,
+    ) -> None:
+        """Open the window, adding the folders."""
+        raise typer.Exit(open_window(library, folders or [], models_from(models)))
+
+    app = typer.Typer(
+        help=HELP,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    commands = (window, transfer.index, *listing.COMMANDS, *correcting.COMMANDS, social.graph, social.predict)
+    for command in (*commands, social.events, transfer.export, *upkeep.COMMANDS):
+        app.command(command.__name__.replace("_", "-"))(command)
+    return app
+
+
+def _command_first(arguments: list[str], commands: set[str | None]) -> list[str]:
+    """Options may come before the command, and with no command the window opens."""
+    for at, word in enumerate(arguments):
+        if word in ("-h", "--help"):
+            return [word]
+        if not word.startswith("-") and not (at and arguments[at - 1] in _VALUED_OPTIONS):
+            if word in commands:
+                return [word, *arguments[:at], *arguments[at + 1 :]]
+            if word.isalpha() and not Path(word).exists():
+                return [word]  # a mistyped command, for which Typer has suggestions
+            break
+    return ["window", *arguments]
+
+
+def run(arguments: list[str], open_window: OpenWindow) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a path need not be valid text
+    if arguments == ["--version"]:
+        from importlib.metadata import version
+
+        print(f"famgui {version('famgui')}")
+        return 0
+    app = _build(open_window)
+    arguments = _command_first(arguments, {command.name for command in app.registered_commands})
+    try:
+        try:
+            app(arguments, prog_name="famgui")
+        except DamagedLibrary:
+            app(arguments, prog_name="famgui")  # opening the library again rebuilds it
+    except SystemExit as stop:
+        return stop.code if isinstance(stop.code, int) else 1
+    except FamguiError as error:
+        say(str(error))
+        return 1
+    return 0

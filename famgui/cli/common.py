@@ -1,0 +1,98 @@
+"""What the commands share: options, opening the library, and printing."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from famgui.domain.errors import FamguiError, QueryError
+from famgui.domain.people import ModelKind
+from famgui.domain.query import Query
+from famgui.library.library import Library
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+LibraryOption = Annotated[
+    Path | None,
+    Option("--library", envvar="FAMGUI_LIBRARY", metavar="DIR", help="Use this library, not your usual one."),
+]
+ModelsOption = Annotated[
+    str | None,
+    Option(
+        "--models",
+        envvar="FAMGUI_MODELS",
+        metavar="DIR",
+        help="A folder that holds the two face models, or 'builtin' for those that need no download.",
+    ),
+]
+JsonOption = Annotated[bool, Option("--json", help="Print JSON, not a table.")]
+PersonArgument = Annotated[str, Argument(metavar="PERSON", help="An id or a name.")]
+QueryArgument = Annotated[list[str] | None, Argument(metavar="[QUERY]", help="A search, such as: Ann at 3")]
+
+SHOWN_AROUND = 60  # characters either side of a slip in a search
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+@contextmanager
+def opened(folder: Path | None) -> Iterator[Library]:
+    with Library(folder) as library:
+        if library.notice:
+            say(library.notice)
+        yield library
+
+
+def models_from(option: str | None) -> Path | str | None:
+    return Path(option) if option and option != ModelKind.BUILTIN else option or None
+
+
+def query_from(library: Library, words: list[str] | None) -> Query:
+    text = " ".join(words or ())
+    try:
+        return library.search.parse(text)
+    except QueryError as error:
+        start = max(0, error.start - SHOWN_AROUND)
+        marks = " " * (error.start - start) + "^" * max(1, min(error.end - error.start, SHOWN_AROUND))
+        shown = printable(text[start : error.start + SHOWN_AROUND])
+        raise FamguiError(f"{error}\n  {shown}\n  {marks}") from error
+
+
+def printable(value: object) -> str:
+    """A file name or caption must not be able to steer the terminal."""
+    return "" if value is None else _UNPRINTABLE.sub(" ", str(value))
+
+
+def say(message: str) -> None:
+    """Progress and warnings."""
+    print("\n".join(map(printable, message.splitlines())), file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, default=str))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Plain columns, since Rich's tables take a minute over 100,000 rows."""
+    from rich.cells import cell_len
+
+    lines = [list(headings), *([printable(value) for value in row] for row in rows)]
+    sizes = [[len(cell) if cell.isascii() else cell_len(cell) for cell in line] for line in lines]
+    widths = [max(column) for column in zip(*sizes, strict=True)]
+    for line, size in zip(lines, sizes, strict=True):
+        cells = (cell + " " * (width - used) for cell, used, width in zip(line, size, widths, strict=True))
+        print("  ".join(cells).rstrip())
+
+
+def progress_bar() -> "Progress":
+    """Shown only on a terminal."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    console = Console(stderr=True, markup=False, highlight=False)
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)

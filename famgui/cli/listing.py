@@ -1,0 +1,199 @@
+"""Commands that list what the library holds."""
+
+from collections import defaultdict
+from typing import Annotated
+
+from typer import Argument, Option
+
+from famgui.cli.common import (
+    JsonOption,
+    LibraryOption,
+    QueryArgument,
+    opened,
+    print_json,
+    print_table,
+    query_from,
+)
+from famgui.domain.people import Person, Question, QuestionKind
+from famgui.domain.query import EVERYTHING, Shows
+from famgui.i18n import _
+
+HiddenOption = Annotated[bool, Option("--hidden", help="Include hidden people.")]
+
+
+def _role(person: Person) -> str:
+    """A guess has a question mark."""
+    return f"{person.role}{'' if person.role_confirmed else '?'}" if person.role else ""
+
+
+def _born(person: Person) -> str:
+    return person.birth_given or (f"{int(person.birth_year)}?" if person.birth_year else "")
+
+
+def print_people(everyone: list[Person]) -> None:
+    rows = ((who.id, who.name, _role(who), _born(who), who.photos, who.role_reason) for who in everyone)
+    print_table((_("Id"), _("Name"), _("Role"), _("Born"), _("Photos"), _("Why")), rows)
+
+
+def people(library: LibraryOption = None, as_json: JsonOption = False, hidden: HiddenOption = False) -> None:
+    """List the people, the family first."""
+    with opened(library) as open_library:
+        everyone = open_library.browse.people(hidden)
+    if as_json:
+        print_json([vars(person) for person in everyone])
+    else:
+        print_people(everyone)
+
+
+def faces(
+    person: Annotated[str | None, Argument(help="Only this person's.")] = None,
+    library: LibraryOption = None,
+    as_json: JsonOption = False,
+    hidden: HiddenOption = False,
+) -> None:
+    """List the faces in every file."""
+    with opened(library) as open_library:
+        browse = open_library.browse
+        only = browse.find_person(person).id if person else None
+        ids = browse.timeline(Shows(only) if only else EVERYTHING).ids
+        everyone, in_photo = {who.id: who for who in browse.people(hidden=True)}, defaultdict(list)
+        for face in browse.faces_in(ids, hidden or bool(only)):
+            if only in (None, face.person):
+                in_photo[face.photo].append((face, everyone.get(face.person or 0)))
+        rows = [(file.path, *each) for file in browse.files(ids) for each in in_photo[file.photo]]
+    if not as_json:
+        print_table(
+            (_("Id"), _("Person"), _("Name"), _("Role"), _("Sure"), _("Box"), _("Photo")),
+            (
+                (
+                    face.id,
+                    face.person,
+                    who and who.name,
+                    who and _role(who),
+                    _("yes") if face.confirmed else who and f"{face.confidence:.0%}",
+                    " ".join(f"{side:.2f}" for side in face.box),
+                    path,
+                )
+                for path, face, who in rows
+            ),
+        )
+        return
+    print_json(
+        [
+            {
+                "id": face.id,
+                "photo": str(path),
+                "box": [round(side, 5) for side in face.box],
+                "person": face.person,
+                "name": who and who.name,
+                "role": who and who.role,
+                "confirmed": face.confirmed,
+                "confidence": 1.0 if face.confirmed else round(face.confidence, 3),
+                "reason": face.reason.text,
+                "stranger": face.stranger,
+            }
+            for path, face, who in rows
+        ]
+    )
+
+
+def photos(query: QueryArgument = None, library: LibraryOption = None, as_json: JsonOption = False) -> None:
+    """List the files that match a search, or all of them, newest first."""
+    with opened(library) as open_library:
+        browse = open_library.browse
+        ids = browse.timeline(query_from(open_library, query)).ids
+        found, present = browse.photos(ids), browse.present(ids)
+        place = {photo: at for at, photo in enumerate(ids)}
+        files = sorted(browse.files(ids), key=lambda file: place[file.photo])
+        rows = [(file, found[file.photo]) for file in files if file.photo in found]
+        labels = {who.id: who.label for who in browse.people()}
+    if not as_json:
+        print_table(
+            (_("Id"), _("Taken"), _("People"), _("Path")),
+            (
+                (
+                    photo.id,
+                    photo.taken and photo.taken.isoformat(" ", "minutes"),
+                    ", ".join(labels.get(person, "") for person in present[photo.id]),
+                    f"{file.path} ({_('offline')})" if file.offline else file.path,
+                )
+                for file, photo in rows
+            ),
+        )
+        return
+    print_json(
+        [
+            {
+                "id": photo.id,
+                "path": str(file.path),
+                "width": photo.width,
+                "height": photo.height,
+                "taken": photo.taken and photo.taken.isoformat(timespec="seconds"),
+                "people": present[photo.id],
+                "caption": photo.caption,
+                "keywords": photo.keywords,
+                "rating": photo.rating,
+                "favourite": photo.favourite,
+                "event": photo.event,
+                "offline": file.offline,
+            }
+            for file, photo in rows
+        ]
+    )
+
+
+def review(library: LibraryOption = None, as_json: JsonOption = False) -> None:
+    """List the open questions, the most useful first."""
+    with opened(library) as open_library:
+        questions = open_library.review.questions()
+        labels = {who.id: who.label for who in open_library.browse.people()}
+    if as_json:
+        print_json([vars(question) for question in questions])
+    else:
+        rows = ((*_worded(question, labels), round(question.settles, 1)) for question in questions)
+        print_table((_("Question"), _("For yes"), _("Faces at stake")), rows)
+
+
+def _worded(question: Question, labels: dict[int, str]) -> tuple[str, str]:
+    words, command = {
+        QuestionKind.SAME_PERSON: (_("Are {name} and {second} one person?"), "merge {other} {person}"),
+        QuestionKind.IS_PERSON: (_("Is face {face} {name}?"), "assign {face} {person}"),
+        QuestionKind.HAS_ROLE: (_("Is {name} the {role}?"), "role {person} {role}"),
+    }[question.kind]
+    parts = vars(question) | {"name": labels.get(question.person), "second": labels.get(question.other or 0)}
+    return words.format(**parts), "famgui " + command.format(**parts)
+
+
+def folders(library: LibraryOption = None, as_json: JsonOption = False) -> None:
+    """List the photo folders."""
+    with opened(library) as open_library:
+        found = open_library.browse.folders()
+    if as_json:
+        print_json([vars(folder) for folder in found])
+    else:
+        rows = ((each.photos, each.left_out, _("offline") * each.offline, each.path) for each in found)
+        print_table((_("Photos"), _("Left out"), _("State"), _("Folder")), rows)
+
+
+def problems(library: LibraryOption = None, as_json: JsonOption = False) -> None:
+    """List the files that could not be read in full, with the reasons."""
+    with opened(library) as open_library:
+        found = open_library.browse.problems()
+    if as_json:
+        print_json([problem._asdict() for problem in found])
+    else:
+        rows = ((each.path, _("yes") * each.skipped, each.reason) for each in found)
+        print_table((_("Path"), _("Skipped"), _("Reason")), rows)
+
+
+def searches(library: LibraryOption = None, as_json: JsonOption = False) -> None:
+    """List the saved searches."""
+    with opened(library) as open_library:
+        saved = open_library.search.saved()
+    if as_json:
+        print_json([{"title": title, "query": text} for title, text in saved.items()])
+    else:
+        print_table((_("Title"), _("Search")), saved.items())
+
+
+COMMANDS = (people, faces, photos, review, folders, problems, searches)

@@ -1,0 +1,121 @@
+"""Commands that bring photos in and take albums out."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from famgui.cli.common import (
+    JsonOption,
+    LibraryOption,
+    ModelsOption,
+    QueryArgument,
+    models_from,
+    opened,
+    print_json,
+    printable,
+    progress_bar,
+    query_from,
+    say,
+)
+from famgui.cli.listing import print_people
+from famgui.domain.errors import FamguiError
+from famgui.domain.exports import ExportFormat, ExportProgress, Layout
+from famgui.domain.people import Method
+from famgui.domain.reports import Finished, ModelsMissing, Progress
+from famgui.i18n import _, ngettext
+from famgui.library.library import Library
+
+MOST_LISTED = 50
+
+
+def index(
+    folders: Annotated[list[Path] | None, Argument(metavar="[FOLDER]...")] = None,
+    method: Annotated[Method, Option(help="famgui's own model, or the published one.")] = Method.JOINT,
+    library: LibraryOption = None,
+    models: ModelsOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Add the folders, scan all folders for changes, and print the family."""
+    with opened(library) as it:
+        it.upkeep.add_folders(folders or [])
+        if not it.browse.folders():
+            raise FamguiError(_("The library has no folders yet. Name one: famgui index FOLDER"))
+        with progress_bar() as bar, closing(it.scan(models_from(models), method)) as reports:
+            task = bar.add_task("", total=None)
+            for report in reports:
+                if isinstance(report, Progress):
+                    bar.update(
+                        task, description=report.stage.label, completed=report.done, total=report.total
+                    )
+                elif isinstance(report, ModelsMissing):
+                    say(
+                        report.reason + " " + _("Carrying on with the built-in models, which are far weaker.")
+                    )
+                elif isinstance(report, Finished):
+                    finished = report
+        it.upkeep.roll_backups()
+        _tell_of_scan(it, finished)
+        everyone = it.browse.people()
+    if as_json:
+        print_json([vars(person) for person in everyone])
+        return
+    known = [person for person in everyone if person.role or person.name] or everyone
+    print_people(known[:MOST_LISTED])
+    if others := len(everyone) - len(known[:MOST_LISTED]):
+        more = ngettext("{count} more person: famgui people", "{count} more people: famgui people", others)
+        say(more.format(count=others))
+
+
+def _tell_of_scan(library: Library, finished: Finished) -> None:
+    problems = sorted(library.browse.problems(), key=lambda problem: not problem.skipped)
+    for problem in problems[:MOST_LISTED]:
+        line = _("Skipped {path}: {reason}") if problem.skipped else "{path}: {reason}"
+        say(printable(line.format(path=problem.path, reason=problem.reason)))
+    if len(problems) > MOST_LISTED:
+        say(_("{count} more: famgui problems").format(count=len(problems) - MOST_LISTED))
+    for folder in library.browse.folders():
+        if folder.offline:
+            say(_("{path} is offline. Its photos stay in the library.").format(path=folder.path))
+    summary = _("Photos: {photos}. Files read now: {read}. Videos and other files left out: {left_out}.")
+    say(summary.format(photos=library.browse.photo_count(), read=finished.read, left_out=finished.left_out))
+
+
+def export(
+    destination: Annotated[Path, Argument(metavar="DEST")],
+    query: QueryArgument = None,
+    format_: Annotated[
+        ExportFormat, Option("--format", help="Tagged copies, a web album or a list.")
+    ] = ExportFormat.COPIES,
+    layout: Annotated[Layout, Option(help="The folders that copies go into.")] = Layout.ORIGINALS,
+    title: Annotated[str, Option(help="Of a web album.")] = "",
+    accept: Annotated[bool, Option("--accept", help="First accept the guesses about named people.")] = False,
+    library: LibraryOption = None,
+) -> None:
+    """Write the photos that match a search, or all of them, with their names."""
+    with opened(library) as it:
+        chosen = query_from(it, query)
+        if accept:
+            it.correct.accept(chosen)
+            it.upkeep.roll_backups()
+        preview = it.exports.preview(chosen)
+        with (
+            progress_bar() as bar,
+            closing(it.exports.run(chosen, destination, format_, layout, title)) as steps,
+        ):
+            task = bar.add_task(_("Exporting"), total=preview.photos)
+            for step in steps:
+                if isinstance(step, ExportProgress):
+                    bar.update(task, completed=step.done, total=step.total)
+                else:
+                    report = step
+    for path, reason in report.skipped:
+        say(printable(_("Skipped {path}: {reason}").format(path=path, reason=reason)))
+    if preview.guessed_faces or preview.guessed_roles:
+        left_out = _("Guesses left out (faces: {faces}, roles: {roles}). Add --accept to write them too.")
+        say(left_out.format(faces=preview.guessed_faces, roles=preview.guessed_roles))
+    if not report.written:
+        raise FamguiError(_("No photo could be exported."))
+    done = ngettext("Exported {count} photo to {path}", "Exported {count} photos to {path}", report.written)
+    print(printable(done.format(count=report.written, path=report.destination)))
