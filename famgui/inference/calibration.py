@@ -11,6 +11,9 @@ from famgui.domain.evidence import FaceTable
 from famgui.domain.people import ModelKind
 from famgui.inference.arrays import CHUNK, unit
 
+# How much of what is typical is taken out. The rest of it tells a little about who someone is.
+TYPICAL_SHARE = 0.7
+
 
 @dataclass(frozen=True)
 class Calibration:
@@ -25,9 +28,11 @@ class Calibration:
     same_noise: float  # what two single faces add to that
     kin: float  # two relatives, as a share of `same`
     kin_spread: float
+    echo: float  # a face and the most similar other face in its photo
     stranger_spread: float  # two single faces
     parent: float  # a parent and a child, with faces of the best quality
     parent_spread: float
+    sibling: float  # the same for two siblings
     unrelated: float  # the same for two people of one circle who are not kin
     unrelated_spread: float
     age_error: float  # of a person's apparent age on the scale of `maturity`, however many faces they have
@@ -48,10 +53,12 @@ CALIBRATIONS = {
         same_noise=0.11,
         kin=0.33,
         kin_spread=0.065,
+        echo=0.22,
         stranger_spread=0.105,
-        parent=0.24,
+        parent=0.22,
         parent_spread=0.1,
-        unrelated=0.06,
+        sibling=0.33,
+        unrelated=0.08,
         unrelated_spread=0.075,
         age_error=0.13,
         least_confidence=0.5,
@@ -84,5 +91,5 @@ def personal_descriptors(faces: FaceTable) -> np.ndarray:
     for start in range(0, len(faces), CHUNK):
         part = slice(start, start + CHUNK)
         typical, seen = unit(known[part] @ _typical_faces(faces.models)), faces.descriptors[part]
-        personal[part] = unit(seen - typical * np.einsum("ij,ij->i", seen, typical)[:, None])
+        personal[part] = unit(seen - TYPICAL_SHARE * typical * np.einsum("ij,ij->i", seen, typical)[:, None])
     return personal

@@ -20,9 +20,12 @@ AGEING = 1.4  # the squared gap in maturity at which two faces of one person are
 USUAL_TIGHTNESS = 6.0  # occasions that it takes for a group's own tightness to count as much as the usual
 POOR_LIKENESS = 0.02  # how often one person's faces are no more alike than relatives'
 KIN_ODDS = 1.0  # that a group is some other relative rather than this one
+ECHO_WEIGHT, ECHO_INERTIA = 0.6, 4.0  # how far, and after how many faces, a family sets its own likeness
 LOOK_ALIKES = 0.1  # the share of strangers who look like relatives
 UNSEEN_KIN = 0.2  # the share of unknown faces that are relatives
-NOVELTY = 4.0  # weight of the odds that a face is someone new: a stranger let in is worse than a face left out
+NOVELTY = (
+    4.0  # weight of the odds that a face is someone new: a stranger let in is worse than a face left out
+)
 # birth_year and apparent_age
 WRONG_DATE = 0.02
 SIBLING_GAP, ANY_GAP = 5.0, 25.0  # years
@@ -80,12 +83,19 @@ def _likeness(
     chance *= lasting + (1 - lasting) * two.noise
     stranger = log_normal(np.maximum(seen, 0), chance)
     kin_variance = known.kin_spread**2 + chance - (known.stranger_spread * lasting) ** 2
-    kin = log_normal(seen - known.kin * usual, kin_variance)
+    kin = log_normal(seen - known.kin * usual - _family_likeness(known, one, two), kin_variance)
     stranger = np.logaddexp(stranger, np.log(LOOK_ALIKES) + kin)
     variance = known.same_spread**2 + known.same_noise**2 * (one.noise + two.noise) / 2
     same = log_normal(np.minimum(seen - expected, 0), variance)
     same = np.logaddexp(same, np.log(POOR_LIKENESS * one.noise) + kin)
     return same - np.logaddexp(strangers + stranger, relatives + kin)
+
+
+def _family_likeness(known: Calibration, one: Tally, two: Tally) -> np.ndarray:
+    """How much more alike than usual the people around them are, going by the faces in their photos."""
+    faces = one.accompanied + two.accompanied
+    excess = np.minimum(one.echo + two.echo - known.echo * faces, known.echo * faces)
+    return ECHO_WEIGHT * excess / (faces + ECHO_INERTIA)
 
 
 def _after_ageing(squared_gap: np.ndarray) -> np.ndarray:

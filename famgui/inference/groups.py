@@ -29,6 +29,8 @@ class Tally(NamedTuple):
     maturity_squared: np.ndarray
     gender: np.ndarray
     prominence: np.ndarray
+    accompanied: np.ndarray  # faces that share their photo
+    echo: np.ndarray  # and their cosines with the most similar face in it
     birth_weight: np.ndarray
     birth_years: np.ndarray
     birth_ages: np.ndarray
@@ -141,9 +143,9 @@ class Groups:
         weight, squared = cues.clarity, cues.clarity**2
         births = Births.of(self.labels, len(self), cues.faces.years, *cues.ages)
         stages = weight * cues.maturity, weight * cues.maturity**2
-        own = np.column_stack(
-            [np.ones(len(cues)), weight, squared, *stages, gender_odds(cues.faces), cues.prominence, *births]
-        )
+        echoes = np.bincount(cues.photos)[cues.photos] > 1, cues.echo
+        leanings = gender_odds(cues.faces), cues.prominence
+        own = np.column_stack([np.ones(len(cues)), weight, squared, *stages, *leanings, *echoes, *births])
         occasions = Cells.of(self.labels, cues.occasions, len(self))
         cell = occasions.of_row
         count, near = np.bincount(cell)[cell], occasions.total(weight)[cell]

@@ -1,8 +1,8 @@
 """The energy of roles: every couple (or single parent) is tried as the head of the household.
 
-Given the heads, each other person is their child, a parent of one of them, or an outsider. How often someone
-is seen, and with whom, sets the prior; age gaps, likeness and stature are the evidence. Scores are
-log-likelihood ratios against a library with no family in it. Constants were chosen on the even-numbered albums.
+Given the heads, each other person is their child, a parent or a sibling of one of them, or an outsider. How
+often someone is seen sets the prior; meetings, age gaps, likeness and stature are the evidence. Scores are
+log-odds against being an outsider. Constants were chosen on the even-numbered albums.
 """
 
 from dataclasses import dataclass
@@ -12,26 +12,34 @@ import numpy as np
 
 from famgui.domain.roles import GENERATION, Role, TieKind
 from famgui.inference.arrays import log_normal, sigmoid
+from famgui.inference.likeness import Likeness, family_likeness
 from famgui.inference.profiles import Profiles
 
-CHILD, ELDER_OF_FIRST, ELDER_OF_SECOND, OUTSIDER = range(4)
+CHILD, ELDER_OF_FIRST, ELDER_OF_SECOND, SIBLING, OUTSIDER = range(5)
 PARENTS = (Role.FATHER, Role.MOTHER)
 GRANDPARENTS = (Role.GRANDFATHER, Role.GRANDMOTHER)
 MOST_HEADS, MOST_MEMBERS = 16, 60
 
-NO_FAMILY = 0.2
-SINGLE_PARENT, SAME_SEX = 0.1, 0.03
-HEAD_PRESENCE = 1.5  # power of a person's presence in the prior that they head the household
-# Gaps in apparent age, in years. Mothers are younger than fathers, and are judged younger still.
-FATHER_GAP, MOTHER_GAP, GENERATION_SPREAD, COUPLE_SPREAD = 29.0, 21.0, 4.0, 3.0
+# The odds of each place for the person seen most, and the power of their presence by which those fall.
+HEAD_ODDS, CHILD_ODDS, KIN_ODDS = 30.0, 40.0, 2.0
+HEAD_PRESENCE, CHILD_PRESENCE, KIN_PRESENCE = 2.0, 2.0, 0.5
+SIBLING_SHARE = 0.3  # a head's sibling, beside a head's parent
+GROWN_CHILD = 0.4  # what is left of the odds of being a child for an adult
+SAME_SEX = 0.04
+# How much older than a newborn its parents seem, in years. Mothers are younger, and are judged younger still.
+FATHER_GAP, MOTHER_GAP, GENERATION_SPREAD, PEER_SPREAD = 34.0, 26.0, 4.0, 3.0
+GAP_SHRINKS = 0.3  # for each year of the child's age, as adults' ages are underestimated ever more
+OWN_AGE_ERROR = 0.5  # the share of the variance in an age that the rest of the family does not have too
 ANY_GAP = 70.0  # the range of years that an outsider's birth may fall in
 ODD_AGE = 0.01
 LEAST_PARENT_AGE = 21.0
-NOT_BY_BIRTH = 0.05  # adopted, a stepchild, or just unlike
-OUTSIDE_KIN = 0.3
-# The prior that someone is a child of the house: at most, if they are grown, and the presence that halves it.
-CHILD_PRIOR, GROWN_CHILD_PRIOR, CHILD_PRESENCE = 0.9, 0.7, 0.15
-ELDER_PRIOR = 0.08
+NOT_BY_BIRTH = 0.2  # adopted, a stepchild, or just unlike
+# Likenesses within a family are not independent of one another.
+PARENT_WEIGHT, SIBLING_WEIGHT = 0.7, 0.7
+UNMET_CHILD, UNMET_KIN = 0.01, 0.1  # the odds left to someone who is never with the heads
+# The odds that a library is a family's, for each occasion that its closest pair share, and at most.
+FAMILY_ODDS, MOST_FAMILY_ODDS = 3.0, 20.0
+FAMILY_SIZES = np.array([0.26, 0.34, 0.2, 0.1, 0.05, 0.03, 0.02])  # the chance of one child, two, ...
 STATURE_WEIGHT = 0.5  # set by judgement: no labelled album has real layouts
 TOLD = 4.0  # the log-odds that a tie given by the user lends to a household that it fits
 IMPOSSIBLE = -1e3
@@ -49,7 +57,7 @@ class Households:
         said, index = self.people.said, self.people.index
         spoken = {person for person, role in said.roles.items() if role in GENERATION}
         spoken |= {person for tie in said.ties if tie.kind is not TieKind.FRIEND for person in tie[1:]}
-        most = np.argsort(-self.people.presence, kind="stable")[:MOST_MEMBERS]
+        most = np.argsort(-self.people.presence / self.people.lifetime, kind="stable")[:MOST_MEMBERS]
         return np.union1d(most, np.array([index[person] for person in spoken if person in index], int))
 
     def _of(self, values: np.ndarray) -> np.ndarray:
@@ -84,9 +92,10 @@ class Households:
 
     @cached_property
     def presence(self) -> np.ndarray:
-        """As a share of the most present person's; in a small album the counts say less."""
+        """As a share of the most present person's, since their birth. In a small album the counts say less."""
         presence = self._of(self.people.presence)
-        return (presence + 1) / (presence.max() + 1)
+        lifelong = np.minimum(presence / self._of(self.people.lifetime), presence.max())
+        return (lifelong + 1) / (presence.max() + 1)
 
     @cached_property
     def together(self) -> np.ndarray:
@@ -101,25 +110,30 @@ class Households:
     @cached_property
     def gaps(self) -> tuple[np.ndarray, np.ndarray]:
         """How many years older the row is than the column, and the variance of that."""
-        born, variance = map(self._of, self.people.timeline)
-        return born - born[:, None], variance + variance[:, None]
+        born = self._of(self.people.timeline[0])
+        return born - born[:, None], self._doubts + self._doubts[:, None]
 
     @property
-    def usual_gap(self) -> np.ndarray:
-        """A column: how much older than their children each person would seem."""
-        return (MOTHER_GAP + (FATHER_GAP - MOTHER_GAP) * self.male)[:, None]
-
-    def age_gap(self, mean: np.ndarray, spread: float) -> np.ndarray:
-        """That the row is about `mean` years older than the column."""
-        gap, variance = self.gaps
-        return np.logaddexp(log_normal(gap - mean, variance + spread**2) + np.log(ANY_GAP), np.log(ODD_AGE))
+    def _doubts(self) -> np.ndarray:
+        return OWN_AGE_ERROR * self._of(self.people.timeline[1])
 
     @cached_property
-    def likeness(self) -> tuple[np.ndarray, np.ndarray]:
-        """That two are parent and child, and that they are unrelated, by their looks."""
-        return tuple(
-            np.pad(table, (0, 1)) for table in family_likeness(self.people, self.members, self.members)
-        )
+    def generation_gaps(self) -> np.ndarray:
+        """How much older the row would seem than the column if they were parent and child."""
+        newborn = MOTHER_GAP + (FATHER_GAP - MOTHER_GAP) * self.male
+        return newborn[:, None] - GAP_SHRINKS * np.minimum(self._of(self.people.age), 45)
+
+    @cached_property
+    def peers(self) -> np.ndarray:
+        """That two are of one generation, by their ages."""
+        gap, variance = self.gaps
+        usual = (FATHER_GAP - MOTHER_GAP) * (self.male[:, None] - self.male)
+        return age_gap(gap - usual, variance + PEER_SPREAD**2)
+
+    @cached_property
+    def likeness(self) -> Likeness:
+        tables = family_likeness(self.people, self.members, self.members)
+        return Likeness(*(np.pad(table, (0, 1)) for table in tables))
 
     @cached_property
     def stature(self) -> np.ndarray:
@@ -130,8 +144,12 @@ class Households:
     @cached_property
     def parenthood(self) -> np.ndarray:
         """That the row is a parent of the column, apart from their ages."""
-        by_birth, unrelated = self.likeness
-        return np.logaddexp(by_birth, unrelated + np.log(NOT_BY_BIRTH)) + self.stature
+        return PARENT_WEIGHT * _unless_adopted(self.likeness.parent, self.likeness) + self.stature
+
+    @cached_property
+    def siblinghood(self) -> np.ndarray:
+        """That two are siblings, by their looks."""
+        return _unless_adopted(self.likeness.sibling, self.likeness)
 
     @cached_property
     def heads(self) -> tuple[np.ndarray, np.ndarray]:
@@ -159,17 +177,20 @@ class Households:
     def prior(self) -> np.ndarray:
         """Of each household: its heads are grown, seen often and, if two, seen together."""
         first, second = self.heads
-        head = self.presence**HEAD_PRESENCE * self._grown
-        couple = head[second] * (0.05 + self.together[first, second])
-        weight = head[first] * np.where(second < 0, SINGLE_PARENT, couple)
-        return np.log((1 - NO_FAMILY) * weight / max(weight.sum(), 0.5) + 1e-12)
+        head = HEAD_ODDS * self.presence**HEAD_PRESENCE * self._grown
+        partner = head[second] * (UNMET_CHILD + self.together[first, second])
+        return np.log(head[first] * np.where(second < 0, 1, partner) + 1e-12)
+
+    def male_beside(self, one: np.ndarray | int, partner: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
+        """How likely a couple are if the one is a man, and if a woman."""
+        fits_man = SAME_SEX + (1 - 2 * SAME_SEX) * (1 - self.male[partner])
+        return self.male[one] * fits_man, (1 - self.male[one]) * (1 - fits_man)
 
     def partnership(self) -> np.ndarray:
         """Partners are near in age, do not look related, and are more often a man and a woman than not."""
         first, second = self.heads
-        mixed = self.male[first] * (1 - self.male[second]) + (1 - self.male[first]) * self.male[second]
-        odds = (self.age_gap(self.usual_gap - self.usual_gap.T, COUPLE_SPREAD) + self.likeness[1])[first, second]
-        odds += np.log(2 * (mixed * (1 - SAME_SEX) + (1 - mixed) * SAME_SEX))
+        odds = (self.peers + self.likeness.unrelated)[first, second]
+        odds += np.log(2 * sum(self.male_beside(first, second)))
         partners = self.tied(TieKind.PARTNER)
         otherwise = (
             self.tied(TieKind.PARTNER, denied=True) | self.tied(TieKind.SIBLING) | self.tied(TieKind.FRIEND)
@@ -182,26 +203,56 @@ class Households:
         return np.where(partners[first, second] | given[first] & given[second], TOLD, odds)
 
     @cached_property
-    def places(self) -> np.ndarray:
-        """The score of each member in each place, for each household: (households, members, 4)."""
+    def _as_children(self) -> np.ndarray:
+        """The evidence that each member is a child of each household's heads: (households, members)."""
         first, second = self.heads
-        couple = (second >= 0)[:, None]
-        generation = self.age_gap(self.usual_gap, GENERATION_SPREAD)
-        child = np.where(couple, (generation[first] + generation[second]) / 2, generation[first])
-        child += self.parenthood[first] + self.parenthood[second]
-        elder = generation.T + self.parenthood.T
-        # An absent partner's parents may still visit.
-        in_law = np.where(couple, elder[second], generation.T[first] + np.log(NOT_BY_BIRTH))
-        evidence = np.stack([child, elder[first], in_law, np.zeros_like(child)], axis=2)
+        partner, (gap, _) = np.where(second < 0, first, second), self.gaps
+        # The errors in two parents' ages partly cancel.
+        surplus, variance = gap - self.generation_gaps, self._doubts
+        parents = (variance[first] + variance[partner]) / np.where(second < 0, 2, 4)
+        odds = age_gap(
+            (surplus[first] + surplus[partner]) / 2, parents[:, None] + variance + GENERATION_SPREAD**2
+        )
+        odds += self.parenthood[first] + self.parenthood[second]
+        odds += np.log(UNMET_CHILD + (self.together[first] + self.together[partner]) / 2)
+        odds += np.log(1 - (1 - GROWN_CHILD) * self._grown)
+        # Children also look like one another.
+        others = sigmoid(odds + np.log(self._child_odds)) * self.presence * self._free
+        alike = np.exp(self.siblinghood) * ~np.eye(len(variance), dtype=bool)
+        lift = (others @ alike + 0.2) / (others.sum(1, keepdims=True) - others + 0.2)
+        return odds + SIBLING_WEIGHT * np.log(lift)
 
-        near = np.maximum(self.together[first], self.together[second])
-        often = sigmoid(3 * np.log(self.presence / CHILD_PRESENCE))
-        child_prior = near * often * (CHILD_PRIOR + (GROWN_CHILD_PRIOR - CHILD_PRIOR) * self._grown)
-        elder_prior = near * ELDER_PRIOR * self._grown * np.minimum(self.presence / 0.02, 1)
-        priors = np.stack([child_prior, elder_prior, elder_prior, 1 - child_prior - 2 * elder_prior], axis=2)
-        scores = self._obeying(np.log(np.maximum(priors, 1e-9)) + evidence, evidence)
-        for head in self.heads:
-            scores[np.arange(len(head)), head] = IMPOSSIBLE, IMPOSSIBLE, IMPOSSIBLE, 0
+    @property
+    def _child_odds(self) -> np.ndarray:
+        return CHILD_ODDS * self.presence**CHILD_PRESENCE
+
+    @cached_property
+    def _free(self) -> np.ndarray:
+        """For each household, the members who do not head it."""
+        first, second = self.heads
+        members = np.arange(len(self.members) + 1)
+        return (members != first[:, None]) & (members != second[:, None]) & (members < len(self.members))
+
+    @cached_property
+    def places(self) -> np.ndarray:
+        """The score of each member in each place, for each household: (households, members, 5)."""
+        first, second = self.heads
+        couple, (gap, variance) = (second >= 0)[:, None], self.gaps
+        older = age_gap(gap - self.generation_gaps, variance + GENERATION_SPREAD**2).T
+        met = np.log(UNMET_KIN + np.maximum(self.together[first], self.together[second]))
+        elder = older + _unless_adopted(self.likeness.parent, self.likeness)
+        # An absent partner's parents may still visit.
+        in_law = np.where(couple, elder[second], older[first] + np.log(NOT_BY_BIRTH))
+        sibling = self.peers + SIBLING_WEIGHT * self.siblinghood
+        sibling = np.logaddexp(sibling[first], np.where(couple, sibling[second], -np.inf))
+        evidence = np.stack(
+            [self._as_children, elder[first] + met, in_law + met, sibling + met, 0 * met], axis=2
+        )
+
+        kin = KIN_ODDS * self.presence**KIN_PRESENCE * self._grown
+        priors = np.stack([self._child_odds, kin, kin, kin * SIBLING_SHARE, np.ones_like(kin)], axis=1)
+        scores = self._obeying(np.log(priors + 1e-9) + evidence, evidence)
+        scores[~self._free] = *[IMPOSSIBLE] * OUTSIDER, 0
         return scores[:, :-1]
 
     def _obeying(self, scores: np.ndarray, evidence: np.ndarray) -> np.ndarray:
@@ -211,7 +262,7 @@ class Households:
         beside = self.tied(TieKind.SIBLING) | self.tied(TieKind.FRIEND) | self.tied(TieKind.PARTNER)
         own, single = parent[first] | parent[second], (second < 0)[:, None]
         barred = np.zeros(scores.shape, bool)
-        barred[..., :OUTSIDER] = (beside[first] | beside[second])[..., None]
+        barred[..., :SIBLING] = (beside[first] | beside[second])[..., None]
         barred[..., CHILD] |= denied[first] & (denied[second] | single) | self.refuses(Role.CHILD)
         barred[..., CHILD] |= parent.any(0) & ~own
         no_elder = np.where(self.male > 0.5, self.refuses(Role.GRANDFATHER), self.refuses(Role.GRANDMOTHER))
@@ -219,31 +270,52 @@ class Households:
             barred[..., place] |= denied.T[head] | no_elder | (parent.sum(0)[head] > 1)[:, None]
         scores = np.where(barred, IMPOSSIBLE, scores)
 
-        told = np.stack([own, parent.T[first], parent.T[second], np.zeros_like(own)], axis=2)
+        sibling = self.tied(TieKind.SIBLING)[first] | self.tied(TieKind.SIBLING)[second]
+        told = np.stack([own, parent.T[first], parent.T[second], sibling, np.zeros_like(own)], axis=2)
         scores = np.where(told.any(2, keepdims=True), np.where(told, TOLD + evidence / 2, IMPOSSIBLE), scores)
 
         child, elder = self.has_role(Role.CHILD), self.has_role(*GRANDPARENTS)
-        given = np.stack(
-            [child, elder, elder, self.has_role(None, Role.RELATIVE, Role.FRIEND, *PARENTS)], axis=1
-        )
+        outside = self.has_role(None, Role.RELATIVE, Role.FRIEND, *PARENTS)
+        given = np.stack([child, elder, elder, self.has_role(Role.RELATIVE), outside], axis=1)
         fitting = np.where(barred, -2 * TOLD, evidence + TOLD * told)
         return np.where(given.any(1, keepdims=True), np.where(given, fitting, IMPOSSIBLE), scores)
 
     @cached_property
     def chances(self) -> np.ndarray:
-        """The probability of each household. What is left over is that of no family at all."""
+        """The probability of each household, given that there is one."""
         scores = self.prior() + self.partnership() + np.logaddexp.reduce(self.places, axis=2).sum(1)
-        spoken = self.has_role(*GENERATION).any()
-        nobody = IMPOSSIBLE / 2 if self.has_role(*PARENTS).any() else np.log(NO_FAMILY) - TOLD * spoken
-        return np.exp(scores - np.logaddexp.reduce(np.append(scores, nobody)))
+        return np.exp(scores - np.logaddexp.reduce(scores))
+
+    @cached_property
+    def chance_of_family(self) -> float:
+        """That the library shows parents and their children at all.
+
+        It must be about a few people who meet, and some of those must fit as children better than any set
+        of that many regulars would.
+        """
+        if self.has_role(*GENERATION).any() or self.tied(TieKind.PARENT).any():
+            return 1.0
+        people, odds = self.people, self._child_odds * self._free
+        meetings = people.shared(people.at_occasions, self.members)[self.members]
+        prior = FAMILY_ODDS * np.triu(meetings, 1).max() * people.coverage
+        fitting = _sets(np.exp(self.places[..., CHILD])) / np.maximum(_sets(odds), 1e-30)
+        heads = np.exp(self.prior())
+        evidence = heads * np.exp(self.partnership()) @ (fitting @ FAMILY_SIZES) / max(heads.sum(), 1)
+        return float(1 - 1 / (1 + min(prior, MOST_FAMILY_ODDS) * evidence))
 
 
-def family_likeness(people: Profiles, rows: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Log-likelihood ratios of parent and child, and of no kin, against the mix found among outsiders."""
-    known, (looks, noise) = people.calibration, people.looks
-    seen = looks[rows] @ looks[columns].T
-    blur = known.stranger_spread**2 * (np.add.outer(noise[rows], noise[columns]) / 2)
-    kin = log_normal(seen - known.parent, known.parent_spread**2 + blur)
-    unrelated = log_normal(seen - known.unrelated, known.unrelated_spread**2 + blur)
-    outsider = np.logaddexp(kin + np.log(OUTSIDE_KIN), unrelated + np.log(1 - OUTSIDE_KIN))
-    return np.maximum(kin - outsider, -4), np.maximum(unrelated - outsider, -4)
+def age_gap(surplus: np.ndarray, variance: np.ndarray) -> np.ndarray:
+    """That two people are a given number of years apart, from how far they seem to exceed it."""
+    return np.logaddexp(log_normal(surplus, variance) + np.log(ANY_GAP), np.log(ODD_AGE))
+
+
+def _unless_adopted(by_birth: np.ndarray, likeness: Likeness) -> np.ndarray:
+    return np.logaddexp(by_birth + np.log(1 - NOT_BY_BIRTH), likeness.unrelated + np.log(NOT_BY_BIRTH))
+
+
+def _sets(weights: np.ndarray) -> np.ndarray:
+    """For each row, the summed product of the weights over all sets of one column, of two, and so on."""
+    sums = np.eye(1, len(FAMILY_SIZES) + 1).repeat(len(weights), 0)
+    for column in weights.T:
+        sums[:, 1:] += sums[:, :-1] * column[:, None]
+    return sums[:, 1:]

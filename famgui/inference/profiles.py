@@ -21,6 +21,7 @@ GENDER_TRUST = 1.0
 # What a cover loses for each year of its age (a child's looks date fast), and the most that it can lose.
 COVER_AGEING, COVER_STALE = 0.04, 0.4
 STATURE_PHOTOS = 2000
+SHORTEST_LIFETIME = 0.04  # one visit from a newborn must not look like a life in the household
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,9 +112,21 @@ class Profiles:
         return np.sqrt(self._total(0.1 + 0.9 * self._posing) * self.occasions)
 
     @cached_property
+    def lifetime(self) -> np.ndarray:
+        """The share of the library's faces that were photographed after each person's birth."""
+        years = np.sort(self._years[np.isfinite(self._years)])
+        missed = np.searchsorted(years, np.nan_to_num(self.birth_years))
+        return np.maximum(1 - missed / len(self.rows), SHORTEST_LIFETIME)
+
+    @property
+    def coverage(self) -> float:
+        """The share of photos with faces that show the person seen most."""
+        return float(np.diff(self.in_photos.indptr).max() / (self._all_photos.max() + 1))
+
+    @cached_property
     def male(self) -> np.ndarray:
         mean = self._total(gender_odds(self.faces)[self.rows]) / self.sizes
-        return np.clip(sigmoid(GENDER_TRUST * mean * np.minimum(self.sizes, 8) ** 0.25), 0.01, 0.99)
+        return np.clip(sigmoid(GENDER_TRUST * mean * np.minimum(self.sizes, 8) ** 0.25), 0.002, 0.998)
 
     def _births(self, years: np.ndarray, doubt: np.ndarray | float = 0.0) -> tuple[np.ndarray, np.ndarray]:
         ages, variances = self._ages

@@ -10,20 +10,22 @@ from famgui.i18n import _, ngettext
 from famgui.inference.arrays import sigmoid
 from famgui.inference.household import (
     CHILD,
-    COUPLE_SPREAD,
     ELDER_OF_FIRST,
     ELDER_OF_SECOND,
     GRANDPARENTS,
     OUTSIDER,
     PARENTS,
+    PEER_SPREAD,
+    SIBLING,
     Households,
-    family_likeness,
 )
+from famgui.inference.likeness import family_likeness
 from famgui.inference.profiles import Profiles
 
 # The rest is set by judgement: the labelled albums have no friends and no childless couples.
-# A couple without children must each be seen this many times as much as anyone else.
-COUPLE_LEAD = 1.5
+# A couple without children must each be seen this many times as much as anyone else, and in this share
+# of the photos.
+COUPLE_LEAD, COUPLE_COVERAGE = 1.5, 0.25
 RELATIVE_ODDS = -1.0
 WITH_ELDERS = 3.0  # log-odds of being a relative for someone only ever seen when a grandparent is there
 LEAST_VISITS = 2
@@ -108,7 +110,7 @@ def find_family(people: Profiles) -> Family:
             family.verdicts[people.index[person]] = Verdict(role, 1.0, _("You set this"))
     if len(people):
         households = Households(people)
-        if households.chances.sum() > 0.5:
+        if len(households.heads[0]):
             _Household(family, households, int(households.chances.argmax())).record()
         _follow_ties(family)
         _visitors(family)
@@ -124,11 +126,12 @@ class _Household:
         self.present = [head for head in self.heads if head >= 0]
         self.places = np.exp(tried.places - np.logaddexp.reduce(tried.places, axis=2, keepdims=True))
         self.here = self.places[best]
-        self.overall = np.einsum("h,hmp->mp", tried.chances, self.places)
+        self.overall = np.einsum("h,hmp->mp", tried.chances, self.places) * tried.chance_of_family
         self.children = np.flatnonzero(self.here[:, CHILD] > 0.5).tolist()
 
     def record(self) -> None:
-        if self.children or self.tried.has_role(*GENERATION).any():
+        likely = self.children and self.tried.chance_of_family > 0.5
+        if likely or self.tried.has_role(*GENERATION).any():
             self._parents_and_children()
             self._grandparents()
             self._rivals()
@@ -138,6 +141,9 @@ class _Household:
     def _give(self, member: int, words: tuple[Role, ...], chance: float, reason: str) -> bool:
         """`words` is one role, or the man's and the woman's."""
         male = self.tried.male[member] if len(words) > 1 else 1.0
+        if member in self.present and len(self.present) == len(words) == 2:
+            man, woman = self.tried.male_beside(member, sum(self.present) - member)
+            male = man / (man + woman)
         role, sure = (words[0], male) if male > 0.5 else (words[1], 1 - male)
         return self.family.give(int(self.tried.members[member]), role, chance * sure, reason)
 
@@ -149,7 +155,10 @@ class _Household:
 
     def _heading(self, member: int) -> float:
         first, second = self.tried.heads
-        return float(self.tried.chances[(first == member) | (second == member)].sum())
+        return (
+            float(self.tried.chances[(first == member) | (second == member)].sum())
+            * self.tried.chance_of_family
+        )
 
     def _parents_and_children(self) -> None:
         parents = []
@@ -179,13 +188,13 @@ class _Household:
 
     def _grandparents(self) -> None:
         """Each head has room for two parents, and those are a man and a woman unless the user says not."""
-        sides = self.here[:, ELDER_OF_FIRST:OUTSIDER]
+        sides = self.here[:, ELDER_OF_FIRST:SIBLING]
         given = self.tried.has_role(*GRANDPARENTS)[:-1] | (sides.max(1) > 1 - 1e-9)
         filled: dict[tuple[int, bool], int] = {}
         for elder in np.argsort(-sides.sum(1) - given, kind="stable").tolist():
             male = bool(self.tried.male[elder] > 0.5)
             free = [side for side in (0, 1) if given[elder] or (side, male) not in filled]
-            outside = self.here[elder, [CHILD, OUTSIDER]].sum()
+            outside = self.here[elder, [CHILD, SIBLING, OUTSIDER]].sum()
             if not free or sides[elder, free].sum() <= outside:
                 continue
             side = max(free, key=lambda side: sides[elder, side])
@@ -208,7 +217,7 @@ class _Household:
         claims = np.zeros((len(tried.members) + 1, 2))
         for side, head in enumerate(self.present):
             rest = [member for member in self.present + self.children if member != head]
-            alike = np.exp(-(gap[head] ** 2) / (2 * (variance[head] + COUPLE_SPREAD**2)))
+            alike = np.exp(-(gap[head] ** 2) / (2 * (variance[head] + PEER_SPREAD**2)))
             alike *= 1 - np.abs(tried.male - tried.male[head])
             claims[:, side] = self._heading(head) * alike * tried.together[rest].max(0, initial=0)
         self.family.claims = dict(zip(tried.members.tolist(), claims[:-1], strict=True))
@@ -218,7 +227,12 @@ class _Household:
         presence = self.tried.presence[:-1]
         others = np.delete(presence, self.present).max(initial=0)
         chance = float(self.tried.chances.max())
-        if presence[self.present].min() >= COUPLE_LEAD * others and self.tried.together[*self.present] > 0.5:
+        leading = presence[self.present].min() >= COUPLE_LEAD * others
+        if (
+            leading
+            and self.tried.together[*self.present] > 0.5
+            and self.tried.people.coverage > COUPLE_COVERAGE
+        ):
             reason = _("One of a couple who are in most photos, with no children seen")
             given = [self._give(head, (Role.RELATIVE,), chance, reason) for head in self.present]
             if any(given):
@@ -250,7 +264,7 @@ def _visitors(family: Family) -> None:
     if not len(core):
         return
     visits = people.shared(people.at_occasions, core)
-    by_birth, unrelated = family_likeness(people, np.arange(len(people)), core)
+    by_birth, _siblings, unrelated = family_likeness(people, np.arange(len(people)), core)
     # Kin to any one of the family will do.
     likeness = np.logaddexp.reduce(by_birth - unrelated, axis=1) - np.log(len(core))
     elders = np.isin(core, family.holders(*GRANDPARENTS))

@@ -14,35 +14,38 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from rich.console import Console
-from rich.table import Table
 
-from famgui.domain.evidence import NOBODY, Constraints, FaceTable, Guesses
+from famgui.domain.evidence import NOBODY, FaceTable, Guesses
 from famgui.domain.people import ModelKind
 from famgui.domain.roles import GENERATION
 from famgui.inference import cues, energy, household
 from famgui.inference.arrays import unit
-from famgui.inference.joint import infer
 from tests.benchmarks.faces_cache import MISSED, Album, load, load_all
-from tests.benchmarks.scoring import face_roles, identity_scores, mean_scores, role_accuracy, role_scores
+from tests.benchmarks.scoring import (
+    face_roles,
+    first_guess,
+    identity_scores,
+    mean_scores,
+    role_accuracy,
+    role_scores,
+    show,
+)
 from tests.benchmarks.simulate import simulate
 
 THRESHOLDS = np.arange(0.3, 0.8, 0.02)
 STRANGERS = 1000
 FIGURES = ("bcubed_f", "precision", "recall", "role")
 HEADINGS = ("F", "Precision", "Recall", "Role accuracy")
-TERMS = ("same_photo", "birth_year", "apparent_age", "gender", "clothing", "company", "attendance", "one_role")
-
-
-def show(title: str, headings: tuple[str, ...], rows: list[tuple]) -> None:
-    table = Table(*headings, title=title, title_justify="left")
-    for row in rows:
-        table.add_row(*(f"{cell:.3f}".replace("nan", "") if isinstance(cell, float) else str(cell) for cell in row))
-    Console(width=120).print(table)
-
-
-def first_guess(faces: FaceTable) -> Guesses:
-    return infer(faces, Constraints(), np.full(len(faces), NOBODY))
+TERMS = (
+    "same_photo",
+    "birth_year",
+    "apparent_age",
+    "gender",
+    "clothing",
+    "company",
+    "attendance",
+    "one_role",
+)
 
 
 def immich(faces: FaceTable, threshold: float) -> np.ndarray:
@@ -122,10 +125,14 @@ def one_library(albums: list[Album]) -> Album:
     starts = np.cumsum([0] + [len(album.faces) for album in albums])
     tables, rows = [], []
     for album, start in zip(albums, starts, strict=False):
-        tables.append(replace(album.faces, photos=album.faces.photos + 10 * start, events=album.faces.events + start))
+        tables.append(
+            replace(album.faces, photos=album.faces.photos + 10 * start, events=album.faces.events + start)
+        )
         rows.append(np.where(album.rows == MISSED, MISSED, album.rows + start))
     who = np.concatenate([np.char.add(album.name, album.who) for album in albums])
-    return replace(albums[0], faces=joined(tables), rows=np.concatenate(rows), who=who, roles=np.full(len(who), ""))
+    return replace(
+        albums[0], faces=joined(tables), rows=np.concatenate(rows), who=who, roles=np.full(len(who), "")
+    )
 
 
 def peers(name: str, albums: list[Album]) -> None:
@@ -133,7 +140,12 @@ def peers(name: str, albums: list[Album]) -> None:
     rows = [(f"famgui, {half}", *figures(score_joint(part))) for half, part in halves.items()]
     for rule in (immich, ente):
         threshold = best_threshold(albums, rule)
-        rows.append((f"{rule.__name__.title()} at {threshold:.2f}, all", *figures(score_rule(albums, rule, threshold))))
+        rows.append(
+            (
+                f"{rule.__name__.title()} at {threshold:.2f}, all",
+                *figures(score_rule(albums, rule, threshold)),
+            )
+        )
     show(f"{len(albums)} {name} albums", ("Method", *HEADINGS), rows)
 
 
@@ -210,8 +222,19 @@ def ablation(families: list[Album], growing: list[Album]) -> None:
     rows = []
     for name, removal in removals.items():
         with removal():
-            family, simulated = score_joint(families), identity_scores(first_guess(faces).persons, truth.persons)
-            rows.append((name, family["bcubed_f"], family["role"], score_joint(growing)["bcubed_f"], simulated["bcubed_f"]))
+            family, simulated = (
+                score_joint(families),
+                identity_scores(first_guess(faces).persons, truth.persons),
+            )
+            rows.append(
+                (
+                    name,
+                    family["bcubed_f"],
+                    family["role"],
+                    score_joint(growing)["bcubed_f"],
+                    simulated["bcubed_f"],
+                )
+            )
     show("Ablation", ("Without", "Families F", "Role accuracy", "Growing up F", "Simulated F"), rows)
 
 

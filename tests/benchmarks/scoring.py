@@ -1,11 +1,42 @@
 """Scores of a grouping and of roles against the truth. An ungrouped face counts as a person of its own."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
+from rich.console import Console
+from rich.table import Table
 
-from famgui.domain.evidence import NOBODY, Guesses
-from famgui.domain.roles import Role
+from famgui.domain.evidence import NOBODY, Constraints, FaceTable, Guesses
+from famgui.domain.roles import Role, Tie
+from famgui.inference.joint import infer
+
+
+def first_guess(faces: FaceTable) -> Guesses:
+    return infer(faces, Constraints(), np.full(len(faces), NOBODY))
+
+
+def numbered(guesses: Guesses, used: int = 0) -> Guesses:
+    """With new people given ids above those in use, as the catalogue does."""
+    used = max(used, *guesses.people, 0)
+
+    def kept(person):
+        return used - person if person and person < 0 else person
+
+    return replace(
+        guesses,
+        persons=np.where(guesses.persons < 0, used - guesses.persons, guesses.persons),
+        people={kept(person): guess for person, guess in guesses.people.items()},
+        ties={Tie.between(tie.kind, kept(tie.first), kept(tie.second)) for tie in guesses.ties},
+        questions=tuple(replace(q, person=kept(q.person), other=kept(q.other)) for q in guesses.questions),
+    )
+
+
+def show(title: str, headings: tuple[str, ...], rows: list[tuple]) -> None:
+    table = Table(*headings, title=title, title_justify="left")
+    for row in rows:
+        table.add_row(*(f"{c:.3f}".replace("nan", "") if isinstance(c, float) else str(c) for c in row))
+    Console(width=120).print(table)
 
 
 def identity_scores(persons: np.ndarray, truth: np.ndarray) -> dict[str, float]:

@@ -22,7 +22,7 @@ CROWD_SHARE = 0.008
 
 # Variances of a descriptor's parts. They give about the cosines that the full models give on real albums.
 LASTING, DRIFTING, DAY, NOISE, INFANT = 0.36, 0.2, 0.08, 0.26, 0.3
-HERITABLE = 0.6
+HERITABLE = 0.9
 # The ages between which the drifting part of a look is renewed.
 DRIFT_AGES = np.array([-2.0, 0, 3, 9, 18, 40, 70, 120])
 
