@@ -1,17 +1,11 @@
-"""Puts an XMP packet into a PNG, WebP or TIFF file, leaving every other byte of it in place."""
+"""Puts an XMP packet into a WebP or TIFF file, leaving every other byte of it in place."""
 
 import re
 import struct
-import zlib
 from collections.abc import Callable
-from contextlib import suppress
 
 from famgui.domain.errors import UnreadableFile
-from famgui.media.limits import MAX_SIDECAR_BYTES
-from famgui.media.withheld import Withheld
 
-PNG = b"\x89PNG\r\n\x1a\n"
-_PNG_XMP = (b"XML:com.adobe.xmp\0", b"Raw profile type xmp\0")
 _WEBP_HAS_XMP, _WEBP_HAS_ALPHA = 0x04, 0x10
 _TIFF_XMP = 700
 _TIFF_ORDERS = {b"II*\0": "<", b"MM\0*": ">"}
@@ -25,40 +19,6 @@ def is_webp(data: bytes) -> bool:
 def is_tiff(data: bytes) -> bool:
     """Not BigTIFF."""
     return data[:4] in _TIFF_ORDERS
-
-
-def into_png(data: bytes, packet: bytes, withheld: Withheld) -> bytes:
-    """Also drops the text chunks that mention a withheld name."""
-    parts, position, kind = [PNG], len(PNG), b""
-    while kind != b"IEND":
-        length, kind = struct.unpack_from(">I4s", data, position)
-        start, position = position, position + length + 12
-        if kind in (b"tEXt", b"zTXt", b"iTXt"):
-            body = data[start + 8 : position - 4]
-            if body.startswith(_PNG_XMP) or (withheld and withheld.is_in_bytes(_png_text(kind, body))):
-                continue
-        if kind == b"eXIf":  # it may have been patched, which leaves its checksum wrong
-            parts.append(_png_chunk(kind, data[start + 8 : position - 4]))
-        else:
-            parts.append(data[start:position])
-    parts.insert(2, _png_chunk(b"iTXt", _PNG_XMP[0] + bytes(4) + packet))
-    return b"".join([*parts, data[position:]])
-
-
-def _png_chunk(kind: bytes, body: bytes) -> bytes:
-    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
-
-
-def _png_text(kind: bytes, body: bytes) -> bytes:
-    keyword, _separator, text = body.partition(b"\0")
-    is_packed = kind == b"zTXt" or (kind == b"iTXt" and text.startswith(b"\1"))
-    text = text[2:].split(b"\0", 2)[-1] if kind == b"iTXt" else text[is_packed:]
-    with suppress(zlib.error, ValueError):
-        if is_packed:
-            text = zlib.decompressobj().decompress(text, MAX_SIDECAR_BYTES)
-        if keyword.startswith(b"Raw profile type"):  # EXIF or IPTC: a name, a length, then hexadecimal
-            text = bytes.fromhex(text.split(None, 2)[-1].decode())
-    return text
 
 
 def into_webp(data: bytes, packet: bytes, size: tuple[int, int]) -> bytes:

@@ -2,6 +2,7 @@
 
 import io
 import math
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     import rawpy
 
 Image.MAX_IMAGE_PIXELS = None  # MAX_PIXELS is checked instead; Pillow's own limit refuses 200 MP photos
+warnings.filterwarnings("ignore", module=r"PIL\.")  # about damaged metadata, which is reported by file
 
 PILLOW_FORMATS = ("PNG", "WEBP", "TIFF", "GIF", "BMP")
 RAW_TIFF_TAGS = frozenset({330, 50706, 50752})  # SubIFDs, DNGVersion, CR2Slice
@@ -62,7 +64,7 @@ def choose_decoder(data: bytes, name: str, embedded: Embedded) -> Decoder:
         if looks_raw or named_raw:
             with suppress(UnreadableFile):
                 return RawDecoder(data, named_raw)
-    return PillowDecoder(image)
+    return PillowDecoder(image, embedded.orientation)
 
 
 def check_size(width: int, height: int) -> None:
@@ -142,10 +144,11 @@ class _WholeDecoder:
 
 
 class PillowDecoder(_WholeDecoder):
-    def __init__(self, image: Image.Image) -> None:
+    def __init__(self, image: Image.Image, stated: int | None = None) -> None:
         check_size(*image.size)
         self._image = image
-        stated = image.getexif().get(_ORIENTATION_TAG)  # for AVIF, Pillow puts the container's turn here
+        if image.format != "PNG":  # which Pillow would decode in its search for EXIF
+            stated = image.getexif().get(_ORIENTATION_TAG)  # for AVIF, this is the container's turn
         self.orientation = stated if isinstance(stated, int) and 1 <= stated <= 8 else None
         # Pillow itself turns a TIFF upright, and states its size accordingly.
         self.is_upright = image.format == "TIFF"

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import exiv2
 
-from famgui.media import jpeg
+from famgui.media import jpeg, png
 
 exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
 
@@ -71,6 +71,10 @@ class Embedded:
     def orientation(self) -> int | None:
         stated = self.numbers("Exif.Image.Orientation")
         return int(stated[0]) if stated and stated[0] in range(1, 9) else None
+
+    @property
+    def png_date(self) -> str:
+        return png.creation_time(self._data) if self._data.startswith(png.SIGNATURE) else ""
 
     def xmp_packets(self) -> list[bytes]:
         if self._header:

@@ -140,7 +140,8 @@ def _exif_and_iptc(embedded: Embedded, problems: list[str]) -> Iterator[Metadata
     times = [
         f" {time[:2]}:{time[2:4]}:{time[4:6]}" for time in embedded.iptc("Iptc.Application2.TimeCreated")
     ]
-    stamps = [day + "".join(times[:1]) for day in days] + [embedded.text("Exif.Photo.DateTimeDigitized")]
+    stamps = [day + "".join(times[:1]) for day in days]
+    stamps += [embedded.png_date, embedded.text("Exif.Photo.DateTimeDigitized")]
     yield Metadata(_first_moment(stamps, problems), DateSource.XMP)
 
 

@@ -2,16 +2,20 @@
 
 import re
 from datetime import datetime
+from email.utils import parsedate_to_datetime
 
-FIRST_PHOTO_YEAR = 1826
+FIRST_YEAR = 1000  # people date a photo of a painting by the painting
 LAST_YEAR = 2200
 # What a camera's clock shows after losing its battery, and what a zero timestamp converts to.
-UNSET_CLOCKS = frozenset({datetime(1904, 1, 1), datetime(1970, 1, 1), datetime(1980, 1, 1)})
+UNSET_CLOCKS = frozenset(
+    {datetime(1899, 12, 30), *(datetime(year, 1, 1) for year in (1601, 1904, 1970, 1980))}
+)
 _STAMP = re.compile(
     r"(\d{4})(?:[:/.-] ?(\d\d?)(?:[:/.-] ?(\d\d?)(?:[T :]+(\d\d?)[:.](\d\d)(?:[:.](\d\d))?(?:[.,]\d+)?"
     r"(?: ?([AP])M)?)?)?)?(?: ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?))?[ :]*",
     re.ASCII | re.IGNORECASE,
 )
+_MAIL_STAMP = re.compile(r"(\w{3}, )?\d\d? \w{3} \d{4} \d\d:\d\d(:\d\d)?( |$)", re.ASCII)  # as PNG recommends
 # IMG_20190517_140322, PXL_20231006_063000139, IMG-20190517-WA0001, Screenshot 2019-05-17 at 2.03.22 PM
 _IN_NAME = re.compile(
     r"(?<![0-9])((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)"
@@ -28,6 +32,8 @@ def parse_moment(text: str) -> datetime | None:
     """The wall clock of an EXIF or XMP date, or None where it is unset. Raises ValueError for other text."""
     if not text.strip("0:-T/ Z+."):
         return None
+    if _MAIL_STAMP.match(text):
+        return plausible(parsedate_to_datetime(text).replace(tzinfo=None))
     if not (found := _STAMP.fullmatch(text.strip())):
         raise ValueError(text)
     year, month, day, *clock = found.groups()
@@ -50,7 +56,7 @@ def moment_in_name(name: str) -> datetime | None:
 
 
 def plausible(moment: datetime) -> datetime | None:
-    return moment if FIRST_PHOTO_YEAR <= moment.year <= LAST_YEAR and moment not in UNSET_CLOCKS else None
+    return moment if FIRST_YEAR <= moment.year <= LAST_YEAR and moment not in UNSET_CLOCKS else None
 
 
 def _moment(

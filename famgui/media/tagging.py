@@ -9,7 +9,7 @@ from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem
 from famgui.domain.picture import DateSource, Metadata
 from famgui.i18n import _
-from famgui.media import containers, jpeg
+from famgui.media import containers, jpeg, png
 from famgui.media.decoders import RawDecoder, refusing_damage
 from famgui.media.embedded import Embedded
 from famgui.media.metadata import EXIF_DATES, XMP_DATES, gather
@@ -18,11 +18,11 @@ from famgui.media.packet import Packet
 from famgui.media.patches import date_patches, name_patches, patched
 from famgui.media.people_tags import add_keywords, write_people
 from famgui.media.pictures import open_picture, read_file
-from famgui.media.places import xmp_coordinate
+from famgui.media.places import exif_place, xmp_coordinate, xmp_place
 from famgui.media.regions import Frame, names_in
 from famgui.media.text import Element, read_sidecar
 from famgui.media.walk import FoundFile, suffix_of
-from famgui.media.withheld import Withheld
+from famgui.media.withheld import withheld_from
 from famgui.media.xmp import DESCRIPTION, NAMESPACES, Node, parse_xmp
 
 USUAL_HEADER = 128 * 1024  # EXIF takes up to half of this
@@ -58,7 +58,7 @@ def tagged_copy(found: FoundFile, item: ExportItem) -> TaggedCopy:
 class _Tagger:
     def __init__(self, found: FoundFile, item: ExportItem) -> None:
         self._found, self._item = found, item
-        self._withheld = Withheld(item.withheld, (tag.name for tag in item.tags))
+        self._withheld = withheld_from(item)
 
     def of_jpeg(self, data: bytes, header: jpeg.Header) -> TaggedCopy:
         embedded = Embedded(data)
@@ -79,12 +79,12 @@ class _Tagger:
         picture = open_picture(data, self._found.path)
         frame = Frame(picture.orientation or 1, picture.size)
         is_closed = isinstance(picture.decoder, RawDecoder) and suffix_of(self._found.path) != "dng"
-        is_png, is_webp = data.startswith(containers.PNG), containers.is_webp(data)
+        is_png, is_webp = data.startswith(png.SIGNATURE), containers.is_webp(data)
         embeds = is_png or is_webp or (containers.is_tiff(data) and not is_closed)
         packet = self._packet(picture.embedded, frame, is_sidecar=not embeds).encoded()
         data = self._patched(data, picture.embedded)
         if is_png:
-            data = containers.into_png(data, packet, self._withheld)
+            data = png.with_xmp(data, packet, self._withheld)
         elif is_webp:
             data = containers.into_webp(data, packet, frame.stored_size)
         else:
@@ -100,8 +100,8 @@ class _Tagger:
         for rdf in [] if is_sidecar else beside:
             for description in rdf.iterchildren(DESCRIPTION):
                 packet.take_from(description, DESCRIPTIVE)
-        if self._found.sidecars:
-            _add_gathered(packet, gather(self._found, embedded, frame)[0])
+        if self._found.sidecars_ending("json", "ini") or (inside and beside):
+            _add_gathered(packet, embedded, gather(self._found, embedded, frame)[0])
         item = self._item
         if item.caption and not (packet["dc:description"].text or packet["dc:title"].text == item.caption):
             packet.set_translatable("dc:description", item.caption)
@@ -166,11 +166,11 @@ def _set_date(packet: Packet, taken: datetime) -> None:
         packet.set_text(name, taken.isoformat(timespec="seconds"))
 
 
-def _add_gathered(packet: Packet, metadata: Metadata) -> None:
+def _add_gathered(packet: Packet, embedded: Embedded, metadata: Metadata) -> None:
     """What Takeout's and Picasa's files held, since those do not go along."""
     add_keywords(packet, metadata.keywords)
     if metadata.taken and metadata.date_source is DateSource.TAKEOUT:
         _set_date(packet, metadata.taken)
-    if metadata.place and not packet["exif:GPSLatitude"].text:
+    if metadata.place and not (xmp_place(packet.node) or exif_place(embedded)):
         packet.set_text("exif:GPSLatitude", xmp_coordinate(metadata.place[0], "NS"))
         packet.set_text("exif:GPSLongitude", xmp_coordinate(metadata.place[1], "EW"))

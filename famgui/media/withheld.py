@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
+from famgui.domain.exports import ExportItem
 from famgui.domain.text import name_key, tidy
 
 GAP = "…"
@@ -45,6 +47,15 @@ class Withheld:
             lambda found: gap if self._is_withheld[(found.lastindex or 1) - 1] else found[0], composed
         )
         return text if cut == composed else cut
+
+
+def withheld_from(item: ExportItem) -> Withheld:
+    """Most photos share one pattern: only a name that holds a withheld one needs to be allowed."""
+    plain = _cached(item.withheld, ())
+    return _cached(item.withheld, tuple(tag.name for tag in item.tags if plain.is_in(tag.name)))
+
+
+_cached = lru_cache(maxsize=64)(Withheld)
 
 
 def _as_words(name: str) -> str:

@@ -13,7 +13,7 @@ from famgui.i18n import _
 from famgui.library.export.album import write_album
 from famgui.library.export.copies import write_copies
 from famgui.library.export.lists import write_list
-from famgui.media.withheld import Withheld
+from famgui.media.withheld import withheld_from
 
 _FULL = (errno.ENOSPC, errno.EDQUOT)
 
@@ -44,7 +44,7 @@ def write_export(
 def _without_withheld(item: ExportItem) -> ExportItem:
     if not item.withheld:
         return item
-    withheld = Withheld(item.withheld, (tag.name for tag in item.tags))
+    withheld = withheld_from(item)
     return replace(
         item,
         tags=tuple(tag for tag in item.tags if tag.name not in withheld),
