@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from famgui.ui.grids.geometry import HEADING_HEIGHT, Block, Geometry, Group, Spacing
+from famgui.ui.grids.geometry import HEADING_HEIGHT, Geometry, Group, Spacing
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
 
@@ -92,30 +92,39 @@ class TileCanvas(QAbstractScrollArea):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index in reversed(shown):  # the latest wish for a picture is served first
                 self.paint_tile(painter, index, self.area_of(index))
-            blocks = self.tiles.blocks_between(self.offset, self.offset + view.height())
-            for block in blocks:
-                if block.group.title:
-                    self.paint_heading(painter, block.group, self._heading_area(block, blocks))
+            self._paint_headings(painter)
             self.paint_over(painter)
 
-    def _heading_area(self, block: Block, shown: list[Block]) -> QRect:
-        """The heading of the first tiles stays in view until the next one pushes it out."""
-        top = block.top - self.offset
-        if top < 0 and self.spacing.stretch:
-            top = min(0, shown[1].top - self.offset - HEADING_HEIGHT) if len(shown) > 1 else 0
-        return QRect(0, top, self.viewport().width(), HEADING_HEIGHT)
+    def _paint_headings(self, painter: QPainter) -> None:
+        """Those of the first tiles stay in view until the next ones push them out."""
+        blocks = self.tiles.blocks_between(self.offset, self.offset + self.viewport().height())
+        pushed = min(
+            [0, *(block.top - self.offset - HEADING_HEIGHT for block in blocks if block.top > self.offset)]
+        )
+        for block in blocks:
+            top = max(block.top - self.offset, pushed) if self.spacing.stretch else block.top - self.offset
+            if block.group.title:
+                if block.left == self.spacing.margin:
+                    painter.fillRect(0, top, self.viewport().width(), HEADING_HEIGHT, colours.window)
+                self.paint_heading(
+                    painter, block.group, QRect(block.left, top, self.tiles.breadth(block), HEADING_HEIGHT)
+                )
 
     def paint_heading(self, painter: QPainter, group: Group, area: QRect) -> None:
-        painter.fillRect(area, colours.window)
-        area = area.adjusted(self.spacing.margin, 0, 0, -8)
         painter.setFont(font(1.12, bold=True))
         painter.setPen(colours.text)
-        baseline = area.bottom() - painter.fontMetrics().descent()
-        painter.drawText(area.left(), baseline, group.title)
-        after = area.left() + painter.fontMetrics().horizontalAdvance(group.title) + 10
+        metrics = painter.fontMetrics()
+        baseline = area.bottom() - 8 - metrics.descent()
+        painter.drawText(
+            area.left(),
+            baseline,
+            metrics.elidedText(group.title, Qt.TextElideMode.ElideRight, area.width() + 14),
+        )
+        after = area.left() + metrics.horizontalAdvance(group.title) + 10
         painter.setFont(font())
         painter.setPen(colours.muted)
-        painter.drawText(after, baseline, group.note)
+        if after + painter.fontMetrics().horizontalAdvance(group.note) <= area.right():
+            painter.drawText(after, baseline, group.note)
 
     def paint_over(self, painter: QPainter) -> None:
         """Whatever lies above the tiles."""

@@ -1,13 +1,16 @@
 """Where the tiles of a grid lie. The cost of laying out grows with the headings, not with the tiles."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QRect
 
 HEADING_HEIGHT = 40
+HEADING_WIDTH = 150  # the least that a date needs
+BETWEEN_GROUPS = 20  # that share a row
 FOOT = 24
 
 
@@ -41,35 +44,64 @@ class Block(NamedTuple):
     columns: int
     width: int  # of a tile
     height: int
-    side: int
+
+    @property
+    def rows(self) -> int:
+        return -(-self.group.count // self.columns)
 
 
 class Geometry:
     def __init__(self, groups: Sequence[Group], spacing: Spacing, width: int) -> None:
         self.blocks: list[Block] = []
-        self._gap = gap = spacing.gap
-        room, first, top = max(1, width - 2 * spacing.margin), 0, 0
+        self._spacing, self._gap, self._room = spacing, spacing.gap, max(1, width - 2 * spacing.margin)
+        self.count = bottom = 0
         for group in groups:
-            side, left = group.side or spacing.side, spacing.margin
-            if spacing.stretch:
-                columns = max(1, round((room + gap) / (side + gap)))
-                side = (room + gap) // columns - gap
-            else:
-                columns = max(1, min(group.count, (room + gap) // (side + spacing.wider + gap)))
-                left += (room + gap - columns * (side + spacing.wider + gap)) // 2
-            tiles_top = top + (HEADING_HEIGHT if group.title else gap)
-            size = side + spacing.wider, side + spacing.caption
-            self.blocks.append(Block(group, first, top, tiles_top, left, columns, *size, side))
-            first += group.count
-            top = tiles_top + -(-group.count // columns) * (size[1] + gap)
-        self.count, self.height = first, top + FOOT
+            block = self._filling(group, bottom) if spacing.stretch else self._centred(group, bottom)
+            self.blocks.append(block)
+            self.count += group.count
+            bottom = block.tiles_top + block.rows * (block.height + self._gap)
+        self.height = bottom + FOOT
+
+    def _block(self, group: Group, top: int, left: int, columns: int, side: int) -> Block:
+        tiles_top = top + (HEADING_HEIGHT if group.title else self._gap)
+        size = side + self._spacing.wider, side + self._spacing.caption
+        return Block(group, self.count, top, tiles_top, left, columns, *size)
+
+    def _filling(self, group: Group, top: int) -> Block:
+        """Short groups stand side by side, or a few photos a month would leave most of the page bare."""
+        gap, margin = self._gap, self._spacing.margin
+        columns = max(1, round((self._room + gap) / (self._spacing.side + gap)))
+        side = max(1, (self._room + gap) // columns - gap)
+        block = self._block(group, top, margin, columns, side)
+        if self.blocks and (last := self.blocks[-1]).rows == 1:
+            left = last.left + self.breadth(last) + BETWEEN_GROUPS
+            if block.rows == 1 and left + self.breadth(block) <= margin + self._room:
+                return self._block(group, last.top, left, columns, side)
+        return block
+
+    def _centred(self, group: Group, top: int) -> Block:
+        """Large pictures shrink towards the usual size before they take a second row."""
+        spacing, room = self._spacing, self._room + self._gap
+        around = spacing.wider + self._gap
+        side = max(spacing.side, min(group.side or 0, room // max(1, group.count) - around))
+        columns = max(1, min(group.count, room // (side + around)))
+        return self._block(
+            group, top, spacing.margin + (room - columns * (side + around)) // 2, columns, side
+        )
+
+    def breadth(self, block: Block) -> int:
+        """Of its heading."""
+        return max(
+            HEADING_WIDTH, min(block.group.count, block.columns) * (block.width + self._gap) - self._gap
+        )
 
     def block_of(self, index: int) -> Block:
         return self.blocks[bisect_right(self.blocks, index, key=lambda block: block.first) - 1]
 
     def blocks_between(self, top: int, bottom: int) -> list[Block]:
-        start, end = (bisect_right(self.blocks, y, key=lambda block: block.top) for y in (top, bottom))
-        return self.blocks[max(0, start - 1) : max(1, end)]
+        tops = attrgetter("top")
+        start, end = (bisect_right(self.blocks, max(0, y), key=tops) for y in (top, bottom))
+        return self.blocks[start and bisect_left(self.blocks, self.blocks[start - 1].top, key=tops) : end]
 
     def tile(self, index: int) -> QRect:
         block = self.block_of(index)
@@ -81,9 +113,7 @@ class Geometry:
         """The tiles that touch an area, in order."""
         for block in self.blocks_between(area.top(), area.bottom()):
             count, columns = block.group.count, block.columns
-            rows = self._touched(
-                area.top(), area.bottom(), block.tiles_top, block.height, -(-count // columns)
-            )
+            rows = self._touched(area.top(), area.bottom(), block.tiles_top, block.height, block.rows)
             across = self._touched(area.left(), area.right(), block.left, block.width, columns)
             for row in rows:
                 start = block.first + row * columns
@@ -104,11 +134,10 @@ class Geometry:
 
     def beside(self, index: int, down: bool) -> int:
         """The nearest tile of the next row down or up, across headings."""
-        block = self.block_of(index)
-        row_start = index - (index - block.first) % block.columns
-        edge = min(row_start + block.columns, block.first + block.group.count) if down else row_start - 1
-        if not 0 <= edge < self.count:
-            return index
-        row = self.within(QRect(0, self.tile(edge).top(), 1 << 20, 1))
-        middle = self.tile(index).center().x()
-        return min(row, key=lambda other: abs(self.tile(other).center().x() - middle), default=edge)
+        here = self.tile(index)
+        onward = range(index + 1, self.count) if down else range(index - 1, -1, -1)
+        top = next((tile.top() for tile in map(self.tile, onward) if tile.top() != here.top()), here.top())
+        row = self.within(QRect(0, top, self._room + 2 * self._spacing.margin, 1))
+        return min(
+            row, key=lambda other: abs(self.tile(other).center().x() - here.center().x()), default=index
+        )

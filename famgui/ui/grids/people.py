@@ -22,6 +22,7 @@ from famgui.ui.theme.colours import colours, faded, role_colour
 from famgui.ui.theme.fonts import font
 from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.drags import unpack
+from famgui.ui.widgets.page import MARGIN
 from famgui.ui.widgets.portraits import paint_portrait
 from famgui.ui.widgets.text import photo_count, role_explanation, role_text
 
@@ -132,7 +133,7 @@ class FamilyGrid(PortraitGrid):
 
     def paint_heading(self, painter: QPainter, group: Group, area: QRect) -> None:
         painter.setFont(font(0.95, bold=True))
-        area = area.adjusted(self.spacing.margin + 8, 6, -self.spacing.margin + 4, 0)
+        area = QRect(MARGIN, area.top() + 6, self.viewport().width() - 2 * MARGIN, area.height() - 6)
         words = paint_words(
             painter, area, (group.title, colours.text), (group.note and f"  {group.note}", colours.muted)
         )

@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from famgui.ui.viewer.page import Viewer
 
 USUAL_SIZE, SMALLEST_SIZE, SIDEBAR_WIDTH = (1280, 800), (900, 600), 216
+FRAME = QSize(8, 40)  # room for a title bar, whose size is unknown until it is shown
 
 
 class MainWindow(QMainWindow):
@@ -113,7 +114,7 @@ class MainWindow(QMainWindow):
     def _restore(self) -> None:
         settings = self.session.settings
         if not self.restoreGeometry(cast(QByteArray, settings.value("geometry", QByteArray(), QByteArray))):
-            self.resize(self.screen().availableSize().boundedTo(QSize(*USUAL_SIZE)))
+            self.resize(QSize(*USUAL_SIZE).boundedTo(self.screen().availableSize() - FRAME))
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
         self._browser.restoreState(cast(QByteArray, settings.value("sidebar", QByteArray(), QByteArray)))
         last = settings.value("section")

@@ -22,7 +22,7 @@ def button(
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the pictures
     if icon_name:
         made.setIcon(icon(icon_name, _ICON_COLOURS.get(kind or "", colours.text)))
-        made.setIconSize(QSize(18, 18))
+        made.setIconSize(QSize(24, 18))  # wider than the icon, as Qt leaves no gap before the text
     if on_click:
         made.clicked.connect(lambda: on_click())
     return made

@@ -1,0 +1,2 @@
+def test_it_opens(window):
+    assert window.navigator.page.grid.ids
