@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from famgui.domain.box import Box
-from famgui.vision.geometry import ALIGNED_SIZE, TEMPLATE, Detection, part_of, transformed, similarity, warped
+from famgui.vision.geometry import ALIGNED_SIZE, TEMPLATE, Detection, part_of, similarity, transformed, warped
 from famgui.vision.head import Perceptron, sigmoid
 from famgui.vision.texture import OUTLINE_SIDE, outline
 

@@ -1,8 +1,7 @@
 """Finds, verifies and, once, downloads the two face models. The program's only use of the network."""
 
 import hashlib
-import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,9 +22,10 @@ class ModelFile(NamedTuple):
 
     def is_in(self, folder: Path) -> bool:
         path = folder / self.name
-        if not path.is_file() or path.stat().st_size != self.size:
-            return False
-        return hashlib.sha256(path.read_bytes()).hexdigest() == self.sha256
+        return path.is_file() and path.stat().st_size == self.size and self.matches(path.read_bytes())
+
+    def matches(self, data: bytes | bytearray) -> bool:
+        return hashlib.sha256(data).hexdigest() == self.sha256
 
 
 YUNET = ModelFile(
@@ -82,34 +82,46 @@ def _verified(folder: Path) -> Path:
 
 
 def _download(folder: Path, progress: Progress) -> Path:
-    # The hub's own downloader retries for minutes when offline, and may call other hosts.
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     import httpx2
-    from huggingface_hub import get_session, hf_hub_url
+    from huggingface_hub.errors import OfflineModeIsEnabled
 
     total, done = sum(file.size for file in MODEL_FILES), 0
     try:
         for file in MODEL_FILES:
             if not file.is_in(folder):
-                url = hf_hub_url(file.repository, file.name)
-                with (
-                    replacing(folder / file.name) as partial,
-                    get_session().stream("GET", url, timeout=TIMEOUT_SECONDS) as reply,
-                ):
-                    reply.raise_for_status()
-                    data = bytearray()
-                    for chunk in reply.iter_bytes():
-                        data += chunk
-                        if len(data) > file.size:
-                            break
-                        progress(done + len(data), total)
+                data = bytearray()
+                for chunk in _chunks(file):
+                    data += chunk
+                    if len(data) > file.size:
+                        break
+                    progress(done + len(data), total)
+                if not file.matches(data):
+                    raise _failed(_("what arrived is not the published file"))
+                with replacing(folder / file.name) as partial:
                     partial.write_bytes(data)
-                    if not file.is_in(partial.parent):
-                        raise _failed(_("what arrived is not the published file"))
             done += file.size
-    except (httpx2.HTTPError, OSError) as error:
-        raise _failed(str(error)) from error
+    except OfflineModeIsEnabled as error:
+        raise _failed(_("the setting HF_HUB_OFFLINE forbids it")) from error
+    except httpx2.HTTPStatusError as error:
+        reason = _("the server answered with error {code}").format(code=error.response.status_code)
+        raise _failed(reason) from error
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+        raise _failed(_("the server could not be reached ({detail})").format(detail=error)) from error
+    except OSError as error:
+        reason = _("they cannot be saved in {folder} ({detail})").format(folder=folder, detail=error.strerror)
+        raise _failed(reason) from error
     return folder
+
+
+def _chunks(file: ModelFile) -> Iterator[bytes]:
+    # A bare request: the hub's own downloader retries for minutes when offline, sends the user's token and
+    # details of the system, and may call other hosts.
+    from huggingface_hub import get_session, hf_hub_url
+
+    with get_session().stream(
+        "GET", hf_hub_url(file.repository, file.name), timeout=TIMEOUT_SECONDS
+    ) as reply:
+        yield from reply.raise_for_status().iter_bytes()
 
 
 def _failed(reason: str) -> ModelsUnavailable:

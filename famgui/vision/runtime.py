@@ -18,10 +18,7 @@ from famgui.vision.files import replacing
 sys.modules["openvino.tools.ovc"] = sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 
 import openvino as ov  # noqa: E402
-import openvino.opset13 as ops  # noqa: E402
 from openvino.passes import ConstantFolding, Manager  # noqa: E402
-
-__all__ = ["Network", "ops", "ov", "taking_pixels", "unpack_weights"]
 
 
 @cache
@@ -29,11 +26,14 @@ def _core() -> ov.Core:
     return ov.Core()
 
 
+def has_narrow_arithmetic() -> bool:
+    """Whether the processor has bfloat16. All that do also sum products of bytes without overflow."""
+    return "BF16" in _core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+
+
 def _settings() -> dict[str, object]:
-    # bfloat16 is 1.6 times as fast where the processor has it, at a cosine of 0.9999 to float32.
-    has_bfloat = "BF16" in _core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
     return {
-        "INFERENCE_PRECISION_HINT": "bf16" if has_bfloat else "f32",
+        "INFERENCE_PRECISION_HINT": "bf16" if has_narrow_arithmetic() else "f32",
         "INFERENCE_NUM_THREADS": 1,
         "ENABLE_CPU_PINNING": False,  # or every worker would pin itself to the first core
     }

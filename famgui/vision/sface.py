@@ -4,6 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
+from famgui.vision import runtime
+from famgui.vision.quantise import quantise
 from famgui.vision.runtime import Network, ops, ov, taking_pixels
 
 # The blocks whose activations join the descriptor. Later ones have learned to ignore age.
@@ -11,6 +13,8 @@ TAPPED_BLOCKS = (8, 10, 12, 13)
 
 
 def _with_taps(model: ov.Model) -> ov.Model:
+    if runtime.has_narrow_arithmetic():
+        quantise(model)
     tensors = {name: out for node in model.get_ops() for out in node.outputs() for name in out.get_names()}
     outputs = [tensors["fc1"]]
     for block in TAPPED_BLOCKS:
@@ -25,7 +29,7 @@ def _with_taps(model: ov.Model) -> ov.Model:
 
 class SFace:
     def __init__(self, file: Path) -> None:
-        self._network = Network(file, _with_taps, f"halves of {TAPPED_BLOCKS}")
+        self._network = Network(file, _with_taps, f"bytes, halves of {TAPPED_BLOCKS}")
 
     def features(self, face: np.ndarray) -> np.ndarray:
         """The raw descriptor, then each tapped channel's mean over the upper and the lower half."""
