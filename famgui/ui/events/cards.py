@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from PySide6.QtCore import QDate, QLocale, QPoint, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QContextMenuEvent, QPainter
 
 from famgui.domain.photos import Event
 from famgui.domain.social import EventCard
@@ -25,7 +25,7 @@ def event_count(count: int) -> str:
 
 
 def dates_text(event: Event) -> str:
-    """Without repeating the month or the year: 3–5 May 2021."""
+    """Without repeating the month or the year."""
     if event.start is None or event.end is None:
         return _("No date")
     start, end = event.start, event.end
@@ -104,5 +104,10 @@ class EventGrid(TileGrid):
                 painter.setPen(colours.text)
                 painter.drawText(spot, Qt.AlignmentFlag.AlignCenter, f"+{len(people) - len(shown)}")
 
-    def show_menu(self, position: QPoint) -> None:
-        self.menu_wanted.emit(position)
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """Events have a menu of their own, not that of people and photos."""
+        by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
+        if (index := self.index_at(event.pos()) if by_mouse else self.current) is not None:
+            if self.ids[index] not in self.chosen:
+                self.go_to(self.ids[index])
+            self.menu_wanted.emit(event.globalPos())
