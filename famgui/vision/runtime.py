@@ -18,7 +18,10 @@ from famgui.vision.files import replacing
 sys.modules["openvino.tools.ovc"] = sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 
 import openvino as ov  # noqa: E402
+import openvino.opset13 as ops  # noqa: E402
 from openvino.passes import ConstantFolding, Manager  # noqa: E402
+
+__all__ = ["Network", "has_narrow_arithmetic", "ops", "ov", "taking_pixels", "unpack_weights"]
 
 
 @cache
