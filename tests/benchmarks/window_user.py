@@ -1,0 +1,185 @@
+"""The scripted user of `tests.benchmarks.window`. Runs inside the application and prints its figures."""
+
+import json
+import random
+import resource
+import statistics
+import sys
+import time
+import traceback
+from pathlib import Path
+
+REPEATS = 5
+SCROLL_SECONDS = 8
+FRAME_MS = 16
+PATIENCE_SECONDS = 900
+QUIET_SECONDS = 3  # without news from the background, after which it counts as done
+
+
+class User:
+    def __init__(self, app):
+        from PySide6.QtCore import Qt, QTimer
+        from PySide6.QtWidgets import QMainWindow
+
+        self.app = app
+        [self.window] = [each for each in app.topLevelWidgets() if isinstance(each, QMainWindow)]
+        self.session, self.library = self.window.session, self.window.session.library
+        self.reports, self.last_news = [], time.perf_counter()
+        self.window.scanning.reported.connect(self._note)
+        self._pulse = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self._pulse.start()
+
+    def _note(self, report):
+        self.reports.append(type(report).__name__)
+        self.last_news = time.perf_counter()
+
+    @property
+    def page(self):
+        return self.window.navigator.page
+
+    def until(self, done):
+        """Returns the longest that the event loop was kept from turning, in milliseconds."""
+        from PySide6.QtCore import QEventLoop
+
+        began = last = time.perf_counter()
+        longest = 0
+        while not done():
+            self.app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            now = time.perf_counter()
+            longest, last = max(longest, now - last), now
+            assert now - began < PATIENCE_SECONDS
+        return longest * 1000
+
+    def rest(self, seconds=0.5):
+        self.last_news = time.perf_counter()
+        self.until(lambda: self.session.idle and time.perf_counter() - self.last_news > seconds)
+
+    def time(self, act, shown):
+        began = time.perf_counter()
+        act()
+        self.until(shown)
+        self.window.repaint()
+        return (time.perf_counter() - began) * 1000
+
+    def start(self, launched):
+        self.window.repaint()
+        self.until(lambda: self.session.portraits.idle and self.page.header.subtitle.text())
+        self.window.repaint()
+        return time.time() - launched
+
+    def opening(self, go):
+        """From another person's page, so that nothing is left over from the last time."""
+        times = []
+        for _ in range(REPEATS):
+            self.session.open_person(list(self.session.people)[-1])
+            self.rest(0.1)
+            self.window.navigator.page_for(self.photos_section).present(self.nowhere)
+            times.append(self.time(go, lambda: self.page.grid.ids))
+        return statistics.median(times)
+
+    def scroll(self, done):
+        """Flings and jumps, a step each frame."""
+        from PySide6.QtCore import QTimer
+
+        self.session.open_section(self.photos_section)
+        self.until(lambda: self.page.grid.ids)
+        bar, dice = self.page.grid.verticalScrollBar(), random.Random(0)
+        frames = QTimer(interval=FRAME_MS)
+        frames.timeout.connect(
+            lambda: bar.setValue(
+                dice.randrange(bar.maximum() + 1) if dice.random() < 0.02 else bar.value() + 90
+            )
+        )
+        frames.start()
+        longest = self.until(done)
+        frames.stop()
+        return longest
+
+    def correct(self, work, shown):
+        """Milliseconds until a correction shows, and until the last change that follows from it does."""
+        changes, began = [], time.perf_counter()
+
+        def changed():
+            changes.append(time.perf_counter())
+
+        self.session.changed.connect(changed)
+        showing = self.time(lambda: self.session.correct(work), shown)
+        self.rest(QUIET_SECONDS)
+        self.session.changed.disconnect(changed)
+        return showing, (changes[-1] - began) * 1000
+
+    def everything(self, album):
+        from famgui.domain.query import Chosen
+        from famgui.ui.places import Album, Section
+
+        self.photos_section, self.nowhere = Section.PHOTOS, Album(Chosen(()), "")
+        session, correct = self.session, self.library.correct
+        self.until(lambda: "Finished" in self.reports)
+        self.rest(QUIET_SECONDS)
+        first, second = (p.id for p in sorted(session.people.values(), key=lambda p: -p.photos)[:2])
+        searches = (
+            f"#{first}",
+            f"#{first} and #{second}",
+            f"only #{first} and #{second}",
+            f"#{first} at 3-40",
+            f"child without #{second}",
+            "candles 2010-2020",
+        )
+        end = time.perf_counter() + SCROLL_SECONDS
+        figures = {
+            "scrolling_stall": self.scroll(lambda: time.perf_counter() > end),
+            "all_photos": self.opening(lambda: session.open_section(Section.PHOTOS)),
+            "searches": {
+                text: self.opening(lambda text=text: session.open_search(text)) for text in searches
+            },
+            "person": self.opening(lambda: session.open_person(first)),
+        }
+        figures["search"] = max(figures["searches"].values())
+        self.rest()
+        figures["faces"] = self.time(self.page.tabs.buttons[1].click, lambda: self.page.faces.ids)
+        moves, names = [], []
+        for turn in range(REPEATS):
+            self.rest()
+            face = self.page.faces.ids[0]
+            moves.append(
+                self.correct(
+                    lambda face=face: correct.reject([face]), lambda face=face: self.page.faces.ids[0] != face
+                )
+            )
+            name = f"Name {turn}"
+            names.append(
+                self.correct(
+                    lambda name=name: correct.name(first, name),
+                    lambda name=name: self.page.profile.name.text() == name,
+                )
+            )
+        for column, figure in enumerate(("correction", "consequences")):
+            figures[figure] = max(statistics.median(row[column] for row in rows) for rows in (moves, names))
+        if album:
+            self.reports.clear()
+            self.window.scanning.add_folders([Path(album)])
+            figures["indexing_stall"] = self.scroll(lambda: "Finished" in self.reports)
+        return figures | {"memory": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}
+
+
+def main(task, launched, library, models, album):
+    from PySide6.QtCore import QTimer
+
+    from famgui.ui.app import application, run
+
+    def act():
+        try:
+            user = User(app)
+            figures = {"start": user.start(launched)}
+            print(json.dumps(figures if task == "start" else figures | user.everything(album)))
+        except Exception:
+            traceback.print_exc()
+        app.exit()
+
+    app = application()
+    QTimer.singleShot(0, act)
+    run(Path(library), [], models if models == "builtin" else Path(models))
+
+
+if __name__ == "__main__":
+    main(*json.loads(sys.argv[1]))
