@@ -1,0 +1,104 @@
+"""The review queue, through the window."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from famgui.domain.people import Question, QuestionKind
+from famgui.domain.roles import Role
+from famgui.ui.places import Section
+
+
+def _ask(user, questions):
+    """Stands in for a run of inference that ends with those questions."""
+    rows = [
+        (rank, each.kind, each.person, each.other, each.face, each.role, 1)
+        for rank, each in enumerate(questions)
+    ]
+    with user.library.catalog.writing() as db:
+        db.execute("DELETE FROM questions")
+        db.executemany(
+            "INSERT INTO questions VALUES (?, ?, ?, ?, ?, ?, ?)",
+            rows,
+        )
+    user.session.reload()
+    user.settle()
+
+
+@pytest.fixture
+def questions(user):
+    first, second, third, fourth = (person.id for person in user.people[:4])
+    asked = [
+        Question(QuestionKind.SAME_PERSON, first, second, settles=1),
+        Question(QuestionKind.IS_PERSON, third, face=user.browse.faces_of(third)[0], settles=1),
+        Question(QuestionKind.HAS_ROLE, fourth, role=Role.MOTHER, settles=1),
+    ]
+    _ask(user, asked)
+    user.open(Section.REVIEW)
+    return asked
+
+
+def test_yes_to_each_kind_of_question(user, questions):
+    same, face, role = questions
+    assert user.page.question.text() == "Are these the same person?"
+    user.press("Y")
+    assert len({same.person, same.other} & user.session.people.keys()) == 1
+    assert face.face not in [example.id for example in user.page.card.subjects[1].faces]
+    user.press("Y")
+    assert user.face(face.face).confirmed
+    assert user.page.question.text() == "Is this person the mother?"
+    user.click(user.page.yes_button)
+    assert user.browse.person(role.person).role is Role.MOTHER
+    assert user.page.finished.isVisible()
+    assert "3 questions" in user.page.finished.text.text()
+
+
+def test_no_is_remembered_and_skip_is_not(user, questions):
+    user.press("S", "N", "N")
+    assert user.face(questions[1].face).person is None
+    assert user.library.review.questions() == questions[:1]
+    user.click(user.page.again_button)
+    user.press("N")
+    assert user.library.review.questions() == []
+    assert {questions[0].person, questions[0].other} <= user.session.people.keys()
+
+
+def test_undo_asks_again_though_inference_has_dropped_the_question(user, questions):
+    user.press("Y", "N")
+    _ask(user, questions[2:])
+    user.press("Ctrl+Z")
+    assert user.page.card.question == questions[1]
+    user.click(user.page.undo_button)
+    assert user.page.card.question == questions[0]
+    assert user.library.history.labels()[0] is None
+
+
+def test_the_question_on_screen_stays_when_inference_reorders_the_queue(user, questions):
+    _ask(user, questions[:0:-1])
+    assert user.page.card.question == questions[0]
+
+
+def test_a_second_key_does_not_answer_a_question_not_yet_seen(user, questions):
+    for _twice in range(2):
+        QTest.keyClick(user.page, Qt.Key.Key_N)
+    user.settle()
+    assert user.library.review.questions() == questions[1:]
+
+
+def test_space_shows_the_whole_photo_and_other_corrections_answer_too(user, questions):
+    user.press("S", "Space")
+    context, face = user.page.panels[0].context, user.face(questions[1].face)
+    assert context.isVisible()
+    assert (context.photo.id, context.face) == (face.photo, face)
+    user.press("X")
+    assert user.face(face.id).stranger
+    assert user.page.card.question == questions[2]
+
+
+def test_the_questions_that_inference_asks_can_all_be_answered(user):
+    user.open(Section.REVIEW)
+    assert user.page.card is not None
+    for _each in user.library.review.questions():
+        user.press("N")
+    assert user.page.finished.isVisible()
+    assert user.library.review.questions() == []

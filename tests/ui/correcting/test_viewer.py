@@ -1,0 +1,206 @@
+"""The viewer, through the window."""
+
+import shutil
+from datetime import datetime
+from itertools import combinations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from famgui.domain.box import Box
+from famgui.domain.dates import middle_year
+from famgui.domain.people import Person
+from famgui.domain.roles import Role
+from famgui.ui.places import Section
+from famgui.ui.viewer import placing
+from famgui.ui.viewer.ages import age_text
+from famgui.ui.viewer.framing import Framing
+
+EMPTY_CORNER = Box(0.02, 0.8, 0.12, 0.16)
+
+
+@pytest.fixture
+def viewer(user):
+    """Open on a photo of several people."""
+    user.open(Section.PHOTOS)
+    grid = user.page.grid
+    present = user.browse.present(grid.ids)
+    user.select(next(photo for photo in grid.ids[1:] if len(present.get(photo, ())) >= 3))
+    user.press("Return")
+    return user.window.viewer
+
+
+def _known(viewer):
+    return next(placed for placed in viewer.easel.placed if placed.label.person and placed.area)
+
+
+def _draw(user, viewer, box, modifiers=Qt.KeyboardModifier.NoModifier):
+    area = viewer.easel.framing.rect_of(box)
+    user.drag(viewer.easel, area.bottomRight().toPoint(), area.topLeft().toPoint(), modifiers)
+
+
+def test_keys_step_through_photos_and_escape_returns_to_the_last_one(user, viewer):
+    ids, start = user.page.grid.ids, viewer.index
+    assert viewer.easel.pictures.best(ids[start + 1], 1) is not None
+    user.press("Right", "Right", "Left")
+    assert viewer.easel.photo.id == ids[start + 1]
+    user.press("End", "Right")
+    assert viewer.easel.photo.id == ids[-1]
+    assert viewer.easel.pictures.best(ids[start], 1) is None
+    user.press("Esc")
+    assert not user.window.viewing
+    assert user.page.grid.selected() == (ids[-1],)
+
+
+def test_clicking_a_label_corrects_that_face(user, viewer):
+    placed = _known(viewer)
+    face, person = placed.label.face, placed.label.person
+    assert "A guess" in placed.label.tooltip
+    user.click(viewer.easel, placed.area.center().toPoint())
+    user.choose(QApplication.activePopupWidget(), f"Yes, This Is {person.label}")
+    assert user.face(face.id).confirmed
+    assert "You confirmed" in viewer.easel.current.label.tooltip
+
+    user.press("Return")
+    user.choose(QApplication.activePopupWidget(), "Role", "Friend")
+    assert user.browse.person(person.id).role is Role.FRIEND
+    user.press("Del")
+    assert viewer.easel.current.label.name == "Who is this?"
+
+    user.click(viewer.easel, viewer.easel.current.box.center().toPoint())
+    user.type("<i>Ann</i>")
+    user.press("Return")
+    assert viewer.easel.current.label.name == "<i>Ann</i>"
+    assert "<i>" not in viewer.easel.current.label.tooltip
+
+
+def test_tab_reaches_faces_and_the_next_photo_lets_go_of_them(user, viewer):
+    second = viewer.easel.labels[1].face.id
+    user.press("Tab", "Tab", "Shift+X")
+    assert user.browse.not_faces() == [second]
+    assert second not in [label.face.id for label in viewer.easel.labels]
+    user.press("Tab", "Right")
+    assert user.session.selection.faces == ()
+
+
+def test_dragging_draws_a_missed_face(user, viewer):
+    count = len(viewer.easel.labels)
+    _draw(user, viewer, EMPTY_CORNER)
+    user.press("Esc")
+    assert (len(viewer.easel.labels), viewer.easel.sketch) == (count, None)
+
+    _draw(user, viewer, EMPTY_CORNER)
+    user.type("Gran")
+    user.press("Return")
+    [drawn] = [label.face for label in viewer.easel.labels if label.name == "Gran"]
+    assert drawn.box == pytest.approx(EMPTY_CORNER, abs=0.005)
+    user.press("Ctrl+Z")
+    assert len(viewer.easel.labels) == count
+
+
+def test_when_zoomed_a_drag_pans_unless_it_is_asked_to_draw(user, viewer):
+    easel = viewer.easel
+    user.press("Z")
+    before, middle = easel.framing.rect, easel.rect().center()
+    user.drag(easel, middle, middle + QPoint(60, 40))
+    assert (easel.framing.rect.topLeft() - before.topLeft()).toPoint() == QPoint(60, 40)
+    assert user.dialog is None
+
+    user.press(".")
+    assert easel.framing.zoom > 1
+    user.press("A")
+    user.drag(easel, middle, middle + QPoint(60, 40))
+    assert user.dialog is not None
+    user.press("Esc", "Right")
+    assert easel.framing.zoom == 1
+
+
+def test_labels_go_off_and_stay_off(user, viewer):
+    spot, labelled = _known(viewer).area.center().toPoint(), viewer.easel.grab().toImage()
+    user.press("L")
+    assert viewer.easel.grab().toImage() != labelled
+    user.click(viewer.easel, spot)
+    assert QApplication.activePopupWidget() is None
+    assert not type(viewer)(user.session).show_labels.isChecked()
+
+
+def test_the_slideshow_fills_the_screen_and_escape_ends_it(qtbot, user, viewer):
+    start = viewer.index
+    viewer.slides.setInterval(30)
+    user.press("S")
+    assert user.window.isFullScreen()
+    qtbot.waitUntil(lambda: viewer.index > start)
+    assert not viewer.easel.labelled
+    user.press("Esc")
+    assert user.window.viewing and viewer.easel.labelled
+    assert not user.window.isFullScreen() and not viewer.slides.isActive()
+
+
+def test_the_foot_gives_ages_and_leads_to_the_person(user, viewer):
+    person, year = viewer.foot.chips[0].person, viewer.easel.photo.taken.year
+    user.prepare(user.library.correct.birth, person.id, f"{year - 40}-01-01")
+    assert "age 40" in viewer.foot.chips[0].accessibleName()
+    user.click(viewer.foot.chips[0])
+    assert not user.window.viewing
+    assert user.page.person == person.id
+
+
+def test_a_photo_out_of_reach_is_shown_from_its_thumbnail(user):
+    photo = user.photo(user.browse.timeline().ids[0])
+    away = shutil.move(photo.path, photo.path.with_suffix(".away"))
+    try:
+        user.session.open_viewer([photo.id], 0)
+        user.settle()
+    finally:
+        shutil.move(away, photo.path)
+    easel = user.window.viewer.easel
+    assert "preview" in user.window.viewer.foot.notice.text()
+    thumbnail = QImage.fromData(user.library.images.thumbnail(photo.id))
+    corner = easel.framing.rect.topLeft().toPoint() + QPoint(3, 3)
+    shown = easel.grab().toImage().pixelColor(corner)
+    assert shown.getRgb() == pytest.approx(thumbnail.pixelColor(1, 1).getRgb(), abs=6)
+
+
+faces = st.builds(QRectF, *(st.integers(-50, most) for most in (800, 600)), *[st.integers(10, 200)] * 2)
+
+
+@given(st.lists(st.tuples(faces, st.integers(40, 220)), max_size=25))
+def test_labels_cover_no_face_and_no_other_label(crowd):
+    boxes, bounds = [box for box, _width in crowd], QRectF(0, 0, 800, 600)
+    labels = placing.place(boxes, [QSizeF(width, 24) for _box, width in crowd], bounds)
+    shown = [label for label in labels if label is not None]
+    assert all(bounds.contains(label) for label in shown)
+    assert not any(label.intersects(box) for label in shown for box in boxes)
+    assert not any(first.intersects(second) for first, second in combinations(shown, 2))
+
+
+def test_a_tight_row_of_faces_is_labelled_in_full():
+    boxes = [QRectF(150 + 55 * place, 300, 50, 60) for place in range(9)]
+    assert None not in placing.place(boxes, [QSizeF(130, 24)] * 9, QRectF(0, 0, 800, 600))
+
+
+@given(st.floats(1.01, 6), st.integers(0, 800), st.integers(0, 600))
+def test_zoom_keeps_what_is_under_the_pointer(zoom, x, y):
+    whole, point = Framing(QSizeF(4000, 3000), QSizeF(800, 600)), QRectF(QPointF(x, y), QSizeF(0, 0))
+    assert whole.zoomed(zoom, point.center()).box_of(point) == pytest.approx(whole.box_of(point), abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("born", "taken", "age"),
+    [
+        ("2019-05-17", datetime(2022, 5, 16), "age 2"),
+        ("2019-05-17", datetime(2022, 5, 17), "age 3"),
+        ("2019-05-17", datetime(2019, 12, 20), "7 months"),
+        ("2019-05-17", datetime(2019, 5, 17, 9), "newborn"),
+        ("2019-05-17", datetime(2019, 5, 16), ""),
+        ("2019", datetime(2029, 12, 1), "about 10"),
+        ("2019", None, ""),
+    ],
+)
+def test_ages_are_no_more_exact_than_the_birth_date(born, taken, age):
+    person = Person(1, "Ann", None, False, 0, "", middle_year(born), born, None, 1)
+    assert age_text(person, taken) == age
