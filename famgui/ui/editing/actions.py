@@ -118,7 +118,8 @@ class Actions(QObject):
     def _fill_for_label(self, menu: QMenu, target: Target) -> None:
         """A face and its person at once: the face comes first, and what is seldom needed is folded away."""
         person = target.people[0]
-        self._fill(menu, (faces.IDENTITY, (people.NAME, ROLE_MENU), faces.DISMISSAL), target)
+        who: Groups = faces.IDENTITY, (people.NAME, ROLE_MENU)
+        self._fill(menu, (*(who if person.name else reversed(who)), faces.DISMISSAL), target)
         their_photos = partial(self._session.open_person, person.id)
         menu.addAction(action(menu, _("Show All Their Photos"), their_photos, None, "image-multiple-outline"))
         more = menu.addMenu(

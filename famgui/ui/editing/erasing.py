@@ -27,6 +27,7 @@ class EraseDialog(Dialog):
         self.body.addWidget(self.text)
         self.body.addWidget(self.backups)
         self.accept_button.setProperty("kind", "danger")
+        self.style().unpolish(self.accept_button)
         self.cancel_button.setDefault(True)
         self.cancel_button.setFocus()
         session.read(self, session.library.upkeep.backups, self._mention)

@@ -31,7 +31,7 @@ def move_to(target: Target, person: int) -> None:
 
 def _move(target: Target) -> None:
     correct, count = target.library.correct, len(target.selection.faces or target.selection.photos)
-    title = ngettext("Who is in {count} face?", "Who is in these {count} faces?", count)
+    title = ngettext("Whose is this {count} face?", "Whose are these {count} faces?", count)
     picker = PersonPicker(
         target.session,
         target.window,

@@ -161,7 +161,7 @@ REMOVAL = (
         _anyone,
         "account-question-outline",
     ),
-    Command("not_people", _("Not a Person"), partial(_dismiss, True), _anyone, "face-recognition"),
+    Command("not_people", _("Not a Person"), partial(_dismiss, True), _anyone, "selection-off"),
     Command(
         "forget",
         _("Forget This Person…"),

@@ -115,6 +115,7 @@ class PersonPicker(Dialog):
         super().__init__(session, parent, title, _("Choose"), 460)
         self._may_create, self._ranked, self._steered = may_create, face is None, False
         self._people = [person for person in session.people.values() if person.id not in exclude]
+        self._unlikely = [person for person in session.people.values() if person.id in exclude]
         hint = _("Type a name, known or new") if may_create else _("Type a name")
         self.field = QLineEdit(placeholderText=hint, clearButtonEnabled=True)
         self.field.setAccessibleName(hint)
@@ -177,8 +178,8 @@ class PersonPicker(Dialog):
     def _list(self) -> None:
         text = tidy(self.field.text())
         found = matching(self._people, text)
-        if text and self._may_create and not found:  # an excluded name cannot be given to someone new
-            found = matching(list(self.session.people.values()), text)
+        if text and self._may_create:  # or someone left out of the list could not be chosen at all
+            found = matching(self._people + self._unlikely, text)
         rows: list[Person | None] = list(found)
         taken = any(name_key(person.name or "") == name_key(text) for person in self.session.people.values())
         if self._may_create and not (text and taken):

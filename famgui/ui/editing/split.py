@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtCore import QRect, Signal
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QPainter
+from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QVBoxLayout, QWidget
 
 from famgui.domain.people import Person
 from famgui.domain.text import tidy
@@ -18,7 +18,7 @@ from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.buttons import tool_button
 from famgui.ui.widgets.text import ElidedLabel, label, number
 
-SPACING = Spacing(76, gap=6, margin=2)
+SPACING = Spacing(84, gap=6, margin=0)
 SIZE = 920, 600
 
 
@@ -41,6 +41,9 @@ class _Side(FaceGrid):
             ngettext("{count} face", "{count} faces", len(faces)).format(count=number(len(faces)))
         )
 
+    def paint_standing(self, painter: QPainter, item: int, picture: QRect) -> None:
+        """The badges speak of the person as they are now, and would only distract."""
+
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         """The window's corrections do not apply to a division that is not yet made."""
 
@@ -55,12 +58,21 @@ class _Side(FaceGrid):
             source.sent.emit()
 
 
+def _framed(side: _Side) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("kind", "card")
+    frame.setStyleSheet('QFrame[kind="card"] { background: transparent; }')
+    QVBoxLayout(frame).addWidget(side)
+    return frame
+
+
 class SplitDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget, person: Person) -> None:
         super().__init__(session, parent, "", _("Split"), 640)
         self._title = _("Split {name} into two people").format(name=short_name(person))
         self.say(self._title, _("Looking for the likely division…"))
         self._faces: list[int] = []
+        self._cover = person.cover
         self.staying, self.leaving = _Side(session, person.label), _Side(session, _("Someone else"))
         self.name = QLineEdit(placeholderText=_("Someone else: type their name, if you like"))
         self.name.setAccessibleName(_("Name of the other person"))
@@ -71,19 +83,21 @@ class SplitDialog(Dialog):
         )
         self.to_left = tool_button("arrow-left", _("Move the selected faces back"), self.leaving.sent.emit)
         arrows = QVBoxLayout()
-        arrows.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        arrows.addStretch()
         grid = QGridLayout()
         for column, head, side, arrow in (
             (0, stays, self.staying, self.to_right),
             (2, self.name, self.leaving, self.to_left),
         ):
-            for row, part in enumerate((head, side.count, side)):
+            for row, part in enumerate((head, side.count, _framed(side))):
                 grid.addWidget(part, row, column)
             grid.setColumnStretch(column, 1)
             arrows.addWidget(arrow)
             side.sent.connect(partial(self._send, side))
             side.selection_changed.connect(self._enable)
+        arrows.addStretch()
         grid.addLayout(arrows, 2, 1)
+        self.add_aside(_("Swap Sides"), lambda: self._divide(set(self.staying.ids)))
         self.body.addLayout(grid, 1)
         self.resize(*SIZE)
         self._enable()
@@ -102,7 +116,8 @@ class SplitDialog(Dialog):
         self._faces = faces
         lead = _("This is the likeliest division.") if likely else _("These faces all look like one person.")
         self.say(self._title, lead + " " + _("Drag or double-click a face to move it across."))
-        self._divide(set(likely))
+        # The name stays with the portrait by which the user knows them.
+        self._divide(set(faces).difference(likely) if self._cover in likely else set(likely))
 
     def _send(self, side: _Side) -> None:
         moved = side.selected()

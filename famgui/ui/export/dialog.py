@@ -105,6 +105,8 @@ class ExportDialog(Dialog):
         notes = [_("Counting…")]
         if preview:
             notes = [_("Your originals are not changed, and hidden people are not named.")]
+            if not any(person.name for person in self.session.people.values()):
+                notes.append(_("Nobody has a name yet: name people first, and their names go out too."))
             if preview.offline:
                 absent = ngettext(
                     "{count} is on a drive that is not connected, and cannot be copied.",

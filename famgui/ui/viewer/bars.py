@@ -29,7 +29,7 @@ from famgui.ui.widgets.text import ElidedLabel, day_text, label, number, tooltip
 
 ARROW_SIDE = 44
 CHIPS_SHARE = 0.7  # of the foot's width, where there is a caption too
-ROOM_FOR_MORE = 80
+ROOM_FOR_MORE = 130
 
 
 def _button_for(action: QAction) -> QToolButton:
@@ -122,10 +122,13 @@ class FootBar(QFrame):
             chip.hide()
             chip.deleteLater()
         self.chips = []
-        room = self.window().width() * CHIPS_SHARE - ROOM_FOR_MORE
+        room = (
+            self.window().width() * (CHIPS_SHARE if caption or (photo and photo.offline) else 1)
+            - ROOM_FOR_MORE
+        )
         for person in people:
             chip = PersonChip(self._session, person, age_text(person, photo.taken if photo else None))
-            if (room := room - chip.width()) < 0:
+            if (room := room - chip.width() - self._row.spacing()) < 0:
                 break
             chip.clicked.connect(lambda _checked=False, chosen=person.id: self.person_chosen.emit(chosen))
             self._row.insertWidget(self._row.count() - 1, chip)

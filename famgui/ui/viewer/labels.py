@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cached_property
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
 
 from famgui.domain.people import Face, FaceReason, Person
 from famgui.i18n import _
@@ -17,7 +17,8 @@ from famgui.ui.theme.icons import icon
 from famgui.ui.viewer.ages import age_text
 from famgui.ui.widgets.text import role_explanation, role_text, tooltip
 
-WIDEST_NAME = 170
+WIDEST_NAME = 150
+TAIL_REACH = 17  # a longer tail is made thinner, so that it hides no more
 PADDING, SPACE, TICK = 9.0, 6.0, 13
 # Points on screen below which an unknown face is one of a crowd, and is labelled only when pointed at.
 BYSTANDER = 44
@@ -84,14 +85,9 @@ class Label:
         )
 
     def paint(self, painter: QPainter, area: QRectF, box: QRectF, lit: bool) -> None:
-        tether = QLineF(_nearest(box, area.center()), _nearest(area, box.center()))
-        if tether.length() > area.height() / 2:
-            for pen in (QPen(SHADE, 3), QPen(self._colour, 1.2)):
-                painter.setPen(pen)
-                painter.drawLine(tether)
-        painter.setPen(QPen(colours.accent, 2) if lit else QPen(faded(SHADE, 0.25), 1))
-        painter.setBrush(faded(colours.raised, 1 if lit else 0.95))
-        painter.drawRoundedRect(area, area.height() / 2, area.height() / 2)
+        painter.setPen(QPen(colours.accent, 2) if lit else QPen(faded(SHADE, 0.3), 1))
+        painter.setBrush(colours.raised)
+        painter.drawPath(_bubble(area, box))
         words = area.adjusted(PADDING, 0, 0, 0)
         if self.face.confirmed:
             tick = QRectF(words.left() - 1, words.center().y() - TICK / 2, TICK, TICK)
@@ -119,7 +115,14 @@ def paint_frame(painter: QPainter, box: QRectF, colour: QColor, width: float, da
         painter.drawRoundedRect(box, radius, radius)
 
 
-def _nearest(area: QRectF, point: QPointF) -> QPointF:
-    return QPointF(
-        min(max(point.x(), area.left()), area.right()), min(max(point.y(), area.top()), area.bottom())
-    )
+def _bubble(area: QRectF, box: QRectF) -> QPainterPath:
+    """A pill with a tail that points at its face, since in a group it may lie as near to another."""
+    radius = area.height() / 2
+    root = QPointF(min(max(box.center().x(), area.left() + radius), area.right() - radius), area.center().y())
+    tip = QPointF(min(max(root.x(), box.left()), box.right()), min(max(root.y(), box.top()), box.bottom()))
+    across = QLineF(root, tip).normalVector()
+    across.setLength(radius * min(1, TAIL_REACH / max(1, QLineF(root, tip).length())))
+    pill, tail = QPainterPath(), QPainterPath()
+    pill.addRoundedRect(area, radius, radius)
+    tail.addPolygon([across.p2(), tip, root * 2 - across.p2(), across.p2()])
+    return pill.united(tail)

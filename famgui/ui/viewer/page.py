@@ -317,7 +317,8 @@ class Viewer(QWidget):
             partial(self.session.library.correct.draw, self.easel.photo.id, box),
             self.session.correct,
         )
-        picker = PersonPicker(self.session, self.window(), _("Who is this?"), may_create=True)
+        beside = {label.person.id for label in self.easel.labels if label.person}
+        picker = PersonPicker(self.session, self.window(), _("Who is this?"), beside, may_create=True)
         picker.accept_button.setText(_("Add Face"))
         picker.person_chosen.connect(lambda person: store(partial(draw, person=person)))
         picker.name_chosen.connect(lambda name: store(partial(draw, name=name or None)))

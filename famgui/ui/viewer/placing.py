@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-GAP = 5.0
+GAP, APART = 8.0, 3.0  # between a label and its face, and between two labels
 # Label heights that a label may stray from its face. Further out, the eye loses the line that joins them.
 FURTHEST = 4
 
@@ -14,10 +14,9 @@ def _spots(face: QRectF, size: QSizeF) -> Iterator[QPointF]:
     width, height = size.width(), size.height()
     centred = face.center().x() - width / 2
     for step in range(FURTHEST):
-        away = GAP + step * (height + GAP)
-        for left in (centred, face.left(), face.right() - width):
+        away = GAP + step * (height + GAP / 2)
+        for left in (centred, face.center().x() - height, face.center().x() + height - width):
             yield QPointF(left, face.bottom() + away)
-        for left in (centred, face.left(), face.right() - width):
             yield QPointF(left, face.top() - away - height)
         if step == 1:
             yield QPointF(face.right() + GAP, face.center().y() - height / 2)
@@ -49,6 +48,6 @@ def place(faces: Sequence[QRectF], sizes: Sequence[QSizeF | None], bounds: QRect
             free = (spot for spot in options if around.contains(spot) and not any(map(spot.intersects, near)))
             label = next(free, None)
         if label is not None:
-            taken.append(label.adjusted(-GAP / 2, -GAP / 2, GAP / 2, GAP / 2))
+            taken.append(label.adjusted(-APART, -APART, APART, APART))
         labels.append(label)
     return labels
