@@ -36,7 +36,8 @@ class _Queue(NamedTuple):
 
 
 def _read(library: Library, first: Sequence[Question], skipped: Set[Hashable]) -> _Queue:
-    questions = {identity(question): question for question in library.review.questions(first)}
+    asked = {identity(question): question for question in library.review.questions()}
+    questions = {identity(question): question for question in first if identity(question) in asked} | asked
     cards = (read_card(library.browse, question) for key, question in questions.items() if key not in skipped)
     return _Queue(set(questions), next(filter(None, cards), None))
 
