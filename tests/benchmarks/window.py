@@ -69,9 +69,8 @@ def main():
     print("| Measure | Target | Measured |\n|---|---|---|")
     for name, (title, unit, target) in FIGURES.items():
         if name in figures:
-            print(
-                f"| {title} | {f'{target} {unit}' if target else ''} | {figures[name]:.{2 * (unit == 's')}f} {unit} |"
-            )
+            aim, digits = f"{target} {unit}" if target else "", 2 if unit == "s" else 0
+            print(f"| {title} | {aim} | {figures[name]:.{digits}f} {unit} |")
 
 
 if __name__ == "__main__":

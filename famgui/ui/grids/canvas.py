@@ -1,6 +1,6 @@
 """Lays out, scrolls and paints tiles under headings."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QRect, Qt
@@ -20,6 +20,7 @@ class TileCanvas(QAbstractScrollArea):
     def __init__(self, spacing: Spacing) -> None:
         super().__init__()
         self.ids: Sequence[int] = ()
+        self.chosen: set[int] = set()
         self.spacing = spacing
         self.tiles = Geometry((), spacing, 0)
         self._groups: Sequence[Group] = ()
@@ -40,7 +41,7 @@ class TileCanvas(QAbstractScrollArea):
         return self.verticalScrollBar().value()
 
     def set_items(self, ids: Sequence[int], groups: Sequence[Group] | None = None) -> None:
-        anchor = self._anchor()
+        anchor = self._anchor(but=self.chosen)  # a correction may have sent those far away
         self.ids, self._groups = ids, [Group(len(ids))] if groups is None else groups
         self._lay_out(anchor)
 
@@ -66,9 +67,9 @@ class TileCanvas(QAbstractScrollArea):
         lowest = tile.bottom() + self.spacing.gap * 2 - self.viewport().height()
         self.verticalScrollBar().setValue(min(max(self.offset, lowest), tile.top() - HEADING_HEIGHT))
 
-    def _anchor(self) -> tuple[int, int] | None:
+    def _anchor(self, but: Collection[int] = ()) -> tuple[int, int] | None:
         """The first tile on screen and its height there, which a new layout keeps."""
-        shown = self.on_screen() if self.offset else []
+        shown = [index for index in self.on_screen() if self.ids[index] not in but] if self.offset else []
         return (self.ids[shown[0]], self.area_of(shown[0]).top()) if shown else None
 
     def _lay_out(self, anchor: tuple[int, int] | None) -> None:

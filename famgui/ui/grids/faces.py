@@ -1,11 +1,12 @@
 """Faces, each marked as confirmed or as a doubtful guess."""
 
 from collections.abc import Mapping, Sequence
+from itertools import filterfalse
 
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from famgui.domain.people import Face, FaceReason
+from famgui.domain.people import Face
 from famgui.i18n import _
 from famgui.ui.grids.badges import lower_corner, paint_badge
 from famgui.ui.grids.details import Details
@@ -29,10 +30,18 @@ class FaceGrid(TileGrid):
         self._details: Details[Face] = Details(
             session, self.viewport(), lambda ids: {face.id: face for face in browse.faces(ids)}
         )
+        self._order: list[int] = []
         self.opened.connect(self._view)
 
     def set_faces(self, faces: Sequence[int]) -> None:
-        self.set_items(faces)
+        """Faces keep their places until `reset`, so that none jumps away while the user is checking them."""
+        known, present = set(self._order), set(faces)
+        self._order = [*filterfalse(known.__contains__, faces), *self._order]
+        self.set_items(list(filter(present.__contains__, self._order)))
+
+    def reset(self) -> None:
+        self._order = []
+        super().reset()
 
     def _view(self, index: int) -> None:
         browse, opened = self.session.library.browse, self.ids[index]
@@ -51,23 +60,26 @@ class FaceGrid(TileGrid):
 
     def describe(self, item: int) -> Sequence[str]:
         face = self._details.get(item)
-        if face is None or face.stranger:
+        if face is None:
             return ()
         if face.confirmed or face.person is None:
-            return (face.reason.text,) if face.person or face.reason != FaceReason.CONFIRMED else ()
+            return (face.reason.text,)
         return _("A doubtful guess") if face.confidence < DOUBTFUL else _("A guess"), face.reason.text
 
     def paint_tile(self, painter: QPainter, index: int, area: QRect) -> None:
         item, picture = self.ids[index], area.adjusted(0, 0, 0, -self.spacing.caption)
         pixmap = self.session.portraits.get(item, self.viewport(), picture.width())
         paint_picture(painter, QRectF(picture), pixmap, RADIUS)
+        self.paint_standing(painter, item, picture)
+        self.paint_choice(painter, index, picture, RADIUS)
+
+    def paint_standing(self, painter: QPainter, item: int, picture: QRect) -> None:
         if (face := self._details.get(item)) and face.person is not None:
             corner = lower_corner(picture, right=True)
             if face.confirmed:
                 paint_badge(painter, corner, "account-check", colours.on_accent, colours.good)
             elif face.confidence < DOUBTFUL:
                 paint_badge(painter, corner, "help", colours.on_accent, colours.warning)
-        self.paint_choice(painter, index, picture, RADIUS)
 
 
 class YearGrid(FaceGrid):
@@ -80,10 +92,13 @@ class YearGrid(FaceGrid):
 
     def set_years(self, captions: Mapping[int, tuple[str, str]]) -> None:
         self.captions = captions
-        self.set_faces(list(captions))
+        self.set_items(list(captions))
 
     def describe(self, item: int) -> Sequence[str]:
         return (*self.captions[item], *super().describe(item))
+
+    def paint_standing(self, painter: QPainter, item: int, picture: QRect) -> None:
+        """These portraits are to be enjoyed rather than checked."""
 
     def paint_tile(self, painter: QPainter, index: int, area: QRect) -> None:
         super().paint_tile(painter, index, area)

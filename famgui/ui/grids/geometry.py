@@ -73,7 +73,7 @@ class Geometry:
         columns = max(1, round((self._room + gap) / (self._spacing.side + gap)))
         side = max(1, (self._room + gap) // columns - gap)
         block = self._block(group, top, margin, columns, side)
-        if self.blocks and (last := self.blocks[-1]).rows == 1:
+        if group.title and self.blocks and (last := self.blocks[-1]).rows == 1 and last.group.title:
             left = last.left + self.breadth(last) + BETWEEN_GROUPS
             if block.rows == 1 and left + self.breadth(block) <= margin + self._room:
                 return self._block(group, last.top, left, columns, side)

@@ -184,7 +184,19 @@ class PeopleShelf(PortraitGrid):
 
     def offer(self, but: int | None = None) -> None:
         everyone = self.session.people.values()
-        self.set_people([person for person in everyone if not person.hidden and person.id != but])
+        people = [person for person in everyone if not person.hidden and person.id != but]
+        self.set_people(people, [Group(len(people), _("Move to"))])
+
+    def paint_heading(self, painter: QPainter, group: Group, area: QRect) -> None:
+        painter.setFont(font(0.88, bold=True))
+        paint_words(
+            painter,
+            QRect(0, area.top(), self.viewport().width(), area.height()),
+            (group.title, colours.muted),
+        )
+
+    def paint_over(self, painter: QPainter) -> None:
+        painter.fillRect(0, 4, 1, self.height(), colours.tile)
 
     def describe(self, item: int) -> Sequence[str]:
         return (_("Drop faces here to give them to {name}").format(name=self.people[item].label),)

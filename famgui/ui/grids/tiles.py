@@ -36,7 +36,6 @@ class TileGrid(TileCanvas):
     def __init__(self, session: Session, spacing: Spacing, name: str) -> None:
         super().__init__(spacing)
         self.session = session
-        self.chosen: set[int] = set()
         self.current: int | None = None  # indices: where the keys are, and what the mouse is over
         self.hovered: int | None = None
         self._in_order: tuple[int, ...] | None = ()
@@ -131,8 +130,9 @@ class TileGrid(TileCanvas):
             return 0 if key == keys.Key_Home else last
         if key not in (keys.Key_Left, keys.Key_Right, keys.Key_Up, keys.Key_Down, *PAGE_KEYS):
             return None
-        if (index := self.current) is None:
-            return next(iter(self.on_screen()), 0)
+        if (index := self.current) is None or not self.chosen:
+            shown = self.on_screen()
+            return index if index in shown else next(iter(shown), 0)
         if key in (keys.Key_Left, keys.Key_Right):
             return max(0, index - 1) if key == keys.Key_Left else min(last, index + 1)
         rows = self.viewport().height() // self.tiles.tile(index).height() if key in PAGE_KEYS else 1

@@ -107,6 +107,7 @@ class PersonPage(Page):
     def _show_tab(self) -> None:
         for view in self.views:
             view.grid.select(())
+        self.faces.reset()  # so that they are sorted afresh
         self._stack.setCurrentIndex(self.tabs.index)
         self.setFocusProxy(self.grid)
         self.grid.setFocus()

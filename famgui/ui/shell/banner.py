@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from famgui.domain.reports import Finished, ModelsMissing, Progress, Report
+from famgui.domain.reports import ModelsMissing, Report
 from famgui.i18n import _
 from famgui.ui.shell.scanning import Scanning
 from famgui.ui.theme.fonts import font
@@ -52,17 +52,17 @@ class ModelsBanner(Banner):
         if chosen := QFileDialog.getExistingDirectory(
             self.window(), _("Choose the folder that holds the face models")
         ):
-            self._told = False
-            self._scanning.choose_models(Path(chosen))
+            self._scanning.choose_models(Path(chosen), self._start_afresh)
 
-    def _retry(self) -> None:
+    def _start_afresh(self) -> None:
         self._told = False
         self.hide()
+
+    def _retry(self) -> None:
+        self._start_afresh()
         self._scanning.scan()
 
     def _take(self, report: Report) -> None:
         if isinstance(report, ModelsMissing) and not self._told:
             self._told = True  # every later scan would say it again
             self.say(report.reason)
-        elif isinstance(report, Progress | Finished) and not self._told:
-            self.hide()

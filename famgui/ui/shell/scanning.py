@@ -1,6 +1,6 @@
 """The window's side of the background process, which reads photos and works out who is who."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -40,11 +40,12 @@ class Scanning(QObject):
 
         self._session.write(partial(self._session.library.upkeep.add_folders, paths), added)
 
-    def choose_models(self, folder: Path) -> None:
+    def choose_models(self, folder: Path, then: Callable[[], object]) -> None:
         def chosen(_nothing: object) -> None:
             if self._models:  # the choice of the command line would overrule this one
                 self.stop()
                 self._models = None
+            then()
             self.scan()
 
         self._session.write(partial(self._session.library.upkeep.choose_models, folder), chosen)

@@ -89,7 +89,7 @@ class PersonChip(QAbstractButton):
 
     def __init__(self, session: Session, person: Person, note: str = "") -> None:
         super().__init__()
-        self._session, self.person, self._note = session, person, note and f"  {note}"
+        self._session, self.person, self._note = session, person, note and f" · {note}"
         self._name = self.fontMetrics().elidedText(
             person.label, Qt.TextElideMode.ElideRight, self.WIDEST_NAME
         )

@@ -1,0 +1,50 @@
+"""Properties of the grids' arithmetic."""
+
+from datetime import datetime
+from itertools import combinations
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PySide6.QtCore import QRect
+
+from famgui.domain.dates import to_seconds
+from famgui.ui.grids.dates import periods
+from famgui.ui.grids.geometry import Geometry, Group, Spacing
+from famgui.ui.widgets.text import day_text, month_text
+
+groups = st.lists(st.builds(Group, st.integers(0, 12), st.sampled_from(["", "May"])), max_size=6)
+spacings = st.builds(Spacing, st.integers(50, 330), gap=st.integers(0, 12), stretch=st.booleans())
+areas = st.builds(
+    QRect, st.integers(-50, 900), st.integers(-50, 1500), st.integers(1, 900), st.integers(1, 900)
+)
+
+
+@settings(max_examples=80)
+@given(groups, spacings, st.integers(400, 1600), areas)
+def test_tiles_fit_never_overlap_and_are_found_where_they_lie(groups, spacing, width, area):
+    geometry = Geometry(groups, spacing, width)
+    tiles = [geometry.tile(index) for index in range(sum(group.count for group in groups))]
+    assert all(QRect(0, 0, width, geometry.height).contains(tile) for tile in tiles)
+    assert not any(one.intersects(other) for one, other in combinations(tiles, 2))
+    assert list(geometry.within(area)) == [index for index, tile in enumerate(tiles) if tile.intersects(area)]
+    tops = sorted({tile.top() for tile in tiles})
+    for index, tile in enumerate(tiles):
+        below = tops[min(tops.index(tile.top()) + 1, len(tops) - 1)]
+        assert tiles[geometry.beside(index, down=True)].top() == below
+
+
+@given(
+    st.lists(st.datetimes(datetime(1890, 1, 1), datetime(2030, 1, 1)), max_size=12),
+    st.integers(1, 6),
+    st.integers(0, 2),
+)
+def test_every_photo_is_under_a_heading_that_is_true_of_it(dates, copies, undated):
+    dates = sorted([date.replace(microsecond=0) for date in dates] * copies, reverse=True)
+    found = periods([*map(to_seconds, dates), *[None] * undated])
+    titles = [period.title for period in found for _ in range(period.count)]
+    assert titles[len(dates) :] == ["No date"] * undated
+    assert all(
+        title in (day_text(date), month_text(date), str(date.year))
+        for title, date in zip(titles, dates, strict=False)
+    )
+    assert len({period.title for period in found}) == len(found)

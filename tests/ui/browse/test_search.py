@@ -1,0 +1,125 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from famgui.domain.dates import span
+from famgui.domain.query import AllOf, AnyOf, Between, NobodyBut, Shows
+from famgui.ui.places import Search, Section
+from tests.ui.browse.hands import (
+    CONTROL,
+    choose,
+    dialog_of,
+    key,
+    press,
+    right_click,
+    search,
+    sidebar_row,
+    visit,
+)
+
+
+@pytest.fixture
+def named(window, library, settle):
+    """Ann and Bob: two of the first portraits, who share photos."""
+    first = list(window.session.people)[:5]
+    ann = max(first, key=lambda person: window.session.people[person].photos)
+    bob = next(other.id for other, _shared in library.browse.companions(ann, 20) if other.id in first)
+    library.correct.name(ann, "Ann")
+    library.correct.name(bob, "Bob")
+    window.session.reload()
+    settle()
+    return ann, bob
+
+
+def test_a_typed_search_shows_its_photos(window, named, library, settle):
+    search(window, "ann and bob")
+    settle()
+    assert window.grid.ids == library.browse.timeline(AllOf(tuple(map(Shows, named)))).ids != []
+    chips = window.navigator.page.filter.chips.parts
+    assert {chip.person.id for chip in chips if chip.isChecked()} == set(named)
+
+
+def test_completion_by_tab_and_by_choosing(window, named, settle):
+    key("F", CONTROL)
+    QTest.keyClicks(window.search, "Bob or An")
+    settle()
+    QTest.keyClick(window.search.choices, Qt.Key.Key_Tab)
+    assert window.search.text() == "Bob or Ann "
+    QTest.keyClicks(window.search, "or favo")
+    settle()
+    QTest.keyClick(window.search.choices, Qt.Key.Key_Down)
+    QTest.keyClick(window.search.choices, Qt.Key.Key_Return)
+    settle()
+    assert window.navigator.place == Search("Bob or Ann or favourites")
+
+
+def test_enter_searches_for_what_was_typed_and_not_for_an_offer(window, named, settle):
+    key("F", CONTROL)
+    QTest.keyClicks(window.search, "b")
+    settle()
+    QTest.keyClick(window.search.choices, Qt.Key.Key_Return)
+    assert window.navigator.place == Search("b")
+
+
+@pytest.mark.parametrize(("text", "marked"), [("Ann and Bobb", "Bobb"), ("caption:😀 (Ann or Bob", "(")])
+def test_a_slip_is_marked_where_it_is(window, named, settle, text, marked):
+    window.session.open_search(text)
+    settle()
+    assert window.search.selectedText() == marked
+    assert window.navigator.page.content.empty.isVisible()
+
+
+def test_portraits_build_the_same_searches(window, named, library, settle):
+    ann, bob = shows = tuple(map(Shows, named))
+    visit(window, "Photos")
+    settle()
+    for pressed, text, query in (
+        ("Ann", "Ann", ann),
+        ("Bob", "Ann and Bob", AllOf(shows)),
+        ("Any of them", "Ann or Bob", AnyOf(shows)),
+        ("Nobody else", "only Ann and Bob", AllOf((*shows, NobodyBut(shows)))),
+        ("Ann", "only Bob", AllOf((bob, NobodyBut((bob,))))),
+        ("Bob", "", AllOf()),
+    ):
+        press(pressed, window)
+        settle()
+        assert (window.search.text(), window.grid.ids) == (text, library.browse.timeline(query).ids)
+
+
+def test_portraits_narrow_what_was_typed(window, named, library, settle):
+    search(window, "before 2012 or after 2018")
+    settle()
+    for pressed in ("Ann", "Bob", "Any of them"):
+        press(pressed, window)
+        settle()
+    years = AnyOf((Between(None, span("2012")[0]), Between(span("2018")[1], None)))
+    assert window.grid.ids == library.browse.timeline(AllOf((AnyOf(tuple(map(Shows, named))), years))).ids
+
+
+def test_a_saved_search_is_an_album_that_follows_a_new_name(window, named, library, settle):
+    search(window, "Ann")
+    settle()
+    photos = window.grid.ids
+    press("Save search", window)
+    QTest.keyClicks(dialog_of(window).field, "Hers\r")
+    settle()
+    window.session.correct(lambda: library.correct.name(named[0], "Zoe"))
+    settle()
+    assert (window.navigator.place, window.grid.ids) == (Search("Zoe", "Hers"), photos)
+    visit(window, "Family")
+    visit(window, "Hers")
+    settle()
+    assert window.grid.ids == photos
+    choose("Remove Saved Search", right_click(window.sidebar, sidebar_row(window, "Hers").center()))
+    settle()
+    assert library.search.saved() == {}
+    assert window.navigator.place == Search("Zoe")
+
+
+def test_emptying_the_box_shows_every_photo(window, named, settle):
+    search(window, "Ann")
+    settle()
+    window.find_photos()
+    key("Backspace")
+    assert window.navigator.place is Section.PHOTOS
+    assert window.search.hasFocus()

@@ -1,0 +1,52 @@
+import threading
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+from shiboken6 import delete
+
+from famgui.domain.errors import Refused
+from famgui.ui.pixmaps import Pixmaps
+
+
+def test_a_newer_read_replaces_an_older_even_one_that_ends_later(session, settle):
+    owner, gate, results = QObject(), threading.Event(), []
+    session.read(owner, lambda: gate.wait() and "older", results.append)
+    session.read(owner, lambda: "newer", lambda result: (results.append(result), gate.set()))
+    session.read(owner, lambda: "apart", results.append, key="other")
+    settle()
+    assert sorted(results) == ["apart", "newer"]
+
+
+def test_a_read_for_a_widget_that_is_gone_is_dropped(session, settle):
+    owner, results = QObject(), []
+    session.read(owner, lambda: 1, results.append)
+    delete(owner)
+    settle()
+    assert results == []
+
+
+def test_queued_corrections_are_stored_in_order_when_the_window_closes(session, library):
+    person = next(iter(session.people))
+    for number in range(20):
+        session.correct(partial(library.correct.name, person, f"Name {number}"))
+    assert session.close() == []
+    assert library.browse.person(person).name == "Name 19"
+
+
+def test_a_correction_refused_while_closing_is_not_passed_over(session, library):
+    session.correct(partial(library.correct.birth, next(iter(session.people)), "yesterday"))
+    assert [type(failure) for failure in session.close()] == [Refused]
+
+
+def test_the_cache_of_pictures_stays_within_its_budget(session, library, qtbot):
+    cache, widget = Pixmaps(session, library.images.thumbnail, megabytes=1), QWidget()
+    photos = library.browse.timeline().ids[:40]
+    for screenful in (photos[:-1], photos[-1:]):
+        for photo in screenful:
+            assert cache.get(photo, widget, 150) is None
+        qtbot.waitUntil(lambda: cache.idle)
+    assert 0 < cache.bytes_held <= 1 << 20
+    assert cache.get(photos[-1], widget, 150).height() == 150
+    assert cache.get(photos[-1], widget, 90).height() == 150  # until the right size arrives
+    cache.close()
