@@ -49,7 +49,7 @@ class Decoder(Protocol):
 def choose_decoder(data: bytes, name: str, embedded: Embedded) -> Decoder:
     if jpeg.is_jpeg(data):
         return JpegDecoder(data, embedded.orientation)
-    if data[4:8] == b"ftyp" and data[8:12] != b"crx ":  # Canon's CR3 uses the same container
+    if heif.is_heif(data) and data[8:12] != b"crx ":  # Canon's CR3 uses the same container
         is_avif = b"avif" in data[8 : int.from_bytes(data[:4])]
         return PillowDecoder(Image.open(io.BytesIO(data), formats=["AVIF"])) if is_avif else HeifDecoder(data)
     named_raw = suffix_of(name) in RAW_SUFFIXES
@@ -115,7 +115,10 @@ class JpegDecoder:
         )
         image = Image.open(io.BytesIO(jpeg.joined(tables) + self._data[self._header.end :]), formats=["JPEG"])
         image.draft(None, (max(1, self.size[0] // scale), max(1, self.size[1] // scale)))
-        return to_srgb(image, profile)
+        try:
+            return to_srgb(image, profile)
+        except OSError as error:
+            raise error if self._end else jpeg.cut_short() from None
 
     def digest(self) -> bytes:
         digest = xxhash.xxh3_128(memoryview(self._data)[self._header.end : self._end])
@@ -169,6 +172,18 @@ class HeifDecoder(_WholeDecoder):
 
         self._file = pillow_heif.open_heif(io.BytesIO(data))
         self.size, self.orientation = self._file.size, heif.container_orientation(data)
+        self._data, self._tiles = memoryview(data), heif.coded_ranges(data)
+        if any(end > len(data) or data.endswith(bytes(16), start, end) for start, end in self._tiles):
+            raise jpeg.cut_short()
+
+    def digest(self) -> bytes:
+        """From the compressed tiles, so that a known photo is recognised without the slow decoding."""
+        if not self._tiles:
+            return super().digest()
+        digest = xxhash.xxh3_128()
+        for start, end in self._tiles:
+            digest.update(self._data[start:end])
+        return digest.digest()
 
     def _load(self) -> np.ndarray:
         profile = self._file.info.get("icc_profile")

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import exiv2
 
-from famgui.media import jpeg, png
+from famgui.media import heif, jpeg, png
 
 exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
 
@@ -79,6 +79,8 @@ class Embedded:
     def xmp_packets(self) -> list[bytes]:
         if self._header:
             return self._header.xmp_packets()
+        if heif.is_heif(self._data):  # of which Exiv2 keeps no packet
+            return [packet for packet in heif.xmp_packets(self._data) if packet.strip(b"\0 \n")]
         if not self._image:
             return []
         self._image.writeXmpFromPacket(True)
@@ -91,10 +93,11 @@ class Embedded:
 
 
 def _bytes_of(datum: "exiv2.Metadatum") -> bytes:
-    buffer = bytearray(datum.size())
-    if buffer:  # the order only tells Exiv2 not to convert a comment
-        datum.value().copy(buffer, exiv2.ByteOrder.invalidByteOrder)
-    return bytes(buffer)
+    """Text as it lies in the file, and a date or number as Exiv2 prints it."""
+    value = datum.value() if datum.size() else None
+    if isinstance(value, exiv2.StringValueBase | exiv2.DataValue):
+        return bytes(value.data())
+    return datum.toString().encode(errors="replace")
 
 
 def _decoded(value: bytes, encoding: str) -> str:

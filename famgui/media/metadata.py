@@ -136,11 +136,8 @@ def _exif_and_iptc(embedded: Embedded, problems: list[str]) -> Iterator[Metadata
     )
     # IPTC's date ranks with XMP, which succeeded it. So does the moment of digitising, after both:
     # for a scan it is decades later than the date that someone typed.
-    days = [f"{day[:4]}-{day[4:6]}-{day[6:8]}" for day in embedded.iptc("Iptc.Application2.DateCreated")]
-    times = [
-        f" {time[:2]}:{time[2:4]}:{time[4:6]}" for time in embedded.iptc("Iptc.Application2.TimeCreated")
-    ]
-    stamps = [day + "".join(times[:1]) for day in days]
+    days, times = (embedded.iptc(f"Iptc.Application2.{part}Created") for part in ("Date", "Time"))
+    stamps = [" ".join([day, *times[:1]]) for day in days]
     stamps += [embedded.png_date, embedded.text("Exif.Photo.DateTimeDigitized")]
     yield Metadata(_first_moment(stamps, problems), DateSource.XMP)
 

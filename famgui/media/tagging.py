@@ -9,7 +9,7 @@ from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem
 from famgui.domain.picture import DateSource, Metadata
 from famgui.i18n import _
-from famgui.media import containers, jpeg, png
+from famgui.media import containers, heif, jpeg, png
 from famgui.media.decoders import RawDecoder, refusing_damage
 from famgui.media.embedded import Embedded
 from famgui.media.metadata import EXIF_DATES, XMP_DATES, gather
@@ -80,7 +80,8 @@ class _Tagger:
         frame = Frame(picture.orientation or 1, picture.size)
         is_closed = isinstance(picture.decoder, RawDecoder) and suffix_of(self._found.path) != "dng"
         is_png, is_webp = data.startswith(png.SIGNATURE), containers.is_webp(data)
-        embeds = is_png or is_webp or (containers.is_tiff(data) and not is_closed)
+        is_tiff, is_heif = containers.is_tiff(data) and not is_closed, heif.can_hold_xmp(data)
+        embeds = is_png or is_webp or is_tiff or is_heif
         packet = self._packet(picture.embedded, frame, is_sidecar=not embeds).encoded()
         data = self._patched(data, picture.embedded)
         if is_png:
@@ -89,7 +90,8 @@ class _Tagger:
             data = containers.into_webp(data, packet, frame.stored_size)
         else:
             data = containers.with_packets_edited(data, lambda old: self._without_people(old, frame))
-            data = containers.into_tiff(data, packet) if embeds else data
+            if embeds:
+                data = (containers.into_tiff if is_tiff else heif.with_xmp)(data, packet)
         self._check(data, also_xmp=not embeds)
         return TaggedCopy(data, sidecar=None if embeds else packet)
 

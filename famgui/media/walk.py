@@ -1,11 +1,12 @@
 """Finds the pictures under a folder, without opening any."""
 
 import os
-from collections.abc import Iterable
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from famgui.i18n import _
 from famgui.media.pairing import FolderSidecars, is_sidecar
 
 RAW_SUFFIXES = frozenset(
@@ -77,7 +78,7 @@ def walk(root: Path) -> Listing:
             listing.unreadable[folder] = error.strerror or str(error)
             continue
         for entry in reversed(subfolders):
-            if entry.is_symlink():
+            if _is_link(entry):
                 links.append((entry.path, Path(entry.path).resolve()))
             else:
                 folders.append((entry.path, real / entry.name))
@@ -108,9 +109,12 @@ def _list_folder(folder: str, listing: Listing) -> list[os.DirEntry[str]]:
     with os.scandir(folder) as scan:
         entries = sorted(scan, key=lambda entry: entry.name)
     subfolders, pictures, sidecars = [], [], []
-    for entry in _reachable(entries):
+    for entry in entries:
         name = entry.name
-        if entry.is_dir():
+        if entry.is_symlink() and not os.access(entry.path, os.F_OK):
+            if name[0] != ".":  # its photos are offline, not deleted
+                listing.unreadable[entry.path] = _("The link leads nowhere. Its drive may be unplugged")
+        elif entry.is_dir():
             if not is_skipped_folder(name, folder):
                 subfolders.append(entry)
         elif suffix_of(name) in PICTURE_SUFFIXES and name[0] != "." and entry.is_file():
@@ -128,6 +132,8 @@ def _list_folder(folder: str, listing: Listing) -> list[os.DirEntry[str]]:
     return subfolders
 
 
-def _reachable(entries: Iterable[os.DirEntry[str]]) -> list[os.DirEntry[str]]:
-    """Leaves out links that dangle or loop, which would otherwise fail their whole folder."""
-    return [entry for entry in entries if not entry.is_symlink() or os.access(entry.path, os.F_OK)]
+def _is_link(entry: os.DirEntry[str]) -> bool:
+    """Also Windows' junctions, whose status comes with the listing."""
+    return entry.is_symlink() or (
+        sys.platform == "win32" and bool(entry.stat(follow_symlinks=False).st_reparse_tag)
+    )

@@ -126,6 +126,10 @@ def jpeg_segments(data):
     jpeg.rewritten(header, [jpeg.Segment(jpeg.COMMENT, b"more"), *header.segments])
 
 
+def heif_boxes(data):
+    heif.container_orientation(data), heif.coded_ranges(data), heif.xmp_packets(data), heif.can_hold_xmp(data)
+
+
 def whole_file(data):
     """Reads a file's metadata and makes a tagged copy of it."""
     with tempfile.TemporaryDirectory() as folder:
@@ -163,7 +167,7 @@ def targets():
         "picasa": (picasa_files, UnreadableFile, [pictures.PICASA, pictures.CONTACTS], ["ini", "xml"]),
         "names": (names_and_dates, (), [name.encode() for name in names], []),
         "jpeg": (jpeg_segments, UnreadableFile, [files["jpg"], pair], ["jpg"]),
-        "heif": (heif.container_orientation, (), [files["heic"][:900]], []),
+        "heif": (heif_boxes, (), [files["heic"][:900]], []),
         "files": (whole_file, UnreadableFile, [*files.values(), pair], ["jpg", "png", "webp", "tif"]),
         "query": (query, QueryError, [text.encode() for text in queries], []),
     }
@@ -234,9 +238,7 @@ def main():
         runs, failures = fuzz(
             function, allowed, seeds, lambda _, end=end: time.monotonic() < end, options.seed
         )
-        print(
-            f"{name}: {runs} inputs, {time.process_time() - used:.0f} s of processor, {len(failures)} failures"
-        )
+        print(f"{name}: {runs} inputs, {time.process_time() - used:.0f} s of CPU, {len(failures)} failures")
         for number, (place, data) in enumerate(failures.items()):
             (options.out / f"{name}-{number}").write_bytes(data)
             print(f"  {name}-{number}: {place}", flush=True)

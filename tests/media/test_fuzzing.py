@@ -1,0 +1,11 @@
+"""A short, seeded run of the fuzzing benchmark."""
+
+import pytest
+
+from tests.benchmarks.fuzz import fuzz, targets
+
+
+@pytest.mark.parametrize("parser", ["xmp", "takeout", "picasa", "names", "jpeg", "heif", "files", "query"])
+def test_mutated_input_is_read_or_refused(parser):
+    function, allowed, seeds, _suffixes = targets()[parser]
+    assert fuzz(function, allowed, seeds, lambda runs: runs < 150) == (150, {})

@@ -1,0 +1,101 @@
+import os
+import threading
+from pathlib import Path
+
+import pytest
+
+from famgui.media.walk import describe, walk
+from famgui.media.watch import FolderWatcher
+
+
+def touch(root, *names):
+    for name in names:
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).touch()
+
+
+def found(root):
+    return [Path(file.path).relative_to(root).as_posix() for file in walk(root).files]
+
+
+def test_pictures_are_listed_and_other_files_counted(tmp_path):
+    touch(tmp_path, "a.JPG", "家族/صورة.heic", "b.NEF", "b.xmp", "film.mp4", "notes.txt", "Thumbs.db")
+    touch(tmp_path, "._a.JPG", ".thumbnails/c.jpg", "@eaDir/c.jpg", "x.photoslibrary/resources/c.jpg")
+    touch(tmp_path, "x.photoslibrary/originals/d.jpg")
+    listing = walk(tmp_path)
+    assert found(tmp_path) == ["a.JPG", "b.NEF", "x.photoslibrary/originals/d.jpg", "家族/صورة.heic"]
+    assert (listing.left_out, listing.unreadable) == (2, {})
+    assert listing.files[1] == describe(tmp_path / "b.NEF")
+    assert listing.files[1].is_raw
+
+
+def test_links_are_followed_once_and_never_upwards(tmp_path):
+    touch(tmp_path, "album/z/a.jpg", "elsewhere/b.jpg", "private.jpg")
+    album = tmp_path / "album"
+    links = {"again": album / "z", "z/loop": album, "up": tmp_path, "more": tmp_path / "elsewhere"}
+    for name, target in links.items():
+        (album / name).symlink_to(target)
+    assert found(album) == ["z/a.jpg", "more/b.jpg"]
+
+
+def test_a_link_that_leads_nowhere_is_unreadable_and_costs_nothing_else(tmp_path):
+    touch(tmp_path, "a.jpg")
+    (tmp_path / "drive").symlink_to(tmp_path / "unplugged")
+    (tmp_path / "self").symlink_to(tmp_path / "self")
+    assert found(tmp_path) == ["a.jpg"]
+    assert set(walk(tmp_path).unreadable) == {str(tmp_path / "drive"), str(tmp_path / "self")}
+
+
+def test_an_unreadable_folder_is_reported_and_the_rest_listed(tmp_path, monkeypatch):
+    touch(tmp_path, "locked/a.jpg", "open/b.jpg")
+    scandir = os.scandir
+
+    def refusing(folder):  # permissions do not stop an administrator, who may be running the tests
+        if Path(folder).name == "locked":
+            raise PermissionError(13, "Permission denied")
+        return scandir(folder)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    assert found(tmp_path) == ["open/b.jpg"]
+    assert walk(tmp_path).unreadable == {str(tmp_path / "locked"): "Permission denied"}
+    assert list(walk(tmp_path / "absent").unreadable) == [str(tmp_path / "absent")]
+
+
+@pytest.mark.parametrize("sidecar", ["a.xmp", "a.jpg.json", ".picasa.ini"])
+def test_the_stamp_follows_a_sidecar(tmp_path, sidecar):
+    touch(tmp_path, "a.jpg")
+    stamps = [describe(tmp_path / "a.jpg").sidecar_stamp]
+    for text in ("one", "longer"):
+        (tmp_path / sidecar).write_text(text)
+        stamps.append(describe(tmp_path / "a.jpg").sidecar_stamp)
+    assert len(set(stamps)) == 3
+
+
+@pytest.fixture
+def watching():
+    changed = threading.Event()
+    watcher = FolderWatcher(changed.set, quiet=0.05)
+
+    def start(folder):
+        watcher.watch([folder])
+        assert watcher.ready.wait(10)
+        return changed
+
+    yield start
+    watcher.stop()
+
+
+def test_the_watcher_notices_photos_but_not_reading_or_other_files(tmp_path, watching):
+    touch(tmp_path, "trip/a.jpg")
+    changed = watching(tmp_path)
+    touch(tmp_path, "notes.txt", ".thumbnails/a.jpg")
+    (tmp_path / "trip/a.jpg").read_bytes()
+    assert not changed.wait(0.4)
+    touch(tmp_path, "trip/b.jpg")
+    assert changed.wait(10)
+
+
+def test_the_watcher_notices_a_drive_that_comes_back(tmp_path, watching):
+    changed = watching(tmp_path / "drive")
+    touch(tmp_path, "drive/a.jpg")
+    assert changed.wait(10)
