@@ -130,7 +130,7 @@ class PersonPage(Page):
 
     def _show_years(self, person: Person, years: list[tuple[int, int]]) -> None:
         self.years.set_years({face: (str(year), age_text(person, year)) for year, face in years})
-        advice = _("Select a photo and choose Photo ▸ Date to give it one.")
+        advice = _("Select a photo and choose Photo ▸ Change Date to give it one.")
         self.views[Tab.GROWING_UP].unless_empty(
             "calendar-blank-outline", _("Their photos have no dates"), advice
         )

@@ -31,13 +31,6 @@ def time_left(seconds: float | None) -> str:
 
 
 def progress_text(progress: Progress) -> str:
-    doing = {
-        Stage.WAITING: _("Waiting for another scan of this library"),
-        Stage.LOOKING: _("Looking through your folders"),
-        Stage.DOWNLOADING: _("Downloading the face models, once only"),
-        Stage.READING: _("Finding faces"),
-        Stage.THINKING: _("Working out who is who"),
-    }[progress.stage]
     counted = ""
     if progress.total and progress.stage is Stage.DOWNLOADING:
         done, total = (
@@ -47,7 +40,7 @@ def progress_text(progress: Progress) -> str:
         counted = _("{done} of {total}").format(done=done, total=total)
     elif progress.total and progress.stage is Stage.READING:
         counted = _("{done} of {total}").format(done=number(progress.done), total=photo_count(progress.total))
-    return " · ".join(filter(None, (doing, counted, time_left(progress.seconds_left))))
+    return " · ".join(filter(None, (progress.stage.label, counted, time_left(progress.seconds_left))))
 
 
 class StatusBar(QFrame):

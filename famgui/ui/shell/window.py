@@ -44,7 +44,7 @@ from famgui.ui.widgets.page import MARGIN
 if TYPE_CHECKING:
     from famgui.ui.viewer.page import Viewer
 
-USUAL_SIZE, SMALLEST_SIZE, SIDEBAR_WIDTH = (1280, 800), (900, 600), 216
+USUAL_SIZE, SMALLEST_SIZE, SIDEBAR_WIDTH = (1280, 800), (1000, 600), 216
 FRAME = QSize(8, 40)  # room for a title bar, whose size is unknown until it is shown
 
 
