@@ -18,7 +18,7 @@ from famgui.social import layout, networks
 from famgui.social.attendance import Attendance
 from famgui.social.history import History
 from famgui.social.published import PublishedMethods
-from famgui.social.titles import without_year
+from famgui.social.titles import without_numbers
 from famgui.social.words import split_words
 
 PROBABLY = 0.5  # more likely than not
@@ -102,7 +102,7 @@ class Company:
         """What most of their meetings are called, whatever the year: "Football", or else nothing."""
         history = self.history
         met = history.events[history.at_event[:, history.columns(circle)].sum(axis=1) >= 2].tolist()
-        called = Counter(without_year(self._event_titles.get(event, "")) for event in met)
+        called = Counter(without_numbers(self._event_titles.get(event, "")) for event in met)
         return next((title for title, times in called.items() if title and 2 * times >= len(met)), "")
 
     def predict(self, text: str, guests: Collection[int], method: Predictor, most: int) -> list[Likely]:

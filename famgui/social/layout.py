@@ -14,7 +14,9 @@ from famgui.domain.social import Point
 NAME_ROOM = 0.75  # between two portraits
 ISLAND_GAP = 0.7
 FEW_PEOPLE = 9  # so few make one island, with long lines that are easy to click
-WIDE = 1.6  # the picture should fill a window, not a square
+WIDE = 2.2  # the picture should fill a window, not a square
+MOST_STRETCH = 1.45
+COMPANY_PULL = 0.08  # towards companions, against the pull towards the middle
 STEPS = 60
 MOSTLY_KNOWN = 0.75  # with fewer people already placed than this, start afresh
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
@@ -43,7 +45,14 @@ def arrange(
         gap = NAME_ROOM + (ISLAND_GAP if len(people) > 1 else 0)
         centre = _free_spot(reach + gap, _beside(close, people, places), places, widths)
         places |= zip(people, map(tuple, (island + centre).tolist()), strict=True)
-    return places
+    return _widened(places)
+
+
+def _widened(places: dict[int, Point]) -> dict[int, Point]:
+    """Names are wide, so width that the window would leave empty goes between the portraits."""
+    width, height = np.ptp(list(places.values()), axis=0) + 2
+    stretch = float(np.clip(WIDE * height / width, 1, MOST_STRETCH))
+    return {person: (x * stretch, y) for person, (x, y) in places.items()}
 
 
 def _add_newcomers(
@@ -113,7 +122,8 @@ def _free_spot(
     # The best spot touches someone. One to the right of everyone is always free.
     touching = taken[:, None] + (needed[:, None] + 0.01) * np.exp(2j * np.pi * np.arange(12) / 12)
     spots = np.append(touching, taken.real.max() + needed.max() + 0.01)
-    cost = np.hypot(spots.real / WIDE, spots.imag) + 0.3 * np.abs(spots - wish @ (1, 1j))
+    cost = np.hypot((np.abs(spots.real) + reach) / WIDE, np.abs(spots.imag) + reach)
+    cost += COMPANY_PULL * np.abs(spots - wish @ (1, 1j))
     for batch in np.array_split(spots[np.argsort(cost, kind="stable")], 1 + len(spots) // 128):
         free = batch[(np.abs(batch[:, None] - taken) >= needed).all(axis=1)]
         if len(free):

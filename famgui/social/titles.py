@@ -33,7 +33,7 @@ _EMPTY_WORDS = frozenset(
 _DATE = re.compile(
     r"(?<!\d)((19|20)\d\d([-_. ]?[01]\d[-_. ]?[0-3]\d|[-_.][01]\d)|\d\d?[-_.]\d\d?[-_.](19|20)\d\d)(?!\d)"
 )
-_YEAR = re.compile(r" ?\b(19|20)\d\d\b")
+_NUMBER = re.compile(r" ?\b\d+\b")
 _LEADING_NUMBER = re.compile(r"^0\d+[ .)-]+")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
@@ -56,8 +56,8 @@ def folder_title(folder: PurePath) -> str:
     return name[0].upper() + name[1:] if says_something(name) else ""
 
 
-def without_year(title: str) -> str:
-    return _YEAR.sub("", title).strip(" -–.,")
+def without_numbers(title: str) -> str:
+    return _NUMBER.sub("", title).strip(" -–.,")
 
 
 def caption_title(caption: str) -> str:

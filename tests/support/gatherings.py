@@ -65,12 +65,18 @@ def crowded_library(folder, people, faces, **options):
         turn, between = divmod(len(occasions), 2)
         number = (rng.geometric(0.4) - 1 if between else turn) % len(circles)
         occasions.append(number % len(OCCASIONS))
-        present = [*rng.choice(home, 2 if number else 4, replace=False), *circles[number]]
-        year = rng.uniform(2011, 2025)
+        present, year = [*home, *circles[number]], rng.uniform(2011, 2025)
+        appeal = np.array([3 if who in home else 1 for who in present])
         for shot in range(2 * len(present)):
-            chosen = rng.choice(present, min(rng.geometric(0.4), len(present)), replace=False)
+            size = min(rng.geometric(0.4), len(present))
+            chosen = rng.choice(present, size, replace=False, p=appeal / appeal.sum())
             world.photo(year + shot * 5e-6, list(chosen), len(occasions))
-    return make_library(folder, simulated=_developed(world, occasions), **options)
+    library = make_library(folder, simulated=_developed(world, occasions), **options)
+    # Exactly that many people, whatever inference made of them.
+    for theirs in _faces_of_each(library).values():
+        library.correct.split(theirs)
+    library.thinker.settle()
+    return library
 
 
 def _faces_of_each(library):

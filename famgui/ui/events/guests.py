@@ -91,7 +91,5 @@ def _basis(typed: bool, guests: list[Likely]) -> str:
             count=number(count)
         )
     return (
-        _("No event has those words, so this goes by all events.")
-        if typed
-        else _("Going by all events, the recent ones most")
+        _("No event has those words, so this goes by all events.") if typed else _("Going by recent events")
     )

@@ -153,7 +153,7 @@ class Canvas(QWidget):
     def _under(self, position: QPointF) -> tuple[int, ...]:
         view = self.drawing.view
         point = view.to_scene(position)
-        if (person := self.scene.person_at(point)) is not None:
+        if (person := self.scene.person_at(point, view.swell)) is not None:
             return (person,)
         link = self.scene.link_at(point, LINE_REACH / view.scale, self.chosen)
         return link.people if link else ()
@@ -178,7 +178,7 @@ class Canvas(QWidget):
             return
         (person, home), point = self._held, self.drawing.view.to_scene(event.position())
         self.scene.nodes[person].place = home + point - grabbed
-        self.drawing.dragged, self.drawing.target = person, self.scene.person_at(point, other_than=person)
+        self.drawing.dragged, self.drawing.target = person, self.scene.person_at(point, 0, other_than=person)
         self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

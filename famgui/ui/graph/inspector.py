@@ -66,7 +66,7 @@ class Inspector(Panel):
         portrait = Portrait(self._session, 56)
         portrait.set_person(person)
         self._add_head(
-            person.label, " · ".join(filter(None, (kin_word, photo_count(person.photos)))), portrait
+            person.label, "\n".join(filter(None, (kin_word, photo_count(person.photos)))), portrait
         )
         column.add(button(_("Show Photos"), partial(self.opened.emit, (person.id,)), "primary"), gap=6)
         role = _menu_button(role_text(person) or _("Role"), partial(actions.role_menu, [person.id]))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,7 +17,9 @@ from famgui.ui.theme.colours import colours, faded, role_colour
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.portraits import SMOOTH, inset
 
-SMALLEST_NAMED = 24  # pixels; under a smaller portrait a name would only be clutter
+# From afar no name has room, so the portraits swell to take it: by this much of a width, at these scales.
+SWELL, FAR, NEAR = 0.6, 18, 28
+SMALLEST_RINGED = 30  # pixels; round a smaller portrait a dashed ring is only noise
 WIDEST_NAME = 150
 CIRCLE_MARGIN = 0.42
 DIMMED = 0.28
@@ -30,6 +32,10 @@ class Viewpoint(NamedTuple):
     scale: float = 1.0  # pixels a portrait width
     origin: complex = 0j  # where the scene's zero is on the screen
 
+    @property
+    def swell(self) -> float:
+        return SWELL * min(max((NEAR - self.scale) / (NEAR - FAR), 0), 1)
+
     def to_screen(self, point: complex) -> QPointF:
         point = self.origin + self.scale * point
         return QPointF(point.real, point.imag)
@@ -38,7 +44,7 @@ class Viewpoint(NamedTuple):
         return (complex(point.x(), point.y()) - self.origin) / self.scale
 
     def area(self, node: Node) -> QRectF:
-        side = node.width * self.scale
+        side = (node.width + self.swell) * self.scale
         return QRectF(-side / 2, -side / 2, side, side).translated(self.to_screen(node.place))
 
 
@@ -72,8 +78,8 @@ class Drawing:
         self._paint_names(painter, areas, lit, titles)
         if self.target in areas:
             words = _Words(_("Drop to merge"), font(0.95, bold=True), colours.on_accent)
-            box = _box([words], QPointF(areas[self.target].center().x(), areas[self.target].top() - 36))
-            _paint_words(painter, [words], box, colours.accent, padding=4)
+            box = _box(words, QPointF(areas[self.target].center().x(), areas[self.target].top() - 36))
+            _paint_words(painter, words, inset(box, -4), colours.accent)
 
     def _lit(self, links: list[Link]) -> set[int]:
         """Choosing someone in the graph dims all who have no line to them."""
@@ -131,7 +137,12 @@ class Drawing:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.drawEllipse(inset(area, -1.5))
         painter.setOpacity(0.8 if person == self.dragged else 1.0 if lit else DIMMED)
-        portrait(painter, area, node.person)
+        role, ringed = node.person.role, area.width() >= SMALLEST_RINGED
+        portrait(painter, area, node.person if ringed else replace(node.person, role=None))
+        if role and not ringed:
+            painter.setPen(QPen(faded(role_colour(role), 1 if node.person.role_confirmed else 0.6), 1.2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(area)
         painter.setOpacity(1.0)
 
     def _paint_names(
@@ -141,39 +152,36 @@ class Drawing:
         lit: set[int],
         titles: list[tuple[_Words, QPointF]],
     ) -> None:
-        """Each name that has room, with its role where that has room too. Those pointed at always show."""
+        """Each name that has room, then each role that still has. Those pointed at are always named."""
         room = _Room([inset(area, area.width() / 10) for area in areas.values()])
         pointed = {*self.chosen, *self.hovered}
         backing = colours.window if self.scene.is_tree else faded(colours.window, 0.82)
         for words, top in titles:
-            if room.take(box := _box([words], top)):
-                _paint_words(painter, [words], box, backing)
-        for person in sorted(
-            areas.keys() & (lit | pointed), key=lambda id_: (id_ not in pointed, -areas[id_].width())
-        ):
-            area = areas[person]
-            if person == self.dragged or (area.width() < SMALLEST_NAMED and person not in pointed):
-                continue
-            lines = self._name_lines(self.scene.nodes[person].person)
-            top = QPointF(area.center().x(), area.bottom() + (6 if person in pointed else 2))
-            fitting = next((some for some in (lines, lines[:1]) if room.take(_box(some, top))), [])
-            if shown := fitting or (lines[:1] if person in pointed else []):
-                _paint_words(painter, shown, _box(shown, top), backing)
+            if room.take(box := _box(words, top)):
+                _paint_words(painter, words, box, backing)
+        wanted = (lit | pointed if self.view.scale >= (FAR + NEAR) / 2 else pointed) - {self.dragged}
+        named = {}
+        for person in sorted(filter(wanted.__contains__, areas), key=lambda id_: id_ not in pointed):
+            words, area = self._name(self.scene.nodes[person].person), areas[person]
+            box = _box(words, QPointF(area.center().x(), area.bottom() + (6 if person in pointed else 2)))
+            if room.take(box) or person in pointed:
+                _paint_words(painter, words, box, backing)
+                named[person] = QPointF(box.center().x(), box.bottom())
+        for person, top in named.items():
+            colour = role_colour(self.scene.nodes[person].person.role)
+            words = _Words(self.captions.get(person, ""), font(0.88 * self._text_size), colour)
+            if words.text and room.take(box := _box(words, top)):
+                _paint_words(painter, words, box, backing)
 
-    def _name_lines(self, person: Person) -> list[_Words]:
-        size = 1.0 if self.view.scale > 55 else 0.88
+    @property
+    def _text_size(self) -> float:
+        return 1.0 if self.view.scale > 55 else 0.88
+
+    def _name(self, person: Person) -> _Words:
         widest = min(WIDEST_NAME, max(60.0, COLUMN * self.view.scale - 14))
-        name = _Words(
-            person.label, font(size, bold=bool(person.name)), colours.text if person.name else colours.muted
-        )
-        caption = _Words(self.captions.get(person.id, ""), font(0.88 * size), role_colour(person.role))
-        return [
-            words._replace(
-                text=QFontMetricsF(words.font).elidedText(words.text, Qt.TextElideMode.ElideRight, widest)
-            )
-            for words in (name, caption)
-            if words.text
-        ]
+        face = font(self._text_size, bold=bool(person.name))
+        text = QFontMetricsF(face).elidedText(person.label, Qt.TextElideMode.ElideRight, widest)
+        return _Words(text, face, colours.text if person.name else colours.muted)
 
 
 class _Room:
@@ -194,24 +202,16 @@ def _marks(chosen: tuple[int, ...], link: Link) -> bool:
     return bool(chosen) and all(person in link.people for person in chosen)
 
 
-def _box(lines: list[_Words], top_middle: QPointF) -> QRectF:
-    width = max(QFontMetricsF(words.font).horizontalAdvance(words.text) for words in lines) + 8
-    height = sum(QFontMetricsF(words.font).height() for words in lines)
-    return QRectF(top_middle.x() - width / 2, top_middle.y(), width, height)
+def _box(words: _Words, top_middle: QPointF) -> QRectF:
+    metrics = QFontMetricsF(words.font)
+    width = metrics.horizontalAdvance(words.text) + 8
+    return QRectF(top_middle.x() - width / 2, top_middle.y(), width, metrics.height())
 
 
-def _paint_words(
-    painter: QPainter, lines: list[_Words], box: QRectF, backing: QColor, padding: float = 0
-) -> None:
+def _paint_words(painter: QPainter, words: _Words, box: QRectF, backing: QColor) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(backing)
-    painter.drawRoundedRect(inset(box, -padding), 6, 6)
-    top = box.top()
-    for text, face, colour in lines:
-        metrics = QFontMetricsF(face)
-        painter.setFont(face)
-        painter.setPen(colour)
-        painter.drawText(
-            QPointF(box.center().x() - metrics.horizontalAdvance(text) / 2, top + metrics.ascent()), text
-        )
-        top += metrics.height()
+    painter.drawRoundedRect(box, 5, 5)
+    painter.setFont(words.font)
+    painter.setPen(words.colour)
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, words.text)

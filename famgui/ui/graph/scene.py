@@ -57,8 +57,10 @@ class Scene:
         xs, ys = [edge.real for edge in edges] or [0, 1], [edge.imag for edge in edges] or [0, 1]
         return complex(min(xs), min(ys)), complex(max(xs), max(ys))
 
-    def person_at(self, point: complex, other_than: int | None = None) -> int | None:
-        under = (id_ for id_, node in self.nodes.items() if abs(node.place - point) <= node.width / 2)
+    def person_at(self, point: complex, swell: float, other_than: int | None = None) -> int | None:
+        under = (
+            id_ for id_, node in self.nodes.items() if abs(node.place - point) <= (node.width + swell) / 2
+        )
         return next((person for person in under if person != other_than), None)
 
     def link_at(self, point: complex, reach: float, chosen: tuple[int, ...]) -> Link | None:
