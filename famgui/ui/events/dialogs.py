@@ -11,6 +11,7 @@ from famgui.domain.query import InEvent
 from famgui.i18n import _
 from famgui.ui.editing.dialog import Dialog
 from famgui.ui.events.cards import event_title
+from famgui.ui.grids.geometry import Spacing
 from famgui.ui.grids.photos import PhotoGrid
 from famgui.ui.session import Session
 from famgui.ui.widgets.text import photo_count
@@ -37,7 +38,10 @@ class SplitDialog(Dialog):
         super().__init__(session, parent, "", _("Split"), 720)
         self._event = event
         self.grid = PhotoGrid(session)
-        self.grid.set_side(104)
+        self.grid.spacing = Spacing(104, margin=0)
+        self.grid.scrubber.hide()  # it shows years
+        self.grid.setViewportMargins(0, 0, 0, 0)
+        self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.grid.opened.disconnect()  # the viewer would open behind this dialog
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.grid.setMinimumHeight(360)

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedLayout, QStackedWidget, QWidget
 
+from famgui.domain.people import Person
 from famgui.domain.photos import Event
 from famgui.domain.query import AnyOf, InEvent
 from famgui.domain.social import EventCard, Likely
@@ -17,8 +18,10 @@ from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import action, button
 from famgui.ui.widgets.empty import EmptyState
+from famgui.ui.widgets.flow import FlowLayout
 from famgui.ui.widgets.page import MARGIN, Page
 from famgui.ui.widgets.panel import WIDTH, Column, Panel
+from famgui.ui.widgets.portraits import PersonChip
 from famgui.ui.widgets.text import ElidedLabel, photo_count, role_text, tooltip
 
 MOST_LISTED = 40
@@ -104,8 +107,7 @@ class EventsPage(Page):
             column.add(*edits, gap=2)
             self.also_there = Column()
             column.add_heading(_("Who was there"))
-            for person in people[:MOST_LISTED]:
-                column.add(person_link(self.session, person, role_text(person)))
+            column.add(self._chips(people[:MOST_LISTED]))
             if len(people) > MOST_LISTED:
                 column.add_note(_("And {count} more").format(count=len(people) - MOST_LISTED))
             elif not people:
@@ -118,6 +120,15 @@ class EventsPage(Page):
                 self.also_there.add(
                     person_link(self.session, likely.person, role_text(likely.person), likely.score)
                 )
+
+    def _chips(self, people: list[Person]) -> QWidget:
+        chips = QWidget()
+        flow = FlowLayout(chips, spacing=4)
+        for person in people:
+            chip = PersonChip(self.session, person)
+            chip.clicked.connect(lambda _checked, person=person.id: self.session.open_person(person))
+            flow.addWidget(chip)
+        return chips
 
     def _describe_several(self, cards: list[EventCard]) -> None:
         column = self.details.column

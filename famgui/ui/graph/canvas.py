@@ -20,6 +20,7 @@ from famgui.i18n import _
 from famgui.ui.graph.painting import Drawing, Viewpoint
 from famgui.ui.graph.scene import Scene
 from famgui.ui.session import Session
+from famgui.ui.theme.colours import colours
 from famgui.ui.widgets.portraits import inset, paint_portrait
 
 # In pixels for an ordinary portrait's width.
@@ -125,6 +126,8 @@ class Canvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self.drawing.paint(painter, QRectF(self.rect()), self._paint_portrait)
+            if not self._fitted:  # an edge for the portraits to slide under
+                painter.fillRect(0, 0, self.width(), 1, colours.border)
 
     def _paint_portrait(self, painter: QPainter, area: QRectF, person: Person) -> None:
         side = next((side for side in PORTRAIT_SIDES if side >= area.width()), PORTRAIT_SIDES[-1])

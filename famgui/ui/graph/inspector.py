@@ -177,8 +177,9 @@ def _statistics(graph: Graph) -> QWidget:
     cells = QGridLayout(table)
     cells.setContentsMargins(0, 0, 0, 0)
     cells.setVerticalSpacing(5)
+    cells.setHorizontalSpacing(12)
     cells.setColumnStretch(0, 1)
-    titles = (_("People joined"), _("Lines"), _("Pairs joined"), _("Lines a person"), _("Shared a line"))
+    titles = (_("People joined"), _("Lines"), _("Pairs joined"), _("Lines per person"), _("Shared per line"))
     for row, title in enumerate(titles, 1):
         cells.addWidget(label(title, "muted"), row, 0)
     for place, (basis, title) in enumerate(((Basis.PHOTOS, _("Photos")), (Basis.EVENTS, _("Events"))), 1):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QStackedLayout, QToolButton, QVBoxLayout, QWidget
 
 from famgui.domain.query import Query
 from famgui.domain.social import Graph, Point, Tree
@@ -87,8 +87,10 @@ class GraphPage(Page):
     def _build_body(self) -> None:
         self._tree_hint = ElidedLabel(kind="muted")
         self._tidy_button = tool_button("auto-fix", _("Tidy up"), self._tidy)
-        bar = QHBoxLayout()
-        bar.setContentsMargins(MARGIN, 8, MARGIN, 8)
+        foot = QFrame()
+        foot.setProperty("kind", "bar")
+        bar = QHBoxLayout(foot)
+        bar.setContentsMargins(MARGIN, 6, MARGIN, 6)
         bar.setSpacing(2)
         bar.addWidget(self.controls, 1)
         bar.addWidget(self._tree_hint, 1)
@@ -101,7 +103,7 @@ class GraphPage(Page):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(self.canvas, 1)
-        column.addLayout(bar)
+        column.addWidget(foot)
         self._stack = QStackedLayout()
         for part in (QWidget(), self._picture, self.faces, self.empty):  # blank until the first reading
             self._stack.addWidget(part)

@@ -20,6 +20,7 @@ from famgui.ui.widgets.portraits import SMOOTH, inset
 # From afar no name has room, so the portraits swell to take it: by this much of a width, at these scales.
 SWELL, FAR, NEAR = 0.6, 18, 28
 SMALLEST_RINGED = 30  # pixels; round a smaller portrait a dashed ring is only noise
+ROOMY = 52  # the scale from which every name fits
 WIDEST_NAME = 150
 CIRCLE_MARGIN = 0.42
 DIMMED = 0.28
@@ -159,7 +160,7 @@ class Drawing:
         for words, top in titles:
             if room.take(box := _box(words, top)):
                 _paint_words(painter, words, box, backing)
-        wanted = (lit | pointed if self.view.scale >= (FAR + NEAR) / 2 else pointed) - {self.dragged}
+        wanted = {*filter(self._is_worth_naming, lit), *pointed} - {self.dragged}
         named = {}
         for person in sorted(filter(wanted.__contains__, areas), key=lambda id_: id_ not in pointed):
             words, area = self._name(self.scene.nodes[person].person), areas[person]
@@ -173,9 +174,13 @@ class Drawing:
             if words.text and room.take(box := _box(words, top)):
                 _paint_words(painter, words, box, backing)
 
+    def _is_worth_naming(self, person: int) -> bool:
+        """A label such as "Person 48" says little, so it waits until there is plenty of room."""
+        return self.view.scale >= ((FAR + NEAR) / 2 if self.scene.nodes[person].person.name else ROOMY)
+
     @property
     def _text_size(self) -> float:
-        return 1.0 if self.view.scale > 55 else 0.88
+        return 1.0 if self.view.scale >= ROOMY else 0.88
 
     def _name(self, person: Person) -> _Words:
         widest = min(WIDEST_NAME, max(60.0, COLUMN * self.view.scale - 14))
