@@ -17,12 +17,14 @@ class Embedded:
     """EXIF and IPTC values by their Exiv2 keys, and XMP as it was written. Empty where there is none."""
 
     def __init__(self, data: bytes) -> None:
-        self.damaged = False
+        self.damaged, self._data = False, data
         self._header = jpeg.read_header(data) if jpeg.is_jpeg(data) else None
         if self._header:  # Exiv2 would spend most of its time on the XMP, and miss its extension
             wanted = (part for part in self._header.segments if part.marker in (jpeg.APP1, jpeg.APP13))
             data = jpeg.joined(part for part in wanted if not part.is_xmp) + jpeg.END
-        self._data = data  # Exiv2 reads from this buffer and does not own it
+        elif heif.is_heif(data):
+            data = heif.exif_block(data) or data
+        self._parsed = data  # Exiv2 reads from this buffer and does not own it
         self._image = None
         try:
             if exiv2.ImageFactory.getType(data) != exiv2.ImageType.none:

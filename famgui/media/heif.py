@@ -1,6 +1,7 @@
 """The container of HEIC and AVIF files: how the picture is turned, where it lies, and its XMP."""
 
 import io
+import re
 import struct
 from collections.abc import Iterator
 from functools import cached_property
@@ -9,11 +10,13 @@ from typing import NamedTuple
 from famgui.media.orientation import combined
 
 _ANTICLOCKWISE = (1, 8, 3, 6)
-_XMP_TYPE = b"application/rdf+xml\0"
+_XMP_TYPE = b"application/rdf+xml"
 _CANON_XMP = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 _DAMAGE = (LookupError, struct.error)
 # Other boxes, such as a sequence's or Samsung's video index, hold offsets of their own.
 _MOVABLE = frozenset({b"ftyp", b"meta", b"mdat", b"free"})
+_TIFF_START = re.compile(rb"II\*\0|MM\0\*")
+MOST_PIECES = 2  # of metadata, which cameras write in one
 MOST_BOXES = 100_000  # a 200 MP photo has about 800 tiles
 
 
@@ -56,11 +59,20 @@ def xmp_packets(data: bytes) -> list[bytes]:
         if canon := [bytes(body[16:]) for kind, body in boxes if kind == b"uuid" and body[:16] == _CANON_XMP]:
             return canon[:1]
         items = _Items(data)
-        return [
-            b"".join(data[start:end] for start, end in items.ranges(item)[:16]) for item in items.xmp()[:4]
-        ]
+        return [items.content(item) for item in items.xmp()[:MOST_PIECES]]
     except _DAMAGE:
         return []
+
+
+def exif_block(data: bytes) -> bytes | None:
+    """The main picture's EXIF, which has the form of a TIFF file. Exiv2 misses it in some layouts."""
+    try:
+        items = _Items(data)
+        block = items.content(items.about_main(b"Exif")[0])
+    except _DAMAGE:
+        return None
+    found = _TIFF_START.search(block)
+    return block[found.start() :] if found else None
 
 
 def can_hold_xmp(data: bytes) -> bool:
@@ -87,10 +99,14 @@ def with_xmp(data: bytes, packet: bytes) -> bytes:
     if item is None:
         groups = _boxes(memoryview(meta.get(b"grpl", b"")))  # they share the items' numbers
         item = max([*locations, *items.types, *(int.from_bytes(body[4:8]) for _kind, body in groups)]) + 1
-        entry = _box(b"infe", struct.pack(">B3xHH4sx", 2, item, 0, b"mime") + _XMP_TYPE)
-        meta[b"iinf"] = struct.pack(">4xH", len(items.types) + 1) + meta[b"iinf"][6:] + entry
         describes = _box(b"cdsc", struct.pack(">HHH", item, 1, items.main))
         meta[b"iref"] = bytes(meta.get(b"iref", bytes(4))) + describes
+    # Listed last, because Exiv2, and so digiKam, reads the last XMP even if it is a gain map's.
+    entries = [
+        body for _kind, body in _boxes(memoryview(meta[b"iinf"])[6:]) if int.from_bytes(body[4:6]) != item
+    ]
+    entries.append(memoryview(struct.pack(">B3xHH4sx", 2, item, 0, b"mime") + _XMP_TYPE + b"\0"))
+    meta[b"iinf"] = struct.pack(">4xH", len(entries)) + b"".join(_box(b"infe", body) for body in entries)
     old_start, old_end = _media_span(data)
     # Placed just before the media data, so that it moves with the rest.
     locations[item] = Location(0, [(old_start - len(packet), len(packet))])
@@ -109,6 +125,7 @@ class _Items:
         self.meta: dict[bytes, bytes] = {
             kind: bytes(body) for kind, body in _boxes(dict(_boxes(memoryview(data)))[b"meta"][4:])
         }
+        self._data = data
         self.main = int.from_bytes(self.meta[b"pitm"][4:])
 
     def main_properties(self) -> list[tuple[bytes, memoryview]]:
@@ -132,12 +149,16 @@ class _Items:
         bodies = (body for kind, body in _boxes(table[4:]) if kind == wanted)
         return {int.from_bytes(body[:size]): _numbers(body[size + 2 :], size) for body in bodies}
 
-    def xmp(self) -> list[int]:
+    def about_main(self, kind: bytes) -> list[int]:
         about = self.references(b"cdsc")
-        packets = (
-            item for item, kind in self.types.items() if kind.startswith(b"mime") and _XMP_TYPE[:-1] in kind
-        )
-        return [item for item in packets if self.main in about.get(item, [self.main])]
+        items = (item for item, entry in self.types.items() if entry.startswith(kind))
+        return [item for item in items if self.main in about.get(item, [self.main])]
+
+    def xmp(self) -> list[int]:
+        return [item for item in self.about_main(b"mime") if _XMP_TYPE in self.types[item]]
+
+    def content(self, item: int) -> bytes:
+        return b"".join(self._data[start:end] for start, end in self.ranges(item)[:MOST_PIECES])
 
     def ranges(self, item: int) -> list[tuple[int, int]]:
         method, pieces = self.locations[item]

@@ -1,5 +1,7 @@
 """Changes EXIF and IPTC values where they lie. Nothing moves, so makers' notes and RAW data stay whole."""
 
+import hashlib
+import re
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -20,6 +22,7 @@ TYPED = (
 )
 COMMENT_PREFIX = 8  # bytes that name a UserComment's character set
 MOST_TRIES = 50  # places where a value's bytes occur, before giving up on finding the field's own
+_IPTC_RESOURCE = re.compile(rb"8BIM\x04\x04\0\0(....)", re.DOTALL)
 
 Patch = tuple[str, bytes, bytes]  # a key, its value, and another of the same length
 
@@ -49,6 +52,9 @@ def date_patches(embedded: Embedded, taken: datetime) -> Iterator[Patch]:
 
 def patched(data: bytes, patches: list[Patch]) -> bytes:
     """Exiv2 does not say where a value lies, so each place that has its bytes is tried and read back."""
+    if not patches:
+        return data
+    digest = _iptc_digest(data)
     for key, old, new in patches:
         before, start = Embedded(data).values(key).count(old), -1
         for _try in range(MOST_TRIES if old != new else 0):
@@ -59,4 +65,12 @@ def patched(data: bytes, patches: list[Patch]) -> bytes:
             if values.count(old) < before and new[: len(old)] in values:
                 data = trial
                 break
-    return data
+    # Lightroom prefers IPTC to XMP where this digest shows that only the IPTC was changed.
+    return data.replace(digest, _iptc_digest(data)) if digest else data
+
+
+def _iptc_digest(data: bytes) -> bytes:
+    if not (found := _IPTC_RESOURCE.search(data)):
+        return b""
+    block = data[found.end() : found.end() + int.from_bytes(found[1])]
+    return hashlib.md5(block, usedforsecurity=False).digest()
