@@ -1,6 +1,7 @@
 """Array steps that keep inference linear in the number of faces."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csc_array
@@ -12,6 +13,12 @@ CHUNK = 2048
 def dense(values: np.ndarray) -> np.ndarray:
     """The values renumbered 0, 1, 2... in their order."""
     return np.unique(values, return_inverse=True)[1]
+
+
+def distinct(values: np.ndarray) -> np.ndarray:
+    """As `np.unique`, whose hashing is many times slower than sorting when most values differ."""
+    values = np.sort(values)
+    return values[np.diff(values, prepend=values[:1] - 1) > 0]
 
 
 def totals(
@@ -69,7 +76,7 @@ def spaced(labels: np.ndarray, most: int) -> np.ndarray:
 
 
 def nearest(queries: np.ndarray, pool: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The rows of `pool` with the highest dot product for each query, and those products: (queries, count)."""
+    """For each query, the `count` rows of `pool` with the highest dot product, and those products."""
     count = min(count, len(pool))
     found, dots = np.empty((len(queries), count), np.int64), np.empty((len(queries), count), np.float32)
     for start in range(0, len(queries), CHUNK // 4):
@@ -99,7 +106,16 @@ class Cells:
             codes >> 32, codes & 0xFFFFFFFF, of_row, np.searchsorted(codes >> 32, np.arange(count + 1))
         )
 
-    @property
+    @cached_property
+    def _codes(self) -> np.ndarray:
+        return np.append(self.groups << 32 | self.keys, -1)
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """How many rows each cell has."""
+        return np.bincount(self.of_row)
+
+    @cached_property
     def counts(self) -> np.ndarray:
         """How many keys each group has."""
         return np.diff(self.starts)
@@ -116,7 +132,7 @@ class Cells:
     def shared(self, a: np.ndarray, other: "Cells", b: np.ndarray) -> tuple[np.ndarray, ...]:
         """For each key that groups `a[k]` here and `b[k]` there both have: k, and the cell on each side."""
         pair, mine = self.spread(a)
-        wanted, codes = b[pair] << 32 | self.keys[mine], np.append(other.groups << 32 | other.keys, -1)
+        wanted, codes = b[pair] << 32 | self.keys[mine], other._codes
         theirs = np.searchsorted(codes[:-1], wanted)
         hit = codes[theirs] == wanted
         return pair[hit], mine[hit], theirs[hit]

@@ -14,6 +14,7 @@ from famgui.inference.continuity import rows_of
 from famgui.inference.groups import Groups, Pairs, Tally
 
 Odds = np.ndarray
+BATCH = 50_000  # proposals weighed at once, which bounds the memory
 
 # face_likeness
 AGEING = 1.4  # the squared gap in maturity at which two faces of one person are half as alike
@@ -60,7 +61,7 @@ def face_likeness(pairs: Pairs) -> Odds:
     others = np.log(unknown) - share, np.log(np.where(pairs.merging, KIN_ODDS, UNSEEN_KIN * unknown))
     odds = _likeness(pairs.cues.calibration, pairs.one, pairs.two, pairs.similarity, *others)
     if len(pairs.second.lessons):
-        lessons = pairs.second.nearest_lessons(pairs.first)[pairs.a]
+        lessons = pairs.second.nearest_lessons(pairs.first.looks[pairs.a])
         apt = (pairs.second.labels[lessons] == pairs.b) & (pairs.first.labels[lessons] != pairs.a)
         lesson = pairs.second.tally_of_faces(lessons)
         seen = (
@@ -132,13 +133,12 @@ def attendance(pairs: Pairs) -> Odds:
 
 def company(pairs: Pairs) -> Odds:
     """Whether the others in the photos are people whom the person is often with."""
-    columns, with_face = pairs.second.companions
-    usual = np.maximum(with_face.mean(0), 1e-6)
-    ours = pairs.first.total(with_face)[pairs.a]
-    theirs = pairs.second.total(with_face)[pairs.b] - ours * pairs.inside[:, None]
+    columns, of_faces, of_groups, usual = pairs.second.companions
+    ours = (of_groups if pairs.merging else of_faces)[pairs.a]
     ours[np.arange(len(pairs)), columns[pairs.b]] = 0
     pair, column = np.nonzero(ours)
-    rate = (theirs[pair, column] + COMPANY_INERTIA * usual[column]) / (pairs.two.size[pair] + COMPANY_INERTIA)
+    theirs = of_groups[pairs.b[pair], column] - ours[pair, column] * pairs.inside[pair]
+    rate = (theirs + COMPANY_INERTIA * usual[column]) / (pairs.two.size[pair] + COMPANY_INERTIA)
     lift = pairs.total(pair, ours[pair, column] * np.log(rate / usual[column]))
     return COMPANY_WEIGHT * np.clip(lift / pairs.one.size, -4, 4)
 
@@ -217,7 +217,7 @@ def same_photo(pairs: Pairs) -> Odds:
     if not pairs.merging:
         return apart
     pair, mine, their_cell = groups.photos.shared(pairs.a, groups.photos, pairs.b)
-    costs = groups.photos.total(meeting_cost(cues.echo)) / np.bincount(groups.photos.of_row)
+    costs = groups.photos.total(meeting_cost(cues.echo)) / groups.photos.sizes
     cost = pairs.total(pair, np.maximum(costs[mine], costs[their_cell]))
     cost -= FORGIVEN * np.minimum(pairs.one.size, pairs.two.size)
     return np.where(cost > 0, -cost, apart)
@@ -266,7 +266,7 @@ def refusals(groups: Groups, which: np.ndarray, persons: np.ndarray) -> np.ndarr
     return np.bincount(np.flatnonzero(apt), counts[found], len(which))
 
 
-def terms(pairs: Pairs) -> dict[str, Odds]:
+def _terms(pairs: Pairs) -> dict[str, Odds]:
     return {
         "face_likeness": face_likeness(pairs),
         "same_photo": same_photo(pairs),
@@ -278,6 +278,13 @@ def terms(pairs: Pairs) -> dict[str, Odds]:
         "names_in_files": names_in_files(pairs),
         "corrections": corrections(pairs),
     }
+
+
+def terms(pairs: Pairs) -> dict[str, Odds]:
+    batches = [
+        _terms(pairs.chosen(slice(start, start + BATCH))) for start in range(0, len(pairs) or 1, BATCH)
+    ]
+    return {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
 
 
 def odds(pairs: Pairs) -> Odds:

@@ -62,7 +62,7 @@ def _doubts(people: Profiles, previous: Guesses) -> np.ndarray:
 
 
 def around(people: Profiles, rows: np.ndarray, count: int = NEAREST_PEOPLE) -> np.ndarray:
-    """A mask of those rows, a sample of their people and of the people most like them, and proof of who meets.
+    """A mask of those rows, a sample of their people and of those most like them, and proof of who meets.
 
     Without a photo of the two together, a sample of look-alike siblings could pass for one person.
     """

@@ -62,6 +62,15 @@ class Tally(NamedTuple):
         return Births(self.birth_weight, self.birth_years, self.birth_ages)
 
 
+class Companions(NamedTuple):
+    """Who is with whom. The people seen most have a column each."""
+
+    columns: np.ndarray  # of each group; -1 for most
+    of_faces: np.ndarray
+    of_groups: np.ndarray
+    usual: np.ndarray  # the share of all faces that each is with
+
+
 @dataclass(frozen=True, eq=False)
 class Groups:
     cues: Cues
@@ -82,6 +91,10 @@ class Groups:
 
     def __len__(self) -> int:
         return len(self.sizes)
+
+    @cached_property
+    def are_singles(self) -> bool:
+        return np.array_equal(self.labels, np.arange(len(self.labels)))
 
     def holding(self, held: np.ndarray) -> "Groups":
         """With those faces held to their people, and all faces of one such person in one group."""
@@ -117,7 +130,7 @@ class Groups:
 
     @cached_property
     def looks(self) -> np.ndarray:
-        return self.total(self.cues.looks)
+        return self.cues.looks if self.are_singles else self.total(self.cues.looks)
 
     @cached_property
     def directions(self) -> np.ndarray:
@@ -138,40 +151,37 @@ class Groups:
 
     @cached_property
     def tallies(self) -> tuple[np.ndarray, np.ndarray]:
-        """A row of `Tally` for each group, and for each face what its group would lose with it."""
+        """A column of `Tally` for each group, and for each face what its group would lose with it."""
         cues, rows = self.cues, np.arange(len(self.cues))
         weight, squared = cues.clarity, cues.clarity**2
         births = Births.of(self.labels, len(self), cues.faces.years, *cues.ages)
         stages = weight * cues.maturity, weight * cues.maturity**2
         echoes = np.bincount(cues.photos)[cues.photos] > 1, cues.echo
         leanings = gender_odds(cues.faces), cues.prominence
-        own = np.column_stack([np.ones(len(cues)), weight, squared, *stages, *leanings, *echoes, *births])
+        own = [np.ones(len(cues)), weight, squared, *stages, *leanings, *echoes, *births]
         occasions = Cells.of(self.labels, cues.occasions, len(self))
         cell = occasions.of_row
         count, near = np.bincount(cell)[cell], occasions.total(weight)[cell]
         agreement = row_dots(cues.looks, rows, self.looks, self.labels)
         agreement -= row_dots(cues.looks, rows, occasions.total(cues.looks), cell)
         pair_clarity = squared * (self.total(squared)[self.labels] - occasions.total(squared)[cell])
-        kept = np.column_stack([own, 1 / count, weight * near, agreement, pair_clarity])
-        lost = np.column_stack(
-            [own, count == 1, weight * (2 * near - weight), 2 * agreement, 2 * pair_clarity]
-        )
-        return self.total(kept), lost
+        kept = [*own, 1 / count, weight * near, agreement, pair_clarity]
+        lost = [*own, count == 1, weight * (2 * near - weight), 2 * agreement, 2 * pair_clarity]
+        return np.array([self.total(values) for values in kept]), np.array(lost)
 
     @cached_property
     def tally(self) -> Tally:
-        return Tally(*self.tallies[0].T)
+        return Tally(*self.tallies[0])
 
     def tally_of_faces(self, rows: np.ndarray) -> Tally:
         """Of each of those faces on its own."""
-        lost, nothing = Tally(*self.tallies[1][rows].T), np.zeros(len(rows))
+        lost, nothing = Tally(*self.tallies[1][:, rows]), np.zeros(len(rows))
         return lost._replace(
             occasions=lost.size, clumping=lost.weight_squared, agreement=nothing, pair_clarity=nothing
         )
 
     @cached_property
-    def companions(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each group's column, -1 for most; and for each face, which columns' groups are with it."""
+    def companions(self) -> Companions:
         seen_most = np.argsort(-self.sizes, kind="stable")[:COMPANIONS]
         seen_most = seen_most[self.sizes[seen_most] > 1]
         columns = np.full(len(self), -1)
@@ -182,21 +192,23 @@ class Groups:
         company = present[photos]
         company[np.arange(len(photos)), column] = 0
         company[:, -1] = 0
-        return columns, company
+        return Companions(columns, company, self.total(company), np.maximum(company.mean(0), 1e-6))
 
     @cached_property
     def lessons(self) -> np.ndarray:
         """Confirmed faces that the model would not have known: each shows another look of its person."""
         rows = np.flatnonzero((self.held != NOBODY) & (self.sizes[self.labels] > 1))
+        if not len(rows):
+            return rows
         own, squared = self.labels[rows], self.cues.clarity[rows] ** 2
         usual = self.cues.calibration.same * squared * (self.tally.weight_squared[own] - squared)
         fit = (row_dots(self.cues.looks, rows, self.looks, own) - squared) / usual
         worst = np.argsort(fit, kind="stable")[:MOST_LESSONS]
         return rows[worst[fit[worst] < LESSON_FIT]]
 
-    def nearest_lessons(self, others: "Groups") -> np.ndarray:
-        """The lesson most like each of the other groups. There must be one."""
-        return self.lessons[nearest(others.directions, unit(self.cues.looks[self.lessons]), 1)[0][:, 0]]
+    def nearest_lessons(self, looks: np.ndarray) -> np.ndarray:
+        """The lesson most like each of those looks. There must be one."""
+        return self.lessons[nearest(looks, unit(self.cues.looks[self.lessons]), 1)[0][:, 0]]
 
     def most_typical(self) -> np.ndarray:
         """The row of each group's face that is most like the rest."""
@@ -220,7 +232,7 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.a)
 
-    def chosen(self, which: np.ndarray) -> "Pairs":
+    def chosen(self, which: np.ndarray | slice) -> "Pairs":
         return Pairs(self.first, self.a[which], self.second, self.b[which])
 
     @property
@@ -237,14 +249,13 @@ class Pairs:
 
     @cached_property
     def one(self) -> Tally:
-        return Tally(*self.first.tallies[0][self.a].T.copy())
+        return Tally(*self.first.tallies[0].take(self.a, axis=1))
 
     @cached_property
     def two(self) -> Tally:
         kept, lost = self.second.tallies
-        sums = kept[self.b]
-        sums[self.inside] -= lost[self.a[self.inside]]
-        return Tally(*sums.T.copy())
+        sums = kept.take(self.b, axis=1)
+        return Tally(*sums if self.merging else sums - lost.take(self.a, axis=1) * self.inside)
 
     @cached_property
     def similarity(self) -> np.ndarray:
@@ -261,7 +272,7 @@ class Pairs:
     def attendances(self) -> tuple[np.ndarray, ...]:
         """For each of those: the pair, the event, and each side's number of faces there."""
         pair, mine, theirs = self.events
-        ours, others = (np.bincount(side.events.of_row) for side in (self.first, self.second))
+        ours, others = (side.events.sizes for side in (self.first, self.second))
         return pair, self.first.events.keys[mine], ours[mine], others[theirs] - self.inside[pair]
 
     def total(self, pair: np.ndarray, values: np.ndarray) -> np.ndarray:

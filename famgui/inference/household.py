@@ -92,7 +92,7 @@ class Households:
 
     @cached_property
     def presence(self) -> np.ndarray:
-        """As a share of the most present person's, since their birth. In a small album the counts say less."""
+        """Since their birth, as a share of the most present person's. Small counts say less."""
         presence = self._of(self.people.presence)
         lifelong = np.minimum(presence / self._of(self.people.lifetime), presence.max())
         return (lifelong + 1) / (presence.max() + 1)

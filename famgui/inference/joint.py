@@ -81,7 +81,7 @@ def _with_roles(groups: Groups) -> Groups:
 
 
 def infer(faces: FaceTable, said: Constraints, previous: np.ndarray) -> Guesses:
-    """Full inference, in time about linear in the faces. `previous` is each row's person from the last run."""
+    """Full inference, in about linear time. `previous` is each row's person from the last run."""
     reasons = marked_reasons(faces, said)
     persons, confidences = np.full(len(faces), NOBODY, np.int64), np.zeros(len(faces), np.float32)
     kept = np.flatnonzero(reasons == FaceReason.UNMATCHED)

@@ -138,7 +138,7 @@ def weigh(singles: Groups, groups: Groups, which: np.ndarray) -> Options:
 
 
 def assign(options: Options, movable: np.ndarray, least: float) -> Groups:
-    """Puts each movable face (a mask) in its likeliest group, or by itself if that is less sure than `least`."""
+    """Puts each movable face (a mask) in its likeliest group, or alone if that is less sure than `least`."""
     groups, best = options.pairs.second, options.best
     best = best[options.chances[best] > least]
     labels = len(groups) + np.arange(len(groups.cues))

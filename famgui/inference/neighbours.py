@@ -3,19 +3,19 @@
 import numpy as np
 
 from famgui.domain.evidence import NOBODY
-from famgui.inference.arrays import nearest
+from famgui.inference.arrays import distinct, nearest
 from famgui.inference.groups import Groups, Pairs
 
 NEIGHBOURS = 3
 # Everything is compared with this many regulars at most, and otherwise only within a block.
 MOST_REGULARS = 1500
 BLOCK = 512
-# Below this many standard deviations of the cosine of strangers, no other evidence could make up for it.
-LEAST_COSINE = 1.0
+# A neighbour is dropped if this many strangers in the pool would be as near by chance.
+CHANCE_NEIGHBOURS = 16
 
 
 def merge_candidates(groups: Groups, turn: int) -> Pairs:
-    """Each group with its nearest regulars, and with its nearest neighbours in time or, by turns, in looks."""
+    """Each group with its nearest regulars, and with its neighbours in time or, by turns, in looks."""
     everyone = np.arange(len(groups))
     found = [_among(groups, everyone, groups, _regulars(groups, everyone)), _by_lessons(groups, groups)]
     for block in _blocks_in_looks(groups, turn) if turn % 2 else _blocks_in_time(groups):
@@ -32,7 +32,7 @@ def _oriented(groups: Groups, a: np.ndarray, b: np.ndarray) -> Pairs:
     """The second side is the one that is held by a person, or else the larger."""
     standing = np.lexsort((groups.sizes, groups.owners != NOBODY)).argsort()
     a, b = np.where(standing[a] < standing[b], (a, b), (b, a))[:, a != b]
-    return _distinct(groups, a, groups, b)
+    return _pairs(groups, a, groups, b)
 
 
 def face_candidates(singles: Groups, groups: Groups, rows: np.ndarray) -> Pairs:
@@ -50,7 +50,7 @@ def face_candidates(singles: Groups, groups: Groups, rows: np.ndarray) -> Pairs:
         )
     a, b = np.hstack(found)
     apt = np.isin(a, rows) & ((groups.labels[a] != b) | (groups.sizes[b] > 1))
-    return _distinct(singles, a[apt], groups, b[apt])
+    return _pairs(singles, a[apt], groups, b[apt])
 
 
 def _regulars(groups: Groups, among: np.ndarray) -> np.ndarray:
@@ -64,14 +64,15 @@ def _regulars(groups: Groups, among: np.ndarray) -> np.ndarray:
 
 def _among(first: Groups, a: np.ndarray, second: Groups, b: np.ndarray) -> np.ndarray:
     found, cosines = nearest(first.directions[a], second.directions[b], NEIGHBOURS + 1)
-    query, place = np.nonzero(cosines > LEAST_COSINE * first.cues.calibration.stranger_spread)
+    deviations = np.sqrt(2 * np.log(max(len(b) / CHANCE_NEIGHBOURS, 1.5)))
+    query, place = np.nonzero(cosines > deviations * first.cues.calibration.stranger_spread)
     return np.stack([a[query], b[found[query, place]]])
 
 
 def _by_lessons(first: Groups, second: Groups) -> np.ndarray:
     if not len(second.lessons):
         return np.empty((2, 0), np.int64)
-    return np.stack([np.arange(len(first)), second.labels[second.nearest_lessons(first)]])
+    return np.stack([np.arange(len(first)), second.labels[second.nearest_lessons(first.looks)]])
 
 
 def _by_tags(groups: Groups) -> np.ndarray:
@@ -105,6 +106,6 @@ def _blocks_in_looks(groups: Groups, seed: int) -> list[np.ndarray]:
     ]
 
 
-def _distinct(first: Groups, a: np.ndarray, second: Groups, b: np.ndarray) -> Pairs:
-    a, b = np.divmod(np.unique(a * len(second) + b), len(second))
+def _pairs(first: Groups, a: np.ndarray, second: Groups, b: np.ndarray) -> Pairs:
+    a, b = np.divmod(distinct(a * len(second) + b), len(second))
     return Pairs(first, a, second, b)

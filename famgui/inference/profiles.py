@@ -205,7 +205,7 @@ class Profiles:
         return cues.faces.ids[best_rows(who, typical + 0.2 * cues.faces.quality + size - stale)]
 
     def shared(self, incidence: csr_array, these: np.ndarray) -> np.ndarray:
-        """How many photos or occasions everyone has in common with each of these people: (people, these)."""
+        """How many photos or occasions everyone shares with each of these people: (people, these)."""
         return (incidence @ incidence[these].T).toarray()
 
     def stature(self, these: np.ndarray) -> np.ndarray:

@@ -49,7 +49,7 @@ TERMS = (
 
 
 def immich(faces: FaceTable, threshold: float) -> np.ndarray:
-    """A face takes the person of its nearest assigned face; failing that, it founds one if two others are near.
+    """A face takes the person of its nearest assigned face; or else founds one if two others are near.
 
     Faces that found neither are tried once more at the end, as Immich defers them.
     """
