@@ -55,9 +55,7 @@ def _own_user_folders(tmp_path_factory, monkeypatch):
 @pytest.fixture(scope="session")
 def model_dir():
     """The folder that holds the YuNet and SFace files. Shared: do not write to it."""
-    folder = downloads.CACHE / "models"
-    downloads.fetch(downloads.MODELS, folder)
-    return folder
+    return downloads.model_folder()
 
 
 @pytest.fixture(scope="session")
@@ -67,5 +65,4 @@ def portraits():
     `obama`, `obama2` and `obama3` show one man and `biden` another. `astronaut` (Eileen Collins)
     and `grace_hopper` show two women. `astronaut` is a PNG and the rest are JPEGs.
     """
-    folder = downloads.CACHE / "portraits"
-    return {path.stem: path for archive in downloads.PORTRAITS for path in downloads.fetch(archive, folder)}
+    return downloads.portrait_paths()

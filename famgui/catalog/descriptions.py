@@ -1,6 +1,7 @@
 """What the models saw in each face, and the table of faces that inference reads."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -108,7 +109,7 @@ def _dated(
     table = table if kept.all() else table.take(np.flatnonzero(kept))
     photos = photos[np.searchsorted(photos["id"], table.photos)]
     years = EPOCH.year + photos["moment"] / SECONDS_A_YEAR
-    return FaceTable(**vars(table) | {"events": photos["event"].copy(), "years": years})
+    return replace(table, events=photos["event"].copy(), years=years)
 
 
 def erase(db: Db, face: int) -> None:

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from famgui.catalog import meta, said
 from famgui.catalog.said import Fact
-from famgui.catalog.sql import LIST, Db, column, listed
-from famgui.domain.dates import from_seconds
+from famgui.catalog.sql import LIST, Db, column, listed, moment_of
 from famgui.domain.photos import Event
 
 ShotRow = tuple[int, float | None, float | None, float | None, bytes, str | None, int | None]
@@ -46,9 +45,7 @@ def read(db: Db) -> list[Event]:
         " GROUP BY event ORDER BY start DESC, event"
     )
     return [
-        Event(
-            event, title_of[event], *(None if at is None else from_seconds(at) for at in (start, end)), photos
-        )
+        Event(event, title_of[event], moment_of(start), moment_of(end), photos)
         for event, start, end, photos in rows
     ]
 

@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterable
 
 from famgui.catalog import meta
-from famgui.catalog.sql import LIST, Db, listed, to_path, value
-from famgui.domain.dates import from_seconds
+from famgui.catalog.sql import LIST, Db, listed, moment_of, to_path, value
 from famgui.domain.photos import Photo, PhotoFile
 
 _FACT = "(SELECT {} FROM facts WHERE kind = '{}' AND subject = +photos.id)"
@@ -66,7 +65,7 @@ def _photo(
         width,
         height,
         turns,
-        None if moment is None else from_seconds(moment),
+        moment_of(moment),
         bool(corrected),
         caption,
         tuple(json.loads(keywords)) if keywords else (),

@@ -10,7 +10,7 @@ from famgui.catalog.photos import IS_FAVOURITE
 from famgui.catalog.placements import IS_FACE
 from famgui.catalog.sql import LIST, Db, listed, range_under
 from famgui.domain import query as q
-from famgui.domain.dates import EPOCH, SECONDS_A_YEAR, to_seconds
+from famgui.domain.dates import birthday, from_year, span, to_seconds
 from famgui.domain.people import Person
 from famgui.domain.photos import Timeline
 from famgui.domain.text import searchable
@@ -121,9 +121,10 @@ class _Compiler:
         found = people.read(self.db, [person])
         if not found or (born := found[0].birth_year) is None:
             return "false"
-        # A birth counts from the middle of its day, month or year, so age 0 must reach back further.
-        first = youngest - 1 if youngest == 0 else youngest
-        start, end = ((born + age - EPOCH.year) * SECONDS_A_YEAR - 43200 for age in (first, oldest + 1))
+        given = found[0].birth_given or ""
+        birth = span(given)[0] if given.count("-") == 2 else from_year(born)
+        # A birth that is not known to the day counts from mid-year, so age 0 reaches back further.
+        start, end = (to_seconds(birthday(birth, age)) for age in (youngest or -1, oldest + 1))
         return f"({self.shows([person])} AND {self.bind('moment >= ? AND moment < ?', start, end)})"
 
     def in_album(self, needle: str) -> str:

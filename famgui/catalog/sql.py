@@ -4,8 +4,11 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterable
+from datetime import datetime
 from pathlib import Path
 from typing import Any
+
+from famgui.domain.dates import from_seconds
 
 Db = sqlite3.Connection
 
@@ -30,6 +33,10 @@ def value(db: Db, sql: str, *parameters: object) -> Any:
 
 def to_path(stored: bytes) -> Path:
     return Path(os.fsdecode(stored))
+
+
+def moment_of(seconds: float | None) -> datetime | None:
+    return None if seconds is None else from_seconds(seconds)
 
 
 def range_under(folder: Path) -> tuple[bytes, bytes]:

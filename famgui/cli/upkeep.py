@@ -24,6 +24,13 @@ def backup(
         print(printable(it.upkeep.backup(destination)))
 
 
+def backups(library: LibraryOption = None) -> None:
+    """List the library's backups, newest first."""
+    with opened(library) as it:
+        for path in it.upkeep.backups():
+            print(printable(path))
+
+
 def restore(
     file: Annotated[Path | None, Argument(help="Without it, the library's newest backup.")] = None,
     library: LibraryOption = None,
@@ -67,4 +74,4 @@ def _ask(question: str, yes: bool) -> None:
         confirm(printable(question) + " " + _("This cannot be undone."), abort=True, err=True)
 
 
-COMMANDS = (backup, restore, forget, remove_folder)
+COMMANDS = (backup, backups, restore, forget, remove_folder)

@@ -18,6 +18,15 @@ def to_year(moment: datetime) -> float:
     return EPOCH.year + to_seconds(moment) / SECONDS_A_YEAR
 
 
+def from_year(year: float) -> datetime:
+    return from_seconds((year - EPOCH.year) * SECONDS_A_YEAR)
+
+
+def birthday(birth: datetime, age: int) -> datetime:
+    """Its first moment. Someone born on 29 February has it on 1 March in other years."""
+    return datetime(birth.year + age, birth.month, 1) + timedelta(days=birth.day - 1)
+
+
 def span(text: str) -> tuple[datetime, datetime]:
     """The start and end of "2019", "2019-05" or "2019-05-17". Raises ValueError for anything else."""
     match [int(part) for part in text.split("-")]:

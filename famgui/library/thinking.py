@@ -68,12 +68,12 @@ class Thinker:
                 return followed
         return Followed(())
 
-    def settle(self, method: Method | None = None) -> bool:
+    def settle(self, method: Method | None = None, force: bool = False) -> bool:
         """Infers everything afresh where that is due. False if a correction came between."""
         with self._catalog.reading() as db:
             unsettled, count = meta.get(db, Key.UNSETTLED), placements.count(db)
-            switching = method not in (None, meta.get(db, Key.METHOD, Method.JOINT))
-        if switching or (unsettled and (count <= QUICK_FACES or unsettled > UNSETTLED_SHARE * count)):
+            force |= method not in (None, meta.get(db, Key.METHOD, Method.JOINT))
+        if force or (unsettled and (count <= QUICK_FACES or unsettled > UNSETTLED_SHARE * count)):
             return self._attempt(afresh=True, method=method) is not None
         self.think()
         return True

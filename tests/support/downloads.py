@@ -91,3 +91,12 @@ def _unpack(archive, scratch):
     (file,) = (scratch / "archive").iterdir()
     shutil.unpack_archive(file, scratch / "files", "zip" if file.suffix == ".whl" else "gztar")
     return scratch / "files"
+
+
+def model_folder():
+    fetch(MODELS, folder := CACHE / "models")
+    return folder
+
+
+def portrait_paths():
+    return {path.stem: path for archive in PORTRAITS for path in fetch(archive, CACHE / "portraits")}

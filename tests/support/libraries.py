@@ -12,7 +12,7 @@ from PIL import ExifTags, Image, ImageDraw, ImageOps
 
 from famgui.catalog import contents, descriptions, files, folders, meta, photos, placements
 from famgui.domain.box import Box
-from famgui.domain.dates import EPOCH, SECONDS_A_YEAR, from_seconds
+from famgui.domain.dates import from_year
 from famgui.domain.people import ModelKind
 from famgui.domain.picture import DateSource, DescribedFace, Metadata
 from famgui.library.library import Library
@@ -74,7 +74,7 @@ def make_library(folder, faces=400, seed=0, *, simulated=None, portrait_of=drawn
             number, event, year = (
                 column[rows[0]].item() for column in (table.photos, table.events, table.years)
             )
-            taken = None if np.isnan(year) else from_seconds(round((year - EPOCH.year) * SECONDS_A_YEAR))
+            taken = None if np.isnan(year) else from_year(year).replace(microsecond=0)
             title = f"{OCCASIONS[event % len(OCCASIONS)]} {event}"
             path = album / (str(taken.year) if taken else "Scans") / title / f"IMG_{number:05}.jpg"
             _write_or_link(path, _scene(number % SCENES), first_copies)

@@ -159,13 +159,13 @@ class _Parser:
             return _joined(q.AllOf if opening.word == "all" else q.AnyOf, parts)
         return None
 
-    def listing(self, item: Callable[[], q.Query]) -> list[q.Query]:
-        """Goes on for as long as people follow, in brackets or not."""
+    def listing(self, item: Callable[[], q.Query], only_people: bool = False) -> list[q.Query]:
+        """Goes on to its closing bracket, or for as long as people or commas follow."""
         bracket = self.last if self.take("(") else None
         parts = [item()]
         while True:
             before = self.at
-            comma = self.take(",")
+            comma = self.take(",") and not only_people
             self.take(*AND, *OR)
             if not (self.someone_follows() or ((bracket or comma) and self.word() not in (None, ")", *NOT))):
                 self.at = before
@@ -192,7 +192,7 @@ class _Parser:
             return part
 
         start = self.at
-        parts = self.listing(someone)
+        parts = self.listing(someone, only_people=True)
         any_will_do = any(token.word in OR for token in self.tokens[start : self.at])
         return q.AllOf((_joined(q.AnyOf if any_will_do else q.AllOf, parts), q.NobodyBut(tuple(allowed))))
 

@@ -35,7 +35,8 @@ KEYWORDS = (
 def _term(person: int, names: Mapping[int, str]) -> str:
     """The plainest spelling that means this person and nothing else."""
     name = names.get(person)
-    namesakes = {other: theirs for other, theirs in names.items() if name and fold(theirs) == fold(name)}
+    openings = (fold(name or "person"), "person")  # only these names can be taken for it
+    namesakes = {other: theirs for other, theirs in names.items() if fold(theirs).startswith(openings)}
     for spelling in (name, name and quoted(name), f"Person {person}"):
         with suppress(QueryError):
             if spelling and grammar.parse(spelling, namesakes).query == Shows(person):

@@ -1,0 +1,183 @@
+"""Backups, rebuilding after damage, formats, and erasing."""
+
+import shutil
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from famgui.catalog import schema
+from famgui.domain.box import Box
+from famgui.domain.errors import DamagedBackup, DamagedLibrary, Refused, StorageError
+from famgui.domain.roles import Role
+from famgui.library.library import Library
+from tests.support.corrections import correct_at_random
+from tests.support.scans import faces_at, index, names_at, rows_of
+
+FORMATS = Path(__file__).parent / "formats"
+
+
+def all_bytes(folder):
+    files = (path for path in folder.rglob("*") if path.is_file() and path.parent.name != "backups")
+    return b"".join(path.read_bytes() for path in files)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_restore_brings_back_all_that_was_said_and_can_be_undone(family, seed):
+    def said_after(corrections):
+        for _correction in range(corrections):
+            with suppress(Refused):
+                correct_at_random(family, random)
+        return rows_of(family, "verdicts", "facts")
+
+    random = Random(seed)
+    then, backup, later = said_after(25), family.upkeep.backup(), said_after(15)
+    family.upkeep.restore(backup)
+    assert said_after(0) == then
+    family.history.undo()
+    assert said_after(0) == later
+
+
+def test_a_backup_names_the_same_faces_in_another_library(named, album, tmp_path, model_dir):
+    named.correct.draw(named.browse.photo_at(album / "Winter/six.jpg"), Box(0.9, 0.8, 0.08, 0.15), "Bo")
+    named.correct.save_search("Two", "Joe and Eileen")
+    with Library(tmp_path / "other") as other:
+        index(other, album / "Winter", models=model_dir)
+        other.upkeep.restore(named.upkeep.backup(tmp_path / "mine.famgui"))
+        index(other)
+        for path in album.rglob("*.jpg"):
+            assert names_at(other, path) == names_at(named, path)
+        assert other.search.saved() == {"Two": "Joe and Eileen"}
+
+
+def test_backups_roll_and_only_after_something_was_said(family):
+    for number in range(9):
+        family.correct.name(family.mother, f"Ann {number}")
+        family.upkeep.roll_backups()
+    kept = family.upkeep.backups()
+    family.upkeep.roll_backups()
+    assert family.upkeep.backups() == kept
+    assert 5 <= len(kept) <= 6
+
+
+def test_a_backup_overwrites_nothing_and_only_a_backup_is_restored(family, tmp_path):
+    (letter := tmp_path / "letter.txt").write_text("Dear Ann" * 100)
+    with pytest.raises(Refused, match="exists already"):
+        family.upkeep.backup(letter)
+    (cut := tmp_path / "cut").write_bytes(family.upkeep.backup().read_bytes()[:20000])
+    for path in (letter, cut, tmp_path, tmp_path / "missing"):
+        with pytest.raises(DamagedBackup):
+            family.upkeep.restore(path)
+
+
+def scribble(path):
+    data = path.read_bytes()
+    path.write_bytes(data[:20480] + b"\xa5" * (len(data) - 20480))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda path: path.write_bytes(b"junk" * 5000),
+        lambda path: path.write_bytes(b""),
+        Path.unlink,
+        scribble,
+    ],
+)
+def test_a_damaged_catalogue_is_rebuilt_from_the_newest_sound_backup(named, album, damage):
+    named.correct.role([named.browse.find_person("Joe").id], Role.GRANDFATHER)
+    named.upkeep.roll_backups()
+    named.upkeep.backup().write_bytes(b"damaged too")
+    named.close()
+    damage(named.catalog.path)
+    with suppress(DamagedLibrary), Library(named.folder) as damaged:
+        notice = damaged.notice
+        damaged.browse.people()
+    with Library(named.folder) as rebuilt:
+        assert "rebuilt from the backup" in (rebuilt.notice or notice)
+        index(rebuilt)
+        assert names_at(rebuilt, album / "Winter/five.jpg") == ["Joe", "Barack", "Eileen"]
+        assert rebuilt.browse.find_person("Joe").role is Role.GRANDFATHER
+        assert rebuilt.images.portrait(rebuilt.browse.find_person("Joe").cover)
+
+
+def test_a_library_from_a_newer_version_is_refused_untouched(family):
+    family.close()
+    with closing(sqlite3.connect(family.catalog.path)) as db:
+        db.execute("PRAGMA user_version = 999")
+    before = family.catalog.path.read_bytes()
+    with pytest.raises(StorageError, match="newer version"):
+        Library(family.folder)
+    assert family.catalog.path.read_bytes() == before
+
+
+def test_a_migration_follows_a_backup_and_is_all_or_nothing(family, monkeypatch):
+    def fail(db):
+        db.execute("DELETE FROM facts")
+        raise KeyboardInterrupt
+
+    family.correct.name(family.mother, "Ann")
+    family.close()
+    released = schema.MIGRATIONS
+    monkeypatch.setattr(schema, "MIGRATIONS", [*released, fail])
+    with pytest.raises(KeyboardInterrupt):
+        Library(family.folder)
+    monkeypatch.setattr(schema, "MIGRATIONS", [*released, lambda db: db.execute("CREATE TABLE novelty (a)")])
+    with Library(family.folder) as migrated:
+        assert rows_of(migrated, "novelty") == {"novelty": []}
+        migrated.correct.name(migrated.browse.find_person("Ann").id, "Anna")
+        assert f"format-{len(released)}" in migrated.upkeep.backups()[0].name
+        migrated.upkeep.restore(migrated.upkeep.backups()[0])
+        assert migrated.browse.person(family.mother).name == "Ann"
+
+
+@pytest.mark.parametrize("version", range(1, len(schema.MIGRATIONS) + 1))
+def test_a_library_of_each_format_opens_whole(version, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "catalogue.sqlite")) as db:
+        db.executescript((FORMATS / f"{version}.sql").read_text(encoding="utf-8"))
+    with Library(tmp_path) as library:
+        assert library.notice is None
+        ann = library.browse.find_person("Ann")
+        assert (ann.role, ann.birth_given, ann.is_me) == (Role.MOTHER, "1974-03", True)
+        assert len(library.search.find("favourites").ids) == len(library.browse.strangers()) == 1
+        assert library.search.saved() == {"Us": "Ann and Zoë"}
+        assert "Our day" in [event.title for event in library.browse.events()]
+        library.thinker.settle(force=True)
+        assert library.browse.find_person("Ann").photos == ann.photos
+        while library.history.undo():
+            pass
+        assert not any(person.name for person in library.browse.people())
+
+
+def test_forgetting_a_person_erases_them_for_good(named, album):
+    joe = named.browse.find_person("Joe").id
+    named.correct.name(joe, "Josephus")
+    named.upkeep.roll_backups()
+    faces = named.browse.faces_of(joe)
+    packed = [row[3] for row in rows_of(named, "descriptions")["descriptions"] if row[1] in faces]
+    traces = [b"Josephus", *(each[:64] for each in packed), *map(named.images.portrait, faces)]
+    assert all(trace in all_bytes(named.folder) for trace in traces)
+
+    assert "backups" in named.upkeep.forget(joe)
+    assert not any(trace in all_bytes(named.folder) for trace in traces)
+    assert not any(trace in backup.read_bytes() for trace in traces[1:] for backup in named.upkeep.backups())
+    assert b"Josephus" not in named.upkeep.backups()[0].read_bytes()
+    index(named, models="builtin")
+    index(named)
+    assert names_at(named, album / "Summer/two.jpg") == ["Barack"]
+
+
+def test_removing_a_folder_erases_what_only_it_held(named, album, tmp_path):
+    (other := tmp_path / "Other").mkdir()
+    shutil.copy(album / "Summer/one.jpg", other)
+    index(named, other)
+    gone = named.browse.photo_at(album / "Winter/four.jpg")
+    traces = [b"Eileen", b"Winter", named.images.thumbnail(gone)]
+    traces.append(named.images.portrait(faces_at(named, album / "Winter/four.jpg")[0].id))
+    named.upkeep.remove_folder(next(folder.id for folder in named.browse.folders() if folder.path == album))
+    named.think()
+    assert not [trace for trace in traces if trace in all_bytes(named.folder)]
+    assert (named.browse.photo_count(), names_at(named, other / "one.jpg")) == (1, ["Barack"])
+    assert len(rows_of(named, "descriptions")["descriptions"]) == 1

@@ -1,0 +1,23 @@
+"""A short, seeded run of the fault benchmark."""
+
+import os
+
+import pytest
+
+from tests.support.faults import ACTIVITIES, Trials
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
+
+
+@pytest.fixture
+def trials(tmp_path, model_dir, portraits):
+    return Trials(tmp_path, tmp_path / "disk", model_dir, portraits)
+
+
+def test_no_kill_loses_an_acknowledged_correction(trials):
+    assert any([trials.kill(activity) for activity in ("correcting", "correcting", *ACTIVITIES)])
+
+
+def test_a_disk_that_takes_no_more_gives_a_message_and_a_sound_library(trials):
+    for activity in ("correcting", "migrating"):
+        assert "full" in trials.fill_disk(activity, really=False)

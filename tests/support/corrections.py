@@ -1,0 +1,56 @@
+"""Corrections picked at random, for property tests and the fault benchmark."""
+
+from datetime import datetime, timedelta
+
+from famgui.domain.box import Box
+from famgui.domain.query import InEvent, Shows
+from famgui.domain.roles import Role, Tie, TieKind
+
+
+def correct_at_random(library, random):
+    """May raise Refused, as a user's choice may."""
+    browse, correct = library.browse, library.correct
+    one, other = (person.id for person in random.choices(browse.people(hidden=True), k=2))
+    photos = random.sample(browse.timeline().ids, 3)
+    faces = [face.id for face in browse.faces_in(photos, hidden=True)]
+    theirs = random.sample(browse.faces_of(one), min(3, len(browse.faces_of(one))))
+    events = [event.id for event in random.choices(browse.events(), k=2)]
+    name = random.choice(["Ann", "Bo", "Zoë", "O'Neil; --", "李"])
+    questions = library.review.questions()
+    choices = [
+        lambda: correct.name(one, name),
+        lambda: correct.role([one, other], random.choice([*Role, None])),
+        lambda: correct.deny_role(one, random.choice(list(Role))),
+        lambda: correct.birth(one, random.choice(["1970", "2005-03-04", None])),
+        lambda: correct.cover(one, (theirs or [0])[0]),
+        lambda: correct.hide([one], random.random() < 0.7),
+        lambda: correct.me(one),
+        lambda: correct.merge([one], other),
+        lambda: correct.different(one, other),
+        lambda: correct.tie(Tie(random.choice(list(TieKind)), one, other), random.random() < 0.7),
+        lambda: correct.split(theirs),
+        lambda: correct.assign(faces, one),
+        lambda: correct.assign_name(theirs, name),
+        lambda: correct.confirm(faces),
+        lambda: correct.reject(theirs),
+        lambda: correct.stranger(faces),
+        lambda: correct.not_a_face(faces),
+        lambda: correct.reinstate(browse.strangers()[:2] + browse.not_faces()[:2]),
+        lambda: correct.draw(
+            photos[0], Box(random.random() * 0.8, 0.8, 0.1, 0.15), random.choice([name, None])
+        ),
+        lambda: correct.date(photos, random.choice([datetime(1999, 1, 1), None])),
+        lambda: correct.shift_dates(photos, timedelta(days=400)),
+        lambda: correct.reset_dates(photos),
+        lambda: correct.favourite(photos, random.random() < 0.7),
+        lambda: correct.rename_event(events[0], name),
+        lambda: correct.merge_events(events),
+        lambda: correct.split_event(events[0], browse.timeline(InEvent(events[0])).ids[:2]),
+        lambda: correct.save_search(name, f"#{one} or #{other}"),
+        lambda: correct.accept(Shows(one)),
+    ]
+    if questions:
+        choices.append(lambda: library.review.answer(questions[0], random.random() < 0.5))
+    if len(browse.people(hidden=True)) > 4:
+        choices.append(lambda: correct.dismiss([one], random.random() < 0.5))
+    return random.choice(choices)()

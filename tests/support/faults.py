@@ -1,0 +1,196 @@
+"""Kills a process, or fills its disk, while it works on a library, and checks what is left."""
+
+import multiprocessing
+import os
+import shutil
+import signal
+import time
+from contextlib import closing, suppress
+from random import Random
+
+from PIL import Image
+
+from famgui.catalog import schema
+from famgui.catalog.backup import is_sound
+from famgui.catalog.database import connect
+from famgui.domain.errors import FamguiError, Refused
+from famgui.domain.exports import ExportFormat, Layout
+from famgui.domain.query import EVERYTHING
+from famgui.domain.reports import Progress
+from famgui.library.library import Library
+from tests.support.corrections import correct_at_random
+from tests.support.libraries import make_library, write_photo
+
+ACTIVITIES = ("correcting", "indexing", "exporting", "migrating")
+NEW_PHOTOS = 8
+# The longest wait for the kill, from the moment that the work proper begins.
+SECONDS = {"correcting": 1.0, "indexing": 0.8, "exporting": 0.5, "migrating": 0.3}
+
+
+def said(folder):
+    """The number of the latest step, and all that the user said outright."""
+    with closing(connect(folder / "catalogue.sqlite", "ro")) as db:
+        rows = {
+            *db.execute("SELECT * FROM facts"),
+            *db.execute("SELECT * FROM verdicts WHERE verdict != 'accepted'"),
+        }
+        return db.execute("SELECT max(id) FROM steps WHERE NOT undone").fetchone()[0], rows
+
+
+def _rewrite_facts(db):
+    """A migration that passes through states in which everything would be lost."""
+    for _round in range(100):
+        db.execute("CREATE TABLE spare AS SELECT * FROM facts")
+        db.execute("DELETE FROM facts")
+        time.sleep(0.001)
+        db.execute("INSERT INTO facts SELECT * FROM spare")
+        db.execute("DROP TABLE spare")
+
+
+def _work(activity, folder, models, export, seed, file_limit, pipe):
+    """Sends None once under way, what was said after each correction, and the text of any failure."""
+    os.setsid()
+    if file_limit:
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_FSIZE, (file_limit, file_limit))
+    try:
+        if activity == "migrating":
+            schema.MIGRATIONS.append(_rewrite_facts)
+            pipe.send(None)
+        with Library(folder) as library:
+            if activity == "indexing":
+                for report in library.scan(models):
+                    if isinstance(report, Progress) and report.done:
+                        pipe.send(None)
+            elif activity == "exporting":
+                for _step in library.exports.run(EVERYTHING, export, ExportFormat.COPIES, Layout.ORIGINALS):
+                    pipe.send(None)
+            elif activity == "correcting":
+                _correct(library, Random(seed), pipe)
+    except FamguiError as error:
+        pipe.send(str(error))
+
+
+def _correct(library, random, pipe):
+    pipe.send(None)
+    for _correction in range(200):
+        with suppress(Refused):
+            correct_at_random(library, random)
+            pipe.send(said(library.folder))
+        random.choice([library.think, library.think, library.upkeep.roll_backups])()
+
+
+class Trials:
+    """One library that goes through fault after fault. It lies in `disk`, and its photos in `scratch`."""
+
+    def __init__(self, scratch, disk, models, portraits, seed=0):
+        self.models, self.portraits, self.random = models, list(portraits.values()), Random(seed)
+        self.album, self.disk, self.folder = scratch / "More", disk, disk / "library"
+        self.context, self.photos = multiprocessing.get_context("forkserver"), 0
+        self.context.set_forkserver_preload(
+            [__name__, "famgui.library.thinking", "famgui.library.export.writer"]
+        )
+        self.album.mkdir()
+        with make_library(scratch / "start", 300) as library:
+            library.upkeep.add_folders([self.album])
+            library.correct.name(library.browse.people()[0].id, "First")
+            self.start = library.folder
+        self.reset()
+
+    def reset(self):
+        shutil.rmtree(self.folder, ignore_errors=True)
+        shutil.copytree(self.start, self.folder)
+        for path in self.album.iterdir():
+            path.unlink()
+
+    def kill(self, activity):
+        """Returns whether the work was still going on."""
+        process, pipe, folder = self._start(activity)
+        with suppress(EOFError):
+            assert pipe.recv() is None
+        deadline, messages = time.monotonic() + self.random.uniform(0, SECONDS[activity]), []
+        with suppress(EOFError):
+            while pipe.poll(max(0, left := deadline - time.monotonic())) and left > 0:
+                messages.append(pipe.recv())
+        interrupted = process.is_alive()
+        with suppress(ProcessLookupError):  # with its workers, or leaving them to notice
+            self.random.choice([os.kill, os.killpg])(process.pid, signal.SIGKILL)
+        process.join()
+        assert self._check(activity, folder, self.before, messages + _drained(pipe)) is None
+        return interrupted
+
+    def fill_disk(self, activity, really):
+        """Returns the message that the user saw. Unless `really`, a limit on file size stands in."""
+        room = self.random.randrange(40_000, 200_000)
+        process, pipe, folder = self._start(activity, None if really else room, room if really else None)
+        messages = _drained(pipe)
+        process.join()
+        (self.disk / "ballast").unlink(missing_ok=True)
+        assert process.exitcode == 0
+        return self._check(activity, folder, self.before, messages)
+
+    def _start(self, activity, file_limit=None, room=None):
+        folder, self.before = self.folder, said(self.folder)
+        for leftover in ("export", "copy"):
+            shutil.rmtree(self.disk / leftover, ignore_errors=True)
+        if activity == "migrating":
+            folder = shutil.copytree(self.folder, self.disk / "copy", ignore=shutil.ignore_patterns("*.jpg"))
+        for _photo in range(NEW_PHOTOS * (activity == "indexing")):
+            self.photos += 1
+            write_photo(
+                self.album / f"{self.photos}.jpg", self.random.sample(self.portraits, 2), None, self.photos
+            )
+        if room:
+            with (self.disk / "ballast").open("wb") as ballast:
+                os.posix_fallocate(ballast.fileno(), 0, shutil.disk_usage(self.disk).free - room)
+        ours, theirs = self.context.Pipe(duplex=False)
+        arguments = (
+            activity,
+            folder,
+            self.models,
+            self.disk / "export",
+            self.random.random(),
+            file_limit,
+            theirs,
+        )
+        process = self.context.Process(target=_work, args=arguments)
+        process.start()
+        theirs.close()
+        return process, ours, folder
+
+    def _check(self, activity, folder, acknowledged, messages):
+        step, rows = [acknowledged, *(each for each in messages if isinstance(each, tuple))][-1]
+        assert is_sound(folder / "catalogue.sqlite")
+        schema.MIGRATIONS.extend([_rewrite_facts] * (activity == "migrating"))
+        try:
+            with Library(folder) as library:
+                assert library.notice is None
+                if said(folder)[0] != step:  # stored, but cut off before it could say so
+                    library.history.undo()
+                assert said(folder)[0] == step
+                assert rows <= said(folder)[1]
+                self._carry_on(activity, library)
+        finally:
+            del schema.MIGRATIONS[len(schema.MIGRATIONS) - (activity == "migrating") :]
+        return next((each for each in messages if isinstance(each, str)), None)
+
+    def _carry_on(self, activity, library):
+        library.think()
+        assert library.browse.people(hidden=True)
+        if activity == "indexing":
+            list(library.scan(self.models))
+            indexed = {file.path for file in library.browse.files(library.browse.timeline().ids)}
+            assert indexed >= set(self.album.iterdir())
+            assert library.browse.problems() == []
+        for path in (self.disk / "export").rglob("[!.]*.jpg"):
+            with Image.open(path) as image:
+                image.load()
+
+
+def _drained(pipe):
+    messages = []
+    with suppress(EOFError, OSError):  # a kill may cut the last message short
+        while True:
+            messages.append(pipe.recv())
+    return messages
