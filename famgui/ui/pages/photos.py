@@ -36,6 +36,7 @@ class PhotosPage(Page):
         super().__init__(session, _("Photos"))
         self.place: Album | Search = SECTIONS[Section.PHOTOS]
         self._query: Query | None = None  # None until it has been read
+        self._just_asked = False
         self._offsets: dict[Album | Search, int] = {}
         self.grid, self.filter = PhotoGrid(session), PeopleFilter(session)
         self.content = GridOrEmpty(self.grid)
@@ -66,6 +67,7 @@ class PhotosPage(Page):
             self.grid.reset()
             self.content.show_grid()
             self.header.set_title(self._title)
+        self._just_asked = True
         self.invalidate()
 
     def selection(self) -> Selection:
@@ -86,6 +88,7 @@ class PhotosPage(Page):
 
     def _show(self, found: tuple[Query, Timeline]) -> None:
         arriving, (self._query, timeline) = self._query is None, found
+        self._just_asked = False
         self.grid.set_timeline(timeline)
         if arriving:
             self.grid.verticalScrollBar().setValue(self._offsets.pop(self.place, 0))
@@ -105,8 +108,9 @@ class PhotosPage(Page):
             "magnify-close", str(error), EXAMPLES if isinstance(error, QueryError) else ""
         )
         self._suit_filter()
-        if isinstance(error, QueryError):
+        if isinstance(error, QueryError) and self._just_asked:  # later changes must not take the keys away
             self.misread.emit(error)
+        self._just_asked = False
 
     def _when_empty(self) -> tuple[str, str, str]:
         if isinstance(self.place, Search):
