@@ -5,7 +5,7 @@ import numpy as np
 from famgui.domain.people import ModelKind
 from famgui.vision.cascade import Cascade
 from famgui.vision.geometry import Detection, aligned
-from famgui.vision.head import Perceptron, age_and_gender
+from famgui.vision.head import TRAITS, Perceptron, age_and_gender
 from famgui.vision.models import Description
 from famgui.vision.texture import TEXTURE_SIDE, texture
 
@@ -26,5 +26,5 @@ class BuiltinModels(Cascade):
     def describe(self, pixels: np.ndarray, face: Detection) -> Description:
         outputs = self._head(both_ways(pixels, face.landmarks)).mean(0)
         ages, male = age_and_gender(outputs)
-        descriptor = outputs[10:]
+        descriptor = outputs[TRAITS:]
         return Description(descriptor / np.linalg.norm(descriptor), ages, float(male), face.score)

@@ -48,7 +48,9 @@ class FairFace:
     def pictures(self) -> Iterator[np.ndarray]:
         return (cv2.imread(str(file), cv2.IMREAD_COLOR_RGB) for file in self._files)
 
-    def kept(self, name: str, rows: Callable[[], Iterator[np.ndarray]], kind: type = np.float16) -> np.ndarray:
+    def kept(
+        self, name: str, rows: Callable[[], Iterator[np.ndarray]], kind: type = np.float16
+    ) -> np.ndarray:
         file = self._scratch / f"{self._split}_{name}.npy"
         if not file.exists():
             self._scratch.mkdir(parents=True, exist_ok=True)

@@ -26,7 +26,11 @@ def _clutter(random: np.random.Generator) -> np.ndarray:
     """Heaped shapes of all sizes, which have the statistics of natural scenes."""
     canvas = np.full((448, 448, 3), 128, np.uint8)
     for size in 3 / random.uniform(0.0005, 1, 1500) ** random.uniform(0.45, 0.75):
-        shape = (random.uniform(0, 448, 2), size * random.uniform(0.5, 4, 2), random.choice([0, random.uniform(0, 180)]))
+        shape = (
+            random.uniform(0, 448, 2),
+            size * random.uniform(0.5, 4, 2),
+            random.choice([0, random.uniform(0, 180)]),
+        )
         colour = [random.uniform(0, 255)] * 3
         if random.random() < 0.6:
             cv2.ellipse(canvas, shape, colour, cv2.FILLED)
@@ -51,7 +55,10 @@ def _examples(data: FairFace) -> Iterator[np.ndarray]:
         wrong = [
             (pixels, _displaced(landmarks, random.uniform(60, 300), random.uniform(0.8, 1.2), shift / 6)),
             (pixels, _displaced(landmarks, turn, zoom, shift)),
-            (clutter[random.integers(len(clutter))], _displaced(landmarks + 112, turn, 2 * zoom, shift * 1.5)),
+            (
+                clutter[random.integers(len(clutter))],
+                _displaced(landmarks + 112, turn, 2 * zoom, shift * 1.5),
+            ),
         ]
         for index in random.permutation(3)[:2]:
             yield np.concatenate([np.zeros(11), seen_from(*wrong[index])[0]])

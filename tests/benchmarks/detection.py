@@ -85,7 +85,9 @@ def main() -> None:
         print(dict(sorted(sum((turns_found(analyser, photo) for _, photo in pairs), Counter()).items())))
         return
     boxes = wider_boxes(args.boxes)
-    detector = cv2.FaceDetectorYN.create(str(args.models / YUNET.name), "", (1, 1), RECIPE_SCORE, RECIPE_OVERLAP)
+    detector = cv2.FaceDetectorYN.create(
+        str(args.models / YUNET.name), "", (1, 1), RECIPE_SCORE, RECIPE_OVERLAP
+    )
     totals, seconds = {name: Counter() for name in ("labelled", "recipe", "famgui")}, 0.0
     for original, photo in pairs:
         with Image.open(original) as image:
