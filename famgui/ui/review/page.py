@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from famgui.domain.errors import FamguiError
 from famgui.domain.people import Question, QuestionKind
@@ -25,8 +25,8 @@ from famgui.ui.widgets.empty import EmptyState
 from famgui.ui.widgets.page import MARGIN, Page
 from famgui.ui.widgets.text import ElidedLabel, number, tooltip
 
-ANSWER_WIDTH = 130
-WIDEST = 1100
+ANSWER_WIDTH = 112
+WIDEST = 1500
 FOOT = 20
 
 
@@ -78,20 +78,22 @@ class ReviewPage(Page):
             _("Whole photo"), "Space", self._show_context, None, "image-outline"
         )
         self.context_button.setCheckable(True)
-        self.header.add(self.undo_button)
-        self.header.add(self.context_button)
+        self.header.hide()
         self.finished = EmptyState("check-all", "")
         self.again_button = button(_("Ask the skipped ones again"), self._unskip, "primary")
         self.finished.add_button(self.again_button)
         self.finished.add_button(button(_("See the family"), partial(session.open_section, Section.FAMILY)))
+        self._last_undo = button(_("Undo"), session.undo)
+        self.finished.add_button(self._last_undo)
         self._asking = self._build_question()
-        self._views = QStackedLayout()
+        self._views = QStackedWidget()
         for view in (QWidget(), self._asking, self.finished):
             self._views.addWidget(view)
-        self.body.addLayout(self._views, 1)
+        self.body.addWidget(self._views, 1)
 
     def _build_question(self) -> QWidget:
         self.question, self.hint = ElidedLabel(kind="title"), ElidedLabel(kind="muted")
+        self.count = ElidedLabel(kind="muted")
         self.panels = Panel(self.session), Panel(self.session)
         self.no_button = self._keyed(_("No"), "N", partial(self._answer, False), None, "close")
         self.skip_button = self._keyed(_("Skip"), "S; Right", self._skip, None, "debug-step-over")
@@ -102,15 +104,24 @@ class ReviewPage(Page):
             panel.large.clicked.connect(self.context_button.click)
             sides.addWidget(panel, 1)
         answers.setSpacing(10)
-        answers.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        before, after = QHBoxLayout(), QHBoxLayout()
+        self.other_button = button("", self._answer_otherwise, "quiet")
+        self.other_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        before.addWidget(self.other_button)
+        before.addWidget(self.undo_button)
+        before.addStretch()
+        after.addStretch()
+        after.addWidget(self.context_button)
+        answers.addLayout(before, 1)
         for answer in (self.no_button, self.skip_button, self.yes_button):
             answer.setMinimumSize(ANSWER_WIDTH, 40)
             answers.addWidget(answer)
+        answers.addLayout(after, 1)
         middle = QWidget(maximumWidth=WIDEST)
         column = QVBoxLayout(middle)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(2)
-        for words in (self.question, self.hint):
+        for words in (self.count, self.question, self.hint):
             words.setAlignment(Qt.AlignmentFlag.AlignCenter)
             column.addWidget(words)
         # Above the faces, where a message at the foot of the window cannot cover them.
@@ -120,7 +131,7 @@ class ReviewPage(Page):
         column.addLayout(sides, 1)
         whole = QWidget()
         row = QHBoxLayout(whole)
-        row.setContentsMargins(MARGIN, 0, MARGIN, FOOT)
+        row.setContentsMargins(MARGIN, 8, MARGIN, FOOT)
         row.addWidget(middle)
         return whole
 
@@ -154,7 +165,7 @@ class ReviewPage(Page):
         question = self.card.question
         if question.face is not None:
             return Selection(faces=(question.face,))
-        return Selection(people=tuple(filter(None, (question.person, question.other))))
+        return Selection(people=(question.person,) if question.role else ())
 
     def showEvent(self, event: QShowEvent) -> None:
         self._storing = False  # in case the last answer failed in a way that nobody foresaw
@@ -162,16 +173,16 @@ class ReviewPage(Page):
         self.setFocus()
 
     def _present(self, queue: _Queue) -> None:
-        card, before = queue.card, self.card
+        card = queue.card
         self._answered = [question for question in self._answered if identity(question) not in queue.open]
         self._skipped &= queue.open
         self.card, self._waiting = card, False
         left = len(queue.open - self._skipped)
-        count = ngettext("{count} question", "{count} questions, the most useful first", left)
-        self.header.set_title(_("Review"), count.format(count=number(left)) if card else "")
-        self.undo_button.setVisible(bool(self._answered))
-        self.undo_button.setToolTip(tooltip(self.session.history_labels[0]))
-        self.context_button.setVisible(card is not None)
+        count = ngettext("{count} question left", "{count} questions left, the most useful first", left)
+        self.count.setText(count.format(count=number(left)))
+        for undo in (self.undo_button, self._last_undo):
+            undo.setVisible(bool(self._answered))
+            undo.setToolTip(tooltip(self.session.history_labels[0]))
         self._views.setCurrentWidget(self._asking if card else self.finished)
         if card is None:
             self._conclude()
@@ -179,15 +190,12 @@ class ReviewPage(Page):
             ask, hint = _wording(card)
             self.question.setText(ask)
             self.hint.setText(hint)
+            self.other_button.setText(_("Another role…") if card.question.role else _("Someone else…"))
+            self.other_button.setVisible(card.question.kind is not QuestionKind.SAME_PERSON)
             self.setAccessibleDescription(ask)
-            if (
-                before is None
-                or identity(before.question) != identity(card.question)
-                or before.person.label != card.person.label
-            ):
-                self.panels[1].setVisible(len(card.subjects) > 1)
-                for panel, subject in zip(self.panels, card.subjects, strict=False):
-                    panel.present(subject, card.photos)
+            self.panels[1].setVisible(len(card.subjects) > 1)
+            for panel, subject in zip(self.panels, card.subjects, strict=False):
+                panel.present(subject, card.photos)
         self.session.selection_changed.emit()
 
     def _conclude(self) -> None:
@@ -227,6 +235,13 @@ class ReviewPage(Page):
         self.session.correct(
             partial(self.session.library.review.answer, question, yes), stored, refused, False
         )
+
+    def _answer_otherwise(self) -> None:
+        if people := self.selection().people:
+            below = self.other_button.mapToGlobal(self.other_button.rect().bottomLeft())
+            self.session.actions.role_menu(people).popup(below)
+        else:
+            self.session.actions.do("move")
 
     def _skip(self) -> None:
         if self.card and not self._waiting:

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QFrame, QHBoxLayout, QSizePolicy, QStackedLayout, QVBoxLayout
+from PySide6.QtWidgets import QAbstractButton, QFrame, QHBoxLayout, QSizePolicy, QStackedWidget, QVBoxLayout
 
 from famgui.domain.people import Face
 from famgui.domain.photos import Photo
@@ -19,7 +19,7 @@ from famgui.ui.viewer.stage import Stage
 from famgui.ui.widgets.portraits import Portrait, paint_picture
 from famgui.ui.widgets.text import ElidedLabel, day_text, photo_count, role_text
 
-LARGEST_FACE = 280
+LARGEST_FACE = 300
 SMALL_FACE = 54
 
 
@@ -63,7 +63,7 @@ class Panel(QFrame):
         self.large, self.context = _LargeFace(session), _Context(session)
         self.name, self.facts = ElidedLabel(kind="heading"), ElidedLabel(kind="muted")
         self.examples = [Portrait(session, SMALL_FACE) for _each in range(EXAMPLES)]
-        self._views = QStackedLayout()
+        self._views = QStackedWidget()
         self._views.addWidget(self.large)
         self._views.addWidget(self.context)
         strip = QHBoxLayout()
@@ -83,18 +83,21 @@ class Panel(QFrame):
             words.setAlignment(Qt.AlignmentFlag.AlignCenter)
             column.addWidget(words)
         column.addSpacing(8)
-        column.addLayout(self._views, 1)
+        column.addWidget(self._views, 1)
         column.addSpacing(8)
         column.addLayout(strip)
 
     def present(self, subject: Subject, photos: Mapping[int, Photo]) -> None:
+        ids = [face.id for face in subject.faces]
+        # A face that the user enlarged stays, should the library change meanwhile.
+        kept = subject == self._subject and self.large.face in ids
         self._subject, self._photos = subject, photos
         person = subject.person
         self.name.setText(person.label if person else _("This face"))
         for index, example in enumerate(self.examples):
             example.setVisible(len(subject.faces) > max(1, index))
             example.set_face(subject.faces[index].id if index < len(subject.faces) else None)
-        self._enlarge(0)
+        self._enlarge(ids.index(self.large.face or 0) if kept else 0)
 
     def show_context(self, on: bool) -> None:
         self._views.setCurrentWidget(self.context if on else self.large)

@@ -46,7 +46,7 @@ class User:
     def photo(self, photo):
         return self.browse.photos([photo])[photo]
 
-    def _focus(self):
+    def focus(self):
         """Without a window manager, nothing hands the keys back when a dialog closes."""
         front = self.dialog or self.window
         if not front.isActiveWindow():
@@ -56,11 +56,11 @@ class User:
 
     def press(self, *keys):
         for key in keys:
-            QTest.keySequence(self._focus(), QKeySequence(key))
+            QTest.keySequence(self.focus(), QKeySequence(key))
             self.settle()
 
     def type(self, text):
-        QTest.keyClicks(self._focus(), text)
+        QTest.keyClicks(self.focus(), text)
         if completions := QApplication.activePopupWidget():
             completions.hide()
         self.settle()

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from famgui.domain.people import Question, QuestionKind
 from famgui.domain.roles import Role
@@ -102,3 +103,15 @@ def test_the_questions_that_inference_asks_can_all_be_answered(user):
         user.press("N")
     assert user.page.finished.isVisible()
     assert user.library.review.questions() == []
+
+
+def test_a_question_can_be_answered_with_the_right_person_or_role(user, questions):
+    user.press("S")
+    user.click(user.page.other_button)
+    user.type("Zed")
+    user.press("Return")
+    assert user.face(questions[1].face).person == user.browse.find_person("Zed").id
+    user.click(user.page.other_button)
+    user.choose(QApplication.activePopupWidget(), "Friend")
+    assert user.browse.person(questions[2].person).role is Role.FRIEND
+    assert user.page.finished.isVisible()
