@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 
 import networkx as nx
 import numpy as np
-from scipy.sparse.csgraph import shortest_path
 
 from famgui.domain.social import Point
 
@@ -32,6 +31,7 @@ def arrange(
     kept = {person: placed[person] for person in widths if person in placed}
     if len(kept) >= MOSTLY_KNOWN * len(widths):
         return _add_newcomers(close, widths, kept)
+    weights, row_of = nx.to_numpy_array(close, list(widths)), {id_: row for row, id_ in enumerate(widths)}
     if len(widths) <= FEW_PEOPLE:
         circles = [list(widths)]
     alone = sorted(set(widths).difference(*circles))
@@ -40,7 +40,8 @@ def arrange(
         people = sorted(circle, key=lambda person: (-widths[person], person))
         sizes = np.array([widths[person] for person in people])
         roomy = not places and len(people) <= FEW_PEOPLE
-        island = _island(nx.to_numpy_array(close, people), sizes + NAME_ROOM * (2.2 if roomy else 1))
+        rows = [row_of[person] for person in people]
+        island = _island(weights[np.ix_(rows, rows)], sizes + NAME_ROOM * (2.2 if roomy else 1))
         reach = float((np.linalg.norm(island, axis=1) + sizes / 2).max())
         gap = NAME_ROOM + (ISLAND_GAP if len(people) > 1 else 0)
         centre = _free_spot(reach + gap, _beside(close, people, places), places, widths)
@@ -70,8 +71,10 @@ def _island(weights: np.ndarray, room: np.ndarray) -> np.ndarray:
     points = _spiral(len(room)) * room.mean()
     if len(room) == 1:
         return points * 0
-    steps = np.where(weights > 0, least * (1.3 - 0.3 * weights / (weights.max() or 1)), 0)
-    wanted = np.minimum(shortest_path(steps, directed=False), room.mean() * np.sqrt(len(room)))
+    farthest = room.mean() * np.sqrt(len(room))
+    wanted = np.where(weights > 0, least * (1.3 - 0.3 * weights / (weights.max() or 1)), farthest)
+    for via in range(len(room)):  # Floyd and Warshall; importing SciPy's takes longer than the whole layout
+        wanted = np.minimum(wanted, wanted[:, [via]] + wanted[via])
     np.fill_diagonal(wanted, 1)
     pull = wanted**-2 - np.eye(len(room))
     for _step in range(STEPS):

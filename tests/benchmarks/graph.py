@@ -7,6 +7,7 @@ the page before, so it includes importing the page and NetworkX.
 """
 
 import argparse
+import gc
 import os
 import subprocess
 import sys
@@ -44,15 +45,19 @@ def measure(folder):
         window.resize(1280, 720)
         window.show()
 
+        def canvases():
+            return [page.canvas] if hasattr(page := window.navigator.page, "canvas") else []
+
         def settle():
             for _round in range(3):  # a result is painted, which asks for portraits, which are painted
                 app.processEvents()
-                while not session.idle:
-                    time.sleep(0.002)
+                while not session.idle or any(canvas.arrivals.timer.isActive() for canvas in canvases()):
+                    time.sleep(0.01)
                     app.processEvents()
 
         settle()
         print(f"{len(session.people)} people in {library.browse.photo_count()} photos")
+        gc.freeze()  # as the app does once its window is up
         report("Open the graph", timed(lambda: (session.open_section(Section.GRAPH), settle())))
         page = window.navigator.page
         report(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QKeyEvent,
@@ -21,14 +21,29 @@ from famgui.ui.graph.painting import Drawing, Viewpoint
 from famgui.ui.graph.scene import Scene
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
-from famgui.ui.widgets.portraits import inset, paint_portrait
+from famgui.ui.widgets.portraits import inset, paint_picture, paint_portrait
 
 # In pixels for an ordinary portrait's width.
 SMALLEST, READABLE, LARGEST_FITTED, LARGEST = 6.0, 56.0, 84.0, 180.0
 ZOOM_STEP = 1.3
+ARRIVAL_MS = 70
 LINE_REACH = 7  # pixels
 PORTRAIT_SIDES = (48, 96, 192)  # few, so that zooming seldom loads them again
 _ARROWS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -1j, Qt.Key.Key_Down: 1j}
+
+
+class _Arrivals(QWidget):
+    """Is told of portraits in the canvas's place. They come a few at a time, and each repaint draws them all."""
+
+    def __init__(self, canvas: QWidget) -> None:
+        super().__init__(canvas)
+        self.hide()
+        self.timer = QTimer(self, interval=ARRIVAL_MS, singleShot=True)
+        self.timer.timeout.connect(canvas.update)
+
+    def update(self, *_area: object) -> None:
+        if not self.timer.isActive():
+            self.timer.start()
 
 
 class Canvas(QWidget):
@@ -51,6 +66,7 @@ class Canvas(QWidget):
         self._pressed_view = Viewpoint()
         self._moving = False
         self._waiting: Scene | None = None
+        self.arrivals = _Arrivals(self)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -74,6 +90,11 @@ class Canvas(QWidget):
         self.choose(tuple(person for person in self.chosen if person in scene.nodes))
         if self._fitted:
             self.fit()
+
+    def expect(self, people: Iterable[Person]) -> None:
+        """Loads small portraits while the graph is being worked out, so that it appears whole."""
+        for person in people:
+            self._session.portraits.get(person.cover, self.arrivals, PORTRAIT_SIDES[0])
 
     def choose(self, people: tuple[int, ...]) -> None:
         self.update()
@@ -131,7 +152,13 @@ class Canvas(QWidget):
 
     def _paint_portrait(self, painter: QPainter, area: QRectF, person: Person) -> None:
         side = next((side for side in PORTRAIT_SIDES if side >= area.width()), PORTRAIT_SIDES[-1])
-        paint_portrait(painter, area, self._session.portraits.get(person.cover, self, side), person)
+        pixmap = self._session.portraits.get(person.cover, self.arrivals, side)
+        if pixmap is None and person.cover is not None and side == PORTRAIT_SIDES[0]:
+            paint_picture(
+                painter, area, None, area.width() / 2
+            )  # hundreds of stand-in icons are slow to draw
+        else:
+            paint_portrait(painter, area, pixmap, person)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """A wheel zooms. Two fingers on a touchpad pan, or zoom with Ctrl."""

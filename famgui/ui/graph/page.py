@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -133,6 +134,8 @@ class GraphPage(Page):
             self._check(self._checked if reading.graph.people.keys() >= set(self._checked) else ())
 
         self.session.read(self, read, show, slow=True)
+        if self._read is None:
+            self.canvas.expect(islice(self.session.people.values(), MOST_PEOPLE))
 
     def _draw(self) -> None:
         if self._read is None:
