@@ -65,7 +65,7 @@ def _show(
     instance.listen()
     if folders:
         window.scanning.add_folders(folders)
-    elif window.sidebar.contents.folders:
+    if window.sidebar.contents.folders:
         QTimer.singleShot(SCAN_AFTER_MS, window.scanning.scan)
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda _number, _frame: app.closeAllWindows())

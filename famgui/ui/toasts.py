@@ -72,6 +72,11 @@ class ToastView(QFrame):
         self._place()
         self._timer.start(SHOWN_MS + MS_A_CHARACTER * len(self.accessibleName()))
 
+    def retire(self) -> None:
+        """After another change, its Undo would take back the wrong one."""
+        if self.toast.action:
+            self.hide()
+
     def follow(self, lines: Sequence[str]) -> None:
         """Adds what followed from a correction to its toast, if that is still up."""
         if lines and self.isVisible() and self.toast.action:

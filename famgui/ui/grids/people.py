@@ -14,6 +14,7 @@ from PySide6.QtGui import (
 )
 
 from famgui.domain.people import Person
+from famgui.domain.roles import GENERATION
 from famgui.i18n import _
 from famgui.ui.grids.geometry import Group, Spacing
 from famgui.ui.grids.tiles import TileGrid
@@ -24,7 +25,7 @@ from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.drags import unpack
 from famgui.ui.widgets.page import MARGIN
 from famgui.ui.widgets.portraits import paint_portrait
-from famgui.ui.widgets.text import photo_count, role_explanation, role_text
+from famgui.ui.widgets.text import number, photo_count, role_explanation, role_text
 
 RADIUS = 14
 ABOVE = 8  # between the top of a tile and its portrait
@@ -98,7 +99,7 @@ class FamilyGrid(PortraitGrid):
 
     def __init__(self, session: Session) -> None:
         self._line = round(font().pointSizeF() * 1.9)
-        spacing = Spacing(84, gap=2, margin=20, caption=ABOVE + 2 * self._line + 12, wider=64, stretch=False)
+        spacing = Spacing(84, gap=2, margin=20, caption=ABOVE + 2 * self._line + 12, wider=72, stretch=False)
         super().__init__(session, spacing, _("People"))
         self.kin_words: Mapping[int, str] = {}
 
@@ -119,7 +120,7 @@ class FamilyGrid(PortraitGrid):
             paint_words(painter, words, (name, colours.text))
         else:
             painter.setFont(font(1.05))
-            invited = index == self.hovered or person.role is not None
+            invited = index == self.hovered or person.role in GENERATION
             paint_words(
                 painter,
                 words,
@@ -127,6 +128,8 @@ class FamilyGrid(PortraitGrid):
             )
         painter.setFont(font(0.9))
         role, count = role_text(person), photo_count(person.photos)
+        if painter.fontMetrics().horizontalAdvance(role + DOT + count) > words.width() - 2:
+            count = number(person.photos)
         parts = (role, role_colour(person.role)), (DOT + count if role else count, colours.muted)
         paint_words(painter, words.translated(0, self._line), *parts)
         self.paint_choice(painter, index, area, RADIUS)

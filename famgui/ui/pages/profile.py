@@ -52,7 +52,7 @@ class Profile(QWidget):
         self.portrait, self.name = Portrait(session, PORTRAIT_SIDE), ElidedLabel(kind="title")
         self._rename = tool_button("pencil-outline", _("Rename"), partial(self._do, "name"))
         self._add_name = button(_("Add a name"), partial(self._do, "name"), "primary")
-        self.role = button("", self._choose_role, "chip")
+        self.role = button("", self._choose_role, "chip", "dots-circle")
         self._agree = button(_("That’s right"), self._confirm_role, "quiet", "check")
         self.birth = button("", partial(self._do, "birth"), "chip", "cake-variant-outline")
         self._facts, self._often = ElidedLabel(kind="muted"), label(_("Often with"), "muted")

@@ -41,15 +41,12 @@ class Contents:
     saved: Mapping[str, str] = field(default_factory=dict)
     inside: Mapping[Path, Collection[Path]] = field(default_factory=dict)  # each directory's own directories
     questions: int = 0
-    problems: int = 0
 
     @classmethod
     def read(cls, library: Library) -> "Contents":
         browse, folders = library.browse, library.browse.folders()
         inside = _nest(browse.albums(), {folder.path for folder in folders})
-        return cls(
-            folders, library.search.saved(), inside, len(library.review.questions()), len(browse.problems())
-        )
+        return cls(folders, library.search.saved(), inside, len(library.review.questions()))
 
 
 def _nest(directories: Iterable[Path], roots: Collection[Path]) -> dict[Path, set[Path]]:

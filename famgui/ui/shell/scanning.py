@@ -11,6 +11,7 @@ from famgui.library.background import Background
 from famgui.ui.session import Session
 
 LOOK_EVERY_MS = 2000  # for what commands in a terminal have changed
+BATCH_MS = 600  # reading the views again at every photo would take a core from the scan
 
 
 class Scanning(QObject):
@@ -23,6 +24,8 @@ class Scanning(QObject):
         self._background: Background | None = None
         self._timer = QTimer(self, interval=LOOK_EVERY_MS)
         self._timer.timeout.connect(session.reload_if_changed)
+        self._batch = QTimer(self, singleShot=True, interval=BATCH_MS)
+        self._batch.timeout.connect(session.reload_if_changed)
         self._received.connect(self.take, Qt.ConnectionType.QueuedConnection)
         session.corrected.connect(self._think)
 
@@ -65,7 +68,10 @@ class Scanning(QObject):
             self._background = None
 
     def take(self, report: Report) -> None:
-        if isinstance(report, Changed | Finished | Followed):
+        if isinstance(report, Changed) and self._session.scanning:
+            if not self._batch.isActive():
+                self._batch.start()
+        elif isinstance(report, Changed | Finished | Followed):
             self._session.reload_if_changed()
         if isinstance(report, Progress | Finished | Paused | Failed):
             self._set_scanning(isinstance(report, Progress))

@@ -70,6 +70,8 @@ class StatusBar(QFrame):
 
     def list_problems(self) -> None:
         ProblemsDialog(self._session, self.window()).open()
+        if self.skipped.isVisible():
+            self.hide()
 
     def _pause(self) -> None:
         self.pause.setEnabled(False)

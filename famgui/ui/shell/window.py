@@ -73,6 +73,7 @@ class MainWindow(QMainWindow):
         self.toasts, self.mishaps, self.menus = ToastView(self), Mishaps(session, self), Menus(self)
 
         session.toasted.connect(self.toasts.present)
+        session.corrected.connect(self.toasts.retire)
         session.place_wanted.connect(self.navigator.go)
         session.viewer_wanted.connect(self._view)
         session.back_wanted.connect(self._go_back)

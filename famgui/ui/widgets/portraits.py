@@ -1,7 +1,10 @@
 """Round portraits and rounded pictures."""
 
+import math
+from functools import lru_cache
+
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QBrush, QPainter, QPaintEvent, QPen, QPixmap, QTransform
+from PySide6.QtGui import QBrush, QColor, QPainter, QPaintEvent, QPen, QPixmap, QTransform
 from PySide6.QtWidgets import QAbstractButton
 
 from famgui.domain.people import Person
@@ -11,6 +14,7 @@ from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.text import person_tooltip
 
 SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+DASH_PERIOD = 4.6
 ABOVE_CENTRE = 0.3  # of a tall picture's excess, the share cut from the top: heads are seldom low
 
 
@@ -38,19 +42,33 @@ def paint_portrait(
     """Someone with a role has a ring of its colour, which is dashed while the role is a guess."""
     if person and person.role:
         width = min(3.0, max(1.5, area.width() / 36))
-        pen = QPen(role_colour(person.role), width, c=Qt.PenCapStyle.RoundCap)
-        if not person.role_confirmed:
-            pen.setDashPattern([2.2, 2.4])
-        painter.save()
-        painter.setRenderHints(SMOOTH)
-        painter.setPen(pen)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawEllipse(inset(area, width / 2))
-        painter.restore()
+        # Drawn at the size that it has on screen, which a zoomed view changes.
+        scale = painter.deviceTransform().m11()
+        side = max(1, round(area.width() * scale))
+        ring = _ring(
+            side, max(0.5, round(width * scale, 1)), role_colour(person.role).rgb(), person.role_confirmed
+        )
+        painter.drawPixmap(area, ring, QRectF(ring.rect()))
         area = inset(area, width * 2)
     paint_picture(painter, area, pixmap, area.width() / 2)
     if pixmap is None:
         icon("account", colours.border).paint(painter, inset(area, area.width() / 6).toRect())
+
+
+@lru_cache(maxsize=64)
+def _ring(side: int, width: float, colour: int, solid: bool) -> QPixmap:
+    """Kept, since dashes took longer to draw than all else on a page of friends."""
+    pen = QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap)
+    if not solid:
+        around = math.pi * (side - width) / width  # a dash pattern counts in widths of the pen
+        pen.setDashPattern([around / max(1, round(around / DASH_PERIOD)) / 2] * 2)
+    ring = QPixmap(side, side)
+    ring.fill(Qt.GlobalColor.transparent)
+    with QPainter(ring) as painter:
+        painter.setRenderHints(SMOOTH)
+        painter.setPen(pen)
+        painter.drawEllipse(inset(QRectF(ring.rect()), width / 2))
+    return ring
 
 
 def inset(area: QRectF, by: float) -> QRectF:

@@ -62,6 +62,13 @@ def test_what_followed_joins_the_toast_of_its_correction(window, settle):
     assert window.rect().contains(window.toasts.geometry())
 
 
+def test_a_toast_never_offers_to_undo_a_later_change(window, library, settle):
+    person = rename(window, settle, "Ann")
+    window.session.correct(partial(library.correct.hide, [person]), toast=False)
+    settle()
+    assert not window.toasts.isVisible()
+
+
 def test_a_refusal_is_a_plain_message(window, library, settle):
     window.session.correct(partial(library.correct.birth, next(iter(window.session.people)), "yesterday"))
     settle()
