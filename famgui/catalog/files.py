@@ -41,10 +41,6 @@ def known(db: Db) -> dict[str, Known]:
     return {os.fsdecode(row[0]): Known._make(row[1:]) for row in rows}
 
 
-def photo_at(db: Db, path: str) -> int | None:
-    return value(db, "SELECT photo FROM files WHERE path = ?", os.fsencode(path))
-
-
 def twin(db: Db, path: str, is_raw: bool) -> tuple[int, float | None] | None:
     """The photo and date of the other half of a RAW and JPEG pair: the file of the same stem."""
     stem = os.fsencode(path.rpartition(".")[0])

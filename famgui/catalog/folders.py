@@ -47,22 +47,25 @@ def note_scan(db: Db, folder: int, offline: bool, left_out: int, unreadable: Map
 
 def albums(db: Db) -> dict[str, str]:
     """Each directory that holds photos: its path, and the part of that from the album folder's name on."""
-    found = {}
+    following = "(SELECT min(directory) FROM files WHERE directory > {} AND photo)"
+    # Hops from directory to directory, where DISTINCT would visit every file.
+    hops = f"SELECT {following.format('zeroblob(0)')} UNION ALL SELECT {following.format('at')} FROM hop"
+    stored = column(db, f"WITH RECURSIVE hop (at) AS ({hops} WHERE at IS NOT NULL) SELECT at FROM hop")
+    directories, found = [os.fsdecode(each) for each in stored if each], {}
     for root in paths(db).values():
-        sql = "SELECT DISTINCT directory FROM files WHERE directory >= ? AND directory < ? AND photo"
-        for stored in column(db, sql, os.fsencode(root), range_under(root)[1]):
-            path = os.fsdecode(stored)
-            if (path + os.sep).startswith(str(root).rstrip(os.sep) + os.sep):
-                found[path] = path[len(str(root.parent)) :].lstrip(os.sep)
+        inside, cut = str(root).rstrip(os.sep) + os.sep, len(str(root.parent))
+        found |= {
+            path: path[cut:].lstrip(os.sep) for path in directories if (path + os.sep).startswith(inside)
+        }
     return found
 
 
 def problems(db: Db) -> list[Problem]:
     rows = db.execute(
         "SELECT path, problem, failed FROM files WHERE problem IS NOT NULL"
-        " UNION ALL SELECT path, reason, 1 FROM unreadable_folders ORDER BY 1"
+        " UNION ALL SELECT path, reason, 1 FROM unreadable_folders"
     )
-    return [Problem(to_path(path), reason, bool(skipped)) for path, reason, skipped in rows]
+    return [Problem(to_path(path), reason, bool(skipped)) for path, reason, skipped in sorted(rows)]
 
 
 def drop_if_vacated(db: Db, folder: int, successor: int) -> None:

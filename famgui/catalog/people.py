@@ -32,13 +32,18 @@ def names(db: Db) -> dict[int, str]:
 
 def _photo_counts(db: Db, only: Iterable[int] | None) -> dict[int, int]:
     scope, parameters = ("IS NOT NULL", ()) if only is None else (f"IN {LIST}", (listed(only),))
-    count = f"SELECT person, count(*) FROM (SELECT DISTINCT person, photo FROM {{}} person {scope}"
-    count += f" AND photo NOT IN {GONE}) GROUP BY person"
-    counts = dict(db.execute(count.format("placements WHERE"), parameters))
     unplaced = "NOT EXISTS (SELECT 1 FROM placements p WHERE p.person = m.person AND p.photo = m.photo)"
-    for person, more in db.execute(count.format(f"{MENTIONS} m WHERE {unplaced} AND"), parameters):
-        counts[person] = counts.get(person, 0) + more
-    return counts
+    rows = db.execute(
+        f"""SELECT person, sum(photos) AS total FROM (
+                SELECT person, photos FROM tallies WHERE person {scope}
+                UNION ALL SELECT person, -count(DISTINCT photo) FROM placements
+                    WHERE photo IN {GONE} AND +person {scope} GROUP BY +person
+                UNION ALL SELECT person, count(DISTINCT photo) FROM {MENTIONS} m
+                    WHERE person {scope} AND photo NOT IN {GONE} AND {unplaced} GROUP BY person)
+            GROUP BY person HAVING total""",
+        parameters * 3,
+    )
+    return dict(rows)
 
 
 def read(db: Db, only: Iterable[int] | None = None) -> list[Person]:
@@ -157,9 +162,5 @@ def drop_guessed_role(db: Db, person: int) -> None:
 
 def shown_names(db: Db) -> dict[int, str]:
     """Of the people who are in a photo and not hidden."""
-    name_of = names(db)
-    sql = f"""SELECT j.value FROM json_each(?) j WHERE j.value NOT IN {_HIDDEN} AND (
-        EXISTS (SELECT 1 FROM placements WHERE person = j.value AND photo NOT IN {GONE})
-        OR j.value IN (SELECT person FROM aliases a WHERE EXISTS (
-            SELECT 1 FROM tags t WHERE t.key = a.key AND photo NOT IN {GONE})))"""
-    return {person: name_of[person] for person in column(db, sql, listed(name_of))}
+    name_of, hidden = names(db), said.values(db, Fact.HIDDEN)
+    return {person: name_of[person] for person in _photo_counts(db, name_of.keys() - hidden.keys())}

@@ -1,7 +1,9 @@
 """Photos as they stand now, drawn from their files and from what the user said."""
 
 import json
+import os
 from collections.abc import Iterable
+from pathlib import Path
 
 from famgui.catalog import meta
 from famgui.catalog.sql import LIST, Db, listed, moment_of, to_path, value
@@ -90,3 +92,7 @@ def count(db: Db) -> int:
 def count_offline(db: Db, photos: Iterable[int]) -> int:
     sql = f"SELECT count(*) FROM photos o JOIN files f ON f.id = file WHERE offline AND o.id IN {LIST}"
     return value(db, sql, listed(photos))
+
+
+def at_path(db: Db, path: Path | str) -> int | None:
+    return value(db, "SELECT photo FROM files WHERE path = ?", os.fsencode(path))

@@ -5,7 +5,15 @@ from collections.abc import Callable
 
 APPLICATION_ID = 0x46414D47  # "FAMG"
 
-_FIRST_FORMAT = """
+_ONLY_FACE = """NOT EXISTS (
+    SELECT 1 FROM placements WHERE photo = {0}.photo AND person = {0}.person AND face != {0}.face)"""
+_TALLY_OLD = (
+    f"UPDATE tallies SET photos = photos - 1 WHERE person = old.person AND {_ONLY_FACE.format('old')}"
+)
+_TALLY_NEW = f"""INSERT INTO tallies SELECT new.person, 1 WHERE new.person AND {_ONLY_FACE.format("new")}
+    ON CONFLICT DO UPDATE SET photos = photos + 1"""
+
+_FIRST_FORMAT = f"""
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
 -- What is on disk. Paths are the file system's bytes, as not every path is valid text.
@@ -58,7 +66,13 @@ CREATE TABLE placements (
     face INTEGER PRIMARY KEY, photo INTEGER NOT NULL, person INTEGER, standing INTEGER NOT NULL,
     confidence REAL NOT NULL DEFAULT 0, reason INTEGER NOT NULL DEFAULT 0);
 CREATE INDEX placements_by_person ON placements (person, photo);
-CREATE INDEX placements_by_photo ON placements (photo);
+CREATE INDEX placements_by_photo ON placements (photo, person);
+-- Each person's number of photos, deleted ones included. Counting them takes too long to do for every view.
+CREATE TABLE tallies (person INTEGER PRIMARY KEY, photos INTEGER NOT NULL);
+CREATE TRIGGER tally_insert AFTER INSERT ON placements BEGIN {_TALLY_NEW}; END;
+CREATE TRIGGER tally_delete AFTER DELETE ON placements BEGIN {_TALLY_OLD}; END;
+CREATE TRIGGER tally_update AFTER UPDATE OF person ON placements WHEN old.person IS NOT new.person
+    BEGIN {_TALLY_OLD}; {_TALLY_NEW}; END;
 CREATE TABLE profiles (
     person INTEGER PRIMARY KEY, role TEXT, confidence REAL, reason TEXT, birth_year REAL, cover INTEGER);
 CREATE TABLE guessed_ties (kind TEXT, first, second, PRIMARY KEY (kind, first, second)) WITHOUT ROWID;

@@ -22,7 +22,7 @@ _VALUED_OPTIONS = ("--library", "--models")
 
 def _build(open_window: OpenWindow) -> typer.Typer:
     def window(
-        folders: Annotated[list[Path] | None, typer.Argument(metavar="[FOLDER]...")] = None,
+        folders: Annotated[list[Path] | None, typer.Argument(metavar="FOLDER")] = None,
         library: LibraryOption = None,
         models: ModelsOption = None,
     ) -> None:
@@ -34,7 +34,7 @@ def _build(open_window: OpenWindow) -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     commands = (window, transfer.index, *listing.COMMANDS, *correcting.COMMANDS, social.graph, social.predict)
     for command in (*commands, social.events, transfer.export, *upkeep.COMMANDS):

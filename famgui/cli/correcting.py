@@ -17,9 +17,7 @@ from famgui.i18n import _
 from famgui.library.library import Library
 
 NONE = "none"
-FacesArgument = Annotated[
-    list[int], Argument(metavar="FACE...", min=1, max=2**62, help="Ids from `famgui faces`.")
-]
+FacesArgument = Annotated[list[int], Argument(metavar="FACE", help="Ids from `famgui faces`.")]
 PhotoArgument = Annotated[Path, Argument(metavar="PHOTO", help="The path of a file in the library.")]
 OffOption = Annotated[bool, Option("--off", help="Do the opposite.")]
 
@@ -141,7 +139,7 @@ def tie(
 
 def date(
     when: Annotated[str, Argument(help="1985, 1985-06, 1985-06-30T14:00, none for unknown, or reset.")],
-    photos: Annotated[list[Path], Argument(metavar="PHOTO...")],
+    photos: Annotated[list[Path], Argument(metavar="PHOTO")],
     library: LibraryOption = None,
 ) -> None:
     """Fix the date of photos."""

@@ -31,13 +31,13 @@ MOST_LISTED = 50
 
 
 def index(
-    folders: Annotated[list[Path] | None, Argument(metavar="[FOLDER]...")] = None,
+    folders: Annotated[list[Path] | None, Argument(metavar="FOLDER")] = None,
     method: Annotated[Method, Option(help="famgui's own model, or the published one.")] = Method.JOINT,
     library: LibraryOption = None,
     models: ModelsOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Add the folders, scan all folders for changes, and print the family."""
+    """Add folders, scan for changes, and print the family."""
     with opened(library) as it:
         it.upkeep.add_folders(folders or [])
         if not it.browse.folders():

@@ -16,7 +16,7 @@ YesOption = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
 
 
 def backup(
-    destination: Annotated[Path | None, Argument(metavar="[DEST]", help="A new file, or a folder.")] = None,
+    destination: Annotated[Path | None, Argument(metavar="DEST", help="A new file, or a folder.")] = None,
     library: LibraryOption = None,
 ) -> None:
     """Save all that you said about people and photos in one small file."""

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff\u200b]")
 
@@ -21,6 +22,7 @@ def fold(text: str) -> str:
     return re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name_key(text)))
 
 
+@lru_cache(maxsize=2**15)  # every search goes through all album and event titles
 def searchable(text: str) -> str:
     """Folded words, each after a space, so that a match can be held to the start of a word."""
     return "".join(" " + word for word in re.findall(r"[^\s!-/:-@\[-`{-~]+", fold(text)))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from famgui.catalog import events, files, folders, meta, people, photos, placements, said, search
+from famgui.catalog import events, folders, meta, people, photos, placements, said, search
 from famgui.catalog.database import Catalog
 from famgui.catalog.placements import Standing
 from famgui.domain.errors import FamguiError, NobodyFound
@@ -97,7 +97,7 @@ class Browse:
 
     def photo_at(self, path: Path) -> int:
         with self._reading() as db:
-            found = files.photo_at(db, str(path.absolute())) or files.photo_at(db, str(path.resolve()))
+            found = photos.at_path(db, path.absolute()) or photos.at_path(db, path.resolve())
         if found is None:
             raise FamguiError(_("{path} is not a photo in the library.").format(path=path))
         return found

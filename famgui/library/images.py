@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from famgui.catalog import photos, placements
 from famgui.catalog.database import Catalog
-from famgui.domain.box import Box
 from famgui.domain.errors import UnreadableFile
+from famgui.domain.people import Face
 from famgui.i18n import _
 from famgui.library.renditions import portraits_in, thumbnails_in
 
@@ -44,29 +44,36 @@ class Images:
                 self._thumbnails.write(photo, data)
         return data
 
+    def close_up(self, face: int, side: int) -> bytes | None:
+        """A portrait of any size, straight from the original."""
+        from famgui.media import thumbnails
+
+        with suppress(UnreadableFile):
+            for found in self._faces(face):
+                pixels = self.picture(found.photo, round(side / max(found.box.width, found.box.height)))
+                return thumbnails.portrait(pixels, found.box, side)
+        return None
+
     def portrait(self, face: int) -> bytes | None:
         if (data := self._portraits.read(face)) is None:
-            with self._reading() as db:
-                found = placements.by_id(db, [face])
-            if not found:
-                return None
-            from famgui.media import thumbnails
+            from famgui.media.thumbnails import PORTRAIT_SIZE
 
-            photo, box = found[0].photo, found[0].box
-            try:
-                pixels = self.picture(photo, round(thumbnails.PORTRAIT_SIZE / max(box.width, box.height)))
-            except UnreadableFile:
-                return self._from_thumbnail(photo, box)
-            data = thumbnails.portrait(pixels, box)
+            if (data := self.close_up(face, PORTRAIT_SIZE)) is None:
+                return self._from_thumbnail(face)
             with suppress(OSError):
                 self._portraits.write(face, data)
         return data
 
-    def _from_thumbnail(self, photo: int, box: Box) -> bytes | None:
+    def _faces(self, face: int) -> list[Face]:
+        with self._reading() as db:
+            return placements.by_id(db, [face])
+
+    def _from_thumbnail(self, face: int) -> bytes | None:
         """For an offline photo. It is blurry, so it is not kept."""
         from famgui.media import pictures, thumbnails
 
-        if (small := self._thumbnails.read(photo)) is None:
-            return None
-        pixels = pictures.open_picture(small, "thumbnail.jpg").pixels(thumbnails.THUMBNAIL_SIZE)
-        return thumbnails.portrait(pixels, box)
+        for found in self._faces(face):
+            if small := self._thumbnails.read(found.photo):
+                pixels = pictures.open_picture(small, "thumbnail.jpg").pixels(thumbnails.THUMBNAIL_SIZE)
+                return thumbnails.portrait(pixels, found.box)
+        return None

@@ -1,6 +1,7 @@
 """The review queue, and the hints that make a correction quick."""
 
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from famgui.catalog import meta, people, placements, said
@@ -28,11 +29,14 @@ class Review:
         self._library = library
         self._reading = library.catalog.reading
 
-    def questions(self) -> list[Question]:
-        """Most useful first. One that has been answered is gone at once, before inference has run again."""
+    def questions(self, first: Sequence[Question] = ()) -> list[Question]:
+        """Those that are open, most useful first, after any of `first` that are.
+
+        An answered question is gone at once, before inference has run again.
+        """
         shown = {person.id: person for person in self._library.browse.people()}
         with self._reading() as db:
-            asked = people.questions(db)
+            asked = [*first, *people.questions(db)]
             faces = [question.face for question in asked if question.face is not None]
             undecided = set(placements.undecided(db, faces))
             denied = {row[:2] for row in said.rows(db, Fact.NOT_PERSON, faces)}

@@ -136,7 +136,7 @@ def test_every_other_command_runs(famgui, tmp_path):
         (("index",), 1, "no folders yet"),
         (("index", "nowhere"), 1, "not a folder"),
         (("name", "7", "Ann"), 1, "Nobody has"),
-        (("assign", "9" * 30, "Ann"), 2, "range"),
+        (("assign", "9" * 30, "Ann"), 1, "not in the library"),
         (("role", "1", "boss"), 2, "child, father"),
         (("photos", "2019 and (2020"), 1, "never closed.\n  2019 and (2020\n           ^\n"),
         (("poeple",), 2, "people"),

@@ -15,7 +15,7 @@ def trials(tmp_path, model_dir, portraits):
 
 
 def test_no_kill_loses_an_acknowledged_correction(trials):
-    assert any([trials.kill(activity) for activity in ("correcting", "correcting", *ACTIVITIES)])
+    assert sum(trials.kill(activity) for activity in ("correcting", "correcting", *ACTIVITIES)) > 0
 
 
 def test_a_disk_that_takes_no_more_gives_a_message_and_a_sound_library(trials):

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from famgui.domain.errors import Refused
+from famgui.domain.query import Shows
 from tests.support.corrections import correct_at_random
 from tests.support.libraries import write_photo
 from tests.support.scans import faces_at, index, names_at, rows_of
@@ -29,6 +30,8 @@ def test_undos_restore_the_library_and_redos_the_corrections(family, seed):
         if random.random() < 0.5:
             family.think()
     end = state_of(family)
+    for person in family.browse.people():
+        assert person.photos == len(family.browse.timeline(Shows(person.id)).ids)
     assert [family.history.undo() for _label in labels] == labels[::-1]
     assert family.history.undo() is None
     assert state_of(family) == start

@@ -65,7 +65,7 @@ class Intake:
             return
         if result.known and not contents.existing(db, [result.known[0]]):
             return  # erased since; the next scan reads the file again
-        former = files.photo_at(db, path)
+        former = photos.at_path(db, path)
         file = files.note(
             db, entry(job.folder, job.found, result.on_other_drive), "; ".join(result.warnings) or None
         )
