@@ -36,8 +36,7 @@ class _Queue(NamedTuple):
 
 
 def _read(library: Library, first: Sequence[Question], skipped: Set[Hashable]) -> _Queue:
-    asked = {identity(question): question for question in library.review.questions()}
-    questions = {identity(question): question for question in first if identity(question) in asked} | asked
+    questions = {identity(question): question for question in library.review.questions(first)}
     cards = (read_card(library.browse, question) for key, question in questions.items() if key not in skipped)
     return _Queue(set(questions), next(filter(None, cards), None))
 
