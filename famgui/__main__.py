@@ -1,15 +1,17 @@
 """The `famgui` command: the window, unless a command is named."""
 
-import multiprocessing
-import os
 import sys
 from pathlib import Path
 
+from famgui.library.processes import tune
+
 
 def main() -> None:
-    multiprocessing.freeze_support()
-    # Inference works on small matrices, and every core has a worker already.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if getattr(sys, "frozen", False):
+        from multiprocessing import freeze_support
+
+        freeze_support()
+    tune()
     # Imported here because every worker process imports this module.
     from famgui.cli.app import run
 

@@ -184,3 +184,15 @@ def guesses_in(db: Db, photos: Iterable[int]) -> dict[int, int]:
 
 def count(db: Db) -> int:
     return value(db, f"SELECT count(*) FROM placements WHERE photo NOT IN {GONE}")
+
+
+def accept_sure(db: Db, person: int, least_confidence: float) -> None:
+    """As giving verdicts and obeying them would, but quicker: there may be tens of thousands."""
+    sure = "person = ? AND NOT standing AND confidence >= ?"
+    db.execute(
+        f"INSERT INTO verdicts SELECT face, 'accepted', person FROM placements WHERE {sure} ORDER BY face",
+        (person, least_confidence),
+    )
+    db.execute(
+        f"UPDATE placements SET standing = {Standing.CONFIRMED} WHERE {sure}", (person, least_confidence)
+    )

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from famgui.domain.reports import Failed, Report
 from famgui.i18n import _
+from famgui.library.processes import start_as_child
 
 STOP_SECONDS = 3
 
@@ -23,6 +24,7 @@ class Request(Enum):
 
 
 def _serve(connection: Connection, library: Path, models: Path | str | None, scan: bool) -> None:
+    start_as_child()
     from famgui.library.engine import serve
 
     serve(connection, library, models, scan)

@@ -1,7 +1,6 @@
 """The background process: scans, infers, watches the folders and makes backups, as the window asks."""
 
 import os
-import signal
 import threading
 import time
 import traceback
@@ -15,7 +14,6 @@ from famgui.domain.reports import Changed, Failed, ModelsMissing, Paused, Report
 from famgui.i18n import _
 from famgui.library.background import Request
 from famgui.library.library import Library
-from famgui.library.scan.pool import end_with_parent
 from famgui.library.scan.scan import Scan
 from famgui.media.watch import FolderWatcher
 
@@ -25,8 +23,6 @@ NICENESS = 5
 
 
 def serve(connection: Connection, folder: Path, models: Path | str | None, scan: bool) -> None:
-    end_with_parent()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the window decides when to stop
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     with suppress(EOFError, BrokenPipeError), Library(folder) as library:

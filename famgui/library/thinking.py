@@ -16,6 +16,7 @@ from famgui.catalog.sql import Db
 from famgui.domain.evidence import NOBODY, Constraints, FaceTable, Guesses
 from famgui.domain.people import Method, ModelKind
 from famgui.domain.reports import Followed
+from famgui.domain.roles import GENERATION
 from famgui.i18n import _, ngettext
 from famgui.inference import joint, teaching
 from famgui.inference.paper.limit import MAX_FACES, check_size
@@ -188,9 +189,13 @@ def _consequences(db: Db, now: _Snapshot, found: Guesses) -> tuple[str, ...]:
         person: guess.role
         for person, guess in found.people.items()
         if guess.role and person not in now.said.roles and person in now.previous.people
-        if guess.role is not now.previous.people[person].role
+        if guess.role in GENERATION and guess.role is not now.previous.people[person].role
     }
-    shown = {who.id: who.label for who in people.read(db, {*gained, *lost, *recast}) if not who.hidden}
+    # What happened to a nameless acquaintance is news only if the correction was about them.
+    concerned = {*before[now.rows([row.face for row in now.pending])].tolist(), *recast}
+    concerned.update(row.former for row in now.pending if row.former)
+    affected = people.read(db, {*gained, *lost, *recast})
+    shown = {who.id: who.label for who in affected if not who.hidden and (who.name or who.id in concerned)}
     lines = []
     for person, count in gained.most_common():
         text = ngettext("{count} more photo of {name}", "{count} more photos of {name}", count)

@@ -63,7 +63,7 @@ def anchor(db: Db, person: int) -> None:
 
 
 def vouch(db: Db, person: int) -> None:
-    rule(db, placements.guessed_as(db, person, SURE), Verdict.ACCEPTED, person)
+    placements.accept_sure(db, person, SURE)
     anchor(db, person)
 
 

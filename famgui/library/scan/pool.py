@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, wait
 from functools import cache
@@ -14,6 +13,7 @@ from pebble import ProcessExpired, ProcessPool
 
 from famgui.domain.errors import FamguiError
 from famgui.i18n import _
+from famgui.library.processes import start_as_child
 
 if TYPE_CHECKING:
     from famgui.library.scan.jobs import Job, Result
@@ -28,22 +28,6 @@ PULSE_SECONDS = 0.2
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def end_with_parent() -> None:
-    """Also when it is killed."""
-
-    def follow() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=follow, daemon=True).start()
-
-
-def _start() -> None:
-    end_with_parent()
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
 
 @cache
@@ -64,7 +48,9 @@ class Pool:
     def __init__(self, library: Path, models: Path | None, jobs: int) -> None:
         self._arguments = library, models
         self._size = max(1, min(cores(), MOST_WORKERS, jobs))
-        self._pool = ProcessPool(self._size, initializer=_start, context=multiprocessing.get_context("spawn"))
+        self._pool = ProcessPool(
+            self._size, initializer=start_as_child, context=multiprocessing.get_context("spawn")
+        )
 
     def results(self, jobs: Iterable["Job"]) -> Iterator[list[tuple["Job", "Result"]]]:
         """What has finished, in the order of the jobs, several times a second. So a list may be empty."""

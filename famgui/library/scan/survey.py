@@ -105,4 +105,6 @@ def survey(catalog: Catalog) -> Survey:
 
 def _out_of_reach(path: str, listing: Listing) -> bool:
     """A folder with no photos at all is taken for a drive that is not mounted."""
-    return not listing.files or any(path.startswith(folder + os.sep) for folder in listing.unreadable)
+    return not listing.files or any(
+        (path + os.sep).startswith(folder + os.sep) for folder in listing.unreadable
+    )
