@@ -11,7 +11,9 @@ from famgui.ui.session import Session
 from famgui.ui.tile_size import SIDES
 from famgui.ui.widgets.buttons import button, tool_button
 from famgui.ui.widgets.empty import EmptyState
-from famgui.ui.widgets.text import label, number
+from famgui.ui.widgets.text import label, literal, number, tooltip
+
+ROOM_FOR_WORDS = 860  # over a narrower grid, a selection's buttons are icons alone
 
 
 class GridOrEmpty(QStackedWidget):
@@ -69,6 +71,8 @@ class SelectionBar(QWidget):
         made = button(
             text, (lambda: self._session.actions.do(act)) if isinstance(act, str) else act, None, icon_name
         )
+        made.setAccessibleName(text)
+        made.setToolTip(tooltip(text))
         self._conditions[made] = when
         self._row.insertWidget(len(self._conditions), made)
 
@@ -77,6 +81,7 @@ class SelectionBar(QWidget):
         self._count.setText(_("{count} selected").format(count=number(count)) + "  ")
         for part, when in self._conditions.items():
             part.setVisible(when(count))
+            part.setText(literal(part.accessibleName()) if self._grid.width() >= ROOM_FOR_WORDS else "")
         self.setVisible(count > 0)
 
     def _show_menu(self) -> None:

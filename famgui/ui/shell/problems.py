@@ -16,7 +16,7 @@ MOST_LISTED = 2000  # Copy gives them all
 
 class ProblemsDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(session, parent, _("Skipped files"), _("Close"), 760)
+        super().__init__(session, parent, _("Skipped files"), _("Close"), 860)
         self._problems: Sequence[Problem] = ()
         self.cancel_button.hide()
         self.add_aside(_("Copy the list"), self._copy)
@@ -24,7 +24,7 @@ class ProblemsDialog(Dialog):
         self.table.setRootIsDecorated(False)
         self.table.setAccessibleName(_("Skipped files"))
         self.table.setHeaderLabels([_("File"), _("Folder"), _("Why")])
-        self.table.header().setDefaultSectionSize(170)
+        self.table.header().setDefaultSectionSize(160)
         self.table.header().setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
         self.table.setMinimumHeight(300)
         self.body.addWidget(self.table)
