@@ -1,14 +1,25 @@
 """Simulated libraries in which it is known who was with whom."""
 
+import shutil
 from collections import defaultdict
 
 import numpy as np
+import pytest
 
 from famgui.domain.roles import Role
+from famgui.library.library import Library
 from tests.benchmarks.simulate import World
 from tests.support.libraries import OCCASIONS, make_library
 
 BIRTHS = {"Dad": 1975, "Mum": 1977, "Mia": 2005, "Tom": 2008, "Gran": 1950, "Coach": 1985, "Pal": 2008}
+ROLES = {
+    "Dad": Role.FATHER,
+    "Mum": Role.MOTHER,
+    "Mia": Role.CHILD,
+    "Tom": Role.CHILD,
+    "Gran": Role.GRANDMOTHER,
+}
+ROLES |= {"Coach": Role.FRIEND, "Pal": Role.FRIEND}
 MALE = {"Dad", "Tom", "Coach", "Pal"}
 BIRTHDAY, CHRISTMAS, HIKING = (OCCASIONS.index(title) for title in ("Birthday", "Christmas", "Hiking"))
 
@@ -43,6 +54,8 @@ def family_library(folder):
     library.ids = {
         name: library.correct.assign_name(faces[who.id], name).person for name, who in cast.items()
     }
+    for name, role in ROLES.items():
+        library.correct.role([library.ids[name]], role)
     library.thinker.settle()
     return library
 
@@ -84,3 +97,19 @@ def _faces_of_each(library):
     for face, person in library.truth.items():
         faces[person].append(face)
     return faces
+
+
+@pytest.fixture(scope="session")
+def first_family(tmp_path_factory):
+    with family_library(tmp_path_factory.mktemp("family")) as library:
+        return library.folder, library.ids
+
+
+@pytest.fixture
+def library(first_family, tmp_path):
+    """A test's own copy of `family_library`."""
+    folder, ids = first_family
+    shutil.copytree(folder, tmp_path / "library")
+    with Library(tmp_path / "library") as library:
+        library.ids = ids
+        yield library

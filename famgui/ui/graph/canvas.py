@@ -33,7 +33,7 @@ _ARROWS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -1j, Qt.Key.
 
 
 class _Arrivals(QWidget):
-    """Is told of portraits in the canvas's place. They come a few at a time, and each repaint draws them all."""
+    """Hears of portraits for the canvas: they come a few at a time, and each repaint draws them all."""
 
     def __init__(self, canvas: QWidget) -> None:
         super().__init__(canvas)

@@ -129,7 +129,9 @@ class GraphPage(Page):
                 id_: place for id_, place in self._places.items() if place != placed.get(id_)
             }
             self._read = reading
-            self._remember(reading.places | dragged_meanwhile)
+            # Someone who left keeps their place for an undo, until a newcomer may have taken it.
+            vacant = placed if reading.places.keys() <= placed.keys() else {}
+            self._remember(vacant | reading.places | dragged_meanwhile)
             self.controls.describe(reading.graph)
             self._check(self._checked if reading.graph.people.keys() >= set(self._checked) else ())
 
