@@ -1,11 +1,13 @@
 """Photos by their pixels, the faces in them, and the names that their files state."""
 
+import os
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
 from famgui.catalog import people
-from famgui.catalog.sql import LIST, Db, column, listed, to_path, value
+from famgui.catalog.placements import STANDS
+from famgui.catalog.sql import LIST, Db, column, listed, value
 from famgui.domain.box import ORIENTATION_OF_TURNS, Box
 from famgui.domain.people import ModelKind
 from famgui.domain.text import name_key
@@ -33,8 +35,9 @@ class StoredFace(NamedTuple):
     spoken_of: bool  # by the user or in a file
 
 
+PLAINLY = 0.9  # confidence
 _CONTENT = ", ".join(Content._fields)
-SPOKEN_OF = """(drawn OR EXISTS (SELECT 1 FROM verdicts WHERE face = f.id)
+_SPOKEN_OF = """(drawn OR EXISTS (SELECT 1 FROM verdicts WHERE face = f.id)
     OR EXISTS (SELECT 1 FROM tags WHERE face = f.id)
     OR EXISTS (SELECT 1 FROM facts WHERE kind = 'not person' AND subject = +f.id))"""
 
@@ -82,13 +85,13 @@ def undescribed(db: Db, kind: ModelKind) -> list[tuple[int, str, int]]:
         " WHERE (models IS NULL OR models < ?1 OR models > ?1) AND NOT offline AND NOT failed",
         (kind,),
     )
-    return [(photo, str(to_path(path)), turns) for photo, path, turns in rows]
+    return [(photo, os.fsdecode(path), turns) for photo, path, turns in rows]
 
 
-def faces(db: Db, photo: int) -> list[StoredFace]:
-    rows = db.execute(
-        f"SELECT id, x, y, width, height, state, {SPOKEN_OF} FROM faces f WHERE photo = ?", (photo,)
-    )
+def faces(db: Db, photo: int, undrawn: bool = False) -> list[StoredFace]:
+    """`undrawn` adds the boxes whose drawing was undone."""
+    sql = f"SELECT id, x, y, width, height, state, {_SPOKEN_OF} FROM faces f WHERE photo = ? AND (? OR {STANDS})"
+    rows = db.execute(sql, (photo, undrawn))
     return [StoredFace(face, Box(*box), state, bool(spoken)) for face, *box, state, spoken in rows]
 
 
@@ -125,8 +128,9 @@ def replace_tags(db: Db, photo: int, file: int, tags: Iterable[tuple[str, int | 
 
 
 def _nameless_owner(db: Db, face: int | None) -> int | None:
-    """Someone whom the user has pinned to that face but not named takes the name from the file."""
-    person = value(db, "SELECT person FROM verdicts WHERE face = ?", face)
+    """Someone who plainly is that face and has no name takes the name from the file, and keeps their id."""
+    sql = "SELECT person FROM placements WHERE face = ? AND (standing OR confidence >= ?)"
+    person = value(db, sql, face, PLAINLY)
     return None if person is None or person in people.names(db) else person
 
 

@@ -144,9 +144,11 @@ class Catalog:
 
     def migrate(self) -> None:
         """Creates the catalogue, or brings it to today's format."""
-        with self.exclusive(), closing(connect(self.path, "rwc")) as db:
-            db.execute("PRAGMA journal_mode = WAL")
-            schema.migrate(db)
+        with self.exclusive():
+            self.path.touch(mode=0o600)
+            with closing(connect(self.path, "rw")) as db:
+                db.execute("PRAGMA journal_mode = WAL")
+                schema.migrate(db)
 
     def scrub(self) -> None:
         """Leaves no trace of deleted rows in the file or its log."""

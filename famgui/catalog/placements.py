@@ -17,14 +17,15 @@ class Standing(IntEnum):
 
 NO_FACE = 0  # in `pending`: something was said that is about no face in particular
 
+# A drawn face stands as long as the fact that it was drawn does.
+STANDS = "(NOT drawn OR EXISTS (SELECT 1 FROM facts WHERE kind = 'drawn' AND subject = +f.id))"
 _DENIED = "EXISTS (SELECT 1 FROM facts WHERE kind = 'not person' AND subject = {} AND object = {})"
 _RULINGS = f"""
     SELECT f.id AS face, f.photo, verdict, iif(verdict IS NOT NULL, v.person, (
         SELECT a.person FROM tags t JOIN aliases a USING (key)
-        WHERE t.face = f.id AND NOT {_DENIED.format("f.id", "a.person")} ORDER BY t.id DESC)) AS person
+        WHERE t.face = f.id AND NOT {_DENIED.format("+f.id", "+a.person")} ORDER BY t.id DESC)) AS person
     FROM faces f LEFT JOIN verdicts v ON v.face = f.id
-    WHERE state = 'here'
-        AND (NOT drawn OR EXISTS (SELECT 1 FROM facts WHERE kind = 'drawn' AND subject = f.id))"""
+    WHERE state = 'here' AND {STANDS}"""
 IS_FACE = f"standing != {Standing.NOT_A_FACE} AND (standing OR reason != {FaceReason.LIKE_NOT_A_FACE})"
 
 

@@ -121,7 +121,7 @@ class _Ids:
         photo, box = self.photo(their_photo), Box(*sides)
         known = [
             other
-            for other in contents.faces(self.db, photo)
+            for other in contents.faces(self.db, photo, undrawn=bool(drawn))
             if (self.same_library and other.id == face) or other.box.overlap(box) >= SAME_FACE
         ]
         if known:

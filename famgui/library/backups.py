@@ -1,7 +1,9 @@
 """The backups folder: making backups, and choosing which to keep."""
 
+import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +14,7 @@ from famgui.domain.errors import Refused
 from famgui.i18n import _
 
 SUFFIX = ".famgui"
+_PARTIAL, ABANDONED_SECONDS = ".partial-", 600  # a backup that a crash cut short
 # Kept: the newest of each of that many periods, which are told by that many letters of the file's name.
 _ROLLING = ((5, None), (7, len("2027-01-31")), (12, len("2027-01")))
 
@@ -29,7 +32,7 @@ def _new_path(folder: Path, kind: str) -> Path:
 def _whole_or_not(target: Path) -> Iterator[Path]:
     with plain_errors(target.parent):
         target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".partial-", dir=target.parent) as scratch:
+        with TemporaryDirectory(prefix=_PARTIAL, dir=target.parent) as scratch:
             partial = Path(scratch) / target.name
             yield partial
             partial.chmod(0o600)
@@ -64,6 +67,10 @@ def roll(catalog: Catalog) -> None:
         kept.update(list(newest.values())[-count:])
     for path in set(automatic) - kept:
         path.unlink(missing_ok=True)
+    for scratch in (catalog.folder / "backups").glob(f"{_PARTIAL}*"):
+        with suppress(OSError):
+            if time.time() - scratch.stat().st_mtime > ABANDONED_SECONDS:
+                shutil.rmtree(scratch)
 
 
 def before_migration(catalog: Catalog, version: int) -> None:

@@ -120,6 +120,8 @@ class _Engine:
             if (report := next(self._scan, None)) is None:
                 self._scan = None
             elif not isinstance(report, Changed):
+                # A failed download is told once, and tried again only when the user asks.
+                self._may_download &= not isinstance(report, ModelsMissing)
                 self._connection.send(report)
         self._announce_changes()
         if time.monotonic() > self._next_backup:
@@ -132,7 +134,6 @@ class _Engine:
             self._watcher.watch(folders)
             self._watched = folders
         self._scan = Scan(self._library, self._models, watched=True, may_download=self._may_download).run()
-        self._may_download = False
 
     def _announce_changes(self) -> None:
         """Those of a command that shares the library too."""

@@ -20,7 +20,8 @@ def open_catalog(folder: Path) -> tuple[Catalog, str | None]:
             return catalog, None
     with plain_errors(folder):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        folder.chmod(0o700)
+        if not any(folder.iterdir()):  # a folder that has other uses keeps its permissions
+            folder.chmod(0o700)
         with catalog.exclusive():
             return catalog, _prepare(catalog)
 

@@ -1,6 +1,5 @@
 """The cache of thumbnails and portraits. All of it can be made again from the originals."""
 
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,10 +9,10 @@ END_OF_JPEG = b"\xff\xd9"
 
 class Renditions:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
 
     def _path(self, key: int) -> Path:
-        return self._folder / str(key // FILES_A_FOLDER) / f"{key}.jpg"
+        return self.folder / str(key // FILES_A_FOLDER) / f"{key}.jpg"
 
     def read(self, key: int) -> bytes | None:
         """A file that a crash cut short, or that is still being written, counts as missing."""
@@ -24,7 +23,8 @@ class Renditions:
         return data if data.endswith(END_OF_JPEG) else None
 
     def write(self, key: int, data: bytes) -> None:
-        self._path(key).parent.mkdir(parents=True, exist_ok=True)
+        for folder in (self.folder, self._path(key).parent):
+            folder.mkdir(mode=0o700, exist_ok=True)
         self._path(key).write_bytes(data)
 
     def erase(self, keys: Iterable[int]) -> None:
@@ -32,7 +32,8 @@ class Renditions:
             self._path(key).unlink(missing_ok=True)
 
     def clear(self) -> None:
-        shutil.rmtree(self._folder, ignore_errors=True)
+        for path in self.folder.glob("[0-9]*/[0-9]*.jpg"):
+            path.unlink()
 
 
 def thumbnails_in(library: Path) -> Renditions:

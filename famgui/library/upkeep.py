@@ -31,8 +31,6 @@ class Upkeep:
             for path in resolved:
                 if path not in known and not path.is_dir():
                     raise Refused(_("{path} is not a folder.").format(path=path))
-                if path.is_relative_to(self._catalog.folder):
-                    raise Refused(_("{path} is famgui’s own library. Keep the two apart.").format(path=path))
                 folders.add(db, path)
             if known != set(folders.paths(db).values()):
                 meta.bump(db, meta.Key.SAID)

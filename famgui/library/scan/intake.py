@@ -152,6 +152,8 @@ class Intake:
             contents.set_models(db, photo, None)
         else:
             contents.set_state(db, [face.id], FaceState.LOST)
+        if not face.spoken_of:
+            descriptions.erase(db, face.id)
         self._portraits.erase([face.id])
         self._faces.add(face.id)
 

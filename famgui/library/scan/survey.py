@@ -9,6 +9,7 @@ from famgui.catalog import files, folders
 from famgui.catalog.database import Catalog
 from famgui.catalog.files import Entry, Known
 from famgui.catalog.photos import settle
+from famgui.library.renditions import portraits_in, thumbnails_in
 from famgui.media.walk import FoundFile, Listing, walk
 
 
@@ -47,7 +48,8 @@ def survey(catalog: Catalog) -> Survey:
         albums, unseen = folders.paths(db), files.known(db)
     listings = {album: walk(root) for album, root in albums.items()}
     found = Survey(left_out=sum(listing.left_out for listing in listings.values()))
-    own, device = str(catalog.folder) + os.sep, cache(_device)
+    own = tuple(f"{kept(catalog.folder).folder}{os.sep}" for kept in (thumbnails_in, portraits_in))
+    device = cache(_device)
     had_files = {row.folder for row in unseen.values()}
     new, back = [], []
     for album, listing in listings.items():
