@@ -4,17 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QAction, QIcon
+from PySide6.QtGui import QAction, QIcon, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from famgui.domain.errors import FamguiError, NameTaken
 from famgui.domain.photos import Folder
 from famgui.domain.roles import Role
 from famgui.i18n import _
 from famgui.ui.editing import erasing, faces, people, photos
 from famgui.ui.editing.command import Command, Target
 from famgui.ui.editing.dialog import short_name
-from famgui.ui.editing.naming import NameDialog
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import role_colour
@@ -41,6 +39,19 @@ def _role_icon(role: Role | None, target: Target) -> QIcon:
     return icon("check-circle" if held else "circle-outline", role_colour(role))
 
 
+class _ContextMenu(QMenu):
+    """Obeys the keys that it lists, where Qt would take a letter for the start of an item's text."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        pressed = QKeySequence(event.keyCombination())
+        for entry in self.findChildren(QAction):
+            if pressed in entry.shortcuts():
+                self.close()
+                entry.trigger()
+                return
+        super().keyPressEvent(event)
+
+
 class Actions(QObject):
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
@@ -58,22 +69,6 @@ class Actions(QObject):
 
     def rename(self, person: int) -> None:
         self.do("name", Selection(people=(person,)))
-
-    def set_birth(self, person: int) -> None:
-        self.do("birth", Selection(people=(person,)))
-
-    def name(self, person: int, text: str) -> None:
-        """For a name typed in place. One that is taken brings up the offer to merge."""
-
-        def refused(error: FamguiError) -> None:
-            if isinstance(error, NameTaken) and (named := self._session.people.get(person)):
-                dialog = NameDialog(self._session, self._window, named, text)
-                dialog.refuse(error)
-                dialog.open()
-            else:
-                self._session.toast(str(error), error=True)
-
-        self._session.correct(partial(self._session.library.correct.name, person, text), failed=refused)
 
     def drop_on_person(self, selection: Selection, person: int) -> None:
         target = self._target(selection)
@@ -97,13 +92,13 @@ class Actions(QObject):
         return made
 
     def role_menu(self, people_ids: Sequence[int]) -> QMenu:
-        menu = QMenu(self._window)
+        menu = _ContextMenu(self._window)
         menu.aboutToHide.connect(menu.deleteLater)
         self._fill_roles(menu, self._target(Selection(people=tuple(people_ids))))
         return menu
 
     def context_menu(self, selection: Selection) -> QMenu:
-        menu, target = QMenu(self._window), self._target(selection)
+        menu, target = _ContextMenu(self._window), self._target(selection)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if selection.faces and target.people and selection.people:
             self._fill_for_label(menu, target)

@@ -1,5 +1,6 @@
 """Corrections to single faces."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 
@@ -92,7 +93,7 @@ IDENTITY = (
         lambda target: target.correct_faces(target.library.correct.reject),
         _any_face(lambda face: face.person),
         "close",
-        "Del; Backspace",
+        "Backspace; Del" if sys.platform == "darwin" else "Del",
         _about_owner(_("Not {name}")),
     ),
     Command(

@@ -24,7 +24,7 @@ def follow_merge(session: Session, leaving: Sequence[int], into: int) -> Callabl
 
 
 class NameDialog(Dialog):
-    def __init__(self, session: Session, parent: QWidget, person: Person, text: str | None = None) -> None:
+    def __init__(self, session: Session, parent: QWidget, person: Person) -> None:
         super().__init__(session, parent, "", _("Save"))
         self._person = person
         self._namesake: int | None = None
@@ -32,7 +32,7 @@ class NameDialog(Dialog):
         self.say(title, photo_count(person.photos))
         self.picture(person.cover)
 
-        self.field = QLineEdit(text or person.name or "", placeholderText=_("Name"))
+        self.field = QLineEdit(person.name or "", placeholderText=_("Name"))
         self.field.setAccessibleName(_("Name"))
         self.field.selectAll()
         names = [other.name for other in session.people.values() if other.name and other.id != person.id]

@@ -63,7 +63,7 @@ class ExportDialog(Dialog):
         self._run: _Run | None = None
         self._preview: ExportPreview | None = None
         self.report: ExportReport | None = None
-        self.options = Options(session.settings)
+        self.options = Options(session.settings, title)
         self.guesses = label(wrap=True)
         self.accept_guesses = button(_("Accept Guesses"), self._accept_guesses)
         self._banner = QFrame()

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from famgui.domain.errors import Refused
 from famgui.domain.exports import ExportFormat, Layout
 from famgui.i18n import _
+from famgui.library.export.destination import safe_name
 from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.text import label
 
@@ -43,13 +44,13 @@ UNDER_RADIO = 26  # lines a note up with its radio button's text
 
 
 class Options(QWidget):
-    """Starts as it was left at the last export."""
+    """Starts as it was left, but in a folder named for what is exported, so that two albums do not mix."""
 
     changed = Signal()
 
-    def __init__(self, settings: QSettings) -> None:
+    def __init__(self, settings: QSettings, title: str) -> None:
         super().__init__()
-        self._settings = settings
+        self._settings, self._name = settings, safe_name(title or _("Exported photos"))
         self.formats = {each: QRadioButton(name) for each, (name, _note) in FORMATS.items()}
         self._group = QButtonGroup(self)
         column = QVBoxLayout(self)
@@ -68,9 +69,8 @@ class Options(QWidget):
         for layout, name in LAYOUTS.items():
             self.layouts.addItem(name, layout.value)
         self.layouts.setCurrentIndex(max(0, self.layouts.findData(settings.value("export/layout"))))
-        self.folder = QLineEdit(
-            str(settings.value("export/folder", str(user_documents_path() / _("famgui export"))))
-        )
+        self._parent_folder = Path(str(settings.value("export/folder", str(user_documents_path()))))
+        self.folder = QLineEdit(str(self._parent_folder / self._name))
         grid = QGridLayout()
         grid.setContentsMargins(0, 8, 0, 0)
         grid.setSpacing(8)
@@ -103,16 +103,16 @@ class Options(QWidget):
     def remember(self) -> None:
         self._settings.setValue("export/format", self.format.value)
         self._settings.setValue("export/layout", self.folder_layout.value)
-        self._settings.setValue("export/folder", str(self.destination()))
+        self._settings.setValue("export/folder", str(self.destination().parent))
 
     def _adjust(self) -> None:
         self.layouts.setEnabled(self.formats[ExportFormat.COPIES].isChecked())
         self.changed.emit()
 
     def _browse(self) -> None:
-        chooser = QFileDialog(self, _("Save in"), self.folder.text())
+        chooser = QFileDialog(self, _("Save in"), str(self._parent_folder))
         chooser.setFileMode(QFileDialog.FileMode.Directory)
         chooser.setOption(QFileDialog.Option.ShowDirsOnly)
-        chooser.fileSelected.connect(lambda folder: self.folder.setText(str(Path(folder))))
+        chooser.fileSelected.connect(lambda folder: self.folder.setText(str(Path(folder, self._name))))
         chooser.finished.connect(chooser.deleteLater)
         chooser.open()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QFrame, QHBoxLayout, QSizePolicy, QStackedWidget, QVBoxLayout
 
 from famgui.domain.people import Face
@@ -28,16 +28,30 @@ class _LargeFace(QAbstractButton):
         super().__init__()
         self._session = session
         self.face: int | None = None
+        self._sharp: QPixmap | None = None
         self.setAccessibleName(_("Show the whole photo"))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(SMALL_FACE, SMALL_FACE)
 
+    def present(self, face: int | None) -> None:
+        """The stored portrait shows at once, until a sharper one is cut from the original."""
+        if face != self.face:
+            self.face, self._sharp = face, None
+            self.update()
+            images, side = self._session.library.images, round(LARGEST_FACE * self.devicePixelRatioF())
+            self._session.read(self, lambda: images.close_up(face or 0, side), self._sharpen, slow=True)
+
+    def _sharpen(self, jpeg: bytes | None) -> None:
+        self._sharp = QPixmap.fromImage(QImage.fromData(jpeg)) if jpeg else None
+        self.update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
+        pixmap = self._sharp or self._session.portraits.get(self.face, self, LARGEST_FACE)
         side = min(self.width(), self.height(), LARGEST_FACE)
         area = QRectF((self.width() - side) // 2, (self.height() - side) // 2, side, side)
         with QPainter(self) as painter:
-            paint_picture(painter, area, self._session.portraits.get(self.face, self, LARGEST_FACE), 16)
+            paint_picture(painter, area, pixmap, 16)
 
 
 class _Context(Stage):
@@ -105,8 +119,8 @@ class Panel(QFrame):
     def _enlarge(self, index: int, _checked: bool = False) -> None:
         face = self._subject.faces[index] if self._subject.faces else None
         photo, person = self._photos.get(face.photo) if face else None, self._subject.person
-        self.large.face, self.context.face = face.id if face else None, face
-        self.large.update()
+        self.large.present(face.id if face else None)
+        self.context.face = face
         self.context.present(photo, ())
         facts = [role_text(person), photo_count(person.photos)] if person else []
         if photo and photo.taken:

@@ -157,7 +157,9 @@ class Easel(Stage):
         if not self._dragged:
             placed = self._at(event.position())
             self.choose(placed.label.face.id if placed else None)
-            self.correct_current()
+            # A click on the face itself only selects it, as it may be the first half of a double click.
+            if placed and self.area_of(placed).contains(event.position()):
+                self.correct_current()
         elif self.sketch and _is_deliberate(self.framing.rect_of(self.sketch)):
             self.drawn.emit(self.sketch)
         else:

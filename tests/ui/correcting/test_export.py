@@ -41,10 +41,10 @@ def test_a_selection_is_copied_and_a_missing_file_is_reported(user, tmp_path, op
 
 def test_guesses_are_counted_and_go_out_only_once_accepted(user, tmp_path):
     person = user.people[0]
-    user.prepare(user.library.correct.name, person.id, "Ann")
+    user.prepare(user.library.correct.name, person.id, "Ann/Jo")
     user.session.open_person(person.id)
     user.settle()
-    dialog = _begin(user, tmp_path, ExportFormat.CSV)
+    dialog = _begin(user, tmp_path / "first", ExportFormat.CSV)
     assert "1 guessed role" in dialog.guesses.text()
     user.push("Export")
     assert person.role.value not in dialog.report.destination.read_text(encoding="utf-8-sig").lower()
@@ -52,7 +52,7 @@ def test_guesses_are_counted_and_go_out_only_once_accepted(user, tmp_path):
 
     user.press("Ctrl+E")
     dialog = user.dialog
-    assert (dialog.options.format, dialog.options.destination()) == (ExportFormat.CSV, tmp_path)
+    assert (dialog.options.format, dialog.options.destination()) == (ExportFormat.CSV, tmp_path / "Ann_Jo")
     user.push("Accept Guesses")
     assert not dialog.guesses.isVisible()
     user.push("Export")

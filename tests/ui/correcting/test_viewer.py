@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from famgui.domain.box import Box
@@ -68,10 +69,15 @@ def test_clicking_a_label_corrects_that_face(user, viewer):
     user.press("Return")
     user.choose(QApplication.activePopupWidget(), "Role", "Friend")
     assert user.browse.person(person.id).role is Role.FRIEND
-    user.press("Del")
+    user.press("Return")
+    QTest.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_Delete)
+    user.settle()
+    assert QApplication.activePopupWidget() is None
     assert viewer.easel.current.label.name == "Who is this?"
 
     user.click(viewer.easel, viewer.easel.current.box.center().toPoint())
+    assert user.dialog is None
+    user.click(viewer.easel, viewer.easel.area_of(viewer.easel.current).center().toPoint())
     user.type("<i>Ann</i>")
     user.press("Return")
     assert viewer.easel.current.label.name == "<i>Ann</i>"
