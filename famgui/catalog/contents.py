@@ -90,8 +90,8 @@ def undescribed(db: Db, kind: ModelKind) -> list[tuple[int, str, int]]:
 
 def faces(db: Db, photo: int, undrawn: bool = False) -> list[StoredFace]:
     """`undrawn` adds the boxes whose drawing was undone."""
-    sql = f"SELECT id, x, y, width, height, state, {_SPOKEN_OF} FROM faces f WHERE photo = ? AND (? OR {STANDS})"
-    rows = db.execute(sql, (photo, undrawn))
+    sql = f"SELECT id, x, y, width, height, state, {_SPOKEN_OF} FROM faces f WHERE photo = ?"
+    rows = db.execute(f"{sql} AND (? OR {STANDS})", (photo, undrawn))
     return [StoredFace(face, Box(*box), state, bool(spoken)) for face, *box, state, spoken in rows]
 
 
