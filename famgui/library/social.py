@@ -126,7 +126,9 @@ class Social:
     def gedcom(self) -> bytes:
         from famgui.social.formats import gedcom
 
-        return gedcom(self.tree()).encode()
+        if not (tree := self.tree()).people:
+            raise FamguiError(_("There is no family tree yet. Give someone a family role or a tie first."))
+        return gedcom(tree).encode()
 
     def save(self, path: Path, content: bytes) -> None:
         """Never over one of the library's photos."""

@@ -94,8 +94,8 @@ class History:
         return _shared(self.at_event)
 
 
-def counts(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
+def counts(rows: ArrayLike, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(columns)), (rows, columns)), shape=shape)
 
 
 def _shared(presence: sparse.csr_array) -> sparse.csr_array:

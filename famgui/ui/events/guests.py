@@ -8,6 +8,7 @@ from famgui.domain.people import Person
 from famgui.domain.social import Likely
 from famgui.i18n import _, ngettext
 from famgui.ui.editing.picker import PersonPicker
+from famgui.ui.relay import Relay
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button, tool_button
 from famgui.ui.widgets.panel import Column, Panel, PersonRow
@@ -21,6 +22,7 @@ class GuestPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._relay = Relay(session, self)
         self._known: list[int] = []
         self.field = QLineEdit(placeholderText=_("Birthday, Christmas, football…"), clearButtonEnabled=True)
         self.field.setAccessibleName(_("Kind of event"))
@@ -38,7 +40,7 @@ class GuestPanel(Panel):
         predict = partial(
             session.library.social.predict, text, [person.id for person in known], most=MOST_GUESTS
         )
-        session.read(self, predict, partial(self._show, bool(text.strip())), slow=True)
+        self._relay.read(predict, partial(self._show, bool(text.strip())))
 
     def _show_known(self, known: list[Person]) -> None:
         if not self.known.begin(known):

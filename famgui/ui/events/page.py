@@ -14,6 +14,7 @@ from famgui.i18n import _
 from famgui.ui.events.cards import EventGrid, dates_text, event_count, event_facts, event_title
 from famgui.ui.events.dialogs import RenameDialog, SplitDialog
 from famgui.ui.events.guests import GuestPanel, person_link
+from famgui.ui.relay import Relay
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import action, button
@@ -25,6 +26,7 @@ from famgui.ui.widgets.portraits import PersonChip
 from famgui.ui.widgets.text import ElidedLabel, photo_count, role_text, tooltip
 
 MOST_LISTED = 40
+BRACKET = 100  # events; SQLite refuses a thousand alternatives in a row
 
 
 class EventsPage(Page):
@@ -32,6 +34,7 @@ class EventsPage(Page):
         super().__init__(session, _("Events"))
         self.grid, self.details, self.guests = EventGrid(session), Panel(), GuestPanel(session)
         self.also_there = Column()
+        self._cards_relay, self._details_relay = Relay(session, self), Relay(session, self)
         advice = _("Photos are sorted into events by their dates, places and folders as they are read.")
         self.empty = EmptyState("calendar-blank-outline", _("No events yet"), advice)
         self._ask = button(_("Who Usually Comes?"), self._ask_who_comes, icon_name="account-group-outline")
@@ -58,12 +61,13 @@ class EventsPage(Page):
         self.grid.menu_wanted.connect(self._show_menu)
 
     def refresh(self) -> None:
-        self.session.read(self, self.session.library.social.events, self._show, slow=True)
+        self._cards_relay.read(self.session.library.social.events, self._show)
 
     def selection(self) -> Selection:
         if not (cards := self._chosen()):
             return Selection()
-        query = AnyOf(tuple(InEvent(card.event.id) for card in cards))
+        events = tuple(InEvent(card.event.id) for card in cards)
+        query = AnyOf(tuple(AnyOf(events[at : at + BRACKET]) for at in range(0, len(events), BRACKET)))
         return Selection(query=query, title=event_title(cards[0].event))
 
     def _chosen(self) -> list[EventCard]:
@@ -82,18 +86,17 @@ class EventsPage(Page):
         cards = self._chosen()
         self._side.setCurrentWidget(self.details if cards else self.guests)
         self._ask.setVisible(bool(cards))
-        self.session.cancel(self, "also there")
         match cards:
             case []:
                 self.guests.refresh()
             case [card]:
-                self._describe_one(card, None)
+                self._describe_one(card)
                 read = partial(self.session.library.social.also_there, card.event.id)
-                self.session.read(self, read, partial(self._describe_one, card), "also there", slow=True)
+                self._details_relay.read(read, partial(self._show_also_there, card.event.id))
             case _several:
                 self._describe_several(cards)
 
-    def _describe_one(self, card: EventCard, also_there: list[Likely] | None) -> None:
+    def _describe_one(self, card: EventCard) -> None:
         column, event, known = self.details.column, card.event, self.session.people
         people = [known[person] for person in card.people if person in known]
         if column.begin((card, people)):
@@ -113,7 +116,9 @@ class EventsPage(Page):
             elif not people:
                 column.add_note(_("Nobody known is in these photos."))
             column.add(self.also_there)
-        if also_there is not None and self.also_there.begin(also_there) and also_there:
+
+    def _show_also_there(self, event: int, also_there: list[Likely]) -> None:
+        if self.grid.chosen == {event} and self.also_there.begin(also_there) and also_there:
             self.also_there.add_heading(_("Probably also there"))
             self.also_there.add_note(_("In none of these photos, but usually at events like this one."))
             for likely in also_there:

@@ -27,7 +27,7 @@ class Side(QWidget):
         self._none = label(_("No faces are left here."), "muted")
         self._none.setContentsMargins(MARGIN, 8, MARGIN, 0)
         self._buttons: list[QPushButton] = [
-            button(text, lambda key=key: session.actions.do(key, self.selection()), icon_name=icon_name)
+            button(text, partial(self._do, key), icon_name=icon_name)
             for key, text, icon_name in (
                 ("reject", _("Not Them"), "close"),
                 ("move", _("Someone Else…"), None),
@@ -56,6 +56,9 @@ class Side(QWidget):
         self._none.setVisible(not faces)
         self.grid.set_faces([face.id for face in faces])
         self._offer()
+
+    def _do(self, command: str) -> None:
+        self.grid.session.actions.do(command, self.selection())
 
     def _offer(self) -> None:
         for each in self._buttons:

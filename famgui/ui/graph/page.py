@@ -23,6 +23,7 @@ from famgui.ui.graph.faces import LineFaces
 from famgui.ui.graph.inspector import Inspector, people_count, together_text
 from famgui.ui.graph.scene import graph_scene, tree_scene
 from famgui.ui.graph.ties import add_tie_menu, possible_ties, tie_text
+from famgui.ui.relay import Relay
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import Segments, action, button, tool_button
@@ -36,6 +37,7 @@ CARD_MARGIN = 12
 
 class _Reading(NamedTuple):
     graph: Graph
+    placed_before: dict[int, Point]
     places: dict[int, Point]
     tree: Tree
     kin_words: Mapping[int, str]
@@ -44,6 +46,7 @@ class _Reading(NamedTuple):
 class GraphPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Graph"))
+        self._relay = Relay(session, self)
         self._read: _Reading | None = None
         self._checked: tuple[int, ...] = ()  # the pair whose faces are shown in place of the graph
         self._places_key = "graph/" + hashlib.sha256(os.fsencode(session.library.folder)).hexdigest()[:16]
@@ -118,31 +121,30 @@ class GraphPage(Page):
 
     def refresh(self) -> None:
         social, basis, years = self.session.library.social, self.controls.basis, self.controls.range.years
-        placed = dict(self._places)
 
         def read() -> _Reading:
+            placed = self._places  # as it is when this read gets its turn; it is replaced, never changed
             graph = social.graph(basis, years, MOST_PEOPLE)
-            return _Reading(graph, social.arrange(graph, placed), social.tree(), social.kin_words())
+            return _Reading(graph, placed, social.arrange(graph, placed), social.tree(), social.kin_words())
 
-        def show(reading: _Reading) -> None:
-            dragged_meanwhile = {
-                id_: place for id_, place in self._places.items() if place != placed.get(id_)
-            }
-            self._read = reading
-            # Someone who left keeps their place for an undo, until a newcomer may have taken it.
-            vacant = placed if reading.places.keys() <= placed.keys() else {}
-            self._remember(vacant | reading.places | dragged_meanwhile)
-            self.controls.describe(reading.graph)
-            self._check(self._checked if reading.graph.people.keys() >= set(self._checked) else ())
-
-        self.session.read(self, read, show, slow=True)
+        self._relay.read(read, self._show)
         if self._read is None:
             self.canvas.expect(islice(self.session.people.values(), MOST_PEOPLE))
+
+    def _show(self, reading: _Reading) -> None:
+        before, places = reading.placed_before, reading.places
+        dragged_meanwhile = {id_: place for id_, place in self._places.items() if place != before.get(id_)}
+        # Someone who left keeps their place for an undo, until a newcomer may have taken it.
+        vacant = before if places.keys() <= before.keys() else {}
+        self._read = reading
+        self._remember(vacant | places | dragged_meanwhile)
+        self.controls.describe(reading.graph)
+        self._check(self._checked if reading.graph.people.keys() >= set(self._checked) else ())
 
     def _draw(self) -> None:
         if self._read is None:
             return
-        graph, places, tree, _kin_words = self._read
+        graph, places, tree = self._read.graph, self._read.places, self._read.tree
         as_tree = self.views.index == 1
         scene = (
             tree_scene(tree) if as_tree else graph_scene(graph, places | self._places, self.controls.least)
@@ -151,6 +153,8 @@ class GraphPage(Page):
         self._stack.setCurrentWidget(self._picture if scene.nodes else self.empty)
         for part in (self.controls, self._tidy_button):
             part.setVisible(not as_tree)
+        for tool in self._tools[1:]:
+            tool.setEnabled(bool(scene.nodes))
         self._tree_hint.setVisible(as_tree)
         self._tree_hint.setText(_tree_hint(tree))
         if as_tree:
@@ -240,9 +244,8 @@ class GraphPage(Page):
     # Acting
 
     def _with_shared(self, pair: tuple[int, ...], then: Callable[[Query], object]) -> None:
-        shared = partial(
-            self.session.library.social.shared, *pair, self.controls.basis, self.controls.range.years
-        )
+        (first, second), basis, years = pair, self.controls.basis, self.controls.range.years
+        shared = partial(self.session.library.social.shared, first, second, basis, years)
         self.session.read(self, shared, then, "shared", slow=True)
 
     def _open(self, under: tuple[int, ...]) -> None:

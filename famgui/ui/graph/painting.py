@@ -199,7 +199,7 @@ class _Room:
         left, top, right, bottom = self._taken.T
         if ((left < box.right()) & (right > box.left()) & (top < box.bottom()) & (bottom > box.top())).any():
             return False
-        self._taken = np.vstack([self._taken, box.getCoords()])
+        self._taken = np.vstack([self._taken, np.array(box.getCoords())])
         return True
 
 

@@ -24,7 +24,8 @@ MOST_PIXELS = 40e6  # a larger picture is drawn less densely
 
 
 def ask_where(parent: QWidget, name: str, kind: str, suffix: str, then: Callable[[Path], object]) -> None:
-    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folder = documents if Path(documents).is_dir() else str(Path.home())
     dialog = QFileDialog(parent, _("Export"), folder, f"{kind} (*.{suffix})")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

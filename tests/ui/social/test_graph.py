@@ -2,6 +2,8 @@
 
 import networkx as nx
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from lxml import etree
 from PIL import Image
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -9,9 +11,14 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 
+from famgui.domain.errors import FamguiError
+from famgui.domain.people import Person
 from famgui.domain.roles import Role, Tie, TieKind
+from famgui.social.tree import family_tree
 from famgui.ui.graph.page import GraphPage
+from famgui.ui.graph.scene import tree_scene
 from famgui.ui.places import Section, Someone
+from famgui.ui.relay import Relay
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -274,3 +281,27 @@ def test_every_export_is_a_file_that_its_readers_accept(graph, user, tmp_path):
     graph.export("GEDCOM Family Tree…", tmp_path / "tree")
     assert (tmp_path / "tree.ged").read_text("utf-8").count(" INDI") == 5
     assert user.toast.text == "Saved as tree.ged"
+
+
+def test_slow_reads_take_turns_and_outlive_a_failure(user):
+    def fail():
+        raise FamguiError("The disk is gone")
+
+    relay, shown = Relay(user.session, user.window), []
+    for number in range(5):
+        relay.read(lambda number=number: number, shown.append)
+    user.settle()
+    relay.read(fail, shown.append)
+    relay.read(lambda: "after", shown.append)
+    user.settle()
+    assert shown == [0, 4, "after"]
+    assert user.toast.text == "The disk is gone"
+
+
+@given(st.lists(st.tuples(st.sampled_from(TieKind), st.integers(1, 8), st.integers(1, 8)), max_size=12))
+def test_any_ties_can_be_drawn_and_each_line_of_the_tree_joins_two_of_its_people(rows):
+    people = {id_: Person(id_, None, None, False, 0, "", None, None, None, 1) for id_ in range(1, 9)}
+    scene = tree_scene(
+        family_tree(people, {Tie.between(*row): row[1] > 4 for row in rows if row[1] != row[2]})
+    )
+    assert all(len(scene.nodes.keys() & link.people) == 2 for link in scene.links)
