@@ -5,7 +5,6 @@ import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
@@ -34,6 +33,8 @@ FULL_PREVIEW = 0.9  # of the sensor's width: from there on, the camera's own ren
 SAME_SHAPE = 0.02  # a sensor's masked margins change its aspect by less than this
 _ORIENTATION_OF_FLIP = {0: 1, 1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}  # LibRaw's numbers
 _ORIENTATION_TAG = 0x0112
+_AVERAGEABLE = ("RGB", "RGBA", "L", "LA", "CMYK")
+DIGEST_ROWS = 256  # at a time, so that a large scan is not held twice
 
 
 class Decoder(Protocol):
@@ -126,27 +127,9 @@ class JpegDecoder:
         return digest.digest()
 
 
-class _WholeDecoder:
-    """For formats that decode at full size only. Colours are converted after shrinking, where it is cheap."""
+class PillowDecoder:
+    """Has to decode at full size, so it shrinks the picture before it copies or converts it."""
 
-    is_upright = True
-    _profile: bytes | None = None
-
-    def _load(self) -> np.ndarray:
-        raise NotImplementedError
-
-    @cached_property
-    def _whole(self) -> np.ndarray:
-        return self._load()
-
-    def decode(self, longest_side: int) -> np.ndarray:
-        return rgb_to_srgb(_shrunk(self._whole, longest_side), self._profile)
-
-    def digest(self) -> bytes:
-        return xxhash.xxh3_128_digest(np.ascontiguousarray(self._whole).data)
-
-
-class PillowDecoder(_WholeDecoder):
     def __init__(self, image: Image.Image, stated: int | None = None) -> None:
         check_size(*image.size)
         self._image = image
@@ -157,16 +140,27 @@ class PillowDecoder(_WholeDecoder):
         self.is_upright = image.format == "TIFF"
         self.size = image.size
 
-    def _load(self) -> np.ndarray:
-        with self._image as image:
-            profile = image.info.get("icc_profile")
-            if image.mode == "RGB" and not image.has_transparency_data:
-                self._profile = profile
-                return np.asarray(image)
-            return to_srgb(image, profile)
+    def decode(self, longest_side: int) -> np.ndarray:
+        image, profile = self._image, self._image.info.get("icc_profile")
+        factor = min(max(self.size) // longest_side, *self.size)
+        if factor > 1 and image.mode in _AVERAGEABLE and "transparency" not in image.info:
+            image = image.reduce(factor)
+        return _shrunk(to_srgb(image, profile), longest_side)
+
+    def digest(self) -> bytes:
+        self._image.load()
+        digest, (width, height) = xxhash.xxh3_128(repr(self.size).encode()), self._image.size
+        for top in range(0, height, DIGEST_ROWS):
+            strip = self._image.crop((0, top, width, min(height, top + DIGEST_ROWS)))
+            digest.update((strip.convert("RGBA") if strip.palette else strip).tobytes())
+        return digest.digest()
 
 
-class HeifDecoder(_WholeDecoder):
+class HeifDecoder:
+    """Has to decode at full size. Colours are converted after shrinking, where it is cheap."""
+
+    is_upright = True
+
     def __init__(self, data: bytes) -> None:
         import pillow_heif  # loads a video encoder too, which a library of JPEGs need not wait for
 
@@ -176,21 +170,20 @@ class HeifDecoder(_WholeDecoder):
         if any(end > len(data) or data.endswith(bytes(16), start, end) for start, end in self._tiles):
             raise jpeg.cut_short()
 
+    def decode(self, longest_side: int) -> np.ndarray:
+        profile = self._file.info.get("icc_profile")
+        if self._file.mode != "RGB":
+            return _shrunk(to_srgb(self._file.to_pillow(), profile), longest_side)
+        return rgb_to_srgb(_shrunk(np.asarray(self._file)[:, : self.size[0]], longest_side), profile)
+
     def digest(self) -> bytes:
         """From the compressed tiles, so that a known photo is recognised without the slow decoding."""
         if not self._tiles:
-            return super().digest()
+            return xxhash.xxh3_128_digest(np.ascontiguousarray(self.decode(max(self.size))).data)
         digest = xxhash.xxh3_128()
         for start, end in self._tiles:
             digest.update(self._data[start:end])
         return digest.digest()
-
-    def _load(self) -> np.ndarray:
-        profile = self._file.info.get("icc_profile")
-        if self._file.mode != "RGB":
-            return to_srgb(self._file.to_pillow(), profile)
-        self._profile = profile
-        return np.asarray(self._file)[:, : self.size[0]]
 
 
 class RawDecoder:

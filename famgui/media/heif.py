@@ -1,10 +1,9 @@
 """The container of HEIC and AVIF files: how the picture is turned, where it lies, and its XMP."""
 
-import io
 import re
 import struct
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from famgui.media.orientation import combined
@@ -16,6 +15,7 @@ _DAMAGE = (LookupError, struct.error)
 # Other boxes, such as a sequence's or Samsung's video index, hold offsets of their own.
 _MOVABLE = frozenset({b"ftyp", b"meta", b"mdat", b"free"})
 _TIFF_START = re.compile(rb"II\*\0|MM\0\*")
+_FIELDS = {0: "0s", 4: "I", 8: "Q"}  # by size; one of no bytes reads as b"", which stands for zero
 MOST_PIECES = 2  # of metadata, which cameras write in one
 MOST_BOXES = 100_000  # a 200 MP photo has about 800 tiles
 
@@ -34,7 +34,7 @@ def container_orientation(data: bytes) -> int | None:
     try:
         steps = [
             _ANTICLOCKWISE[body[0] & 3] if kind == b"irot" else (4, 2)[body[0] & 1]
-            for kind, body in _Items(data).main_properties()
+            for kind, body in _items(data).main_properties
             if kind in (b"irot", b"imir")
         ]
     except _DAMAGE:
@@ -45,7 +45,7 @@ def container_orientation(data: bytes) -> int | None:
 def coded_ranges(data: bytes) -> list[tuple[int, int]]:
     """The start and end of each compressed tile of the main picture. Empty for an unusual layout."""
     try:
-        items = _Items(data)
+        items = _items(data)
         tiles = dict.fromkeys(items.references(b"dimg").get(items.main, [items.main]))
         return [part for tile in tiles for part in items.ranges(tile)]
     except _DAMAGE:
@@ -58,8 +58,8 @@ def xmp_packets(data: bytes) -> list[bytes]:
         boxes = _boxes(memoryview(data))
         if canon := [bytes(body[16:]) for kind, body in boxes if kind == b"uuid" and body[:16] == _CANON_XMP]:
             return canon[:1]
-        items = _Items(data)
-        return [items.content(item) for item in items.xmp()[:MOST_PIECES]]
+        items = _items(data)
+        return [items.content(data, item) for item in items.xmp()[:MOST_PIECES]]
     except _DAMAGE:
         return []
 
@@ -67,33 +67,50 @@ def xmp_packets(data: bytes) -> list[bytes]:
 def exif_block(data: bytes) -> bytes | None:
     """The main picture's EXIF, which has the form of a TIFF file. Exiv2 misses it in some layouts."""
     try:
-        items = _Items(data)
-        block = items.content(items.about_main(b"Exif")[0])
+        items = _items(data)
+        block = items.content(data, items.about_main(b"Exif")[0])
     except _DAMAGE:
         return None
     found = _TIFF_START.search(block)
     return block[found.start() :] if found else None
 
 
-def can_hold_xmp(data: bytes) -> bool:
-    """True of what phones write: one picture with its maps, small item numbers, and the index first."""
+def stored_size(data: bytes) -> tuple[int, int]:
+    """Of the main picture, once cropped and before it is turned."""
+    properties = dict(_items(data).main_properties)
+    if crop := properties.get(b"clap"):
+        width, per_width, height, per_height = struct.unpack_from(">4I", crop)
+        return width // per_width, height // per_height
+    return struct.unpack_from(">II", properties[b"ispe"], 4)
+
+
+def editable_start(data: bytes, file_size: int) -> int | None:
+    """How much of a file `with_xmp` needs, judged by its first bytes. None where it cannot be used.
+
+    It can for what phones write: one picture with its maps, small item numbers, and the index first.
+    """
     try:
-        kinds, items = [kind for kind, _body in _boxes(memoryview(data))], _Items(data)
+        spans, items = list(_spans(data)), _items(data)
+        kinds, start = [kind for kind, _start, _end in spans], _media_span(data)[0]
         versions = [items.meta[kind][0] for kind in (b"pitm", b"iinf", b"iref") if kind in items.meta]
-        is_plain = not any(versions) and items.meta[b"iloc"][0] < 2 and len(items.xmp()) <= 1
         offsets = (
             offset for method, pieces in items.locations.values() if not method for offset, _ in pieces
         )
-        start, _end = _media_span(data)
-        is_plain &= all(start <= offset <= len(data) for offset in offsets)
-        return is_plain and _MOVABLE.issuperset(kinds) and kinds[1] == b"meta"
+        if (
+            (kinds[:2] != [b"ftyp", b"meta"] or not _MOVABLE.issuperset(kinds) or spans[-1][2] != file_size)
+            or (any(versions) or items.meta[b"iloc"][0] > 1 or len(items.xmp()) > 1)
+            or not all(start <= offset <= file_size for offset in offsets)
+        ):
+            return None
+        metadata = (item for item, kind in items.types.items() if kind.startswith((b"Exif", b"mime")))
+        return min(file_size, max([start, *(end for item in metadata for _start, end in items.ranges(item))]))
     except _DAMAGE:
-        return False
+        return None
 
 
 def with_xmp(data: bytes, packet: bytes) -> bytes:
     """Puts the packet at the start of the media data, and moves every item's offset to match."""
-    items, brands = _Items(data), _box(*next(_boxes(memoryview(data))))
+    items, brands = _items(data), _box(*next(_boxes(memoryview(data))))
     meta, locations = dict(items.meta), dict(items.locations)
     item = next(iter(items.xmp()), None)
     if item is None:
@@ -111,23 +128,27 @@ def with_xmp(data: bytes, packet: bytes) -> bytes:
     # Placed just before the media data, so that it moves with the rest.
     locations[item] = Location(0, [(old_start - len(packet), len(packet))])
 
-    def index(shift: int) -> bytes:
-        meta[b"iloc"] = _location_table(locations, shift)
-        inner = b"".join(_box(kind, body) for kind, body in meta.items())
-        size = 8 + len(packet) + old_end - old_start
-        return brands + _box(b"meta", bytes(4) + inner) + struct.pack(">I4s", size, b"mdat") + packet
+    meta[b"iloc"] = b""
+    media = struct.pack(">I4s", 8 + len(packet) + old_end - old_start, b"mdat") + packet
+    table_size = 8 + sum(8 + 8 * len(pieces) for _method, pieces in locations.values())
+    start = len(brands) + 12 + sum(8 + len(body) for body in meta.values()) + table_size + len(media)
+    meta[b"iloc"] = _location_table(locations, start - old_start)
+    index = _box(b"meta", bytes(4) + b"".join(_box(kind, body) for kind, body in meta.items()))
+    return b"".join([brands, index, media, memoryview(data)[old_start:]])
 
-    return index(len(index(len(packet))) - old_start) + data[old_start:]
+
+def _items(data: bytes) -> "_Items":
+    return _parsed(bytes(dict(_boxes(memoryview(data)))[b"meta"]))
 
 
 class _Items:
-    def __init__(self, data: bytes) -> None:
-        self.meta: dict[bytes, bytes] = {
-            kind: bytes(body) for kind, body in _boxes(dict(_boxes(memoryview(data)))[b"meta"][4:])
-        }
-        self._data = data
+    """The index of a file's pictures, tiles and metadata."""
+
+    def __init__(self, index: bytes) -> None:
+        self.meta = {kind: bytes(body) for kind, body in _boxes(memoryview(index)[4:])}
         self.main = int.from_bytes(self.meta[b"pitm"][4:])
 
+    @cached_property
     def main_properties(self) -> list[tuple[bytes, memoryview]]:
         tables = dict(_boxes(memoryview(self.meta[b"iprp"])))
         properties, links = list(_boxes(tables[b"ipco"])), tables[b"ipma"]
@@ -150,21 +171,25 @@ class _Items:
         return {int.from_bytes(body[:size]): _numbers(body[size + 2 :], size) for body in bodies}
 
     def about_main(self, kind: bytes) -> list[int]:
-        about = self.references(b"cdsc")
+        about = self._subjects
         items = (item for item, entry in self.types.items() if entry.startswith(kind))
         return [item for item in items if self.main in about.get(item, [self.main])]
 
     def xmp(self) -> list[int]:
         return [item for item in self.about_main(b"mime") if _XMP_TYPE in self.types[item]]
 
-    def content(self, item: int) -> bytes:
-        return b"".join(self._data[start:end] for start, end in self.ranges(item)[:MOST_PIECES])
+    def content(self, data: bytes, item: int) -> bytes:
+        return b"".join(data[start:end] for start, end in self.ranges(item)[:MOST_PIECES])
 
     def ranges(self, item: int) -> list[tuple[int, int]]:
         method, pieces = self.locations[item]
         if method or not all(length for _offset, length in pieces):
             raise LookupError(item)
         return [(offset, offset + length) for offset, length in pieces]
+
+    @cached_property
+    def _subjects(self) -> dict[int, list[int]]:
+        return self.references(b"cdsc")
 
     @cached_property
     def types(self) -> dict[int, bytes]:
@@ -178,21 +203,23 @@ class _Items:
     @cached_property
     def locations(self) -> dict[int, Location]:
         table = self.meta[b"iloc"]
-        stream, version = io.BytesIO(table[6:]), table[0]
-        offset_size, length_size = divmod(table[4], 16)
-        base_size, index_size = divmod(table[5], 16) if version else (table[5] >> 4, 0)
-
-        def number(size: int) -> int:
-            if len(field := stream.read(size)) < size or not length_size:
-                raise IndexError(size)
-            return int.from_bytes(field)
-
-        id_size, locations = (4 if version >= 2 else 2), {}
-        for _item in range(number(id_size)):
-            item, method, _file, base = map(number, (id_size, 2 if version else 0, 2, base_size))
-            pieces = [[*map(number, (index_size, offset_size, length_size))] for _piece in range(number(2))]
-            locations[item] = Location(method, [(base + offset, length) for _index, offset, length in pieces])
+        version, (offset, length), (base, index) = table[0], divmod(table[4], 16), divmod(table[5], 16)
+        if not length:
+            raise LookupError(length)
+        number = "I" if version >= 2 else "H"
+        row = struct.Struct(f">{number}{'H' if version else '0s'}2x{_FIELDS[base]}H")
+        piece = struct.Struct(f">{index if version else 0}x{_FIELDS[offset]}{_FIELDS[length]}")
+        (rows,), position = struct.unpack_from(">" + number, table, 6), 6 + struct.calcsize(number)
+        locations = {}
+        for _row in range(rows):
+            item, method, start, count = row.unpack_from(table, position)
+            position += row.size + count * piece.size
+            pieces = piece.iter_unpack(table[position - count * piece.size : position])
+            locations[item] = Location(method or 0, [((start or 0) + (at or 0), size) for at, size in pieces])
         return locations
+
+
+_parsed = lru_cache(maxsize=4)(_Items)  # one file's index is asked for several times in a row
 
 
 def _media_span(data: bytes) -> tuple[int, int]:

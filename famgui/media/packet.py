@@ -1,6 +1,7 @@
 """An XMP packet that is being edited. Properties that it is not told to change stay as they were written."""
 
 from collections.abc import Callable, Container, Iterable
+from copy import copy
 
 from lxml import etree
 
@@ -19,7 +20,7 @@ _STAYING = (_ABOUT, _HAS_EXTENSION)
 
 class Packet:
     def __init__(self, sources: Iterable[Element] = (), prefixes: dict[str, str] = NAMESPACES) -> None:
-        """Takes the properties out of these rdf:RDF elements. A later source overrules an earlier one."""
+        """Copies the properties of these rdf:RDF elements. A later source overrules an earlier one."""
         descriptions = [description for rdf in sources for description in rdf.iterchildren(DESCRIPTION)]
         # Phones find a motion photo's video by searching for "GCamera:…", so prefixes are kept.
         prefixes = prefixes | {key: uri for part in descriptions for key, uri in part.nsmap.items() if key}
@@ -43,10 +44,10 @@ class Packet:
             if is_wanted(name):
                 self._drop(name)
                 self._properties.set(name, value)
-        for element in list(description):
+        for element in description:
             if is_wanted(element.tag):
                 self._drop(element.tag)
-                self._properties.append(element)
+                self._properties.append(copy(element))
 
     def drop(self, *names: str) -> None:
         for name in names:
@@ -55,7 +56,7 @@ class Packet:
     def drop_items(self, name: str, is_unwanted: Callable[[Node], bool]) -> None:
         for item in self._properties.findall(f"{tag(name)}/*/{ITEM}"):
             if is_unwanted(Node(item)):
-                item.getparent().remove(item)
+                _remove(item)
 
     def set_text(self, name: str, text: str) -> None:
         self.drop(name)
@@ -76,7 +77,7 @@ class Packet:
     def set_regions(self, size: Fields, regions: list[Fields], keep: Callable[[Node], bool]) -> None:
         """Writes MWG regions, ahead of those present that are to be kept."""
         present = self._properties.iterfind(f"{tag('mwg-rs:Regions')}//{tag('mwg-rs:RegionList')}/*/{ITEM}")
-        kept = [item for item in present if keep(Node(item))]
+        kept = [copy(item) for item in present if keep(Node(item))]
         self.drop("mwg-rs:Regions")
         if regions or kept:
             holder = _structure(self._properties, "mwg-rs:Regions", {"mwg-rs:AppliedToDimensions": size})
@@ -100,7 +101,7 @@ class Packet:
             if element.text and (shorter := cut(element.text)) != element.text:
                 element.text = shorter
                 if element.tag == ITEM and LANGUAGE not in element.attrib:
-                    element.getparent().remove(element)
+                    _remove(element)
 
     def bare(self) -> bytes:
         etree.cleanup_namespaces(self._root, keep_ns_prefixes=["xmpNote"])
@@ -124,8 +125,9 @@ class Packet:
                 name = largest_last.pop()
                 excess -= sizes[name] + 1
                 if name in self._properties.attrib:
-                    extension._properties.set(name, self._properties.attrib.pop(name))
-                extension._properties.extend(list(self._properties.iterchildren(name)))
+                    extension._properties.set(name, self._properties.get(name))
+                extension._properties.extend(map(copy, self._properties.iterchildren(name)))
+                self._drop(name)
         moved = extension.bare()
         self._properties.set(_HAS_EXTENSION, jpeg.extension_guid(moved))
         return jpeg.xmp_segments(self.encoded(), moved)
@@ -133,7 +135,13 @@ class Packet:
     def _drop(self, name: str) -> None:
         self._properties.attrib.pop(name, None)
         for element in list(self._properties.iterchildren(name)):
-            self._properties.remove(element)
+            _remove(element)
+
+
+def _remove(element: Element) -> None:
+    """lxml takes quadratic time to detach or move a long list, but not to take it apart or copy it."""
+    for inner in reversed(list(element.iter())):
+        inner.getparent().remove(inner)
 
 
 def _structure(parent: Element, name: str, fields: Fields) -> Element:

@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from famgui.domain.box import Box
+from famgui.domain.errors import UnreadableFile
 from famgui.domain.picture import Metadata, NameTag
 from famgui.i18n import _
+from famgui.media.limits import MAX_NAMES, MAX_PICASA_LINES
 from famgui.media.pairing import folded
 from famgui.media.text import decoded, parse_xml
 
@@ -24,7 +26,10 @@ class PicasaFile:
 def parse_ini(data: bytes) -> PicasaFile:
     """Not configparser: Picasa repeats sections, and one damaged line must not cost the whole folder."""
     ini, section = PicasaFile(), ""
-    for number, line in enumerate(re.split(r"\r\n?|\n", decoded(data)), 1):
+    lines = re.split(r"\r\n?|\n", decoded(data), maxsplit=MAX_PICASA_LINES)
+    if len(lines) > MAX_PICASA_LINES:
+        raise UnreadableFile(_("it has more than {limit} lines").format(limit=MAX_PICASA_LINES))
+    for number, line in enumerate(lines, 1):
         line = line.strip("\0\x1a\ufeff \t\xa0")
         key, equals, value = line.partition("=")
         if line.startswith("[") and line.endswith("]"):
@@ -52,7 +57,10 @@ def picasa_metadata(
     if line := ini.bad_lines.get(folded(name)):
         warnings.append(_("line {line} is damaged").format(line=line))
     names = []
-    for face in filter(None, map(str.strip, entry.get("faces", "").lower().split(";"))):
+    faces = (
+        entry.get("faces", "").lower().split(";", MAX_NAMES + 1)[: MAX_NAMES + 1]
+    )  # one more gets the warning
+    for face in filter(None, map(str.strip, faces)):
         found = _FACE.fullmatch(face)
         if not found:
             warnings.append(_("“{value}” is not a face as Picasa writes it").format(value=face[:60]))

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from famgui.domain.box import Box
@@ -25,6 +26,10 @@ class Frame(NamedTuple):
     orientation: int
     upright_size: tuple[int, int]
 
+    @classmethod
+    def of_stored(cls, orientation: int, size: tuple[int, int]) -> "Frame":
+        return cls(orientation, cls(orientation, size).stored_size)  # swapping sides is its own inverse
+
     @property
     def stored_size(self) -> tuple[int, int]:
         width, height = self.upright_size
@@ -33,7 +38,7 @@ class Frame(NamedTuple):
 
 def names_in(xmp: Node, frame: Frame, warnings: list[str]) -> list[NameTag]:
     def placed(regions: Iterable[tuple[str, list[float] | None]]) -> Iterator[NameTag]:
-        for name, numbers in regions:
+        for name, numbers in islice(regions, 2 * MAX_NAMES):  # some may be unnamed
             box = _box(numbers) if numbers else None
             if numbers and not box and name:
                 warnings.append(_("A name’s box is damaged or outside the picture; only the name was read"))

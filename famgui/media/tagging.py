@@ -12,8 +12,8 @@ from famgui.i18n import _
 from famgui.media import containers, heif, jpeg, png
 from famgui.media.decoders import RawDecoder, refusing_damage
 from famgui.media.embedded import Embedded
+from famgui.media.limits import MAX_FILE_BYTES
 from famgui.media.metadata import EXIF_DATES, XMP_DATES, gather
-from famgui.media.orientation import swaps_sides
 from famgui.media.packet import Packet
 from famgui.media.patches import date_patches, name_patches, patched
 from famgui.media.people_tags import add_keywords, write_people
@@ -38,21 +38,27 @@ class TaggedCopy(NamedTuple):
 
 def tagged_copy(found: FoundFile, item: ExportItem) -> TaggedCopy:
     """Raises UnreadableFile or OSError."""
-    with Path(found.path).open("rb", buffering=0) as original:
-        data = original.read(USUAL_HEADER)
-    header = None
-    if jpeg.is_jpeg(data):
-        with suppress(UnreadableFile):
-            header = jpeg.read_header(data)
-    if header is None:
-        data = read_file(found.path)
     tagger = _Tagger(found, item)
+    with Path(found.path).open("rb") as original:
+        data = original.read(USUAL_HEADER)
+        needed = heif.editable_start(data, found.size) if heif.is_heif(data) else None
+        if needed and found.size <= MAX_FILE_BYTES:
+            data = data[:needed] + original.read(max(0, needed - len(data)))
+        elif not _holds_jpeg_header(data):
+            data, needed = read_file(found.path), None
     with refusing_damage():
+        if jpeg.is_jpeg(data):
+            return tagger.of_jpeg(data)
         return (
-            tagger.of_jpeg(data, header or jpeg.read_header(data))
-            if jpeg.is_jpeg(data)
-            else tagger.of_other(data)
+            tagger.of_heif(data) if needed or heif.editable_start(data, len(data)) else tagger.of_other(data)
         )
+
+
+def _holds_jpeg_header(data: bytes) -> bool:
+    try:
+        return jpeg.is_jpeg(data) and bool(jpeg.read_header(data))
+    except UnreadableFile:
+        return False
 
 
 class _Tagger:
@@ -60,12 +66,9 @@ class _Tagger:
         self._found, self._item = found, item
         self._withheld = withheld_from(item)
 
-    def of_jpeg(self, data: bytes, header: jpeg.Header) -> TaggedCopy:
-        embedded = Embedded(data)
-        size = header.size()
-        frame = Frame(
-            embedded.orientation or 1, (size[1], size[0]) if swaps_sides(embedded.orientation) else size
-        )
+    def of_jpeg(self, data: bytes) -> TaggedCopy:
+        embedded, header = Embedded(data), jpeg.read_header(data)
+        frame = Frame.of_stored(embedded.orientation or 1, header.size())
         packet = self._packet(embedded, frame, is_sidecar=False)
         if (changed := self._patched(data, embedded)) is not data:
             header = jpeg.read_header(changed)
@@ -75,13 +78,21 @@ class _Tagger:
         segments = [*kept[:place], *packet.jpeg_segments(), *kept[place:]]
         return TaggedCopy(jpeg.rewritten(header, segments), header.end)
 
+    def of_heif(self, data: bytes) -> TaggedCopy:
+        embedded = Embedded(data)
+        frame = Frame.of_stored(heif.container_orientation(data) or 1, heif.stored_size(data))
+        packet = self._packet(embedded, frame, is_sidecar=False).encoded()
+        start = self._cleaned(self._patched(data, embedded), frame)
+        if start is not data:
+            self._check(start)
+        return TaggedCopy(heif.with_xmp(start, packet), len(data))
+
     def of_other(self, data: bytes) -> TaggedCopy:
         picture = open_picture(data, self._found.path)
         frame = Frame(picture.orientation or 1, picture.size)
         is_closed = isinstance(picture.decoder, RawDecoder) and suffix_of(self._found.path) != "dng"
         is_png, is_webp = data.startswith(png.SIGNATURE), containers.is_webp(data)
-        is_tiff, is_heif = containers.is_tiff(data) and not is_closed, heif.can_hold_xmp(data)
-        embeds = is_png or is_webp or is_tiff or is_heif
+        embeds = is_png or is_webp or (containers.is_tiff(data) and not is_closed)
         packet = self._packet(picture.embedded, frame, is_sidecar=not embeds).encoded()
         data = self._patched(data, picture.embedded)
         if is_png:
@@ -89,9 +100,8 @@ class _Tagger:
         elif is_webp:
             data = containers.into_webp(data, packet, frame.stored_size)
         else:
-            data = containers.with_packets_edited(data, lambda old: self._without_people(old, frame))
-            if embeds:
-                data = (containers.into_tiff if is_tiff else heif.with_xmp)(data, packet)
+            data = self._cleaned(data, frame)
+            data = containers.into_tiff(data, packet) if embeds else data
         self._check(data, also_xmp=not embeds)
         return TaggedCopy(data, sidecar=None if embeds else packet)
 
@@ -111,6 +121,9 @@ class _Tagger:
             _set_date(packet, item.taken)
         write_people(packet, item.tags, frame, item.turns, self._withheld)
         return packet
+
+    def _cleaned(self, data: bytes, frame: Frame) -> bytes:
+        return containers.with_packets_edited(data, lambda old: self._without_people(old, frame))
 
     def _without_people(self, old: bytes, frame: Frame) -> bytes:
         """Names that stayed in the picture would be read along with the new ones."""

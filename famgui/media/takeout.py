@@ -7,6 +7,7 @@ from typing import Any
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.picture import DateSource, Metadata, NameTag
 from famgui.i18n import _
+from famgui.media.limits import MAX_TAKEOUT_BYTES
 from famgui.media.moments import plausible
 from famgui.media.places import place_of
 from famgui.media.regions import number
@@ -20,7 +21,7 @@ TAKEOUT_KEYS = frozenset(
 
 def parse_takeout(data: bytes, warnings: list[str]) -> Metadata:
     try:
-        record = json.loads(decoded(data))
+        record = json.loads(decoded(data, MAX_TAKEOUT_BYTES))
     except RecursionError as error:
         raise UnreadableFile(_("it is nested too deeply")) from error
     except ValueError as error:

@@ -20,10 +20,10 @@ def read_sidecar(path: str) -> bytes:
         return file.read(min(Path(path).stat().st_size, MAX_SIDECAR_BYTES) + 1)
 
 
-def decoded(data: bytes) -> str:
-    if len(data) > MAX_SIDECAR_BYTES:
+def decoded(data: bytes, limit: int = MAX_SIDECAR_BYTES) -> str:
+    if len(data) > limit:
         reason = _("it is larger than the limit of {limit} MB")
-        raise UnreadableFile(reason.format(limit=MAX_SIDECAR_BYTES // MEGABYTE))
+        raise UnreadableFile(reason.format(limit=limit // MEGABYTE))
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:

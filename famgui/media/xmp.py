@@ -5,6 +5,7 @@ from functools import cache
 
 from famgui.domain.errors import UnreadableFile
 from famgui.i18n import _
+from famgui.media.limits import MAX_XMP_PROPERTIES
 from famgui.media.text import Element, parse_xml
 
 NAMESPACES = {
@@ -46,6 +47,8 @@ def parse_xmp(packet: bytes) -> Element:
     rdf = next(parse_xml(packet).iter(tag("rdf:RDF")), None)
     if rdf is None:
         raise UnreadableFile(_("it holds no XMP"))
+    if sum(1 + len(part) + len(part.attrib) for part in rdf) > MAX_XMP_PROPERTIES:
+        raise UnreadableFile(_("it has more than {limit} properties").format(limit=MAX_XMP_PROPERTIES))
     return rdf
 
 

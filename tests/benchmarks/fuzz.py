@@ -127,7 +127,13 @@ def jpeg_segments(data):
 
 
 def heif_boxes(data):
-    heif.container_orientation(data), heif.coded_ranges(data), heif.xmp_packets(data), heif.can_hold_xmp(data)
+    (
+        heif.container_orientation(data),
+        heif.coded_ranges(data),
+        heif.xmp_packets(data),
+        heif.editable_start(data, len(data)),
+        heif.exif_block(data),
+    )
 
 
 def whole_file(data):
@@ -167,7 +173,7 @@ def targets():
         "picasa": (picasa_files, UnreadableFile, [pictures.PICASA, pictures.CONTACTS], ["ini", "xml"]),
         "names": (names_and_dates, (), [name.encode() for name in names], []),
         "jpeg": (jpeg_segments, UnreadableFile, [files["jpg"], pair], ["jpg"]),
-        "heif": (heif_boxes, (), [files["heic"][:900]], []),
+        "heif": (heif_boxes, (), [files["heic"], pictures.picture_bytes("avif", 7)], []),
         "files": (whole_file, UnreadableFile, [*files.values(), pair], ["jpg", "png", "webp", "tif"]),
         "query": (query, QueryError, [text.encode() for text in queries], []),
     }

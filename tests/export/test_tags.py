@@ -199,7 +199,12 @@ def test_a_withheld_name_is_nowhere_in_what_goes_out(item, export, out, suffix):
         "EXIF:Artist",
     ]
     exiftool(
-        "-m", "-overwrite_original", *(f"-{field}={name}" for field in fields), "-Make=Kept", original.source
+        "-m",
+        "-overwrite_original",
+        *(f"-{field}={name}" for field in fields),
+        "-Make=Kept",
+        "-IPTCDigest=new",
+        original.source,
     )
 
     assert export(original).skipped == ()
@@ -210,6 +215,7 @@ def test_a_withheld_name_is_nowhere_in_what_goes_out(item, export, out, suffix):
     listed = exiftool("-a", "-u", "-ext", "*", out)
     assert b"Quill" not in listed
     assert b"Kept" in listed
+    assert suffix != "jpg" or b"IPTCDigest is not current" not in listed
     assert read(out / original.relative)[0].caption == "… swims"
     assert red_box(opened(out / original.relative).pixels(500)).overlap(FACE) > 0.85
 

@@ -5,6 +5,7 @@ import pytest
 from tests.benchmarks.fuzz import fuzz, targets
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning:PIL")
 @pytest.mark.parametrize("parser", ["xmp", "takeout", "picasa", "names", "jpeg", "heif", "files", "query"])
 def test_mutated_input_is_read_or_refused(parser):
     function, allowed, seeds, _suffixes = targets()[parser]

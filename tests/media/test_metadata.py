@@ -199,6 +199,9 @@ BAD_SIDECARS = {
     ),
     "not valid XML": ("a.xmp", xmp("<dc:a>" * 300 + "</dc:a>" * 300)),
     "elements": ("a.xmp", xmp("<a/>" * MAX_XML_ELEMENTS)),
+    "properties": ("a.xmp", xmp("<dc:a/>" * 5001)),
+    "lines": (".picasa.ini", b"\n" * 300_001),
+    "limit of 1 MB": ("a.json", TAKEOUT + b" " * 1_000_000),
     "nested too deeply": ("a.json", b"[" * 100_000),
     "not valid JSON": ("a.json", TAKEOUT[:-5]),
     "line 2 is not UTF-8": (".picasa.ini", PICASA.decode().encode("cp1252")),
@@ -215,7 +218,7 @@ def test_a_bad_sidecar_costs_only_itself_and_says_why(photo, reason):
 
 
 def test_limits_on_size_and_names(photo):
-    assert "limit of 20 MB" in photo({"a.json": b" " * (MAX_SIDECAR_BYTES + 1)})[1][0]
+    assert "limit of 20 MB" in photo({"b.xmp": b" " * (MAX_SIDECAR_BYTES + 1)}, "b.jpg")[1][0]
     crowd = json.dumps({"people": [{"name": f"P{number}"} for number in range(MAX_NAMES + 1)]})
     metadata, [warning] = photo({"a.json": crowd.encode()})
     assert len(metadata.names) == MAX_NAMES
