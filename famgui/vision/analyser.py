@@ -50,8 +50,7 @@ class Analyser:
     def _describe(self, canvas: Canvas, face: Detection, box: Box, company: list[Detection]) -> DescribedFace:
         descriptor, ages, male, quality = self._models.describe(*canvas.around(face, DESCRIBED_SIZE))
         pixels, there = canvas.around(face, CLOTHED_SIZE)
-        scale = longest(pixels)
-        others = [Box(*(value * scale for value in other.box)) for other in company if other is not face]
+        others = [other.scaled(longest(pixels)).box for other in company if other is not face]
         quality = quality if face.score else min(quality, UNSEEN_QUALITY)
         return DescribedFace(box, descriptor, ages, male, quality, clothing(pixels, there.box, others))
 

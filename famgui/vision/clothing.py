@@ -1,6 +1,7 @@
 """What someone wears: a L*a*b* histogram of the torso below a face, cut out with GrabCut."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import cv2
 import numpy as np
@@ -57,16 +58,20 @@ def _is_blank(patch: np.ndarray) -> bool:
 
 
 def _slices(box: Box) -> tuple[slice, slice]:
-    return slice(round(box.top), round(box.top + box.height)), slice(
-        round(box.left), round(box.left + box.width)
-    )
+    left, top, width, height = box
+    return slice(round(top), round(top + height)), slice(round(left), round(left + width))
+
+
+@cache
+def _shares() -> np.ndarray:
+    """(axis, level, bin). A colour is shared between its nearest bins, so a change of light moves little."""
+    levels = np.arange(256)
+    axes = zip((levels * 100 / 255, levels - 128, levels - 128), BIN_CENTRES, strict=True)
+    shares = [[np.interp(values, centres, one_bin) for one_bin in np.eye(4)] for values, centres in axes]
+    return np.array(shares, np.float32).transpose(0, 2, 1)
 
 
 def _histogram(colours: np.ndarray) -> np.ndarray:
-    """Each colour is shared between its nearest bins, so that a change of light moves little."""
-    lab = cv2.cvtColor(colours[None], cv2.COLOR_RGB2Lab)[0] * (100 / 255, 1, 1) - (0, 128, 128)
-    shares = [
-        np.array([np.interp(values, centres, one_bin) for one_bin in np.eye(len(centres))])
-        for values, centres in zip(lab.T, BIN_CENTRES, strict=True)
-    ]
-    return (np.einsum("ln,an,bn->lab", *shares).ravel() / len(colours)).astype(np.float32)
+    lab = cv2.cvtColor(colours[None], cv2.COLOR_RGB2Lab)[0]
+    light, a, b = _shares()[np.arange(3)[:, None], lab.T]
+    return (light.T @ (a[:, :, None] * b[:, None]).reshape(len(lab), -1)).ravel() / len(lab)

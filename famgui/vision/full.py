@@ -13,6 +13,9 @@ from famgui.vision.models import Description
 from famgui.vision.sface import SFace
 from famgui.vision.yunet import YuNet
 
+# SFace's raw descriptor is shorter the poorer the face. These lengths are quality 0 and 1.
+LENGTHS = (5.6, 13.8)
+
 
 class FullModels(YuNet):
     kind = ModelKind.FULL
@@ -26,5 +29,5 @@ class FullModels(YuNet):
         features = self._sface.features(aligned(pixels, face.landmarks))
         descriptor = features[:DESCRIPTOR_SIZE]
         ages, male = age_and_gender(self._head(features))
-        quality = np.clip((np.linalg.norm(descriptor) - 5.6) / 8.2, 0, 1 if face.score else 0.1)
-        return Description(descriptor / np.linalg.norm(descriptor), ages, float(male), float(quality))
+        length = np.linalg.norm(descriptor)
+        return Description(descriptor / length, ages, float(male), float(np.interp(length, LENGTHS, (0, 1))))

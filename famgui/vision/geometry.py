@@ -42,13 +42,14 @@ class Detection:
 
     def moved(self, matrix: np.ndarray) -> "Detection":
         """After a similarity transform. The box stays parallel to the axes."""
-        scale = float(np.hypot(*matrix[0, :2]))
-        x, y = (matrix[:, :2] @ self.box.centre + matrix[:, 2]).tolist()
-        width, height = self.box.width * scale, self.box.height * scale
-        if abs(matrix[0, 1]) > abs(matrix[0, 0]):
+        (cosine, _, across), (sine, _, down) = matrix.tolist()
+        turn = complex(cosine, sine)
+        centre = turn * complex(*self.box.centre) + complex(across, down)
+        width, height = self.box.width * abs(turn), self.box.height * abs(turn)
+        if abs(sine) > abs(cosine):
             width, height = height, width
-        box = Box(x - width / 2, y - height / 2, width, height)
-        return replace(self, box=box, landmarks=transformed(self.landmarks, matrix))
+        box = Box(centre.real - width / 2, centre.imag - height / 2, width, height)
+        return Detection(box, transformed(self.landmarks, matrix), self.score)
 
     def spun(self, turns: int) -> "Detection":
         """As if the head in this box were turned clockwise by that many quarters."""
@@ -56,7 +57,7 @@ class Detection:
         return replace(self, landmarks=transformed(self.landmarks, _matrix(turn, centre - turn * centre)))
 
     def scaled(self, factor: float) -> "Detection":
-        return self.moved(np.eye(2, 3) * factor)
+        return Detection(Box(*(value * factor for value in self.box)), self.landmarks * factor, self.score)
 
 
 def transformed(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:

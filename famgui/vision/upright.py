@@ -6,36 +6,39 @@ import numpy as np
 from famgui.vision.canvas import Canvas
 from famgui.vision.geometry import Detection, distinct, roll_of
 from famgui.vision.models import TILE, FaceModels
-from famgui.vision.search import CLOSE_LOOK, SURE_SCORE, find_faces
+from famgui.vision.search import CLOSE_LOOK, find_faces
 
 UPRIGHT_ROLL = np.radians(30)
+# A face is evidence by what it scores over the floor. Of WIDER's pictures, nine in ten that are turned have
+# no face over the floor, and one in a hundred has a face that would decide alone.
 EVIDENCE_FLOOR = 0.85
-PLAIN_SCORE = 0.91  # no face of WIDER's scored more on its side
+DECISIVE = 0.05
+CLEAR_LEAD = 2
 PROBE_SIDE = min(TILE)
 PROBED_CANDIDATES = 2
-CLEAR_LEAD = 2
-
-
-def _evidence(faces: list[Detection]) -> float:
-    """How strongly these faces say that the picture is upright."""
-    upright = (face for face in faces if abs(roll_of(face.landmarks)) < UPRIGHT_ROLL)
-    return sum(max(0.0, face.score - EVIDENCE_FLOOR) for face in upright)
 
 
 def find_upright(models: FaceModels, canvas: Canvas) -> tuple[int, Canvas, list[Detection]]:
     """The clockwise quarter turns that are clearly needed, and the picture and its faces after them."""
     faces = find_faces(models, canvas)
     as_it_is = _evidence(faces)
-    if as_it_is >= PLAIN_SCORE - EVIDENCE_FLOOR:
+    if as_it_is >= DECISIVE:
         return 0, canvas, faces
-    support = {turns: _evidence(_probe(models, canvas, faces, turns)) for turns in (1, 2, 3)}
+    known = faces if as_it_is else []
+    support = {turns: _evidence(_probe(models, canvas, known, turns)) for turns in (1, 2, 3)}
     turns = max(support, key=support.__getitem__)
-    if support[turns] > max(as_it_is, SURE_SCORE - EVIDENCE_FLOOR):
+    if support[turns] > as_it_is:
         turned = canvas.turned(turns)
         turned_faces = find_faces(models, turned)
-        if _evidence(turned_faces) > CLEAR_LEAD * as_it_is + SURE_SCORE - EVIDENCE_FLOOR:
+        if _evidence(turned_faces) > CLEAR_LEAD * as_it_is + DECISIVE:
             return turns, turned, turned_faces
     return 0, canvas, faces
+
+
+def _evidence(faces: list[Detection]) -> float:
+    """How strongly these faces say that the picture is upright."""
+    upright = (face for face in faces if abs(roll_of(face.landmarks)) < UPRIGHT_ROLL)
+    return sum(max(0.0, face.score - EVIDENCE_FLOOR) for face in upright)
 
 
 def _probe(models: FaceModels, canvas: Canvas, faces: list[Detection], turns: int) -> list[Detection]:

@@ -1,6 +1,6 @@
 """YuNet: boxes and five landmarks for faces of about 10 to 300 pixels."""
 
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import cv2
@@ -14,6 +14,7 @@ from famgui.vision.runtime import Network, ops, ov, taking_pixels, unpack_weight
 
 STRIDES = (8, 16, 32)
 CANDIDATE_SCORE = 0.4  # on WIDER FACE, seven in eight candidates below this are not faces
+LEAST_OBJECTNESS = -np.log(CANDIDATE_SCORE**-2 - 1)  # the logit that such a score needs
 CLOSE_UP_SIDE = 128
 CLOSE_UP_FACE = 64
 # Pictures are padded to one of these. A network of any size takes 25 ms to prepare for each new one.
@@ -24,8 +25,16 @@ def _rows_by_stride(model: ov.Model, frame: tuple[int, int]) -> ov.Model:
     """One row an anchor: the logits of class and objectness, the box and the landmarks."""
     model.reshape([1, 3, *frame])
     unpack_weights(model)
-    return taking_pixels(
-        ov.Model([_joined_heads(model, stride) for stride in STRIDES], model.get_parameters())
+    rows = ops.concat([_joined_heads(model, stride) for stride in STRIDES], axis=0)
+    return taking_pixels(ov.Model([rows], model.get_parameters()))
+
+
+@cache
+def _anchors(frame: tuple[int, int]) -> np.ndarray:
+    """The x, y and stride of each row."""
+    grids = ((np.mgrid[: frame[0] : stride, : frame[1] : stride], stride) for stride in STRIDES)
+    return np.vstack(
+        [np.column_stack([x.ravel(), y.ravel(), np.full(x.size, step)]) for (y, x), step in grids]
     )
 
 
@@ -56,26 +65,22 @@ class YuNet:
     def _network(self, frame: tuple[int, int]) -> Network:
         if frame not in self._networks:
             adapt = partial(_rows_by_stride, frame=frame)
-            self._networks[frame] = Network(self._file, adapt, f"joined heads, {frame}")
+            self._networks[frame] = Network(self._file, adapt, f"joined heads and strides, {frame}")
         return self._networks[frame]
 
     def detect(self, pixels: np.ndarray) -> list[Detection]:
         height, width = pixels.shape[:2]
         frame = next(frame for frame in FRAMES if height <= frame[0] and width <= frame[1])
         padded = cv2.copyMakeBorder(pixels, 0, frame[0] - height, 0, frame[1] - width, cv2.BORDER_CONSTANT)
-        outputs = self._network(frame)(cv2.cvtColor(padded, cv2.COLOR_RGB2BGR))
-        rows = []
-        for stride, anchors in zip(STRIDES, outputs, strict=True):
-            products = sigmoid(anchors[:, 0]) * sigmoid(anchors[:, 1])
-            hits = np.flatnonzero(products >= CANDIDATE_SCORE**2)
-            if hits.size:
-                cells = np.column_stack(np.divmod(hits, frame[1] // stride)[::-1])
-                sizes = np.exp(anchors[hits, 4:6]) * stride
-                corners = (cells + anchors[hits, 2:4]) * stride - sizes / 2
-                landmarks = (np.tile(cells, 5) + anchors[hits, 6:]) * stride
-                rows += np.column_stack([np.sqrt(products[hits]), corners, sizes, landmarks]).tolist()
-        best = cv2.dnn.NMSBoxes([row[1:5] for row in rows], [row[0] for row in rows], 0.0, SAME_FACE_OVERLAP)
-        return [Detection(Box(*rows[i][1:5]), np.reshape(rows[i][5:], (5, 2)), rows[i][0]) for i in best]
+        (rows,) = self._network(frame)(cv2.cvtColor(padded, cv2.COLOR_RGB2BGR))
+        hits = np.flatnonzero(rows[:, 1] > LEAST_OBJECTNESS)
+        rows, places, strides = rows[hits], *np.hsplit(_anchors(frame)[hits], [2])
+        scores = np.sqrt(sigmoid(rows[:, :2]).prod(1)).tolist()
+        sizes = np.exp(rows[:, 4:6]) * strides
+        boxes = np.hstack([places + rows[:, 2:4] * strides - sizes / 2, sizes]).tolist()
+        landmarks = places[:, None] + (rows[:, 6:] * strides).reshape(-1, 5, 2)
+        best = cv2.dnn.NMSBoxes(boxes, scores, CANDIDATE_SCORE, SAME_FACE_OVERLAP)
+        return [Detection(Box(*boxes[i]), landmarks[i], scores[i]) for i in best]
 
     def confirm(self, pixels: np.ndarray, candidate: Detection) -> Detection | None:
         """The same face seen upright at the size YuNet is best at: a truer score and finer landmarks."""
