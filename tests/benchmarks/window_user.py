@@ -13,7 +13,7 @@ REPEATS = 5
 SCROLL_SECONDS = 8
 FRAME_MS = 16
 PATIENCE_SECONDS = 900
-QUIET_SECONDS = 3  # without news from the background, after which it counts as done
+QUIET_SECONDS = 1.5
 
 
 class User:
@@ -96,17 +96,24 @@ class User:
         return longest
 
     def correct(self, work, shown):
-        """Milliseconds until a correction shows, and until the last change that follows from it does."""
-        changes, began = [], time.perf_counter()
-
-        def changed():
-            changes.append(time.perf_counter())
-
-        self.session.changed.connect(changed)
+        """Milliseconds until a correction shows, and until the page has all that follows from it."""
+        grid, updates, began = self.page.faces, [], time.perf_counter()
+        grid.set_faces = lambda faces: (
+            type(grid).set_faces(grid, faces),
+            updates.append(time.perf_counter()),
+        )
         showing = self.time(lambda: self.session.correct(work), shown)
         self.rest(QUIET_SECONDS)
-        self.session.changed.disconnect(changed)
-        return showing, (changes[-1] - began) * 1000
+        # The background is silent while it thinks, and answers a pause only once it has finished.
+        self.ask(self.window.scanning.pause, "Paused")
+        self.rest()
+        del grid.set_faces
+        return showing, max(showing, (updates[-1] - began) * 1000)
+
+    def ask(self, request, answer):
+        self.reports.clear()
+        request()
+        self.until(lambda: answer in self.reports)
 
     def everything(self, album):
         from famgui.domain.query import Chosen
