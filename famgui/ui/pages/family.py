@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from famgui.domain.people import Person
 from famgui.domain.roles import GENERATION, Role
 from famgui.i18n import _, ngettext
+from famgui.ui.grids.family import FamilyGrid
 from famgui.ui.grids.geometry import Group
-from famgui.ui.grids.people import FamilyGrid
 from famgui.ui.pages.controls import GridOrEmpty, SelectionBar
 from famgui.ui.places import Section
 from famgui.ui.selection import Selection

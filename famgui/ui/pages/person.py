@@ -10,8 +10,8 @@ from famgui.domain.photos import Timeline
 from famgui.domain.query import Shows
 from famgui.i18n import _
 from famgui.ui.grids.faces import FaceGrid, YearGrid
-from famgui.ui.grids.people import PeopleShelf
 from famgui.ui.grids.photos import PhotoGrid
+from famgui.ui.grids.shelf import PeopleShelf
 from famgui.ui.grids.tiles import TileGrid
 from famgui.ui.pages.controls import GridOrEmpty, SelectionBar, SizeSlider
 from famgui.ui.pages.profile import Profile

@@ -2,7 +2,7 @@
 
 from famgui.i18n import _, ngettext
 from famgui.ui.grids.faces import FaceGrid
-from famgui.ui.grids.people import PeopleShelf
+from famgui.ui.grids.shelf import PeopleShelf
 from famgui.ui.pages.controls import GridOrEmpty, SelectionBar
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
