@@ -37,7 +37,7 @@ class Company:
         event_titles: Mapping[int, str],
         texts: Callable[[], Sequence[str]],
     ) -> None:
-        """`texts` gives one text for each photo of `history`. Only predictions ask for it."""
+        """`texts` gives one text for each photo of `history`. Only `predict` asks for it."""
         self.history = history
         self._people = dict(sorted(people.items(), key=lambda item: (-item[1].photos, item[0])))
         self._ties = ties
@@ -123,7 +123,7 @@ class Company:
         seen = history.seen_in(history.rows_of(event))
         if not seen:
             return []
-        scores = self._attendance.also_there(event, split_words(self._event_titles.get(event, "")), seen)
+        scores = self._at_past_event(event, seen)
         sure = (scores >= PROBABLY) & (history.at_event.sum(axis=0) >= FEWEST_EVENTS)
         return [Likely(self._person(c), float(scores[c])) for c in self._ranking(scores * sure, seen)]
 
@@ -136,12 +136,17 @@ class Company:
         event = int(history.events[history.event_of[row]])
         rows = history.rows_of(event)
         here, seen = history.seen_in([row]), history.seen_in(rows)
-        coming = self._attendance.also_there(event, split_words(self._texts[row]), seen)
+        coming = self._at_past_event(event, seen)
         at_event = history.in_photo[rows].sum(axis=0) > 0
         beside = history.photo_network[history.columns(here)].sum(axis=0)
         scores = AT_THE_EVENT * at_event + WITH_THE_OTHERS * beside / max(beside.max(initial=0), 1)
         scores += (1 - AT_THE_EVENT - WITH_THE_OTHERS) * np.maximum(coming, at_event)
         return {self._person(c).id: min(float(scores[c]), 1.0) for c in self._ranking(scores, here)}
+
+    def _at_past_event(self, event: int, seen: Collection[int]) -> np.ndarray:
+        return self._attendance_by_title.also_there(
+            event, split_words(self._event_titles.get(event, "")), seen
+        )
 
     def _ranking(self, scores: np.ndarray, known: Collection[int]) -> list[int]:
         order = np.argsort(-scores, kind="stable")
@@ -157,6 +162,12 @@ class Company:
     @cached_property
     def _attendance(self) -> Attendance:
         return Attendance(self.history, self._texts)
+
+    @cached_property
+    def _attendance_by_title(self) -> Attendance:
+        """Name suggestions need it again after every correction, and reading all captions would double the wait."""
+        events = self.history.events[self.history.event_of].tolist()
+        return Attendance(self.history, [self._event_titles.get(event, "") for event in events])
 
     @cached_property
     def _published(self) -> PublishedMethods:

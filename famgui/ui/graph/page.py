@@ -133,6 +133,8 @@ class GraphPage(Page):
 
     def _show(self, reading: _Reading) -> None:
         before, places = reading.placed_before, reading.places
+        if before and not self._places:  # tidied meanwhile, and the next reading is on its way
+            return
         dragged_meanwhile = {id_: place for id_, place in self._places.items() if place != before.get(id_)}
         # Someone who left keeps their place for an undo, until a newcomer may have taken it.
         vacant = before if places.keys() <= before.keys() else {}

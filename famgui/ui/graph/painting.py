@@ -11,6 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from famgui.domain.people import Person
+from famgui.domain.roles import GENERATION
 from famgui.i18n import _
 from famgui.ui.graph.scene import COLUMN, Link, Node, Scene
 from famgui.ui.theme.colours import colours, faded, role_colour
@@ -107,6 +108,7 @@ class Drawing:
 
     def _paint_links(self, painter: QPainter, links: list[Link]) -> None:
         heaviest = max((link.weight for link in links), default=0) or 1
+        circle_of = {person: n for n, circle in enumerate(self.scene.circles) for person in circle.people}
         boldness = min(max(self.view.scale / 60, 0.45), 1.2)
         # Many lines, each fainter, make the same grey as a few.
         strength = DIMMED / 2 if self.chosen else min(0.42, 2.6 / math.sqrt(len(links) + 1))
@@ -115,7 +117,10 @@ class Drawing:
             if self.scene.is_tree:
                 pen = QPen(colours.accent if marked else colours.muted, 2.0 if marked else 1.4)
             else:
-                colour = faded(colours.accent, 0.6) if marked else faded(colours.muted, strength)
+                # A line between circles passes behind people whom it has nothing to do with.
+                within = len({circle_of.get(person) for person in link.people}) == 1
+                grey = faded(colours.muted, strength * (1.15 if within else 0.65))
+                colour = faded(colours.accent, 0.6) if marked else grey
                 pen = QPen(colour, max(1.0, boldness * (0.8 + 9 * (link.weight / heaviest) ** 0.6)))
             if link.guessed or not (link.weight or self.scene.is_tree):
                 pen.setDashPattern([3, 3])
@@ -175,8 +180,9 @@ class Drawing:
                 _paint_words(painter, words, box, backing)
 
     def _is_worth_naming(self, person: int) -> bool:
-        """A label such as "Person 48" says little, so it waits until there is plenty of room."""
-        return self.view.scale >= ((FAR + NEAR) / 2 if self.scene.nodes[person].person.name else ROOMY)
+        """Outside the family a label such as "Person 48" says little, so it waits for plenty of room."""
+        who = self.scene.nodes[person].person
+        return self.view.scale >= ((FAR + NEAR) / 2 if who.name or who.role in GENERATION else ROOMY)
 
     @property
     def _text_size(self) -> float:
