@@ -241,7 +241,7 @@ def _preview_of(raw: "rawpy.RawPy") -> JpegDecoder | None:
     with suppress(rawpy.LibRawNonFatalError, rawpy.LibRawIOError, UnreadableFile):
         preview = raw.extract_thumb()
         if preview.format == rawpy.ThumbFormat.JPEG:
-            decoder = JpegDecoder(preview.data, None)
+            decoder = JpegDecoder(bytes(preview.data), None)
             check_size(*decoder.size)
             return decoder
     return None

@@ -2,9 +2,10 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from datetime import datetime
 
+from famgui.domain.text import name_key
 from famgui.media.embedded import Embedded
 from famgui.media.metadata import EXIF_DATES
 from famgui.media.withheld import Withheld
@@ -40,6 +41,16 @@ def name_patches(embedded: Embedded, withheld: Withheld) -> Iterator[Patch]:
                     new = value[:start] + rest.encode(reading, errors="ignore")
                     yield key, value, new.ljust(len(value), b" " if key.startswith("Iptc.") else b"\0")
                     break
+
+
+def keyword_patches(embedded: Embedded, stale: Container[str]) -> Iterator[Patch]:
+    """Blanks the keywords of people whom the photo no longer shows, given by their `name_key`."""
+    for key, filler in ((IPTC_KEYWORDS, b" "), ("Exif.Image.XPKeywords", b"\0")):
+        for value in embedded.values(key):
+            encoding = embedded.encoding(key)
+            words = value.decode(encoding, errors="ignore").rstrip("\0").split(";")
+            if (kept := [word for word in words if name_key(word) not in stale]) != words:
+                yield key, value, ";".join(kept).encode(encoding).ljust(len(value), filler)
 
 
 def date_patches(embedded: Embedded, taken: datetime) -> Iterator[Patch]:

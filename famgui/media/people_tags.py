@@ -17,7 +17,8 @@ HIERARCHIES = (("lr:hierarchicalSubject", "|", "¦", "rdf:Bag"), ("digiKam:TagsL
 
 def write_people(
     packet: Packet, tags: Sequence[ExportTag], frame: Frame, turns: int, withheld: Withheld
-) -> None:
+) -> set[str]:
+    """Returns the `name_key` of each person whom the packet no longer names."""
     names = [tag.name for tag in tags if tag.name]
     roles = [tag.role.label for tag in tags if tag.role]
     former = {name_key(tag.name) for tag in names_in(packet.node, frame, [])}
@@ -49,6 +50,7 @@ def write_people(
             for leaf in leaves
         ]
         packet.set_list(name, packet[name].texts + paths, kind)
+    return former - set(map(name_key, names))
 
 
 def add_keywords(packet: Packet, keywords: Iterable[str]) -> None:
@@ -59,7 +61,9 @@ def _drop_keywords(packet: Packet, former: set[str]) -> None:
     """Those of the people it named, and the roles of an earlier export, which may have been corrected."""
     for name, separator, look_alike, kind in HIERARCHIES:
         paths = [path.rpartition(separator) for path in packet[name].texts]
-        former |= {name_key(leaf) for branch, _separator, leaf in paths if branch == _("Family roles")}
+        former = former | {
+            name_key(leaf) for branch, _separator, leaf in paths if branch == _("Family roles")
+        }
         stale = {
             "".join(path) for path in paths if name_key(path[2].replace(look_alike, separator)) in former
         }

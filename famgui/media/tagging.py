@@ -15,7 +15,7 @@ from famgui.media.embedded import Embedded
 from famgui.media.limits import MAX_FILE_BYTES
 from famgui.media.metadata import EXIF_DATES, XMP_DATES, gather
 from famgui.media.packet import Packet
-from famgui.media.patches import date_patches, name_patches, patched
+from famgui.media.patches import date_patches, keyword_patches, name_patches, patched
 from famgui.media.people_tags import add_keywords, write_people
 from famgui.media.pictures import open_picture, read_file
 from famgui.media.places import exif_place, xmp_coordinate, xmp_place
@@ -65,6 +65,7 @@ class _Tagger:
     def __init__(self, found: FoundFile, item: ExportItem) -> None:
         self._found, self._item = found, item
         self._withheld = withheld_from(item)
+        self._dropped: set[str] = set()  # people whom the original names and the copy does not
 
     def of_jpeg(self, data: bytes) -> TaggedCopy:
         embedded, header = Embedded(data), jpeg.read_header(data)
@@ -119,7 +120,7 @@ class _Tagger:
             packet.set_translatable("dc:description", item.caption)
         if item.taken and (item.date_corrected or not _has_date(packet, embedded)):
             _set_date(packet, item.taken)
-        write_people(packet, item.tags, frame, item.turns, self._withheld)
+        self._dropped = write_people(packet, item.tags, frame, item.turns, self._withheld)
         return packet
 
     def _cleaned(self, data: bytes, frame: Frame) -> bytes:
@@ -137,6 +138,9 @@ class _Tagger:
         return packet.bare()
 
     def _patched(self, data: bytes, embedded: Embedded) -> bytes:
+        if self._dropped and (patches := list(keyword_patches(embedded, self._dropped))):
+            data = patched(data, patches)
+            embedded = Embedded(data)
         patches = list(name_patches(embedded, self._withheld))
         if self._item.taken and self._item.date_corrected:
             patches += date_patches(embedded, self._item.taken)

@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -10,7 +11,7 @@ from famgui.domain.errors import UnreadableFile
 from famgui.i18n import _
 from famgui.media.limits import MAX_SIDECAR_BYTES, MAX_XML_ELEMENTS, MEGABYTE
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 # Control characters, lone surrogates and non-characters: neither XML nor SQLite can hold them all.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
 

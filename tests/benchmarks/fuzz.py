@@ -24,6 +24,7 @@ from famgui.domain.errors import QueryError, UnreadableFile
 from famgui.domain.exports import ExportItem, ExportTag
 from famgui.domain.picture import Metadata
 from famgui.library.export.destination import safe_name
+from famgui.library.search.grammar import parse
 from famgui.media import heif, jpeg, moments, pairing, picasa, walk
 from famgui.media.metadata import gather, xmp_metadata
 from famgui.media.packet import Packet
@@ -148,9 +149,7 @@ def whole_file(data):
 
 
 def query(data):
-    from famgui.library.search.grammar import parse
-
-    parse(data.decode(errors="surrogateescape"))
+    parse(data.decode(errors="surrogateescape"), {1: "Ann", 2: "Bob", 3: "Cy Lee", 4: "May"})
 
 
 def targets():
@@ -165,8 +164,9 @@ def targets():
     pair = pictures.picture_bytes("mpo", image=tiny, save_all=True, append_images=[tiny])
     names = ["2019:05:17 14:03:22", "2019-05-17T14:03:22.5+02:00", "FB_IMG_1558094602000.jpg", "con.jpg"]
     names += ["Screenshot 2019-05-17 at 2.03.22 PM.png", "PXL_20231006_063000139-edited(1).jpg"]
-    queries = ['Ann and (Bob or "Cy Lee") not role:child', "only mother 2019..2021-05", "Ann age:3..5 -beach"]
-    queries += ['folder:"a b" event:party rating:4 is:favourite', "after:2019-05 before:2020 people:2 #12"]
+    queries = ['Ann and (Bob or "Cy Lee") not role:child', "only mother 2019..2021-05", "Ann at 3-5 -beach"]
+    queries += ['folder:"a b" event:party caption:x favourites', "after 2019-05 before May 2020, #12 | kids"]
+    queries += ["between 17/05/2019 and 2020 without name:Bob", "Cy Lee aged 2 since 3 june 2018 date:2019"]
     return {
         "xmp": (xmp, UnreadableFile, [pictures.FULL_XMP], ["xmp"]),
         "takeout": (takeout, UnreadableFile, [pictures.TAKEOUT], ["json"]),

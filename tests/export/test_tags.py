@@ -101,6 +101,21 @@ def test_former_names_are_replaced_and_other_metadata_stays(item, export, out, s
     assert any(b"Rex" in path.read_bytes() for path in out.iterdir())
 
 
+def test_a_former_name_also_leaves_the_older_kinds_of_keyword(item, export, out):
+    original = item(data=with_xmp("jpg", FULL_XMP))
+    exiftool("-IPTC:Keywords=Bob", "-IPTC:Keywords=Bobsleigh", "-XPKeywords=sea;Bob;sun", original.source)
+    export(original)
+    assert set(read(out / "a.jpg")[0].keywords) == {
+        "beach",
+        "Oslo",
+        "Ann",
+        "Mother",
+        "Bobsleigh",
+        "sea",
+        "sun",
+    }
+
+
 def test_a_corrected_role_replaces_that_of_an_earlier_export(item, export, out, tmp_path):
     export(item(), dest=tmp_path / "first")
     export(item(data=(tmp_path / "first/a.jpg").read_bytes(), tags=(ExportTag("Ann", Role.FRIEND, FACE),)))

@@ -43,7 +43,8 @@ def _write_csv(items: Sequence[ExportItem], file: TextIO) -> Iterator[int]:
         taken = item.taken and item.taken.isoformat(" ", "seconds")
         for tag in item.tags or [ExportTag("")]:
             texts = (str(item.source), taken, item.event, item.caption, tag.name, tag.role)
-            table.writerow([*(_FORMULA.sub("'", text or "") for text in texts), *(_box(tag) or [""] * 4)])
+            box: Sequence[object] = _box(tag) or ("",) * 4
+            table.writerow([*(_FORMULA.sub("'", text or "") for text in texts), *box])
         yield done
 
 
