@@ -9,6 +9,11 @@ from famgui.vision.head import TRAITS, Perceptron, age_and_gender
 from famgui.vision.models import Description
 from famgui.vision.texture import TEXTURE_SIDE, texture
 
+# Quality 0 and 1. On FairFace a longer descriptor is nearer to SFace's (correlation 0.76), and one from
+# a face under 40 pixels is further.
+LENGTHS = (3.5, 8.0)
+SIZES = (0, 40)
+
 
 def both_ways(pixels: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
     """The features of a face and of its mirror image."""
@@ -27,4 +32,6 @@ class BuiltinModels(Cascade):
         outputs = self._head(both_ways(pixels, face.landmarks)).mean(0)
         ages, male = age_and_gender(outputs)
         descriptor = outputs[TRAITS:]
-        return Description(descriptor / np.linalg.norm(descriptor), ages, float(male), face.score)
+        length = np.linalg.norm(descriptor)
+        quality = np.interp(length, LENGTHS, (0, 1)) * np.interp(face.size, SIZES, (0, 1))
+        return Description(descriptor / length, ages, float(male), float(quality))

@@ -25,6 +25,8 @@ def seen_from(pixels: np.ndarray, landmarks: np.ndarray) -> tuple[np.ndarray, np
 
 
 class Cascade:
+    edge_of_reach = 27  # its window is 20 pixels wide
+
     def __init__(self) -> None:
         # Read here, since OpenCV cannot open a path outside ASCII on Windows.
         text = (Path(cv2.data.haarcascades) / "haarcascade_frontalface_alt2.xml").read_text("utf-8")

@@ -23,6 +23,7 @@ class FaceModels(Protocol):
     """Positions are in the pixels that are passed."""
 
     kind: ModelKind
+    edge_of_reach: int  # `detect` begins to miss faces of this size
 
     def detect(self, pixels: np.ndarray) -> list[Detection]:
         """Whatever may be a face."""

@@ -16,9 +16,7 @@ LARGE_FACE = 128  # in a scan's pixels: a glance finds these, which may be too l
 TILE_OVERLAP = 48
 LEAST_SCALE = 0.14  # a face of 100 pixels stays in reach of the first scan, up to about 60 megapixels
 MOST_FIRST_TILES = 4
-# Several faces this small in a scan suggest smaller ones that it missed.
-EDGE_OF_REACH = 14
-CROWD = 3
+CROWD = 3  # this many faces at the edge of a scan's reach suggest smaller ones that it missed
 
 CLOSE_LOOK = 64  # pixels of face that a close look can use
 LEAST_DETAIL = 32  # under this many pixels of face, it pays to decode again
@@ -37,7 +35,7 @@ def find_faces(models: FaceModels, canvas: Canvas) -> list[Detection]:
     side = _side_for(canvas, tiles)
     large = [face for face in _scan(models, canvas, min(side, GLANCE_SIDE)) if face.size * side > LARGE_FACE]
     faces = _accepted(models, canvas, large + _scan(models, canvas, side), [])
-    while sum(face.size * side < EDGE_OF_REACH for face in faces) >= CROWD:
+    while sum(face.size * side < models.edge_of_reach for face in faces) >= CROWD:
         tiles *= 4
         coarser, side = side, _side_for(canvas, tiles)
         if side < 1.25 * coarser:  # the picture holds little more

@@ -58,6 +58,8 @@ def _joined_heads(model: ov.Model, stride: int) -> ov.Node:
 
 
 class YuNet:
+    edge_of_reach = 14
+
     def __init__(self, file: Path) -> None:
         self._file = file
         self._networks: dict[tuple[int, int], Network] = {}
