@@ -165,7 +165,7 @@ class Company:
 
     @cached_property
     def _attendance_by_title(self) -> Attendance:
-        """Name suggestions need it again after every correction, and reading all captions would double the wait."""
+        """Name suggestions need it after every correction, and all captions would double the wait."""
         events = self.history.events[self.history.event_of].tolist()
         return Attendance(self.history, [self._event_titles.get(event, "") for event in events])
 

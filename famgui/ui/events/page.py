@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QWidget
 
 from famgui.domain.people import Person
 from famgui.domain.photos import Event
@@ -23,6 +23,7 @@ from famgui.ui.widgets.flow import FlowLayout
 from famgui.ui.widgets.page import MARGIN, Page
 from famgui.ui.widgets.panel import WIDTH, Column, Panel
 from famgui.ui.widgets.portraits import PersonChip
+from famgui.ui.widgets.screens import Screens
 from famgui.ui.widgets.text import ElidedLabel, photo_count, role_text, tooltip
 
 MOST_LISTED = 40
@@ -51,11 +52,10 @@ class EventsPage(Page):
         row.addWidget(self.grid, 1)
         row.addWidget(self._side)
         self._side.setContentsMargins(0, 8, 0, 16)
-        self._stack = QStackedLayout()
-        for part in (QWidget(), self._full, self.empty):  # blank until the first reading
-            self._stack.addWidget(part)
-        self.body.addLayout(self._stack, 1)
-        self.setFocusProxy(self.grid)
+        self._full.setFocusProxy(self.grid)
+        self._stack = Screens(self._full, self.empty)
+        self.body.addWidget(self._stack, 1)
+        self.setFocusProxy(self._stack)
         self.grid.opened.connect(lambda index: self._open(self.grid.cards[self.grid.ids[index]].event))
         self.grid.selection_changed.connect(self._describe)
         self.grid.menu_wanted.connect(self._show_menu)
@@ -79,7 +79,7 @@ class EventsPage(Page):
         self.grid.set_cards(cards)
         self.grid.select({*self.grid.chosen, *(card.event.id for card in cards if card.cover in covers)})
         self.header.set_title(_("Events"), event_count(len(cards)) if cards else "")
-        self._stack.setCurrentWidget(self._full if cards else self.empty)
+        self._stack.present(self._full if cards else self.empty)
         self._describe()
 
     def _describe(self) -> None:

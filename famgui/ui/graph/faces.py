@@ -70,6 +70,7 @@ class LineFaces(QWidget):
         super().__init__()
         self._session = session
         self.sides = Side(session), Side(session)
+        self.setFocusProxy(self.sides[0].grid)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(0)

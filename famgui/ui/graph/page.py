@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QStackedLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWidget
 
 from famgui.domain.query import Query
 from famgui.domain.social import Graph, Point, Tree
@@ -29,6 +29,7 @@ from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import Segments, action, button, tool_button
 from famgui.ui.widgets.empty import EmptyState
 from famgui.ui.widgets.page import MARGIN, Page
+from famgui.ui.widgets.screens import Screens
 from famgui.ui.widgets.text import ElidedLabel, person_tooltip, role_text, tooltip
 
 MOST_PEOPLE = 400  # beyond this the portraits are too small to tell apart
@@ -108,11 +109,10 @@ class GraphPage(Page):
         column.setSpacing(0)
         column.addWidget(self.canvas, 1)
         column.addWidget(foot)
-        self._stack = QStackedLayout()
-        for part in (QWidget(), self._picture, self.faces, self.empty):  # blank until the first reading
-            self._stack.addWidget(part)
-        self.body.addLayout(self._stack, 1)
-        self.setFocusProxy(self.canvas)
+        self._picture.setFocusProxy(self.canvas)
+        self._stack = Screens(self._picture, self.faces, self.empty)
+        self.body.addWidget(self._stack, 1)
+        self.setFocusProxy(self._stack)
 
     def selection(self) -> Selection:
         return self.faces.selection() if self._checked else Selection(people=self.canvas.chosen)
@@ -152,21 +152,22 @@ class GraphPage(Page):
             tree_scene(tree) if as_tree else graph_scene(graph, places | self._places, self.controls.least)
         )
         self.canvas.show_scene(scene, {person: self._caption(person) for person in scene.nodes})
-        self._stack.setCurrentWidget(self._picture if scene.nodes else self.empty)
+        self._stack.present(self._picture if scene.nodes else self.empty)
         for part in (self.controls, self._tidy_button):
             part.setVisible(not as_tree)
         for tool in self._tools[1:]:
             tool.setEnabled(bool(scene.nodes))
         self._tree_hint.setVisible(as_tree)
         self._tree_hint.setText(_tree_hint(tree))
+        count = people_count(len(scene.nodes)) if scene.nodes else ""
         if as_tree:
-            self.header.set_title(_("Family Tree"), people_count(len(scene.nodes)))
+            self.header.set_title(_("Family Tree"), count)
             advice = _("Choose someone in the graph, then give them a role or a tie.")
             self.empty.say("family-tree", _("No family yet"), advice)
         else:
-            most = _("The {people} you see most").format(people=people_count(len(scene.nodes)))
-            self.header.set_title(_("Graph"), most if graph.left_out else people_count(len(scene.nodes)))
-            advice = _("People appear here as they are found, joined by the photos that they share.")
+            most = _("The {people} you see most").format(people=count)
+            self.header.set_title(_("Graph"), most if graph.left_out else count)
+            advice = _("People appear here as they are found in your photos.")
             self.empty.say("graph-outline", _("Nobody to draw yet"), advice)
         self._inspect()
 
@@ -271,7 +272,7 @@ class GraphPage(Page):
         if not pair:
             self._draw()
             return
-        self._stack.setCurrentWidget(self.faces)
+        self._stack.present(self.faces)
         self.header.set_title(
             self._names(pair), _("The faces behind this line, least sure first. Choose any that are wrong.")
         )

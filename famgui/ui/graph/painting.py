@@ -102,7 +102,7 @@ class Drawing:
             hull = rims[(rims / _COMPASS).real.argmax(axis=0), np.arange(len(_COMPASS))]
             painter.drawPolygon([self.view.to_screen(point) for point in hull.tolist()])
             if circle.title:
-                words = _Words(circle.title, font(0.85, bold=True), colours.muted)
+                words = _elided(_Words(circle.title, font(0.85, bold=True), colours.muted), WIDEST_NAME)
                 top = self.view.to_screen(complex(places.real.mean(), hull.imag.min()))
                 yield words, top - QPointF(0, 0.75 * QFontMetricsF(words.font).height())
 
@@ -161,10 +161,14 @@ class Drawing:
         """Each name that has room, then each role that still has. Those pointed at are always named."""
         room = _Room([inset(area, area.width() / 10) for area in areas.values()])
         pointed = {*self.chosen, *self.hovered}
-        backing = colours.window if self.scene.is_tree else faded(colours.window, 0.82)
+        backing = (
+            colours.window
+            if self.scene.is_tree
+            else faded(colours.panel if self.scene.circles else colours.window, 0.82)
+        )
         for words, top in titles:
             if room.take(box := _box(words, top)):
-                _paint_words(painter, words, box, backing)
+                _paint_words(painter, words, box, faded(colours.window, 0.82))
         wanted = {*filter(self._is_worth_naming, lit), *pointed} - {self.dragged}
         named = {}
         for person in sorted(filter(wanted.__contains__, areas), key=lambda id_: id_ not in pointed):
@@ -191,8 +195,7 @@ class Drawing:
     def _name(self, person: Person) -> _Words:
         widest = min(WIDEST_NAME, max(60.0, COLUMN * self.view.scale - 14))
         face = font(self._text_size, bold=bool(person.name))
-        text = QFontMetricsF(face).elidedText(person.label, Qt.TextElideMode.ElideRight, widest)
-        return _Words(text, face, colours.text if person.name else colours.muted)
+        return _elided(_Words(person.label, face, colours.text if person.name else colours.muted), widest)
 
 
 class _Room:
@@ -211,6 +214,12 @@ class _Room:
 
 def _marks(chosen: tuple[int, ...], link: Link) -> bool:
     return bool(chosen) and all(person in link.people for person in chosen)
+
+
+def _elided(words: _Words, width: float) -> _Words:
+    return words._replace(
+        text=QFontMetricsF(words.font).elidedText(words.text, Qt.TextElideMode.ElideRight, width)
+    )
 
 
 def _box(words: _Words, top_middle: QPointF) -> QRectF:

@@ -305,3 +305,8 @@ def test_any_ties_can_be_drawn_and_each_line_of_the_tree_joins_two_of_its_people
         family_tree(people, {Tie.between(*row): row[1] > 4 for row in rows if row[1] != row[2]})
     )
     assert all(len(scene.nodes.keys() & link.people) == 2 for link in scene.links)
+
+
+def test_the_arrows_work_as_soon_as_the_page_opens(graph, user):
+    user.press("Right")
+    assert graph.canvas.chosen == (graph.ids["Tom"],)
