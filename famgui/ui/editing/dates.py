@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from functools import partial
 
-from PySide6.QtCore import QDate, QDateTime, QLocale, QTime, QTimeZone
-from PySide6.QtWidgets import QDateTimeEdit, QRadioButton, QWidget
+from PySide6.QtCore import QTime
+from PySide6.QtWidgets import QRadioButton, QTimeEdit, QWidget
 
 from famgui.domain.photos import Photo
 from famgui.i18n import _, ngettext
+from famgui.ui.editing.day_fields import DayFields
 from famgui.ui.editing.dialog import Dialog
 from famgui.ui.session import Session
 from famgui.ui.widgets.text import day_text, label, number, photo_count
-
-FIRST_PHOTOGRAPH = QDate(1826, 1, 1)
 
 
 def _shift_text(shift: timedelta) -> str:
@@ -42,15 +41,11 @@ class DateDialog(Dialog):
 
         self.shift = QRadioButton(_("Shift them all by the same amount"))
         self.same = QRadioButton(_("Give them all the same date"))
-        self.moment, self._prompt, self.effect = QDateTimeEdit(), label(), label(kind="muted", wrap=True)
-        self.moment.setTimeZone(QTimeZone.utc())  # which has no hour that summer time skips
-        self.moment.setMinimumDate(FIRST_PHOTOGRAPH)
-        clock = QLocale().timeFormat(QLocale.FormatType.ShortFormat)
-        self.moment.setDisplayFormat(f"{_('d MMMM yyyy')}   {clock}")
-        start = self._start.timetuple()
-        self.moment.setDateTime(QDateTime(QDate(*start[:3]), QTime(*start[3:6]), QTimeZone.utc()))
-        self._start = self._chosen
-        for part in (self.shift, self.same, self._prompt, self.moment, self.effect):
+        self._prompt, self.effect = label(), label(kind="muted", wrap=True)
+        self.fields = DayFields(self._start.timetuple()[:3], may_be_vague=False)
+        self.clock = QTimeEdit(QTime(self._start.hour, self._start.minute))
+        self.fields.add(_("Time"), self.clock)
+        for part in (self.shift, self.same, self._prompt, self.fields, self.effect):
             self.body.addWidget(part)
         for mode in (self.shift, self.same):
             mode.setVisible(len(photos) > 1 and bool(self._dated))
@@ -62,20 +57,22 @@ class DateDialog(Dialog):
             unknown = partial(session.library.correct.date, self._photos, None)
             self.add_aside(_("Date Unknown"), partial(self.store, unknown))
         self.shift.toggled.connect(self._explain)
-        self.moment.dateTimeChanged.connect(self._explain)
+        self.fields.changed.connect(self._explain)
+        self.clock.timeChanged.connect(self._explain)
         self._explain()
-        self.moment.setFocus()
+        self.fields.setFocus()
 
     @property
     def _chosen(self) -> datetime:
-        day, clock = self.moment.date(), self.moment.time()
-        return datetime(day.year(), day.month(), day.day(), clock.hour(), clock.minute(), clock.second())
+        """The seconds stay, so that a shift is a whole number of minutes."""
+        year, month, day = self.fields.parts or self._start.timetuple()[:3]
+        clock = self.clock.time()
+        return self._start.replace(year, month, day, clock.hour(), clock.minute())
 
     def _explain(self) -> None:
         shifts, undated = self.shift.isChecked(), len(self._photos) - len(self._dated)
         prompt = _("The earliest was really taken on") if shifts else _("Taken on")
         self._prompt.setText(prompt)
-        self.moment.setAccessibleName(prompt)
         if shifts:
             left = ngettext(
                 "{count} photo has no date to shift.", "{count} photos have no date to shift.", undated
@@ -90,11 +87,10 @@ class DateDialog(Dialog):
             self.effect.setText(now.format(day=day_text(self._earliest)))
         else:
             self.effect.setText(_("No date is known so far."))
-        self.accept_button.setEnabled(not shifts or self._chosen != self._start)
+        self.accept_button.setEnabled(bool(self.fields.parts) and (not shifts or self._chosen != self._start))
 
     def submit(self) -> None:
         correct = self.session.library.correct
-        self.moment.interpretText()
         if self.shift.isChecked():
             self.store(partial(correct.shift_dates, self._dated, self._chosen - self._start))
         else:

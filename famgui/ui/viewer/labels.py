@@ -21,7 +21,7 @@ WIDEST_NAME = 150
 TAIL_REACH = 17  # a longer tail is made thinner, so that it hides no more
 PADDING, SPACE, TICK = 9.0, 6.0, 13
 # Points on screen below which an unknown face is one of a crowd, and is labelled only when pointed at.
-BYSTANDER = 44
+BYSTANDER = 32
 
 
 @dataclass(frozen=True)
@@ -80,9 +80,10 @@ class Label:
         return QColor.fromHslF(colour.hslHueF(), colour.hslSaturationF(), max(colour.lightnessF(), 0.62))
 
     def paint_box(self, painter: QPainter, box: QRectF, lit: bool) -> None:
-        paint_frame(
-            painter, box, self._colour, 3 if lit else 2 if self.person else 1.2, not self.face.confirmed
-        )
+        if lit or self.is_prominent(box):
+            paint_frame(painter, box, self._colour, 3 if lit else 2, dashed=not self.face.confirmed)
+        else:
+            paint_frame(painter, box, faded(WHITE, 0.6), 1, dashed=False)
 
     def paint(self, painter: QPainter, area: QRectF, box: QRectF, lit: bool) -> None:
         painter.setPen(QPen(colours.accent, 2) if lit else QPen(faded(SHADE, 0.3), 1))

@@ -4,7 +4,8 @@ import sys
 from datetime import datetime, timedelta
 
 import pytest
-from PySide6.QtCore import QDate, QTime
+from PySide6.QtCore import QTime
+from PySide6.QtTest import QTest
 
 from famgui.ui.places import Section
 from famgui.ui.selection import Selection
@@ -96,6 +97,14 @@ def test_on_a_persons_page_a_photo_stands_for_their_face_alone(user):
     assert set(user.browse.present([photo])[photo]) == before - {person.id}
 
 
+def _enter(dialog, moment):
+    dialog.fields.year.selectAll()
+    QTest.keyClicks(dialog.fields.year, str(moment.year))
+    dialog.fields.month.setCurrentIndex(moment.month - 1)
+    dialog.fields.day.setCurrentText(str(moment.day))
+    dialog.clock.setTime(QTime(moment.hour, moment.minute))
+
+
 def test_dates_are_shifted_set_cleared_and_restored(user):
     user.open(Section.PHOTOS)
     photos = user.page.grid.ids[:2]
@@ -107,17 +116,17 @@ def test_dates_are_shifted_set_cleared_and_restored(user):
     user.select(*photos)
     user.press("D")
     assert not user.dialog.accept_button.isEnabled()
-    user.dialog.moment.setDateTime(user.dialog.moment.dateTime().addSecs(-26 * 3600))
+    earlier = min(before) - timedelta(hours=26)
+    _enter(user.dialog, earlier)
     assert user.dialog.effect.text() == "1 day, 2 hours earlier."
     user.push("Change")
     assert dates() == [moment - timedelta(hours=26) for moment in before]
 
     user.press("D")
     user.click(user.dialog.same, user.dialog.same.rect().topLeft() + user.dialog.same.rect().bottomLeft() / 2)
-    user.dialog.moment.setDate(QDate(1931, 3, 29))
-    user.dialog.moment.setTime(QTime(2, 30))
+    _enter(user.dialog, datetime(1931, 3, 29, 2, 30))
     user.push("Change")
-    assert dates() == [datetime(1931, 3, 29, 2, 30)] * 2
+    assert [moment.replace(second=0) for moment in dates()] == [datetime(1931, 3, 29, 2, 30)] * 2
 
     user.press("D")
     user.push("Restore Original")

@@ -105,16 +105,16 @@ def test_a_birth_date_is_as_exact_as_it_was_given(user):
     assert user.people[0].birth_given == "1980"
 
     user.press("B")
-    user.dialog.month.setCurrentIndex(2)
-    user.dialog.day.setCurrentIndex(29)
+    user.dialog.fields.month.setCurrentIndex(2)
+    user.dialog.fields.day.setCurrentIndex(29)
     user.press("Return")
     assert user.people[0].birth_given == "1980-02-29"
 
     user.press("B")
-    assert user.dialog.day.currentText() == "29"
+    assert user.dialog.fields.day.currentText() == "29"
     user.press("End", "Backspace")
     user.type("1")
-    assert user.dialog.day.count() == 1 + 28
+    assert user.dialog.fields.day.count() == 1 + 28
     user.push("Clear")
     assert user.people[0].birth_given is None
 
