@@ -16,6 +16,8 @@ LEAST_HITS = 2
 FACE_IN_SQUARE = (0.075, -0.02, 0.85, 1.08)
 OUTLINE_TEMPLATE = TEMPLATE * OUTLINE_SIDE / ALIGNED_SIZE
 LANDMARK_ROUNDS = 3
+# Puts scores on YuNet's scale: on WIDER no false face then reaches 0.9, and most true ones do.
+OVERCONFIDENCE = 3
 
 
 def seen_from(pixels: np.ndarray, landmarks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -51,4 +53,4 @@ class Cascade:
             placed = OUTLINE_TEMPLATE + outputs[:10].reshape(5, 2)
             landmarks = transformed(placed, cv2.invertAffineTransform(matrix))
         box = candidate.moved(similarity(candidate.landmarks, landmarks)).box
-        return Detection(box, landmarks, float(sigmoid(outputs[10])))
+        return Detection(box, landmarks, float(sigmoid(outputs[10] / OVERCONFIDENCE)))
