@@ -72,11 +72,10 @@ class GuestPanel(Panel):
             return
         self.results.add_note(_basis(typed, guests), gap=2)
         for person, score, came, like_it in guests:
-            if score >= UNLIKELY * guests[0].score:
+            if (share := score / guests[0].score) >= UNLIKELY:
                 record = _("Came to {came} of {events}").format(came=number(came), events=number(like_it))
-                self.results.add(
-                    person_link(self._session, person, record if like_it else role_text(person), score)
-                )
+                note = record if like_it else role_text(person)
+                self.results.add(person_link(self._session, person, note, share))
 
 
 def person_link(session: Session, person: Person, note: str, share: float | None = None) -> PersonRow:
