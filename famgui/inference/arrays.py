@@ -57,6 +57,11 @@ def log_normal(deviation: np.ndarray, variance: np.ndarray | float) -> np.ndarra
     return -(deviation**2 / variance + np.log(2 * np.pi * variance)) / 2
 
 
+def log_heavy(deviation: np.ndarray, variance: np.ndarray, freedom: float) -> np.ndarray:
+    """As `log_normal`, with the tails of Student's t."""
+    return -((freedom + 1) * np.log1p(deviation**2 / variance / freedom) + np.log(2 * np.pi * variance)) / 2
+
+
 def best_rows(labels: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """The first row with the highest score of each label that occurs, in order of label."""
     highest = np.full(labels.max(initial=0) + 1, -np.inf)

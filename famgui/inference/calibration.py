@@ -51,7 +51,7 @@ CALIBRATIONS = {
         poorest=0.35,
         same_spread=0.05,
         same_noise=0.11,
-        kin=0.33,
+        kin=0.3,
         kin_spread=0.065,
         echo=0.22,
         stranger_spread=0.105,
@@ -63,7 +63,7 @@ CALIBRATIONS = {
         age_error=0.13,
         least_confidence=0.5,
         least_merge_odds=0.0,
-        least_role_confidence=0.4,
+        least_role_confidence=0.25,
     ),
 }
 CALIBRATIONS[ModelKind.BUILTIN] = CALIBRATIONS[ModelKind.FULL]
@@ -80,7 +80,7 @@ def typical_faces_file(models: ModelKind) -> Path:
 
 
 @cache
-def _typical_faces(models: ModelKind) -> np.ndarray:
+def typical_faces(models: ModelKind) -> np.ndarray:
     """The descriptor that each of the `traits` predicts, fitted on FairFace."""
     return np.load(typical_faces_file(models))
 
@@ -90,6 +90,6 @@ def personal_descriptors(faces: FaceTable) -> np.ndarray:
     known, personal = traits(faces), np.empty(faces.descriptors.shape, np.float32)
     for start in range(0, len(faces), CHUNK):
         part = slice(start, start + CHUNK)
-        typical, seen = unit(known[part] @ _typical_faces(faces.models)), faces.descriptors[part]
+        typical, seen = unit(known[part] @ typical_faces(faces.models)), faces.descriptors[part]
         personal[part] = unit(seen - TYPICAL_SHARE * typical * np.einsum("ij,ij->i", seen, typical)[:, None])
     return personal

@@ -8,7 +8,7 @@ terms over roles. Constants without a remark were chosen on the even-numbered al
 import numpy as np
 
 from famgui.domain.evidence import NOBODY
-from famgui.inference.arrays import Cells, log_normal, ratio, row_dots, sigmoid
+from famgui.inference.arrays import Cells, log_heavy, log_normal, ratio, row_dots, sigmoid
 from famgui.inference.calibration import Calibration
 from famgui.inference.continuity import rows_of
 from famgui.inference.groups import Groups, Pairs, Tally
@@ -20,6 +20,7 @@ BATCH = 50_000  # proposals weighed at once, which bounds the memory
 AGEING = 1.4  # the squared gap in maturity at which two faces of one person are half as alike
 USUAL_TIGHTNESS = 6.0  # occasions that it takes for a group's own tightness to count as much as the usual
 POOR_LIKENESS = 0.02  # how often one person's faces are no more alike than relatives'
+KIN_TAILS = 20.0  # degrees of freedom: a few relatives are very alike
 KIN_ODDS = 1.0  # that a group is some other relative rather than this one
 ECHO_WEIGHT, ECHO_INERTIA = 0.6, 4.0  # how far, and after how many faces, a family sets its own likeness
 LOOK_ALIKES = 0.1  # the share of strangers who look like relatives
@@ -77,14 +78,16 @@ def _likeness(
 ) -> Odds:
     """The same person, against a stranger or a relative with those prior odds, given the cosine `seen`."""
     gap = (one.stage - two.stage) ** 2 + one.stage_variance + two.stage_variance
-    usual = known.same * one.clarity * two.clarity * _after_ageing(gap)
-    expected = usual * _tightness(one, two, known.same)
+    usual, ageing = known.same * one.clarity * two.clarity, _after_ageing(gap)
+    expected = usual * ageing * _tightness(one, two, known.same)
     lasting = known.same * 0.75
     chance = known.stranger_spread**2 * (lasting + (1 - lasting) * one.noise)
     chance *= lasting + (1 - lasting) * two.noise
     stranger = log_normal(np.maximum(seen, 0), chance)
     kin_variance = known.kin_spread**2 + chance - (known.stranger_spread * lasting) ** 2
-    kin = log_normal(seen - known.kin * usual - _family_likeness(known, one, two), kin_variance)
+    # A family likeness fades less with age than a person's own.
+    kin_mean = known.kin * usual * ageing**0.5 + _family_likeness(known, one, two)
+    kin = log_heavy(seen - kin_mean, kin_variance, KIN_TAILS)
     stranger = np.logaddexp(stranger, np.log(LOOK_ALIKES) + kin)
     variance = known.same_spread**2 + known.same_noise**2 * (one.noise + two.noise) / 2
     same = log_normal(np.minimum(seen - expected, 0), variance)

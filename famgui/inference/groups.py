@@ -261,7 +261,8 @@ class Pairs:
     def similarity(self) -> np.ndarray:
         """The weighted mean cosine between the two sides' faces."""
         dots = row_dots(self.first.looks, self.a, self.second.looks, self.b)
-        return ratio(dots - self.inside * self.one.weight_squared, self.one.weight * self.two.weight)
+        ours, theirs = self.first.tally.weight[self.a], self.second.tally.weight[self.b]
+        return ratio(dots - self.inside * ours**2, ours * (theirs - self.inside * ours))
 
     @cached_property
     def events(self) -> tuple[np.ndarray, ...]:

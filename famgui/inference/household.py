@@ -21,24 +21,26 @@ GRANDPARENTS = (Role.GRANDFATHER, Role.GRANDMOTHER)
 MOST_HEADS, MOST_MEMBERS = 16, 60
 
 # The odds of each place for the person seen most, and the power of their presence by which those fall.
-HEAD_ODDS, CHILD_ODDS, KIN_ODDS = 30.0, 40.0, 2.0
-HEAD_PRESENCE, CHILD_PRESENCE, KIN_PRESENCE = 2.0, 2.0, 0.5
+HEAD_ODDS, CHILD_ODDS, KIN_ODDS = 400.0, 55.0, 1.3
+HEAD_PRESENCE, CHILD_PRESENCE, KIN_PRESENCE = 2.2, 2.4, 0.4
 SIBLING_SHARE = 0.3  # a head's sibling, beside a head's parent
-GROWN_CHILD = 0.4  # what is left of the odds of being a child for an adult
-SAME_SEX = 0.04
+GROWN_CHILD = 0.5  # what is left of the odds of being a child for an adult
+SAME_SEX = 0.05
 # How much older than a newborn its parents seem, in years. Mothers are younger, and are judged younger still.
-FATHER_GAP, MOTHER_GAP, GENERATION_SPREAD, PEER_SPREAD = 34.0, 26.0, 4.0, 3.0
-GAP_SHRINKS = 0.3  # for each year of the child's age, as adults' ages are underestimated ever more
-OWN_AGE_ERROR = 0.5  # the share of the variance in an age that the rest of the family does not have too
+FATHER_GAP, MOTHER_GAP, GENERATION_SPREAD, PEER_SPREAD = 31.5, 25.5, 5.0, 3.0
+GAP_SHRINKS = 0.25  # for each year of the child's age, as adults' ages are underestimated ever more
+LATE_PARENTS = 1.8  # gaps stray this much further upwards than downwards
+OWN_AGE_ERROR = 0.8  # the share of the variance in an age that the rest of the family does not have too
 ANY_GAP = 70.0  # the range of years that an outsider's birth may fall in
 ODD_AGE = 0.01
 LEAST_PARENT_AGE = 21.0
-NOT_BY_BIRTH = 0.2  # adopted, a stepchild, or just unlike
-# Likenesses within a family are not independent of one another.
-PARENT_WEIGHT, SIBLING_WEIGHT = 0.7, 0.7
+NOT_BY_BIRTH = 0.14  # adopted, a stepchild, or just unlike
+SIBLING_WEIGHT = 0.8  # likeness to a sibling partly repeats that to the parents
 UNMET_CHILD, UNMET_KIN = 0.01, 0.1  # the odds left to someone who is never with the heads
 # The odds that a library is a family's, for each occasion that its closest pair share, and at most.
-FAMILY_ODDS, MOST_FAMILY_ODDS = 3.0, 20.0
+FAMILY_ODDS, MOST_FAMILY_ODDS = 5.0, 30.0
+USUAL_REGULARS, CROWDED = 4.0, 0.25  # each regular past these makes a class or a team likelier
+GROWN_FAMILY = 0.4  # and adults who are often together may be colleagues
 FAMILY_SIZES = np.array([0.26, 0.34, 0.2, 0.1, 0.05, 0.03, 0.02])  # the chance of one child, two, ...
 STATURE_WEIGHT = 0.5  # set by judgement: no labelled album has real layouts
 TOLD = 4.0  # the log-odds that a tie given by the user lends to a household that it fits
@@ -123,6 +125,10 @@ class Households:
         newborn = MOTHER_GAP + (FATHER_GAP - MOTHER_GAP) * self.male
         return newborn[:, None] - GAP_SHRINKS * np.minimum(self._of(self.people.age), 45)
 
+    def _generation_apart(self, surplus: np.ndarray, variance: np.ndarray) -> np.ndarray:
+        """That the column is a generation younger, from how far the gap exceeds `generation_gaps`."""
+        return age_gap(np.minimum(surplus, surplus / LATE_PARENTS), variance + GENERATION_SPREAD**2)
+
     @cached_property
     def peers(self) -> np.ndarray:
         """That two are of one generation, by their ages."""
@@ -144,7 +150,7 @@ class Households:
     @cached_property
     def parenthood(self) -> np.ndarray:
         """That the row is a parent of the column, apart from their ages."""
-        return PARENT_WEIGHT * _unless_adopted(self.likeness.parent, self.likeness) + self.stature
+        return _unless_adopted(self.likeness.parent, self.likeness) + self.stature
 
     @cached_property
     def siblinghood(self) -> np.ndarray:
@@ -192,9 +198,8 @@ class Households:
         odds = (self.peers + self.likeness.unrelated)[first, second]
         odds += np.log(2 * sum(self.male_beside(first, second)))
         partners = self.tied(TieKind.PARTNER)
-        otherwise = (
-            self.tied(TieKind.PARTNER, denied=True) | self.tied(TieKind.SIBLING) | self.tied(TieKind.FRIEND)
-        )
+        # Two who are said not to be partners may still be the parents.
+        otherwise = self.tied(TieKind.SIBLING) | self.tied(TieKind.FRIEND)
         otherwise |= self.tied(TieKind.PARENT) | self.tied(TieKind.PARENT).T
         given = self.has_role(*PARENTS)
         taken = partners.any(1)[first] | partners.any(1)[second]
@@ -210,9 +215,7 @@ class Households:
         # The errors in two parents' ages partly cancel.
         surplus, variance = gap - self.generation_gaps, self._doubts
         parents = (variance[first] + variance[partner]) / np.where(second < 0, 2, 4)
-        odds = age_gap(
-            (surplus[first] + surplus[partner]) / 2, parents[:, None] + variance + GENERATION_SPREAD**2
-        )
+        odds = self._generation_apart((surplus[first] + surplus[partner]) / 2, parents[:, None] + variance)
         odds += self.parenthood[first] + self.parenthood[second]
         odds += np.log(UNMET_CHILD + (self.together[first] + self.together[partner]) / 2)
         odds += np.log(1 - (1 - GROWN_CHILD) * self._grown)
@@ -238,7 +241,7 @@ class Households:
         """The score of each member in each place, for each household: (households, members, 5)."""
         first, second = self.heads
         couple, (gap, variance) = (second >= 0)[:, None], self.gaps
-        older = age_gap(gap - self.generation_gaps, variance + GENERATION_SPREAD**2).T
+        older = self._generation_apart(gap - self.generation_gaps, variance).T
         met = np.log(UNMET_KIN + np.maximum(self.together[first], self.together[second]))
         elder = older + _unless_adopted(self.likeness.parent, self.likeness)
         # An absent partner's parents may still visit.
@@ -297,11 +300,13 @@ class Households:
             return 1.0
         people, odds = self.people, self._child_odds * self._free
         meetings = people.shared(people.at_occasions, self.members)[self.members]
-        prior = FAMILY_ODDS * np.triu(meetings, 1).max() * people.coverage
-        fitting = _sets(np.exp(self.places[..., CHILD])) / np.maximum(_sets(odds), 1e-30)
+        prior = min(FAMILY_ODDS * np.triu(meetings, 1).max() * people.coverage, MOST_FAMILY_ODDS)
+        prior *= CROWDED ** max((self.presence[:-1] ** 2).sum() - USUAL_REGULARS, 0)
+        grown = 1 - (1 - GROWN_FAMILY) * self._grown[:-1]
+        fitting = _sets(np.exp(self.places[..., CHILD]) * grown) / np.maximum(_sets(odds), 1e-30)
         heads = np.exp(self.prior())
         evidence = heads * np.exp(self.partnership()) @ (fitting @ FAMILY_SIZES) / max(heads.sum(), 1)
-        return float(1 - 1 / (1 + min(prior, MOST_FAMILY_ODDS) * evidence))
+        return float(1 - 1 / (1 + prior * evidence))
 
 
 def age_gap(surplus: np.ndarray, variance: np.ndarray) -> np.ndarray:

@@ -1,12 +1,13 @@
 """The three ways to lower the energy: merge groups, split them, and assign each photo's faces to them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from famgui.domain.evidence import NOBODY
 from famgui.inference import energy
-from famgui.inference.arrays import best_rows, row_dots, totals, unit
+from famgui.inference.arrays import best_rows, row_dots, sigmoid, totals, unit
 from famgui.inference.groups import Groups, Pairs
 from famgui.inference.matching import LARGEST_ODDS, match
 from famgui.inference.neighbours import face_candidates, merge_candidates
@@ -21,6 +22,9 @@ SLOW_TURN = 0.002
 # A split must be this much better than the merge that would undo it, because it was chosen to look good.
 SPLIT_MARGIN = 0.5
 DIVISION_STEPS = 4
+# A logistic regression on the even-numbered albums: the log-odds that a face is rightly placed, from the
+# model's own and from its lead in likeness over the next person. The last is for faces that are not placed.
+PLACED_ODDS, PLACED_TEMPER, LEAD_WEIGHT, OPEN_TEMPER = 0.55, 0.12, 4.8, 0.6
 
 
 def merge(groups: Groups, turn: int = 0, active: np.ndarray | None = None) -> Groups:
@@ -102,6 +106,16 @@ class Options:
     terms: dict[str, np.ndarray]
     odds: np.ndarray  # for each face on its own
     chances: np.ndarray  # given the other faces in its photo
+
+    @cached_property
+    def confidences(self) -> np.ndarray:
+        """How often such an option is right. The terms are not independent, so `chances` are too extreme."""
+        pairs, chances = self.pairs, np.clip(self.chances, 1e-6, 1 - 1e-6)
+        odds, rival = np.log(chances / (1 - chances)), np.zeros(len(pairs.cues))
+        np.maximum.at(rival, pairs.a, np.where(pairs.inside, 0, pairs.similarity))
+        lead = (pairs.similarity - rival[pairs.a]) / pairs.cues.calibration.same
+        inside = PLACED_ODDS + PLACED_TEMPER * odds + LEAD_WEIGHT * lead
+        return sigmoid(np.where(pairs.inside & (odds > 0), np.maximum(inside, 0), OPEN_TEMPER * odds))
 
     @property
     def best(self) -> np.ndarray:

@@ -64,7 +64,7 @@ def _regulars(groups: Groups, among: np.ndarray) -> np.ndarray:
 
 def _among(first: Groups, a: np.ndarray, second: Groups, b: np.ndarray) -> np.ndarray:
     found, cosines = nearest(first.directions[a], second.directions[b], NEIGHBOURS + 1)
-    deviations = np.sqrt(2 * np.log(max(len(b) / CHANCE_NEIGHBOURS, 1.5)))
+    deviations = np.sqrt(2 * np.log(len(b) / CHANCE_NEIGHBOURS)) if len(b) > CHANCE_NEIGHBOURS else -np.inf
     query, place = np.nonzero(cosines > deviations * first.cues.calibration.stranger_spread)
     return np.stack([a[query], b[found[query, place]]])
 

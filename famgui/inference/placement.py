@@ -50,7 +50,7 @@ def place(options: Options, people: np.ndarray, dismissed: FaceTable) -> Placeme
     reasons = np.where(placed, FaceReason.LOOKS_ALIKE, FaceReason.UNMATCHED).astype(np.int8)
 
     own = np.flatnonzero(pairs.inside & people[pairs.b])
-    confidences[pairs.a[own]] = options.chances[own]
+    confidences[pairs.a[own]] = options.confidences[own]
     reasons[pairs.a[own]] = _reasons(options, own)
     reasons[(confidences == np.float32(SOLE_FACE)) & np.isin(groups.held, groups.cues.tags[1])] = (
         FaceReason.NAMED_IN_FILE
@@ -66,11 +66,19 @@ def place(options: Options, people: np.ndarray, dismissed: FaceTable) -> Placeme
 
 def _reasons(options: Options, own: np.ndarray) -> np.ndarray:
     """The evidence that tipped each of those options, where looks alone leave a doubt."""
-    terms = {name: odds[own] for name, odds in options.terms.items()}
-    terms["company"] = company(options.pairs.chosen(own))
-    others = np.stack([terms[name] for name in REASONS])
-    reasons = np.array(list(REASONS.values()))[others.argmax(0)]
-    plain = (terms["face_likeness"] - terms["company"] > PLAIN_LIKENESS) | (others.max(0) < DECISIVE)
+    pairs = options.pairs
+    others = np.flatnonzero(~pairs.inside & (options.odds > 0))
+    runners_up = others[best_rows(pairs.a[others], options.odds[others])]
+    rival = np.full(len(pairs.cues), -1)
+    rival[pairs.a[runners_up]] = runners_up
+    rival = rival[pairs.a[own]]
+    terms = [(name, odds) for name, odds in options.terms.items() if name != "corrections"]
+    # Against the runner-up, or without one against being someone new.
+    lead = {name: odds[own] - np.where(rival < 0, 0, odds[rival]) for name, odds in terms}
+    lead["company"] = company(pairs.chosen(own))
+    rest = np.stack([lead[name] for name in REASONS])
+    reasons = np.array(list(REASONS.values()))[rest.argmax(0)]
+    plain = (lead["face_likeness"] - lead["company"] > PLAIN_LIKENESS) | (rest.max(0) < DECISIVE)
     reasons[plain] = FaceReason.LOOKS_ALIKE
-    favourite = np.isin(own, best_rows(options.pairs.a, options.odds))
+    favourite = (rival < 0) | (options.odds[own] >= options.odds[rival])
     return np.where(favourite, reasons, FaceReason.OTHERS_TAKEN)

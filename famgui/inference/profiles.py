@@ -21,6 +21,7 @@ GENDER_TRUST = 1.0
 # What a cover loses for each year of its age (a child's looks date fast), and the most that it can lose.
 COVER_AGEING, COVER_STALE = 0.04, 0.4
 STATURE_PHOTOS = 2000
+BABIES_SEEM_OLDER = 1.5  # years, in the growing-up albums
 SHORTEST_LIFETIME = 0.04  # one visit from a newborn must not look like a life in the household
 
 
@@ -115,7 +116,8 @@ class Profiles:
     def lifetime(self) -> np.ndarray:
         """The share of the library's faces that were photographed after each person's birth."""
         years = np.sort(self._years[np.isfinite(self._years)])
-        missed = np.searchsorted(years, np.nan_to_num(self.birth_years))
+        since = np.minimum(self._first_seen, self._dated_births[0] + BABIES_SEEM_OLDER)
+        missed = np.searchsorted(years, since)
         return np.maximum(1 - missed / len(self.rows), SHORTEST_LIFETIME)
 
     @property
@@ -142,13 +144,19 @@ class Profiles:
         return self._births(self._years)
 
     @cached_property
-    def birth_years(self) -> np.ndarray:
-        """As given, or estimated and no later than most of their photos. NaN without dates."""
+    def _first_seen(self) -> np.ndarray:
+        """The date of each person's first photo, leaving out those that are dated long before their birth."""
         born, variance = self._dated_births
         first = np.full(len(self), np.inf)
         plausible = self._years > (born - 2 * np.sqrt(variance))[self.who]
         np.minimum.at(first, self.who[plausible], self._years[plausible])
-        born = np.where(variance > GIVEN_BIRTH_VARIANCE, np.minimum(born, first), born)
+        return first
+
+    @cached_property
+    def birth_years(self) -> np.ndarray:
+        """As given, or estimated and no later than most of their photos. NaN without dates."""
+        born, variance = self._dated_births
+        born = np.where(variance > GIVEN_BIRTH_VARIANCE, np.minimum(born, self._first_seen), born)
         return np.where(variance < 1e6, born, np.nan)
 
     @cached_property
@@ -205,7 +213,7 @@ class Profiles:
         return cues.faces.ids[best_rows(who, typical + 0.2 * cues.faces.quality + size - stale)]
 
     def shared(self, incidence: csr_array, these: np.ndarray) -> np.ndarray:
-        """How many photos or occasions everyone shares with each of these people: (people, these)."""
+        """How many photos or occasions everyone shares with each of these: (people, these)."""
         return (incidence @ incidence[these].T).toarray()
 
     def stature(self, these: np.ndarray) -> np.ndarray:

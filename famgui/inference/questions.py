@@ -7,7 +7,7 @@ import numpy as np
 from famgui.domain.evidence import NOBODY, Constraints
 from famgui.domain.people import FaceReason, Question, QuestionKind
 from famgui.inference import energy
-from famgui.inference.arrays import best_rows, sigmoid
+from famgui.inference.arrays import best_rows, ratio, sigmoid
 from famgui.inference.groups import Groups, Pairs
 from famgui.inference.moves import Options
 from famgui.inference.neighbours import person_candidates
@@ -15,10 +15,12 @@ from famgui.inference.placement import Placement
 
 MOST_QUESTIONS = 300
 # A question must have this chance of changing something.
-LEAST_CHANCE = 0.01
+LEAST_CHANCE, LEAST_MERGE_CHANCE = 0.04, 0.01
 # Two groups that were left apart are one person more often than their odds say: the odds are least exact
 # where they are extreme. Measured on the even-numbered albums.
 MERGE_TEMPER = 0.6
+# The share of a regular's faces that cannot be recognised, and how little the odds then say of who it is.
+UNRECOGNISED, UNRECOGNISED_TEMPER = 0.03, 0.3
 # Standard deviations by which photos must precede an estimated birth to rule a person out.
 BIRTH_MARGIN = 2.5
 
@@ -37,6 +39,14 @@ def before_birth(pairs: Pairs) -> np.ndarray:
     return early
 
 
+def _unrecognised(options: Options, placed: Placement, apt: np.ndarray) -> np.ndarray:
+    """The chance of each of those options if its face is a regular's, in a photo that is unlike them."""
+    rows, posing, out = options.pairs.a[apt], options.pairs.cues.prominence, placed.labels < 0
+    share = min(UNRECOGNISED * posing[~out].sum() / (posing[out].sum() + 1), 0.5)
+    weights = options.chances[apt] ** UNRECOGNISED_TEMPER
+    return share * ratio(weights, np.bincount(rows, weights)[rows])
+
+
 def about_faces(options: Options, placed: Placement, person_of: np.ndarray) -> list[Question]:
     """Each doubtful face with its person, or else with its likeliest one. `person_of` follows the groups."""
     pairs = options.pairs
@@ -45,8 +55,10 @@ def about_faces(options: Options, placed: Placement, person_of: np.ndarray) -> l
     )
     apt = np.flatnonzero((person_of[pairs.b] != NOBODY) & ~closed[pairs.a] & ~before_birth(pairs))
     apt = apt[pairs.inside[apt] | (placed.labels[pairs.a[apt]] < 0)]
-    apt = apt[best_rows(pairs.a[apt], options.chances[apt])]
-    chance = np.where(pairs.inside[apt], 1 - options.chances[apt], options.chances[apt])
+    unrecognised = _unrecognised(options, placed, apt)
+    best = best_rows(pairs.a[apt], options.chances[apt])
+    apt, confidence = apt[best], options.confidences[apt[best]]
+    chance = np.where(pairs.inside[apt], 1 - confidence, np.maximum(confidence, unrecognised[best]))
     # Who a passer-by is matters less to the user.
     settles = chance * (0.3 + 0.7 * pairs.cues.prominence[pairs.a[apt]])
     most = np.argsort(-settles, kind="stable")[:MOST_QUESTIONS]
@@ -68,7 +80,7 @@ def about_people(groups: Groups, person_of: np.ndarray, sizes: np.ndarray) -> li
     del terms["corrections"]  # inference may not join two confirmed people, but the user may
     chance = sigmoid(MERGE_TEMPER * np.sum(list(terms.values()), axis=0))
     both_held = groups.owners[pairs.a] != NOBODY
-    apt = (chance > np.where(both_held, 0.5, LEAST_CHANCE)) & ~before_birth(pairs)
+    apt = (chance > np.where(both_held, 0.5, LEAST_MERGE_CHANCE)) & ~before_birth(pairs)
     apt &= energy.refusals(groups, pairs.a, person_of[pairs.b]) < groups.sizes[pairs.a] / 4
     apt &= energy.refusals(groups, pairs.b, person_of[pairs.a]) < groups.sizes[pairs.b] / 4
     settles = chance * np.minimum(sizes[pairs.a], sizes[pairs.b])

@@ -29,7 +29,8 @@ COUPLE_LEAD, COUPLE_COVERAGE = 1.5, 0.25
 RELATIVE_ODDS = -1.0
 WITH_ELDERS = 3.0  # log-odds of being a relative for someone only ever seen when a grandparent is there
 LEAST_VISITS = 2
-SURE_ROLE = 0.97
+SURE_ROLE = 0.9
+ROLE_WORTH = 0.25  # a face with the wrong role, beside one with the wrong person
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,9 @@ class Family:
                 QuestionKind.HAS_ROLE,
                 int(people.ids[index]),
                 role=verdict.role,
-                settles=float(people.sizes[index] * min(verdict.confidence, 1 - verdict.confidence)),
+                settles=float(
+                    ROLE_WORTH * people.sizes[index] * min(verdict.confidence, 1 - verdict.confidence)
+                ),
             )
             for index, verdict in (self.verdicts | self.unsure).items()
             if verdict.role in GENERATION and 0.1 < verdict.confidence < SURE_ROLE
@@ -134,6 +137,7 @@ class _Household:
         if likely or self.tried.has_role(*GENERATION).any():
             self._parents_and_children()
             self._grandparents()
+            self._siblings()
             self._rivals()
         elif len(self.present) == 2:
             self._couple()
@@ -210,6 +214,13 @@ class _Household:
             pair = filled.get((side, True)), filled.get((side, False))
             if pair[0] is not None and pair[1] is not None and self.tried.together[pair] > 0.5:
                 self._tie(TieKind.PARTNER, pair[0], pair[1])
+
+    def _siblings(self) -> None:
+        reason = _("Is about the age of a parent, and looks like them")
+        for member in np.flatnonzero(self.here[:, SIBLING] > 0.5).tolist():
+            kin = self.overall[member, :OUTSIDER].sum()
+            if self.tried.members[member] not in self.family.verdicts:
+                self._give(member, (Role.RELATIVE,), kin, reason)
 
     def _rivals(self) -> None:
         """Anyone of a head's age and gender who is with the rest of the family might be that head."""

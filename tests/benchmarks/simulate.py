@@ -10,8 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from famgui.domain.evidence import FaceTable
+from famgui.domain.people import ModelKind
 from famgui.domain.picture import AGE_EDGES, CLOTHING_SIZE, DESCRIPTOR_SIZE
 from famgui.domain.roles import Role
+from famgui.inference.arrays import unit
+from famgui.inference.calibration import typical_faces
 
 FIRST_YEAR, LAST_YEAR = 2001.0, 2025.0
 FACES_AN_EVENT = 40
@@ -60,7 +63,10 @@ class World:
         self, birth: float, male: bool, role: Role | None = None, parents: tuple[Someone, ...] = ()
     ) -> Someone:
         inherited = sum(parent.genes for parent in parents) / 2
-        genes = inherited + (1 - len(parents) / 4) ** 0.5 * self.directions()
+        # Siblings are more alike than parent and child, so they share a part that their parents lack.
+        genes = (
+            inherited + 0.7 * np.roll(inherited, 1) + (1 - 3 * len(parents) / 8) ** 0.5 * self.directions()
+        )
         self.people.append(Someone(len(self.people) + 1, birth, male, genes, role))
         return self.people[-1]
 
@@ -119,7 +125,8 @@ class World:
             faces += np.sqrt(share, dtype=np.float32)[:, None] * drifts[end]
         faces += DAY**0.5 * self.directions(outing.max() + 1)[outing]
         faces += np.sqrt(self.noise / np.maximum(quality, 0.1))[:, None] * self.directions(len(who))
-        faces += np.sqrt(INFANT * np.exp(-age / 3), dtype=np.float32)[:, None] * self.directions()
+        infant = unit(unit(typical_faces(ModelKind.FULL)[[0, 9]].sum(0)) + 0.3 * self.directions())
+        faces += np.sqrt(INFANT * np.exp(-age / 3), dtype=np.float32)[:, None] * infant
         return faces / np.linalg.norm(faces, axis=1, keepdims=True)
 
     def _apparent_ages(self, who: np.ndarray, age: np.ndarray) -> np.ndarray:
