@@ -39,7 +39,6 @@ class Session(QObject):
     changed = Signal()  # the library holds something new, and `people` is already current
     corrected = Signal()  # the user changed something, so inference should run again
     selection_changed = Signal()
-    theme_changed = Signal()
     scanning_changed = Signal()
     toasted = Signal(Toast)
     place_wanted = Signal(object)
@@ -242,4 +241,3 @@ class Session(QObject):
 
     def _dress(self) -> None:
         dress(self.appearance)
-        self.theme_changed.emit()
