@@ -130,7 +130,10 @@ def _follow(
     reorder: bool,
 ) -> dict[int, float]:
     def wish(unit: Unit) -> float:
-        return fmean([pulls[person] for person in unit if person in pulls] or [columns[p] for p in unit])
+        """Where its middle should be, for those who are pulled to stand right in line with their kin."""
+        middle = (len(unit) - 1) / 2
+        wishes = [pulls[person] + middle - place for place, person in enumerate(unit) if person in pulls]
+        return fmean(wishes or [columns[person] for person in unit])
 
     if reorder:
         row.sort(key=wish)

@@ -37,6 +37,12 @@ def test_each_pair_of_grandparents_stands_on_its_own_childs_side():
     assert (places[1] < places[3]) == (places[6] < places[5])
 
 
+def test_a_lone_grandparent_stands_right_over_their_own_child():
+    family = ties((PARENT, 1, 2), (PARTNER, 2, 3))
+    places = family_tree({id_: person(id_) for id_ in (1, 2, 3)}, family).places
+    assert abs(places[1][0] - places[2][0]) < 0.01
+
+
 def test_roles_place_people_who_have_no_ties():
     tree = family_tree({1: person(1, Role.CHILD), 2: person(2, Role.GRANDMOTHER)}, {})
     assert [tree.places[id_][1] for id_ in (2, 1)] == [0, 1]

@@ -116,6 +116,7 @@ class EventsPage(Page):
             elif not people:
                 column.add_note(_("Nobody known is in these photos."))
             column.add(self.also_there)
+            column.rows.addStretch(1)
 
     def _show_also_there(self, event: int, also_there: list[Likely]) -> None:
         if self.grid.chosen == {event} and self.also_there.begin(also_there) and also_there:

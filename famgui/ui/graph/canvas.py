@@ -118,7 +118,7 @@ class Canvas(QWidget):
 
     def frame(self, people: Iterable[int]) -> None:
         low, high = self.scene.corners(people)
-        room = QRectF(self.rect()).adjusted(48, 30, -48, -52)  # names hang below
+        room = QRectF(self.rect()).adjusted(40, 24, -40, -44)  # names hang below
         scale = min(room.width() / (high - low).real, room.height() / (high - low).imag, LARGEST_FITTED)
         self._look((low + high) / 2, room.center(), scale)
 

@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from famgui.domain.people import Person
 from famgui.domain.roles import GENERATION
 from famgui.i18n import _
-from famgui.ui.graph.scene import COLUMN, Link, Node, Scene
+from famgui.ui.graph.scene import CIRCLE_MARGIN, COLUMN, Link, Node, Scene
 from famgui.ui.theme.colours import colours, faded, role_colour
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.portraits import SMOOTH, inset
@@ -23,7 +23,6 @@ SWELL, FAR, NEAR = 0.6, 18, 28
 SMALLEST_RINGED = 30  # pixels; round a smaller portrait a dashed ring is only noise
 ROOMY = 52  # the scale from which every name fits
 WIDEST_NAME = 150
-CIRCLE_MARGIN = 0.42
 DIMMED = 0.28
 _COMPASS = np.exp(2j * np.pi * np.arange(48) / 48)
 
@@ -103,7 +102,7 @@ class Drawing:
             painter.drawPolygon([self.view.to_screen(point) for point in hull.tolist()])
             if circle.title:
                 words = _elided(_Words(circle.title, font(0.85, bold=True), colours.muted), WIDEST_NAME)
-                top = self.view.to_screen(complex(places.real.mean(), hull.imag.min()))
+                top = self.view.to_screen(complex(hull[hull.imag.argmin()]))
                 yield words, top - QPointF(0, 0.75 * QFontMetricsF(words.font).height())
 
     def _paint_links(self, painter: QPainter, links: list[Link]) -> None:

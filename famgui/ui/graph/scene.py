@@ -13,6 +13,7 @@ from famgui.domain.roles import Tie, TieKind
 from famgui.domain.social import Circle, Graph, Household, Point, Tree, portrait_width
 
 OWN_LINES = 20  # of a chosen person, shown whatever the threshold
+CIRCLE_MARGIN = 0.42  # of the shape behind a circle, beyond its portraits
 COLUMN, ROW = 1.9, 2.35  # of the tree
 BAR_ABOVE, BAR_STEP = 0.72, 0.11  # where the bars that join siblings run, above their middles
 
@@ -53,7 +54,10 @@ class Scene:
 
     def corners(self, people: Iterable[int]) -> tuple[complex, complex]:
         nodes = [self.nodes[person] for person in people if person in self.nodes]
-        edges = [node.place + side * node.width * (0.5 + 0.5j) for node in nodes for side in (-1, 1)]
+        margin = CIRCLE_MARGIN if self.circles else 0
+        edges = [
+            node.place + side * (node.width / 2 + margin) for node in nodes for side in (-1 - 1j, 1 + 1j)
+        ]
         xs, ys = [edge.real for edge in edges] or [0, 1], [edge.imag for edge in edges] or [0, 1]
         return complex(min(xs), min(ys)), complex(max(xs), max(ys))
 
