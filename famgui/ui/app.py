@@ -1,6 +1,5 @@
 """Starts the window and ends it cleanly."""
 
-import gc
 import signal
 import sys
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from famgui.domain.errors import FamguiError
 from famgui.i18n import _
 from famgui.library.library import Library
+from famgui.ui.collector import Collector
 from famgui.ui.session import Session
 from famgui.ui.shell.instance import Instance
 from famgui.ui.shell.window import MainWindow
@@ -22,7 +22,6 @@ from famgui.ui.theme.icons import app_icon
 # Whenever Qt calls into Python while a worker is busy, the window waits this long. The default is 5 ms.
 SWITCH_SECONDS = 0.0005
 SCAN_AFTER_MS = 150  # once the window is on screen
-SIGNAL_CHECK_MS = 250
 
 
 def application() -> QApplication:
@@ -69,11 +68,7 @@ def _show(
         QTimer.singleShot(SCAN_AFTER_MS, window.scanning.scan)
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda _number, _frame: app.closeAllWindows())
-    # Python acts on a signal only while it runs, and an idle window is all Qt.
-    pulse = QTimer(interval=SIGNAL_CHECK_MS)
-    pulse.timeout.connect(lambda: None)
-    pulse.start()
-    gc.freeze()  # a full collection would otherwise walk all of Qt's bindings, which stalls scrolling
+    Collector(window)
     try:
         app.exec()
     finally:

@@ -26,7 +26,7 @@ class User:
         self.session, self.library = self.window.session, self.window.session.library
         self.reports, self.last_news = [], time.perf_counter()
         self.window.scanning.reported.connect(self._note)
-        self._pulse = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self._pulse = QTimer(app, interval=1, timerType=Qt.TimerType.PreciseTimer)
         self._pulse.start()
 
     def _note(self, report):

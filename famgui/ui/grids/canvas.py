@@ -51,7 +51,7 @@ class TileCanvas(QAbstractScrollArea):
 
     def index_of(self, item: int | None) -> int | None:
         try:
-            return self.ids.index(item)
+            return None if item is None else self.ids.index(item)
         except ValueError:
             return None
 

@@ -35,9 +35,13 @@ class FaceGrid(TileGrid):
 
     def set_faces(self, faces: Sequence[int]) -> None:
         """Faces keep their places until `reset`, so that none jumps away while the user is checking them."""
-        known, present = set(self._order), set(faces)
-        self._order = [*filterfalse(known.__contains__, faces), *self._order]
-        self.set_items(list(filter(present.__contains__, self._order)))
+        if self._order:
+            known, present = set(self._order), set(faces)
+            self._order = [*filterfalse(known.__contains__, faces), *self._order]
+            self.set_items(list(filter(present.__contains__, self._order)))
+        else:
+            self._order = list(faces)
+            self.set_items(self._order)
 
     def reset(self) -> None:
         self._order = []

@@ -1,7 +1,9 @@
 """One person: their photos, their faces and how they grew."""
 
+from collections.abc import Callable
 from enum import IntEnum
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QWidget
 
@@ -20,6 +22,8 @@ from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import Segments
 from famgui.ui.widgets.page import MARGIN, Page
 from famgui.ui.widgets.text import ElidedLabel
+
+T = TypeVar("T")
 
 
 class Tab(IntEnum):
@@ -93,16 +97,26 @@ class PersonPage(Page):
     def refresh(self) -> None:
         if (person := self.session.people.get(self.person)) is None:
             return  # the window is about to move on
-        browse, read = self.session.library.browse, self.session.read
+        browse, read = self.session.library.browse, self._read
+        self.session.cancel(self, "company")
         self.profile.present(person)
         if self.tabs.index == Tab.PHOTOS:
-            read(self, partial(browse.timeline, Shows(person.id)), self._show_photos)
+            read(partial(browse.timeline, Shows(person.id)), self._show_photos)
         elif self.tabs.index == Tab.FACES:
             self.shelf.offer(but=person.id)
-            read(self, partial(browse.faces_of, person.id), self._show_faces)
+            read(partial(browse.faces_of, person.id), self._show_faces)
         else:
-            read(self, partial(browse.growing_up, person.id), partial(self._show_years, person))
-        read(self, partial(browse.companions, person.id), self.profile.set_companions, "company", slow=True)
+            read(partial(browse.growing_up, person.id), partial(self._show_years, person))
+
+    def _read(self, work: Callable[[], T], show: Callable[[T], None]) -> None:
+        """Their company is read second, so that the pictures do not wait for it."""
+        companions = partial(self.session.library.browse.companions, self.person)
+
+        def shown(found: T) -> None:
+            show(found)
+            self.session.read(self, companions, self.profile.set_companions, "company", slow=True)
+
+        self.session.read(self, work, shown)
 
     def _show_tab(self) -> None:
         for view in self.views:

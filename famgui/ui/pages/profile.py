@@ -88,6 +88,7 @@ class Profile(QWidget):
     def present(self, person: Person) -> None:
         if person.id != self._id:
             self.set_companions(())
+            self._often.show()  # or the line would blink while their company is read
         self._id = person.id
         self.portrait.set_person(person)
         self.name.setText(person.label)
