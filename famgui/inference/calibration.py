@@ -29,6 +29,7 @@ class Calibration:
     kin: float  # two relatives, as a share of `same`
     kin_spread: float
     echo: float  # a face and the most similar other face in its photo
+    closest: float  # which 1 in 50 of those pass
     stranger_spread: float  # two single faces
     parent: float  # a parent and a child, with faces of the best quality
     parent_spread: float
@@ -39,6 +40,15 @@ class Calibration:
     least_confidence: float  # in a face, for it to be placed
     least_merge_odds: float  # a wrong merge costs more than a split, so near ties are left for review
     least_role_confidence: float
+
+    @property
+    def shows_kinship(self) -> bool:
+        """Whether likeness alone can tell a relative from a friend."""
+        return self.parent - self.unrelated > self.parent_spread
+
+    def plainly_alike(self, degree: np.ndarray | float) -> np.ndarray | float:
+        """The cosine that lies that share of the way from the `closest` relatives to one picture."""
+        return self.closest + (1 - self.closest) * degree
 
     def clarity(self, quality: np.ndarray) -> np.ndarray:
         """A face's factor in its expected cosine with another face of the same person."""
@@ -51,9 +61,10 @@ CALIBRATIONS = {
         poorest=0.35,
         same_spread=0.05,
         same_noise=0.11,
-        kin=0.3,
+        kin=0.28,
         kin_spread=0.065,
         echo=0.22,
+        closest=0.5,
         stranger_spread=0.105,
         parent=0.22,
         parent_spread=0.1,
@@ -65,8 +76,27 @@ CALIBRATIONS = {
         least_merge_odds=0.0,
         least_role_confidence=0.25,
     ),
+    ModelKind.BUILTIN: Calibration(
+        same=0.7,
+        poorest=0.6,
+        same_spread=0.06,
+        same_noise=0.13,
+        kin=0.5,
+        kin_spread=0.08,
+        echo=0.36,
+        closest=0.71,
+        stranger_spread=0.15,
+        parent=0.39,
+        parent_spread=0.13,
+        sibling=0.5,
+        unrelated=0.3,
+        unrelated_spread=0.13,
+        age_error=0.2,
+        least_confidence=0.72,
+        least_merge_odds=1.0,
+        least_role_confidence=0.7,
+    ),
 }
-CALIBRATIONS[ModelKind.BUILTIN] = CALIBRATIONS[ModelKind.FULL]
 
 
 def traits(faces: FaceTable) -> np.ndarray:

@@ -14,7 +14,7 @@ from famgui.inference.groups import Groups
 # Set by judgement. A stranger is known again at this many standard deviations of unrelated faces' cosine.
 STRANGER_LIKENESS = 4.3
 # A picture on a wall is the same picture every time, unlike the person in it.
-PICTURE_LIKENESS = 0.68
+PICTURE_DEGREE = 0.36
 # How much more like the marked face than like its own group a face must be to leave that group.
 LEAD = 0.12
 # One marked face takes at most this many others along as a whole group.
@@ -37,9 +37,10 @@ def lookalike_reasons(groups: Groups, dismissed: FaceTable) -> np.ndarray:
     """The same for the faces of `groups` that are like a dismissed one."""
     said, reasons = groups.cues.said, np.zeros(len(groups.cues), np.int8)
     stranger = STRANGER_LIKENESS * groups.cues.calibration.stranger_spread
+    picture = float(groups.cues.calibration.plainly_alike(PICTURE_DEGREE))
     for ids, least, following, reason in (
         (said.strangers, stranger, FOLLOWING, FaceReason.LIKE_STRANGER),
-        (said.not_faces, max(stranger, PICTURE_LIKENESS), len(reasons), FaceReason.LIKE_NOT_A_FACE),
+        (said.not_faces, picture, len(reasons), FaceReason.LIKE_NOT_A_FACE),
     ):
         if len(rows := _rows(dismissed, ids)):
             reasons[_like(groups, Cues(dismissed.take(rows), said), least, following)] = reason

@@ -11,6 +11,7 @@ from famgui.domain.evidence import NOBODY
 from famgui.inference.arrays import Cells, log_heavy, log_normal, ratio, row_dots, sigmoid
 from famgui.inference.calibration import Calibration
 from famgui.inference.continuity import rows_of
+from famgui.inference.cues import Cues
 from famgui.inference.groups import Groups, Pairs, Tally
 
 Odds = np.ndarray
@@ -35,9 +36,9 @@ WRONG_AGE = 0.05
 STAGE_SPREAD, ANY_STAGE = 0.25, 0.7
 # gender
 GENDER_TRUST, WRONG_GENDER = 0.7, 0.02
-# same_photo: the cost of a shared photo by the cosine of the two faces. Of 5,581 pairs of relatives in one
-# photo, 1 in 60 passes 0.5 and 1 in 2,800 passes 0.7.
-ECHO_COSINES, ECHO_COSTS = (0.5, 0.62, 0.75, 0.9), (30.0, 9.0, 3.0, 0.5)
+# same_photo: the cost of a shared photo by how `plainly_alike` the two faces are. Of 5,581 pairs of relatives
+# in one photo, 1 in 60 passes 0 and 1 in 2,800 passes 0.4.
+ECHO_DEGREES, ECHO_COSTS = np.array([0, 0.24, 0.5, 0.8]), (30.0, 9.0, 3.0, 0.5)
 FORGIVEN = 0.3  # cost for each face of the smaller group: 1 in 100 may be in the wrong group
 SHYNESS = 1.0  # shape of the gamma distribution of how often two people pose together
 # attendance and company
@@ -202,9 +203,9 @@ def clothing(pairs: Pairs) -> Odds:
     return np.clip(pairs.total(pair, odds * (compared > 0)), *np.multiply(OUTFIT_LIMITS, 2))
 
 
-def meeting_cost(echo: np.ndarray) -> Odds:
-    """Of a face with that `Cues.echo` being someone who is already in its photo."""
-    return np.interp(echo, ECHO_COSINES, ECHO_COSTS)
+def meeting_cost(cues: Cues, rows: np.ndarray | slice) -> Odds:
+    """Of each of those faces being someone who is already in its photo."""
+    return np.interp(cues.echo[rows], cues.calibration.plainly_alike(ECHO_DEGREES), ECHO_COSTS)
 
 
 def same_photo(pairs: Pairs) -> Odds:
@@ -220,7 +221,7 @@ def same_photo(pairs: Pairs) -> Odds:
     if not pairs.merging:
         return apart
     pair, mine, their_cell = groups.photos.shared(pairs.a, groups.photos, pairs.b)
-    costs = groups.photos.total(meeting_cost(cues.echo)) / groups.photos.sizes
+    costs = groups.photos.total(meeting_cost(cues, slice(None))) / groups.photos.sizes
     cost = pairs.total(pair, np.maximum(costs[mine], costs[their_cell]))
     cost -= FORGIVEN * np.minimum(pairs.one.size, pairs.two.size)
     return np.where(cost > 0, -cost, apart)

@@ -21,26 +21,29 @@ GRANDPARENTS = (Role.GRANDFATHER, Role.GRANDMOTHER)
 MOST_HEADS, MOST_MEMBERS = 16, 60
 
 # The odds of each place for the person seen most, and the power of their presence by which those fall.
-HEAD_ODDS, CHILD_ODDS, KIN_ODDS = 400.0, 55.0, 1.3
-HEAD_PRESENCE, CHILD_PRESENCE, KIN_PRESENCE = 2.2, 2.4, 0.4
+HEAD_ODDS, CHILD_ODDS, KIN_ODDS = 600.0, 50.0, 1.4
+HEAD_PRESENCE, CHILD_PRESENCE, KIN_PRESENCE = 2.8, 2.6, 0.35
 SIBLING_SHARE = 0.3  # a head's sibling, beside a head's parent
-GROWN_CHILD = 0.5  # what is left of the odds of being a child for an adult
-SAME_SEX = 0.05
+GROWN_CHILD = 0.65  # what is left of the odds of being a child for an adult
+SAME_SEX = 0.06
 # How much older than a newborn its parents seem, in years. Mothers are younger, and are judged younger still.
-FATHER_GAP, MOTHER_GAP, GENERATION_SPREAD, PEER_SPREAD = 31.5, 25.5, 5.0, 3.0
+FATHER_GAP, MOTHER_GAP, GENERATION_SPREAD, PEER_SPREAD = 31.5, 26.5, 6.0, 3.0
 GAP_SHRINKS = 0.25  # for each year of the child's age, as adults' ages are underestimated ever more
 LATE_PARENTS = 1.8  # gaps stray this much further upwards than downwards
-OWN_AGE_ERROR = 0.8  # the share of the variance in an age that the rest of the family does not have too
+OWN_AGE_ERROR = 0.7  # the share of the variance in an age that the rest of the family does not have too
 ANY_GAP = 70.0  # the range of years that an outsider's birth may fall in
 ODD_AGE = 0.01
-LEAST_PARENT_AGE = 21.0
+YOUNG, LEAST_PARENT_AGE = 13.0, 21.0
+LEAST_GAP = 6.0  # a parent who seems only this much older than a child is half as likely
 NOT_BY_BIRTH = 0.14  # adopted, a stepchild, or just unlike
-SIBLING_WEIGHT = 0.8  # likeness to a sibling partly repeats that to the parents
 UNMET_CHILD, UNMET_KIN = 0.01, 0.1  # the odds left to someone who is never with the heads
 # The odds that a library is a family's, for each occasion that its closest pair share, and at most.
-FAMILY_ODDS, MOST_FAMILY_ODDS = 5.0, 30.0
-USUAL_REGULARS, CROWDED = 4.0, 0.25  # each regular past these makes a class or a team likelier
+FAMILY_ODDS, MOST_FAMILY_ODDS = 5.0, 40.0
+USUAL_REGULARS, CROWDED = 4.5, 0.35  # each regular past these makes a class or a team likelier
 GROWN_FAMILY = 0.4  # and adults who are often together may be colleagues
+ONE_AGE = 0.6  # each further child says less, as the members of any group tend to be of one age
+COUPLES = 8.0  # families with two parents in their photos, for each with one
+ROOM_FOR = 7.0  # past this many regulars, being seen often no longer makes someone a child
 FAMILY_SIZES = np.array([0.26, 0.34, 0.2, 0.1, 0.05, 0.03, 0.02])  # the chance of one child, two, ...
 STATURE_WEIGHT = 0.5  # set by judgement: no labelled album has real layouts
 TOLD = 4.0  # the log-odds that a tie given by the user lends to a household that it fits
@@ -144,13 +147,16 @@ class Households:
     @cached_property
     def stature(self) -> np.ndarray:
         """A parent stands over a young child, and has the larger head."""
-        young = sigmoid((13 - self._of(self.people.age)) / 2)
+        young = sigmoid((YOUNG - self._of(self.people.age)) / 2)
         return STATURE_WEIGHT * np.pad(self.people.stature(self.members), (0, 1)) * young
 
     @cached_property
     def parenthood(self) -> np.ndarray:
-        """That the row is a parent of the column, apart from their ages."""
-        return _unless_adopted(self.likeness.parent, self.likeness) + self.stature
+        """That the row is a parent of the column: alike, taller, and at the least clearly older."""
+        odds = _unless_adopted(self.likeness.parent, self.likeness) + self.stature
+        odds += np.log(sigmoid((self.gaps[0] - LEAST_GAP) / 2) + 1e-4)
+        odds[-1] = 0
+        return odds
 
     @cached_property
     def siblinghood(self) -> np.ndarray:
@@ -223,11 +229,13 @@ class Households:
         others = sigmoid(odds + np.log(self._child_odds)) * self.presence * self._free
         alike = np.exp(self.siblinghood) * ~np.eye(len(variance), dtype=bool)
         lift = (others @ alike + 0.2) / (others.sum(1, keepdims=True) - others + 0.2)
-        return odds + SIBLING_WEIGHT * np.log(lift)
+        return odds + np.log(lift)
 
-    @property
+    @cached_property
     def _child_odds(self) -> np.ndarray:
-        return CHILD_ODDS * self.presence**CHILD_PRESENCE
+        odds = CHILD_ODDS * self.presence**CHILD_PRESENCE
+        excess = max((odds / (1 + odds))[:-1].sum() - ROOM_FOR, 0)
+        return odds / (1 + odds * excess / ROOM_FOR)
 
     @cached_property
     def _free(self) -> np.ndarray:
@@ -243,10 +251,10 @@ class Households:
         couple, (gap, variance) = (second >= 0)[:, None], self.gaps
         older = self._generation_apart(gap - self.generation_gaps, variance).T
         met = np.log(UNMET_KIN + np.maximum(self.together[first], self.together[second]))
-        elder = older + _unless_adopted(self.likeness.parent, self.likeness)
+        elder = older + self.parenthood.T
         # An absent partner's parents may still visit.
         in_law = np.where(couple, elder[second], older[first] + np.log(NOT_BY_BIRTH))
-        sibling = self.peers + SIBLING_WEIGHT * self.siblinghood
+        sibling = self.peers + self.siblinghood
         sibling = np.logaddexp(sibling[first], np.where(couple, sibling[second], -np.inf))
         evidence = np.stack(
             [self._as_children, elder[first] + met, in_law + met, sibling + met, 0 * met], axis=2
@@ -289,6 +297,11 @@ class Households:
         scores = self.prior() + self.partnership() + np.logaddexp.reduce(self.places, axis=2).sum(1)
         return np.exp(scores - np.logaddexp.reduce(scores))
 
+    @property
+    def spoken_of(self) -> bool:
+        """Whether the user has said that there is a family."""
+        return bool(self.has_role(*GENERATION).any() or self.tied(TieKind.PARENT).any())
+
     @cached_property
     def chance_of_family(self) -> float:
         """That the library shows parents and their children at all.
@@ -296,7 +309,7 @@ class Households:
         It must be about a few people who meet, and some of those must fit as children better than any set
         of that many regulars would.
         """
-        if self.has_role(*GENERATION).any() or self.tied(TieKind.PARENT).any():
+        if self.spoken_of:
             return 1.0
         people, odds = self.people, self._child_odds * self._free
         meetings = people.shared(people.at_occasions, self.members)[self.members]
@@ -304,7 +317,8 @@ class Households:
         prior *= CROWDED ** max((self.presence[:-1] ** 2).sum() - USUAL_REGULARS, 0)
         grown = 1 - (1 - GROWN_FAMILY) * self._grown[:-1]
         fitting = _sets(np.exp(self.places[..., CHILD]) * grown) / np.maximum(_sets(odds), 1e-30)
-        heads = np.exp(self.prior())
+        fitting *= ONE_AGE ** np.arange(len(FAMILY_SIZES))
+        heads = np.exp(self.prior()) * np.where(self.heads[1] < 0, 1, COUPLES / HEAD_ODDS)
         evidence = heads * np.exp(self.partnership()) @ (fitting @ FAMILY_SIZES) / max(heads.sum(), 1)
         return float(1 - 1 / (1 + prior * evidence))
 

@@ -137,14 +137,14 @@ def weigh(singles: Groups, groups: Groups, which: np.ndarray) -> Options:
     places = cues.photos[pairs.a] * len(groups) + pairs.b
     taken = np.isin(places, (cues.photos * len(groups) + groups.labels)[held])
     own_place = -1 - np.arange(len(pairs))
-    extra = np.flatnonzero(~held[pairs.a] & (cues.echo[pairs.a] > energy.ECHO_COSINES[0]))
+    extra = np.flatnonzero(~held[pairs.a] & (cues.echo[pairs.a] > cues.calibration.closest))
     chances = match(
         np.concatenate([pairs.a, pairs.a[extra]]),
         np.concatenate([np.where(held[pairs.a], own_place, places), own_place[extra] - len(pairs)]),
         np.concatenate(
             [
                 np.where(taken & ~held[pairs.a], -np.inf, fair),
-                fair[extra] - energy.meeting_cost(cues.echo[pairs.a[extra]]),
+                fair[extra] - energy.meeting_cost(cues, pairs.a[extra]),
             ]
         ),
     )

@@ -145,7 +145,7 @@ class Profiles:
 
     @cached_property
     def _first_seen(self) -> np.ndarray:
-        """The date of each person's first photo, leaving out those that are dated long before their birth."""
+        """The date of each person's first photo, apart from any dated long before their birth."""
         born, variance = self._dated_births
         first = np.full(len(self), np.inf)
         plausible = self._years > (born - 2 * np.sqrt(variance))[self.who]

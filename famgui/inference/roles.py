@@ -13,6 +13,7 @@ from famgui.inference.household import (
     ELDER_OF_FIRST,
     ELDER_OF_SECOND,
     GRANDPARENTS,
+    LEAST_PARENT_AGE,
     OUTSIDER,
     PARENTS,
     PEER_SPREAD,
@@ -26,6 +27,7 @@ from famgui.inference.profiles import Profiles
 # A couple without children must each be seen this many times as much as anyone else, and in this share
 # of the photos.
 COUPLE_LEAD, COUPLE_COVERAGE = 1.5, 0.25
+MOST_ALONE = 4
 RELATIVE_ODDS = -1.0
 WITH_ELDERS = 3.0  # log-odds of being a relative for someone only ever seen when a grandparent is there
 LEAST_VISITS = 2
@@ -115,6 +117,8 @@ def find_family(people: Profiles) -> Family:
         households = Households(people)
         if len(households.heads[0]):
             _Household(family, households, int(households.chances.argmax())).record()
+        if not family.verdicts:
+            _children_alone(family, households)
         _follow_ties(family)
         _visitors(family)
     return family
@@ -250,6 +254,19 @@ class _Household:
                 self._tie(TieKind.PARTNER, *self.present)
 
 
+def _children_alone(family: Family, tried: Households) -> None:
+    """Where the parents stay behind the camera, the library is about a few young siblings."""
+    regulars = np.flatnonzero(tried.presence[:-1] > 0.5)
+    if not 1 < len(regulars) <= MOST_ALONE or family.people.coverage < COUPLE_COVERAGE:
+        return
+    pairs = tuple(regulars[side] for side in np.triu_indices(len(regulars), 1))
+    chance = sigmoid(tried.siblinghood[pairs].mean()) * tried.together[pairs].min()
+    if chance > 0.6 and family.people.age[tried.members[regulars]].max() < LEAST_PARENT_AGE:
+        reason = _("One of the young look-alikes who are in most photos")
+        for index in tried.members[regulars].tolist():
+            family.give(index, Role.CHILD, chance, reason)
+
+
 def _follow_ties(family: Family) -> None:
     """Roles that follow from a tie which the user gave to someone in the family."""
     index, reason = family.people.index, _("Follows from a tie that you set")
@@ -272,7 +289,7 @@ def _visitors(family: Family) -> None:
     people = family.people
     core = family.holders(*GENERATION)
     core = core if len(core) else family.holders(Role.RELATIVE)
-    if not len(core):
+    if not len(core) or not people.calibration.shows_kinship:
         return
     visits = people.shared(people.at_occasions, core)
     by_birth, _siblings, unrelated = family_likeness(people, np.arange(len(people)), core)

@@ -97,6 +97,6 @@ def resemblance(
     b = np.flatnonzero(np.isin(ids, near))
     odds = energy.odds(Pairs(Groups.singles(groups.cues), np.full(len(b), at), groups, b))
     in_photo = np.isin(ids[b], persons[others & (faces.photos == faces.photos[row])])
-    odds -= in_photo * energy.meeting_cost(groups.cues.echo[at])
+    odds -= in_photo * energy.meeting_cost(groups.cues, np.array([at]))
     best = np.argsort(-odds, kind="stable")[:MOST_SUGGESTIONS]
     return {int(ids[b[k]]): float(odds[k]) for k in best if odds[k] > LEAST_ODDS}
