@@ -10,7 +10,7 @@ from famgui.domain.box import Box
 from famgui.domain.picture import CLOTHING_SIZE
 from famgui.vision.geometry import part_of, shrunk
 
-PATCH = 24  # GrabCut's time grows with the area, and colours need no detail
+PATCH = 20  # GrabCut's time grows with the area, and colours need no detail
 # Left, top, width and height in face boxes, from the face's top left corner.
 SURROUNDINGS = (-1.0, 1.1, 3.0, 1.9)
 TORSO = (-0.45, 1.2, 1.9, 1.8)
@@ -26,6 +26,7 @@ def clothing(pixels: np.ndarray, face: Box, others: Sequence[Box]) -> np.ndarray
     nothing = np.zeros(CLOTHING_SIZE, np.float32)
     frame = Box(0, 0, pixels.shape[1], pixels.shape[0])
     area, chest = part_of(face, SURROUNDINGS).intersection(frame), part_of(face, CHEST)
+    others = [other for other in others if other.intersection(area).area]
     shown = chest.intersection(frame).area - sum(chest.intersection(other).area for other in others)
     if shown < LEAST_CHEST_SHOWN * chest.area or min(area[2:]) < 4:
         return nothing

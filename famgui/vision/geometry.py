@@ -24,6 +24,8 @@ TYPICAL_LANDMARKS = np.array([[0.28, 0.38], [0.72, 0.38], [0.5, 0.57], [0.31, 0.
 SAME_FACE_OVERLAP = 0.3
 SAME_FACE_NESTING = 0.7
 
+_AS_COMPLEX = np.array([1, 1j])  # a turn and a scale are then one product
+
 
 @dataclass(frozen=True, eq=False)
 class Detection:
@@ -74,6 +76,8 @@ def part_of(box: Box, part: tuple[float, float, float, float]) -> Box:
 
 def same_face(first: Box, second: Box) -> bool:
     shared = first.intersection(second).area
+    if not shared:
+        return False
     nested = shared > SAME_FACE_NESTING * min(first.area, second.area)
     return nested or first.overlap(second) >= SAME_FACE_OVERLAP
 
@@ -89,10 +93,11 @@ def distinct(detections: Iterable[Detection]) -> list[Detection]:
 
 def similarity(source: np.ndarray, target: np.ndarray) -> np.ndarray:
     """The 2x3 turn, scale and shift that best takes one set of points to another."""
-    start, end = source @ (1, 1j), target @ (1, 1j)
-    centred = start - start.mean()
-    turn = np.vdot(centred, end - end.mean()) / max(np.vdot(centred, centred).real, 1e-12)
-    return _matrix(turn, end.mean() - turn * start.mean())
+    start, end = source @ _AS_COMPLEX, target @ _AS_COMPLEX
+    origin, goal = (sum(points.tolist()) / len(points) for points in (start, end))
+    start -= origin
+    turn = complex(np.vdot(start, end)) / max(np.vdot(start, start).real, 1e-12)
+    return _matrix(turn, goal - turn * origin)
 
 
 def framing(centre: tuple[float, float], scale: float, side: int, roll: float = 0.0) -> np.ndarray:

@@ -19,7 +19,7 @@ MOST_FIRST_TILES = 4
 CROWD = 3  # this many faces at the edge of a scan's reach suggest smaller ones that it missed
 
 CLOSE_LOOK = 64  # pixels of face that a close look can use
-LEAST_DETAIL = 32  # under this many pixels of face, it pays to decode again
+LEAST_DETAIL = 24  # under this many pixels of face, it pays to decode again
 LEAST_FACE = 10  # in pixels of the original
 ACCEPTED_SCORE = 0.67
 DOUBTFUL_SCORE = 0.55

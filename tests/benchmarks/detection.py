@@ -55,15 +55,20 @@ def tally(found: list[Box], truth: list[Box], clear: list[bool]) -> Counter:
     )
 
 
-def turns_found(analyser, photo: Path) -> Counter:
-    """What becomes of the picture when it is laid on each side."""
+def turns_found(analyser, photo: Path, boxes: np.ndarray) -> Counter:
+    """What becomes of the picture when it is laid on each side, and when its faces are painted out."""
+    pixels = cv2.imread(str(photo))
+    faceless = pixels.copy()
+    for left, top, width, height in boxes.astype(int):
+        cv2.ellipse(
+            faceless, ((left + width / 2, top + height / 2), (2 * width, 2 * height), 0), [110] * 3, -1
+        )
+    cases = [("lying" if turns else "upright", np.rot90(pixels, turns), turns) for turns in range(4)]
     results = Counter()
-    for turns in range(4):
-        pixels = np.rot90(cv2.imread(str(photo)), turns)
-        picture = open_picture(cv2.imencode(".jpg", pixels)[1].tobytes(), photo.name)
+    for case, shown, turns in [*cases, ("faceless", faceless, 0)]:
+        picture = open_picture(cv2.imencode(".jpg", shown)[1].tobytes(), photo.name)
         found = analyser.analyse(picture, may_lie_sideways=True)[0]
-        outcome = "right" if found == turns else "wrong" if found else "left lying"
-        results[f"{'lying' if turns else 'upright'}: {outcome}"] += 1
+        results[f"{case}: {'right' if found == turns else 'wrong' if found else 'left lying'}"] += 1
     return results
 
 
@@ -81,10 +86,11 @@ def main() -> None:
     originals = sorted(args.photos.rglob("*.jpg"))
     photos = sorted(args.enlarged.glob("*.jpg")) if args.enlarged else originals
     pairs = list(zip(originals, photos, strict=True))[:: args.every]
-    if args.sideways:
-        print(dict(sorted(sum((turns_found(analyser, photo) for _, photo in pairs), Counter()).items())))
-        return
     boxes = wider_boxes(args.boxes)
+    if args.sideways:
+        results = (turns_found(analyser, photo, boxes[photo.stem]) for photo, _ in pairs)
+        print(dict(sorted(sum(results, Counter()).items())))
+        return
     detector = cv2.FaceDetectorYN.create(
         str(args.models / YUNET.name), "", (1, 1), RECIPE_SCORE, RECIPE_OVERLAP
     )
