@@ -25,11 +25,12 @@ from tests.benchmarks.faces_cache import load
 PHOTOS = 3000
 OUTSIDERS = 400
 OLDEST_CHILD = 25
+CHILDLESS = 2 / 7  # of the paper's test families are young couples, whom it calls father and mother
 
 
 def family_photo(rng: np.random.Generator) -> Iterator[tuple[int, float, bool]]:
     """The role, age and gender of each person in one photo of a new family."""
-    eldest = rng.uniform(0, OLDEST_CHILD)
+    eldest = -1 if rng.random() < CHILDLESS else rng.uniform(0, OLDEST_CHILD)
     mother = eldest + rng.uniform(20, 37)
     grandmother = mother + rng.uniform(20, 34)
     children = eldest - np.cumsum([0, *rng.uniform(1.5, 5, rng.integers(3))])
