@@ -4,14 +4,15 @@ A clustering is an array with a label for each face. The people whom the user sp
 labels, in every clustering. UNGROUPED is -1, so it picks the last column of an array with one column more.
 """
 
-from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from famgui.domain.evidence import NOBODY, Constraints, FaceTable
-from famgui.inference.continuity import UNGROUPED, confirmed_persons
+from famgui.inference.anchors import held_faces, spoken_of, without_refused
+from famgui.inference.continuity import UNGROUPED
+from famgui.inference.cues import Cues
 from famgui.inference.paper.classifiers import Trained, load_trained
 
 
@@ -24,14 +25,8 @@ class Collection:
     @classmethod
     def of(cls, faces: FaceTable, said: Constraints, previous: np.ndarray) -> "Collection":
         """Someone whom the user spoke of, but confirmed no face of, is held by their most typical face."""
-        anchors = confirmed_persons(faces, said)
-        for person in sorted(_spoken_of(said) - set(anchors.tolist())):
-            theirs = np.flatnonzero((previous == person) & (anchors == NOBODY))
-            rows = [row for row in theirs if (faces.ids[row], person) not in said.not_person]
-            if rows:
-                descriptors = faces.descriptors[rows]
-                anchors[rows[(descriptors @ descriptors.mean(axis=0)).argmax()]] = person
-        return cls(faces, said, anchors)
+        cues = Cues(faces, said)
+        return cls(faces, said, held_faces(cues, without_refused(cues, previous), spoken_of(said)))
 
     @property
     def trained(self) -> Trained:
@@ -74,17 +69,6 @@ class Collection:
         held = self.fixed != UNGROUPED
         obeyed[held] = self.fixed[held, None] == np.arange(obeyed.shape[1])
         return obeyed
-
-
-def _spoken_of(said: Constraints) -> Set[int]:
-    return {
-        *said.roles,
-        *said.births,
-        *(person for person, _ in said.not_roles),
-        *(person for _, person in said.not_person),
-        *(person for pair in said.different for person in pair),
-        *(person for tie in (*said.ties, *said.not_ties) for person in (tie.first, tie.second)),
-    }
 
 
 def renumbered(labels: np.ndarray) -> np.ndarray:

@@ -18,8 +18,9 @@ MERGE_OVERLAP = 0.7
 SMALLEST_CLUSTER = 3
 
 # A lone exemplar leaves no positives to fit Platt's sigmoid on, so it is fixed: even odds at this SVM score,
-# where the margins are -1 and 1. These and the SVM's cost were chosen on every second family album.
-EVEN_SCORE = {ModelKind.FULL: -0.2, ModelKind.BUILTIN: -0.2}
+# where the margins are -1 and 1. These and the SVM's cost were chosen on every second family album:
+# for the best F with the full models, and for a precision of 0.9 with the built-in ones.
+EVEN_SCORE = {ModelKind.FULL: -0.2, ModelKind.BUILTIN: 0.05}
 SLOPE = 8.0
 SVM_COST = 1.0
 

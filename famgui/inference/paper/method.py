@@ -1,12 +1,16 @@
 """The published method from end to end. docs/paper-method.md lists where it departs from the paper."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from famgui.domain.evidence import Constraints, FaceTable, Guesses
+from famgui.domain.evidence import NOBODY, Constraints, FaceTable, Guesses
+from famgui.domain.people import FaceReason
+from famgui.inference.dismissals import marked_reasons
 from famgui.inference.paper.collection import Collection
 from famgui.inference.paper.identities import initial_clusters, most_likely, updated_clusters
 from famgui.inference.paper.limit import check_size
-from famgui.inference.paper.postprocess import Family, post_process
+from famgui.inference.paper.postprocess import Members, post_process
 from famgui.inference.paper.report import report
 from famgui.inference.paper.stages import infer_identities, infer_roles
 from famgui.inference.paper.verification import ALL_CUES, same_person_odds
@@ -17,13 +21,16 @@ MAX_ROUNDS = 5  # the paper names no limit
 def infer(faces: FaceTable, said: Constraints, previous: np.ndarray) -> Guesses:
     """`previous` is each row's person in the last run. Time and memory are O(faces² * people)."""
     check_size(len(faces))
-    rows = np.flatnonzero(~np.isin(faces.ids, [*said.strangers, *said.not_faces]))
+    reasons = marked_reasons(faces, said)
+    rows = np.flatnonzero(reasons == FaceReason.UNMATCHED)
     collection = Collection.of(faces.take(rows), said, previous[rows])
-    family, odds = joint_inference(collection)
-    return report(collection, family, odds, rows, previous)
+    found = report(collection, *joint_inference(collection), previous[rows])
+    persons, confidences = np.full(len(faces), NOBODY, np.int64), np.zeros(len(faces), np.float32)
+    persons[rows], confidences[rows], reasons[rows] = found.persons, found.confidences, found.reasons
+    return replace(found, persons=persons, confidences=confidences, reasons=reasons)
 
 
-def joint_inference(collection: Collection, rounds: int = MAX_ROUNDS) -> tuple[Family, np.ndarray]:
+def joint_inference(collection: Collection, rounds: int = MAX_ROUNDS) -> tuple[Members, np.ndarray]:
     """The family, and the log odds that each pair of faces is one person.
 
     The update reads identities only, so of the role stages that the paper runs, only the last is needed.

@@ -10,33 +10,33 @@ from famgui.inference.paper.collection import Collection, cluster_count, renumbe
 from famgui.inference.paper.stages import NO_ROLE, Roles
 
 
-class Family(NamedTuple):
+class Members(NamedTuple):
     labels: np.ndarray  # each face's family member, or UNGROUPED
     roles: np.ndarray  # each face's index into ROLES, or NO_ROLE; one member's faces agree
 
 
-def post_process(collection: Collection, labels: np.ndarray, roles: Roles) -> Family:
+def post_process(collection: Collection, labels: np.ndarray, roles: Roles) -> Members:
     split = _split_by_role(collection, labels, roles)
-    return Family(renumbered(_merge_adults(collection, split)), split.roles)
+    return Members(renumbered(_merge_adults(collection, split)), split.roles)
 
 
-def _split_by_role(collection: Collection, labels: np.ndarray, roles: Roles) -> Family:
+def _split_by_role(collection: Collection, labels: np.ndarray, roles: Roles) -> Members:
     """Faces whose role is not their cluster's leave it, unless the user put them there."""
     expected = np.append(roles.of_clusters, NO_ROLE)[labels]
     leaving = (roles.of_faces != expected) & (collection.fixed == UNGROUPED) & (labels != UNGROUPED)
     parted = cluster_count(labels) + labels * len(ROLES) + roles.of_faces
-    return Family(renumbered(np.where(leaving, parted, labels)), np.where(leaving, roles.of_faces, expected))
+    return Members(renumbered(np.where(leaving, parted, labels)), np.where(leaving, roles.of_faces, expected))
 
 
-def _merge_adults(collection: Collection, family: Family) -> np.ndarray:
+def _merge_adults(collection: Collection, found: Members) -> np.ndarray:
     """Clusters with one adult role are one person. Where the user keeps several, each joins the likest."""
-    labels, descriptors = family.labels.copy(), collection.faces.descriptors
+    labels, descriptors = found.labels.copy(), collection.faces.descriptors
     for label in range(len(collection.known), cluster_count(labels)):
         members = labels == label
-        role = family.roles[members][0]
+        role = found.roles[members][0]
         if role in (CHILD, NO_ROLE):
             continue
-        earlier = np.unique(labels[(family.roles == role) & (labels >= 0) & (labels < label)]).tolist()
+        earlier = np.unique(labels[(found.roles == role) & (labels >= 0) & (labels < label)]).tolist()
         likeness = descriptors @ descriptors[members].mean(axis=0)
         hosts = {
             host: likeness[labels == host].mean()
