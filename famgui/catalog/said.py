@@ -24,6 +24,7 @@ class Fact(StrEnum):
     COVER = "cover"  # person; a face
     HIDDEN = "hidden"  # person
     ME = "me"  # person
+    WORDING = "wording"  # person; a Wording
     DIFFERENT = "different"  # person, person
     PARTNER = "partner"  # person, person; this and the other ties are 0 where denied
     PARENT = "parent"
@@ -40,7 +41,16 @@ class Fact(StrEnum):
 
 TIES = (Fact.PARTNER, Fact.PARENT, Fact.SIBLING, Fact.FRIEND)
 ABOUT_PAIRS = (Fact.DIFFERENT, *TIES)
-ABOUT_PEOPLE = (Fact.NAME, Fact.ROLE, Fact.NOT_ROLE, Fact.BIRTH, Fact.COVER, Fact.HIDDEN, Fact.ME)
+ABOUT_PEOPLE = (
+    Fact.NAME,
+    Fact.ROLE,
+    Fact.NOT_ROLE,
+    Fact.BIRTH,
+    Fact.COVER,
+    Fact.HIDDEN,
+    Fact.ME,
+    Fact.WORDING,
+)
 ABOUT_FACES = (Fact.NOT_PERSON, Fact.DRAWN)
 ABOUT_PHOTOS = (Fact.FAVOURITE, Fact.DATE, Fact.EVENT)
 

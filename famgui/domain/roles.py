@@ -32,6 +32,22 @@ class Role(StrEnum):
 GENERATION = {Role.GRANDFATHER: 0, Role.GRANDMOTHER: 0, Role.FATHER: 1, Role.MOTHER: 1, Role.CHILD: 2}
 
 
+class Wording(StrEnum):
+    """Which family words suit a person."""
+
+    MASCULINE = "masculine"
+    FEMININE = "feminine"
+    NEUTRAL = "neutral"
+
+    @property
+    def label(self) -> str:
+        return {
+            Wording.MASCULINE: _("Son, Brother, Uncle"),
+            Wording.FEMININE: _("Daughter, Sister, Aunt"),
+            Wording.NEUTRAL: _("Child, Sibling"),
+        }[self]
+
+
 class TieKind(StrEnum):
     PARTNER = "partner"
     PARENT = "parent"

@@ -13,7 +13,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from famgui.catalog import events, meta, people, social
+from famgui.catalog import events, meta, people, said, social
 from famgui.domain.errors import FamguiError
 from famgui.domain.people import Face
 from famgui.domain.query import AllOf, Between, Chosen, Query, Shows
@@ -73,7 +73,8 @@ class Social:
         ties, roles = self._library.browse.ties(), {id_: person.role for id_, person in everyone.items()}
         related = kinship.kin_words(ties, roles, me, {}).keys() & everyone.keys()
         with self._library.catalog.reading() as db:
-            words = kinship.kin_words(ties, roles, me, social.leanings(db, related))
+            chosen = said.values(db, said.Fact.WORDING)
+            words = kinship.kin_words(ties, roles, me, social.leanings(db, related), chosen)
         return {person: words[person] for person in related if not everyone[person].hidden}
 
     # Events

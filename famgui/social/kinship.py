@@ -6,8 +6,9 @@ This runs in every index, so it does without NetworkX.
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
+from types import MappingProxyType
 
-from famgui.domain.roles import GENERATION, Role, Tie, TieKind
+from famgui.domain.roles import GENERATION, Role, Tie, TieKind, Wording
 from famgui.i18n import _
 
 # Faces of small children often mislead, and "your sibling" is better than a wrong "your brother".
@@ -105,11 +106,16 @@ def _faults(ties: set[Tie]) -> Iterator[tuple[str, tuple[int, int]]]:
 
 
 def kin_words(
-    ties: Iterable[Tie], roles: Mapping[int, Role | None], me: int, leaning: Mapping[int, float]
+    ties: Iterable[Tie],
+    roles: Mapping[int, Role | None],
+    me: int,
+    leaning: Mapping[int, float],
+    chosen: Mapping[int, Wording] = MappingProxyType({}),
 ) -> dict[int, str]:
     """What each person is to `me`, such as "your sister". People of no known relation are left out.
 
-    `leaning` is a person's mean probability of being male. A role such as mother outranks it.
+    `leaning` is a person's mean probability of being male. A role such as mother outranks it, and the
+    words that the user has `chosen` outrank both.
     """
     family = Family(ties)
     paths = _paths_by_role(roles, me) | _paths_by_tie(family, me)
@@ -120,6 +126,7 @@ def kin_words(
         if role in IS_MALE:
             male = float(IS_MALE[role])
         column = 0 if male >= SURE_LEANING else 1 if male <= 1 - SURE_LEANING else 2
+        column = list(Wording).index(chosen[person]) if person in chosen else column
         choices = next((row for pattern, *row in vocabulary if re.fullmatch(pattern, path)), None)
         words[person] = choices[column] if choices else words.get(person, _("your relative"))
     return words | {me: _("you")}

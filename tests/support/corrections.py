@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from famgui.domain.box import Box
 from famgui.domain.query import InEvent, Shows
-from famgui.domain.roles import Role, Tie, TieKind
+from famgui.domain.roles import Role, Tie, TieKind, Wording
 
 
 def correct_at_random(library, random):
@@ -25,6 +25,7 @@ def correct_at_random(library, random):
         lambda: correct.cover(one, (theirs or [0])[0]),
         lambda: correct.hide([one], random.random() < 0.7),
         lambda: correct.me(one),
+        lambda: correct.wording([one], random.choice(list(Wording))),
         lambda: correct.merge([one], other),
         lambda: correct.different(one, other),
         lambda: correct.tie(Tie(random.choice(list(TieKind)), one, other), random.random() < 0.7),

@@ -9,7 +9,7 @@ from famgui.catalog.said import Fact, Verdict
 from famgui.domain.dates import span
 from famgui.domain.errors import NameTaken, Refused
 from famgui.domain.reports import Outcome
-from famgui.domain.roles import Role, Tie, TieKind
+from famgui.domain.roles import Role, Tie, TieKind, Wording
 from famgui.domain.text import fold
 from famgui.i18n import _
 from famgui.library.correct.common import (
@@ -126,6 +126,14 @@ class PersonCorrections(Corrector):
             said.state(step.db, Fact.ME, person)
             anchor(step.db, person)
             return step.done(_("Mark {person} as me").format(person=who.label))
+
+    def wording(self, persons: Iterable[int], wording: Wording) -> Outcome:
+        with self._step() as step:
+            chosen = existing(step.db, persons)
+            for who in chosen:
+                said.state(step.db, Fact.WORDING, who.id, wording)
+                anchor(step.db, who.id)
+            return step.done(_("Choose the family words for {person}").format(person=whom(chosen)))
 
     def tie(self, tie: Tie, holds: bool = True) -> Outcome:
         """A tie that does not hold is remembered too, so that it is never guessed again."""

@@ -20,15 +20,15 @@ from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.buttons import action
 from famgui.ui.widgets.text import literal
 
-ROLE_MENU = "role"  # stands in a group where the submenu of roles goes
+ROLE_MENU, WORDING_MENU = "role", "wording"  # stand in a group where those submenus go
 Groups = Sequence[Sequence[Command | str]]
 
-PERSON: Groups = ((people.NAME, ROLE_MENU, *people.DETAILS), people.GROUPING, people.REMOVAL)
+PERSON: Groups = ((people.NAME, ROLE_MENU, *people.DETAILS, WORDING_MENU), people.GROUPING, people.REMOVAL)
 FACE: Groups = (faces.IDENTITY, faces.DISMISSAL, (faces.COVER,))
 PHOTO: Groups = ((photos.FAVOURITE, photos.DATE, photos.REVEAL),)
 COMMANDS = {
     command.key: command
-    for group in (*PERSON, *FACE, *PHOTO, tuple(people.ROLES.values()), (photos.EXPORT,))
+    for group in (*PERSON, *FACE, *PHOTO, tuple(people.ROLES.values()), people.WORDINGS, (photos.EXPORT,))
     for command in group
     if isinstance(command, Command)
 }
@@ -142,12 +142,20 @@ class Actions(QObject):
             for command in group:
                 if isinstance(command, str):
                     if target is None or target.people:
-                        self._fill_roles(menu.addMenu(icon("account-supervisor-outline"), _("Role")), target)
+                        self._add_submenu(menu, command, target)
                 elif target is None:
                     menu.addAction(self._standing[command.key])
                 elif command.applies(target):
                     menu.addAction(self._action(menu, command, target))
             menu.addSeparator()
+
+    def _add_submenu(self, menu: QMenu, which: str, target: Target | None) -> None:
+        if which == ROLE_MENU:
+            self._fill_roles(menu.addMenu(icon("account-supervisor-outline"), _("Role")), target)
+        else:
+            self._fill(
+                menu.addMenu(icon("format-quote-close"), _("Family Words")), (people.WORDINGS,), target
+            )
 
     def _fill_roles(self, menu: QMenu, target: Target | None) -> None:
         for role, command in people.ROLES.items():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from famgui.domain.people import Person
-from famgui.domain.roles import Role
+from famgui.domain.roles import Role, Wording
 from famgui.i18n import _
 from famgui.ui.editing.birth import BirthDialog
 from famgui.ui.editing.command import Command, Target
@@ -62,6 +62,10 @@ def _set_role(role: Role | None, target: Target) -> None:
     target.session.correct(partial(target.library.correct.role, target.people_ids, role))
 
 
+def _set_wording(wording: Wording, target: Target) -> None:
+    target.session.correct(partial(target.library.correct.wording, target.people_ids, wording))
+
+
 def _toggle_me(target: Target) -> None:
     [person] = target.people
     target.session.correct(partial(target.library.correct.me, None if person.is_me else person.id))
@@ -96,6 +100,11 @@ ROLES = {
     )
     for digit, role in (*enumerate(Role, 1), (0, None))
 }
+
+WORDINGS = tuple(
+    Command(f"wording_{wording}", wording.label, partial(_set_wording, wording), _anyone, "circle-medium")
+    for wording in Wording
+)
 
 NAME = Command(
     "name",

@@ -204,3 +204,13 @@ def test_removing_a_folder_asks_first_and_leaves_its_files(user):
     user.push("Remove")
     assert user.browse.photo_count() == 0
     assert len(list(folder.path.rglob("*.jpg"))) == folder.photos
+
+
+def test_a_family_word_is_corrected(user):
+    me, other = user.people[:2]
+    user.prepare(user.library.correct.role, [me.id, other.id], Role.CHILD)
+    user.prepare(user.library.correct.me, me.id)
+    user.select_people(other)
+    for words, word in (("Daughter, Sister, Aunt", "your sister"), ("Child, Sibling", "your sibling")):
+        user.choose(user.open_menu("Person"), "Family Words", words)
+        assert user.library.social.kin_words()[other.id] == word
