@@ -21,14 +21,17 @@ BATCH = 50_000  # proposals weighed at once, which bounds the memory
 AGEING = 1.4  # the squared gap in maturity at which two faces of one person are half as alike
 USUAL_TIGHTNESS = 6.0  # occasions that it takes for a group's own tightness to count as much as the usual
 POOR_LIKENESS = 0.02  # how often one person's faces are no more alike than relatives'
+# Strangers' mean cosine in its standard deviations, and the share of those that more photos do not remove.
+STRANGER_MEAN, LASTING_CHANCE = 0.25, 0.58
 KIN_TAILS = 20.0  # degrees of freedom: a few relatives are very alike
 KIN_ODDS = 1.0  # that a group is some other relative rather than this one
 ECHO_WEIGHT, ECHO_INERTIA = 0.6, 4.0  # how far, and after how many faces, a family sets its own likeness
-LOOK_ALIKES = 0.1  # the share of strangers who look like relatives
+LOOK_ALIKES = 0.05  # the share of strangers who look like relatives
 UNSEEN_KIN = 0.2  # the share of unknown faces that are relatives
 NOVELTY = (
     4.0  # weight of the odds that a face is someone new: a stranger let in is worse than a face left out
 )
+MOST_NEW_SUBJECTS, MOST_NEW_BYSTANDERS = 0.5, 30.0
 # birth_year and apparent_age
 WRONG_DATE = 0.02
 SIBLING_GAP, ANY_GAP = 5.0, 25.0  # years
@@ -81,10 +84,10 @@ def _likeness(
     gap = (one.stage - two.stage) ** 2 + one.stage_variance + two.stage_variance
     usual, ageing = known.same * one.clarity * two.clarity, _after_ageing(gap)
     expected = usual * ageing * _tightness(one, two, known.same)
-    lasting = known.same * 0.75
+    lasting = LASTING_CHANCE
     chance = known.stranger_spread**2 * (lasting + (1 - lasting) * one.noise)
     chance *= lasting + (1 - lasting) * two.noise
-    stranger = log_normal(np.maximum(seen, 0), chance)
+    stranger = log_normal(np.maximum(seen - STRANGER_MEAN * known.stranger_spread, 0), chance)
     kin_variance = known.kin_spread**2 + chance - (known.stranger_spread * lasting) ** 2
     # A family likeness fades less with age than a person's own.
     kin_mean = known.kin * usual * ageing**0.5 + _family_likeness(known, one, two)
@@ -120,8 +123,8 @@ def _tightness(one: Tally, two: Tally, same: float) -> np.ndarray:
 def _novelty(pairs: Pairs) -> np.ndarray:
     """The odds that a face is someone new: those of being alone so far, for subjects and for bystanders."""
     alone, posing = pairs.second.sizes[pairs.second.labels] == 1, pairs.cues.prominence
-    subjects = min((posing[alone].sum() + 1) / (posing[~alone].sum() + 8), 2)
-    bystanders = min(((1 - posing[alone]).sum() + 8) / ((1 - posing[~alone]).sum() + 1), 30)
+    subjects = min((posing[alone].sum() + 1) / (posing[~alone].sum() + 8), MOST_NEW_SUBJECTS)
+    bystanders = min(((1 - posing[alone]).sum() + 8) / ((1 - posing[~alone]).sum() + 1), MOST_NEW_BYSTANDERS)
     prominence = pairs.one.prominence / pairs.one.size
     return NOVELTY * subjects**prominence * bystanders ** (1 - prominence)
 

@@ -22,8 +22,9 @@ MOST_HEADS, MOST_MEMBERS = 16, 60
 
 # The odds of each place for the person seen most, and the power of their presence by which those fall.
 HEAD_ODDS, CHILD_ODDS, KIN_ODDS = 600.0, 50.0, 1.4
-HEAD_PRESENCE, CHILD_PRESENCE, KIN_PRESENCE = 2.8, 2.6, 0.35
-SIBLING_SHARE = 0.3  # a head's sibling, beside a head's parent
+HEAD_PRESENCE, CHILD_PRESENCE, KIN_PRESENCE = 2.5, 3.0, 0.35
+VISITOR = 0.3  # below this presence, a single parent's friend is likelier than a partner behind the camera
+SIBLING_SHARE = 0.5  # a head's sibling, beside a head's parent
 GROWN_CHILD = 0.65  # what is left of the odds of being a child for an adult
 SAME_SEX = 0.06
 # How much older than a newborn its parents seem, in years. Mothers are younger, and are judged younger still.
@@ -37,13 +38,15 @@ YOUNG, LEAST_PARENT_AGE = 13.0, 21.0
 LEAST_GAP = 6.0  # a parent who seems only this much older than a child is half as likely
 NOT_BY_BIRTH = 0.14  # adopted, a stepchild, or just unlike
 UNMET_CHILD, UNMET_KIN = 0.01, 0.1  # the odds left to someone who is never with the heads
+UNMET_PARTNER = 0.1  # one of them holds the camera, or they live apart
 # The odds that a library is a family's, for each occasion that its closest pair share, and at most.
 FAMILY_ODDS, MOST_FAMILY_ODDS = 5.0, 40.0
-USUAL_REGULARS, CROWDED = 4.5, 0.35  # each regular past these makes a class or a team likelier
+REGULAR = 0.6  # the presence from which someone counts as one in full
+USUAL_REGULARS, CROWDED = 5.0, 0.35  # each regular past these makes a class or a team likelier
 GROWN_FAMILY = 0.4  # and adults who are often together may be colleagues
 ONE_AGE = 0.6  # each further child says less, as the members of any group tend to be of one age
 COUPLES = 8.0  # families with two parents in their photos, for each with one
-ROOM_FOR = 7.0  # past this many regulars, being seen often no longer makes someone a child
+ROOM_FOR = 6.0  # past this many regulars, being seen often no longer makes someone a child
 FAMILY_SIZES = np.array([0.26, 0.34, 0.2, 0.1, 0.05, 0.03, 0.02])  # the chance of one child, two, ...
 STATURE_WEIGHT = 0.5  # set by judgement: no labelled album has real layouts
 TOLD = 4.0  # the log-odds that a tie given by the user lends to a household that it fits
@@ -190,7 +193,8 @@ class Households:
         """Of each household: its heads are grown, seen often and, if two, seen together."""
         first, second = self.heads
         head = HEAD_ODDS * self.presence**HEAD_PRESENCE * self._grown
-        partner = head[second] * (UNMET_CHILD + self.together[first, second])
+        partner = head[second] * (UNMET_PARTNER + self.together[first, second])
+        partner /= 1 + (VISITOR / np.minimum(self.presence[first], self.presence[second])) ** 4
         return np.log(head[first] * np.where(second < 0, 1, partner) + 1e-12)
 
     def male_beside(self, one: np.ndarray | int, partner: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
@@ -203,6 +207,9 @@ class Households:
         first, second = self.heads
         odds = (self.peers + self.likeness.unrelated)[first, second]
         odds += np.log(2 * sum(self.male_beside(first, second)))
+        # Someone of the same gender who comes now and then is likelier a sibling or a friend.
+        alike = 1 - np.abs(self.male[first] - self.male[second])
+        odds += alike * np.log(np.minimum(self.presence[first], self.presence[second]))
         partners = self.tied(TieKind.PARTNER)
         # Two who are said not to be partners may still be the parents.
         otherwise = self.tied(TieKind.SIBLING) | self.tied(TieKind.FRIEND)
@@ -314,7 +321,7 @@ class Households:
         people, odds = self.people, self._child_odds * self._free
         meetings = people.shared(people.at_occasions, self.members)[self.members]
         prior = min(FAMILY_ODDS * np.triu(meetings, 1).max() * people.coverage, MOST_FAMILY_ODDS)
-        prior *= CROWDED ** max((self.presence[:-1] ** 2).sum() - USUAL_REGULARS, 0)
+        prior *= CROWDED ** max((np.minimum(self.presence[:-1] / REGULAR, 1) ** 2).sum() - USUAL_REGULARS, 0)
         grown = 1 - (1 - GROWN_FAMILY) * self._grown[:-1]
         fitting = _sets(np.exp(self.places[..., CHILD]) * grown) / np.maximum(_sets(odds), 1e-30)
         fitting *= ONE_AGE ** np.arange(len(FAMILY_SIZES))

@@ -6,7 +6,7 @@ import numpy as np
 
 from famgui.domain.evidence import NOBODY, Constraints, FaceTable
 from famgui.inference import energy, moves
-from famgui.inference.arrays import dense, ratio, spaced, totals
+from famgui.inference.arrays import dense, ratio, spaced, totals, unit
 from famgui.inference.calibration import CALIBRATIONS
 from famgui.inference.cues import Cues
 from famgui.inference.groups import Groups, Pairs
@@ -15,6 +15,7 @@ from famgui.inference.groups import Groups, Pairs
 SAMPLE, MOST_FOLLOWERS = 200, 3000
 # How much higher a follower's mean cosine must be with those who left than with those who stay.
 LEAD = 0.06
+ALIKE_SHARE = 0.8  # of a person's usual likeness: siblings stay below it
 ROUNDS = 4
 DIVISION_STEPS = 12
 NEAREST_FACES, MOST_SUGGESTIONS, LEAST_ODDS = 2000, 8, -8.0
@@ -59,10 +60,20 @@ def followers(
     following = free & (sides == 1)
     if not following.any() or not (sides == 0).any():
         return candidates[:0]
-    # Any group can be cut in two, so the two parts must also look like two people.
-    groups = Groups.singles(cues).regrouped(sides)
-    apart = energy.face_likeness(Pairs(groups, np.array([1]), groups, np.array([0])))[0] < moves.SURE / 2
-    return rows[following & apart]
+    # Any group can be cut in two. The parts must be unlike, and the moved faces at home in theirs.
+    looks, gone, staying = unit(cues.looks), np.isin(rows, moved), sides == 0
+    usual = _mean_cosine(looks, staying, staying)
+    apart = _mean_cosine(looks, following, staying) < ALIKE_SHARE * usual
+    at_home = _mean_cosine(looks, following, gone) > ALIKE_SHARE * usual
+    return rows[following & apart & at_home]
+
+
+def _mean_cosine(looks: np.ndarray, first: np.ndarray, second: np.ndarray) -> float:
+    """Between different faces of two masks."""
+    both = (first & second).sum()
+    return float(
+        (looks[first].sum(0) @ looks[second].sum(0) - both) / max(first.sum() * second.sum() - both, 1)
+    )
 
 
 def likely_division(faces: FaceTable) -> np.ndarray:
