@@ -4,6 +4,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from cv2.data import haarcascades
 
 from famgui.domain.box import Box
 from famgui.vision.geometry import ALIGNED_SIZE, TEMPLATE, Detection, part_of, similarity, transformed, warped
@@ -31,7 +32,7 @@ class Cascade:
 
     def __init__(self) -> None:
         # Read here, since OpenCV cannot open a path outside ASCII on Windows.
-        text = (Path(cv2.data.haarcascades) / "haarcascade_frontalface_alt2.xml").read_text("utf-8")
+        text = (Path(haarcascades) / "haarcascade_frontalface_alt2.xml").read_text("utf-8")
         stored = cv2.FileStorage(text, cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
         self._cascade = cv2.CascadeClassifier()
         self._cascade.read(stored.getFirstTopLevelNode())

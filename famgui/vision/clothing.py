@@ -10,7 +10,7 @@ from famgui.domain.box import Box
 from famgui.domain.picture import CLOTHING_SIZE
 from famgui.vision.geometry import part_of, shrunk
 
-PATCH = 20  # GrabCut's time grows with the area, and colours need no detail
+PATCH = 24  # GrabCut's time grows with the area, and colours need no detail
 # Left, top, width and height in face boxes, from the face's top left corner.
 SURROUNDINGS = (-1.0, 1.1, 3.0, 1.9)
 TORSO = (-0.45, 1.2, 1.9, 1.8)
@@ -66,7 +66,7 @@ def _slices(box: Box) -> tuple[slice, slice]:
 @cache
 def _shares() -> np.ndarray:
     """(axis, level, bin). A colour is shared between its nearest bins, so a change of light moves little."""
-    levels = np.arange(256)
+    levels = np.arange(256.0)
     axes = zip((levels * 100 / 255, levels - 128, levels - 128), BIN_CENTRES, strict=True)
     shares = [[np.interp(values, centres, one_bin) for one_bin in np.eye(4)] for values, centres in axes]
     return np.array(shares, np.float32).transpose(0, 2, 1)

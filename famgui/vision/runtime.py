@@ -72,7 +72,7 @@ class Network:
 
     def __call__(self, pixels: np.ndarray) -> list[np.ndarray]:
         """The outputs are valid until the next call."""
-        self._request.set_input_tensor(ov.Tensor(np.require(pixels[None], requirements="CW"), True))
+        self._request.set_input_tensor(ov.Tensor(np.require(pixels[None], requirements=["C", "W"]), True))
         self._request.infer(share_outputs=True)
         return [tensor.data for tensor in self._request.output_tensors]
 

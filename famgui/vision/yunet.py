@@ -42,7 +42,8 @@ def _joined_heads(model: ov.Model, stride: int) -> ov.Node:
     """Each of the four heads is a 1x1 convolution, then a 3x3 one a channel. As one they cost a quarter."""
     heads = []
     for part in ("cls", "obj", "bbox", "kps"):
-        node, weights = model.output(f"{part}_{stride}").get_node(), []
+        node = model.output(f"{part}_{stride}").get_node()
+        weights: list[np.ndarray] = []
         while len(weights) < 4:
             if node.get_type_name() in ("Add", "Convolution", "GroupConvolution"):
                 weights.insert(0, node.input_value(1).get_node().data.ravel())
