@@ -58,12 +58,12 @@ class Calibration:
 CALIBRATIONS = {
     ModelKind.FULL: Calibration(
         same=0.72,
-        poorest=0.35,
-        same_spread=0.05,
-        same_noise=0.11,
-        kin=0.28,
+        poorest=0.41,
+        same_spread=0.04,
+        same_noise=0.1,
+        kin=0.275,
         kin_spread=0.065,
-        echo=0.22,
+        echo=0.2,
         closest=0.5,
         stranger_spread=0.105,
         parent=0.22,

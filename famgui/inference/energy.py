@@ -18,32 +18,31 @@ Odds = np.ndarray
 BATCH = 50_000  # proposals weighed at once, which bounds the memory
 
 # face_likeness
-AGEING = 1.4  # the squared gap in maturity at which two faces of one person are half as alike
+AGEING = 1.2  # the squared gap in maturity at which two faces of one person are half as alike
 USUAL_TIGHTNESS = 6.0  # occasions that it takes for a group's own tightness to count as much as the usual
 POOR_LIKENESS = 0.02  # how often one person's faces are no more alike than relatives'
 # Strangers' mean cosine in its standard deviations, and the share of those that more photos do not remove.
-STRANGER_MEAN, LASTING_CHANCE = 0.25, 0.58
+STRANGER_MEAN, LASTING_CHANCE = 0.4, 0.62
 KIN_TAILS = 20.0  # degrees of freedom: a few relatives are very alike
-KIN_ODDS = 1.0  # that a group is some other relative rather than this one
-ECHO_WEIGHT, ECHO_INERTIA = 0.6, 4.0  # how far, and after how many faces, a family sets its own likeness
-LOOK_ALIKES = 0.05  # the share of strangers who look like relatives
-UNSEEN_KIN = 0.2  # the share of unknown faces that are relatives
-NOVELTY = (
-    4.0  # weight of the odds that a face is someone new: a stranger let in is worse than a face left out
-)
+KIN_ODDS = 1.3  # that a group is some other relative rather than this one
+ECHO_WEIGHT, ECHO_INERTIA = 0.5, 4.0  # how far, and after how many faces, a family sets its own likeness
+LOOK_ALIKES = 0.055  # the share of strangers who look like relatives
+UNSEEN_KIN = 0.15  # the share of unknown faces that are relatives
+# The weight of the odds that a face is someone new: a stranger let in is worse than a face left out.
+NOVELTY = 6.5
 MOST_NEW_SUBJECTS, MOST_NEW_BYSTANDERS = 0.5, 30.0
 # birth_year and apparent_age
 WRONG_DATE = 0.02
 SIBLING_GAP, ANY_GAP = 5.0, 25.0  # years
-WRONG_AGE = 0.05
-STAGE_SPREAD, ANY_STAGE = 0.25, 0.7
+WRONG_AGE = 0.09
+STAGE_SPREAD, ANY_STAGE = 0.33, 0.7
 # gender
 GENDER_TRUST, WRONG_GENDER = 0.7, 0.02
 # same_photo: the cost of a shared photo by how `plainly_alike` the two faces are. Of 5,581 pairs of relatives
 # in one photo, 1 in 60 passes 0 and 1 in 2,800 passes 0.4.
 ECHO_DEGREES, ECHO_COSTS = np.array([0, 0.24, 0.5, 0.8]), (30.0, 9.0, 3.0, 0.5)
 FORGIVEN = 0.3  # cost for each face of the smaller group: 1 in 100 may be in the wrong group
-SHYNESS = 1.0  # shape of the gamma distribution of how often two people pose together
+SHYNESS = 1.3  # shape of the gamma distribution of how often two people pose together
 # attendance and company
 EVENT_INERTIA = 10.0  # faces
 COMPANY_WEIGHT, COMPANY_INERTIA = 0.3, 6.0

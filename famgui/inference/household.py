@@ -38,6 +38,7 @@ YOUNG, LEAST_PARENT_AGE = 13.0, 21.0
 LEAST_GAP = 6.0  # a parent who seems only this much older than a child is half as likely
 NOT_BY_BIRTH = 0.14  # adopted, a stepchild, or just unlike
 UNMET_CHILD, UNMET_KIN = 0.01, 0.1  # the odds left to someone who is never with the heads
+THROUGH_SIBLINGS = 0.8  # and to someone who is only with their children
 UNMET_PARTNER = 0.1  # one of them holds the camera, or they live apart
 # The odds that a library is a family's, for each occasion that its closest pair share, and at most.
 FAMILY_ODDS, MOST_FAMILY_ODDS = 5.0, 40.0
@@ -230,13 +231,14 @@ class Households:
         parents = (variance[first] + variance[partner]) / np.where(second < 0, 2, 4)
         odds = self._generation_apart((surplus[first] + surplus[partner]) / 2, parents[:, None] + variance)
         odds += self.parenthood[first] + self.parenthood[second]
-        odds += np.log(UNMET_CHILD + (self.together[first] + self.together[partner]) / 2)
         odds += np.log(1 - (1 - GROWN_CHILD) * self._grown)
-        # Children also look like one another.
-        others = sigmoid(odds + np.log(self._child_odds)) * self.presence * self._free
-        alike = np.exp(self.siblinghood) * ~np.eye(len(variance), dtype=bool)
+        with_parents = (self.together[first] + self.together[partner]) / 2
+        # Children also look like one another, and are photographed together.
+        likely = sigmoid(odds + np.log((UNMET_CHILD + with_parents) * self._child_odds)) * self._free
+        others, alike = likely * self.presence, np.exp(self.siblinghood) * ~np.eye(len(variance), dtype=bool)
         lift = (others @ alike + 0.2) / (others.sum(1, keepdims=True) - others + 0.2)
-        return odds + np.log(lift)
+        with_siblings = THROUGH_SIBLINGS * np.minimum(likely @ self.together, 1)
+        return odds + np.log(lift * (UNMET_CHILD + np.maximum(with_parents, with_siblings)))
 
     @cached_property
     def _child_odds(self) -> np.ndarray:

@@ -27,7 +27,7 @@ from famgui.inference.profiles import Profiles
 # A couple without children must each be seen this many times as much as anyone else, and in this share
 # of the photos.
 COUPLE_LEAD, COUPLE_COVERAGE = 1.5, 0.25
-MOST_ALONE = 4
+MOST_ALONE, OLDEST_ALONE = 5, 30.0
 RELATIVE_ODDS = -1.0
 WITH_ELDERS = 3.0  # log-odds of being a relative for someone only ever seen when a grandparent is there
 LEAST_VISITS = 2
@@ -256,12 +256,14 @@ class _Household:
 
 def _children_alone(family: Family, tried: Households) -> None:
     """Where the parents stay behind the camera, the library is about a few young siblings."""
-    regulars = np.flatnonzero(tried.presence[:-1] > 0.5)
+    regulars = np.flatnonzero(tried.presence[:-1] > 0.4)
     if not 1 < len(regulars) <= MOST_ALONE or family.people.coverage < COUPLE_COVERAGE:
         return
     pairs = tuple(regulars[side] for side in np.triu_indices(len(regulars), 1))
     chance = sigmoid(tried.siblinghood[pairs].mean()) * tried.together[pairs].min()
-    if chance > 0.6 and family.people.age[tried.members[regulars]].max() < LEAST_PARENT_AGE:
+    # Two adults could be a couple who happen to look alike.
+    oldest = LEAST_PARENT_AGE if len(regulars) == 2 else OLDEST_ALONE
+    if chance > 0.6 and family.people.age[tried.members[regulars]].max() < oldest:
         reason = _("One of the young look-alikes who are in most photos")
         for index in tried.members[regulars].tolist():
             family.give(index, Role.CHILD, chance, reason)

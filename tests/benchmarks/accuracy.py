@@ -174,7 +174,7 @@ def roles_and_confidence(albums: list[Album]) -> None:
 
 
 def among_strangers(albums: list[Album], shares: list[FaceTable]) -> tuple[float, float, int, int, int]:
-    """F without and with them; then how many there were, joined a family member, or got a role by themselves."""
+    """F without and with them; how many there were, joined a family member, or got a role by themselves."""
     scores, joining, alone = [], 0, 0
     for album, strangers in zip(albums, shares, strict=True):
         mixed = with_strangers(album, strangers)
@@ -214,11 +214,12 @@ def ablation(families: list[Album], growing: list[Album]) -> None:
     removals["typical faces"] = partial(patch.object, cues, "personal_descriptors", raw)
     even = lambda self, quality: np.full(len(quality), 0.83, np.float32)  # noqa: E731
     removals["quality"] = partial(patch, "famgui.inference.calibration.Calibration.clarity", even)
+    removals["likeness within a photo"] = partial(patch.object, energy, "ECHO_WEIGHT", 0.0)
     removals["stature"] = partial(patch.object, household, "STATURE_WEIGHT", 0.0)
-    unlike = lambda people, rows, columns: np.zeros((2, len(rows), len(columns)))  # noqa: E731
+    unlike = lambda people, rows, columns: np.zeros((3, len(rows), len(columns)))  # noqa: E731
     removals["family likeness"] = partial(patch.object, household, "family_likeness", unlike)
-    ageless = lambda self, mean, spread: np.zeros_like(self.gaps[0])  # noqa: E731
-    removals["age gaps"] = partial(patch.object, household.Households, "age_gap", ageless)
+    ageless = lambda surplus, variance: np.zeros_like(surplus)  # noqa: E731
+    removals["age gaps"] = partial(patch.object, household, "age_gap", ageless)
     rows = []
     for name, removal in removals.items():
         with removal():

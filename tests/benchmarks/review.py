@@ -9,7 +9,7 @@ gets the same allowance of answers, and one that runs out of questions costs no 
 
 import argparse
 import tempfile
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -25,7 +25,9 @@ from tests.benchmarks.scoring import identity_scores, show
 from tests.benchmarks.simulate import Truth
 from tests.support.libraries import make_library
 
-MOST_ANSWERS, MOST_BASELINE_ANSWERS = 40, 400
+MOST_ANSWERS = 40
+# Immich's default, and higher. Merging cannot mend a mixed group, so a stricter start can end better.
+STRICTER = (0.5, 0.6, 0.65)
 
 
 def truth_of_rows(album: Album, labels: np.ndarray, unknown) -> np.ndarray:
@@ -59,14 +61,14 @@ def by_queue(album: Album) -> Iterator[float]:
                 placed = {face.id: face.person or NOBODY for face in library.browse.faces(ids)}
                 persons = np.array([placed[face] for face in ids])
                 yield error(album, persons)
-                if not (questions := library.review.questions()):
+                # The user skips a role that the truth does not know.
+                known = (
+                    question
+                    for question in library.review.questions()
+                    if not question.role or commonest(roles[persons == question.person])
+                )
+                if (question := next(known, None)) is None:
                     return
-                question, theirs = questions[0], persons == questions[0].person
-                if question.kind is QuestionKind.HAS_ROLE:
-                    if not commonest(roles[theirs]):  # the user skips what the truth does not say
-                        question = next((q for q in questions if q.kind is not QuestionKind.HAS_ROLE), None)
-                        if question is None:
-                            return
                 library.review.answer(question, is_true(question, ids, persons, who, roles))
                 library.think()
 
@@ -116,19 +118,16 @@ def answers_until(answers: np.ndarray, errors: np.ndarray, target: float) -> flo
 
 
 def compare(name: str, albums: list[Album]) -> None:
-    threshold, runs = best_threshold(albums, immich), defaultdict(list)
-    for album in albums:
-        runs["famgui"].append(list(islice(by_queue(album), MOST_ANSWERS + 1)))
-        runs["Immich"].append(list(islice(by_similarity(album, threshold), MOST_BASELINE_ANSWERS + 1)))
-    rows = []
-    for half, part in (("all", slice(None)), ("odd", slice(1, None, 2))):
-        curves = {method: curve(errors[part]) for method, errors in runs.items()}
-        targets = [errors[0] / 2 for _, errors in curves.values()]
-        for method, (answers, errors) in curves.items():
-            needed = (answers_until(answers, errors, target) for target in targets)
-            rows.append((f"{method}, {half}", errors[0], *needed, errors[-1], answers[-1]))
-    halves = "Answers to half of famgui's error", "Answers to half of Immich's error"
-    show(f"{len(albums)} {name} albums", ("", "Error", *halves, "Error at the end", "Answers in all"), rows)
+    runs = {"famgui": [list(islice(by_queue(album), MOST_ANSWERS + 1)) for album in albums]}
+    for threshold in (best_threshold(albums, immich), *STRICTER):
+        runs[f"Immich at {threshold:.2f}"] = [list(by_similarity(album, threshold)) for album in albums]
+    curves, rows = {method: curve(errors) for method, errors in runs.items()}, []
+    ours = curves["famgui"][1][0]
+    for method, (answers, errors) in curves.items():
+        needed = (answers_until(answers, errors, target) for target in (errors[0] / 2, ours / 2, ours * 0.7))
+        rows.append((method, errors[0], *needed, errors[-1], answers[-1]))
+    targets = "Answers to halve its own", "To half of famgui's", "To 0.7 of famgui's"
+    show(f"{len(albums)} {name} albums", ("", "Error", *targets, "Error at the end", "Answers in all"), rows)
 
 
 def main() -> None:

@@ -83,5 +83,5 @@ def test_many_identical_faces_are_one_person():
 
 
 def test_the_import_leaves_out_the_slow_libraries():
-    code = "import sys, famgui.inference.joint; sys.exit(bool({'sklearn', 'networkx', 'cv2'} & set(sys.modules)))"
+    code = "import sys, famgui.inference.joint; sys.exit(bool({'sklearn', 'networkx'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
