@@ -52,8 +52,20 @@ def test_a_denied_tie_is_not_implied_again(household):
     assert Tie(TieKind.PARENT, 1, 3) not in ties
 
 
-@pytest.mark.parametrize("seed", range(25))
-def test_no_mix_of_corrections_is_overruled(household, seed):
+def test_resuming_after_a_correction_keeps_a_person_too_rare_for_an_exemplar(household):
+    faces, truth = household
+    rows = np.setdiff1d(np.arange(len(faces)), np.flatnonzero(truth.persons == 5)[2:])
+    said = Constraints(not_person={(faces_of(household, 1)[0], 1)})
+
+    assert 5 not in infer(faces.take(rows), said, truth.persons[rows]).people
+    resumed = infer(faces.take(rows), said, truth.persons[rows], resume=True)
+
+    assert faces.ids[rows][resumed.persons != truth.persons[rows]].tolist() == faces_of(household, 1)[:1]
+
+
+@pytest.mark.parametrize("resume", [False, True])
+@pytest.mark.parametrize("seed", range(20))
+def test_no_mix_of_corrections_is_overruled(household, seed, resume):
     faces, truth = household
     rng, roles = np.random.default_rng(seed), [*Role, None]
     faces, previous = faces.take(np.arange(50)), truth.persons[:50]
@@ -71,7 +83,7 @@ def test_no_mix_of_corrections_is_overruled(household, seed):
         not_roles={(person, roles[rng.integers(5)]) for person in people(rng.integers(20))},
     )
 
-    guesses = infer(faces, said, previous)
+    guesses = infer(faces, said, previous, resume)
 
     person_of = dict(zip(faces.ids.tolist(), guesses.persons.tolist(), strict=True))
     assert all(person_of.get(face, person) == person for face, person in said.person_of.items())

@@ -20,7 +20,7 @@ def identity_classifier(collection: Collection) -> np.ndarray:
 
 def identity_only(collection: Collection) -> np.ndarray:
     """The iterated first stage, with pairs verified by face alone."""
-    return iterate_identities(collection, cues=(FACE,))[0]
+    return iterate_identities(collection, initial_clusters(collection), cues=(FACE,))[0]
 
 
 def role_classifier(collection: Collection) -> np.ndarray:
@@ -43,4 +43,4 @@ def no_inference(collection: Collection) -> Members:
 
 
 def single_round(collection: Collection) -> Members:
-    return joint_inference(collection, rounds=1)[0]
+    return joint_inference(collection, initial_clusters(collection), rounds=1)[0]

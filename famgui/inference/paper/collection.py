@@ -11,6 +11,7 @@ import numpy as np
 
 from famgui.domain.evidence import NOBODY, Constraints, FaceTable
 from famgui.inference.anchors import held_faces, spoken_of, without_refused
+from famgui.inference.arrays import dense
 from famgui.inference.continuity import UNGROUPED
 from famgui.inference.cues import Cues
 from famgui.inference.paper.classifiers import Trained, load_trained
@@ -21,12 +22,14 @@ class Collection:
     faces: FaceTable
     said: Constraints
     anchors: np.ndarray  # the person that a face must stay with, or NOBODY
+    previous: np.ndarray  # each face's person in the last run, unless the user has denied it
 
     @classmethod
     def of(cls, faces: FaceTable, said: Constraints, previous: np.ndarray) -> "Collection":
         """Someone whom the user spoke of, but confirmed no face of, is held by their most typical face."""
         cues = Cues(faces, said)
-        return cls(faces, said, held_faces(cues, without_refused(cues, previous), spoken_of(said)))
+        previous = without_refused(cues, previous)
+        return cls(faces, said, held_faces(cues, previous, spoken_of(said)), previous)
 
     @property
     def trained(self) -> Trained:
@@ -41,6 +44,14 @@ class Collection:
     def fixed(self) -> np.ndarray:
         """The label that a face must have, or UNGROUPED where it is free."""
         return np.where(self.anchors == NOBODY, UNGROUPED, np.searchsorted(self.known, self.anchors))
+
+    @cached_property
+    def standing(self) -> np.ndarray:
+        """The last run's clustering, with the user's corrections."""
+        persons = np.where(self.anchors == NOBODY, self.previous, self.anchors)
+        others = len(self.known) + dense(persons)
+        labels = np.where(np.isin(persons, self.known), np.searchsorted(self.known, persons), others)
+        return renumbered(np.where(persons == NOBODY, UNGROUPED, labels))
 
     @cached_property
     def barred(self) -> np.ndarray:

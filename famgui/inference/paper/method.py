@@ -18,32 +18,42 @@ from famgui.inference.paper.verification import ALL_CUES, same_person_odds
 MAX_ROUNDS = 5  # the paper names no limit
 
 
-def infer(faces: FaceTable, said: Constraints, previous: np.ndarray) -> Guesses:
-    """`previous` is each row's person in the last run. Time and memory are O(faces² * people)."""
+def infer(faces: FaceTable, said: Constraints, previous: np.ndarray, resume: bool = False) -> Guesses:
+    """`previous` is each row's person in the last run. Time and memory are O(faces² * people).
+
+    With `resume`, the iterative update carries on from `previous`. A correction changes which exemplars
+    are picked, so starting afresh after one would also regroup people whom it was not about.
+    """
     check_size(len(faces))
     reasons = marked_reasons(faces, said)
     rows = np.flatnonzero(reasons == FaceReason.UNMATCHED)
     collection = Collection.of(faces.take(rows), said, previous[rows])
-    found = report(collection, *joint_inference(collection), previous[rows])
+    resumed = resume and collection.previous.any()
+    start = updated_clusters(collection, collection.standing) if resumed else initial_clusters(collection)
+    found = report(collection, *joint_inference(collection, start))
     persons, confidences = np.full(len(faces), NOBODY, np.int64), np.zeros(len(faces), np.float32)
     persons[rows], confidences[rows], reasons[rows] = found.persons, found.confidences, found.reasons
     return replace(found, persons=persons, confidences=confidences, reasons=reasons)
 
 
-def joint_inference(collection: Collection, rounds: int = MAX_ROUNDS) -> tuple[Members, np.ndarray]:
+def joint_inference(
+    collection: Collection, probabilities: np.ndarray, rounds: int = MAX_ROUNDS
+) -> tuple[Members, np.ndarray]:
     """The family, and the log odds that each pair of faces is one person.
 
     The update reads identities only, so of the role stages that the paper runs, only the last is needed.
     """
-    labels, odds = iterate_identities(collection, rounds)
+    labels, odds = iterate_identities(collection, probabilities, rounds)
     return post_process(collection, labels, infer_roles(collection, labels)), odds
 
 
 def iterate_identities(
-    collection: Collection, rounds: int = MAX_ROUNDS, cues: tuple[int, ...] = ALL_CUES
+    collection: Collection,
+    probabilities: np.ndarray,
+    rounds: int = MAX_ROUNDS,
+    cues: tuple[int, ...] = ALL_CUES,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each face's cluster, and the log odds that each pair of faces is one person."""
-    probabilities = initial_clusters(collection)
+    """From first (faces, clusters) probabilities to each face's cluster, and the log odds of each pair."""
     odds = same_person_odds(collection, most_likely(probabilities), cues)
     labels = infer_identities(collection, probabilities, odds)
     for _ in range(rounds - 1):

@@ -26,9 +26,9 @@ TIE_OF_ROLES: dict[tuple[Role | None, Role | None], TieKind] = {
 }
 
 
-def report(collection: Collection, members: Members, odds: np.ndarray, previous: np.ndarray) -> Guesses:
+def report(collection: Collection, members: Members, odds: np.ndarray) -> Guesses:
     """A face's confidence is the verifier's mean belief that it and another of its person's faces match."""
-    persons = carry_ids(members.labels, previous, collection.anchors)
+    persons = carry_ids(members.labels, collection.previous, collection.anchors)
     fellows = (persons[:, None] == persons) & (persons != NOBODY) & ~np.eye(len(persons), dtype=bool)
     confidences = ratio((expit(odds) * fellows).sum(axis=1), fellows.sum(axis=1)).astype(np.float32)
     reasons = np.where(persons == NOBODY, FaceReason.UNMATCHED, FaceReason.LOOKS_ALIKE).astype(np.int8)
