@@ -84,7 +84,7 @@ def role_explanation(person: Person) -> str:
         return ""
     if person.role_confirmed:
         return _("{role}, as you said").format(role=person.role.label)
-    guess = _("{role} is a guess: {reason}") if person.role_reason else _("{role} is a guess")
+    guess = _("{role} is a guess. {reason}") if person.role_reason else _("{role} is a guess")
     return guess.format(role=person.role.label, reason=person.role_reason)
 
 
