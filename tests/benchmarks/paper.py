@@ -61,7 +61,10 @@ def run(album: Album) -> tuple[dict[str, dict[str, float]], dict[str, np.ndarray
     roles = {name: album.of_true_faces(given, missing=None) for name, given in roles.items()}
     for name, found in persons.items():
         figures = scores.setdefault(name, {})
-        figures |= identity_scores(album.of_true_faces(found), album.who)
+        given = album.of_true_faces(found)
+        figures |= identity_scores(given, album.who)
+        if (grouped := given != NOBODY).any():  # a face on its own is always pure, and the paper has none
+            figures["grouped purity"] = identity_scores(given[grouped], album.who[grouped])["purity"]
         figures |= {"clusters": len(set(found) - {NOBODY}), "ungrouped": np.mean(found == NOBODY)}
         if name in roles:
             figures["role"] = role_accuracy(roles[name], album.roles)
@@ -119,7 +122,8 @@ def main() -> None:
     by_role["Average"] = {name: mean_scores(pooled[name].values()) for name in ROLE_TABLE}
     show("Table 3, roles", ROLE_TABLE, ["precision", "recall"], by_role)
     show("Table 4, both", JOINT_TABLE, ["role", "purity", "nmi"], sets | means)
-    show("Not in the paper", list(WHOLE), ["bcubed_f", "precision", "recall", "ungrouped", "seconds"], means)
+    others = ["bcubed_f", "precision", "recall", "ungrouped", "grouped purity", "seconds"]
+    show("Not in the paper", list(WHOLE), others, means)
 
 
 if __name__ == "__main__":

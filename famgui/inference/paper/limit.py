@@ -13,6 +13,6 @@ def check_size(face_count: int) -> None:
         raise FamguiError(
             _(
                 "The paper method compares every face with every other, so it takes at most {limit:,} faces. "
-                "This library has {count:,}. Use the default method: famgui index --method joint"
+                "This library has at least {count:,}. Use the default method: famgui index --method joint"
             ).format(limit=MAX_FACES, count=face_count)
         )
