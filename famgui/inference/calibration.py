@@ -116,7 +116,7 @@ def typical_faces(models: ModelKind) -> np.ndarray:
 
 
 def personal_descriptors(faces: FaceTable) -> np.ndarray:
-    """Unit descriptors without what is typical of their traits. Two infants score 0.44 before and 0 after."""
+    """Unit descriptors with little left of what is typical of their traits, such as all infants share."""
     known, personal = traits(faces), np.empty(faces.descriptors.shape, np.float32)
     for start in range(0, len(faces), CHUNK):
         part = slice(start, start + CHUNK)

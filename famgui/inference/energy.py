@@ -22,7 +22,7 @@ AGEING = 1.2  # the squared gap in maturity at which two faces of one person are
 USUAL_TIGHTNESS = 6.0  # occasions that it takes for a group's own tightness to count as much as the usual
 POOR_LIKENESS = 0.02  # how often one person's faces are no more alike than relatives'
 # Strangers' mean cosine in its standard deviations, and the share of those that more photos do not remove.
-STRANGER_MEAN, LASTING_CHANCE = 0.4, 0.62
+STRANGER_MEAN, LASTING_CHANCE = 0.25, 0.62
 KIN_TAILS = 20.0  # degrees of freedom: a few relatives are very alike
 KIN_ODDS = 1.3  # that a group is some other relative rather than this one
 ECHO_WEIGHT, ECHO_INERTIA = 0.5, 4.0  # how far, and after how many faces, a family sets its own likeness
@@ -37,7 +37,7 @@ SIBLING_GAP, ANY_GAP = 5.0, 25.0  # years
 WRONG_AGE = 0.09
 STAGE_SPREAD, ANY_STAGE = 0.33, 0.7
 # gender
-GENDER_TRUST, WRONG_GENDER = 0.7, 0.02
+GENDER_TRUST, WRONG_GENDER = 0.6, 0.02
 # same_photo: the cost of a shared photo by how `plainly_alike` the two faces are. Of 5,581 pairs of relatives
 # in one photo, 1 in 60 passes 0 and 1 in 2,800 passes 0.4.
 ECHO_DEGREES, ECHO_COSTS = np.array([0, 0.24, 0.5, 0.8]), (30.0, 9.0, 3.0, 0.5)

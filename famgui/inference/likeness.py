@@ -21,9 +21,8 @@ class Likeness(NamedTuple):
 
 def family_likeness(people: Profiles, rows: np.ndarray, columns: np.ndarray) -> Likeness:
     known, (looks, noise) = people.calibration, people.looks
-    seen = np.clip(
-        looks[rows] @ looks[columns].T, known.unrelated - known.unrelated_spread, known.sibling * 1.3
-    )
+    seen = looks[rows] @ looks[columns].T
+    seen = np.clip(seen, known.unrelated - known.unrelated_spread, known.sibling + known.parent_spread)
     blur = known.stranger_spread**2 * np.add.outer(noise[rows], noise[columns]) / 2
     parent, sibling = (
         log_normal(seen - mean, known.parent_spread**2 + blur) for mean in (known.parent, known.sibling)

@@ -217,7 +217,7 @@ class Profiles:
         return (incidence @ incidence[these].T).toarray()
 
     def stature(self, these: np.ndarray) -> np.ndarray:
-        """From -1 to 1: how regularly each of these people is higher and larger in a photo than each other."""
+        """From -1 to 1: how regularly each of these is higher and larger in a photo than each other."""
         place = np.full(len(self), -1)
         place[these] = np.arange(len(these))
         stride = self.photos.max() // STATURE_PHOTOS + 1

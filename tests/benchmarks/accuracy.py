@@ -205,7 +205,7 @@ def crowded(albums: list[Album], strangers: FaceTable) -> None:
 
 
 def ablation(families: list[Album], growing: list[Album]) -> None:
-    faces, truth = simulate(2500, seed=1, noise=2.0)
+    faces, truth = simulate(2500, seed=1, noise=3.0)
     removals = {"nothing": partial(patch.dict, {})}
     for term in TERMS:
         nothing = lambda pairs: np.zeros(len(pairs))  # noqa: E731
@@ -220,23 +220,17 @@ def ablation(families: list[Album], growing: list[Album]) -> None:
     removals["family likeness"] = partial(patch.object, household, "family_likeness", unlike)
     ageless = lambda surplus, variance: np.zeros_like(surplus)  # noqa: E731
     removals["age gaps"] = partial(patch.object, household, "age_gap", ageless)
-    rows = []
+    rows, twenty = [], [one_library(families[start : start + 20]) for start in (0, 20)]
     for name, removal in removals.items():
         with removal():
             family, simulated = (
                 score_joint(families),
                 identity_scores(first_guess(faces).persons, truth.persons),
             )
-            rows.append(
-                (
-                    name,
-                    family["bcubed_f"],
-                    family["role"],
-                    score_joint(growing)["bcubed_f"],
-                    simulated["bcubed_f"],
-                )
-            )
-    show("Ablation", ("Without", "Families F", "Role accuracy", "Growing up F", "Simulated F"), rows)
+            others = (scores["bcubed_f"] for scores in (score_joint(growing), score_joint(twenty), simulated))
+            rows.append((name, family["bcubed_f"], family["role"], *others))
+    headings = "Families F", "Role accuracy", "Growing up F", "Twenty families F", "Simulated F"
+    show("Ablation", ("Without", *headings), rows)
 
 
 def main() -> None:
