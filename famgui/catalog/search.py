@@ -1,5 +1,6 @@
 """Queries as parameterised SQL over `photos`."""
 
+import json
 import os
 from collections.abc import Iterable
 from datetime import datetime
@@ -8,7 +9,7 @@ from functools import cached_property
 from famgui.catalog import events, folders, people
 from famgui.catalog.photos import IS_FAVOURITE
 from famgui.catalog.placements import IS_FACE
-from famgui.catalog.sql import LIST, Db, listed, range_under
+from famgui.catalog.sql import LIST, Db, listed, range_under, value
 from famgui.domain import query as q
 from famgui.domain.dates import birthday, from_year, span, to_seconds
 from famgui.domain.people import Person
@@ -19,19 +20,22 @@ from famgui.domain.text import searchable
 BACKGROUND_SHARE = 0.4
 
 
-def _matches(db: Db, query: q.Query, ending: str) -> list[tuple[int, float | None]]:
+def _matching(db: Db, query: q.Query) -> tuple[str, list[object]]:
     compiler = _Compiler(db)
-    sql = f"SELECT id, moment FROM photos WHERE file IS NOT NULL AND {compiler.condition(query)} {ending}"
-    return db.execute(sql, compiler.parameters).fetchall()
+    return f"FROM photos WHERE file IS NOT NULL AND {compiler.condition(query)}", compiler.parameters
 
 
 def any_match(db: Db, query: q.Query) -> bool:
-    return bool(_matches(db, query, "LIMIT 1"))
+    matching, parameters = _matching(db, query)
+    return bool(value(db, f"SELECT 1 {matching} LIMIT 1", *parameters))
 
 
 def timeline(db: Db, query: q.Query) -> Timeline:
-    rows = _matches(db, query, "ORDER BY moment DESC, id DESC")
-    return Timeline([row[0] for row in rows], [row[1] for row in rows])
+    """As JSON, which takes half the time of rows and leaves Python free for the window meanwhile."""
+    matching, parameters = _matching(db, query)
+    ordered = f"SELECT id, moment {matching} ORDER BY moment DESC, id DESC"
+    sql = f"SELECT json_group_array(id), json_group_array(CAST(moment AS INTEGER)) FROM ({ordered})"
+    return Timeline(*map(json.loads, db.execute(sql, parameters).fetchone()))
 
 
 def _needle(words: str) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from famgui.catalog import meta, people, placements, said
 from famgui.catalog.said import Fact
 from famgui.catalog.sql import Db
+from famgui.domain.dates import span, to_seconds
 from famgui.domain.errors import Refused
 from famgui.domain.people import ModelKind, Person, Question, QuestionKind
 from famgui.domain.reports import Outcome
@@ -22,6 +23,10 @@ UNLIKE = -9.0  # log-odds for someone whom a face does not resemble
 
 def _kind(db: Db) -> ModelKind:
     return ModelKind(meta.get(db, meta.Key.MODELS, ModelKind.FULL))
+
+
+def _unborn(person: Person, moment: float) -> bool:
+    return bool(person.birth_given) and moment < to_seconds(span(person.birth_given or "")[0])
 
 
 class Review:
@@ -78,7 +83,7 @@ class Review:
         return faces.ids[likely_division(faces)].tolist()
 
     def suggestions(self, face: int) -> list[Person]:
-        """Everyone, by likeness and then by who is usually there. People already in the photo come last."""
+        """Everyone born by then, by likeness and by who is usually there. Those in the photo come last."""
         import numpy as np
 
         from famgui.catalog.descriptions import table_of
@@ -89,12 +94,15 @@ class Review:
             if not (found := placements.by_id(db, [face])):
                 return everyone
             beside = placements.in_photos(db, [found[0].photo])
+            if (moment := people.earliest_moment(db, [face])) is not None:
+                everyone = [who for who in everyone if not _unborn(who, moment)]
             likely = sorted(everyone, key=lambda who: (not who.name, -who.photos))[:MOST_CANDIDATES]
             owners = placements.sample(db, {who.id: who.photos for who in likely}, FACES_A_PERSON)
             faces = table_of(db, [face, *owners], _kind(db))
         persons = np.array([owners.get(other, 0) for other in faces.ids.tolist()], np.int64)
         rows = np.flatnonzero(faces.ids == face)
-        odds = resemblance(faces, persons, int(rows[0])) if len(rows) else {}
+        births = {who.id: who.birth_year for who in everyone if who.birth_given and who.birth_year}
+        odds = resemblance(faces, persons, int(rows[0]), births) if len(rows) else {}
         there = self._library.social.likely_in(found[0].photo)
         taken = {other.person for other in beside if other.id != face}
 

@@ -179,3 +179,12 @@ def test_an_answered_question_is_not_asked_again(family):
             asked = [(q.kind, q.person, q.other, q.face, q.role) for q in family.review.questions()]
             assert (question.kind, question.person, question.other, question.face, question.role) not in asked
     assert family.history.labels()[0]
+
+
+def test_nobody_is_suggested_for_a_photo_from_before_their_birth(family):
+    child = family.children[0]
+    (face,) = family.browse.faces(family.browse.faces_of(child)[-1:])
+    assert family.review.suggestions(face.id)[0].id == child
+    family.correct.birth(child, "2023")
+    family.correct.date([face.photo], datetime(2021, 6, 1))
+    assert child not in [person.id for person in family.review.suggestions(face.id)]
