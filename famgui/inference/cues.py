@@ -116,7 +116,7 @@ class Cues:
 
     @cached_property
     def dressed(self) -> np.ndarray:
-        return self.outfits.any(1)
+        return self.outfits.sum(1) > 0
 
     @cached_property
     def mates(self) -> tuple[np.ndarray, np.ndarray]:

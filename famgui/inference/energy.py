@@ -20,7 +20,7 @@ BATCH = 50_000  # proposals weighed at once, which bounds the memory
 # face_likeness
 AGEING = 1.2  # the squared gap in maturity at which two faces of one person are half as alike
 USUAL_TIGHTNESS = 6.0  # occasions that it takes for a group's own tightness to count as much as the usual
-POOR_LIKENESS = 0.02  # how often one person's faces are no more alike than relatives'
+POOR_LIKENESS = 0.06  # how often one person's faces are no more alike than relatives'
 # Strangers' mean cosine in its standard deviations, and the share of those that more photos do not remove.
 STRANGER_MEAN, LASTING_CHANCE = 0.25, 0.62
 KIN_TAILS = 20.0  # degrees of freedom: a few relatives are very alike
@@ -44,8 +44,8 @@ ECHO_DEGREES, ECHO_COSTS = np.array([0, 0.24, 0.5, 0.8]), (30.0, 9.0, 3.0, 0.5)
 FORGIVEN = 0.3  # cost for each face of the smaller group: 1 in 100 may be in the wrong group
 SHYNESS = 1.3  # shape of the gamma distribution of how often two people pose together
 # attendance and company
-EVENT_INERTIA = 10.0  # faces
-COMPANY_WEIGHT, COMPANY_INERTIA = 0.3, 6.0
+EVENT_INERTIA = 5.0  # faces
+COMPANY_WEIGHT, COMPANY_INERTIA = 0.6, 6.0
 # one_role
 RIVALRY = 2.0
 # The rest is set by judgement, since no labelled album has clothes, tags or corrections.

@@ -124,9 +124,9 @@ class Groups:
 
     @cached_property
     def middle_years(self) -> np.ndarray:
-        """The mean date of each group's photos; NaN without dates."""
-        dated = self.total(self.cues.dated)
-        return np.where(dated > 0, ratio(self.total(np.nan_to_num(self.cues.faces.years)), dated), np.nan)
+        """The mean date of each group's photos, in which a wild one counts for little; NaN without dates."""
+        weight, born, ages = self.tally.births
+        return np.where(weight > 0, (born + ages) / np.maximum(weight, 1e-30), np.nan)
 
     @cached_property
     def looks(self) -> np.ndarray:

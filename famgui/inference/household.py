@@ -216,7 +216,7 @@ class Households:
         otherwise = self.tied(TieKind.SIBLING) | self.tied(TieKind.FRIEND)
         otherwise |= self.tied(TieKind.PARENT) | self.tied(TieKind.PARENT).T
         given = self.has_role(*PARENTS)
-        taken = partners.any(1)[first] | partners.any(1)[second]
+        taken = (partners[first] | partners[second]).any(1)
         odds = np.where(second < 0, -TOLD * taken, odds)
         odds = np.where((otherwise[first, second] | taken) & (second >= 0), IMPOSSIBLE, odds)
         return np.where(partners[first, second] | given[first] & given[second], TOLD, odds)

@@ -159,15 +159,18 @@ def _adjust(
     if not len(touched) and not movable.any():
         return groups
     least = groups.cues.calibration.least_confidence
-    for turn in range(2):
-        options = moves.weigh(singles, groups, weighed)
+    for turn in range(MOST_ROUNDS):
+        before, options = groups, moves.weigh(singles, groups, weighed)
         alone = groups.sizes[groups.labels] == 1
         convinced = np.zeros(len(movable), bool)
         convinced[options.pairs.a[options.chances > CONVINCED]] = True
         groups = moves.assign(
             options, movable & (alone | convinced), least if turn else max(least, CONVINCED)
         )
-        groups = groups if turn else attach_names(moves.merge(groups, active=touched))
+        if not turn:
+            groups = attach_names(moves.merge(groups, active=touched))
+        elif not _moved(before.labels, groups.labels):
+            break
     return groups
 
 

@@ -15,6 +15,8 @@ from famgui.inference.moves import Options
 
 # A person poses in two photos, or is in the background on this many occasions. Set by judgement.
 LEAST_POSING, LEAST_OCCASIONS = 1.2, 5
+# Blurs and profiles look alike whoever they show. No true person of the family albums is this poor on average.
+LEAST_QUALITY = 0.33
 # Log-odds by looks alone past which no other reason is given, and that another must add to be named.
 PLAIN_LIKENESS, DECISIVE = 2.5, 0.7
 NEAR_TIE = 0.25
@@ -39,7 +41,8 @@ def are_people(groups: Groups) -> np.ndarray:
     recurring = (groups.total(groups.cues.prominence) >= LEAST_POSING) | (
         groups.tally.occasions > LEAST_OCCASIONS - 0.5
     )
-    return recurring & (groups.photos.counts > 1) | (groups.owners != NOBODY)
+    clear = groups.total(groups.cues.faces.quality) >= LEAST_QUALITY * groups.sizes
+    return recurring & clear & (groups.photos.counts > 1) | (groups.owners != NOBODY)
 
 
 def place(options: Options, people: np.ndarray, dismissed: FaceTable) -> Placement:

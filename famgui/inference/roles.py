@@ -56,7 +56,8 @@ class Family:
         """Records a role unless the user said otherwise or it is too weak. Says whether they now have it."""
         person, said = int(self.people.ids[index]), self.people.said
         if person in said.roles:
-            return said.roles[person] in GENERATION and GENERATION[said.roles[person]] == GENERATION.get(role)
+            given = said.roles[person]
+            return given is not None and GENERATION.get(given, -1) == GENERATION.get(role)
         if (person, role) in said.not_roles:
             return False
         sure = confidence >= self.people.calibration.least_role_confidence

@@ -58,7 +58,7 @@ def test_birth_years_are_estimated(seed):
         assert result.guesses.people[result.person(who)].birth_year == pytest.approx(who.birth, abs=tolerance)
 
 
-@pytest.mark.parametrize("wrong_year", [2000.0, 2024.0, 2099.0])
+@pytest.mark.parametrize("wrong_year", [1601.0, 2000.0, 2024.0, 2099.0])
 def test_a_wrong_date_is_no_veto_even_against_a_given_birth(seed, wrong_year):
     world = World(seed)
     outings(world, family := household(world), 15, (2015, 2018))
@@ -93,6 +93,16 @@ def test_two_unrelated_adults_who_never_meet_stay_apart(seed):
     assert (faces.descriptors[hims] @ faces.descriptors[others].T).mean() > 0.15
     result = solved(faces, truth)
     assert result.persons(men[0]).isdisjoint(result.persons(men[1]))
+
+
+def test_blurs_that_look_alike_are_nobody(seed):
+    world = World(seed)
+    for year in range(2010, 2020):
+        world.photo(year, [world.stranger(year)])
+    faces, truth = world.develop()
+    make_alike(faces, slice(None), world.directions())
+    faces.quality[:] = 0.15
+    assert not solved(faces, truth).guesses.people
 
 
 @pytest.mark.parametrize("how", ["infer", "refresh"])

@@ -34,7 +34,7 @@ def test_two_parents_and_two_children(seed, dated):
 def test_one_parent_whose_sister_visits(seed):
     world = World(seed)
     elders = world.person(1950, True), world.person(1952, False)
-    mother, aunt = (world.person(birth, False, parents=elders) for birth in (1982, 1985))
+    mother, aunt = (world.person(birth, False, parents=elders) for birth in (1982, 1989))
     parents = mother, world.person(1980, True)
     family = [mother, *(world.person(birth, True, parents=parents) for birth in (2012, 2015))]
     outings(world, family, 20)
