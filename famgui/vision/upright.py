@@ -22,12 +22,12 @@ def find_upright(models: FaceModels, canvas: Canvas) -> tuple[int, Canvas, list[
     """The clockwise quarter turns that are clearly needed, and the picture and its faces after them."""
     faces = find_faces(models, canvas)
     as_it_is = _evidence(faces)
-    if as_it_is >= DECISIVE:
+    if any(_evidence([face]) >= DECISIVE for face in faces):  # not their sum: an upturned crowd has one too
         return 0, canvas, faces
     known = faces if as_it_is else []
     support = {turns: _evidence(_probe(models, canvas, known, turns)) for turns in (1, 2, 3)}
     turns = max(support, key=support.__getitem__)
-    if support[turns] > as_it_is:
+    if support[turns] > _evidence(faces[:PROBED_CANDIDATES]):
         turned = canvas.turned(turns)
         turned_faces = find_faces(models, turned)
         if _evidence(turned_faces) > CLEAR_LEAD * as_it_is + DECISIVE:

@@ -59,10 +59,8 @@ def turns_found(analyser, photo: Path, boxes: np.ndarray) -> Counter:
     """What becomes of the picture when it is laid on each side, and when its faces are painted out."""
     pixels = cv2.imread(str(photo))
     faceless = pixels.copy()
-    for left, top, width, height in boxes.astype(int):
-        cv2.ellipse(
-            faceless, ((left + width / 2, top + height / 2), (2 * width, 2 * height), 0), [110] * 3, -1
-        )
+    for box in map(Box._make, boxes.tolist()):
+        cv2.ellipse(faceless, (box.centre, (2 * box.width, 2 * box.height), 0), [110] * 3, cv2.FILLED)
     cases = [("lying" if turns else "upright", np.rot90(pixels, turns), turns) for turns in range(4)]
     results = Counter()
     for case, shown, turns in [*cases, ("faceless", faceless, 0)]:
