@@ -19,6 +19,7 @@ class Key(StrEnum):
     REVISION = "revision"  # counts changes that outdate an inference under way
     EPOCH = "epoch"  # counts changes to placements that no undo step holds
     UNSETTLED = "unsettled"  # faces that came or went since the last full inference
+    RETOUCHED = "retouched"  # counts photos whose pixels changed
     EVENTS_STALE = "events stale"
 
 

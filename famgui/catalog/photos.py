@@ -12,6 +12,7 @@ from famgui.domain.photos import Photo, PhotoFile
 _FACT = "(SELECT {} FROM facts WHERE kind = '{}' AND subject = +photos.id)"
 # A favourite unless the user said otherwise, where another tool gave it all five stars.
 IS_FAVOURITE = f"coalesce({_FACT.format('value', 'favourite')}, photos.rating >= 5, 0)"
+_TURNS = f"coalesce({_FACT.format('value', 'turns')}, 0)"
 _DATE_CORRECTED = f"EXISTS {_FACT.format(1, 'date')}"
 
 
@@ -36,7 +37,8 @@ def settle(db: Db, photos: Iterable[int]) -> None:
 
 def read(db: Db, photos: Iterable[int]) -> dict[int, Photo]:
     rows = db.execute(
-        f"""SELECT photos.id, f.path, width, height, f.turns, moment, {_DATE_CORRECTED}, photos.caption,
+        f"""SELECT photos.id, f.path, width, height, f.turns, {_TURNS}, moment,
+                {_DATE_CORRECTED}, photos.caption,
                 keywords, photos.rating, {IS_FAVOURITE}, f.offline, event, d.path
             FROM photos JOIN files f ON f.id = file JOIN folders d ON d.id = f.folder
             WHERE photos.id IN {LIST}""",
@@ -51,6 +53,7 @@ def _photo(
     width: int,
     height: int,
     turns: int,
+    user_turns: int,
     moment: float | None,
     corrected: int,
     caption: str | None,
@@ -64,9 +67,9 @@ def _photo(
     return Photo(
         photo,
         to_path(path),
-        width,
-        height,
-        turns,
+        height if user_turns % 2 else width,
+        width if user_turns % 2 else height,
+        (turns + user_turns) % 4,
         moment_of(moment),
         bool(corrected),
         caption,

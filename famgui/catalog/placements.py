@@ -75,7 +75,8 @@ def mark_leaving(db: Db, faces: Iterable[int], staying_with: int | None = None) 
 
 def _read(db: Db, condition: str, *parameters: object) -> list[Face]:
     rows = db.execute(
-        "SELECT face, p.photo, x, y, width, height, person, standing, confidence, reason"
+        "SELECT face, p.photo, x, y, width, height, person, standing, confidence, reason,"
+        " (SELECT value FROM facts WHERE kind = 'turns' AND subject = +p.photo)"
         f" FROM placements p JOIN faces f ON f.id = face WHERE {condition}",
         parameters,
     )
@@ -83,14 +84,14 @@ def _read(db: Db, condition: str, *parameters: object) -> list[Face]:
         Face(
             face,
             photo,
-            Box(*box),
+            Box(*box).turned(turns) if turns else Box(*box),
             person,
             standing == Standing.CONFIRMED,
             confidence,
             FaceReason.CONFIRMED if standing else FaceReason(reason),
             standing == Standing.STRANGER,
         )
-        for face, photo, *box, person, standing, confidence, reason in rows
+        for face, photo, *box, person, standing, confidence, reason, turns in rows
     ]
 
 

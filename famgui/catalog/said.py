@@ -34,6 +34,7 @@ class Fact(StrEnum):
     DRAWN = "drawn"  # face
     FAVOURITE = "favourite"  # photo; 0 where unmarked
     DATE = "date"  # photo; seconds, or NULL for undated
+    TURNS = "turns"  # photo; clockwise quarters, applied on reading to the picture and its boxes
     EVENT = "event"  # photo; an event's key
     EVENT_TITLE = "event title"  # event's key; the title
     SEARCH = "search"  # title; the query, with people as #id
@@ -52,7 +53,7 @@ ABOUT_PEOPLE = (
     Fact.WORDING,
 )
 ABOUT_FACES = (Fact.NOT_PERSON, Fact.DRAWN)
-ABOUT_PHOTOS = (Fact.FAVOURITE, Fact.DATE, Fact.EVENT)
+ABOUT_PHOTOS = (Fact.FAVOURITE, Fact.DATE, Fact.TURNS, Fact.EVENT)
 
 Row = tuple[Any, Any, Any]  # subject, object, value
 

@@ -19,6 +19,7 @@ from famgui.library.library import Library
 NONE = "none"
 FacesArgument = Annotated[list[int], Argument(metavar="FACE", help="Ids from `famgui faces`.")]
 PhotoArgument = Annotated[Path, Argument(metavar="PHOTO", help="The path of a file in the library.")]
+PhotosArgument = Annotated[list[Path], Argument(metavar="PHOTO", help="Paths of files in the library.")]
 OffOption = Annotated[bool, Option("--off", help="Do the opposite.")]
 
 
@@ -100,12 +101,14 @@ def reject(faces: FacesArgument, library: LibraryOption = None) -> None:
     apply(library, lambda it: it.correct.reject(faces))
 
 
-def stranger(faces: FacesArgument, off: OffOption = False, library: LibraryOption = None) -> None:
+def stranger(faces: FacesArgument, off: PhotosArgument = Annotated[list[Path], Argument(metavar="PHOTO", help="Paths of files in the library.")]
+OffOption = False, library: LibraryOption = None) -> None:
     """Mark faces as a stranger's."""
     apply(library, lambda it: (it.correct.reinstate if off else it.correct.stranger)(faces))
 
 
-def not_a_face(faces: FacesArgument, off: OffOption = False, library: LibraryOption = None) -> None:
+def not_a_face(faces: FacesArgument, off: PhotosArgument = Annotated[list[Path], Argument(metavar="PHOTO", help="Paths of files in the library.")]
+OffOption = False, library: LibraryOption = None) -> None:
     """Mark boxes as not a face."""
     apply(library, lambda it: (it.correct.reinstate if off else it.correct.not_a_face)(faces))
 
@@ -120,7 +123,8 @@ def draw(
     apply(library, lambda it: it.correct.draw(it.browse.photo_at(photo), Box(*box), name))
 
 
-def hide(person: PersonArgument, off: OffOption = False, library: LibraryOption = None) -> None:
+def hide(person: PersonArgument, off: PhotosArgument = Annotated[list[Path], Argument(metavar="PHOTO", help="Paths of files in the library.")]
+OffOption = False, library: LibraryOption = None) -> None:
     """Hide a person from galleries, the graph, suggestions and exported tags."""
     apply(library, lambda it: it.correct.hide([_id(it, person)], not off))
 
@@ -131,7 +135,8 @@ def me(person: PersonArgument, library: LibraryOption = None) -> None:
 
 
 def tie(
-    person: PersonArgument, kind: TieKind, of: str, off: OffOption = False, library: LibraryOption = None
+    person: PersonArgument, kind: TieKind, of: str, off: PhotosArgument = Annotated[list[Path], Argument(metavar="PHOTO", help="Paths of files in the library.")]
+OffOption = False, library: LibraryOption = None
 ) -> None:
     """Say that PERSON is the partner, parent, sibling or friend of another."""
     apply(library, lambda it: it.correct.tie(Tie(kind, _id(it, person), _id(it, of)), not off))
@@ -139,7 +144,7 @@ def tie(
 
 def date(
     when: Annotated[str, Argument(help="1985, 1985-06, 1985-06-30T14:00, none for unknown, or reset.")],
-    photos: Annotated[list[Path], Argument(metavar="PHOTO")],
+    photos: PhotosArgument,
     library: LibraryOption = None,
 ) -> None:
     """Fix the date of photos."""
@@ -161,6 +166,15 @@ def _moment(text: str) -> datetime:
     except ValueError:
         raise BadParameter(_("Write the year first, as in 1985, 1985-06 or 1985-06-30.")) from None
     return start + (end - start) / 2
+
+
+def rotate(
+    photos: PhotosArgument,
+    left: Annotated[bool, Option("--left", help="Turn the other way.")] = False,
+    library: LibraryOption = None,
+) -> None:
+    """Show photos a quarter turn to the right. The files stay as they are."""
+    apply(library, lambda it: it.correct.rotate(map(it.browse.photo_at, photos), -1 if left else 1))
 
 
 def accept(query: QueryArgument = None, library: LibraryOption = None) -> None:
@@ -200,6 +214,7 @@ COMMANDS = (
     me,
     tie,
     date,
+    rotate,
     accept,
     undo,
     redo,

@@ -34,6 +34,11 @@ class Browse:
         with self._reading() as db:
             return meta.get(db, meta.Key.WRITES)
 
+    def picture_stamp(self) -> int:
+        """Changes when a photo is retouched or rotated, so that pictures kept in memory are out of date."""
+        with self._reading() as db:
+            return hash((meta.get(db, meta.Key.RETOUCHED), *said.rows(db, said.Fact.TURNS)))
+
     def models(self) -> ModelKind | None:
         with self._reading() as db:
             kind = meta.get(db, meta.Key.MODELS, None)

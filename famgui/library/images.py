@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from famgui.catalog import photos, placements
+from famgui.catalog import photos, placements, said
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.people import Face
@@ -36,44 +36,58 @@ class Images:
         return thumbnails.turned(thumbnails.fitted(picture.pixels(longest_side), longest_side), found.turns)
 
     def thumbnail(self, photo: int) -> bytes | None:
+        with self._reading() as db:
+            turns = said.fact(db, said.Fact.TURNS, photo) or 0
         if (data := self._thumbnails.read(photo)) is None:
             from famgui.media import thumbnails
 
             with suppress(UnreadableFile, OSError):
-                data = thumbnails.thumbnail(self.picture(photo, thumbnails.THUMBNAIL_SIZE))
+                pixels = self.picture(photo, thumbnails.THUMBNAIL_SIZE)
+                data = thumbnails.thumbnail(thumbnails.turned(pixels, -turns))
                 self._thumbnails.write(photo, data)
-        return data
+        return data and _turned(data, turns)
 
     def close_up(self, face: int, side: int) -> bytes | None:
         """A portrait of any size, straight from the original."""
         from famgui.media import thumbnails
 
+        found, _turns = self._face(face)
         with suppress(UnreadableFile):
-            for found in self._faces(face):
+            if found:
                 pixels = self.picture(found.photo, round(side / max(found.box.width, found.box.height)))
                 return thumbnails.portrait(pixels, found.box, side)
         return None
 
     def portrait(self, face: int) -> bytes | None:
-        if (data := self._portraits.read(face)) is None:
-            from famgui.media.thumbnails import PORTRAIT_SIZE
+        found, turns = self._face(face)
+        if data := self._portraits.read(face):
+            return _turned(data, turns)
+        from famgui.media import thumbnails
 
-            if (data := self.close_up(face, PORTRAIT_SIZE)) is None:
-                return self._from_thumbnail(face)
+        if data := self.close_up(face, thumbnails.PORTRAIT_SIZE):
             with suppress(OSError):
-                self._portraits.write(face, data)
+                self._portraits.write(face, _turned(data, -turns))
+        elif found and (small := self.thumbnail(found.photo)):  # offline; too blurry to keep
+            data = thumbnails.portrait(_decoded(small), found.box)
         return data
 
-    def _faces(self, face: int) -> list[Face]:
+    def _face(self, face: int) -> tuple[Face | None, int]:
+        """With the turns that the user gave its photo."""
         with self._reading() as db:
-            return placements.by_id(db, [face])
+            found = next(iter(placements.by_id(db, [face])), None)
+            return found, (found and said.fact(db, said.Fact.TURNS, found.photo)) or 0
 
-    def _from_thumbnail(self, face: int) -> bytes | None:
-        """For an offline photo. It is blurry, so it is not kept."""
-        from famgui.media import pictures, thumbnails
 
-        for found in self._faces(face):
-            if small := self._thumbnails.read(found.photo):
-                pixels = pictures.open_picture(small, "thumbnail.jpg").pixels(thumbnails.THUMBNAIL_SIZE)
-                return thumbnails.portrait(pixels, found.box)
-        return None
+def _decoded(jpeg: bytes) -> "np.ndarray":
+    from simplejpeg import decode_jpeg
+
+    return decode_jpeg(jpeg)
+
+
+def _turned(jpeg: bytes, turns: int) -> bytes:
+    """The cache holds pictures without the user's turns, so that undo need not touch it."""
+    if not turns:
+        return jpeg
+    from famgui.media import thumbnails
+
+    return thumbnails.encoded(thumbnails.turned(_decoded(jpeg), turns))

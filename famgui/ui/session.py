@@ -37,6 +37,7 @@ Failure = Callable[[FamguiError], object]
 
 class Session(QObject):
     changed = Signal()  # the library holds something new, and `people` is already current
+    pictures_changed = Signal()  # a photo was retouched or rotated
     corrected = Signal()  # the user changed something, so inference should run again
     selection_changed = Signal()
     scanning_changed = Signal()
@@ -61,7 +62,7 @@ class Session(QObject):
         self._writer = Workers(self, 1)
         self._reads: dict[tuple[QObject, str], Future[Any]] = {}
         self._reloading = self._reload_again = False
-        self._stamp, self.people, self.history_labels = self._snapshot()
+        self._stamp, self._picture_stamp, self.people, self.history_labels = self._snapshot()
         self._dress()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._dress)
 
@@ -118,10 +119,10 @@ class Session(QObject):
 
         self.read(self, self.library.browse.stamp, compare)
 
-    def _snapshot(self) -> tuple[int, dict[int, Person], tuple[str | None, str | None]]:
-        stamp = self.library.browse.stamp()
+    def _snapshot(self) -> tuple[int, int, dict[int, Person], tuple[str | None, str | None]]:
+        stamps = self.library.browse.stamp(), self.library.browse.picture_stamp()
         people = self.library.browse.people(hidden=True)
-        return stamp, {person.id: person for person in people}, self.library.history.labels()
+        return *stamps, {person.id: person for person in people}, self.library.history.labels()
 
     def _reloaded(self, future: Future[Any]) -> None:
         self._reloading = False
@@ -130,7 +131,12 @@ class Session(QObject):
         self._conclude(self._announce, None, future)
 
     def _announce(self, snapshot: Any) -> None:
-        self._stamp, self.people, self.history_labels = snapshot
+        shown = self._picture_stamp
+        self._stamp, self._picture_stamp, self.people, self.history_labels = snapshot
+        if self._picture_stamp != shown:
+            self.thumbnails.clear()
+            self.portraits.clear()
+            self.pictures_changed.emit()
         self.thumbnails.retry_missing()
         self.portraits.retry_missing()
         self.changed.emit()

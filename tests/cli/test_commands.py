@@ -112,6 +112,7 @@ def test_every_other_command_runs(famgui, tmp_path):
         ("not-a-face", third),
         ("draw", photo, 0.0, 0.8, 0.1, 0.2, "--name", "Bo"),
         ("date", "1985", photo),
+        ("rotate", photo, "--left"),
         ("accept", "Bo"),
         ("faces", "Bo"),
         ("people", "--hidden"),

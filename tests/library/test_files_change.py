@@ -2,12 +2,15 @@
 
 import shutil
 from datetime import datetime
+from io import BytesIO
 
 import exiv2
 import pytest
 from PIL import ExifTags, Image, ImageEnhance
 
 from famgui.domain.box import Box
+from famgui.domain.exports import ExportFormat, Layout
+from famgui.domain.query import Chosen
 from tests.support.libraries import write_photo
 from tests.support.scans import faces_at, index, names_at
 
@@ -157,3 +160,19 @@ def test_a_deleted_photo_leaves_and_returns_with_its_corrections(named, album, s
     (back := album / "from the bin.jpg").write_bytes(data)
     index(named)
     assert (names_at(named, back), favourites(named)) == (["Grace"], [back])
+
+
+def test_a_rotation_turns_the_picture_its_boxes_and_its_export(named, six, tmp_path):
+    (face,) = faces_at(named, six)
+    named.correct.rotate([face.photo])
+    drawn = named.correct.draw(face.photo, CORNER).face
+    index(named)
+    assert [each.box for each in named.browse.faces([face.id, drawn])] == [
+        pytest.approx(face.box.turned(1)),
+        pytest.approx(CORNER),
+    ]
+    assert named.images.picture(face.photo, 480).shape == (400, 480, 3)
+    assert Image.open(BytesIO(named.images.thumbnail(face.photo))).size == (400, 333)
+    list(named.exports.run(Chosen((face.photo,)), tmp_path / "out", ExportFormat.COPIES, Layout.ORIGINALS))
+    with Image.open(tmp_path / "out/Winter/six.jpg") as copy:
+        assert copy.getexif()[ExifTags.Base.Orientation] == 6

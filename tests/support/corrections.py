@@ -43,6 +43,7 @@ def correct_at_random(library, random):
         lambda: correct.date(photos, random.choice([datetime(1999, 1, 1), None])),
         lambda: correct.shift_dates(photos, timedelta(days=400)),
         lambda: correct.reset_dates(photos),
+        lambda: correct.rotate(photos, random.choice([1, -1])),
         lambda: correct.favourite(photos, random.random() < 0.7),
         lambda: correct.rename_event(events[0], name),
         lambda: correct.merge_events(events),

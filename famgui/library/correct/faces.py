@@ -185,7 +185,8 @@ class FaceCorrections(Corrector):
                 face = nearest.id
                 said.drop_verdicts(db, [] if nearest.person else [face])
             else:
-                said.state(db, Fact.DRAWN, face := contents.add_face(db, photo, box, drawn=True))
+                stored = box.turned(-(said.fact(db, Fact.TURNS, photo) or 0))
+                said.state(db, Fact.DRAWN, face := contents.add_face(db, photo, stored, drawn=True))
                 contents.set_models(db, photo, None)
             placements.obey(db, [face])
             rethink(db, [face])

@@ -92,6 +92,14 @@ class PhotoCorrections(Corrector):
             label = _("Add {photos} to favourites") if on else _("Remove {photos} from favourites")
             return step.done(label.format(photos=_count(chosen)))
 
+    def rotate(self, ids: Iterable[int], turns: int = 1) -> Outcome:
+        """Clockwise by that many quarters, in the library and its exports. The file stays as it is."""
+        with self._step() as step:
+            chosen, so_far = _existing(step.db, ids), said.values(step.db, Fact.TURNS)
+            turned = ((photo.id, 0, (so_far.get(photo.id, 0) + turns) % 4) for photo in chosen)
+            said.state_all(step.db, Fact.TURNS, turned)
+            return step.done(_("Rotate {photos}").format(photos=_count(chosen)))
+
     def rename_event(self, event: int, title: str) -> Outcome:
         with self._step() as step:
             _pin(step.db, _photos_of(step.db, [event]), checked_text(title))

@@ -104,6 +104,9 @@ class Intake:
             face for face in contents.faces(db, ancestor.photo) if face.id not in ancestor.faces.values()
         ]
         contents.replace_content(db, ancestor.photo, new.content)
+        meta.bump(db, meta.Key.RETOUCHED)
+        # A picture that has been reframed may well have been set upright too.
+        said.retract(db, said.Fact.TURNS, [] if ancestor.same_frame else [ancestor.photo])
         self._put(db, ancestor.photo, new, ancestor.faces)
         for face in unseen:
             if face.state != FaceState.FORGOTTEN:
@@ -121,6 +124,7 @@ class Intake:
             said.copy_face(db, old, faces[index])
         if ancestor.same_moment:
             said.copy_photo(db, ancestor.photo, photo)
+            said.retract(db, said.Fact.TURNS, [] if ancestor.same_frame else [photo])
         if ancestor.same_moment and ancestor.same_frame:
             for old in stored.keys() - ancestor.faces.values():
                 if said.fact(db, said.Fact.DRAWN, old):

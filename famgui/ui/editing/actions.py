@@ -25,7 +25,7 @@ Groups = Sequence[Sequence[Command | str]]
 
 PERSON: Groups = ((people.NAME, ROLE_MENU, *people.DETAILS, WORDING_MENU), people.GROUPING, people.REMOVAL)
 FACE: Groups = (faces.IDENTITY, faces.DISMISSAL, (faces.COVER,))
-PHOTO: Groups = ((photos.FAVOURITE, photos.DATE, photos.REVEAL),)
+PHOTO: Groups = ((photos.FAVOURITE, photos.DATE, *photos.ROTATIONS, photos.REVEAL),)
 COMMANDS = {
     command.key: command
     for group in (*PERSON, *FACE, *PHOTO, tuple(people.ROLES.values()), people.WORDINGS, (photos.EXPORT,))

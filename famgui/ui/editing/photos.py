@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QProcess, QUrl
@@ -22,6 +23,10 @@ def _all_favourites(target: Target) -> bool:
 def _toggle_favourite(target: Target) -> None:
     on = not _all_favourites(target)
     target.session.correct(lambda: target.library.correct.favourite(target.all_photos(), on))
+
+
+def _rotate(turns: int, target: Target) -> None:
+    target.session.correct(lambda: target.library.correct.rotate(target.all_photos(), turns))
 
 
 def _fix_date(target: Target) -> None:
@@ -78,6 +83,17 @@ FAVOURITE = Command(
     lambda target: _("Remove from Favourites") if _all_favourites(target) else None,
 )
 DATE = Command("date", _("Change Date…"), _fix_date, lambda target: target.some_photos, "calendar-edit", "D")
+ROTATIONS = tuple(
+    Command(
+        f"rotate_{side}",
+        text,
+        partial(_rotate, turns),
+        lambda target: target.some_photos,
+        f"rotate-{side}",
+        keys,
+    )
+    for side, text, turns, keys in (("right", _("Rotate Right"), 1, "]"), ("left", _("Rotate Left"), -1, "["))
+)
 REVEAL = Command(
     "reveal",
     _("Show in Folder"),

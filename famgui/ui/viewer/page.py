@@ -109,6 +109,7 @@ class Viewer(QWidget):
             for key, text, icon_name in (
                 ("favourite", _("Favourite"), "heart-outline"),
                 ("date", _("Change the date"), "calendar-edit"),
+                ("rotate_right", _("Rotate"), "rotate-right"),
                 ("reveal", _("Show in folder"), "folder-open-outline"),
                 ("export", _("Export"), "export-variant"),
             )

@@ -46,6 +46,7 @@ class Pictures(QObject):
         self._wishes: Sequence[Wish] = ()
         self._held: dict[Wish, QImage | str] = {}
         self._busy = False
+        session.pictures_changed.connect(self._start_afresh)
 
     def want(self, wishes: Sequence[Wish]) -> None:
         """Lets go of everything else, except another size of the first photo while it is the best at hand."""
@@ -68,6 +69,11 @@ class Pictures(QObject):
 
     def retry(self) -> None:
         self._held = {wish: held for wish, held in self._held.items() if isinstance(held, QImage)}
+        self._decode_next()
+
+    def _start_afresh(self) -> None:
+        self._session.cancel(self)
+        self._held, self._busy = {}, False
         self._decode_next()
 
     def _trim(self) -> None:

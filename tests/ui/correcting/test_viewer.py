@@ -210,3 +210,15 @@ def test_zoom_keeps_what_is_under_the_pointer(zoom, x, y):
 def test_ages_are_no_more_exact_than_the_birth_date(born, taken, age):
     person = Person(1, "Ann", None, False, 0, "", middle_year(born), born, None, 1)
     assert age_text(person, taken) == age
+
+
+def test_a_rotation_shows_at_once_and_is_undone(user, viewer):
+    def is_wide():
+        picture = viewer.easel.pictures.best(viewer.easel.photo.id, 1)
+        return picture.width() > picture.height(), viewer.easel.photo.width > viewer.easel.photo.height
+
+    assert is_wide() == (True, True)
+    user.press("]")
+    assert is_wide() == (False, False)
+    user.press("Ctrl+Z")
+    assert is_wide() == (True, True)
