@@ -15,7 +15,7 @@ from famgui.inference.moves import Options
 
 # A person poses in two photos, or is in the background on this many occasions. Set by judgement.
 LEAST_POSING, LEAST_OCCASIONS = 1.2, 5
-# Blurs and profiles look alike whoever they show. No true person of the family albums is this poor on average.
+# Blurs and profiles look alike whoever they show. No person of the family albums is this poor on average.
 LEAST_QUALITY = 0.33
 # Log-odds by looks alone past which no other reason is given, and that another must add to be named.
 PLAIN_LIKENESS, DECISIVE = 2.5, 0.7

@@ -22,10 +22,10 @@ from famgui.inference.arrays import dense, totals, unit
 from tests.benchmarks.accuracy import best_threshold, immich
 from tests.benchmarks.faces_cache import MISSED, Album, load_all
 from tests.benchmarks.scoring import identity_scores, show
-from tests.benchmarks.simulate import Truth
+from tests.benchmarks.simulate import Truth, simulate
 from tests.support.libraries import make_library
 
-MOST_ANSWERS = 40
+MOST_ANSWERS, MOST_BASELINE_ANSWERS = 40, 400
 # Immich's default, and higher. Merging cannot mend a mixed group, so a stricter start can end better.
 STRICTER = (0.5, 0.6, 0.65)
 
@@ -120,7 +120,9 @@ def answers_until(answers: np.ndarray, errors: np.ndarray, target: float) -> flo
 def compare(name: str, albums: list[Album]) -> None:
     runs = {"famgui": [list(islice(by_queue(album), MOST_ANSWERS + 1)) for album in albums]}
     for threshold in (best_threshold(albums, immich), *STRICTER):
-        runs[f"Immich at {threshold:.2f}"] = [list(by_similarity(album, threshold)) for album in albums]
+        runs[f"Immich at {threshold:.2f}"] = [
+            list(islice(by_similarity(album, threshold), MOST_BASELINE_ANSWERS + 1)) for album in albums
+        ]
     curves, rows = {method: curve(errors) for method, errors in runs.items()}, []
     ours = curves["famgui"][1][0]
     for method, (answers, errors) in curves.items():
@@ -130,12 +132,20 @@ def compare(name: str, albums: list[Album]) -> None:
     show(f"{len(albums)} {name} albums", ("", "Error", *targets, "Error at the end", "Answers in all"), rows)
 
 
+def simulated(seed: int) -> Album:
+    """Poor photos of a household and its visitors, whose truth has no wrong labels."""
+    faces, truth = simulate(120, seed, noise=3.0)
+    roles = np.array([truth.roles.get(person, "") for person in truth.persons.tolist()], str)
+    return Album(str(seed), faces, faces.photos.astype(str), np.arange(len(faces)), truth.persons, roles)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("cache", type=Path)
     cache = parser.parse_args().cache
     compare("family", load_all(cache / "families"))
     compare("growing-up", load_all(cache / "growing"))
+    compare("simulated", [simulated(seed) for seed in range(12)])
 
 
 if __name__ == "__main__":
