@@ -101,14 +101,12 @@ def reject(faces: FacesArgument, library: LibraryOption = None) -> None:
     apply(library, lambda it: it.correct.reject(faces))
 
 
-def stranger(faces: FacesArgument, off: PhotosArgument = Annotated[list[Path], Argument(metavar="PHOTO", help="Paths of files in the library.")]
-OffOption = False, library: LibraryOption = None) -> None:
+def stranger(faces: FacesArgument, off: OffOption = False, library: LibraryOption = None) -> None:
     """Mark faces as a stranger's."""
     apply(library, lambda it: (it.correct.reinstate if off else it.correct.stranger)(faces))
 
 
-def not_a_face(faces: FacesArgument, off: PhotosArgument = Annotated[list[Path], Argument(metavar="PHOTO", help="Paths of files in the library.")]
-OffOption = False, library: LibraryOption = None) -> None:
+def not_a_face(faces: FacesArgument, off: OffOption = False, library: LibraryOption = None) -> None:
     """Mark boxes as not a face."""
     apply(library, lambda it: (it.correct.reinstate if off else it.correct.not_a_face)(faces))
 
@@ -123,8 +121,7 @@ def draw(
     apply(library, lambda it: it.correct.draw(it.browse.photo_at(photo), Box(*box), name))
 
 
-def hide(person: PersonArgument, off: PhotosArgument = Annotated[list[Path], Argument(metavar="PHOTO", help="Paths of files in the library.")]
-OffOption = False, library: LibraryOption = None) -> None:
+def hide(person: PersonArgument, off: OffOption = False, library: LibraryOption = None) -> None:
     """Hide a person from galleries, the graph, suggestions and exported tags."""
     apply(library, lambda it: it.correct.hide([_id(it, person)], not off))
 
@@ -135,8 +132,7 @@ def me(person: PersonArgument, library: LibraryOption = None) -> None:
 
 
 def tie(
-    person: PersonArgument, kind: TieKind, of: str, off: PhotosArgument = Annotated[list[Path], Argument(metavar="PHOTO", help="Paths of files in the library.")]
-OffOption = False, library: LibraryOption = None
+    person: PersonArgument, kind: TieKind, of: str, off: OffOption = False, library: LibraryOption = None
 ) -> None:
     """Say that PERSON is the partner, parent, sibling or friend of another."""
     apply(library, lambda it: it.correct.tie(Tie(kind, _id(it, person), _id(it, of)), not off))
