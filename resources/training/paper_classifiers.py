@@ -57,7 +57,9 @@ def simulated_photos(
     faces: FaceTable, groups: np.ndarray, male: np.ndarray, rng: np.random.Generator
 ) -> tuple[FaceTable, np.ndarray]:
     """Photos cast from `faces`, whose true age groups and genders are given, and each face's role."""
-    rows, roles, photos, boxes = [], [], [], []
+    rows, photos = [], []
+    roles: list[int] = []
+    boxes: list[np.ndarray] = []
     for photo in range(PHOTOS):
         if not (people := list(family_photo(rng))):
             continue
@@ -117,7 +119,7 @@ def main() -> None:
     groups = np.array([AGE_GROUPS.index(TAKEN_FOR_DATES.get(row["age"], row["age"])) for row in labels])
     male = np.array([row["gender"] == "Male" for row in labels])
     path = classifiers.weights_path(album.faces.models)
-    np.savez_compressed(path, **train(album.faces, groups, male))
+    np.savez_compressed(path, allow_pickle=False, **train(album.faces, groups, male))
     print(path)
 
 

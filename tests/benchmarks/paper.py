@@ -1,6 +1,6 @@
 """The equivalents of the paper's tables 2 to 4, with the default method beside them.
 
-    python -m tests.benchmarks.paper CACHE [--every N] [--first N] [--sets N]
+    python -m tests.benchmarks.paper CACHE [--every N] [--first N] [--sets N] [--limit]
 
 CACHE is what tests.benchmarks.faces_cache made of the family albums. Figures are means over albums, but
 table 3 pools all faces, as the paper's does. A missed or ungrouped face is a person of its own.
@@ -21,8 +21,10 @@ from famgui.inference.continuity import UNGROUPED
 from famgui.inference.paper import baselines, method
 from famgui.inference.paper.classifiers import ROLES
 from famgui.inference.paper.collection import Collection
+from famgui.inference.paper.limit import MAX_FACES
 from tests.benchmarks.faces_cache import Album, load_all
 from tests.benchmarks.scoring import face_roles, identity_scores, mean_scores, role_accuracy, role_scores
+from tests.benchmarks.simulate import simulate
 
 WHOLE = {"Joint iterative": method.infer, "Default method": joint.infer}
 IDENTITY_TABLE = ["Identity classifier", "Identity only", *WHOLE]
@@ -71,6 +73,14 @@ def run(album: Album) -> tuple[dict[str, dict[str, float]], dict[str, np.ndarray
     return scores, roles
 
 
+def time_at_limit() -> None:
+    faces = simulate(MAX_FACES)[0].take(np.arange(MAX_FACES))
+    for name, infer in WHOLE.items():
+        start = time.process_time()
+        people = infer(faces, Constraints(), np.full(MAX_FACES, NOBODY)).people
+        print(f"{name}: {MAX_FACES} faces, {len(people)} people, {time.process_time() - start:.2f} s")
+
+
 def show(title: str, methods: list[str], columns: list[str], rows: dict[str, dict]) -> None:
     """`rows[row][method][column]` is a figure; one that is missing shows as a dash."""
 
@@ -92,6 +102,7 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="score each Nth album")
     parser.add_argument("--first", type=int, default=0, help="the album to start from")
     parser.add_argument("--sets", type=int, default=7, help="how many albums get a row of their own")
+    parser.add_argument("--limit", action="store_true", help="also time the largest library allowed")
     args = parser.parse_args()
     albums = load_all(args.cache)[args.first :: args.every]
     if not albums:
@@ -124,6 +135,8 @@ def main() -> None:
     show("Table 4, both", JOINT_TABLE, ["role", "purity", "nmi"], sets | means)
     others = ["bcubed_f", "precision", "recall", "ungrouped", "grouped purity", "seconds"]
     show("Not in the paper", list(WHOLE), others, means)
+    if args.limit:
+        time_at_limit()
 
 
 if __name__ == "__main__":
