@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 
+from famgui.media.containers import with_orientation
 from famgui.media.limits import MAX_SIDECAR_BYTES
 from famgui.media.withheld import Withheld
 
@@ -21,16 +22,21 @@ def creation_time(data: bytes) -> str:
     return ""
 
 
-def with_xmp(data: bytes, packet: bytes, withheld: Withheld) -> bytes:
+def with_xmp(data: bytes, packet: bytes, withheld: Withheld, orientation: int | None) -> bytes:
     """Also drops the text chunks that mention a withheld name."""
-    parts, end = [SIGNATURE], 0
+    parts, end, exif = [SIGNATURE], 0, b""
     for kind, start, end in _chunks(data):
         if kind in _TEXTS:
             body = data[start + 8 : end - 4]
             if body.startswith(_XMP) or (withheld and withheld.is_in_bytes(_text(kind, body))):
                 continue
-        # EXIF may have been patched, which leaves its checksum wrong.
-        parts.append(_chunk(kind, data[start + 8 : end - 4]) if kind == b"eXIf" else data[start:end])
+        if kind == b"eXIf":
+            exif = data[start + 8 : end - 4]
+        else:
+            parts.append(data[start:end])
+    # Written anew in any case, since a patch leaves its checksum wrong.
+    if exif := with_orientation(exif, orientation) if orientation else exif:
+        parts.insert(2, _chunk(b"eXIf", exif))
     parts.insert(2, _chunk(b"iTXt", _XMP[0] + bytes(4) + packet))
     return b"".join([*parts, data[end:]])
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from famgui.domain.box import ORIENTATION_OF_TURNS
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem
 from famgui.domain.picture import DateSource, Metadata
@@ -14,6 +15,7 @@ from famgui.media.decoders import RawDecoder, refusing_damage
 from famgui.media.embedded import Embedded
 from famgui.media.limits import MAX_FILE_BYTES
 from famgui.media.metadata import EXIF_DATES, XMP_DATES, gather
+from famgui.media.orientation import combined
 from famgui.media.packet import Packet
 from famgui.media.patches import date_patches, keyword_patches, name_patches, patched
 from famgui.media.people_tags import add_keywords, write_people
@@ -75,6 +77,8 @@ class _Tagger:
             header = jpeg.read_header(changed)
             self._check(changed)
         kept = [part for part in header.segments if not part.is_xmp and not self._mentions(part, embedded)]
+        if orientation := self._new_orientation(frame):
+            kept = _with_orientation(kept, orientation)
         place = next((at for at, part in enumerate(kept) if part.marker not in (jpeg.APP0, jpeg.APP1)), 0)
         segments = [*kept[:place], *packet.jpeg_segments(), *kept[place:]]
         return TaggedCopy(jpeg.rewritten(header, segments), header.end)
@@ -95,14 +99,15 @@ class _Tagger:
         is_png, is_webp = data.startswith(png.SIGNATURE), containers.is_webp(data)
         embeds = is_png or is_webp or (containers.is_tiff(data) and not is_closed)
         packet = self._packet(picture.embedded, frame, is_sidecar=not embeds).encoded()
-        data = self._patched(data, picture.embedded)
+        data, orientation = self._patched(data, picture.embedded), self._new_orientation(frame)
         if is_png:
-            data = png.with_xmp(data, packet, self._withheld)
+            data = png.with_xmp(data, packet, self._withheld, orientation)
         elif is_webp:
-            data = containers.into_webp(data, packet, frame.stored_size)
+            data = containers.into_webp(data, packet, frame.stored_size, orientation)
         else:
             data = self._cleaned(data, frame)
             data = containers.into_tiff(data, packet) if embeds else data
+            data = containers.with_orientation(data, orientation) if embeds and orientation else data
         self._check(data, also_xmp=not embeds)
         return TaggedCopy(data, sidecar=None if embeds else packet)
 
@@ -120,8 +125,15 @@ class _Tagger:
             packet.set_translatable("dc:description", item.caption)
         if item.taken and (item.date_corrected or not _has_date(packet, embedded)):
             _set_date(packet, item.taken)
+        if (orientation := self._new_orientation(frame)) and (is_sidecar or packet["tiff:Orientation"].text):
+            packet.set_text("tiff:Orientation", str(orientation))
         self._dropped = write_people(packet, item.tags, frame, item.turns, self._withheld)
         return packet
+
+    def _new_orientation(self, frame: Frame) -> int | None:
+        """For a picture that the library shows turned."""
+        turns = self._item.turns
+        return combined(frame.orientation, ORIENTATION_OF_TURNS[turns]) if turns else None
 
     def _cleaned(self, data: bytes, frame: Frame) -> bytes:
         return containers.with_packets_edited(data, lambda old: self._without_people(old, frame))
@@ -163,6 +175,17 @@ class _Tagger:
                 for tag in names_in(Node(rdf), Frame(1, (1, 1)), [])
             ):
                 raise UnreadableFile(_("It names a hidden person in a way that cannot be removed"))
+
+
+def _with_orientation(segments: list[jpeg.Segment], orientation: int) -> list[jpeg.Segment]:
+    others = [part for part in segments if not part.is_a(jpeg.APP1, jpeg.EXIF)]
+    signature = jpeg.EXIF + b"\0"
+    old = next((part.payload for part in segments if part.is_a(jpeg.APP1, jpeg.EXIF)), b"")
+    new = signature + containers.with_orientation(old[len(signature) :], orientation)
+    if len(new) > jpeg.MAX_PAYLOAD:
+        return segments
+    place = int(others[0].marker == jpeg.APP0)
+    return [*others[:place], jpeg.Segment(jpeg.APP1, new), *others[place:]]
 
 
 def _readable(packets: list[bytes]) -> list[Element]:

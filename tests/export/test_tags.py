@@ -60,11 +60,27 @@ def test_exiftool_finds_the_face_in_all_eight_orientations(item, export, out, su
         assert np.array_equal(opened(copy).pixels(500), opened(each.source).pixels(500))
 
 
-@pytest.mark.parametrize("turns", [1, 2, 3])
-def test_a_box_in_a_scan_that_was_set_upright_goes_back_to_the_stored_frame(item, export, out, turns):
-    sideways = scene().rotate(90 * turns, expand=True)
-    export(item(data=picture_bytes(image=sideways), turns=turns))
-    assert read(out / "a.jpg")[0].names[0].box == pytest.approx(red_box(sideways))
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tif"])
+@pytest.mark.parametrize("exif", [{}, {"orientation": 1}, {"taken": "2019:05:17 10:00:00"}])
+def test_a_scan_that_was_set_upright_goes_out_upright(item, export, out, suffix, exif):
+    scans = [
+        item(
+            f"{turns}.{suffix}",
+            picture_bytes(suffix, image=scene().rotate(90 * turns, expand=True), **exif),
+            turns=turns,
+        )
+        for turns in (1, 2, 3)
+    ]
+    export(*scans)
+    copies = [out / scan.relative for scan in scans]
+    for scan, copy in zip(scans, copies, strict=True):
+        assert read(copy)[0].names[0].box == pytest.approx(FACE)
+        assert read(copy)[0].taken == read(scan.source)[0].taken
+        assert np.array_equal(
+            opened(copy).pixels(500), np.rot90(opened(scan.source).pixels(500), -scan.turns)
+        )
+    found = tags_by_exiftool(*copies)
+    assert [(each["Orientation"], each.get("Warning")) for each in found] == [(6, None), (3, None), (8, None)]
 
 
 def test_only_named_people_get_a_region_and_any_name_survives(item, export, out):
