@@ -2,10 +2,17 @@
 
 import gc
 import os
+import sys
 import threading
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from multiprocessing.context import BaseContext
 
 # Reading 100,000 rows makes Python's default collect so often that it takes half as long again.
 OBJECTS_A_COLLECTION = 50_000
+WORKER_IMPORTS = ["famgui.library.scan.pool", "famgui.library.scan.worker", "famgui.vision.full"]
 
 
 def tune() -> None:
@@ -28,3 +35,20 @@ def start_as_child() -> None:
     tune()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow, daemon=True).start()
+
+
+def worker_context() -> "BaseContext":
+    """On Linux workers are forked from one process that has their imports, which starts on the first call.
+
+    Elsewhere a fork is not safe after those imports, so each worker makes its own.
+    """
+    import multiprocessing
+
+    if sys.platform == "linux":
+        from multiprocessing import forkserver
+
+        forkserver.set_forkserver_preload(WORKER_IMPORTS)
+        with suppress(OSError):  # it needs a socket in the temporary folder, whose path may be too long
+            forkserver.ensure_running()
+            return multiprocessing.get_context("forkserver")
+    return multiprocessing.get_context("spawn")

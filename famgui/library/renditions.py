@@ -12,7 +12,7 @@ class Renditions:
         self.folder = folder
 
     def _path(self, key: int) -> Path:
-        return self.folder / str(key // FILES_A_FOLDER) / f"{key}.jpg"
+        return self.folder / f"{key // FILES_A_FOLDER}/{key}.jpg"
 
     def read(self, key: int) -> bytes | None:
         """A file that a crash cut short, or that is still being written, counts as missing."""
@@ -23,9 +23,11 @@ class Renditions:
         return data if data.endswith(END_OF_JPEG) else None
 
     def write(self, key: int, data: bytes) -> None:
-        for folder in (self.folder, self._path(key).parent):
-            folder.mkdir(mode=0o700, exist_ok=True)
-        self._path(key).write_bytes(data)
+        path = self._path(key)
+        if not path.parent.exists():
+            for folder in (self.folder, path.parent):
+                folder.mkdir(mode=0o700, exist_ok=True)
+        path.write_bytes(data)
 
     def erase(self, keys: Iterable[int]) -> None:
         for key in keys:

@@ -124,6 +124,7 @@ class JpegDecoder:
     def digest(self) -> bytes:
         digest = xxhash.xxh3_128(memoryview(self._data)[self._header.end : self._end])
         digest.update(repr(self.size).encode())
+        digest.update(b"".join(self._header.payloads(jpeg.QUANTISATION, b"")))
         return digest.digest()
 
 

@@ -14,6 +14,7 @@ from famgui.media.limits import MAX_JPEG_SEGMENTS
 START = b"\xff\xd8"
 END = b"\xff\xd9"
 APP0, APP1, APP2, APP13, APP14, COMMENT, SCAN = 0xE0, 0xE1, 0xE2, 0xED, 0xEE, 0xFE, 0xDA
+QUANTISATION = 0xDB
 FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 EXIF = b"Exif\0"
 XMP = b"http://ns.adobe.com/xap/1.0/\0"

@@ -6,6 +6,7 @@ import shutil
 import signal
 import time
 from contextlib import closing, suppress
+from importlib import import_module
 from random import Random
 
 from PIL import Image
@@ -50,6 +51,8 @@ def _rewrite_facts(db):
 def _work(activity, folder, models, export, seed, file_limit, pipe):
     """Sends None once under way, what was said after each correction, and the text of any failure."""
     os.setsid()
+    for module in ("famgui.library.thinking", "famgui.library.correct", "famgui.library.export.writer"):
+        import_module(module)  # or most kills would only cut short an import
     if file_limit:
         import resource
 
@@ -87,10 +90,7 @@ class Trials:
     def __init__(self, scratch, disk, models, portraits, seed=0):
         self.models, self.portraits, self.random = models, list(portraits.values()), Random(seed)
         self.album, self.disk, self.folder = scratch / "More", disk, disk / "library"
-        self.context, self.photos = multiprocessing.get_context("forkserver"), 0
-        self.context.set_forkserver_preload(
-            [__name__, "famgui.library.thinking", "famgui.library.export.writer"]
-        )
+        self.context, self.photos = multiprocessing.get_context("spawn"), 0
         self.album.mkdir()
         with make_library(scratch / "start", 300) as library:
             library.upkeep.add_folders([self.album])

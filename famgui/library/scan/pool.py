@@ -1,6 +1,5 @@
 """One worker process a core. This module stays light, as every worker starts by importing it."""
 
-import multiprocessing
 import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, wait
@@ -13,7 +12,7 @@ from pebble import ProcessExpired, ProcessPool
 
 from famgui.domain.errors import FamguiError
 from famgui.i18n import _
-from famgui.library.processes import start_as_child
+from famgui.library.processes import start_as_child, worker_context
 
 if TYPE_CHECKING:
     from famgui.library.scan.jobs import Job, Result
@@ -48,9 +47,7 @@ class Pool:
     def __init__(self, library: Path, models: Path | None, jobs: int) -> None:
         self._arguments = library, models
         self._size = max(1, min(cores(), MOST_WORKERS, jobs))
-        self._pool = ProcessPool(
-            self._size, initializer=start_as_child, context=multiprocessing.get_context("spawn")
-        )
+        self._pool = ProcessPool(self._size, initializer=start_as_child, context=worker_context())
 
     def results(self, jobs: Iterable["Job"]) -> Iterator[list[tuple["Job", "Result"]]]:
         """What has finished, in the order of the jobs, several times a second. So a list may be empty."""

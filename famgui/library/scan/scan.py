@@ -3,6 +3,7 @@
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -133,6 +134,7 @@ class Scan:
 
     def _count(self, finished: list[tuple[Job, Result]]) -> None:
         if finished and self._began is None:
+            import_module("famgui.library.thinking")  # now, since later the other cores would stand idle
             self._began = time.monotonic()  # so that starting the workers does not skew the estimate
         self._done += len(finished)
         self._read += sum(isinstance(job, Examine) for job, _result in finished)
