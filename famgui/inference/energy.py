@@ -30,6 +30,7 @@ LOOK_ALIKES = 0.055  # the share of strangers who look like relatives
 UNSEEN_KIN = 0.15  # the share of unknown faces that are relatives
 # The weight of the odds that a face is someone new: a stranger let in is worse than a face left out.
 NOVELTY = 6.5
+RECURRING = 0.15  # the weight of each other recurring group
 MOST_NEW_SUBJECTS, MOST_NEW_BYSTANDERS = 0.5, 30.0
 # birth_year and apparent_age
 WRONG_DATE = 0.02
@@ -125,7 +126,10 @@ def _novelty(pairs: Pairs) -> np.ndarray:
     subjects = min((posing[alone].sum() + 1) / (posing[~alone].sum() + 8), MOST_NEW_SUBJECTS)
     bystanders = min(((1 - posing[alone]).sum() + 8) / ((1 - posing[~alone]).sum() + 1), MOST_NEW_BYSTANDERS)
     prominence = pairs.one.prominence / pairs.one.size
-    return NOVELTY * subjects**prominence * bystanders ** (1 - prominence)
+    once = subjects**prominence * bystanders ** (1 - prominence)
+    # A group that recurs is no passer-by, however many of those there are.
+    recurring = RECURRING * (pairs.second.sizes > 1).sum() / len(alone)
+    return NOVELTY * np.where(pairs.one.size > 1, recurring + once / pairs.one.size**2, once)
 
 
 def attendance(pairs: Pairs) -> Odds:

@@ -22,7 +22,7 @@ MOST_ROUNDS = 4
 # The share of faces that may still be moving when a large library counts as stable.
 RESTLESS = 0.002
 # A library above this size starts from the people found in every eighth event, placing only plain matches.
-DIRECT, SAMPLING, PLAIN = 3000, 8, 0.99
+DIRECT, SAMPLING, PLAIN = 3000, 8, 0.85
 # In a refresh, a face that has a person leaves them only for someone this likely.
 CONVINCED = 0.7
 

@@ -45,9 +45,8 @@ def face_candidates(singles: Groups, groups: Groups, rows: np.ndarray) -> Pairs:
     found += [_by_lessons(singles, groups), _by_tags(groups)]
     settled[regulars] = False
     for block in _pieces(rows[np.argsort(cues.events[rows], kind="stable")]):
-        found.append(
-            _among(singles, block, groups, np.unique(groups.labels[block][settled[groups.labels[block]]]))
-        )
+        nearby = np.unique(groups.labels[block][settled[groups.labels[block]]])
+        found.append(_among(singles, block, groups, nearby, len(regulars)))
     a, b = np.hstack(found)
     apt = np.isin(a, rows) & ((groups.labels[a] != b) | (groups.sizes[b] > 1))
     return _pairs(singles, a[apt], groups, b[apt])
@@ -62,9 +61,11 @@ def _regulars(groups: Groups, among: np.ndarray) -> np.ndarray:
     return among[most[(standing[most] > 1) | (np.arange(len(most)) < BLOCK // 2)]]
 
 
-def _among(first: Groups, a: np.ndarray, second: Groups, b: np.ndarray) -> np.ndarray:
+def _among(first: Groups, a: np.ndarray, second: Groups, b: np.ndarray, rivals: int = 0) -> np.ndarray:
+    """Each of `a` with its nearest of `b`. `rivals` counts other groups that it is also compared with."""
     found, cosines = nearest(first.directions[a], second.directions[b], NEIGHBOURS + 1)
-    deviations = np.sqrt(2 * np.log(len(b) / CHANCE_NEIGHBOURS)) if len(b) > CHANCE_NEIGHBOURS else -np.inf
+    pool = (len(b) + rivals) / CHANCE_NEIGHBOURS
+    deviations = np.sqrt(2 * np.log(pool)) if pool > 1 else -np.inf
     query, place = np.nonzero(cosines > deviations * first.cues.calibration.stranger_spread)
     return np.stack([a[query], b[found[query, place]]])
 
