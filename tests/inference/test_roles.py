@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from famgui.domain.people import ModelKind
 from famgui.domain.roles import GENERATION, Role, Tie, TieKind
 from tests.benchmarks.simulate import World
 from tests.inference.scenes import SEEDS, household, outings, solved
@@ -146,3 +147,42 @@ def test_unrelated_pictures_get_no_roles(seed):
             world.photo(2020, cast)
     result = solved(*world.develop())
     assert {guess.role for guess in result.guesses.people.values()} == {None}
+
+
+def test_a_parent_who_mostly_holds_the_camera(seed):
+    world = World(seed)
+    family = household(world)
+    outings(world, family[1:], 24)
+    outings(world, family, 10)
+    assert solved(*world.develop()).roles(*family) == FAMILY
+
+
+def test_a_single_mother_has_a_friend_who_is_not_the_father(seed):
+    world = World(seed)
+    family, friend = household(world)[1:], world.person(1980, True)
+    outings(world, family, 30)
+    outings(world, [*family, friend], 4)
+    result = solved(*world.develop())
+    assert result.roles(*family) == FAMILY[1:]
+    assert result.role(friend) not in GENERATION
+
+
+def test_siblings_whose_parents_are_never_seen(seed):
+    world = World(seed)
+    parents = world.person(1980, True), world.person(1982, False)
+    outings(
+        world, children := [world.person(birth, True, parents=parents) for birth in (2010, 2012, 2015)], 10
+    )
+    assert solved(*world.develop()).roles(*children) == [Role.CHILD] * 3
+
+
+def test_the_built_in_models_call_nobody_a_friend_or_a_relative(seed):
+    world = World(seed, noise=0.5)
+    family, visitor = household(world), world.person(2012, False)
+    outings(world, family, 30)
+    outings(world, [*family, visitor], 4)
+    faces, truth = world.develop()
+    assert solved(faces, truth).role(visitor) in (Role.FRIEND, Role.RELATIVE)
+    cautious = solved(replace(faces, models=ModelKind.BUILTIN), truth)
+    assert cautious.person(visitor) in cautious.guesses.people
+    assert cautious.role(visitor) is None
