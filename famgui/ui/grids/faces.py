@@ -31,20 +31,19 @@ class FaceGrid(TileGrid):
             session, self.viewport(), lambda ids: {face.id: face for face in browse.faces(ids)}
         )
         self._order: list[int] = []
+        self._known: set[int] = set()
         self.opened.connect(self._view)
 
     def set_faces(self, faces: Sequence[int]) -> None:
         """Faces keep their places until `reset`, so that none jumps away while the user is checking them."""
-        if self._order:
-            known, present = set(self._order), set(faces)
-            self._order = [*filterfalse(known.__contains__, faces), *self._order]
-            self.set_items(list(filter(present.__contains__, self._order)))
-        else:
-            self._order = list(faces)
-            self.set_items(self._order)
+        present = set(faces)
+        if not present <= self._known:
+            self._order = [*filterfalse(self._known.__contains__, faces), *self._order]
+            self._known |= present
+        self.set_items(list(filter(present.__contains__, self._order)))
 
     def reset(self) -> None:
-        self._order = []
+        self._order, self._known = [], set()
         super().reset()
 
     def _view(self, index: int) -> None:
