@@ -92,8 +92,8 @@ CALIBRATIONS = {
         unrelated=0.3,
         unrelated_spread=0.13,
         age_error=0.2,
-        least_confidence=0.72,
-        least_merge_odds=1.0,
+        least_confidence=0.8,
+        least_merge_odds=1.3,
         least_role_confidence=0.7,
     ),
 }

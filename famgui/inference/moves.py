@@ -17,7 +17,7 @@ SURE = 5.0
 # A group this many times as large as another hardly changes by taking it in.
 HOST_SIZE = 4
 MERGE_TURNS = 10
-# Merging stops for now once a turn moves no more than this share of the faces.
+# Merging stops for now once no more than this share of the faces is in groups that would merge.
 SLOW_TURN = 0.002
 # A split must be this much better than the merge that would undo it, because it was chosen to look good.
 SPLIT_MARGIN = 0.5
@@ -34,13 +34,14 @@ def merge(groups: Groups, turn: int = 0, active: np.ndarray | None = None) -> Gr
         if active is not None:
             touched = groups.labels[active]
             pairs = pairs.chosen(np.isin(pairs.a, touched) | np.isin(pairs.b, touched))
-        a, b = _best_first(pairs, energy.odds(pairs))
-        moved = groups.sizes[a].sum()
-        if moved:
+        odds = energy.odds(pairs)
+        a, b = _best_first(pairs, odds)
+        willing = groups.sizes[pairs.a[odds > groups.cues.calibration.least_merge_odds]].sum()
+        if willing:
             into = np.arange(len(groups))
             into[a] = b
             groups = groups.regrouped(into[groups.labels])
-        if moved <= SLOW_TURN * len(groups.cues):
+        if willing <= SLOW_TURN * len(groups.cues):
             break
     return groups
 
@@ -57,7 +58,8 @@ def _best_first(pairs: Pairs, odds: np.ndarray) -> np.ndarray:
     columns = (column[good].tolist() for column in (pairs.a, pairs.b, odds > SURE, small))
     for a, b, sure, is_small in zip(*columns, strict=True):
         free = a not in guests and b not in guests and a not in hosts and (is_small or b not in hosts)
-        if free and (sure or courted.isdisjoint((a, b))):
+        best = a not in courted and (is_small or b not in courted)
+        if free and (sure or best):
             guests.add(a)
             hosts.add(b)
             chosen.append((a, b))

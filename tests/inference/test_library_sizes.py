@@ -30,6 +30,11 @@ def test_a_lifetime_library_is_right(lifetime):
     assert intruders == 0
 
 
+def test_people_stay_whole_in_a_library_of_poor_photos():
+    result = solved(*simulate(2500, seed=1, noise=3))
+    assert identity_scores(result.guesses.persons, result.truth.persons)["bcubed_f"] > 0.97
+
+
 def test_nobody_is_in_a_photo_twice(lifetime):
     placed = np.column_stack([lifetime.faces.photos, lifetime.guesses.persons])[lifetime.guesses.persons != 0]
     assert len(np.unique(placed, axis=0)) == len(placed)
