@@ -157,7 +157,7 @@ def _infer(now: _Snapshot, afresh: bool) -> Guesses:
     if now.method is Method.PAPER:
         from famgui.inference.paper.method import infer
 
-        return infer(now.faces, now.said, now.previous.persons)
+        return infer(now.faces, now.said, now.previous.persons, resume=not afresh)
     if afresh or not now.previous.people:
         return joint.infer(now.faces, now.said, now.previous.persons)
     changed = now.rows([row.face for row in now.pending] + now.released)
