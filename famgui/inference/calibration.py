@@ -19,7 +19,7 @@ TYPICAL_SHARE = 0.7
 class Calibration:
     """Means and standard deviations of cosines between `personal_descriptors`.
 
-    Measured on the even-numbered family and growing-up albums; see docs/inference.md.
+    Measured and then adjusted on the even-numbered family and growing-up albums; see docs/inference.md.
     """
 
     same: float  # two faces of the best quality, of one person at one age

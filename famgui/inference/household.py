@@ -2,7 +2,8 @@
 
 Given the heads, each other person is their child, a parent or a sibling of one of them, or an outsider. How
 often someone is seen sets the prior; meetings, age gaps, likeness and stature are the evidence. Scores are
-log-odds against being an outsider. Constants were chosen on the even-numbered albums.
+log-odds against being an outsider. Constants were chosen on the even-numbered albums together with
+simulated households, classes and offices.
 """
 
 from dataclasses import dataclass
