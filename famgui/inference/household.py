@@ -52,6 +52,7 @@ ROOM_FOR = 6.0  # past this many regulars, being seen often no longer makes some
 FAMILY_SIZES = np.array([0.26, 0.34, 0.2, 0.1, 0.05, 0.03, 0.02])  # the chance of one child, two, ...
 STATURE_WEIGHT = 0.5  # set by judgement: no labelled album has real layouts
 TOLD = 4.0  # the log-odds that a tie given by the user lends to a household that it fits
+MISFIT = 3.0  # set by judgement
 IMPOSSIBLE = -1e3
 
 
@@ -212,6 +213,9 @@ class Households:
         # Someone of the same gender who comes now and then is likelier a sibling or a friend.
         alike = 1 - np.abs(self.male[first] - self.male[second])
         odds += alike * np.log(np.minimum(self.presence[first], self.presence[second]))
+        # Two who both look like a given grandparent's children are siblings.
+        descent = self.parenthood[self.has_role(*GRANDPARENTS)]
+        odds -= MISFIT * np.maximum(np.minimum(descent[:, first], descent[:, second]), 0).sum(0)
         partners = self.tied(TieKind.PARTNER)
         # Two who are said not to be partners may still be the parents.
         otherwise = self.tied(TieKind.SIBLING) | self.tied(TieKind.FRIEND)
@@ -298,7 +302,8 @@ class Households:
         child, elder = self.has_role(Role.CHILD), self.has_role(*GRANDPARENTS)
         outside = self.has_role(None, Role.RELATIVE, Role.FRIEND, *PARENTS)
         given = np.stack([child, elder, elder, self.has_role(Role.RELATIVE), outside], axis=1)
-        fitting = np.where(barred, -2 * TOLD, evidence + TOLD * told)
+        # A household must explain the roles that the user gave, so a poor fit counts the more.
+        fitting = np.where(barred, -2 * TOLD, evidence + MISFIT * np.minimum(evidence, 0) + TOLD * told)
         return np.where(given.any(1, keepdims=True), np.where(given, fitting, IMPOSSIBLE), scores)
 
     @cached_property

@@ -41,6 +41,19 @@ def test_naming_another_father_moves_the_other_roles(scene, how):
     assert Tie(TieKind.PARENT, after.person(man), after.person(daughter)) in after.guesses.ties
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_calling_one_of_a_couple_a_grandparent_moves_everyone_by_a_generation(seed):
+    world = World(seed)
+    elders = world.person(1955, True), world.person(1957, False)
+    parents = world.person(1984, True), world.person(1985, False, parents=elders)
+    child = world.person(2015, True, parents=parents)
+    outings(world, [*elders, parents[1]], 24)
+    outings(world, [*elders, *parents, child], 10)
+    result = solved(*world.develop())
+    after = about(result, "refresh", elders[0], roles={result.person(elders[0]): Role.GRANDFATHER})
+    assert after.roles(elders[1], parents[1], child) == [Role.GRANDMOTHER, Role.MOTHER, Role.CHILD]
+
+
 @either_way
 def test_a_denied_role_is_not_guessed_again(scene, how):
     result, father, _, daughter, *_ = scene
