@@ -51,7 +51,8 @@ def albums(db: Db) -> dict[str, str]:
     # Hops from directory to directory, where DISTINCT would visit every file.
     hops = f"SELECT {following.format('zeroblob(0)')} UNION ALL SELECT {following.format('at')} FROM hop"
     stored = column(db, f"WITH RECURSIVE hop (at) AS ({hops} WHERE at IS NOT NULL) SELECT at FROM hop")
-    directories, found = [os.fsdecode(each) for each in stored if each], {}
+    directories = [os.fsdecode(each) for each in stored if each]
+    found: dict[str, str] = {}
     for root in paths(db).values():
         inside, cut = str(root).rstrip(os.sep) + os.sep, len(str(root.parent))
         found |= {
