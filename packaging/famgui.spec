@@ -4,12 +4,36 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import (
+    collect_data_files,
+    collect_dynamic_libs,
+    collect_submodules,
+    copy_metadata,
+)
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
 ROOT = Path(SPECPATH).parent
 RESOURCES = ROOT / "resources"
+
+# OpenVINO opens these by name as it runs, so no analysis finds them. Its other devices and formats are left out.
+OPENVINO_PARTS = [
+    "*_cpu_plugin.*",
+    "*_onnx_frontend.*",
+    "*_ir_frontend.*",
+    "*tbb*.so*",
+    "*tbb*.dll",
+    "*tbb*.dylib",
+]
+UNUSED_MODULES = [
+    "openvino.frontend.jax",
+    "openvino.frontend.pytorch",
+    "openvino.frontend.tensorflow",
+    "openvino.tools",  # the model converter, which reports usage
+    "openvino.torch",
+    "openvino_telemetry",
+    "tkinter",
+]
 
 
 def drawn_icon():
@@ -26,6 +50,7 @@ analysis = Analysis(
     [str(ROOT / "packaging" / "frozen_main.py")],
     pathex=[str(ROOT)],
     hiddenimports=collect_submodules("famgui"),  # some are only imported by name, in workers
+    binaries=collect_dynamic_libs("openvino", search_patterns=OPENVINO_PARTS),
     datas=[
         *(
             (str(entry), f"famgui/resources/{entry.name}" if entry.is_dir() else "famgui/resources")
@@ -33,10 +58,12 @@ analysis = Analysis(
             if entry.name != "training"
         ),
         *collect_data_files("famgui"),
-        *collect_data_files("cv2", includes=["data/haarcascade_*.xml"]),  # the built-in detector
+        *collect_data_files(
+            "cv2", includes=["data/haarcascade_frontalface_alt2.xml"]
+        ),  # the built-in detector
         *copy_metadata("famgui", recursive=True),  # every dependency's version and licence text
     ],
-    excludes=["tkinter"],
+    excludes=UNUSED_MODULES,
 )
 modules = PYZ(analysis.pure)
 icon = None if sys.platform == "linux" else drawn_icon()
