@@ -43,9 +43,11 @@ class Contents:
     questions: int = 0
 
     @classmethod
-    def read(cls, library: Library) -> "Contents":
+    def read(cls, library: Library, inside: Mapping[Path, Collection[Path]] | None) -> "Contents":
+        """Given `inside`, leaves out the slow part, which is listing every directory."""
         browse, folders = library.browse, library.browse.folders()
-        inside = _nest(browse.albums(), {folder.path for folder in folders})
+        if inside is None:
+            inside = _nest(browse.albums(), {folder.path for folder in folders})
         return cls(folders, library.search.saved(), inside, len(library.review.questions()))
 
 

@@ -101,6 +101,7 @@ class Sidebar(QListWidget):
         self._timer = QTimer(self, singleShot=True, interval=READ_AFTER_MS)
         self._timer.timeout.connect(self._read)
         session.changed.connect(self.invalidate)
+        session.scanning_changed.connect(self.invalidate)
         self._fill()
 
     @property
@@ -119,7 +120,9 @@ class Sidebar(QListWidget):
         self.viewport().update()
 
     def _read(self) -> None:
-        self._session.read(self, partial(Contents.read, self._session.library), self._show, slow=True)
+        # During a scan the library changes all the time, and the directories can wait for its end.
+        inside = (self._session.scanning and self.contents.inside) or None
+        self._session.read(self, partial(Contents.read, self._session.library, inside), self._show, slow=True)
 
     def _show(self, contents: Contents) -> None:
         self.contents = contents
