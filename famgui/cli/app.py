@@ -38,7 +38,8 @@ def _build(open_window: OpenWindow) -> typer.Typer:
     )
     commands = (window, transfer.index, *listing.COMMANDS, *correcting.COMMANDS, social.graph, social.predict)
     for command in (*commands, social.events, transfer.export, *upkeep.COMMANDS):
-        app.command(command.__name__.replace("_", "-"))(command)
+        summary = (command.__doc__ or "").partition(". ")[0].rstrip(".") + "."  # or the list cuts it short
+        app.command(command.__name__.replace("_", "-"), short_help=summary)(command)
     return app
 
 

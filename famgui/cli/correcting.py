@@ -1,5 +1,6 @@
 """Commands that correct the library. Each can be undone."""
 
+import re
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
@@ -18,8 +19,8 @@ from famgui.library.library import Library
 
 NONE = "none"
 FacesArgument = Annotated[list[int], Argument(metavar="FACE", help="Ids from `famgui faces`.")]
-PhotoArgument = Annotated[Path, Argument(metavar="PHOTO", help="The path of a file in the library.")]
-PhotosArgument = Annotated[list[Path], Argument(metavar="PHOTO", help="Paths of files in the library.")]
+PhotoArgument = Annotated[Path, Argument(metavar="PHOTO", help="A path, or an id from `famgui photos`.")]
+PhotosArgument = Annotated[list[Path], Argument(metavar="PHOTO", help="Paths, or ids from `famgui photos`.")]
 OffOption = Annotated[bool, Option("--off", help="Do the opposite.")]
 
 
@@ -40,6 +41,13 @@ def apply(folder: Path | None, correction: Callable[[Library], Outcome | str]) -
 
 def _id(library: Library, person: str) -> int:
     return library.browse.find_person(person).id
+
+
+def _photo(library: Library, photo: Path) -> int:
+    word = str(photo)
+    if re.fullmatch(r"[0-9]{1,18}", word) and library.browse.photos([int(word)]):
+        return int(word)
+    return library.browse.photo_at(photo)
 
 
 def name(person: PersonArgument, name: str, library: LibraryOption = None) -> None:
@@ -64,7 +72,7 @@ def birth(
     library: LibraryOption = None,
 ) -> None:
     """Set a person's birth date."""
-    apply(library, lambda it: it.correct.birth(_id(it, person), None if date == NONE else date))
+    apply(library, lambda it: it.correct.birth(_id(it, person), None if date.lower() == NONE else date))
 
 
 def merge(person: PersonArgument, into: str, library: LibraryOption = None) -> None:
@@ -118,7 +126,7 @@ def draw(
     library: LibraryOption = None,
 ) -> None:
     """Add a missed face. The box is in fractions of the upright picture."""
-    apply(library, lambda it: it.correct.draw(it.browse.photo_at(photo), Box(*box), name))
+    apply(library, lambda it: it.correct.draw(_photo(it, photo), Box(*box), name))
 
 
 def hide(person: PersonArgument, off: OffOption = False, library: LibraryOption = None) -> None:
@@ -146,7 +154,7 @@ def date(
     """Fix the date of photos."""
 
     def correction(it: Library) -> Outcome:
-        ids = [it.browse.photo_at(photo) for photo in photos]
+        ids = [_photo(it, photo) for photo in photos]
         if when == "reset":
             return it.correct.reset_dates(ids)
         return it.correct.date(ids, None if when == NONE else _moment(when))
@@ -170,7 +178,7 @@ def rotate(
     library: LibraryOption = None,
 ) -> None:
     """Show photos a quarter turn to the right. The files stay as they are."""
-    apply(library, lambda it: it.correct.rotate(map(it.browse.photo_at, photos), -1 if left else 1))
+    apply(library, lambda it: it.correct.rotate([_photo(it, each) for each in photos], -1 if left else 1))
 
 
 def accept(query: QueryArgument = None, library: LibraryOption = None) -> None:

@@ -13,6 +13,7 @@ from famgui.cli.common import (
     print_json,
     print_table,
     query_from,
+    say,
 )
 from famgui.domain.people import Person, Question, QuestionKind
 from famgui.domain.query import EVERYTHING, Shows
@@ -107,6 +108,9 @@ def photos(query: QueryArgument = None, library: LibraryOption = None, as_json: 
         files = sorted(browse.files(ids), key=lambda file: place[file.photo])
         rows = [(file, found[file.photo]) for file in files if file.photo in found]
         labels = {who.id: who.label for who in browse.people()}
+    if not as_json and not rows:
+        say(_("No photos match."))
+        return
     if not as_json:
         print_table(
             (_("Id"), _("Taken"), _("People"), _("Path")),

@@ -68,6 +68,8 @@ def index(
         return
     known = [person for person in everyone if person.role or person.name] or everyone
     print_people(known[:MOST_LISTED])
+    if everyone and not any(person.role for person in everyone):
+        say(_("No family stands out yet. To point to yours: famgui role PERSON ROLE"))
     if others := len(everyone) - len(known[:MOST_LISTED]):
         more = ngettext("{count} more person: famgui people", "{count} more people: famgui people", others)
         say(more.format(count=others))

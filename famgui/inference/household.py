@@ -2,8 +2,8 @@
 
 Given the heads, each other person is their child, a parent or a sibling of one of them, or an outsider. How
 often someone is seen sets the prior; meetings, age gaps, likeness and stature are the evidence. Scores are
-log-odds against being an outsider. Constants were chosen on the even-numbered albums together with
-simulated households, classes and offices.
+log-odds against being an outsider. Constants were chosen on the family albums together with simulated
+households, classes and offices; docs/inference.md says how.
 """
 
 from dataclasses import dataclass
@@ -24,20 +24,20 @@ MOST_HEADS, MOST_MEMBERS = 16, 60
 # The odds of each place for the person seen most, and the power of their presence by which those fall.
 HEAD_ODDS, CHILD_ODDS, KIN_ODDS = 600.0, 50.0, 1.4
 HEAD_PRESENCE, CHILD_PRESENCE, KIN_PRESENCE = 2.5, 3.0, 0.35
+CHILD_UNSEEN = 4.0  # photos granted to everyone: in a small album, a child may well be in only two
 VISITOR = 0.3  # below this presence, a single parent's friend is likelier than a partner behind the camera
-SIBLING_SHARE = 0.5  # a head's sibling, beside a head's parent
-GROWN_CHILD = 0.65  # what is left of the odds of being a child for an adult
-SAME_SEX = 0.06
+SIBLING_SHARE = 0.35  # a head's sibling, beside a head's parent
+GROWN_CHILD = 0.8  # what is left of the odds of being a child for an adult
+SAME_SEX = 0.04
 # How much older than a newborn its parents seem, in years. Mothers are younger, and are judged younger still.
 FATHER_GAP, MOTHER_GAP, GENERATION_SPREAD, PEER_SPREAD = 31.5, 26.5, 6.0, 3.0
-GAP_SHRINKS = 0.25  # for each year of the child's age, as adults' ages are underestimated ever more
-LATE_PARENTS = 1.8  # gaps stray this much further upwards than downwards
-OWN_AGE_ERROR = 0.7  # the share of the variance in an age that the rest of the family does not have too
+GAP_SHRINKS = 0.3  # for each year of the child's age, as adults' ages are underestimated ever more
+LATE_PARENTS = 2.3  # gaps stray this much further upwards than downwards
 ANY_GAP = 70.0  # the range of years that an outsider's birth may fall in
 ODD_AGE = 0.01
 YOUNG, LEAST_PARENT_AGE = 13.0, 21.0
 LEAST_GAP = 6.0  # a parent who seems only this much older than a child is half as likely
-NOT_BY_BIRTH = 0.14  # adopted, a stepchild, or just unlike
+NOT_BY_BIRTH = 0.12  # adopted, a stepchild, or just unlike
 UNMET_CHILD, UNMET_KIN = 0.01, 0.1  # the odds left to someone who is never with the heads
 THROUGH_SIBLINGS = 0.8  # and to someone who is only with their children
 UNMET_PARTNER = 0.1  # one of them holds the camera, or they live apart
@@ -104,9 +104,12 @@ class Households:
     @cached_property
     def presence(self) -> np.ndarray:
         """Since their birth, as a share of the most present person's. Small counts say less."""
+        return self._presence(1)
+
+    def _presence(self, unseen: float) -> np.ndarray:
         presence = self._of(self.people.presence)
         lifelong = np.minimum(presence / self._of(self.people.lifetime), presence.max())
-        return (lifelong + 1) / (presence.max() + 1)
+        return (lifelong + unseen) / (presence.max() + unseen)
 
     @cached_property
     def together(self) -> np.ndarray:
@@ -126,7 +129,7 @@ class Households:
 
     @property
     def _doubts(self) -> np.ndarray:
-        return OWN_AGE_ERROR * self._of(self.people.timeline[1])
+        return self._of(self.people.timeline[1])
 
     @cached_property
     def generation_gaps(self) -> np.ndarray:
@@ -247,7 +250,7 @@ class Households:
 
     @cached_property
     def _child_odds(self) -> np.ndarray:
-        odds = CHILD_ODDS * self.presence**CHILD_PRESENCE
+        odds = CHILD_ODDS * self._presence(CHILD_UNSEEN) ** CHILD_PRESENCE
         excess = max((odds / (1 + odds))[:-1].sum() - ROOM_FOR, 0)
         return odds / (1 + odds * excess / ROOM_FOR)
 

@@ -1,6 +1,5 @@
 """Small judgements that a correction needs at once."""
 
-from collections.abc import Mapping
 
 import numpy as np
 
@@ -86,15 +85,9 @@ def likely_division(faces: FaceTable) -> np.ndarray:
     return side
 
 
-def resemblance(
-    faces: FaceTable, persons: np.ndarray, row: int, births: Mapping[int, float] | None = None
-) -> dict[int, float]:
-    """The log-odds that a face is each of the few people whom it could be, likeliest first.
-
-    `births` are those that the user gave: nobody is suggested for a photo from before theirs.
-    """
-    unborn = [who for who, year in (births or {}).items() if faces.years[row] < year - energy.BIRTH_SLACK]
-    others = (persons != NOBODY) & (np.arange(len(faces)) != row) & ~np.isin(persons, unborn)
+def resemblance(faces: FaceTable, persons: np.ndarray, row: int) -> dict[int, float]:
+    """The log-odds that a face is each of the few people whom it could be, likeliest first."""
+    others = (persons != NOBODY) & (np.arange(len(faces)) != row)
     cosines = np.where(others, faces.descriptors @ faces.descriptors[row], -1)
     near = np.flatnonzero(cosines > CALIBRATIONS[faces.models].stranger_spread)
     near = persons[near[np.argsort(-cosines[near], kind="stable")[:NEAREST_FACES]]]

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 # Each likely person is judged by this many of their faces.
 FACES_A_PERSON, MOST_CANDIDATES = 40, 300
 UNLIKE = -9.0  # log-odds for someone whom a face does not resemble
+# Beside the family's, what a face is worth if its person has neither name nor role. A judgement.
+OUTSIDERS_WORTH = 0.2
 
 
 def _kind(db: Db) -> ModelKind:
@@ -40,8 +42,13 @@ class Review:
         An answered question is gone at once, before inference has run again.
         """
         shown = {person.id: person for person in self._library.browse.people()}
+        known = {person.id for person in shown.values() if person.name or person.role}
+
+        def worth(question: Question) -> float:
+            return question.settles * (1 if {question.person, question.other} & known else OUTSIDERS_WORTH)
+
         with self._reading() as db:
-            asked = [*first, *people.questions(db)]
+            asked = [*first, *sorted(people.questions(db), key=worth, reverse=True)]
             faces = [question.face for question in asked if question.face is not None]
             undecided = set(placements.undecided(db, faces))
             denied = {row[:2] for row in said.rows(db, Fact.NOT_PERSON, faces)}
@@ -101,8 +108,7 @@ class Review:
             faces = table_of(db, [face, *owners], _kind(db))
         persons = np.array([owners.get(other, 0) for other in faces.ids.tolist()], np.int64)
         rows = np.flatnonzero(faces.ids == face)
-        births = {who.id: who.birth_year for who in everyone if who.birth_given and who.birth_year}
-        odds = resemblance(faces, persons, int(rows[0]), births) if len(rows) else {}
+        odds = resemblance(faces, persons, int(rows[0])) if len(rows) else {}
         there = self._library.social.likely_in(found[0].photo)
         taken = {other.person for other in beside if other.id != face}
 

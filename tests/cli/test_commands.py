@@ -111,7 +111,7 @@ def test_every_other_command_runs(famgui, tmp_path):
         ("stranger", second, "--off"),
         ("not-a-face", third),
         ("draw", photo, 0.0, 0.8, 0.1, 0.2, "--name", "Bo"),
-        ("date", "1985", photo),
+        ("date", "1985", 1),
         ("rotate", photo, "--left"),
         ("accept", "Bo"),
         ("faces", "Bo"),
@@ -126,6 +126,8 @@ def test_every_other_command_runs(famgui, tmp_path):
     ):
         assert famgui(*command)
     assert [each["path"] for each in famgui("photos", "Bo 1985", "--json")] == [str(photo)]
+    assert not famgui("photos", "Bo 1986")
+    assert "No photos match" in famgui.errors
     assert "erased" in famgui("forget", "Bo", "--yes")
     assert "erased" in famgui("remove-folder", tmp_path / "Photos", "--yes")
     assert famgui("photos", "--json") == famgui("people", "--json") == []
@@ -138,6 +140,7 @@ def test_every_other_command_runs(famgui, tmp_path):
         (("index", "nowhere"), 1, "not a folder"),
         (("name", "7", "Ann"), 1, "Nobody has"),
         (("assign", "9" * 30, "Ann"), 1, "not in the library"),
+        (("rotate", "7"), 1, "not a photo"),
         (("role", "1", "boss"), 2, "child, father"),
         (("photos", "2019 and (2020"), 1, "never closed.\n  2019 and (2020\n           ^\n"),
         (("poeple",), 2, "people"),

@@ -5,7 +5,6 @@ import pytest
 
 from famgui.domain.evidence import NOBODY, Constraints
 from famgui.domain.people import FaceReason
-from famgui.inference.teaching import resemblance
 from tests.benchmarks.simulate import World
 from tests.inference.scenes import SEEDS, first_photos, household, look_alikes, make_alike, outings, solved
 
@@ -72,7 +71,6 @@ def test_nobody_is_suggested_for_photos_from_before_their_birth(seed):
     result = result.inferred(said)
     assert apart(result, earlier, baby)
     assert not [q for q in result.guesses.questions if person in (q.person, q.other)]
-    assert person not in resemblance(faces, result.guesses.persons, result.rows(earlier)[0], said.births)
 
 
 def test_crowds_add_nobody_to_the_family(seed):

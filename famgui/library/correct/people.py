@@ -93,7 +93,8 @@ class PersonCorrections(Corrector):
             who = one(db, person)
             step.doubts += before_birth(db, placements.all_of(db, person), who) if date else []
             rethink(db, placements.guessed_as(db, person))
-            return step.done(_("Set the birth date of {person}").format(person=who.label))
+            label = _("Set the birth date of {person}") if date else _("Remove the birth date of {person}")
+            return step.done(label.format(person=who.label))
 
     def cover(self, person: int, face: int) -> Outcome:
         with self._step() as step:
