@@ -111,7 +111,7 @@ def predict(
         print_table(
             (_("Id"), _("Name"), _("Score"), _("Came to")),
             (
-                (who.id, who.name, f"{score:.2f}", record.format(came=came, events=events) if events else "")
+                (who.id, who.label, f"{score:.2f}", record.format(came=came, events=events) if events else "")
                 for who, score, came, events in likely
             ),
         )

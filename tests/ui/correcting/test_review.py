@@ -13,7 +13,7 @@ from famgui.ui.places import Section
 def _ask(user, questions):
     """Stands in for a run of inference that ends with those questions."""
     rows = [
-        (rank, each.kind, each.person, each.other, each.face, each.role, 1)
+        (rank, each.kind, each.person, each.other, each.face, each.role, each.settles)
         for rank, each in enumerate(questions)
     ]
     with user.library.catalog.writing() as db:
@@ -52,6 +52,17 @@ def test_yes_to_each_kind_of_question(user, questions):
     assert user.browse.person(role.person).role is Role.MOTHER
     assert user.page.finished.isVisible()
     assert "3 questions" in user.page.finished.text.text()
+
+
+def test_the_family_is_asked_about_before_outsiders(user):
+    one, other = (person.id for person in user.people[-2:])
+    user.library.correct.role([one, other], None)
+    outsiders = Question(QuestionKind.SAME_PERSON, one, other, settles=2)
+    family = Question(QuestionKind.SAME_PERSON, user.people[0].id, other, settles=1)
+    _ask(user, [outsiders, family])
+    assert user.library.review.questions() == [family, outsiders]
+    user.library.correct.name(one, "Bo")
+    assert user.library.review.questions() == [outsiders, family]
 
 
 def test_no_is_remembered_and_skip_is_not(user, questions):
