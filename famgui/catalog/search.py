@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 
 from famgui.catalog import events, folders, people
@@ -125,10 +125,11 @@ class _Compiler:
         found = people.read(self.db, [person])
         if not found or (born := found[0].birth_year) is None:
             return "false"
-        given = found[0].birth_given or ""
-        birth = span(given)[0] if given.count("-") == 2 else from_year(born)
-        # A birth that is not known to the day counts from mid-year, so age 0 reaches back further.
-        start, end = (to_seconds(birthday(birth, age)) for age in (youngest or -1, oldest + 1))
+        # Every day on which they may have been that old. An estimated birth may be half a year off.
+        given = found[0].birth_given
+        first, after = span(given) if given else (from_year(born - 0.5), from_year(born + 0.5))
+        start = to_seconds(birthday(first, youngest))
+        end = to_seconds(birthday(after - timedelta(days=1), oldest + 1))
         return f"({self.shows([person])} AND {self.bind('moment >= ? AND moment < ?', start, end)})"
 
     def in_album(self, needle: str) -> str:

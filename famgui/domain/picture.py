@@ -13,6 +13,7 @@ from famgui.domain.box import Box
 AGE_EDGES = (0, 3, 10, 20, 30, 40, 50, 60, 70, 90)
 DESCRIPTOR_SIZE = 128
 CLOTHING_SIZE = 64
+UNSEEN_QUALITY = 0.1  # the most that a box with no face seen in it gets
 
 
 class Picture(Protocol):

@@ -25,6 +25,7 @@ MOST_HEADS, MOST_MEMBERS = 16, 60
 HEAD_ODDS, CHILD_ODDS, KIN_ODDS = 600.0, 50.0, 1.4
 HEAD_PRESENCE, CHILD_PRESENCE, KIN_PRESENCE = 2.5, 3.0, 0.35
 CHILD_UNSEEN = 4.0  # photos granted to everyone: in a small album, a child may well be in only two
+OTHER_CIRCLE = 0.05  # set by judgement
 VISITOR = 0.3  # below this presence, a single parent's friend is likelier than a partner behind the camera
 SIBLING_SHARE = 0.35  # a head's sibling, beside a head's parent
 GROWN_CHILD = 0.8  # what is left of the odds of being a child for an adult
@@ -63,13 +64,28 @@ class Households:
     people: Profiles
 
     @cached_property
-    def members(self) -> np.ndarray:
-        """Indices of the people worth weighing: those seen most, and those the user spoke of."""
+    def _spoken(self) -> np.ndarray:
+        """Indices of the people whom the user gave a family role or tie."""
         said, index = self.people.said, self.people.index
         spoken = {person for person, role in said.roles.items() if role in GENERATION}
         spoken |= {person for tie in said.ties if tie.kind is not TieKind.FRIEND for person in tie[1:]}
-        most = np.argsort(-self.people.presence / self.people.lifetime, kind="stable")[:MOST_MEMBERS]
-        return np.union1d(most, np.array([index[person] for person in spoken if person in index], int))
+        return np.array([index[person] for person in spoken if person in index], int)
+
+    @cached_property
+    def _seen(self) -> np.ndarray:
+        """Everyone's presence. Once the user has pointed to a family, other circles hardly count."""
+        people, circle = self.people, self._spoken
+        if not len(circle):
+            return people.presence
+        for _step in range(2):  # those whom they meet, and whom those meet
+            circle = np.flatnonzero(people.at_occasions @ people.at_occasions[circle].sum(0))
+        return people.presence * np.where(np.isin(np.arange(len(people)), circle), 1, OTHER_CIRCLE)
+
+    @cached_property
+    def members(self) -> np.ndarray:
+        """Indices of the people worth weighing: those seen most, and those the user spoke of."""
+        most = np.argsort(-self._seen / self.people.lifetime, kind="stable")[:MOST_MEMBERS]
+        return np.union1d(most, self._spoken)
 
     def _of(self, values: np.ndarray) -> np.ndarray:
         return np.append(values[self.members], values[self.members].mean())
@@ -107,7 +123,7 @@ class Households:
         return self._presence(1)
 
     def _presence(self, unseen: float) -> np.ndarray:
-        presence = self._of(self.people.presence)
+        presence = self._of(self._seen)
         lifelong = np.minimum(presence / self._of(self.people.lifetime), presence.max())
         return (lifelong + unseen) / (presence.max() + unseen)
 

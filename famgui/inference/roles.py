@@ -173,7 +173,7 @@ class _Household:
         parents = []
         for head in self.present:
             reason = _("Often with someone whose role you set")
-            if self.children and (years := self._years_older([head], self.children)) > 0:
+            if self.children and (years := self._years_older([head], self.children)) > 1:
                 reason = ngettext(
                     "About {years} years older than a child they are often with",
                     "About {years} years older than {count} children they are often with",
@@ -185,7 +185,7 @@ class _Household:
             self._tie(TieKind.PARTNER, *parents)
         for child in self.children:
             reason = _("A child of the family by a tie that you set")
-            if (years := self._years_older(self.present, [child])) > 0:
+            if (years := self._years_older(self.present, [child])) > 1:
                 reason = ngettext(
                     "About {years} years younger than a parent they are often with",
                     "About {years} years younger than the parents they are often with",
@@ -208,7 +208,7 @@ class _Household:
                 continue
             side = max(free, key=lambda side: sides[elder, side])
             head, reason = self.heads[side], _("A parent’s parent by a tie that you set")
-            if (years := self._years_older([elder], [head] if head >= 0 else self.present)) > 0:
+            if (years := self._years_older([elder], [head] if head >= 0 else self.present)) > 1:
                 reason = _("About {years} years older than a parent they are seen with").format(years=years)
             chance = self.overall[elder, [ELDER_OF_FIRST, ELDER_OF_SECOND]].sum()
             if self._give(elder, GRANDPARENTS, chance, reason):

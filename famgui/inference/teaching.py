@@ -1,6 +1,5 @@
 """Small judgements that a correction needs at once."""
 
-
 import numpy as np
 
 from famgui.domain.evidence import NOBODY, Constraints, FaceTable

@@ -15,6 +15,7 @@ from famgui.catalog.placements import Standing
 from famgui.catalog.sql import Db
 from famgui.domain.evidence import NOBODY, Constraints, FaceTable, Guesses
 from famgui.domain.people import Method, ModelKind
+from famgui.domain.picture import UNSEEN_QUALITY
 from famgui.domain.reports import Followed
 from famgui.domain.roles import GENERATION
 from famgui.i18n import _, ngettext
@@ -112,6 +113,9 @@ class Thinker:
         everything = guesses.placed(db)
         faces = self._tables.read(db, ModelKind(meta.get(db, Key.MODELS, ModelKind.FULL)), everything["face"])
         placed = everything[np.searchsorted(everything["face"], faces.ids)]
+        # A name on the back of a head stands, but says nothing of how the person looks.
+        if (unseen := (faces.quality <= UNSEEN_QUALITY) & (placed["standing"] == Standing.CONFIRMED)).any():
+            faces, placed = faces.take(np.flatnonzero(~unseen)), placed[~unseen]
         now = _Snapshot(
             revision=meta.get(db, Key.REVISION),
             unsettled=meta.get(db, Key.UNSETTLED),

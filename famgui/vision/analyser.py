@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 
 from famgui.domain.box import Box
-from famgui.domain.picture import DescribedFace, Picture
+from famgui.domain.picture import UNSEEN_QUALITY, DescribedFace, Picture
 from famgui.vision.canvas import Canvas, longest
 from famgui.vision.clothing import clothing
 from famgui.vision.geometry import Detection
@@ -17,7 +17,6 @@ from famgui.vision.upright import find_upright
 
 DESCRIBED_SIZE = 100  # pixels of face that fill an aligned crop
 CLOTHED_SIZE = 12  # and that give the torso a few more than its patch has
-UNSEEN_QUALITY = 0.1  # the most that a box with no face seen in it gets
 
 
 class Analyser:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from famgui.domain.evidence import Constraints
 from famgui.domain.people import ModelKind
 from famgui.domain.roles import GENERATION, Role, Tie, TieKind
 from tests.benchmarks.simulate import World
@@ -186,3 +187,15 @@ def test_the_built_in_models_call_nobody_a_friend_or_a_relative(seed):
     cautious = solved(replace(faces, models=ModelKind.BUILTIN), truth)
     assert cautious.person(visitor) in cautious.guesses.people
     assert cautious.role(visitor) is None
+
+
+def test_one_given_role_picks_its_family_out_of_many_larger_ones(seed):
+    world = World(seed)
+    outings(world, ours := household(world), 4)
+    for _other in range(10):
+        outings(world, household(world), 12)
+    result = solved(*world.develop())
+    said = Constraints(person_of=dict.fromkeys(result.ids(ours[0]), 900), roles={900: Role.FATHER})
+    result = result.inferred(said)
+    assert result.roles(*ours) == FAMILY
+    assert len(family_roles(result)) == len(FAMILY)

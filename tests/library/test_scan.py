@@ -209,3 +209,12 @@ def test_a_job_that_crashes_or_hangs_costs_only_itself(tmp_path, monkeypatch):
     assert (results["one"], results["two"]) == ("one", "two")
     assert results["crash"] == Failure("It crashed the picture decoder")
     assert results["hang"] == Failure("Reading it took more than 5 seconds")
+
+
+def test_a_name_on_something_that_is_no_face_draws_in_nobody(library, album):
+    for path in album.rglob("*.jpg"):
+        sidecar(path, ("Bo", Box(0.9, 0.85, 0.08, 0.12)))
+    index(library, album)
+    bo = library.browse.find_person("Bo")
+    assert [face.confirmed for face in library.browse.faces(library.browse.faces_of(bo.id))] == [True] * 6
+    assert (bo.birth_year, bo.role) == (None, None)

@@ -172,3 +172,12 @@ def test_a_saved_search_follows_renames_and_merges(family):
     family.correct.name(family.father, "Anna Maria")
     family.correct.merge([family.mother], family.father)
     assert family.search.saved() == {"Hers": "Anna Maria before 2030"}
+
+
+def test_with_only_a_birth_year_an_age_takes_in_both_years_that_it_may_fall_in(family):
+    child = family.children[0]
+    ids = family.search.find(f"#{child}").ids[:3]
+    family.correct.birth(child, "1980")
+    for photo, moment in zip(ids, ((1982, 12, 1), (1983, 2, 1), (1984, 11, 1)), strict=True):
+        family.correct.date([photo], datetime(*moment))
+    assert set(family.search.find(f"#{child} at 3").ids) == set(ids[1:])

@@ -12,8 +12,8 @@ from famgui.ui.places import Section
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button
-from famgui.ui.widgets.page import Page
-from famgui.ui.widgets.text import number, photo_count
+from famgui.ui.widgets.page import MARGIN, Page
+from famgui.ui.widgets.text import label, number, photo_count
 
 GENERATIONS = _("Grandparents"), _("Parents"), _("Children")
 CIRCLES = {Role.RELATIVE: _("Relatives"), Role.FRIEND: _("Friends")}
@@ -41,6 +41,7 @@ class FamilyPage(Page):
         super().__init__(session, _("Family"))
         self._folded: dict[str, bool] = {}  # as the user left them
         self._photos: int | None = None
+        self._row_of: dict[int, str] = {}
         self.grid = FamilyGrid(session)
         self.grid.opened.connect(self._open)
         self.grid.heading_clicked.connect(self._fold)
@@ -61,6 +62,10 @@ class FamilyPage(Page):
         self.content = GridOrEmpty(self.grid)
         self._see_faces = button(_("See the faces found"), lambda: session.open_section(Section.UNGROUPED))
         self.content.empty.add_button(self._see_faces)
+        hint = _("No family stands out yet. Right-click someone in yours, and choose their role.")
+        self._hint = label(hint, "muted", wrap=True)
+        self._hint.setContentsMargins(MARGIN, 0, MARGIN, 0)
+        self.body.addWidget(self._hint)
         self.body.addWidget(self.content)
         self.setFocusProxy(self.grid)
         session.scanning_changed.connect(self.invalidate)
@@ -96,9 +101,20 @@ class FamilyPage(Page):
                 Group(0 if folded else len(row), title, note, side if title in GENERATIONS else None, folded)
             )
         self.grid.set_people(shown, groups)
+        self._follow_selection({person.id: title for title, row in rows.items() for person in row})
+        self._hint.setVisible(
+            bool(rows) and not self.session.scanning and rows.keys().isdisjoint(GENERATIONS)
+        )
         self._offer_unfolding()
         if self._photos is not None:
             self._sum_up(self._photos)
+
+    def _follow_selection(self, row_of: dict[int, str]) -> None:
+        """A person who was just given a role moves to another row, which may be out of sight."""
+        moved = (person for person in self.grid.selected() if row_of[person] != self._row_of.get(person))
+        if (index := self.grid.index_of(next(moved, None))) is not None:
+            self.grid.reveal(index)
+        self._row_of = row_of
 
     def _sum_up(self, photos: int) -> None:
         count = sum(not person.hidden for person in self.session.people.values())

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from platformdirs import user_downloads_dir
 from PySide6.QtWidgets import QFileDialog, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from famgui.domain.reports import ModelsMissing, Report
@@ -49,9 +50,8 @@ class ModelsBanner(Banner):
         scanning.reported.connect(self._take)
 
     def choose_folder(self) -> None:
-        if chosen := QFileDialog.getExistingDirectory(
-            self.window(), _("Choose the folder that holds the face models")
-        ):
+        title = _("Choose the folder that holds the face models")
+        if chosen := QFileDialog.getExistingDirectory(self.window(), title, user_downloads_dir()):
             self._scanning.choose_models(Path(chosen), self._start_afresh)
 
     def _start_afresh(self) -> None:

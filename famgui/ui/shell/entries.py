@@ -35,6 +35,10 @@ class Entry:
     unfolded: bool | None = None  # None where there is nothing inside
 
 
+# Faces that an answer must be expected to put right. Lesser questions never run out.
+WORTH_COUNTING = 0.25
+
+
 @dataclass(frozen=True)
 class Contents:
     folders: list[Folder]
@@ -48,7 +52,8 @@ class Contents:
         browse, folders = library.browse, library.browse.folders()
         if inside is None:
             inside = _nest(browse.albums(), {folder.path for folder in folders})
-        return cls(folders, library.search.saved(), inside, len(library.review.questions()))
+        pressing = sum(question.settles >= WORTH_COUNTING for question in library.review.questions())
+        return cls(folders, library.search.saved(), inside, pressing)
 
 
 def _nest(directories: Iterable[Path], roots: Collection[Path]) -> dict[Path, set[Path]]:

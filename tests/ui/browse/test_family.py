@@ -1,7 +1,7 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLabel, QLineEdit
 
 from famgui.domain.query import AllOf, Shows
 from famgui.domain.roles import Role
@@ -134,3 +134,14 @@ def test_a_right_click_offers_corrections_for_the_person_under_it(window, librar
     settle()
     assert library.browse.person(person).hidden
     assert person not in window.grid.ids
+
+
+def test_without_a_family_the_page_says_how_to_point_to_one(window, library, settle):
+    def hint_shows():
+        window.session.reload()
+        settle()
+        return any("No family" in each.text() and each.isVisible() for each in window.findChildren(QLabel))
+
+    assert not hint_shows()
+    library.correct.role(list(window.session.people), None)
+    assert hint_shows()
