@@ -1,9 +1,10 @@
 """The `famgui` command: the window, unless a command is named."""
 
+import gc
 import sys
 from pathlib import Path
 
-from famgui.library.processes import tune
+from famgui.library.processes import tune, worker_context
 
 
 def main() -> None:
@@ -12,10 +13,14 @@ def main() -> None:
 
         freeze_support()
     tune()
+    if "index" in sys.argv[1:]:
+        worker_context()  # so that the workers get ready on another core meanwhile
     # Imported here because every worker process imports this module.
     from famgui.cli.app import run
 
-    sys.exit(run(sys.argv[1:], _open_window))
+    status = run(sys.argv[1:], _open_window)
+    gc.freeze()  # spares Python a last walk through every object
+    sys.exit(status)
 
 
 def _open_window(library: Path | None, folders: list[Path], models: Path | str | None) -> int:

@@ -1,5 +1,6 @@
 """Photos by their pixels, the faces in them, and the names that their files state."""
 
+import json
 import os
 from collections.abc import Iterable
 from enum import StrEnum
@@ -61,8 +62,10 @@ def content(db: Db, photo: int) -> Content:
     return Content(*db.execute(f"SELECT {_CONTENT} FROM photos WHERE id = ?", (photo,)).fetchone())
 
 
-def fingerprints(db: Db) -> list[tuple[int, int]]:
-    return db.execute("SELECT id, fingerprint FROM photos").fetchall()
+def fingerprints(db: Db) -> list[list[int]]:
+    """All photos, and their fingerprints."""
+    sql = "SELECT json_group_array(id), json_group_array(fingerprint) FROM photos"
+    return [json.loads(values) for values in db.execute(sql).fetchone()]
 
 
 def add_photo(db: Db, new: Content) -> int:

@@ -26,7 +26,6 @@ from famgui.domain.people import Method
 from famgui.domain.reports import Finished, ModelsMissing, Progress, Stage
 from famgui.i18n import _, ngettext
 from famgui.library.library import Library
-from famgui.library.processes import worker_context
 
 MOST_LISTED = 50
 
@@ -39,8 +38,6 @@ def index(
     as_json: JsonOption = False,
 ) -> None:
     """Add folders, scan for changes, and print the family."""
-    if folders:
-        worker_context()  # so that the workers get ready on another core meanwhile
     with opened(library) as it:
         it.upkeep.add_folders(folders or [])
         if not it.browse.folders():

@@ -26,6 +26,9 @@ class Picture(Protocol):
     def pixels(self, longest_side: int) -> np.ndarray:
         """8-bit sRGB, (height, width, 3): at least that long unless the picture is smaller, maybe longer."""
 
+    def reduced(self, longest_side: float) -> np.ndarray:
+        """The smallest halving of the last `pixels` that is still that long, or else all of them."""
+
 
 class DateSource(StrEnum):
     EXIF = "exif"

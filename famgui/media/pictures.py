@@ -13,6 +13,7 @@ from famgui.media.decoders import check_size, choose_decoder, refusing_damage
 from famgui.media.embedded import Embedded
 from famgui.media.limits import MAX_FILE_BYTES, MEGABYTE
 from famgui.media.orientation import oriented, swaps_sides
+from famgui.media.thumbnails import halved
 
 
 @contextmanager
@@ -44,6 +45,7 @@ class OpenPicture:
         self.orientation = self.decoder.orientation  # None where the file states none
         self._turn = 1 if self.decoder.is_upright else self.orientation or 1
         self._largest: np.ndarray | None = None
+        self._halvings: list[np.ndarray] = []
         self._asked = 0
 
     @property
@@ -57,8 +59,14 @@ class OpenPicture:
         if self._largest is None or max(self._asked, *self._largest.shape[:2]) < wanted:
             with refusing_damage():
                 self._largest = np.ascontiguousarray(oriented(self.decoder.decode(wanted), self._turn))
-            self._asked = wanted
+            self._asked, self._halvings = wanted, [self._largest]
         return self._largest
+
+    def reduced(self, longest_side: float) -> np.ndarray:
+        levels = self._halvings
+        while max(levels[-1].shape[:2]) >= 2 * longest_side and min(levels[-1].shape[:2]) >= 2:
+            levels.append(halved(levels[-1]))
+        return next((level for level in reversed(levels) if max(level.shape[:2]) >= longest_side), levels[0])
 
 
 def open_picture(data: bytes, name: str) -> OpenPicture:

@@ -3,13 +3,14 @@
 import re
 import textwrap
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import PurePath
 
 from famgui.domain.dates import from_seconds
 from famgui.i18n import _
 
 LONGEST_TITLE = 60
+FOLDERS_REMEMBERED = 2**15  # every regrouping of events goes through all folders
 
 # Subfolders that only sort an occasion's files: the name is in the folder above.
 _SORTING = re.compile(
@@ -42,6 +43,7 @@ def says_something(text: str) -> bool:
     return any(word not in _EMPTY_WORDS for word in _LETTERS.findall(text.casefold()))
 
 
+@lru_cache(maxsize=FOLDERS_REMEMBERED)
 def naming_folder(folder: str) -> PurePath:
     """The folder whose name describes the photos: Wedding, for Wedding/DCIM/100CANON."""
     path = PurePath(folder)
@@ -50,6 +52,7 @@ def naming_folder(folder: str) -> PurePath:
     return path
 
 
+@lru_cache(maxsize=FOLDERS_REMEMBERED)
 def folder_title(folder: PurePath) -> str:
     name = _DATE.sub(" ", unicodedata.normalize("NFC", folder.name)).replace("_", " ")
     name = _LEADING_NUMBER.sub("", " ".join(name.split())).strip(" -–.,").removesuffix(" ( )")

@@ -5,7 +5,7 @@ import numpy as np
 
 from famgui.domain.box import Box
 from famgui.domain.picture import Picture
-from famgui.vision.geometry import Detection, halved, shrunk
+from famgui.vision.geometry import Detection, shrunk
 
 # Half of a 12 MP photo takes 6 ms more to decode than a quarter; coming back for it would take 33.
 FIRST_DECODE = 1500
@@ -23,23 +23,23 @@ class Canvas:
         self._decode(FIRST_DECODE)
 
     def _decode(self, side: int) -> None:
-        pixels = self._picture.pixels(side)
-        self._asked = side
-        self._levels = [cv2.rotate(pixels, self._turns - 1) if self._turns else pixels]
+        self._decoded = max(side, longest(self._picture.pixels(side)))
+        self._turned: dict[int, np.ndarray] = {}
 
     def turned(self, turns: int) -> "Canvas":
         return Canvas(self._picture, self._turns + turns)
 
     def decode_to(self, side: float) -> None:
         """Goes back to the file if it holds more detail than was decoded."""
-        if min(side, LARGEST_DECODE, max(self.size)) > max(self._asked, longest(self._levels[0])):
+        if min(side, LARGEST_DECODE, max(self.size)) > self._decoded:
             self._decode(min(round(side), LARGEST_DECODE))
 
     def at_least(self, side: float) -> np.ndarray:
         """The smallest halving of what was decoded that is still this long, or else all of it."""
-        while longest(self._levels[-1]) >= 2 * side and min(self._levels[-1].shape[:2]) >= 2:
-            self._levels.append(halved(self._levels[-1]))
-        return next((level for level in reversed(self._levels) if longest(level) >= side), self._levels[0])
+        pixels = self._picture.reduced(side)
+        if self._turns and longest(pixels) not in self._turned:
+            self._turned[longest(pixels)] = cv2.rotate(pixels, self._turns - 1)
+        return self._turned.get(longest(pixels), pixels)
 
     def resized(self, side: int) -> np.ndarray:
         width, height = (max(1, round(side * share)) for share in self._extent[:2])

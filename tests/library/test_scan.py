@@ -206,6 +206,7 @@ def test_a_job_that_crashes_or_hangs_costs_only_itself(tmp_path, monkeypatch):
         results = dict(each for finished in workers.results(jobs) for each in finished)
     finally:
         workers.stop()
+        workers.join()
     assert (results["one"], results["two"]) == ("one", "two")
     assert results["crash"] == Failure("It crashed the picture decoder")
     assert results["hang"] == Failure("Reading it took more than 5 seconds")

@@ -23,6 +23,8 @@ class _PoolOfThisProcess:
     def stop(self):
         pass
 
+    join = stop
+
 
 def scan_in_this_process(monkeypatch):
     monkeypatch.setattr(worker, "load_analyser", _analyser)

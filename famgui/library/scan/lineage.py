@@ -42,9 +42,9 @@ class Lineage:
 
     @cached_property
     def _earlier(self) -> np.ndarray:
-        """(photo, fingerprint) of the photos from before this scan."""
+        """Two rows: the photos from before this scan, and their fingerprints."""
         with self._catalog.reading() as db:
-            return np.array(contents.fingerprints(db), np.int64).reshape(-1, 2)
+            return np.array(contents.fingerprints(db), np.int64)
 
     def of_replaced(self, db: Db, photo: int, new: Analysis, taken: float | None) -> Ancestor | None:
         """Whether a file that held `photo` holds an edit of it now, and not some other photo."""
@@ -61,9 +61,9 @@ class Lineage:
 
     def of_new(self, db: Db, new: Analysis, taken: float | None) -> Ancestor | None:
         """The photo of which this is an edited, turned or smaller copy."""
-        bits = np.bitwise_count((self._earlier[:, 1] ^ new.content.fingerprint).view(np.uint64))
+        bits = np.bitwise_count((self._earlier[1] ^ new.content.fingerprint).view(np.uint64))
         near = np.flatnonzero(bits <= COPIED_BITS)
-        near = self._earlier[near[np.argsort(bits[near], kind="stable")[:MOST_CANDIDATES]], 0].tolist()
+        near = self._earlier[0, near[np.argsort(bits[near], kind="stable")[:MOST_CANDIDATES]]].tolist()
         candidates = [*contents.with_digest(db, new.content.digest), *contents.existing(db, near)]
         found = (_compare(db, photo, new, taken, COPIED_BITS) for photo in candidates)
         return max(

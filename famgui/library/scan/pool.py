@@ -76,7 +76,10 @@ class Pool:
         return self._pool.schedule(_do, (*self._arguments, job), timeout=SECONDS_A_FILE)
 
     def stop(self) -> None:
+        """Returns at once; the workers end within a tenth of a second."""
         self._pool.stop()
+
+    def join(self) -> None:
         self._pool.join()
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 STORE_EVERY = 0.7  # seconds of work that a crash can cost
 # While a window watches, people are worked out as photos arrive, in at most this share of the time.
 THINKING_SHARE, THINK_EVERY = 0.1, 1.4
+THINKING_SECONDS_A_PHOTO = 1e-5  # as measured at 100,000; the estimate until a scan has timed it
 
 
 class Scan:
@@ -49,7 +50,8 @@ class Scan:
         while not self._acquire(lock):
             yield Progress(Stage.WAITING)
         try:
-            yield from self._scan()
+            with ExitStack() as self._afterwards:
+                yield from self._scan()
         finally:
             lock.release()
 
@@ -72,6 +74,8 @@ class Scan:
             kind = self._adopt(ModelKind.FULL if models else ModelKind.BUILTIN)
         if self._total_with(jobs, kind):
             intake = Intake(self._catalog, found.deleted)
+            thought = self._library.browse.photo_count() * THINKING_SECONDS_A_PHOTO
+            self._next_thought = time.monotonic() + thought / THINKING_SHARE
             with self._pool(models) as pool:
                 # A RAW file joins its JPEG, so those go first.
                 for is_raw in (False, True):
@@ -113,6 +117,7 @@ class Scan:
     @contextmanager
     def _pool(self, models: Path | None) -> Iterator[Pool]:
         pool = Pool(self._library.folder, models, self._total)
+        self._afterwards.callback(pool.join)
         try:
             yield pool
         finally:

@@ -35,6 +35,9 @@ class _Turned:
     def pixels(self, longest_side: int) -> np.ndarray:
         return thumbnails.turned(self._picture.pixels(longest_side), self._turns)
 
+    def reduced(self, longest_side: float) -> np.ndarray:
+        return thumbnails.turned(self._picture.reduced(longest_side), self._turns)
+
 
 class Worker:
     def __init__(self, library: Path, models: Path | None) -> None:
@@ -84,10 +87,12 @@ class Worker:
         given: dict[int, Box],
     ) -> Analysis:
         shown = _Turned(picture, turns)
-        pixels = shown.pixels(thumbnails.THUMBNAIL_SIZE)
-        small = thumbnails.fitted(pixels, thumbnails.THUMBNAIL_SIZE)
+        small = thumbnails.fitted(shown.reduced(thumbnails.THUMBNAIL_SIZE), thumbnails.THUMBNAIL_SIZE)
         content = Content(digest, picture.orientation or 1, turns, thumbnails.fingerprint(small), *shown.size)
-        portraits = [thumbnails.portrait(pixels, face.box) for face in faces]
+        portraits = [
+            thumbnails.portrait(shown.reduced(thumbnails.PORTRAIT_SIZE / max(*box[2:], 1e-3)), box)
+            for box in (face.box for face in faces)
+        ]
         return Analysis(self._analyser.kind, content, thumbnails.thumbnail(small), faces, portraits, given)
 
 
