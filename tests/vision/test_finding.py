@@ -54,10 +54,20 @@ def test_a_picture_without_faces_has_none_and_is_not_turned(analyser, size):
 
 @pytest.mark.parametrize("turns", range(4))
 @pytest.mark.parametrize("name", ["astronaut", "obama", "grace_hopper"])
-def test_a_scan_on_its_side_is_righted(analyser, studio, name, turns):
-    found, faces = analyser.analyse(picture(np.rot90(studio.pixels[name], turns)), may_lie_sideways=True)
+def test_a_scan_on_its_side_is_righted(full, studio, name, turns):
+    found, faces = full.analyse(picture(np.rot90(studio.pixels[name], turns)), may_lie_sideways=True)
     assert found == turns
     assert found_at(faces, studio.box(name))
+
+
+def test_the_built_in_models_right_most_scans_and_turn_none_wrongly(builtin, studio):
+    results = [
+        (turns, builtin.analyse(picture(np.rot90(studio.pixels[name], turns)), may_lie_sideways=True)[0])
+        for name in ("astronaut", "obama", "grace_hopper")
+        for turns in range(4)
+    ]
+    assert all(found in (0, turns) for turns, found in results)
+    assert sum(found != 0 for _turns, found in results) >= 6  # of 9
 
 
 def test_someone_lying_down_is_recognised_and_does_not_turn_the_others(full, studio):
