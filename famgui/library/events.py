@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from famgui.catalog import events, said
 from famgui.catalog.sql import Db
+from famgui.domain.text import tidy
 from famgui.social.events import Shot, find_events
 
 
@@ -23,7 +24,7 @@ def group(db: Db) -> Grouping:
     grouping = Grouping({}, [])
     for found in find_events(shots, said.values(db, said.Fact.EVENT)):
         key = found.key or min(found.photos)
-        grouping.titles[key] = found.title
+        grouping.titles[key] = tidy(found.title)  # a folder's name need not be valid text
         grouping.moved.extend((key, photo) for photo in found.photos if former[photo] != key)
     return grouping
 

@@ -2,8 +2,8 @@
 
     python -m tests.benchmarks.accuracy CACHE
 
-CACHE holds families/, growing/ and strangers.npz as written by tests.benchmarks.faces_cache. docs/inference.md
-says what each half of the albums, counted from 0, was used for.
+CACHE holds families/, growing/ and strangers.npz as written by tests.benchmarks.faces_cache.
+docs/inference.md says what each half of the albums, counted from 0, was used for.
 """
 
 import argparse

@@ -4,6 +4,7 @@ import hashlib
 import os
 import shutil
 import stat
+import sys
 import time
 from datetime import datetime
 
@@ -219,3 +220,11 @@ def test_a_name_on_something_that_is_no_face_draws_in_nobody(library, album):
     bo = library.browse.find_person("Bo")
     assert [face.confirmed for face in library.browse.faces(library.browse.faces_of(bo.id))] == [True] * 6
     assert (bo.birth_year, bo.role) == (None, None)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems' file names are always text")
+def test_a_folder_whose_name_is_not_valid_text_is_indexed_like_any_other(library, album):
+    (album / "Summer").rename(folder := album / os.fsdecode("Summer fête".encode("latin-1")))
+    index(library, album)
+    assert len(faces_at(library, folder / "two.jpg")) == 2
+    assert len(library.search.find("event:summer and album:summer").ids) == 3
