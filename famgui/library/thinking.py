@@ -70,15 +70,14 @@ class Thinker:
                 return followed
         return Followed(())
 
-    def settle(self, method: Method | None = None, force: bool = False) -> bool:
-        """Infers everything afresh where that is due. False if a correction came between."""
+    def settle(self, method: Method | None = None, force: bool = False) -> None:
+        """Infers everything afresh where that is due. If a correction comes between, the next scan does."""
         with self._catalog.reading() as db:
             unsettled, count = meta.get(db, Key.UNSETTLED), placements.count(db)
             force |= method not in (None, meta.get(db, Key.METHOD, Method.JOINT))
         if force or (unsettled and (count <= QUICK_FACES or unsettled > UNSETTLED_SHARE * count)):
-            return self._attempt(afresh=True, method=method) is not None
+            self._attempt(afresh=True, method=method)
         self.think()
-        return True
 
     def _attempt(self, afresh: bool, method: Method | None = None) -> Followed | None:
         with self._lock:

@@ -72,7 +72,8 @@ class Scan:
         if jobs or self._models is not None or self._undescribed(ModelKind.FULL):
             models = yield from choose_models(self._catalog, self._models, self._may_download)
             kind = self._adopt(ModelKind.FULL if models else ModelKind.BUILTIN)
-        if self._total_with(jobs, kind):
+        self._total = len(jobs) + len(self._undescribed(kind))
+        if self._total:
             intake = Intake(self._catalog, found.deleted)
             thought = self._library.browse.photo_count() * THINKING_SECONDS_A_PHOTO
             self._next_thought = time.monotonic() + thought / THINKING_SHARE
@@ -88,8 +89,7 @@ class Scan:
                 files.drop(db, found.deleted)
                 placements.mark_pending(db, [placements.NO_FACE], said=False)
         yield Progress(Stage.THINKING)
-        if not self._library.thinker.settle(self._method):
-            self._library.think()
+        self._library.thinker.settle(self._method)
         yield Changed()
         yield Finished(self._read, self._skipped, found.left_out)
 
@@ -109,10 +109,6 @@ class Scan:
     def _undescribed(self, kind: ModelKind | None) -> list[Describe]:
         with self._catalog.reading() as db:
             return [Describe(*row) for row in contents.undescribed(db, kind)] if kind else []
-
-    def _total_with(self, jobs: list[Examine], kind: ModelKind | None) -> int:
-        self._total = len(jobs) + len(self._undescribed(kind))
-        return self._total
 
     @contextmanager
     def _pool(self, models: Path | None) -> Iterator[Pool]:
