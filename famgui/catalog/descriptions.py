@@ -9,11 +9,11 @@ from famgui.catalog.sql import LIST, Db, listed
 from famgui.domain.dates import EPOCH, SECONDS_A_YEAR
 from famgui.domain.evidence import FaceTable
 from famgui.domain.people import ModelKind
-from famgui.domain.picture import AGE_EDGES, CLOTHING_SIZE, DESCRIPTOR_SIZE, DescribedFace
+from famgui.domain.picture import AGE_EDGES, CLOTHING_SIZE, EMBEDDING_SIZE, AnalysedFace
 
 _PACKED = np.dtype(
     [
-        ("descriptor", "<f2", DESCRIPTOR_SIZE),
+        ("embedding", "<f2", EMBEDDING_SIZE),
         ("ages", "<f2", len(AGE_EDGES) - 1),
         ("male", "<f2"),
         ("quality", "<f2"),
@@ -34,16 +34,16 @@ _SELECT = (
 )
 
 
-def store(db: Db, face: int, kind: ModelKind, seen: DescribedFace) -> None:
+def store(db: Db, face: int, kind: ModelKind, seen: AnalysedFace) -> None:
     """Under a new serial number, by which a `TableCache` notices it."""
-    packed = np.array((seen.descriptor, seen.ages, seen.male, seen.quality, seen.clothing), _PACKED)
+    packed = np.array((seen.embedding, seen.ages, seen.male, seen.quality, seen.clothing), _PACKED)
     db.execute("INSERT OR REPLACE INTO descriptions VALUES (NULL, ?, ?, ?)", (face, kind, packed.tobytes()))
 
 
-def descriptors(db: Db, faces: Iterable[int], kind: ModelKind) -> dict[int, np.ndarray]:
+def embeddings(db: Db, faces: Iterable[int], kind: ModelKind) -> dict[int, np.ndarray]:
     sql = f"SELECT face, packed FROM descriptions WHERE models = ? AND face IN {LIST}"
     rows = db.execute(sql, (kind, listed(faces)))
-    return {face: np.frombuffer(packed, _PACKED)["descriptor"][0].astype(np.float32) for face, packed in rows}
+    return {face: np.frombuffer(packed, _PACKED)["embedding"][0].astype(np.float32) for face, packed in rows}
 
 
 def table_of(db: Db, faces: Iterable[int], kind: ModelKind) -> FaceTable:
@@ -80,7 +80,7 @@ def _table(rows: np.ndarray, kind: ModelKind) -> FaceTable:
         years=np.zeros(len(rows)),
         boxes=np.column_stack([rows[side] for side in ("x", "y", "width", "height")]),
         aspects=rows["aspect"].copy(),
-        descriptors=_WIDENED[packed["descriptor"].view("<u2")],
+        embeddings=_WIDENED[packed["embedding"].view("<u2")],
         ages=packed["ages"].astype(np.float32),
         male=packed["male"].astype(np.float32),
         quality=packed["quality"].astype(np.float32),

@@ -85,7 +85,7 @@ def attach(db: Db, file: int, path: str, photo: int, turns: int, found: Metadata
             found.caption,
             json.dumps(found.keywords) if found.keywords else None,
             found.rating,
-            *(found.place or (None, None)),
+            *(found.position or (None, None)),
             searchable(" ".join([found.caption or "", *found.keywords, name])),
             file,
         ),

@@ -23,7 +23,7 @@ from famgui.cli.listing import print_people
 from famgui.domain.errors import FamguiError
 from famgui.domain.exports import ExportFormat, ExportProgress, Layout
 from famgui.domain.people import Method
-from famgui.domain.reports import Finished, ModelsMissing, Progress, Stage
+from famgui.domain.reports import Finished, ModelsMissing, Phase, Progress
 from famgui.i18n import _, ngettext
 from famgui.library.library import Library
 
@@ -46,10 +46,10 @@ def index(
             task = bar.add_task("", total=None)
             for report in reports:
                 if isinstance(report, Progress):
-                    if report.stage is Stage.WAITING and not bar.tasks[0].description:
+                    if report.phase is Phase.WAITING and not bar.tasks[0].description:
                         say(_("Another famgui is scanning this library. Waiting for it to finish."))
                     bar.update(
-                        task, description=report.stage.label, completed=report.done, total=report.total
+                        task, description=report.phase.label, completed=report.done, total=report.total
                     )
                 elif isinstance(report, ModelsMissing):
                     say(

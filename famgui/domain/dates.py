@@ -1,9 +1,21 @@
 """Moments as years with a fraction, the form in which ages are reckoned."""
 
 from datetime import datetime, timedelta
+from enum import StrEnum
 
 SECONDS_A_YEAR = 365.2425 * 86400
 EPOCH = datetime(1970, 1, 1)
+
+
+class Precision(StrEnum):
+    """How well a date is known. A vague date is kept as the middle of its span, so that it sorts there."""
+
+    ABOUT = "about"  # a year, give or take a few
+    YEAR = "year"
+    SEASON = "season"  # three months
+    MONTH = "month"
+    DAY = "day"
+    SECOND = "second"
 
 
 def to_seconds(moment: datetime) -> float:

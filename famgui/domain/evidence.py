@@ -21,7 +21,7 @@ class FaceTable:
     years: np.ndarray  # float64 moment of the photo, such as 2021.4963; NaN where unknown
     boxes: np.ndarray  # float32 (n, 4), as Box
     aspects: np.ndarray  # float32 width over height of the photo
-    descriptors: np.ndarray  # float32 (n, DESCRIPTOR_SIZE); this and the rest as in DescribedFace
+    embeddings: np.ndarray  # float32 (n, EMBEDDING_SIZE); this and the rest as in AnalysedFace
     ages: np.ndarray  # float32 (n, 9)
     male: np.ndarray  # float32
     quality: np.ndarray  # float32

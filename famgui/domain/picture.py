@@ -8,10 +8,11 @@ from typing import Protocol
 import numpy as np
 
 from famgui.domain.box import Box
+from famgui.domain.dates import Precision
 
 # FairFace's nine age groups, as the first year of each and the end of the last.
 AGE_EDGES = (0, 3, 10, 20, 30, 40, 50, 60, 70, 90)
-DESCRIPTOR_SIZE = 128
+EMBEDDING_SIZE = 128
 CLOTHING_SIZE = 64
 UNSEEN_QUALITY = 0.1  # the most that a box with no face seen in it gets
 
@@ -52,15 +53,21 @@ class Metadata:
     caption: str | None = None
     keywords: tuple[str, ...] = ()
     rating: int | None = None
-    place: tuple[float, float] | None = None  # latitude, longitude
+    position: tuple[float, float] | None = None  # latitude, longitude
     names: tuple[NameTag, ...] = ()
+    precision: Precision = Precision.SECOND  # of `taken`
+    camera: str | None = None
+    is_screenshot: bool = False
+    archived: bool = False  # another tool hid it
+    extra_turns: int = 0  # clockwise quarters that another tool shows it with, but did not write to the file
+    live_id: str | None = None  # shared by a Live Photo and its video
 
 
 @dataclass(frozen=True, eq=False)
-class DescribedFace:
+class AnalysedFace:
     box: Box
-    descriptor: np.ndarray  # (DESCRIPTOR_SIZE,), unit length
+    embedding: np.ndarray  # (EMBEDDING_SIZE,), unit length
     ages: np.ndarray  # probability of each age group
     male: float  # a probability, and only ever evidence for a role
-    quality: float  # 0 to 1: how far the descriptor can be trusted
+    quality: float  # 0 to 1: how far the embedding can be trusted
     clothing: np.ndarray  # (CLOTHING_SIZE,) histogram that sums to 1, or zeros where no torso shows

@@ -24,27 +24,27 @@ class ExportPreview:
     offline: int  # photos that cannot be copied now
 
 
-class Stage(StrEnum):
+class Phase(StrEnum):
     WAITING = "waiting"  # for another scan of this library
     LOOKING = "looking"  # through the folders
     DOWNLOADING = "downloading"  # the models; counts are bytes
     READING = "reading"  # photos
-    THINKING = "thinking"  # who is who
+    INFERRING = "inferring"  # who is who
 
     @property
     def label(self) -> str:
         return {
-            Stage.WAITING: _("Waiting for another scan"),
-            Stage.LOOKING: _("Looking for photos"),
-            Stage.DOWNLOADING: _("Downloading the face models"),
-            Stage.READING: _("Finding faces"),
-            Stage.THINKING: _("Working out who is who"),
+            Phase.WAITING: _("Waiting for another scan"),
+            Phase.LOOKING: _("Looking for photos"),
+            Phase.DOWNLOADING: _("Downloading the face models"),
+            Phase.READING: _("Finding faces"),
+            Phase.INFERRING: _("Working out who is who"),
         }[self]
 
 
 @dataclass(frozen=True)
 class Progress:
-    stage: Stage
+    phase: Phase
     done: int = 0
     total: int = 0  # 0 where unknown
     seconds_left: float | None = None

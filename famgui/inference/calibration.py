@@ -1,4 +1,4 @@
-"""How alike the descriptors of one person, of relatives and of strangers are, for each kind of models."""
+"""How alike the embeddings of one person, of relatives and of strangers are, for each kind of models."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -17,7 +17,7 @@ TYPICAL_SHARE = 0.7
 
 @dataclass(frozen=True)
 class Calibration:
-    """Means and standard deviations of cosines between `personal_descriptors`.
+    """Means and standard deviations of cosines between `personal_embeddings`.
 
     Measured and then adjusted on the even-numbered family and growing-up albums; see docs/inference.md.
     """
@@ -111,15 +111,15 @@ def typical_faces_file(models: ModelKind) -> Path:
 
 @cache
 def typical_faces(models: ModelKind) -> np.ndarray:
-    """The descriptor that each of the `traits` predicts, fitted on FairFace."""
+    """The embedding that each of the `traits` predicts, fitted on FairFace."""
     return np.load(typical_faces_file(models))
 
 
-def personal_descriptors(faces: FaceTable) -> np.ndarray:
-    """Unit descriptors with little left of what is typical of their traits, such as all infants share."""
-    known, personal = traits(faces), np.empty(faces.descriptors.shape, np.float32)
+def personal_embeddings(faces: FaceTable) -> np.ndarray:
+    """Unit embeddings with little left of what is typical of their traits, such as all infants share."""
+    known, personal = traits(faces), np.empty(faces.embeddings.shape, np.float32)
     for start in range(0, len(faces), CHUNK):
         part = slice(start, start + CHUNK)
-        typical, seen = unit(known[part] @ typical_faces(faces.models)), faces.descriptors[part]
+        typical, seen = unit(known[part] @ typical_faces(faces.models)), faces.embeddings[part]
         personal[part] = unit(seen - TYPICAL_SHARE * typical * np.einsum("ij,ij->i", seen, typical)[:, None])
     return personal

@@ -8,7 +8,7 @@ import numpy as np
 from famgui.domain.evidence import Constraints, FaceTable
 from famgui.inference.ages import apparent_age, maturity
 from famgui.inference.arrays import Cells, dense, ratio, row_dots, totals
-from famgui.inference.calibration import CALIBRATIONS, Calibration, personal_descriptors
+from famgui.inference.calibration import CALIBRATIONS, Calibration, personal_embeddings
 from famgui.inference.continuity import rows_of
 
 # A face this much smaller than the photo's largest is surely a bystander's, or surely not. Set by judgement,
@@ -92,8 +92,8 @@ class Cues:
 
     @cached_property
     def looks(self) -> np.ndarray:
-        """Personal descriptors, each as long as its face's `clarity`, so that clear faces weigh more."""
-        looks = personal_descriptors(self.faces)
+        """Personal embeddings, each as long as its face's `clarity`, so that clear faces weigh more."""
+        looks = personal_embeddings(self.faces)
         looks *= self.clarity[:, None]
         return looks
 

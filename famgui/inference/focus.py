@@ -7,7 +7,7 @@ import numpy as np
 from famgui.domain.evidence import NOBODY, Guesses
 from famgui.domain.people import FaceReason
 from famgui.inference.arrays import nearest, spaced
-from famgui.inference.calibration import personal_descriptors
+from famgui.inference.calibration import personal_embeddings
 from famgui.inference.continuity import rows_of
 from famgui.inference.cues import mates
 from famgui.inference.profiles import Profiles
@@ -39,12 +39,10 @@ def _pupils(people: Profiles, teachers: np.ndarray, among: np.ndarray) -> np.nda
         return teachers
     rows = np.flatnonzero(among)
     if len(rows) > len(faces) / 4:  # cheaper than copying them
-        found, cosines = (
-            side[rows, 0] for side in nearest(faces.descriptors, faces.descriptors[teachers], 1)
-        )
+        found, cosines = (side[rows, 0] for side in nearest(faces.embeddings, faces.embeddings[teachers], 1))
     else:
         found, cosines = (
-            side[:, 0] for side in nearest(faces.descriptors[rows], faces.descriptors[teachers], 1)
+            side[:, 0] for side in nearest(faces.embeddings[rows], faces.embeddings[teachers], 1)
         )
     apt = cosines > SHARED + SIMILAR * people.calibration.stranger_spread
     apt &= (persons[rows] != persons[teachers[found]]) | (persons[rows] == NOBODY)
@@ -72,7 +70,7 @@ def around(people: Profiles, rows: np.ndarray, count: int = NEAREST_PEOPLE) -> n
         return mask
     near = np.zeros(len(people), bool)
     near[people.who[mask[people.rows]]] = True
-    queries = np.vstack([personal_descriptors(faces.take(rows)), people.looks[0][near]])
+    queries = np.vstack([personal_embeddings(faces.take(rows)), people.looks[0][near]])
     found, cosines = nearest(queries, people.looks[0], count)
     near[found[cosines > people.calibration.stranger_spread * 1.5]] = True
     mask[people.rows[people.sample[near[people.who[people.sample]]]]] = True

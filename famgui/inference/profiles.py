@@ -27,7 +27,7 @@ SHORTEST_LIFETIME = 0.04  # one visit from a newborn must not look like a life i
 
 @dataclass(frozen=True, eq=False)
 class Profiles:
-    """Arrays of people follow `ids`. Costs a few passes over the faces, and reads few descriptors."""
+    """Arrays of people follow `ids`. Costs a few passes over the faces, and reads few embeddings."""
 
     faces: FaceTable
     said: Constraints
@@ -196,7 +196,7 @@ class Profiles:
 
     @cached_property
     def looks(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each person's mean descriptor as if from perfect photos, and the noise left in it."""
+        """Each person's mean embedding as if from perfect photos, and the noise left in it."""
         cues, who = self._sampled, self.who[self.sample]
         weight = totals(who, cues.clarity**2, len(self))
         return totals(who, cues.looks, len(self)) / weight[:, None].astype(np.float32), 1 / weight

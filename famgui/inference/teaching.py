@@ -41,8 +41,8 @@ def followers(
     if not len(moved) or not len(candidates):
         return candidates[:0]
     moved, target, rest, others = map(_some, (moved, target, rest, candidates))
-    leaning = faces.descriptors[moved].mean(0) - faces.descriptors[np.append(others, rest)].mean(0)
-    order = np.argsort(-(faces.descriptors[candidates] @ leaning), kind="stable")
+    leaning = faces.embeddings[moved].mean(0) - faces.embeddings[np.append(others, rest)].mean(0)
+    order = np.argsort(-(faces.embeddings[candidates] @ leaning), kind="stable")
     weighed = np.union1d(candidates[order[:MOST_FOLLOWERS]], others)
     rows = np.unique(np.concatenate([moved, target, weighed, rest]))
     cues, free = Cues(faces.take(rows), Constraints()), np.isin(rows, weighed)
@@ -87,7 +87,7 @@ def likely_division(faces: FaceTable) -> np.ndarray:
 def resemblance(faces: FaceTable, persons: np.ndarray, row: int) -> dict[int, float]:
     """The log-odds that a face is each of the few people whom it could be, likeliest first."""
     others = (persons != NOBODY) & (np.arange(len(faces)) != row)
-    cosines = np.where(others, faces.descriptors @ faces.descriptors[row], -1)
+    cosines = np.where(others, faces.embeddings @ faces.embeddings[row], -1)
     near = np.flatnonzero(cosines > CALIBRATIONS[faces.models].stranger_spread)
     near = persons[near[np.argsort(-cosines[near], kind="stable")[:NEAREST_FACES]]]
     near = near[np.sort(np.unique(near, return_index=True)[1])][: 3 * MOST_SUGGESTIONS]

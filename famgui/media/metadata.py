@@ -16,7 +16,7 @@ from famgui.media import picasa
 from famgui.media.embedded import EXIV2_ERRORS, Embedded
 from famgui.media.moments import moment_in_name, parse_moment
 from famgui.media.pictures import OpenPicture
-from famgui.media.places import exif_place, xmp_place
+from famgui.media.positions import exif_position, xmp_position
 from famgui.media.regions import Frame, merged, names_in, number
 from famgui.media.takeout import parse_takeout
 from famgui.media.text import read_sidecar, writable
@@ -62,7 +62,7 @@ def gather(found: FoundFile, embedded: Embedded, frame: Frame) -> tuple[Metadata
         caption=next(filter(None, captions), None),
         keywords=tuple(dict.fromkeys(filter(None, keywords))),
         rating=next((source.rating for source in sources if source.rating is not None), None),
-        place=next((source.place for source in sources if source.place), None),
+        position=next((source.position for source in sources if source.position), None),
         names=tuple(merged((source.names for source in sources), warnings)),
     )
     return metadata, list(dict.fromkeys(warnings))
@@ -103,7 +103,7 @@ def xmp_metadata(packet: bytes, frame: Frame, problems: list[str]) -> Metadata:
         caption=_first_caption(xmp[name].text for name in ("dc:description", "dc:title")),
         keywords=tuple(keywords),
         rating=_stars(number(xmp["xmp:Rating"].text)),
-        place=xmp_place(xmp),
+        position=xmp_position(xmp),
         names=tuple(names_in(xmp, frame, problems)),
     )
 
@@ -132,7 +132,7 @@ def _exif_and_iptc(embedded: Embedded, problems: list[str]) -> Iterator[Metadata
         caption=_first_caption(captions),
         keywords=(*embedded.iptc("Iptc.Application2.Keywords"), *keywords.split(";")),
         rating=next(map(_stars, embedded.numbers("Exif.Image.Rating")), None),
-        place=exif_place(embedded),
+        position=exif_position(embedded),
     )
     # IPTC's date ranks with XMP, which succeeded it. So does the moment of digitising, after both:
     # for a scan it is decades later than the date that someone typed.

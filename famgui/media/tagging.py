@@ -20,7 +20,7 @@ from famgui.media.packet import Packet
 from famgui.media.patches import date_patches, keyword_patches, name_patches, patched
 from famgui.media.people_tags import add_keywords, write_people
 from famgui.media.pictures import open_picture, read_file
-from famgui.media.places import exif_place, xmp_coordinate, xmp_place
+from famgui.media.positions import exif_position, xmp_coordinate, xmp_position
 from famgui.media.regions import Frame, names_in
 from famgui.media.text import Element, read_sidecar
 from famgui.media.walk import FoundFile, suffix_of
@@ -213,6 +213,6 @@ def _add_gathered(packet: Packet, embedded: Embedded, metadata: Metadata) -> Non
     add_keywords(packet, metadata.keywords)
     if metadata.taken and metadata.date_source is DateSource.TAKEOUT:
         _set_date(packet, metadata.taken)
-    if metadata.place and not (xmp_place(packet.node) or exif_place(embedded)):
-        packet.set_text("exif:GPSLatitude", xmp_coordinate(metadata.place[0], "NS"))
-        packet.set_text("exif:GPSLongitude", xmp_coordinate(metadata.place[1], "EW"))
+    if metadata.position and not (xmp_position(packet.node) or exif_position(embedded)):
+        packet.set_text("exif:GPSLatitude", xmp_coordinate(metadata.position[0], "NS"))
+        packet.set_text("exif:GPSLongitude", xmp_coordinate(metadata.position[1], "EW"))

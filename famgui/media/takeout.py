@@ -9,7 +9,7 @@ from famgui.domain.picture import DateSource, Metadata, NameTag
 from famgui.i18n import _
 from famgui.media.limits import MAX_TAKEOUT_BYTES
 from famgui.media.moments import plausible
-from famgui.media.places import place_of
+from famgui.media.positions import position_of
 from famgui.media.regions import number
 from famgui.media.text import decoded
 
@@ -41,14 +41,14 @@ def parse_takeout(data: bytes, warnings: list[str]) -> Metadata:
     ]
     places = (field(record, key, dict) for key in ("geoData", "geoDataExif"))
     found = (
-        place_of(*(number(str(place.get(axis))) for axis in ("latitude", "longitude"))) for place in places
+        position_of(*(number(str(place.get(axis))) for axis in ("latitude", "longitude"))) for place in places
     )
     taken = _moment(field(record, "photoTakenTime", dict).get("timestamp"), warnings)
     return Metadata(
         taken=taken,
         date_source=DateSource.TAKEOUT if taken else None,
         caption=field(record, "description", str),
-        place=next(filter(None, found), None),
+        position=next(filter(None, found), None),
         names=tuple(NameTag(field(person, "name", str)) for person in people),
     )
 

@@ -30,7 +30,7 @@ EARTH_RADIUS_KM = 6371.0
 class Shot(NamedTuple):
     photo: int
     taken: float | None  # seconds
-    place: tuple[float, float] | None  # latitude, longitude
+    position: tuple[float, float] | None  # latitude, longitude
     folder: str
     caption: str | None
 
@@ -125,8 +125,8 @@ def _bridged(times: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 def _positions(shots: Sequence[Shot]) -> np.ndarray:
     """Points in space, in kilometres, so that the date line needs no care. NaN where unknown."""
-    latitude = np.radians([shot.place[0] if shot.place else np.nan for shot in shots])
-    longitude = np.radians([shot.place[1] if shot.place else np.nan for shot in shots])
+    latitude = np.radians([shot.position[0] if shot.position else np.nan for shot in shots])
+    longitude = np.radians([shot.position[1] if shot.position else np.nan for shot in shots])
     ring = np.cos(latitude)
     return EARTH_RADIUS_KM * np.c_[ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)]
 

@@ -1,1 +1,1 @@
-"""Pixels to faces: models, detection, alignment, descriptor, age, gender, clothing."""
+"""Pixels to faces: models, detection, alignment, embedding, age, gender, clothing."""

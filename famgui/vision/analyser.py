@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 
 from famgui.domain.box import Box
-from famgui.domain.picture import UNSEEN_QUALITY, DescribedFace, Picture
+from famgui.domain.picture import UNSEEN_QUALITY, AnalysedFace, Picture
 from famgui.vision.canvas import Canvas, longest
 from famgui.vision.clothing import clothing
 from famgui.vision.geometry import Detection
@@ -28,7 +28,7 @@ class Analyser:
 
     def analyse(
         self, picture: Picture, boxes: Sequence[Box] = (), may_lie_sideways: bool = False
-    ) -> tuple[int, list[DescribedFace]]:
+    ) -> tuple[int, list[AnalysedFace]]:
         """The clockwise quarter turns that make the picture upright, and the faces of the turned picture.
 
         The first faces describe `boxes`, in order and with those boxes; a picture with boxes is not turned.
@@ -46,12 +46,12 @@ class Analyser:
             self._describe(canvas, face, box, faces) for face, box in zip(faces, shown, strict=True)
         ]
 
-    def _describe(self, canvas: Canvas, face: Detection, box: Box, company: list[Detection]) -> DescribedFace:
-        descriptor, ages, male, quality = self._models.describe(*canvas.around(face, DESCRIBED_SIZE))
+    def _describe(self, canvas: Canvas, face: Detection, box: Box, company: list[Detection]) -> AnalysedFace:
+        embedding, ages, male, quality = self._models.describe(*canvas.around(face, DESCRIBED_SIZE))
         pixels, there = canvas.around(face, CLOTHED_SIZE)
         others = [other.scaled(longest(pixels)).box for other in company if other is not face]
         quality = quality if face.score else min(quality, UNSEEN_QUALITY)
-        return DescribedFace(box, descriptor, ages, male, quality, clothing(pixels, there.box, others))
+        return AnalysedFace(box, embedding, ages, male, quality, clothing(pixels, there.box, others))
 
 
 def load_analyser(folder: Path | None) -> Analyser:

@@ -9,7 +9,7 @@ from famgui.vision.head import TRAITS, Perceptron, age_and_gender
 from famgui.vision.models import Description
 from famgui.vision.texture import TEXTURE_SIDE, texture
 
-# Quality 0 and 1. On FairFace a longer descriptor is nearer to SFace's (correlation 0.76), and one from
+# Quality 0 and 1. On FairFace a longer embedding is nearer to SFace's (correlation 0.76), and one from
 # a face under 40 pixels is further.
 LENGTHS = (3.5, 8.0)
 SIZES = (0, 40)
@@ -31,7 +31,7 @@ class BuiltinModels(Cascade):
     def describe(self, pixels: np.ndarray, face: Detection) -> Description:
         outputs = self._head(both_ways(pixels, face.landmarks)).mean(0)
         ages, male = age_and_gender(outputs)
-        descriptor = outputs[TRAITS:]
-        length = np.linalg.norm(descriptor)
+        embedding = outputs[TRAITS:]
+        length = np.linalg.norm(embedding)
         quality = np.interp(length, LENGTHS, (0, 1)) * np.interp(face.size, SIZES, (0, 1))
-        return Description(descriptor / length, ages, float(male), float(quality))
+        return Description(embedding / length, ages, float(male), float(quality))

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from famgui.domain.people import ModelKind
-from famgui.domain.picture import DESCRIPTOR_SIZE
+from famgui.domain.picture import EMBEDDING_SIZE
 from famgui.vision.download import SFACE, YUNET
 from famgui.vision.geometry import Detection, aligned
 from famgui.vision.head import Perceptron, age_and_gender
@@ -13,7 +13,7 @@ from famgui.vision.models import Description
 from famgui.vision.sface import SFace
 from famgui.vision.yunet import YuNet
 
-# SFace's raw descriptor is shorter the poorer the face. These lengths are quality 0 and 1.
+# SFace's raw embedding is shorter the poorer the face. These lengths are quality 0 and 1.
 LENGTHS = (5.6, 13.8)
 
 
@@ -27,7 +27,7 @@ class FullModels(YuNet):
 
     def describe(self, pixels: np.ndarray, face: Detection) -> Description:
         features = self._sface.features(aligned(pixels, face.landmarks))
-        descriptor = features[:DESCRIPTOR_SIZE]
+        embedding = features[:EMBEDDING_SIZE]
         ages, male = age_and_gender(self._head(features))
-        length = np.linalg.norm(descriptor)
-        return Description(descriptor / length, ages, float(male), float(np.interp(length, LENGTHS, (0, 1))))
+        length = np.linalg.norm(embedding)
+        return Description(embedding / length, ages, float(male), float(np.interp(length, LENGTHS, (0, 1))))

@@ -11,9 +11,9 @@ TILE = (480, 640)  # the most that a detector is shown at once, this way round o
 
 
 class Description(NamedTuple):
-    """The fields of the same names in DescribedFace."""
+    """The fields of the same names in AnalysedFace."""
 
-    descriptor: np.ndarray
+    embedding: np.ndarray
     ages: np.ndarray
     male: float
     quality: float

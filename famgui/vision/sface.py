@@ -1,4 +1,4 @@
-"""SFace: an identity descriptor for an aligned face, and the inner features that the head reads."""
+"""SFace: an identity embedding for an aligned face, and the inner features that the head reads."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from famgui.vision import runtime
 from famgui.vision.quantise import quantise
 from famgui.vision.runtime import Network, ops, ov, taking_pixels
 
-# The blocks whose activations join the descriptor. Later ones have learned to ignore age.
+# The blocks whose activations join the embedding. Later ones have learned to ignore age.
 TAPPED_BLOCKS = (8, 10, 12, 13)
 
 
@@ -32,5 +32,5 @@ class SFace:
         self._network = Network(file, _with_taps, f"bytes, halves of {TAPPED_BLOCKS}")
 
     def features(self, face: np.ndarray) -> np.ndarray:
-        """The raw descriptor, then each tapped channel's mean over the upper and the lower half."""
+        """The raw embedding, then each tapped channel's mean over the upper and the lower half."""
         return np.concatenate([output.ravel() for output in self._network(face)])

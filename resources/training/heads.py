@@ -1,10 +1,10 @@
-"""The networks that read age and gender off SFace, and age, gender and a descriptor off FPLBP."""
+"""The networks that read age and gender off SFace, and age, gender and an embedding off FPLBP."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from famgui.domain.picture import DESCRIPTOR_SIZE
+from famgui.domain.picture import EMBEDDING_SIZE
 from famgui.vision.builtin import both_ways
 from famgui.vision.cascade import Cascade
 from famgui.vision.head import TRAITS, Perceptron, age_and_gender
@@ -12,7 +12,7 @@ from resources.training.fairface import CENTRAL_FACE, FairFace, worn
 from resources.training.perceptron import Trainee
 
 TEACHER_SHARE = 0.7  # of the built-in head's age and gender targets; the rest is FairFace's noisy label
-DESCRIPTOR_WEIGHT = 20.0  # of the squared error in a unit descriptor, against the cross-entropies
+EMBEDDING_WEIGHT = 20.0  # of the squared error in a unit embedding, against the cross-entropies
 
 
 def _labels(data: FairFace) -> np.ndarray:
@@ -59,7 +59,7 @@ def textures(data: FairFace, *, altered: bool = False) -> np.ndarray:
 def train_builtin_head(data: FairFace) -> None:
     """Imitates the full models, which have seen millions of faces, so train their head first."""
     views = data.sface_features(), data.sface_features(altered=True)
-    descriptors = _unit(sum(_unit(view[:, :DESCRIPTOR_SIZE]) for view in views))
+    embeddings = _unit(sum(_unit(view[:, :EMBEDDING_SIZE]) for view in views))
     taught = _probabilities(Perceptron("full_head")(views[0]))
     traits = TEACHER_SHARE * taught + (1 - TEACHER_SHARE) * _labels(data)
     features = np.hstack([textures(data), textures(data, altered=True)])
@@ -68,10 +68,10 @@ def train_builtin_head(data: FairFace) -> None:
 
     def gradient(outputs: np.ndarray, rows: np.ndarray) -> np.ndarray:
         faces = rows // per_face
-        # Outputs have a spread near 1, so a unit descriptor is scaled up to match.
-        missed = outputs[:, TRAITS:] / DESCRIPTOR_SIZE**0.5 - descriptors[faces]
-        slope = 2 * DESCRIPTOR_WEIGHT * missed / DESCRIPTOR_SIZE**0.5
+        # Outputs have a spread near 1, so a unit embedding is scaled up to match.
+        missed = outputs[:, TRAITS:] / EMBEDDING_SIZE**0.5 - embeddings[faces]
+        slope = 2 * EMBEDDING_WEIGHT * missed / EMBEDDING_SIZE**0.5
         return np.hstack([_probabilities(outputs) - traits[faces], slope])
 
-    network = Trainee(features, (768, TRAITS + DESCRIPTOR_SIZE))
+    network = Trainee(features, (768, TRAITS + EMBEDDING_SIZE))
     network.fit(features, gradient, epochs=6, rate=6e-4, dropout=0.1).save("builtin_head")

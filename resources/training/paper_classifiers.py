@@ -102,7 +102,7 @@ def train(faces: FaceTable, groups: np.ndarray, male: np.ndarray) -> dict[str, n
         "role_bias": role.bias,
         "relationship_weights": relationship.weights,
         "relationship_bias": relationship.bias,
-        "outsiders": outsiders.descriptors.astype(np.float16),
+        "outsiders": outsiders.embeddings.astype(np.float16),
         "outsider_roles": role.probabilities(classifiers.role_features(outsiders, histograms)),
     }
 

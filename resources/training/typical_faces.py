@@ -1,9 +1,9 @@
-"""Fits what the descriptors of one age group and gender, and of poor photos, have in common.
+"""Fits what the embeddings of one age group and gender, and of poor photos, have in common.
 
     python -m tests.benchmarks.faces_cache FAIRFACE/train faces.npz --models DIR|builtin --portraits 3000
     python -m resources.training.typical_faces faces.npz
 
-Writes resources/inference/typical_faces_KIND.npy. Run it again whenever the descriptors change.
+Writes resources/inference/typical_faces_KIND.npy. Run it again whenever the embeddings change.
 """
 
 import argparse
@@ -22,7 +22,7 @@ def main() -> None:
     parser.add_argument("faces", type=Path)
     faces = load(parser.parse_args().faces).faces
     known = traits(faces)
-    fitted = np.linalg.solve(known.T @ known + RIDGE * np.eye(known.shape[1]), known.T @ faces.descriptors)
+    fitted = np.linalg.solve(known.T @ known + RIDGE * np.eye(known.shape[1]), known.T @ faces.embeddings)
     np.save(typical_faces_file(faces.models), fitted.astype(np.float32))
 
 

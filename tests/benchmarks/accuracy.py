@@ -53,7 +53,7 @@ def immich(faces: FaceTable, threshold: float) -> np.ndarray:
 
     Faces that found neither are tried once more at the end, as Immich defers them.
     """
-    cosines, persons = faces.descriptors @ faces.descriptors.T, np.full(len(faces), NOBODY)
+    cosines, persons = faces.embeddings @ faces.embeddings.T, np.full(len(faces), NOBODY)
     np.fill_diagonal(cosines, -1)
     for row in [*range(len(faces))] * 2:
         near = cosines[row] > threshold
@@ -67,7 +67,7 @@ def immich(faces: FaceTable, threshold: float) -> np.ndarray:
 
 def ente(faces: FaceTable, threshold: float) -> np.ndarray:
     """A face joins the most similar earlier face."""
-    cosines, persons = faces.descriptors @ faces.descriptors.T, np.arange(1, len(faces) + 1)
+    cosines, persons = faces.embeddings @ faces.embeddings.T, np.arange(1, len(faces) + 1)
     for row in range(1, len(faces)):
         if cosines[row, :row].max() > threshold:
             persons[row] = persons[cosines[row, :row].argmax()]
@@ -210,8 +210,8 @@ def ablation(families: list[Album], growing: list[Album]) -> None:
     for term in TERMS:
         nothing = lambda pairs: np.zeros(len(pairs))  # noqa: E731
         removals[term] = partial(patch.object, energy, term, nothing)
-    raw = lambda table: unit(table.descriptors)  # noqa: E731
-    removals["typical faces"] = partial(patch.object, cues, "personal_descriptors", raw)
+    raw = lambda table: unit(table.embeddings)  # noqa: E731
+    removals["typical faces"] = partial(patch.object, cues, "personal_embeddings", raw)
     even = lambda self, quality: np.full(len(quality), 0.83, np.float32)  # noqa: E731
     removals["quality"] = partial(patch, "famgui.inference.calibration.Calibration.clarity", even)
     removals["likeness within a photo"] = partial(patch.object, energy, "ECHO_WEIGHT", 0.0)

@@ -19,7 +19,7 @@ from PIL import ExifTags, Image
 from famgui.domain.dates import to_year
 from famgui.domain.evidence import NOBODY, FaceTable
 from famgui.domain.people import ModelKind
-from famgui.domain.picture import CLOTHING_SIZE, DESCRIPTOR_SIZE
+from famgui.domain.picture import CLOTHING_SIZE, EMBEDDING_SIZE
 from famgui.media.pictures import open_picture
 from famgui.vision.analyser import Analyser, load_analyser
 from famgui.vision.download import obtain_models
@@ -102,7 +102,7 @@ def analyse_album(folder: Path, analyser: Analyser, file: Path, portraits: int |
             years=place(3, np.float64),
             aspects=place(4, np.float32),
             boxes=described("box", 4),
-            descriptors=described("descriptor", DESCRIPTOR_SIZE),
+            embeddings=described("embedding", EMBEDDING_SIZE),
             ages=described("ages", 9),
             male=described("male"),
             quality=described("quality"),

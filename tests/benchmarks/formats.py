@@ -142,7 +142,7 @@ def round_trip(folder):
             after, size = read(copy)[0], opened(path).size
             wrong = wrong_faces(copy, size, [(tag.name, tuple(np.multiply(tag.box, size * 2)))])
             lost = set(before.keywords) - set(after.keywords) - {tag.name for tag in before.names}
-            kept = [(each.taken, each.caption, each.rating, each.place) for each in (before, after)]
+            kept = [(each.taken, each.caption, each.rating, each.position) for each in (before, after)]
             if lost or len(after.names) > 1 or kept[0] != kept[1]:
                 wrong += f"{lost} {after.names} {kept}"
             yield (

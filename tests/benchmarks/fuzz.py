@@ -88,7 +88,7 @@ def storable(metadata: Metadata):
     """What the catalogue needs of a result."""
     names = merged([metadata.names], [])
     "".join(tag.name for tag in names).encode()
-    json.dumps([metadata.place, metadata.rating, [tag.box for tag in names]], allow_nan=False)
+    json.dumps([metadata.position, metadata.rating, [tag.box for tag in names]], allow_nan=False)
     assert all(0 <= side <= 1.000001 for tag in names if tag.box for side in (tag.box.width, tag.box.height))
 
 

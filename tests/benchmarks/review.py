@@ -84,7 +84,7 @@ def is_true(question, ids: list[int], persons: np.ndarray, who: np.ndarray, role
 
 
 def by_similarity(album: Album, threshold: float) -> Iterator[float]:
-    """The same for Immich's groups, compared by their mean descriptors. A no is never asked again."""
+    """The same for Immich's groups, compared by their mean embeddings. A no is never asked again."""
     who, persons = true_persons(album), immich(album.faces, threshold)
     labels = dense(np.where(persons == NOBODY, -1 - np.arange(len(persons)), persons))
     closed = np.eye(labels.max() + 1, dtype=bool)
@@ -92,7 +92,7 @@ def by_similarity(album: Album, threshold: float) -> Iterator[float]:
         yield error(album, labels + 1)
         if closed.all():
             return
-        means = unit(totals(labels, album.faces.descriptors, len(closed)))
+        means = unit(totals(labels, album.faces.embeddings, len(closed)))
         a, b = np.unravel_index(np.where(closed, -2, means @ means.T).argmax(), closed.shape)
         closed[a, b] = closed[b, a] = True
         if commonest(who[labels == a]) == commonest(who[labels == b]):

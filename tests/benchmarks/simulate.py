@@ -1,6 +1,6 @@
 """A lifetime library of simulated faces: a household that ages, its relatives and friends, and strangers.
 
-A descriptor is the sum of what all faces of that age share, a family likeness, the person's own look (which
+An embedding is the sum of what all faces of that age share, a family likeness, the person's own look (which
 drifts as they grow), the light of that day, and noise that grows as quality falls.
 """
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from famgui.domain.evidence import FaceTable
 from famgui.domain.people import ModelKind
-from famgui.domain.picture import AGE_EDGES, CLOTHING_SIZE, DESCRIPTOR_SIZE
+from famgui.domain.picture import AGE_EDGES, CLOTHING_SIZE, EMBEDDING_SIZE
 from famgui.domain.roles import Role
 from famgui.inference.arrays import unit
 from famgui.inference.calibration import typical_faces
@@ -23,7 +23,7 @@ CIRCLE_SIZE = 6
 STRANGERS_A_PHOTO = 0.2
 CROWD_SHARE = 0.008
 
-# Variances of a descriptor's parts. They give about the cosines that the full models give on real albums.
+# Variances of an embedding's parts. They give about the cosines that the full models give on real albums.
 LASTING, DRIFTING, DAY, NOISE, INFANT = 0.36, 0.2, 0.08, 0.26, 0.3
 HERITABLE = 0.9
 # The ages between which the drifting part of a look is renewed.
@@ -57,7 +57,7 @@ class World:
         self.photos = 0
 
     def directions(self, *shape: int) -> np.ndarray:
-        return self.rng.standard_normal((*shape, DESCRIPTOR_SIZE), np.float32) / DESCRIPTOR_SIZE**0.5
+        return self.rng.standard_normal((*shape, EMBEDDING_SIZE), np.float32) / EMBEDDING_SIZE**0.5
 
     def person(
         self, birth: float, male: bool, role: Role | None = None, parents: tuple[Someone, ...] = ()
@@ -102,7 +102,7 @@ class World:
             years=years,
             boxes=self._boxes(age, place, count, behind),
             aspects=np.full(faces, 4 / 3, np.float32),
-            descriptors=self._descriptors(who, age, outing, quality),
+            embeddings=self._embeddings(who, age, outing, quality),
             ages=self._apparent_ages(who, age),
             male=(1 / (1 + np.exp(-leaning))).astype(np.float32),
             quality=quality,
@@ -111,7 +111,7 @@ class World:
         roles = {person.id: person.role for person in self.people if person.role}
         return table, Truth(who, roles, {person.id: person.birth for person in self.people})
 
-    def _descriptors(
+    def _embeddings(
         self, who: np.ndarray, age: np.ndarray, outing: np.ndarray, quality: np.ndarray
     ) -> np.ndarray:
         genes = np.array([person.genes for person in self.people], np.float32)
@@ -171,7 +171,7 @@ def _family(world: World) -> tuple[list[Someone], list[list[Someone]]]:
 
 
 def simulate(n_faces: int, seed: int = 0, noise: float = 1.0) -> tuple[FaceTable, Truth]:
-    """That many faces in about half as many photos, with `noise` times the usual noise in descriptors."""
+    """That many faces in about half as many photos, with `noise` times the usual noise in embeddings."""
     world = World(seed, noise)
     rng = world.rng
     household, kin = _family(world)

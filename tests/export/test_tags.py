@@ -108,11 +108,11 @@ def test_former_names_are_replaced_and_other_metadata_stays(item, export, out, s
     before, (after, warnings) = read(original.source)[0], read(out / original.relative)
     assert ([tag.name for tag in after.names], warnings) == (["Ann"], [])
     assert set(after.keywords) == {"beach", "Oslo", "Ann", "Mother"}
-    assert (after.taken, after.caption, after.rating, after.place) == (
+    assert (after.taken, after.caption, after.rating, after.position) == (
         before.taken,
         "Bob swims",
         4,
-        before.place,
+        before.position,
     )
     assert any(b"Rex" in path.read_bytes() for path in out.iterdir())
 
@@ -190,10 +190,10 @@ def test_what_sidecars_held_moves_into_the_copy(item, export, out, beside):
     export(item(caption=before.caption, taken=before.taken))
     after = read(out / "a.jpg")[0]
     assert [path.name for path in out.iterdir()] == ["a.jpg"]
-    assert (after.taken, after.caption, after.place, after.rating) == (
+    assert (after.taken, after.caption, after.position, after.rating) == (
         before.taken,
         before.caption,
-        before.place,
+        before.position,
         before.rating,
     )
     assert set(after.keywords) >= set(before.keywords) - {"Bob"}

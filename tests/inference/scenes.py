@@ -100,8 +100,8 @@ def household(world: World) -> list[Someone]:
 
 
 def make_alike(faces: FaceTable, rows: np.ndarray, look: np.ndarray) -> None:
-    """Adds that look to the descriptors of those rows."""
-    faces.descriptors[rows] = unit(faces.descriptors[rows] + look)
+    """Adds that look to the embeddings of those rows."""
+    faces.embeddings[rows] = unit(faces.embeddings[rows] + look)
 
 
 def look_alikes(world: World, *births: float, male: bool = False) -> list[Someone]:

@@ -21,10 +21,10 @@ def sisters(seed, births, clothes=False, last_year=2020):
         world.photo(last_year, girls, 999)
     world.photo(last_year, girls[:1], 999)
     faces, truth = world.develop()
-    # The shortest descriptor with the same mean cosine to both, and noise that is like neither.
-    means = np.array([faces.descriptors[:-1][truth.persons[:-1] == girl.id].mean(0) for girl in girls])
+    # The shortest embedding with the same mean cosine to both, and noise that is like neither.
+    means = np.array([faces.embeddings[:-1][truth.persons[:-1] == girl.id].mean(0) for girl in girls])
     noise, inverse = world.directions(), np.linalg.pinv(means)
-    faces.descriptors[-1] = unit(inverse @ [0.5, 0.5] + 0.6 * (noise - inverse @ means @ noise))
+    faces.embeddings[-1] = unit(inverse @ [0.5, 0.5] + 0.6 * (noise - inverse @ means @ noise))
     faces.clothing[:] = np.eye(faces.clothing.shape[1])[truth.persons] * clothes
     if births[0] == births[1]:
         faces.ages[:], faces.male[:] = faces.ages.mean(0), 0.1
@@ -78,7 +78,7 @@ def test_a_collage_or_a_mirror_shows_one_person_twice(seed):
     outings(world, family := household(world), 8)
     world.photo(2020, [family[1]] * 2)
     faces, truth = world.develop()
-    make_alike(faces, np.array([-1]), 2 * faces.descriptors[-2])
+    make_alike(faces, np.array([-1]), 2 * faces.embeddings[-2])
     assert len(solved(faces, truth).persons(family[1])) == 1
 
 
@@ -90,7 +90,7 @@ def test_two_unrelated_adults_who_never_meet_stay_apart(seed):
     faces, truth = world.develop()
     hims, others = (np.flatnonzero(truth.persons == man.id) for man in men)
     make_alike(faces, slice(None), 0.6 * world.directions())
-    assert (faces.descriptors[hims] @ faces.descriptors[others].T).mean() > 0.15
+    assert (faces.embeddings[hims] @ faces.embeddings[others].T).mean() > 0.15
     result = solved(faces, truth)
     assert result.persons(men[0]).isdisjoint(result.persons(men[1]))
 

@@ -27,7 +27,7 @@ def test_look_alike_children_with_one_photo_together_are_two_people(seed):
     faces, truth = world.develop()
     hers, others = (np.flatnonzero(truth.persons == who.id) for who in (one, two))
     make_alike(faces, slice(None), 0.45 * world.directions())
-    assert (faces.descriptors[hers] @ faces.descriptors[others].T).mean() > 0.35
+    assert (faces.embeddings[hers] @ faces.embeddings[others].T).mean() > 0.35
     assert apart(solved(faces, truth), one, two)
 
 
@@ -96,7 +96,7 @@ def test_a_dismissed_portrait_on_the_wall_stays_dismissed_in_later_photos(seed, 
         world.photo(2019 + shot / 5, [*family[shot % 3 :][:2], portrait])
     faces, truth = world.develop()
     rows = np.flatnonzero(truth.persons == portrait.id)
-    make_alike(faces, rows, 1.5 * faces.descriptors[rows[0]])
+    make_alike(faces, rows, 1.5 * faces.embeddings[rows[0]])
     said = Constraints(**{verdict: set(faces.ids[rows[:10]].tolist())})
     result = first_photos(faces, truth, 10).refreshed(said, rows[:10])
     result = result.updated(how, said, np.flatnonzero(faces.photos > 10))

@@ -4,7 +4,7 @@ from queue import Queue
 
 import pytest
 
-from famgui.domain.reports import Changed, Failed, Finished, ModelsMissing, Paused, Progress, Stage
+from famgui.domain.reports import Changed, Failed, Finished, ModelsMissing, Paused, Phase, Progress
 from famgui.library.background import Background
 from famgui.library.library import Library
 from tests.support.libraries import write_photo
@@ -40,7 +40,7 @@ def test_it_pauses_resumes_watches_thinks_and_backs_up(start, album, model_dir, 
     wait_for(Paused)
     assert library.browse.photo_count() < 6
     background.resume()
-    assert any(isinstance(each, Progress) and each.stage is Stage.READING for each in wait_for(Finished))
+    assert any(isinstance(each, Progress) and each.phase is Phase.READING for each in wait_for(Finished))
     assert len(library.browse.people()) == 3
 
     new = write_photo(album / "Spring/new.jpg", [portraits["obama2"]], backdrop=9)

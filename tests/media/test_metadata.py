@@ -57,7 +57,7 @@ def test_all_that_embedded_xmp_holds_is_read(photo, name):
     assert (metadata.caption, metadata.rating, warnings) == ("Bob swims", 4, [])
     assert metadata.keywords == ("beach", "Bob", "Oslo")
     assert metadata.taken == datetime(2019, 5, 17, 14, 3, 22)
-    assert metadata.place == pytest.approx((59.90833, -10.75))
+    assert metadata.position == pytest.approx((59.90833, -10.75))
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
@@ -159,7 +159,7 @@ def test_a_cameras_own_caption_is_none(photo):
 def test_takeout_files_are_paired(photo, name, sidecar):
     metadata, warnings = photo({sidecar: TAKEOUT}, name)
     assert (names(metadata), warnings) == ({"Ann": None, "Béla": None}, [])
-    assert (metadata.caption, metadata.place) == ("At the lake", (52.5, -13.25))
+    assert (metadata.caption, metadata.position) == ("At the lake", (52.5, -13.25))
 
 
 def test_json_of_another_photo_or_another_tool_is_not_used(photo):

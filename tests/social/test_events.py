@@ -7,8 +7,8 @@ from famgui.social.events import DAY, HOUR, Shot, find_events
 HOME, ZOO, ROME = (52.52, 13.40), (52.39, 13.06), (41.9, 12.5)
 
 
-def shot(photo, hours, folder="Pictures", place=None, caption=None):
-    return Shot(photo, None if hours is None else hours * HOUR, place, folder, caption)
+def shot(photo, hours, folder="Pictures", position=None, caption=None):
+    return Shot(photo, None if hours is None else hours * HOUR, position, folder, caption)
 
 
 def groups(shots, pinned=None):
@@ -20,13 +20,13 @@ def test_a_night_parts_events_but_midnight_does_not():
 
 
 def test_a_short_gap_parts_events_only_with_a_change_of_place():
-    assert groups([shot(1, 9, place=HOME), shot(2, 12, place=HOME)]) == [(1, 2)]
-    assert groups([shot(1, 9, place=HOME), shot(2, 12, place=ZOO)]) == [(1,), (2,)]
+    assert groups([shot(1, 9, position=HOME), shot(2, 12, position=HOME)]) == [(1, 2)]
+    assert groups([shot(1, 9, position=HOME), shot(2, 12, position=ZOO)]) == [(1,), (2,)]
 
 
 def test_days_away_from_home_are_one_trip():
-    home = [shot(week, week * 168, place=HOME) for week in range(4)]
-    trip = [shot(10 + day, 600 + 24 * day, place=ROME) for day in range(4)]
+    home = [shot(week, week * 168, position=HOME) for week in range(4)]
+    trip = [shot(10 + day, 600 + 24 * day, position=ROME) for day in range(4)]
     assert groups([*home, *trip, shot(20, 630)]) == [(0,), (1,), (2,), (3,), (10, 11, 20, 12, 13)]
 
 

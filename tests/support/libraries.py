@@ -14,7 +14,7 @@ from famgui.catalog import contents, descriptions, files, folders, meta, photos,
 from famgui.domain.box import Box
 from famgui.domain.dates import from_year
 from famgui.domain.people import ModelKind
-from famgui.domain.picture import DateSource, DescribedFace, Metadata
+from famgui.domain.picture import AnalysedFace, DateSource, Metadata
 from famgui.library.library import Library
 from famgui.library.renditions import portraits_in, thumbnails_in
 from tests.benchmarks.simulate import simulate
@@ -89,9 +89,9 @@ def make_library(folder, faces=400, seed=0, *, simulated=None, portrait_of=drawn
             added.append(photo)
             for row in rows.tolist():
                 box = Box(*table.boxes[row].tolist()).clipped()
-                columns = (table.descriptors, table.ages, table.male, table.quality, table.clothing)
+                columns = (table.embeddings, table.ages, table.male, table.quality, table.clothing)
                 face = contents.add_face(db, photo, box)
-                descriptions.store(db, face, ModelKind.FULL, DescribedFace(box, *(c[row] for c in columns)))
+                descriptions.store(db, face, ModelKind.FULL, AnalysedFace(box, *(c[row] for c in columns)))
                 library.truth[face] = int(truth.persons[row])
                 portraits.write(face, portrait_of(library.truth[face] % 1000))
         photos.settle(db, added)

@@ -1,4 +1,4 @@
-"""Descriptors, ages, quality and clothes."""
+"""Embeddings, ages, quality and clothes."""
 
 from itertools import combinations
 
@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from famgui.domain.box import Box
-from famgui.domain.picture import AGE_EDGES, CLOTHING_SIZE, DESCRIPTOR_SIZE
+from famgui.domain.picture import AGE_EDGES, CLOTHING_SIZE, EMBEDDING_SIZE
 from famgui.vision.clothing import clothing
 from famgui.vision.geometry import TEMPLATE, framing, roll_of, similarity, transformed
 from famgui.vision.texture import fplbp_codes
@@ -23,24 +23,24 @@ def describe(analyser, pixels):
 def test_photos_of_one_man_are_closer_than_any_two_people(full, studio):
     faces = {name: describe(full, pixels) for name, pixels in studio.pixels.items()}
     for first, second in combinations(faces, 2):
-        likeness = faces[first].descriptor @ faces[second].descriptor
+        likeness = faces[first].embedding @ faces[second].embedding
         assert likeness > 0.6 if first[:5] == second[:5] else likeness < 0.35
 
 
 def test_the_built_in_models_tell_one_man_from_others(builtin, studio):
-    faces = {name: describe(builtin, pixels).descriptor for name, pixels in studio.pixels.items()}
+    faces = {name: describe(builtin, pixels).embedding for name, pixels in studio.pixels.items()}
     ranked = sorted(faces, key=lambda name: -faces[name] @ faces["obama"])
     assert set(ranked[:3]) == {"obama", "obama2", "obama3"}
 
 
 def test_a_description_is_well_formed_and_repeatable(analyser, studio):
     first, _, again = (describe(analyser, studio.pixels[name]) for name in ("obama", "astronaut", "obama"))
-    assert first.descriptor.shape == (DESCRIPTOR_SIZE,) and first.clothing.shape == (CLOTHING_SIZE,)
-    assert [np.linalg.norm(first.descriptor), first.ages.sum(), first.clothing.sum()] == pytest.approx(
+    assert first.embedding.shape == (EMBEDDING_SIZE,) and first.clothing.shape == (CLOTHING_SIZE,)
+    assert [np.linalg.norm(first.embedding), first.ages.sum(), first.clothing.sum()] == pytest.approx(
         [1] * 3, 1e-4
     )
     assert 0 < first.quality <= 1
-    for field in ("descriptor", "ages", "clothing"):
+    for field in ("embedding", "ages", "clothing"):
         assert np.array_equal(getattr(first, field), getattr(again, field))
 
 
@@ -57,12 +57,12 @@ def test_a_tiny_face_has_lower_quality(analyser, studio):
     assert describe(analyser, tiny).quality < describe(analyser, large).quality
 
 
-def test_a_tilted_or_grey_face_keeps_its_descriptor(analyser, studio):
+def test_a_tilted_or_grey_face_keeps_its_embedding(analyser, studio):
     pixels = studio.pixels["astronaut"]
     tilted = cv2.warpAffine(pixels, cv2.getRotationMatrix2D((225, 120), 15, 1), (512, 512))
     grey = cv2.cvtColor(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
     for other in (tilted, grey):
-        assert describe(analyser, other).descriptor @ describe(analyser, pixels).descriptor > 0.8
+        assert describe(analyser, other).embedding @ describe(analyser, pixels).embedding > 0.8
 
 
 FACE = Box(80, 20, 40, 50)

@@ -78,7 +78,7 @@ def test_someone_lying_down_is_recognised_and_does_not_turn_the_others(full, stu
     turns, faces = full.analyse(picture(pixels), may_lie_sideways=True)
     standing, _, lying = sorted(faces, key=lambda face: face.box.left)
     assert turns == 0
-    assert standing.descriptor @ lying.descriptor > 0.8
+    assert standing.embedding @ lying.embedding > 0.8
 
 
 def test_a_picture_that_states_its_orientation_or_has_boxes_is_not_turned(analyser, studio):
@@ -98,7 +98,7 @@ def test_given_boxes_come_first_unchanged_and_are_not_found_twice(analyser, stud
     faces = analyser.analyse(picture(pixels), [loose, wall, boxes[0]])[1]
     assert [face.box for face in faces[:3]] == [loose, wall, boxes[0]]
     assert found_at(faces, boxes[1]) == faces[3:] != []
-    assert faces[0].descriptor @ found_at(alone, boxes[2])[0].descriptor > 0.99
+    assert faces[0].embedding @ found_at(alone, boxes[2])[0].embedding > 0.99
     assert faces[1].quality <= 0.1 < faces[0].quality
 
 
@@ -107,7 +107,7 @@ def test_a_box_drawn_around_a_missed_face_describes_that_face(full, studio):
     assert full.analyse(picture(pixels))[1] == []
     (drawn,) = full.analyse(picture(pixels), [box])[1]
     (portrait,) = full.analyse(picture(studio.pixels["obama"]))[1]
-    assert drawn.descriptor @ portrait.descriptor > 0.6
+    assert drawn.embedding @ portrait.embedding > 0.6
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_a_box_drawn_around_a_missed_face_describes_that_face(full, studio):
 def test_any_box_gets_a_usable_description(analyser, studio, box):
     face = analyser.analyse(picture(studio.pixels["astronaut"]), [box])[1][0]
     assert face.box == box
-    assert np.linalg.norm(face.descriptor) == pytest.approx(1, abs=1e-4)
+    assert np.linalg.norm(face.embedding) == pytest.approx(1, abs=1e-4)
     assert np.isfinite([*face.ages, face.male, face.quality, *face.clothing]).all()
 
 

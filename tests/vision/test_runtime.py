@@ -26,16 +26,16 @@ from famgui.vision.download import obtain_models
 models, photo = map(Path, sys.argv[1:])
 _, (face,) = load_analyser(obtain_models(models)).analyse(open_picture(photo.read_bytes(), photo.name))
 assert not [name for name, module in sys.modules.items() if module and "telemetry" in name]
-print(json.dumps([face.descriptor.tolist(), face.ages.tolist()]))
+print(json.dumps([face.embedding.tolist(), face.ages.tolist()]))
 """
 
 
 def test_a_processor_without_avx512_gives_the_same_face(full, model_dir, portraits, studio):
     command = [sys.executable, "-c", SCRIPT, model_dir, portraits["obama"]]
     output = subprocess.check_output(command, env=os.environ | AVX2_ONLY)
-    descriptor, ages = json.loads(output)
+    embedding, ages = json.loads(output)
     (face,) = full.analyse(picture(studio.pixels["obama"]))[1]
-    assert face.descriptor @ descriptor > 0.98
+    assert face.embedding @ embedding > 0.98
     assert face.ages == pytest.approx(ages, abs=0.1)
 
 

@@ -80,7 +80,7 @@ class Trained:
     histograms: np.ndarray  # (bins, roles)
     role: Classifier
     relationship: Classifier
-    outsiders: np.ndarray  # descriptors of faces from outside any family, where the paper uses LFW
+    outsiders: np.ndarray  # embeddings of faces from outside any family, where the paper uses LFW
     outsider_roles: np.ndarray  # their role probabilities
 
     def role_probabilities(self, faces: FaceTable) -> np.ndarray:

@@ -29,11 +29,11 @@ MAX_UPDATES = 10  # reassignment can cycle
 
 def identity_probabilities(collection: Collection, positive: np.ndarray, negative: np.ndarray) -> np.ndarray:
     """For every face, by one linear SVM that parts the `positive` faces from the `negative` and outsiders."""
-    descriptors = collection.faces.descriptors
-    examples = np.vstack([descriptors[positive], descriptors[negative], collection.trained.outsiders])
+    embeddings = collection.faces.embeddings
+    examples = np.vstack([embeddings[positive], embeddings[negative], collection.trained.outsiders])
     svm = SVC(kernel="linear", C=SVM_COST, class_weight="balanced", random_state=0)
     svm.fit(examples, np.arange(len(examples)) < positive.sum())
-    scores = descriptors @ svm.coef_[0] + svm.intercept_[0]
+    scores = embeddings @ svm.coef_[0] + svm.intercept_[0]
     return expit(SLOPE * (scores - EVEN_SCORE[collection.faces.models]))
 
 
@@ -47,18 +47,18 @@ def initial_clusters(collection: Collection) -> np.ndarray:
     unassigned = np.ones(count, bool)
     for cluster in clusters:
         unassigned &= cluster < MEMBER
-    for exemplar in _exemplars(collection.faces.descriptors, unassigned):
+    for exemplar in _exemplars(collection.faces.embeddings, unassigned):
         clusters.append(_grow(collection, np.arange(count) == exemplar, np.zeros(count, bool)))
         unassigned &= clusters[-1] < MEMBER
     kept = _pruned(clusters, len(collection.known))
     return collection.obeying(np.reshape(kept, (len(kept), count)).T)
 
 
-def _exemplars(descriptors: np.ndarray, unassigned: np.ndarray) -> Iterator[int]:
+def _exemplars(embeddings: np.ndarray, unassigned: np.ndarray) -> Iterator[int]:
     """Centres of affinity propagation, largest cluster first, while the caller wears `unassigned` down."""
     while unassigned.sum() >= SMALLEST_CLUSTER:
         rows = np.flatnonzero(unassigned)
-        similarity = descriptors[rows] @ descriptors[rows].T
+        similarity = embeddings[rows] @ embeddings[rows].T
         with warnings.catch_warnings(action="ignore"):  # centres that have not converged serve as well
             centres, labels = affinity_propagation(similarity, damping=0.7, random_state=0)
         by_size = (

@@ -30,14 +30,14 @@ def _split_by_role(collection: Collection, labels: np.ndarray, roles: Roles) -> 
 
 def _merge_adults(collection: Collection, found: Members) -> np.ndarray:
     """Clusters with one adult role are one person. Where the user keeps several, each joins the likest."""
-    labels, descriptors = found.labels.copy(), collection.faces.descriptors
+    labels, embeddings = found.labels.copy(), collection.faces.embeddings
     for label in range(len(collection.known), cluster_count(labels)):
         members = labels == label
         role = found.roles[members][0]
         if role in (CHILD, NO_ROLE):
             continue
         earlier = np.unique(labels[(found.roles == role) & (labels >= 0) & (labels < label)]).tolist()
-        likeness = descriptors @ descriptors[members].mean(axis=0)
+        likeness = embeddings @ embeddings[members].mean(axis=0)
         hosts = {
             host: likeness[labels == host].mean()
             for host in earlier

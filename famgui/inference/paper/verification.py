@@ -19,7 +19,7 @@ def pair_features(collection: Collection) -> np.ndarray:
     dressed = np.outer(totals > 0, totals > 0)
     # A hidden torso says nothing, so it gets the usual value rather than that of different clothes.
     clothing[~dressed] = np.median(clothing[dressed]) if dressed.any() else 0
-    return np.stack([faces.descriptors @ faces.descriptors.T, clothing, cdist(roles, roles)], axis=-1)
+    return np.stack([faces.embeddings @ faces.embeddings.T, clothing, cdist(roles, roles)], axis=-1)
 
 
 def same_person_odds(
@@ -51,7 +51,7 @@ def _outsider_pairs(collection: Collection, positives: np.ndarray, rng: np.rando
     trained, pairs = collection.trained, positives.copy()
     rows = rng.integers(len(collection.faces), size=len(pairs))
     outsiders = rng.integers(len(trained.outsiders), size=len(pairs))
-    pairs[:, FACE] = (collection.faces.descriptors[rows] * trained.outsiders[outsiders]).sum(axis=1)
+    pairs[:, FACE] = (collection.faces.embeddings[rows] * trained.outsiders[outsiders]).sum(axis=1)
     pairs[:, ROLE] = np.linalg.norm(
         collection.role_probabilities[rows] - trained.outsider_roles[outsiders], axis=1
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from famgui.catalog.contents import Content
 from famgui.domain.box import Box
 from famgui.domain.people import ModelKind
-from famgui.domain.picture import DescribedFace, Metadata
+from famgui.domain.picture import AnalysedFace, Metadata
 from famgui.media.walk import FoundFile
 
 
@@ -33,7 +33,7 @@ class Analysis:
     kind: ModelKind
     content: Content
     thumbnail: bytes
-    faces: list[DescribedFace]
+    faces: list[AnalysedFace]
     portraits: list[bytes]
     given: dict[int, Box]  # the known faces that the first of `faces` describe
 

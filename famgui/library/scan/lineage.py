@@ -79,16 +79,16 @@ def _compare(db: Db, photo: int, new: Analysis, taken: float | None, most_bits: 
     same_shape = abs(old.width * new.content.height / (old.height * new.content.width) - 1) < 0.02
     same_frame = bits <= most_bits and same_shape
     stored = contents.faces(db, photo)
-    descriptors = descriptions.descriptors(db, (face.id for face in stored), new.kind)
+    embeddings = descriptions.embeddings(db, (face.id for face in stored), new.kind)
     dates = files.dates_of(db, photo)
     trusted = most_bits == RETOUCHED_BITS or taken in dates or bits <= 2
 
     def merit(index: int, face: StoredFace) -> float:
         seen = new.faces[index]
         overlap = seen.box.overlap(face.box) if same_frame and trusted else 0.0
-        if face.id not in descriptors or face.state == FaceState.FORGOTTEN:
+        if face.id not in embeddings or face.state == FaceState.FORGOTTEN:
             return overlap * (overlap >= SAME_SPOT)
-        likeness = float(descriptors[face.id] @ seen.descriptor)
+        likeness = float(embeddings[face.id] @ seen.embedding)
         same = likeness >= SAME_SHOT or (overlap >= SAME_SPOT and likeness >= SAME_SPOT_LIKENESS)
         return (likeness + overlap) * same
 

@@ -11,7 +11,7 @@ from famgui.catalog import meta
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import ModelsUnavailable
 from famgui.domain.people import ModelKind
-from famgui.domain.reports import ModelsMissing, Progress, Report, Stage
+from famgui.domain.reports import ModelsMissing, Phase, Progress, Report
 from famgui.vision.download import cached_models, obtain_models
 
 PULSE_SECONDS = 0.2
@@ -44,12 +44,12 @@ def choose_models(
 
 def _download() -> Generator[Report, None, Path]:
     """In a thread, so that the scan can report on it and be paused."""
-    latest, result = [Progress(Stage.DOWNLOADING)], Future[Path]()
+    latest, result = [Progress(Phase.DOWNLOADING)], Future[Path]()
 
     def fetch() -> None:
         try:
             result.set_result(
-                obtain_models(None, lambda *counts: latest.append(Progress(Stage.DOWNLOADING, *counts)))
+                obtain_models(None, lambda *counts: latest.append(Progress(Phase.DOWNLOADING, *counts)))
             )
         except Exception as error:
             result.set_exception(error)

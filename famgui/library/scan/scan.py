@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from famgui.catalog import contents, files, meta, placements
 from famgui.catalog.database import plain_errors
 from famgui.domain.people import Method, ModelKind
-from famgui.domain.reports import Changed, Finished, Progress, Report, Stage
+from famgui.domain.reports import Changed, Finished, Phase, Progress, Report
 from famgui.inference.paper.limit import check_size
 from famgui.library.scan.intake import Intake
 from famgui.library.scan.jobs import Describe, Examine, Failure, Job, Result
@@ -48,7 +48,7 @@ class Scan:
     def run(self) -> Generator[Report, None, None]:
         lock = FileLock(self._library.folder / "scan.lock", mode=0o600, thread_local=False)
         while not self._acquire(lock):
-            yield Progress(Stage.WAITING)
+            yield Progress(Phase.WAITING)
         try:
             with ExitStack() as self._afterwards:
                 yield from self._scan()
@@ -64,7 +64,7 @@ class Scan:
 
     def _scan(self) -> Iterator[Report]:
         self._refuse_too_many()
-        yield Progress(Stage.LOOKING)
+        yield Progress(Phase.LOOKING)
         found = survey(self._catalog)
         yield Changed()
         jobs = [Examine(*each) for each in found.changed]
@@ -88,7 +88,7 @@ class Scan:
             with self._catalog.writing() as db:
                 files.drop(db, found.deleted)
                 placements.mark_pending(db, [placements.NO_FACE], said=False)
-        yield Progress(Stage.THINKING)
+        yield Progress(Phase.INFERRING)
         self._library.thinker.settle(self._method)
         yield Changed()
         yield Finished(self._read, self._skipped, found.left_out)
@@ -149,4 +149,4 @@ class Scan:
     def _progress(self) -> Progress:
         spent = time.monotonic() - self._began if self._began else 0
         left = spent / self._done * (self._total - self._done) if spent > 2 else None
-        return Progress(Stage.READING, self._done, self._total, left)
+        return Progress(Phase.READING, self._done, self._total, left)

@@ -10,7 +10,7 @@ from famgui.catalog.database import Catalog
 from famgui.domain.box import Box
 from famgui.domain.dates import to_seconds
 from famgui.domain.errors import UnreadableFile
-from famgui.domain.picture import DescribedFace, Metadata
+from famgui.domain.picture import AnalysedFace, Metadata
 from famgui.library.scan.jobs import Analysis, Describe, Examine, Failure, Job, Reading, Result
 from famgui.media import thumbnails
 from famgui.media.metadata import read_metadata
@@ -83,7 +83,7 @@ class Worker:
         picture: OpenPicture,
         digest: bytes,
         turns: int,
-        faces: list[DescribedFace],
+        faces: list[AnalysedFace],
         given: dict[int, Box],
     ) -> Analysis:
         shown = _Turned(picture, turns)

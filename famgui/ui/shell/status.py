@@ -3,7 +3,7 @@
 from PySide6.QtCore import QLocale, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
 
-from famgui.domain.reports import Failed, Finished, Paused, Progress, Report, Stage
+from famgui.domain.reports import Failed, Finished, Paused, Phase, Progress, Report
 from famgui.i18n import _, ngettext
 from famgui.ui.session import Session
 from famgui.ui.shell.problems import ProblemsDialog
@@ -32,15 +32,15 @@ def time_left(seconds: float | None) -> str:
 
 def progress_text(progress: Progress) -> str:
     counted = ""
-    if progress.total and progress.stage is Stage.DOWNLOADING:
+    if progress.total and progress.phase is Phase.DOWNLOADING:
         done, total = (
             QLocale().formattedDataSize(size, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
             for size in (progress.done, progress.total)
         )
         counted = _("{done} of {total}").format(done=done, total=total)
-    elif progress.total and progress.stage is Stage.READING:
+    elif progress.total and progress.phase is Phase.READING:
         counted = _("{done} of {total}").format(done=number(progress.done), total=photo_count(progress.total))
-    return " · ".join(filter(None, (progress.stage.label, counted, time_left(progress.seconds_left))))
+    return " · ".join(filter(None, (progress.phase.label, counted, time_left(progress.seconds_left))))
 
 
 class StatusBar(QFrame):

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from famgui.domain.reports import Failed, Followed, ModelsMissing, Paused, Progress, Stage
+from famgui.domain.reports import Failed, Followed, ModelsMissing, Paused, Phase, Progress
 from famgui.ui.grids.tiles import TileGrid
 from famgui.ui.places import Section
 from famgui.ui.session import Session
@@ -85,7 +85,7 @@ def test_a_change_made_elsewhere_shows(window, library, settle):
 
 def test_progress_has_time_left_and_turns_into_resume_or_a_reason(window, qtbot):
     status = window.status
-    window.scanning.take(Progress(Stage.READING, 250, 1000, 190))
+    window.scanning.take(Progress(Phase.READING, 250, 1000, 190))
     qtbot.waitUntil(status.isVisible)
     assert re.search(r"250 of 1.?000 photos · about 3 minutes left", status.text.text())
     assert status.bar.value() * 4 == status.bar.maximum() and status.pause.isVisible()
@@ -168,7 +168,7 @@ def test_every_page_fits_the_smallest_window_with_named_controls_and_plain_words
         assert window.navigator.page.minimumSizeHint().width() <= window.navigator.width()
         for widget in filter(QWidget.isVisible, window.navigator.page.findChildren(QWidget)):
             text = widget.text() if isinstance(widget, QLabel | QAbstractButton) else ""
-            assert not re.search("cluster|embedding|descriptor|inference", text + widget.toolTip(), re.I)
+            assert not re.search("cluster|embedding|embedding|inference", text + widget.toolTip(), re.I)
             if isinstance(widget, QAbstractButton | QLineEdit | QSlider | TileGrid):
                 assert text or widget.accessibleName() or isinstance(widget.parent(), QLineEdit), widget
 

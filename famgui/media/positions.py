@@ -11,22 +11,24 @@ _AXES = ("Latitude", "Longitude")
 _XMP_COORDINATE = re.compile(r"(-?\d+(?:\.\d+)?(?:, ?\d+(?:\.\d+)?){0,2}) ?([NSEW]?)")
 
 
-def place_of(latitude: float, longitude: float) -> Place | None:
+def position_of(latitude: float, longitude: float) -> Place | None:
     """Zero for both is how devices say that they do not know."""
     known = abs(latitude) <= 90 and abs(longitude) <= 180 and (latitude or longitude)
     return (latitude, longitude) if known else None
 
 
-def exif_place(exif: Embedded) -> Place | None:
+def exif_position(exif: Embedded) -> Place | None:
     keys = (f"Exif.GPSInfo.GPS{axis}" for axis in _AXES)
-    return place_of(*(_degrees(exif.numbers(key), exif.text(key + "Ref")) for key in keys))
+    return position_of(*(_degrees(exif.numbers(key), exif.text(key + "Ref")) for key in keys))
 
 
-def xmp_place(xmp: Node) -> Place | None:
+def xmp_position(xmp: Node) -> Place | None:
     found = [match for axis in _AXES if (match := _XMP_COORDINATE.fullmatch(xmp[f"exif:GPS{axis}"].text))]
     if len(found) < 2:
         return None
-    return place_of(*(_degrees([float(part) for part in match[1].split(",")], match[2]) for match in found))
+    return position_of(
+        *(_degrees([float(part) for part in match[1].split(",")], match[2]) for match in found)
+    )
 
 
 def xmp_coordinate(degrees: float, hemispheres: str) -> str:
