@@ -12,7 +12,7 @@ from famgui.catalog.said import Fact
 from famgui.catalog.sql import Db
 from famgui.domain.dates import middle_year
 from famgui.domain.evidence import NOBODY, Constraints, Guesses
-from famgui.domain.people import PersonGuess
+from famgui.domain.guesses import PersonGuess
 from famgui.domain.roles import Role, Tie
 
 _PLACEMENT = np.dtype(

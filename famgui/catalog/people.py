@@ -6,7 +6,8 @@ from famgui.catalog import meta, said
 from famgui.catalog.said import Fact
 from famgui.catalog.sql import GONE, LIST, Db, column, listed, value
 from famgui.domain.dates import middle_year
-from famgui.domain.people import Person, Question, QuestionKind
+from famgui.domain.guesses import Question, QuestionKind
+from famgui.domain.people import Person
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.domain.text import name_key
 

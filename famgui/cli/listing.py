@@ -15,7 +15,8 @@ from famgui.cli.common import (
     query_from,
     say,
 )
-from famgui.domain.people import Person, Question, QuestionKind
+from famgui.domain.guesses import Question, QuestionKind
+from famgui.domain.people import Person
 from famgui.domain.query import EVERYTHING, Shows
 from famgui.i18n import _
 

@@ -1,9 +1,10 @@
-"""People, faces and review questions as the fronts see them."""
+"""People and faces as the fronts see them."""
 
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
 from famgui.domain.box import Box
+from famgui.domain.guesses import PersonGuess, Question, QuestionKind  # noqa: F401
 from famgui.domain.roles import Role
 from famgui.i18n import _
 
@@ -51,15 +52,6 @@ class FaceReason(IntEnum):
 
 
 @dataclass(frozen=True)
-class PersonGuess:
-    role: Role | None = None
-    confidence: float = 0.0  # in the role
-    reason: str = ""  # for the role, in plain words and without names
-    birth_year: float | None = None
-    cover: int | None = None  # the face that shows them best
-
-
-@dataclass(frozen=True)
 class Person:
     id: int
     name: str | None
@@ -89,19 +81,3 @@ class Face:
     confidence: float
     reason: FaceReason
     stranger: bool = False
-
-
-class QuestionKind(StrEnum):
-    SAME_PERSON = "same person"  # are `person` and `other` one?
-    IS_PERSON = "is person"  # does `face` show `person`?
-    HAS_ROLE = "has role"  # is `person` the `role`?
-
-
-@dataclass(frozen=True)
-class Question:
-    kind: QuestionKind
-    person: int
-    other: int | None = None
-    face: int | None = None
-    role: Role | None = None
-    settles: float = 0.0  # faces that an answer is expected to put right

@@ -1,9 +1,22 @@
 """What corrections and background work tell the fronts."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Flag, StrEnum, auto
 
 from famgui.i18n import _
+
+
+class Change(Flag):
+    """The parts of a library that a write can change, so that only the views of those parts read again."""
+
+    PEOPLE = auto()  # names, roles, ties, photo counts and Review's questions
+    FACES = auto()  # who is in which photo
+    PHOTOS = auto()  # which photos there are, and their dates, captions, places and marks
+    PICTURES = auto()  # pixels: a photo was retouched or rotated
+    EVENTS = auto()
+    ALBUMS = auto()
+    FOLDERS = auto()
+    SEARCHES = auto()  # the saved ones
 
 
 @dataclass(frozen=True)

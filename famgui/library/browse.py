@@ -11,6 +11,7 @@ from famgui.domain.errors import FamguiError, NobodyFound
 from famgui.domain.people import Face, FaceReason, ModelKind, Person
 from famgui.domain.photos import Event, Folder, Photo, PhotoFile, Problem, Timeline
 from famgui.domain.query import EVERYTHING, Query
+from famgui.domain.reports import Change
 from famgui.domain.roles import GENERATION, Role, Tie
 from famgui.domain.text import fold, name_key, tidy
 from famgui.i18n import _
@@ -33,6 +34,10 @@ class Browse:
         """Changes with every write, by this process or another."""
         with self._reading() as db:
             return meta.get(db, meta.Key.WRITES)
+
+    def stamps(self) -> dict[Change, int]:
+        """Each changes when its part of the library does."""
+        return dict.fromkeys(Change, self.stamp()) | {Change.PICTURES: self.picture_stamp()}
 
     def picture_stamp(self) -> int:
         """Changes when a photo is retouched or rotated, so that pictures kept in memory are out of date."""

@@ -9,7 +9,8 @@ from famgui.catalog.said import Fact
 from famgui.catalog.sql import Db
 from famgui.domain.dates import span, to_seconds
 from famgui.domain.errors import Refused
-from famgui.domain.people import ModelKind, Person, Question, QuestionKind
+from famgui.domain.guesses import Question, QuestionKind
+from famgui.domain.people import ModelKind, Person
 from famgui.domain.reports import Outcome
 from famgui.i18n import _
 
