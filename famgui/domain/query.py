@@ -71,9 +71,31 @@ class Captioned:
 
 @dataclass(frozen=True)
 class InAlbum:
-    """Words in the name of a folder, from the album folder down."""
+    album: int
 
-    words: str
+
+@dataclass(frozen=True)
+class AlbumTitled(InAlbum):
+    """Words in the title of an album, or in the name of a folder from the photo folder down."""
+
+    album: str  # type: ignore[assignment]
+
+
+@dataclass(frozen=True)
+class Archived:
+    """Archived photos are found only by a query that has this in it."""
+
+
+@dataclass(frozen=True)
+class Videos:
+    pass
+
+
+@dataclass(frozen=True)
+class AddedSince:
+    """First indexed at this time or later."""
+
+    time: float  # seconds since 1970, as from time.time()
 
 
 @dataclass(frozen=True)
@@ -109,6 +131,10 @@ Query = (
     | Favourite
     | Captioned
     | InAlbum
+    | AlbumTitled
+    | Archived
+    | Videos
+    | AddedSince
     | InFolder
     | InEvent
     | EventTitled

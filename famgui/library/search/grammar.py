@@ -34,8 +34,8 @@ ROLE_WORDS: dict[str, tuple[Role, ...]] = {
 }
 _FAVOURITE = ("favourite", "favourites", "favorite", "favorites")
 _FIELDS: dict[str, Callable[[str], q.Query]] = {
-    "album:": q.InAlbum,
-    "folder:": q.InAlbum,
+    "album:": q.AlbumTitled,
+    "folder:": q.AlbumTitled,
     "event:": q.EventTitled,
     "caption:": q.Captioned,
 }
@@ -295,7 +295,7 @@ class _Parser:
             return q.Undated()
         if token.word in ("at", "in", "on", "the", "of") and self.word() not in (None, ")", *AND, *OR):
             return self.term()  # "Ann at the beach"
-        query = q.AnyOf((q.Captioned(token.text), q.InAlbum(token.text), q.EventTitled(token.text)))
+        query = q.AnyOf((q.Captioned(token.text), q.AlbumTitled(token.text), q.EventTitled(token.text)))
         self.found.loose.append((query, token))
         return query
 
