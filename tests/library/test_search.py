@@ -64,7 +64,7 @@ def years(first, last):
         (["after 2010", "since 2011"], years(2011, None)),
         (["2019-06", "June 2019", "2019/6"], q.Between(datetime(2019, 6, 1), datetime(2019, 7, 1))),
         (["mother", "role:mother", "Mum"], q.ShowsRole(Role.MOTHER)),
-        (['album:"Summer 2019"', "album: “Summer 2019”"], q.InAlbum("Summer 2019")),
+        (['album:"Summer 2019"', "album: “Summer 2019”"], q.AlbumTitled("Summer 2019")),
     ],
 )
 def test_spellings(texts, query):
