@@ -110,7 +110,7 @@ def store(db: Db, before: np.ndarray, guesses: Guesses) -> None:
     )
     _match(db, "profiles", ((person, *_rounded(guess)) for person, guess in guesses.people.items()))
     _match(db, "guessed_ties", guesses.ties)
-    _match(db, "questions", ((rank, *astuple(asked)) for rank, asked in enumerate(guesses.questions)))
+    _match(db, "questions", ((rank, *astuple(asked)[:6]) for rank, asked in enumerate(guesses.questions)))
 
 
 def _rounded(guess: PersonGuess) -> tuple[object, ...]:
