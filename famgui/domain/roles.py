@@ -30,6 +30,7 @@ class Role(StrEnum):
 
 # The family's own roles, oldest generation first.
 GENERATION = {Role.GRANDFATHER: 0, Role.GRANDMOTHER: 0, Role.FATHER: 1, Role.MOTHER: 1, Role.CHILD: 2}
+IS_MALE = {Role.FATHER: True, Role.GRANDFATHER: True, Role.MOTHER: False, Role.GRANDMOTHER: False}
 
 
 class Wording(StrEnum):
@@ -50,6 +51,7 @@ class Wording(StrEnum):
 
 class TieKind(StrEnum):
     PARTNER = "partner"
+    FORMER_PARTNER = "former-partner"
     PARENT = "parent"
     SIBLING = "sibling"
     FRIEND = "friend"
@@ -65,3 +67,9 @@ class Tie(NamedTuple):
     @classmethod
     def between(cls, kind: TieKind, first: int, second: int) -> "Tie":
         return cls(kind, first, second) if kind is TieKind.PARENT else cls(kind, *sorted((first, second)))
+
+    @property
+    def replaced(self) -> "Tie | None":
+        """The tie that this one ends: two people are partners or former partners, never both."""
+        opposite = {TieKind.PARTNER: TieKind.FORMER_PARTNER, TieKind.FORMER_PARTNER: TieKind.PARTNER}
+        return self._replace(kind=opposite[self.kind]) if self.kind in opposite else None

@@ -6,10 +6,9 @@ from typing import Any
 import networkx as nx
 
 from famgui.domain.people import Person
-from famgui.domain.roles import TieKind
+from famgui.domain.roles import IS_MALE, TieKind
 from famgui.domain.social import Graph, Household, Tree
 from famgui.i18n import _
-from famgui.social.kinship import IS_MALE
 
 GEDCOM_MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 GEDCOM_NAME_LENGTH = 120

@@ -7,10 +7,10 @@ from statistics import fmean
 import networkx as nx
 import numpy as np
 
+from famgui.domain.kinship import Kinship
 from famgui.domain.people import Person
 from famgui.domain.roles import GENERATION, Tie, TieKind
 from famgui.domain.social import Household, Tree
-from famgui.social.kinship import Family
 
 SWEEPS = 12
 COUSIN_GAP = 0.35  # columns between neighbours who are neither partners nor siblings
@@ -33,7 +33,7 @@ def family_tree(people: Mapping[int, Person], ties: Mapping[Tie, bool]) -> Tree:
 
 def _households(ties: list[Tie]) -> tuple[Household, ...]:
     """A sibling whose parents are unknown joins the household of one whose parents are known."""
-    family = Family(ties)
+    family = Kinship(ties)
     children: dict[tuple[int, ...], list[int]] = defaultdict(list)
     for child, parents in sorted(family.parents.items()):
         for couple in _couples(parents, family):
@@ -52,7 +52,7 @@ def _households(ties: list[Tie]) -> tuple[Household, ...]:
     return (*(Household(parents, tuple(brood)) for parents, brood in children.items()), *orphans)
 
 
-def _couples(parents: set[int], family: Family) -> list[tuple[int, ...]]:
+def _couples(parents: set[int], family: Kinship) -> list[tuple[int, ...]]:
     """More than two parents, as with step-parents, make several households."""
     if len(parents) <= 2:
         return [tuple(sorted(parents))]
