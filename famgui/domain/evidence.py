@@ -5,15 +5,16 @@ from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 
-from famgui.domain.people import ModelKind, PersonGuess, Question
-from famgui.domain.roles import Role, Tie
+from famgui.domain.guesses import PersonGuess, Question
+from famgui.domain.people import ModelKind
+from famgui.domain.roles import Role, Tie, Wording
 
 NOBODY = 0
 
 
 @dataclass(frozen=True, eq=False)
 class FaceTable:
-    """One row a face, in order of id. Copies of a photo count once."""
+    """One row a face, in order of id. Of the versions of one shot, only the best is here."""
 
     ids: np.ndarray  # int64
     photos: np.ndarray  # int64
@@ -27,6 +28,12 @@ class FaceTable:
     quality: np.ndarray  # float32
     clothing: np.ndarray  # float16 (n, CLOTHING_SIZE)
     models: ModelKind = ModelKind.FULL
+    # float32 (n, 2): the seconds at which a track in a video starts and ends. NaN in a still, and if left out
+    spans: np.ndarray = field(default_factory=lambda: np.empty((0, 2), np.float32))
+
+    def __post_init__(self) -> None:
+        if not len(self.spans):
+            object.__setattr__(self, "spans", np.full((len(self), 2), np.nan, np.float32))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -38,7 +45,10 @@ class FaceTable:
 
 @dataclass(frozen=True)
 class Constraints:
-    """What the user said and files state. Every key is an id; some faces may be missing from the table."""
+    """The user's corrections and what files state.
+
+    Every key is an id. Some faces may be missing from the table, and some people are in no photo.
+    """
 
     person_of: Mapping[int, int] = field(default_factory=dict)  # face: person. Two such people never merge
     not_person: Set[tuple[int, int]] = frozenset()  # (face, person)
@@ -51,6 +61,9 @@ class Constraints:
     births: Mapping[int, float] = field(default_factory=dict)  # person: year with its fraction
     ties: Set[Tie] = frozenset()
     not_ties: Set[Tie] = frozenset()
+    wordings: Mapping[int, Wording] = field(default_factory=dict)  # only those that the user chose
+    household: int | None = None  # the person whose household is in view; None leaves it to inference
+    me: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,5 +74,7 @@ class Guesses:
     confidences: np.ndarray  # float32; the model's own belief, also for a confirmed face
     reasons: np.ndarray  # int8, a FaceReason
     people: Mapping[int, PersonGuess]
-    ties: Set[Tie] = frozenset()
+    ties: Mapping[Tie, float] = field(default_factory=dict)  # guessed ones only, each with its confidence
     questions: tuple[Question, ...] = ()  # most useful first
+    years: Mapping[int, float] = field(default_factory=dict)  # undated photo: its estimated year
+    household: int | None = None  # a head of the household that the roles are seen from

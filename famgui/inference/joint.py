@@ -207,4 +207,6 @@ def _guesses(
         return Guesses(people.persons, confidences, reasons, {})
     family = find_family(people)
     queue = questions.queue(asked + family.questions(), people.said, set(people.index))
-    return Guesses(people.persons, confidences, reasons, family.guesses(), frozenset(family.ties), queue)
+    return Guesses(
+        people.persons, confidences, reasons, family.guesses(), dict.fromkeys(family.ties, 1.0), queue
+    )

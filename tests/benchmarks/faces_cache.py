@@ -44,7 +44,7 @@ class Album:
 
 def load(file: Path | str) -> Album:
     with np.load(file) as stored:
-        columns = {column.name: stored[column.name] for column in fields(FaceTable)}
+        columns = {column.name: stored[column.name] for column in fields(FaceTable) if column.name in stored}
         table = FaceTable(**columns | {"models": ModelKind(str(stored["models"]))})
         return Album(Path(file).stem, table, *(stored[name] for name in ("files", "rows", "who", "roles")))
 

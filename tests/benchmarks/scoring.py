@@ -27,7 +27,7 @@ def numbered(guesses: Guesses, used: int = 0) -> Guesses:
         guesses,
         persons=np.where(guesses.persons < 0, used - guesses.persons, guesses.persons),
         people={kept(person): guess for person, guess in guesses.people.items()},
-        ties={Tie.between(tie.kind, kept(tie.first), kept(tie.second)) for tie in guesses.ties},
+        ties={Tie.between(t.kind, kept(t.first), kept(t.second)): sure for t, sure in guesses.ties.items()},
         questions=tuple(replace(q, person=kept(q.person), other=kept(q.other)) for q in guesses.questions),
     )
 

@@ -89,7 +89,7 @@ def test_a_removed_tie_stays_away_and_the_rest_stays(scene, how):
     result, father, mother, daughter, son, *_ = scene
     for tie in sorted(result.guesses.ties):
         after = about(result, how, father, mother, daughter, son, not_ties={tie})
-        assert after.guesses.ties == result.guesses.ties - {tie}
+        assert set(after.guesses.ties) == set(result.guesses.ties) - {tie}
 
 
 @either_way

@@ -28,7 +28,7 @@ def test_two_parents_and_two_children(seed, dated):
     assert result.roles(*family) == FAMILY
     father, mother, *children = map(result.person, family)
     parents = {Tie(TieKind.PARENT, parent, child) for parent in (father, mother) for child in children}
-    assert result.guesses.ties == parents | {Tie.between(TieKind.PARTNER, father, mother)}
+    assert set(result.guesses.ties) == parents | {Tie.between(TieKind.PARTNER, father, mother)}
     assert "years older than 2 children" in result.guesses.people[mother].reason
     assert (result.guesses.people[mother].birth_year is not None) == dated
 
@@ -81,7 +81,7 @@ def test_a_couple_without_children_are_partners_and_not_parents(seed):
     outings(world, [*couple, friend], 3)
     result = solved(*world.develop())
     assert not family_roles(result)
-    assert result.guesses.ties == {Tie.between(TieKind.PARTNER, *map(result.person, couple))}
+    assert set(result.guesses.ties) == {Tie.between(TieKind.PARTNER, *map(result.person, couple))}
     assert result.role(friend) is Role.FRIEND
 
 

@@ -40,7 +40,7 @@ def report(collection: Collection, members: Members, odds: np.ndarray) -> Guesse
     for (index, verdict), (other, others) in permutations(family.verdicts.items(), 2):
         if kind := TIE_OF_ROLES.get((verdict.role, others.role)):
             family.tie(kind, index, other)
-    return Guesses(persons, confidences, reasons, family.guesses(), frozenset(family.ties))
+    return Guesses(persons, confidences, reasons, family.guesses(), dict.fromkeys(family.ties, 1.0))
 
 
 def _verdict(collection: Collection, members: Members, people: Profiles, index: int) -> Verdict:
