@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import platform
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -21,7 +22,7 @@ import openvino as ov  # noqa: E402
 import openvino.opset13 as ops  # noqa: E402
 from openvino.passes import ConstantFolding, Manager  # noqa: E402
 
-__all__ = ["Network", "has_narrow_arithmetic", "ops", "ov", "taking_pixels", "unpack_weights"]
+__all__ = ["Network", "has_bfloat16", "is_x86", "ops", "ov", "taking_pixels", "unpack_weights"]
 
 
 @cache
@@ -29,14 +30,17 @@ def _core() -> ov.Core:
     return ov.Core()
 
 
-def has_narrow_arithmetic() -> bool:
-    """Whether the processor has bfloat16. All that do also sum products of bytes without overflow."""
+def is_x86() -> bool:
+    return platform.machine().lower() in ("x86_64", "amd64")
+
+
+def has_bfloat16() -> bool:
     return "BF16" in _core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
 
 
 def _settings() -> dict[str, object]:
     return {
-        "INFERENCE_PRECISION_HINT": "bf16" if has_narrow_arithmetic() else "f32",
+        "INFERENCE_PRECISION_HINT": "bf16" if has_bfloat16() else "f32",
         "INFERENCE_NUM_THREADS": 1,
         "ENABLE_CPU_PINNING": False,  # or every worker would pin itself to the first core
     }

@@ -13,7 +13,7 @@ TAPPED_BLOCKS = (8, 10, 12, 13)
 
 
 def _with_taps(model: ov.Model) -> ov.Model:
-    if runtime.has_narrow_arithmetic():
+    if runtime.is_x86():  # what bytes do to speed and accuracy on ARM is not known
         quantise(model)
     tensors = {name: out for node in model.get_ops() for out in node.outputs() for name in out.get_names()}
     outputs = [tensors["fc1"]]
@@ -29,7 +29,7 @@ def _with_taps(model: ov.Model) -> ov.Model:
 
 class SFace:
     def __init__(self, file: Path) -> None:
-        self._network = Network(file, _with_taps, f"bytes, halves of {TAPPED_BLOCKS}")
+        self._network = Network(file, _with_taps, f"bytes in safe pairs, halves of {TAPPED_BLOCKS}")
 
     def features(self, face: np.ndarray) -> np.ndarray:
         """The raw embedding, then each tapped channel's mean over the upper and the lower half."""

@@ -11,9 +11,13 @@ import numpy as np
 import pytest
 from platformdirs import user_cache_path
 
-from famgui.vision.download import YUNET
+from famgui.vision.download import SFACE, YUNET
+from famgui.vision.geometry import Detection, aligned
+from famgui.vision.quantise import whole_weights
+from famgui.vision.runtime import ov
+from famgui.vision.sface import SFace
 from famgui.vision.yunet import YuNet
-from tests.vision.scenes import picture
+from tests.vision.scenes import FACES, picture
 
 AVX2_ONLY = {"OV_CPU_MAX_ISA": "AVX2", "ONEDNN_MAX_CPU_ISA": "AVX2"}
 SCRIPT = """
@@ -80,3 +84,24 @@ def test_a_damaged_or_unwritable_cache_changes_no_result(model_dir, studio):
     shutil.rmtree(folder)
     folder.touch()
     assert np.array_equal(landmarks(), expected)
+
+
+def test_embeddings_from_bytes_match_those_from_floats(model_dir, studio):
+    """Libraries hold embeddings from both, and compare them."""
+    crops = [aligned(studio.pixels[name], Detection.assumed(box).landmarks) for name, box in FACES.items()]
+    crops += [cv2.addWeighted(crop, 1.5, crop, 0, -64) for crop in crops]  # harsh light
+    quantised = SFace(model_dir / SFACE.name)
+    exact = ov.Core().compile_model(model_dir / SFACE.name, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
+    for crop in crops:
+        ours = quantised.features(crop)[:128]
+        published = exact({"data": crop.transpose(2, 0, 1)[None].astype(np.float32)})[0][0]
+        assert ours @ published > 0.985 * np.linalg.norm(ours) * np.linalg.norm(published)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_pair_of_whole_weights_can_overflow_16_bits(seed):
+    weights = np.random.default_rng(seed).uniform(-1, 1, (32, 64, 1, 1))
+    whole, scales = whole_weights(weights)
+    pairs = whole.reshape(32, -1, 2)
+    assert 255 * max(pairs.clip(0).sum(2).max(), (-pairs).clip(0).sum(2).max()) < 2**15
+    assert np.all(np.abs(whole * scales - weights) <= scales * 0.5001)
