@@ -57,7 +57,7 @@ def give_names(library, names):
 
 def shoot(library, out, size):
     from famgui.ui.app import application
-    from famgui.ui.places import Section
+    from famgui.ui.routes import Section
     from famgui.ui.session import Session
     from famgui.ui.shell.window import MainWindow
     from famgui.ui.theme.appearance import Appearance
@@ -75,22 +75,22 @@ def shoot(library, out, size):
             time.sleep(0.005)
             if not (session.idle and window.sidebar.idle):
                 quiet_since = time.monotonic()
-        window.grab().save(str(out / f"{name}-{session.appearance}.png"))
+        window.grab().save(str(out / f"{name}-{session.theme.appearance}.png"))
 
     photos = library.browse.timeline().ids
     present = library.browse.present(photos[:200])
     for appearance in (Appearance.LIGHT, Appearance.DARK):
-        session.set_appearance(appearance)
+        session.theme.choose(appearance)
         for section in Section:
-            session.open_section(section)
-            take(section)
-        session.open_person(max(session.people.values(), key=lambda person: person.photos).id)
+            session.router.go(section)
+            take(section.name.lower())
+        session.router.open_person(max(session.state.people.values(), key=lambda person: person.photos).id)
         for name, tab in zip(
             ("person", "faces", "growing-up"), window.navigator.page.tabs.buttons, strict=True
         ):
             tab.click()
             take(name)
-        session.open_viewer(photos, photos.index(max(present, key=lambda photo: len(present[photo]))))
+        session.router.open_viewer(photos, photos.index(max(present, key=lambda photo: len(present[photo]))))
         take("viewer")
     window.close()
     session.close()

@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from famgui.domain.errors import FamguiError
 from famgui.i18n import _
 from famgui.library.library import Library
-from famgui.ui.collector import Collector
 from famgui.ui.session import Session
+from famgui.ui.shell.collector import Collector
 from famgui.ui.shell.instance import Instance
 from famgui.ui.shell.window import MainWindow
-from famgui.ui.theme.appearance import Appearance, dress
+from famgui.ui.theme.appearance import Appearance, apply_theme
 from famgui.ui.theme.icons import app_icon
 
 # Whenever Qt calls into Python while a worker is busy, the window waits this long. The default is 5 ms.
@@ -58,7 +58,7 @@ def _show(
 ) -> None:
     session = Session(library)
     window = MainWindow(session, models)
-    window.mishaps.catch_all()
+    window.errors.catch_all()
     window.show()
     instance.summoned.connect(window.come_forward)
     instance.listen()
@@ -81,7 +81,7 @@ def _show(
 
 def _complain(message: str) -> None:
     print(message, file=sys.stderr)
-    dress(Appearance.SYSTEM)
+    apply_theme(Appearance.SYSTEM)
     box = QMessageBox(QMessageBox.Icon.NoIcon, "famgui", message, textFormat=Qt.TextFormat.PlainText)
     box.setIconPixmap(app_icon().pixmap(64, 64))
     box.exec()

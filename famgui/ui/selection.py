@@ -1,6 +1,9 @@
 """What the menus and a drag act on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
 
 from famgui.domain.query import Query
 
@@ -13,3 +16,12 @@ class Selection:
     person: int | None = None  # whose page it is
     query: Query | None = None  # all that the page shows
     title: str = ""  # of the page
+
+
+class CurrentSelection(QObject):
+    changed = Signal()
+    source: Callable[[], Selection] = Selection  # the window points this at the page in view
+
+    @property
+    def current(self) -> Selection:
+        return self.source()

@@ -71,7 +71,7 @@ class User:
         """From another person's page, so that nothing is left over from the last time."""
         times = []
         for _ in range(REPEATS):
-            self.session.open_person(list(self.session.people)[-1])
+            self.session.router.open_person(list(self.session.state.people)[-1])
             self.rest(0.1)
             self.window.navigator.page_for(self.photos_section).present(self.nowhere)
             times.append(self.time(go, lambda: self.page.grid.ids))
@@ -81,7 +81,7 @@ class User:
         """Flings and jumps, a step each frame."""
         from PySide6.QtCore import QTimer
 
-        self.session.open_section(self.photos_section)
+        self.session.router.go(self.photos_section)
         self.until(lambda: self.page.grid.ids)
         bar, dice = self.page.grid.verticalScrollBar(), random.Random(0)
         frames = QTimer(interval=FRAME_MS)
@@ -102,7 +102,7 @@ class User:
             type(grid).set_faces(grid, faces),
             updates.append(time.perf_counter()),
         )
-        showing = self.time(lambda: self.session.correct(work), shown)
+        showing = self.time(lambda: self.session.editor.correct(work), shown)
         self.rest(QUIET_SECONDS)
         # The background is silent while it thinks, and answers a pause only once it has finished.
         self.ask(self.window.scanning.pause, "Paused")
@@ -117,13 +117,13 @@ class User:
 
     def everything(self, album):
         from famgui.domain.query import Chosen
-        from famgui.ui.places import Album, Section
+        from famgui.ui.routes import QueryRoute, Section
 
-        self.photos_section, self.nowhere = Section.PHOTOS, Album(Chosen(()), "")
+        self.photos_section, self.nowhere = Section.PHOTOS, QueryRoute(Chosen(()), "")
         session, correct = self.session, self.library.correct
         self.until(lambda: "Finished" in self.reports)
         self.rest(QUIET_SECONDS)
-        first, second = (p.id for p in sorted(session.people.values(), key=lambda p: -p.photos)[:2])
+        first, second = (p.id for p in sorted(session.state.people.values(), key=lambda p: -p.photos)[:2])
         searches = (
             f"#{first}",
             f"#{first} and #{second}",
@@ -135,11 +135,11 @@ class User:
         end = time.perf_counter() + SCROLL_SECONDS
         figures = {
             "scrolling_stall": self.scroll(lambda: time.perf_counter() > end),
-            "all_photos": self.opening(lambda: session.open_section(Section.PHOTOS)),
+            "all_photos": self.opening(lambda: session.router.go(Section.PHOTOS)),
             "searches": {
-                text: self.opening(lambda text=text: session.open_search(text)) for text in searches
+                text: self.opening(lambda text=text: session.router.open_search(text)) for text in searches
             },
-            "person": self.opening(lambda: session.open_person(first)),
+            "person": self.opening(lambda: session.router.open_person(first)),
         }
         figures["search"] = max(figures["searches"].values())
         self.rest()

@@ -45,7 +45,7 @@ def session(qapp, library):
 
 
 @pytest.fixture
-def settle(session):
+def wait_idle(session):
     """Waits until every read and write is done and its result is on screen."""
 
     def wait():
@@ -61,14 +61,14 @@ def settle(session):
 
 
 @pytest.fixture
-def window(qtbot, session, settle, monkeypatch):
+def window(qtbot, session, wait_idle, monkeypatch):
     monkeypatch.setattr(sidebar, "READ_AFTER_MS", 0)
     window = MainWindow(session)
     window.resize(1280, 720)
     with qtbot.waitActive(window):
         window.show()
         window.activateWindow()
-    settle()
+    wait_idle()
     yield window
     window.scanning.stop()
     window.close()

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 from famgui.domain.people import Person
 from famgui.i18n import _
 from famgui.ui.editing.day_fields import DayFields
-from famgui.ui.editing.dialog import Dialog, short_name
 from famgui.ui.session import Session
+from famgui.ui.widgets.dialog import Dialog, short_name
 
 
 class BirthDialog(Dialog):

@@ -30,7 +30,7 @@ class Target:
     @cached_property
     def people(self) -> list[Person]:
         """Those selected, or else the one whose page it is."""
-        known = self.session.people
+        known = self.session.state.people
         return [known[each] for each in self.selection.people or (self.selection.person,) if each in known]
 
     @property
@@ -57,7 +57,7 @@ class Target:
     def owner(self) -> Person | None:
         """The one person whom all the faces belong to."""
         owners = {face.person for face in self.some_faces}
-        return self.session.people.get(owners.pop() or 0) if len(owners) == 1 else None
+        return self.session.state.people.get(owners.pop() or 0) if len(owners) == 1 else None
 
     def all_faces(self) -> list[int]:
         """On a person's page, a photo stands for their face in it. For a worker thread."""
@@ -70,7 +70,7 @@ class Target:
         return list({face.photo: None for face in self.library.browse.faces(self.selection.faces)})
 
     def correct_faces(self, correction: Callable[[list[int]], Outcome]) -> None:
-        self.session.correct(lambda: correction(self.all_faces()))
+        self.session.editor.correct(lambda: correction(self.all_faces()))
 
     def _faces_in(self, photos: tuple[int, ...]) -> list[Face]:
         if self.selection.person is None or not photos:

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QRadioButton, QTimeEdit, QWidget
 from famgui.domain.photos import Photo
 from famgui.i18n import _, ngettext
 from famgui.ui.editing.day_fields import DayFields
-from famgui.ui.editing.dialog import Dialog
 from famgui.ui.session import Session
+from famgui.ui.widgets.dialog import Dialog
 from famgui.ui.widgets.text import day_text, label, number, photo_count
 
 

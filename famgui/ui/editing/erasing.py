@@ -11,8 +11,8 @@ from famgui.domain.errors import FamguiError
 from famgui.domain.people import Person
 from famgui.domain.photos import Folder
 from famgui.i18n import _, ngettext
-from famgui.ui.editing.dialog import Dialog, short_name
 from famgui.ui.session import Session
+from famgui.ui.widgets.dialog import Dialog, short_name
 from famgui.ui.widgets.text import label, photo_count
 
 
@@ -30,7 +30,7 @@ class EraseDialog(Dialog):
         self.style().unpolish(self.accept_button)
         self.cancel_button.setDefault(True)
         self.cancel_button.setFocus()
-        session.read(self, session.library.upkeep.backups, self._mention)
+        session.reader.read(self, session.library.upkeep.backups, self._mention)
 
     def _mention(self, backups: Sequence[Path]) -> None:
         if backups:
@@ -52,12 +52,12 @@ class EraseDialog(Dialog):
             if isValid(self):
                 self._report(message)
             else:
-                session.toast(message)
+                session.toasts.say(message)
 
-        session.cancel(self)
+        session.reader.cancel(self)
         self.accept_button.setEnabled(False)
         self.cancel_button.setEnabled(False)
-        session.write(self._erase, erased, self.fail)
+        session.editor.write(self._erase, erased, self.fail)
 
     def fail(self, error: FamguiError) -> None:
         if isValid(self):

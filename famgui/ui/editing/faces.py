@@ -7,8 +7,8 @@ from functools import partial
 from famgui.domain.people import Face, FaceReason
 from famgui.i18n import _, ngettext
 from famgui.ui.editing.command import Command, Target
-from famgui.ui.editing.dialog import short_name
 from famgui.ui.editing.picker import PersonPicker
+from famgui.ui.widgets.dialog import short_name
 from famgui.ui.widgets.text import number
 
 _SET_ASIDE = (FaceReason.CONFIRMED, FaceReason.LIKE_STRANGER, FaceReason.LIKE_NOT_A_FACE)
@@ -54,7 +54,7 @@ def _move(target: Target) -> None:
 def _cover(target: Target) -> None:
     [face] = target.some_faces
     if face.person is not None:
-        target.session.correct(partial(target.library.correct.cover, face.person, face.id))
+        target.session.editor.correct(partial(target.library.correct.cover, face.person, face.id))
 
 
 def _about_owner(text: str) -> Callable[[Target], str | None]:

@@ -10,17 +10,17 @@ from famgui.domain.errors import FamguiError, NameTaken
 from famgui.domain.people import Person
 from famgui.domain.reports import Outcome
 from famgui.i18n import _
-from famgui.ui.editing.dialog import PORTRAIT_SIDE, Dialog, short_name
 from famgui.ui.session import Session
+from famgui.ui.widgets.dialog import PORTRAIT_SIDE, Dialog, short_name
 from famgui.ui.widgets.portraits import Portrait
 from famgui.ui.widgets.text import label, photo_count
 
 
 def follow_merge(session: Session, leaving: Sequence[int], into: int) -> Callable[[Outcome], None] | None:
     """The page of someone who is merged away gives way to the page of whom they became."""
-    if session.selection.person not in leaving:
+    if session.selection.current.person not in leaving:
         return None
-    return lambda outcome: session.open_person(outcome.person or into)
+    return lambda outcome: session.router.open_person(outcome.person or into)
 
 
 class NameDialog(Dialog):
@@ -35,7 +35,9 @@ class NameDialog(Dialog):
         self.field = QLineEdit(person.name or "", placeholderText=_("Name"))
         self.field.setAccessibleName(_("Name"))
         self.field.selectAll()
-        names = [other.name for other in session.people.values() if other.name and other.id != person.id]
+        names = [
+            other.name for other in session.state.people.values() if other.name and other.id != person.id
+        ]
         completer = QCompleter(names, self)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.field.setCompleter(completer)
@@ -68,7 +70,7 @@ class NameDialog(Dialog):
         if not isinstance(error, NameTaken):
             super().refuse(error)
             return
-        self._namesake, other = error.person, self.session.people.get(error.person)
+        self._namesake, other = error.person, self.session.state.people.get(error.person)
         offer = _("This is {name}. Merge the two if they are the same person, or type another name.")
         self.offer.setText(offer.format(name=short_name(other) if other else self.field.text()))
         self._their_portrait.set_person(other)

@@ -8,11 +8,11 @@ from famgui.domain.roles import Role, Wording
 from famgui.i18n import _
 from famgui.ui.editing.birth import BirthDialog
 from famgui.ui.editing.command import Command, Target
-from famgui.ui.editing.dialog import short_name
 from famgui.ui.editing.erasing import forget
 from famgui.ui.editing.naming import NameDialog, follow_merge
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.editing.split import SplitDialog
+from famgui.ui.widgets.dialog import short_name
 
 
 def _one(target: Target) -> bool:
@@ -30,7 +30,7 @@ def _all_hidden(target: Target) -> bool:
 def merge_into(target: Target, people: Sequence[int], into: int) -> None:
     leaving = [person for person in people if person != into]
     merge = partial(target.library.correct.merge, leaving, into)
-    target.session.correct(merge, follow_merge(target.session, leaving, into))
+    target.session.editor.correct(merge, follow_merge(target.session, leaving, into))
 
 
 def _merge(target: Target) -> None:
@@ -40,7 +40,7 @@ def _merge(target: Target) -> None:
         title = _("Who is {name} really?").format(name=short_name(person))
         picker = PersonPicker(target.session, target.window, title, exclude=[person.id], face=person.cover)
     elif len(named) > 1:
-        others = target.session.people.keys() - {person.id for person in named}
+        others = target.session.state.people.keys() - {person.id for person in named}
         picker = PersonPicker(target.session, target.window, _("Which name should they keep?"), others)
     else:
         keeper = max(named or target.people, key=lambda person: person.photos)
@@ -53,30 +53,32 @@ def _merge(target: Target) -> None:
 
 def _confirm_all(target: Target) -> None:
     library, people = target.library, target.people_ids
-    target.session.correct(
+    target.session.editor.correct(
         lambda: library.correct.confirm([face for each in people for face in library.browse.faces_of(each)])
     )
 
 
 def _set_role(role: Role | None, target: Target) -> None:
-    target.session.correct(partial(target.library.correct.role, target.people_ids, role))
+    target.session.editor.correct(partial(target.library.correct.role, target.people_ids, role))
 
 
 def _set_wording(wording: Wording, target: Target) -> None:
-    target.session.correct(partial(target.library.correct.wording, target.people_ids, wording))
+    target.session.editor.correct(partial(target.library.correct.wording, target.people_ids, wording))
 
 
 def _toggle_me(target: Target) -> None:
     [person] = target.people
-    target.session.correct(partial(target.library.correct.me, None if person.is_me else person.id))
+    target.session.editor.correct(partial(target.library.correct.me, None if person.is_me else person.id))
 
 
 def _toggle_hidden(target: Target) -> None:
-    target.session.correct(partial(target.library.correct.hide, target.people_ids, not _all_hidden(target)))
+    target.session.editor.correct(
+        partial(target.library.correct.hide, target.people_ids, not _all_hidden(target))
+    )
 
 
 def _dismiss(not_faces: bool, target: Target) -> None:
-    target.session.correct(partial(target.library.correct.dismiss, target.people_ids, not_faces))
+    target.session.editor.correct(partial(target.library.correct.dismiss, target.people_ids, not_faces))
 
 
 def _role_wording(role: Role | None, target: Target) -> str | None:
@@ -138,7 +140,7 @@ GROUPING = (
         "merge",
         _("Merge Into…"),
         _merge,
-        lambda target: target.people and len(target.session.people) > 1,
+        lambda target: target.people and len(target.session.state.people) > 1,
         "call-merge",
         "Shift+M",
         lambda target: None if _one(target) else _("Merge into One Person"),

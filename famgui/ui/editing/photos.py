@@ -9,11 +9,9 @@ from PySide6.QtCore import QProcess, QUrl
 from PySide6.QtGui import QDesktopServices
 
 from famgui.domain.photos import Photo
-from famgui.domain.query import EVERYTHING, AnyOf, Chosen, Query, Shows
 from famgui.i18n import _
 from famgui.ui.editing.command import Command, Target
 from famgui.ui.editing.dates import DateDialog
-from famgui.ui.export.dialog import ExportDialog
 
 
 def _all_favourites(target: Target) -> bool:
@@ -22,11 +20,11 @@ def _all_favourites(target: Target) -> bool:
 
 def _toggle_favourite(target: Target) -> None:
     on = not _all_favourites(target)
-    target.session.correct(lambda: target.library.correct.favourite(target.all_photos(), on))
+    target.session.editor.correct(lambda: target.library.correct.favourite(target.all_photos(), on))
 
 
 def _rotate(turns: int, target: Target) -> None:
-    target.session.correct(lambda: target.library.correct.rotate(target.all_photos(), turns))
+    target.session.editor.correct(lambda: target.library.correct.rotate(target.all_photos(), turns))
 
 
 def _fix_date(target: Target) -> None:
@@ -34,7 +32,7 @@ def _fix_date(target: Target) -> None:
         if photos:
             DateDialog(target.session, target.window, list(photos.values())).open()
 
-    target.session.read(
+    target.session.reader.read(
         target.window, lambda: target.library.browse.photos(target.all_photos()), ask, "dates"
     )
 
@@ -52,25 +50,9 @@ def _reveal(target: Target) -> None:
     [photo] = target.some_photos
     if photo.offline:
         absent = _("This photo is in {folder}, which is not connected.")
-        target.session.toast(absent.format(folder=photo.path.parent), error=True)
+        target.session.toasts.error(absent.format(folder=photo.path.parent))
     else:
         _show_in_folder(photo.path)
-
-
-def _export(target: Target) -> None:
-    def ask(query: Query, title: str) -> None:
-        ExportDialog(target.session, target.window, query, title).open()
-
-    selection = target.selection
-    if selection.photos or selection.faces:
-        target.session.read(
-            target.window, target.all_photos, lambda ids: ask(Chosen(tuple(ids)), selection.title), "export"
-        )
-    elif selection.people or (target.people and selection.query is None):
-        names = [person.name for person in target.people if person.name]
-        ask(AnyOf(tuple(map(Shows, target.people_ids))), ", ".join(names[:3]))
-    else:
-        ask(selection.query or EVERYTHING, selection.title)
 
 
 FAVOURITE = Command(
@@ -102,4 +84,3 @@ REVEAL = Command(
     "folder-open-outline",
     "Ctrl+Shift+R",
 )
-EXPORT = Command("export", _("Export…"), _export, lambda target: True, "export-variant", "Ctrl+E")

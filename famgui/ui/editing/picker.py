@@ -29,11 +29,11 @@ from PySide6.QtWidgets import (
 from famgui.domain.people import Person
 from famgui.domain.text import fold, name_key, tidy
 from famgui.i18n import _
-from famgui.ui.editing.dialog import Dialog
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours, faded, role_colour
 from famgui.ui.theme.fonts import font
 from famgui.ui.theme.icons import icon
+from famgui.ui.widgets.dialog import Dialog
 from famgui.ui.widgets.portraits import SMOOTH, inset, paint_portrait
 from famgui.ui.widgets.text import photo_count, role_text
 
@@ -53,7 +53,7 @@ def matching(people: Sequence[Person], text: str) -> list[Person]:
     return sorted((person for person in people if typed in fold(person.label)), key=closeness)
 
 
-class _Rows(QStyledItemDelegate):
+class _PersonRows(QStyledItemDelegate):
     def __init__(self, session: Session, view: QListView) -> None:
         super().__init__(view)
         self._session, self._view = session, view
@@ -114,15 +114,15 @@ class PersonPicker(Dialog):
         """With a `face`, people are ordered by how likely it is to be theirs."""
         super().__init__(session, parent, title, _("Choose"), 460)
         self._may_create, self._ranked, self._steered = may_create, face is None, False
-        self._people = [person for person in session.people.values() if person.id not in exclude]
-        self._unlikely = [person for person in session.people.values() if person.id in exclude]
+        self._people = [person for person in session.state.people.values() if person.id not in exclude]
+        self._unlikely = [person for person in session.state.people.values() if person.id in exclude]
         hint = _("Type a name, known or new") if may_create else _("Type a name")
         self.field = QLineEdit(placeholderText=hint, clearButtonEnabled=True)
         self.field.setAccessibleName(hint)
         self.field.installEventFilter(self)
         self.field.textChanged.connect(self._list)
         self._names, self.view = QStringListModel(self), QListView(uniformItemSizes=True)
-        self._rows = _Rows(session, self.view)
+        self._rows = _PersonRows(session, self.view)
         self.view.setModel(self._names)
         self.view.setItemDelegate(self._rows)
         self.view.setAccessibleName(_("People"))
@@ -139,7 +139,9 @@ class PersonPicker(Dialog):
         self.field.setFocus()
         if face is not None:
             self.picture(face)
-            session.read(self, partial(session.library.review.suggestions, face), self._rank, slow=True)
+            session.reader.read(
+                self, partial(session.library.review.suggestions, face), self._rank, slow=True
+            )
 
     def add_alternative(self, text: str, on_click: Callable[[], object]) -> None:
         self.add_aside(text, on_click).clicked.connect(self.accept)
@@ -169,8 +171,8 @@ class PersonPicker(Dialog):
 
     def _rank(self, likeliest: Sequence[Person]) -> None:
         """Once the user is choosing, the rows stay where they are."""
-        place = {person.id: rank for rank, person in enumerate(likeliest)}
-        self._people.sort(key=lambda person: place.get(person.id, len(place)))
+        rank_of = {person.id: rank for rank, person in enumerate(likeliest)}
+        self._people.sort(key=lambda person: rank_of.get(person.id, len(rank_of)))
         self._ranked = True
         if not self._steered and not self.field.text():
             self._list()
@@ -181,7 +183,9 @@ class PersonPicker(Dialog):
         if text and self._may_create:  # or someone left out of the list could not be chosen at all
             found = matching(self._people + self._unlikely, text)
         rows: list[Person | None] = list(found)
-        taken = any(name_key(person.name or "") == name_key(text) for person in self.session.people.values())
+        taken = any(
+            name_key(person.name or "") == name_key(text) for person in self.session.state.people.values()
+        )
         if self._may_create and not (text and taken):
             # Within sight, however many people there are.
             rows.insert(min(len(found), ROWS_SHOWN - 1), None)

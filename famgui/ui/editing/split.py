@@ -10,19 +10,19 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QVBoxLayout, QWidg
 from famgui.domain.people import Person
 from famgui.domain.text import tidy
 from famgui.i18n import _, ngettext
-from famgui.ui.editing.dialog import Dialog, short_name
 from famgui.ui.grids.faces import FaceGrid
 from famgui.ui.grids.geometry import Spacing
 from famgui.ui.session import Session
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.buttons import tool_button
+from famgui.ui.widgets.dialog import Dialog, short_name
 from famgui.ui.widgets.text import ElidedLabel, label, number
 
 SPACING = Spacing(84, gap=6, margin=0)
 SIZE = 920, 600
 
 
-class _Side(FaceGrid):
+class _FaceSide(FaceGrid):
     """Opening a face, or dragging it to the other side, sends it across."""
 
     sent = Signal()
@@ -41,7 +41,7 @@ class _Side(FaceGrid):
             ngettext("{count} face", "{count} faces", len(faces)).format(count=number(len(faces)))
         )
 
-    def paint_standing(self, painter: QPainter, item: int, picture: QRect) -> None:
+    def paint_status(self, painter: QPainter, item: int, picture: QRect) -> None:
         """The badges speak of the person as they are now, and would only distract."""
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
@@ -51,14 +51,14 @@ class _Side(FaceGrid):
         self.dragMoveEvent(event)
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        event.setAccepted(isinstance(event.source(), _Side) and event.source() is not self)
+        event.setAccepted(isinstance(event.source(), _FaceSide) and event.source() is not self)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if isinstance(source := event.source(), _Side):
+        if isinstance(source := event.source(), _FaceSide):
             source.sent.emit()
 
 
-def _framed(side: _Side) -> QFrame:
+def _framed(side: _FaceSide) -> QFrame:
     frame = QFrame()
     frame.setProperty("kind", "card")
     frame.setStyleSheet('QFrame[kind="card"] { background: transparent; }')
@@ -73,7 +73,7 @@ class SplitDialog(Dialog):
         self.say(self._title, _("Looking for the likely division…"))
         self._faces: list[int] = []
         self._cover = person.cover
-        self.staying, self.leaving = _Side(session, person.label), _Side(session, _("Someone else"))
+        self.staying, self.leaving = _FaceSide(session, person.label), _FaceSide(session, _("Someone else"))
         self.name = QLineEdit(placeholderText=_("Someone else: type their name, if you like"))
         self.name.setAccessibleName(_("Name of the other person"))
         stays = ElidedLabel(person.label)
@@ -104,7 +104,7 @@ class SplitDialog(Dialog):
         self.staying.setFocus()
 
         library = session.library
-        session.read(
+        session.reader.read(
             self,
             lambda: (library.browse.faces_of(person.id), library.review.likely_division(person.id)),
             lambda found: self._offer(*found),
@@ -119,7 +119,7 @@ class SplitDialog(Dialog):
         # The name stays with the portrait by which the user knows them.
         self._divide(set(faces).difference(likely) if self._cover in likely else set(likely))
 
-    def _send(self, side: _Side) -> None:
+    def _send(self, side: _FaceSide) -> None:
         moved = side.selected()
         self._divide(set(self.leaving.ids).symmetric_difference(moved))
         if moved:

@@ -62,7 +62,7 @@ class EventGrid(TileGrid):
         self.set_items(list(self.cards), groups)
 
     def describe(self, item: int) -> Sequence[str]:
-        card, known = self.cards[item], self.session.people
+        card, known = self.cards[item], self.session.state.people
         names = ", ".join(known[person].label for person in card.people[:MOST_FACES] if person in known)
         return event_title(card.event), event_facts(card.event), names
 
@@ -86,7 +86,7 @@ class EventGrid(TileGrid):
 
     def _paint_people(self, painter: QPainter, card: EventCard, cover: QRect) -> None:
         """A row of portraits that overlap, ending in a count of the rest."""
-        people = [self.session.people[id_] for id_ in card.people if id_ in self.session.people]
+        people = [self.session.state.people[id_] for id_ in card.people if id_ in self.session.state.people]
         shown = people if len(people) <= MOST_FACES else people[: MOST_FACES - 1]
         for place in reversed(range(min(len(people), MOST_FACES))):
             spot = QRectF(cover.left() + 10 + place * FACE_STEP, cover.bottom() - FACE - 9, FACE, FACE)

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from famgui.domain.photos import Event, Timeline
 from famgui.domain.query import InEvent
 from famgui.i18n import _
-from famgui.ui.editing.dialog import Dialog
 from famgui.ui.events.cards import event_title
 from famgui.ui.grids.geometry import Spacing
 from famgui.ui.grids.photos import PhotoGrid
 from famgui.ui.session import Session
+from famgui.ui.widgets.dialog import Dialog
 from famgui.ui.widgets.text import photo_count
 
 
@@ -31,7 +31,7 @@ class RenameDialog(Dialog):
         self.store(partial(self.session.library.correct.rename_event, self._event.id, self.field.text()))
 
 
-class SplitDialog(Dialog):
+class SplitEventDialog(Dialog):
     """Opens with the likeliest division chosen: all that follows the longest pause."""
 
     def __init__(self, session: Session, parent: QWidget, event: Event) -> None:
@@ -48,7 +48,7 @@ class SplitDialog(Dialog):
         self.grid.selection_changed.connect(self._count)
         self.body.addWidget(self.grid, 1)
         self._count()
-        session.read(self, partial(session.library.browse.timeline, InEvent(event.id)), self._show)
+        session.reader.read(self, partial(session.library.browse.timeline, InEvent(event.id)), self._show)
 
     def _show(self, timeline: Timeline) -> None:
         self.grid.set_timeline(timeline)

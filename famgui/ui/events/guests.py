@@ -8,7 +8,6 @@ from famgui.domain.people import Person
 from famgui.domain.social import Likely
 from famgui.i18n import _, ngettext
 from famgui.ui.editing.picker import PersonPicker
-from famgui.ui.relay import Relay
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button, tool_button
 from famgui.ui.widgets.panel import Column, Panel, PersonRow
@@ -22,7 +21,6 @@ class GuestPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._relay = Relay(session, self)
         self._known: list[int] = []
         self.field = QLineEdit(placeholderText=_("Birthday, Christmas, football…"), clearButtonEnabled=True)
         self.field.setAccessibleName(_("Kind of event"))
@@ -35,12 +33,14 @@ class GuestPanel(Panel):
 
     def refresh(self) -> None:
         session, text = self._session, self.field.text()
-        known = [person for id_ in self._known if (person := session.people.get(id_)) and not person.hidden]
+        known = [
+            person for id_ in self._known if (person := session.state.people.get(id_)) and not person.hidden
+        ]
         self._show_known(known)
         predict = partial(
             session.library.social.predict, text, [person.id for person in known], most=MOST_GUESTS
         )
-        self._relay.read(predict, partial(self._show, bool(text.strip())))
+        session.reader.read_in_turn(self, predict, partial(self._show, bool(text.strip())))
 
     def _show_known(self, known: list[Person]) -> None:
         if not self.known.begin(known):
@@ -52,7 +52,7 @@ class GuestPanel(Panel):
         self.known.add(button(_("Add a Known Guest"), self._pick, "quiet", "plus"))
 
     def _pick(self) -> None:
-        hidden = [id_ for id_, person in self._session.people.items() if person.hidden]
+        hidden = [id_ for id_, person in self._session.state.people.items() if person.hidden]
         picker = PersonPicker(
             self._session, self.window(), _("Who is sure to come?"), [*self._known, *hidden]
         )
@@ -80,7 +80,7 @@ class GuestPanel(Panel):
 
 def person_link(session: Session, person: Person, note: str, share: float | None = None) -> PersonRow:
     row = PersonRow(session, person, note, share)
-    row.clicked.connect(lambda: session.open_person(person.id))
+    row.clicked.connect(lambda: session.router.open_person(person.id))
     return row
 
 

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QWidget
 from famgui.domain.people import Person
 from famgui.domain.photos import Event
 from famgui.domain.query import AnyOf, InEvent
+from famgui.domain.reports import Change
 from famgui.domain.social import EventCard, Likely
 from famgui.i18n import _
 from famgui.ui.events.cards import EventGrid, dates_text, event_count, event_facts, event_title
-from famgui.ui.events.dialogs import RenameDialog, SplitDialog
+from famgui.ui.events.dialogs import RenameDialog, SplitEventDialog
 from famgui.ui.events.guests import GuestPanel, person_link
-from famgui.ui.relay import Relay
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import action, button
@@ -31,11 +31,12 @@ BRACKET = 100  # events; SQLite refuses a thousand alternatives in a row
 
 
 class EventsPage(Page):
+    watches = Change.EVENTS | Change.PEOPLE | Change.FACES | Change.PHOTOS
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Events"))
         self.grid, self.details, self.guests = EventGrid(session), Panel(), GuestPanel(session)
         self.also_there = Column()
-        self._cards_relay, self._details_relay = Relay(session, self), Relay(session, self)
         advice = _("Photos are sorted into events by their dates, places and folders as they are read.")
         self.empty = EmptyState("calendar-blank-outline", _("No events yet"), advice)
         self._ask = button(_("Who Usually Comes?"), self._ask_who_comes, icon_name="account-group-outline")
@@ -61,7 +62,7 @@ class EventsPage(Page):
         self.grid.menu_wanted.connect(self._show_menu)
 
     def refresh(self) -> None:
-        self._cards_relay.read(self.session.library.social.events, self._show)
+        self.session.reader.read_in_turn(self, self.session.library.social.events, self._show)
 
     def selection(self) -> Selection:
         if not (cards := self._chosen()):
@@ -92,12 +93,14 @@ class EventsPage(Page):
             case [card]:
                 self._describe_one(card)
                 read = partial(self.session.library.social.also_there, card.event.id)
-                self._details_relay.read(read, partial(self._show_also_there, card.event.id))
+                self.session.reader.read_in_turn(
+                    self, read, partial(self._show_also_there, card.event.id), "details"
+                )
             case _several:
                 self._describe_several(cards)
 
     def _describe_one(self, card: EventCard) -> None:
-        column, event, known = self.details.column, card.event, self.session.people
+        column, event, known = self.details.column, card.event, self.session.state.people
         people = [known[person] for person in card.people if person in known]
         if column.begin((card, people)):
             title = ElidedLabel(event_title(event), "heading")
@@ -132,7 +135,7 @@ class EventsPage(Page):
         flow = FlowLayout(chips, spacing=4)
         for person in people:
             chip = PersonChip(self.session, person)
-            chip.clicked.connect(lambda _checked, person=person.id: self.session.open_person(person))
+            chip.clicked.connect(lambda _checked, person=person.id: self.session.router.open_person(person))
             flow.addWidget(chip)
         return chips
 
@@ -152,11 +155,11 @@ class EventsPage(Page):
         session, event = self.session, cards[0].event
         if len(cards) > 1:
             merge = partial(session.library.correct.merge_events, [card.event.id for card in cards])
-            return [(_("Merge into One Event"), "call-merge", partial(session.correct, merge))]
+            return [(_("Merge into One Event"), "call-merge", partial(session.editor.correct, merge))]
         commands: list[tuple[str, str, Callable[[], object]]] = [
             (_("Show Photos"), "image-multiple-outline", partial(self._open, event)),
             (_("Rename…"), "pencil-outline", lambda: RenameDialog(session, self.window(), event).open()),
-            (_("Split…"), "call-split", lambda: SplitDialog(session, self.window(), event).open()),
+            (_("Split…"), "call-split", lambda: SplitEventDialog(session, self.window(), event).open()),
         ]
         return commands if event.photos > 1 else commands[:-1]
 
@@ -165,11 +168,11 @@ class EventsPage(Page):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for text, icon_name, run in self._commands(self._chosen()):
             menu.addAction(action(menu, text, run, None, icon_name))
-        menu.addAction(self.session.actions.export)
+        self.session.commands.add_to(menu, "export")
         menu.popup(position)
 
     def _open(self, event: Event) -> None:
-        self.session.open_photos(
+        self.session.router.open_photos(
             InEvent(event.id), event_title(event), dates_text(event) if event.title else ""
         )
 

@@ -16,10 +16,10 @@ from famgui.domain.exports import ExportFormat, ExportProgress, ExportReport
 from famgui.domain.query import Query
 from famgui.domain.reports import ExportPreview
 from famgui.i18n import _, ngettext
-from famgui.ui.editing.dialog import Dialog
-from famgui.ui.export.options import Options
+from famgui.ui.export.options import ExportForm
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button
+from famgui.ui.widgets.dialog import Dialog
 from famgui.ui.widgets.text import label, number, photo_count
 
 PROGRESS_MS = 100
@@ -63,7 +63,7 @@ class ExportDialog(Dialog):
         self._run: _Run | None = None
         self._preview: ExportPreview | None = None
         self.report: ExportReport | None = None
-        self.options = Options(session.settings, title)
+        self.options = ExportForm(session.settings, title)
         self.guesses = label(wrap=True)
         self.accept_guesses = button(_("Accept Guesses"), self._accept_guesses)
         self._banner = QFrame()
@@ -94,7 +94,7 @@ class ExportDialog(Dialog):
 
     def _count(self) -> None:
         work = partial(self.session.library.exports.preview, self._query)
-        self.session.read(self, work, self._counted, "preview", self.refuse, slow=True)
+        self.session.reader.read(self, work, self._counted, "preview", self.refuse, slow=True)
 
     def _counted(self, preview: ExportPreview) -> None:
         self._preview = preview
@@ -105,7 +105,7 @@ class ExportDialog(Dialog):
         notes = [_("Counting…")]
         if preview:
             notes = [_("Your originals are not changed, and hidden people are not named.")]
-            if not any(person.name for person in self.session.people.values()):
+            if not any(person.name for person in self.session.state.people.values()):
                 notes.append(_("Nobody has a name yet: name people first, and their names go out too."))
             if preview.offline:
                 absent = ngettext(
@@ -130,7 +130,9 @@ class ExportDialog(Dialog):
 
         self.accept_guesses.setEnabled(False)
         self.accept_button.setEnabled(False)
-        self.session.correct(partial(self.session.library.correct.accept, self._query), accepted, self.fail)
+        self.session.editor.correct(
+            partial(self.session.library.correct.accept, self._query), accepted, self.fail
+        )
 
     def submit(self) -> None:
         if self.report:
@@ -152,7 +154,7 @@ class ExportDialog(Dialog):
         self._show_progress()
         self._display(self.bar)
         self._watch.start()
-        self.session.read(self, self._run.drive, self._finish, "run", self._failed, slow=True)
+        self.session.reader.read(self, self._run.drive, self._finish, "run", self._failed, slow=True)
 
     # Running
 

@@ -43,7 +43,7 @@ LAYOUTS = {
 UNDER_RADIO = 26  # lines a note up with its radio button's text
 
 
-class Options(QWidget):
+class ExportForm(QWidget):
     """Starts as it was left, but in a folder named for what is exported, so that two albums do not mix."""
 
     changed = Signal()

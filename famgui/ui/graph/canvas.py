@@ -46,7 +46,7 @@ class _Arrivals(QWidget):
             self.timer.start()
 
 
-class Canvas(QWidget):
+class GraphCanvas(QWidget):
     chosen_changed = Signal()
     opened = Signal(object)  # one person or a pair
     moved = Signal(int)

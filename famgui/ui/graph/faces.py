@@ -58,7 +58,7 @@ class Side(QWidget):
         self._offer()
 
     def _do(self, command: str) -> None:
-        self.grid.session.actions.do(command, self.selection())
+        self.grid.session.commands.do(command, self.selection())
 
     def _offer(self) -> None:
         for each in self._buttons:
@@ -88,7 +88,7 @@ class LineFaces(QWidget):
     def load(self, people: list[Person], photos: Query) -> None:
         for side, person in zip(self.sides, people, strict=True):
             read = partial(self._session.library.social.faces_behind, photos, person.id)
-            self._session.read(side, read, partial(side.show_faces, person))
+            self._session.reader.read(side, read, partial(side.show_faces, person))
 
 
 def _choose_on_one_side(side: Side, other: Side) -> None:

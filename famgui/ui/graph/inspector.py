@@ -10,12 +10,12 @@ from famgui.domain.people import Person
 from famgui.domain.roles import Tie
 from famgui.domain.social import Basis, Graph
 from famgui.i18n import _, ngettext
-from famgui.ui.editing.dialog import short_name
 from famgui.ui.graph.controls import shared_text
 from famgui.ui.graph.ties import add_tie_menu, possible_ties, set_tie, tie_text, ties_of
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button, tool_button
+from famgui.ui.widgets.dialog import short_name
 from famgui.ui.widgets.panel import Column, Panel, PersonRow
 from famgui.ui.widgets.portraits import Portrait
 from famgui.ui.widgets.text import (
@@ -60,7 +60,7 @@ class Inspector(Panel):
             (tie, graph.people[other], word, graph.ties[tie])
             for tie, other, word in ties_of(person.id, graph.ties)
         ]
-        column, actions = self.column, self._session.actions
+        column, actions = self.column, self._session.commands
         if not column.begin((person, ties, kin_word)):
             return
         portrait = Portrait(self._session, 56)

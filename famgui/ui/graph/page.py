@@ -13,17 +13,17 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWidget
 
 from famgui.domain.query import Query
+from famgui.domain.reports import Change
 from famgui.domain.social import Graph, Point, Tree
 from famgui.i18n import _
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.graph import saving
-from famgui.ui.graph.canvas import ZOOM_STEP, Canvas
+from famgui.ui.graph.canvas import ZOOM_STEP, GraphCanvas
 from famgui.ui.graph.controls import Controls, years_text
 from famgui.ui.graph.faces import LineFaces
 from famgui.ui.graph.inspector import Inspector, people_count, together_text
 from famgui.ui.graph.scene import graph_scene, tree_scene
 from famgui.ui.graph.ties import add_tie_menu, possible_ties, tie_text
-from famgui.ui.relay import Relay
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import Segments, action, button, tool_button
@@ -45,16 +45,17 @@ class _Reading(NamedTuple):
 
 
 class GraphPage(Page):
+    watches = Change.PEOPLE | Change.FACES | Change.PHOTOS | Change.EVENTS
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Graph"))
-        self._relay = Relay(session, self)
         self._read: _Reading | None = None
         self._checked: tuple[int, ...] = ()  # the pair whose faces are shown in place of the graph
         self._places_key = "graph/" + hashlib.sha256(os.fsencode(session.library.folder)).hexdigest()[:16]
         stored = json.loads(str(session.settings.value(self._places_key, "[]")))
         self._places: dict[int, Point] = {person: (x, y) for person, x, y in stored}
 
-        self.canvas, self.controls = Canvas(session, self._explain), Controls()
+        self.canvas, self.controls = GraphCanvas(session, self._explain), Controls()
         self.inspector, self.faces = Inspector(session, self.canvas), LineFaces(session)
         self.empty = EmptyState("graph-outline", "")
         self._build_header()
@@ -65,7 +66,7 @@ class GraphPage(Page):
         self.canvas.resized.connect(self._place_card)
         self.canvas.moved.connect(self._moved)
         self.canvas.dropped.connect(
-            lambda person, on: session.drop_on_person(Selection(people=(person,)), on)
+            lambda person, on: session.commands.drop_on_person(Selection(people=(person,)), on)
         )
         self.canvas.menu_wanted.connect(self._show_menu)
         self.canvas.opened.connect(self._open)
@@ -127,9 +128,9 @@ class GraphPage(Page):
             graph = social.graph(basis, years, MOST_PEOPLE)
             return _Reading(graph, placed, social.arrange(graph, placed), social.tree(), social.kin_words())
 
-        self._relay.read(read, self._show)
+        self.session.reader.read_in_turn(self, read, self._show)
         if self._read is None:
-            self.canvas.expect(islice(self.session.people.values(), MOST_PEOPLE))
+            self.canvas.expect(islice(self.session.state.people.values(), MOST_PEOPLE))
 
     def _show(self, reading: _Reading) -> None:
         before, places = reading.placed_before, reading.places
@@ -210,7 +211,7 @@ class GraphPage(Page):
     def _chosen(self) -> None:
         self.about.setChecked(self.about.isChecked() and not self.canvas.chosen)
         self._inspect()
-        self.session.selection_changed.emit()
+        self.session.selection.changed.emit()
 
     def _about(self) -> None:
         self.canvas.choose(())
@@ -249,15 +250,16 @@ class GraphPage(Page):
     def _with_shared(self, pair: tuple[int, ...], then: Callable[[Query], object]) -> None:
         (first, second), basis, years = pair, self.controls.basis, self.controls.range.years
         shared = partial(self.session.library.social.shared, first, second, basis, years)
-        self.session.read(self, shared, then, "shared", slow=True)
+        self.session.reader.read(self, shared, then, "shared", slow=True)
 
     def _open(self, under: tuple[int, ...]) -> None:
         if len(under) == 1:
-            self.session.open_person(under[0])
+            self.session.router.open_person(under[0])
             return
         years, title = self.controls.range.years, self._names(under)
         self._with_shared(
-            under, lambda query: self.session.open_photos(query, title, years_text(years) if years else "")
+            under,
+            lambda query: self.session.router.open_photos(query, title, years_text(years) if years else ""),
         )
 
     def _check(self, pair: tuple[int, ...]) -> None:
@@ -281,7 +283,7 @@ class GraphPage(Page):
         )
 
     def _find(self) -> None:
-        others = self.session.people.keys() - self.canvas.scene.nodes.keys()
+        others = self.session.state.people.keys() - self.canvas.scene.nodes.keys()
         picker = PersonPicker(self.session, self.window(), _("Find someone"), others)
         picker.person_chosen.connect(self._go_to)
         picker.open()
@@ -296,7 +298,7 @@ class GraphPage(Page):
     def _show_menu(self, position: QPoint) -> None:
         if not (chosen := self.canvas.chosen):
             return
-        menu = self.session.actions.context_menu(self.selection())
+        menu = self.session.commands.context_menu(self.selection())
         first = menu.actions()[0]
         if len(chosen) <= 2:
             menu.insertAction(

@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from famgui.domain.people import Person
 from famgui.domain.roles import GENERATION
 from famgui.i18n import _
-from famgui.ui.graph.scene import CIRCLE_MARGIN, COLUMN, Link, Node, Scene
+from famgui.ui.graph.scene import CIRCLE_MARGIN, COLUMN, GraphNode, Link, Scene
 from famgui.ui.theme.colours import colours, faded, role_colour
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.portraits import SMOOTH, inset
@@ -44,7 +44,7 @@ class Viewpoint(NamedTuple):
     def to_scene(self, point: QPointF) -> complex:
         return (complex(point.x(), point.y()) - self.origin) / self.scale
 
-    def area(self, node: Node) -> QRectF:
+    def area(self, node: GraphNode) -> QRectF:
         side = (node.width + self.swell) * self.scale
         return QRectF(-side / 2, -side / 2, side, side).translated(self.to_screen(node.place))
 
@@ -130,7 +130,7 @@ class Drawing:
                 painter.drawLine(self.view.to_screen(start), self.view.to_screen(end))
 
     def _paint_node(
-        self, painter: QPainter, node: Node, area: QRectF, lit: bool, portrait: PortraitPainter
+        self, painter: QPainter, node: GraphNode, area: QRectF, lit: bool, portrait: PortraitPainter
     ) -> None:
         person = node.person.id
         marked = person in self.chosen or person == self.target

@@ -38,7 +38,9 @@ def ask_where(parent: QWidget, name: str, kind: str, suffix: str, then: Callable
 def save(session: Session, make: Callable[[], bytes], path: Path) -> None:
     """Made and written on the writer's thread, which finishes even if the window closes."""
     done = _("Saved as {name}").format(name=path.name)
-    session.write(lambda: session.library.social.save(path, make()), lambda _nothing: session.toast(done))
+    session.editor.write(
+        lambda: session.library.social.save(path, make()), lambda _nothing: session.toasts.say(done)
+    )
 
 
 def save_picture(
@@ -60,7 +62,7 @@ def save_picture(
 
         save(session, (_svg if as_svg else _png)(size, paint), path)
 
-    session.read(
+    session.reader.read(
         session,
         lambda: {id_: images.portrait(face) for id_, face in covers.items()},
         draw,

@@ -19,7 +19,7 @@ BAR_ABOVE, BAR_STEP = 0.72, 0.11  # where the bars that join siblings run, above
 
 
 @dataclass
-class Node:
+class GraphNode:
     person: Person
     place: complex
     width: float
@@ -35,7 +35,7 @@ class Link(NamedTuple):
 
 @dataclass
 class Scene:
-    nodes: dict[int, Node] = field(default_factory=dict)  # those whose names matter most come first
+    nodes: dict[int, GraphNode] = field(default_factory=dict)  # those whose names matter most come first
     links: list[Link] = field(default_factory=list)  # strongest first
     circles: tuple[Circle, ...] = ()
     is_tree: bool = False
@@ -88,7 +88,7 @@ class Scene:
 def graph_scene(graph: Graph, places: Mapping[int, Point], least: int) -> Scene:
     """Lines of at least that weight, and a dotted one for each tie of the user's that has no other."""
     nodes = {
-        id_: Node(person, complex(*places[id_]), portrait_width(person), id_ in graph.absent)
+        id_: GraphNode(person, complex(*places[id_]), portrait_width(person), id_ in graph.absent)
         for id_, person in graph.people.items()
     }
     strong = [Link(line[:2], line.weight) for line in graph.lines if line.weight >= least]
@@ -100,7 +100,7 @@ def graph_scene(graph: Graph, places: Mapping[int, Point], least: int) -> Scene:
 
 def tree_scene(tree: Tree) -> Scene:
     nodes = {
-        id_: Node(tree.people[id_], complex(column * COLUMN, row * ROW), 1.0)
+        id_: GraphNode(tree.people[id_], complex(column * COLUMN, row * ROW), 1.0)
         for id_, (column, row) in tree.places.items()
     }
     scene = Scene(nodes, is_tree=True)
@@ -112,7 +112,7 @@ def tree_scene(tree: Tree) -> Scene:
 
 def _household_links(
     home: Household,
-    nodes: Mapping[int, Node],
+    nodes: Mapping[int, GraphNode],
     ties: Mapping[Tie, bool],
     bars: list[tuple[float, float, float]],
 ) -> Iterator[Link]:

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QMenu, QWidget
 from famgui.domain.people import Person
 from famgui.domain.roles import Tie, TieKind
 from famgui.i18n import _
-from famgui.ui.editing.dialog import short_name
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.session import Session
 from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.buttons import action
+from famgui.ui.widgets.dialog import short_name
 from famgui.ui.widgets.text import literal
 
 
@@ -62,12 +62,12 @@ def tie_text(tie: Tie, people: Mapping[int, Person]) -> str:
 
 
 def set_tie(session: Session, tie: Tie, holds: bool = True) -> None:
-    session.correct(partial(session.library.correct.tie, tie, holds))
+    session.editor.correct(partial(session.library.correct.tie, tie, holds))
 
 
 def add_tie_menu(session: Session, window: QWidget, parent: QWidget, person: Person) -> QMenu:
     def ask(relation: Relation) -> None:
-        hidden = [id_ for id_, other in session.people.items() if other.hidden]
+        hidden = [id_ for id_, other in session.state.people.items() if other.hidden]
         question = relation.question.format(name=short_name(person))
         picker = PersonPicker(session, window, question, exclude=[person.id, *hidden])
         picker.person_chosen.connect(lambda other: set_tie(session, relation.tie(person.id, other)))

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from famgui.domain.reports import Change
 from famgui.ui.session import Session
 
 MOST_KEPT = 3000
@@ -22,7 +23,7 @@ class Details(QObject, Generic[T]):
         self._known: dict[int, T] = {}
         self._current: set[int] = set()  # read since the library last changed
         self._reading = False
-        session.changed.connect(self._expire)
+        session.state.watch(self, Change.FACES | Change.PHOTOS | Change.FOLDERS, self._expire)
 
     def get(self, item: int) -> T | None:
         return self._known.get(item)
@@ -30,7 +31,7 @@ class Details(QObject, Generic[T]):
     def need(self, ids: list[int]) -> None:
         if not self._reading and not self._current.issuperset(ids):
             self._reading, load = True, self._load
-            self._session.read(self, lambda: load(ids), lambda found: self._arrived(ids, found))
+            self._session.reader.read(self, lambda: load(ids), lambda found: self._arrived(ids, found))
 
     def _arrived(self, ids: list[int], found: Mapping[int, T]) -> None:
         if len(self._known) > MOST_KEPT:
@@ -41,6 +42,6 @@ class Details(QObject, Generic[T]):
         self._widget.update()
 
     def _expire(self) -> None:
-        self._session.cancel(self)
+        self._session.reader.cancel(self)
         self._current, self._reading = set(), False
         self._widget.update()

@@ -54,9 +54,9 @@ class FaceGrid(TileGrid):
             photo_of = {face.id: face.photo for face in faces}
             photos = list(dict.fromkeys(photo_of[face] for face in near if face in photo_of))
             if opened in photo_of:
-                self.session.open_viewer(photos, photos.index(photo_of[opened]), opened)
+                self.session.router.open_viewer(photos, photos.index(photo_of[opened]), opened)
 
-        self.session.read(self, lambda: browse.faces(near), view)
+        self.session.reader.read(self, lambda: browse.faces(near), view)
 
     def prepare(self, ids: list[int]) -> None:
         self._details.need(ids)
@@ -73,10 +73,10 @@ class FaceGrid(TileGrid):
         item, picture = self.ids[index], area.adjusted(0, 0, 0, -self.spacing.caption)
         pixmap = self.session.portraits.get(item, self.viewport(), picture.width())
         paint_picture(painter, QRectF(picture), pixmap, RADIUS)
-        self.paint_standing(painter, item, picture)
+        self.paint_status(painter, item, picture)
         self.paint_choice(painter, index, picture, RADIUS)
 
-    def paint_standing(self, painter: QPainter, item: int, picture: QRect) -> None:
+    def paint_status(self, painter: QPainter, item: int, picture: QRect) -> None:
         if (face := self._details.get(item)) and face.person is not None:
             corner = lower_corner(picture, right=True)
             if face.confirmed:
@@ -100,7 +100,7 @@ class YearGrid(FaceGrid):
     def describe(self, item: int) -> Sequence[str]:
         return (*self.captions[item], *super().describe(item))
 
-    def paint_standing(self, painter: QPainter, item: int, picture: QRect) -> None:
+    def paint_status(self, painter: QPainter, item: int, picture: QRect) -> None:
         """These portraits are to be enjoyed rather than checked."""
 
     def paint_tile(self, painter: QPainter, index: int, area: QRect) -> None:

@@ -13,6 +13,7 @@ from famgui.domain.roles import GENERATION
 from famgui.i18n import _
 from famgui.ui.grids.geometry import Group, Spacing
 from famgui.ui.grids.people import ABOVE, DOT, RADIUS, PortraitGrid, paint_words
+from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours, role_colour
 from famgui.ui.theme.fonts import font
@@ -97,6 +98,6 @@ class FamilyGrid(PortraitGrid):
             case Group(title=title):
                 self.heading_clicked.emit(title)
             case Person(id=person):
-                self.session.actions.rename(person)
+                self.session.commands.do("name", Selection(people=(person,)))
             case _:
                 super().mousePressEvent(event)

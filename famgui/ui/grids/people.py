@@ -83,7 +83,7 @@ class PortraitGrid(TileGrid):
         self._mark(None)
         if (person := self._aim(event)) is not None and (dragged := unpack(event.mimeData())):
             event.acceptProposedAction()
-            self.session.drop_on_person(dragged, person)
+            self.session.commands.drop_on_person(dragged, person)
 
 
 def paint_words(painter: QPainter, area: QRect, *parts: tuple[str, QColor]) -> QRect:

@@ -42,7 +42,7 @@ class PhotoGrid(TileGrid):
         self.scrubber.update()
 
     def _view(self, index: int) -> None:
-        self.session.open_viewer(self.ids, index)
+        self.session.router.open_viewer(self.ids, index)
 
     def prepare(self, ids: list[int]) -> None:
         self._details.need(ids)

@@ -29,7 +29,7 @@ class PeopleShelf(PortraitGrid):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
     def offer(self, but: int | None = None) -> None:
-        everyone = self.session.people.values()
+        everyone = self.session.state.people.values()
         people = [person for person in everyone if not person.hidden and person.id != but]
         self.set_people(people, [Group(len(people), _("Move to"))])
 
@@ -54,9 +54,9 @@ class PeopleShelf(PortraitGrid):
         paint_words(painter, words, (self.people[self.ids[index]].label, colours.text))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        index, selection = self.index_at(event.position().toPoint()), self.session.selection
+        index, selection = self.index_at(event.position().toPoint()), self.session.selection.current
         if index is not None and selection.faces and event.button() == Qt.MouseButton.LeftButton:
-            self.session.drop_on_person(selection, self.ids[index])
+            self.session.commands.drop_on_person(selection, self.ids[index])
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """The first click has already acted."""

@@ -47,7 +47,7 @@ class TileGrid(TileCanvas):
         self._band_scroller.timeout.connect(self._stretch_band)
         self.setAccessibleName(name)
         self.viewport().setMouseTracking(True)
-        self.selection_changed.connect(session.selection_changed)
+        self.selection_changed.connect(session.selection.changed)
 
     def describe(self, item: int) -> Sequence[str]:
         """Lines for the tooltip and for screen readers."""
@@ -199,7 +199,7 @@ class TileGrid(TileCanvas):
             if self.ids[index] not in self.chosen:
                 self._move(index, Qt.KeyboardModifier.NoModifier, reveal=False)
             position = event.pos() if by_mouse else self.area_of(index).center()
-            self.session.show_menu(self.session.selection, self.viewport().mapToGlobal(position))
+            self.session.commands.show_menu(self.viewport().mapToGlobal(position))
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
@@ -235,7 +235,7 @@ class TileGrid(TileCanvas):
         if self.current is None or not self.chosen:
             return
         drag = QDrag(self)
-        drag.setMimeData(pack(self.session.selection))
+        drag.setMimeData(pack(self.session.selection.current))
         picture = self.viewport().grab(self.area_of(self.current if self.hovered is None else self.hovered))
         width = round(DRAGGED_SIDE * self.devicePixelRatioF())
         drag.setPixmap(picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation))

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping
 
 from famgui.domain.people import Person
+from famgui.domain.reports import Change
 from famgui.domain.roles import GENERATION, Role
 from famgui.i18n import _, ngettext
+from famgui.ui.grids.controls import GridOrEmpty, SelectionBar
 from famgui.ui.grids.family import FamilyGrid
 from famgui.ui.grids.geometry import Group
-from famgui.ui.pages.controls import GridOrEmpty, SelectionBar
-from famgui.ui.places import Section
+from famgui.ui.routes import Section
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button
@@ -37,6 +38,8 @@ def rows_of(people: Iterable[Person]) -> dict[str, list[Person]]:
 
 
 class FamilyPage(Page):
+    watches = Change.PEOPLE | Change.PHOTOS
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Family"))
         self._folded: dict[str, bool] = {}  # as the user left them
@@ -51,7 +54,7 @@ class FamilyPage(Page):
         bar.add(
             _("Open"),
             "account-outline",
-            lambda: session.open_person(*self.grid.chosen),
+            lambda: session.router.open_person(*self.grid.chosen),
             lambda count: count == 1,
         )
         bar.add(_("Photos together"), "image-multiple-outline", self._show_together, lambda count: count > 1)
@@ -60,7 +63,7 @@ class FamilyPage(Page):
         self.header.add(self._unfold)
         self.header.add(bar)
         self.content = GridOrEmpty(self.grid)
-        self._see_faces = button(_("See the faces found"), lambda: session.open_section(Section.UNGROUPED))
+        self._see_faces = button(_("See the faces found"), lambda: session.router.go(Section.UNGROUPED))
         self.content.empty.add_button(self._see_faces)
         hint = _("No family stands out yet. Right-click someone in yours, and choose their role.")
         self._hint = label(hint, "muted", wrap=True)
@@ -68,16 +71,21 @@ class FamilyPage(Page):
         self.body.addWidget(self._hint)
         self.body.addWidget(self.content)
         self.setFocusProxy(self.grid)
-        session.scanning_changed.connect(self.invalidate)
+        session.state.scanning_changed.connect(self.invalidate)
 
     def selection(self) -> Selection:
         return Selection(people=self.grid.selected())
 
     def refresh(self) -> None:
         self._arrange()
-        library, knows_me = self.session.library, any(each.is_me for each in self.session.people.values())
-        self.session.read(self, library.browse.photo_count, self._counted)
-        self.session.read(self, lambda: library.social.kin_words() if knows_me else {}, self._related, "kin")
+        library, knows_me = (
+            self.session.library,
+            any(each.is_me for each in self.session.state.people.values()),
+        )
+        self.session.reader.read(self, library.browse.photo_count, self._counted)
+        self.session.reader.read(
+            self, lambda: library.social.kin_words() if knows_me else {}, self._related, "kin"
+        )
 
     def _counted(self, photos: int) -> None:
         self._photos = photos
@@ -87,7 +95,7 @@ class FamilyPage(Page):
         self.grid.kin_words = words
 
     def _arrange(self) -> None:
-        rows = rows_of(self.session.people.values())
+        rows = rows_of(self.session.state.people.values())
         side = FAMILY_SIDES.get(sum(title in rows for title in GENERATIONS))
         shown, groups = [], []
         for title, row in rows.items():
@@ -103,7 +111,7 @@ class FamilyPage(Page):
         self.grid.set_people(shown, groups)
         self._follow_selection({person.id: title for title, row in rows.items() for person in row})
         self._hint.setVisible(
-            bool(rows) and not self.session.scanning and rows.keys().isdisjoint(GENERATIONS)
+            bool(rows) and not self.session.state.scanning and rows.keys().isdisjoint(GENERATIONS)
         )
         self._offer_unfolding()
         if self._photos is not None:
@@ -117,13 +125,13 @@ class FamilyPage(Page):
         self._row_of = row_of
 
     def _sum_up(self, photos: int) -> None:
-        count = sum(not person.hidden for person in self.session.people.values())
+        count = sum(not person.hidden for person in self.session.state.people.values())
         summary = ngettext("{count} person in {photos}", "{count} people in {photos}", count)
         self.header.set_title(
             _("Family"), summary.format(count=number(count), photos=photo_count(photos)) if count else ""
         )
-        self._see_faces.setVisible(bool(photos) and not self.session.scanning)
-        if self.session.scanning:
+        self._see_faces.setVisible(bool(photos) and not self.session.state.scanning)
+        if self.session.state.scanning:
             words = _("Looking for your family"), _("People appear here as their photos are read.")
         elif not photos:
             words = _("No photos yet"), _("Add a folder that holds some, with File ▸ Add Photo Folder.")
@@ -160,10 +168,10 @@ class FamilyPage(Page):
             self.grid.verticalScrollBar().setValue(max(self.grid.offset, wanted))
 
     def _open(self, index: int) -> None:
-        self.session.open_person(self.grid.ids[index])
+        self.session.router.open_person(self.grid.ids[index])
 
     def _show_together(self) -> None:
         search, people = self.session.library.search, self.grid.selected()
-        self.session.read(
-            self, lambda: " and ".join(map(search.term_for, people)), self.session.open_search, "terms"
+        self.session.reader.read(
+            self, lambda: " and ".join(map(search.term_for, people)), self.session.router.open_search, "terms"
         )

@@ -71,7 +71,7 @@ class PeopleFilter(QWidget):
     def follow(self, text: str, query: Query | None) -> None:
         """Shows which portraits a search stands for."""
         self.choice = self._written.get(text) or Choice.of(text, query)
-        known = self._session.people
+        known = self._session.state.people
         offered = [person for person in known.values() if not person.hidden][:MOST_OFFERED]
         in_sight = {
             person.id
@@ -114,9 +114,9 @@ class PeopleFilter(QWidget):
     def _search(self, choice: Choice) -> None:
         def written(text: str) -> None:
             self._written[text] = choice
-            self._session.open_search(text)
+            self._session.router.open_search(text)
 
         self.choice, search = choice, self._session.library.search
-        self._session.read(
+        self._session.reader.read(
             self, lambda: choice.text([search.term_for(each) for each in choice.people]), written
         )

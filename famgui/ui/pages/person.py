@@ -10,13 +10,15 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QWidget
 from famgui.domain.people import Person
 from famgui.domain.photos import Timeline
 from famgui.domain.query import Shows
+from famgui.domain.reports import Change
 from famgui.i18n import _
+from famgui.ui.grids.controls import GridOrEmpty, SelectionBar, SizeSlider
 from famgui.ui.grids.faces import FaceGrid, YearGrid
 from famgui.ui.grids.photos import PhotoGrid
 from famgui.ui.grids.shelf import PeopleShelf
 from famgui.ui.grids.tiles import TileGrid
-from famgui.ui.pages.controls import GridOrEmpty, SelectionBar, SizeSlider
 from famgui.ui.pages.profile import Profile
+from famgui.ui.routes import PersonRoute, Route
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import Segments
@@ -42,6 +44,8 @@ def age_text(person: Person, year: int) -> str:
 
 
 class PersonPage(Page):
+    watches = Change.PEOPLE | Change.FACES | Change.PHOTOS
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Person"))
         self.person = 0
@@ -80,9 +84,9 @@ class PersonPage(Page):
     def grid(self) -> TileGrid:
         return self.views[self.tabs.index].grid
 
-    def present(self, person: int) -> None:
-        if person != self.person:
-            self.person = person
+    def present(self, route: Route) -> None:
+        if isinstance(route, PersonRoute) and route.person != self.person:
+            self.person = route.person
             for view in self.views:
                 view.grid.reset()
                 view.show_grid()
@@ -90,15 +94,15 @@ class PersonPage(Page):
             self._show_tab()
 
     def selection(self) -> Selection:
-        chosen, person = self.grid.selected(), self.session.people.get(self.person)
+        chosen, person = self.grid.selected(), self.session.state.people.get(self.person)
         photos, faces = (chosen, ()) if self.grid is self.photos else ((), chosen)
         return Selection((), faces, photos, self.person, Shows(self.person), person.label if person else "")
 
     def refresh(self) -> None:
-        if (person := self.session.people.get(self.person)) is None:
+        if (person := self.session.state.people.get(self.person)) is None:
             return  # the window is about to move on
         browse, read = self.session.library.browse, self._read
-        self.session.cancel(self, "company")
+        self.session.reader.cancel(self, "company")
         self.profile.present(person)
         if self.tabs.index == Tab.PHOTOS:
             read(partial(browse.timeline, Shows(person.id)), self._show_photos)
@@ -114,9 +118,9 @@ class PersonPage(Page):
 
         def shown(found: T) -> None:
             show(found)
-            self.session.read(self, companions, self.profile.set_companions, "company", slow=True)
+            self.session.reader.read(self, companions, self.profile.set_companions, "company", slow=True)
 
-        self.session.read(self, work, shown)
+        self.session.reader.read(self, work, shown)
 
     def _show_tab(self) -> None:
         for view in self.views:

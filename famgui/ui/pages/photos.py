@@ -10,23 +10,23 @@ from famgui.domain.photos import Timeline
 from famgui.domain.query import EVERYTHING, Favourite, Query
 from famgui.domain.text import tidy
 from famgui.i18n import _
-from famgui.ui.editing.dialog import Dialog
+from famgui.ui.grids.controls import GridOrEmpty, SelectionBar, SizeSlider
 from famgui.ui.grids.photos import PhotoGrid
-from famgui.ui.pages.controls import GridOrEmpty, SelectionBar, SizeSlider
 from famgui.ui.pages.people_filter import PeopleFilter
-from famgui.ui.places import Album, Search, Section
+from famgui.ui.routes import QueryRoute, Route, SearchRoute, Section
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button, tool_button
+from famgui.ui.widgets.dialog import Dialog
 from famgui.ui.widgets.page import Page
 from famgui.ui.widgets.text import photo_count
 
 SECTIONS = {
-    Section.PHOTOS: Album(EVERYTHING, _("Photos")),
-    Section.FAVOURITES: Album(Favourite(), _("Favourites")),
+    Section.PHOTOS: QueryRoute(EVERYTHING, _("Photos")),
+    Section.FAVOURITES: QueryRoute(Favourite(), _("Favourites")),
 }
 EXAMPLES = _("Try names, roles, dates and words, such as “mother and child 2019” or “Ann at 3”.")
-MOST_REMEMBERED = 50  # places whose scroll position is kept
+MOST_REMEMBERED = 50  # routes whose scroll position is kept
 
 
 class PhotosPage(Page):
@@ -34,10 +34,10 @@ class PhotosPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Photos"))
-        self.place: Album | Search = SECTIONS[Section.PHOTOS]
+        self.route: QueryRoute | SearchRoute = SECTIONS[Section.PHOTOS]
         self._query: Query | None = None  # None until it has been read
         self._just_asked = False
-        self._offsets: dict[Album | Search, int] = {}
+        self._offsets: dict[QueryRoute | SearchRoute, int] = {}
         self.grid, self.filter = PhotoGrid(session), PeopleFilter(session)
         self.content = GridOrEmpty(self.grid)
         self.save = button(_("Save search"), self._save, "quiet", "bookmark-plus-outline")
@@ -46,7 +46,7 @@ class PhotosPage(Page):
         bar.add(_("Export"), "export-variant", "export")
         self._controls = (
             tool_button("play-box-outline", _("Slideshow"), self._play),
-            tool_button("export-variant", _("Export these photos"), lambda: session.actions.do("export")),
+            tool_button("export-variant", _("Export these photos"), lambda: session.commands.do("export")),
             SizeSlider(session),
         )
         for control in (bar, self.save, *self._controls):
@@ -57,13 +57,14 @@ class PhotosPage(Page):
         self.setFocusProxy(self.grid)
         self.filter.hide()
         self._suit_controls()
-        session.scanning_changed.connect(self.invalidate)
+        session.state.scanning_changed.connect(self.invalidate)
 
-    def present(self, place: Section | Album | Search) -> None:
-        place = SECTIONS[place] if isinstance(place, Section) else place
-        if place != self.place:
-            self._offsets = dict([*self._offsets.items(), (self.place, self.grid.offset)][-MOST_REMEMBERED:])
-            self.place, self._query = place, None
+    def present(self, route: Route) -> None:
+        route = SECTIONS[route] if isinstance(route, Section) else route
+        assert isinstance(route, QueryRoute | SearchRoute)
+        if route != self.route:
+            self._offsets = dict([*self._offsets.items(), (self.route, self.grid.offset)][-MOST_REMEMBERED:])
+            self.route, self._query = route, None
             self.grid.reset()
             self.content.show_grid()
             self.header.set_title(self._title)
@@ -75,27 +76,27 @@ class PhotosPage(Page):
 
     @property
     def _title(self) -> str:
-        return self.place.title or (self.place.text if isinstance(self.place, Search) else "")
+        return self.route.title or (self.route.text if isinstance(self.route, SearchRoute) else "")
 
     def refresh(self) -> None:
-        library, place = self.session.library, self.place
+        library, route = self.session.library, self.route
 
         def find() -> tuple[Query, Timeline]:
-            query = library.search.parse(place.text) if isinstance(place, Search) else place.query
+            query = library.search.parse(route.text) if isinstance(route, SearchRoute) else route.query
             return query, library.browse.timeline(query)
 
-        self.session.read(self, find, self._show, failed=self._refuse)
+        self.session.reader.read(self, find, self._show, failed=self._refuse)
 
     def _show(self, found: tuple[Query, Timeline]) -> None:
         arriving, (self._query, timeline) = self._query is None, found
         self._just_asked = False
         self.grid.set_timeline(timeline)
         if arriving:
-            self.grid.verticalScrollBar().setValue(self._offsets.pop(self.place, 0))
-        if isinstance(self.place, Search):
-            about = self.place.text if self.place.title else ""
+            self.grid.verticalScrollBar().setValue(self._offsets.pop(self.route, 0))
+        if isinstance(self.route, SearchRoute):
+            about = self.route.text if self.route.title else ""
         else:
-            about = self.place.subtitle
+            about = self.route.subtitle
         self.header.set_title(self._title, " · ".join(filter(None, (photo_count(len(timeline.ids)), about))))
         self.content.unless_empty(*self._when_empty())
         self._suit_filter()
@@ -113,15 +114,15 @@ class PhotosPage(Page):
         self._just_asked = False
 
     def _when_empty(self) -> tuple[str, str, str]:
-        if isinstance(self.place, Search):
+        if isinstance(self.route, SearchRoute):
             return "magnify", _("No photo matches"), EXAMPLES
-        if self.place == SECTIONS[Section.FAVOURITES]:
+        if self.route == SECTIONS[Section.FAVOURITES]:
             return (
                 "heart-outline",
                 _("No favourites yet"),
                 _("Select a photo that you love and choose Favourite."),
             )
-        if self.session.scanning:
+        if self.session.state.scanning:
             return "image-search-outline", _("Looking for photos"), _("They appear here as they are read.")
         return (
             "image-outline",
@@ -130,24 +131,24 @@ class PhotosPage(Page):
         )
 
     def _suit_filter(self) -> None:
-        if self._query is None or (isinstance(self.place, Album) and self._query != EVERYTHING):
+        if self._query is None or (isinstance(self.route, QueryRoute) and self._query != EVERYTHING):
             self.filter.hide()
         else:
-            self.filter.follow(self.place.text if isinstance(self.place, Search) else "", self._query)
+            self.filter.follow(self.route.text if isinstance(self.route, SearchRoute) else "", self._query)
         self._suit_controls()
 
     def _suit_controls(self) -> None:
-        unsaved = isinstance(self.place, Search) and not self.place.title and self._query is not None
+        unsaved = isinstance(self.route, SearchRoute) and not self.route.title and self._query is not None
         self.save.setVisible(unsaved and not self.grid.chosen)
         for control in self._controls:
             control.setVisible(bool(self.grid.ids) and not self.grid.chosen)
 
     def _play(self) -> None:
-        self.session.open_viewer(self.grid.ids, next(iter(self.grid.on_screen()), 0), slideshow=True)
+        self.session.router.open_viewer(self.grid.ids, next(iter(self.grid.on_screen()), 0), slideshow=True)
 
     def _save(self) -> None:
-        if isinstance(self.place, Search):
-            SaveSearchDialog(self, self.place.text).open()
+        if isinstance(self.route, SearchRoute):
+            SaveSearchDialog(self, self.route.text).open()
 
 
 class SaveSearchDialog(Dialog):
@@ -164,6 +165,6 @@ class SaveSearchDialog(Dialog):
         self.field.setFocus()
 
     def submit(self) -> None:
-        session, saved = self.session, Search(self._text, tidy(self.field.text()))
+        session, saved = self.session, SearchRoute(self._text, tidy(self.field.text()))
         save = partial(session.library.correct.save_search, saved.title, saved.text)
-        self.store(save, lambda _outcome: session.place_wanted.emit(saved))
+        self.store(save, lambda _outcome: session.router.go(saved))

@@ -119,19 +119,19 @@ class Profile(QWidget):
             self.companions.fill(chips)
 
     def _open(self, person: int) -> None:
-        self._session.open_person(person)
+        self._session.router.open_person(person)
 
     def _do(self, key: str) -> None:
-        self._session.actions.do(key, Selection(people=(self._id,)))
+        self._session.commands.do(key, Selection(people=(self._id,)))
 
     def _confirm_role(self) -> None:
-        self._do(f"role_{self._session.people[self._id].role}")
+        self._do(f"role_{self._session.state.people[self._id].role}")
 
     def _choose_role(self) -> None:
-        self._session.actions.role_menu([self._id]).popup(
+        self._session.commands.role_menu([self._id]).popup(
             self.role.mapToGlobal(QPoint(0, self.role.height() + 2))
         )
 
     def _show_menu(self) -> None:
         below = self._more.mapToGlobal(QPoint(0, self._more.height()))
-        self._session.show_menu(Selection(people=(self._id,)), below)
+        self._session.commands.show_menu(below, Selection(people=(self._id,)))

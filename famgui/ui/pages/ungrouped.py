@@ -1,9 +1,10 @@
 """Faces that belong to nobody: not yet, or because they were set aside."""
 
+from famgui.domain.reports import Change
 from famgui.i18n import _, ngettext
+from famgui.ui.grids.controls import GridOrEmpty, SelectionBar
 from famgui.ui.grids.faces import FaceGrid
 from famgui.ui.grids.shelf import PeopleShelf
-from famgui.ui.pages.controls import GridOrEmpty, SelectionBar
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import Segments
@@ -19,6 +20,8 @@ WHEN_EMPTY = (
 
 
 class UngroupedPage(Page):
+    watches = Change.PEOPLE | Change.FACES
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, TITLES[0])
         self.grid, self.shelf = FaceGrid(session), PeopleShelf(session)
@@ -42,7 +45,7 @@ class UngroupedPage(Page):
         browse = self.session.library.browse
         self.shelf.offer()
         self.shelf.setVisible(bool(self.shelf.ids))
-        self.session.read(
+        self.session.reader.read(
             self, (browse.ungrouped, browse.strangers, browse.not_faces)[self.tabs.index], self._show
         )
 

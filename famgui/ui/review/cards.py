@@ -3,7 +3,8 @@
 from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass
 
-from famgui.domain.people import Face, Person, Question, QuestionKind
+from famgui.domain.guesses import Question, QuestionKind
+from famgui.domain.people import Face, Person
 from famgui.domain.photos import Photo
 from famgui.library.browse import Browse
 

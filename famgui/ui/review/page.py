@@ -9,18 +9,18 @@ from PySide6.QtGui import QKeySequence, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from famgui.domain.errors import FamguiError
-from famgui.domain.people import Question, QuestionKind
-from famgui.domain.reports import Outcome
+from famgui.domain.guesses import Question, QuestionKind
+from famgui.domain.reports import Change, Outcome
 from famgui.domain.roles import Role
 from famgui.i18n import _, ngettext
 from famgui.library.library import Library
-from famgui.ui.editing.dialog import short_name
-from famgui.ui.places import Section
 from famgui.ui.review.cards import Card, identity, read_card
-from famgui.ui.review.panel import Panel
+from famgui.ui.review.panel import SubjectPanel
+from famgui.ui.routes import Section
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import Handler, action, button
+from famgui.ui.widgets.dialog import short_name
 from famgui.ui.widgets.empty import EmptyState
 from famgui.ui.widgets.page import MARGIN, Page
 from famgui.ui.widgets.text import ElidedLabel, number, tooltip
@@ -63,6 +63,8 @@ def _wording(card: Card) -> tuple[str, str]:
 
 
 class ReviewPage(Page):
+    watches = Change.PEOPLE | Change.FACES
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Review"))
         self.card: Card | None = None
@@ -72,7 +74,7 @@ class ReviewPage(Page):
         self._skipped: set[Hashable] = set()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
-        self.undo_button = button(_("Undo"), session.undo, "quiet", "undo")
+        self.undo_button = button(_("Undo"), session.editor.undo, "quiet", "undo")
         self.context_button = self._keyed(
             _("Whole photo"), "Space", self._show_context, None, "image-outline"
         )
@@ -81,8 +83,8 @@ class ReviewPage(Page):
         self.finished = EmptyState("check-all", "")
         self.again_button = button(_("Ask the skipped ones again"), self._unskip, "primary")
         self.finished.add_button(self.again_button)
-        self.finished.add_button(button(_("See the family"), partial(session.open_section, Section.FAMILY)))
-        self._last_undo = button(_("Undo"), session.undo)
+        self.finished.add_button(button(_("See the family"), partial(session.router.go, Section.FAMILY)))
+        self._last_undo = button(_("Undo"), session.editor.undo)
         self.finished.add_button(self._last_undo)
         self._asking = self._build_question()
         self._views = QStackedWidget()
@@ -93,7 +95,7 @@ class ReviewPage(Page):
     def _build_question(self) -> QWidget:
         self.question, self.hint = ElidedLabel(kind="title"), ElidedLabel(kind="muted")
         self.count = ElidedLabel(kind="muted")
-        self.panels = Panel(self.session), Panel(self.session)
+        self.panels = SubjectPanel(self.session), SubjectPanel(self.session)
         self.no_button = self._keyed(_("No"), "N", partial(self._answer, False), None, "close")
         self.skip_button = self._keyed(_("Skip"), "S; Right", self._skip, None, "debug-step-over")
         self.yes_button = self._keyed(_("Yes"), "Y", partial(self._answer, True), "primary", "check")
@@ -154,7 +156,7 @@ class ReviewPage(Page):
         if self._storing:
             return
         first = [*self._answered, *([self.card.question] if self.card else [])]
-        self.session.read(
+        self.session.reader.read(
             self, partial(_read, self.session.library, first, set(self._skipped)), self._present
         )
 
@@ -181,7 +183,7 @@ class ReviewPage(Page):
         self.count.setText(count.format(count=number(left)))
         for undo in (self.undo_button, self._last_undo):
             undo.setVisible(bool(self._answered))
-            undo.setToolTip(tooltip(self.session.history_labels[0]))
+            undo.setToolTip(tooltip(self.session.state.history_labels[0]))
         self._views.setCurrentWidget(self._asking if card else self.finished)
         if card is None:
             self._conclude()
@@ -195,7 +197,7 @@ class ReviewPage(Page):
             self.panels[1].setVisible(len(card.subjects) > 1)
             for panel, subject in zip(self.panels, card.subjects, strict=False):
                 panel.present(subject, card.photos)
-        self.session.selection_changed.emit()
+        self.session.selection.changed.emit()
 
     def _conclude(self) -> None:
         done, skipped = len(self._answered), len(self._skipped)
@@ -226,21 +228,21 @@ class ReviewPage(Page):
             self._advance()
 
         def refused(error: FamguiError) -> None:
-            self.session.toast(str(error), error=True)
+            self.session.toasts.error(error)
             self._skipped.add(identity(question))
             self._advance()
 
-        self.session.cancel(self)
-        self.session.correct(
+        self.session.reader.cancel(self)
+        self.session.editor.correct(
             partial(self.session.library.review.answer, question, yes), stored, refused, False
         )
 
     def _answer_otherwise(self) -> None:
         if people := self.selection().people:
             below = self.other_button.mapToGlobal(self.other_button.rect().bottomLeft())
-            self.session.actions.role_menu(people).popup(below)
+            self.session.commands.role_menu(people).popup(below)
         else:
-            self.session.actions.do("move")
+            self.session.commands.do("move")
 
     def _skip(self) -> None:
         if self.card and not self._waiting:

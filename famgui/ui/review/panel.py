@@ -15,7 +15,7 @@ from famgui.ui.review.cards import EXAMPLES, Subject
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.viewer.labels import paint_frame
-from famgui.ui.viewer.stage import Stage
+from famgui.ui.viewer.photo_view import PhotoView
 from famgui.ui.widgets.portraits import Portrait, paint_picture
 from famgui.ui.widgets.text import ElidedLabel, day_text, photo_count, role_text
 
@@ -40,7 +40,9 @@ class _LargeFace(QAbstractButton):
             self.face, self._sharp = face, None
             self.update()
             images, side = self._session.library.images, round(LARGEST_FACE * self.devicePixelRatioF())
-            self._session.read(self, lambda: images.close_up(face or 0, side), self._sharpen, slow=True)
+            self._session.reader.read(
+                self, lambda: images.close_up(face or 0, side), self._sharpen, slow=True
+            )
 
     def _sharpen(self, jpeg: bytes | None) -> None:
         self._sharp = QPixmap.fromImage(QImage.fromData(jpeg)) if jpeg else None
@@ -54,7 +56,7 @@ class _LargeFace(QAbstractButton):
             paint_picture(painter, area, pixmap, 16)
 
 
-class _Context(Stage):
+class _Context(PhotoView):
     """Unlabelled, since a label would give away the guess that is being checked."""
 
     def __init__(self, session: Session) -> None:
@@ -67,7 +69,7 @@ class _Context(Stage):
             paint_frame(painter, self.framing.rect_of(self.face.box), WHITE, 3, dashed=False)
 
 
-class Panel(QFrame):
+class SubjectPanel(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setProperty("kind", "card")

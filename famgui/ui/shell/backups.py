@@ -9,17 +9,17 @@ from PySide6.QtCore import QFileInfo, QLocale
 from PySide6.QtWidgets import QFileDialog, QListWidget, QWidget
 
 from famgui.i18n import _
-from famgui.ui.editing.dialog import Dialog
 from famgui.ui.session import Session
+from famgui.ui.widgets.dialog import Dialog
 
 
 def back_up(session: Session, parent: QWidget) -> None:
     suggested = Path.home() / f"famgui-{date.today()}.sqlite"
     chosen, _filter = QFileDialog.getSaveFileName(parent, _("Back up names and corrections"), str(suggested))
     if chosen:
-        session.write(
+        session.editor.write(
             partial(session.library.upkeep.backup, Path(chosen)),
-            lambda path: session.toast(_("Backed up to {path}").format(path=path)),
+            lambda path: session.toasts.say(_("Backed up to {path}").format(path=path)),
         )
 
 
@@ -37,7 +37,7 @@ class RestoreDialog(Dialog):
         self.body.addWidget(self.backups)
         self.add_aside(_("Choose a file…"), self._choose)
         self.accept_button.setEnabled(False)
-        session.read(self, session.library.upkeep.backups, self._list)
+        session.reader.read(self, session.library.upkeep.backups, self._list)
 
     def _list(self, paths: Sequence[Path]) -> None:
         self._paths = paths

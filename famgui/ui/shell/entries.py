@@ -8,25 +8,15 @@ from famgui.domain.photos import Folder
 from famgui.domain.query import InFolder
 from famgui.i18n import _, ngettext
 from famgui.library.library import Library
-from famgui.ui.places import Album, Place, Search, Section
+from famgui.ui.routes import QueryRoute, Route, SearchRoute, Section
 from famgui.ui.widgets.text import number, photo_count
-
-SECTIONS = {
-    Section.FAMILY: (_("Family"), "account-group-outline"),
-    Section.PHOTOS: (_("Photos"), "image-multiple-outline"),
-    Section.EVENTS: (_("Events"), "calendar-star"),
-    Section.GRAPH: (_("Graph"), "graph-outline"),
-    Section.REVIEW: (_("Review"), "checkbox-marked-circle-outline"),
-    Section.FAVOURITES: (_("Favourites"), "heart-outline"),
-    Section.UNGROUPED: (_("Ungrouped faces"), "face-recognition"),
-}
 
 
 @dataclass(frozen=True)
-class Entry:
+class SidebarEntry:
     text: str
     icon_name: str = ""  # headings have none
-    place: Place | None = None
+    route: Route | None = None
     note: str = ""
     tip: tuple[str, ...] = ()
     folder: Folder | None = None  # where it is an album folder
@@ -40,14 +30,14 @@ WORTH_COUNTING = 0.25
 
 
 @dataclass(frozen=True)
-class Contents:
+class SidebarContents:
     folders: list[Folder]
     saved: Mapping[str, str] = field(default_factory=dict)
     inside: Mapping[Path, Collection[Path]] = field(default_factory=dict)  # each directory's own directories
     questions: int = 0
 
     @classmethod
-    def read(cls, library: Library, inside: Mapping[Path, Collection[Path]] | None) -> "Contents":
+    def read(cls, library: Library, inside: Mapping[Path, Collection[Path]] | None) -> "SidebarContents":
         """Given `inside`, leaves out the slow part, which is listing every directory."""
         browse, folders = library.browse, library.browse.folders()
         if inside is None:
@@ -65,22 +55,22 @@ def _nest(directories: Iterable[Path], roots: Collection[Path]) -> dict[Path, se
     return inside
 
 
-def entries(contents: Contents, unfolded: Collection[Path]) -> Iterator[Entry]:
-    for section, (title, icon_name) in SECTIONS.items():
+def entries(contents: SidebarContents, unfolded: Collection[Path]) -> Iterator[SidebarEntry]:
+    for section in Section:
         waiting = contents.questions if section is Section.REVIEW else 0
-        yield Entry(title, icon_name, section, number(waiting) if waiting else "")
+        yield SidebarEntry(section.title, section.icon_name, section, number(waiting) if waiting else "")
     if contents.saved:
-        yield Entry(_("Saved searches"))
+        yield SidebarEntry(_("Saved searches"))
     for title, text in sorted(contents.saved.items(), key=lambda saved: saved[0].casefold()):
-        yield Entry(title, "bookmark-outline", Search(text, title), tip=(title, text))
-    yield Entry(_("Folders"))
+        yield SidebarEntry(title, "bookmark-outline", SearchRoute(text, title), tip=(title, text))
+    yield SidebarEntry(_("Folders"))
     for folder in contents.folders:
         yield from _directory(contents, unfolded, folder.path, folder)
 
 
 def _directory(
-    contents: Contents, unfolded: Collection[Path], path: Path, folder: Folder | None, depth: int = 0
-) -> Iterator[Entry]:
+    contents: SidebarContents, unfolded: Collection[Path], path: Path, folder: Folder | None, depth: int = 0
+) -> Iterator[SidebarEntry]:
     name, icon_name, note, tip = path.name or str(path), "folder-outline", "", [str(path)]
     about = str(path)
     if folder:
@@ -98,8 +88,16 @@ def _directory(
             tip.append(about)
     children = contents.inside.get(path, ())
     is_open = path in unfolded if children else None
-    yield Entry(
-        name, icon_name, Album(InFolder(path), name, about), note, tuple(tip), folder, path, depth, is_open
+    yield SidebarEntry(
+        name,
+        icon_name,
+        QueryRoute(InFolder(path), name, about),
+        note,
+        tuple(tip),
+        folder,
+        path,
+        depth,
+        is_open,
     )
     for child in sorted(children, key=lambda each: each.name.casefold()) if is_open else ():
         yield from _directory(contents, unfolded, child, None, depth + 1)

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from famgui.i18n import _
-from famgui.ui.editing.dialog import Dialog
 from famgui.ui.session import Session
 from famgui.ui.theme.fonts import font
 from famgui.ui.theme.icons import app_icon
+from famgui.ui.widgets.dialog import Dialog
 from famgui.ui.widgets.text import label
 
 SEARCHES = (

@@ -1,74 +1,49 @@
 """The pages, each made when first wanted, and the way back through them."""
 
+from pkgutil import resolve_name
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from famgui.domain.errors import QueryError
-from famgui.ui.pages.family import FamilyPage
-from famgui.ui.pages.person import PersonPage
+from famgui.domain.reports import Change
 from famgui.ui.pages.photos import PhotosPage
-from famgui.ui.pages.ungrouped import UngroupedPage
-from famgui.ui.places import Place, Section, Someone
+from famgui.ui.routes import PersonRoute, Route, Section
 from famgui.ui.session import Session
 from famgui.ui.widgets.page import Page
 
 
-def _kind_of_page(place: Place) -> type[Page]:
-    """Some are imported late, as they bring NumPy and would slow every start."""
-    match place:
-        case Section.FAMILY:
-            return FamilyPage
-        case Section.UNGROUPED:
-            return UngroupedPage
-        case Someone():
-            return PersonPage
-        case Section.EVENTS:
-            from famgui.ui.events.page import EventsPage
-
-            return EventsPage
-        case Section.GRAPH:
-            from famgui.ui.graph.page import GraphPage
-
-            return GraphPage
-        case Section.REVIEW:
-            from famgui.ui.review.page import ReviewPage
-
-            return ReviewPage
-    return PhotosPage
-
-
 class Navigator(QStackedWidget):
-    moved = Signal(object)  # the place
+    moved = Signal(object)  # the route
     misread = Signal(QueryError)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._pages: dict[type[Page], Page] = {}
-        self.behind: list[Place] = []
-        self.ahead: list[Place] = []
-        self.place: Place = Section.FAMILY
-        session.changed.connect(self._leave_if_gone)
+        self._pages: dict[str, Page] = {}
+        self.behind: list[Route] = []
+        self.ahead: list[Route] = []
+        self.route: Route = Section.FAMILY
+        session.state.watch(self, Change.PEOPLE, self._leave_if_gone)
 
     @property
     def page(self) -> Page:
-        return self.page_for(self.place)
+        return self.page_for(self.route)
 
-    def page_for(self, place: Place) -> Page:
-        kind = _kind_of_page(place)
-        if kind not in self._pages:
-            self._pages[kind] = page = kind(self._session)
+    def page_for(self, route: Route) -> Page:
+        if route.page not in self._pages:
+            self._pages[route.page] = page = resolve_name(f"famgui.ui.{route.page}")(self._session)
             self.addWidget(page)
             if isinstance(page, PhotosPage):
                 page.misread.connect(self.misread)
-        return self._pages[kind]
+        return self._pages[route.page]
 
-    def go(self, place: Place) -> None:
-        if self._exists(place):
-            if place != self.place:
-                self.behind.append(self.place)
+    def go(self, route: Route) -> None:
+        if self._exists(route):
+            if route != self.route:
+                self.behind.append(self.route)
                 self.ahead.clear()
-            self.start_at(place)
+            self.start_at(route)
 
     def back(self) -> None:
         self._walk(self.behind, self.ahead)
@@ -76,28 +51,25 @@ class Navigator(QStackedWidget):
     def forward(self) -> None:
         self._walk(self.ahead, self.behind)
 
-    def start_at(self, place: Place) -> None:
-        page = self.page_for(place)
-        self.place = place
-        if isinstance(page, PersonPage) and isinstance(place, Someone):
-            page.present(place.person)
-        elif isinstance(page, PhotosPage) and not isinstance(place, Someone):
-            page.present(place)
+    def start_at(self, route: Route) -> None:
+        page = self.page_for(route)
+        self.route = route
+        page.present(route)
         self.setCurrentWidget(page)
         self.setFocusProxy(page)
-        self.moved.emit(place)
+        self.moved.emit(route)
 
-    def _exists(self, place: Place) -> bool:
-        return not isinstance(place, Someone) or place.person in self._session.people
+    def _exists(self, route: Route) -> bool:
+        return not isinstance(route, PersonRoute) or route.person in self._session.state.people
 
-    def _walk(self, towards: list[Place], away: list[Place]) -> None:
+    def _walk(self, towards: list[Route], away: list[Route]) -> None:
         while towards:
-            if self._exists(place := towards.pop()) and place != self.place:
-                away.append(self.place)
-                self.start_at(place)
+            if self._exists(route := towards.pop()) and route != self.route:
+                away.append(self.route)
+                self.start_at(route)
                 return
-        self.moved.emit(self.place)
+        self.moved.emit(self.route)
 
     def _leave_if_gone(self) -> None:
-        if not self._exists(self.place):
+        if not self._exists(self.route):
             self.start_at(Section.FAMILY)

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from famgui.domain.photos import Problem
 from famgui.i18n import _, ngettext
-from famgui.ui.editing.dialog import Dialog
 from famgui.ui.session import Session
+from famgui.ui.widgets.dialog import Dialog
 from famgui.ui.widgets.text import number, tooltip
 
 MOST_LISTED = 2000  # Copy gives them all
@@ -28,7 +28,7 @@ class ProblemsDialog(Dialog):
         self.table.header().setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
         self.table.setMinimumHeight(300)
         self.body.addWidget(self.table)
-        session.read(self, session.library.browse.problems, self._list)
+        session.reader.read(self, session.library.browse.problems, self._list)
 
     def _list(self, problems: Sequence[Problem]) -> None:
         self._problems, count = problems, sum(problem.skipped for problem in problems)

@@ -23,11 +23,11 @@ class Scanning(QObject):
         self._session, self._models = session, models
         self._background: Background | None = None
         self._timer = QTimer(self, interval=LOOK_EVERY_MS)
-        self._timer.timeout.connect(session.reload_if_changed)
+        self._timer.timeout.connect(session.state.refresh)
         self._batch = QTimer(self, singleShot=True, interval=BATCH_MS)
-        self._batch.timeout.connect(session.reload_if_changed)
+        self._batch.timeout.connect(session.state.refresh)
         self._received.connect(self.take, Qt.ConnectionType.QueuedConnection)
-        session.corrected.connect(self._think)
+        session.editor.edited.connect(self._infer)
 
     def scan(self) -> None:
         self._timer.start()
@@ -38,10 +38,10 @@ class Scanning(QObject):
 
     def add_folders(self, paths: Sequence[Path]) -> None:
         def added(_nothing: object) -> None:
-            self._set_scanning(True)
+            self._session.state.set_scanning(True)
             self.scan()
 
-        self._session.write(partial(self._session.library.upkeep.add_folders, paths), added)
+        self._session.editor.write(partial(self._session.library.upkeep.add_folders, paths), added)
 
     def choose_models(self, folder: Path, then: Callable[[], object]) -> None:
         def chosen(_nothing: object) -> None:
@@ -51,7 +51,7 @@ class Scanning(QObject):
             then()
             self.scan()
 
-        self._session.write(partial(self._session.library.upkeep.choose_models, folder), chosen)
+        self._session.editor.write(partial(self._session.library.upkeep.choose_models, folder), chosen)
 
     def pause(self) -> None:
         if self._background:
@@ -68,20 +68,15 @@ class Scanning(QObject):
             self._background = None
 
     def take(self, report: Report) -> None:
-        if isinstance(report, Changed) and self._session.scanning:
+        if isinstance(report, Changed) and self._session.state.scanning:
             if not self._batch.isActive():
                 self._batch.start()
         elif isinstance(report, Changed | Finished | Followed):
-            self._session.reload_if_changed()
+            self._session.state.refresh()
         if isinstance(report, Progress | Finished | Paused | Failed):
-            self._set_scanning(isinstance(report, Progress))
+            self._session.state.set_scanning(isinstance(report, Progress))
         self.reported.emit(report)
 
-    def _set_scanning(self, scanning: bool) -> None:
-        if scanning != self._session.scanning:
-            self._session.scanning = scanning
-            self._session.scanning_changed.emit()
-
-    def _think(self) -> None:
+    def _infer(self) -> None:
         if self._background:
             self._background.think()

@@ -65,7 +65,7 @@ class SearchBox(QLineEdit):
         elif key in ENTER and picked:
             self._take(picked[0].data())
         elif key in ENTER:
-            self._session.open_search(self.text())
+            self._session.router.open_search(self.text())
         elif key == Qt.Key.Key_Escape and offering:
             self._close_choices()
         elif key == Qt.Key.Key_Escape:
@@ -81,9 +81,9 @@ class SearchBox(QLineEdit):
         restyle(self, "wrong", False)
         cursor = len(text.encode("utf-16-le")[: 2 * self.cursorPosition()].decode("utf-16-le"))
         complete = partial(self._session.library.search.complete, text, cursor)
-        self._session.read(self, complete, partial(self._offer, text, cursor))
+        self._session.reader.read(self, complete, partial(self._offer, text, cursor))
         if not text and self._shown:
-            self._session.open_search("")
+            self._session.router.open_search("")
             self.setFocus()
 
     def _offer(self, text: str, cursor: int, found: tuple[int, list[str]]) -> None:
@@ -97,7 +97,7 @@ class SearchBox(QLineEdit):
             self.choices.hide()
 
     def _close_choices(self) -> None:
-        self._session.cancel(self)
+        self._session.reader.cancel(self)
         self.choices.hide()
 
     def _insert(self, choice: str) -> None:
@@ -116,8 +116,10 @@ class SearchBox(QLineEdit):
 
         def search(_query: object) -> None:
             if text == self.text():
-                session.open_search(text)
+                session.router.open_search(text)
                 self.setText(text)
                 self.setFocus()  # more may follow
 
-        session.read(self, partial(session.library.search.parse, text), search, "whole", lambda _error: None)
+        session.reader.read(
+            self, partial(session.library.search.parse, text), search, "whole", lambda _error: None
+        )

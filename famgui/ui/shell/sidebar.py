@@ -1,4 +1,4 @@
-"""The list of places down the left of the window."""
+"""The list of routes down the left of the window."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,10 +15,12 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
+from famgui.domain.reports import Change
 from famgui.i18n import _
-from famgui.ui.places import Place, Search
+from famgui.ui.editing.erasing import remove_folder
+from famgui.ui.routes import Route, SearchRoute
 from famgui.ui.session import Session
-from famgui.ui.shell.entries import Contents, Entry, entries
+from famgui.ui.shell.entries import SidebarContents, SidebarEntry, entries
 from famgui.ui.theme.colours import colours, faded
 from famgui.ui.theme.fonts import font
 from famgui.ui.theme.icons import icon
@@ -32,7 +34,7 @@ MIDDLE = Qt.AlignmentFlag.AlignVCenter
 Index = QModelIndex | QPersistentModelIndex
 
 
-class _Rows(QStyledItemDelegate):
+class _SidebarRows(QStyledItemDelegate):
     def __init__(self, sidebar: "Sidebar") -> None:
         super().__init__(sidebar)
         self._sidebar = sidebar
@@ -52,8 +54,10 @@ class _Rows(QStyledItemDelegate):
             painter.drawText(area.adjusted(10, 0, 0, -4), Qt.AlignmentFlag.AlignBottom, entry.text)
         painter.restore()
 
-    def _paint_row(self, painter: QPainter, area: QRect, entry: Entry, state: QStyle.StateFlag) -> None:
-        here = entry.place is not None and entry.place == self._sidebar.place
+    def _paint_row(
+        self, painter: QPainter, area: QRect, entry: SidebarEntry, state: QStyle.StateFlag
+    ) -> None:
+        here = entry.route is not None and entry.route == self._sidebar.route
         focused = self._sidebar.hasFocus() and state & QStyle.StateFlag.State_HasFocus
         if here or focused or state & QStyle.StateFlag.State_MouseOver:
             painter.setPen(colours.accent if focused else faded(colours.accent, 0))
@@ -82,26 +86,26 @@ class _Rows(QStyledItemDelegate):
 
 
 class Sidebar(QListWidget):
-    contents_read = Signal(Contents)
+    contents_read = Signal(SidebarContents)
 
-    def __init__(self, session: Session, contents: Contents, add_folder: Callable[[], object]) -> None:
+    def __init__(self, session: Session, contents: SidebarContents, add_folder: Callable[[], object]) -> None:
         super().__init__()
         self._session, self.contents, self._add_folder = session, contents, add_folder
         self._unfolded: set[Path] = set()
-        self.entries: list[Entry] = []
-        self.place: Place | None = None
+        self.entries: list[SidebarEntry] = []
+        self.route: Route | None = None
         self.setObjectName("sidebar")
-        self.setAccessibleName(_("Places"))
+        self.setAccessibleName(_("Sidebar"))
         self.setMinimumWidth(170)
         self.setMaximumWidth(420)
-        self.setItemDelegate(_Rows(self))
+        self.setItemDelegate(_SidebarRows(self))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self._timer = QTimer(self, singleShot=True, interval=READ_AFTER_MS)
         self._timer.timeout.connect(self._read)
-        session.changed.connect(self.invalidate)
-        session.scanning_changed.connect(self.invalidate)
+        session.state.watch(self, ~(Change.PICTURES | Change.EVENTS), self.invalidate)
+        session.state.scanning_changed.connect(self.invalidate)
         self._fill()
 
     @property
@@ -112,25 +116,27 @@ class Sidebar(QListWidget):
         if not self._timer.isActive():
             self._timer.start()
 
-    def point_at(self, place: Place) -> None:
-        self.place = place
+    def point_at(self, route: Route) -> None:
+        self.route = route
         for row, entry in enumerate(self.entries):
-            if entry.place == place:
+            if entry.route == route:
                 self.setCurrentRow(row)
         self.viewport().update()
 
     def _read(self) -> None:
         # During a scan the library changes all the time, and the directories can wait for its end.
-        inside = (self._session.scanning and self.contents.inside) or None
-        self._session.read(self, partial(Contents.read, self._session.library, inside), self._show, slow=True)
+        inside = (self._session.state.scanning and self.contents.inside) or None
+        self._session.reader.read(
+            self, partial(SidebarContents.read, self._session.library, inside), self._show, slow=True
+        )
 
-    def _show(self, contents: Contents) -> None:
+    def _show(self, contents: SidebarContents) -> None:
         self.contents = contents
         self._fill()
         self.contents_read.emit(contents)
 
     def _fill(self) -> None:
-        wanted = [*entries(self.contents, self._unfolded), Entry(_("Add a folder…"), "plus")]
+        wanted = [*entries(self.contents, self._unfolded), SidebarEntry(_("Add a folder…"), "plus")]
         if wanted == self.entries:
             return
         row, offset = self.currentRow(), self.verticalScrollBar().value()
@@ -146,13 +152,13 @@ class Sidebar(QListWidget):
         self.doItemsLayout()
         self.verticalScrollBar().setValue(offset)
 
-    def _activate(self, entry: Entry) -> None:
-        if entry.place is not None:
-            self._session.place_wanted.emit(entry.place)
+    def _activate(self, entry: SidebarEntry) -> None:
+        if entry.route is not None:
+            self._session.router.go(entry.route)
         elif entry.icon_name:
             self._add_folder()
 
-    def _unfold(self, entry: Entry, unfolded: bool) -> None:
+    def _unfold(self, entry: SidebarEntry, unfolded: bool) -> None:
         if entry.path:
             (self._unfolded.add if unfolded else self._unfolded.discard)(entry.path)
             self._fill()
@@ -191,18 +197,18 @@ class Sidebar(QListWidget):
             menu.addActions([action(menu, text, act, None, icon_name) for text, icon_name, act in offers])
             menu.popup(event.globalPos())
 
-    def _offers(self, entry: Entry) -> list[tuple[str, str, Callable[[], object]]]:
+    def _offers(self, entry: SidebarEntry) -> list[tuple[str, str, Callable[[], object]]]:
         session = self._session
         offers: list[tuple[str, str, Callable[[], object]]] = []
-        if isinstance(entry.place, Search):
-            drop = partial(session.library.correct.drop_search, entry.place.title)
+        if isinstance(entry.route, SearchRoute):
+            drop = partial(session.library.correct.drop_search, entry.route.title)
             offers.append(
-                (_("Remove Saved Search"), "bookmark-remove-outline", partial(session.correct, drop))
+                (_("Remove Saved Search"), "bookmark-remove-outline", partial(session.editor.correct, drop))
             )
         if entry.path and not (entry.folder and entry.folder.offline):
             reveal = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(entry.path))
             offers.append((_("Open in the File Manager"), "folder-open-outline", reveal))
         if entry.folder:
-            remove = partial(session.actions.remove_folder, entry.folder)
+            remove = partial(remove_folder, session, self.window(), entry.folder)
             offers.append((_("Remove from famgui…"), "folder-remove-outline", remove))
         return offers

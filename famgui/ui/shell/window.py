@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QByteArray, QEvent, QSize, QStandardPaths, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QMouseEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QFileDialog,
     QHBoxLayout,
+    QLineEdit,
     QMainWindow,
     QSplitter,
     QStackedWidget,
@@ -19,24 +21,24 @@ from PySide6.QtWidgets import (
 from famgui.domain.query import InFolder
 from famgui.domain.reports import Failed, Followed, Report
 from famgui.i18n import _
-from famgui.ui.editing.actions import Actions
 from famgui.ui.grids.photos import PhotoGrid
 from famgui.ui.grids.tiles import TileGrid
 from famgui.ui.pages.welcome import Welcome
-from famgui.ui.places import Album, Place, Search, Section, Someone
+from famgui.ui.routes import PersonRoute, QueryRoute, Route, SearchRoute, Section
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
+from famgui.ui.shell.actions import Actions
 from famgui.ui.shell.banner import Banner, ModelsBanner
-from famgui.ui.shell.entries import Contents
+from famgui.ui.shell.entries import SidebarContents
+from famgui.ui.shell.errors import ErrorReporter
 from famgui.ui.shell.menus import Menus
-from famgui.ui.shell.mishaps import Mishaps
 from famgui.ui.shell.navigator import Navigator
 from famgui.ui.shell.scanning import Scanning
 from famgui.ui.shell.search_box import SearchBox
 from famgui.ui.shell.sidebar import Sidebar
 from famgui.ui.shell.status import StatusBar
+from famgui.ui.shell.toast_view import ToastView
 from famgui.ui.theme.icons import app_icon
-from famgui.ui.toasts import ToastView
 from famgui.ui.widgets.buttons import tool_button
 from famgui.ui.widgets.drags import dropped_paths
 from famgui.ui.widgets.page import MARGIN
@@ -53,30 +55,42 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.session, self.scanning = session, Scanning(session, models)
         self.viewer: Viewer | None = None
-        session.actions, session.selector = Actions(session, self), self._selection
+        session.commands = commands = Actions(session, self)
+        session.selection.source = self._selection
         self.setWindowTitle("famgui")
         self.setWindowIcon(app_icon())
         self.setMinimumSize(*SMALLEST_SIZE)
         self.setAcceptDrops(True)
 
         self.navigator, self.search = Navigator(session), SearchBox(session)
-        self.sidebar = Sidebar(session, Contents(session.library.browse.folders()), self.choose_folder)
+        self.sidebar = Sidebar(session, SidebarContents(session.library.browse.folders()), self.choose_folder)
         self.status, self.models_banner = StatusBar(session, self.scanning), ModelsBanner(self.scanning)
         self.notice = Banner(_("About your library"))
-        self._back = tool_button("chevron-left", _("Back"), session.back)
+        self._back = tool_button("chevron-left", _("Back"), session.router.back)
         self._forward = tool_button("chevron-right", _("Forward"), self.navigator.forward)
         self.welcome, self._browser = Welcome(self.choose_folder), self._lay_out()
         self._screens = QStackedWidget()
         self._screens.addWidget(self._browser)
         self._screens.addWidget(self.welcome)
         self.setCentralWidget(self._screens)
-        self.toasts, self.mishaps, self.menus = ToastView(self), Mishaps(session, self), Menus(self)
+        self.toasts, self.errors, self.menus = (
+            ToastView(self),
+            ErrorReporter(session, self),
+            Menus(session, self, commands),
+        )
 
-        session.toasted.connect(self.toasts.present)
-        session.corrected.connect(self.toasts.retire)
-        session.place_wanted.connect(self.navigator.go)
-        session.viewer_wanted.connect(self._view)
-        session.back_wanted.connect(self._go_back)
+        self.menus.folder_wanted.connect(self.choose_folder)
+        self.menus.scan_wanted.connect(self.scanning.scan)
+        self.menus.problems_wanted.connect(self.status.list_problems)
+        self.menus.models_wanted.connect(self.models_banner.choose_folder)
+        self.menus.find_wanted.connect(self.find_photos)
+        self.menus.select_all_wanted.connect(self._select_all)
+        session.router.forward_wanted.connect(self.navigator.forward)
+        session.toasts.posted.connect(self.toasts.present)
+        session.editor.edited.connect(self.toasts.retire)
+        session.router.route_wanted.connect(self.navigator.go)
+        session.router.viewer_wanted.connect(self._view)
+        session.router.back_wanted.connect(self._go_back)
         self.navigator.moved.connect(self._moved)
         self.navigator.misread.connect(self.search.mark)
         self.sidebar.contents_read.connect(self._follow_sidebar)
@@ -118,15 +132,15 @@ class MainWindow(QMainWindow):
             self.resize(QSize(*USUAL_SIZE).boundedTo(self.screen().availableSize() - FRAME))
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
         self._browser.restoreState(cast(QByteArray, settings.value("sidebar", QByteArray(), QByteArray)))
-        last = settings.value("section")
-        self.navigator.start_at(next((each for each in Section if each == last), Section.FAMILY))
+        last = str(settings.value("section")).upper()
+        self.navigator.start_at(Section.__members__.get(last, Section.FAMILY))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        settings, places = self.session.settings, [*self.navigator.behind, self.navigator.place]
+        settings, routes = self.session.settings, [*self.navigator.behind, self.navigator.route]
         settings.setValue("geometry", self.saveGeometry())
         settings.setValue("sidebar", self._browser.saveState())
         settings.setValue(
-            "section", next((str(each) for each in reversed(places) if isinstance(each, Section)), "")
+            "section", next((each.name for each in reversed(routes) if isinstance(each, Section)), "")
         )
         super().closeEvent(event)
 
@@ -190,8 +204,12 @@ class MainWindow(QMainWindow):
     def _suit_menu_bar(self) -> None:
         self.menuBar().setVisible(not (self.isFullScreen() and self.viewing))
 
-    def toggle_full_screen(self) -> None:
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+    def _select_all(self) -> None:
+        focus = QApplication.focusWidget()
+        if isinstance(focus, QLineEdit):
+            focus.selectAll()
+        elif grid := focus if isinstance(focus, TileGrid) else self.grid:
+            grid.select_all()
 
     def _selection(self) -> Selection:
         return self.viewer.selection() if self.viewer and self.viewing else self.navigator.page.selection()
@@ -202,29 +220,31 @@ class MainWindow(QMainWindow):
         else:
             self.navigator.back()
 
-    def _moved(self, place: Place) -> None:
+    def _moved(self, route: Route) -> None:
         self._leave_viewer()
         self._show_screen()
-        self.sidebar.point_at(Section.FAMILY if isinstance(place, Someone) else place)
-        self.search.present(place.text if isinstance(place, Search) else "")
+        self.sidebar.point_at(Section.FAMILY if isinstance(route, PersonRoute) else route)
+        self.search.present(route.text if isinstance(route, SearchRoute) else "")
         self._back.setEnabled(bool(self.navigator.behind))
         self._forward.setEnabled(bool(self.navigator.ahead))
         self.setFocus()
-        self.session.selection_changed.emit()
+        self.session.selection.changed.emit()
 
     def _show_screen(self) -> None:
-        bare = not (self.sidebar.contents.folders or self.session.people or self.session.scanning)
+        bare = not (self.sidebar.contents.folders or self.session.state.people or self.session.state.scanning)
         self._screens.setCurrentWidget(self.welcome if bare else self._browser)
         self.setFocusProxy(self.welcome if bare else self.navigator)
 
-    def _follow_sidebar(self, contents: Contents) -> None:
+    def _follow_sidebar(self, contents: SidebarContents) -> None:
         """Leaves a saved search or a folder that is no more."""
-        match self.navigator.place:
-            case Search(text=text, title=title) if title and contents.saved.get(title) != text:
+        match self.navigator.route:
+            case SearchRoute(text=text, title=title) if title and contents.saved.get(title) != text:
                 self.navigator.start_at(
-                    Search(contents.saved[title], title) if title in contents.saved else Search(text)
+                    SearchRoute(contents.saved[title], title)
+                    if title in contents.saved
+                    else SearchRoute(text)
                 )
-            case Album(query=InFolder(path=path)) if not any(
+            case QueryRoute(query=InFolder(path=path)) if not any(
                 path.is_relative_to(each.path) for each in contents.folders
             ):
                 self.navigator.start_at(Section.PHOTOS)
@@ -233,7 +253,7 @@ class MainWindow(QMainWindow):
 
     def _view(self, photos: Sequence[int], index: int, face: int | None, slideshow: bool) -> None:
         if self.viewer is None:
-            from famgui.ui.viewer.page import Viewer
+            from famgui.ui.viewer.page import Viewer  # late, like the pages
 
             self.viewer = Viewer(self.session)
             self.viewer.closed.connect(self._viewed)
@@ -242,13 +262,13 @@ class MainWindow(QMainWindow):
         self.setFocusProxy(self.viewer)
         self.viewer.open(photos, index, face, slideshow)
         self.viewer.setFocus()
-        self.session.selection_changed.emit()
+        self.session.selection.changed.emit()
 
     def _leave_viewer(self) -> None:
         if self.viewing:
             self._show_screen()
             self.setFocus()
-            self.session.selection_changed.emit()
+            self.session.selection.changed.emit()
 
     def _viewed(self, photo: int) -> None:
         self._leave_viewer()
@@ -259,4 +279,4 @@ class MainWindow(QMainWindow):
         if isinstance(report, Followed):
             self.toasts.follow(report.lines)
         elif isinstance(report, Failed) and report.details:
-            self.mishaps.show(f"{report.message}\n{report.details}")
+            self.errors.show(f"{report.message}\n{report.details}")

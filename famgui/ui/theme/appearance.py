@@ -1,10 +1,10 @@
-"""Dresses the application in the light or the dark theme."""
+"""Applies the light or the dark theme."""
 
 from enum import StrEnum
 from string import Template
 from typing import cast
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, QSettings, Qt
 from PySide6.QtGui import QColor, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -31,7 +31,26 @@ class Appearance(StrEnum):
         }[self]
 
 
-def dress(appearance: Appearance) -> None:
+class Theme(QObject):
+    """The user's choice of appearance, which the next start remembers."""
+
+    def __init__(self, parent: QObject, settings: QSettings) -> None:
+        super().__init__(parent)
+        self._settings, stored = settings, settings.value("appearance")
+        self.appearance = next((each for each in Appearance if each == stored), Appearance.SYSTEM)
+        self._apply()
+        QApplication.styleHints().colorSchemeChanged.connect(self._apply)
+
+    def choose(self, appearance: Appearance) -> None:
+        self.appearance = appearance
+        self._settings.setValue("appearance", appearance.value)
+        self._apply()
+
+    def _apply(self) -> None:
+        apply_theme(self.appearance)
+
+
+def apply_theme(appearance: Appearance) -> None:
     app = cast(QApplication, QApplication.instance())
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     dark = system_is_dark if appearance is Appearance.SYSTEM else appearance is Appearance.DARK

@@ -20,7 +20,7 @@ _SHADES = {
     "good": ("#1c7c45", "#5fcf8f"),
     "warning": ("#8f6000", "#f0bd57"),
     "notice": ("#fff5dc", "#3a3220"),
-    "stage": ("#121316", "#0e0f11"),
+    "backdrop": ("#121316", "#0e0f11"),
 }
 _ROLE_SHADES = {
     Role.CHILD: ("#a85a00", "#f7b04a"),
@@ -48,7 +48,7 @@ class Colours:
     good: QColor
     warning: QColor
     notice: QColor  # behind a warning
-    stage: QColor  # behind a large picture
+    backdrop: QColor  # behind a large picture
 
     def __init__(self) -> None:
         self.named = {name: QColor() for name in _SHADES}

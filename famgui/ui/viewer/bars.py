@@ -155,6 +155,6 @@ class Arrow(QAbstractButton):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(faded(WHITE, 0.25))
-            painter.setBrush(faded(colours.stage, 0.85) if self.underMouse() else SHADE)
+            painter.setBrush(faded(colours.backdrop, 0.85) if self.underMouse() else SHADE)
             painter.drawEllipse(QRectF(self.rect()).adjusted(1, 1, -1, -1))
             self._icon.paint(painter, self.rect().adjusted(7, 7, -7, -7))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QHBoxLayout, QWidget
 from famgui.domain.box import Box
 from famgui.domain.people import Face
 from famgui.domain.photos import Photo
+from famgui.domain.reports import Change
 from famgui.i18n import _
 from famgui.library.library import Library
 from famgui.ui.editing.picker import PersonPicker
@@ -19,7 +20,7 @@ from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.icons import icon
 from famgui.ui.viewer.bars import Arrow, FootBar, TopBar
-from famgui.ui.viewer.easel import ZOOM_STEP, Easel
+from famgui.ui.viewer.interactive import ZOOM_STEP, InteractivePhotoView
 from famgui.ui.viewer.labels import Label
 from famgui.ui.widgets.buttons import Handler, action
 from famgui.ui.widgets.text import tooltip
@@ -53,7 +54,7 @@ class Viewer(QWidget):
         self._window_state: Qt.WindowState | None = None  # as it was before the viewer filled the screen
         self.setAccessibleName(_("Viewer"))
         self.setAutoFillBackground(True)
-        self.easel, self.foot = Easel(session), FootBar(session)
+        self.view, self.foot = InteractivePhotoView(session), FootBar(session)
         self.slides = QTimer(self, interval=SLIDE_MS)
         self.slides.timeout.connect(self._next_slide)
         self._stillness = QTimer(self, interval=STILL_MS, singleShot=True)
@@ -65,38 +66,38 @@ class Viewer(QWidget):
         self._grid.setSpacing(0)
         self._grid.setRowStretch(1, 1)
         self._grid.addWidget(self.top, 0, 0)
-        self._grid.addWidget(self.easel, 1, 0)
+        self._grid.addWidget(self.view, 1, 0)
         self._grid.addWidget(self.foot, 2, 0)
-        sides = QHBoxLayout(self.easel)
+        sides = QHBoxLayout(self.view)
         sides.setContentsMargins(14, 0, 14, 0)
         sides.addWidget(self._arrows[0])
         sides.addStretch()
         sides.addWidget(self._arrows[1])
-        self.setFocusProxy(self.easel)
+        self.setFocusProxy(self.view)
 
-        self.easel.label_chosen.connect(self._correct)
-        self.easel.menu_wanted.connect(self._show_menu)
-        self.easel.drawn.connect(self._name_drawn)
-        self.easel.current_changed.connect(session.selection_changed)
-        self.easel.pointed.connect(self._wake)
-        self.easel.framed.connect(self._update_controls)
-        self.easel.pictures.arrived.connect(self._update_controls)
-        self.foot.person_chosen.connect(session.open_person)
-        session.changed.connect(self._load)
+        self.view.label_chosen.connect(self._correct)
+        self.view.menu_wanted.connect(self._show_menu)
+        self.view.drawn.connect(self._name_drawn)
+        self.view.current_changed.connect(session.selection.changed)
+        self.view.pointed.connect(self._wake)
+        self.view.framed.connect(self._update_controls)
+        self.view.pictures.arrived.connect(self._update_controls)
+        self.foot.person_chosen.connect(session.router.open_person)
+        session.state.watch(self, Change.PEOPLE | Change.FACES | Change.PHOTOS | Change.PICTURES, self._load)
 
     def _build_controls(self) -> None:
-        easel, control = self.easel, self._control
+        view, control = self.view, self._control
         self.previous = control(_("Previous photo"), partial(self._step, -1), "Left; PgUp")
         self.next = control(_("Next photo"), partial(self._step, 1), "Right; PgDown")
         control(_("First photo"), lambda: self._go(0), "Home")
         control(_("Last photo"), lambda: self._go(len(self._photos) - 1), "End")
-        control(_("Zoom in or out"), easel.toggle_zoom, "Z")
-        control(_("Correct this face"), easel.correct_current, "Return; Enter")
+        control(_("Zoom in or out"), view.toggle_zoom, "Z")
+        control(_("Correct this face"), view.correct_current, "Return; Enter")
         control(_("Leave"), self._escape, "Esc")
         self.zoom_out = control(
-            _("Zoom out"), partial(easel.zoom_by, ZOOM_STEP**-2), "-", "magnify-minus-outline"
+            _("Zoom out"), partial(view.zoom_by, ZOOM_STEP**-2), "-", "magnify-minus-outline"
         )
-        zoom_in = control(_("Zoom in"), partial(easel.zoom_by, ZOOM_STEP**2), "+; =", "magnify-plus-outline")
+        zoom_in = control(_("Zoom in"), partial(view.zoom_by, ZOOM_STEP**2), "+; =", "magnify-plus-outline")
         self.show_labels = control(_("Show names"), self._keep_labels, "L", "tag-outline")
         self.add_face = control(_("Add a missed face"), self._update_controls, "A", "account-plus-outline")
         self.slideshow = control(_("Slideshow"), self._toggle_slides, "S; Space", "play-outline")
@@ -121,7 +122,7 @@ class Viewer(QWidget):
             (self.slideshow, self.full_screen),
         )
         self.top = TopBar(control(_("Back"), self.leave, None, "arrow-left"), groups)
-        self._arrows = Arrow(easel, self.previous, "chevron-left"), Arrow(easel, self.next, "chevron-right")
+        self._arrows = Arrow(view, self.previous, "chevron-left"), Arrow(view, self.next, "chevron-right")
 
     def _control(self, text: str, run: Handler, keys: str | None, icon_name: str | None = None) -> QAction:
         made = action(self, text, run, keys, icon_name)
@@ -137,10 +138,10 @@ class Viewer(QWidget):
         self, photos: Sequence[int], index: int = 0, face: int | None = None, slideshow: bool = False
     ) -> None:
         self._photos, self._direction = photos, 1
-        self.easel.present(None, ())
+        self.view.present(None, ())
         self.window().installEventFilter(self)
         self._go(index)
-        self.easel.choose(face)
+        self.view.choose(face)
         self.setFocus()
         if slideshow:
             self._toggle_slides()
@@ -149,8 +150,8 @@ class Viewer(QWidget):
         self.closed.emit(self._photos[self.index])
 
     def selection(self) -> Selection:
-        photos = (self.easel.photo.id,) if self.easel.photo else ()
-        if (current := self.easel.current) is None:
+        photos = (self.view.photo.id,) if self.view.photo else ()
+        if (current := self.view.current) is None:
             return Selection(photos=photos)
         person = current.label.person
         return Selection((person.id,) if person else (), (current.label.face.id,), photos)
@@ -162,8 +163,8 @@ class Viewer(QWidget):
     def _go(self, index: int) -> None:
         if 0 <= index < len(self._photos):
             self.index = index
-            self.easel.abandon_drag()
-            self.easel.choose(None)
+            self.view.abandon_drag()
+            self.view.choose(None)
             if self.slides.isActive():
                 self.slides.start()
             self._request()
@@ -173,39 +174,41 @@ class Viewer(QWidget):
             self._request()
 
     def _request(self) -> None:
-        self.session.read(self, partial(_read, self.session.library, self._photos[self.index]), self._show)
+        self.session.reader.read(
+            self, partial(_read, self.session.library, self._photos[self.index]), self._show
+        )
 
     def _show(self, contents: _Contents) -> None:
-        photo, known = contents.photo, self.session.people
+        photo, known = contents.photo, self.session.state.people
         labels = [
             Label(face, known.get(face.person or 0), photo.taken if photo else None)
             for face in contents.faces
         ]
         near = (self.index + self._direction * step for step in (1, -1, 2))
-        self.easel.present(photo, labels, [self._photos[at] for at in near if 0 <= at < len(self._photos)])
+        self.view.present(photo, labels, [self._photos[at] for at in near if 0 <= at < len(self._photos)])
         present = dict.fromkeys([face.person for face in contents.faces] + contents.present)
         self.top.describe(photo, self.index, len(self._photos))
         self.foot.describe(photo, [known[person] for person in present if person in known])
         loved = photo is not None and photo.favourite
         self.favourite.setIcon(icon("heart", colours.danger) if loved else icon("heart-outline"))
-        self.session.selection_changed.emit()
+        self.session.selection.changed.emit()
 
     def _update_controls(self) -> None:
-        easel, photo = self.easel, self.easel.photo
-        easel.drawing = self.add_face.isChecked()
-        easel.labelled = easel.drawing or (self.show_labels.isChecked() and not self.slides.isActive())
-        easel.update()
-        self.zoom_out.setEnabled(easel.framing.zoom > 1)
+        view, photo = self.view, self.view.photo
+        view.drawing = self.add_face.isChecked()
+        view.labelled = view.drawing or (self.show_labels.isChecked() and not self.slides.isActive())
+        view.update()
+        self.zoom_out.setEnabled(view.framing.zoom > 1)
         bare = self.window().isFullScreen() and not self._stillness.isActive()
         self.top.setVisible(not bare)
         self.foot.setVisible(not bare)
         self._arrows[0].setVisible(not bare and self.index > 0)
         self._arrows[1].setVisible(not bare and self.index < len(self._photos) - 1)
-        if easel.drawing:
+        if view.drawing:
             self.foot.notify(_("Drag a box around the face."))
         elif photo and photo.offline:
             self.foot.notify(_("This is a small preview. Connect the drive to see the photo itself."))
-        elif photo and (reason := easel.pictures.failure(photo.id)):
+        elif photo and (reason := view.pictures.failure(photo.id)):
             self.foot.notify(_("This is a small preview. {reason}").format(reason=reason))
         else:
             self.foot.notify("")
@@ -215,7 +218,7 @@ class Viewer(QWidget):
         self._update_controls()
 
     def _escape(self) -> None:
-        if self.easel.sketch or self.add_face.isChecked():
+        if self.view.sketch or self.add_face.isChecked():
             self._stop_drawing()
         elif self.window().isFullScreen() and (self._window_state is not None or self.slides.isActive()):
             self._restore_window()
@@ -241,7 +244,7 @@ class Viewer(QWidget):
     def _toggle_slides(self) -> None:
         if not self.slides.isActive() and not self.window().isFullScreen():
             self._toggle_full_screen()
-        self.easel.choose(None)
+        self.view.choose(None)
         self._play(not self.slides.isActive())
 
     def _play(self, on: bool) -> None:
@@ -254,7 +257,7 @@ class Viewer(QWidget):
 
     def _next_slide(self) -> None:
         if not (QApplication.activeModalWidget() or QApplication.activePopupWidget()):
-            self.easel.fade_from_here()
+            self.view.fade_from_here()
             self._direction = 1
             self._go((self.index + 1) % len(self._photos))
 
@@ -268,7 +271,7 @@ class Viewer(QWidget):
         if any(part.underMouse() for part in (self.top, self.foot, *self._arrows)):
             self._stillness.start()
         elif self.window().isFullScreen():
-            self.easel.setCursor(Qt.CursorShape.BlankCursor)
+            self.view.setCursor(Qt.CursorShape.BlankCursor)
             self._update_controls()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -279,10 +282,10 @@ class Viewer(QWidget):
     def _arrange(self) -> None:
         """In full screen the bars lie over the picture, so that it does not jump as they come and go."""
         full = self.window().isFullScreen()
-        self._grid.removeWidget(self.easel)
-        self._grid.addWidget(self.easel, 0 if full else 1, 0, 3 if full else 1, 1)
-        self.easel.lower()
-        self.easel.unsetCursor()
+        self._grid.removeWidget(self.view)
+        self._grid.addWidget(self.view, 0 if full else 1, 0, 3 if full else 1, 1)
+        self.view.lower()
+        self.view.unsetCursor()
         self.full_screen.setIcon(icon("fullscreen-exit" if full else "fullscreen"))
         self._stillness.start()
         self._play(full and self.slides.isActive())
@@ -298,27 +301,27 @@ class Viewer(QWidget):
     # Correcting
 
     def _do(self, key: str) -> None:
-        if self.easel.photo:
-            self.session.actions.do(key, Selection(photos=(self.easel.photo.id,)))
+        if self.view.photo:
+            self.session.commands.do(key, Selection(photos=(self.view.photo.id,)))
 
     def _correct(self, label: Label, position: QPoint) -> None:
         if label.person or label.is_stranger:
             self._show_menu(label, position)
         else:
-            self.session.actions.do("move", self.selection())
+            self.session.commands.do("move", self.selection())
 
     def _show_menu(self, label: Label | None, position: QPoint) -> None:
-        if self.easel.photo:
-            self.session.show_menu(self.selection(), position)
+        if self.view.photo:
+            self.session.commands.show_menu(position, self.selection())
 
     def _name_drawn(self, box: Box) -> None:
-        if self.easel.photo is None:
+        if self.view.photo is None:
             return
         draw, store = (
-            partial(self.session.library.correct.draw, self.easel.photo.id, box),
-            self.session.correct,
+            partial(self.session.library.correct.draw, self.view.photo.id, box),
+            self.session.editor.correct,
         )
-        beside = {label.person.id for label in self.easel.labels if label.person}
+        beside = {label.person.id for label in self.view.labels if label.person}
         picker = PersonPicker(self.session, self.window(), _("Who is this?"), beside, may_create=True)
         picker.accept_button.setText(_("Add Face"))
         picker.person_chosen.connect(lambda person: store(partial(draw, person=person)))
@@ -328,5 +331,5 @@ class Viewer(QWidget):
 
     def _stop_drawing(self) -> None:
         self.add_face.setChecked(False)
-        self.easel.abandon_drag()
+        self.view.abandon_drag()
         self._update_controls()

@@ -1,4 +1,4 @@
-"""Decodes the pictures that a stage shows or soon will, one at a time and the most urgent first."""
+"""Decodes the pictures that a view shows or soon will, one at a time and the most urgent first."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
 from famgui.domain.errors import FamguiError
+from famgui.domain.reports import Change
 from famgui.library.library import Library
 from famgui.ui.session import Session
 
@@ -46,7 +47,7 @@ class Pictures(QObject):
         self._wishes: Sequence[Wish] = ()
         self._held: dict[Wish, QImage | str] = {}
         self._busy = False
-        session.pictures_changed.connect(self._start_afresh)
+        session.state.watch(self, Change.PICTURES, self._start_afresh)
 
     def want(self, wishes: Sequence[Wish]) -> None:
         """Lets go of everything else, except another size of the first photo while it is the best at hand."""
@@ -72,7 +73,7 @@ class Pictures(QObject):
         self._decode_next()
 
     def _start_afresh(self) -> None:
-        self._session.cancel(self)
+        self._session.reader.cancel(self)
         self._held, self._busy = {}, False
         self._decode_next()
 
@@ -86,7 +87,7 @@ class Pictures(QObject):
         wish = next((wish for wish in self._wishes if wish not in self._held), None)
         if wish and not self._busy:
             self._busy = True
-            self._session.read(self, partial(self._decode, wish), partial(self._keep, wish), slow=True)
+            self._session.reader.read(self, partial(self._decode, wish), partial(self._keep, wish), slow=True)
 
     def _decode(self, wish: Wish) -> QImage | str:
         try:

@@ -27,7 +27,7 @@ class FlowLayout(QLayout):
         return True
 
     def heightForWidth(self, width: int) -> int:
-        return max((place.bottom() + 1 for place in self._places(width)), default=0)
+        return max((spot.bottom() + 1 for spot in self._areas(width)), default=0)
 
     def sizeHint(self) -> QSize:
         size = QSize(0, 0)
@@ -37,15 +37,15 @@ class FlowLayout(QLayout):
 
     def setGeometry(self, area: QRect) -> None:
         super().setGeometry(area)
-        for item, place in zip(self._items, self._places(area.width()), strict=True):
-            item.setGeometry(place.translated(area.topLeft()))
+        for item, spot in zip(self._items, self._areas(area.width()), strict=True):
+            item.setGeometry(spot.translated(area.topLeft()))
 
-    def _places(self, width: int) -> list[QRect]:
-        places, left, top, tallest = [], 0, 0, 0
+    def _areas(self, width: int) -> list[QRect]:
+        areas, left, top, tallest = [], 0, 0, 0
         for item in self._items:
             size = item.sizeHint()
             if left and left + size.width() > width:
                 left, top, tallest = 0, top + tallest + self.spacing(), 0
-            places.append(QRect(QPoint(left, top), size))
+            areas.append(QRect(QPoint(left, top), size))
             left, tallest = left + size.width() + self.spacing(), max(tallest, size.height())
-        return places
+        return areas

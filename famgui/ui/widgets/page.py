@@ -3,6 +3,8 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from famgui.domain.reports import Change
+from famgui.ui.routes import Route
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.text import ElidedLabel
@@ -10,7 +12,7 @@ from famgui.ui.widgets.text import ElidedLabel
 MARGIN = 28
 
 
-class Header(QWidget):
+class PageHeader(QWidget):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.title, self.subtitle = ElidedLabel(title, "title"), ElidedLabel(kind="muted")
@@ -32,17 +34,22 @@ class Header(QWidget):
 
 
 class Page(QWidget):
+    watches = ~Change(0)  # the parts of the library that it shows
+
     def __init__(self, session: Session, title: str = "") -> None:
         super().__init__()
         self.session = session
-        self.header = Header(title)
+        self.header = PageHeader(title)
         self.setAccessibleName(title)
         self.body = QVBoxLayout(self)
         self.body.setContentsMargins(0, 0, 0, 0)
         self.body.setSpacing(0)
         self.body.addWidget(self.header)
         self._stale = True
-        session.changed.connect(self.invalidate)
+        session.state.watch(self, self.watches, self.invalidate)
+
+    def present(self, route: Route) -> None:
+        """Called before it is shown, for a page that serves several routes."""
 
     def refresh(self) -> None:
         """Reads what the page shows. Called only while it is on screen."""

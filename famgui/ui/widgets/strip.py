@@ -21,12 +21,12 @@ class Strip(QWidget):
         self.parts = parts
         for part in parts:
             part.setParent(self)
-        self._place()
+        self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place()
+        self._arrange()
 
-    def _place(self) -> None:
+    def _arrange(self) -> None:
         left = 0
         for part in self.parts:
             part.move(left, 0)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 
 from famgui.domain.query import AllOf, Shows
 from famgui.domain.roles import Role
-from famgui.ui.places import Section, Someone
+from famgui.ui.routes import PersonRoute, Section
 from famgui.ui.widgets.text import tooltip
 from tests.ui.browse.hands import (
     CONTROL,
@@ -31,15 +31,15 @@ def rows(grid):
     }
 
 
-def test_people_stand_in_rows_by_generation_with_others_and_the_hidden_folded(window, library, settle):
-    granny, mother, child, friend, other, hidden = list(window.session.people)[:6]
-    library.correct.role(list(window.session.people), None)
+def test_people_stand_in_rows_by_generation_with_others_and_the_hidden_folded(window, library, wait_idle):
+    granny, mother, child, friend, other, hidden = list(window.session.state.people)[:6]
+    library.correct.role(list(window.session.state.people), None)
     roles = {granny: Role.GRANDMOTHER, mother: Role.MOTHER, child: Role.CHILD, friend: Role.FRIEND}
     for person, role in roles.items():
         library.correct.role([person], role)
     library.correct.hide([hidden])
-    window.session.reload()
-    settle()
+    window.session.state.refresh()
+    wait_idle()
     grid = window.grid
     assert list(rows(grid).items()) == [
         ("Grandparents", [granny]),
@@ -57,91 +57,91 @@ def test_people_stand_in_rows_by_generation_with_others_and_the_hidden_folded(wi
     assert other in rows(grid)["Others"]
 
 
-def test_with_no_roles_known_everyone_is_in_sight(window, library, settle):
-    library.correct.role(list(window.session.people), None)
-    window.session.reload()
-    settle()
-    assert set(window.grid.ids) == set(window.session.people)
+def test_with_no_roles_known_everyone_is_in_sight(window, library, wait_idle):
+    library.correct.role(list(window.session.state.people), None)
+    window.session.state.refresh()
+    wait_idle()
+    assert set(window.grid.ids) == set(window.session.state.people)
 
 
-def test_a_guess_says_why_and_looks_different_from_a_fact(window, settle):
+def test_a_guess_says_why_and_looks_different_from_a_fact(window, wait_idle):
     grid = window.grid
     person = grid.people[grid.ids[0]]
     assert person.role_reason and person.role_reason in " ".join(grid.describe(person.id))
     guessed = grid.viewport().grab(grid.area_of(0)).toImage()
-    window.session.correct(lambda: window.session.library.correct.role([person.id], person.role))
-    settle()
+    window.session.editor.correct(lambda: window.session.library.correct.role([person.id], person.role))
+    wait_idle()
     assert "as you said" in " ".join(grid.describe(person.id))
     assert grid.viewport().grab(grid.area_of(grid.index_of(person.id))).toImage() != guessed
 
 
-def test_a_missing_name_is_a_link_and_a_name_stays_plain_text(window, library, settle):
+def test_a_missing_name_is_a_link_and_a_name_stays_plain_text(window, library, wait_idle):
     grid, name = window.grid, "<b>Tom</b> & Co"
     person = grid.ids[0]
     QTest.mouseClick(grid.viewport(), LEFT, PLAIN, grid.name_area(0).center())
     field = dialog_of(window).findChild(QLineEdit)
     QTest.keyClicks(field, name + "\r")
-    settle()
+    wait_idle()
     assert library.browse.person(person).name == name
     assert name in QTextDocumentFragment.fromHtml(tooltip(*grid.describe(person))).toPlainText()
     assert "<b>Tom</b> && Co" in window.menus.undo.text()
     assert name in window.toasts.accessibleName()
 
 
-def test_dragging_portraits_onto_another_merges_them_and_the_toast_undoes_it(window, settle, monkeypatch):
+def test_dragging_portraits_onto_another_merges_them_and_the_toast_undoes_it(window, wait_idle, monkeypatch):
     grid = window.grid
     before = list(grid.ids)
     click(grid, 0)
     click(grid, 1, CONTROL)
     drag(monkeypatch, grid, 0, grid, 2)
-    settle()
-    assert set(before) - set(window.session.people) == set(before[:2])
+    wait_idle()
+    assert set(before) - set(window.session.state.people) == set(before[:2])
     press("Undo", window.toasts)
-    settle()
-    assert set(before) <= set(window.session.people)
+    wait_idle()
+    assert set(before) <= set(window.session.state.people)
 
 
-def test_a_portrait_dropped_on_itself_changes_nothing(window, library, settle, monkeypatch):
+def test_a_portrait_dropped_on_itself_changes_nothing(window, library, wait_idle, monkeypatch):
     stamp = library.browse.stamp()
     drag(monkeypatch, window.grid, 0, window.grid, 0)
-    settle()
+    wait_idle()
     assert library.browse.stamp() == stamp
 
 
-def test_a_double_click_opens_a_person_and_back_returns(window, settle):
+def test_a_double_click_opens_a_person_and_back_returns(window, wait_idle):
     person = window.grid.ids[1]
     double_click(window.grid, 1)
-    settle()
-    assert window.navigator.place == Someone(person)
+    wait_idle()
+    assert window.navigator.route == PersonRoute(person)
     key("Left", Qt.KeyboardModifier.AltModifier)
-    assert window.navigator.place is Section.FAMILY
+    assert window.navigator.route is Section.FAMILY
     press("Forward", window)
-    assert window.navigator.place == Someone(person)
+    assert window.navigator.route == PersonRoute(person)
 
 
-def test_chosen_portraits_lead_to_their_photos_together(window, library, settle):
+def test_chosen_portraits_lead_to_their_photos_together(window, library, wait_idle):
     pair = window.grid.ids[-2:]
     click(window.grid, len(window.grid.ids) - 2)
     key("Right", SHIFT)
     press("Photos together", window)
-    settle()
+    wait_idle()
     assert window.grid.ids == library.browse.timeline(AllOf(tuple(map(Shows, pair)))).ids
 
 
-def test_a_right_click_offers_corrections_for_the_person_under_it(window, library, settle):
+def test_a_right_click_offers_corrections_for_the_person_under_it(window, library, wait_idle):
     person = window.grid.ids[2]
     choose("Hide", right_click(window.grid, middle(window.grid, 2)))
-    settle()
+    wait_idle()
     assert library.browse.person(person).hidden
     assert person not in window.grid.ids
 
 
-def test_without_a_family_the_page_says_how_to_point_to_one(window, library, settle):
+def test_without_a_family_the_page_says_how_to_point_to_one(window, library, wait_idle):
     def hint_shows():
-        window.session.reload()
-        settle()
+        window.session.state.refresh()
+        wait_idle()
         return any("No family" in each.text() and each.isVisible() for each in window.findChildren(QLabel))
 
     assert not hint_shows()
-    library.correct.role(list(window.session.people), None)
+    library.correct.role(list(window.session.state.people), None)
     assert hint_shows()

@@ -32,7 +32,7 @@ def library(tmp_path):
 
 
 def test_a_dropped_folder_becomes_people_goes_offline_and_is_removed(
-    qtbot, session, settle, model_dir, portraits, tmp_path
+    qtbot, session, wait_idle, model_dir, portraits, tmp_path
 ):
     album = family_album(portraits, tmp_path / "Our album")
     (album / "broken.jpg").write_bytes(b"not a picture")
@@ -56,7 +56,7 @@ def test_a_dropped_folder_becomes_people_goes_offline_and_is_removed(
     assert not window.welcome.isVisible()
 
     choose("Skipped Files…", menu_bar(window, "File"))
-    settle()
+    wait_idle()
     row = dialog_of(window).table.topLevelItem(0)
     assert row.text(0) == "broken.jpg" and row.text(2)
     press("Close", dialog_of(window))
@@ -67,7 +67,7 @@ def test_a_dropped_folder_becomes_people_goes_offline_and_is_removed(
         lambda: any(entry.note == "Offline" for entry in window.sidebar.entries), timeout=PATIENCE_MS
     )
     visit(window, "Our album")
-    settle()
+    wait_idle()
     assert len(window.grid.ids) == 6
 
     choose("Remove from famgui…", right_click(window.sidebar, sidebar_row(window, "Our album").center()))

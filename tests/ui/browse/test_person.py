@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 from famgui.domain.query import Shows
-from famgui.ui.places import Section, Someone
+from famgui.ui.routes import PersonRoute, Section
 from tests.ui.browse.hands import (
     CONTROL,
     LEFT,
@@ -19,119 +19,124 @@ from tests.ui.browse.hands import (
 
 
 @pytest.fixture
-def page(window, settle):
-    known = [person for person in window.session.people.values() if person.role]
-    window.session.open_person(max(known, key=lambda person: person.photos).id)
-    settle()
+def page(window, wait_idle):
+    known = [person for person in window.session.state.people.values() if person.role]
+    window.session.router.open_person(max(known, key=lambda person: person.photos).id)
+    wait_idle()
     return window.navigator.page
 
 
-def test_it_shows_their_photos_and_leads_to_their_company(window, page, library, settle):
+def test_it_shows_their_photos_and_leads_to_their_company(window, page, library, wait_idle):
     assert page.photos.ids == library.browse.timeline(Shows(page.person)).ids
     closest = library.browse.companions(page.person)[0][0]
     QTest.mouseClick(page.profile.companions.parts[0], LEFT)
-    settle()
-    assert window.navigator.place == Someone(closest.id)
+    wait_idle()
+    assert window.navigator.route == PersonRoute(closest.id)
     assert page.profile.name.text() == closest.label
     assert page.photos.ids == library.browse.timeline(Shows(closest.id)).ids
 
 
-def test_one_click_makes_a_guessed_role_a_fact(page, library, settle):
+def test_one_click_makes_a_guessed_role_a_fact(page, library, wait_idle):
     role = library.browse.person(page.person).role
     assert page.profile.role.text() == f"{role.label}?"
     press("That’s right", page)
-    settle()
+    wait_idle()
     assert library.browse.person(page.person).role_confirmed
     assert page.profile.role.text() == role.label
 
 
-def test_faces_come_least_sure_first_and_can_be_dragged_to_someone_else(page, library, settle, monkeypatch):
+def test_faces_come_least_sure_first_and_can_be_dragged_to_someone_else(
+    page, library, wait_idle, monkeypatch
+):
     press("Faces", page)
-    settle()
+    wait_idle()
     sureness = [face.confidence for face in library.browse.faces(page.faces.ids)]
     assert sureness == sorted(sureness)
     assert page.person not in page.shelf.ids
     face, other = page.faces.ids[0], page.shelf.ids[1]
     drag(monkeypatch, page.faces, 0, page.shelf, 1)
-    settle()
+    wait_idle()
     assert library.browse.faces([face])[0].person == other
     assert face not in page.faces.ids
 
 
-def test_the_keys_carry_on_from_a_face_that_left(page, settle):
+def test_the_keys_carry_on_from_a_face_that_left(page, wait_idle):
     press("Faces", page)
-    settle()
+    wait_idle()
     first, second, third = page.faces.ids[:3]
     click(page.faces, 1)
     key("Delete")
-    settle()
+    wait_idle()
     assert page.faces.ids[:2] == [first, third]
     key("Right")
     assert page.faces.selected() == (third,)
     assert second not in page.faces.chosen
 
 
-def test_faces_keep_their_places_while_they_are_checked(page, settle):
+def test_faces_keep_their_places_while_they_are_checked(page, wait_idle):
     press("Faces", page)
-    settle()
+    wait_idle()
     before = list(page.faces.ids)
     click(page.faces, 0)
     for name, modifiers in (("C", PLAIN), ("Right", PLAIN), ("Delete", PLAIN), ("Z", CONTROL)):
         key(name, modifiers)
-        settle()
+        wait_idle()
     assert page.faces.ids == before
     press("Faces", page)
-    settle()
+    wait_idle()
     assert page.faces.ids[-1] == before[0]
 
 
-def test_a_face_opens_its_photo(window, page, library, settle):
+def test_a_face_opens_its_photo(window, page, library, wait_idle):
     press("Faces", page)
-    settle()
+    wait_idle()
     [face] = library.browse.faces([page.faces.ids[3]])
     double_click(page.faces, 3)
-    settle()
+    wait_idle()
     assert window.viewing
-    assert (window.session.selection.photos, window.session.selection.faces) == ((face.photo,), (face.id,))
+    assert (window.session.selection.current.photos, window.session.selection.current.faces) == (
+        (face.photo,),
+        (face.id,),
+    )
 
 
-def test_growing_up_has_one_portrait_a_year_with_the_age(window, page, library, settle):
+def test_growing_up_has_one_portrait_a_year_with_the_age(window, page, library, wait_idle):
     first_year = library.browse.growing_up(page.person)[0][0]
     library.correct.birth(page.person, str(first_year - 2))
-    window.session.reload()
+    window.session.state.refresh()
     press("Growing up", page)
-    settle()
+    wait_idle()
     captions = [page.years.captions[face] for face in page.years.ids]
     assert captions[0] == (str(first_year), "Turns 2")
     assert all(earlier[0] < later[0] for earlier, later in pairwise(captions))
 
 
-def test_the_page_of_someone_merged_away_gives_way(window, page, library, settle):
-    gone, other = page.person, next(person for person in window.session.people if person != page.person)
-    window.session.correct(lambda: library.correct.merge([gone], other))
-    settle()
-    assert window.navigator.place is Section.FAMILY
-    window.session.back()
-    assert window.navigator.place is Section.FAMILY
+def test_the_page_of_someone_merged_away_gives_way(window, page, library, wait_idle):
+    gone, other = page.person, next(person for person in window.session.state.people if person != page.person)
+    window.session.editor.correct(lambda: library.correct.merge([gone], other))
+    wait_idle()
+    assert window.navigator.route is Section.FAMILY
+    window.session.router.back()
+    assert window.navigator.route is Section.FAMILY
 
 
-def test_an_ungrouped_face_goes_to_whoever_is_clicked_and_strangers_come_back(window, library, settle):
+def test_an_ungrouped_face_goes_to_whoever_is_clicked_and_strangers_come_back(window, library, wait_idle):
     visit(window, "Ungrouped faces")
-    settle()
+    wait_idle()
     page = window.navigator.page
     first, second = page.grid.ids[:2]
     click(page.grid, 0)
     click(page.shelf, 0)
-    settle()
+    wait_idle()
     assert library.browse.faces([first])[0].person == page.shelf.ids[0]
     click(page.grid, 0)
     press("Stranger", page)
-    settle()
+    wait_idle()
     press("Strangers", page)
-    settle()
+    wait_idle()
     assert page.grid.ids == [second]
     click(page.grid, 0)
     press("Bring back", page)
-    settle()
+    wait_idle()
     assert page.content.empty.isVisible()
     assert second in library.browse.ungrouped()

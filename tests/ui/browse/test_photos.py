@@ -17,9 +17,9 @@ from tests.ui.browse.hands import (
 
 
 @pytest.fixture
-def grid(window, settle):
+def grid(window, wait_idle):
     visit(window, "Photos")
-    settle()
+    wait_idle()
     return window.grid
 
 
@@ -63,57 +63,57 @@ def test_a_year_on_the_scrubber_leads_to_its_photos(grid, library):
     assert year in {from_seconds(moments[index]).year for index in grid.on_screen()[:6]}
 
 
-def test_the_place_is_kept_through_a_change_of_size_and_new_dates(window, grid, library, settle):
+def test_the_place_is_kept_through_a_change_of_size_and_new_dates(window, grid, library, wait_idle):
     grid.verticalScrollBar().setValue(grid.tiles.tile(80).top())
     photo, width = grid.ids[grid.on_screen()[0]], grid.area_of(0).width()
     key("Minus", CONTROL)
     assert grid.area_of(0).width() < width
-    window.session.correct(lambda: library.correct.date(grid.ids[:30], None))
-    settle()
+    window.session.editor.correct(lambda: library.correct.date(grid.ids[:30], None))
+    wait_idle()
     assert grid.index_of(photo) in grid.on_screen()
 
 
-def test_back_returns_to_the_same_place(window, grid, settle):
+def test_back_returns_to_the_same_place(window, grid, wait_idle):
     grid.verticalScrollBar().setValue(1500)
     visit(window, "Favourites")
-    settle()
+    wait_idle()
     press("Back", window)
-    settle()
+    wait_idle()
     assert grid.offset == 1500
 
 
-def test_the_viewer_opens_and_returns_to_the_photo_last_seen(window, grid, settle):
+def test_the_viewer_opens_and_returns_to_the_photo_last_seen(window, grid, wait_idle):
     click(grid, 2)
     key("Return")
-    settle()
+    wait_idle()
     assert window.viewing
     key("Right")
-    settle()
+    wait_idle()
     key("Escape")
     assert not window.viewing
     assert grid.hasFocus()
     assert grid.selected() == (grid.ids[3],)
 
 
-def test_favourites_gather_what_is_chosen(window, grid, settle):
+def test_favourites_gather_what_is_chosen(window, grid, wait_idle):
     loved = grid.ids[:2]
     click(grid, 0)
     click(grid, 1, SHIFT)
     press("Favourite", window)
-    settle()
+    wait_idle()
     visit(window, "Favourites")
-    settle()
+    wait_idle()
     assert window.grid.ids == loved
     key("Z", CONTROL)
-    settle()
+    wait_idle()
     assert window.navigator.page.content.empty.title.text() == "No favourites yet"
 
 
-def test_a_folder_unfolds_into_its_own(window, library, settle):
+def test_a_folder_unfolds_into_its_own(window, library, wait_idle):
     row = window.sidebar.visualItemRect(window.sidebar.item(len(window.sidebar.entries) - 2))
     QTest.mouseClick(window.sidebar.viewport(), LEFT, PLAIN, QPoint(row.right() - 8, row.center().y()))
     inner = next(entry for entry in window.sidebar.entries if entry.depth == 1)
     visit(window, inner.text)
-    settle()
+    wait_idle()
     paths = [photo.path for photo in library.browse.photos(window.grid.ids).values()]
     assert sorted(paths) == sorted(inner.path.rglob("*.jpg"))

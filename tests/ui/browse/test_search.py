@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 
 from famgui.domain.dates import span
 from famgui.domain.query import AllOf, AnyOf, Between, NobodyBut, Shows
-from famgui.ui.places import Search, Section
+from famgui.ui.routes import SearchRoute, Section
 from tests.ui.browse.hands import (
     CONTROL,
     choose,
@@ -19,60 +19,60 @@ from tests.ui.browse.hands import (
 
 
 @pytest.fixture
-def named(window, library, settle):
+def named(window, library, wait_idle):
     """Ann and Bob: two of the first portraits, who share photos."""
-    first = list(window.session.people)[:5]
-    ann = max(first, key=lambda person: window.session.people[person].photos)
+    first = list(window.session.state.people)[:5]
+    ann = max(first, key=lambda person: window.session.state.people[person].photos)
     bob = next(other.id for other, _shared in library.browse.companions(ann, 20) if other.id in first)
     library.correct.name(ann, "Ann")
     library.correct.name(bob, "Bob")
-    window.session.reload()
-    settle()
+    window.session.state.refresh()
+    wait_idle()
     return ann, bob
 
 
-def test_a_typed_search_shows_its_photos(window, named, library, settle):
+def test_a_typed_search_shows_its_photos(window, named, library, wait_idle):
     search(window, "ann and bob")
-    settle()
+    wait_idle()
     assert window.grid.ids == library.browse.timeline(AllOf(tuple(map(Shows, named)))).ids != []
     chips = window.navigator.page.filter.chips.parts
     assert {chip.person.id for chip in chips if chip.isChecked()} == set(named)
 
 
-def test_completion_by_tab_and_by_choosing(window, named, settle):
+def test_completion_by_tab_and_by_choosing(window, named, wait_idle):
     key("F", CONTROL)
     QTest.keyClicks(window.search, "Bob or An")
-    settle()
+    wait_idle()
     QTest.keyClick(window.search.choices, Qt.Key.Key_Tab)
     assert window.search.text() == "Bob or Ann "
     QTest.keyClicks(window.search, "or favo")
-    settle()
+    wait_idle()
     QTest.keyClick(window.search.choices, Qt.Key.Key_Down)
     QTest.keyClick(window.search.choices, Qt.Key.Key_Return)
-    settle()
-    assert window.navigator.place == Search("Bob or Ann or favourites")
+    wait_idle()
+    assert window.navigator.route == SearchRoute("Bob or Ann or favourites")
 
 
-def test_enter_searches_for_what_was_typed_and_not_for_an_offer(window, named, settle):
+def test_enter_searches_for_what_was_typed_and_not_for_an_offer(window, named, wait_idle):
     key("F", CONTROL)
     QTest.keyClicks(window.search, "b")
-    settle()
+    wait_idle()
     QTest.keyClick(window.search.choices, Qt.Key.Key_Return)
-    assert window.navigator.place == Search("b")
+    assert window.navigator.route == SearchRoute("b")
 
 
 @pytest.mark.parametrize(("text", "marked"), [("Ann and Bobb", "Bobb"), ("caption:😀 (Ann or Bob", "(")])
-def test_a_slip_is_marked_where_it_is(window, named, settle, text, marked):
-    window.session.open_search(text)
-    settle()
+def test_a_slip_is_marked_where_it_is(window, named, wait_idle, text, marked):
+    window.session.router.open_search(text)
+    wait_idle()
     assert window.search.selectedText() == marked
     assert window.navigator.page.content.empty.isVisible()
 
 
-def test_portraits_build_the_same_searches(window, named, library, settle):
+def test_portraits_build_the_same_searches(window, named, library, wait_idle):
     ann, bob = shows = tuple(map(Shows, named))
     visit(window, "Photos")
-    settle()
+    wait_idle()
     for pressed, text, query in (
         ("Ann", "Ann", ann),
         ("Bob", "Ann and Bob", AllOf(shows)),
@@ -82,44 +82,44 @@ def test_portraits_build_the_same_searches(window, named, library, settle):
         ("Bob", "", AllOf()),
     ):
         press(pressed, window)
-        settle()
+        wait_idle()
         assert (window.search.text(), window.grid.ids) == (text, library.browse.timeline(query).ids)
 
 
-def test_portraits_narrow_what_was_typed(window, named, library, settle):
+def test_portraits_narrow_what_was_typed(window, named, library, wait_idle):
     search(window, "before 2012 or after 2018")
-    settle()
+    wait_idle()
     for pressed in ("Ann", "Bob", "Any of them"):
         press(pressed, window)
-        settle()
+        wait_idle()
     years = AnyOf((Between(None, span("2012")[0]), Between(span("2018")[1], None)))
     assert window.grid.ids == library.browse.timeline(AllOf((AnyOf(tuple(map(Shows, named))), years))).ids
 
 
-def test_a_saved_search_is_an_album_that_follows_a_new_name(window, named, library, settle):
+def test_a_saved_search_is_an_album_that_follows_a_new_name(window, named, library, wait_idle):
     search(window, "Ann")
-    settle()
+    wait_idle()
     photos = window.grid.ids
     press("Save search", window)
     QTest.keyClicks(dialog_of(window).field, "Hers\r")
-    settle()
-    window.session.correct(lambda: library.correct.name(named[0], "Zoe"))
-    settle()
-    assert (window.navigator.place, window.grid.ids) == (Search("Zoe", "Hers"), photos)
+    wait_idle()
+    window.session.editor.correct(lambda: library.correct.name(named[0], "Zoe"))
+    wait_idle()
+    assert (window.navigator.route, window.grid.ids) == (SearchRoute("Zoe", "Hers"), photos)
     visit(window, "Family")
     visit(window, "Hers")
-    settle()
+    wait_idle()
     assert window.grid.ids == photos
     choose("Remove Saved Search", right_click(window.sidebar, sidebar_row(window, "Hers").center()))
-    settle()
+    wait_idle()
     assert library.search.saved() == {}
-    assert window.navigator.place == Search("Zoe")
+    assert window.navigator.route == SearchRoute("Zoe")
 
 
-def test_emptying_the_box_shows_every_photo(window, named, settle):
+def test_emptying_the_box_shows_every_photo(window, named, wait_idle):
     search(window, "Ann")
-    settle()
+    wait_idle()
     window.find_photos()
     key("Backspace")
-    assert window.navigator.place is Section.PHOTOS
+    assert window.navigator.route is Section.PHOTOS
     assert window.search.hasFocus()

@@ -6,36 +6,36 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import delete
 
 from famgui.domain.errors import Refused
-from famgui.ui.pixmaps import Pixmaps
+from famgui.ui.session.pixmaps import Pixmaps
 
 
-def test_a_newer_read_replaces_an_older_even_one_that_ends_later(session, settle):
+def test_a_newer_read_replaces_an_older_even_one_that_ends_later(session, wait_idle):
     owner, gate, results = QObject(), threading.Event(), []
-    session.read(owner, lambda: gate.wait() and "older", results.append)
-    session.read(owner, lambda: "newer", lambda result: (results.append(result), gate.set()))
-    session.read(owner, lambda: "apart", results.append, key="other")
-    settle()
+    session.reader.read(owner, lambda: gate.wait() and "older", results.append)
+    session.reader.read(owner, lambda: "newer", lambda result: (results.append(result), gate.set()))
+    session.reader.read(owner, lambda: "apart", results.append, key="other")
+    wait_idle()
     assert sorted(results) == ["apart", "newer"]
 
 
-def test_a_read_for_a_widget_that_is_gone_is_dropped(session, settle):
+def test_a_read_for_a_widget_that_is_gone_is_dropped(session, wait_idle):
     owner, results = QObject(), []
-    session.read(owner, lambda: 1, results.append)
+    session.reader.read(owner, lambda: 1, results.append)
     delete(owner)
-    settle()
+    wait_idle()
     assert results == []
 
 
 def test_queued_corrections_are_stored_in_order_when_the_window_closes(session, library):
-    person = next(iter(session.people))
+    person = next(iter(session.state.people))
     for number in range(20):
-        session.correct(partial(library.correct.name, person, f"Name {number}"))
+        session.editor.correct(partial(library.correct.name, person, f"Name {number}"))
     assert session.close() == []
     assert library.browse.person(person).name == "Name 19"
 
 
 def test_a_correction_refused_while_closing_is_not_passed_over(session, library):
-    session.correct(partial(library.correct.birth, next(iter(session.people)), "yesterday"))
+    session.editor.correct(partial(library.correct.birth, next(iter(session.state.people)), "yesterday"))
     assert [type(failure) for failure in session.close()] == [Refused]
 
 

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
 from famgui.domain.query import Shows
-from famgui.ui.places import Section
+from famgui.ui.routes import Section
 from tests.ui.browse.hands import CONTROL, LEFT, PLAIN, SHIFT
 
 STEPS = 150
@@ -18,7 +18,7 @@ KEYS = "Left Right Up Down PageDown End Home Space Return Escape C X H 1 3 7 0 D
 
 
 @pytest.mark.parametrize("seed", [0])
-def test_nothing_fails_and_the_page_ends_up_true(window, session, library, settle, seed):
+def test_nothing_fails_and_the_page_ends_up_true(window, session, library, wait_idle, seed):
     dice = random.Random(seed)
 
     def click():
@@ -32,17 +32,17 @@ def test_nothing_fails_and_the_page_ends_up_true(window, session, library, settl
         QTest.keyClick(QApplication.focusWidget() or window, key, dice.choice([PLAIN, PLAIN, SHIFT]))
 
     def merge():
-        gone, kept = dice.sample(list(session.people), 2)
-        session.correct(partial(library.correct.merge, [gone], kept))
+        gone, kept = dice.sample(list(session.state.people), 2)
+        session.editor.correct(partial(library.correct.merge, [gone], kept))
 
     acts = [
         *[click, type_key] * 5,
-        lambda: session.open_section(dice.choice(PLACES)),
-        lambda: session.open_person(dice.choice(list(session.people))),
-        lambda: session.open_search(dice.choice(["child", "#2 or #3", "(", "2015"])),
-        lambda: dice.choice([merge, session.undo, session.undo, session.redo])(),
-        session.back,
-        settle,
+        lambda: session.router.go(dice.choice(PLACES)),
+        lambda: session.router.open_person(dice.choice(list(session.state.people))),
+        lambda: session.router.open_search(dice.choice(["child", "#2 or #3", "(", "2015"])),
+        lambda: dice.choice([merge, session.editor.undo, session.editor.undo, session.editor.redo])(),
+        session.router.back,
+        wait_idle,
     ]
     for _ in range(STEPS):
         dice.choice(acts)()
@@ -52,11 +52,11 @@ def test_nothing_fails_and_the_page_ends_up_true(window, session, library, settl
         for dialog in window.findChildren(QDialog):
             dialog.reject()
 
-    settle()
-    person = next(iter(session.people))
-    session.open_section(Section.FAMILY)
-    session.open_person(person)
+    wait_idle()
+    person = next(iter(session.state.people))
+    session.router.go(Section.FAMILY)
+    session.router.open_person(person)
     window.navigator.page.tabs.buttons[0].click()
-    settle()
+    wait_idle()
     assert window.grid.ids == library.browse.timeline(Shows(person)).ids
-    assert list(session.people.values()) == library.browse.people(hidden=True)
+    assert list(session.state.people.values()) == library.browse.people(hidden=True)

@@ -6,8 +6,8 @@ from tests.ui.correcting.driving import User
 
 
 @pytest.fixture
-def user(window, settle):
-    return User(window, settle)
+def user(window, wait_idle):
+    return User(window, wait_idle)
 
 
 class _Desktop(QObject):

@@ -5,21 +5,21 @@ from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeySe
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
-from famgui.ui.places import Section
+from famgui.ui.routes import Section
 from famgui.ui.widgets.drags import pack
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
 class User:
-    def __init__(self, window, settle):
-        self.window, self.session, self.settle = window, window.session, settle
+    def __init__(self, window, wait_idle):
+        self.window, self.session, self.wait_idle = window, window.session, wait_idle
         self.library = self.session.library
         self.browse = self.library.browse
 
     @property
     def people(self):
-        return sorted(self.session.people.values(), key=lambda person: -person.photos)
+        return sorted(self.session.state.people.values(), key=lambda person: -person.photos)
 
     @property
     def page(self):
@@ -36,8 +36,8 @@ class User:
     def prepare(self, correction, *arguments):
         """Sets the scene with a correction that the test is not about."""
         outcome = correction(*arguments)
-        self.session.reload()
-        self.settle()
+        self.session.state.refresh()
+        self.wait_idle()
         return outcome
 
     def face(self, face):
@@ -57,18 +57,18 @@ class User:
     def press(self, *keys):
         for key in keys:
             QTest.keySequence(self.focus(), QKeySequence(key))
-            self.settle()
+            self.wait_idle()
 
     def type(self, text):
         QTest.keyClicks(self.focus(), text)
         if completions := QApplication.activePopupWidget():
             completions.hide()
-        self.settle()
+        self.wait_idle()
 
     def click(self, widget, point=None, modifiers=PLAIN):
         assert widget.isVisible()
         QTest.mouseClick(widget, LEFT, modifiers, point or widget.rect().center())
-        self.settle()
+        self.wait_idle()
 
     def push(self, text):
         [found] = [each for each in self.dialog.findChildren(QPushButton) if each.text() == text]
@@ -79,7 +79,7 @@ class User:
         QTest.mouseMove(widget, (start + end) / 2)
         QTest.mouseMove(widget, end)
         QTest.mouseRelease(widget, LEFT, modifiers, end)
-        self.settle()
+        self.wait_idle()
 
     def spot(self, grid, item):
         grid.reveal(grid.index_of(item))
@@ -95,16 +95,16 @@ class User:
             )
 
     def open(self, section):
-        self.session.open_section(section)
-        self.settle()
+        self.session.router.go(section)
+        self.wait_idle()
 
     def select_people(self, *people):
         self.open(Section.FAMILY)
         self.page.grid.select(person.id for person in people)
 
     def open_faces(self, person):
-        self.session.open_person(person.id)
-        self.settle()
+        self.session.router.open_person(person.id)
+        self.wait_idle()
         self.click(self.page.tabs.buttons[1])
         return list(self.page.grid.ids)
 
@@ -129,13 +129,13 @@ class User:
                 menu = submenu
             else:
                 QTest.keyClick(menu, Qt.Key.Key_Return)
-        self.settle()
+        self.wait_idle()
 
     def drop(self, selection, grid, person):
         data, point = pack(selection), (self.spot(grid, person.id) - QPoint(0, 20)).toPointF()
         for kind in (QDragEnterEvent, QDropEvent):
             QApplication.sendEvent(grid.viewport(), kind(point, Qt.DropAction.MoveAction, data, LEFT, PLAIN))
-        self.settle()
+        self.wait_idle()
 
 
 def offered(menu):

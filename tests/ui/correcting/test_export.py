@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from famgui.domain.exports import ExportFormat
-from famgui.ui.places import Section
+from famgui.ui.routes import Section
 
 
 def _begin(user, destination, format_=ExportFormat.COPIES):
@@ -42,8 +42,8 @@ def test_a_selection_is_copied_and_a_missing_file_is_reported(user, tmp_path, op
 def test_guesses_are_counted_and_go_out_only_once_accepted(user, tmp_path):
     person = user.people[0]
     user.prepare(user.library.correct.name, person.id, "Ann/Jo")
-    user.session.open_person(person.id)
-    user.settle()
+    user.session.router.open_person(person.id)
+    user.wait_idle()
     dialog = _begin(user, tmp_path / "first", ExportFormat.CSV)
     assert "1 guessed role" in dialog.guesses.text()
     user.push("Export")
@@ -79,7 +79,7 @@ def test_cancel_stops_the_export(user, tmp_path):
     dialog = _begin(user, tmp_path / "out")
     for button in (dialog.accept_button, dialog.cancel_button):
         QTest.mouseClick(button, Qt.MouseButton.LeftButton)
-    user.settle()
+    user.wait_idle()
     assert dialog.heading.text() == "Export stopped"
     assert len(list(tmp_path.glob("out/**/*.jpg"))) < user.browse.photo_count()
     user.push("Close")

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QTime
 from PySide6.QtTest import QTest
 
-from famgui.ui.places import Section
+from famgui.ui.routes import Section
 from famgui.ui.selection import Selection
 from tests.ui.correcting.driving import offered
 
@@ -88,8 +88,8 @@ def test_faces_dropped_on_a_portrait_move_there(user):
 
 def test_on_a_persons_page_a_photo_stands_for_their_face_alone(user):
     person = user.people[0]
-    user.session.open_person(person.id)
-    user.settle()
+    user.session.router.open_person(person.id)
+    user.wait_idle()
     photo = next(each for each in user.page.grid.ids if len(user.browse.present([each])[each]) > 1)
     before = set(user.browse.present([photo])[photo])
     user.select(photo)

@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from famgui.domain.roles import Role
+from famgui.ui.editing.erasing import remove_folder
 from famgui.ui.selection import Selection
 from tests.ui.correcting.driving import offered
 
@@ -37,18 +38,18 @@ def test_a_name_is_stored_undone_and_shown_as_plain_text(user):
 def test_a_taken_name_offers_the_merge_and_does_not_make_it_unasked(user):
     ann, other = user.people[:2]
     user.prepare(user.library.correct.name, ann.id, "Ann")
-    user.session.open_person(other.id)
+    user.session.router.open_person(other.id)
     user.press("F2")
     user.type("ann")
     user.press("Return")
     assert "Ann" in user.dialog.offer.text()
-    assert other.id in user.session.people
+    assert other.id in user.session.state.people
 
     user.type("a")
     assert not user.dialog.offer.isVisible()
     user.press("Backspace", "Return")
     user.push("Merge")
-    assert other.id not in user.session.people
+    assert other.id not in user.session.state.people
     assert user.page.person == ann.id
     assert any("together in" in doubt for doubt in user.toast.doubts)
 
@@ -76,7 +77,7 @@ def test_roles_me_and_hiding_by_key_and_by_menu(user):
     user.press("0")
     assert (user.people[0].role, user.people[0].is_me) == (None, False)
 
-    user.session.open_person(first.id)
+    user.session.router.open_person(first.id)
     user.press("H")
     assert user.people[0].hidden
     user.choose(user.open_menu("Person"), "Stop Hiding")
@@ -125,7 +126,7 @@ def test_merging_keeps_the_name_and_asks_only_where_two_compete(user):
         user.prepare(user.library.correct.name, person.id, name)
     user.select_people(largest, bo)
     user.press("Shift+M")
-    assert largest.id not in user.session.people
+    assert largest.id not in user.session.state.people
 
     user.select_people(bo, cy)
     user.press("Shift+M")
@@ -138,14 +139,14 @@ def test_merging_keeps_the_name_and_asks_only_where_two_compete(user):
     user.press("Shift+M")
     user.type("cy")
     user.press("Return")
-    assert di.id not in user.session.people
+    assert di.id not in user.session.state.people
 
 
 def test_dropping_one_person_on_another_merges_them(user):
     first, second = user.people[:2]
     user.drop(Selection(people=(second.id,)), user.page.grid, first)
-    assert first.id in user.session.people
-    assert second.id not in user.session.people
+    assert first.id in user.session.state.people
+    assert second.id not in user.session.state.people
 
 
 def test_split_offers_the_likely_division_and_takes_adjustments(user):
@@ -188,18 +189,18 @@ def test_forgetting_asks_first_and_says_what_backups_hold(user):
     assert "backup" in user.dialog.backups.text()
     user.press("Return")
     assert user.dialog is None
-    assert person.id in user.session.people
+    assert person.id in user.session.state.people
 
     user.choose(user.open_menu("Person"), "Forget This Person…")
     user.push("Forget")
-    assert person.id not in user.session.people
+    assert person.id not in user.session.state.people
     assert "backup" in user.dialog.text.text()
 
 
 def test_removing_a_folder_asks_first_and_leaves_its_files(user):
     [folder] = user.browse.folders()
-    user.session.actions.remove_folder(folder)
-    user.settle()
+    remove_folder(user.session, user.window, folder)
+    user.wait_idle()
     assert user.browse.photo_count() > 0
     user.push("Remove")
     assert user.browse.photo_count() == 0

@@ -5,9 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from famgui.domain.people import Question, QuestionKind
+from famgui.domain.guesses import Question, QuestionKind
 from famgui.domain.roles import Role
-from famgui.ui.places import Section
+from famgui.ui.routes import Section
 
 
 def _ask(user, questions):
@@ -22,8 +22,8 @@ def _ask(user, questions):
             "INSERT INTO questions VALUES (?, ?, ?, ?, ?, ?, ?)",
             rows,
         )
-    user.session.reload()
-    user.settle()
+    user.session.state.refresh()
+    user.wait_idle()
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_yes_to_each_kind_of_question(user, questions):
     same, face, role = questions
     assert user.page.question.text() == "Are these the same person?"
     user.press("Y")
-    assert len({same.person, same.other} & user.session.people.keys()) == 1
+    assert len({same.person, same.other} & user.session.state.people.keys()) == 1
     assert face.face not in [example.id for example in user.page.card.subjects[1].faces]
     user.press("Y")
     assert user.face(face.face).confirmed
@@ -72,7 +72,7 @@ def test_no_is_remembered_and_skip_is_not(user, questions):
     user.click(user.page.again_button)
     user.press("N")
     assert user.library.review.questions() == []
-    assert {questions[0].person, questions[0].other} <= user.session.people.keys()
+    assert {questions[0].person, questions[0].other} <= user.session.state.people.keys()
 
 
 def test_undo_asks_again_though_inference_has_dropped_the_question(user, questions):
@@ -93,7 +93,7 @@ def test_the_question_on_screen_stays_when_inference_reorders_the_queue(user, qu
 def test_a_second_key_does_not_answer_a_question_not_yet_seen(user, questions):
     for _twice in range(2):
         QTest.keyClick(user.page, Qt.Key.Key_N)
-    user.settle()
+    user.wait_idle()
     assert user.library.review.questions() == questions[1:]
 
 

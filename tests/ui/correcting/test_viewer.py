@@ -16,8 +16,8 @@ from famgui.domain.box import Box
 from famgui.domain.dates import middle_year
 from famgui.domain.people import Person
 from famgui.domain.roles import Role
-from famgui.ui.places import Section
-from famgui.ui.viewer import placing
+from famgui.ui.routes import Section
+from famgui.ui.viewer import label_layout
 from famgui.ui.viewer.ages import age_text
 from famgui.ui.viewer.framing import Framing
 
@@ -36,22 +36,22 @@ def viewer(user):
 
 
 def _known(viewer):
-    return next(placed for placed in viewer.easel.placed if placed.label.person and placed.area)
+    return next(placed for placed in viewer.view.placed if placed.label.person and placed.area)
 
 
 def _draw(user, viewer, box, modifiers=Qt.KeyboardModifier.NoModifier):
-    area = viewer.easel.framing.rect_of(box)
-    user.drag(viewer.easel, area.bottomRight().toPoint(), area.topLeft().toPoint(), modifiers)
+    area = viewer.view.framing.rect_of(box)
+    user.drag(viewer.view, area.bottomRight().toPoint(), area.topLeft().toPoint(), modifiers)
 
 
 def test_keys_step_through_photos_and_escape_returns_to_the_last_one(user, viewer):
     ids, start = user.page.grid.ids, viewer.index
-    assert viewer.easel.pictures.best(ids[start + 1], 1) is not None
+    assert viewer.view.pictures.best(ids[start + 1], 1) is not None
     user.press("Right", "Right", "Left")
-    assert viewer.easel.photo.id == ids[start + 1]
+    assert viewer.view.photo.id == ids[start + 1]
     user.press("End", "Right")
-    assert viewer.easel.photo.id == ids[-1]
-    assert viewer.easel.pictures.best(ids[start], 1) is None
+    assert viewer.view.photo.id == ids[-1]
+    assert viewer.view.pictures.best(ids[start], 1) is None
     user.press("Esc")
     assert not user.window.viewing
     assert user.page.grid.selected() == (ids[-1],)
@@ -61,75 +61,75 @@ def test_clicking_a_label_corrects_that_face(user, viewer):
     placed = _known(viewer)
     face, person = placed.label.face, placed.label.person
     assert "A guess" in placed.label.tooltip
-    user.click(viewer.easel, placed.area.center().toPoint())
+    user.click(viewer.view, placed.area.center().toPoint())
     user.choose(QApplication.activePopupWidget(), f"Yes, This Is {person.label}")
     assert user.face(face.id).confirmed
-    assert "You confirmed" in viewer.easel.current.label.tooltip
+    assert "You confirmed" in viewer.view.current.label.tooltip
 
     user.press("Return")
     user.choose(QApplication.activePopupWidget(), "Role", "Friend")
     assert user.browse.person(person.id).role is Role.FRIEND
     user.press("Return")
     QTest.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_Delete)
-    user.settle()
+    user.wait_idle()
     assert QApplication.activePopupWidget() is None
-    assert viewer.easel.current.label.name == "Who is this?"
+    assert viewer.view.current.label.name == "Who is this?"
 
-    user.click(viewer.easel, viewer.easel.current.box.center().toPoint())
+    user.click(viewer.view, viewer.view.current.box.center().toPoint())
     assert user.dialog is None
-    user.click(viewer.easel, viewer.easel.area_of(viewer.easel.current).center().toPoint())
+    user.click(viewer.view, viewer.view.area_of(viewer.view.current).center().toPoint())
     user.type("<i>Ann</i>")
     user.press("Return")
-    assert viewer.easel.current.label.name == "<i>Ann</i>"
-    assert "<i>" not in viewer.easel.current.label.tooltip
+    assert viewer.view.current.label.name == "<i>Ann</i>"
+    assert "<i>" not in viewer.view.current.label.tooltip
 
 
 def test_tab_reaches_faces_and_the_next_photo_lets_go_of_them(user, viewer):
-    second = viewer.easel.labels[1].face.id
+    second = viewer.view.labels[1].face.id
     user.press("Tab", "Tab", "Shift+X")
     assert user.browse.not_faces() == [second]
-    assert second not in [label.face.id for label in viewer.easel.labels]
+    assert second not in [label.face.id for label in viewer.view.labels]
     user.press("Tab", "Right")
-    assert user.session.selection.faces == ()
+    assert user.session.selection.current.faces == ()
 
 
 def test_dragging_draws_a_missed_face(user, viewer):
-    count = len(viewer.easel.labels)
+    count = len(viewer.view.labels)
     _draw(user, viewer, EMPTY_CORNER)
     user.press("Esc")
-    assert (len(viewer.easel.labels), viewer.easel.sketch) == (count, None)
+    assert (len(viewer.view.labels), viewer.view.sketch) == (count, None)
 
     _draw(user, viewer, EMPTY_CORNER)
     user.type("Gran")
     user.press("Return")
-    [drawn] = [label.face for label in viewer.easel.labels if label.name == "Gran"]
+    [drawn] = [label.face for label in viewer.view.labels if label.name == "Gran"]
     assert drawn.box == pytest.approx(EMPTY_CORNER, abs=0.005)
     user.press("Ctrl+Z")
-    assert len(viewer.easel.labels) == count
+    assert len(viewer.view.labels) == count
 
 
 def test_when_zoomed_a_drag_pans_unless_it_is_asked_to_draw(user, viewer):
-    easel = viewer.easel
+    view = viewer.view
     user.press("Z")
-    before, middle = easel.framing.rect, easel.rect().center()
-    user.drag(easel, middle, middle + QPoint(60, 40))
-    assert (easel.framing.rect.topLeft() - before.topLeft()).toPoint() == QPoint(60, 40)
+    before, middle = view.framing.rect, view.rect().center()
+    user.drag(view, middle, middle + QPoint(60, 40))
+    assert (view.framing.rect.topLeft() - before.topLeft()).toPoint() == QPoint(60, 40)
     assert user.dialog is None
 
     user.press(".")
-    assert easel.framing.zoom > 1
+    assert view.framing.zoom > 1
     user.press("A")
-    user.drag(easel, middle, middle + QPoint(60, 40))
+    user.drag(view, middle, middle + QPoint(60, 40))
     assert user.dialog is not None
     user.press("Esc", "Right")
-    assert easel.framing.zoom == 1
+    assert view.framing.zoom == 1
 
 
 def test_labels_go_off_and_stay_off(user, viewer):
-    spot, labelled = _known(viewer).area.center().toPoint(), viewer.easel.grab().toImage()
+    spot, labelled = _known(viewer).area.center().toPoint(), viewer.view.grab().toImage()
     user.press("L")
-    assert viewer.easel.grab().toImage() != labelled
-    user.click(viewer.easel, spot)
+    assert viewer.view.grab().toImage() != labelled
+    user.click(viewer.view, spot)
     assert QApplication.activePopupWidget() is None
     assert not type(viewer)(user.session).show_labels.isChecked()
 
@@ -140,14 +140,14 @@ def test_the_slideshow_fills_the_screen_and_escape_ends_it(qtbot, user, viewer):
     user.press("S")
     assert user.window.isFullScreen()
     qtbot.waitUntil(lambda: viewer.index > start)
-    assert not viewer.easel.labelled
+    assert not viewer.view.labelled
     user.press("Esc")
-    assert user.window.viewing and viewer.easel.labelled
+    assert user.window.viewing and viewer.view.labelled
     assert not user.window.isFullScreen() and not viewer.slides.isActive()
 
 
 def test_the_foot_gives_ages_and_leads_to_the_person(user, viewer):
-    person, year = viewer.foot.chips[0].person, viewer.easel.photo.taken.year
+    person, year = viewer.foot.chips[0].person, viewer.view.photo.taken.year
     user.prepare(user.library.correct.birth, person.id, f"{year - 40}-01-01")
     assert "age 40" in viewer.foot.chips[0].accessibleName()
     user.click(viewer.foot.chips[0])
@@ -159,15 +159,15 @@ def test_a_photo_out_of_reach_is_shown_from_its_thumbnail(user):
     photo = user.photo(user.browse.timeline().ids[0])
     away = shutil.move(photo.path, photo.path.with_suffix(".away"))
     try:
-        user.session.open_viewer([photo.id], 0)
-        user.settle()
+        user.session.router.open_viewer([photo.id], 0)
+        user.wait_idle()
     finally:
         shutil.move(away, photo.path)
-    easel = user.window.viewer.easel
+    view = user.window.viewer.view
     assert "preview" in user.window.viewer.foot.notice.text()
     thumbnail = QImage.fromData(user.library.images.thumbnail(photo.id))
-    corner = easel.framing.rect.topLeft().toPoint() + QPoint(3, 3)
-    shown = easel.grab().toImage().pixelColor(corner)
+    corner = view.framing.rect.topLeft().toPoint() + QPoint(3, 3)
+    shown = view.grab().toImage().pixelColor(corner)
     assert shown.getRgb() == pytest.approx(thumbnail.pixelColor(1, 1).getRgb(), abs=6)
 
 
@@ -177,7 +177,7 @@ faces = st.builds(QRectF, *(st.integers(-50, most) for most in (800, 600)), *[st
 @given(st.lists(st.tuples(faces, st.integers(40, 220)), max_size=25))
 def test_labels_cover_no_face_and_no_other_label(crowd):
     boxes, bounds = [box for box, _width in crowd], QRectF(0, 0, 800, 600)
-    labels = placing.place(boxes, [QSizeF(width, 24) for _box, width in crowd], bounds)
+    labels = label_layout.arrange(boxes, [QSizeF(width, 24) for _box, width in crowd], bounds)
     shown = [label for label in labels if label is not None]
     assert all(bounds.contains(label) for label in shown)
     assert not any(label.intersects(box) for label in shown for box in boxes)
@@ -186,7 +186,7 @@ def test_labels_cover_no_face_and_no_other_label(crowd):
 
 def test_a_tight_row_of_faces_is_labelled_in_full():
     boxes = [QRectF(150 + 55 * place, 300, 50, 60) for place in range(9)]
-    assert None not in placing.place(boxes, [QSizeF(130, 24)] * 9, QRectF(0, 0, 800, 600))
+    assert None not in label_layout.arrange(boxes, [QSizeF(130, 24)] * 9, QRectF(0, 0, 800, 600))
 
 
 @given(st.floats(1.01, 6), st.integers(0, 800), st.integers(0, 600))
@@ -214,8 +214,8 @@ def test_ages_are_no_more_exact_than_the_birth_date(born, taken, age):
 
 def test_a_rotation_shows_at_once_and_is_undone(user, viewer):
     def is_wide():
-        picture = viewer.easel.pictures.best(viewer.easel.photo.id, 1)
-        return picture.width() > picture.height(), viewer.easel.photo.width > viewer.easel.photo.height
+        picture = viewer.view.pictures.best(viewer.view.photo.id, 1)
+        return picture.width() > picture.height(), viewer.view.photo.width > viewer.view.photo.height
 
     assert is_wide() == (True, True)
     user.press("]")

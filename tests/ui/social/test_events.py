@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton
 
 from famgui.domain.photos import Event
 from famgui.ui.events.cards import dates_text
-from famgui.ui.places import Section
+from famgui.ui.routes import Section
 from famgui.ui.widgets.panel import PersonRow
 from famgui.ui.widgets.portraits import PersonChip
 

@@ -1,5 +1,7 @@
 """The Graph page, worked with the mouse and the keys."""
 
+from functools import partial
+
 import networkx as nx
 import pytest
 from hypothesis import given
@@ -17,8 +19,7 @@ from famgui.domain.roles import Role, Tie, TieKind
 from famgui.social.tree import family_tree
 from famgui.ui.graph.page import GraphPage
 from famgui.ui.graph.scene import tree_scene
-from famgui.ui.places import Section, Someone
-from famgui.ui.relay import Relay
+from famgui.ui.routes import PersonRoute, Section
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -74,7 +75,7 @@ class AtTheGraph:
         self.user.choose(self.page.export.menu(), entry)
         self.user.dialog.findChild(QLineEdit).setText(str(path))
         self.user.dialog.accept()
-        self.user.settle()
+        self.user.wait_idle()
 
 
 @pytest.fixture
@@ -84,10 +85,10 @@ def graph(user):
 
 def test_a_person_opens_their_gallery_and_a_line_their_shared_photos(graph, user):
     QTest.mouseDClick(graph.canvas, LEFT, PLAIN, graph.at("Gran"))
-    assert user.window.navigator.place == Someone(graph.ids["Gran"])
+    assert user.window.navigator.route == PersonRoute(graph.ids["Gran"])
     user.open(Section.GRAPH)
     QTest.mouseDClick(graph.canvas, LEFT, PLAIN, graph.on_line("Mia", "Tom"))
-    user.settle()
+    user.wait_idle()
     assert len(user.page.grid.ids) == 18
 
 
@@ -107,7 +108,7 @@ def test_escape_takes_back_a_drag(graph, user):
     assert graph.canvas.drawing.target == graph.ids["Mia"]
     user.press("Esc")
     QTest.mouseRelease(graph.canvas, LEFT, PLAIN, target)
-    user.settle()
+    user.wait_idle()
     assert graph.places() == before
 
 
@@ -122,7 +123,7 @@ def test_a_dragged_portrait_stays_through_changes_and_a_restart_until_tidied(gra
     assert (graph.at("Pal") - corner).manhattanLength() <= 2
     again = GraphPage(user.session)
     again.refresh()
-    user.settle()
+    user.wait_idle()
     assert {person: node.place for person, node in again.canvas.scene.nodes.items()} == graph.places()
     again.deleteLater()
     user.press("Ctrl+Z")
@@ -287,13 +288,13 @@ def test_slow_reads_take_turns_and_outlive_a_failure(user):
     def fail():
         raise FamguiError("The disk is gone")
 
-    relay, shown = Relay(user.session, user.window), []
+    read, shown = partial(user.session.reader.read_in_turn, user.window), []
     for number in range(5):
-        relay.read(lambda number=number: number, shown.append)
-    user.settle()
-    relay.read(fail, shown.append)
-    relay.read(lambda: "after", shown.append)
-    user.settle()
+        read(lambda number=number: number, shown.append)
+    user.wait_idle()
+    read(fail, shown.append)
+    read(lambda: "after", shown.append)
+    user.wait_idle()
     assert shown == [0, 4, "after"]
     assert user.toast.text == "The disk is gone"
 

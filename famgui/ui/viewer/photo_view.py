@@ -13,7 +13,7 @@ from famgui.i18n import _
 from famgui.ui.grids.badges import SHADE
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
-from famgui.ui.viewer import placing
+from famgui.ui.viewer import label_layout
 from famgui.ui.viewer.framing import Framing
 from famgui.ui.viewer.labels import Label
 from famgui.ui.viewer.pictures import Pictures, Wish
@@ -30,7 +30,7 @@ class Placed(NamedTuple):
     area: QRectF | None  # of the label, where it has room
 
 
-class Stage(QWidget):
+class PhotoView(QWidget):
     framed = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -43,7 +43,7 @@ class Stage(QWidget):
         self.labelled = True
         self.lit: set[int | None] = set()  # faces that stand out, and are labelled whatever else is
         self.framing = Framing(QSizeF(1, 1), QSizeF(1, 1))
-        self.backdrop = colours.stage
+        self.backdrop = colours.backdrop
         self._neighbours: Sequence[int] = ()
         self._placed: list[Placed] | None = None
         self._resized = QTimer(self, singleShot=True, interval=RESIZE_PAUSE_MS)
@@ -78,11 +78,11 @@ class Stage(QWidget):
                 label.size if label.is_prominent(box) else None
                 for label, box in zip(labels, boxes, strict=True)
             ]
-            self._placed = list(map(Placed, labels, boxes, placing.place(boxes, sizes, self._bounds)))
+            self._placed = list(map(Placed, labels, boxes, label_layout.arrange(boxes, sizes, self._bounds)))
         return self._placed
 
     def area_of(self, placed: Placed) -> QRectF:
-        return placed.area or placing.beneath(placed.box, placed.label.size, self._bounds)
+        return placed.area or label_layout.beneath(placed.box, placed.label.size, self._bounds)
 
     @property
     def _room(self) -> QSizeF:

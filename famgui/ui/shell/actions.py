@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QIcon, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from famgui.domain.photos import Folder
 from famgui.domain.roles import Role
 from famgui.i18n import _
-from famgui.ui.editing import erasing, faces, people, photos
+from famgui.ui.editing import faces, people, photos
 from famgui.ui.editing.command import Command, Target
-from famgui.ui.editing.dialog import short_name
+from famgui.ui.export.command import EXPORT
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import role_colour
 from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.buttons import action
+from famgui.ui.widgets.dialog import short_name
 from famgui.ui.widgets.text import literal
 
 ROLE_MENU, WORDING_MENU = "role", "wording"  # stand in a group where those submenus go
@@ -28,7 +28,7 @@ FACE: Groups = (faces.IDENTITY, faces.DISMISSAL, (faces.COVER,))
 PHOTO: Groups = ((photos.FAVOURITE, photos.DATE, *photos.ROTATIONS, photos.REVEAL),)
 COMMANDS = {
     command.key: command
-    for group in (*PERSON, *FACE, *PHOTO, tuple(people.ROLES.values()), people.WORDINGS, (photos.EXPORT,))
+    for group in (*PERSON, *FACE, *PHOTO, tuple(people.ROLES.values()), people.WORDINGS, (EXPORT,))
     for command in group
     if isinstance(command, Command)
 }
@@ -40,7 +40,7 @@ def _role_icon(role: Role | None, target: Target) -> QIcon:
 
 
 class _ContextMenu(QMenu):
-    """Obeys the keys that it lists, where Qt would take a letter for the start of an item's text."""
+    """Acts on the keys that it lists, where Qt would take a letter for the start of an item's text."""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         pressed = QKeySequence(event.keyCombination())
@@ -57,9 +57,8 @@ class Actions(QObject):
         super().__init__(window)
         self._session, self._window = session, window
         # Enabled except while their menu is open, so that a key never meets a stale state.
-        self._standing = {key: self._action(self, command, None) for key, command in COMMANDS.items()}
-        window.addActions(list(self._standing.values()))  # for full screen, where the menu bar is hidden
-        self.export = self._standing["export"]
+        self._bar_actions = {key: self._action(self, command, None) for key, command in COMMANDS.items()}
+        window.addActions(list(self._bar_actions.values()))  # for full screen, where the menu bar is hidden
 
     def do(self, key: str, selection: Selection | None = None) -> None:
         """Runs a command, if it applies, on that selection or else the current one."""
@@ -67,8 +66,11 @@ class Actions(QObject):
         if command.applies(target):
             command.run(target)
 
-    def rename(self, person: int) -> None:
-        self.do("name", Selection(people=(person,)))
+    def add_to(self, menu: QMenu, key: str) -> None:
+        menu.addAction(self._bar_actions[key])
+
+    def show_menu(self, position: QPoint, selection: Selection | None = None) -> None:
+        self.context_menu(selection or self._session.selection.current).popup(position)
 
     def drop_on_person(self, selection: Selection, person: int) -> None:
         target = self._target(selection)
@@ -76,9 +78,6 @@ class Actions(QObject):
             faces.move_to(target, person)
         elif set(selection.people) - {person}:
             people.merge_into(target, selection.people, person)
-
-    def remove_folder(self, folder: Folder) -> None:
-        erasing.remove_folder(self._session, self._window, folder)
 
     def menus(self) -> list[QMenu]:
         """For the menu bar."""
@@ -105,9 +104,9 @@ class Actions(QObject):
         elif selection.faces:
             self._fill(menu, (*FACE, (photos.REVEAL,)), target)
         elif selection.photos:
-            self._fill(menu, (*PHOTO, (*faces.IDENTITY, faces.COVER), (photos.EXPORT,)), target)
+            self._fill(menu, (*PHOTO, (*faces.IDENTITY, faces.COVER), (EXPORT,)), target)
         else:
-            self._fill(menu, (*PERSON[:-1], (photos.EXPORT,), PERSON[-1]), target)
+            self._fill(menu, (*PERSON[:-1], (EXPORT,), PERSON[-1]), target)
         return menu
 
     def _fill_for_label(self, menu: QMenu, target: Target) -> None:
@@ -115,7 +114,7 @@ class Actions(QObject):
         person = target.people[0]
         who: Groups = faces.IDENTITY, (people.NAME, ROLE_MENU)
         self._fill(menu, (*(who if person.name else reversed(who)), faces.DISMISSAL), target)
-        their_photos = partial(self._session.open_person, person.id)
+        their_photos = partial(self._session.router.open_person, person.id)
         menu.addAction(action(menu, _("Show All Their Photos"), their_photos, None, "image-multiple-outline"))
         more = menu.addMenu(
             icon("dots-horizontal"), literal(_("More About {name}").format(name=short_name(person)))
@@ -123,7 +122,7 @@ class Actions(QObject):
         self._fill(more, ((faces.COVER, *people.DETAILS), people.GROUPING, people.REMOVAL), target)
 
     def _target(self, selection: Selection | None) -> Target:
-        return Target(self._session, self._window, selection or self._session.selection)
+        return Target(self._session, self._window, selection or self._session.selection.current)
 
     def _action(self, parent: QObject, command: Command, target: Target | None) -> QAction:
         run = partial(self.do, command.key, target.selection if target else None)
@@ -137,14 +136,14 @@ class Actions(QObject):
         return made
 
     def _fill(self, menu: QMenu, groups: Groups, target: Target | None) -> None:
-        """Without a target, with the standing actions. With one, with only what applies to it."""
+        """Without a target, with the menu bar's actions. With one, with only what applies to it."""
         for group in groups:
             for command in group:
                 if isinstance(command, str):
                     if target is None or target.people:
                         self._add_submenu(menu, command, target)
                 elif target is None:
-                    menu.addAction(self._standing[command.key])
+                    menu.addAction(self._bar_actions[command.key])
                 elif command.applies(target):
                     menu.addAction(self._action(menu, command, target))
             menu.addSeparator()
@@ -159,23 +158,23 @@ class Actions(QObject):
 
     def _fill_roles(self, menu: QMenu, target: Target | None) -> None:
         for role, command in people.ROLES.items():
-            entry = self._action(menu, command, target) if target else self._standing[command.key]
+            entry = self._action(menu, command, target) if target else self._bar_actions[command.key]
             if target:
                 entry.setIcon(_role_icon(role, target))
             menu.addAction(entry)
 
     def _suit(self, menu: QMenu) -> None:
-        """Words and enables the standing actions for what is selected now."""
+        """Words and enables the menu bar's actions for what is selected now."""
         target = self._target(None)
         for key, command in COMMANDS.items():
             applies = bool(command.applies(target))
-            self._standing[key].setEnabled(applies)
-            self._standing[key].setText(literal((applies and command.reworded(target)) or command.text))
+            self._bar_actions[key].setEnabled(applies)
+            self._bar_actions[key].setText(literal((applies and command.reworded(target)) or command.text))
         for role, command in people.ROLES.items():
-            self._standing[command.key].setIcon(_role_icon(role, target))
+            self._bar_actions[command.key].setIcon(_role_icon(role, target))
         for roles in menu.findChildren(QMenu):
             roles.setEnabled(bool(target.people))
 
     def _release(self) -> None:
-        for standing in self._standing.values():
-            standing.setEnabled(True)
+        for entry in self._bar_actions.values():
+            entry.setEnabled(True)

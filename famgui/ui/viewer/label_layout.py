@@ -34,7 +34,7 @@ def beneath(face: QRectF, size: QSizeF, bounds: QRectF) -> QRectF:
     return _inside(QRectF(next(_spots(face, size)), size), bounds)
 
 
-def place(faces: Sequence[QRectF], sizes: Sequence[QSizeF | None], bounds: QRectF) -> list[QRectF | None]:
+def arrange(faces: Sequence[QRectF], sizes: Sequence[QSizeF | None], bounds: QRectF) -> list[QRectF | None]:
     """Earlier faces choose first. None where a face wants no label, is out of sight, or has no room."""
     taken = list(faces)
     labels: list[QRectF | None] = []

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from famgui.domain.errors import FamguiError
-from famgui.ui.workers import Workers
+from famgui.ui.session.workers import Workers
 
 THREADS = 2
 BATCH = 6  # pictures a job: enough that signals are few, few enough that the grid fills evenly

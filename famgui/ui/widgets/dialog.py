@@ -101,7 +101,7 @@ class Dialog(QDialog):
                 then(outcome)
 
         self.accept_button.setEnabled(False)
-        self.session.correct(work, stored, self.fail)
+        self.session.editor.correct(work, stored, self.fail)
 
     def fail(self, error: FamguiError) -> None:
         """The dialog may have been closed while the change was being stored."""
@@ -109,7 +109,7 @@ class Dialog(QDialog):
             self.accept_button.setEnabled(True)
             self.refuse(error)
         else:
-            self.session.toast(str(error), error=True)
+            self.session.toasts.error(error)
 
     def refuse(self, error: FamguiError) -> None:
         self.error.setText(str(error))

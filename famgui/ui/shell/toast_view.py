@@ -1,12 +1,13 @@
 """A short message over the foot of the window, with a way to take back what it reports."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from famgui.i18n import _
+from famgui.ui.session.toasts import Toast
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.buttons import button, tool_button
@@ -16,16 +17,6 @@ SHOWN_MS = 6000
 MS_A_CHARACTER = 50  # a slow reader's pace
 WIDEST_TEXT = 480
 ABOVE_FOOT = 60  # clear of the progress bar
-
-
-@dataclass(frozen=True)
-class Toast:
-    text: str
-    doubts: tuple[str, ...] = ()
-    action_text: str = ""
-    action: Callable[[], object] | None = None
-    error: bool = False
-    followed: tuple[str, ...] = ()
 
 
 class ToastView(QFrame):
@@ -69,7 +60,7 @@ class ToastView(QFrame):
         self.setAccessibleName(". ".join((toast.text, *more)))
         self.show()
         self.raise_()
-        self._place()
+        self._position()
         self._timer.start(SHOWN_MS + MS_A_CHARACTER * len(self.accessibleName()))
 
     def retire(self) -> None:
@@ -86,10 +77,10 @@ class ToastView(QFrame):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
-            self._place()
+            self._position()
         return False
 
-    def _place(self) -> None:
+    def _position(self) -> None:
         if (parent := self.parentWidget()) and (layout := self.layout()):
             layout.activate()
             width = layout.totalMinimumSize().width()

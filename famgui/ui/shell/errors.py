@@ -17,23 +17,23 @@ from shiboken6 import isValid
 
 from famgui.domain.errors import FamguiError
 from famgui.i18n import _
-from famgui.ui.editing.dialog import Dialog
 from famgui.ui.session import Session
+from famgui.ui.widgets.dialog import Dialog
 
 LOG_BYTES = 200_000
 
 
-def nameless(error: BaseException) -> str:
+def without_names(error: BaseException) -> str:
     """What kind of error arose, and where. Its message may hold a name, and so may a full path."""
     frames = traceback.extract_tb(error.__traceback__)
-    places = [
+    lines = [
         f"  {'/'.join(PurePath(frame.filename).parts[-2:])}:{frame.lineno} in {frame.name}"
         for frame in frames
     ]
-    return "\n".join([type(error).__name__, *places])
+    return "\n".join([type(error).__name__, *lines])
 
 
-class MishapDialog(Dialog):
+class ErrorDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget, details: str) -> None:
         super().__init__(session, parent, _("Something went wrong"), _("Carry on"), 560)
         advice = _(
@@ -53,13 +53,13 @@ class MishapDialog(Dialog):
         QGuiApplication.clipboard().setText(self.details.toPlainText())
 
 
-class Mishaps(QObject):
+class ErrorReporter(QObject):
     _raised = Signal(object)
 
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
         self._session, self._window = session, window
-        self._dialog: MishapDialog | None = None
+        self._dialog: ErrorDialog | None = None
         self._seen: set[str] = set()
         # Queued, since the error may have come from another thread or from the middle of painting.
         self._raised.connect(self._report, Qt.ConnectionType.QueuedConnection)
@@ -73,13 +73,13 @@ class Mishaps(QObject):
 
     def show(self, details: str) -> None:
         if self._dialog is None or not isValid(self._dialog):
-            self._dialog = MishapDialog(self._session, self._window, details)
+            self._dialog = ErrorDialog(self._session, self._window, details)
             self._dialog.open()
 
     def _report(self, error: BaseException) -> None:
         if isinstance(error, FamguiError):
-            self._session.toast(str(error), error=True)
-        elif (where := nameless(error)) not in self._seen:  # one in painting would otherwise never end
+            self._session.toasts.error(error)
+        elif (where := without_names(error)) not in self._seen:  # one in painting would otherwise never end
             self._seen.add(where)
             _log(self._session.library.folder / "window.log", where)
             self.show("".join(traceback.format_exception(error)))

@@ -1,4 +1,4 @@
-"""The stage under the mouse: zoom, pan, point at a face, or draw one."""
+"""The photo under the mouse: zoom, pan, point at a face, or draw one."""
 
 from typing import cast
 
@@ -18,7 +18,7 @@ from famgui.domain.box import Box
 from famgui.ui.grids.badges import WHITE
 from famgui.ui.session import Session
 from famgui.ui.viewer.labels import Label, paint_frame
-from famgui.ui.viewer.stage import Placed, Stage
+from famgui.ui.viewer.photo_view import PhotoView, Placed
 
 ZOOM_STEP = 1.25  # for a notch of the wheel or a key
 WHEEL_NOTCH = 120
@@ -31,7 +31,7 @@ def _is_deliberate(drawn: QRectF) -> bool:
     return min(drawn.width(), drawn.height()) >= SMALLEST_DRAWN
 
 
-class Easel(Stage):
+class InteractivePhotoView(PhotoView):
     menu_wanted = Signal(object, QPoint)  # a Label, or None for the photo itself
     label_chosen = Signal(object, QPoint)
     drawn = Signal(object)  # a Box

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider, QStackedWidget,
 from famgui.i18n import _
 from famgui.ui.grids.tiles import TileGrid
 from famgui.ui.session import Session
-from famgui.ui.tile_size import SIDES
+from famgui.ui.session.tile_size import SIDES
 from famgui.ui.widgets.buttons import button, tool_button
 from famgui.ui.widgets.empty import EmptyState
 from famgui.ui.widgets.text import label, literal, number, tooltip
@@ -69,7 +69,7 @@ class SelectionBar(QWidget):
     ) -> None:
         """`act` may be the key of a correction. `when` is given the number chosen."""
         made = button(
-            text, (lambda: self._session.actions.do(act)) if isinstance(act, str) else act, None, icon_name
+            text, (lambda: self._session.commands.do(act)) if isinstance(act, str) else act, None, icon_name
         )
         made.setAccessibleName(text)
         made.setToolTip(tooltip(text))
@@ -85,9 +85,7 @@ class SelectionBar(QWidget):
         self.setVisible(count > 0)
 
     def _show_menu(self) -> None:
-        self._session.show_menu(
-            self._session.selection, self._more.mapToGlobal(QPoint(0, self._more.height()))
-        )
+        self._session.commands.show_menu(self._more.mapToGlobal(QPoint(0, self._more.height())))
 
     def _clear(self) -> None:
         self._grid.select(())

@@ -1,0 +1,25 @@
+"""The command that exports whatever is selected or shown."""
+
+from famgui.domain.query import EVERYTHING, AnyOf, Chosen, Query, Shows
+from famgui.i18n import _
+from famgui.ui.editing.command import Command, Target
+from famgui.ui.export.dialog import ExportDialog
+
+
+def _export(target: Target) -> None:
+    def ask(query: Query, title: str) -> None:
+        ExportDialog(target.session, target.window, query, title).open()
+
+    selection = target.selection
+    if selection.photos or selection.faces:
+        target.session.reader.read(
+            target.window, target.all_photos, lambda ids: ask(Chosen(tuple(ids)), selection.title), "export"
+        )
+    elif selection.people or (target.people and selection.query is None):
+        names = [person.name for person in target.people if person.name]
+        ask(AnyOf(tuple(map(Shows, target.people_ids))), ", ".join(names[:3]))
+    else:
+        ask(selection.query or EVERYTHING, selection.title)
+
+
+EXPORT = Command("export", _("Export…"), _export, lambda target: True, "export-variant", "Ctrl+E")

@@ -1,0 +1,69 @@
+"""What the window keeps of the library, and which parts of it have changed."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from famgui.domain.people import Person
+from famgui.domain.reports import Change
+from famgui.library.library import Library
+from famgui.ui.session.reader import Reader
+
+
+class _Snapshot(NamedTuple):
+    stamps: dict[Change, int]
+    people: dict[int, Person]
+    history_labels: tuple[str | None, str | None]
+
+
+class _Watcher(QObject):
+    """A child of the view, so that Qt disconnects it when the view is deleted."""
+
+    def __init__(self, owner: QObject, parts: Change, then: Callable[[], object]) -> None:
+        super().__init__(owner)
+        self._parts, self._then = parts, then
+
+    def notice(self, change: Change) -> None:
+        if change & self._parts:
+            self._then()
+
+
+class LibraryState(QObject):
+    changed = Signal(object)  # a Change; `people` is already current
+    history_changed = Signal()
+    scanning_changed = Signal()
+
+    def __init__(self, parent: QObject, library: Library, reader: Reader) -> None:
+        super().__init__(parent)
+        self._library, self._reader = library, reader
+        self.scanning = False
+        self._stamps, self.people, self.history_labels = self._read()  # `people` includes the hidden
+
+    def watch(self, owner: QObject, parts: Change, then: Callable[[], object]) -> None:
+        """Calls `then` whenever any of those parts changes, for as long as the owner lives."""
+        self.changed.connect(_Watcher(owner, parts, then).notice)
+
+    def refresh(self) -> None:
+        """Finds out what this process or another has changed, and tells the views of those parts."""
+        self._reader.read_in_turn(self, self._read, self._announce, slow=False)
+
+    def set_scanning(self, scanning: bool) -> None:
+        if scanning != self.scanning:
+            self.scanning = scanning
+            self.scanning_changed.emit()
+
+    def _read(self) -> _Snapshot:
+        browse = self._library.browse
+        stamps = browse.stamps()  # first, so that a write that comes meanwhile is noticed next time
+        people = {person.id: person for person in browse.people(hidden=True)}
+        return _Snapshot(stamps, people, self._library.history.labels())
+
+    def _announce(self, snapshot: _Snapshot) -> None:
+        change = Change(sum(part.value for part in Change if snapshot.stamps[part] != self._stamps[part]))
+        new_steps = snapshot.history_labels != self.history_labels
+        self._stamps, self.people, self.history_labels = snapshot
+        if new_steps:
+            self.history_changed.emit()
+        if change:
+            self.changed.emit(change)
