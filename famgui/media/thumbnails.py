@@ -25,13 +25,13 @@ def portrait(pixels: np.ndarray, box: Box, size: int = PORTRAIT_SIZE) -> bytes:
     across, down = box.centre
     left = min(max(0, round(across * width - side / 2)), width - side)
     top = min(max(0, round((down - HEAD_LIFT * box.height) * height - side / 2)), height - side)
-    return encoded(_resized(pixels[top : top + side, left : left + side], size, size))
+    return encoded(resized(pixels[top : top + side, left : left + side], size, size))
 
 
 def fingerprint(pixels: np.ndarray) -> int:
     """The signs of the 64 coarsest cosine terms about their median. Compare by the bits that differ."""
-    grey = cv2.cvtColor(_resized(pixels, 128, 128), cv2.COLOR_RGB2GRAY).astype(np.float32)
-    terms = cv2.dct(_resized(grey, 32, 32))[:8, :8]
+    grey = cv2.cvtColor(resized(pixels, 128, 128), cv2.COLOR_RGB2GRAY).astype(np.float32)
+    terms = cv2.dct(resized(grey, 32, 32))[:8, :8]
     return int.from_bytes(np.packbits(terms > np.median(terms)).tobytes(), signed=True)
 
 
@@ -46,7 +46,7 @@ def fitted(pixels: np.ndarray, longest_side: int) -> np.ndarray:
     scale = longest_side / max(width, height)
     if scale >= 1:
         return pixels
-    return _resized(pixels, max(1, round(width * scale)), max(1, round(height * scale)))
+    return resized(pixels, max(1, round(width * scale)), max(1, round(height * scale)))
 
 
 def encoded(pixels: np.ndarray) -> bytes:
@@ -54,7 +54,7 @@ def encoded(pixels: np.ndarray) -> bytes:
     return simplejpeg.encode_jpeg(np.ascontiguousarray(pixels), QUALITY, colorsubsampling="420")
 
 
-def _resized(pixels: np.ndarray, width: int, height: int) -> np.ndarray:
+def resized(pixels: np.ndarray, width: int, height: int) -> np.ndarray:
     """Exact halvings, then one linear step: as smooth as averaging by area, at a fraction of its cost."""
     while pixels.shape[1] >= 2 * width and pixels.shape[0] >= 2 * height:
         pixels = halved(pixels)

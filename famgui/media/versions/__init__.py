@@ -1,0 +1,1 @@
+"""Recognises the versions of one shot by their thumbnails."""
