@@ -10,16 +10,16 @@ from famgui.inference.arrays import ratio, totals
 _EDGES = np.array(AGE_EDGES, np.float32)
 _MIDDLES = (_EDGES[1:] + _EDGES[:-1]) / 2
 # Faces change about as much from 0 to 3 as from 3 to 9 or from 21 to 45, and age is misjudged in step.
-HEAD_START = 3.0
+AGE_OFFSET = 3.0
 # An unsure estimate leans towards the typical age of the training faces, which would make every child two
 # years older. These undo that on FairFace's validation faces.
-TYPICAL_MATURITY, UNSHRINK, MOST_DOUBT = 3.45, 2.4, 0.12
+TYPICAL_MATURITY, SHRINKAGE, MAX_VARIANCE = 3.45, 2.4, 0.12
 # Rounds of reweighting in `Births.of`, and the squared error at which a face's say is halved.
 ROBUST_ROUNDS, OUTLIER = 4, 4.0
 
 
 def maturity(age: np.ndarray) -> np.ndarray:
-    return np.log(np.maximum(age, 0) + HEAD_START)
+    return np.log(np.maximum(age, 0) + AGE_OFFSET)
 
 
 def apparent_age(ages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -30,9 +30,9 @@ def apparent_age(ages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     scale = maturity(_MIDDLES)
     mean = ages @ scale
     doubt = np.maximum(ages @ scale**2 - mean**2, 0)
-    mean += UNSHRINK * np.minimum(doubt, MOST_DOUBT) * (mean - TYPICAL_MATURITY)
+    mean += SHRINKAGE * np.minimum(doubt, MAX_VARIANCE) * (mean - TYPICAL_MATURITY)
     variance = doubt + ages @ (np.diff(maturity(_EDGES)) ** 2 / 12)
-    return np.maximum(np.exp(mean) - HEAD_START, 0.3), variance * np.exp(2 * mean)
+    return np.maximum(np.exp(mean) - AGE_OFFSET, 0.3), variance * np.exp(2 * mean)
 
 
 class Births(NamedTuple):
@@ -62,5 +62,5 @@ class Births(NamedTuple):
 
     def estimate(self, age_error: float) -> tuple[np.ndarray, np.ndarray]:
         """Birth year and its variance, which is vast without dates. Some people always look older."""
-        lasting = age_error * (ratio(self.ages, self.weight) + HEAD_START)
+        lasting = age_error * (ratio(self.ages, self.weight) + AGE_OFFSET)
         return ratio(self.years, self.weight), 1 / np.maximum(self.weight, 1e-9) + lasting**2

@@ -74,9 +74,9 @@ def spaced(labels: np.ndarray, most: int) -> np.ndarray:
     """A mask of at most that many rows of each label (counted from 0), evenly spread over its rows."""
     order, sizes = np.argsort(labels, kind="stable"), np.bincount(labels)
     size = sizes[labels[order]]
-    place = np.arange(len(order)) - (np.cumsum(sizes) - sizes)[labels[order]]
+    rank = np.arange(len(order)) - (np.cumsum(sizes) - sizes)[labels[order]]
     mask = np.zeros(len(labels), bool)
-    mask[order] = place * most % size < most
+    mask[order] = rank * most % size < most
     return mask
 
 
@@ -88,9 +88,9 @@ def nearest(queries: np.ndarray, pool: np.ndarray, count: int) -> tuple[np.ndarr
         part = slice(start, start + CHUNK // 4)
         table = queries[part] @ pool.T
         rows = np.arange(len(table))
-        for place in range(count):  # for a few neighbours this beats a partition several times over
-            best = found[part, place] = table.argmax(1)
-            dots[part, place] = table[rows, best]
+        for rank in range(count):  # for a few neighbours this beats a partition several times over
+            best = found[part, rank] = table.argmax(1)
+            dots[part, rank] = table[rows, best]
             table[rows, best] = -np.inf
     return found, dots
 

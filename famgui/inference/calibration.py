@@ -28,7 +28,7 @@ class Calibration:
     same_noise: float  # what two single faces add to that
     kin: float  # two relatives, as a share of `same`
     kin_spread: float
-    echo: float  # a face and the most similar other face in its photo
+    mate_cosine: float  # a face and the most similar other face in its photo
     closest: float  # which 1 in 50 of those pass
     stranger_spread: float  # two single faces
     parent: float  # a parent and a child, with faces of the best quality
@@ -37,9 +37,9 @@ class Calibration:
     unrelated: float  # the same for two people of one circle who are not kin
     unrelated_spread: float
     age_error: float  # of a person's apparent age on the scale of `maturity`, however many faces they have
-    least_confidence: float  # in a face, for it to be placed
-    least_merge_odds: float  # a wrong merge costs more than a split, so near ties are left for review
-    least_role_confidence: float
+    min_confidence: float  # in a face, for it to be assigned
+    min_merge_odds: float  # a wrong merge costs more than a split, so near ties are left for review
+    min_role_confidence: float
 
     @property
     def shows_kinship(self) -> bool:
@@ -63,7 +63,7 @@ CALIBRATIONS = {
         same_noise=0.1,
         kin=0.275,
         kin_spread=0.065,
-        echo=0.2,
+        mate_cosine=0.2,
         closest=0.5,
         stranger_spread=0.105,
         parent=0.22,
@@ -72,9 +72,9 @@ CALIBRATIONS = {
         unrelated=0.08,
         unrelated_spread=0.075,
         age_error=0.13,
-        least_confidence=0.5,
-        least_merge_odds=0.0,
-        least_role_confidence=0.25,
+        min_confidence=0.5,
+        min_merge_odds=0.0,
+        min_role_confidence=0.25,
     ),
     ModelKind.BUILTIN: Calibration(
         same=0.7,
@@ -83,7 +83,7 @@ CALIBRATIONS = {
         same_noise=0.13,
         kin=0.5,
         kin_spread=0.08,
-        echo=0.36,
+        mate_cosine=0.36,
         closest=0.71,
         stranger_spread=0.15,
         parent=0.39,
@@ -92,9 +92,9 @@ CALIBRATIONS = {
         unrelated=0.3,
         unrelated_spread=0.13,
         age_error=0.2,
-        least_confidence=0.8,
-        least_merge_odds=1.3,
-        least_role_confidence=0.7,
+        min_confidence=0.8,
+        min_merge_odds=1.3,
+        min_role_confidence=0.7,
     ),
 }
 

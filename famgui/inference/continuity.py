@@ -17,16 +17,16 @@ def rows_of(ids: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray
     return rows[found], found
 
 
-def confirmed_persons(faces: FaceTable, said: Constraints) -> np.ndarray:
+def confirmed_persons(faces: FaceTable, constraints: Constraints) -> np.ndarray:
     """Each row's confirmed person, or NOBODY."""
-    rows, found = rows_of(faces.ids, np.fromiter(said.person_of, np.int64))
+    rows, found = rows_of(faces.ids, np.fromiter(constraints.person_of, np.int64))
     persons = np.full(len(faces), NOBODY, np.int64)
-    persons[rows] = np.fromiter(said.person_of.values(), np.int64)[found]
+    persons[rows] = np.fromiter(constraints.person_of.values(), np.int64)[found]
     return persons
 
 
 def match_ids(groups: np.ndarray, previous: np.ndarray, fixed: Mapping[int, int]) -> dict[int, int]:
-    """Group to person. `fixed` groups are already settled; largest overlaps with `previous` go first."""
+    """Group to person. `fixed` groups have theirs already; largest overlaps with `previous` go first."""
     ids, taken = dict(fixed), set(fixed.values())
     known = (groups != UNGROUPED) & (previous != NOBODY)
     earlier, index = np.unique(previous[known], return_inverse=True)
@@ -48,8 +48,8 @@ def carry_ids(groups: np.ndarray, previous: np.ndarray, confirmed: np.ndarray) -
     A group that holds confirmed faces is their person. Any other takes the id that most of its faces had
     before, if that is free, or else a negative one, the largest new group first.
     """
-    held = (confirmed != NOBODY) & (groups != UNGROUPED)
-    fixed = dict(zip(groups[held].tolist(), confirmed[held].tolist(), strict=True))
+    pinned = (confirmed != NOBODY) & (groups != UNGROUPED)
+    fixed = dict(zip(groups[pinned].tolist(), confirmed[pinned].tolist(), strict=True))
     previous = np.where(np.isin(previous, confirmed), NOBODY, previous)
     persons = relabel(groups, match_ids(groups, previous, fixed))
     return np.where(confirmed != NOBODY, confirmed, persons)

@@ -11,8 +11,8 @@ from famgui.domain.evidence import NOBODY
 from famgui.inference.arrays import Cells, log_heavy, log_normal, ratio, row_dots, sigmoid
 from famgui.inference.calibration import Calibration
 from famgui.inference.continuity import rows_of
-from famgui.inference.cues import Cues
-from famgui.inference.groups import Groups, Pairs, Tally
+from famgui.inference.features import FaceFeatures
+from famgui.inference.groups import Groups, Pairs, Sums
 
 Odds = np.ndarray
 BATCH = 50_000  # proposals weighed at once, which bounds the memory
@@ -25,63 +25,67 @@ POOR_LIKENESS = 0.06  # how often one person's faces are no more alike than rela
 STRANGER_MEAN, LASTING_CHANCE = 0.25, 0.62
 KIN_TAILS = 20.0  # degrees of freedom: a few relatives are very alike
 KIN_ODDS = 1.3  # that a group is some other relative rather than this one
-ECHO_WEIGHT, ECHO_INERTIA = 0.5, 4.0  # how far, and after how many faces, a family sets its own likeness
+MATE_WEIGHT, MATE_PRIOR_FACES = 0.5, 4.0  # how far, and after how many faces, a family sets its own likeness
 LOOK_ALIKES = 0.055  # the share of strangers who look like relatives
 UNSEEN_KIN = 0.15  # the share of unknown faces that are relatives
 # The weight of the odds that a face is someone new: a stranger let in is worse than a face left out.
 NOVELTY = 6.5
 RECURRING = 0.15  # the weight of each other recurring group
-MOST_NEW_SUBJECTS, MOST_NEW_BYSTANDERS = 0.5, 30.0
+MAX_NEW_SUBJECTS, MAX_NEW_BYSTANDERS = 0.5, 30.0
 # birth_year and apparent_age
 WRONG_DATE = 0.02
 SIBLING_GAP, ANY_GAP = 5.0, 25.0  # years
 WRONG_AGE = 0.09
-STAGE_SPREAD, ANY_STAGE = 0.33, 0.7
+MATURITY_SPREAD, ANY_MATURITY = 0.33, 0.7
 # gender
 GENDER_TRUST, WRONG_GENDER = 0.6, 0.02
 # same_photo: the cost of a shared photo by how `plainly_alike` the two faces are. Of 5,581 pairs of relatives
 # in one photo, 1 in 60 passes 0 and 1 in 2,800 passes 0.4.
-ECHO_DEGREES, ECHO_COSTS = np.array([0, 0.24, 0.5, 0.8]), (30.0, 9.0, 3.0, 0.5)
-FORGIVEN = 0.3  # cost for each face of the smaller group: 1 in 100 may be in the wrong group
-SHYNESS = 1.3  # shape of the gamma distribution of how often two people pose together
+REPEAT_DEGREES, REPEAT_COSTS = np.array([0, 0.24, 0.5, 0.8]), (30.0, 9.0, 3.0, 0.5)
+OUTLIER_ALLOWANCE = 0.3  # cost for each face of the smaller group: 1 in 100 may be in the wrong group
+MEETING_SHAPE = 1.3  # shape of the gamma distribution of how often two people pose together
 # attendance and company
-EVENT_INERTIA = 5.0  # faces
-COMPANY_WEIGHT, COMPANY_INERTIA = 0.6, 6.0
+EVENT_PRIOR_FACES = 5.0  # faces
+COMPANY_WEIGHT, COMPANY_PRIOR_FACES = 0.6, 6.0
 # one_role
 RIVALRY = 2.0
 # The rest is set by judgement, since no labelled album has clothes, tags or corrections.
 SAME_OUTFIT, OUTFIT_SPREAD, OUTFIT_LIMITS, UNDATED_OUTFIT = 0.65, 0.17, (-1.0, 2.0), 0.4
 NAMED, NOT_NAMED = 4.5, -1.0
-LESSON_SHARE = 0.3
+EXEMPLAR_SHARE = 0.3
 GIVEN_BIRTH_ERROR, BEFORE_BIRTH = 0.1, -8.0
 BIRTH_SLACK = 0.5  # a birth may be given as a year alone, and is then its middle
 REFUSED = -40.0
 
 
 def face_likeness(pairs: Pairs) -> Odds:
-    """How alike the faces are, or how alike the first side is to a face that taught us another look."""
-    share = np.log(np.maximum(pairs.two.size, 1e-9) / len(pairs.cues)) + attendance(pairs) + company(pairs)
+    """How alike the faces are, or how alike the first side is to one of the second's exemplars."""
+    share = (
+        np.log(np.maximum(pairs.two.size, 1e-9) / len(pairs.features)) + attendance(pairs) + company(pairs)
+    )
     unknown = _novelty(pairs)
     # A face's known relatives compete for it themselves, so only unknown ones are left to allow for.
     others = np.log(unknown) - share, np.log(np.where(pairs.merging, KIN_ODDS, UNSEEN_KIN * unknown))
-    odds = _likeness(pairs.cues.calibration, pairs.one, pairs.two, pairs.similarity, *others)
-    if len(pairs.second.lessons):
-        lessons = pairs.second.nearest_lessons(pairs.first.looks[pairs.a])
-        apt = (pairs.second.labels[lessons] == pairs.b) & (pairs.first.labels[lessons] != pairs.a)
-        lesson = pairs.second.tally_of_faces(lessons)
+    odds = _likeness(pairs.features.calibration, pairs.one, pairs.two, pairs.similarity, *others)
+    if len(pairs.second.exemplars):
+        exemplars = pairs.second.nearest_exemplars(pairs.first.embeddings[pairs.a])
+        keep = (pairs.second.labels[exemplars] == pairs.b) & (pairs.first.labels[exemplars] != pairs.a)
+        exemplar = pairs.second.sums_of_faces(exemplars)
         seen = (
-            row_dots(pairs.first.looks, pairs.a, pairs.cues.looks, lessons) / pairs.one.weight / lesson.weight
+            row_dots(pairs.first.embeddings, pairs.a, pairs.features.embeddings, exemplars)
+            / pairs.one.weight
+            / exemplar.weight
         )
-        taught = _likeness(pairs.cues.calibration, pairs.one, lesson, seen, *others)
-        odds[apt] = np.logaddexp(odds, taught + np.log(LESSON_SHARE / pairs.one.size**0.5))[apt]
+        by_exemplar = _likeness(pairs.features.calibration, pairs.one, exemplar, seen, *others)
+        odds[keep] = np.logaddexp(odds, by_exemplar + np.log(EXEMPLAR_SHARE / pairs.one.size**0.5))[keep]
     return odds
 
 
 def _likeness(
-    known: Calibration, one: Tally, two: Tally, seen: np.ndarray, strangers: Odds, relatives: Odds
+    known: Calibration, one: Sums, two: Sums, seen: np.ndarray, strangers: Odds, relatives: Odds
 ) -> Odds:
     """The same person, against a stranger or a relative with those prior odds, given the cosine `seen`."""
-    gap = (one.stage - two.stage) ** 2 + one.stage_variance + two.stage_variance
+    gap = (one.mean_maturity - two.mean_maturity) ** 2 + one.maturity_variance + two.maturity_variance
     usual, ageing = known.same * one.clarity * two.clarity, _after_ageing(gap)
     expected = usual * ageing * _tightness(one, two, known.same)
     lasting = LASTING_CHANCE
@@ -99,22 +103,24 @@ def _likeness(
     return same - np.logaddexp(strangers + stranger, relatives + kin)
 
 
-def _family_likeness(known: Calibration, one: Tally, two: Tally) -> np.ndarray:
+def _family_likeness(known: Calibration, one: Sums, two: Sums) -> np.ndarray:
     """How much more alike than usual the people around them are, going by the faces in their photos."""
     faces = one.accompanied + two.accompanied
-    excess = np.minimum(one.echo + two.echo - known.echo * faces, known.echo * faces)
-    return ECHO_WEIGHT * excess / (faces + ECHO_INERTIA)
+    excess = np.minimum(
+        one.mate_cosine + two.mate_cosine - known.mate_cosine * faces, known.mate_cosine * faces
+    )
+    return MATE_WEIGHT * excess / (faces + MATE_PRIOR_FACES)
 
 
 def _after_ageing(squared_gap: np.ndarray) -> np.ndarray:
     return 1 / (1 + squared_gap / AGEING)
 
 
-def _tightness(one: Tally, two: Tally, same: float) -> np.ndarray:
+def _tightness(one: Sums, two: Sums, same: float) -> np.ndarray:
     """How much more alike than usual each side's own faces are, from one occasion to another."""
     total, evidence = USUAL_TIGHTNESS, USUAL_TIGHTNESS
     for side in (one, two):
-        usual = same * side.pair_clarity * _after_ageing(2 * side.stage_variance)
+        usual = same * side.pair_clarity * _after_ageing(2 * side.maturity_variance)
         weight = np.clip(side.occasions - 1, 0, 2 * USUAL_TIGHTNESS)
         total, evidence = total + weight * ratio(side.agreement, usual), evidence + weight
     return np.clip(total / evidence, 0.6, 1.3)
@@ -122,9 +128,9 @@ def _tightness(one: Tally, two: Tally, same: float) -> np.ndarray:
 
 def _novelty(pairs: Pairs) -> np.ndarray:
     """The odds that a face is someone new: those of being alone so far, for subjects and for bystanders."""
-    alone, posing = pairs.second.sizes[pairs.second.labels] == 1, pairs.cues.prominence
-    subjects = min((posing[alone].sum() + 1) / (posing[~alone].sum() + 8), MOST_NEW_SUBJECTS)
-    bystanders = min(((1 - posing[alone]).sum() + 8) / ((1 - posing[~alone]).sum() + 1), MOST_NEW_BYSTANDERS)
+    alone, posing = pairs.second.sizes[pairs.second.labels] == 1, pairs.features.prominence
+    subjects = min((posing[alone].sum() + 1) / (posing[~alone].sum() + 8), MAX_NEW_SUBJECTS)
+    bystanders = min(((1 - posing[alone]).sum() + 8) / ((1 - posing[~alone]).sum() + 1), MAX_NEW_BYSTANDERS)
     prominence = pairs.one.prominence / pairs.one.size
     once = subjects**prominence * bystanders ** (1 - prominence)
     # A group that recurs is no passer-by, however many of those there are.
@@ -134,10 +140,10 @@ def _novelty(pairs: Pairs) -> np.ndarray:
 
 def attendance(pairs: Pairs) -> Odds:
     """How much likelier the person is to be met at the first side's events than anywhere."""
-    first, crowd = pairs.first, np.bincount(pairs.cues.events) + EVENT_INERTIA
+    first, crowd = pairs.first, np.bincount(pairs.features.events) + EVENT_PRIOR_FACES
     pair, event, ours, theirs = pairs.attendances
-    there = ratio(pairs.total(pair, ours * theirs / crowd[event]) * len(pairs.cues), pairs.two.size)
-    anywhere = first.total(EVENT_INERTIA / crowd[pairs.cues.events])[pairs.a]
+    there = ratio(pairs.total(pair, ours * theirs / crowd[event]) * len(pairs.features), pairs.two.size)
+    anywhere = first.total(EVENT_PRIOR_FACES / crowd[pairs.features.events])[pairs.a]
     return np.log((there + anywhere) / pairs.one.size)
 
 
@@ -148,14 +154,14 @@ def company(pairs: Pairs) -> Odds:
     ours[np.arange(len(pairs)), columns[pairs.b]] = 0
     pair, column = np.nonzero(ours)
     theirs = of_groups[pairs.b[pair], column] - ours[pair, column] * pairs.inside[pair]
-    rate = (theirs + COMPANY_INERTIA * usual[column]) / (pairs.two.size[pair] + COMPANY_INERTIA)
+    rate = (theirs + COMPANY_PRIOR_FACES * usual[column]) / (pairs.two.size[pair] + COMPANY_PRIOR_FACES)
     lift = pairs.total(pair, ours[pair, column] * np.log(rate / usual[column]))
     return COMPANY_WEIGHT * np.clip(lift / pairs.one.size, -4, 4)
 
 
 def birth_year(pairs: Pairs) -> Odds:
     """Date minus apparent age is constant for one person. Dates can be wrong, so this never vetoes."""
-    error = pairs.cues.calibration.age_error
+    error = pairs.features.calibration.age_error
     (ours, our_variance), (theirs, their_variance) = (
         s.births.estimate(error) for s in (pairs.one, pairs.two)
     )
@@ -172,11 +178,11 @@ def birth_year(pairs: Pairs) -> Odds:
 def apparent_age(pairs: Pairs) -> Odds:
     """Without dates, one person still tends to look about one age."""
     one, two = pairs.one, pairs.two
-    gap = one.stage - two.stage
-    own = (two.size * two.stage_variance + 3 * STAGE_SPREAD**2) / (two.size + 2)
-    variance = own * (one.noise + two.noise) + (STAGE_SPREAD / 2) ** 2
+    gap = one.mean_maturity - two.mean_maturity
+    own = (two.size * two.maturity_variance + 3 * MATURITY_SPREAD**2) / (two.size + 2)
+    variance = own * (one.noise + two.noise) + (MATURITY_SPREAD / 2) ** 2
     odds = np.logaddexp(
-        log_normal(gap, variance) - log_normal(gap, variance + ANY_STAGE**2), np.log(WRONG_AGE)
+        log_normal(gap, variance) - log_normal(gap, variance + ANY_MATURITY**2), np.log(WRONG_AGE)
     )
     return np.where((one.birth_weight > 1e-6) & (two.birth_weight > 1e-6), 0, odds)
 
@@ -194,24 +200,26 @@ def gender(pairs: Pairs) -> Odds:
 
 def clothing(pairs: Pairs) -> Odds:
     """Within one event a person wears one outfit. That says less the more alike everyone is dressed."""
-    cues, (pair, mine, theirs) = pairs.cues, pairs.events
+    features, (pair, mine, theirs) = pairs.features, pairs.events
     (our_sums, ours), (their_sums, others) = pairs.first.outfits, pairs.second.outfits
     itself = pairs.inside[pair] * ours[mine]
     compared = ours[mine] * (others[theirs] - itself)
     alike = ratio(row_dots(our_sums, mine, their_sums, theirs) - itself, compared)
     event = pairs.first.events.keys[mine]
-    usual = cues.dress_code[event]
+    usual = features.clothing_baseline[event]
     lead = SAME_OUTFIT * (1 - usual)
     odds = np.clip((alike - usual - lead / 2) * lead / OUTFIT_SPREAD**2, *OUTFIT_LIMITS)
     odds = np.where(
-        np.bincount(cues.events, cues.dated)[event] > 0, odds, UNDATED_OUTFIT * np.maximum(odds, 0)
+        np.bincount(features.events, features.dated)[event] > 0, odds, UNDATED_OUTFIT * np.maximum(odds, 0)
     )
     return np.clip(pairs.total(pair, odds * (compared > 0)), *np.multiply(OUTFIT_LIMITS, 2))
 
 
-def meeting_cost(cues: Cues, rows: np.ndarray | slice) -> Odds:
-    """Of each of those faces being someone who is already in its photo."""
-    return np.interp(cues.echo[rows], cues.calibration.plainly_alike(ECHO_DEGREES), ECHO_COSTS)
+def meeting_cost(features: FaceFeatures, rows: np.ndarray | slice) -> Odds:
+    """The cost of each of those faces being someone who is already in its frame."""
+    return np.interp(
+        features.mate_cosine[rows], features.calibration.plainly_alike(REPEAT_DEGREES), REPEAT_COSTS
+    )
 
 
 def same_photo(pairs: Pairs) -> Odds:
@@ -219,18 +227,28 @@ def same_photo(pairs: Pairs) -> Odds:
 
     For single faces the first half is enforced by matching each photo's faces to people.
     """
-    cues, groups = pairs.cues, pairs.first
+    features, groups = pairs.features, pairs.first
     pair, event, ours, theirs = pairs.attendances
-    others = np.bincount(cues.photos)[cues.photos] - 1
-    chance = np.bincount(cues.events, others) / np.bincount(cues.events) ** 2
-    apart = SHYNESS * np.log1p(pairs.total(pair, ours * theirs * chance[event]) / SHYNESS)
+    others = np.bincount(features.frames)[features.frames] - 1
+    chance = np.bincount(features.events, others) / np.bincount(features.events) ** 2
+    apart = MEETING_SHAPE * np.log1p(pairs.total(pair, ours * theirs * chance[event]) / MEETING_SHAPE)
     if not pairs.merging:
         return apart
-    pair, mine, their_cell = groups.photos.shared(pairs.a, groups.photos, pairs.b)
-    costs = groups.photos.total(meeting_cost(cues, slice(None))) / groups.photos.sizes
+    pair, mine, their_cell = groups.frames.shared(pairs.a, groups.frames, pairs.b)
+    costs = groups.frames.total(meeting_cost(features, slice(None))) / groups.frames.sizes
     cost = pairs.total(pair, np.maximum(costs[mine], costs[their_cell]))
-    cost -= FORGIVEN * np.minimum(pairs.one.size, pairs.two.size)
+    cost -= OUTLIER_ALLOWANCE * np.minimum(pairs.one.size, pairs.two.size)
     return np.where(cost > 0, -cost, apart)
+
+
+def on_screen_together(pairs: Pairs) -> Odds:
+    """As `same_photo`, for the tracks of a video that overlap without sharing a frame."""
+    ours, theirs = pairs.features.overlaps
+    met = pairs.first.labels[ours] * len(pairs.second) + pairs.second.labels[theirs]
+    codes, counts = np.unique(met, return_counts=True)
+    found, keep = rows_of(codes, pairs.a * len(pairs.second) + pairs.b)
+    cost = REPEAT_COSTS[0] * pairs.total(np.flatnonzero(keep), counts[found])
+    return -np.maximum(cost - OUTLIER_ALLOWANCE * np.minimum(pairs.one.size, pairs.two.size), 0)
 
 
 def one_role(pairs: Pairs) -> Odds:
@@ -244,17 +262,17 @@ def one_role(pairs: Pairs) -> Odds:
 
 def names_in_files(pairs: Pairs) -> Odds:
     """A photo that names someone without a box shows them somewhere, and seldom shows unnamed regulars."""
-    cues, (photos, persons) = pairs.cues, pairs.cues.tags
+    features, (photos, persons) = pairs.features, pairs.features.tags
     if not len(photos):
         return np.zeros(len(pairs))
     names, name = np.unique(persons, return_inverse=True)
-    wanted, apt = rows_of(names, pairs.second.owners[pairs.b])
+    wanted, keep = rows_of(names, pairs.second.owners[pairs.b])
     shown = pairs.first.photos
-    pair, cell, _ = shown.shared(pairs.a[apt], Cells.of(name, photos, len(names)), wanted)
-    worth = np.maximum(NAMED - np.log(np.bincount(cues.photos)), 0) - NOT_NAMED
-    named = pairs.total(np.flatnonzero(apt)[pair], worth[shown.keys[cell]])
-    tagged = pairs.first.total(np.isin(cues.photos, photos))[pairs.a]
-    return ratio(named + NOT_NAMED * tagged * apt, tagged) * np.minimum(tagged, 2)
+    pair, cell, _ = shown.shared(pairs.a[keep], Cells.of(name, photos, len(names)), wanted)
+    worth = np.maximum(NAMED - np.log(np.bincount(features.photos)), 0) - NOT_NAMED
+    named = pairs.total(np.flatnonzero(keep)[pair], worth[shown.keys[cell]])
+    tagged = pairs.first.total(np.isin(features.photos, photos))[pairs.a]
+    return ratio(named + NOT_NAMED * tagged * keep, tagged) * np.minimum(tagged, 2)
 
 
 def corrections(pairs: Pairs) -> Odds:
@@ -264,22 +282,22 @@ def corrections(pairs: Pairs) -> Odds:
     """
     ours, theirs = pairs.first.owners[pairs.a], pairs.second.owners[pairs.b]
     refused = refusals(pairs.first, pairs.a, theirs) / pairs.one.size
-    both_held = (ours != NOBODY) & (theirs != NOBODY) & pairs.merging
-    return np.where(both_held | (refused >= 1), -np.inf, REFUSED * refused)
+    both_pinned = (ours != NOBODY) & (theirs != NOBODY) & pairs.merging
+    return np.where(both_pinned | (refused >= 1), -np.inf, REFUSED * refused)
 
 
 def refusals(groups: Groups, which: np.ndarray, persons: np.ndarray) -> np.ndarray:
     """How many faces of each of those groups the user said are not that person."""
-    rows, refused = groups.cues.refusals
+    rows, refused = groups.features.refusals
     codes, counts = np.unique(refused * len(groups) + groups.labels[rows], return_counts=True)
-    found, apt = rows_of(codes, persons * len(groups) + which)
-    return np.bincount(np.flatnonzero(apt), counts[found], len(which))
+    found, keep = rows_of(codes, persons * len(groups) + which)
+    return np.bincount(np.flatnonzero(keep), counts[found], len(which))
 
 
 def _terms(pairs: Pairs) -> dict[str, Odds]:
     return {
         "face_likeness": face_likeness(pairs),
-        "same_photo": same_photo(pairs),
+        "same_photo": same_photo(pairs) + on_screen_together(pairs),
         "birth_year": birth_year(pairs),
         "apparent_age": apparent_age(pairs),
         "gender": gender(pairs),

@@ -9,18 +9,18 @@ import numpy as np
 from famgui.domain.evidence import NOBODY
 from famgui.inference.ages import Births
 from famgui.inference.arrays import Cells, best_rows, dense, nearest, ratio, row_dots, totals, unit
-from famgui.inference.cues import Cues, gender_odds
+from famgui.inference.features import FaceFeatures, gender_odds
 
 # The share of a face's noise that other faces of the same occasion have too.
 SHARED_NOISE = 0.4
 # Company is judged by this many of the people seen most.
 COMPANIONS = 24
-# A confirmed face is a lesson if it has under this share of the usual likeness to its person's other faces.
-LESSON_FIT, MOST_LESSONS = 0.55, 256
+# A confirmed face is an exemplar if it has under this share of the usual likeness to its person.
+EXEMPLAR_FIT, MAX_EXEMPLARS = 0.55, 256
 
 
-class Tally(NamedTuple):
-    """Sums over a group's faces. A face weighs as much as its clarity."""
+class Sums(NamedTuple):
+    """Sums over each group's faces, each (groups,). A face weighs as much as its clarity."""
 
     size: np.ndarray
     weight: np.ndarray
@@ -30,7 +30,7 @@ class Tally(NamedTuple):
     gender: np.ndarray
     prominence: np.ndarray
     accompanied: np.ndarray  # faces that share their photo
-    echo: np.ndarray  # and their cosines with the most similar face in it
+    mate_cosine: np.ndarray  # and their cosines with the most similar face in it
     birth_weight: np.ndarray
     birth_years: np.ndarray
     birth_ages: np.ndarray
@@ -50,12 +50,12 @@ class Tally(NamedTuple):
         return np.clip(ratio(left, self.weight**2), 1e-6, 1)
 
     @property
-    def stage(self) -> np.ndarray:
+    def mean_maturity(self) -> np.ndarray:
         return ratio(self.maturity, self.weight)
 
     @property
-    def stage_variance(self) -> np.ndarray:
-        return np.maximum(ratio(self.maturity_squared, self.weight) - self.stage**2, 0)
+    def maturity_variance(self) -> np.ndarray:
+        return np.maximum(ratio(self.maturity_squared, self.weight) - self.mean_maturity**2, 0)
 
     @property
     def births(self) -> Births:
@@ -65,22 +65,22 @@ class Tally(NamedTuple):
 class Companions(NamedTuple):
     """Who is with whom. The people seen most have a column each."""
 
-    columns: np.ndarray  # of each group; -1 for most
-    of_faces: np.ndarray
-    of_groups: np.ndarray
-    usual: np.ndarray  # the share of all faces that each is with
+    columns: np.ndarray  # (groups,); -1 for most
+    of_faces: np.ndarray  # (faces, columns)
+    of_groups: np.ndarray  # (groups, columns)
+    usual: np.ndarray  # (columns,) the share of all faces that each is with
 
 
 @dataclass(frozen=True, eq=False)
 class Groups:
-    cues: Cues
-    labels: np.ndarray  # each face's group, from 0 without gaps
-    held: np.ndarray  # the person whom each face is held to, or NOBODY. No group holds two people
+    features: FaceFeatures
+    labels: np.ndarray  # (faces,) each one's group, from 0 without gaps
+    pinned: np.ndarray  # (faces,) the person that each is pinned to, or NOBODY. No group has two people
     claims: np.ndarray | None = None  # (faces, 2): how well each face's person would do as father and mother
 
     @classmethod
-    def singles(cls, cues: Cues) -> "Groups":
-        return cls(cues, np.arange(len(cues)), np.full(len(cues), NOBODY))
+    def singles(cls, features: FaceFeatures) -> "Groups":
+        return cls(features, np.arange(len(features)), np.full(len(features), NOBODY))
 
     def regrouped(self, labels: np.ndarray) -> "Groups":
         return replace(self, labels=dense(labels))
@@ -96,86 +96,92 @@ class Groups:
     def are_singles(self) -> bool:
         return np.array_equal(self.labels, np.arange(len(self.labels)))
 
-    def holding(self, held: np.ndarray) -> "Groups":
-        """With those faces held to their people, and all faces of one such person in one group."""
-        people = len(self) + dense(held)
-        # A group follows the held face in it, or the first of them.
-        rows = np.flatnonzero(held != NOBODY)[::-1]
+    def pinning(self, pinned: np.ndarray) -> "Groups":
+        """With those faces pinned to their people, and all faces of one such person in one group."""
+        people = len(self) + dense(pinned)
+        # A group follows the pinned face in it, or the first of them.
+        rows = np.flatnonzero(pinned != NOBODY)[::-1]
         into = np.arange(len(self))
         into[self.labels[rows]] = people[rows]
-        return replace(self, labels=dense(np.where(held != NOBODY, people, into[self.labels])), held=held)
+        return replace(
+            self, labels=dense(np.where(pinned != NOBODY, people, into[self.labels])), pinned=pinned
+        )
 
     def total(self, values: np.ndarray) -> np.ndarray:
         return totals(self.labels, values, len(self))
 
     @cached_property
     def owners(self) -> np.ndarray:
-        owners, held = np.full(len(self), NOBODY), self.held != NOBODY
-        owners[self.labels[held]] = self.held[held]
+        owners, pinned = np.full(len(self), NOBODY), self.pinned != NOBODY
+        owners[self.labels[pinned]] = self.pinned[pinned]
         return owners
 
     @cached_property
     def given_births(self) -> np.ndarray:
         """NaN where the user gave none."""
         births = np.full(len(self), np.nan)
-        for person, year in self.cues.said.births.items():
+        for person, year in self.features.constraints.births.items():
             births[self.owners == person] = year
         return births
 
     @cached_property
     def middle_years(self) -> np.ndarray:
         """The mean date of each group's photos, in which a wild one counts for little; NaN without dates."""
-        weight, born, ages = self.tally.births
+        weight, born, ages = self.sums.births
         return np.where(weight > 0, (born + ages) / np.maximum(weight, 1e-30), np.nan)
 
     @cached_property
-    def looks(self) -> np.ndarray:
-        return self.cues.looks if self.are_singles else self.total(self.cues.looks)
+    def embeddings(self) -> np.ndarray:
+        return self.features.embeddings if self.are_singles else self.total(self.features.embeddings)
 
     @cached_property
     def directions(self) -> np.ndarray:
-        return unit(self.looks)
+        return unit(self.embeddings)
 
     @cached_property
     def photos(self) -> Cells:
-        return Cells.of(self.labels, self.cues.photos, len(self))
+        return Cells.of(self.labels, self.features.photos, len(self))
+
+    @cached_property
+    def frames(self) -> Cells:
+        return Cells.of(self.labels, self.features.frames, len(self))
 
     @cached_property
     def events(self) -> Cells:
-        return Cells.of(self.labels, self.cues.events, len(self))
+        return Cells.of(self.labels, self.features.events, len(self))
 
     @cached_property
     def outfits(self) -> tuple[np.ndarray, np.ndarray]:
         """For each cell of `events`, the sum of its outfits and their number."""
-        return self.events.total(self.cues.outfits), self.events.total(self.cues.dressed)
+        return self.events.total(self.features.outfits), self.events.total(self.features.has_clothing)
 
     @cached_property
-    def tallies(self) -> tuple[np.ndarray, np.ndarray]:
-        """A column of `Tally` for each group, and for each face what its group would lose with it."""
-        cues, rows = self.cues, np.arange(len(self.cues))
-        weight, squared = cues.clarity, cues.clarity**2
-        births = Births.of(self.labels, len(self), cues.faces.years, *cues.ages)
-        stages = weight * cues.maturity, weight * cues.maturity**2
-        echoes = np.bincount(cues.photos)[cues.photos] > 1, cues.echo
-        leanings = gender_odds(cues.faces), cues.prominence
-        own = [np.ones(len(cues)), weight, squared, *stages, *leanings, *echoes, *births]
-        occasions = Cells.of(self.labels, cues.occasions, len(self))
+    def sum_tables(self) -> tuple[np.ndarray, np.ndarray]:
+        """The fields of `Sums` as (fields, groups), and as (fields, faces) what a group loses with a face."""
+        features, rows = self.features, np.arange(len(self.features))
+        weight, squared = features.clarity, features.clarity**2
+        births = Births.of(self.labels, len(self), features.faces.years, *features.ages)
+        maturities = weight * features.maturity, weight * features.maturity**2
+        mate_cosines = np.bincount(features.frames)[features.frames] > 1, features.mate_cosine
+        traits = gender_odds(features.faces), features.prominence
+        own = [np.ones(len(features)), weight, squared, *maturities, *traits, *mate_cosines, *births]
+        occasions = Cells.of(self.labels, features.occasions, len(self))
         cell = occasions.of_row
         count, near = np.bincount(cell)[cell], occasions.total(weight)[cell]
-        agreement = row_dots(cues.looks, rows, self.looks, self.labels)
-        agreement -= row_dots(cues.looks, rows, occasions.total(cues.looks), cell)
+        agreement = row_dots(features.embeddings, rows, self.embeddings, self.labels)
+        agreement -= row_dots(features.embeddings, rows, occasions.total(features.embeddings), cell)
         pair_clarity = squared * (self.total(squared)[self.labels] - occasions.total(squared)[cell])
         kept = [*own, 1 / count, weight * near, agreement, pair_clarity]
         lost = [*own, count == 1, weight * (2 * near - weight), 2 * agreement, 2 * pair_clarity]
         return np.array([self.total(values) for values in kept]), np.array(lost)
 
     @cached_property
-    def tally(self) -> Tally:
-        return Tally(*self.tallies[0])
+    def sums(self) -> Sums:
+        return Sums(*self.sum_tables[0])
 
-    def tally_of_faces(self, rows: np.ndarray) -> Tally:
+    def sums_of_faces(self, rows: np.ndarray) -> Sums:
         """Of each of those faces on its own."""
-        lost, nothing = Tally(*self.tallies[1][:, rows]), np.zeros(len(rows))
+        lost, nothing = Sums(*self.sum_tables[1][:, rows]), np.zeros(len(rows))
         return lost._replace(
             occasions=lost.size, clumping=lost.weight_squared, agreement=nothing, pair_clarity=nothing
         )
@@ -186,7 +192,7 @@ class Groups:
         seen_most = seen_most[self.sizes[seen_most] > 1]
         columns = np.full(len(self), -1)
         columns[seen_most] = np.arange(len(seen_most))
-        photos, column = self.cues.photos, columns[self.labels]
+        photos, column = self.features.photos, columns[self.labels]
         present = np.zeros((photos.max() + 1, len(seen_most) + 1), np.float32)
         present[photos, column] = 1
         company = present[photos]
@@ -195,25 +201,25 @@ class Groups:
         return Companions(columns, company, self.total(company), np.maximum(company.mean(0), 1e-6))
 
     @cached_property
-    def lessons(self) -> np.ndarray:
+    def exemplars(self) -> np.ndarray:
         """Confirmed faces that the model would not have known: each shows another look of its person."""
-        rows = np.flatnonzero((self.held != NOBODY) & (self.sizes[self.labels] > 1))
+        rows = np.flatnonzero((self.pinned != NOBODY) & (self.sizes[self.labels] > 1))
         if not len(rows):
             return rows
-        own, squared = self.labels[rows], self.cues.clarity[rows] ** 2
-        usual = self.cues.calibration.same * squared * (self.tally.weight_squared[own] - squared)
-        fit = (row_dots(self.cues.looks, rows, self.looks, own) - squared) / usual
-        worst = np.argsort(fit, kind="stable")[:MOST_LESSONS]
-        return rows[worst[fit[worst] < LESSON_FIT]]
+        own, squared = self.labels[rows], self.features.clarity[rows] ** 2
+        usual = self.features.calibration.same * squared * (self.sums.weight_squared[own] - squared)
+        fit = (row_dots(self.features.embeddings, rows, self.embeddings, own) - squared) / usual
+        worst = np.argsort(fit, kind="stable")[:MAX_EXEMPLARS]
+        return rows[worst[fit[worst] < EXEMPLAR_FIT]]
 
-    def nearest_lessons(self, looks: np.ndarray) -> np.ndarray:
-        """The lesson most like each of those looks. There must be one."""
-        return self.lessons[nearest(looks, unit(self.cues.looks[self.lessons]), 1)[0][:, 0]]
+    def nearest_exemplars(self, embeddings: np.ndarray) -> np.ndarray:
+        """The exemplar most like each of those embeddings. There must be one."""
+        return self.exemplars[nearest(embeddings, unit(self.features.embeddings[self.exemplars]), 1)[0][:, 0]]
 
     def most_typical(self) -> np.ndarray:
         """The row of each group's face that is most like the rest."""
-        rows = np.arange(len(self.cues))
-        return best_rows(self.labels, row_dots(self.cues.looks, rows, self.looks, self.labels))
+        rows = np.arange(len(self.features))
+        return best_rows(self.labels, row_dots(self.features.embeddings, rows, self.embeddings, self.labels))
 
 
 @dataclass(frozen=True, eq=False)
@@ -236,8 +242,8 @@ class Pairs:
         return Pairs(self.first, self.a[which], self.second, self.b[which])
 
     @property
-    def cues(self) -> Cues:
-        return self.first.cues
+    def features(self) -> FaceFeatures:
+        return self.first.features
 
     @property
     def merging(self) -> bool:
@@ -248,20 +254,20 @@ class Pairs:
         return np.zeros(len(self), bool) if self.merging else self.second.labels[self.a] == self.b
 
     @cached_property
-    def one(self) -> Tally:
-        return Tally(*self.first.tallies[0].take(self.a, axis=1))
+    def one(self) -> Sums:
+        return Sums(*self.first.sum_tables[0].take(self.a, axis=1))
 
     @cached_property
-    def two(self) -> Tally:
-        kept, lost = self.second.tallies
+    def two(self) -> Sums:
+        kept, lost = self.second.sum_tables
         sums = kept.take(self.b, axis=1)
-        return Tally(*sums if self.merging else sums - lost.take(self.a, axis=1) * self.inside)
+        return Sums(*sums if self.merging else sums - lost.take(self.a, axis=1) * self.inside)
 
     @cached_property
     def similarity(self) -> np.ndarray:
         """The weighted mean cosine between the two sides' faces."""
-        dots = row_dots(self.first.looks, self.a, self.second.looks, self.b)
-        ours, theirs = self.first.tally.weight[self.a], self.second.tally.weight[self.b]
+        dots = row_dots(self.first.embeddings, self.a, self.second.embeddings, self.b)
+        ours, theirs = self.first.sums.weight[self.a], self.second.sums.weight[self.b]
         return ratio(dots - self.inside * ours**2, ours * (theirs - self.inside * ours))
 
     @cached_property

@@ -19,7 +19,7 @@ from famgui.inference.profiles import Profiles
 CHILD, ELDER_OF_FIRST, ELDER_OF_SECOND, SIBLING, OUTSIDER = range(5)
 PARENTS = (Role.FATHER, Role.MOTHER)
 GRANDPARENTS = (Role.GRANDFATHER, Role.GRANDMOTHER)
-MOST_HEADS, MOST_MEMBERS = 16, 60
+MAX_HEADS, MAX_MEMBERS = 16, 60
 
 # The odds of each place for the person seen most, and the power of their presence by which those fall.
 HEAD_ODDS, CHILD_ODDS, KIN_ODDS = 600.0, 50.0, 1.4
@@ -36,14 +36,14 @@ GAP_SHRINKS = 0.3  # for each year of the child's age, as adults' ages are under
 LATE_PARENTS = 2.3  # gaps stray this much further upwards than downwards
 ANY_GAP = 70.0  # the range of years that an outsider's birth may fall in
 ODD_AGE = 0.01
-YOUNG, LEAST_PARENT_AGE = 13.0, 21.0
-LEAST_GAP = 6.0  # a parent who seems only this much older than a child is half as likely
+YOUNG, MIN_PARENT_AGE = 13.0, 21.0
+MIN_GAP = 6.0  # a parent who seems only this much older than a child is half as likely
 NOT_BY_BIRTH = 0.12  # adopted, a stepchild, or just unlike
 UNMET_CHILD, UNMET_KIN = 0.01, 0.1  # the odds left to someone who is never with the heads
 THROUGH_SIBLINGS = 0.8  # and to someone who is only with their children
 UNMET_PARTNER = 0.1  # one of them holds the camera, or they live apart
 # The odds that a library is a family's, for each occasion that its closest pair share, and at most.
-FAMILY_ODDS, MOST_FAMILY_ODDS = 5.0, 40.0
+FAMILY_ODDS, MAX_FAMILY_ODDS = 5.0, 40.0
 REGULAR = 0.6  # the presence from which someone counts as one in full
 USUAL_REGULARS, CROWDED = 5.0, 0.35  # each regular past these makes a class or a team likelier
 GROWN_FAMILY = 0.4  # and adults who are often together may be colleagues
@@ -66,9 +66,9 @@ class Households:
     @cached_property
     def _spoken(self) -> np.ndarray:
         """Indices of the people whom the user gave a family role or tie."""
-        said, index = self.people.said, self.people.index
-        spoken = {person for person, role in said.roles.items() if role in GENERATION}
-        spoken |= {person for tie in said.ties if tie.kind is not TieKind.FRIEND for person in tie[1:]}
+        constraints, index = self.people.constraints, self.people.index
+        spoken = {person for person, role in constraints.roles.items() if role in GENERATION}
+        spoken |= {person for tie in constraints.ties if tie.kind is not TieKind.FRIEND for person in tie[1:]}
         return np.array([index[person] for person in spoken if person in index], int)
 
     @cached_property
@@ -84,18 +84,20 @@ class Households:
     @cached_property
     def members(self) -> np.ndarray:
         """Indices of the people worth weighing: those seen most, and those the user spoke of."""
-        most = np.argsort(-self._seen / self.people.lifetime, kind="stable")[:MOST_MEMBERS]
+        most = np.argsort(-self._seen / self.people.lifetime, kind="stable")[:MAX_MEMBERS]
         return np.union1d(most, self._spoken)
 
     def _of(self, values: np.ndarray) -> np.ndarray:
         return np.append(values[self.members], values[self.members].mean())
 
     def has_role(self, *roles: Role | None) -> np.ndarray:
-        given = self.people.said.roles
+        given = self.people.constraints.roles
         return np.array([p in given and given[p] in roles for p in self._ids] + [False])
 
     def refuses(self, role: Role) -> np.ndarray:
-        refused = np.array([(person, role) in self.people.said.not_roles for person in self._ids] + [False])
+        refused = np.array(
+            [(person, role) in self.people.constraints.not_roles for person in self._ids] + [False]
+        )
         return refused & ~self.has_role(role)
 
     @cached_property
@@ -106,7 +108,7 @@ class Households:
         """Whether the row is the `kind` of the column, by the user's word (or, if `denied`, is not)."""
         place = {person: index for index, person in enumerate(self._ids)}
         table = np.zeros((len(place) + 1,) * 2, bool)
-        for tie in self.people.said.not_ties if denied else self.people.said.ties:
+        for tie in self.people.constraints.not_ties if denied else self.people.constraints.ties:
             if tie.kind is kind and tie.first in place and tie.second in place:
                 table[place[tie.first], place[tie.second]] = True
         return table if kind is TieKind.PARENT else table | table.T
@@ -179,7 +181,7 @@ class Households:
     def parenthood(self) -> np.ndarray:
         """That the row is a parent of the column: alike, taller, and at the least clearly older."""
         odds = _unless_adopted(self.likeness.parent, self.likeness) + self.stature
-        odds += np.log(sigmoid((self.gaps[0] - LEAST_GAP) / 2) + 1e-4)
+        odds += np.log(sigmoid((self.gaps[0] - MIN_GAP) / 2) + 1e-4)
         odds[-1] = 0
         return odds
 
@@ -201,7 +203,7 @@ class Households:
             + given
             + self.tied(TieKind.PARENT).any(1) * ~barred
         )
-        apt = np.argsort(-fit[:-1], kind="stable")[:MOST_HEADS]
+        apt = np.argsort(-fit[:-1], kind="stable")[:MAX_HEADS]
         apt = np.append(apt[fit[apt] > 0], -1)
         first, second = (apt[side] for side in np.triu_indices(len(apt), 1))
         allowed = given[first].astype(int) + given[second] >= min(given.sum(), 2)
@@ -209,7 +211,7 @@ class Households:
 
     @cached_property
     def _grown(self) -> np.ndarray:
-        return sigmoid((self._of(self.people.age) - LEAST_PARENT_AGE) / 2)
+        return sigmoid((self._of(self.people.age) - MIN_PARENT_AGE) / 2)
 
     def prior(self) -> np.ndarray:
         """Of each household: its heads are grown, seen often and, if two, seen together."""
@@ -347,7 +349,7 @@ class Households:
             return 1.0
         people, odds = self.people, self._child_odds * self._free
         meetings = people.shared(people.at_occasions, self.members)[self.members]
-        prior = min(FAMILY_ODDS * np.triu(meetings, 1).max() * people.coverage, MOST_FAMILY_ODDS)
+        prior = min(FAMILY_ODDS * np.triu(meetings, 1).max() * people.coverage, MAX_FAMILY_ODDS)
         prior *= CROWDED ** max((np.minimum(self.presence[:-1] / REGULAR, 1) ** 2).sum() - USUAL_REGULARS, 0)
         grown = 1 - (1 - GROWN_FAMILY) * self._grown[:-1]
         fitting = _sets(np.exp(self.places[..., CHILD]) * grown) / np.maximum(_sets(odds), 1e-30)

@@ -20,8 +20,8 @@ class Likeness(NamedTuple):
 
 
 def family_likeness(people: Profiles, rows: np.ndarray, columns: np.ndarray) -> Likeness:
-    known, (looks, noise) = people.calibration, people.looks
-    seen = looks[rows] @ looks[columns].T
+    known, (embeddings, noise) = people.calibration, people.embeddings
+    seen = embeddings[rows] @ embeddings[columns].T
     seen = np.clip(seen, known.unrelated - known.unrelated_spread, known.sibling + known.parent_spread)
     blur = known.stranger_spread**2 * np.add.outer(noise[rows], noise[columns]) / 2
     parent, sibling = (

@@ -18,13 +18,13 @@ SURE = 5.0
 HOST_SIZE = 4
 MERGE_TURNS = 10
 # Merging stops for now once no more than this share of the faces is in groups that would merge.
-SLOW_TURN = 0.002
+MERGE_TOLERANCE = 0.002
 # A split must be this much better than the merge that would undo it, because it was chosen to look good.
 SPLIT_MARGIN = 0.5
 DIVISION_STEPS = 4
-# A logistic regression on the even-numbered albums: the log-odds that a face is rightly placed, from the
-# model's own and from its lead in likeness over the next person. The last is for faces that are not placed.
-PLACED_ODDS, PLACED_TEMPER, LEAD_WEIGHT, OPEN_TEMPER = 0.55, 0.12, 4.8, 0.6
+# A logistic regression on the even-numbered albums: the log-odds that a face is rightly assigned, from the
+# model's own and from its lead in likeness over the next person. The last is for faces that are not assigned.
+ASSIGNED_BIAS, ASSIGNED_SLOPE, LEAD_WEIGHT, UNASSIGNED_SLOPE = 0.55, 0.12, 4.8, 0.6
 
 
 def merge(groups: Groups, turn: int = 0, active: np.ndarray | None = None) -> Groups:
@@ -36,73 +36,73 @@ def merge(groups: Groups, turn: int = 0, active: np.ndarray | None = None) -> Gr
             pairs = pairs.chosen(np.isin(pairs.a, touched) | np.isin(pairs.b, touched))
         odds = energy.odds(pairs)
         a, b = _best_first(pairs, odds)
-        willing = groups.sizes[pairs.a[odds > groups.cues.calibration.least_merge_odds]].sum()
-        if willing:
+        merging_faces = groups.sizes[pairs.a[odds > groups.features.calibration.min_merge_odds]].sum()
+        if merging_faces:
             into = np.arange(len(groups))
             into[a] = b
             groups = groups.regrouped(into[groups.labels])
-        if willing <= SLOW_TURN * len(groups.cues):
+        if merging_faces <= MERGE_TOLERANCE * len(groups.features):
             break
     return groups
 
 
 def _best_first(pairs: Pairs, odds: np.ndarray) -> np.ndarray:
     """Each group takes part in one merge, except that a large one may take in several small ones at once."""
-    good = np.flatnonzero(odds > pairs.cues.calibration.least_merge_odds)
+    good = np.flatnonzero(odds > pairs.features.calibration.min_merge_odds)
     good = good[np.argsort(-odds[good], kind="stable")]
     small = pairs.one.size * HOST_SIZE <= pairs.two.size
     guests: set[int] = set()
     hosts: set[int] = set()
-    courted: set[int] = set()
+    considered: set[int] = set()
     chosen = []
     columns = (column[good].tolist() for column in (pairs.a, pairs.b, odds > SURE, small))
     for a, b, sure, is_small in zip(*columns, strict=True):
         free = a not in guests and b not in guests and a not in hosts and (is_small or b not in hosts)
-        best = a not in courted and (is_small or b not in courted)
+        best = a not in considered and (is_small or b not in considered)
         if free and (sure or best):
             guests.add(a)
             hosts.add(b)
             chosen.append((a, b))
-        courted.update((a, b))
+        considered.update((a, b))
     return np.array(chosen, np.int64).reshape(-1, 2).T
 
 
 def divisions(groups: Groups, steps: int = DIVISION_STEPS) -> np.ndarray:
     """For each face, its side in the likeliest division of its group in two, by 2-means."""
-    looks, labels, rows = groups.cues.looks, groups.labels, np.arange(len(groups.cues))
-    weight = groups.cues.clarity
-    means = groups.looks / groups.total(weight).astype(np.float32)[:, None]
+    embeddings, labels, rows = groups.features.embeddings, groups.labels, np.arange(len(groups.features))
+    weight = groups.features.clarity
+    means = groups.embeddings / groups.total(weight).astype(np.float32)[:, None]
     # The main axis of each group's spread, by power iteration from its most typical face.
-    axes = looks[groups.most_typical()]
+    axes = embeddings[groups.most_typical()]
     for _ in range(steps):
-        along = row_dots(looks, rows, axes, labels) - weight * np.einsum("ij,ij->i", means, axes)[labels]
-        axes = unit(totals(labels, looks, len(groups), along))
+        along = row_dots(embeddings, rows, axes, labels) - weight * np.einsum("ij,ij->i", means, axes)[labels]
+        axes = unit(totals(labels, embeddings, len(groups), along))
     side = along > 0
     for _ in range(steps // 2):
-        halves = unit(totals(2 * labels + side, looks, 2 * len(groups)))
-        side = row_dots(looks, rows, halves[1::2] - halves[::2], labels) > 0
+        halves = unit(totals(2 * labels + side, embeddings, 2 * len(groups)))
+        side = row_dots(embeddings, rows, halves[1::2] - halves[::2], labels) > 0
     return side
 
 
 def split(groups: Groups) -> Groups:
     """Divides each group whose halves would not be merged. Confirmed faces stay together."""
-    side, held = divisions(groups), groups.held != NOBODY
+    side, pinned = divisions(groups), groups.pinned != NOBODY
     # The side with most of the confirmed faces stays, or else the larger.
-    votes = np.where(side, 1, -1) * np.where(held, len(held), 1)
-    leaving = (side != (groups.total(votes) > 0)[groups.labels]) & ~held
+    votes = np.where(side, 1, -1) * np.where(pinned, len(pinned), 1)
+    leaving = (side != (groups.total(votes) > 0)[groups.labels]) & ~pinned
     divided = np.flatnonzero(groups.total(leaving) > 1)
     leaving &= np.isin(groups.labels, divided)
     halves = groups.regrouped(np.where(leaving, groups.labels + len(groups), groups.labels))
     parted = energy.odds(Pairs(halves, len(groups) + np.arange(len(divided)), halves, divided))
-    parted = parted < groups.cues.calibration.least_merge_odds - SPLIT_MARGIN
+    parted = parted < groups.features.calibration.min_merge_odds - SPLIT_MARGIN
     if not parted.any():
         return groups
     return groups.regrouped(np.where(np.isin(groups.labels, divided[parted]), halves.labels, groups.labels))
 
 
 @dataclass(frozen=True, eq=False)
-class Options:
-    """The groups that faces might belong to. `pairs.a` are rows."""
+class Candidates:
+    """The groups that faces might belong to. `pairs.a` are rows, and each array is (pairs,)."""
 
     pairs: Pairs
     terms: dict[str, np.ndarray]
@@ -111,54 +111,55 @@ class Options:
 
     @cached_property
     def confidences(self) -> np.ndarray:
-        """How often such an option is right. The terms are not independent, so `chances` are too extreme."""
+        """How often such a candidate is right. The terms overlap, so `chances` are too extreme."""
         pairs, chances = self.pairs, np.clip(self.chances, 1e-6, 1 - 1e-6)
-        odds, rival = np.log(chances / (1 - chances)), np.zeros(len(pairs.cues))
+        odds, rival = np.log(chances / (1 - chances)), np.zeros(len(pairs.features))
         np.maximum.at(rival, pairs.a, np.where(pairs.inside, 0, pairs.similarity))
-        lead = (pairs.similarity - rival[pairs.a]) / pairs.cues.calibration.same
-        inside = PLACED_ODDS + PLACED_TEMPER * odds + LEAD_WEIGHT * lead
-        return sigmoid(np.where(pairs.inside & (odds > 0), np.maximum(inside, 0), OPEN_TEMPER * odds))
+        lead = (pairs.similarity - rival[pairs.a]) / pairs.features.calibration.same
+        inside = ASSIGNED_BIAS + ASSIGNED_SLOPE * odds + LEAD_WEIGHT * lead
+        return sigmoid(np.where(pairs.inside & (odds > 0), np.maximum(inside, 0), UNASSIGNED_SLOPE * odds))
 
     @property
     def best(self) -> np.ndarray:
-        """The likeliest option of each face that has any."""
+        """The likeliest candidate of each face that has any."""
         return best_rows(self.pairs.a, self.chances)
 
 
-def weigh(singles: Groups, groups: Groups, which: np.ndarray) -> Options:
-    """Matches the faces of each photo to groups. The mask `which` must cover whole photos."""
-    cues, pairs = groups.cues, face_candidates(singles, groups, np.flatnonzero(which))
+def score_faces(singles: Groups, groups: Groups, which: np.ndarray) -> Candidates:
+    """Matches each frame's faces to groups. The mask `which` must cover whole photos."""
+    features, pairs = groups.features, face_candidates(singles, groups, np.flatnonzero(which))
     terms = energy.terms(pairs)
     odds = np.sum(list(terms.values()), axis=0)
-    excess = np.zeros(len(cues))
+    # Matching copes only with moderate odds, so each face's are lowered together.
+    excess = np.zeros(len(features))
     np.maximum.at(excess, pairs.a, odds - LARGEST_ODDS / 2)
-    fair = odds - excess[pairs.a]
-    # A person has one place in a photo. It is gone if a confirmed face has it, and a face that plainly
-    # matches another may pay for an extra one.
-    held = groups.held != NOBODY
-    places = cues.photos[pairs.a] * len(groups) + pairs.b
-    taken = np.isin(places, (cues.photos * len(groups) + groups.labels)[held])
-    own_place = -1 - np.arange(len(pairs))
-    extra = np.flatnonzero(~held[pairs.a] & (cues.echo[pairs.a] > cues.calibration.closest))
+    moderate = odds - excess[pairs.a]
+    # A person has one slot in a frame. It is gone if a confirmed face has it, and a face that plainly
+    # matches another (a mirror, a collage) may take an extra one at a cost.
+    pinned = groups.pinned != NOBODY
+    slots = features.frames[pairs.a] * len(groups) + pairs.b
+    taken = np.isin(slots, (features.frames * len(groups) + groups.labels)[pinned])
+    own_slot = -1 - np.arange(len(pairs))
+    extra = np.flatnonzero(~pinned[pairs.a] & (features.mate_cosine[pairs.a] > features.calibration.closest))
     chances = match(
         np.concatenate([pairs.a, pairs.a[extra]]),
-        np.concatenate([np.where(held[pairs.a], own_place, places), own_place[extra] - len(pairs)]),
+        np.concatenate([np.where(pinned[pairs.a], own_slot, slots), own_slot[extra] - len(pairs)]),
         np.concatenate(
             [
-                np.where(taken & ~held[pairs.a], -np.inf, fair),
-                fair[extra] - energy.meeting_cost(cues, pairs.a[extra]),
+                np.where(taken & ~pinned[pairs.a], -np.inf, moderate),
+                moderate[extra] - energy.meeting_cost(features, pairs.a[extra]),
             ]
         ),
     )
-    return Options(pairs, terms, odds, pairs.total(np.append(np.arange(len(pairs)), extra), chances))
+    return Candidates(pairs, terms, odds, pairs.total(np.append(np.arange(len(pairs)), extra), chances))
 
 
-def assign(options: Options, movable: np.ndarray, least: float) -> Groups:
+def assign(candidates: Candidates, movable: np.ndarray, least: float) -> Groups:
     """Puts each movable face (a mask) in its likeliest group, or alone if that is less sure than `least`."""
-    groups, best = options.pairs.second, options.best
-    best = best[options.chances[best] > least]
-    labels = len(groups) + np.arange(len(groups.cues))
+    groups, best = candidates.pairs.second, candidates.best
+    best = best[candidates.chances[best] > least]
+    labels = len(groups) + np.arange(len(groups.features))
     alone = groups.sizes[groups.labels] == 1
     labels[alone] = groups.labels[alone]
-    labels[options.pairs.a[best]] = options.pairs.b[best]
-    return groups.regrouped(np.where(movable & (groups.held == NOBODY), labels, groups.labels))
+    labels[candidates.pairs.a[best]] = candidates.pairs.b[best]
+    return groups.regrouped(np.where(movable & (groups.pinned == NOBODY), labels, groups.labels))

@@ -1,4 +1,4 @@
-"""Which pairs are worth weighing. Nothing here compares every group with every other."""
+"""Which pairs are worth scoring. Nothing here compares every group with every other."""
 
 import numpy as np
 
@@ -8,17 +8,17 @@ from famgui.inference.groups import Groups, Pairs
 
 NEIGHBOURS = 3
 # Everything is compared with this many regulars at most, and otherwise only within a block.
-MOST_REGULARS = 1500
+MAX_REGULARS = 1500
 BLOCK = 512
 # A neighbour is dropped if this many strangers in the pool would be as near by chance.
 CHANCE_NEIGHBOURS = 16
 
 
 def merge_candidates(groups: Groups, turn: int) -> Pairs:
-    """Each group with its nearest regulars, and with its neighbours in time or, by turns, in looks."""
+    """Each group with its nearest regulars, and with its neighbours in time or, by turns, by embedding."""
     everyone = np.arange(len(groups))
-    found = [_among(groups, everyone, groups, _regulars(groups, everyone)), _by_lessons(groups, groups)]
-    for block in _blocks_in_looks(groups, turn) if turn % 2 else _blocks_in_time(groups):
+    found = [_among(groups, everyone, groups, _regulars(groups, everyone)), _by_exemplars(groups, groups)]
+    for block in _blocks_by_embedding(groups, turn) if turn % 2 else _blocks_in_time(groups):
         found.append(_among(groups, block, groups, block))
     return _oriented(groups, *np.hstack(found))
 
@@ -29,7 +29,7 @@ def person_candidates(groups: Groups, people: np.ndarray) -> Pairs:
 
 
 def _oriented(groups: Groups, a: np.ndarray, b: np.ndarray) -> Pairs:
-    """The second side is the one that is held by a person, or else the larger."""
+    """The second side is the one that is pinned to a person, or else the larger."""
     standing = np.lexsort((groups.sizes, groups.owners != NOBODY)).argsort()
     a, b = np.where(standing[a] < standing[b], (a, b), (b, a))[:, a != b]
     return _pairs(groups, a, groups, b)
@@ -37,27 +37,27 @@ def _oriented(groups: Groups, a: np.ndarray, b: np.ndarray) -> Pairs:
 
 def face_candidates(singles: Groups, groups: Groups, rows: np.ndarray) -> Pairs:
     """Those faces with their own group, the nearest regulars, the nearest groups in time, and the named."""
-    cues = groups.cues
-    settled = (groups.sizes > 1) | (groups.owners != NOBODY)
-    settled[groups.labels[cues.refusals[0]]] = True  # a refused face may draw its look-alikes away
-    regulars = _regulars(groups, np.flatnonzero(settled))
+    features = groups.features
+    established = (groups.sizes > 1) | (groups.owners != NOBODY)
+    established[groups.labels[features.refusals[0]]] = True  # a refused face may draw its look-alikes away
+    regulars = _regulars(groups, np.flatnonzero(established))
     found = [np.stack([rows, groups.labels[rows]]), _among(singles, rows, groups, regulars)]
-    found += [_by_lessons(singles, groups), _by_tags(groups)]
-    settled[regulars] = False
-    for block in _pieces(rows[np.argsort(cues.events[rows], kind="stable")]):
-        nearby = np.unique(groups.labels[block][settled[groups.labels[block]]])
+    found += [_by_exemplars(singles, groups), _by_tags(groups)]
+    established[regulars] = False
+    for block in _pieces(rows[np.argsort(features.events[rows], kind="stable")]):
+        nearby = np.unique(groups.labels[block][established[groups.labels[block]]])
         found.append(_among(singles, block, groups, nearby, len(regulars)))
     a, b = np.hstack(found)
-    apt = np.isin(a, rows) & ((groups.labels[a] != b) | (groups.sizes[b] > 1))
-    return _pairs(singles, a[apt], groups, b[apt])
+    keep = np.isin(a, rows) & ((groups.labels[a] != b) | (groups.sizes[b] > 1))
+    return _pairs(singles, a[keep], groups, b[keep])
 
 
 def _regulars(groups: Groups, among: np.ndarray) -> np.ndarray:
-    """All of a few groups; of many, those that are held by a person or seen at several events."""
+    """All of a few groups; of many, those that are pinned to a person or seen at several events."""
     if len(among) <= BLOCK:
         return among
-    standing = (groups.events.counts + MOST_REGULARS * (groups.owners != NOBODY))[among]
-    most = np.argsort(-standing * len(groups.cues) - groups.sizes[among], kind="stable")[:MOST_REGULARS]
+    standing = (groups.events.counts + MAX_REGULARS * (groups.owners != NOBODY))[among]
+    most = np.argsort(-standing * len(groups.features) - groups.sizes[among], kind="stable")[:MAX_REGULARS]
     return among[most[(standing[most] > 1) | (np.arange(len(most)) < BLOCK // 2)]]
 
 
@@ -66,22 +66,22 @@ def _among(first: Groups, a: np.ndarray, second: Groups, b: np.ndarray, rivals: 
     found, cosines = nearest(first.directions[a], second.directions[b], NEIGHBOURS + 1)
     pool = (len(b) + rivals) / CHANCE_NEIGHBOURS
     deviations = np.sqrt(2 * np.log(pool)) if pool > 1 else -np.inf
-    query, place = np.nonzero(cosines > deviations * first.cues.calibration.stranger_spread)
-    return np.stack([a[query], b[found[query, place]]])
+    query, rank = np.nonzero(cosines > deviations * first.features.calibration.stranger_spread)
+    return np.stack([a[query], b[found[query, rank]]])
 
 
-def _by_lessons(first: Groups, second: Groups) -> np.ndarray:
-    if not len(second.lessons):
+def _by_exemplars(first: Groups, second: Groups) -> np.ndarray:
+    if not len(second.exemplars):
         return np.empty((2, 0), np.int64)
-    return np.stack([np.arange(len(first)), second.labels[second.nearest_lessons(first.looks)]])
+    return np.stack([np.arange(len(first)), second.labels[second.nearest_exemplars(first.embeddings)]])
 
 
 def _by_tags(groups: Groups) -> np.ndarray:
     """Each face with everyone whom its photo names."""
     group_of = {int(groups.owners[group]): group for group in np.flatnonzero(groups.owners).tolist()}
-    photos, persons = groups.cues.tags
+    photos, persons = groups.features.tags
     named = np.array([group_of.get(person, -1) for person in persons.tolist()], np.int64)
-    tag, rows = groups.cues.rows_in(photos[named >= 0])
+    tag, rows = groups.features.rows_in(photos[named >= 0])
     return np.stack([rows, named[named >= 0][tag]])
 
 
@@ -94,7 +94,7 @@ def _blocks_in_time(groups: Groups) -> list[np.ndarray]:
     return _pieces(np.lexsort((first_events, np.nan_to_num(groups.middle_years))))
 
 
-def _blocks_in_looks(groups: Groups, seed: int) -> list[np.ndarray]:
+def _blocks_by_embedding(groups: Groups, seed: int) -> list[np.ndarray]:
     """Groups that lie nearest to the same few landmarks, which differ from turn to turn."""
     rng, directions = np.random.default_rng(seed), groups.directions
     landmarks = directions[rng.permutation(len(groups))[: len(groups) // (2 * BLOCK) + 1]]

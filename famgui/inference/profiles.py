@@ -10,7 +10,7 @@ from famgui.domain.evidence import NOBODY, Constraints, FaceTable
 from famgui.inference.ages import Births, apparent_age
 from famgui.inference.arrays import best_rows, dense, ratio, row_dots, sigmoid, spaced, totals, unit
 from famgui.inference.calibration import CALIBRATIONS, Calibration
-from famgui.inference.cues import Cues, face_sizes, gender_odds, prominence
+from famgui.inference.features import FaceFeatures, face_sizes, gender_odds, prominence
 
 # Faces that stand for a person's looks; more change the mean by under 0.02.
 SAMPLE = 32
@@ -30,7 +30,7 @@ class Profiles:
     """Arrays of people follow `ids`. Costs a few passes over the faces, and reads few embeddings."""
 
     faces: FaceTable
-    said: Constraints
+    constraints: Constraints
     persons: np.ndarray  # each row's person
 
     @cached_property
@@ -134,7 +134,7 @@ class Profiles:
         ages, variances = self._ages
         births = Births.of(self.who, len(self), years, ages, variances + doubt).total(self.who, len(self))
         born, variance = births.estimate(self.calibration.age_error)
-        for person, year in self.said.births.items():
+        for person, year in self.constraints.births.items():
             if person in self.index:
                 born[self.index[person]], variance[self.index[person]] = year, GIVEN_BIRTH_VARIANCE
         return born, variance
@@ -191,26 +191,26 @@ class Profiles:
         return np.flatnonzero(spaced(self.who, SAMPLE))
 
     @cached_property
-    def _sampled(self) -> Cues:
-        return Cues(self.faces.take(self.rows[self.sample]), self.said)
+    def _sampled(self) -> FaceFeatures:
+        return FaceFeatures(self.faces.take(self.rows[self.sample]), self.constraints)
 
     @cached_property
-    def looks(self) -> tuple[np.ndarray, np.ndarray]:
+    def embeddings(self) -> tuple[np.ndarray, np.ndarray]:
         """Each person's mean embedding as if from perfect photos, and the noise left in it."""
-        cues, who = self._sampled, self.who[self.sample]
-        weight = totals(who, cues.clarity**2, len(self))
-        return totals(who, cues.looks, len(self)) / weight[:, None].astype(np.float32), 1 / weight
+        features, who = self._sampled, self.who[self.sample]
+        weight = totals(who, features.clarity**2, len(self))
+        return totals(who, features.embeddings, len(self)) / weight[:, None].astype(np.float32), 1 / weight
 
     @cached_property
     def covers(self) -> np.ndarray:
         """Each person's face id that is clear, large, recent and like the rest, which profiles are not."""
-        cues, who, rows = self._sampled, self.who[self.sample], np.arange(len(self.sample))
-        typical = row_dots(cues.looks, rows, unit(self.looks[0]), who)
+        features, who, rows = self._sampled, self.who[self.sample], np.arange(len(self.sample))
+        typical = row_dots(features.embeddings, rows, unit(self.embeddings[0]), who)
         latest = np.full(len(self), np.nan)
-        np.fmax.at(latest, who, cues.faces.years)
-        stale = np.nan_to_num(np.minimum(COVER_AGEING * (latest[who] - cues.faces.years), COVER_STALE))
-        size = np.minimum(face_sizes(cues.faces), 0.15)
-        return cues.faces.ids[best_rows(who, typical + 0.2 * cues.faces.quality + size - stale)]
+        np.fmax.at(latest, who, features.faces.years)
+        stale = np.nan_to_num(np.minimum(COVER_AGEING * (latest[who] - features.faces.years), COVER_STALE))
+        size = np.minimum(face_sizes(features.faces), 0.15)
+        return features.faces.ids[best_rows(who, typical + 0.2 * features.faces.quality + size - stale)]
 
     def shared(self, incidence: csr_array, these: np.ndarray) -> np.ndarray:
         """How many photos or occasions everyone shares with each of these: (people, these)."""
@@ -222,8 +222,8 @@ class Profiles:
         place[these] = np.arange(len(these))
         stride = self.photos.max() // STATURE_PHOTOS + 1
         chosen = np.flatnonzero((place[self.who] >= 0) & (self.photos % stride == 0))
-        cues = Cues(self.faces.take(self.rows[chosen]), self.said)
-        (i, j), boxes, who = cues.mates, cues.faces.boxes, place[self.who[chosen]]
+        features = FaceFeatures(self.faces.take(self.rows[chosen]), self.constraints)
+        (i, j), boxes, who = features.mates, features.faces.boxes, place[self.who[chosen]]
         heights, middles = np.maximum(boxes[:, 3], 1e-6), boxes[:, 1] + boxes[:, 3] / 2
         above = (middles[j] - middles[i]) / (heights[i] + heights[j]) + 3 * np.log(heights[i] / heights[j])
         sums, counts = np.zeros((2, len(these), len(these)))

@@ -8,19 +8,19 @@ from famgui.domain.evidence import NOBODY, Constraints
 from famgui.domain.people import FaceReason, Question, QuestionKind
 from famgui.inference import energy
 from famgui.inference.arrays import best_rows, ratio, sigmoid
+from famgui.inference.assignments import Assignments
 from famgui.inference.groups import Groups, Pairs
-from famgui.inference.moves import Options
+from famgui.inference.moves import Candidates
 from famgui.inference.neighbours import person_candidates
-from famgui.inference.placement import Placement
 
-MOST_QUESTIONS = 300
+MAX_QUESTIONS = 300
 # A question must have this chance of changing something.
-LEAST_CHANCE, LEAST_MERGE_CHANCE = 0.04, 0.01
+MIN_CHANCE, MIN_MERGE_CHANCE = 0.04, 0.01
 # Two groups that were left apart are one person more often than their odds say: the odds are least exact
 # where they are extreme. Measured on the even-numbered albums.
-MERGE_TEMPER = 0.6
+MERGE_SLOPE = 0.6
 # The share of a regular's faces that cannot be recognised, and how little the odds then say of who it is.
-UNRECOGNISED, UNRECOGNISED_TEMPER = 0.03, 0.3
+UNRECOGNISED, UNRECOGNISED_POWER = 0.03, 0.3
 # Standard deviations by which photos must precede an estimated birth to rule a person out.
 BIRTH_MARGIN = 2.5
 
@@ -29,8 +29,8 @@ def before_birth(pairs: Pairs) -> np.ndarray:
     """Whether either side's photos were taken before the other side was born."""
     early = np.zeros(len(pairs), bool)
     sides = (pairs.first, pairs.a, pairs.one), (pairs.second, pairs.b, pairs.two)
-    for (groups, seen, _), (others, person, tally) in (sides, sides[::-1]):
-        born, variance = tally.births.estimate(pairs.cues.calibration.age_error)
+    for (groups, seen, _), (others, person, sums) in (sides, sides[::-1]):
+        born, variance = sums.births.estimate(pairs.features.calibration.age_error)
         given = others.given_births[person]
         earliest = np.where(
             np.isfinite(given), given - energy.BIRTH_SLACK, born - BIRTH_MARGIN * variance**0.5
@@ -39,37 +39,37 @@ def before_birth(pairs: Pairs) -> np.ndarray:
     return early
 
 
-def _unrecognised(options: Options, placed: Placement, apt: np.ndarray) -> np.ndarray:
+def _unrecognised(candidates: Candidates, assigned: Assignments, keep: np.ndarray) -> np.ndarray:
     """The chance of each of those options if its face is a regular's, in a photo that is unlike them."""
-    rows, posing, out = options.pairs.a[apt], options.pairs.cues.prominence, placed.labels < 0
+    rows, posing, out = candidates.pairs.a[keep], candidates.pairs.features.prominence, assigned.labels < 0
     share = min(UNRECOGNISED * posing[~out].sum() / (posing[out].sum() + 1), 0.5)
-    weights = options.chances[apt] ** UNRECOGNISED_TEMPER
+    weights = candidates.chances[keep] ** UNRECOGNISED_POWER
     return share * ratio(weights, np.bincount(rows, weights)[rows])
 
 
-def about_faces(options: Options, placed: Placement, person_of: np.ndarray) -> list[Question]:
+def about_faces(candidates: Candidates, assigned: Assignments, person_of: np.ndarray) -> list[Question]:
     """Each doubtful face with its person, or else with its likeliest one. `person_of` follows the groups."""
-    pairs = options.pairs
+    pairs = candidates.pairs
     closed = np.isin(
-        placed.reasons, (FaceReason.CONFIRMED, FaceReason.LIKE_STRANGER, FaceReason.LIKE_NOT_A_FACE)
+        assigned.reasons, (FaceReason.CONFIRMED, FaceReason.LIKE_STRANGER, FaceReason.LIKE_NOT_A_FACE)
     )
-    apt = np.flatnonzero((person_of[pairs.b] != NOBODY) & ~closed[pairs.a] & ~before_birth(pairs))
-    apt = apt[pairs.inside[apt] | (placed.labels[pairs.a[apt]] < 0)]
-    unrecognised = _unrecognised(options, placed, apt)
-    best = best_rows(pairs.a[apt], options.chances[apt])
-    apt, confidence = apt[best], options.confidences[apt[best]]
-    chance = np.where(pairs.inside[apt], 1 - confidence, np.maximum(confidence, unrecognised[best]))
+    keep = np.flatnonzero((person_of[pairs.b] != NOBODY) & ~closed[pairs.a] & ~before_birth(pairs))
+    keep = keep[pairs.inside[keep] | (assigned.labels[pairs.a[keep]] < 0)]
+    unrecognised = _unrecognised(candidates, assigned, keep)
+    best = best_rows(pairs.a[keep], candidates.chances[keep])
+    keep, confidence = keep[best], candidates.confidences[keep[best]]
+    chance = np.where(pairs.inside[keep], 1 - confidence, np.maximum(confidence, unrecognised[best]))
     # Who a passer-by is matters less to the user.
-    settles = chance * (0.3 + 0.7 * pairs.cues.prominence[pairs.a[apt]])
-    most = np.argsort(-settles, kind="stable")[:MOST_QUESTIONS]
+    settles = chance * (0.3 + 0.7 * pairs.features.prominence[pairs.a[keep]])
+    most = np.argsort(-settles, kind="stable")[:MAX_QUESTIONS]
     return [
         Question(
             QuestionKind.IS_PERSON,
-            int(person_of[pairs.b[apt[k]]]),
-            face=int(pairs.cues.faces.ids[pairs.a[apt[k]]]),
+            int(person_of[pairs.b[keep[k]]]),
+            face=int(pairs.features.faces.ids[pairs.a[keep[k]]]),
             settles=float(settles[k]),
         )
-        for k in most[chance[most] > LEAST_CHANCE].tolist()
+        for k in most[chance[most] > MIN_CHANCE].tolist()
     ]
 
 
@@ -78,31 +78,35 @@ def about_people(groups: Groups, person_of: np.ndarray, sizes: np.ndarray) -> li
     pairs = person_candidates(groups, np.flatnonzero(person_of != NOBODY))
     terms = energy.terms(pairs)
     del terms["corrections"]  # inference may not join two confirmed people, but the user may
-    chance = sigmoid(MERGE_TEMPER * np.sum(list(terms.values()), axis=0))
-    both_held = groups.owners[pairs.a] != NOBODY
-    apt = (chance > np.where(both_held, 0.5, LEAST_MERGE_CHANCE)) & ~before_birth(pairs)
-    apt &= energy.refusals(groups, pairs.a, person_of[pairs.b]) < groups.sizes[pairs.a] / 4
-    apt &= energy.refusals(groups, pairs.b, person_of[pairs.a]) < groups.sizes[pairs.b] / 4
+    chance = sigmoid(MERGE_SLOPE * np.sum(list(terms.values()), axis=0))
+    both_pinned = groups.owners[pairs.a] != NOBODY
+    keep = (chance > np.where(both_pinned, 0.5, MIN_MERGE_CHANCE)) & ~before_birth(pairs)
+    keep &= energy.refusals(groups, pairs.a, person_of[pairs.b]) < groups.sizes[pairs.a] / 4
+    keep &= energy.refusals(groups, pairs.b, person_of[pairs.a]) < groups.sizes[pairs.b] / 4
     settles = chance * np.minimum(sizes[pairs.a], sizes[pairs.b])
-    columns = (column[apt].tolist() for column in (person_of[pairs.b], person_of[pairs.a], settles))
+    columns = (column[keep].tolist() for column in (person_of[pairs.b], person_of[pairs.a], settles))
     return [
         Question(QuestionKind.SAME_PERSON, person, other, settles=faces)
         for person, other, faces in zip(*columns, strict=True)
     ]
 
 
-def queue(questions: Iterable[Question], said: Constraints, people: set[int]) -> tuple[Question, ...]:
+def queue(questions: Iterable[Question], constraints: Constraints, people: set[int]) -> tuple[Question, ...]:
     """Those that are still open and concern people who exist, most useful first."""
-    apart = {frozenset(pair) for pair in said.different} | {frozenset(tie[1:]) for tie in said.ties}
+    apart = {frozenset(pair) for pair in constraints.different} | {
+        frozenset(tie[1:]) for tie in constraints.ties
+    }
 
     def is_open(question: Question) -> bool:
         person, face = question.person, question.face
         if question.kind is QuestionKind.SAME_PERSON:
             return question.other in people and frozenset((person, question.other)) not in apart
         if question.kind is QuestionKind.HAS_ROLE:
-            return person not in said.roles and (person, question.role) not in said.not_roles
-        decided = face in said.person_of or face in said.strangers or face in said.not_faces
-        return not decided and (face, person) not in said.not_person
+            return person not in constraints.roles and (person, question.role) not in constraints.not_roles
+        decided = (
+            face in constraints.person_of or face in constraints.strangers or face in constraints.not_faces
+        )
+        return not decided and (face, person) not in constraints.not_person
 
     still_open = (question for question in questions if question.person in people and is_open(question))
-    return tuple(sorted(still_open, key=lambda question: -question.settles)[:MOST_QUESTIONS])
+    return tuple(sorted(still_open, key=lambda question: -question.settles)[:MAX_QUESTIONS])

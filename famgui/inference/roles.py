@@ -13,7 +13,7 @@ from famgui.inference.household import (
     ELDER_OF_FIRST,
     ELDER_OF_SECOND,
     GRANDPARENTS,
-    LEAST_PARENT_AGE,
+    MIN_PARENT_AGE,
     OUTSIDER,
     PARENTS,
     PEER_SPREAD,
@@ -27,10 +27,10 @@ from famgui.inference.profiles import Profiles
 # A couple without children must each be seen this many times as much as anyone else, and in this share
 # of the photos.
 COUPLE_LEAD, COUPLE_COVERAGE = 1.5, 0.25
-MOST_ALONE, OLDEST_ALONE = 5, 30.0
+MAX_ALONE, OLDEST_ALONE = 5, 30.0
 RELATIVE_ODDS = -1.0
 WITH_ELDERS = 3.0  # log-odds of being a relative for someone only ever seen when a grandparent is there
-LEAST_VISITS = 2
+MIN_VISITS = 2
 SURE_ROLE = 0.9
 ROLE_WORTH = 0.25  # a face with the wrong role, beside one with the wrong person
 
@@ -54,27 +54,32 @@ class Family:
 
     def give(self, index: int, role: Role, confidence: float, reason: str) -> bool:
         """Records a role unless the user said otherwise or it is too weak. Says whether they now have it."""
-        person, said = int(self.people.ids[index]), self.people.said
-        if person in said.roles:
-            given = said.roles[person]
+        person, constraints = int(self.people.ids[index]), self.people.constraints
+        if person in constraints.roles:
+            given = constraints.roles[person]
             return given is not None and GENERATION.get(given, -1) == GENERATION.get(role)
-        if (person, role) in said.not_roles:
+        if (person, role) in constraints.not_roles:
             return False
-        sure = confidence >= self.people.calibration.least_role_confidence
+        sure = confidence >= self.people.calibration.min_role_confidence
         (self.verdicts if sure else self.unsure)[index] = Verdict(role, float(min(confidence, 0.99)), reason)
         return sure
 
     def tie(self, kind: TieKind, first: int, second: int) -> None:
         """Records a tie, unless the user denied it or said something else of the two."""
-        said, tie = self.people.said, Tie.between(kind, *self.people.ids[[first, second]].tolist())
-        spoken = any({given.first, given.second} == {tie.first, tie.second} for given in said.ties)
-        parents = {t.first for t in (*said.ties, *self.ties) if t.kind is kind and t.second == tie.second}
+        constraints, tie = (
+            self.people.constraints,
+            Tie.between(kind, *self.people.ids[[first, second]].tolist()),
+        )
+        spoken = any({given.first, given.second} == {tie.first, tie.second} for given in constraints.ties)
+        parents = {
+            t.first for t in (*constraints.ties, *self.ties) if t.kind is kind and t.second == tie.second
+        }
         impossible = kind is TieKind.PARENT and (len(parents) > 1 or self._descends(tie.first, tie.second))
-        if not (spoken or impossible or tie in said.not_ties):
+        if not (spoken or impossible or tie in constraints.not_ties):
             self.ties.add(tie)
 
     def _descends(self, person: int, ancestor: int) -> bool:
-        parents = [tie for tie in (*self.people.said.ties, *self.ties) if tie.kind is TieKind.PARENT]
+        parents = [tie for tie in (*self.people.constraints.ties, *self.ties) if tie.kind is TieKind.PARENT]
         line = {person}
         while older := {tie.first for tie in parents if tie.second in line} - line:
             line |= older
@@ -111,7 +116,7 @@ class Family:
 
 def find_family(people: Profiles) -> Family:
     family = Family(people)
-    for person, role in people.said.roles.items():
+    for person, role in people.constraints.roles.items():
         if person in people.index:
             family.verdicts[people.index[person]] = Verdict(role, 1.0, _("You set this"))
     if len(people):
@@ -258,12 +263,12 @@ class _Household:
 def _children_alone(family: Family, tried: Households) -> None:
     """Where the parents stay behind the camera, the library is about a few young siblings."""
     regulars = np.flatnonzero(tried.presence[:-1] > 0.4)
-    if not 1 < len(regulars) <= MOST_ALONE or family.people.coverage < COUPLE_COVERAGE:
+    if not 1 < len(regulars) <= MAX_ALONE or family.people.coverage < COUPLE_COVERAGE:
         return
     pairs = tuple(regulars[side] for side in np.triu_indices(len(regulars), 1))
     chance = sigmoid(tried.siblinghood[pairs].mean()) * tried.together[pairs].min()
     # Two adults could be a couple who happen to look alike.
-    oldest = LEAST_PARENT_AGE if len(regulars) == 2 else OLDEST_ALONE
+    oldest = MIN_PARENT_AGE if len(regulars) == 2 else OLDEST_ALONE
     if chance > 0.6 and family.people.age[tried.members[regulars]].max() < oldest:
         reason = _("One of the young look-alikes who are in most photos")
         for index in tried.members[regulars].tolist():
@@ -273,7 +278,7 @@ def _children_alone(family: Family, tried: Households) -> None:
 def _follow_ties(family: Family) -> None:
     """Roles that follow from a tie which the user gave to someone in the family."""
     index, reason = family.people.index, _("Follows from a tie that you set")
-    ties = sorted(tie for tie in family.people.said.ties if tie.first in index and tie.second in index)
+    ties = sorted(tie for tie in family.people.constraints.ties if tie.first in index and tie.second in index)
     core = {who: verdict for who, verdict in family.verdicts.items() if verdict.role in GENERATION}
     for tie in ties:
         for known, other in ((index[tie.first], index[tie.second]), (index[tie.second], index[tie.first])):
@@ -301,7 +306,7 @@ def _visitors(family: Family) -> None:
     elders = np.isin(core, family.holders(*GRANDPARENTS))
     with_elders = WITH_ELDERS * visits[:, elders].max(1, initial=0) / (people.occasions + 2)
     kin = sigmoid(RELATIVE_ODDS + np.clip(likeness, -1.5, 3) + with_elders)
-    for index in np.flatnonzero(visits.max(1) >= LEAST_VISITS).tolist():
+    for index in np.flatnonzero(visits.max(1) >= MIN_VISITS).tolist():
         if index in family.verdicts:
             continue
         recurring = 1 - 0.5 ** visits[index].max()
@@ -312,7 +317,7 @@ def _visitors(family: Family) -> None:
         friend_reason = _("Keeps turning up with the family, and does not look related")
         options = [(kin[index], Role.RELATIVE, kin_reason), (1 - kin[index], Role.FRIEND, friend_reason)]
         options = [
-            option for option in options if (people.ids[index], option[1]) not in people.said.not_roles
+            option for option in options if (people.ids[index], option[1]) not in people.constraints.not_roles
         ]
         if options:
             chance, role, reason = max(options)

@@ -1,4 +1,4 @@
-"""Small judgements that a correction needs at once."""
+"""What a correction needs to know at once: which faces follow a moved one, how to split, whom to suggest."""
 
 import numpy as np
 
@@ -6,21 +6,21 @@ from famgui.domain.evidence import NOBODY, Constraints, FaceTable
 from famgui.inference import energy, moves
 from famgui.inference.arrays import dense, ratio, spaced, totals, unit
 from famgui.inference.calibration import CALIBRATIONS
-from famgui.inference.cues import Cues
+from famgui.inference.features import FaceFeatures
 from famgui.inference.groups import Groups, Pairs
 
-# Faces that stand for a person, and the most that are weighed as followers.
-SAMPLE, MOST_FOLLOWERS = 200, 3000
+# Faces that stand for a person, and the most that are scored as followers.
+SAMPLE, MAX_FOLLOWERS = 200, 3000
 # How much higher a follower's mean cosine must be with those who left than with those who stay.
 LEAD = 0.06
 ALIKE_SHARE = 0.8  # of a person's usual likeness: siblings stay below it
 ROUNDS = 4
 DIVISION_STEPS = 12
-NEAREST_FACES, MOST_SUGGESTIONS, LEAST_ODDS = 2000, 8, -8.0
+NEAREST_FACES, MAX_SUGGESTIONS, MIN_ODDS = 2000, 8, -8.0
 
 
 def _groups(faces: FaceTable, labels: np.ndarray) -> Groups:
-    return Groups.singles(Cues(faces, Constraints())).regrouped(labels)
+    return Groups.singles(FaceFeatures(faces, Constraints())).regrouped(labels)
 
 
 def _some(rows: np.ndarray) -> np.ndarray:
@@ -43,34 +43,35 @@ def followers(
     moved, target, rest, others = map(_some, (moved, target, rest, candidates))
     leaning = faces.embeddings[moved].mean(0) - faces.embeddings[np.append(others, rest)].mean(0)
     order = np.argsort(-(faces.embeddings[candidates] @ leaning), kind="stable")
-    weighed = np.union1d(candidates[order[:MOST_FOLLOWERS]], others)
-    rows = np.unique(np.concatenate([moved, target, weighed, rest]))
-    cues, free = Cues(faces.take(rows), Constraints()), np.isin(rows, weighed)
+    scored = np.union1d(candidates[order[:MAX_FOLLOWERS]], others)
+    rows = np.unique(np.concatenate([moved, target, scored, rest]))
+    features, free = FaceFeatures(faces.take(rows), Constraints()), np.isin(rows, scored)
     # 0 stays, 1 has left, 2 is whom they joined.
     sides = np.select([np.isin(rows, moved), np.isin(rows, target)], [1, 2], 0)
     # Whoever shares a photo with them is someone else.
-    free &= (sides == 0) & ~np.isin(cues.photos, cues.photos[sides > 0])
+    free &= (sides == 0) & ~np.isin(features.frames, features.frames[sides > 0])
     for _ in range(ROUNDS):
-        own = np.eye(3)[sides] * cues.clarity[:, None]
-        dots = cues.looks @ totals(sides, cues.looks, 3).T / cues.clarity[:, None]
-        cosines = ratio(dots - own, totals(sides, cues.clarity, 3) - own)
+        own = np.eye(3)[sides] * features.clarity[:, None]
+        dots = features.embeddings @ totals(sides, features.embeddings, 3).T / features.clarity[:, None]
+        cosines = ratio(dots - own, totals(sides, features.clarity, 3) - own)
         sides[free] = (cosines[:, 1:].max(1) > cosines[:, 0] + LEAD)[free]
     following = free & (sides == 1)
     if not following.any() or not (sides == 0).any():
         return candidates[:0]
     # Any group can be cut in two. The parts must be unlike, and the moved faces at home in theirs.
-    looks, gone, staying = unit(cues.looks), np.isin(rows, moved), sides == 0
-    usual = _mean_cosine(looks, staying, staying)
-    apart = _mean_cosine(looks, following, staying) < ALIKE_SHARE * usual
-    at_home = _mean_cosine(looks, following, gone) > ALIKE_SHARE * usual
+    embeddings, gone, staying = unit(features.embeddings), np.isin(rows, moved), sides == 0
+    usual = _mean_cosine(embeddings, staying, staying)
+    apart = _mean_cosine(embeddings, following, staying) < ALIKE_SHARE * usual
+    at_home = _mean_cosine(embeddings, following, gone) > ALIKE_SHARE * usual
     return rows[following & apart & at_home]
 
 
-def _mean_cosine(looks: np.ndarray, first: np.ndarray, second: np.ndarray) -> float:
+def _mean_cosine(embeddings: np.ndarray, first: np.ndarray, second: np.ndarray) -> float:
     """Between different faces of two masks."""
     both = (first & second).sum()
     return float(
-        (looks[first].sum(0) @ looks[second].sum(0) - both) / max(first.sum() * second.sum() - both, 1)
+        (embeddings[first].sum(0) @ embeddings[second].sum(0) - both)
+        / max(first.sum() * second.sum() - both, 1)
     )
 
 
@@ -90,7 +91,7 @@ def resemblance(faces: FaceTable, persons: np.ndarray, row: int) -> dict[int, fl
     cosines = np.where(others, faces.embeddings @ faces.embeddings[row], -1)
     near = np.flatnonzero(cosines > CALIBRATIONS[faces.models].stranger_spread)
     near = persons[near[np.argsort(-cosines[near], kind="stable")[:NEAREST_FACES]]]
-    near = near[np.sort(np.unique(near, return_index=True)[1])][: 3 * MOST_SUGGESTIONS]
+    near = near[np.sort(np.unique(near, return_index=True)[1])][: 3 * MAX_SUGGESTIONS]
     theirs = np.flatnonzero(others & np.isin(persons, near))
     same_event = faces.events[theirs] == faces.events[row]
     sample = theirs[spaced(2 * dense(persons[theirs]) + same_event, SAMPLE // 4)]
@@ -98,8 +99,8 @@ def resemblance(faces: FaceTable, persons: np.ndarray, row: int) -> dict[int, fl
     ids, labels = np.unique(np.where(others[rows], persons[rows], NOBODY), return_inverse=True)
     groups, at = _groups(faces.take(rows), labels), int(np.searchsorted(rows, row))
     b = np.flatnonzero(np.isin(ids, near))
-    odds = energy.odds(Pairs(Groups.singles(groups.cues), np.full(len(b), at), groups, b))
+    odds = energy.odds(Pairs(Groups.singles(groups.features), np.full(len(b), at), groups, b))
     in_photo = np.isin(ids[b], persons[others & (faces.photos == faces.photos[row])])
-    odds -= in_photo * energy.meeting_cost(groups.cues, np.array([at]))
-    best = np.argsort(-odds, kind="stable")[:MOST_SUGGESTIONS]
-    return {int(ids[b[k]]): float(odds[k]) for k in best if odds[k] > LEAST_ODDS}
+    odds -= in_photo * energy.meeting_cost(groups.features, np.array([at]))
+    best = np.argsort(-odds, kind="stable")[:MAX_SUGGESTIONS]
+    return {int(ids[b[k]]): float(odds[k]) for k in best if odds[k] > MIN_ODDS}

@@ -7,7 +7,7 @@ import numpy as np
 
 from famgui.domain.evidence import NOBODY, Constraints, FaceTable, Guesses
 from famgui.domain.people import QuestionKind
-from famgui.inference.anchors import spoken_of
+from famgui.inference.anchors import corrected_people
 from famgui.inference.arrays import unit
 from famgui.inference.joint import infer, refresh
 from tests.benchmarks.scoring import numbered
@@ -45,18 +45,18 @@ class Result:
         asked = (q for q in self.guesses.questions if q.kind is QuestionKind.SAME_PERSON)
         return {frozenset((question.person, question.other)) for question in asked}
 
-    def inferred(self, said: Constraints) -> "Result":
-        return self._next(infer(self.faces, said, self.guesses.persons), said)
+    def inferred(self, constraints: Constraints) -> "Result":
+        return self._next(infer(self.faces, constraints, self.guesses.persons), constraints)
 
-    def refreshed(self, said: Constraints, changed=()) -> "Result":
-        return self._next(refresh(self.faces, said, self.guesses, np.array(changed, int)), said)
+    def refreshed(self, constraints: Constraints, changed=()) -> "Result":
+        return self._next(refresh(self.faces, constraints, self.guesses, np.array(changed, int)), constraints)
 
-    def updated(self, how: str, said: Constraints, changed=()) -> "Result":
-        return self.inferred(said) if how == "infer" else self.refreshed(said, changed)
+    def updated(self, how: str, constraints: Constraints, changed=()) -> "Result":
+        return self.inferred(constraints) if how == "infer" else self.refreshed(constraints, changed)
 
-    def _next(self, guesses: Guesses, said: Constraints) -> "Result":
-        named = *said.person_of.values(), *(who for _, who in said.present)
-        used = max([0, *self.guesses.people, *named, *spoken_of(said)])
+    def _next(self, guesses: Guesses, constraints: Constraints) -> "Result":
+        named = *constraints.person_of.values(), *(who for _, who in constraints.present)
+        used = max([0, *self.guesses.people, *named, *corrected_people(constraints)])
         return replace(self, guesses=numbered(guesses, used))
 
     def pins(self, *people: Someone) -> dict[int, int]:

@@ -27,8 +27,8 @@ def scene():
     return solved(*world.develop()), *family, *visitors
 
 
-def about(result, how, *people, **said):
-    return result.updated(how, Constraints(person_of=result.pins(*people), **said))
+def about(result, how, *people, **constraints):
+    return result.updated(how, Constraints(person_of=result.pins(*people), **constraints))
 
 
 @either_way
@@ -154,9 +154,9 @@ def test_resemblance_puts_the_right_person_first(scene):
 def test_two_people_confirmed_for_one_are_asked_about_until_answered(scene, how):
     result, father, *_ = scene
     halves = {face: 50 + index % 2 for index, face in enumerate(result.ids(father))}
-    said = Constraints(person_of=halves)
-    assert frozenset((50, 51)) in result.updated(how, said, result.rows(father)).asked_together()
-    answered = replace(said, different={(50, 51)})
+    constraints = Constraints(person_of=halves)
+    assert frozenset((50, 51)) in result.updated(how, constraints, result.rows(father)).asked_together()
+    answered = replace(constraints, different={(50, 51)})
     assert frozenset((50, 51)) not in result.updated(how, answered, result.rows(father)).asked_together()
 
 
@@ -190,23 +190,28 @@ def anything_said(draw):
 
 @either_way
 @settings(max_examples=40)
-@given(said=anything_said())
+@given(constraints=anything_said())
 @pytest.mark.filterwarnings("error")
-def test_nothing_said_is_ever_overruled(how, said):
-    spoken = {*said.person_of, *said.strangers, *said.not_faces, *(face for face, _ in said.not_person)}
-    guesses = LIBRARY.updated(how, said, [face - 1 for face in sorted(spoken)]).guesses
+def test_nothing_said_is_ever_overruled(how, constraints):
+    spoken = {
+        *constraints.person_of,
+        *constraints.strangers,
+        *constraints.not_faces,
+        *(face for face, _ in constraints.not_person),
+    }
+    guesses = LIBRARY.updated(how, constraints, [face - 1 for face in sorted(spoken)]).guesses
     person_of = dict(enumerate(guesses.persons.tolist(), 1))
-    assert said.person_of.items() <= person_of.items()
-    assert said.not_person.isdisjoint(person_of.items())
-    assert all(person_of[face] == NOBODY for face in said.strangers | said.not_faces)
+    assert constraints.person_of.items() <= person_of.items()
+    assert constraints.not_person.isdisjoint(person_of.items())
+    assert all(person_of[face] == NOBODY for face in constraints.strangers | constraints.not_faces)
     assert set(guesses.people) == set(person_of.values()) - {NOBODY}
     for person, guess in guesses.people.items():
-        assert guess.role == said.roles.get(person, guess.role)
-        assert person in said.roles or (person, guess.role) not in said.not_roles
+        assert guess.role == constraints.roles.get(person, guess.role)
+        assert person in constraints.roles or (person, guess.role) not in constraints.not_roles
         assert person_of[guess.cover] == person
         assert 0 <= guess.confidence <= 1
-    assert said.not_ties.isdisjoint(guesses.ties)
+    assert constraints.not_ties.isdisjoint(guesses.ties)
     assert ((guesses.confidences >= 0) & (guesses.confidences <= 1)).all()
     for question in guesses.questions:
         assert question.person in guesses.people
-        assert question.kind is not QuestionKind.IS_PERSON or question.face not in said.person_of
+        assert question.kind is not QuestionKind.IS_PERSON or question.face not in constraints.person_of

@@ -115,8 +115,8 @@ def test_names_without_boxes_attach_once_the_photos_settle_it(seed, how):
     result, ann = solved(*world.develop()), 77
 
     def tagged(photos):
-        said = Constraints(present={(photo, ann) for photo in photos})
-        return result.updated(how, said, np.flatnonzero(np.isin(result.faces.photos, photos)))
+        constraints = Constraints(present={(photo, ann) for photo in photos})
+        return result.updated(how, constraints, np.flatnonzero(np.isin(result.faces.photos, photos)))
 
     assert ann not in tagged(photos[:1]).guesses.people
     settled = tagged(photos[:3])
@@ -128,8 +128,8 @@ def test_names_that_always_come_together_stay_open(seed):
     world = World(seed)
     pair = [world.person(1980, True), world.person(1981, True)]
     photos = [world.photo(2015 + shot, pair) for shot in range(6)]
-    said = Constraints(present={(photo, name) for photo in photos for name in (70, 71)})
-    assert not {70, 71} & set(blank(*world.develop()).inferred(said).guesses.people)
+    constraints = Constraints(present={(photo, name) for photo in photos for name in (70, 71)})
+    assert not {70, 71} & set(blank(*world.develop()).inferred(constraints).guesses.people)
 
 
 def test_the_only_face_in_a_photo_with_one_name_is_that_person(seed):

@@ -67,8 +67,8 @@ def test_nobody_is_suggested_for_photos_from_before_their_birth(seed):
     faces, truth = world.develop()
     result = solved(faces, truth)
     person = 50
-    said = Constraints(person_of=dict.fromkeys(result.ids(baby), person), births={person: 2023.2})
-    result = result.inferred(said)
+    constraints = Constraints(person_of=dict.fromkeys(result.ids(baby), person), births={person: 2023.2})
+    result = result.inferred(constraints)
     assert apart(result, earlier, baby)
     assert not [q for q in result.guesses.questions if person in (q.person, q.other)]
 
@@ -97,9 +97,9 @@ def test_a_dismissed_portrait_on_the_wall_stays_dismissed_in_later_photos(seed, 
     faces, truth = world.develop()
     rows = np.flatnonzero(truth.persons == portrait.id)
     make_alike(faces, rows, 1.5 * faces.embeddings[rows[0]])
-    said = Constraints(**{verdict: set(faces.ids[rows[:10]].tolist())})
-    result = first_photos(faces, truth, 10).refreshed(said, rows[:10])
-    result = result.updated(how, said, np.flatnonzero(faces.photos > 10))
+    constraints = Constraints(**{verdict: set(faces.ids[rows[:10]].tolist())})
+    result = first_photos(faces, truth, 10).refreshed(constraints, rows[:10])
+    result = result.updated(how, constraints, np.flatnonzero(faces.photos > 10))
     assert result.persons(portrait) == {NOBODY}
     assert set(result.guesses.reasons[rows]) == {reason}
     assert set(result.guesses.people) == {result.person(who) for who in family}

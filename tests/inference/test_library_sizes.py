@@ -16,7 +16,7 @@ from tests.inference.scenes import blank, first_photos, solved
 
 @pytest.fixture(scope="module")
 def lifetime():
-    return solved(*simulate(3 * joint.DIRECT))
+    return solved(*simulate(3 * joint.MAX_UNSAMPLED))
 
 
 def roles(guesses):

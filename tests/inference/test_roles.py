@@ -195,7 +195,7 @@ def test_one_given_role_picks_its_family_out_of_many_larger_ones(seed):
     for _other in range(10):
         outings(world, household(world), 12)
     result = solved(*world.develop())
-    said = Constraints(person_of=dict.fromkeys(result.ids(ours[0]), 900), roles={900: Role.FATHER})
-    result = result.inferred(said)
+    constraints = Constraints(person_of=dict.fromkeys(result.ids(ours[0]), 900), roles={900: Role.FATHER})
+    result = result.inferred(constraints)
     assert result.roles(*ours) == FAMILY
     assert len(family_roles(result)) == len(FAMILY)

@@ -1,4 +1,4 @@
-"""One photo collection as the method sees it: its faces, their pairs, and what the user said.
+"""One photo collection as the method sees it: its faces, their pairs, and the user's corrections.
 
 A clustering is an array with a label for each face. The people whom the user spoke of hold the first
 labels, in every clustering. UNGROUPED is -1, so it picks the last column of an array with one column more.
@@ -10,26 +10,28 @@ from functools import cached_property
 import numpy as np
 
 from famgui.domain.evidence import NOBODY, Constraints, FaceTable
-from famgui.inference.anchors import held_faces, spoken_of, without_refused
+from famgui.inference.anchors import corrected_people, pinned_faces, without_refused
 from famgui.inference.arrays import dense
 from famgui.inference.continuity import UNGROUPED
-from famgui.inference.cues import Cues
+from famgui.inference.features import FaceFeatures
 from famgui.inference.paper.classifiers import Trained, load_trained
 
 
 @dataclass(frozen=True, eq=False)
 class Collection:
     faces: FaceTable
-    said: Constraints
+    constraints: Constraints
     anchors: np.ndarray  # the person that a face must stay with, or NOBODY
     previous: np.ndarray  # each face's person in the last run, unless the user has denied it
 
     @classmethod
-    def of(cls, faces: FaceTable, said: Constraints, previous: np.ndarray) -> "Collection":
-        """Someone whom the user spoke of, but confirmed no face of, is held by their most typical face."""
-        cues = Cues(faces, said)
-        previous = without_refused(cues, previous)
-        return cls(faces, said, held_faces(cues, previous, spoken_of(said)), previous)
+    def of(cls, faces: FaceTable, constraints: Constraints, previous: np.ndarray) -> "Collection":
+        """Someone whom the user spoke of, but confirmed no face of, is pinned by their most typical face."""
+        features = FaceFeatures(faces, constraints)
+        previous = without_refused(features, previous)
+        return cls(
+            faces, constraints, pinned_faces(features, previous, corrected_people(constraints)), previous
+        )
 
     @property
     def trained(self) -> Trained:
@@ -46,7 +48,7 @@ class Collection:
         return np.where(self.anchors == NOBODY, UNGROUPED, np.searchsorted(self.known, self.anchors))
 
     @cached_property
-    def standing(self) -> np.ndarray:
+    def last_labels(self) -> np.ndarray:
         """The last run's clustering, with the user's corrections."""
         persons = np.where(self.anchors == NOBODY, self.previous, self.anchors)
         others = len(self.known) + dense(persons)
@@ -58,7 +60,7 @@ class Collection:
         """(faces, known people): who a face cannot be."""
         barred = np.zeros((len(self.faces), len(self.known)), bool)
         for label, person in enumerate(self.known):
-            denied = [face for face, other in self.said.not_person if other == person]
+            denied = [face for face, other in self.constraints.not_person if other == person]
             barred[:, label] = np.where(
                 self.anchors == NOBODY, np.isin(self.faces.ids, denied), self.anchors != person
             )
@@ -73,13 +75,13 @@ class Collection:
     def role_probabilities(self) -> np.ndarray:
         return self.trained.role_probabilities(self.faces)
 
-    def obeying(self, probabilities: np.ndarray) -> np.ndarray:
-        """Probabilities of (face, cluster), with what the user said written over them."""
-        obeyed = probabilities.copy()
-        obeyed[:, : len(self.known)][self.barred] = 0
-        held = self.fixed != UNGROUPED
-        obeyed[held] = self.fixed[held, None] == np.arange(obeyed.shape[1])
-        return obeyed
+    def constrained(self, probabilities: np.ndarray) -> np.ndarray:
+        """Probabilities of (face, cluster), with the corrections written over them."""
+        result = probabilities.copy()
+        result[:, : len(self.known)][self.barred] = 0
+        pinned = self.fixed != UNGROUPED
+        result[pinned] = self.fixed[pinned, None] == np.arange(result.shape[1])
+        return result
 
 
 def renumbered(labels: np.ndarray) -> np.ndarray:

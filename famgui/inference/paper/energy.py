@@ -8,11 +8,11 @@ from famgui.inference.paper.identities import MEMBER
 from famgui.inference.paper.trws import FORBIDDEN
 
 ALPHA = 100.0  # the paper's price for a face whose role is not its cluster's
-LEAST_PROBABILITY = 1e-6
+MIN_PROBABILITY = 1e-6
 
 
 def _cost(probabilities: np.ndarray) -> np.ndarray:
-    return -np.log(np.maximum(probabilities, LEAST_PROBABILITY))
+    return -np.log(np.maximum(probabilities, MIN_PROBABILITY))
 
 
 def identity_energy(collection: Collection, probabilities: np.ndarray) -> np.ndarray:

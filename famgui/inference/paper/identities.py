@@ -51,7 +51,7 @@ def initial_clusters(collection: Collection) -> np.ndarray:
         clusters.append(_grow(collection, np.arange(count) == exemplar, np.zeros(count, bool)))
         unassigned &= clusters[-1] < MEMBER
     kept = _pruned(clusters, len(collection.known))
-    return collection.obeying(np.reshape(kept, (len(kept), count)).T)
+    return collection.constrained(np.reshape(kept, (len(kept), count)).T)
 
 
 def _exemplars(embeddings: np.ndarray, unassigned: np.ndarray) -> Iterator[int]:
@@ -115,7 +115,7 @@ def updated_clusters(collection: Collection, labels: np.ndarray) -> np.ndarray:
         probabilities = np.empty((len(labels), cluster_count(labels)))
         for label in range(probabilities.shape[1]):
             probabilities[:, label] = identity_probabilities(collection, labels == label, labels != label)
-        probabilities = collection.obeying(probabilities)
+        probabilities = collection.constrained(probabilities)
         labels, before = most_likely(probabilities), labels
         if np.array_equal(labels, before):
             break

@@ -18,18 +18,18 @@ from famgui.inference.paper.verification import ALL_CUES, same_person_odds
 MAX_ROUNDS = 5  # the paper names no limit
 
 
-def infer(faces: FaceTable, said: Constraints, previous: np.ndarray, resume: bool = False) -> Guesses:
+def infer(faces: FaceTable, constraints: Constraints, previous: np.ndarray, resume: bool = False) -> Guesses:
     """`previous` is each row's person in the last run. Time and memory are O(faces² * people).
 
     With `resume`, the iterative update carries on from `previous`. A correction changes which exemplars
     are picked, so starting afresh after one would also regroup people whom it was not about.
     """
     check_size(len(faces))
-    reasons = marked_reasons(faces, said)
+    reasons = marked_reasons(faces, constraints)
     rows = np.flatnonzero(reasons == FaceReason.UNMATCHED)
-    collection = Collection.of(faces.take(rows), said, previous[rows])
+    collection = Collection.of(faces.take(rows), constraints, previous[rows])
     resumed = resume and collection.previous.any()
-    start = updated_clusters(collection, collection.standing) if resumed else initial_clusters(collection)
+    start = updated_clusters(collection, collection.last_labels) if resumed else initial_clusters(collection)
     found = report(collection, *joint_inference(collection, start))
     persons, confidences = np.full(len(faces), NOBODY, np.int64), np.zeros(len(faces), np.float32)
     persons[rows], confidences[rows], reasons[rows] = found.persons, found.confidences, found.reasons

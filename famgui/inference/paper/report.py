@@ -32,8 +32,8 @@ def report(collection: Collection, members: Members, odds: np.ndarray) -> Guesse
     fellows = (persons[:, None] == persons) & (persons != NOBODY) & ~np.eye(len(persons), dtype=bool)
     confidences = ratio((expit(odds) * fellows).sum(axis=1), fellows.sum(axis=1)).astype(np.float32)
     reasons = np.where(persons == NOBODY, FaceReason.UNMATCHED, FaceReason.LOOKS_ALIKE).astype(np.int8)
-    reasons[np.isin(collection.faces.ids, list(collection.said.person_of))] = FaceReason.CONFIRMED
-    people = Profiles(collection.faces, collection.said, persons)
+    reasons[np.isin(collection.faces.ids, list(collection.constraints.person_of))] = FaceReason.CONFIRMED
+    people = Profiles(collection.faces, collection.constraints, persons)
     if not len(people):
         return Guesses(persons, confidences, reasons, {})
     family = Family(people, {i: _verdict(collection, members, people, i) for i in range(len(people))})
@@ -45,8 +45,8 @@ def report(collection: Collection, members: Members, odds: np.ndarray) -> Guesse
 
 def _verdict(collection: Collection, members: Members, people: Profiles, index: int) -> Verdict:
     person, rows = int(people.ids[index]), people.rows[people.who == index]
-    if person in collection.said.roles:
-        return Verdict(collection.said.roles[person], 1.0)
+    if person in collection.constraints.roles:
+        return Verdict(collection.constraints.roles[person], 1.0)
     if (role := members.roles[rows[0]]) == NO_ROLE:
         return Verdict()
     probabilities = collection.role_probabilities[rows].sum(axis=0)

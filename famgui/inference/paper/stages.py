@@ -64,10 +64,12 @@ def infer_roles(collection: Collection, labels: np.ndarray) -> Roles:
 
 def _allowed_roles(collection: Collection, count: int) -> np.ndarray:
     """(clusters, roles). None is allowed to someone whom the user calls a relative, a friend or nothing."""
-    said, allowed = collection.said, np.ones((count, len(ROLES)), bool)
+    constraints, allowed = collection.constraints, np.ones((count, len(ROLES)), bool)
     for label, person in enumerate(collection.known):
         allowed[label] = [
-            said.roles[person] == role if person in said.roles else (person, role) not in said.not_roles
+            constraints.roles[person] == role
+            if person in constraints.roles
+            else (person, role) not in constraints.not_roles
             for role in ROLES
         ]
     return allowed
@@ -78,7 +80,7 @@ def _stated_ties(collection: Collection, family: np.ndarray) -> tuple[np.ndarray
     label_of = {person: label for label, person in enumerate(collection.known) if family[label]}
     ties: list[Tie] = sorted(
         tie
-        for tie in collection.said.ties
+        for tie in collection.constraints.ties
         if tie.kind in GENERATIONS_APART and tie.first in label_of and tie.second in label_of
     )
     generations = np.array([GENERATION[role] for role in ROLES])

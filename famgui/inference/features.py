@@ -1,4 +1,4 @@
-"""What each face has to say, worked out once before any grouping."""
+"""The features of each face, worked out once before any grouping."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,21 +24,37 @@ def face_sizes(faces: FaceTable) -> np.ndarray:
     return np.sqrt(faces.boxes[:, 2] * faces.boxes[:, 3])
 
 
-def prominence(faces: FaceTable, photos: np.ndarray) -> np.ndarray:
-    """From 0 for a passer-by to 1 for someone whom the photo was taken of. `photos` counts from 0."""
+def _tracks_in_order(faces: FaceTable) -> np.ndarray:
+    rows = np.flatnonzero(np.isfinite(faces.spans[:, 0]))
+    return rows[np.lexsort((faces.spans[rows, 0], faces.photos[rows]))]
+
+
+def frames(faces: FaceTable) -> np.ndarray:
+    """(faces,) numbered from 0. A frame is a still, or tracks of a video that are on screen together."""
+    labels, rows = dense(faces.photos), _tracks_in_order(faces)
+    frame, video, first_end = len(faces), -1, 0.0
+    for row, photo, (start, end) in zip(rows, labels[rows].tolist(), faces.spans[rows].tolist(), strict=True):
+        if photo != video or start > first_end:
+            frame, video, first_end = frame + 1, photo, end
+        labels[row], first_end = frame, min(first_end, end)
+    return dense(labels) if len(rows) else labels
+
+
+def prominence(faces: FaceTable, frames: np.ndarray) -> np.ndarray:
+    """(faces,) from 0 for a passer-by to 1 for someone whom the photo was taken of."""
     sizes, largest = face_sizes(faces), np.zeros(len(faces), faces.boxes.dtype)
-    np.maximum.at(largest, photos, sizes)
-    share = np.interp(ratio(sizes, largest[photos]), BYSTANDER_SIZES, (0, 1))
-    crowd = totals(photos, share, len(faces))[photos]
+    np.maximum.at(largest, frames, sizes)
+    share = np.interp(ratio(sizes, largest[frames]), BYSTANDER_SIZES, (0, 1))
+    crowd = totals(frames, share, len(faces))[frames]
     return share * np.interp(crowd, CROWD_FACES, (1, 0)) * np.interp(sizes, SPECK_SIZES, (0, 1))
 
 
-def mates(photos: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Pairs of rows from one photo."""
-    order = np.argsort(photos, kind="stable")
-    photos, first, pairs = np.append(photos[order], -1), np.arange(len(order)), []
+def mates(frames: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of rows that share a frame, as two arrays of (pairs,)."""
+    order = np.argsort(frames, kind="stable")
+    frames, first, pairs = np.append(frames[order], -1), np.arange(len(order)), []
     for gap in range(1, MATES_COMPARED + 1):
-        first = first[photos[first] == photos[first + gap]]
+        first = first[frames[first] == frames[first + gap]]
         pairs.append(order[np.stack([first, first + gap])])
     first, second = np.hstack(pairs)
     return first, second
@@ -50,11 +66,11 @@ def gender_odds(faces: FaceTable) -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
-class Cues:
-    """Arrays follow the rows of `faces`. Photos, events and occasions are numbered from 0."""
+class FaceFeatures:
+    """Arrays are (faces,) by default. Photos, frames, events and occasions are numbered from 0."""
 
     faces: FaceTable
-    said: Constraints
+    constraints: Constraints
 
     def __len__(self) -> int:
         return len(self.faces)
@@ -66,6 +82,24 @@ class Cues:
     @cached_property
     def photos(self) -> np.ndarray:
         return dense(self.faces.photos)
+
+    @cached_property
+    def frames(self) -> np.ndarray:
+        return frames(self.faces)
+
+    @cached_property
+    def overlaps(self) -> np.ndarray:
+        """(2, pairs) rows of tracks in different frames that are also on screen together, both ways round."""
+        rows = _tracks_in_order(self.faces)
+        spans = self.faces.spans[rows].astype(np.float64)
+        # One clock for all videos, on which each starts after the last has ended.
+        starts, ends = spans.T + self.photos[rows] * (spans.max(initial=0) + 1)
+        later = np.searchsorted(starts, ends, side="right") - np.arange(len(rows)) - 1
+        first = np.repeat(np.arange(len(rows)), later)
+        second = first + 1 + np.arange(len(first)) - (np.cumsum(later) - later)[first]
+        pairs = rows[np.stack([first, second])]
+        pairs = pairs[:, self.frames[pairs[0]] != self.frames[pairs[1]]]
+        return np.hstack([pairs, pairs[::-1]])
 
     def rows_in(self, photos: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For every face of those photos: the index into `photos`, and its row."""
@@ -83,7 +117,7 @@ class Cues:
 
     @cached_property
     def occasions(self) -> np.ndarray:
-        """Faces of one occasion share light and looks. An undated folder may span years."""
+        """Faces that share light: a dated event, or one undated photo, as its folder may span years."""
         return dense(np.where(self.dated, self.events, len(self) + self.photos))
 
     @cached_property
@@ -91,14 +125,15 @@ class Cues:
         return self.calibration.clarity(self.faces.quality)
 
     @cached_property
-    def looks(self) -> np.ndarray:
-        """Personal embeddings, each as long as its face's `clarity`, so that clear faces weigh more."""
-        looks = personal_embeddings(self.faces)
-        looks *= self.clarity[:, None]
-        return looks
+    def embeddings(self) -> np.ndarray:
+        """(faces, size) personal embeddings, scaled by `clarity` so that clear faces weigh more."""
+        embeddings = personal_embeddings(self.faces)
+        embeddings *= self.clarity[:, None]
+        return embeddings
 
     @cached_property
     def ages(self) -> tuple[np.ndarray, np.ndarray]:
+        """Apparent age in years, and its variance."""
         return apparent_age(self.faces.ages)
 
     @cached_property
@@ -107,51 +142,57 @@ class Cues:
 
     @cached_property
     def prominence(self) -> np.ndarray:
-        return prominence(self.faces, self.photos)
+        return prominence(self.faces, self.frames)
 
     @cached_property
     def outfits(self) -> np.ndarray:
-        """Roots of the clothing histograms: their dot product is the Bhattacharyya coefficient."""
+        """(faces, bins) roots of the clothing histograms, whose dot product measures their overlap."""
         return np.sqrt(self.faces.clothing, dtype=np.float32)
 
     @cached_property
-    def dressed(self) -> np.ndarray:
+    def has_clothing(self) -> np.ndarray:
         return self.outfits.sum(1) > 0
 
     @cached_property
     def mates(self) -> tuple[np.ndarray, np.ndarray]:
-        return mates(self.photos)
+        return mates(self.frames)
 
     @cached_property
-    def echo(self) -> np.ndarray:
-        """Each face's highest cosine with another in its photo: high in a collage or a mirror."""
+    def mate_cosine(self) -> np.ndarray:
+        """Each face's highest cosine with another in its frame: high in a collage or a mirror."""
         first, second = self.mates
-        cosines = row_dots(self.looks, first, self.looks, second) / self.clarity[first] / self.clarity[second]
+        cosines = (
+            row_dots(self.embeddings, first, self.embeddings, second)
+            / self.clarity[first]
+            / self.clarity[second]
+        )
         highest = np.zeros(len(self), np.float32)
         np.maximum.at(highest, first, cosines)
         np.maximum.at(highest, second, cosines)
         return highest
 
     @cached_property
-    def dress_code(self) -> np.ndarray:
+    def clothing_baseline(self) -> np.ndarray:
         """For each event, how alike different people's clothes are: near 1 where a team wears one kit."""
-        dressed = self.dressed
-        first, second = (side[dressed[self.mates[0]] & dressed[self.mates[1]]] for side in self.mates)
+        has_clothing = self.has_clothing
+        first, second = (
+            side[has_clothing[self.mates[0]] & has_clothing[self.mates[1]]] for side in self.mates
+        )
         alike = row_dots(self.outfits, first, self.outfits, second)
-        usual = ratio(self.outfits.sum(0), dressed.sum())
+        usual = ratio(self.outfits.sum(0), has_clothing.sum())
         events = self.events[first]
         return (totals(events, alike, len(self)) + usual @ usual) / (np.bincount(events, None, len(self)) + 1)
 
     @cached_property
     def refusals(self) -> tuple[np.ndarray, np.ndarray]:
         """Rows, and the person whom each is not."""
-        face, person = np.array(sorted(self.said.not_person), np.int64).reshape(-1, 2).T
+        face, person = np.array(sorted(self.constraints.not_person), np.int64).reshape(-1, 2).T
         rows, found = rows_of(self.faces.ids, face)
         return rows, person[found]
 
     @cached_property
     def tags(self) -> tuple[np.ndarray, np.ndarray]:
         """Photos, and the person whom each names without a box."""
-        photo, person = np.array(list(self.said.present), np.int64).reshape(-1, 2).T
+        photo, person = np.array(list(self.constraints.present), np.int64).reshape(-1, 2).T
         photos, found = rows_of(np.unique(self.faces.photos), photo)
         return photos, person[found]
