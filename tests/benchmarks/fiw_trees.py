@@ -127,10 +127,12 @@ def main() -> None:
             "ties": [(tie.kind, f"MID{tie.first}", f"MID{tie.second}") for tie in sorted(ties)],
             "roles": roles,
         }
-        if given := [roles.get(who) == role for who, role in zip(album.who, album.roles, strict=True) if role]:
+        if given := [
+            roles.get(who) == role for who, role in zip(album.who, album.roles, strict=True) if role
+        ]:
             agreeing.append(np.mean(given))
     (args.cache / "trees.json").write_text(json.dumps(trees))
-    print(f"{len(trees)} trees. Roles agree for {np.mean(agreeing):.3f} of the faces in {len(agreeing)} albums")
+    print(f"{len(trees)} trees. Roles agree for {np.mean(agreeing):.3f} of faces in {len(agreeing)} albums")
 
 
 if __name__ == "__main__":
