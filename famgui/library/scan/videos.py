@@ -1,0 +1,117 @@
+"""The work on one video. A long one is done in turns, so that a scan can be paused, killed and resumed."""
+
+import json
+import time
+from base64 import b64decode, b64encode
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from famgui.domain.box import Box
+from famgui.domain.errors import UnreadableFile
+from famgui.domain.picture import AnalysedFace, Picture
+from famgui.domain.video import Track
+from famgui.i18n import _
+from famgui.media import thumbnails
+from famgui.media.video.frames import Frame
+from famgui.media.video.reader import Video
+from famgui.vision.analyser import Analyser
+from famgui.vision.poster import poster_score
+from famgui.vision.tracks import PortrayedTrack, Tracker
+
+TURN_SECONDS = 20.0
+STALLED_SECONDS = 60.0  # of work that gets no further into the video
+
+
+class Unfinished(NamedTuple):
+    """The turn is over and its work is saved. Asking again carries on."""
+
+    share: float
+
+
+@dataclass(frozen=True)
+class VideoAnalysis:
+    seconds: float
+    poster_time: float
+    poster: Picture
+    tracks: list[Track]
+    portraits: list[bytes]
+
+
+@dataclass
+class _Checkpoint:
+    reached: float | None = None  # the time up to which the video has been read
+    poster_time: float = 0.0
+    poster_score: float = -1.0
+    tracks: list[PortrayedTrack] = field(default_factory=list)
+
+
+def analyse_video(
+    video: Video, analyser: Analyser, folder: Path, turn_seconds: float = TURN_SECONDS
+) -> VideoAnalysis | Unfinished:
+    """`folder` keeps the work on unfinished videos."""
+    began = time.monotonic()
+    state = _load(_checkpoint_file(video, analyser, folder)) if any(folder.glob("*.json")) else _Checkpoint()
+    tracker = Tracker(analyser, _portrait)
+    tracker.resume(state.tracks, state.reached or 0)
+    resumed, poster = state.reached or 0, None
+    for frame in video.samples(state.reached):
+        if isinstance(frame, Frame):
+            state.reached = frame.time
+            score = poster_score(frame, tracker.see(frame, frame.time))
+            if score > state.poster_score:
+                poster, state.poster_time, state.poster_score = frame, frame.time, score
+        spent = time.monotonic() - began
+        if spent > turn_seconds and (state.reached or 0) > resumed:
+            state.tracks = tracker.tracks(finished=False)
+            _save(_checkpoint_file(video, analyser, folder), state)
+            return Unfinished(min(1.0, (state.reached or 0) / video.seconds))
+        if spent > STALLED_SECONDS:
+            raise UnreadableFile(_("The video is damaged: reading it gets no further"))
+    if resumed:
+        _checkpoint_file(video, analyser, folder).unlink(missing_ok=True)
+    found = tracker.tracks(finished=True)
+    return VideoAnalysis(
+        max(video.seconds, state.reached or 0),
+        state.poster_time,
+        poster or video.frame_at(state.poster_time),
+        [each.track for each in found],
+        [each.portrait for each in found],
+    )
+
+
+def _portrait(picture: Picture, box: Box) -> bytes:
+    return thumbnails.portrait(picture.reduced(thumbnails.PORTRAIT_SIZE / max(*box[2:], 1e-3)), box)
+
+
+def _checkpoint_file(video: Video, analyser: Analyser, folder: Path) -> Path:
+    return folder / f"{video.digest().hex()}-{video.orientation}-{analyser.kind}.json"
+
+
+def _save(file: Path, state: _Checkpoint) -> None:
+    """A file that a crash cuts short is not valid JSON, and only costs starting again."""
+    tracks = [
+        {**vars(track), "face": vars(track.face), "portrait": portrait} for track, portrait in state.tracks
+    ]
+    file.parent.mkdir(mode=0o700, exist_ok=True)
+    file.write_text(json.dumps({**vars(state), "tracks": tracks}, default=_plain))
+
+
+def _plain(value: bytes | np.ndarray) -> object:
+    return b64encode(value).decode() if isinstance(value, bytes) else value.tolist()
+
+
+def _load(file: Path) -> _Checkpoint:
+    with suppress(OSError, ValueError):
+        saved = json.loads(file.read_text())
+        return _Checkpoint(**{**saved, "tracks": [_track(**each) for each in saved["tracks"]]})
+    return _Checkpoint()
+
+
+def _track(face: dict[str, Any], path: str, portrait: str, **times: float) -> PortrayedTrack:
+    arrays = {name: np.array(value, np.float32) for name, value in face.items() if isinstance(value, list)}
+    analysed = AnalysedFace(**{**face, **arrays, "box": Box(*face["box"])})
+    return PortrayedTrack(Track(analysed, path=b64decode(path), **times), b64decode(portrait))

@@ -1,0 +1,1 @@
+"""Video files: opening, frames, metadata and copies."""
