@@ -1,4 +1,4 @@
-"""What pip cannot install on Linux: the libraries that Qt links to, a font, and ExifTool for the tests."""
+"""What pip cannot install on Linux: the libraries that Qt links to, a font, and programs for the tests."""
 
 import ctypes
 import os
@@ -34,15 +34,20 @@ def _has_font(_name: str) -> bool:
     return any(any(Path(folder).rglob("*.[ot]t[fc]")) for folder in folders)
 
 
-# From `readelf -d` on Qt's Core, Gui, DBus and XcbQpa libraries and its platform plugins.
+# From `readelf -d` on Qt's Core, Gui, DBus, Multimedia and XcbQpa libraries and its plugins.
 FOR_THE_WINDOW = (
     Need("libEGL.so.1", _loads, "libegl1", "libglvnd-egl", "libglvnd"),
     Need("libGL.so.1", _loads, "libgl1", "libglvnd-glx", "libglvnd"),
     Need("libX11.so.6", _loads, "libx11-6", "libX11", "libx11"),
     Need("libX11-xcb.so.1", _loads, "libx11-xcb1", "libX11-xcb", "libx11"),
+    Need("libXext.so.6", _loads, "libxext6", "libXext", "libxext"),
+    Need("libXrandr.so.2", _loads, "libxrandr2", "libXrandr", "libxrandr"),
+    Need("libcups.so.2", _loads, "libcups2", "cups-libs", "libcups"),
+    Need("libdrm.so.2", _loads, "libdrm2", "libdrm", "libdrm"),
     Need("libdbus-1.so.3", _loads, "libdbus-1-3", "dbus-libs", "dbus"),
     Need("libfontconfig.so.1", _loads, "libfontconfig1", "fontconfig", "fontconfig"),
     Need("libglib-2.0.so.0", _loads, "libglib2.0-0", "glib2", "glib2"),
+    Need("libpulse.so.0", _loads, "libpulse0", "pulseaudio-libs", "libpulse"),
     Need("libwayland-cursor.so.0", _loads, "libwayland-cursor0", "libwayland-cursor", "wayland"),
     Need("libxcb-cursor.so.0", _loads, "libxcb-cursor0", "xcb-util-cursor", "xcb-util-cursor"),
     Need("libxcb-icccm.so.4", _loads, "libxcb-icccm4", "xcb-util-wm", "xcb-util-wm"),
@@ -67,6 +72,8 @@ FOR_THE_WINDOW = (
 FOR_THE_TESTS = (
     *FOR_THE_WINDOW,
     Need("exiftool", shutil.which, "libimage-exiftool-perl", "perl-Image-ExifTool", "perl-image-exiftool"),
+    Need("chromium", shutil.which, "chromium", "chromium", "chromium"),
+    Need("ffmpeg", shutil.which, "ffmpeg", "ffmpeg-free", "ffmpeg"),
 )
 
 

@@ -34,7 +34,7 @@ def container_orientation(data: bytes) -> int | None:
     try:
         steps = [
             _ANTICLOCKWISE[body[0] & 3] if kind == b"irot" else (4, 2)[body[0] & 1]
-            for kind, body in _items(data).main_properties
+            for kind, body in items_of(data).main_properties
             if kind in (b"irot", b"imir")
         ]
     except _DAMAGE:
@@ -45,7 +45,7 @@ def container_orientation(data: bytes) -> int | None:
 def coded_ranges(data: bytes) -> list[tuple[int, int]]:
     """The start and end of each compressed tile of the main picture. Empty for an unusual layout."""
     try:
-        items = _items(data)
+        items = items_of(data)
         tiles = dict.fromkeys(items.references(b"dimg").get(items.main, [items.main]))
         return [part for tile in tiles for part in items.ranges(tile)]
     except _DAMAGE:
@@ -55,10 +55,10 @@ def coded_ranges(data: bytes) -> list[tuple[int, int]]:
 def xmp_packets(data: bytes) -> list[bytes]:
     """Those about the main picture, not a depth or gain map. Canon's CR3 has a box for its own."""
     try:
-        boxes = _boxes(memoryview(data))
-        if canon := [bytes(body[16:]) for kind, body in boxes if kind == b"uuid" and body[:16] == _CANON_XMP]:
+        top = boxes(memoryview(data))
+        if canon := [bytes(body[16:]) for kind, body in top if kind == b"uuid" and body[:16] == _CANON_XMP]:
             return canon[:1]
-        items = _items(data)
+        items = items_of(data)
         return [items.content(data, item) for item in items.xmp()[:MOST_PIECES]]
     except _DAMAGE:
         return []
@@ -67,7 +67,7 @@ def xmp_packets(data: bytes) -> list[bytes]:
 def exif_block(data: bytes) -> bytes | None:
     """The main picture's EXIF, which has the form of a TIFF file. Exiv2 misses it in some layouts."""
     try:
-        items = _items(data)
+        items = items_of(data)
         block = items.content(data, items.about_main(b"Exif")[0])
     except _DAMAGE:
         return None
@@ -77,7 +77,7 @@ def exif_block(data: bytes) -> bytes | None:
 
 def stored_size(data: bytes) -> tuple[int, int]:
     """Of the main picture, once cropped and before it is turned."""
-    properties = dict(_items(data).main_properties)
+    properties = dict(items_of(data).main_properties)
     if crop := properties.get(b"clap"):
         width, per_width, height, per_height = struct.unpack_from(">4I", crop)
         return width // per_width, height // per_height
@@ -90,7 +90,7 @@ def editable_start(data: bytes, file_size: int) -> int | None:
     It can for what phones write: one picture with its maps, small item numbers, and the index first.
     """
     try:
-        spans, items = list(_spans(data)), _items(data)
+        spans, items = list(_spans(data)), items_of(data)
         kinds, start = [kind for kind, _start, _end in spans], _media_span(data)[0]
         versions = [items.meta[kind][0] for kind in (b"pitm", b"iinf", b"iref") if kind in items.meta]
         offsets = (
@@ -110,17 +110,17 @@ def editable_start(data: bytes, file_size: int) -> int | None:
 
 def with_xmp(data: bytes, packet: bytes) -> bytes:
     """Puts the packet at the start of the media data, and moves every item's offset to match."""
-    items, brands = _items(data), _box(*next(_boxes(memoryview(data))))
+    items, brands = items_of(data), _box(*next(boxes(memoryview(data))))
     meta, locations = dict(items.meta), dict(items.locations)
     item = next(iter(items.xmp()), None)
     if item is None:
-        groups = _boxes(memoryview(meta.get(b"grpl", b"")))  # they share the items' numbers
+        groups = boxes(memoryview(meta.get(b"grpl", b"")))  # they share the items' numbers
         item = max([*locations, *items.types, *(int.from_bytes(body[4:8]) for _kind, body in groups)]) + 1
         describes = _box(b"cdsc", struct.pack(">HHH", item, 1, items.main))
         meta[b"iref"] = bytes(meta.get(b"iref", bytes(4))) + describes
     # Listed last, because Exiv2, and so digiKam, reads the last XMP even if it is a gain map's.
     entries = [
-        body for _kind, body in _boxes(memoryview(meta[b"iinf"])[6:]) if int.from_bytes(body[4:6]) != item
+        body for _kind, body in boxes(memoryview(meta[b"iinf"])[6:]) if int.from_bytes(body[4:6]) != item
     ]
     entries.append(memoryview(struct.pack(">B3xHH4sx", 2, item, 0, b"mime") + _XMP_TYPE + b"\0"))
     meta[b"iinf"] = struct.pack(">4xH", len(entries)) + b"".join(_box(b"infe", body) for body in entries)
@@ -137,21 +137,21 @@ def with_xmp(data: bytes, packet: bytes) -> bytes:
     return b"".join([brands, index, media, memoryview(data)[old_start:]])
 
 
-def _items(data: bytes) -> "_Items":
-    return _parsed(bytes(dict(_boxes(memoryview(data)))[b"meta"]))
+def items_of(data: bytes) -> "Items":
+    return _parsed(bytes(dict(boxes(memoryview(data)))[b"meta"]))
 
 
-class _Items:
+class Items:
     """The index of a file's pictures, tiles and metadata."""
 
     def __init__(self, index: bytes) -> None:
-        self.meta = {kind: bytes(body) for kind, body in _boxes(memoryview(index)[4:])}
+        self.meta = {kind: bytes(body) for kind, body in boxes(memoryview(index)[4:])}
         self.main = int.from_bytes(self.meta[b"pitm"][4:])
 
     @cached_property
     def main_properties(self) -> list[tuple[bytes, memoryview]]:
-        tables = dict(_boxes(memoryview(self.meta[b"iprp"])))
-        properties, links = list(_boxes(tables[b"ipco"])), tables[b"ipma"]
+        tables = dict(boxes(memoryview(self.meta[b"iprp"])))
+        properties, links = list(boxes(tables[b"ipco"])), tables[b"ipma"]
         id_size, link_size = (4 if links[0] else 2), (2 if links[3] & 1 else 1)
         position = 8
         while position < len(links):
@@ -160,15 +160,15 @@ class _Items:
             position = start + count * link_size
             if item == self.main:
                 mask = (1 << 8 * link_size - 1) - 1  # the top bit only marks a property as essential
-                numbers = _numbers(links[start:position], link_size)
-                return [properties[(number & mask) - 1] for number in numbers if number & mask]
+                linked = numbers(links[start:position], link_size)
+                return [properties[(number & mask) - 1] for number in linked if number & mask]
         return []
 
     def references(self, wanted: bytes) -> dict[int, list[int]]:
         table = memoryview(self.meta.get(b"iref", bytes(4)))
         size = 4 if table[0] else 2
-        bodies = (body for kind, body in _boxes(table[4:]) if kind == wanted)
-        return {int.from_bytes(body[:size]): _numbers(body[size + 2 :], size) for body in bodies}
+        bodies = (body for kind, body in boxes(table[4:]) if kind == wanted)
+        return {int.from_bytes(body[:size]): numbers(body[size + 2 :], size) for body in bodies}
 
     def about_main(self, kind: bytes) -> list[int]:
         about = self._subjects
@@ -195,7 +195,7 @@ class _Items:
     def types(self) -> dict[int, bytes]:
         """Each item's four-letter type, followed by its name and content type."""
         table, types = memoryview(self.meta[b"iinf"]), {}
-        for _kind, entry in _boxes(table[8 if table[0] else 6 :]):
+        for _kind, entry in boxes(table[8 if table[0] else 6 :]):
             end = 8 if entry[0] > 2 else 6
             types[int.from_bytes(entry[4:end])] = bytes(entry[end + 2 :])
         return types
@@ -219,7 +219,7 @@ class _Items:
         return locations
 
 
-_parsed = lru_cache(maxsize=4)(_Items)  # one file's index is asked for several times in a row
+_parsed = lru_cache(maxsize=4)(Items)  # one file's index is asked for several times in a row
 
 
 def _media_span(data: bytes) -> tuple[int, int]:
@@ -234,7 +234,7 @@ def _location_table(locations: dict[int, Location], shift: int) -> bytes:
     return b"".join(rows)
 
 
-def _numbers(data: memoryview, size: int) -> list[int]:
+def numbers(data: memoryview, size: int) -> list[int]:
     return [int.from_bytes(data[at : at + size]) for at in range(0, len(data), size)]
 
 
@@ -242,7 +242,7 @@ def _box(kind: bytes, body: bytes | memoryview) -> bytes:
     return struct.pack(">I4s", len(body) + 8, kind) + body
 
 
-def _boxes(data: memoryview) -> Iterator[tuple[bytes, memoryview]]:
+def boxes(data: memoryview) -> Iterator[tuple[bytes, memoryview]]:
     return ((kind, data[start:end]) for kind, start, end in _spans(data))
 
 

@@ -19,11 +19,11 @@ DESCRIBED_SIZE = 100  # pixels of face that fill an aligned crop
 CLOTHED_SIZE = 12  # and that give the torso a few more than its patch has
 
 
-class Analyser:
+class FaceAnalyser:
     """Uses one thread, and must not be shared between threads."""
 
     def __init__(self, models: FaceModels) -> None:
-        self._models = models
+        self.models = models
         self.kind = models.kind
 
     def analyse(
@@ -35,10 +35,10 @@ class Analyser:
         """
         canvas = Canvas(picture)
         if may_lie_sideways and not boxes:
-            turns, canvas, found = find_upright(self._models, canvas)
+            turns, canvas, found = find_upright(self.models, canvas)
         else:
-            turns, found = 0, find_faces(self._models, canvas)
-        given, others = join(self._models, canvas, [canvas.from_fractions(box) for box in boxes], found)
+            turns, found = 0, find_faces(self.models, canvas)
+        given, others = join(self.models, canvas, [canvas.from_fractions(box) for box in boxes], found)
         faces = given + others
         canvas.decode_to(max((LEAST_DETAIL / face.size for face in faces), default=0))
         shown = [*boxes, *(canvas.to_fractions(face.box) for face in others)]
@@ -47,20 +47,23 @@ class Analyser:
         ]
 
     def _describe(self, canvas: Canvas, face: Detection, box: Box, company: list[Detection]) -> AnalysedFace:
-        embedding, ages, male, quality = self._models.describe(*canvas.around(face, DESCRIBED_SIZE))
+        embedding, ages, male, quality = self.models.describe(*canvas.around(face, DESCRIBED_SIZE))
         pixels, there = canvas.around(face, CLOTHED_SIZE)
         others = [other.scaled(longest(pixels)).box for other in company if other is not face]
         quality = quality if face.score else min(quality, UNSEEN_QUALITY)
         return AnalysedFace(box, embedding, ages, male, quality, clothing(pixels, there.box, others))
 
 
-def load_analyser(folder: Path | None) -> Analyser:
+Analyser = FaceAnalyser
+
+
+def load_analyser(folder: Path | None) -> FaceAnalyser:
     """With the full models in a folder that `obtain_models` gave, or else with the built-in ones."""
     cv2.setNumThreads(1)
     if folder is None:
         from famgui.vision.builtin import BuiltinModels
 
-        return Analyser(BuiltinModels())
+        return FaceAnalyser(BuiltinModels())
     from famgui.vision.full import FullModels
 
-    return Analyser(FullModels(folder))
+    return FaceAnalyser(FullModels(folder))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import xxhash
+from filelock import FileLock
 from platformdirs import user_cache_path
 
 from famgui.vision.files import replacing
@@ -22,7 +23,7 @@ import openvino as ov  # noqa: E402
 import openvino.opset13 as ops  # noqa: E402
 from openvino.passes import ConstantFolding, Manager  # noqa: E402
 
-__all__ = ["Network", "has_bfloat16", "is_x86", "ops", "ov", "taking_pixels", "unpack_weights"]
+__all__ = ["Network", "compiled", "has_bfloat16", "is_x86", "ops", "ov", "taking_pixels", "unpack_weights"]
 
 
 @cache
@@ -48,31 +49,48 @@ def _settings() -> dict[str, object]:
 
 def _read_intact(file: Path) -> bytes | None:
     """OpenVINO would run damaged weights without complaint."""
-    with contextlib.suppress(OSError), file.open("rb") as stream:
+    with contextlib.suppress(OSError), file.open("rb", buffering=0) as stream:
         digest, blob = stream.read(8), stream.read()
         if digest == xxhash.xxh3_64_digest(blob):
             return blob
     return None
 
 
+def _write_with_digest(file: Path, blob: memoryview) -> None:
+    with replacing(file) as partial, partial.open("wb") as stream:
+        stream.writelines([xxhash.xxh3_64_digest(blob), blob])
+
+
+def compiled(name: str, variant: str, build: Callable[[], ov.Model]) -> ov.CompiledModel:
+    """The network that `build` makes, from the cache if it is there.
+
+    `variant` names what `build` does, and must change whenever that does.
+    """
+    core, settings = _core(), _settings()
+    processor = core.get_property("CPU", "FULL_DEVICE_NAME")
+    key = hashlib.sha256(repr((variant, ov.get_version(), processor, settings)).encode()).hexdigest()
+    file = user_cache_path("famgui", appauthor=False) / "compiled" / f"{name}-{key[:16]}.blob"
+    with contextlib.ExitStack() as building:
+        if not (blob := _read_intact(file)):
+            # One worker builds while the others wait. A full or read-only cache only makes starting slower.
+            with contextlib.suppress(OSError):
+                file.parent.mkdir(parents=True, exist_ok=True)
+                building.enter_context(FileLock(file.with_suffix(".lock")))
+            blob = _read_intact(file)
+        if not blob:
+            network = core.compile_model(build(), "CPU", settings)
+            with contextlib.suppress(OSError):
+                _write_with_digest(file, network.export_model().getbuffer())
+            return network
+    return core.import_model(blob, "CPU", settings)
+
+
 class Network:
-    """An ONNX file after `adapt` has changed its graph. Takes a batch of 8-bit RGB pictures."""
+    """An ONNX file after `adapt` has changed its graph. Takes one 8-bit picture, (height, width, 3)."""
 
     def __init__(self, file: Path, adapt: Callable[[ov.Model], ov.Model], variant: str) -> None:
-        """`variant` names what `adapt` does, and must change whenever that does."""
-        core, settings = _core(), _settings()
-        processor = core.get_property("CPU", "FULL_DEVICE_NAME")
-        key = hashlib.sha256(repr((variant, ov.get_version(), processor, settings)).encode()).hexdigest()
-        kept = user_cache_path("famgui", appauthor=False) / "compiled" / f"{file.stem}-{key[:16]}.blob"
-        if blob := _read_intact(kept):
-            compiled = core.import_model(blob, "CPU", settings)
-        else:
-            compiled = core.compile_model(adapt(core.read_model(file)), "CPU", settings)
-            blob = compiled.export_model().getvalue()
-            # A full or read-only cache only makes the next start slower.
-            with contextlib.suppress(OSError), replacing(kept) as partial:
-                partial.write_bytes(xxhash.xxh3_64_digest(blob) + blob)
-        self._request = compiled.create_infer_request()
+        network = compiled(file.stem, variant, lambda: adapt(_core().read_model(file)))
+        self._request = network.create_infer_request()
 
     def __call__(self, pixels: np.ndarray) -> list[np.ndarray]:
         """The outputs are valid until the next call."""

@@ -17,8 +17,8 @@ CANDIDATE_SCORE = 0.4  # on WIDER FACE, seven in eight candidates below this are
 LEAST_OBJECTNESS = -np.log(CANDIDATE_SCORE**-2 - 1)  # the logit that such a score needs
 CLOSE_UP_SIDE = 128
 CLOSE_UP_FACE = 64
-# Pictures are padded to one of these. A network of any size takes 25 ms to prepare for each new one.
-FRAMES = ((CLOSE_UP_SIDE, CLOSE_UP_SIDE), TILE, TILE[::-1])
+# Pictures are padded to the first of these that holds them. A network that takes any size is slower.
+FRAMES = ((CLOSE_UP_SIDE, CLOSE_UP_SIDE), (256, 256), (384, 640), (640, 384), TILE, TILE[::-1])
 
 
 def _rows_by_stride(model: ov.Model, frame: tuple[int, int]) -> ov.Model:

@@ -75,7 +75,7 @@ def test_a_damaged_or_unwritable_cache_changes_no_result(model_dir, studio):
         return YuNet(model_dir / YUNET.name).detect(pixels)[0].landmarks
 
     expected, folder = landmarks(), user_cache_path("famgui", appauthor=False) / "compiled"
-    (kept,) = folder.iterdir()
+    (kept,) = folder.glob("*.blob")
     written = kept.stat().st_mtime_ns
     assert np.array_equal(landmarks(), expected) and kept.stat().st_mtime_ns == written
     data = kept.read_bytes()
