@@ -43,10 +43,10 @@ class FaceAnalyser:
         canvas.decode_to(max((LEAST_DETAIL / face.size for face in faces), default=0))
         shown = [*boxes, *(canvas.to_fractions(face.box) for face in others)]
         return turns, [
-            self._describe(canvas, face, box, faces) for face, box in zip(faces, shown, strict=True)
+            self.describe(canvas, face, box, faces) for face, box in zip(faces, shown, strict=True)
         ]
 
-    def _describe(self, canvas: Canvas, face: Detection, box: Box, company: list[Detection]) -> AnalysedFace:
+    def describe(self, canvas: Canvas, face: Detection, box: Box, company: list[Detection]) -> AnalysedFace:
         embedding, ages, male, quality = self.models.describe(*canvas.around(face, DESCRIBED_SIZE))
         pixels, there = canvas.around(face, CLOTHED_SIZE)
         others = [other.scaled(longest(pixels)).box for other in company if other is not face]
