@@ -16,7 +16,7 @@ from famgui.domain.box import Box
 from famgui.domain.people import ModelKind
 from famgui.domain.picture import AnalysedFace, Picture
 from famgui.domain.video import Sighting, Track, pack_path, unpack_path
-from famgui.vision.analyser import Analyser
+from famgui.vision.analyser import FaceAnalyser
 from famgui.vision.canvas import Canvas
 from famgui.vision.geometry import Detection, aligned
 from famgui.vision.search import find_faces
@@ -85,7 +85,7 @@ class _Seen:
 
 
 class Tracker:
-    def __init__(self, analyser: Analyser, portray: Callable[[Picture, Box], bytes]) -> None:
+    def __init__(self, analyser: FaceAnalyser, portray: Callable[[Picture, Box], bytes]) -> None:
         self._analyser, self._portray = analyser, portray
         self._open: list[_OpenTrack] = []
         self._closed: list[PortrayedTrack] = []

@@ -60,3 +60,21 @@ def _tone(start, count):
     frame = av.AudioFrame.from_ndarray(np.array([wave, wave]), "fltp", "stereo")
     frame.sample_rate, frame.pts, frame.time_base = 48000, start, Fraction(1, 48000)
     return frame
+
+
+# Whose portrait, whether on the left, from when and until when. At 4 s a cut puts one man in another's place.
+SCRIPT = (("obama", True, 1, 4), ("astronaut", False, 2, 6), ("biden", True, 4, 7), ("obama2", False, 8, 10))
+
+
+def write_scene(path, studio, **options):
+    """Ten seconds that start black, in which the people of SCRIPT come, move and go."""
+
+    def draw(time):
+        heads = [
+            (name, (round((110 if left else 330) + 8 * (time - start)), 130), 80)
+            for name, left, start, end in SCRIPT
+            if start <= time < end
+        ]
+        return studio.scene((480, 272), *heads)[0] * np.uint8(time >= 0.5)
+
+    return write_video(path, 10, draw, keyframes=4, rate=4, **options)

@@ -18,7 +18,7 @@ from famgui.i18n import _
 from famgui.media import thumbnails
 from famgui.media.video.frames import Frame
 from famgui.media.video.reader import Video
-from famgui.vision.analyser import Analyser
+from famgui.vision.analyser import FaceAnalyser
 from famgui.vision.poster import poster_score
 from famgui.vision.tracks import PortrayedTrack, Tracker
 
@@ -50,11 +50,12 @@ class _Checkpoint:
 
 
 def analyse_video(
-    video: Video, analyser: Analyser, folder: Path, turn_seconds: float = TURN_SECONDS
+    video: Video, analyser: FaceAnalyser, folder: Path, turn_seconds: float = TURN_SECONDS
 ) -> VideoAnalysis | Unfinished:
     """`folder` keeps the work on unfinished videos."""
     began = time.monotonic()
-    state = _load(_checkpoint_file(video, analyser, folder)) if any(folder.glob("*.json")) else _Checkpoint()
+    file = folder / f"{video.digest().hex()}-{video.orientation}-{analyser.kind}.json"
+    state = _load(file)
     tracker = Tracker(analyser, _portrait)
     tracker.resume(state.tracks, state.reached or 0)
     resumed, poster = state.reached or 0, None
@@ -67,12 +68,11 @@ def analyse_video(
         spent = time.monotonic() - began
         if spent > turn_seconds and (state.reached or 0) > resumed:
             state.tracks = tracker.tracks(finished=False)
-            _save(_checkpoint_file(video, analyser, folder), state)
+            _save(file, state)
             return Unfinished(min(1.0, (state.reached or 0) / video.seconds))
         if spent > STALLED_SECONDS:
             raise UnreadableFile(_("The video is damaged: reading it gets no further"))
-    if resumed:
-        _checkpoint_file(video, analyser, folder).unlink(missing_ok=True)
+    file.unlink(missing_ok=True)
     found = tracker.tracks(finished=True)
     return VideoAnalysis(
         max(video.seconds, state.reached or 0),
@@ -85,10 +85,6 @@ def analyse_video(
 
 def _portrait(picture: Picture, box: Box) -> bytes:
     return thumbnails.portrait(picture.reduced(thumbnails.PORTRAIT_SIZE / max(*box[2:], 1e-3)), box)
-
-
-def _checkpoint_file(video: Video, analyser: Analyser, folder: Path) -> Path:
-    return folder / f"{video.digest().hex()}-{video.orientation}-{analyser.kind}.json"
 
 
 def _save(file: Path, state: _Checkpoint) -> None:

@@ -1,0 +1,90 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from famgui.domain.box import Box
+from famgui.domain.video import Sighting, box_at, pack_path, same_track, unpack_path
+from famgui.library.scan.videos import Unfinished, analyse_video
+from famgui.media.video.reader import open_video
+from famgui.vision.analyser import load_analyser
+from tests.support.videos import SCRIPT, write_scene
+from tests.vision.scenes import Studio
+
+
+@pytest.fixture(scope="module")
+def clip(tmp_path_factory, portraits):
+    return write_scene(tmp_path_factory.mktemp("clips") / "scene.mp4", Studio(portraits))
+
+
+@pytest.fixture(scope="module")
+def analyser(model_dir):
+    return load_analyser(model_dir)
+
+
+def analyse(clip, analyser, folder, **options):
+    with open_video(clip) as video:
+        return analyse_video(video, analyser, folder, **options)
+
+
+def spans(analysis):
+    return [(track.start, track.end) for track in analysis.tracks]
+
+
+@pytest.mark.parametrize("models", ["full", "builtin"])
+def test_each_appearance_is_one_track_even_across_a_cut(clip, analyser, models, tmp_path):
+    found = analyse(clip, analyser if models == "full" else load_analyser(None), tmp_path)
+    assert spans(found) == [(start, end - 1) for _name, _left, start, end in SCRIPT]
+    for track, (_name, left, _start, _end) in zip(found.tracks, SCRIPT, strict=True):
+        assert track.start <= track.time <= track.end
+        assert box_at(unpack_path(track.path), track.time) == pytest.approx(track.face.box, abs=0.002)
+        assert (track.face.box.centre[0] < 0.5) == left
+    assert all(portrait.startswith(b"\xff\xd8") for portrait in found.portraits)
+
+
+def test_someone_who_returns_looks_like_themselves(clip, analyser, tmp_path):
+    tracks = analyse(clip, analyser, tmp_path).tracks
+    alike = {(a, b) for (a, one), (b, other) in combinations(enumerate(tracks), 2)
+             if one.face.embedding @ other.face.embedding > 0.5}  # fmt: skip
+    assert alike == {(0, 3)}
+
+
+def test_the_poster_shows_the_most_people_and_is_not_black(clip, analyser, tmp_path):
+    found = analyse(clip, analyser, tmp_path)
+    assert sum(start <= found.poster_time <= end for start, end in spans(found)) == 2
+    assert found.poster.reduced(100).mean() > 50
+
+
+def test_work_in_turns_gives_the_same_tracks(clip, analyser, tmp_path):
+    whole, shares = analyse(clip, analyser, tmp_path), []
+    while isinstance(found := analyse(clip, analyser, tmp_path, turn_seconds=0), Unfinished):
+        shares.append(found.share)
+    assert len(shares) > 5 and shares == sorted(set(shares))
+    assert spans(found) == spans(whole)
+    assert all(same_track(a.path, b.path) for a, b in zip(found.tracks, whole.tracks, strict=True))
+    assert all(
+        a.face.embedding @ b.face.embedding > 0.95 for a, b in zip(found.tracks, whole.tracks, strict=True)
+    )
+    assert not list(tmp_path.iterdir())
+
+
+def test_saved_work_that_was_cut_short_only_costs_starting_again(clip, analyser, tmp_path):
+    analyse(clip, analyser, tmp_path, turn_seconds=0)
+    [saved] = tmp_path.iterdir()
+    saved.write_bytes(saved.read_bytes()[:200])
+    assert len(analyse(clip, analyser, tmp_path).tracks) == len(SCRIPT)
+    assert not saved.exists()
+
+
+boxes = st.builds(Box, *[st.floats(0, 0.5)] * 2, *[st.floats(0.02, 0.5)] * 2)
+
+
+@given(st.dictionaries(st.integers(0, 43_200_000), boxes, min_size=1, max_size=8))
+def test_a_path_passes_through_its_sightings_and_nowhere_else(seen):
+    sightings = [Sighting(moment / 1000, box) for moment, box in sorted(seen.items())]
+    path = unpack_path(pack_path(sightings))
+    for time, box in sightings:
+        assert np.allclose(box_at(path, time), box, atol=0.001)
+    assert box_at(path, sightings[0].time - 1) is box_at(path, sightings[-1].time + 1) is None
