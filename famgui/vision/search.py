@@ -4,6 +4,7 @@ Scores were read off WIDER FACE's family, couple, interview and dancing pictures
 """
 
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,49 +15,84 @@ from famgui.vision.models import TILE, FaceModels
 GLANCE_SIDE = 128
 LARGE_FACE = 128  # in a scan's pixels: a glance finds these, which may be too large or cut by a tile's edge
 TILE_OVERLAP = 48
-LEAST_SCALE = 0.14  # a face of 100 pixels stays in reach of the first scan, up to about 60 megapixels
-MOST_FIRST_TILES = 4
+LEAST_SCALE = 2 / 15  # the first scan then notices a face that is 80 pixels tall
+MOST_MEGAPIXELS = 64  # a larger picture is first scanned as if it had this many
+LEAST_BREADTH = 280  # of the shorter side in the first scan
+FINER = 1.75  # each further scan is at least this many times as long
 CROWD = 3  # this many faces at the edge of a scan's reach suggest smaller ones that it missed
 
 CLOSE_LOOK = 64  # pixels of face that a close look can use
 LEAST_DETAIL = 24  # under this many pixels of face, it pays to decode again
 LEAST_FACE = 10  # in pixels of the original
-ACCEPTED_SCORE = 0.67
+FAINT_SCORE = 0.4
+ACCEPTED_SCORE = 0.67  # of the scan and the close look together
+CLEAR_SCORE = 0.85  # of the close look alone: every faint candidate that reached it was a face
 DOUBTFUL_SCORE = 0.55
 SURE_SCORE = 0.87  # seen on its side, one face in ten scores more
 TURN_MARGIN = 0.03
 LEAST_LYING_FACE = 0.04  # of the picture: smaller ones, as in a crowd, are not tried on their side
 
 
+class Grid(NamedTuple):
+    side: int  # the picture's longest side in a scan
+    tile: tuple[int, int]  # height and width
+
+
 def find_faces(models: FaceModels, canvas: Canvas) -> list[Detection]:
     """Surest first."""
-    wanted = round(LEAST_SCALE**2 * canvas.size[0] * canvas.size[1] / (TILE[0] * TILE[1]))
-    tiles = min(max(1, wanted), MOST_FIRST_TILES)
-    side = _side_for(canvas, tiles)
-    large = [face for face in _scan(models, canvas, min(side, GLANCE_SIDE)) if face.size * side > LARGE_FACE]
-    faces = _accepted(models, canvas, large + _scan(models, canvas, side), [])
-    while sum(face.size * side < models.edge_of_reach for face in faces) >= CROWD:
-        tiles *= 4
-        coarser, side = side, _side_for(canvas, tiles)
-        if side < 1.25 * coarser:  # the picture holds little more
+    grid = _first_grid(canvas)
+    glance = _scan(models, canvas, grid._replace(side=min(grid.side, GLANCE_SIDE)))
+    large = [face for face in glance if face.size * grid.side > LARGE_FACE]
+    small = models.edge_of_reach / grid.side
+
+    def likely(candidates: list[Detection]) -> list[Detection]:
+        """Even a sharp face scores little when it is small, so only those may be faint."""
+        return [face for face in candidates if face.score >= FAINT_SCORE or face.size < small]
+
+    faces = _accepted(models, canvas, likely(large + _scan(models, canvas, grid)), [])
+    while _suggest_more([face for face in faces if face.size * grid.side < models.edge_of_reach]):
+        coarser, grid = grid, _grid_for(canvas, FINER * grid.side)
+        if grid.side < 1.25 * coarser.side:  # the picture holds little more
             break
-        faces = _accepted(models, canvas, _scan(models, canvas, side), faces)
+        faces = _accepted(models, canvas, likely(_scan(models, canvas, grid)), faces)
     return faces
 
 
-def _side_for(canvas: Canvas, tiles: int) -> int:
-    """The length at which the picture fills about that many tiles; a panorama takes more."""
-    shape = np.sort(canvas.size) / max(canvas.size)
-    steps = np.array(TILE) - TILE_OVERLAP
-    counts = np.maximum(1, np.round(shape / steps * (tiles / np.prod(shape / steps)) ** 0.5))
-    return int(min(*(counts * steps + TILE_OVERLAP) / shape, max(canvas.size), LARGEST_DECODE))
+def _suggest_more(smallest: list[Detection]) -> bool:
+    """Whether these faces at the edge of a scan's reach suggest others that it missed.
+
+    One is enough if it is sharp: the picture then has the detail to show people that small.
+    """
+    return len(smallest) >= CROWD or any(face.score >= SURE_SCORE for face in smallest)
 
 
-def _scan(models: FaceModels, canvas: Canvas, side: int) -> list[Detection]:
-    """Candidates in the picture at that size. Tiles overlap, so one face may come twice."""
+def _first_grid(canvas: Canvas) -> Grid:
+    """A panorama takes a row of tiles, and a picture of many megapixels a few."""
+    megapixels = canvas.size[0] * canvas.size[1] / 1e6
+    scale = LEAST_SCALE * min(1, (MOST_MEGAPIXELS / megapixels) ** 0.5)
+    return _grid_for(
+        canvas, max(scale * max(canvas.size), LEAST_BREADTH * max(canvas.size) / min(canvas.size))
+    )
+
+
+def _grid_for(canvas: Canvas, side: float) -> Grid:
+    """The fewest tiles that show the picture at least that long, and the length at which it fills them."""
+    shape = np.array(canvas.size[::-1]) / max(canvas.size)
+    longest_side = min(max(canvas.size), LARGEST_DECODE)
+    options = []
+    for tile in (TILE, TILE[::-1]):
+        steps = np.array(tile) - TILE_OVERLAP
+        counts = np.maximum(1, np.ceil((shape * min(side, longest_side) - TILE_OVERLAP) / steps))
+        filled = min(*(counts * steps + TILE_OVERLAP) / shape, longest_side)
+        options.append((counts.prod(), -filled, Grid(int(filled), tile)))
+    return min(options)[-1]
+
+
+def _scan(models: FaceModels, canvas: Canvas, grid: Grid) -> list[Detection]:
+    """Tiles overlap, so one face may come twice among the candidates."""
+    side, tile = grid
     canvas.decode_to(side)
     pixels = canvas.resized(side)
-    tile = TILE if pixels.shape[0] <= pixels.shape[1] else TILE[::-1]
     return [
         face.moved(np.array([[1, 0, left], [0, 1, top]]) / side)
         for top, left in product(*map(_tile_starts, pixels.shape[:2], tile))
@@ -80,7 +116,7 @@ def _accepted(
         ):
             continue
         face = look_closely(models, canvas, candidate)
-        if face and (candidate.score + 2 * face.score) / 3 >= ACCEPTED_SCORE:
+        if face and (face.score >= CLEAR_SCORE or (candidate.score + 2 * face.score) / 3 >= ACCEPTED_SCORE):
             faces.append(face)
     return distinct(faces)
 

@@ -5,7 +5,7 @@ import numpy as np
 
 from famgui.vision.canvas import Canvas
 from famgui.vision.geometry import Detection, distinct, roll_of
-from famgui.vision.models import TILE, FaceModels
+from famgui.vision.models import FaceModels
 from famgui.vision.search import CLOSE_LOOK, find_faces
 
 UPRIGHT_ROLL = np.radians(30)
@@ -14,7 +14,7 @@ UPRIGHT_ROLL = np.radians(30)
 EVIDENCE_FLOOR = 0.85
 DECISIVE = 0.05
 CLEAR_LEAD = 2
-PROBE_SIDE = min(TILE)
+PROBE_SIDE = 256
 PROBED_CANDIDATES = 2
 
 

@@ -13,7 +13,7 @@ from famgui.vision.models import TILE
 from famgui.vision.runtime import Network, ops, ov, taking_pixels, unpack_weights
 
 STRIDES = (8, 16, 32)
-CANDIDATE_SCORE = 0.4  # on WIDER FACE, seven in eight candidates below this are not faces
+CANDIDATE_SCORE = 0.2  # on WIDER FACE, about one candidate in a hundred below this is a face
 LEAST_OBJECTNESS = -np.log(CANDIDATE_SCORE**-2 - 1)  # the logit that such a score needs
 CLOSE_UP_SIDE = 128
 CLOSE_UP_FACE = 64

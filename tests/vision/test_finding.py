@@ -1,6 +1,6 @@
 """Faces of any size, in pictures of any shape, whichever way up."""
 
-from itertools import cycle, product
+from itertools import cycle, islice, product
 
 import cv2
 import numpy as np
@@ -34,6 +34,17 @@ def test_a_crowd_is_found_to_its_back_rows(analyser, studio):
     pixels, boxes = studio.scene((4000, 3000), *heads)
     faces = analyser.analyse(picture(pixels))[1]
     assert [len(found_at(faces, box)) for box in boxes] == [1] * len(faces)
+
+
+@pytest.mark.parametrize(
+    ("size", "count"), [((6000, 4000), 20), ((4000, 6000), 3), ((5184, 3888), 8), ((8000, 6000), 2)]
+)
+def test_small_sharp_faces_in_a_large_photo_are_all_found(full, studio, size, count):
+    places = product(range(1500, 4000, 700), range(300, size[0], 550))
+    heads = [(name, (x, y), 62) for name, (y, x) in zip(islice(cycle(FACES), count), places, strict=False)]
+    pixels, boxes = studio.scene(size, *heads)
+    faces = full.analyse(picture(pixels))[1]
+    assert [len(found_at(faces, box)) for box in boxes] == [1] * len(faces) == [1] * count
 
 
 @pytest.mark.parametrize("seed", range(6))
