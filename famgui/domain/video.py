@@ -57,3 +57,9 @@ def same_track(first: bytes, second: bytes) -> bool:
     others = unpack_path(second)
     overlaps = [box.overlap(other) for time, box in unpack_path(first) if (other := box_at(others, time))]
     return 2 * sum(overlap >= SAME_TRACK_OVERLAP for overlap in overlaps) > len(overlaps)
+
+
+def clock_text(seconds: float) -> str:
+    """Such as "0:07" or "1:02:03"."""
+    minutes, rest = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"

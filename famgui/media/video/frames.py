@@ -33,7 +33,7 @@ class Display:
 
     def __init__(self, stream: av.VideoStream, first: av.VideoFrame) -> None:
         self.orientation = _orientation(first)
-        self.is_hdr = first.color_trc in (PQ, HLG)
+        self.is_hdr, self.is_interlaced = first.color_trc in (PQ, HLG), bool(first.interlaced_frame)
         shape = float(stream.sample_aspect_ratio or 1)
         shape = shape if 1 / WIDEST_PIXEL <= shape <= WIDEST_PIXEL else 1
         self._unturned = max(1, round(first.width * shape)), first.height

@@ -135,7 +135,12 @@ class Viewer(QWidget):
     # Moving through the photos
 
     def open(
-        self, photos: Sequence[int], index: int = 0, face: int | None = None, slideshow: bool = False
+        self,
+        photos: Sequence[int],
+        index: int = 0,
+        face: int | None = None,
+        slideshow: bool = False,
+        person: int | None = None,
     ) -> None:
         self._photos, self._direction = photos, 1
         self.view.present(None, ())
