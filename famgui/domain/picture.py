@@ -32,10 +32,14 @@ class Picture(Protocol):
 
 
 class DateSource(StrEnum):
+    """The most trusted first."""
+
+    CORRECTED = "corrected"  # in another tool
     EXIF = "exif"
     XMP = "xmp"
     TAKEOUT = "takeout"
     FILE_NAME = "file name"
+    SAVED = "saved"  # when it was uploaded, or a video was last written
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The metadata inside a picture file, as Exiv2 finds it."""
 
+import struct
 from functools import cached_property
 
 import exiv2
@@ -7,10 +8,13 @@ import exiv2
 from famgui.media import heif, jpeg, png
 
 exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
+exiv2.XmpParser.initialize()  # left to itself, it would start in whichever threads first need it, unsafely
 
 # What the binding raises for a file that it cannot make sense of.
 EXIV2_ERRORS = (exiv2.Exiv2Error, RuntimeError, OverflowError, ValueError, IndexError, MemoryError)
 _BIG_ENDIAN = exiv2.ByteOrder.bigEndian
+_APPLE_NOTE = b"Apple iOS\0\0\1MM"
+_CONTENT_IDENTIFIER = 0x11
 
 
 class Embedded:
@@ -18,9 +22,9 @@ class Embedded:
 
     def __init__(self, data: bytes) -> None:
         self.damaged, self._data = False, data
-        self._header = jpeg.read_header(data) if jpeg.is_jpeg(data) else None
-        if self._header:  # Exiv2 would spend most of its time on the XMP, and miss its extension
-            wanted = (part for part in self._header.segments if part.marker in (jpeg.APP1, jpeg.APP13))
+        self.jpeg_header = jpeg.read_header(data) if jpeg.is_jpeg(data) else None
+        if self.jpeg_header:  # Exiv2 would spend most of its time on the XMP, and miss its extension
+            wanted = (part for part in self.jpeg_header.segments if part.marker in (jpeg.APP1, jpeg.APP13))
             data = jpeg.joined(part for part in wanted if not part.is_xmp) + jpeg.END
         elif heif.is_heif(data):
             data = heif.exif_block(data) or data
@@ -75,12 +79,33 @@ class Embedded:
         return int(stated[0]) if stated and stated[0] in range(1, 9) else None
 
     @property
+    def live_id(self) -> str | None:
+        """What Apple gives both halves of a Live Photo. Exiv2 does not look into Apple's maker note."""
+        note = self.raw("Exif.Photo.MakerNote") if self.text("Exif.Image.Make") == "Apple" else b""
+        if not note.startswith(_APPLE_NOTE):
+            return None
+        start = len(_APPLE_NOTE) + 2
+        fields = min(int.from_bytes(note[start - 2 : start]), (len(note) - start) // 12)
+        for tag, _kind, length, offset in struct.iter_unpack(
+            ">HHII", note[start : start + 12 * max(0, fields)]
+        ):
+            if tag == _CONTENT_IDENTIFIER:
+                return _decoded(note[offset : offset + min(length, 64)], "ascii") or None
+        return None
+
+    @property
+    def thumbnail(self) -> bytes:
+        """The small JPEG that cameras put in EXIF, as the stored picture lies."""
+        datum = self._exif("Exif.Thumbnail.JPEGInterchangeFormat")
+        return bytes(datum.dataArea().data()) if datum and datum.sizeDataArea() else b""
+
+    @property
     def png_date(self) -> str:
         return png.creation_time(self._data) if self._data.startswith(png.SIGNATURE) else ""
 
     def xmp_packets(self) -> list[bytes]:
-        if self._header:
-            return self._header.xmp_packets()
+        if self.jpeg_header:
+            return self.jpeg_header.xmp_packets()
         if heif.is_heif(self._data):  # of which Exiv2 keeps no packet
             return [packet for packet in heif.xmp_packets(self._data) if packet.strip(b"\0 \n")]
         if not self._image:

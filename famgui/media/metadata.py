@@ -4,20 +4,26 @@ import re
 from collections import ChainMap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
+from typing import Protocol
 
+from famgui.domain.box import ORIENTATION_OF_TURNS
 from famgui.domain.errors import UnreadableFile
-from famgui.domain.picture import DateSource, Metadata
+from famgui.domain.picture import Metadata, NameTag
 from famgui.domain.text import tidy
 from famgui.i18n import _
 from famgui.media import picasa
+from famgui.media.dating import Origin, StatedDates
 from famgui.media.embedded import EXIV2_ERRORS, Embedded
-from famgui.media.moments import moment_in_name, parse_moment
+from famgui.media.file_names import date_in_name, names_a_screenshot
+from famgui.media.moments import Dated, exact, parse_circa, parse_date
+from famgui.media.orientation import combined
 from famgui.media.pictures import OpenPicture
 from famgui.media.positions import exif_position, xmp_position
-from famgui.media.regions import Frame, merged, names_in, number
+from famgui.media.regions import Frame, keyword_paths, merged, names_in, number
 from famgui.media.takeout import parse_takeout
 from famgui.media.text import read_sidecar, writable
 from famgui.media.walk import FoundFile, suffix_of
@@ -26,11 +32,20 @@ from famgui.media.xmp import Node, parse_xmp
 # Never the dates of modification: editing a photo does not make it younger.
 EXIF_DATES = ("Exif.Photo.DateTimeOriginal", "Exif.Image.DateTimeOriginal")
 XMP_DATES = ("exif:DateTimeOriginal", "photoshop:DateCreated", "xmp:CreateDate")
+APPLE_SCREENSHOT = "Screenshot"  # in the user's comment
 # The caption that cameras give every photo.
 _BOILERPLATE = re.compile(
-    r".*DIGITAL CAMERA|SONY DSC|SAMSUNG( CAMERA PICTURES| CSC)?"
+    r".*DIGITAL CAMERA|SONY DSC|SAMSUNG( CAMERA PICTURES| CSC)?|Screenshot"
     r"|DCIM[\\/]\d.*|default|Exif_JPEG_\w+|<.*(Samsung|Digimax).*>|"
 )
+
+
+class VideoTags(Protocol):
+    """What a video file states."""
+
+    metadata: Metadata  # dated only where it gives the local time
+    utc: datetime | None
+    xmp: bytes | None
 
 
 def read_metadata(found: FoundFile, data: bytes, picture: OpenPicture) -> tuple[Metadata, list[str]]:
@@ -39,124 +54,186 @@ def read_metadata(found: FoundFile, data: bytes, picture: OpenPicture) -> tuple[
 
 
 def gather(found: FoundFile, embedded: Embedded, frame: Frame) -> tuple[Metadata, list[str]]:
-    warnings: list[str] = []
-    sources = [
-        *_xmp_sources(found, embedded, frame, warnings),
-        *_exif_sources(embedded, warnings),
-        *_picasa_sources(found, frame, warnings),
-    ]
-    for path in found.sidecars_ending("json"):
-        with _reading(Path(path).name, warnings) as problems:
-            sources.append(parse_takeout(read_sidecar(path), problems))
-    sources.append(Metadata(moment_in_name(Path(found.path).name), DateSource.FILE_NAME))
-
-    dated = (
-        source for kind in DateSource for source in sources if source.taken and source.date_source is kind
-    )
-    date = next(dated, Metadata())
-    captions = (writable(source.caption or "").replace("\r\n", "\n").strip() for source in sources)
-    keywords = (tidy(keyword) for source in sources for keyword in source.keywords)
-    metadata = Metadata(
-        taken=date.taken,
-        date_source=date.date_source,
-        caption=next(filter(None, captions), None),
-        keywords=tuple(dict.fromkeys(filter(None, keywords))),
-        rating=next((source.rating for source in sources if source.rating is not None), None),
-        position=next((source.position for source in sources if source.position), None),
-        names=tuple(merged((source.names for source in sources), warnings)),
-    )
-    return metadata, list(dict.fromkeys(warnings))
+    sources = _Sources(found, frame)
+    sources.read_xmp(embedded.xmp_packets())
+    sources.read_exif(embedded)
+    sources.read_others()
+    return sources.merged()
 
 
-@contextmanager
-def _reading(source: str, warnings: list[str]) -> Iterator[list[str]]:
-    """Collects the problems of one source, and turns its failure into one more."""
-    problems: list[str] = []
-    try:
-        yield problems
-    except (UnreadableFile, OSError) as error:
-        reason = error.strerror if isinstance(error, OSError) else error
-        warnings.append(writable(_("{source} was not read: {reason}").format(source=source, reason=reason)))
-    warnings.extend(writable(f"{source}: {problem}") for problem in problems)
+def read_video_metadata(found: FoundFile, video: VideoTags) -> tuple[Metadata, list[str]]:
+    """Names come without boxes, which say nothing of when in the video they hold."""
+    sources = _Sources(found, Frame(1, (1, 1)))
+    sources.read_xmp(filter(None, [video.xmp]))
+    sources.stated.append(video.metadata)
+    sources.dates.add(Origin.CAMERA, exact(video.metadata.taken))
+    sources.read_others()
+    sources.dates.add(Origin.SAVED, exact(video.utc))
+    metadata, warnings = sources.merged()
+    names = tuple(dict.fromkeys(NameTag(tag.name) for tag in metadata.names))
+    return replace(metadata, names=names, extra_turns=0), warnings
 
 
-def _xmp_sources(
-    found: FoundFile, embedded: Embedded, frame: Frame, warnings: list[str]
-) -> Iterator[Metadata]:
-    """Sidecars first: a tool that writes one leaves the file's own, older XMP as it was."""
-    for path in found.sidecars_ending("xmp"):
-        with _reading(Path(path).name, warnings) as problems:
-            yield xmp_metadata(read_sidecar(path), frame, problems)
-    for packet in embedded.xmp_packets():
-        with _reading(_("The XMP inside the file"), warnings) as problems:
-            yield xmp_metadata(packet, frame, problems)
+class _Sources:
+    """What each source states, the most trusted first."""
+
+    def __init__(self, found: FoundFile, frame: Frame) -> None:
+        self._found, self._frame, self._name = found, frame, Path(found.path).name
+        self._warnings: list[str] = []
+        self._caption_removed = False
+        self.stated: list[Metadata] = []
+        self.dates = StatedDates()
+
+    def merged(self) -> tuple[Metadata, list[str]]:
+        stated = self.stated
+        position = next((source.position for source in stated if source.position), None)
+        date, date_source = self.dates.choose(position)
+        captions = (writable(source.caption or "").replace("\r\n", "\n").strip() for source in stated)
+        keywords = (tidy(keyword) for source in stated for keyword in source.keywords)
+        camera = next((tidy(source.camera) for source in stated if source.camera), None)
+        metadata = Metadata(
+            taken=date.moment,
+            precision=date.precision,
+            date_source=date_source,
+            caption=None if self._caption_removed else next(filter(None, captions), None),
+            keywords=tuple(dict.fromkeys(filter(None, keywords))),
+            rating=next((source.rating for source in stated if source.rating is not None), None),
+            position=position,
+            names=tuple(merged((source.names for source in stated), self._warnings)),
+            camera=camera,
+            is_screenshot=any(source.is_screenshot for source in stated)
+            or (not camera and names_a_screenshot(self._name)),
+            archived=any(source.archived for source in stated),
+            extra_turns=next((source.extra_turns for source in stated if source.extra_turns), 0),
+            live_id=next((source.live_id for source in stated if source.live_id), None),
+        )
+        return metadata, list(dict.fromkeys(self._warnings))
+
+    def read_xmp(self, packets: Iterable[bytes]) -> None:
+        """Sidecars first: a tool that writes one leaves the file's own, older XMP as it was."""
+        for path in self._found.sidecars_ending("xmp"):
+            with self._reading(Path(path).name) as problems:
+                xmp = Node(parse_xmp(read_sidecar(path)))
+                self._add_xmp(xmp, Origin.SIDECAR, problems)
+                if "dc:description" in xmp and not any(source.caption for source in self.stated):
+                    self._caption_removed = True
+                if self._found.is_raw:  # other files are turned in place, and leave a stale sidecar
+                    turns = _turns_between(self._frame.orientation, number(xmp["tiff:Orientation"].text))
+                    self.stated.append(Metadata(extra_turns=turns))
+        for packet in packets:
+            with self._reading(_("The XMP inside the file")) as problems:
+                self._add_xmp(Node(parse_xmp(packet)), Origin.EMBEDDED, problems)
+
+    def _add_xmp(self, xmp: Node, origin: Origin, problems: list[str]) -> None:
+        self.stated.append(xmp_metadata(xmp, self._frame, problems))
+        *taken, created = (_date(xmp[name].text, problems) for name in XMP_DATES)
+        years = {date.moment.year for date in taken if date and date.moment}
+        circa = parse_circa(xmp["Iptc4xmpExt:CircaDateCreated"].text)
+        # Other tools correct the exact date and leave the vague one behind.
+        if circa and (not years or (circa.moment and circa.moment.year in years)):
+            self.dates.add(origin if circa.moment else Origin.SIDECAR, circa)
+        self.dates.add(origin, *taken)
+        self.dates.add(Origin.EMBEDDED if origin is Origin.SIDECAR else Origin.CREATED, created)
+
+    def read_exif(self, embedded: Embedded) -> None:
+        with self._reading("EXIF") as problems:
+            try:
+                if not embedded.damaged:
+                    self.stated.append(_exif_metadata(embedded))
+                    self._add_exif_dates(embedded, problems)
+                    return
+            except EXIV2_ERRORS:
+                pass
+            raise UnreadableFile(_("it is damaged"))
+
+    def _add_exif_dates(self, embedded: Embedded, problems: list[str]) -> None:
+        days, times = (embedded.iptc(f"Iptc.Application2.{part}Created") for part in ("Date", "Time"))
+        stated = {
+            Origin.CAMERA: [embedded.text(key) for key in EXIF_DATES],
+            Origin.EMBEDDED: [" ".join([day, *times[:1]]) for day in days],
+            Origin.CREATED: [embedded.png_date],
+            Origin.DIGITISED: [embedded.text("Exif.Photo.DateTimeDigitized")],
+        }
+        for origin, texts in stated.items():
+            self.dates.add(origin, *(_date(text, problems) for text in texts))
+
+    def read_others(self) -> None:
+        self._read_picasa()
+        for path in self._found.sidecars_ending("json"):
+            with self._reading(Path(path).name) as problems:
+                self._add_sidecar(parse_takeout(read_sidecar(path), self.dates, problems))
+        self.dates.add(Origin.NAME, date_in_name(self._name))
+
+    def _read_picasa(self) -> None:
+        files = {}
+        for path in self._found.sidecars_ending("ini", "xml"):
+            with self._reading(Path(path).name):
+                status = Path(path).stat()
+                parsed = _picasa_file(path, status.st_size, status.st_mtime_ns)
+                if isinstance(parsed, str):
+                    raise UnreadableFile(parsed)
+                files[Path(path)] = parsed
+        contacts = ChainMap(*(file.contacts for file in files.values()))
+        orientation = 1 if self._found.is_raw else self._frame.orientation
+        for ini, file in files.items():
+            if ini.parent == Path(self._found.path).parent:
+                with self._reading(ini.name) as problems:
+                    self._add_sidecar(
+                        picasa.picasa_metadata(file, self._name, contacts, orientation, problems)
+                    )
+
+    def _add_sidecar(self, metadata: Metadata) -> None:
+        """Picasa's star and Google's heart outrank the rating of 0 that cameras write."""
+        if metadata.rating:
+            self.stated = [replace(source, rating=source.rating or None) for source in self.stated]
+        self.stated.append(metadata)
+
+    @contextmanager
+    def _reading(self, source: str) -> Iterator[list[str]]:
+        """Collects the problems of one source, and turns its failure into one more."""
+        problems: list[str] = []
+        try:
+            yield problems
+        except (UnreadableFile, OSError) as error:
+            reason = error.strerror if isinstance(error, OSError) else error
+            warning = _("{source} was not read: {reason}").format(source=source, reason=reason)
+            self._warnings.append(writable(warning))
+        self._warnings.extend(writable(f"{source}: {problem}") for problem in problems)
 
 
-def xmp_metadata(packet: bytes, frame: Frame, problems: list[str]) -> Metadata:
-    xmp = Node(parse_xmp(packet))
-    keywords = xmp["dc:subject"].texts
-    for name, separator in (("lr:hierarchicalSubject", "|"), ("digiKam:TagsList", "/")):
-        keywords += [path.rpartition(separator)[2] for path in xmp[name].texts]
+def xmp_metadata(xmp: Node, frame: Frame, problems: list[str]) -> Metadata:
+    """All but the date."""
     return Metadata(
-        taken=_first_moment((xmp[name].text for name in XMP_DATES), problems),
-        date_source=DateSource.XMP,
-        caption=_first_caption(xmp[name].text for name in ("dc:description", "dc:title")),
-        keywords=tuple(keywords),
+        caption=_first_caption(xmp[name].text for name in ("dc:description", "dc:title", "acdsee:caption")),
+        keywords=(*xmp["dc:subject"].texts, *(path[-1] for path in keyword_paths(xmp))),
         rating=_stars(number(xmp["xmp:Rating"].text)),
         position=xmp_position(xmp),
         names=tuple(names_in(xmp, frame, problems)),
+        camera=camera_name(xmp["tiff:Make"].text, xmp["tiff:Model"].text),
+        is_screenshot=xmp["exif:UserComment"].text == APPLE_SCREENSHOT,
     )
 
 
-def _exif_sources(embedded: Embedded, warnings: list[str]) -> Iterator[Metadata]:
-    with _reading("EXIF", warnings) as problems:
-        try:
-            if not embedded.damaged:
-                yield from _exif_and_iptc(embedded, problems)
-                return
-        except EXIV2_ERRORS:
-            pass
-        raise UnreadableFile(_("it is damaged"))
-
-
-def _exif_and_iptc(embedded: Embedded, problems: list[str]) -> Iterator[Metadata]:
+def _exif_metadata(embedded: Embedded) -> Metadata:
     title, keywords = (embedded.text(f"Exif.Image.XP{name}") for name in ("Title", "Keywords"))
-    captions = [
-        *embedded.iptc("Iptc.Application2.Caption"),
-        embedded.text("Exif.Image.ImageDescription"),
-        title,
-    ]
-    yield Metadata(
-        taken=_first_moment(map(embedded.text, EXIF_DATES), problems),
-        date_source=DateSource.EXIF,
-        caption=_first_caption(captions),
+    description = embedded.text("Exif.Image.ImageDescription")
+    return Metadata(
+        caption=_first_caption([*embedded.iptc("Iptc.Application2.Caption"), description, title]),
         keywords=(*embedded.iptc("Iptc.Application2.Keywords"), *keywords.split(";")),
         rating=next(map(_stars, embedded.numbers("Exif.Image.Rating")), None),
         position=exif_position(embedded),
+        camera=camera_name(embedded.text("Exif.Image.Make"), embedded.text("Exif.Image.Model")),
+        is_screenshot=embedded.raw("Exif.Photo.UserComment")
+        .rstrip(b"\0")
+        .endswith(APPLE_SCREENSHOT.encode()),
+        live_id=embedded.live_id,
     )
-    # IPTC's date ranks with XMP, which succeeded it. So does the moment of digitising, after both:
-    # for a scan it is decades later than the date that someone typed.
-    days, times = (embedded.iptc(f"Iptc.Application2.{part}Created") for part in ("Date", "Time"))
-    stamps = [" ".join([day, *times[:1]]) for day in days]
-    stamps += [embedded.png_date, embedded.text("Exif.Photo.DateTimeDigitized")]
-    yield Metadata(_first_moment(stamps, problems), DateSource.XMP)
 
 
-def _picasa_sources(found: FoundFile, frame: Frame, warnings: list[str]) -> Iterator[Metadata]:
-    photo, files = Path(found.path), {}
-    for path in found.sidecars_ending("ini", "xml"):
-        with _reading(Path(path).name, warnings):
-            status = Path(path).stat()
-            parsed = _picasa_file(path, status.st_size, status.st_mtime_ns)
-            if isinstance(parsed, str):
-                raise UnreadableFile(parsed)
-            files[Path(path)] = parsed
-    contacts = ChainMap(*(file.contacts for file in files.values()))
-    orientation = 1 if found.is_raw else frame.orientation
-    for place, file in files.items():
-        if place.parent == photo.parent:
-            with _reading(place.name, warnings) as problems:
-                yield picasa.picasa_metadata(file, photo.name, contacts, orientation, problems)
+def camera_name(make: str, model: str) -> str | None:
+    """Such as "NIKON D90", from "NIKON CORPORATION" and "NIKON D90"."""
+    brand = next(iter(make.split()), "")
+    return (model if brand.lower() in model.lower() else f"{brand} {model}").strip()[:100] or None
 
 
 @lru_cache(maxsize=16)
@@ -168,14 +245,18 @@ def _picasa_file(path: str, size: int, modified_ns: int) -> picasa.PicasaFile | 
         return str(error)
 
 
-def _first_moment(texts: Iterable[str], problems: list[str]) -> datetime | None:
-    for text in texts:
-        try:
-            if moment := parse_moment(text):
-                return moment
-        except ValueError:
-            problems.append(_("“{value}” is not a date such as 2019-05-17").format(value=text[:40]))
-    return None
+def _date(text: str, problems: list[str]) -> Dated | None:
+    try:
+        return parse_date(text)
+    except ValueError:
+        problems.append(_("“{value}” is not a date such as 2019-05-17").format(value=text[:40]))
+        return None
+
+
+def _turns_between(orientation: int, wanted: float) -> int:
+    return next(
+        (n for n, turn in enumerate(ORIENTATION_OF_TURNS) if combined(orientation, turn) == wanted), 0
+    )
 
 
 def _first_caption(texts: Iterable[str]) -> str | None:

@@ -1,8 +1,12 @@
-"""Dates as cameras, photo tools and phones' file names spell them."""
+"""Dates as cameras and photo tools spell them, and the local time of a moment in UTC."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from typing import NamedTuple
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from famgui.domain.dates import Precision, span
 
 FIRST_YEAR = 1000  # people date a photo of a painting by the painting
 LAST_YEAR = 2200
@@ -16,61 +20,100 @@ _STAMP = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _MAIL_STAMP = re.compile(r"(\w{3}, )?\d\d? \w{3} \d{4} \d\d:\d\d(:\d\d)?( |$)", re.ASCII)  # as PNG recommends
-# IMG_20190517_140322, PXL_20231006_063000139, IMG-20190517-WA0001, Screenshot 2019-05-17 at 2.03.22 PM
-_IN_NAME = re.compile(
-    r"(?<![0-9])((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)"
-    r"(?:(?:[-_ T]|\ [a-zà]{1,5}\ )?(\d\d|\d(?=[.]))([-_.:h]?)(\d\d)(?:\6|m)(\d\d)(?:\d{3})?"
-    r"(?:\W([AP])M)?)?(?![0-9])",
-    re.ASCII,
-)
-_HEX_RUN = re.compile(r"(?=\d*[a-f])[0-9a-f]{12,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}", re.IGNORECASE)
-# Facebook, WeChat and others name a saved picture by the milliseconds since 1970.
-_MILLISECONDS = re.compile(r"(?:FB_IMG_|mmexport|wx_camera_|IMG_|)(1[2-9]\d{8})\d{3}\.\w+", re.ASCII)
+# ISO 8601-2 has "1990~" for about 1990 and "1993-22" for its summer. People type "ca. 1990".
+_ABOUT = re.compile(r"(?:c|ca|circa|about|around|um|vers)?\.? ?([12]\d{3})[~?%]?", re.ASCII | re.IGNORECASE)
+_SEASON = re.compile(r"([12]\d{3})-2([1-4])", re.ASCII)
+_MIDDLE_MONTHS = {"1": 4, "2": 7, "3": 10, "4": 1}  # of spring, summer, autumn and winter
 
 
-def parse_moment(text: str) -> datetime | None:
-    """The wall clock of an EXIF or XMP date, or None where it is unset. Raises ValueError for other text."""
+class Dated(NamedTuple):
+    """`moment` is the wall clock, or has a zone where only UTC is known. None withdraws a date."""
+
+    moment: datetime | None
+    precision: Precision = Precision.SECOND
+
+
+def parse_date(text: str) -> Dated | None:
+    """An EXIF, IPTC or XMP date, or None where it is unset. Raises ValueError for other text."""
     if not text.strip("0:-T/ Z+."):
         return None
     if _MAIL_STAMP.match(text):
-        return plausible(parsedate_to_datetime(text).replace(tzinfo=None))
+        return exact(parsedate_to_datetime(text).replace(tzinfo=None))
     if not (found := _STAMP.fullmatch(text.strip())):
         raise ValueError(text)
-    year, month, day, *clock = found.groups()
-    return plausible(_moment(year, month if month != "00" else None, day if day != "00" else None, *clock))
+    return from_parts(*found.groups())
 
 
-def moment_in_name(name: str) -> datetime | None:
-    if found := _MILLISECONDS.fullmatch(name):
-        moment = datetime.fromtimestamp(int(found[1]))
-        return moment if moment <= datetime.now() else None
-    for found in _IN_NAME.finditer(_HEX_RUN.sub("", name)):
-        for clock in (found.group(5, 7, 8, 9), ()):
-            try:
-                moment = _moment(*found.group(1, 3, 4), *clock)
-            except ValueError:
-                continue
-            # Digits in a name may be a mere counter, which a future year gives away.
-            return plausible(moment) if moment.year <= datetime.now().year else None
+def parse_moment(text: str) -> datetime | None:
+    """As `parse_date`, for fields that always hold a time of day."""
+    found = parse_date(text)
+    return found.moment if found else None
+
+
+def parse_circa(text: str) -> Dated | None:
+    """IPTC's field for a vague date. It is free text, so what is not understood is no fault."""
+    if text == "XXXX":
+        return Dated(None)
+    if found := _SEASON.fullmatch(text):
+        return Dated(datetime(int(found[1]), _MIDDLE_MONTHS[found[2]], 16), Precision.SEASON)
+    if (found := _ABOUT.fullmatch(text)) and (year := from_parts(found[1])):
+        return Dated(year.moment, Precision.ABOUT)
     return None
+
+
+def from_parts(
+    year: str,
+    month: str | None = None,
+    day: str | None = None,
+    hour: str | None = None,
+    minute: str | None = None,
+    second: str | None = None,
+    half: str | None = None,
+) -> Dated | None:
+    """As precise as its parts, where month or day 00 stands for unknown. Raises ValueError for no date."""
+    if not FIRST_YEAR <= int(year) <= LAST_YEAR:
+        return None
+    if not int(month or 0):
+        return _middle(year, Precision.YEAR)
+    if not int(day or 0):
+        return _middle(f"{year}-{month}", Precision.MONTH)
+    if hour is None:
+        return _middle(f"{year}-{month}-{day}", Precision.DAY)
+    hours = int(hour)
+    if half:
+        hours = hours % 12 + (12 if half.upper() == "P" else 0)
+    elif hours == 24:  # some Android cameras count the hour after midnight as 24
+        hours = 0
+    return exact(
+        datetime(int(year), int(month or 1), int(day or 1), hours, int(minute or 0), int(second or 0))
+    )
+
+
+def from_timestamp(seconds: float) -> Dated | None:
+    """Not `datetime.fromtimestamp`, which on Windows refuses the years before 1970."""
+    return exact(datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=int(seconds)))
+
+
+def exact(moment: datetime | None) -> Dated | None:
+    return Dated(moment) if moment and plausible(moment.replace(tzinfo=None)) else None
 
 
 def plausible(moment: datetime) -> datetime | None:
     return moment if FIRST_YEAR <= moment.year <= LAST_YEAR and moment not in UNSET_CLOCKS else None
 
 
-def _moment(
-    year: str,
-    month: str | None,
-    day: str | None,
-    hour: str | None = None,
-    minute: str | None = None,
-    second: str | None = None,
-    half: str | None = None,
-) -> datetime:
-    hours = int(hour or 0)
-    if half:
-        hours = hours % 12 + (12 if half.upper() == "P" else 0)
-    elif hours == 24:  # some Android cameras count the hour after midnight as 24
-        hours = 0
-    return datetime(int(year), int(month or 1), int(day or 1), hours, int(minute or 0), int(second or 0))
+def wall_clock(moment: datetime, position: tuple[float, float] | None) -> datetime:
+    """What clocks at that latitude and longitude showed. Without one it stays UTC on every computer."""
+    if moment.tzinfo and position:
+        import tzfpy  # takes a tenth of a second and 50 MB, which most libraries never need
+
+        try:
+            moment = moment.astimezone(ZoneInfo(tzfpy.get_tz(position[1], position[0])))
+        except (ZoneInfoNotFoundError, ValueError):  # a zone newer than this computer's list
+            moment += timedelta(hours=round(position[1] / 15))
+    return moment.replace(tzinfo=None)
+
+
+def _middle(text: str, precision: Precision) -> Dated:
+    start, end = span(text)
+    return Dated(start + (end - start) / 2, precision)

@@ -19,9 +19,10 @@ PICASA_ADDRESS_BOOKS = (
 TAKEOUT_NAME_LENGTH = 46  # Google cuts a name to this before it adds a counter and ".json"
 _COUNTER = re.compile(r"\(\d+\)$")
 # What Google Photos appends to an edited copy, in the language of the account.
-_EDITED = re.compile(
-    r"-(edited|effects|smile|mix|bearbeitet|modifié|editado|ha editado|editat|modificato|bewerkt|edytowane"
-    r"|redigerad|redigeret|redigert|muokattu|upraveno|szerkesztett|düzenlendi|измененный|編集済み|수정됨|已修改)$"
+_EDITED = (
+    *("edited", "effects", "smile", "mix", "bearbeitet", "modifié", "editado", "editada", "ha editado"),
+    *("editat", "modificato", "bewerkt", "edytowane", "redigerad", "redigeret", "redigert", "muokattu"),
+    *("upraveno", "szerkesztett", "düzenlendi", "измененный", "編集済み", "수정됨", "已修改"),
 )
 
 
@@ -75,26 +76,42 @@ def takeout_names(name: str) -> Iterator[str]:
     yield from _takeout_spellings(uncounted, dot + suffix, counter)
     if counter and len(stem) <= TAKEOUT_NAME_LENGTH:  # the brackets may be part of the photo's own name
         yield from _takeout_spellings(stem, dot + suffix, "")
-    if (original := _EDITED.sub("", uncounted)) != uncounted:
+    original, dash, ending = uncounted.rpartition("-")
+    was_cut = _length(name) >= TAKEOUT_NAME_LENGTH
+    if dash and any(
+        word.startswith(ending.lower()) if was_cut else word == ending.lower() for word in _EDITED
+    ):
         yield from takeout_names(original + counter + dot + suffix)
+    elif suffix.lower() in ("mp4", "mov"):  # a Live Photo's video shares the picture's file
+        for picture in ("heic", "jpg", "jpeg"):
+            yield from _takeout_spellings(uncounted, dot + picture, counter)
 
 
 def _takeout_spellings(stem: str, suffix: str, counter: str) -> Iterator[str]:
-    whole = f"{stem}{suffix}.supplemental-metadata"
     for base in (
-        whole[:TAKEOUT_NAME_LENGTH],
-        (stem + suffix)[:TAKEOUT_NAME_LENGTH],
-        whole,
+        f"{stem}{suffix}.supplemental-metadata",
         stem + suffix,
+        f"{stem}.supplemental-metadata",
         stem,
     ):
-        yield f"{base}{counter}.json"
+        for spelling in dict.fromkeys((_cut(base), base[:TAKEOUT_NAME_LENGTH], base)):
+            yield f"{spelling}{counter}.json"
+
+
+def _length(name: str) -> int:
+    return len(name.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def _cut(name: str) -> str:
+    """Google counts in UTF-16, where an emoji is two units. Half of one is dropped."""
+    units = name.encode("utf-16-le", "surrogatepass")[: 2 * TAKEOUT_NAME_LENGTH]
+    return units.decode("utf-16-le", "ignore")
 
 
 def _picasa_files(folder: Path) -> list[tuple[str, str]]:
     """The folder's own file and all that may name its people, nearest first."""
-    places = [folder, *folder.absolute().parents]
-    paths = [place / name for place in places for name in (*PICASA_FILES, PICASA_CONTACTS)]
+    folders = [folder, *folder.absolute().parents]
+    paths = [above / name for above in folders for name in (*PICASA_FILES, PICASA_CONTACTS)]
     files: dict[str, tuple[str, str]] = {}
     for path in paths + [Path.home() / book for book in PICASA_ADDRESS_BOOKS]:
         with suppress(OSError):

@@ -14,6 +14,7 @@ from famgui.media.text import decoded, parse_xml
 
 UNNAMED = frozenset({"", "ffffffffffffffff"})
 _FACE = re.compile(r"rect64\(([0-9a-f]{1,16})\)\s*(?:,\s*([0-9a-f]*))?")
+_ROTATION = re.compile(r"rotate\((-?[0-9])\)")  # clockwise quarters
 
 
 @dataclass
@@ -70,7 +71,16 @@ def picasa_metadata(
         elif contact not in UNNAMED:
             warnings.append(_("a face’s name is in Picasa’s contacts.xml; copy that file into this folder"))
     keywords = tuple(entry.get("keywords", "").split(","))
-    return Metadata(caption=entry.get("caption"), keywords=keywords, names=tuple(names))
+    rotation = _ROTATION.fullmatch(entry.get("rotate", "").lower())
+    in_hidden_folder = ini.sections.get("picasa", {}).get("p2category") == "Hidden Folders"
+    return Metadata(
+        caption=entry.get("caption"),
+        keywords=keywords,
+        names=tuple(names),
+        rating=5 if entry.get("star", "").lower() == "yes" else None,
+        archived=in_hidden_folder or entry.get("hidden", "").lower() == "yes",
+        extra_turns=int(rotation[1]) % 4 if rotation else 0,
+    )
 
 
 def _contact_id(text: str) -> str:

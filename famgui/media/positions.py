@@ -6,23 +6,23 @@ import re
 from famgui.media.embedded import Embedded
 from famgui.media.xmp import Node
 
-Place = tuple[float, float]
+Position = tuple[float, float]
 _AXES = ("Latitude", "Longitude")
 _XMP_COORDINATE = re.compile(r"(-?\d+(?:\.\d+)?(?:, ?\d+(?:\.\d+)?){0,2}) ?([NSEW]?)")
 
 
-def position_of(latitude: float, longitude: float) -> Place | None:
+def position_of(latitude: float, longitude: float) -> Position | None:
     """Zero for both is how devices say that they do not know."""
     known = abs(latitude) <= 90 and abs(longitude) <= 180 and (latitude or longitude)
     return (latitude, longitude) if known else None
 
 
-def exif_position(exif: Embedded) -> Place | None:
+def exif_position(exif: Embedded) -> Position | None:
     keys = (f"Exif.GPSInfo.GPS{axis}" for axis in _AXES)
     return position_of(*(_degrees(exif.numbers(key), exif.text(key + "Ref")) for key in keys))
 
 
-def xmp_position(xmp: Node) -> Place | None:
+def xmp_position(xmp: Node) -> Position | None:
     found = [match for axis in _AXES if (match := _XMP_COORDINATE.fullmatch(xmp[f"exif:GPS{axis}"].text))]
     if len(found) < 2:
         return None

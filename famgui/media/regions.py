@@ -1,4 +1,4 @@
-"""People's names in XMP: MWG, Microsoft and IPTC regions, and plain lists of who is shown."""
+"""People's names in XMP: MWG, Microsoft, ACDSee and IPTC regions, lists of who is shown, and keywords."""
 
 import math
 import re
@@ -17,6 +17,34 @@ from famgui.media.xmp import Node
 SAME_FACE = 0.5  # overlap from which two tools' boxes mark one face
 # What tools write in place of a name, in lower case.
 NO_NAME = frozenset({"", "unknown", "unnamed", "unconfirmed", "ignored"})
+SAME_SHAPE = 0.02  # by which the aspect of a picture changes when it is only resized
+ROUNDING = 4  # pixels, as some encoders want sides that are multiples of 8
+PEOPLE_LISTS = ("Iptc4xmpExt:PersonInImage", "mediapro:People", "expressionmedia:People")
+KEYWORD_TREES = {
+    "lr:hierarchicalSubject": "|",
+    "digiKam:TagsList": "/",
+    "MicrosoftPhoto:LastKeywordXMP": "/",
+    "mediapro:CatalogSets": "|",
+}
+# The branch of keywords in which taggers keep names, and the groups that they sort them into.
+PEOPLE_BRANCHES = frozenset({"people", "persons", "personen", "personnes", "personas", "persone", "pessoas"})
+GROUPS = frozenset(
+    {
+        "family",
+        "friends",
+        "relatives",
+        "colleagues",
+        "others",
+        "children",
+        "kids",
+        "men",
+        "women",
+        "man",
+        "woman",
+    }
+    | {"boy", "girl", "baby", "child", "adults", "group", "portrait", "familie", "freunde", "famille", "amis"}
+    | {"familia", "amigos", "famiglia", "amici", "vrienden"}
+)
 _DECIMAL = re.compile(r"-?\d+(?:,\d+)?")
 
 
@@ -35,18 +63,40 @@ class Frame(NamedTuple):
         width, height = self.upright_size
         return (height, width) if swaps_sides(self.orientation) else (width, height)
 
+    def has_shape(self, width: float, height: float) -> bool:
+        """Stored or upright, as tools differ on which they state."""
+        return any(
+            abs(width * size[1] / height - size[0]) <= SAME_SHAPE * size[0] + ROUNDING
+            for size in (self.stored_size, self.upright_size)
+        )
+
 
 def names_in(xmp: Node, frame: Frame, warnings: list[str]) -> list[NameTag]:
+    """Boxes that were drawn before a crop or a turn give only their names."""
+    stated = (
+        [
+            number(xmp[f"{schema}:Regions"][f"{schema}:AppliedToDimensions"][f"{sides}:{side}"].text)
+            for side in "wh"
+        ]
+        for schema, sides in (("mwg-rs", "stDim"), ("acdsee-rs", "acdsee-stDim"))
+    )
+    size = next((size for size in stated if size[0] > 0 and size[1] > 0), None)
+    is_stale = size is not None and not frame.has_shape(*size)
+
     def placed(regions: Iterable[tuple[str, list[float] | None]]) -> Iterator[NameTag]:
         for name, numbers in islice(regions, 2 * MAX_NAMES):  # some may be unnamed
+            if is_stale:
+                yield NameTag(name)
+                continue
             box = _box(numbers) if numbers else None
             if numbers and not box and name:
                 warnings.append(_("A name’s box is damaged or outside the picture; only the name was read"))
             yield NameTag(name, box and box.upright(frame.orientation))
 
-    listed = xmp["Iptc4xmpExt:PersonInImage"].texts + [
-        person["Iptc4xmpExt:PersonName"].text for person in xmp["Iptc4xmpExt:PersonInImageWDetails"]
-    ]
+    listed = [name for field in PEOPLE_LISTS for name in xmp[field].texts]
+    listed += [person["Iptc4xmpExt:PersonName"].text for person in xmp["Iptc4xmpExt:PersonInImageWDetails"]]
+    listed += _names_among(keyword_paths(xmp))
+    acdsee = placed(_acdsee_regions(xmp["acdsee-rs:Regions"]))
     mwg = list(placed(_mwg_regions(xmp["mwg-rs:Regions"], frame)))
     microsoft = placed(_microsoft_regions(xmp["MP:RegionInfo"]))
     iptc = placed(_iptc_regions(xmp["Iptc4xmpExt:ImageRegion"], frame))
@@ -56,16 +106,28 @@ def names_in(xmp: Node, frame: Frame, warnings: list[str]) -> list[NameTag]:
     not_people -= {name for name, _box in _pairs(mwg)}
     others = (
         [tag for tag in tags if tag.name not in not_people]
-        for tags in (microsoft, iptc, map(NameTag, listed))
+        for tags in (acdsee, microsoft, iptc, map(NameTag, listed))
     )
     return merged([mwg, *others], warnings)
+
+
+def keyword_paths(xmp: Node) -> list[tuple[str, ...]]:
+    return [tuple(path.split(mark)) for name, mark in KEYWORD_TREES.items() for path in xmp[name].texts]
+
+
+def _names_among(paths: list[tuple[str, ...]]) -> list[str]:
+    people = [path for path in paths if len(path) > 1 and path[0].lower() in PEOPLE_BRANCHES]
+    branches = {part for path in people for part in path[:-1]}
+    # A keyword in lower case describes someone, as "bride" does, and does not name them.
+    leaves = (path[-1] for path in people if path[-1] not in branches and not path[-1].islower())
+    return [leaf for leaf in leaves if leaf.lower() not in GROUPS]
 
 
 def merged(sources: Iterable[Iterable[NameTag]], warnings: list[str]) -> list[NameTag]:
     """One tag a face. An earlier source overrules a later one, on a face's name and on a name's place."""
     boxed: list[tuple[str, Box]] = []
     present: dict[str, str] = {}
-    settled: set[str] = set()
+    placed_names: set[str] = set()
     for source in sources:
         tags = _usable(source, warnings)
         earlier = list(boxed)
@@ -73,13 +135,13 @@ def merged(sources: Iterable[Iterable[NameTag]], warnings: list[str]) -> list[Na
             if box is None:
                 present.setdefault(name.casefold(), name)
             elif not (
-                name.casefold() in settled
+                name.casefold() in placed_names
                 or any(box.overlap(other) > SAME_FACE for _name, other in earlier)
                 or any(name == same and box.overlap(other) > SAME_FACE for same, other in boxed)
             ):
                 boxed.append((name, box))
-        settled.update(name.casefold() for name, box in tags if box)
-    unplaced = [NameTag(name) for key, name in present.items() if key not in settled]
+        placed_names.update(name.casefold() for name, box in tags if box)
+    unplaced = [NameTag(name) for key, name in present.items() if key not in placed_names]
     return [NameTag(name, box) for name, box in boxed] + unplaced
 
 
@@ -136,6 +198,17 @@ def _mwg_regions(regions: Node, frame: Frame) -> Iterator[tuple[str, list[float]
                 size = stated[0], stated[1]
             numbers = _fractions(numbers, size)
         yield name, numbers
+
+
+def _acdsee_regions(regions: Node) -> Iterator[tuple[str, list[float] | None]]:
+    for region in regions["acdsee-rs:RegionList"]:
+        is_guess = region["acdsee-rs:NameAssignType"].text.lower() in ("auto", "suggested")
+        if region["acdsee-rs:Type"].text.lower() in ("face", "") and not is_guess:
+            # The box as shown, or else as detected.
+            areas = (region[f"acdsee-rs:{kind}Area"] for kind in ("DLY", "ALG"))
+            stated = ([number(area[f"acdsee-stArea:{field}"].text) for field in "xywh"] for area in areas)
+            boxes = ([x - width / 2, y - height / 2, width, height] for x, y, width, height in stated)
+            yield region["acdsee-rs:Name"].text, next((box for box in boxes if box[2] > 0), None)
 
 
 def _microsoft_regions(info: Node) -> Iterator[tuple[str, list[float] | None]]:

@@ -1,14 +1,14 @@
 """The JSON file that Google Takeout writes beside each photo."""
 
 import json
-from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from famgui.domain.errors import UnreadableFile
-from famgui.domain.picture import DateSource, Metadata, NameTag
+from famgui.domain.picture import Metadata, NameTag
 from famgui.i18n import _
+from famgui.media.dating import Origin, StatedDates
 from famgui.media.limits import MAX_TAKEOUT_BYTES
-from famgui.media.moments import plausible
+from famgui.media.moments import Dated, from_timestamp
 from famgui.media.positions import position_of
 from famgui.media.regions import number
 from famgui.media.text import decoded
@@ -19,7 +19,8 @@ TAKEOUT_KEYS = frozenset(
 )
 
 
-def parse_takeout(data: bytes, warnings: list[str]) -> Metadata:
+def parse_takeout(data: bytes, dates: StatedDates, warnings: list[str]) -> Metadata:
+    """The date, which is in UTC, goes to `dates`."""
     try:
         record = json.loads(decoded(data, MAX_TAKEOUT_BYTES))
     except RecursionError as error:
@@ -39,28 +40,29 @@ def parse_takeout(data: bytes, warnings: list[str]) -> Metadata:
         {"name": person} if not isinstance(person, dict) else person
         for person in field(record, "people", list)
     ]
-    places = (field(record, key, dict) for key in ("geoData", "geoDataExif"))
-    found = (
-        position_of(*(number(str(place.get(axis))) for axis in ("latitude", "longitude"))) for place in places
+    geodata = (field(record, key, dict) for key in ("geoData", "geoDataExif"))
+    positions = (
+        position_of(*(number(str(held.get(axis))) for axis in ("latitude", "longitude"))) for held in geodata
     )
-    taken = _moment(field(record, "photoTakenTime", dict).get("timestamp"), warnings)
+    taken, uploaded = (
+        field(record, key, dict).get("timestamp") for key in ("photoTakenTime", "creationTime")
+    )
+    # Google gives a photo without a date that of its upload.
+    dates.add(Origin.SAVED if taken == uploaded else Origin.TAKEOUT, _date(taken, warnings))
     return Metadata(
-        taken=taken,
-        date_source=DateSource.TAKEOUT if taken else None,
         caption=field(record, "description", str),
-        position=next(filter(None, found), None),
+        position=next(filter(None, positions), None),
         names=tuple(NameTag(field(person, "name", str)) for person in people),
+        rating=5 if record.get("favorited") is True else None,
+        archived=any(record.get(key) is True for key in ("archived", "trashed", "inLockedFolder")),
     )
 
 
-def _moment(timestamp: object, warnings: list[str]) -> datetime | None:
-    """Takeout keeps no time zone, so this computer's is the best guess at the photographer's."""
+def _date(timestamp: object, warnings: list[str]) -> Dated | None:
     if timestamp in (None, "", "0", 0):
         return None
     try:
-        moment = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=float(str(timestamp)))
-        # Windows knows no offsets before 1970.
-        return plausible((moment.astimezone() if moment.year > 1970 else moment).replace(tzinfo=None))
-    except (ValueError, OverflowError, OSError):
+        return from_timestamp(float(str(timestamp)))
+    except (ValueError, OverflowError):
         warnings.append(_("the timestamp “{value}” is not a date").format(value=str(timestamp)[:40]))
         return None

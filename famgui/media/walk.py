@@ -1,7 +1,8 @@
-"""Finds the pictures under a folder, without opening any."""
+"""Finds the pictures and videos under a folder, without opening any."""
 
 import os
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +16,11 @@ RAW_SUFFIXES = frozenset(
 )
 PICTURE_SUFFIXES = RAW_SUFFIXES.union(
     {"jpg", "jpeg", "jpe", "jfif", "mpo", "heic", "heif", "hif", "avif", "png", "webp", "tif", "tiff"},
-    {"bmp", "gif"},
+    {"bmp", "gif", "jxl"},
+)
+VIDEO_SUFFIXES = frozenset(
+    {"mp4", "m4v", "mov", "qt", "3gp", "3g2", "avi", "mkv", "webm", "mts", "m2ts", "m2t", "wmv", "asf"}
+    | {"mpg", "mpeg", "mpe", "vob", "mod", "tod", "dv", "flv"}
 )
 # Bins, and the previews that NAS boxes, archivers and photo tools keep. In lower case.
 SKIPPED_FOLDERS = frozenset(
@@ -27,6 +32,10 @@ SKIPPED_FOLDER_ENDINGS = (".lrdata", ".cosessiondb")
 APPLE_LIBRARY_ENDINGS = (".photoslibrary", ".photolibrary", ".aplibrary")
 APPLE_ORIGINALS = frozenset({"originals", "masters"})
 SYSTEM_FILES = frozenset({"thumbs.db", "desktop.ini"})
+# A cloud drive's file that opening would download. Windows: offline, recall on open, recall on data access.
+CLOUD_ATTRIBUTES = 0x1000 | 0x40000 | 0x400000
+CLOUD_FLAG = 0x40000000  # macOS: dataless
+ICLOUD_STUB = ".icloud"  # before macOS 14, IMG.jpg gave way to a small .IMG.jpg.icloud
 
 
 class FoundFile(NamedTuple):
@@ -36,6 +45,8 @@ class FoundFile(NamedTuple):
     sidecars: tuple[str, ...]  # every other file that its metadata draws on
     sidecar_stamp: int  # changes when any of them does; 0 for none
     is_raw: bool
+    is_video: bool = False
+    is_placeholder: bool = False  # kept in the cloud, and never opened. Its size and time may be unknown
 
     def sidecars_ending(self, *suffixes: str) -> list[str]:
         return [path for path in self.sidecars if suffix_of(path) in suffixes]
@@ -44,7 +55,7 @@ class FoundFile(NamedTuple):
 @dataclass
 class Listing:
     files: list[FoundFile] = field(default_factory=list)
-    left_out: int = 0  # videos and other files
+    left_out: int = 0  # other files
     unreadable: dict[str, str] = field(default_factory=dict)  # folder: reason
 
 
@@ -60,8 +71,10 @@ def is_skipped_folder(name: str, parent: str) -> bool:
     return name.startswith(".") or name in SKIPPED_FOLDERS or name.endswith(SKIPPED_FOLDER_ENDINGS)
 
 
-def walk(root: Path) -> Listing:
+def walk(root: Path, excluded: Iterable[Path | str] = (), videos: bool = False) -> Listing:
     """Lists each real folder once. Links are followed last, so that photos keep their plainest path."""
+    suffixes = PICTURE_SUFFIXES | VIDEO_SUFFIXES if videos else PICTURE_SUFFIXES
+    left_out = {Path(os.path.realpath(folder)) for folder in excluded}
     listing = Listing()
     real_root = root.resolve() if root.is_dir() else root
     folders: list[tuple[str, Path]] = [(str(root), real_root)]
@@ -69,11 +82,11 @@ def walk(root: Path) -> Listing:
     seen = set(real_root.parents)  # a link upwards would bring in everything beside the root
     while folders or links:
         folder, real = folders.pop() if folders else links.pop(0)
-        if real in seen:
+        if real in seen or (left_out and not left_out.isdisjoint((real, *real.parents))):
             continue
         seen.add(real)
         try:
-            subfolders = _list_folder(folder, listing)
+            subfolders = _list_folder(folder, suffixes, listing)
         except OSError as error:
             listing.unreadable[folder] = error.strerror or str(error)
             continue
@@ -101,10 +114,22 @@ def sidecars_in(folder: Path) -> FolderSidecars:
 
 def _found(path: str, name: str, status: os.stat_result, sidecars: FolderSidecars) -> FoundFile:
     paths, stamp = sidecars.of(name)
-    return FoundFile(path, status.st_size, status.st_mtime_ns, paths, stamp, suffix_of(name) in RAW_SUFFIXES)
+    suffix = suffix_of(name)
+    kinds = suffix in RAW_SUFFIXES, suffix in VIDEO_SUFFIXES, is_placeholder(status)
+    return FoundFile(path, status.st_size, status.st_mtime_ns, paths, stamp, *kinds)
 
 
-def _list_folder(folder: str, listing: Listing) -> list[os.DirEntry[str]]:
+def is_placeholder(status: os.stat_result) -> bool:
+    windows, mac = getattr(status, "st_file_attributes", 0), getattr(status, "st_flags", 0)
+    return bool(windows & CLOUD_ATTRIBUTES or mac & CLOUD_FLAG)
+
+
+def stands_for(name: str) -> str:
+    """The name of the file that iCloud replaced by this one, or else the name itself."""
+    return name[1 : -len(ICLOUD_STUB)] if name.startswith(".") and name.endswith(ICLOUD_STUB) else name
+
+
+def _list_folder(folder: str, suffixes: frozenset[str], listing: Listing) -> list[os.DirEntry[str]]:
     """Adds the folder's own files to the listing and returns its subfolders."""
     with os.scandir(folder) as scan:
         entries = sorted(scan, key=lambda entry: entry.name)
@@ -117,7 +142,7 @@ def _list_folder(folder: str, listing: Listing) -> list[os.DirEntry[str]]:
         elif entry.is_dir():
             if not is_skipped_folder(name, folder):
                 subfolders.append(entry)
-        elif suffix_of(name) in PICTURE_SUFFIXES and name[0] != "." and entry.is_file():
+        elif suffix_of(meant := stands_for(name)) in suffixes and meant[0] != "." and entry.is_file():
             pictures.append(entry)
         elif is_sidecar(name):
             sidecars.append(entry)
@@ -126,7 +151,12 @@ def _list_folder(folder: str, listing: Listing) -> list[os.DirEntry[str]]:
     beside = FolderSidecars(Path(folder), sidecars if pictures else ())
     for entry in pictures:
         try:
-            listing.files.append(_found(entry.path, entry.name, entry.stat(), beside))
+            if (name := stands_for(entry.name)) == entry.name:
+                listing.files.append(_found(entry.path, name, entry.stat(), beside))
+            elif not (path := Path(folder, name)).exists():
+                listing.files.append(
+                    _found(str(path), name, entry.stat(), beside)._replace(is_placeholder=True)
+                )
         except FileNotFoundError:  # moved since the folder was listed
             continue
     return subfolders

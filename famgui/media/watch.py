@@ -1,4 +1,4 @@
-"""Notices when pictures or their sidecars change under the album folders."""
+"""Notices when photos or their sidecars change under the library's folders."""
 
 import logging
 import os
@@ -12,16 +12,18 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
 from famgui.media.pairing import is_sidecar
-from famgui.media.walk import PICTURE_SUFFIXES, is_skipped_folder, suffix_of
+from famgui.media.walk import PICTURE_SUFFIXES, VIDEO_SUFFIXES, is_skipped_folder, stands_for, suffix_of
 
 QUIET_SECONDS = 2.0  # a copy in progress writes more often than this
 LONGEST_WAIT_SECONDS = 30.0  # so that a long import shows up while it runs
-CHECK_SECONDS = 5.0  # between looks at whether a drive came or went
+CHECK_SECONDS = 1.0  # between looks at whether a drive came or went
 POLL_SECONDS = 300.0  # between re-scans of folders that the system refuses to watch
+# Between re-scans of watched ones: a network drive does not report what other computers do to it.
+RESCAN_SECONDS = 3600.0
 # Not opening or closing, which the re-scan itself would cause.
 CHANGES: list[type[events.FileSystemEvent]] = [
     *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent),
-    *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent),
+    *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent, events.EventsLostEvent),
 ]
 
 log = logging.getLogger(__name__)
@@ -75,10 +77,12 @@ class FolderWatcher:
             self._watches.pop(folder).close()
         for folder in folders:
             known = self._watches.get(folder)
+            if known and known.is_due():
+                self._note_change()
             if known is None or known.is_stale():
                 if known:
                     known.close()
-                    self._note_change()
+                    self._on_change()  # at once, so that an ejected card's photos look offline
                 self._watches[folder] = _Watch(folder, self._note_change)
         with self._lock:
             if folders is self._folders:
@@ -103,11 +107,12 @@ class FolderWatcher:
 
 
 class _Watch(events.FileSystemEventHandler):
-    """One album folder, which may be absent or more than the system will watch."""
+    """One folder, which may be absent or more than the system will watch."""
 
     def __init__(self, folder: Path, on_change: Callable[[], None]) -> None:
         self._folder, self._on_change = folder, on_change
         self._identity, self._since = _identity(folder), time.monotonic()
+        self._rescanned = self._since
         self._observer: BaseObserver | None = None
         if self._identity:
             observer = Observer()
@@ -124,6 +129,12 @@ class _Watch(events.FileSystemEventHandler):
         watched = self._observer and all(emitter.is_alive() for emitter in self._observer.emitters)
         return bool(self._identity) and not watched and time.monotonic() - self._since > POLL_SECONDS
 
+    def is_due(self) -> bool:
+        """True once in each RESCAN_SECONDS."""
+        if is_due := time.monotonic() - self._rescanned > RESCAN_SECONDS:
+            self._rescanned = time.monotonic()
+        return is_due
+
     def close(self) -> None:
         if self._observer:
             self._observer.stop()
@@ -131,7 +142,10 @@ class _Watch(events.FileSystemEventHandler):
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         paths = (Path(os.fsdecode(path)) for path in (event.src_path, event.dest_path) if path)
-        if any(self._matters(path, event.is_directory) for path in paths):
+        # Windows reports a removed folder as a file, since nothing is left to tell which it was.
+        may_be_folder = event.is_directory or isinstance(event, events.FileDeletedEvent)
+        is_loss = isinstance(event, events.EventsLostEvent)
+        if is_loss or any(self._matters(path, may_be_folder) for path in paths):
             self._on_change()
 
     def _matters(self, path: Path, is_folder: bool) -> bool:
@@ -142,8 +156,9 @@ class _Watch(events.FileSystemEventHandler):
         )
         if any(is_skipped_folder(folder.name, folder.parent.name) for folder in inner):
             return False
-        name = path.name
-        return is_folder or is_sidecar(name) or (suffix_of(name) in PICTURE_SUFFIXES and name[0] != ".")
+        name = stands_for(path.name)
+        is_photo = suffix_of(name) in PICTURE_SUFFIXES | VIDEO_SUFFIXES and name[0] != "."
+        return is_folder or is_sidecar(name) or is_photo
 
 
 def _identity(folder: Path) -> tuple[int, int] | None:

@@ -25,6 +25,13 @@ NAMESPACES = {
     "mwg-rs": "http://www.metadataworkinggroup.com/schemas/regions/",
     "stArea": "http://ns.adobe.com/xmp/sType/Area#",
     "stDim": "http://ns.adobe.com/xap/1.0/sType/Dimensions#",
+    "acdsee": "http://ns.acdsee.com/iptc/1.0/",
+    "acdsee-rs": "http://ns.acdsee.com/regions/",
+    "acdsee-stArea": "http://ns.acdsee.com/sType/Area#",
+    "acdsee-stDim": "http://ns.acdsee.com/sType/Dimensions#",
+    "mediapro": "http://ns.iview-multimedia.com/mediapro/1.0/",
+    "expressionmedia": "http://ns.microsoft.com/expressionmedia/1.0/",
+    "MicrosoftPhoto": "http://ns.microsoft.com/photo/1.0/",
     "MP": "http://ns.microsoft.com/photo/1.2/",
     "MPRI": "http://ns.microsoft.com/photo/1.2/t/RegionInfo#",
     "MPReg": "http://ns.microsoft.com/photo/1.2/t/Region#",
@@ -68,6 +75,10 @@ class Node:
             if (found := next(holder.iterchildren(wanted), None)) is not None:
                 return Node(found)
         return Node()
+
+    def __contains__(self, name: str) -> bool:
+        """True also for a property that is there but empty."""
+        return not isinstance(self[name]._value, str) or bool(self[name].text)
 
     def __iter__(self) -> Iterator["Node"]:
         """The items of a list. Some tools write a list of one as a plain value."""

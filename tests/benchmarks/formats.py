@@ -10,7 +10,7 @@ import json
 import shutil
 import sys
 import tempfile
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +19,7 @@ from famgui.domain.box import Box
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportFormat, ExportItem, ExportTag, Layout
 from famgui.library.export.writer import write_export
-from famgui.media import walk
+from famgui.media import moments, walk
 from famgui.media.thumbnails import fitted
 from tests.support.pictures import opened, picture_bytes, read, scene
 
@@ -123,7 +123,8 @@ def takeout(folder):
             path.write_bytes(picture_bytes())
             metadata, warnings = read(path)
             names = [person["name"] for person in answer.get("people", [])]
-            taken = datetime.fromtimestamp(int(answer["photoTakenTime"]["timestamp"]))
+            utc = datetime.fromtimestamp(int(answer["photoTakenTime"]["timestamp"]), UTC)
+            taken = moments.wall_clock(utc, metadata.position)
             right = (metadata.taken, [tag.name for tag in metadata.names], warnings) == (taken, names, [])
             yield source, "" if right else f"{metadata} {warnings}"
 

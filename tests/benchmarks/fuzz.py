@@ -26,6 +26,8 @@ from famgui.domain.picture import Metadata
 from famgui.library.export.destination import safe_name
 from famgui.library.search.grammar import parse
 from famgui.media import heif, jpeg, moments, pairing, picasa, walk
+from famgui.media.dating import StatedDates
+from famgui.media.file_names import date_in_name
 from famgui.media.metadata import gather, xmp_metadata
 from famgui.media.packet import Packet
 from famgui.media.people_tags import write_people
@@ -34,7 +36,7 @@ from famgui.media.regions import Frame, merged
 from famgui.media.tagging import tagged_copy
 from famgui.media.takeout import parse_takeout
 from famgui.media.withheld import Withheld
-from famgui.media.xmp import parse_xmp
+from famgui.media.xmp import Node, parse_xmp
 from tests.support import pictures
 
 STALL_SECONDS = 2  # of processor time, for one input
@@ -93,15 +95,15 @@ def storable(metadata: Metadata):
 
 
 def xmp(data):
-    storable(xmp_metadata(data, FRAME, []))
+    storable(xmp_metadata(Node(parse_xmp(data)), FRAME, []))
     packet = Packet([parse_xmp(data)])
     write_people(packet, TAGS, FRAME, 1, Withheld({"Bob"}))
-    names = xmp_metadata(packet.encoded(), FRAME, []).names
+    names = xmp_metadata(Node(parse_xmp(packet.encoded())), FRAME, []).names
     assert [tag.name for tag in names] == ["Ann"], names
 
 
 def takeout(data):
-    storable(parse_takeout(data, []))
+    storable(parse_takeout(data, StatedDates(), []))
 
 
 def picasa_files(data):
@@ -114,8 +116,9 @@ def picasa_files(data):
 def names_and_dates(data):
     text = data.decode(errors="surrogateescape")
     with suppress(ValueError):
-        moments.parse_moment(text)
-    moments.moment_in_name(text[:255])
+        moments.parse_date(text)
+    moments.parse_circa(text)
+    date_in_name(text[:255])
     list(pairing.takeout_names(text[:255]))
     name = safe_name(text)
     assert name.strip(". ") == name and not {"/", "\\", "\0"} & set(name) and 0 < len(name.encode()) < 210

@@ -1,13 +1,15 @@
+import io
 import json
+import struct
 from datetime import datetime
 
 import pytest
-from PIL import Image, PngImagePlugin
+from PIL import Image, ImageOps
 
 from famgui.domain.box import Box
-from famgui.domain.picture import DateSource
+from famgui.media import walk
+from famgui.media.glance import glance
 from famgui.media.limits import MAX_NAMES, MAX_SIDECAR_BYTES, MAX_XML_ELEMENTS
-from famgui.media.moments import moment_in_name, parse_moment
 from tests.support.pictures import (
     CONTACTS,
     FACE,
@@ -19,6 +21,7 @@ from tests.support.pictures import (
     iptc_region,
     microsoft,
     mwg,
+    opened,
     picture_bytes,
     read,
     red_box,
@@ -26,19 +29,6 @@ from tests.support.pictures import (
     stored_scene,
     xmp,
 )
-
-
-@pytest.fixture
-def photo(tmp_path):
-    """Writes a picture with files beside it, and reads its metadata and warnings."""
-
-    def make(beside=None, name="a.jpg", **options):
-        for file, data in {name: picture_bytes(name.rpartition(".")[2], **options), **(beside or {})}.items():
-            (tmp_path / file).parent.mkdir(exist_ok=True)
-            (tmp_path / file).write_bytes(data)
-        return read(tmp_path / name)
-
-    return make
 
 
 def names(metadata):
@@ -88,44 +78,6 @@ def test_a_box_outside_the_picture_leaves_the_name_and_a_warning(photo):
     assert "outside the picture" in warnings[0]
 
 
-def test_dates_rank_exif_xmp_takeout_and_file_name(photo):
-    name = "IMG_20010203_040506.jpg"
-    assert photo(name="a.jpg")[0].taken is None
-    assert photo(name=name)[0].taken == datetime(2001, 2, 3, 4, 5, 6)
-    assert photo({f"{name}.json": TAKEOUT}, name)[0].date_source is DateSource.TAKEOUT
-    assert photo({}, name, xmp=FULL_XMP)[0].date_source is DateSource.XMP
-    assert photo({}, name, xmp=FULL_XMP, taken="1999:12:31 23:59:59")[0].taken.year == 1999
-    assert photo({}, name, xmp=FULL_XMP, taken="0000:00:00 00:00:00")[0].taken.year == 2019
-
-
-@pytest.mark.parametrize("text", ["2018:12:14 00:42:19", "Fri, 14 Dec 2018 00:42:19 +0100"])
-def test_a_png_is_dated_by_its_creation_time(photo, text):
-    chunks = PngImagePlugin.PngInfo()
-    chunks.add_text("Creation Time", text)
-    assert photo(name="a.png", pnginfo=chunks)[0].taken == datetime(2018, 12, 14, 0, 42, 19)
-
-
-@pytest.mark.parametrize(
-    ("name", "moment"),
-    [
-        ("PXL_20231006_063000139.jpg", "2023-10-06 06:30:00"),
-        ("IMG-20190517-WA0001.jpg", "2019-05-17 00:00:00"),
-        ("Screenshot 2019-05-17 at 2.03.22 PM.png", "2019-05-17 14:03:22"),
-        ("DSC_0238.jpg", "None"),
-        ("20191340.jpg", "None"),
-        ("3f20190517ab34cd9e.jpg", "None"),
-    ],
-)
-def test_dates_in_file_names(name, moment):
-    assert str(moment_in_name(name)) == moment
-
-
-def test_an_ambiguous_date_is_not_guessed_and_an_unset_clock_is_no_date():
-    assert parse_moment("1970:01:01 00:00:00") is None
-    with pytest.raises(ValueError, match="01/02/2024"):
-        parse_moment("01/02/2024")
-
-
 @pytest.mark.parametrize("charset", ["Latin", "UTF8"])
 def test_iptc_and_windows_fields(tmp_path, charset):
     path = tmp_path / "a.jpg"
@@ -153,6 +105,11 @@ def test_a_cameras_own_caption_is_none(photo):
         ("a-edited.jpg", "a.jpg.json"),
         ("a-bearbeitet(2).jpg", "a.jpg(2).json"),
         ("x" * 30 + ".jpg", "x" * 30 + ".jpg.supplementa.json"),
+        ("a.jpg", "a.json"),
+        ("a.jpg", "a.supplemental-metadata.json"),
+        ("x" * 44 + "-ha.jpg", "x" * 44 + ".j.json"),
+        ("😀" * 10 + "x" * 10 + ".jpg", "😀" * 10 + "x" * 10 + ".jpg.supplementa.json"),
+        ("x" + "😀" * 23 + ".jpg", "x" + "😀" * 22 + ".json"),
         ("x" * 47 + ".jpg", "x" * 46 + ".json"),
     ],
 )
@@ -204,7 +161,8 @@ BAD_SIDECARS = {
     "limit of 1 MB": ("a.json", TAKEOUT + b" " * 1_000_000),
     "nested too deeply": ("a.json", b"[" * 100_000),
     "not valid JSON": ("a.json", TAKEOUT[:-5]),
-    "line 2 is not UTF-8": (".picasa.ini", PICASA.decode().encode("cp1252")),
+    "line 2 is not UTF-8": (".picasa.ini", PICASA.decode().replace("Béla", "Борис").encode("cp1251")),
+    "“klingon” is unknown": ("a.xmp", b'<?xml version="1.0" encoding="klingon"?>' + FULL_XMP),
 }
 
 
@@ -223,3 +181,114 @@ def test_limits_on_size_and_names(photo):
     metadata, [warning] = photo({"a.json": crowd.encode()})
     assert len(metadata.names) == MAX_NAMES
     assert "limit" in warning
+
+
+@pytest.mark.parametrize("size", [(192, 128), (6000, 4000), (601, 400)])
+def test_regions_outlast_resizing(photo, size):
+    assert names(photo(xmp=xmp(mwg(region("Ann"), size=size)))[0]) == {"Ann": FACE}
+
+
+@pytest.mark.parametrize("size", [(240, 128), (128, 192)], ids=["cropped", "turned"])
+def test_regions_from_before_an_edit_give_only_their_names(photo, size):
+    stale = mwg(region("Ann"), size=size) + microsoft("Ann", "0.125, 0.25, 0.25, 0.25")
+    assert names(photo(xmp=xmp(stale))[0]) == {"Ann": None}
+
+
+def test_acdsee_regions_are_read_without_its_guesses(photo):
+    sides = (
+        f'acdsee-stArea:{key}="{value}"' for key, value in zip("xywh", (*FACE.centre, *FACE[2:]), strict=True)
+    )
+    area = f"<acdsee-rs:DLYArea {' '.join(sides)}/>"
+    regions = [
+        f'<rdf:Description acdsee-rs:Name="{name}" acdsee-rs:NameAssignType="{how}">{area}</rdf:Description>'
+        for name, how in (("Ann", "manual"), ("Bob", "auto"))
+    ]
+    listed = bag("acdsee-rs:RegionList", *regions)
+    body = f'<acdsee-rs:Regions rdf:parseType="Resource">{listed}</acdsee-rs:Regions>'
+    assert names(photo(xmp=xmp(body))[0]) == {"Ann": FACE}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        bag("mediapro:People", "Ann"),
+        bag(
+            "lr:hierarchicalSubject",
+            "People|Ash",
+            "People|Ash|Ann",
+            "People|Friends",
+            "People|bride",
+            "Places|Oslo",
+        ),
+        bag("digiKam:TagsList", "Personen/Ann"),
+    ],
+)
+def test_names_in_lists_and_keywords(photo, body):
+    assert names(photo(xmp=xmp(body))[0]) == {"Ann": None}
+
+
+def test_stars_hiding_and_rotation_from_picasa_and_google(photo):
+    ini = b"[a.jpg]\nstar=yes\nhidden=yes\nrotate=rotate(3)\n"
+    metadata = photo({".picasa.ini": ini}, xmp=xmp(attributes='xmp:Rating="0"'))[0]
+    assert (metadata.rating, metadata.archived, metadata.extra_turns) == (5, True, 3)
+    metadata = photo({"b.json": b'{"imageViews": "1", "favorited": true, "archived": true}'}, "b.jpg")[0]
+    assert (metadata.rating, metadata.archived, metadata.extra_turns) == (5, True, 0)
+
+
+def test_a_raw_file_is_turned_by_its_sidecar(photo):
+    sidecar = {"a.xmp": xmp(attributes='tiff:Orientation="3"')}
+    assert photo(sidecar, "a.dng", orientation=6)[0].extra_turns == 1
+    assert photo(sidecar, "a.jpg", orientation=6)[0].extra_turns == 0
+
+
+def test_a_caption_that_was_removed_in_the_sidecar_stays_removed(photo):
+    assert photo({"a.xmp": xmp(bag("dc:description", ""))}, xmp=FULL_XMP)[0].caption is None
+    assert photo({"a.xmp": xmp()}, xmp=FULL_XMP)[0].caption == "Bob swims"
+
+
+def test_a_stray_windows_byte_costs_nothing(photo):
+    mixed = PICASA.replace(b"At the lake", "Grüße, Zoë’s".encode("cp1252"))
+    metadata, warnings = photo({".picasa.ini": mixed})
+    assert (list(names(metadata)), metadata.caption, warnings) == (["Béla"], "Grüße, Zoë’s", [])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("ISO-8859-2", "Łucja"), ("windows-1251", "Борис"), ("Shift_JIS", "太郎")]
+)
+def test_xmp_in_the_encoding_that_it_declares(photo, encoding, name):
+    text = f'<?xml version="1.0" encoding="{encoding}"?>' + xmp(mwg(region(name))).decode()
+    assert names(photo({"a.xmp": text.encode(encoding)})[0]) == {name: FACE}
+
+
+def test_camera_and_live_photo(photo):
+    exif = Image.Exif()
+    exif[0x010F], exif[0x0110] = "Apple", "iPhone 15"
+    exif.get_ifd(0x8769)[0x927C] = (
+        b"Apple iOS\0\0\1MM" + struct.pack(">HHHIII", 1, 0x11, 2, 6, 32, 0) + b"AB-12\0"
+    )
+    metadata = photo(exif=exif)[0]
+    assert (metadata.camera, metadata.live_id, metadata.is_screenshot) == ("Apple iPhone 15", "AB-12", False)
+
+
+def test_screenshots_are_known_by_name_or_by_apples_comment(photo):
+    assert photo(name="Bildschirmfoto 2020-01-02 um 10.11.12.png")[0].is_screenshot
+    assert photo(name="IMG_1.jpg", xmp=xmp(attributes='exif:UserComment="Screenshot"'))[0].is_screenshot
+    assert not photo(name="IMG_2.png")[0].is_screenshot
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.heic", "a.png"])
+def test_a_glance_agrees_with_the_whole_reading(photo, tmp_path, name):
+    metadata = photo(name=name, orientation=6, taken="2001:02:03 04:05:06")[0]
+    seen = glance(walk.describe(tmp_path / name))
+    assert (seen.metadata, seen.size) == (metadata, opened(tmp_path / name).size)
+    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:20])
+    assert glance(walk.describe(tmp_path / name)) is None
+
+
+def test_a_glance_gives_the_embedded_thumbnail_upright_and_without_bars(photo, tmp_path):
+    photo(orientation=3)
+    ImageOps.pad(stored_scene(3), (160, 120)).save(tmp_path / "small.jpg")
+    exiftool(f"-ThumbnailImage<={tmp_path / 'small.jpg'}", tmp_path / "a.jpg")
+    small = Image.open(io.BytesIO(glance(walk.describe(tmp_path / "a.jpg")).thumbnail))
+    assert small.size == (160, 107)
+    assert red_box(small) == pytest.approx(FACE, abs=0.02)

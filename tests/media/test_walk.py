@@ -1,11 +1,13 @@
 import os
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from watchdog import events
 
-from famgui.media.walk import describe, walk
-from famgui.media.watch import FolderWatcher
+from famgui.media.walk import describe, is_placeholder, walk
+from famgui.media.watch import FolderWatcher, _Watch
 
 
 def touch(root, *names):
@@ -27,6 +29,27 @@ def test_pictures_are_listed_and_other_files_counted(tmp_path):
     assert (listing.left_out, listing.unreadable) == (2, {})
     assert listing.files[1] == describe(tmp_path / "b.NEF")
     assert listing.files[1].is_raw
+
+
+def test_videos_are_listed_with_their_sidecars(tmp_path):
+    touch(tmp_path, "a.HEIC", "a.MP4", "a.HEIC.json", "b.mov", "b.mov.xmp")
+    listed = [(file.is_video, Path(*file.sidecars).name) for file in walk(tmp_path, videos=True).files]
+    assert listed == [(False, "a.HEIC.json"), (True, "a.HEIC.json"), (True, "b.mov.xmp")]
+
+
+def test_a_folder_that_is_left_out_is_not_reached_through_a_link_either(tmp_path):
+    touch(tmp_path, "a.jpg", "work/deep/b.jpg")
+    (tmp_path / "link").symlink_to(tmp_path / "work/deep")
+    assert [Path(file.path).name for file in walk(tmp_path, [tmp_path / "work"]).files] == ["a.jpg"]
+
+
+def test_cloud_placeholders_are_marked(tmp_path):
+    touch(tmp_path, ".a.jpg.icloud", "b.jpg", ".b.jpg.icloud")
+    listed = [(Path(file.path).name, file.is_placeholder) for file in walk(tmp_path).files]
+    assert listed == [("a.jpg", True), ("b.jpg", False)]
+    assert is_placeholder(SimpleNamespace(st_file_attributes=0x400020))  # OneDrive, online only
+    assert not is_placeholder(SimpleNamespace(st_file_attributes=0x80020))  # always kept on this device
+    assert is_placeholder(SimpleNamespace(st_flags=0x40000000))
 
 
 def test_links_are_followed_once_and_never_upwards(tmp_path):
@@ -99,3 +122,14 @@ def test_the_watcher_notices_a_drive_that_comes_back(tmp_path, watching):
     changed = watching(tmp_path / "drive")
     touch(tmp_path, "drive/a.jpg")
     assert changed.wait(10)
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [(events.FileDeletedEvent, "Trip 2019.05"), (events.EventsLostEvent, "")]
+)
+def test_the_watcher_notices_a_folder_removed_on_windows_and_lost_events(tmp_path, kind, name):
+    changed = threading.Event()
+    watch = _Watch(tmp_path, changed.set)
+    watch.close()
+    watch.dispatch(kind(str(tmp_path / name)))
+    assert changed.is_set()

@@ -44,6 +44,10 @@ NAMESPACES = """xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:xmp="http://ns
  xmlns:stArea="http://ns.adobe.com/xmp/sType/Area#" xmlns:MP="http://ns.microsoft.com/photo/1.2/"
  xmlns:MPRI="http://ns.microsoft.com/photo/1.2/t/RegionInfo#"
  xmlns:MPReg="http://ns.microsoft.com/photo/1.2/t/Region#"
+ xmlns:photoshop="http://ns.adobe.com/photoshop/1.0/" xmlns:tiff="http://ns.adobe.com/tiff/1.0/"
+ xmlns:stDim="http://ns.adobe.com/xap/1.0/sType/Dimensions#" xmlns:acdsee-rs="http://ns.acdsee.com/regions/"
+ xmlns:acdsee-stArea="http://ns.acdsee.com/sType/Area#"
+ xmlns:mediapro="http://ns.iview-multimedia.com/mediapro/1.0/"
  xmlns:GCamera="http://ns.google.com/photos/1.0/camera/" """
 
 
@@ -118,8 +122,10 @@ def region(name, box=FACE, kind="Face"):
     )
 
 
-def mwg(*regions):
-    return f'<mwg-rs:Regions rdf:parseType="Resource">{bag("mwg-rs:RegionList", *regions)}</mwg-rs:Regions>'
+def mwg(*regions, size=None):
+    stated = f'<mwg-rs:AppliedToDimensions stDim:w="{size[0]}" stDim:h="{size[1]}"/>' if size else ""
+    listed = bag("mwg-rs:RegionList", *regions)
+    return f'<mwg-rs:Regions rdf:parseType="Resource">{stated}{listed}</mwg-rs:Regions>'
 
 
 def microsoft(name, rectangle):
