@@ -1,17 +1,19 @@
-"""Finds, verifies and, once, downloads the two face models. The program's only use of the network."""
+"""Finds, verifies and, once, downloads the models. The program's only use of the network."""
 
 import hashlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from filelock import FileLock
 from platformdirs import user_cache_path
 
 from famgui.domain.errors import ModelsUnavailable
 from famgui.i18n import _
-from famgui.vision.files import replacing
 
-Progress = Callable[[int, int], None]  # bytes so far, bytes in all
+OnProgress = Callable[[int, int], None]  # bytes so far, bytes in all
+TIMEOUT_SECONDS = 10
+PARTIAL_CONTENT = 206
 
 
 class ModelFile(NamedTuple):
@@ -22,10 +24,19 @@ class ModelFile(NamedTuple):
 
     def is_in(self, folder: Path) -> bool:
         path = folder / self.name
-        return path.is_file() and path.stat().st_size == self.size and self.matches(path.read_bytes())
+        if not path.is_file() or path.stat().st_size != self.size:
+            return False
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest() == self.sha256
 
-    def matches(self, data: bytes | bytearray) -> bool:
-        return hashlib.sha256(data).hexdigest() == self.sha256
+
+class ModelSet(NamedTuple):
+    title: str  # as it reads within a sentence
+    files: tuple[ModelFile, ModelFile]
+
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.files)
 
 
 YUNET = ModelFile(
@@ -40,38 +51,54 @@ SFACE = ModelFile(
     10667852,
     "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
 )
+SIGLIP = ModelFile(
+    "google/siglip-base-patch16-224",
+    "model.safetensors",
+    812672320,
+    "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8",
+)
+SIGLIP_WORDS = ModelFile(
+    SIGLIP.repository,
+    "spiece.model",
+    798330,
+    "1e5036bed065526c3c212dfbe288752391797c4bb1a284aa18c9a0b23fcaf8ec",
+)
 MODEL_FILES = (YUNET, SFACE)
-TIMEOUT_SECONDS = 10
+FACE_MODELS = ModelSet(_("the face models"), MODEL_FILES)
+CONTENT_MODEL = ModelSet(_("the model for search by content"), (SIGLIP_WORDS, SIGLIP))
 
 
-def _cache() -> Path:
+def download_folder() -> Path:
     return user_cache_path("famgui", appauthor=False) / "models"
 
 
-def cached_models() -> Path | None:
-    """The folder of an earlier download, if both files are there and sound."""
+def cached_models(models: ModelSet = FACE_MODELS) -> Path | None:
+    """The folder of an earlier download, if its files are there and sound."""
     try:
-        return _verified(_cache())
+        return _verified(download_folder(), models)
     except ModelsUnavailable:
         return None
 
 
-def obtain_models(folder: Path | None, progress: Progress | None = None) -> Path:
-    """The folder that holds both files: the given one, or the user's cache after fetching what it lacks."""
+def obtain_models(
+    folder: Path | None, progress: OnProgress | None = None, models: ModelSet = FACE_MODELS
+) -> Path:
+    """The folder that holds the files: the given one, or the user's cache after fetching what it lacks."""
     if folder is not None:
-        return _verified(folder)
-    return cached_models() or _download(_cache(), progress or (lambda done, total: None))
+        return _verified(folder, models)
+    return cached_models(models) or _download(download_folder(), models, progress or (lambda *counts: None))
 
 
-def _verified(folder: Path) -> Path:
-    for file in MODEL_FILES:
+def _verified(folder: Path, models: ModelSet) -> Path:
+    for file in models.files:
         try:
             if file.is_in(folder):
                 continue
             exists = (folder / file.name).exists()
         except OSError as error:
-            text = _("The face models in {folder} cannot be read: {reason}. Choose another folder.")
-            raise ModelsUnavailable(text.format(folder=folder, reason=error.strerror)) from error
+            text = _("Could not read {models} in {folder}: {reason}. Choose another folder.")
+            message = text.format(models=models.title, folder=folder, reason=error.strerror)
+            raise ModelsUnavailable(message) from error
         if exists:
             text = _("{name} in {folder} is damaged or is another version. Get it again from {page}.")
         else:
@@ -81,52 +108,80 @@ def _verified(folder: Path) -> Path:
     return folder
 
 
-def _download(folder: Path, progress: Progress) -> Path:
-    import httpx2
-    from huggingface_hub.errors import OfflineModeIsEnabled
-
-    total, done = sum(file.size for file in MODEL_FILES), 0
+def _download(folder: Path, models: ModelSet, progress: OnProgress) -> Path:
+    unfinished, done = folder.with_name("unfinished"), 0
     try:
-        for file in MODEL_FILES:
-            if not file.is_in(folder):
-                data = bytearray()
-                for chunk in _chunks(file):
-                    data += chunk
-                    if len(data) > file.size:
-                        break
-                    progress(done + len(data), total)
-                if not file.matches(data):
-                    raise _failed(_("what arrived is not the published file"))
-                with replacing(folder / file.name) as partial:
-                    partial.write_bytes(data)
+        for directory in (folder, unfinished):
+            directory.mkdir(parents=True, exist_ok=True)
+        for file in models.files:
+            # The window and a command may both be downloading.
+            with FileLock(unfinished / f"{file.name}.lock"):
+                if not file.is_in(folder):
+                    for arrived in _fetch(file, unfinished / file.name):
+                        progress(done + arrived, models.size)
+                    if not file.is_in(unfinished):
+                        (unfinished / file.name).unlink()
+                        raise _DownloadFailed(_("what arrived is not the published file"))
+                    (unfinished / file.name).replace(folder / file.name)
             done += file.size
-    except OfflineModeIsEnabled as error:
-        raise _failed(_("the setting HF_HUB_OFFLINE forbids it")) from error
-    except httpx2.HTTPStatusError as error:
-        reason = _("the server answered with error {code}").format(code=error.response.status_code)
-        raise _failed(reason) from error
-    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-        raise _failed(_("the server could not be reached ({detail})").format(detail=error)) from error
     except OSError as error:
-        reason = _("they cannot be saved in {folder} ({detail})").format(folder=folder, detail=error.strerror)
-        raise _failed(reason) from error
+        reason = _("nothing can be saved in {folder} ({detail})").format(folder=folder, detail=error.strerror)
+        raise _unavailable(models, reason) from error
+    except _DownloadFailed as error:
+        raise _unavailable(models, str(error)) from error
     return folder
 
 
-def _chunks(file: ModelFile) -> Iterator[bytes]:
+def _fetch(file: ModelFile, partial: Path) -> Iterator[int]:
+    """Adds to what an earlier try left in `partial`. Yields its size as it grows."""
+    with partial.open("ab") as stream:
+        if stream.tell() >= file.size:
+            return
+        for position, chunk in _chunks(file, stream.tell()):
+            if position != stream.tell():
+                stream.truncate(position)
+            stream.write(chunk)
+            stream.flush()
+            if stream.tell() > file.size:
+                return
+            yield stream.tell()
+
+
+class _DownloadFailed(Exception):
+    """Its text is the reason."""
+
+
+def _chunks(file: ModelFile, start: int) -> Iterator[tuple[int, bytes]]:
+    """Each with its position in the file, as a server may ignore `start` and send all of it."""
     # A bare request: the hub's own downloader retries for minutes when offline, sends the user's token and
     # details of the system, and may call other hosts.
+    import httpx2
     from huggingface_hub import get_session, hf_hub_url
+    from huggingface_hub.errors import OfflineModeIsEnabled
 
-    with get_session().stream(
-        "GET", hf_hub_url(file.repository, file.name), timeout=TIMEOUT_SECONDS
-    ) as reply:
-        yield from reply.raise_for_status().iter_bytes()
+    url = hf_hub_url(file.repository, file.name)
+    headers = {"Range": f"bytes={start}-", "Accept-Encoding": "identity"} if start else {}
+    try:
+        with get_session().stream("GET", url, headers=headers, timeout=TIMEOUT_SECONDS) as reply:
+            position = start if reply.raise_for_status().status_code == PARTIAL_CONTENT else 0
+            for chunk in reply.iter_bytes():
+                yield position, chunk
+                position += len(chunk)
+    except OfflineModeIsEnabled as error:
+        raise _DownloadFailed(_("the setting HF_HUB_OFFLINE forbids it")) from error
+    except httpx2.HTTPStatusError as error:
+        reason = _("the server answered with error {code}").format(code=error.response.status_code)
+        raise _DownloadFailed(reason) from error
+    except Exception as error:
+        # Proxy and certificate settings in the environment fail with errors of many libraries' own kinds.
+        reason = _("the server could not be reached ({detail})").format(detail=error)
+        raise _DownloadFailed(reason) from error
 
 
-def _failed(reason: str) -> ModelsUnavailable:
+def _unavailable(models: ModelSet, reason: str) -> ModelsUnavailable:
     text = _(
-        "The face models could not be downloaded: {reason}. Try again later, or choose a folder that holds "
+        "Could not download {models}: {reason}. Try again later, or choose a folder that holds "
         "{first} and {second}."
     )
-    return ModelsUnavailable(text.format(reason=reason, first=YUNET.name, second=SFACE.name))
+    first, second = (file.name for file in models.files)
+    return ModelsUnavailable(text.format(models=models.title, reason=reason, first=first, second=second))

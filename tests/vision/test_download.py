@@ -1,5 +1,6 @@
 """The models come from a folder or from a hub, here a stand-in on the loopback address."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -8,7 +9,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import close_session, constants
 
 from famgui.domain.errors import ModelsUnavailable
 from famgui.vision import download
@@ -80,7 +81,7 @@ FAULTS = {
     "a hotel's sign-in page": (lambda handler, data: handler.reply(200, b"<html>"), "not the published file"),
     "changed": (lambda handler, data: handler.reply(200, data[::-1]), "not the published file"),
     "too long": (lambda handler, data: handler.reply(200, data + b"more"), "not the published file"),
-    "cut off": (lambda handler, data: handler.reply(200, data[:999], len(data)), "could not be downloaded"),
+    "cut off": (lambda handler, data: handler.reply(200, data[:999], len(data)), "could not be reached"),
 }
 
 
@@ -94,6 +95,35 @@ def test_a_failed_download_says_why_and_a_retry_fetches_only_the_rest(hub, fault
     hub.requests.clear()
     assert len(list(obtain_models(None).iterdir())) == 2
     assert all(request.path.endswith(SFACE.name) for request in hub.requests)
+
+
+def send_the_rest(handler, data):
+    handler.reply(206, data[int(handler.headers["Range"].removeprefix("bytes=").rstrip("-")) :])
+
+
+@pytest.mark.parametrize("resumes", [True, False], ids=["a server that resumes", "one that starts again"])
+def test_a_download_that_was_cut_off_carries_on(hub, resumes):
+    hub.faults[SFACE.name] = lambda handler, data: handler.reply(200, data[:5_000_000], len(data))
+    with pytest.raises(ModelsUnavailable):
+        obtain_models(None)
+    hub.faults[SFACE.name] = send_the_rest if resumes else lambda handler, data: handler.reply(200, data)
+    assert SFACE.is_in(obtain_models(None))
+    assert hub.requests[-1].headers["Range"] == "bytes=5000000-"
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks5h", "socks4", "socks"])
+def test_a_socks_proxy_that_does_not_work_gives_a_message(hub, monkeypatch, scheme):
+    """The proxy is the stand-in hub, which does not speak SOCKS."""
+    monkeypatch.setattr(download, "TIMEOUT_SECONDS", 0.2)
+    for variable in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(variable)
+    monkeypatch.setenv("ALL_PROXY", f"{scheme}://127.0.0.1:{hub.server_port}")
+    close_session()  # a session reads the environment once
+    try:
+        with pytest.raises(ModelsUnavailable, match="could not be reached"):
+            obtain_models(None)
+    finally:
+        close_session()
 
 
 def test_a_damaged_download_is_fetched_again(hub):
