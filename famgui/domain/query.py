@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from enum import IntEnum
 from pathlib import Path
 
 from famgui.domain.roles import Role
@@ -114,8 +115,18 @@ class EventTitled:
 
 
 @dataclass(frozen=True)
+class Located:
+    """Has a place, its own or its event's."""
+
+
+@dataclass(frozen=True)
 class Chosen:
     photos: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Ranked(Chosen):
+    """The best match first. A search that has this in it keeps that order."""
 
 
 Query = (
@@ -141,3 +152,31 @@ Query = (
     | Chosen
 )
 EVERYTHING = AllOf()
+
+
+class PeopleMatch(IntEnum):
+    """How several people make one search."""
+
+    ALL = 0
+    ANY = 1
+    ONLY = 2
+
+
+def wanted_parts(query: Query) -> list[Query]:
+    """The simple parts that a photo can be found by: all but those after a `Not`."""
+    if isinstance(query, AllOf | AnyOf):
+        return [simple for part in query.parts for simple in wanted_parts(part)]
+    return [] if isinstance(query, Not) else [query]
+
+
+def has_own_order(query: Query) -> bool:
+    """Whether its photos come by best match or in an album's order, and not by date."""
+    return type(query) is InAlbum or any(isinstance(part, Ranked) for part in wanted_parts(query))
+
+
+def all_of(parts: list[Query]) -> Query:
+    return parts[0] if len(parts) == 1 else AllOf(tuple(parts))
+
+
+def any_of(parts: list[Query]) -> Query:
+    return parts[0] if len(parts) == 1 else AnyOf(tuple(parts))

@@ -5,6 +5,10 @@ import unicodedata
 from functools import lru_cache
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff\u200b]")
+# Letters that Unicode does not split into a base and an accent, as a keyboard without them would type them.
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "ŧ": "t", "þ": "th", "æ": "ae", "œ": "oe"}
+)
 
 
 def tidy(text: str) -> str:
@@ -19,10 +23,15 @@ def name_key(name: str) -> str:
 
 def fold(text: str) -> str:
     """For searching, where case and accents do not count."""
-    return re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name_key(text)))
+    bare = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name_key(text)))
+    return bare.translate(_PLAIN_LETTERS)
 
 
 @lru_cache(maxsize=2**15)  # every search goes through all album and event titles
 def searchable(text: str) -> str:
-    """Folded words, each after a space, so that a match can be held to the start of a word."""
-    return "".join(" " + word for word in re.findall(r"[^\s!-/:-@\[-`{-~]+", fold(text)))
+    """Folded words, each after a space, so that a match can be held to the start of a word.
+
+    "Dad's" becomes "dads", as folders' names often have it.
+    """
+    words = re.findall(r"[^\s!-/:-@\[-`{-~]+", re.sub(r"'(?=s\b)", "", fold(text)))
+    return "".join(" " + word for word in words)

@@ -1,0 +1,47 @@
+"""Named places, and the photos that were taken in them."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class PlaceKind(IntEnum):
+    """From the widest to the narrowest. The numbers are stored in the gazetteer."""
+
+    COUNTRY = 0
+    REGION = 1
+    TOWN = 2
+    DISTRICT = 3  # part of a larger town, as Westminster is of London
+
+
+@dataclass(frozen=True)
+class Place:
+    """A town, or only a region or a country where no more is known."""
+
+    id: int
+    town: str | None
+    region: str | None
+    country: str
+    latitude: float
+    longitude: float
+
+    @property
+    def name(self) -> str:
+        return self.town or self.region or self.country
+
+    @property
+    def label(self) -> str:
+        """Such as "Siena, Tuscany, Italy", and "Berlin, Germany" rather than Berlin twice."""
+        region = None if self.town and self.town in (self.region or "") else self.region
+        return ", ".join(dict.fromkeys(part for part in (self.town, region, self.country) if part))
+
+
+class PhotoPlace(NamedTuple):
+    place: Place
+    guessed: bool  # borrowed from the other photos of its event
+
+
+class PlaceCount(NamedTuple):
+    place: Place
+    photos: int
+    cover: int  # a photo

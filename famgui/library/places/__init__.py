@@ -1,0 +1,1 @@
+"""Where photos were taken: naming positions, and the map. Nothing here uses the network."""

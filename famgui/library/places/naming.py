@@ -1,0 +1,57 @@
+"""Names positions as a person would: after the town whose built-up area is nearest, not its centre."""
+
+from functools import cache
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from famgui.domain.places import PlaceKind
+from famgui.library.places import gazetteer
+
+EARTH_KM = 6371.0
+# At this density London reaches 22 km from its centre, Munich 8, and a town of 20,000 one.
+PEOPLE_A_SQUARE_KM = 6000
+SMALLEST_RADIUS_KM = 0.5
+LARGEST_RADIUS_KM = 25
+NEAR_A_TOWN_KM = 20  # from its edge; farther out, only the region is named
+IN_A_REGION_KM = 200  # farther still is the open sea
+CANDIDATES = 8
+LARGE_TOWN = 50_000
+NOWHERE = 0
+
+
+def radius_km(population: np.ndarray) -> np.ndarray:
+    return np.clip(np.sqrt(population / (np.pi * PEOPLE_A_SQUARE_KM)), SMALLEST_RADIUS_KM, LARGEST_RADIUS_KM)
+
+
+def in_space(latitudes: np.ndarray, longitudes: np.ndarray) -> np.ndarray:
+    """(n, 3) kilometres from the Earth's centre, so that the poles and the date line need no care."""
+    north, east = np.radians(latitudes), np.radians(longitudes)
+    return EARTH_KM * np.c_[np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)]
+
+
+def _column(name: str) -> np.ndarray:
+    return np.frombuffer(gazetteer.column(name), np.int32)
+
+
+@cache
+def _towns(least_population: int) -> tuple[np.ndarray, KDTree]:
+    rows = np.flatnonzero((_column("kind") == PlaceKind.TOWN) & (_column("population") >= least_population))
+    degrees = (_column(name)[rows] / gazetteer.STEPS_A_DEGREE for name in ("latitude", "longitude"))
+    return rows, KDTree(in_space(*degrees), balanced_tree=False)
+
+
+def places_at(latitudes: np.ndarray, longitudes: np.ndarray) -> np.ndarray:
+    """(n,) ids of places for (n,) positions, or NOWHERE."""
+    points = in_space(latitudes, longitudes)
+    # Large towns are asked apart, since in a suburb many villages may be nearer than the centre.
+    nearest = [(rows, *tree.query(points, CANDIDATES)) for rows, tree in (_towns(0), _towns(LARGE_TOWN))]
+    candidates = np.hstack([rows[found] for rows, _distances, found in nearest])
+    distances = np.hstack([distances for _rows, distances, _found in nearest])
+    radii = radius_km(_column("population")[candidates])
+    # Within towns that overlap, the one whose centre is nearest for its size; outside, the nearest edge.
+    best = np.where(distances < radii, distances / radii - 1, distances - radii).argmin(1)[:, None]
+    town = np.take_along_axis(candidates, best, 1)[:, 0]
+    beyond = np.take_along_axis(distances - radii, best, 1)[:, 0]
+    row = np.where(beyond <= NEAR_A_TOWN_KM, town, _column("parent")[town])
+    return np.where(beyond <= IN_A_REGION_KM, _column("id")[row], NOWHERE)
