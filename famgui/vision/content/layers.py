@@ -101,7 +101,7 @@ def attention(queries: ov.Output, keys: ov.Output, values: ov.Output, sizes: ov.
 
 
 def merged(tokens: ov.Node, sizes: ov.Node | None, keys: ov.Output, fewer: int) -> tuple[ov.Node, ov.Node]:
-    """Token merging (Bolya et al. 2023): the even tokens that are most like an odd one are averaged into it."""
+    """Token merging (Bolya et al. 2023): the even tokens most like an odd one are averaged into it."""
     count = tokens.shape[1]
     even, odd = np.arange(0, count, 2), np.arange(1, count, 2)
     directions = ops.normalize_l2(ops.squeeze(keys, 0), [1], 1e-9, "add")
