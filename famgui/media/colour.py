@@ -1,12 +1,16 @@
 """Turns any mode, depth and colour profile into 8-bit sRGB."""
 
 import io
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 from PIL import Image, ImageCms
 
 SAME_COLOUR = 3  # levels of 255 by which the many sRGB profiles differ from one another
+LIGHT_STEPS = 2**15  # from black to white
+STRIP_PIXELS = 16_000  # converted at a time, so that the steps in between stay in the processor's cache
 
 
 def to_srgb(image: Image.Image, profile: bytes | None) -> np.ndarray:
@@ -18,15 +22,69 @@ def to_srgb(image: Image.Image, profile: bytes | None) -> np.ndarray:
         image = Image.alpha_composite(page, image.convert("RGBA"))
     if image.mode not in ("RGB", "CMYK", "L"):
         image = image.convert("RGB")
-    if profile and (transform := _transform(profile, image.mode)):
-        image = transform.apply(image)
-    return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+    if image.mode == "RGB":
+        return rgb_to_srgb(np.asarray(image), profile)
+    transform = _transform(profile, image.mode) if profile else None
+    return np.asarray(transform.apply(image) if transform else image.convert("RGB"))
 
 
 def rgb_to_srgb(pixels: np.ndarray, profile: bytes | None) -> np.ndarray:
-    if profile and (transform := _transform(profile, "RGB")):
-        return np.asarray(transform.apply(Image.fromarray(pixels)))
-    return pixels
+    """Both are 8-bit and (height, width, 3)."""
+    if not profile or not (transform := _transform(profile, "RGB")):
+        return pixels
+    if shortcut := _shortcut(profile):
+        return shortcut.apply(pixels)
+    return np.asarray(transform.apply(Image.fromarray(pixels)))
+
+
+class _CurveAndMatrix(NamedTuple):
+    """What a profile such as an iPhone's comes to. Five times as fast as LittleCMS."""
+
+    to_light: np.ndarray  # (256,): each level's share of white, in LIGHT_STEPS
+    matrix: np.ndarray  # (3, 3): from the profile's primaries to sRGB's
+
+    def apply(self, pixels: np.ndarray) -> np.ndarray:
+        converted = np.empty(pixels.shape, np.uint8)
+        rows = max(1, STRIP_PIXELS // pixels.shape[1])
+        for top in range(0, len(pixels), rows):
+            light: np.ndarray = cv2.transform(cv2.LUT(pixels[top : top + rows], self.to_light), self.matrix)
+            _srgb_levels().take(light, out=converted[top : top + rows], mode="wrap")  # the fastest mode
+        return converted
+
+
+@lru_cache(maxsize=16)
+def _shortcut(profile: bytes) -> _CurveAndMatrix | None:
+    """None unless it gives the same colours as LittleCMS does."""
+    transform, source = _transform(profile, "RGB"), ImageCms.ImageCmsProfile(io.BytesIO(profile)).profile
+    if not transform or not source.is_matrix_shaper:
+        return None
+    theirs, ours = (
+        np.array(
+            [colour[0] for colour in (each.red_colorant, each.green_colorant, each.blue_colorant) if colour]
+        )
+        for each in (source, ImageCms.createProfile("sRGB"))
+    )
+    greys = np.asarray(transform.apply(Image.linear_gradient("L").convert("RGB")))[:, 0, 1]
+    shortcut = _CurveAndMatrix(_light_of(greys).round().astype(np.uint16), np.linalg.solve(ours.T, theirs.T))
+    probe = _probe("RGB")
+    error = np.asarray(transform.apply(probe), dtype=int) - shortcut.apply(np.asarray(probe))
+    return shortcut if np.abs(error).max() <= SAME_COLOUR else None
+
+
+def _light_of(levels: np.ndarray) -> np.ndarray:
+    """sRGB's curve, from levels of 255 to LIGHT_STEPS."""
+    shares = levels / 255
+    return LIGHT_STEPS * np.where(shares <= 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4)
+
+
+@cache
+def _srgb_levels() -> np.ndarray:
+    """The nearest level for each 16-bit amount of light."""
+    return np.searchsorted(_light_of(np.arange(255) + 0.5), np.arange(2**16)).astype(np.uint8)
+
+
+def _probe(mode: str) -> Image.Image:
+    return Image.frombytes(mode, (256, 1), np.random.default_rng(0).bytes(256 * Image.getmodebands(mode)))
 
 
 def _eight_bit(levels: np.ndarray) -> Image.Image:
@@ -43,6 +101,6 @@ def _transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
         transform = ImageCms.buildTransform(io.BytesIO(profile), ImageCms.createProfile("sRGB"), mode, "RGB")
     except ImageCms.PyCMSError:
         return None
-    probe = Image.frombytes(mode, (256, 1), np.random.default_rng(0).bytes(256 * Image.getmodebands(mode)))
+    probe = _probe(mode)
     change = np.asarray(transform.apply(probe), dtype=int) - np.asarray(probe.convert("RGB"))
     return transform if np.abs(change).max() > SAME_COLOUR else None

@@ -5,19 +5,21 @@ import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 import simplejpeg
 import xxhash
-from PIL import Image, TiffImagePlugin, UnidentifiedImageError
+from PIL import Image, ImageFile, TiffImagePlugin, UnidentifiedImageError
 
 from famgui.domain.errors import UnreadableFile
 from famgui.i18n import _
-from famgui.media import heif, jpeg
+from famgui.media import heif, hevc, jpeg, jxl
 from famgui.media.colour import rgb_to_srgb, to_srgb
 from famgui.media.embedded import Embedded
 from famgui.media.limits import MAX_PIXELS
+from famgui.media.orientation import oriented, swaps_sides
 from famgui.media.thumbnails import halved
 from famgui.media.walk import RAW_SUFFIXES, suffix_of
 
@@ -34,6 +36,8 @@ SAME_SHAPE = 0.02  # a sensor's masked margins change its aspect by less than th
 _ORIENTATION_OF_FLIP = {0: 1, 1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}  # LibRaw's numbers
 _ORIENTATION_TAG = 0x0112
 _AVERAGEABLE = ("RGB", "RGBA", "L", "LA", "CMYK")
+LAST_ZEROS = 2  # bytes of them that a whole picture may end in
+LEAST_SHOWN = 1000  # bytes of a picture that is cut short: fewer would show nothing
 DIGEST_ROWS = 256  # at a time, so that a large scan is not held twice
 
 
@@ -41,6 +45,10 @@ class Decoder(Protocol):
     size: tuple[int, int]  # of the pixels as `decode` lays them out
     orientation: int | None  # from the stored picture to the upright one
     is_upright: bool  # whether `decode` has applied it
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether the file ends before its picture does, so that `decode` gives only a part."""
 
     def decode(self, longest_side: int) -> np.ndarray: ...
 
@@ -51,8 +59,9 @@ def choose_decoder(data: bytes, name: str, embedded: Embedded) -> Decoder:
     if jpeg.is_jpeg(data):
         return JpegDecoder(data, embedded.orientation)
     if heif.is_heif(data) and data[8:12] != b"crx ":  # Canon's CR3 uses the same container
-        is_avif = b"avif" in data[8 : int.from_bytes(data[:4])]
-        return PillowDecoder(Image.open(io.BytesIO(data), formats=["AVIF"])) if is_avif else HeifDecoder(data)
+        return _heif_decoder(data)
+    if jxl.is_jxl(data):
+        return JxlDecoder(data)
     named_raw = suffix_of(name) in RAW_SUFFIXES
     try:
         image = Image.open(io.BytesIO(data), formats=PILLOW_FORMATS)
@@ -97,29 +106,39 @@ class JpegDecoder:
         self._data, self._header = data, jpeg.read_header(data)
         self.size, self.orientation = self._header.size(), orientation
         self._end = jpeg.picture_end(data, self._header)
-        # Some cameras omit the end marker, and decoding tells whether more is missing. But zeros,
-        # which a copy in progress has yet to fill, decode without complaint.
-        if self._end is None and data.endswith(bytes(1024)):
+        # Some phones omit the end marker. Zeros in its place pad the file, or are yet to be filled by a copy.
+        self._closed = data if self._end else data[: len(data.rstrip(b"\0")) + LAST_ZEROS] + jpeg.END
+        if len(self._closed) < self._header.end + LEAST_SHOWN and self.is_cut_short:
             raise jpeg.cut_short()
 
+    @cached_property
+    def is_cut_short(self) -> bool:
+        if self._end:
+            return False
+        check_size(*self.size)
+        try:
+            simplejpeg.decode_jpeg(self._closed, "GRAY", min_width=1, min_height=1)
+        except ValueError as error:
+            return "premature end" in str(error).lower()
+        return False
+
     def decode(self, longest_side: int) -> np.ndarray:
+        """Rows that the file lacks are grey."""
         scale = next((scale for scale in (8, 4, 2) if max(self.size) >= scale * longest_side), 1)
         width, height = (math.ceil(side / scale) for side in self.size)
         profile = self._header.colour_profile()
         with suppress(ValueError):  # Pillow forgives the small faults that simplejpeg stops at
-            if simplejpeg.decode_jpeg_header(self._data)[2] in ("YCbCr", "RGB"):
-                pixels = simplejpeg.decode_jpeg(self._data, min_width=width, min_height=height)
+            if simplejpeg.decode_jpeg_header(self._closed)[2] in ("YCbCr", "RGB"):
+                pixels = simplejpeg.decode_jpeg(self._closed, min_width=width, min_height=height)
                 return rgb_to_srgb(pixels, profile)
         # Without the metadata, which Pillow would parse and might trip over.
         tables = (
             part for part in self._header.segments if part.marker not in (jpeg.APP1, jpeg.APP2, jpeg.APP13)
         )
-        image = Image.open(io.BytesIO(jpeg.joined(tables) + self._data[self._header.end :]), formats=["JPEG"])
+        bare = jpeg.joined(tables) + self._closed[self._header.end :]
+        image = Image.open(io.BytesIO(bare), formats=["JPEG"])
         image.draft(None, (max(1, self.size[0] // scale), max(1, self.size[1] // scale)))
-        try:
-            return to_srgb(image, profile)
-        except OSError as error:
-            raise error if self._end else jpeg.cut_short() from None
+        return to_srgb(image, profile)
 
     def digest(self) -> bytes:
         digest = xxhash.xxh3_128(memoryview(self._data)[self._header.end : self._end])
@@ -131,7 +150,7 @@ class JpegDecoder:
 class PillowDecoder:
     """Has to decode at full size, so it shrinks the picture before it copies or converts it."""
 
-    def __init__(self, image: Image.Image, stated: int | None = None) -> None:
+    def __init__(self, image: ImageFile.ImageFile, stated: int | None = None) -> None:
         check_size(*image.size)
         self._image = image
         if image.format != "PNG":  # which Pillow would decode in its search for EXIF
@@ -140,16 +159,39 @@ class PillowDecoder:
         # Pillow itself turns a TIFF upright, and states its size accordingly.
         self.is_upright = image.format == "TIFF"
         self.size = image.size
+        self._is_partial = False
+
+    @property
+    def is_cut_short(self) -> bool:
+        self._loaded()
+        return self._is_partial
+
+    def _loaded(self) -> Image.Image:
+        """Pillow's switch for forgiving a short file is global, and would hide all other damage too."""
+        try:
+            self._image.load()
+        except OSError as error:
+            if "truncated" not in str(error).lower() or self._image.format not in (
+                "PNG",
+                "GIF",
+                "BMP",
+                "TIFF",
+            ):
+                raise
+            self._image.tile, self._is_partial = [], True  # keeps the rows that were read
+            if not self._image.getbbox(alpha_only=False):
+                raise jpeg.cut_short() from error
+        return self._image
 
     def decode(self, longest_side: int) -> np.ndarray:
-        image, profile = self._image, self._image.info.get("icc_profile")
+        image, profile = self._loaded(), self._image.info.get("icc_profile")
         factor = min(max(self.size) // longest_side, *self.size)
         if factor > 1 and image.mode in _AVERAGEABLE and "transparency" not in image.info:
             image = image.reduce(factor)
         return _shrunk(to_srgb(image, profile), longest_side)
 
     def digest(self) -> bytes:
-        self._image.load()
+        self._loaded()
         digest, (width, height) = xxhash.xxh3_128(repr(self.size).encode()), self._image.size
         for top in range(0, height, DIGEST_ROWS):
             strip = self._image.crop((0, top, width, min(height, top + DIGEST_ROWS)))
@@ -157,19 +199,45 @@ class PillowDecoder:
         return digest.digest()
 
 
-class HeifDecoder:
-    """Has to decode at full size. Colours are converted after shrinking, where it is cheap."""
+def _heif_decoder(data: bytes) -> Decoder:
+    if b"avif" in data[8 : int.from_bytes(data[:4])]:
+        return PillowDecoder(Image.open(io.BytesIO(data), formats=["AVIF"]))
+    layout = hevc.layout_of(data)
+    if layout and hevc.whole_tiles(data, layout):
+        return HevcDecoder(data, layout)
+    if not hevc.is_whole(data, heif.coded_ranges(data)):
+        raise jpeg.cut_short()
+    return HeifDecoder(data)
 
-    is_upright = True
+
+class HevcDecoder:
+    """For the HEIC files that cameras write."""
+
+    is_upright = False
+
+    def __init__(self, data: bytes, layout: hevc.Layout) -> None:
+        self._data, self._layout = data, layout
+        self.size, self.orientation = layout.size, heif.container_orientation(data)
+        self.is_cut_short = len(hevc.whole_tiles(data, layout)) < len(layout.tiles)
+
+    def decode(self, longest_side: int) -> np.ndarray:
+        pixels = hevc.decode(self._data, self._layout, longest_side)
+        return rgb_to_srgb(_shrunk(pixels, longest_side), self._layout.profile)
+
+    def digest(self) -> bytes:
+        return _digest_of_tiles(self._data)
+
+
+class HeifDecoder:
+    """For any other HEIF file. Has to decode at full size, and converts colours after shrinking."""
+
+    is_upright, is_cut_short = True, False
 
     def __init__(self, data: bytes) -> None:
-        import pillow_heif  # loads a video encoder too, which a library of JPEGs need not wait for
+        import pillow_heif  # loads a video encoder too, which most libraries need not wait for
 
-        self._file = pillow_heif.open_heif(io.BytesIO(data))
+        self._data, self._file = data, pillow_heif.open_heif(io.BytesIO(data))
         self.size, self.orientation = self._file.size, heif.container_orientation(data)
-        self._data, self._tiles = memoryview(data), heif.coded_ranges(data)
-        if any(end > len(data) or data.endswith(bytes(16), start, end) for start, end in self._tiles):
-            raise jpeg.cut_short()
 
     def decode(self, longest_side: int) -> np.ndarray:
         profile = self._file.info.get("icc_profile")
@@ -178,19 +246,45 @@ class HeifDecoder:
         return rgb_to_srgb(_shrunk(np.asarray(self._file)[:, : self.size[0]], longest_side), profile)
 
     def digest(self) -> bytes:
-        """From the compressed tiles, so that a known photo is recognised without the slow decoding."""
-        if not self._tiles:
-            return xxhash.xxh3_128_digest(np.ascontiguousarray(self.decode(max(self.size))).data)
-        digest = xxhash.xxh3_128()
-        for start, end in self._tiles:
-            digest.update(self._data[start:end])
-        return digest.digest()
+        if heif.coded_ranges(self._data):
+            return _digest_of_tiles(self._data)
+        return xxhash.xxh3_128_digest(np.ascontiguousarray(self.decode(max(self.size))).data)
+
+
+def _digest_of_tiles(data: bytes) -> bytes:
+    """Of the compressed tiles, so that a known photo is recognised without the slow decoding."""
+    digest = xxhash.xxh3_128()
+    for start, end in heif.coded_ranges(data):
+        digest.update(memoryview(data)[start:end])
+    return digest.digest()
+
+
+class JxlDecoder:
+    """Has to decode at full size, but recognises a known photo without doing so."""
+
+    is_upright, is_cut_short = True, False
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        size, self._turn = jxl.read_header(jxl.codestream(data))
+        self.size = size[::-1] if swaps_sides(self._turn) else size
+        self.orientation: int | None = self._turn
+
+    def decode(self, longest_side: int) -> np.ndarray:
+        import pillow_jxl  # noqa: F401  (adds the format to Pillow)
+
+        pixels = PillowDecoder(Image.open(io.BytesIO(self._data), formats=["JXL"])).decode(longest_side)
+        # The plugin turns any picture upright, except one that it has rebuilt as a JPEG.
+        return oriented(pixels, self._turn) if jxl.holds_jpeg(self._data) else pixels
+
+    def digest(self) -> bytes:
+        return xxhash.xxh3_128_digest(jxl.codestream(self._data))
 
 
 class RawDecoder:
     """Uses the camera's own preview where it is large enough: developing takes ten times as long."""
 
-    is_upright = False
+    is_upright, is_cut_short = False, False
 
     def __init__(self, data: bytes, named_raw: bool) -> None:
         self._data = data

@@ -148,21 +148,28 @@ class Items:
         self.meta = {kind: bytes(body) for kind, body in boxes(memoryview(index)[4:])}
         self.main = int.from_bytes(self.meta[b"pitm"][4:])
 
-    @cached_property
+    @property
     def main_properties(self) -> list[tuple[bytes, memoryview]]:
+        return self.properties(self.main)
+
+    def properties(self, item: int) -> list[tuple[bytes, memoryview]]:
+        shared, links = self._property_table
+        return [shared[number - 1] for number in links.get(item, ()) if number]
+
+    @cached_property
+    def _property_table(self) -> tuple[list[tuple[bytes, memoryview]], dict[int, list[int]]]:
+        """All properties, and each item's numbers among them, counted from one."""
         tables = dict(boxes(memoryview(self.meta[b"iprp"])))
-        properties, links = list(boxes(tables[b"ipco"])), tables[b"ipma"]
-        id_size, link_size = (4 if links[0] else 2), (2 if links[3] & 1 else 1)
+        table, links = tables[b"ipma"], dict[int, list[int]]()
+        id_size, link_size = (4 if table[0] else 2), (2 if table[3] & 1 else 1)
+        mask = (1 << 8 * link_size - 1) - 1  # the top bit only marks a property as essential
         position = 8
-        while position < len(links):
-            item, count = int.from_bytes(links[position : position + id_size]), links[position + id_size]
+        while position < len(table) and len(links) < MOST_BOXES:
+            item, count = int.from_bytes(table[position : position + id_size]), table[position + id_size]
             start = position + id_size + 1
             position = start + count * link_size
-            if item == self.main:
-                mask = (1 << 8 * link_size - 1) - 1  # the top bit only marks a property as essential
-                linked = numbers(links[start:position], link_size)
-                return [properties[(number & mask) - 1] for number in linked if number & mask]
-        return []
+            links.setdefault(item, [number & mask for number in numbers(table[start:position], link_size)])
+        return list(boxes(tables[b"ipco"])), links
 
     def references(self, wanted: bytes) -> dict[int, list[int]]:
         table = memoryview(self.meta.get(b"iref", bytes(4)))
@@ -180,6 +187,13 @@ class Items:
 
     def content(self, data: bytes, item: int) -> bytes:
         return b"".join(data[start:end] for start, end in self.ranges(item)[:MOST_PIECES])
+
+    def inline(self, item: int) -> bytes:
+        """The content of a small item that is kept in the index, as a grid's is."""
+        method, ((offset, length),) = self.locations[item]
+        if method != 1:
+            raise LookupError(item)
+        return self.meta[b"idat"][offset : offset + length]
 
     def ranges(self, item: int) -> list[tuple[int, int]]:
         method, pieces = self.locations[item]

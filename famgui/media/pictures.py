@@ -53,6 +53,12 @@ class OpenPicture:
         width, height = self.decoder.size
         return (height, width) if swaps_sides(self._turn) else (width, height)
 
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether the file ends before its picture does. `pixels` then gives the part that is there."""
+        with refusing_damage():
+            return self.decoder.is_cut_short
+
     def pixels(self, longest_side: int) -> np.ndarray:
         """The array is shared between calls and must not be changed."""
         wanted = max(1, min(longest_side, max(self.size)))

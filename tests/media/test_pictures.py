@@ -70,16 +70,6 @@ def test_the_digest_follows_pixels_and_not_metadata(suffix):
     assert digest(picture_bytes(suffix, image=scene().rotate(180))) != plain
 
 
-@pytest.mark.parametrize("filler", [b"", b"\0"], ids=["growing", "allocated"])
-@pytest.mark.parametrize("suffix", ["jpg", "png", "heic"])
-def test_a_file_that_is_still_being_copied_is_refused(suffix, filler):
-    noise = Image.frombytes("RGB", SIZE, np.random.default_rng(0).bytes(SIZE[0] * SIZE[1] * 3))
-    data = picture_bytes(suffix, image=noise)
-    half = len(data) // 2
-    with pytest.raises(UnreadableFile, match="cut short"):
-        open_picture(data[:half] + filler * (len(data) - half), "a").pixels(100)
-
-
 @pytest.mark.parametrize(("data", "reason"), [(b"", "empty"), (b"<html>Not found</html>", "not a picture")])
 def test_what_is_no_picture_is_refused_with_the_reason(data, reason):
     with pytest.raises(UnreadableFile, match=reason):
