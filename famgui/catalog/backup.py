@@ -1,38 +1,42 @@
-"""Writes a backup: a catalogue of the same format that holds only what the user said, and about what."""
+"""Writes a backup: a catalogue of the same format with only the corrections and what they are about."""
 
 from contextlib import closing
 from pathlib import Path
 
-from famgui.catalog import meta, said, schema
-from famgui.catalog.database import connect
-from famgui.catalog.sql import listed, value
+from famgui.catalog import meta, migrations
+from famgui.catalog.contents import Content
+from famgui.catalog.corrections import Correction
+from famgui.catalog.database import address, connect
+from famgui.catalog.sql import Db, value
+from famgui.catalog.tables import table
 
-_SUBJECTS = "SELECT subject FROM facts WHERE kind IN (SELECT value FROM json_each({}))"
-_COPIES = (
-    "DELETE FROM meta",
-    *(f"INSERT INTO {table} SELECT * FROM live.{table}" for table in ("meta", "folders", "aliases")),
-    *(f"INSERT INTO {table} SELECT * FROM live.{table}" for table in ("verdicts", "facts")),
-    f"""INSERT INTO faces SELECT * FROM live.faces WHERE state = 'forgotten' OR id IN (
-        SELECT face FROM verdicts UNION ALL {_SUBJECTS.format(":faces")}
-        UNION ALL SELECT value FROM facts WHERE kind = 'cover')""",
-    f"""INSERT INTO photos (id, digest, orientation, turns, fingerprint, width, height, folder)
-        SELECT id, digest, orientation, turns, fingerprint, width, height, folder FROM live.photos
-        WHERE id IN (SELECT photo FROM faces UNION ALL {_SUBJECTS.format(":photos")})""",
-)
+
+def _referred_to(db: Db, parent: str) -> str:
+    columns = ((kind, name) for kind in Correction for name in table(db, kind).referring_to(parent))
+    return " UNION ALL ".join(f"SELECT {name} FROM {kind}" for kind, name in columns)
 
 
 def write(catalogue: Path, target: Path) -> int:
     """Returns the count of corrections that the backup reaches up to."""
-    kinds = {"faces": listed(said.ABOUT_FACES), "photos": listed(said.ABOUT_PHOTOS)}
     with closing(connect(target, "rwc")) as db:
         db.execute("PRAGMA journal_mode = MEMORY")
-        schema.migrate(db)
-        db.execute("ATTACH ? AS live", (f"{catalogue.as_uri()}?mode=ro",))
+        migrations.migrate(db)
+        db.execute("ATTACH ? AS live", (address(catalogue, "ro"),))
         with db:
             db.execute("BEGIN")
-            for statement in _COPIES:
-                db.execute(statement, kinds)
-        return meta.get(db, meta.Key.SAID)
+            db.execute("DELETE FROM meta")
+            for name in ("meta", "folders", "people", "aliases", "forgotten_names", *Correction):
+                db.execute(f"INSERT INTO {name} SELECT * FROM live.{name}")
+            db.execute(
+                "INSERT INTO faces SELECT * FROM live.faces"
+                f" WHERE state = 'forgotten' OR id IN ({_referred_to(db, 'faces')})"
+            )
+            kept = ", ".join(["id", "folder", *Content._fields])
+            db.execute(
+                f"INSERT INTO photos ({kept}) SELECT {kept} FROM live.photos"
+                f" WHERE id IN (SELECT photo FROM faces UNION ALL {_referred_to(db, 'photos')})"
+            )
+        return meta.get(db, meta.Key.CORRECTIONS)
 
 
 def write_whole(catalogue: Path, target: Path) -> None:
@@ -40,7 +44,8 @@ def write_whole(catalogue: Path, target: Path) -> None:
     with closing(connect(catalogue, "ro")) as old:
         old.execute("VACUUM INTO ?", (str(target),))
     with closing(connect(target, "rw")) as db:
-        db.execute("DELETE FROM descriptions")  # backups outlive "Forget this person"
+        # Backups outlive "Forget this person", so they hold nothing that could recognise a face.
+        db.execute(f"DELETE FROM {'descriptions' if migrations.version_of(db) == 1 else 'embeddings'}")
         db.execute("VACUUM")
 
 

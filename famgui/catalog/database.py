@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from famgui.catalog import journal, meta, schema
+from famgui.catalog import changes, journal, migrations, schema
 from famgui.catalog.sql import Db, value
 from famgui.domain.errors import DamagedLibrary, StorageError
 from famgui.i18n import _
@@ -17,6 +17,7 @@ from famgui.i18n import _
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
+OLDEST_SQLITE = (3, 37)  # for strict tables
 BUSY_SECONDS = 60
 CACHE_KIB = 32_000
 
@@ -46,9 +47,22 @@ def plain_errors(folder: Path) -> Iterator[None]:
         raise
 
 
+def address(path: Path, mode: str) -> str:
+    """SQLite refuses a URI with a host, so a Windows network path goes whole after an empty one."""
+    uri = path.absolute().as_uri()
+    return f"{uri if uri.startswith('file:///') else uri.replace('file:', 'file://', 1)}?mode={mode}"
+
+
 def connect(path: Path, mode: str) -> Db:
-    address = f"{path.absolute().as_uri()}?mode={mode}"
-    return sqlite3.connect(address, BUSY_SECONDS, uri=True, isolation_level=None, check_same_thread=False)
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        message = _("famgui needs SQLite {needed} or later, and this Python has {found}. Use a newer Python.")
+        needed = ".".join(map(str, OLDEST_SQLITE))
+        raise StorageError(message.format(needed=needed, found=sqlite3.sqlite_version))
+    db = sqlite3.connect(
+        address(path, mode), BUSY_SECONDS, uri=True, isolation_level=None, check_same_thread=False
+    )
+    db.execute("PRAGMA fullfsync = ON")  # on macOS a plain fsync leaves the data in the drive's cache
+    return db
 
 
 def format_of(path: Path) -> int:
@@ -56,8 +70,8 @@ def format_of(path: Path) -> int:
     if not path.exists():
         return 0
     with plain_errors(path.parent), closing(connect(path, "ro")) as db:
-        version = schema.version_of(db)
-        if version > len(schema.MIGRATIONS):
+        version = migrations.version_of(db)
+        if version > migrations.latest():
             message = _("{path} was made by a newer version of famgui. Update famgui to open it.")
             raise StorageError(message.format(path=path))
         if value(db, "SELECT count(*) FROM sqlite_master") and (
@@ -69,6 +83,8 @@ def format_of(path: Path) -> int:
 
 class Catalog:
     """Safe to use from any thread."""
+
+    _thread_lock = threading.RLock()
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -84,8 +100,6 @@ class Catalog:
         from filelock import FileLock
 
         return FileLock(self.folder / "write.lock", mode=0o600)
-
-    _thread_lock = threading.RLock()
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
@@ -127,18 +141,24 @@ class Catalog:
         """
         with self.exclusive(), self._guarded(), self._open_writer() as db:
             db.execute("BEGIN IMMEDIATE")
-            changes = db.total_changes
+            before = db.total_changes
             yield db
-            if visible and db.total_changes != changes:
-                meta.bump(db, meta.Key.WRITES)
+            if visible and db.total_changes != before:
+                changes.publish(db)
 
     def _open_writer(self) -> Db:
         if self._writer is None:
             db = connect(self.path, "rw")
-            settings = ("synchronous = FULL", "secure_delete = ON", "temp_store = MEMORY")
+            settings = (
+                "synchronous = FULL",
+                "secure_delete = ON",
+                "temp_store = MEMORY",
+                "foreign_keys = ON",
+            )
             for setting in (*settings, f"cache_size = -{CACHE_KIB}"):
                 db.execute(f"PRAGMA {setting}")
             journal.install(db)
+            changes.install(db)
             self._writer = db
         return self._writer
 
@@ -148,7 +168,7 @@ class Catalog:
             self.path.touch(mode=0o600)
             with closing(connect(self.path, "rw")) as db:
                 db.execute("PRAGMA journal_mode = WAL")
-                schema.migrate(db)
+                migrations.migrate(db)
 
     def scrub(self) -> None:
         """Leaves no trace of deleted rows in the file or its log."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from famgui.catalog import meta, said
-from famgui.catalog.said import Fact
-from famgui.catalog.sql import LIST, Db, column, listed, moment_of
+from famgui.catalog import corrections, meta
+from famgui.catalog.corrections import Correction
+from famgui.catalog.sql import LIST, NOT_SHOWN, Db, column, listed, moment_of
 from famgui.domain.photos import Event
 
 ShotRow = tuple[int, float | None, float | None, float | None, bytes, str | None, int | None]
@@ -13,15 +13,15 @@ ShotRow = tuple[int, float | None, float | None, float | None, bytes, str | None
 def shots(db: Db) -> list[ShotRow]:
     """(photo, moment, latitude, longitude, directory, caption, event)."""
     return db.execute(
-        "SELECT o.id, moment, latitude, longitude, directory, o.caption, event"
-        " FROM photos o JOIN files f ON f.id = file"
+        "SELECT o.id, moment, o.latitude, o.longitude, directory, o.caption, event"
+        " FROM photos o JOIN files f ON f.id = file WHERE state = 'shown'"
     ).fetchall()
 
 
 def store(db: Db, found_titles: Mapping[int, str], moved: Iterable[tuple[int, int]]) -> None:
     """`moved` holds (event, photo) for each photo whose event changed."""
     db.executemany("UPDATE photos SET event = ? WHERE id = ?", moved)
-    db.execute("UPDATE photos SET event = NULL WHERE file IS NULL AND event IS NOT NULL")
+    db.execute("UPDATE photos SET event = NULL WHERE state != 'shown' AND +event IS NOT NULL")
     db.execute("DELETE FROM events")
     db.executemany("INSERT INTO events VALUES (?, ?)", found_titles.items())
     meta.put(db, meta.Key.EVENTS_STALE, 0)
@@ -33,8 +33,8 @@ def new_key(db: Db) -> int:
 
 
 def titles(db: Db) -> dict[int, str]:
-    given = said.values(db, Fact.EVENT_TITLE)
-    return {event: given.get(event, title) for event, title in db.execute("SELECT id, title FROM events")}
+    given = corrections.values(db, Correction.OWN_EVENT)
+    return {event: given.get(event) or title for event, title in db.execute("SELECT id, title FROM events")}
 
 
 def read(db: Db) -> list[Event]:
@@ -42,7 +42,7 @@ def read(db: Db) -> list[Event]:
     title_of = titles(db)
     rows = db.execute(
         "SELECT event, min(moment) AS start, max(moment), count(*) FROM photos WHERE event IS NOT NULL"
-        " GROUP BY event ORDER BY start DESC, event"
+        f" AND id NOT IN {NOT_SHOWN} GROUP BY event ORDER BY start DESC, event"
     )
     return [
         Event(event, title_of[event], moment_of(start), moment_of(end), photos)

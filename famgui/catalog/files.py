@@ -1,28 +1,27 @@
-"""The files last seen in the album folders."""
+"""The files last seen in the photo folders."""
 
 import json
 import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from famgui.catalog import meta, photos
-from famgui.catalog.sql import LIST, Db, column, listed, value
+from famgui.catalog import details, folders, meta
+from famgui.catalog.sql import LIST, Db, column, listed, range_under, value
 from famgui.domain.dates import to_seconds
 from famgui.domain.picture import DateSource, Metadata
-from famgui.domain.text import searchable
 
 
-class Known(NamedTuple):
+class KnownFile(NamedTuple):
     id: int
     folder: int
     size: int
     modified: int | None  # None where reading failed for a reason that may pass
     sidecar_stamp: int
-    on_other_drive: bool  # than its album folder
+    on_other_drive: bool  # than its photo folder
     offline: bool
 
 
-class Entry(NamedTuple):
+class FileEntry(NamedTuple):
     """A file as it was found."""
 
     folder: int
@@ -34,29 +33,29 @@ class Entry(NamedTuple):
     on_other_drive: bool
 
 
-def known(db: Db) -> dict[str, Known]:
+def known(db: Db) -> dict[str, KnownFile]:
     rows = db.execute(
         "SELECT path, id, folder, size, modified, sidecar_stamp, on_other_drive, offline FROM files"
     )
-    return {os.fsdecode(row[0]): Known._make(row[1:]) for row in rows}
+    return {os.fsdecode(row[0]): KnownFile._make(row[1:]) for row in rows}
 
 
-def twin(db: Db, path: str, is_raw: bool) -> tuple[int, float | None] | None:
-    """The photo and date of the other half of a RAW and JPEG pair: the file of the same stem."""
+def other_half(db: Db, path: str, is_raw: bool) -> int | None:
+    """The photo of the file with the same stem that may make a RAW and JPEG pair with this one."""
     stem = os.fsencode(path.rpartition(".")[0])
     rows = db.execute(
-        "SELECT path, photo, taken FROM files WHERE path > ? AND path < ?"
-        " AND is_raw != ? AND photo IS NOT NULL",
+        "SELECT path, photo FROM files JOIN photos o ON o.id = photo WHERE path > ? AND path < ?"
+        " AND is_raw != ? AND digest IS NOT NULL AND seconds IS NULL AND NOT is_motion",
         (stem + b".", stem + b"/", is_raw),
     )
-    return next(((photo, taken) for other, photo, taken in rows if other.rpartition(b".")[0] == stem), None)
+    return next((photo for other, photo in rows if other.rpartition(b".")[0] == stem), None)
 
 
 def _directory(path: str) -> bytes:
     return os.fsencode(os.path.split(path)[0])
 
 
-def note(db: Db, entry: Entry, problem: str | None) -> int:
+def note(db: Db, entry: FileEntry, problem: str | None) -> int:
     """It counts as failed until `attach`. It keeps any photo it had, as it may just be half rewritten."""
     return value(
         db,
@@ -72,31 +71,43 @@ def note(db: Db, entry: Entry, problem: str | None) -> int:
     )
 
 
-def attach(db: Db, file: int, path: str, photo: int, turns: int, found: Metadata) -> None:
-    name = os.path.split(path)[1].rpartition(".")[0]
+def attach(db: Db, file: int, photo: int, turns: int, found: Metadata) -> None:
+    """`turns` set this file upright. Another tool's turns count only as far as they go beyond those."""
+    latitude, longitude = found.position or (None, None)
+    stated = {
+        "photo": photo,
+        "turns": turns,
+        "taken": found.taken and to_seconds(found.taken),
+        "precision": found.precision,
+        "date_rank": found.date_source and list(DateSource).index(found.date_source),
+        "caption": found.caption,
+        "keywords": json.dumps(found.keywords) if found.keywords else None,
+        "rating": found.rating,
+        "latitude": latitude,
+        "longitude": longitude,
+        "camera": found.camera,
+        "is_screenshot": found.is_screenshot,
+        "archived": found.archived,
+        "extra_turns": found.extra_turns and (found.extra_turns - turns) % 4,
+        "live_id": found.live_id,
+    }
     db.execute(
-        """UPDATE files SET photo = ?, turns = ?, taken = ?, date_rank = ?, caption = ?, keywords = ?,
-            rating = ?, latitude = ?, longitude = ?, words = ?, failed = 0 WHERE id = ?""",
-        (
-            photo,
-            turns,
-            found.taken and to_seconds(found.taken),
-            found.date_source and list(DateSource).index(found.date_source),
-            found.caption,
-            json.dumps(found.keywords) if found.keywords else None,
-            found.rating,
-            *(found.position or (None, None)),
-            searchable(" ".join([found.caption or "", *found.keywords, name])),
-            file,
-        ),
+        f"""UPDATE files SET {", ".join(f"{name} = :{name}" for name in stated)}, failed = 0,
+            place = iif(latitude = :latitude AND longitude = :longitude, place, NULL) WHERE id = :file""",
+        stated | {"file": file},
     )
 
 
-def move(db: Db, file: int, to: Entry) -> None:
+def release(db: Db, file: int) -> None:
+    db.execute("UPDATE files SET photo = NULL WHERE id = ?", (file,))
+
+
+def move(db: Db, file: int, to: FileEntry) -> None:
     db.execute(
         "UPDATE files SET folder = ?, path = ?, directory = ?, on_other_drive = ?, offline = 0 WHERE id = ?",
         (to.folder, os.fsencode(to.path), _directory(to.path), to.on_other_drive, file),
     )
+    meta.put(db, meta.Key.EVENTS_STALE, 1)
 
 
 def photos_of(db: Db, files: Iterable[int]) -> list[int]:
@@ -107,17 +118,24 @@ def photos_of(db: Db, files: Iterable[int]) -> list[int]:
 
 def set_offline(db: Db, files: list[int], offline: bool) -> None:
     db.execute(f"UPDATE files SET offline = ? WHERE id IN {LIST}", (offline, listed(files)))
-    photos.settle(db, photos_of(db, files))
+    details.refresh(db, photos_of(db, files))
 
 
 def drop(db: Db, files: list[int]) -> None:
-    """Their photos and faces stay, with all that was said about them, in case they return."""
+    """Their photos and faces stay, with their corrections, in case they return."""
     affected = photos_of(db, files)
     db.execute(f"DELETE FROM files WHERE id IN {LIST}", (listed(files),))
-    photos.settle(db, affected)
+    details.refresh(db, affected)
     sql = f"SELECT count(*) FROM faces f JOIN photos o ON o.id = photo WHERE file IS NULL AND o.id IN {LIST}"
     if faces := value(db, sql, listed(affected)):
-        meta.bump(db, meta.Key.UNSETTLED, faces)
+        meta.bump(db, meta.Key.CHANGED_FACES, faces)
+
+
+def drop_excluded(db: Db) -> None:
+    """Their files leave at once. Those of a folder that is no longer left out return with the next scan."""
+    for folder in folders.excluded(db):
+        drop(db, column(db, "SELECT id FROM files WHERE path > ? AND path < ?", *range_under(folder)))
+    meta.put(db, meta.Key.SCAN_DUE, 1)
 
 
 def drop_offline_copies(db: Db, photo: int, path: str) -> None:
@@ -131,14 +149,16 @@ def drop_offline_copies(db: Db, photo: int, path: str) -> None:
 
 
 def others_of(db: Db, photo: int, file: int) -> list[int]:
-    """The photo's other files, apart from RAW ones."""
-    return column(db, "SELECT id FROM files WHERE photo = ? AND id != ? AND NOT is_raw", photo, file)
+    """The photo's other files, apart from RAW ones and a Live Photo's video."""
+    return column(
+        db, "SELECT id FROM files WHERE photo = ? AND id != ? AND NOT is_raw AND NOT is_motion", photo, file
+    )
 
 
 def dates_of(db: Db, photo: int) -> list[float]:
     return column(db, "SELECT taken FROM files WHERE photo = ? AND taken IS NOT NULL", photo)
 
 
-def note_undescribable(db: Db, path: str, problem: str) -> None:
+def note_failure(db: Db, path: str, problem: str) -> None:
     """Its photo stays as it is, and the file is not opened again until it changes."""
     db.execute("UPDATE files SET problem = ?, failed = 1 WHERE path = ?", (problem, os.fsencode(path)))

@@ -1,4 +1,4 @@
-"""The album folders, and what could not be read in them."""
+"""The photo folders, and what could not be read in them."""
 
 import os
 from collections.abc import Mapping
@@ -27,11 +27,24 @@ def add(db: Db, path: Path) -> None:
     if any(path.is_relative_to(known) for known in paths(db).values()):
         return
     folder = value(db, "INSERT INTO folders (path) VALUES (?) RETURNING id", os.fsencode(path))
-    for inner in column(
-        db, "DELETE FROM folders WHERE path > ? AND path < ? RETURNING id", *range_under(path)
-    ):
-        for table in ("files", "photos", "unreadable_folders"):
-            db.execute(f"UPDATE {table} SET folder = ? WHERE folder = ?", (folder, inner))
+    for inner in column(db, "SELECT id FROM folders WHERE path > ? AND path < ?", *range_under(path)):
+        _hand_over(db, inner, folder)
+
+
+def _hand_over(db: Db, folder: int, successor: int) -> None:
+    for table in ("files", "photos", "unreadable_folders"):
+        db.execute(f"UPDATE {table} SET folder = ? WHERE folder = ?", (successor, folder))
+    db.execute("DELETE FROM folders WHERE id = ?", (folder,))
+
+
+def excluded(db: Db) -> list[Path]:
+    """The subfolders that the user left out."""
+    return [to_path(path) for path in column(db, "SELECT path FROM excluded_folders")]
+
+
+def include(db: Db, path: Path) -> bool:
+    """False if it was not left out."""
+    return bool(db.execute("DELETE FROM excluded_folders WHERE path = ?", (os.fsencode(path),)).rowcount)
 
 
 def note_scan(db: Db, folder: int, offline: bool, left_out: int, unreadable: Mapping[str, str]) -> None:
@@ -45,18 +58,18 @@ def note_scan(db: Db, folder: int, offline: bool, left_out: int, unreadable: Map
         db.executemany("INSERT OR REPLACE INTO unreadable_folders VALUES (?, ?, ?)", rows)
 
 
-def albums(db: Db) -> dict[str, str]:
-    """Each directory that holds photos: its path, and the part of that from the album folder's name on."""
+def directories(db: Db) -> dict[str, str]:
+    """Each directory that holds photos: its path, and the part of that from the photo folder's name on."""
     following = "(SELECT min(directory) FROM files WHERE directory > {} AND photo)"
     # Hops from directory to directory, where DISTINCT would visit every file.
     hops = f"SELECT {following.format('zeroblob(0)')} UNION ALL SELECT {following.format('at')} FROM hop"
     stored = column(db, f"WITH RECURSIVE hop (at) AS ({hops} WHERE at IS NOT NULL) SELECT at FROM hop")
-    directories = [os.fsdecode(each) for each in stored if each]
+    paths_held = [os.fsdecode(each) for each in stored if each]
     found: dict[str, str] = {}
     for root in paths(db).values():
         inside, cut = str(root).rstrip(os.sep) + os.sep, len(str(root.parent))
         found |= {
-            path: path[cut:].lstrip(os.sep) for path in directories if (path + os.sep).startswith(inside)
+            path: path[cut:].lstrip(os.sep) for path in paths_held if (path + os.sep).startswith(inside)
         }
     return found
 
@@ -72,6 +85,5 @@ def problems(db: Db) -> list[Problem]:
 def drop_if_vacated(db: Db, folder: int, successor: int) -> None:
     """A folder that was renamed goes, once all its files have turned up in another."""
     if not value(db, "SELECT 1 FROM files WHERE folder = ?", folder):
-        db.execute("UPDATE photos SET folder = ? WHERE folder = ?", (successor, folder))
         db.execute("DELETE FROM unreadable_folders WHERE folder = ?", (folder,))
-        db.execute("DELETE FROM folders WHERE id = ?", (folder,))
+        _hand_over(db, folder, successor)

@@ -1,21 +1,23 @@
 """Between the catalogue and inference: what it must obey, and what it last concluded."""
 
+import json
 from collections.abc import Iterable
-from dataclasses import astuple, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from famgui.catalog import people, said
-from famgui.catalog.placements import Standing
-from famgui.catalog.said import Fact
-from famgui.catalog.sql import Db
+from famgui.catalog import assignments, corrections, people
+from famgui.catalog.assignments import Standing
+from famgui.catalog.corrections import Correction
+from famgui.catalog.sql import Db, value
+from famgui.catalog.tables import table
 from famgui.domain.dates import middle_year
 from famgui.domain.evidence import NOBODY, Constraints, Guesses
-from famgui.domain.guesses import PersonGuess
-from famgui.domain.roles import Role, Tie
+from famgui.domain.guesses import PersonGuess, Question, ReasonKind, RoleReason
+from famgui.domain.roles import Role, Tie, Wording
 
-_PLACEMENT = np.dtype(
+_ASSIGNMENT = np.dtype(
     [("face", "i8"), ("person", "i8"), ("standing", "i1"), ("confidence", "f4"), ("reason", "i1")]
 )
 # A confidence that moved by less than this is not worth a write, nor a row in the undo journal.
@@ -24,53 +26,73 @@ NOTICEABLE = 0.01
 
 class Pending(NamedTuple):
     face: int
-    said: bool
+    corrected: bool
     former: int | None  # whom the user took the face from
 
 
 def pending(db: Db) -> list[Pending]:
-    return [Pending(*row) for row in db.execute("SELECT face, said, former FROM pending")]
+    return [Pending(*row) for row in db.execute("SELECT face, corrected, former FROM pending")]
 
 
-def placed(db: Db) -> np.ndarray:
-    """Every placement in order of face, as records."""
-    sql = (
-        f"SELECT face, coalesce(person, {NOBODY}), standing, confidence, reason FROM placements ORDER BY face"
-    )
-    return np.fromiter(db.execute(sql), _PLACEMENT)
+def assigned(db: Db) -> np.ndarray:
+    """Every assignment in order of face, as records. To inference a held face is a confirmed one."""
+    sql = f"SELECT face, coalesce(person, {NOBODY}), standing, confidence, reason FROM assignments"
+    found = np.fromiter(db.execute(f"{sql} ORDER BY face"), _ASSIGNMENT)
+    found["standing"][found["standing"] == Standing.HELD] = Standing.CONFIRMED
+    return found
 
 
-def constraints(db: Db, placements: np.ndarray) -> Constraints:
+def constraints(db: Db, records: np.ndarray) -> Constraints:
     def having(standing: Standing, name: str = "face") -> list[int]:
-        return placements[name][placements["standing"] == standing].tolist()
+        return records[name][records["standing"] == standing].tolist()
 
-    def pairs(kind: Fact) -> set[tuple[int, int]]:
-        return {(subject, object_) for subject, object_, _value in said.rows(db, kind)}
+    def rows(kind: Correction) -> list[tuple[int, str]]:
+        return corrections.rows(db, kind)
 
     ties = people.stated_ties(db)
     return Constraints(
         person_of=dict(zip(having(Standing.CONFIRMED), having(Standing.CONFIRMED, "person"), strict=True)),
-        not_person=pairs(Fact.NOT_PERSON),
+        not_person=set(corrections.rows(db, Correction.REJECTION)),
         strangers=set(having(Standing.STRANGER)),
         not_faces=set(having(Standing.NOT_A_FACE)),
-        different=pairs(Fact.DIFFERENT),
+        different=set(corrections.rows(db, Correction.DIFFERENT)),
         present=set(people.mentions(db)),
-        roles={person: Role(role) if role else None for person, role in said.values(db, Fact.ROLE).items()},
-        not_roles={(person, Role(role)) for person, role, _value in said.rows(db, Fact.NOT_ROLE)},
-        births={person: middle_year(birth) for person, birth in said.values(db, Fact.BIRTH).items()},
+        roles={person: Role(role) if role else None for person, role in rows(Correction.ROLE)},
+        not_roles={(person, Role(role)) for person, role in rows(Correction.DENIED_ROLE)},
+        births={person: middle_year(birth) for person, birth in rows(Correction.BIRTH)},
         ties={tie for tie, holds in ties.items() if holds},
         not_ties={tie for tie, holds in ties.items() if not holds},
+        wordings={person: Wording(wording) for person, wording in rows(Correction.WORDING)},
+        household=value(db, "SELECT person FROM household"),
+        me=value(db, "SELECT person FROM me"),
     )
 
 
-def latest(db: Db, placements: np.ndarray) -> Guesses:
-    profiles = {
-        person: PersonGuess(role and Role(role), *rest)
-        for person, role, *rest in db.execute("SELECT * FROM profiles")
+def latest(db: Db, records: np.ndarray) -> Guesses:
+    guessed = {
+        person: PersonGuess(
+            role=role and Role(role),
+            confidence=confidence,
+            birth_year=born,
+            cover=cover,
+            male=male,
+            role_reason=RoleReason(ReasonKind(kind), *numbers),
+        )
+        for person, role, confidence, born, cover, male, kind, *numbers in db.execute(
+            "SELECT * FROM guessed_people"
+        )
     }
-    persons, confidences, reasons = (placements[name].copy() for name in ("person", "confidence", "reason"))
-    ties, questions = people.guessed_ties(db), tuple(people.questions(db))
-    return Guesses(persons, confidences, reasons, profiles, ties, questions)
+    persons, confidences, reasons = (records[name].copy() for name in ("person", "confidence", "reason"))
+    return Guesses(
+        persons,
+        confidences,
+        reasons,
+        guessed,
+        people.guessed_ties(db),
+        tuple(people.questions(db)),
+        dict(db.execute("SELECT * FROM guessed_years")),
+        value(db, "SELECT person FROM guessed_household"),
+    )
 
 
 def numbered(db: Db, guesses: Guesses) -> Guesses:
@@ -89,42 +111,74 @@ def numbered(db: Db, guesses: Guesses) -> Guesses:
         guesses,
         persons=persons,
         people={lasting(person): guess for person, guess in guesses.people.items()},
-        ties={Tie.between(tie.kind, lasting(tie.first), lasting(tie.second)) for tie in guesses.ties},
+        ties={
+            Tie.between(tie.kind, lasting(tie.first), lasting(tie.second)): confidence
+            for tie, confidence in (
+                guesses.ties if isinstance(guesses.ties, dict) else dict.fromkeys(guesses.ties, 0.5)
+            ).items()
+        },
         questions=tuple(
-            replace(asked, person=lasting(asked.person), other=asked.other and lasting(asked.other))
+            replace(
+                asked,
+                person=lasting(asked.person),
+                other=asked.other and lasting(asked.other),
+                pairs=tuple((lasting(one), lasting(other)) for one, other in asked.pairs),
+            )
             for asked in guesses.questions
         ),
+        household=guesses.household and lasting(guesses.household),
     )
 
 
 def store(db: Db, before: np.ndarray, guesses: Guesses) -> None:
-    """Writes only what differs from the placements `before`, and never over what was said."""
+    """Writes only what differs from the assignments `before`, and never over a correction."""
     differs = (before["person"] != guesses.persons) | (before["reason"] != guesses.reasons)
     differs |= np.abs(before["confidence"] - guesses.confidences) > NOTICEABLE
     differs &= before["standing"] == Standing.GUESSED
     columns = guesses.persons, guesses.confidences, guesses.reasons, before["face"]
     db.executemany(
-        f"UPDATE placements SET person = nullif(?, {NOBODY}), confidence = ?, reason = ?"
+        f"UPDATE assignments SET person = nullif(?, {NOBODY}), confidence = ?, reason = ?"
         " WHERE face = ? AND NOT standing",
         zip(*(column[differs].tolist() for column in columns), strict=True),
     )
-    _match(db, "profiles", ((person, *_rounded(guess)) for person, guess in guesses.people.items()))
-    _match(db, "guessed_ties", guesses.ties)
-    _match(db, "questions", ((rank, *astuple(asked)[:6]) for rank, asked in enumerate(guesses.questions)))
+    assignments.copy_guesses_to_versions(db)
+    ties = ((tie.first, tie.second, tie.kind, round(float(sure), 2)) for tie, sure in guesses.ties.items())
+    _match(db, "guessed_people", (_person_row(*each) for each in guesses.people.items()))
+    _match(db, "guessed_ties", ties)
+    _match(
+        db, "guessed_years", ((int(photo), round(float(year), 1)) for photo, year in guesses.years.items())
+    )
+    _match(db, "guessed_household", [(guesses.household,)] if guesses.household else [])
+    _match(db, "questions", (_question_row(*each) for each in enumerate(guesses.questions)))
 
 
-def _rounded(guess: PersonGuess) -> tuple[object, ...]:
-    born = guess.birth_year and round(float(guess.birth_year), 2)
-    return guess.role, round(float(guess.confidence), 2), guess.reason, born, guess.cover and int(guess.cover)
+def _person_row(person: int, guess: PersonGuess) -> tuple[object, ...]:
+    born, cover = guess.birth_year and round(float(guess.birth_year), 2), guess.cover and int(guess.cover)
+    confidence, male = round(float(guess.confidence), 2), round(float(guess.male), 2)
+    return person, guess.role, confidence, born, cover, male, *map(int, guess.role_reason)
 
 
-def _match(db: Db, table: str, rows: Iterable[tuple[object, ...]]) -> None:
+def _question_row(rank: int, asked: Question) -> tuple[object, ...]:
+    pairs = json.dumps(asked.pairs) if asked.pairs else None
+    return (
+        rank,
+        asked.kind,
+        asked.person,
+        asked.other,
+        asked.face,
+        asked.role,
+        asked.settles,
+        asked.tie,
+        pairs,
+    )
+
+
+def _match(db: Db, name: str, rows: Iterable[tuple[object, ...]]) -> None:
     """Makes the table hold these rows, touching only those that differ."""
-    cursor = db.execute(f"SELECT * FROM {table}")
-    names, old, new = [column[0] for column in cursor.description], set(cursor), set(rows)
-    same = " AND ".join(f"{name} IS ?" for name in names)
-    db.executemany(f"DELETE FROM {table} WHERE {same}", old - new)
-    db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(names))})", new - old)
+    shape, old, new = table(db, name), set(db.execute(f"SELECT * FROM {name}")), set(rows)
+    same = " AND ".join(f"{column} IS ?" for column in shape.columns)
+    db.executemany(f"DELETE FROM {name} WHERE {same}", old - new)
+    db.executemany(shape.upsert, new - old)
 
 
 def clear_pending(db: Db, rows: Iterable[Pending]) -> None:

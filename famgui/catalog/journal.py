@@ -6,43 +6,50 @@ with the present ones, so redoing is the same swap again, and no correction need
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from famgui.catalog import meta
+from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db, column, value
+from famgui.catalog.tables import table
 
 KEPT_STEPS = 1000
 _SWAPPING = 0  # the step under which a swap collects the present rows
 
-# table: (key columns, other columns). These tables must not be written with REPLACE, which skips triggers.
-_TABLES = {
-    "aliases": (["key"], ["name", "person"]),
-    "verdicts": (["face"], ["verdict", "person"]),
-    "facts": (["kind", "subject", "object"], ["value"]),
-    "placements": (["face"], ["photo", "person", "standing", "confidence", "reason"]),
-    "profiles": (["person"], ["role", "confidence", "reason", "birth_year", "cover"]),
-    "guessed_ties": (["kind", "first", "second"], []),
-    "questions": (["rank"], ["kind", "person", "other", "face", "role", "settles"]),
-    "pending": (["face"], ["said", "former"]),
-}
+_INFERRED = "assignments guessed_people guessed_ties guessed_years guessed_household questions pending"
+# These must not be written with REPLACE, which skips triggers, and their keys must not be updated.
+TABLES = (*Correction, "aliases", *_INFERRED.split())
+# Later scans refer to these rows, so undo puts back their values but never removes them.
+_NEVER_REMOVED = {"aliases"}
 
 
-class Step(NamedTuple):
+class RecordedStep(NamedTuple):
     id: int
     label: str
     epoch: int
 
 
+def create_tables(db: Db) -> None:
+    for name in TABLES:
+        shape = table(db, name)
+        columns = ", ".join(f"{each} {kind}" for each, kind in shape.types.items())
+        db.execute(
+            f"CREATE TABLE IF NOT EXISTS undo_{name} (step INTEGER, existed INTEGER, {columns},"
+            f" PRIMARY KEY (step, {', '.join(shape.keys)})) STRICT, WITHOUT ROWID"
+        )
+
+
 def install(db: Db) -> None:
     db.execute("CREATE TEMP TABLE recording (step)")
-    for table, (keys, others) in _TABLES.items():
+    for name in TABLES:
         for change, row, existed in (("INSERT", "new", 0), ("UPDATE", "old", 1), ("DELETE", "old", 1)):
-            kept = ", ".join(f"{row}.{name}" for name in keys + others)
-            db.execute(
-                f"CREATE TEMP TRIGGER {table}_{change} AFTER {change} ON {table} BEGIN"
-                f" INSERT INTO undo_{table} SELECT step, {existed}, {kept} FROM recording WHERE true"
-                " ON CONFLICT DO NOTHING; END"
-            )
+            if existed or name not in _NEVER_REMOVED:
+                kept = ", ".join(f"{row}.{each}" for each in table(db, name).columns)
+                db.execute(
+                    f"CREATE TEMP TRIGGER undo_{name}_{change} AFTER {change} ON {name} BEGIN"
+                    f" INSERT INTO undo_{name} SELECT step, {existed}, {kept} FROM recording WHERE true"
+                    " ON CONFLICT DO NOTHING; END"
+                )
 
 
 @contextmanager
@@ -68,34 +75,49 @@ def clear(db: Db) -> None:
 
 def _drop(db: Db, condition: str, *parameters: object) -> None:
     for step in column(db, f"DELETE FROM steps WHERE {condition} RETURNING id", *parameters):
-        for table in _TABLES:
-            db.execute(f"DELETE FROM undo_{table} WHERE step = ?", (step,))
+        for name in TABLES:
+            db.execute(f"DELETE FROM undo_{name} WHERE step = ?", (step,))
 
 
-def next_step(db: Db, redo: bool) -> Step | None:
+def next_step(db: Db, redo: bool) -> RecordedStep | None:
     order = "ASC" if redo else "DESC"
     sql = f"SELECT id, label, epoch FROM steps WHERE undone = ? ORDER BY id {order} LIMIT 1"
     row = db.execute(sql, (redo,)).fetchone()
-    return row and Step(*row)
+    return row and RecordedStep(*row)
 
 
 def swap(db: Db, step: int) -> None:
+    touched = [name for name in TABLES if value(db, f"SELECT 1 FROM undo_{name} WHERE step = ?", step)]
     with recording(db, _SWAPPING):
-        for table, (keys, others) in _TABLES.items():
-            key, kept = ", ".join(keys), f"FROM undo_{table} WHERE step = ?"
-            db.execute(f"DELETE FROM {table} WHERE ({key}) IN (SELECT {key} {kept})", (step,))
-            db.execute(f"INSERT INTO {table} SELECT {', '.join(keys + others)} {kept} AND existed", (step,))
-            db.execute(f"DELETE {kept}", (step,))
-            db.execute(f"UPDATE undo_{table} SET step = ? WHERE step = ?", (step, _SWAPPING))
+        for name in touched:
+            _put_back(db, name, step)
+        for name in reversed(touched):
+            keys = ", ".join(table(db, name).keys)
+            added = f"SELECT {keys} FROM undo_{name} WHERE step = ? AND NOT existed"
+            db.execute(f"DELETE FROM {name} WHERE ({keys}) IN ({added})", (step,))
+    for name in TABLES:
+        db.execute(f"DELETE FROM undo_{name} WHERE step = ?", (step,))
+        db.execute(f"UPDATE undo_{name} SET step = ? WHERE step = ?", (step, _SWAPPING))
     db.execute("UPDATE steps SET undone = NOT undone WHERE id = ?", (step,))
 
 
-def faces_of(db: Db, step: int) -> list[int]:
-    return column(db, "SELECT face FROM undo_placements WHERE step = ?", step)
+def _put_back(db: Db, name: str, step: int) -> None:
+    """Leaves out rows about something that is no longer there."""
+    shape = table(db, name)
+    still_there = "".join(
+        f" AND (kept.{each} IS NULL OR EXISTS (SELECT 1 FROM {parent} WHERE id = kept.{each}))"
+        for each, parent in shape.parents.items()
+    )
+    db.execute(
+        f"INSERT INTO {name} SELECT {', '.join(shape.columns)} FROM undo_{name} kept"
+        f" WHERE step = ? AND existed{still_there} {shape.on_conflict}",
+        (step,),
+    )
 
 
-def subjects_of(db: Db, step: int, kind: str) -> list[int]:
-    return column(db, "SELECT DISTINCT subject FROM undo_facts WHERE step = ? AND kind = ?", step, kind)
+def touched(db: Db, step: int, name: str) -> list[Any]:
+    """The subjects of the rows that a step changed in that table."""
+    return column(db, f"SELECT DISTINCT {table(db, name).subject} FROM undo_{name} WHERE step = ?", step)
 
 
 def outdate_redo(db: Db) -> None:

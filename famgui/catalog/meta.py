@@ -8,27 +8,29 @@ from famgui.catalog.sql import Db, value
 
 class Key(StrEnum):
     IDENTITY = "identity"  # tells this library's backups from another's
-    MODELS = "models"  # the kind whose descriptions inference reads
+    MODELS = "models"  # the kind whose embeddings inference reads
     MODELS_FOLDER = "models folder"  # as chosen in the window
+    CONTENT = "content"  # whether search by content is on; absent until the user is asked
+    CONTENT_FOLDER = "content folder"
+    SIDECARS = "sidecars"  # whether they are kept beside the originals
     METHOD = "method"
-    LAST_PERSON = "last person"
     LAST_EVENT = "last event"
     WRITES = "writes"  # counts every change, so that a window notices a command's
-    SAID = "said"  # counts changes to what the user said
-    BACKED_UP = "backed up"  # SAID at the newest backup
+    CORRECTIONS = "corrections"  # counts changes to what a backup holds
+    BACKED_UP = "backed up"  # CORRECTIONS at the newest backup
     REVISION = "revision"  # counts changes that outdate an inference under way
-    EPOCH = "epoch"  # counts changes to placements that no undo step holds
-    UNSETTLED = "unsettled"  # faces that came or went since the last full inference
-    RETOUCHED = "retouched"  # counts photos whose pixels changed
+    EPOCH = "epoch"  # counts changes to assignments that no undo step holds
+    CHANGED_FACES = "changed faces"  # faces that came or went since the last full inference
     EVENTS_STALE = "events stale"
+    SCAN_DUE = "scan due"  # a correction left work that only a scan can do
 
 
-def get(db: Db, key: Key, default: Any = 0) -> Any:
+def get(db: Db, key: str, default: Any = 0) -> Any:
     found = value(db, "SELECT value FROM meta WHERE key = ?", key)
     return default if found is None else found
 
 
-def put(db: Db, key: Key, new: object) -> None:
+def put(db: Db, key: str, new: object) -> None:
     db.execute(
         "INSERT INTO meta VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value"
         " WHERE value IS NOT excluded.value",
@@ -36,6 +38,6 @@ def put(db: Db, key: Key, new: object) -> None:
     )
 
 
-def bump(db: Db, key: Key, by: int = 1) -> int:
+def bump(db: Db, key: str, by: int = 1) -> int:
     put(db, key, total := get(db, key) + by)
     return total

@@ -1,92 +1,159 @@
 """People as they stand now, where they appear, and the ties between them."""
 
+import json
 from collections.abc import Iterable
 
-from famgui.catalog import meta, said
-from famgui.catalog.said import Fact
-from famgui.catalog.sql import GONE, LIST, Db, column, listed, value
+from famgui.catalog import corrections
+from famgui.catalog.corrections import Correction
+from famgui.catalog.sql import LIST, NOT_SHOWN, Db, column, listed, value
 from famgui.domain.dates import middle_year
-from famgui.domain.guesses import Question, QuestionKind
-from famgui.domain.people import Person
-from famgui.domain.roles import Role, Tie, TieKind
+from famgui.domain.guesses import Question, QuestionKind, ReasonKind, RoleReason
+from famgui.domain.people import Person, WithheldNames
+from famgui.domain.roles import Role, Tie, TieKind, Wording
 from famgui.domain.text import name_key
 
 # Names in a file without a box, unless the user said that a face in that photo is not them.
 MENTIONS = """(
-    SELECT person, photo FROM tags t JOIN aliases a USING (key) WHERE t.face IS NULL AND NOT EXISTS (
-        SELECT 1 FROM faces f CROSS JOIN facts
-        WHERE f.photo = t.photo AND kind = 'not person' AND subject = +f.id AND object = +a.person))"""
+    SELECT a.person, o.stack AS photo FROM tags t CROSS JOIN aliases a ON a.id = alias
+    CROSS JOIN photos o ON o.id = t.photo WHERE t.face IS NULL AND NOT EXISTS (
+        SELECT 1 FROM faces f CROSS JOIN rejections r ON r.face = f.id
+        WHERE f.photo = o.stack AND r.person = a.person))"""
 APPEARANCES = f"""(
-    SELECT person, photo FROM placements WHERE person IS NOT NULL
+    SELECT person, photo FROM assignments WHERE person IS NOT NULL
     UNION ALL SELECT person, photo FROM {MENTIONS})"""
-_HIDDEN = "(SELECT subject FROM facts WHERE kind = 'hidden')"
+_HIDDEN = "(SELECT person FROM hidden_people)"
+# They are listed also when they are in no photo.
+_KEPT = """SELECT person FROM added_people UNION SELECT person FROM hidden_people
+    UNION SELECT first FROM ties WHERE holds UNION SELECT second FROM ties WHERE holds"""
 
 
 def new_person(db: Db) -> int:
-    return meta.bump(db, meta.Key.LAST_PERSON)
+    """Nobody sees them until they have a face or are an ADDED_PERSON. Ids are never reused."""
+    return value(db, "INSERT INTO people DEFAULT VALUES RETURNING id")
+
+
+def add(db: Db, name: str) -> int:
+    """Someone who is listed though they are in no photo."""
+    corrections.put(db, Correction.ADDED_PERSON, person := new_person(db))
+    corrections.put(db, Correction.NAME, person, name)
+    return person
 
 
 def names(db: Db) -> dict[int, str]:
-    imported = dict(db.execute("SELECT person, min(name) FROM aliases GROUP BY person"))
-    return {person: name for person, name in (imported | said.values(db, Fact.NAME)).items() if name}
+    """The user's name for each, or else the newest that files still state."""
+    sql = "SELECT person, name FROM aliases a ORDER BY EXISTS (SELECT 1 FROM tags WHERE alias = a.id), id"
+    stated = dict(db.execute(sql)) | corrections.values(db, Correction.NAME)
+    return {person: name for person, name in stated.items() if name}
 
 
 def _photo_counts(db: Db, only: Iterable[int] | None) -> dict[int, int]:
     scope, parameters = ("IS NOT NULL", ()) if only is None else (f"IN {LIST}", (listed(only),))
-    unplaced = "NOT EXISTS (SELECT 1 FROM placements p WHERE p.person = m.person AND p.photo = m.photo)"
+    faceless = "NOT EXISTS (SELECT 1 FROM assignments a WHERE a.person = m.person AND a.photo = m.photo)"
     rows = db.execute(
-        f"""SELECT person, sum(photos) AS total FROM (
-                SELECT person, photos FROM tallies WHERE person {scope}
-                UNION ALL SELECT person, -count(DISTINCT photo) FROM placements
-                    WHERE photo IN {GONE} AND +person {scope} GROUP BY +person
+        f"""SELECT person, sum(photos) FROM (
+                SELECT id AS person, photos FROM people WHERE id {scope} AND photos
                 UNION ALL SELECT person, count(DISTINCT photo) FROM {MENTIONS} m
-                    WHERE person {scope} AND photo NOT IN {GONE} AND {unplaced} GROUP BY person)
-            GROUP BY person HAVING total""",
-        parameters * 3,
+                    WHERE person {scope} AND photo NOT IN {NOT_SHOWN} AND {faceless} GROUP BY person)
+            GROUP BY person""",
+        parameters * 2,
     )
     return dict(rows)
 
 
 def read(db: Db, only: Iterable[int] | None = None) -> list[Person]:
-    """Everyone who is in a photo, hidden people too."""
+    """Everyone who is in a photo, was added, has a tie or is hidden.
+
+    By id, anyone who has a name or a face is found too, even if all their photos are deleted or archived.
+    """
+    only = None if only is None else list(only)
     counts, name_of = _photo_counts(db, only), names(db)
-    roles, births = said.values(db, Fact.ROLE), said.values(db, Fact.BIRTH)
-    hidden, me = said.values(db, Fact.HIDDEN), said.values(db, Fact.ME)
-    theirs = f"SELECT face FROM placements p WHERE p.person = j.value AND photo NOT IN {GONE}"
+    wanted = {*counts, *column(db, _KEPT)}
+    if only is not None:
+        faced = "SELECT value FROM json_each(?) WHERE (SELECT 1 FROM assignments WHERE person = value)"
+        wanted = wanted.union(name_of, column(db, faced, listed(only))).intersection(only)
+    theirs = f"SELECT face FROM assignments a WHERE a.person = p.id AND photo NOT IN {NOT_SHOWN}"
+    chosen = "SELECT face FROM portraits WHERE person = p.id"
     rows = db.execute(
-        f"""SELECT j.value, role, confidence, reason, birth_year, coalesce(
-                ({theirs} AND face = (SELECT value FROM facts WHERE kind = 'cover' AND subject = +j.value)),
-                ({theirs} AND face = cover), ({theirs}))
-            FROM json_each(?) j LEFT JOIN profiles ON person = j.value""",
-        (listed(counts),),
+        f"""SELECT p.id, added, roles.role, guess.role, confidence, births.date, deaths.date, birth_year,
+                wording, male, p.id IN {_HIDDEN}, p.id IN me, reason_kind, reason_years, reason_people,
+                coalesce(
+                    ({theirs} AND face = ({chosen})),
+                    ({theirs} AND face IN (SELECT other FROM twin_faces WHERE face = ({chosen}))),
+                    ({theirs} AND face = cover), ({theirs}))
+            FROM people p LEFT JOIN guessed_people guess ON guess.person = p.id
+                LEFT JOIN roles ON roles.person = p.id LEFT JOIN wordings ON wordings.person = p.id
+                LEFT JOIN births ON births.person = p.id LEFT JOIN deaths ON deaths.person = p.id
+            WHERE p.id IN {LIST}""",
+        (listed(wanted),),
     )
     people = []
-    for person, guessed_role, confidence, reason, birth_year, cover in rows:
-        role, given, birth = roles.get(person, guessed_role), person in roles, births.get(person)
+    for person, added, given, guessed, confidence, birth, death, year, wording, male, *rest in rows:
+        hidden, is_me, kind, *numbers, cover = rest
+        role = guessed if given is None else given
         people.append(
             Person(
                 id=person,
                 name=name_of.get(person),
                 role=Role(role) if role else None,
-                role_confirmed=given,
-                role_confidence=1.0 if given else confidence or 0.0,
-                role_reason="" if given else reason or "",
-                birth_year=middle_year(birth) if birth else birth_year,
+                role_confirmed=given is not None,
+                role_confidence=1.0 if given is not None else confidence or 0.0,
+                role_reason=RoleReason(ReasonKind(kind), *numbers).text if kind and given is None else "",
+                birth_year=middle_year(birth) if birth else year,
                 birth_given=birth,
                 cover=cover,
-                photos=counts[person],
-                hidden=person in hidden,
-                is_me=person in me,
+                photos=counts.get(person, 0),
+                hidden=bool(hidden),
+                is_me=bool(is_me),
+                death_given=death,
+                wording=wording and Wording(wording),
+                male=male,
+                added=added,
             )
         )
     return people
 
 
+def called(db: Db, name: str) -> list[int]:
+    """All who have that name, the most photographed first."""
+    key = name_key(name)
+    namesakes = [person for person, theirs in names(db).items() if name_key(theirs) == key]
+    counts = _photo_counts(db, namesakes) if len(namesakes) > 1 else {}
+    return sorted(namesakes, key=lambda person: -counts.get(person, 0))
+
+
+def shown_names(db: Db) -> dict[int, str]:
+    """Of the people who are in a photo and not hidden."""
+    name_of, hidden = names(db), corrections.values(db, Correction.HIDDEN)
+    return {person: name_of[person] for person in _photo_counts(db, name_of.keys() - hidden.keys())}
+
+
+def all_names_of(db: Db, people: Iterable[int]) -> set[str]:
+    """With those that they had before, and those that files give them."""
+    parts = (
+        f"SELECT name FROM {table} WHERE person IN {LIST}" for table in ("names", "former_names", "aliases")
+    )
+    return set(filter(None, column(db, " UNION ".join(parts), *[listed(people)] * 3)))
+
+
+def withheld(db: Db) -> WithheldNames:
+    """A hidden person's former name is let out if it is now someone else's, as after a slip."""
+    hidden, name_of = corrections.values(db, Correction.HIDDEN), names(db)
+    shown = {name for person, name in name_of.items() if person not in hidden}
+    present = {name_of[person] for person in hidden if person in name_of}
+    return WithheldNames(
+        hidden=frozenset(present | (all_names_of(db, hidden) - shown)),
+        forgotten=frozenset(column(db, "SELECT digest FROM forgotten_names")),
+        shown=frozenset(shown),
+    )
+
+
 def appearances(db: Db, photos: Iterable[int] | None = None) -> list[tuple[int, int]]:
     """(photo, person), each once, without hidden people."""
-    scope, parameters = (f"NOT IN {GONE}", ()) if photos is None else (f"IN {LIST}", (listed(photos),) * 2)
+    scope, parameters = (
+        (f"NOT IN {NOT_SHOWN}", ()) if photos is None else (f"IN {LIST}", (listed(photos),) * 2)
+    )
     wanted = f"photo {scope} AND person NOT IN {_HIDDEN} AND person IS NOT NULL"
-    parts = (f"SELECT photo, person FROM {source} WHERE {wanted}" for source in ("placements", MENTIONS))
+    parts = (f"SELECT photo, person FROM {source} WHERE {wanted}" for source in ("assignments", MENTIONS))
     return db.execute(" UNION ".join(parts), parameters).fetchall()
 
 
@@ -96,10 +163,10 @@ def mentions(db: Db) -> list[tuple[int, int]]:
 
 def companions(db: Db, person: int, most: int) -> list[tuple[int, int]]:
     """(person, shared photos), most first."""
-    theirs = f"(SELECT photo FROM {APPEARANCES} WHERE person = ?1 AND photo NOT IN {GONE})"
+    theirs = f"(SELECT photo FROM {APPEARANCES} WHERE person = ?1 AND photo NOT IN {NOT_SHOWN})"
     return db.execute(
         f"""SELECT person, count(DISTINCT photo) AS shared FROM (
-                SELECT person, photo FROM placements WHERE photo IN {theirs}
+                SELECT person, photo FROM assignments WHERE photo IN {theirs}
                 UNION ALL SELECT person, photo FROM {MENTIONS} WHERE photo IN {theirs})
             WHERE person != ?1 AND person NOT IN {_HIDDEN}
             GROUP BY person ORDER BY shared DESC, person LIMIT ?2""",
@@ -108,9 +175,10 @@ def companions(db: Db, person: int, most: int) -> list[tuple[int, int]]:
 
 
 def shared_photos(db: Db, first: int, second: int) -> int:
-    """In which each has a face."""
-    of = "SELECT photo FROM placements WHERE person = ?"
-    return value(db, f"SELECT count(*) FROM ({of} INTERSECT {of})", first, second)
+    """The stills in which each has a face. In a video one person often has several."""
+    of = "SELECT photo FROM assignments WHERE person = ?"
+    sql = f"SELECT count(*) FROM photos WHERE id IN ({of} INTERSECT {of}) AND stack = id AND seconds IS NULL"
+    return value(db, sql, first, second)
 
 
 def earliest_moment(db: Db, faces: Iterable[int]) -> float | None:
@@ -118,50 +186,70 @@ def earliest_moment(db: Db, faces: Iterable[int]) -> float | None:
     return value(db, sql, listed(faces))
 
 
+def first_seen(db: Db, person: int) -> float | None:
+    """The moment of their earliest photo."""
+    sql = "SELECT min(moment) FROM assignments JOIN photos o ON o.id = photo WHERE person = ?"
+    return value(db, sql, person)
+
+
 def stated_ties(db: Db) -> dict[Tie, bool]:
     """False where the user denied the tie."""
-    return {
-        Tie(TieKind(kind), first, second): bool(holds)
-        for kind in said.TIES
-        for first, second, holds in said.rows(db, kind)
-    }
+    rows = corrections.rows(db, Correction.TIE)
+    return {Tie(TieKind(kind), first, second): bool(holds) for first, second, kind, holds in rows}
 
 
-def guessed_ties(db: Db) -> set[Tie]:
-    return {Tie(TieKind(kind), *pair) for kind, *pair in db.execute("SELECT * FROM guessed_ties")}
+def state_tie(db: Db, tie: Tie, holds: bool = True) -> None:
+    corrections.put(db, Correction.TIE, tie.first, tie.second, tie.kind, holds)
+    if holds and tie.replaced:
+        remove_tie(db, tie.replaced)
+
+
+def remove_tie(db: Db, tie: Tie) -> None:
+    db.execute("DELETE FROM ties WHERE (kind, first, second) = (?, ?, ?)", tie)
+
+
+def guessed_ties(db: Db) -> dict[Tie, float]:
+    """Each with its confidence."""
+    rows = db.execute("SELECT kind, first, second, confidence FROM guessed_ties")
+    return {Tie(TieKind(kind), first, second): confidence for kind, first, second, confidence in rows}
+
+
+def ties(db: Db) -> dict[Tie, bool]:
+    """All that hold. True where the user set the tie."""
+    stated = stated_ties(db)
+    guessed = guessed_ties(db).keys() - {tie.replaced for tie, holds in stated.items() if holds}
+    return {tie: tie in stated for tie in sorted(guessed | stated.keys()) if stated.get(tie, True)}
+
+
+def household(db: Db) -> int | None:
+    """The person whose household the roles are seen from."""
+    return value(db, "SELECT person FROM household UNION ALL SELECT person FROM guessed_household")
 
 
 def drop_guesses(db: Db, person: int) -> None:
-    db.execute("DELETE FROM profiles WHERE person = ?", (person,))
+    db.execute("DELETE FROM guessed_people WHERE person = ?", (person,))
+    db.execute("DELETE FROM guessed_household WHERE person = ?", (person,))
     db.execute("DELETE FROM guessed_ties WHERE ? IN (first, second)", (person,))
     db.execute("DELETE FROM questions WHERE ? IN (person, other)", (person,))
 
 
-def questions(db: Db) -> list[Question]:
-    rows = db.execute("SELECT kind, person, other, face, role, settles FROM questions ORDER BY rank")
-    return [
-        Question(QuestionKind(kind), person, other, face, role and Role(role), settles)
-        for kind, person, other, face, role, settles in rows
-    ]
-
-
-def aliases_of(db: Db, people: Iterable[int]) -> list[str]:
-    return column(db, f"SELECT name FROM aliases WHERE person IN {LIST}", listed(people))
-
-
-def called(db: Db, name: str) -> int | None:
-    """Who has that name. Someone who is in a photo comes before someone who no longer is."""
-    key = name_key(name)
-    namesakes = [person for person, theirs in names(db).items() if name_key(theirs) == key]
-    counts = _photo_counts(db, namesakes) if len(namesakes) > 1 else {}
-    return max(namesakes, key=lambda person: counts.get(person, 0), default=None)
-
-
 def drop_guessed_role(db: Db, person: int) -> None:
-    db.execute("UPDATE profiles SET role = NULL, confidence = 0, reason = '' WHERE person = ?", (person,))
+    sql = "UPDATE guessed_people SET role = NULL, confidence = 0, reason_kind = 0 WHERE person = ?"
+    db.execute(sql, (person,))
 
 
-def shown_names(db: Db) -> dict[int, str]:
-    """Of the people who are in a photo and not hidden."""
-    name_of, hidden = names(db), said.values(db, Fact.HIDDEN)
-    return {person: name_of[person] for person in _photo_counts(db, name_of.keys() - hidden.keys())}
+def questions(db: Db) -> list[Question]:
+    rows = db.execute("SELECT kind, person, other, face, role, gain, tie, pairs FROM questions ORDER BY rank")
+    return [
+        Question(
+            QuestionKind(kind),
+            person,
+            other,
+            face,
+            role and Role(role),
+            gain,
+            tie and TieKind(tie),
+            tuple(map(tuple, json.loads(pairs or "[]"))),
+        )
+        for kind, person, other, face, role, gain, tie, pairs in rows
+    ]

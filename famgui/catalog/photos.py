@@ -1,95 +1,89 @@
-"""Photos as they stand now, drawn from their files and from what the user said."""
+"""Photos as the fronts see them."""
 
 import json
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from sqlite3 import Row
 
-from famgui.catalog import meta
-from famgui.catalog.sql import LIST, Db, listed, moment_of, to_path, value
+from famgui.catalog.sql import LIST, Db, column, listed, moment_of, to_path, value
+from famgui.domain.dates import Precision
 from famgui.domain.photos import Photo, PhotoFile
-
-_FACT = "(SELECT {} FROM facts WHERE kind = '{}' AND subject = +photos.id)"
-# A favourite unless the user said otherwise, where another tool gave it all five stars.
-IS_FAVOURITE = f"coalesce({_FACT.format('value', 'favourite')}, photos.rating >= 5, 0)"
-_TURNS = f"coalesce({_FACT.format('value', 'turns')}, 0)"
-_DATE_CORRECTED = f"EXISTS {_FACT.format(1, 'date')}"
-
-
-def settle(db: Db, photos: Iterable[int]) -> None:
-    """Takes each detail from the best file that has it. Call it when files or corrected dates change."""
-    own = "FROM files WHERE photo = photos.id"
-    changed = db.execute(
-        f"""UPDATE photos SET
-            file = (SELECT id {own} ORDER BY offline, failed, is_raw, id),
-            folder = coalesce((SELECT folder {own} ORDER BY id), folder),
-            moment = iif({_DATE_CORRECTED}, {_FACT.format("value", "date")},
-                (SELECT taken {own} AND taken IS NOT NULL ORDER BY date_rank, taken)),
-            caption = (SELECT caption {own} AND caption IS NOT NULL ORDER BY id),
-            rating = (SELECT max(rating) {own}),
-            words = (SELECT group_concat(words, '') {own})
-        WHERE id IN {LIST}""",
-        (listed(photos),),
-    )
-    if changed.rowcount:
-        meta.put(db, meta.Key.EVENTS_STALE, 1)
 
 
 def read(db: Db, photos: Iterable[int]) -> dict[int, Photo]:
-    rows = db.execute(
-        f"""SELECT photos.id, f.path, width, height, f.turns, {_TURNS}, moment,
-                {_DATE_CORRECTED}, photos.caption,
-                keywords, photos.rating, {IS_FAVOURITE}, f.offline, event, d.path
-            FROM photos JOIN files f ON f.id = file JOIN folders d ON d.id = f.folder
-            WHERE photos.id IN {LIST}""",
+    """Archived ones and lesser versions too, but not deleted ones."""
+    cursor = db.execute(
+        f"""SELECT o.*, f.path, f.turns AS file_turns, f.offline, f.size, f.camera, d.path AS root, year,
+                (SELECT count(*) FROM photos WHERE stack = o.stack AND file IS NOT NULL) AS versions,
+                (SELECT path FROM files WHERE photo = o.id AND is_motion) AS motion
+            FROM photos o JOIN files f ON f.id = file JOIN folders d ON d.id = f.folder
+                LEFT JOIN guessed_years guess ON guess.photo = o.stack AND moment IS NULL
+            WHERE o.id IN {LIST}""",
         (listed(photos),),
     )
-    return {row[0]: _photo(*row) for row in rows}
+    cursor.row_factory = Row
+    return {row["id"]: _photo(row) for row in cursor}
 
 
-def _photo(
-    photo: int,
-    path: bytes,
-    width: int,
-    height: int,
-    turns: int,
-    user_turns: int,
-    moment: float | None,
-    corrected: int,
-    caption: str | None,
-    keywords: str | None,
-    rating: int | None,
-    favourite: int,
-    offline: int,
-    event: int | None,
-    folder: bytes,
-) -> Photo:
+def _photo(row: Row) -> Photo:
+    width, height = row["width"], row["height"]
     return Photo(
-        photo,
-        to_path(path),
-        height if user_turns % 2 else width,
-        width if user_turns % 2 else height,
-        (turns + user_turns) % 4,
-        moment_of(moment),
-        bool(corrected),
-        caption,
-        tuple(json.loads(keywords)) if keywords else (),
-        rating,
-        bool(favourite),
-        bool(offline),
-        event,
-        to_path(folder),
+        id=row["id"],
+        path=to_path(row["path"]),
+        width=height if row["extra_turns"] % 2 else width,
+        height=width if row["extra_turns"] % 2 else height,
+        turns=(row["file_turns"] + row["extra_turns"]) % 4,
+        taken=moment_of(row["moment"]),
+        date_corrected=bool(row["date_corrected"]),
+        caption=row["caption"],
+        keywords=tuple(json.loads(row["keywords"])) if row["keywords"] else (),
+        rating=row["rating"],
+        favourite=bool(row["favourite"]),
+        offline=bool(row["offline"]),
+        event=row["event"],
+        folder=to_path(row["root"]),
+        precision=Precision(row["precision"] or Precision.SECOND),
+        estimated_year=row["year"] and int(row["year"]),
+        stack=row["stack"],
+        versions=row["versions"],
+        archived=row["state"] == "archived",
+        position=None if row["latitude"] is None else (row["latitude"], row["longitude"]),
+        place=row["place"],
+        size=row["size"],
+        camera=row["camera"],
+        is_screenshot=bool(row["is_screenshot"]),
+        seconds=row["seconds"],
+        poster_time=row["poster_time"],
+        motion=row["motion"] and to_path(row["motion"]),
     )
+
+
+def with_a_file(db: Db, photos: Iterable[int]) -> list[int]:
+    """Each once, in the same order."""
+    sql = "SELECT o.id FROM json_each(?) j CROSS JOIN photos o ON o.id = j.value WHERE file ORDER BY j.key"
+    return column(db, sql, listed(dict.fromkeys(photos)))
+
+
+def extra_turns(db: Db, photo: int) -> int:
+    """Those that the user or another tool gave. Stored boxes and thumbnails are without them."""
+    return value(db, "SELECT extra_turns FROM photos WHERE id = ?", photo) or 0
 
 
 def files_of(db: Db, photos: Iterable[int]) -> list[PhotoFile]:
-    sql = f"SELECT photo, path, offline FROM files WHERE photo IN {LIST} ORDER BY path"
+    sql = (
+        f"SELECT photo, path, offline, size FROM files WHERE photo IN {LIST} AND NOT is_motion ORDER BY path"
+    )
     rows = db.execute(sql, (listed(photos),))
-    return [PhotoFile(photo, to_path(path), bool(offline)) for photo, path, offline in rows]
+    return [PhotoFile(photo, to_path(path), bool(offline), size) for photo, path, offline, size in rows]
 
 
 def count(db: Db) -> int:
-    return value(db, "SELECT count(*) FROM photos WHERE file IS NOT NULL")
+    return value(db, "SELECT count(*) FROM photos WHERE state = 'shown'")
+
+
+def count_archived(db: Db) -> int:
+    return value(db, "SELECT count(*) FROM photos WHERE state != 'shown' AND state = 'archived'")
 
 
 def count_offline(db: Db, photos: Iterable[int]) -> int:
@@ -99,3 +93,18 @@ def count_offline(db: Db, photos: Iterable[int]) -> int:
 
 def at_path(db: Db, path: Path | str) -> int | None:
     return value(db, "SELECT photo FROM files WHERE path = ?", os.fsencode(path))
+
+
+def bursts(db: Db) -> dict[int, int]:
+    return dict(db.execute("SELECT id, burst FROM photos WHERE burst IS NOT NULL"))
+
+
+def vaguely_dated(db: Db) -> dict[int, Precision]:
+    rows = db.execute("SELECT id, precision FROM photos WHERE precision NOT IN ('second', 'day')")
+    return {photo: Precision(precision) for photo, precision in rows}
+
+
+def keywords(db: Db) -> list[str]:
+    """All that are in use, the commonest first."""
+    sql = "SELECT value FROM photos, json_each(keywords) WHERE state = 'shown'"
+    return column(db, f"{sql} GROUP BY 1 ORDER BY count(*) DESC")

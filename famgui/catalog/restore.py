@@ -1,19 +1,20 @@
-"""Puts what a backup says in place of what the catalogue says, whichever library the backup is from."""
+"""Puts a backup's corrections in place of the catalogue's, whichever library the backup is from."""
 
 import sqlite3
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from famgui.catalog import contents, folders, meta, photos, placements, said, schema
-from famgui.catalog.contents import FaceState
+from famgui.catalog import assignments, contents, corrections, folders, meta, migrations, people, tags
+from famgui.catalog.contents import FaceState, StoredFace
+from famgui.catalog.corrections import Correction
 from famgui.catalog.database import connect, format_of, plain_errors
 from famgui.catalog.meta import Key
-from famgui.catalog.said import Fact
 from famgui.catalog.sql import Db, column, value
-from famgui.domain.box import Box
+from famgui.catalog.tables import table
 from famgui.domain.errors import DamagedBackup, DamagedLibrary
 from famgui.domain.text import name_key
 from famgui.i18n import _
@@ -35,41 +36,51 @@ def opened(path: Path) -> Iterator[Db]:
                     raise unusable
         except DamagedLibrary as error:
             raise unusable from error
-        schema.migrate(copy)
+        migrations.migrate(copy)
         yield copy
 
 
 def restore(db: Db, backup: Db, renumber: Callable[[str, Callable[[int], int]], str]) -> None:
     """`renumber` rewrites the people in a saved search."""
     ids = _Ids(db, backup)
-    redated = list(said.values(db, Fact.DATE))
-    db.execute("DELETE FROM verdicts")
-    db.execute("DELETE FROM facts")
+    for kind in reversed(Correction):
+        corrections.clear(db, kind)
     for path in folders.paths(backup).values():
         folders.add(db, path)
-    for face, verdict, person in backup.execute("SELECT * FROM verdicts"):
-        said.give_verdict(db, [ids.face(face)], said.Verdict(verdict), person and ids.person(person))
-    for kind in Fact:
-        rows = (ids.fact(kind, *row) for row in said.rows(backup, kind))
-        if kind is Fact.SEARCH:
-            rows = ((title, 0, renumber(text, ids.person)) for title, _none, text in rows)
-        said.state_all(db, kind, list(rows))
-    for key, name, person in backup.execute("SELECT * FROM aliases"):
-        sql = "INSERT INTO aliases VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET person = excluded.person"
-        db.execute(sql, (key, name, ids.person(person)))
-    for person, name in said.values(db, Fact.NAME).items():
-        if not value(backup, "SELECT 1 FROM aliases WHERE key = ?", name_key(name)):
-            db.execute("UPDATE aliases SET person = ? WHERE key = ?", (person, name_key(name)))
+    for kind in Correction:
+        rows = [ids.row(kind, row) for row in corrections.rows(backup, kind)]
+        if kind is Correction.SEARCH:
+            rows = [[title, renumber(text, ids.person)] for title, text in rows]
+        corrections.put_all(db, kind, rows)
+    _restore_aliases(db, backup, ids)
+    sql = "INSERT INTO forgotten_names VALUES (?, ?) ON CONFLICT DO NOTHING"
+    db.executemany(sql, backup.execute("SELECT * FROM forgotten_names"))
     for face in column(backup, "SELECT id FROM faces WHERE state = ?", FaceState.FORGOTTEN):
         ids.face(face)
-    if folder := meta.get(db, Key.MODELS_FOLDER, None) or meta.get(backup, Key.MODELS_FOLDER, None):
-        meta.put(db, Key.MODELS_FOLDER, folder)
+    for key in (Key.MODELS_FOLDER, Key.CONTENT, Key.CONTENT_FOLDER):
+        meta.put(db, key, meta.get(db, key, meta.get(backup, key, None)))
+    meta.put(db, Key.LAST_EVENT, max(meta.get(db, Key.LAST_EVENT), meta.get(backup, Key.LAST_EVENT)))
 
-    photos.settle(db, redated + list(said.values(db, Fact.DATE)))
-    placements.obey(db)
-    placements.mark_pending(db, [placements.NO_FACE, *column(db, "SELECT face FROM verdicts")], said=True)
+    assignments.apply_corrections(db)
+    labelled = column(db, "SELECT face FROM face_labels")
+    assignments.mark_pending(db, [assignments.NO_FACE, *labelled], corrected=True)
     meta.put(db, Key.EVENTS_STALE, 1)
-    meta.bump(db, Key.UNSETTLED, placements.count(db))
+    meta.bump(db, Key.CHANGED_FACES, assignments.count(db))
+
+
+def _restore_aliases(db: Db, backup: Db, ids: "_Ids") -> None:
+    """Names in files come to mean the backup's people."""
+    seen = Counter[str]()
+    for key, name, person in backup.execute("SELECT key, name, person FROM aliases ORDER BY id"):
+        unclaimed = list(tags.aliases_for(db, name))[seen[key] :]
+        seen[key] += 1
+        if unclaimed:
+            db.execute("UPDATE aliases SET person = ? WHERE id = ?", (ids.person(person), unclaimed[0]))
+        else:
+            tags.add_alias(db, name, ids.person(person))
+    for person, name in corrections.values(db, Correction.NAME).items():
+        if name_key(name) not in seen:
+            db.execute("UPDATE aliases SET person = ? WHERE key = ?", (person, name_key(name)))
 
 
 class _Ids:
@@ -78,61 +89,70 @@ class _Ids:
     def __init__(self, db: Db, backup: Db) -> None:
         self.db, self.backup = db, backup
         self.same_library = meta.get(db, Key.IDENTITY) == meta.get(backup, Key.IDENTITY)
-        self.people_before, self.events_before = map(self._make_room, (Key.LAST_PERSON, Key.LAST_EVENT))
         self.photo, self.face = cache(self._photo), cache(self._face)
-
-    def _make_room(self, counter: Key) -> int:
-        offset = 0 if self.same_library else meta.get(self.db, counter)
-        meta.put(self.db, counter, max(meta.get(self.db, counter), offset + meta.get(self.backup, counter)))
-        return offset
+        self._people: dict[int, int] = {}
+        for person in column(backup, "SELECT id FROM people ORDER BY id"):  # in order, which pairs rely on
+            if self.same_library:
+                db.execute("INSERT INTO people (id) VALUES (?) ON CONFLICT DO NOTHING", (person,))
+            else:
+                self._people[person] = people.new_person(db)
 
     def person(self, person: int) -> int:
-        return person + self.people_before
+        return self._people.get(person, person)
 
-    def fact(self, kind: Fact, subject: Any, object_: Any, stated: Any) -> said.Row:
-        if kind in said.ABOUT_PAIRS:
-            return self.person(subject), self.person(object_), stated
-        if kind in said.ABOUT_PEOPLE:
-            return self.person(subject), object_, self.face(stated) if kind is Fact.COVER else stated
-        if kind in said.ABOUT_FACES:
-            return self.face(subject), object_ and self.person(object_), stated
-        if kind in said.ABOUT_PHOTOS:
-            return self.photo(subject), object_, stated - self.events_before if kind is Fact.EVENT else stated
-        return subject - self.events_before if kind is Fact.EVENT_TITLE else subject, object_, stated
+    def row(self, kind: Correction, row: tuple[Any, ...]) -> list[Any]:
+        shape = table(self.db, kind)
+        translations: dict[str, Callable[[int], int]] = {
+            "people": self.person,
+            "faces": self.face,
+            "photos": self.photo,
+        }
+        translated = []
+        for name, stored in zip(shape.columns, row, strict=True):
+            translate = translations.get(shape.parents.get(name, ""))
+            translated.append(translate(stored) if translate and stored is not None else stored)
+        return translated
 
     def _photo(self, photo: int) -> int:
         content = contents.content(self.backup, photo)
         if known := contents.recognise(self.db, content.digest, content.orientation):
             return known[0]
-        if self.same_library and value(self.db, "SELECT 1 FROM photos WHERE id = ?", photo):
+        if self.same_library and contents.existing(self.db, [photo]):
             return photo  # retouched since
         new = contents.add_photo(self.db, content)
-        album = value(
+        root = value(
             self.backup, "SELECT path FROM photos JOIN folders d ON d.id = folder WHERE photos.id = ?", photo
         )
         self.db.execute(
-            "UPDATE photos SET folder = (SELECT id FROM folders WHERE path = ?) WHERE id = ?", (album, new)
+            "UPDATE photos SET folder = (SELECT id FROM folders WHERE path = ?) WHERE id = ?", (root, new)
         )
         return new
 
     def _face(self, face: int) -> int:
-        sql = "SELECT photo, x, y, width, height, drawn, state FROM faces WHERE id = ?"
-        their_photo, *sides, drawn, state = self.backup.execute(sql, (face,)).fetchone()
-        photo, box = self.photo(their_photo), Box(*sides)
-        known = [
-            other
-            for other in contents.faces(self.db, photo, undrawn=bool(drawn))
-            if (self.same_library and other.id == face) or other.box.overlap(box) >= SAME_FACE
-        ]
-        if known:
-            nearest = max(
-                known, key=lambda other: (self.same_library and other.id == face, other.box.overlap(box))
-            )
-            if nearest.state != FaceState.FORGOTTEN or state != FaceState.HERE:
-                return nearest.id
+        their_photo, drawn = self.backup.execute(
+            "SELECT photo, drawn FROM faces WHERE id = ?", (face,)
+        ).fetchone()
+        theirs = next(each for each in contents.faces(self.backup, their_photo, True) if each.id == face)
+        photo = self.photo(their_photo)
+
+        def agreement(ours: StoredFace) -> float:
+            return 2.0 if self.same_library and ours.id == face else _overlap(ours, theirs)
+
+        nearest = max(contents.faces(self.db, photo, undrawn=bool(drawn)), key=agreement, default=None)
+        if nearest is None or agreement(nearest) < SAME_FACE:
+            found = contents.add_face(self.db, photo, theirs.box, drawn, theirs.timing)
+        elif FaceState.FORGOTTEN in (nearest.state, theirs.state) and nearest.state != theirs.state:
             found = nearest.id
         else:
-            found = contents.add_face(self.db, photo, box, drawn)
-        contents.set_state(self.db, [found], state)
-        contents.set_models(self.db, photo, None)
+            return nearest.id
+        if theirs.state == FaceState.FORGOTTEN:
+            contents.forget_faces(self.db, [found])
+        else:
+            contents.set_state(self.db, [found], FaceState(theirs.state))
+            contents.set_models(self.db, photo, None)
         return found
+
+
+def _overlap(one: StoredFace, other: StoredFace) -> float:
+    """Two tracks must have the same best frame."""
+    return one.box.overlap(other.box) if one.timing.time == other.timing.time else 0.0

@@ -1,130 +1,204 @@
-"""The catalogue's tables, and the steps that bring an older catalogue up to them."""
+"""The catalogue's tables in today's format."""
 
-import sqlite3
-from collections.abc import Callable
+from famgui.catalog.sql import Db, run_script
 
 APPLICATION_ID = 0x46414D47  # "FAMG"
 
-_ONLY_FACE = """NOT EXISTS (
-    SELECT 1 FROM placements WHERE photo = {0}.photo AND person = {0}.person AND face != {0}.face)"""
-_TALLY_OLD = (
-    f"UPDATE tallies SET photos = photos - 1 WHERE person = old.person AND {_ONLY_FACE.format('old')}"
-)
-_TALLY_NEW = f"""INSERT INTO tallies SELECT new.person, 1 WHERE new.person AND {_ONLY_FACE.format("new")}
-    ON CONFLICT DO UPDATE SET photos = photos + 1"""
+_FOLDER = "INTEGER NOT NULL REFERENCES folders ON DELETE CASCADE"
+_PHOTO = "INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE"
+_FACE = "INTEGER NOT NULL REFERENCES faces ON DELETE CASCADE"
+_PERSON = "INTEGER NOT NULL REFERENCES people ON DELETE CASCADE"
+_MAYBE_FACE, _MAYBE_PERSON = (column.replace(" NOT NULL", "") for column in (_FACE, _PERSON))
+_FLAG = "INTEGER NOT NULL DEFAULT 0"
+_NOW = "REAL NOT NULL DEFAULT ((julianday() - 2440587.5) * 86400)"  # seconds since 1970
 
-_FIRST_FORMAT = f"""
-CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
-
--- What is on disk. Paths are the file system's bytes, as not every path is valid text.
+# Paths are the file system's bytes, as not every path is valid text. Photos and faces outlive their files.
+_FOUND = f"""
+CREATE TABLE meta (key TEXT PRIMARY KEY, value ANY) STRICT, WITHOUT ROWID;
 CREATE TABLE folders (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB NOT NULL UNIQUE,
-    offline INTEGER NOT NULL DEFAULT 0, left_out INTEGER NOT NULL DEFAULT 0);
-CREATE TABLE unreadable_folders (path BLOB PRIMARY KEY, folder INTEGER NOT NULL, reason TEXT) WITHOUT ROWID;
+    id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB NOT NULL UNIQUE, offline {_FLAG},
+    left_out {_FLAG}) STRICT;
+CREATE TABLE unreadable_folders (path BLOB PRIMARY KEY, folder {_FOLDER}, reason TEXT) STRICT, WITHOUT ROWID;
+
+CREATE TABLE photos (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, added {_NOW},
+    -- The content. The digest is NULL until the file has been read whole.
+    digest BLOB, orientation INTEGER NOT NULL, turns INTEGER NOT NULL,
+    width INTEGER NOT NULL, height INTEGER NOT NULL, seconds REAL, poster_time REAL,
+    -- Versions of one shot share `shot`, and the one of most merit is the best.
+    shot INTEGER, merit REAL, burst INTEGER, event INTEGER,
+    -- The rest are `details.Details`, which follow from the files and the corrections.
+    file INTEGER, folder INTEGER, stack INTEGER, state TEXT NOT NULL DEFAULT 'gone', moment REAL,
+    precision TEXT, date_corrected {_FLAG}, caption TEXT, keywords TEXT, rating INTEGER, favourite {_FLAG},
+    extra_turns {_FLAG}, aspect INTEGER, latitude REAL, longitude REAL, place INTEGER, is_screenshot {_FLAG},
+    words TEXT) STRICT;
+CREATE INDEX photos_by_digest ON photos (digest);
+CREATE INDEX photos_by_moment ON photos (moment, id, aspect, state) WHERE state = 'shown';
+CREATE INDEX photos_not_shown ON photos (id, state) WHERE state != 'shown';
+CREATE INDEX photos_by_event ON photos (event, moment);
+CREATE INDEX photos_by_stack ON photos (stack);
+CREATE INDEX photos_by_shot ON photos (shot) WHERE shot IS NOT NULL;
+CREATE INDEX photos_by_burst ON photos (burst) WHERE burst IS NOT NULL;
+CREATE INDEX photos_by_place ON photos (place) WHERE place IS NOT NULL;
+CREATE INDEX photos_vaguely_dated ON photos (precision) WHERE precision NOT IN ('second', 'day');
+
 CREATE TABLE files (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, folder INTEGER NOT NULL, path BLOB NOT NULL UNIQUE,
-    directory BLOB NOT NULL, size INTEGER, modified INTEGER, sidecar_stamp INTEGER, is_raw INTEGER,
-    on_other_drive INTEGER, offline INTEGER NOT NULL DEFAULT 0, photo INTEGER, turns INTEGER, problem TEXT,
-    failed INTEGER, taken REAL, date_rank INTEGER, caption TEXT, keywords TEXT, rating INTEGER, latitude REAL,
-    longitude REAL, words TEXT);
+    id INTEGER PRIMARY KEY AUTOINCREMENT, folder {_FOLDER}, path BLOB NOT NULL UNIQUE,
+    directory BLOB NOT NULL, size INTEGER, modified INTEGER, sidecar_stamp INTEGER, is_raw {_FLAG},
+    is_motion {_FLAG}, on_other_drive {_FLAG}, offline {_FLAG}, failed {_FLAG}, problem TEXT,
+    photo INTEGER REFERENCES photos ON DELETE CASCADE, turns INTEGER,
+    -- What its metadata states.
+    taken REAL, precision TEXT, date_rank INTEGER, caption TEXT, keywords TEXT, rating INTEGER, latitude REAL,
+    longitude REAL, place INTEGER, camera TEXT, is_screenshot {_FLAG}, archived {_FLAG}, extra_turns {_FLAG},
+    live_id TEXT) STRICT;
 CREATE INDEX files_by_photo ON files (photo);
 CREATE INDEX files_by_directory ON files (directory, photo);
 CREATE INDEX files_by_folder ON files (folder, photo);
+CREATE INDEX files_by_live_id ON files (live_id) WHERE live_id IS NOT NULL;
 CREATE INDEX files_with_problems ON files (id) WHERE problem IS NOT NULL;
+CREATE TABLE sidecars (
+    file INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE, digest TEXT NOT NULL, stamp INTEGER NOT NULL,
+    earlier TEXT NOT NULL, written TEXT NOT NULL) STRICT;
 
--- Photos are known by content and faces by photo and box. Both outlive their files, and ids are never reused.
-CREATE TABLE photos (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, digest BLOB NOT NULL, orientation INTEGER NOT NULL,
-    turns INTEGER NOT NULL, fingerprint INTEGER NOT NULL, width INTEGER NOT NULL, height INTEGER NOT NULL,
-    models TEXT, folder INTEGER, file INTEGER, moment REAL, caption TEXT, rating INTEGER, words TEXT,
-    event INTEGER);
-CREATE INDEX photos_by_digest ON photos (digest);
-CREATE INDEX photos_by_moment ON photos (moment, id, file) WHERE file IS NOT NULL;
-CREATE INDEX photos_by_event ON photos (event, moment);
-CREATE INDEX photos_by_models ON photos (models);
-CREATE INDEX photos_without_file ON photos (id) WHERE file IS NULL;
+CREATE TABLE analyses (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, analyser TEXT NOT NULL, photo {_PHOTO}, version TEXT NOT NULL,
+    result BLOB, UNIQUE (photo, analyser)) STRICT;
+CREATE INDEX analyses_by_version ON analyses (analyser, version, photo);
+
+-- In a video a face is a track, whose box is that of its best frame.
+-- One face in several versions shares `twin`.
 CREATE TABLE faces (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, photo INTEGER NOT NULL, x REAL, y REAL, width REAL, height REAL,
-    drawn INTEGER NOT NULL DEFAULT 0, state TEXT NOT NULL DEFAULT 'here');
+    id INTEGER PRIMARY KEY AUTOINCREMENT, photo {_PHOTO}, x REAL, y REAL, width REAL, height REAL,
+    drawn {_FLAG}, state TEXT NOT NULL DEFAULT 'here', twin INTEGER,
+    time REAL, start_time REAL, end_time REAL, path BLOB) STRICT;
 CREATE INDEX faces_by_photo ON faces (photo);
-CREATE TABLE descriptions (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, face INTEGER NOT NULL UNIQUE, models TEXT NOT NULL, packed BLOB);
+CREATE INDEX faces_by_twin ON faces (twin) WHERE twin IS NOT NULL;
+CREATE TABLE embeddings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, face {_FACE} UNIQUE, models TEXT NOT NULL, packed BLOB) STRICT;
 
--- Names that files state.
-CREATE TABLE tags (id INTEGER PRIMARY KEY, photo INTEGER NOT NULL, face INTEGER, file INTEGER, key TEXT);
+-- `photos` counts the shown photos with their face, which takes too long to do for every view.
+CREATE TABLE people (id INTEGER PRIMARY KEY AUTOINCREMENT, added {_NOW}, photos {_FLAG}) STRICT;
+
+-- An alias is a name as files state it. `replaces` is the alias that another tool wrote it over.
+CREATE TABLE aliases (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL, name TEXT NOT NULL, person {_PERSON},
+    replaces INTEGER) STRICT;
+CREATE INDEX aliases_by_key ON aliases (key);
+CREATE INDEX aliases_by_person ON aliases (person);
+CREATE TABLE tags (
+    id INTEGER PRIMARY KEY, photo {_PHOTO}, face {_MAYBE_FACE},
+    file INTEGER REFERENCES files ON DELETE SET NULL,
+    alias INTEGER NOT NULL REFERENCES aliases ON DELETE CASCADE) STRICT;
 CREATE INDEX tags_by_photo ON tags (photo);
 CREATE INDEX tags_by_face ON tags (face);
-CREATE INDEX tags_by_key ON tags (key);
-CREATE TABLE aliases (key TEXT PRIMARY KEY, name TEXT NOT NULL, person INTEGER NOT NULL) WITHOUT ROWID;
+CREATE INDEX tags_by_file ON tags (file);
+CREATE INDEX tags_by_alias ON tags (alias);
+CREATE TABLE forgotten_names (digest TEXT, whole INTEGER, PRIMARY KEY (digest, whole)) STRICT, WITHOUT ROWID;
 
--- What the user said.
-CREATE TABLE verdicts (face INTEGER PRIMARY KEY, verdict TEXT NOT NULL, person INTEGER);
-CREATE TABLE facts (kind TEXT, subject, object, value, PRIMARY KEY (kind, subject, object)) WITHOUT ROWID;
+CREATE VIEW other_versions AS SELECT one.id AS photo, other.id AS other FROM photos one
+    JOIN photos other ON other.shot = one.shot AND +other.stack = one.stack AND other.id != one.id;
+CREATE VIEW twin_faces AS SELECT one.id AS face, other.id AS other FROM faces one
+    JOIN faces other ON other.twin = one.twin AND other.id != one.id
+    WHERE (SELECT stack FROM photos WHERE id = one.photo) = (SELECT stack FROM photos WHERE id = other.photo);
+"""
 
--- What follows from all of the above, and can be worked out again.
-CREATE TABLE placements (
-    face INTEGER PRIMARY KEY, photo INTEGER NOT NULL, person INTEGER, standing INTEGER NOT NULL,
-    confidence REAL NOT NULL DEFAULT 0, reason INTEGER NOT NULL DEFAULT 0);
-CREATE INDEX placements_by_person ON placements (person, photo);
-CREATE INDEX placements_by_photo ON placements (photo, person);
--- Each person's number of photos, deleted ones included. Counting them takes too long to do for every view.
-CREATE TABLE tallies (person INTEGER PRIMARY KEY, photos INTEGER NOT NULL);
-CREATE TRIGGER tally_insert AFTER INSERT ON placements BEGIN {_TALLY_NEW}; END;
-CREATE TRIGGER tally_delete AFTER DELETE ON placements BEGIN {_TALLY_OLD}; END;
-CREATE TRIGGER tally_update AFTER UPDATE OF person ON placements WHEN old.person IS NOT new.person
-    BEGIN {_TALLY_OLD}; {_TALLY_NEW}; END;
-CREATE TABLE profiles (
-    person INTEGER PRIMARY KEY, role TEXT, confidence REAL, reason TEXT, birth_year REAL, cover INTEGER);
-CREATE TABLE guessed_ties (kind TEXT, first, second, PRIMARY KEY (kind, first, second)) WITHOUT ROWID;
-CREATE TABLE questions (rank INTEGER PRIMARY KEY, kind TEXT, person, other, face, role, settles REAL);
-CREATE TABLE pending (face INTEGER PRIMARY KEY, said INTEGER NOT NULL, former INTEGER);
-CREATE TABLE events (id INTEGER PRIMARY KEY, title TEXT NOT NULL);
+# `corrections.Correction` says what each holds. The first column is what the correction is about.
+_CORRECTIONS = f"""
+CREATE TABLE added_people (person {_PERSON} PRIMARY KEY) STRICT;
+CREATE TABLE names (person {_PERSON} PRIMARY KEY, name TEXT NOT NULL) STRICT;
+CREATE TABLE former_names (person {_PERSON}, name TEXT, PRIMARY KEY (person, name)) STRICT;
+CREATE TABLE roles (person {_PERSON} PRIMARY KEY, role TEXT NOT NULL) STRICT;
+CREATE TABLE denied_roles (person {_PERSON}, role TEXT, PRIMARY KEY (person, role)) STRICT;
+CREATE TABLE births (person {_PERSON} PRIMARY KEY, date TEXT NOT NULL) STRICT;
+CREATE TABLE deaths (person {_PERSON} PRIMARY KEY, date TEXT NOT NULL) STRICT;
+CREATE TABLE gedcom_ids (person {_PERSON} PRIMARY KEY, xref TEXT NOT NULL) STRICT;
+CREATE TABLE portraits (person {_PERSON} PRIMARY KEY, face {_FACE}) STRICT;
+CREATE TABLE wordings (person {_PERSON} PRIMARY KEY, wording TEXT NOT NULL) STRICT;
+CREATE TABLE hidden_people (person {_PERSON} PRIMARY KEY) STRICT;
+CREATE TABLE me (person {_PERSON} PRIMARY KEY) STRICT;
+CREATE TABLE household (person {_PERSON} PRIMARY KEY) STRICT;
+CREATE TABLE different_people (first {_PERSON}, second {_PERSON}, PRIMARY KEY (first, second)) STRICT;
+CREATE TABLE ties (
+    first {_PERSON}, second {_PERSON}, kind TEXT, holds INTEGER NOT NULL,
+    PRIMARY KEY (first, second, kind)) STRICT, WITHOUT ROWID;
 
--- Undo: for each step, the other state of every row that it touched.
+CREATE TABLE face_labels (face {_FACE} PRIMARY KEY, label TEXT NOT NULL, person {_MAYBE_PERSON}) STRICT;
+CREATE INDEX face_labels_by_person ON face_labels (person);
+CREATE TABLE rejections (face {_FACE}, person {_PERSON}, PRIMARY KEY (face, person)) STRICT, WITHOUT ROWID;
+CREATE TABLE drawn_faces (face {_FACE} PRIMARY KEY) STRICT;
+
+CREATE TABLE dates (photo {_PHOTO} PRIMARY KEY, moment REAL, precision TEXT) STRICT;
+CREATE TABLE captions (photo {_PHOTO} PRIMARY KEY, caption TEXT NOT NULL) STRICT;
+CREATE TABLE keywords (
+    photo {_PHOTO}, keyword TEXT, present INTEGER NOT NULL,
+    PRIMARY KEY (photo, keyword)) STRICT, WITHOUT ROWID;
+CREATE TABLE favourites (photo {_PHOTO} PRIMARY KEY, favourite INTEGER NOT NULL) STRICT;
+CREATE TABLE archive (photo {_PHOTO} PRIMARY KEY, archived INTEGER NOT NULL) STRICT;
+CREATE TABLE rotations (photo {_PHOTO} PRIMARY KEY, turns INTEGER NOT NULL) STRICT;
+CREATE TABLE photo_places (photo {_PHOTO} PRIMARY KEY, place INTEGER) STRICT;
+CREATE TABLE unstacked (photo {_PHOTO} PRIMARY KEY) STRICT;
+CREATE TABLE best_versions (photo {_PHOTO} PRIMARY KEY) STRICT;
+
+CREATE TABLE own_events (id INTEGER PRIMARY KEY, title TEXT) STRICT;
+CREATE TABLE event_photos (
+    photo {_PHOTO} PRIMARY KEY, event INTEGER NOT NULL REFERENCES own_events ON DELETE CASCADE) STRICT;
+CREATE INDEX event_photos_by_event ON event_photos (event);
+CREATE TABLE event_covers (photo {_PHOTO} PRIMARY KEY) STRICT;
+CREATE TABLE albums (id INTEGER PRIMARY KEY AUTOINCREMENT, title TEXT NOT NULL) STRICT;
+CREATE TABLE album_photos (
+    photo {_PHOTO}, album INTEGER NOT NULL REFERENCES albums ON DELETE CASCADE, rank REAL NOT NULL,
+    is_cover {_FLAG}, PRIMARY KEY (photo, album)) STRICT, WITHOUT ROWID;
+CREATE INDEX album_photos_by_album ON album_photos (album, rank);
+CREATE TABLE saved_searches (title TEXT PRIMARY KEY, query TEXT NOT NULL) STRICT, WITHOUT ROWID;
+CREATE TABLE excluded_folders (path BLOB PRIMARY KEY) STRICT, WITHOUT ROWID;
+"""
+
+# What follows from the above, and can be worked out again.
+_INFERRED = f"""
+CREATE TABLE assignments (
+    face {_FACE} PRIMARY KEY, photo {_PHOTO}, person {_MAYBE_PERSON}, standing INTEGER NOT NULL,
+    confidence REAL NOT NULL DEFAULT 0, reason INTEGER NOT NULL DEFAULT 0) STRICT;
+CREATE INDEX assignments_by_person ON assignments (person, photo);
+CREATE INDEX assignments_by_photo ON assignments (photo, person);
+CREATE TABLE guessed_people (
+    person {_PERSON} PRIMARY KEY, role TEXT, confidence REAL, birth_year REAL, cover INTEGER, male REAL,
+    reason_kind {_FLAG}, reason_years {_FLAG}, reason_people {_FLAG}) STRICT;
+CREATE TABLE guessed_ties (
+    first {_PERSON}, second {_PERSON}, kind TEXT, confidence REAL,
+    PRIMARY KEY (first, second, kind)) STRICT, WITHOUT ROWID;
+CREATE TABLE guessed_years (photo {_PHOTO} PRIMARY KEY, year REAL NOT NULL) STRICT;
+CREATE TABLE guessed_household (person {_PERSON} PRIMARY KEY) STRICT;
+CREATE TABLE questions (
+    rank INTEGER PRIMARY KEY, kind TEXT, person {_PERSON}, other {_MAYBE_PERSON}, face {_MAYBE_FACE},
+    role TEXT, gain REAL, tie TEXT, pairs TEXT) STRICT;
+-- Faces for inference to look at again. Face 0 stands for a change to no face in particular.
+CREATE TABLE pending (face INTEGER PRIMARY KEY, corrected INTEGER NOT NULL, former INTEGER) STRICT;
+CREATE TABLE events (id INTEGER PRIMARY KEY, title TEXT NOT NULL) STRICT;
+
+-- The journal adds a table of earlier rows for each table that undo covers.
 CREATE TABLE steps (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, label TEXT NOT NULL, undone INTEGER NOT NULL, epoch INTEGER);
-CREATE TABLE undo_aliases (step, existed, key TEXT, name, person, PRIMARY KEY (step, key)) WITHOUT ROWID;
-CREATE TABLE undo_verdicts (
-    step, existed, face INTEGER, verdict, person, PRIMARY KEY (step, face)) WITHOUT ROWID;
-CREATE TABLE undo_facts (
-    step, existed, kind TEXT, subject, object, value,
-    PRIMARY KEY (step, kind, subject, object)) WITHOUT ROWID;
-CREATE TABLE undo_placements (
-    step, existed, face INTEGER, photo, person, standing, confidence, reason,
-    PRIMARY KEY (step, face)) WITHOUT ROWID;
-CREATE TABLE undo_profiles (
-    step, existed, person INTEGER, role, confidence, reason, birth_year, cover,
-    PRIMARY KEY (step, person)) WITHOUT ROWID;
-CREATE TABLE undo_guessed_ties (
-    step, existed, kind TEXT, first, second, PRIMARY KEY (step, kind, first, second)) WITHOUT ROWID;
-CREATE TABLE undo_questions (
-    step, existed, rank INTEGER, kind, person, other, face, role, settles,
-    PRIMARY KEY (step, rank)) WITHOUT ROWID;
-CREATE TABLE undo_pending (step, existed, face INTEGER, said, former, PRIMARY KEY (step, face)) WITHOUT ROWID;
-
-INSERT INTO meta VALUES ('identity', lower(hex(randomblob(16))))
+    id INTEGER PRIMARY KEY AUTOINCREMENT, label TEXT NOT NULL, undone INTEGER NOT NULL, epoch INTEGER) STRICT;
 """
 
 
-def create_first_format(db: sqlite3.Connection) -> None:
-    # Not executescript, which would commit the surrounding transaction.
-    for statement in _FIRST_FORMAT.split(";\n"):
-        db.execute(statement)
-    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+def _count(row: str, sign: str) -> str:
+    """Counts the photo of an assignment for its person, unless another of their faces is in it."""
+    return f"""UPDATE people SET photos = photos {sign} 1 WHERE id = {row}.person
+        AND (SELECT state FROM photos WHERE id = {row}.photo) = 'shown'
+        AND NOT EXISTS (SELECT 1 FROM assignments
+            WHERE photo = {row}.photo AND person = {row}.person AND face != {row}.face)"""
 
 
-# Entry n takes a catalogue from format n to n + 1. A released entry never changes.
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [create_first_format]
+_COUNTING = f"""
+CREATE TRIGGER count_insert AFTER INSERT ON assignments WHEN new.person BEGIN {_count("new", "+")}; END;
+CREATE TRIGGER count_delete AFTER DELETE ON assignments WHEN old.person BEGIN {_count("old", "-")}; END;
+CREATE TRIGGER count_update AFTER UPDATE OF person ON assignments WHEN old.person IS NOT new.person
+    BEGIN {_count("old", "-")}; {_count("new", "+")}; END;
+CREATE TRIGGER count_state AFTER UPDATE OF state ON photos WHEN (old.state = 'shown') != (new.state = 'shown')
+    BEGIN UPDATE people SET photos = photos + iif(new.state = 'shown', 1, -1)
+        WHERE id IN (SELECT person FROM assignments WHERE photo = new.id); END;
+"""
 
 
-def version_of(db: sqlite3.Connection) -> int:
-    return db.execute("PRAGMA user_version").fetchone()[0]
-
-
-def migrate(db: sqlite3.Connection) -> None:
-    """All steps or none."""
-    with db:
-        db.execute("BEGIN IMMEDIATE")
-        for step in MIGRATIONS[version_of(db) :]:
-            step(db)
-        db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+def create_tables(db: Db) -> None:
+    run_script(db, _FOUND + _CORRECTIONS + _INFERRED + _COUNTING)

@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from famgui.catalog import events, folders, people
-from famgui.catalog.photos import IS_FAVOURITE
-from famgui.catalog.placements import IS_FACE
-from famgui.catalog.sql import LIST, Db, listed, range_under, value
+from famgui.catalog import albums, events, folders, people, photos
+from famgui.catalog.assignments import IS_FACE
+from famgui.catalog.sql import LIST, Db, listed, marks, range_under, value
 from famgui.domain import query as q
 from famgui.domain.dates import birthday, from_year, span, to_seconds
 from famgui.domain.people import Person
@@ -18,11 +17,23 @@ from famgui.domain.text import searchable
 
 # An unknown face under this share of the largest one's height is someone in the background.
 BACKGROUND_SHARE = 0.4
+_STACKS_OF_FILES = "SELECT stack FROM files JOIN photos o ON o.id = photo WHERE"
+
+
+def _asks_for_archive(query: q.Query) -> bool:
+    match query:
+        case q.AllOf(parts) | q.AnyOf(parts):
+            return any(map(_asks_for_archive, parts))
+    return isinstance(query, q.Archived)
 
 
 def _matching(db: Db, query: q.Query) -> tuple[str, list[object]]:
+    if isinstance(query, q.Chosen):
+        states = "state != 'gone'"
+    else:
+        states = "state IN ('shown', 'archived')" if _asks_for_archive(query) else "state = 'shown'"
     compiler = _Compiler(db)
-    return f"FROM photos WHERE file IS NOT NULL AND {compiler.condition(query)}", compiler.parameters
+    return f"FROM photos WHERE {states} AND {compiler.condition(query)}", compiler.parameters
 
 
 def any_match(db: Db, query: q.Query) -> bool:
@@ -33,9 +44,14 @@ def any_match(db: Db, query: q.Query) -> bool:
 def timeline(db: Db, query: q.Query) -> Timeline:
     """As JSON, which takes half the time of rows and leaves Python free for the window meanwhile."""
     matching, parameters = _matching(db, query)
-    ordered = f"SELECT id, moment {matching} ORDER BY moment DESC, id DESC"
-    sql = f"SELECT json_group_array(id), json_group_array(CAST(moment AS INTEGER)) FROM ({ordered})"
-    return Timeline(*map(json.loads, db.execute(sql, parameters).fetchone()))
+    order: str = "moment DESC, id DESC"
+    if in_album := type(query) is q.InAlbum:
+        order = "(SELECT rank FROM album_photos WHERE photo = id AND album = ?)"
+        parameters.append(query.album)
+    arrays = "json_group_array(id), json_group_array(CAST(moment AS INTEGER)), json_group_array(aspect)"
+    sql = f"SELECT {arrays} FROM (SELECT id, moment, aspect {matching} ORDER BY {order})"
+    ids, moments, aspects = map(json.loads, db.execute(sql, parameters).fetchone())
+    return Timeline(ids, moments, aspects, photos.bursts(db), photos.vaguely_dated(db), not in_album)
 
 
 def _needle(words: str) -> str:
@@ -77,23 +93,29 @@ class _Compiler:
             case q.Undated():
                 return "moment IS NULL"
             case q.Favourite():
-                return IS_FAVOURITE
+                return "favourite"
             case q.Captioned(words):
                 return self.bind("instr(words, ?) > 0", _needle(words))
-            case q.InAlbum(words):
-                return self.in_album(_needle(words))
+            case q.AlbumTitled(words):
+                return self.album_titled(_needle(words))
+            case q.InAlbum(album):
+                return self.bind("id IN (SELECT photo FROM album_photos WHERE album = ?)", album)
+            case q.Archived():
+                return "state = 'archived'"
+            case q.Videos():
+                return "seconds IS NOT NULL"
+            case q.AddedSince(time):
+                return self.bind("added >= ?", time)
             case q.InFolder(path):
-                return self.bind(
-                    "id IN (SELECT photo FROM files WHERE path > ? AND path < ?)", *range_under(path)
-                )
+                return self.bind(f"id IN ({_STACKS_OF_FILES} path > ? AND path < ?)", *range_under(path))
             case q.InEvent(event):
                 return self.bind("event = ?", event)
             case q.EventTitled(words):
                 needle, titles = _needle(words), events.titles(self.db)
                 found = (event for event, title in titles.items() if title and needle in searchable(title))
                 return self.bind(f"event IN {LIST}", listed(found))
-            case q.Chosen(photos):
-                return self.bind(f"id IN {LIST}", listed(photos))
+            case q.Chosen(chosen):
+                return self.bind(f"id IN {LIST}", listed(chosen))
 
     def people_in(self, parts: Iterable[q.Shows | q.ShowsRole]) -> list[int]:
         found = []
@@ -106,14 +128,14 @@ class _Compiler:
 
     def shows(self, persons: list[int]) -> str:
         sources = (
-            f"SELECT photo FROM {table} WHERE person IN {LIST}" for table in ("placements", people.MENTIONS)
+            f"SELECT photo FROM {table} WHERE person IN {LIST}" for table in ("assignments", people.MENTIONS)
         )
         return self.bind(f"id IN ({' UNION ALL '.join(sources)})", *[listed(persons)] * 2)
 
     def nobody_but(self, allowed: str) -> str:
         return self.bind(
             f"""NOT EXISTS (
-                SELECT 1 FROM placements p JOIN faces f ON f.id = face WHERE p.photo = photos.id AND iif(
+                SELECT 1 FROM assignments p JOIN faces f ON f.id = face WHERE p.photo = photos.id AND iif(
                     person IS NOT NULL, person NOT IN {LIST}, {IS_FACE} AND f.height >=
                         {BACKGROUND_SHARE} * (SELECT max(height) FROM faces WHERE photo = p.photo)))
             AND id NOT IN (SELECT photo FROM {people.MENTIONS} WHERE person NOT IN {LIST})""",
@@ -132,11 +154,13 @@ class _Compiler:
         end = to_seconds(birthday(after - timedelta(days=1), oldest + 1))
         return f"({self.shows([person])} AND {self.bind('moment >= ? AND moment < ?', start, end)})"
 
-    def in_album(self, needle: str) -> str:
+    def album_titled(self, needle: str) -> str:
         directories = [
             os.fsencode(path)
-            for path, album in folders.albums(self.db).items()
+            for path, album in folders.directories(self.db).items()
             if needle in searchable(album)
         ]
-        marks = ", ".join("?" * len(directories))
-        return self.bind(f"id IN (SELECT photo FROM files WHERE directory IN ({marks}))", *directories)
+        titled = listed(album.id for album in albums.read(self.db) if needle in searchable(album.title))
+        in_folders = f"{_STACKS_OF_FILES} directory IN ({marks(len(directories))})"
+        sql = f"id IN ({in_folders} UNION ALL SELECT photo FROM album_photos WHERE album IN {LIST})"
+        return self.bind(sql, *directories, titled)

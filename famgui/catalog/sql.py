@@ -14,8 +14,8 @@ Db = sqlite3.Connection
 
 # One parameter for any number of values: `WHERE id IN {LIST}` with `listed(ids)`.
 LIST = "(SELECT value FROM json_each(?))"
-# Photos whose files are all gone. They are few, so leaving them out is quicker than joining the rest.
-GONE = "(SELECT id FROM photos WHERE file IS NULL)"
+# Archived and deleted photos, and lesser versions. Leaving them out is quicker than joining the rest.
+NOT_SHOWN = "(SELECT id FROM photos WHERE state != 'shown')"
 
 
 def listed(values: Iterable[int | str]) -> str:
@@ -29,6 +29,16 @@ def column(db: Db, sql: str, *parameters: object) -> list[Any]:
 def value(db: Db, sql: str, *parameters: object) -> Any:
     row = db.execute(sql, parameters).fetchone()
     return row and row[0]
+
+
+def marks(count: int) -> str:
+    return ", ".join("?" * count)
+
+
+def run_script(db: Db, script: str) -> None:
+    """Each statement ends its line. `executescript` would commit the surrounding transaction."""
+    for statement in script.split(";\n"):
+        db.execute(statement)
 
 
 def to_path(stored: bytes) -> Path:

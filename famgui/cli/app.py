@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from famgui.cli import correcting, listing, social, transfer, upkeep
+from famgui.cli import correcting, export, index, listing, organizing, social, upkeep
 from famgui.cli.common import LibraryOption, ModelsOption, models_from, say
 from famgui.domain.errors import DamagedLibrary, FamguiError
 
@@ -36,11 +36,18 @@ def _build(open_window: OpenWindow) -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
-    commands = (window, transfer.index, *listing.COMMANDS, *correcting.COMMANDS, social.graph, social.predict)
-    for command in (*commands, social.events, transfer.export, *upkeep.COMMANDS):
+    _add(app, window, index.index, *listing.COMMANDS, *correcting.COMMANDS, *organizing.COMMANDS)
+    _add(app, social.graph, social.predict, social.events, export.export, *upkeep.COMMANDS)
+    album = typer.Typer(help="Make and change albums.", rich_markup_mode=None)
+    _add(album, *organizing.ALBUM_COMMANDS)
+    app.add_typer(album, name="album")
+    return app
+
+
+def _add(app: typer.Typer, *commands: Callable[..., None]) -> None:
+    for command in commands:
         summary = (command.__doc__ or "").partition(". ")[0].rstrip(".") + "."  # or the list cuts it short
         app.command(command.__name__.replace("_", "-"), short_help=summary)(command)
-    return app
 
 
 def _command_first(arguments: list[str], commands: set[str | None]) -> list[str]:
@@ -50,7 +57,8 @@ def _command_first(arguments: list[str], commands: set[str | None]) -> list[str]
             return [word]
         if not word.startswith("-") and not (at and arguments[at - 1] in _VALUED_OPTIONS):
             if word in commands:
-                return [word, *arguments[:at], *arguments[at + 1 :]]
+                end = at + (2 if word == "album" else 1)
+                return [*arguments[at:end], *arguments[:at], *arguments[end:]]
             if word.isalpha() and not Path(word).exists():
                 return [word]  # a mistyped command, for which Typer has suggestions
             break
@@ -67,7 +75,7 @@ def run(arguments: list[str], open_window: OpenWindow) -> int:
         print(f"famgui {version('famgui')}")
         return 0
     app = _build(open_window)
-    arguments = _command_first(arguments, {command.name for command in app.registered_commands})
+    arguments = _command_first(arguments, {"album", *(command.name for command in app.registered_commands)})
     try:
         try:
             app(arguments, prog_name="famgui")

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from famgui.domain.errors import FamguiError, QueryError
+from famgui.domain.errors import FamguiError, QueryError, StorageError
 from famgui.domain.people import ModelKind
 from famgui.domain.query import Query
+from famgui.i18n import _
 from famgui.library.library import Library
 
 if TYPE_CHECKING:
@@ -44,7 +45,18 @@ def opened(folder: Path | None) -> Iterator[Library]:
     with Library(folder) as library:
         if library.notice:
             say(library.notice)
+        before = library.browse.stamp()
         yield library
+        if library.browse.stamp() != before:
+            _keep_current(library)
+
+
+def _keep_current(library: Library) -> None:
+    try:
+        for message in library.upkeep.keep_current():
+            say(message)
+    except StorageError as error:
+        say(_("The change is saved, but no backup of it could be made. {reason}").format(reason=error))
 
 
 def models_from(option: str | None) -> Path | str | None:

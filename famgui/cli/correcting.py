@@ -1,58 +1,39 @@
-"""Commands that correct the library. Each can be undone."""
+"""Commands that correct people and faces. Each can be undone."""
 
-import re
-from collections.abc import Callable
-from datetime import datetime
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-from famgui.cli.common import LibraryOption, PersonArgument, QueryArgument, opened, printable, query_from, say
+from famgui.cli.applying import NONE, OffOption, PhotoArgument, apply, person_id, photo_id
+from famgui.cli.common import LibraryOption, PersonArgument, QueryArgument, query_from, say
 from famgui.domain.box import Box
-from famgui.domain.dates import span
-from famgui.domain.errors import FamguiError, NobodyFound, StorageError
+from famgui.domain.errors import FamguiError, NameTaken, NobodyFound
 from famgui.domain.reports import Outcome
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.i18n import _
 from famgui.library.library import Library
 
-NONE = "none"
 FacesArgument = Annotated[list[int], Argument(metavar="FACE", help="Ids from `famgui faces`.")]
-PhotoArgument = Annotated[Path, Argument(metavar="PHOTO", help="A path, or an id from `famgui photos`.")]
-PhotosArgument = Annotated[list[Path], Argument(metavar="PHOTO", help="Paths, or ids from `famgui photos`.")]
-OffOption = Annotated[bool, Option("--off", help="Do the opposite.")]
-
-
-def apply(folder: Path | None, correction: Callable[[Library], Outcome | str]) -> None:
-    """The result is printed once it is stored, and before what follows from it is worked out."""
-    with opened(folder) as library:
-        outcome = correction(library)
-        print(printable(outcome if isinstance(outcome, str) else outcome.label), flush=True)
-        for doubt in () if isinstance(outcome, str) else outcome.doubts:
-            say(_("This may be wrong: {doubt} Use “famgui undo” to take it back.").format(doubt=doubt))
-        try:
-            library.upkeep.roll_backups()
-            for line in library.think().lines:
-                print(printable(line))
-        except StorageError as error:
-            say(_("The correction is saved, but what follows from it is not. {reason}").format(reason=error))
-
-
-def _id(library: Library, person: str) -> int:
-    return library.browse.find_person(person).id
-
-
-def _photo(library: Library, photo: Path) -> int:
-    word = str(photo)
-    if re.fullmatch(r"[0-9]{1,18}", word) and library.browse.photos([int(word)]):
-        return int(word)
-    return library.browse.photo_at(photo)
 
 
 def name(person: PersonArgument, name: str, library: LibraryOption = None) -> None:
     """Name a person. An empty name removes it."""
-    apply(library, lambda it: it.correct.name(_id(it, person), name))
+
+    def correction(it: Library) -> Outcome:
+        who = person_id(it, person)
+        try:
+            return it.correct.name(who, name)
+        except NameTaken as taken:
+            message = _("Someone else has that name too. If they are one person: famgui merge {new} {known}")
+            say(message.format(new=who, known=taken.person))
+            return it.correct.name(who, name, may_share=True)
+
+    apply(library, correction)
+
+
+def person(name: str, library: LibraryOption = None) -> None:
+    """Add someone who is in no photo."""
+    apply(library, lambda it: it.correct.add_person(name))
 
 
 def role(
@@ -63,7 +44,7 @@ def role(
     """Set a person's role."""
     if (word := role.strip().lower()) not in (*Role, NONE):
         raise BadParameter(_("The role must be one of: {roles}.").format(roles=", ".join([*Role, NONE])))
-    apply(library, lambda it: it.correct.role([_id(it, person)], None if word == NONE else Role(word)))
+    apply(library, lambda it: it.correct.role([person_id(it, person)], None if word == NONE else Role(word)))
 
 
 def birth(
@@ -72,17 +53,17 @@ def birth(
     library: LibraryOption = None,
 ) -> None:
     """Set a person's birth date."""
-    apply(library, lambda it: it.correct.birth(_id(it, person), None if date.lower() == NONE else date))
+    apply(library, lambda it: it.correct.birth(person_id(it, person), None if date.lower() == NONE else date))
 
 
 def merge(person: PersonArgument, into: str, library: LibraryOption = None) -> None:
     """Say that two people are one."""
-    apply(library, lambda it: it.correct.merge([_id(it, person)], _id(it, into)))
+    apply(library, lambda it: it.correct.merge([person_id(it, person)], person_id(it, into)))
 
 
 def different(person: PersonArgument, other: str, library: LibraryOption = None) -> None:
     """Say that two people are not the same."""
-    apply(library, lambda it: it.correct.different(_id(it, person), _id(it, other)))
+    apply(library, lambda it: it.correct.different(person_id(it, person), person_id(it, other)))
 
 
 def assign(faces: FacesArgument, person: PersonArgument, library: LibraryOption = None) -> None:
@@ -90,7 +71,7 @@ def assign(faces: FacesArgument, person: PersonArgument, library: LibraryOption 
 
     def correction(it: Library) -> Outcome:
         try:
-            return it.correct.assign(faces, _id(it, person))
+            return it.correct.assign(faces, person_id(it, person))
         except NobodyFound:
             if person.strip().lstrip("#").isdigit():
                 raise
@@ -126,59 +107,29 @@ def draw(
     library: LibraryOption = None,
 ) -> None:
     """Add a missed face. The box is in fractions of the upright picture."""
-    apply(library, lambda it: it.correct.draw(_photo(it, photo), Box(*box), name))
+    apply(library, lambda it: it.correct.draw(photo_id(it, photo), Box(*box), name))
 
 
 def hide(person: PersonArgument, off: OffOption = False, library: LibraryOption = None) -> None:
     """Hide a person from galleries, the graph, suggestions and exported tags."""
-    apply(library, lambda it: it.correct.hide([_id(it, person)], not off))
+    apply(library, lambda it: it.correct.hide([person_id(it, person)], not off))
 
 
 def me(person: PersonArgument, library: LibraryOption = None) -> None:
     """Say which person you are."""
-    apply(library, lambda it: it.correct.me(_id(it, person)))
+    apply(library, lambda it: it.correct.me(person_id(it, person)))
+
+
+def household(person: PersonArgument, library: LibraryOption = None) -> None:
+    """See the roles from this person's household. `none` leaves the choice to famgui."""
+    apply(library, lambda it: it.correct.household(None if person == NONE else person_id(it, person)))
 
 
 def tie(
     person: PersonArgument, kind: TieKind, of: str, off: OffOption = False, library: LibraryOption = None
 ) -> None:
-    """Say that PERSON is the partner, parent, sibling or friend of another."""
-    apply(library, lambda it: it.correct.tie(Tie(kind, _id(it, person), _id(it, of)), not off))
-
-
-def date(
-    when: Annotated[str, Argument(help="1985, 1985-06, 1985-06-30T14:00, none for unknown, or reset.")],
-    photos: PhotosArgument,
-    library: LibraryOption = None,
-) -> None:
-    """Fix the date of photos."""
-
-    def correction(it: Library) -> Outcome:
-        ids = [_photo(it, photo) for photo in photos]
-        if when == "reset":
-            return it.correct.reset_dates(ids)
-        return it.correct.date(ids, None if when == NONE else _moment(when))
-
-    apply(library, correction)
-
-
-def _moment(text: str) -> datetime:
-    try:
-        if ":" in text:
-            return datetime.fromisoformat(text)
-        start, end = span(text)
-    except ValueError:
-        raise BadParameter(_("Write the year first, as in 1985, 1985-06 or 1985-06-30.")) from None
-    return start + (end - start) / 2
-
-
-def rotate(
-    photos: PhotosArgument,
-    left: Annotated[bool, Option("--left", help="Turn the other way.")] = False,
-    library: LibraryOption = None,
-) -> None:
-    """Show photos a quarter turn to the right. The files stay as they are."""
-    apply(library, lambda it: it.correct.rotate([_photo(it, each) for each in photos], -1 if left else 1))
+    """Say that PERSON is the partner, former partner, parent, sibling or friend of another."""
+    apply(library, lambda it: it.correct.tie(Tie(kind, person_id(it, person), person_id(it, of)), not off))
 
 
 def accept(query: QueryArgument = None, library: LibraryOption = None) -> None:
@@ -186,7 +137,7 @@ def accept(query: QueryArgument = None, library: LibraryOption = None) -> None:
     apply(library, lambda it: it.correct.accept(query_from(it, query)))
 
 
-def _travelled(label: str | None, done: str, nothing: str) -> str:
+def _stepped(label: str | None, done: str, nothing: str) -> str:
     if label is None:
         raise FamguiError(nothing)
     return done.format(label=label)
@@ -194,16 +145,17 @@ def _travelled(label: str | None, done: str, nothing: str) -> str:
 
 def undo(library: LibraryOption = None) -> None:
     """Take back the latest correction."""
-    apply(library, lambda it: _travelled(it.history.undo(), _("Undone: {label}"), _("Nothing to undo.")))
+    apply(library, lambda it: _stepped(it.history.undo(), _("Undone: {label}"), _("Nothing to undo.")))
 
 
 def redo(library: LibraryOption = None) -> None:
     """Make the correction that was last undone again."""
-    apply(library, lambda it: _travelled(it.history.redo(), _("Redone: {label}"), _("Nothing to redo.")))
+    apply(library, lambda it: _stepped(it.history.redo(), _("Redone: {label}"), _("Nothing to redo.")))
 
 
 COMMANDS = (
     name,
+    person,
     role,
     birth,
     merge,
@@ -216,9 +168,8 @@ COMMANDS = (
     draw,
     hide,
     me,
+    household,
     tie,
-    date,
-    rotate,
     accept,
     undo,
     redo,

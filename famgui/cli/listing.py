@@ -15,12 +15,16 @@ from famgui.cli.common import (
     query_from,
     say,
 )
+from famgui.domain.dates import Precision
 from famgui.domain.guesses import Question, QuestionKind
 from famgui.domain.people import Person
-from famgui.domain.query import EVERYTHING, Shows
+from famgui.domain.photos import Photo
+from famgui.domain.query import EVERYTHING, Query, Shows
 from famgui.i18n import _
+from famgui.library.browse import Browse
 
 HiddenOption = Annotated[bool, Option("--hidden", help="Include hidden people.")]
+_LISTED_PRECISION = {Precision.ABOUT: Precision.YEAR, Precision.SEASON: Precision.YEAR}
 
 
 def _role(person: Person) -> str:
@@ -32,7 +36,32 @@ def _born(person: Person) -> str:
     return person.birth_given or (f"{int(person.birth_year)}?" if person.birth_year else "")
 
 
-def print_people(everyone: list[Person]) -> None:
+def _with_versions(browse: Browse, query: Query) -> list[int]:
+    """Each matching photo, followed by the lesser versions of its shot."""
+    ids = browse.timeline(query).ids
+    stacks = browse.versions(ids)
+    return [version for photo in ids for version in stacks.get(photo, ())]
+
+
+def _taken(photo: Photo) -> str | None:
+    if photo.date is None:
+        return f"{photo.estimated_year}?" if photo.estimated_year else None
+    return (
+        photo.date.moment.isoformat(" ", "minutes")
+        if photo.precision is Precision.SECOND
+        else photo.date.text
+    )
+
+
+def _people_json(everyone: list[Person]) -> list[dict[str, object]]:
+    """Gender is only ever evidence, and never listed."""
+    return [{key: value for key, value in vars(person).items() if key != "male"} for person in everyone]
+
+
+def print_people(everyone: list[Person], as_json: bool = False) -> None:
+    if as_json:
+        print_json(_people_json(everyone))
+        return
     rows = ((who.id, who.name, _role(who), _born(who), who.photos, who.role_reason) for who in everyone)
     print_table((_("Id"), _("Name"), _("Role"), _("Born"), _("Photos"), _("Why")), rows)
 
@@ -41,10 +70,7 @@ def people(library: LibraryOption = None, as_json: JsonOption = False, hidden: H
     """List the people, the family first."""
     with opened(library) as open_library:
         everyone = open_library.browse.people(hidden)
-    if as_json:
-        print_json([vars(person) for person in everyone])
-    else:
-        print_people(everyone)
+    print_people(everyone, as_json)
 
 
 def faces(
@@ -57,7 +83,7 @@ def faces(
     with opened(library) as open_library:
         browse = open_library.browse
         only = browse.find_person(person).id if person else None
-        ids = browse.timeline(Shows(only) if only else EVERYTHING).ids
+        ids = _with_versions(browse, Shows(only) if only else EVERYTHING)
         everyone, in_photo = {who.id: who for who in browse.people(hidden=True)}, defaultdict(list)
         for face in browse.faces_in(ids, hidden or bool(only)):
             if only in (None, face.person):
@@ -93,6 +119,7 @@ def faces(
                 "confidence": 1.0 if face.confirmed else round(face.confidence, 3),
                 "reason": face.reason.text,
                 "stranger": face.stranger,
+                "time": face.time,
             }
             for path, face, who in rows
         ]
@@ -103,10 +130,10 @@ def photos(query: QueryArgument = None, library: LibraryOption = None, as_json: 
     """List the files that match a search, or all of them, newest first."""
     with opened(library) as open_library:
         browse = open_library.browse
-        ids = browse.timeline(query_from(open_library, query)).ids
+        ids = _with_versions(browse, query_from(open_library, query))
         found, present = browse.photos(ids), browse.present(ids)
-        place = {photo: at for at, photo in enumerate(ids)}
-        files = sorted(browse.files(ids), key=lambda file: place[file.photo])
+        rank = {photo: at for at, photo in enumerate(ids)}
+        files = sorted(browse.files(ids), key=lambda file: rank[file.photo])
         rows = [(file, found[file.photo]) for file in files if file.photo in found]
         labels = {who.id: who.label for who in browse.people()}
     if not as_json and not rows:
@@ -118,7 +145,7 @@ def photos(query: QueryArgument = None, library: LibraryOption = None, as_json: 
             (
                 (
                     photo.id,
-                    photo.taken and photo.taken.isoformat(" ", "minutes"),
+                    _taken(photo),
                     ", ".join(labels.get(person, "") for person in present[photo.id]),
                     f"{file.path} ({_('offline')})" if file.offline else file.path,
                 )
@@ -141,6 +168,14 @@ def photos(query: QueryArgument = None, library: LibraryOption = None, as_json: 
                 "favourite": photo.favourite,
                 "event": photo.event,
                 "offline": file.offline,
+                "kind": photo.kind,
+                "seconds": photo.seconds,
+                "stack": photo.stack,
+                "best": photo.stack == photo.id,
+                "precision": photo.taken and _LISTED_PRECISION.get(photo.precision, photo.precision),
+                "date": photo.date and photo.date.text,
+                "estimated_year": photo.estimated_year,
+                "archived": photo.archived,
             }
             for file, photo in rows
         ]

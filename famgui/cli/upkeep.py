@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option, confirm
 
+from famgui.cli.applying import apply
 from famgui.cli.common import LibraryOption, PersonArgument, opened, printable
-from famgui.cli.correcting import apply
 from famgui.domain.errors import FamguiError
 from famgui.domain.reports import Outcome
 from famgui.i18n import _
@@ -19,7 +19,7 @@ def backup(
     destination: Annotated[Path | None, Argument(metavar="DEST", help="A new file, or a folder.")] = None,
     library: LibraryOption = None,
 ) -> None:
-    """Save all that you said about people and photos in one small file."""
+    """Save all your corrections and albums in one small file."""
     with opened(library) as it:
         print(printable(it.upkeep.backup(destination)))
 
@@ -35,7 +35,7 @@ def restore(
     file: Annotated[Path | None, Argument(help="Without it, the library's newest backup.")] = None,
     library: LibraryOption = None,
 ) -> None:
-    """Put a backup in place of what you have said. Undo takes it back."""
+    """Put a backup in place of your corrections. Undo takes it back."""
 
     def correction(it: Library) -> Outcome:
         if (chosen := file or next(iter(it.upkeep.backups()), None)) is None:

@@ -1,11 +1,13 @@
 """People and faces as the fronts see them."""
 
+import hashlib
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
 from famgui.domain.box import Box
 from famgui.domain.guesses import PersonGuess, Question, QuestionKind  # noqa: F401
-from famgui.domain.roles import Role
+from famgui.domain.roles import Role, Wording
+from famgui.domain.text import fold
 from famgui.i18n import _
 
 
@@ -33,6 +35,7 @@ class FaceReason(IntEnum):
     NEAR_TIE = 8
     LIKE_STRANGER = 9
     LIKE_NOT_A_FACE = 10
+    FITS_THE_FAMILY = 11
 
     @property
     def text(self) -> str:
@@ -48,6 +51,7 @@ class FaceReason(IntEnum):
             FaceReason.NEAR_TIE: _("Could be more than one person"),
             FaceReason.LIKE_STRANGER: _("Looks like someone you marked as a stranger"),
             FaceReason.LIKE_NOT_A_FACE: _("Looks like something you marked as not a face"),
+            FaceReason.FITS_THE_FAMILY: _("Fits here by age, family likeness and who they are with"),
         }[self]
 
 
@@ -65,6 +69,10 @@ class Person:
     photos: int
     hidden: bool = False
     is_me: bool = False
+    death_given: str | None = None
+    wording: Wording | None = None  # as the user chose it
+    male: float | None = None  # the chance that words such as son and brother suit them
+    added: float = 0.0  # when they were first found, as from time.time()
 
     @property
     def label(self) -> str:
@@ -81,3 +89,24 @@ class Face:
     confidence: float
     reason: FaceReason
     stranger: bool = False
+    time: float | None = (
+        None  # seconds into a video: of the best frame, and of when the track starts and ends
+    )
+    start: float | None = None
+    end: float | None = None
+
+
+@dataclass(frozen=True)
+class WithheldNames:
+    """What an export must not let out."""
+
+    hidden: frozenset[str] = frozenset()  # every name and spelling of the hidden people
+    forgotten: frozenset[str] = (
+        frozenset()
+    )  # the `name_digest` of each forgotten name, and of each word in it
+    shown: frozenset[str] = frozenset()  # the names of everyone else
+
+
+def name_digest(name: str) -> str:
+    """Recognises a forgotten name without keeping it in a readable form."""
+    return hashlib.blake2b(fold(name).encode(), digest_size=8).hexdigest()

@@ -1,14 +1,18 @@
 """Photos, the files and folders that hold them, and the events that they fall into."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Literal, NamedTuple
+
+from famgui.domain.dates import PhotoDate, Precision
 
 
 @dataclass(frozen=True)
 class Photo:
-    """One picture, however many files hold it. `path` is the best of those files."""
+    """A picture or a video, however many files hold it. `path` is the best of those files."""
 
     id: int
     path: Path
@@ -23,7 +27,28 @@ class Photo:
     favourite: bool
     offline: bool
     event: int | None
-    folder: Path  # the album folder that `path` is under
+    folder: Path  # the photo folder that `path` is under
+    precision: Precision = Precision.SECOND
+    estimated_year: int | None = None  # of an undated photo, from the ages of those in it
+    stack: int = 0  # the best version of its shot, which may be itself
+    versions: int = 1  # in that stack
+    archived: bool = False
+    position: tuple[float, float] | None = None  # latitude, longitude
+    place: int | None = None
+    size: int = 0  # of the file, in bytes
+    camera: str | None = None
+    is_screenshot: bool = False
+    seconds: float | None = None  # a video's length
+    poster_time: float | None = None  # of the frame that stands for it
+    motion: Path | None = None  # a Live Photo's video
+
+    @property
+    def kind(self) -> Literal["photo", "video"]:
+        return "photo" if self.seconds is None else "video"
+
+    @property
+    def date(self) -> PhotoDate | None:
+        return PhotoDate(self.taken, self.precision) if self.taken else None
 
 
 class Timeline(NamedTuple):
@@ -31,12 +56,24 @@ class Timeline(NamedTuple):
 
     ids: list[int]
     moments: list[float | None]  # as `dates.to_seconds`
+    aspects: Sequence[int] = ()  # width in per cent of the height
+    bursts: Mapping[int, int] = MappingProxyType({})  # photo: a number that its burst shares
+    vague: Mapping[int, Precision] = MappingProxyType({})  # the photos whose day is not known
+    by_date: bool = True  # False where they are in an album's order, or the best match is first
+
+
+class Album(NamedTuple):
+    id: int
+    title: str
+    photos: int
+    cover: int | None  # a photo
 
 
 class PhotoFile(NamedTuple):
     photo: int
     path: Path
     offline: bool
+    size: int
 
 
 @dataclass(frozen=True)
@@ -45,7 +82,7 @@ class Folder:
     path: Path
     offline: bool
     photos: int
-    left_out: int  # videos and other files that are not photos
+    left_out: int  # files that are neither photos nor videos
 
 
 class Problem(NamedTuple):

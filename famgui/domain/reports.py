@@ -27,6 +27,7 @@ class Outcome:
     doubts: tuple[str, ...] = ()  # why it looks wrong, though it was carried out
     person: int | None = None  # whom it made or left, where that is not plain from the call
     face: int | None = None  # the face that it drew
+    album: int | None = None  # the album that it made or changed
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,9 @@ class Phase(StrEnum):
     LOOKING = "looking"  # through the folders
     DOWNLOADING = "downloading"  # the models; counts are bytes
     READING = "reading"  # photos
+    COMPARING = "comparing"  # photos, to find the versions of one shot
     INFERRING = "inferring"  # who is who
+    ANALYSING = "analysing"  # by the analysers that come after the faces
 
     @property
     def label(self) -> str:
@@ -51,7 +54,9 @@ class Phase(StrEnum):
             Phase.LOOKING: _("Looking for photos"),
             Phase.DOWNLOADING: _("Downloading the face models"),
             Phase.READING: _("Finding faces"),
+            Phase.COMPARING: _("Looking for copies"),
             Phase.INFERRING: _("Working out who is who"),
+            Phase.ANALYSING: _("Looking at what the photos show"),
         }[self]
 
 
@@ -90,6 +95,13 @@ class Finished:
 
 
 @dataclass(frozen=True)
+class Notice:
+    """Something that the user should know, though the work goes on."""
+
+    message: str
+
+
+@dataclass(frozen=True)
 class Paused:
     pass
 
@@ -100,4 +112,4 @@ class Failed:
     details: str = ""  # a traceback, where the failure was not foreseen
 
 
-Report = Progress | Changed | Followed | ModelsMissing | Finished | Paused | Failed
+Report = Progress | Changed | Followed | ModelsMissing | Finished | Notice | Paused | Failed

@@ -4,28 +4,20 @@ import multiprocessing
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from enum import Enum, auto
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 from famgui.domain.reports import Failed, Report
 from famgui.i18n import _
+from famgui.library.engine_requests import Request
 from famgui.library.processes import start_as_child
 
 STOP_SECONDS = 3
 
 
-class Request(Enum):
-    SCAN = auto()
-    THINK = auto()
-    PAUSE = auto()
-    RESUME = auto()
-    STOP = auto()
-
-
 def _serve(connection: Connection, library: Path, models: Path | str | None, scan: bool) -> None:
     start_as_child()
-    from famgui.library.engine import serve
+    from famgui.library.engine import serve  # door: only the engine's own process needs it
 
     serve(connection, library, models, scan)
 
@@ -68,8 +60,10 @@ class Background:
         """Also tries the download again, if the full models are missing."""
         self._send(Request.SCAN)
 
-    def think(self) -> None:
-        self._send(Request.THINK)
+    def infer(self) -> None:
+        self._send(Request.INFER)
+
+    think = infer
 
     def pause(self) -> None:
         self._send(Request.PAUSE)

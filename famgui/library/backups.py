@@ -52,9 +52,9 @@ def save(catalog: Catalog, destination: Path | None) -> Path:
 
 
 def roll(catalog: Catalog) -> None:
-    """Backs up, if the user has said anything since the last time."""
+    """Backs up, if there were corrections since the last time."""
     with catalog.reading() as db:
-        if meta.get(db, meta.Key.SAID) == meta.get(db, meta.Key.BACKED_UP):
+        if meta.get(db, meta.Key.CORRECTIONS) == meta.get(db, meta.Key.BACKED_UP):
             return
     with _whole_or_not(_new_path(catalog.folder / "backups", "auto")) as partial:
         reached = backup.write(catalog.path, partial)

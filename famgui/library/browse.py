@@ -1,15 +1,28 @@
 """Reading the library: people, photos, faces, folders and events."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from famgui.catalog import events, folders, meta, people, photos, placements, said, search
+from famgui.catalog import (
+    albums,
+    assignments,
+    changes,
+    corrections,
+    events,
+    folders,
+    meta,
+    people,
+    photos,
+    search,
+    stacks,
+)
+from famgui.catalog.assignments import Standing
+from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
-from famgui.catalog.placements import Standing
 from famgui.domain.errors import FamguiError, NobodyFound
 from famgui.domain.people import Face, FaceReason, ModelKind, Person
-from famgui.domain.photos import Event, Folder, Photo, PhotoFile, Problem, Timeline
+from famgui.domain.photos import Album, Event, Folder, Photo, PhotoFile, Problem, Timeline
 from famgui.domain.query import EVERYTHING, Query
 from famgui.domain.reports import Change
 from famgui.domain.roles import GENERATION, Role, Tie
@@ -25,6 +38,24 @@ def _family_order(person: Person) -> tuple[float, ...]:
     return _RANK[person.role], eldest_first, not person.role and not person.name, -person.photos, person.id
 
 
+def _match(everyone: list[Person], text: str) -> Person | None:
+    key, folded = name_key(text), fold(text)
+    for matches in (
+        lambda person: key in (str(person.id), f"#{person.id}"),
+        lambda person: key == name_key(person.label),
+        lambda person: folded == fold(person.label),
+        lambda person: person.name and folded == fold(person.name).split()[0],
+    ):
+        match [person for person in everyone if matches(person)]:
+            case [person]:
+                return person
+            case [*several] if several:
+                choices = ", ".join(f"{person.label} ({person.id})" for person in several)
+                message = _("“{name}” could be {choices}. Give the id.")
+                raise FamguiError(message.format(name=tidy(text), choices=choices))
+    return None
+
+
 class Browse:
     def __init__(self, catalog: Catalog) -> None:
         self._reading = catalog.reading
@@ -37,12 +68,8 @@ class Browse:
 
     def stamps(self) -> dict[Change, int]:
         """Each changes when its part of the library does."""
-        return dict.fromkeys(Change, self.stamp()) | {Change.PICTURES: self.picture_stamp()}
-
-    def picture_stamp(self) -> int:
-        """Changes when a photo is retouched or rotated, so that pictures kept in memory are out of date."""
         with self._reading() as db:
-            return hash((meta.get(db, meta.Key.RETOUCHED), *said.rows(db, said.Fact.TURNS)))
+            return changes.stamps(db)
 
     def models(self) -> ModelKind | None:
         with self._reading() as db:
@@ -64,20 +91,15 @@ class Browse:
 
     def find_person(self, text: str) -> Person:
         """By id, by name, or by a first name that only one person has."""
-        everyone, key, folded = self.people(hidden=True), name_key(text), fold(text)
-        for matches in (
-            lambda person: key in (str(person.id), f"#{person.id}"),
-            lambda person: key == name_key(person.label),
-            lambda person: folded == fold(person.label),
-            lambda person: person.name and folded == fold(person.name).split()[0],
-        ):
-            match [person for person in everyone if matches(person)]:
-                case [person]:
-                    return person
-                case [*several] if several:
-                    choices = ", ".join(f"{person.label} ({person.id})" for person in several)
-                    message = _("“{name}” could be {choices}. Give the id.")
-                    raise FamguiError(message.format(name=tidy(text), choices=choices))
+        if person := _match(self.people(hidden=True), text):
+            return person
+        with self._reading() as db:  # someone whose photos are all deleted or archived
+            numbered = (
+                [int(number)] if (number := text.strip().lstrip("#")).isdecimal() and len(number) < 18 else []
+            )
+            absent = people.read(db, [*people.names(db), *numbered])
+        if person := _match(absent, text):
+            return person
         raise NobodyFound(_("Nobody has the name or id “{name}”.").format(name=tidy(text)))
 
     def companions(self, person: int, most: int = 6) -> list[tuple[Person, int]]:
@@ -90,8 +112,12 @@ class Browse:
     def ties(self) -> dict[Tie, bool]:
         """True where the user set the tie."""
         with self._reading() as db:
-            stated, guessed = people.stated_ties(db), people.guessed_ties(db)
-        return {tie: tie in stated for tie in sorted(guessed | stated.keys()) if stated.get(tie, True)}
+            return people.ties(db)
+
+    def household(self) -> int | None:
+        """The person whose household the roles are seen from."""
+        with self._reading() as db:
+            return people.household(db)
 
     def timeline(self, query: Query = EVERYTHING) -> Timeline:
         with self._reading() as db:
@@ -112,6 +138,15 @@ class Browse:
             raise FamguiError(_("{path} is not a photo in the library.").format(path=path))
         return found
 
+    def archived_count(self) -> int:
+        with self._reading() as db:
+            return photos.count_archived(db)
+
+    def versions(self, ids: Iterable[int]) -> dict[int, list[int]]:
+        """Each photo's stack, the best version first."""
+        with self._reading() as db:
+            return stacks.versions(db, ids)
+
     def files(self, ids: Iterable[int]) -> list[PhotoFile]:
         with self._reading() as db:
             return photos.files_of(db, ids)
@@ -128,43 +163,67 @@ class Browse:
         """In the order asked for."""
         ids = list(ids)
         with self._reading() as db:
-            found = {face.id: face for face in placements.by_id(db, ids)}
+            found = {face.id: face for face in assignments.by_id(db, ids)}
         return [found[face] for face in ids if face in found]
 
     def faces_in(self, ids: Iterable[int], hidden: bool = False) -> list[Face]:
         with self._reading() as db:
-            left_out = {} if hidden else said.values(db, said.Fact.HIDDEN)
-            return [face for face in placements.in_photos(db, ids) if face.person not in left_out]
+            left_out = {} if hidden else corrections.values(db, Correction.HIDDEN)
+            return [face for face in assignments.in_photos(db, ids) if face.person not in left_out]
 
     def faces_of(self, person: int) -> list[int]:
         """Least sure first."""
         with self._reading() as db:
-            return placements.of_person(db, person)
+            return assignments.of_person(db, person)
 
     def ungrouped(self) -> list[int]:
         with self._reading() as db:
-            return placements.ungrouped(db)
+            return assignments.ungrouped(db)
 
     def strangers(self) -> list[int]:
         with self._reading() as db:
-            return placements.dismissed(db, Standing.STRANGER, FaceReason.LIKE_STRANGER)
+            return assignments.dismissed(db, Standing.STRANGER, FaceReason.LIKE_STRANGER)
 
     def not_faces(self) -> list[int]:
         with self._reading() as db:
-            return placements.dismissed(db, Standing.NOT_A_FACE, FaceReason.LIKE_NOT_A_FACE)
+            return assignments.dismissed(db, Standing.NOT_A_FACE, FaceReason.LIKE_NOT_A_FACE)
 
     def growing_up(self, person: int) -> list[tuple[int, int]]:
         """(year, face), oldest first."""
         with self._reading() as db:
-            return placements.best_each_year(db, person)
+            return assignments.best_each_year(db, person)
 
     def folders(self) -> list[Folder]:
         with self._reading() as db:
             return folders.read(db)
 
-    def albums(self) -> dict[Path, str]:
+    def directories(self) -> list[Path]:
+        """All that hold photos."""
         with self._reading() as db:
-            return {Path(path): label for path, label in folders.albums(db).items()}
+            return [Path(path) for path in folders.directories(db)]
+
+    def excluded_folders(self) -> list[Path]:
+        with self._reading() as db:
+            return folders.excluded(db)
+
+    def albums(self) -> list[Path]:
+        return self.directories()
+
+    def own_albums(self) -> list[Album]:
+        with self._reading() as db:
+            return albums.read(db)
+
+    def albums_holding(self, ids: Sequence[int]) -> list[int]:
+        with self._reading() as db:
+            return albums.holding(db, ids)
+
+    def find_album(self, title: str) -> Album | None:
+        return next((album for album in self.own_albums() if name_key(album.title) == name_key(title)), None)
+
+    def keywords(self) -> list[str]:
+        """The commonest first."""
+        with self._reading() as db:
+            return photos.keywords(db)
 
     def problems(self) -> list[Problem]:
         with self._reading() as db:

@@ -10,11 +10,10 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from famgui.domain.errors import FamguiError, ModelsUnavailable
-from famgui.domain.reports import Changed, Failed, ModelsMissing, Paused, Report
+from famgui.domain.reports import Changed, Failed, Finished, ModelsMissing, Notice, Paused, Report
 from famgui.i18n import _
-from famgui.library.background import Request
+from famgui.library.engine_requests import Request
 from famgui.library.library import Library
-from famgui.library.scan.scan import Scan
 from famgui.media.watch import FolderWatcher
 
 IDLE_SECONDS = 0.5
@@ -39,7 +38,7 @@ class _Engine:
         self._watcher = FolderWatcher(self._scan_due.set)
         self._watched: list[Path] = []
         self._may_download = self._running = True
-        self._paused = self._think_due = False
+        self._paused = self._inference_due = self._faces_done = False
         self._stamp = library.browse.stamp()
         self._next_backup = 0.0
         self._failure = ""
@@ -54,7 +53,7 @@ class _Engine:
         finally:
             self._drop_scan()
             with suppress(FamguiError):
-                self._library.upkeep.roll_backups()
+                self._library.upkeep.keep_current()
             self._watcher.stop()
 
     def _listen(self) -> None:
@@ -67,11 +66,11 @@ class _Engine:
                     self._drop_scan()
                     self._may_download, self._paused = True, False
                     self._scan_due.set()
-                case Request.THINK:
-                    self._think_due = True
+                case Request.INFER:
+                    self._inference_due = True
                 case Request.PAUSE:
                     self._drop_scan()
-                    self._paused = self._think_due = True
+                    self._paused = self._inference_due = True
                     self._connection.send(Paused())
                 case Request.RESUME:
                     self._paused = False
@@ -106,14 +105,16 @@ class _Engine:
 
     def _step(self) -> None:
         library = self._library
-        if self._think_due:
-            self._think_due = False
-            followed = library.think()
+        if self._inference_due:
+            self._inference_due = False
+            followed = library.infer()
             self._announce_changes()
             if followed.lines:
                 self._connection.send(followed)
-            if library.thinker.awaits_models():
+            if library.upkeep.is_scan_due():
                 self._scan_due.set()
+        if self._scan_due.is_set() and self._faces_done:
+            self._drop_scan()  # new photos come before the slow analysers, which carry on afterwards
         if not self._scan and self._scan_due.is_set() and not self._paused:
             self._begin_scan()
         if self._scan:
@@ -122,18 +123,21 @@ class _Engine:
             elif not isinstance(report, Changed):
                 # A failed download is told once, and tried again only when the user asks.
                 self._may_download &= not isinstance(report, ModelsMissing)
+                self._faces_done |= isinstance(report, Finished)
                 self._connection.send(report)
         self._announce_changes()
         if time.monotonic() > self._next_backup:
             self._next_backup = time.monotonic() + BACKUP_EVERY
-            library.upkeep.roll_backups()
+            for message in library.upkeep.keep_current():
+                self._connection.send(Notice(message))
 
     def _begin_scan(self) -> None:
         self._scan_due.clear()
+        self._faces_done = False
         if self._watched != (folders := [folder.path for folder in self._library.browse.folders()]):
             self._watcher.watch(folders)
             self._watched = folders
-        self._scan = Scan(self._library, self._models, watched=True, may_download=self._may_download).run()
+        self._scan = self._library.scan(self._models, watched=True, may_download=self._may_download)
 
     def _announce_changes(self) -> None:
         """Those of a command that shares the library too."""

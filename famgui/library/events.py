@@ -3,7 +3,8 @@
 import os
 from typing import NamedTuple
 
-from famgui.catalog import events, said
+from famgui.catalog import corrections, events
+from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db
 from famgui.domain.text import tidy
 from famgui.social.events import Shot, find_events
@@ -18,11 +19,11 @@ def group(db: Db) -> Grouping:
     shots, former, folders = [], {}, dict[bytes, str]()
     for photo, moment, latitude, longitude, directory, caption, event in events.shots(db):
         folder = folders.get(directory) or folders.setdefault(directory, os.fsdecode(directory))
-        place = None if latitude is None or longitude is None else (latitude, longitude)
-        shots.append(Shot(photo, moment, place, folder, caption))
+        position = None if latitude is None or longitude is None else (latitude, longitude)
+        shots.append(Shot(photo, moment, position, folder, caption))
         former[photo] = event
     grouping = Grouping({}, [])
-    for found in find_events(shots, said.values(db, said.Fact.EVENT)):
+    for found in find_events(shots, corrections.values(db, Correction.EVENT_PHOTO)):
         key = found.key or min(found.photos)
         grouping.titles[key] = tidy(found.title)  # a folder's name need not be valid text
         grouping.moved.extend((key, photo) for photo in found.photos if former[photo] != key)

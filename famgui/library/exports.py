@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Generator
 from pathlib import Path, PurePath
 
-from famgui.catalog import events, folders, people, photos, placements, search
+from famgui.catalog import assignments, events, folders, people, photos, search
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
 from famgui.domain.errors import Refused
@@ -26,7 +26,7 @@ class Exports:
     def preview(self, query: Query) -> ExportPreview:
         with self._catalog.reading() as db:
             ids = search.timeline(db, query).ids
-            guessed = placements.guesses_in(db, ids)
+            guessed = assignments.guesses_in(db, ids)
             known = [person for person in people.read(db, guessed) if _goes_out(person)]
             return ExportPreview(
                 photos=len(ids),
@@ -66,7 +66,7 @@ def _items(db: Db, ids: list[int]) -> list[ExportItem]:
     known = {person.id: person for person in everyone if _goes_out(person)}
     tags: dict[int, list[ExportTag]] = defaultdict(list)
     boxed = set()
-    for face in placements.in_photos(db, ids):
+    for face in assignments.in_photos(db, ids):
         if face.confirmed and (who := known.get(face.person or 0)):
             tags[face.photo].append(
                 ExportTag(who.name or "", who.role if who.role_confirmed else None, face.box)
@@ -76,10 +76,7 @@ def _items(db: Db, ids: list[int]) -> list[ExportItem]:
         if who := known.get(person):
             tags[photo].append(ExportTag(who.name or "", who.role if who.role_confirmed else None))
 
-    hidden = [person for person in everyone if person.hidden]
-    spellings = people.aliases_of(db, [person.id for person in hidden])
-    withheld = frozenset([*spellings, *(person.name for person in hidden if person.name)])
-
+    withheld = people.withheld(db).hidden
     found, several = photos.read(db, ids), len(folders.paths(db)) > 1
     return [
         ExportItem(

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from famgui.catalog import journal, meta, photos, placements
+from famgui.catalog import assignments, details, journal, meta, stacks
+from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
-from famgui.catalog.said import Fact
 from famgui.catalog.sql import Db
 from famgui.domain.reports import Outcome
 
@@ -18,26 +18,42 @@ class Step:
     doubts: list[str] = field(default_factory=list)
     person: int | None = None
     face: int | None = None
+    album: int | None = None
 
     def done(self, label: str) -> Outcome:
         self.label = label
-        return Outcome(label, tuple(self.doubts), self.person, self.face)
-
-
-def _note_said(db: Db) -> None:
-    meta.bump(db, meta.Key.SAID)
-    meta.bump(db, meta.Key.REVISION)
+        return Outcome(label, tuple(self.doubts), self.person, self.face, self.album)
 
 
 @contextmanager
 def undoable(catalog: Catalog) -> Iterator[Step]:
-    """All that is said inside is one step, which is on the disk when the block ends."""
+    """All that is written inside is one step, which is on the disk when the block ends."""
     with catalog.writing() as db:
         number, step = journal.begin_step(db), Step(db)
         with journal.recording(db, number):
             yield step
+            _propagate(db, number)
         journal.label_step(db, number, step.label)
-        _note_said(db)
+
+
+def _propagate(db: Db, step: int) -> None:
+    """Brings the other versions, the photos' details and the events in line with what a step changed."""
+    for kind in stacks.shared_kinds(db, "photos"):
+        stacks.mirror(db, kind, journal.touched(db, step, kind))
+    for kind in stacks.shared_kinds(db, "faces"):
+        if twins := stacks.mirror(db, kind, journal.touched(db, step, kind)):
+            assignments.apply_corrections(db, twins)
+    details.refresh(db, {photo for kind in details.SOURCES for photo in journal.touched(db, step, kind)})
+    if journal.touched(db, step, Correction.EVENT_PHOTO):
+        from famgui.library.events import regroup  # door: NumPy
+
+        regroup(db)
+    if journal.touched(db, step, Correction.EXCLUDED_FOLDER):
+        from famgui.catalog.files import drop_excluded  # door: NumPy
+
+        drop_excluded(db)
+    meta.bump(db, meta.Key.CORRECTIONS)
+    meta.bump(db, meta.Key.REVISION)
 
 
 class History:
@@ -51,25 +67,21 @@ class History:
         return undo.label if undo else None, redo.label if redo else None
 
     def undo(self) -> str | None:
-        return self._travel(redo=False)
+        return self._swap(redo=False)
 
     def redo(self) -> str | None:
-        return self._travel(redo=True)
+        return self._swap(redo=True)
 
-    def _travel(self, redo: bool) -> str | None:
+    def _swap(self, redo: bool) -> str | None:
         with self._catalog.writing() as db:
             if (step := journal.next_step(db, redo)) is None:
                 return None
             journal.swap(db, step.id)
             if step.epoch != meta.get(db, meta.Key.EPOCH):
                 # Faces have come or moved since, some of them because of this very step.
-                placements.obey(db)
-                placements.mark_pending(db, [placements.NO_FACE, *journal.faces_of(db, step.id)], said=False)
-                meta.bump(db, meta.Key.UNSETTLED)
-            photos.settle(db, journal.subjects_of(db, step.id, Fact.DATE))
-            if journal.subjects_of(db, step.id, Fact.EVENT):
-                from famgui.library.events import regroup
-
-                regroup(db)
-            _note_said(db)
+                assignments.apply_corrections(db)
+                moved = journal.touched(db, step.id, "assignments")
+                assignments.mark_pending(db, [assignments.NO_FACE, *moved], corrected=False)
+                meta.bump(db, meta.Key.CHANGED_FACES)
+            _propagate(db, step.id)
             return step.label

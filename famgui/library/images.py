@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from famgui.catalog import photos, placements, said
+from famgui.catalog import assignments, photos
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.people import Face
@@ -36,16 +36,23 @@ class Images:
         return thumbnails.turned(thumbnails.fitted(picture.pixels(longest_side), longest_side), found.turns)
 
     def thumbnail(self, photo: int) -> bytes | None:
-        with self._reading() as db:
-            turns = said.fact(db, said.Fact.TURNS, photo) or 0
+        data = self.stored_thumbnail(photo)
+        return data and _turned(data, self._extra_turns(photo))
+
+    def stored_thumbnail(self, photo: int) -> bytes | None:
+        """Without the turns that the user gave."""
         if (data := self._thumbnails.read(photo)) is None:
             from famgui.media import thumbnails
 
             with suppress(UnreadableFile, OSError):
                 pixels = self.picture(photo, thumbnails.THUMBNAIL_SIZE)
-                data = thumbnails.thumbnail(thumbnails.turned(pixels, -turns))
+                data = thumbnails.thumbnail(thumbnails.turned(pixels, -self._extra_turns(photo)))
                 self._thumbnails.write(photo, data)
-        return data and _turned(data, turns)
+        return data
+
+    def _extra_turns(self, photo: int) -> int:
+        with self._reading() as db:
+            return photos.extra_turns(db, photo)
 
     def close_up(self, face: int, side: int) -> bytes | None:
         """A portrait of any size, straight from the original."""
@@ -74,8 +81,8 @@ class Images:
     def _face(self, face: int) -> tuple[Face | None, int]:
         """With the turns that the user gave its photo."""
         with self._reading() as db:
-            found = next(iter(placements.by_id(db, [face])), None)
-            return found, (found and said.fact(db, said.Fact.TURNS, found.photo)) or 0
+            found = next(iter(assignments.by_id(db, [face])), None)
+            return found, photos.extra_turns(db, found.photo) if found else 0
 
 
 def _decoded(jpeg: bytes) -> "np.ndarray":

@@ -1,6 +1,6 @@
 """A library of photos, and everything that a user can do with it.
 
-Each part is imported when it is first used, so that a quick command does not pay for NumPy or OpenCV.
+This is a door: each part is imported on first use, so that a quick command does not load NumPy or OpenCV.
 """
 
 from collections.abc import Generator
@@ -20,11 +20,14 @@ if TYPE_CHECKING:
     from famgui.library.exports import Exports
     from famgui.library.history import History
     from famgui.library.images import Images
+    from famgui.library.inferring import InferenceRunner
+    from famgui.library.kin import Kin
+    from famgui.library.memories import Memories
     from famgui.library.review import Review
     from famgui.library.search.search import Search
     from famgui.library.social import Social
-    from famgui.library.thinking import Thinker
     from famgui.library.upkeep import Upkeep
+    from famgui.library.videos import Videos
 
 
 def default_folder() -> Path:
@@ -61,7 +64,7 @@ class Library:
     def review(self) -> "Review":
         from famgui.library.review import Review
 
-        return Review(self)
+        return Review(self.catalog, self.browse, self.correct, self.social)
 
     @cached_property
     def images(self) -> "Images":
@@ -85,25 +88,53 @@ class Library:
     def social(self) -> "Social":
         from famgui.library.social import Social
 
-        return Social(self)
+        return Social(self.catalog, self.browse)
 
     @cached_property
-    def thinker(self) -> "Thinker":
-        from famgui.library.thinking import Thinker
+    def inference(self) -> "InferenceRunner":
+        from famgui.library.inferring import InferenceRunner
 
-        return Thinker(self.catalog)
+        return InferenceRunner(self.catalog)
+
+    @cached_property
+    def videos(self) -> "Videos":
+        from famgui.library.videos import Videos
+
+        return Videos(self.catalog)
+
+    @cached_property
+    def kin(self) -> "Kin":
+        from famgui.library.kin import Kin
+
+        return Kin(self.catalog)
+
+    @cached_property
+    def memories(self) -> "Memories":
+        from famgui.library.memories import Memories
+
+        return Memories(self.catalog, self.images)
 
     def scan(
-        self, models: Path | str | None = None, method: Method | None = None
+        self,
+        models: Path | str | None = None,
+        method: Method | None = None,
+        watched: bool = False,
+        may_download: bool = True,
     ) -> Generator[Report, None, None]:
-        """Reads what changed in the folders, then infers. Closing the generator pauses the scan."""
+        """Reads what changed in the folders, then infers. Closing the generator pauses the scan.
+
+        While a window has it `watched`, photos and people are shown as early as they can be.
+        """
         from famgui.library.scan.scan import Scan
 
-        return Scan(self, models, method).run()
+        return Scan(self.catalog, lambda: self.inference, models, method, watched, may_download).run()
 
-    def think(self) -> Followed:
+    def infer(self) -> Followed:
         """Works out what follows from the latest corrections."""
-        return self.thinker.think()
+        return self.inference.update()
+
+    think = infer
+    thinker = property(lambda self: self.inference)
 
     def close(self) -> None:
         self.catalog.close()

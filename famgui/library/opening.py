@@ -4,7 +4,7 @@ from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 
-from famgui.catalog import schema
+from famgui.catalog import migrations
 from famgui.catalog.database import Catalog, format_of, plain_errors
 from famgui.domain.errors import DamagedBackup, DamagedLibrary
 from famgui.i18n import _
@@ -16,7 +16,7 @@ def open_catalog(folder: Path) -> tuple[Catalog, str | None]:
     """With a notice for the user, where it had to be rebuilt."""
     catalog = Catalog(folder)
     with suppress(DamagedLibrary):
-        if format_of(catalog.path) == len(schema.MIGRATIONS) and not catalog.damage_mark.exists():
+        if format_of(catalog.path) == migrations.latest() and not catalog.damage_mark.exists():
             return catalog, None
     with plain_errors(folder):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -39,7 +39,7 @@ def _prepare(catalog: Catalog) -> str | None:
     notice = None
     if damaged or (not version and backups.in_library(catalog.folder)):
         notice = _rebuild(catalog)
-    elif version < len(schema.MIGRATIONS):
+    elif version < migrations.latest():
         if version:
             backups.before_migration(catalog, version)
         catalog.migrate()

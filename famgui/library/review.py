@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from famgui.catalog import meta, people, placements, said
-from famgui.catalog.said import Fact
+from famgui.catalog import assignments, corrections, meta, people
+from famgui.catalog.corrections import Correction
+from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
 from famgui.domain.dates import span, to_seconds
 from famgui.domain.errors import Refused
@@ -13,9 +13,9 @@ from famgui.domain.guesses import Question, QuestionKind
 from famgui.domain.people import ModelKind, Person
 from famgui.domain.reports import Outcome
 from famgui.i18n import _
-
-if TYPE_CHECKING:
-    from famgui.library.library import Library
+from famgui.library.browse import Browse
+from famgui.library.correct import Corrections
+from famgui.library.social import Social
 
 # Each likely person is judged by this many of their faces.
 FACES_A_PERSON, MOST_CANDIDATES = 40, 300
@@ -33,16 +33,15 @@ def _unborn(person: Person, moment: float) -> bool:
 
 
 class Review:
-    def __init__(self, library: "Library") -> None:
-        self._library = library
-        self._reading = library.catalog.reading
+    def __init__(self, catalog: Catalog, browse: Browse, correct: Corrections, social: Social) -> None:
+        self._reading, self._browse, self._correct, self._social = catalog.reading, browse, correct, social
 
     def questions(self, first: Sequence[Question] = ()) -> list[Question]:
         """Those that are open, most useful first, after any of `first` that are.
 
         An answered question is gone at once, before inference has run again.
         """
-        shown = {person.id: person for person in self._library.browse.people()}
+        shown = {person.id: person for person in self._browse.people()}
         known = {person.id for person in shown.values() if person.name or person.role}
 
         def worth(question: Question) -> float:
@@ -51,10 +50,10 @@ class Review:
         with self._reading() as db:
             asked = [*first, *sorted(people.questions(db), key=worth, reverse=True)]
             faces = [question.face for question in asked if question.face is not None]
-            undecided = set(placements.undecided(db, faces))
-            denied = {row[:2] for row in said.rows(db, Fact.NOT_PERSON, faces)}
-            apart = {frozenset(row[:2]) for row in said.rows(db, Fact.DIFFERENT)}
-            not_roles = {row[:2] for row in said.rows(db, Fact.NOT_ROLE)}
+            undecided = set(assignments.undecided(db, faces))
+            denied = {row[:2] for row in corrections.rows(db, Correction.REJECTION, faces)}
+            apart = {frozenset(row[:2]) for row in corrections.rows(db, Correction.DIFFERENT)}
+            not_roles = {row[:2] for row in corrections.rows(db, Correction.DENIED_ROLE)}
 
         def is_open(question: Question) -> bool:
             person = question.person
@@ -67,7 +66,7 @@ class Review:
         return [question for question in asked if question.person in shown and is_open(question)]
 
     def answer(self, question: Question, yes: bool) -> Outcome:
-        correct, person = self._library.correct, question.person
+        correct, person = self._correct, question.person
         if (face := question.face) is not None:
             return correct.assign([face], person) if yes else correct.reject([face], person)
         if (role := question.role) is not None:
@@ -83,34 +82,34 @@ class Review:
 
     def likely_division(self, person: int) -> list[int]:
         """The faces that would leave, if this person were two."""
-        from famgui.catalog.descriptions import table_of
+        from famgui.catalog.embeddings import table_of
         from famgui.inference.teaching import likely_division
 
         with self._reading() as db:
-            faces = table_of(db, placements.of_person(db, person), _kind(db))
+            faces = table_of(db, assignments.of_person(db, person), _kind(db))
         return faces.ids[likely_division(faces)].tolist()
 
     def suggestions(self, face: int) -> list[Person]:
         """Everyone born by then, by likeness and by who is usually there. Those in the photo come last."""
         import numpy as np
 
-        from famgui.catalog.descriptions import table_of
+        from famgui.catalog.embeddings import table_of
         from famgui.inference.teaching import resemblance
 
-        everyone = self._library.browse.people()
+        everyone = self._browse.people()
         with self._reading() as db:
-            if not (found := placements.by_id(db, [face])):
+            if not (found := assignments.by_id(db, [face])):
                 return everyone
-            beside = placements.in_photos(db, [found[0].photo])
+            beside = assignments.in_photos(db, [found[0].photo])
             if (moment := people.earliest_moment(db, [face])) is not None:
                 everyone = [who for who in everyone if not _unborn(who, moment)]
             likely = sorted(everyone, key=lambda who: (not who.name, -who.photos))[:MOST_CANDIDATES]
-            owners = placements.sample(db, {who.id: who.photos for who in likely}, FACES_A_PERSON)
+            owners = assignments.sample(db, {who.id: who.photos for who in likely}, FACES_A_PERSON)
             faces = table_of(db, [face, *owners], _kind(db))
         persons = np.array([owners.get(other, 0) for other in faces.ids.tolist()], np.int64)
         rows = np.flatnonzero(faces.ids == face)
         odds = resemblance(faces, persons, int(rows[0])) if len(rows) else {}
-        there = self._library.social.likely_in(found[0].photo)
+        there = self._social.likely_in(found[0].photo)
         taken = {other.person for other in beside if other.id != face}
 
         def merit(who: Person) -> float:

@@ -13,22 +13,24 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from famgui.catalog import events, meta, people, said, social
+from famgui.catalog import corrections, events, meta, people, social
+from famgui.catalog.corrections import Correction
+from famgui.catalog.database import Catalog
 from famgui.domain.errors import FamguiError
 from famgui.domain.people import Face
 from famgui.domain.query import AllOf, Between, Chosen, Query, Shows
 from famgui.domain.social import Basis, EventCard, Graph, Likely, Point, Predictor, Tree, Years, among
 from famgui.i18n import _
+from famgui.library.browse import Browse
 from famgui.social import kinship, titles
 
 if TYPE_CHECKING:
-    from famgui.library.library import Library
     from famgui.social.company import Company
 
 
 class Social:
-    def __init__(self, library: "Library") -> None:
-        self._library = library
+    def __init__(self, catalog: Catalog, browse: Browse) -> None:
+        self._catalog, self._browse = catalog, browse
         self._lock = threading.Lock()
         self._latest: tuple[int, Company] | None = None
 
@@ -52,7 +54,7 @@ class Social:
 
     def faces_behind(self, query: Query, person: int) -> list[Face]:
         """That person's faces in those photos, least sure first."""
-        browse = self._library.browse
+        browse = self._browse
         theirs = (face for face in browse.faces_in(browse.timeline(query).ids) if face.person == person)
         return sorted(theirs, key=lambda face: (face.confirmed, face.confidence, face.id))
 
@@ -61,19 +63,19 @@ class Social:
     def tree(self) -> Tree:
         from famgui.social.tree import family_tree
 
-        shown = {person.id: person for person in self._library.browse.people()}
-        return family_tree(shown, among(self._library.browse.ties(), shown))
+        shown = {person.id: person for person in self._browse.people()}
+        return family_tree(shown, among(self._browse.ties(), shown))
 
     def kin_words(self) -> dict[int, str]:
         """What each relative is to the user, such as "your sister". Empty until they say who they are."""
-        everyone = {person.id: person for person in self._library.browse.people(hidden=True)}
+        everyone = {person.id: person for person in self._browse.people(hidden=True)}
         me = next((id_ for id_, person in everyone.items() if person.is_me), None)
         if me is None:
             return {}
-        ties, roles = self._library.browse.ties(), {id_: person.role for id_, person in everyone.items()}
+        ties, roles = self._browse.ties(), {id_: person.role for id_, person in everyone.items()}
         related = kinship.kin_words(ties, roles, me, {}).keys() & everyone.keys()
-        with self._library.catalog.reading() as db:
-            chosen = said.values(db, said.Fact.WORDING)
+        with self._catalog.reading() as db:
+            chosen = corrections.values(db, Correction.WORDING)
             words = kinship.kin_words(ties, roles, me, social.leanings(db, related), chosen)
         return {person: words[person] for person in related if not everyone[person].hidden}
 
@@ -81,7 +83,7 @@ class Social:
 
     def events(self) -> list[EventCard]:
         """Newest first, undated last."""
-        with self._library.catalog.reading() as db:
+        with self._catalog.reading() as db:
             found, covers = events.read(db), social.covers(db)
             event_of = {photo: event for photo, event, _moment in social.photo_events(db)}
             appearances = people.appearances(db)
@@ -133,7 +135,7 @@ class Social:
 
     def save(self, path: Path, content: bytes) -> None:
         """Never over one of the library's photos."""
-        with self._library.catalog.reading() as db:
+        with self._catalog.reading() as db:
             if social.is_original(db, path.resolve()):
                 raise FamguiError(_("{path} is one of your photos. Choose another name.").format(path=path))
         try:
@@ -147,7 +149,7 @@ class Social:
         from famgui.social.company import Company
         from famgui.social.history import History
 
-        with self._lock, self._library.catalog.reading() as db:
+        with self._lock, self._catalog.reading() as db:
             stamp = meta.get(db, meta.Key.WRITES)
             if self._latest is None or self._latest[0] != stamp:
                 shots, event_titles = social.photo_events(db), events.titles(db)
@@ -156,13 +158,13 @@ class Social:
                 texts = partial(self._texts, shots, event_titles)
                 self._latest = (
                     stamp,
-                    Company(history, shown, self._library.browse.ties(), event_titles, texts),
+                    Company(history, shown, self._browse.ties(), event_titles, texts),
                 )
             return self._latest[1]
 
     def _texts(self, shots: Sequence[social.PhotoEvent], event_titles: Mapping[int, str]) -> list[str]:
         """All that is known in words about each photo: its event, folder, caption, keywords and day."""
-        with self._library.catalog.reading() as db:
+        with self._catalog.reading() as db:
             words = social.photo_words(db)
         folder_words = cache(lambda stored: titles.folder_title(titles.naming_folder(os.fsdecode(stored))))
         keyword_words = cache(lambda stored: " ".join(json.loads(stored or "[]")))

@@ -33,7 +33,7 @@ class Upkeep:
                     raise Refused(_("{path} is not a folder.").format(path=path))
                 folders.add(db, path)
             if known != set(folders.paths(db).values()):
-                meta.bump(db, meta.Key.SAID)
+                meta.bump(db, meta.Key.CORRECTIONS)
 
     def choose_models(self, folder: Path) -> None:
         from famgui.vision.download import obtain_models
@@ -89,6 +89,16 @@ class Upkeep:
 
     def backup(self, destination: Path | None = None) -> Path:
         return backups.save(self._catalog, destination)
+
+    def keep_current(self) -> list[str]:
+        """Writes what mirrors the library outside the catalogue. Returns what the user should be told."""
+        self.roll_backups()
+        return []
+
+    def is_scan_due(self) -> bool:
+        """Whether a correction needs a scan: a face was drawn, or a folder is no longer left out."""
+        with self._catalog.reading() as db:
+            return bool(meta.get(db, meta.Key.SCAN_DUE))
 
     def roll_backups(self) -> None:
         backups.roll(self._catalog)

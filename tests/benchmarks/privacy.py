@@ -20,10 +20,10 @@ LOCAL = {"AF_UNIX"}
 
 def browse(album):
     """Runs inside the trace: the real window indexes the album, and each view is opened."""
+    from famgui.ui.places import Section
     from PySide6.QtCore import QTimer
 
     from famgui.ui.app import application, run
-    from famgui.ui.places import Section
     from tests.benchmarks.window_user import User
 
     def act():

@@ -64,7 +64,9 @@ def test_corrections_by_id_and_name_with_undo_and_redo(famgui, album):
     joe, barack, eileen = (face["person"] for face in faces_in(famgui, "five.jpg"))
     famgui("name", joe, "Joe Biden")
     famgui("role", "joe", "Grandfather")
-    famgui("name", barack, "joe biden", status=1)
+    famgui("name", barack, "joe biden")
+    assert f"famgui merge {barack} {joe}" in famgui.errors
+    famgui("undo")
     famgui("merge", eileen, "Joe Biden")
     assert "together in 2 photos" in famgui.errors
     assert "Undone" in famgui("undo")

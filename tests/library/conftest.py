@@ -48,5 +48,5 @@ def named(library, album):
         faces_at(library, album / "Winter/five.jpg"), ("Joe", "Barack", "Eileen"), strict=True
     ):
         library.correct.name(face.person, name)
-    library.think()
+    library.infer()
     return library

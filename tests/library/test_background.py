@@ -47,7 +47,7 @@ def test_it_pauses_resumes_watches_thinks_and_backs_up(start, album, model_dir, 
     while library.browse.photo_count() < 7 or library.thinker.is_due():
         wait_for(Finished)
     library.correct.name(faces_at(library, new)[0].person, "Barack")
-    background.think()
+    background.infer()
     while library.thinker.is_due():
         wait_for(Changed)
     assert library.browse.find_person("Barack").photos == 5

@@ -8,13 +8,13 @@ from random import Random
 
 import pytest
 
-from famgui.catalog import schema
+from famgui.catalog import migrations
 from famgui.domain.box import Box
 from famgui.domain.errors import DamagedBackup, DamagedLibrary, Refused, StorageError
 from famgui.domain.roles import Role
 from famgui.library.library import Library
 from tests.support.corrections import correct_at_random
-from tests.support.scans import faces_at, index, names_at, rows_of
+from tests.support.scans import corrections_of, faces_at, index, names_at, rows_of
 
 FORMATS = Path(__file__).parent / "formats"
 
@@ -30,7 +30,7 @@ def test_a_restore_brings_back_all_that_was_said_and_can_be_undone(family, seed)
         for _correction in range(corrections):
             with suppress(Refused):
                 correct_at_random(family, random)
-        return rows_of(family, "verdicts", "facts")
+        return corrections_of(family)
 
     random = Random(seed)
     then, backup, later = said_after(25), family.upkeep.backup(), said_after(15)
@@ -115,25 +115,27 @@ def test_a_library_from_a_newer_version_is_refused_untouched(family):
 
 def test_a_migration_follows_a_backup_and_is_all_or_nothing(family, monkeypatch):
     def fail(db):
-        db.execute("DELETE FROM facts")
+        db.execute("DELETE FROM names")
         raise KeyboardInterrupt
 
     family.correct.name(family.mother, "Ann")
     family.close()
-    released = schema.MIGRATIONS
-    monkeypatch.setattr(schema, "MIGRATIONS", [*released, fail])
+    released = migrations.UPGRADES
+    monkeypatch.setattr(migrations, "UPGRADES", [*released, fail])
     with pytest.raises(KeyboardInterrupt):
         Library(family.folder)
-    monkeypatch.setattr(schema, "MIGRATIONS", [*released, lambda db: db.execute("CREATE TABLE novelty (a)")])
+    monkeypatch.setattr(
+        migrations, "UPGRADES", [*released, lambda db: db.execute("CREATE TABLE novelty (a)")]
+    )
     with Library(family.folder) as migrated:
         assert rows_of(migrated, "novelty") == {"novelty": []}
         migrated.correct.name(migrated.browse.find_person("Ann").id, "Anna")
-        assert f"format-{len(released)}" in migrated.upkeep.backups()[0].name
+        assert f"format-{len(released) + 1}" in migrated.upkeep.backups()[0].name
         migrated.upkeep.restore(migrated.upkeep.backups()[0])
         assert migrated.browse.person(family.mother).name == "Ann"
 
 
-@pytest.mark.parametrize("version", range(1, len(schema.MIGRATIONS) + 1))
+@pytest.mark.parametrize("version", range(1, 2))
 def test_a_library_of_each_format_opens_whole(version, tmp_path):
     with closing(sqlite3.connect(tmp_path / "catalogue.sqlite")) as db:
         db.executescript((FORMATS / f"{version}.sql").read_text(encoding="utf-8"))
@@ -144,7 +146,7 @@ def test_a_library_of_each_format_opens_whole(version, tmp_path):
         assert len(library.search.find("favourites").ids) == len(library.browse.strangers()) == 1
         assert library.search.saved() == {"Us": "Ann and Zoë"}
         assert "Our day" in [event.title for event in library.browse.events()]
-        library.thinker.settle(force=True)
+        library.inference.after_scan(force=True)
         assert library.browse.find_person("Ann").photos == ann.photos
         while library.history.undo():
             pass
@@ -156,7 +158,7 @@ def test_forgetting_a_person_erases_them_for_good(named, album):
     named.correct.name(joe, "Josephus")
     named.upkeep.roll_backups()
     faces = named.browse.faces_of(joe)
-    packed = [row[3] for row in rows_of(named, "descriptions")["descriptions"] if row[1] in faces]
+    packed = [row[3] for row in rows_of(named, "embeddings")["embeddings"] if row[1] in faces]
     traces = [b"Josephus", *(each[:64] for each in packed), *map(named.images.portrait, faces)]
     assert all(trace in all_bytes(named.folder) for trace in traces)
 
@@ -177,7 +179,7 @@ def test_removing_a_folder_erases_what_only_it_held(named, album, tmp_path):
     traces = [b"Eileen", b"Winter", named.images.thumbnail(gone)]
     traces.append(named.images.portrait(faces_at(named, album / "Winter/four.jpg")[0].id))
     named.upkeep.remove_folder(next(folder.id for folder in named.browse.folders() if folder.path == album))
-    named.think()
+    named.infer()
     assert not [trace for trace in traces if trace in all_bytes(named.folder)]
     assert (named.browse.photo_count(), names_at(named, other / "one.jpg")) == (1, ["Barack"])
-    assert len(rows_of(named, "descriptions")["descriptions"]) == 1
+    assert len(rows_of(named, "embeddings")["embeddings"]) == 1

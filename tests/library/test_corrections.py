@@ -13,16 +13,18 @@ from famgui.library.library import Library
 
 
 def infer_afresh(library):
-    library.thinker.settle(Method.JOINT, force=True)
+    library.inference.after_scan(Method.JOINT, force=True)
 
 
-def test_naming_confirms_the_sure_faces_and_lasts(family):
+def test_naming_confirms_only_the_portrait_and_lasts(family):
+    portrait = family.browse.person(family.mother).cover
     family.correct.name(family.mother, "  Ann\n <b>Smith</b> ")
     infer_afresh(family)
     with Library(family.folder) as reopened:
         assert reopened.browse.person(family.mother).name == "Ann <b>Smith</b>"
         faces = reopened.browse.faces(reopened.browse.faces_of(family.mother))
-    assert sum(face.confirmed for face in faces) > 0.8 * len(faces)
+    assert [face.id for face in faces if face.confirmed] == [portrait]
+    assert (len(faces) > 20, family.browse.person(family.mother).cover) == (True, portrait)
 
 
 def test_a_name_that_is_taken_offers_its_owner(family):
@@ -57,7 +59,7 @@ def test_a_merge_that_looks_wrong_is_done_and_says_why(family):
 def test_a_wrong_merge_is_undone_after_a_restart(family):
     before = family.browse.people()
     family.correct.merge([family.father], family.mother)
-    family.think()
+    family.infer()
     with Library(family.folder) as reopened:
         assert reopened.history.undo() == f"Merge Person {family.father} into Person {family.mother}"
         assert reopened.browse.people() == before
@@ -79,7 +81,7 @@ def test_a_face_taken_from_a_person_stays_away(family, verdict):
     family.correct.name(family.mother, "Ann")
     getattr(family.correct, verdict)([face])
     assert face not in family.browse.faces_of(family.mother)
-    family.think()
+    family.infer()
     infer_afresh(family)
     assert face not in family.browse.faces_of(family.mother)
     assert len(family.browse.faces_of(family.mother)) > 20
@@ -89,9 +91,9 @@ def test_one_answer_teaches_and_says_so(family):
     faces = family.browse.faces_of(family.mother)
     family.correct.stranger(faces[:-2])
     family.correct.assign_name(faces[-2:], "Ann")
-    family.think()
+    family.infer()
     family.correct.reinstate(faces[:-2])
-    assert "more photos of Ann" in family.think().lines[0]
+    assert "more photos of Ann" in family.infer().lines[0]
 
 
 def test_a_hidden_person_is_in_no_list(family):
@@ -175,7 +177,7 @@ def test_an_answered_question_is_not_asked_again(family):
         for question in family.review.questions()[:1]:
             family.review.answer(question, yes)
             assert question not in family.review.questions()
-            family.think()
+            family.infer()
             asked = [(q.kind, q.person, q.other, q.face, q.role) for q in family.review.questions()]
             assert (question.kind, question.person, question.other, question.face, question.role) not in asked
     assert family.history.labels()[0]

@@ -150,7 +150,7 @@ def test_every_correction_outlives_the_switch_from_built_in_to_full_models(libra
     library.correct.birth(barack, "1961-08-04")
     library.correct.stranger([second.id])
     drawn = library.correct.draw(first.photo, Box(0.9, 0.8, 0.08, 0.15), "Bo").face
-    library.think()
+    library.infer()
 
     index(library)
     assert library.browse.models() is ModelKind.FULL

@@ -95,7 +95,7 @@ class Machine(RuleBasedStateMachine):
             self.library.correct.stranger([face])
         else:
             self.library.correct.assign_name([face], verdict)
-        self.library.think()
+        self.library.infer()
         self.history.append(self.history[-1] | {(self.scanned[path], place % len(faces)): verdict})
         self.undone = []
 
@@ -103,7 +103,7 @@ class Machine(RuleBasedStateMachine):
     @rule()
     def undo(self):
         self.library.history.undo()
-        self.library.think()
+        self.library.infer()
         self.undone.append(self.history.pop())
 
     @precondition(lambda self: self.undone)

@@ -9,14 +9,14 @@ from famgui.domain.errors import Refused
 from famgui.domain.query import Shows
 from tests.support.corrections import correct_at_random
 from tests.support.libraries import write_photo
-from tests.support.scans import faces_at, index, names_at, rows_of
+from tests.support.scans import corrections_of, faces_at, index, names_at, rows_of
 
 
 def state_of(library):
-    library.think()
+    library.infer()
     browse = library.browse
-    tables = rows_of(
-        library, "verdicts", "facts", "aliases", "placements", "profiles", "guessed_ties", "questions"
+    tables = corrections_of(library) | rows_of(
+        library, "assignments", "guessed_people", "guessed_ties", "questions"
     )
     return tables, browse.people(hidden=True), browse.photos(browse.timeline().ids), browse.events()
 
@@ -28,7 +28,7 @@ def test_undos_restore_the_library_and_redos_the_corrections(family, seed):
         with suppress(Refused):
             labels.append(correct_at_random(family, random).label)
         if random.random() < 0.5:
-            family.think()
+            family.infer()
     end = state_of(family)
     for person in family.browse.people():
         assert person.photos == len(family.browse.timeline(Shows(person.id)).ids)
@@ -50,11 +50,11 @@ def test_a_new_correction_ends_the_chance_to_redo(family):
 def test_undoing_a_merge_also_parts_the_photos_that_came_since(named, album, portraits):
     joe, barack = (named.browse.find_person(name).id for name in ("Joe", "Barack"))
     named.correct.merge([joe], barack)
-    named.think()
+    named.infer()
     new = write_photo(album / "new.jpg", [portraits["biden"]], backdrop=11)
     index(named)
     named.history.undo()
-    named.think()
+    named.infer()
     assert names_at(named, album / "Summer/two.jpg") == ["Barack", "Joe"]
     assert names_at(named, new) == ["Joe"]
 

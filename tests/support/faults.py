@@ -11,8 +11,9 @@ from random import Random
 
 from PIL import Image
 
-from famgui.catalog import schema
+from famgui.catalog import migrations
 from famgui.catalog.backup import is_sound
+from famgui.catalog.corrections import Correction
 from famgui.catalog.database import connect
 from famgui.domain.errors import FamguiError, Refused
 from famgui.domain.exports import ExportFormat, Layout
@@ -28,30 +29,30 @@ NEW_PHOTOS = 8
 SECONDS = {"correcting": 1.0, "indexing": 0.8, "exporting": 0.5, "migrating": 0.3}
 
 
-def said(folder):
+def corrected(folder):
     """The number of the latest step, and all that the user said outright."""
     with closing(connect(folder / "catalogue.sqlite", "ro")) as db:
+        rows = {(kind, *row) for kind in Correction for row in db.execute(f"SELECT * FROM {kind}")}
         rows = {
-            *db.execute("SELECT * FROM facts"),
-            *db.execute("SELECT * FROM verdicts WHERE verdict != 'accepted'"),
+            row for row in rows if not (row[0] is Correction.FACE_LABEL and row[2] in ("held", "accepted"))
         }
         return db.execute("SELECT max(id) FROM steps WHERE NOT undone").fetchone()[0], rows
 
 
-def _rewrite_facts(db):
+def _rewrite_names(db):
     """A migration that passes through states in which everything would be lost."""
     for _round in range(100):
-        db.execute("CREATE TABLE spare AS SELECT * FROM facts")
-        db.execute("DELETE FROM facts")
+        db.execute("CREATE TABLE spare AS SELECT * FROM names")
+        db.execute("DELETE FROM names")
         time.sleep(0.001)
-        db.execute("INSERT INTO facts SELECT * FROM spare")
+        db.execute("INSERT INTO names SELECT * FROM spare")
         db.execute("DROP TABLE spare")
 
 
 def _work(activity, folder, models, export, seed, file_limit, pipe):
     """Sends None once under way, what was said after each correction, and the text of any failure."""
     os.setsid()
-    for module in ("famgui.library.thinking", "famgui.library.correct", "famgui.library.export.writer"):
+    for module in ("famgui.library.inferring", "famgui.library.correct", "famgui.library.export.writer"):
         import_module(module)  # or most kills would only cut short an import
     if file_limit:
         import resource
@@ -59,7 +60,7 @@ def _work(activity, folder, models, export, seed, file_limit, pipe):
         resource.setrlimit(resource.RLIMIT_FSIZE, (file_limit, file_limit))
     try:
         if activity == "migrating":
-            schema.MIGRATIONS.append(_rewrite_facts)
+            migrations.UPGRADES.append(_rewrite_names)
             pipe.send(None)
         with Library(folder) as library:
             if activity == "indexing":
@@ -80,8 +81,8 @@ def _correct(library, random, pipe):
     for _correction in range(200):
         with suppress(Refused):
             correct_at_random(library, random)
-            pipe.send(said(library.folder))
-        random.choice([library.think, library.think, library.upkeep.roll_backups])()
+            pipe.send(corrected(library.folder))
+        random.choice([library.infer, library.infer, library.upkeep.roll_backups])()
 
 
 class Trials:
@@ -131,7 +132,7 @@ class Trials:
         return self._check(activity, folder, self.before, messages)
 
     def _start(self, activity, file_limit=None, room=None):
-        folder, self.before = self.folder, said(self.folder)
+        folder, self.before = self.folder, corrected(self.folder)
         for leftover in ("export", "copy"):
             shutil.rmtree(self.disk / leftover, ignore_errors=True)
         if activity == "migrating":
@@ -162,21 +163,21 @@ class Trials:
     def _check(self, activity, folder, acknowledged, messages):
         step, rows = [acknowledged, *(each for each in messages if isinstance(each, tuple))][-1]
         assert is_sound(folder / "catalogue.sqlite")
-        schema.MIGRATIONS.extend([_rewrite_facts] * (activity == "migrating"))
+        migrations.UPGRADES.extend([_rewrite_names] * (activity == "migrating"))
         try:
             with Library(folder) as library:
                 assert library.notice is None
-                if said(folder)[0] != step:  # stored, but cut off before it could say so
+                if corrected(folder)[0] != step:  # stored, but cut off before it could say so
                     library.history.undo()
-                assert said(folder)[0] == step
-                assert rows <= said(folder)[1]
+                assert corrected(folder)[0] == step
+                assert rows <= corrected(folder)[1]
                 self._carry_on(activity, library)
         finally:
-            del schema.MIGRATIONS[len(schema.MIGRATIONS) - (activity == "migrating") :]
+            del migrations.UPGRADES[len(migrations.UPGRADES) - (activity == "migrating") :]
         return next((each for each in messages if isinstance(each, str)), None)
 
     def _carry_on(self, activity, library):
-        library.think()
+        library.infer()
         assert library.browse.people(hidden=True)
         if activity == "indexing":
             list(library.scan(self.models))

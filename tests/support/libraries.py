@@ -10,13 +10,14 @@ from pathlib import Path
 import numpy as np
 from PIL import ExifTags, Image, ImageDraw, ImageOps
 
-from famgui.catalog import contents, descriptions, files, folders, meta, photos, placements
+from famgui.catalog import analyses, assignments, contents, details, embeddings, files, folders, meta
 from famgui.domain.box import Box
 from famgui.domain.dates import from_year
 from famgui.domain.people import ModelKind
 from famgui.domain.picture import AnalysedFace, DateSource, Metadata
 from famgui.library.library import Library
 from famgui.library.renditions import portraits_in, thumbnails_in
+from famgui.library.scan.analysers import FINGERPRINT
 from tests.benchmarks.simulate import simulate
 
 SCENES = 48
@@ -79,11 +80,11 @@ def make_library(folder, faces=400, seed=0, *, simulated=None, portrait_of=drawn
             path = album / (str(taken.year) if taken else "Scans") / title / f"IMG_{number:05}.jpg"
             _write_or_link(path, _scene(number % SCENES), first_copies)
             status = path.stat()
-            photo = contents.add_photo(db, contents.Content(number.to_bytes(16), 1, 0, number, 400, 300))
-            entry = files.Entry(album_id, str(path), status.st_size, status.st_mtime_ns, 0, False, False)
+            photo = contents.add_photo(db, contents.Content(number.to_bytes(16), 1, 0, 400, 300))
+            entry = files.FileEntry(album_id, str(path), status.st_size, status.st_mtime_ns, 0, False, False)
             caption = "Blowing out the candles" if number % 17 == 0 else None
             found = Metadata(taken, taken and DateSource.EXIF, caption)
-            files.attach(db, files.note(db, entry, None), str(path), photo, 0, found)
+            files.attach(db, files.note(db, entry, None), photo, 0, found)
             contents.set_models(db, photo, ModelKind.FULL)
             thumbnails.write(photo, _scene(number % SCENES))
             added.append(photo)
@@ -91,14 +92,16 @@ def make_library(folder, faces=400, seed=0, *, simulated=None, portrait_of=drawn
                 box = Box(*table.boxes[row].tolist()).clipped()
                 columns = (table.embeddings, table.ages, table.male, table.quality, table.clothing)
                 face = contents.add_face(db, photo, box)
-                descriptions.store(db, face, ModelKind.FULL, AnalysedFace(box, *(c[row] for c in columns)))
+                embeddings.store(db, face, ModelKind.FULL, AnalysedFace(box, *(c[row] for c in columns)))
                 library.truth[face] = int(truth.persons[row])
                 portraits.write(face, portrait_of(library.truth[face] % 1000))
-        photos.settle(db, added)
-        placements.obey(db)
+        details.refresh(db, added)
+        # The drawn scenes repeat, and would be taken for versions of each other.
+        analyses.store(db, FINGERPRINT.name, FINGERPRINT.version, ((photo, None) for photo in added))
+        assignments.apply_corrections(db)
         meta.put(db, meta.Key.MODELS, ModelKind.FULL)
-        meta.bump(db, meta.Key.UNSETTLED, len(table))
-    library.thinker.settle()
+        meta.bump(db, meta.Key.CHANGED_FACES, len(table))
+    library.inference.after_scan()
     return library
 
 

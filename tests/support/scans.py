@@ -3,6 +3,7 @@
 from contextlib import closing
 from functools import cache
 
+from famgui.catalog.corrections import Correction
 from famgui.catalog.database import connect
 from famgui.domain.reports import Finished
 from famgui.library.scan import scan, worker
@@ -16,6 +17,9 @@ class _PoolOfThisProcess:
 
     def __init__(self, library, models, _jobs):
         self._worker = worker.Worker(library, models)
+
+    def start_models(self, meanwhile):
+        meanwhile()
 
     def results(self, jobs):
         return ([(job, self._worker.do(job))] for job in jobs)
@@ -46,6 +50,10 @@ def faces_at(library, path):
 def names_at(library, path):
     names = {person.id: person.name for person in library.browse.people(hidden=True)}
     return [names.get(face.person) for face in faces_at(library, path)]
+
+
+def corrections_of(library):
+    return rows_of(library, *Correction)
 
 
 def rows_of(library, *tables):

@@ -1,10 +1,14 @@
 """Corrections. Each is one undoable step, and shows at once; inference works out the rest afterwards."""
 
+from famgui.library.correct.albums import AlbumCorrections
+from famgui.library.correct.events import EventCorrections
 from famgui.library.correct.faces import FaceCorrections
 from famgui.library.correct.merging import Merging
 from famgui.library.correct.people import PersonCorrections
 from famgui.library.correct.photos import PhotoCorrections
 
 
-class Corrections(PersonCorrections, Merging, FaceCorrections, PhotoCorrections):
+class Corrections(
+    PersonCorrections, Merging, FaceCorrections, PhotoCorrections, EventCorrections, AlbumCorrections
+):
     pass

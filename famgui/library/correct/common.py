@@ -1,11 +1,11 @@
-"""What all corrections share: checking their subjects, and tying a person to their faces."""
+"""What all corrections share: checking their subjects, and binding a person to their face."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from contextlib import AbstractContextManager
 
-from famgui.catalog import people, placements, said
+from famgui.catalog import assignments, labels, people, photos
 from famgui.catalog.database import Catalog
-from famgui.catalog.said import Verdict
+from famgui.catalog.labels import Label
 from famgui.catalog.sql import Db
 from famgui.domain.dates import from_seconds, span
 from famgui.domain.errors import Refused
@@ -14,11 +14,9 @@ from famgui.domain.text import tidy
 from famgui.i18n import _, ngettext
 from famgui.library.history import Step, undoable
 
-# Naming a group vouches for the faces that inference is at least this sure of.
-SURE = 0.6
-# A fact about a person holds on to this many of their faces, so that it cannot drift to someone else.
-ANCHORS = 3
 LONGEST_NAME = 200
+# An estimated birth is good to this many years, but only for someone first seen as a small child.
+ESTIMATE_ERROR, SMALL_CHILD = 1.5, 6
 
 
 class Corrector:
@@ -41,9 +39,20 @@ def one(db: Db, person: int) -> Person:
     return existing(db, [person])[0]
 
 
+def existing_photos(db: Db, ids: Iterable[int]) -> list[int]:
+    """Those that are still there, in the same order."""
+    if not (found := photos.with_a_file(db, ids)):
+        raise Refused(_("That photo is no longer in the library."))
+    return found
+
+
 def whom(persons: Sequence[Person]) -> str:
     many = ngettext("{count} person", "{count} people", len(persons)).format(count=len(persons))
     return persons[0].label if len(persons) == 1 else many
+
+
+def photo_count(ids: Sized) -> str:
+    return ngettext("{count} photo", "{count} photos", len(ids)).format(count=len(ids))
 
 
 def checked_text(text: str) -> str:
@@ -52,37 +61,47 @@ def checked_text(text: str) -> str:
     return text
 
 
-def rule(db: Db, faces: list[int], verdict: Verdict, person: int | None = None) -> None:
-    said.give_verdict(db, faces, verdict, person)
-    placements.obey(db, faces)
+def required_text(text: str) -> str:
+    if not (text := checked_text(text)):
+        raise Refused(_("Type a name."))
+    return text
 
 
-def anchor(db: Db, person: int) -> None:
-    if not placements.has_confirmed(db, person):
-        rule(db, placements.guessed_as(db, person)[:ANCHORS], Verdict.ACCEPTED, person)
+def label_faces(db: Db, faces: list[int], label: Label, person: int | None = None) -> None:
+    labels.give(db, faces, label, person)
+    assignments.apply_corrections(db, faces)
 
 
-def vouch(db: Db, person: int) -> None:
-    placements.accept_sure(db, person, SURE)
-    anchor(db, person)
+def anchor(db: Db, person: int, avoiding: Iterable[int] = ()) -> None:
+    """Holds one face to a person who has none bound, so that a correction cannot drift to someone else.
+
+    It is their portrait, which is the face that the user had in mind, or else their surest face.
+    """
+    if assignments.is_anchored(db, person) or not (found := people.read(db, [person])):
+        return
+    who, avoided = found[0], set(avoiding)
+    guessed = [face for face in assignments.guessed_as(db, person) if face not in avoided]
+    for face in sorted(guessed, key=lambda face: face != who.cover):
+        if not who.birth_given or not before_birth(db, people.earliest_moment(db, [face]), who):
+            label_faces(db, [face], Label.HELD, person)
+            return
 
 
-def rethink(db: Db, faces: Iterable[int] = ()) -> None:
-    placements.mark_pending(db, [placements.NO_FACE, *faces], said=True)
+def infer_again(db: Db, faces: Iterable[int] = ()) -> None:
+    assignments.mark_pending(db, [assignments.NO_FACE, *faces], corrected=True)
 
 
-def before_birth(db: Db, faces: Iterable[int], person: Person) -> list[str]:
-    """A doubt, if a face is in a photo from before that person was born."""
-    if person.birth_year is None or (moment := people.earliest_moment(db, faces)) is None:
+def before_birth(db: Db, moment: float | None, person: Person) -> list[str]:
+    """A doubt, if a photo of that moment is from before the person was born."""
+    if person.birth_year is None or moment is None:
         return []
     taken = from_seconds(moment)
     if person.birth_given:
         early, born = taken < span(person.birth_given)[0], person.birth_given
         message = _("{name} was born in {born}, but one of these photos is dated {year}.")
     else:
-        # An estimate is only this good for someone seen as a small child.
-        first_seen = people.earliest_moment(db, placements.all_of(db, person.id))
-        young = first_seen is not None and from_seconds(first_seen).year - person.birth_year < 6
-        early, born = young and taken.year + 1.5 < person.birth_year, str(int(person.birth_year))
+        first_seen = people.first_seen(db, person.id)
+        young = first_seen is not None and from_seconds(first_seen).year - person.birth_year < SMALL_CHILD
+        early, born = young and taken.year + ESTIMATE_ERROR < person.birth_year, str(int(person.birth_year))
         message = _("{name} seems to have been born around {born}, but one of these photos is dated {year}.")
     return [message.format(name=person.label, born=born[:4], year=taken.year)] if early else []

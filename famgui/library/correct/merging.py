@@ -2,28 +2,20 @@
 
 from collections.abc import Iterable
 
-from famgui.catalog import people, placements, said
-from famgui.catalog.said import Fact, Verdict
+from famgui.catalog import assignments, corrections, merging, people
+from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db
 from famgui.domain.errors import Refused
+from famgui.domain.kinship import objection_to_merge
 from famgui.domain.people import Person
 from famgui.domain.reports import Outcome
-from famgui.domain.roles import Tie
 from famgui.i18n import _, ngettext
-from famgui.library.correct.common import (
-    SURE,
-    Corrector,
-    anchor,
-    before_birth,
-    existing,
-    one,
-    rethink,
-    rule,
-    vouch,
-    whom,
-)
+from famgui.library.correct.common import Corrector, anchor, before_birth, existing, infer_again, one, whom
+from famgui.library.history import Step
 from famgui.library.search.grammar import renumbered
-from famgui.social.kinship import contradiction
+
+# Inference looks again at this many of the faces that a merge moved, which stand for the rest.
+MOST_REVISITED = 500
 
 
 class Merging(Corrector):
@@ -33,34 +25,55 @@ class Merging(Corrector):
         if not others:
             raise Refused(_("Choose two different people to merge."))
         with self._step() as step:
-            db, sources, target = step.db, existing(step.db, others), one(step.db, into)
-            vouch(db, into)
+            sources, target = existing(step.db, others), one(step.db, into)
             for source in sources:
-                step.doubts += _doubts(db, source, one(db, into))
-                _move_facts(db, source, into)
-                _move_faces(db, source.id, into)
-            step.person = into
-            return step.done(
-                _("Merge {person} into {other}").format(person=whom(sources), other=target.label)
-            )
+                merge_into(step, source, into)
+            label = _("Merge {person} into {other}")
+            return step.done(label.format(person=whom(sources), other=target.label))
 
     def different(self, first: int, second: int) -> Outcome:
         if first == second:
             raise Refused(_("Choose two different people."))
         with self._step() as step:
-            pair = existing(step.db, sorted((first, second)))
-            said.state(step.db, Fact.DIFFERENT, pair[0].id, object_=pair[1].id)
-            for who in pair:
-                anchor(step.db, who.id)
-            rethink(step.db)
-            return step.done(
-                _("Keep {first} and {second} apart").format(first=pair[0].label, second=pair[1].label)
-            )
+            lower, higher = existing(step.db, sorted((first, second)))
+            keep_apart(step.db, first, second)
+            label = _("Keep {first} and {second} apart")
+            return step.done(label.format(first=lower.label, second=higher.label))
+
+
+def keep_apart(db: Db, first: int, second: int) -> None:
+    corrections.put(db, Correction.DIFFERENT, *sorted((first, second)))
+    anchor(db, first)
+    anchor(db, second)
+    infer_again(db)
+
+
+def merge_into(step: Step, source: Person, into: int) -> None:
+    db, target = step.db, one(step.db, into)
+    ties = [tie for tie, holds in people.stated_ties(db).items() if holds]
+    if reason := objection_to_merge(ties, source.id, into):
+        raise Refused(_("Their family ties do not allow this merge. {reason}").format(reason=reason))
+    step.doubts += _doubts(db, source, target)
+    anchor(db, into)
+    moved = assignments.all_of(db, source.id)
+    merge_people(db, source.id, into)
+    # Stated outright, so that a name that came from a file cannot displace the other.
+    if name := target.name or source.name:
+        corrections.put(db, Correction.NAME, into, name)
+    infer_again(db, moved[:: len(moved) // MOST_REVISITED + 1])
+    step.person = into
+
+
+def merge_people(db: Db, source: int, target: int) -> None:
+    merging.merge(db, source, target)
+    for title, text in corrections.rows(db, Correction.SEARCH):
+        if (new := renumbered(text, lambda person: target if person == source else person)) != text:
+            corrections.put(db, Correction.SEARCH, title, new)
 
 
 def _doubts(db: Db, source: Person, target: Person) -> list[str]:
-    doubts = before_birth(db, placements.all_of(db, source.id), target)
-    doubts += before_birth(db, placements.all_of(db, target.id), source)
+    doubts = before_birth(db, people.first_seen(db, source.id), target)
+    doubts += before_birth(db, people.first_seen(db, target.id), source)
     if shared := people.shared_photos(db, source.id, target.id):
         message = ngettext(
             "{first} and {second} are together in {count} photo.",
@@ -69,51 +82,3 @@ def _doubts(db: Db, source: Person, target: Person) -> list[str]:
         )
         doubts.append(message.format(first=source.label, second=target.label, count=shared))
     return doubts
-
-
-def _move_faces(db: Db, source: int, target: int) -> None:
-    faces = placements.all_of(db, source)
-    said.give_verdict(db, placements.guessed_as(db, source, SURE), Verdict.IS, target)
-    said.transfer_faces(db, source, target)
-    said.harden(db, faces)
-    denials = said.rows(db, Fact.NOT_PERSON)
-    refused = [face for face, person, _true in denials if person == source]
-    said.retract(db, Fact.NOT_PERSON, refused, source)
-    theirs = set(placements.all_of(db, target))
-    said.state_all(db, Fact.NOT_PERSON, ((face, target, 1) for face in refused if face not in theirs))
-    said.retract(db, Fact.NOT_PERSON, faces, target)
-    rule(db, faces, Verdict.ACCEPTED, target)
-    people.drop_guesses(db, source)
-    rethink(db, faces)
-
-
-def _move_facts(db: Db, source: Person, target: int) -> None:
-    def merged(person: int) -> int:
-        return target if person == source.id else person
-
-    ties = people.stated_ties(db)
-    holding = [tie for tie, holds in ties.items() if holds]
-    after = {Tie.between(tie.kind, merged(tie.first), merged(tie.second)) for tie in holding}
-    reason = contradiction(tie for tie in after if tie.first != tie.second)
-    if reason and not contradiction(holding):
-        raise Refused(_("Their family ties do not allow this merge. {reason}").format(reason=reason))
-
-    # Stated outright, so that a name that came from a file cannot displace the other.
-    if name := people.names(db).get(target) or source.name:
-        said.state(db, Fact.NAME, target, name)
-    for kind in said.ABOUT_PEOPLE:
-        for _source, object_, stated in said.rows(db, kind, [source.id]):
-            if kind is not Fact.HIDDEN and said.fact(db, kind, target, object_) is None:
-                said.state(db, kind, target, stated, object_)
-        said.retract(db, kind, [source.id])
-    for kind in said.ABOUT_PAIRS:
-        for first, second, stated in said.rows(db, kind):
-            if source.id in (first, second):
-                said.retract(db, kind, [first], second)
-                pair = [merged(first), merged(second)]
-                first, second = pair if kind is Fact.PARENT else sorted(pair)
-                if first != second and said.fact(db, kind, first, second) is None:
-                    said.state(db, kind, first, stated, second)
-    for title, text in said.values(db, Fact.SEARCH).items():
-        if (new := renumbered(text, merged)) != text:
-            said.state(db, Fact.SEARCH, title, new)

@@ -1,16 +1,18 @@
-"""Facts about people: name, role, birth, portrait and ties."""
+"""Corrections to people: name, role, birth, portrait, hiding and ties."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 
-from famgui.catalog import people, placements, said
-from famgui.catalog.said import Fact, Verdict
-from famgui.domain.dates import span
+from famgui.catalog import assignments, corrections, labels, people
+from famgui.catalog.corrections import Correction
+from famgui.catalog.labels import Label
+from famgui.catalog.sql import Db
+from famgui.domain.dates import Precision, parse_date, span, to_seconds
 from famgui.domain.errors import NameTaken, Refused
+from famgui.domain.kinship import objection
+from famgui.domain.people import Person
 from famgui.domain.reports import Outcome
 from famgui.domain.roles import Role, Tie, TieKind, Wording
-from famgui.domain.text import fold
 from famgui.i18n import _
 from famgui.library.correct.common import (
     Corrector,
@@ -18,91 +20,141 @@ from famgui.library.correct.common import (
     before_birth,
     checked_text,
     existing,
+    infer_again,
+    label_faces,
     one,
-    rethink,
-    rule,
-    vouch,
+    required_text,
     whom,
 )
-from famgui.social.kinship import objection
+from famgui.library.correct.faces import reject_faces
 
-EARLIEST_BIRTH = 1750  # the oldest sitters of the first photographs
+EARLIEST_BIRTH = 1000
+# A hidden person keeps the faces that inference is at least this sure of, so that none turns up elsewhere.
+SURE = 0.6
 
 
 def _birth_date(text: str) -> str:
-    parts = re.split(r"[-/.–\s]+", fold(text))
-    try:
-        start, _end = span("-".join(parts))
-    except ValueError:
-        raise Refused(_("Write the year first, as in 2019, 2019-05 or 2019-05-17.")) from None
+    date = parse_date(text)
+    start = date.span()[0]
     if start.year < EARLIEST_BIRTH or start > datetime.now() + timedelta(days=1):
         raise Refused(_("A birth date must lie between {year} and today.").format(year=EARLIEST_BIRTH))
-    return "-".join(f"{int(part):02}" for part in parts)
+    letters = {Precision.SECOND: 10, Precision.DAY: 10, Precision.MONTH: 7}.get(date.precision, 4)
+    return date.moment.isoformat()[:letters]
+
+
+def _set_name(db: Db, who: Person, name: str, may_share: bool) -> None:
+    namesakes = [other for other in people.read(db, people.called(db, name)) if other.id != who.id]
+    if not may_share and (namesake := next((other for other in namesakes if other.photos), None)):
+        message = _("Someone else is called {name}. Are they the same person?")
+        raise NameTaken(message.format(name=name), namesake.id)
+    if who.name and who.name != name:
+        corrections.put(db, Correction.FORMER_NAME, who.id, who.name)
+    corrections.put(db, Correction.NAME, who.id, name)
+
+
+def _set_role(db: Db, person: int, role: Role | None) -> None:
+    corrections.put(db, Correction.ROLE, person, role or "")
+    corrections.remove(db, Correction.DENIED_ROLE, [person], role or "")
+
+
+def _set_portrait(db: Db, person: int, face: int) -> None:
+    corrections.put(db, Correction.PORTRAIT, person, face)
+    label_faces(db, [face], Label.CONFIRMED, person)
 
 
 class PersonCorrections(Corrector):
-    def name(self, person: int, name: str) -> Outcome:
-        """A first name also confirms the faces that are plainly theirs."""
+    def add_person(self, name: str) -> Outcome:
+        """Someone who is in no photo."""
+        name = required_text(name)
+        with self._step() as step:
+            step.person = people.add(step.db, name)
+            return step.done(_("Add {name}").format(name=name))
+
+    def name(self, person: int, name: str, may_share: bool = False) -> Outcome:
+        """A first name confirms their portrait, which is the one face that the user saw, and keeps it.
+
+        Raises NameTaken if someone else in the photos has that name, unless the two `may_share` it.
+        """
         name = checked_text(name)
         with self._step() as step:
             db, who = step.db, one(step.db, person)
-            namesake = people.called(db, name) if name else None
-            if namesake not in (None, person) and people.read(db, [namesake]):
-                message = _("Someone else is called {name}. Merge the two, or choose another name.")
-                raise NameTaken(message.format(name=name), namesake)
-            said.state(db, Fact.NAME, person, name)
-            if name and not who.name:
-                vouch(db, person)
-                rethink(db, placements.guessed_as(db, person))
+            _set_name(db, who, name, may_share)
+            if name and not who.name and who.cover:
+                _set_portrait(db, person, who.cover)
+                infer_again(db, [who.cover])
             elif name:
                 anchor(db, person)
             label = _("Name {person} “{name}”") if name else _("Remove the name {person}")
             return step.done(label.format(person=who.label, name=name))
 
+    def introduce(
+        self,
+        person: int,
+        name: str,
+        role: Role | None,
+        confirmed: Collection[int],
+        strays: Collection[int] = (),
+        may_share: bool = False,
+    ) -> Outcome:
+        """One step for a sheet of faces that the user looked over. Without a name or role, theirs stays."""
+        name = checked_text(name)
+        with self._step() as step:
+            db, who = step.db, one(step.db, person)
+            if name:
+                _set_name(db, who, name, may_share)
+            if role:
+                _set_role(db, person, role)
+            label_faces(db, [face.id for face in assignments.by_id(db, confirmed)], Label.CONFIRMED, person)
+            if who.cover and who.cover not in strays:
+                _set_portrait(db, person, who.cover)
+            reject_faces(db, assignments.by_id(db, strays), person)
+            infer_again(db, confirmed)
+            return step.done(_("Name {person} “{name}”").format(person=who.label, name=name or who.label))
+
     def role(self, persons: Iterable[int], role: Role | None) -> Outcome:
         with self._step() as step:
             chosen = existing(step.db, persons)
             for who in chosen:
-                said.state(step.db, Fact.ROLE, who.id, role or "")
-                said.retract(step.db, Fact.NOT_ROLE, [who.id], role or "")
+                _set_role(step.db, who.id, role)
                 anchor(step.db, who.id)
-            rethink(step.db)
+            infer_again(step.db)
             label = _("Set the role of {person} to {role}") if role else _("Remove the role of {person}")
             return step.done(label.format(person=whom(chosen), role=role and role.label))
 
     def deny_role(self, person: int, role: Role) -> Outcome:
         with self._step() as step:
             who = one(step.db, person)
-            said.state(step.db, Fact.NOT_ROLE, person, object_=role)
+            corrections.put(step.db, Correction.DENIED_ROLE, person, role)
             if who.role is role:
-                said.retract(step.db, Fact.ROLE, [person])
+                corrections.remove(step.db, Correction.ROLE, [person])
                 people.drop_guessed_role(step.db, person)
             anchor(step.db, person)
-            rethink(step.db)
+            infer_again(step.db)
             return step.done(_("Rule out {role} for {person}").format(person=who.label, role=role.label))
 
     def birth(self, person: int, text: str | None) -> Outcome:
         date = _birth_date(text) if text and text.strip() else None
         with self._step() as step:
-            db = step.db
+            db, who = step.db, one(step.db, person)
             if date:
-                said.state(db, Fact.BIRTH, person, date)
+                corrections.put(db, Correction.BIRTH, person, date)
+                too_early = labels.held_before(db, person, to_seconds(span(date)[0]))
+                labels.remove(db, too_early)
+                assignments.apply_corrections(db, too_early)
                 anchor(db, person)
+                step.doubts += before_birth(db, people.first_seen(db, person), one(db, person))
             else:
-                said.retract(db, Fact.BIRTH, [person])
-            who = one(db, person)
-            step.doubts += before_birth(db, placements.all_of(db, person), who) if date else []
-            rethink(db, placements.guessed_as(db, person))
+                corrections.remove(db, Correction.BIRTH, [person])
+            infer_again(db, assignments.guessed_as(db, person))
             label = _("Set the birth date of {person}") if date else _("Remove the birth date of {person}")
             return step.done(label.format(person=who.label))
 
     def cover(self, person: int, face: int) -> Outcome:
         with self._step() as step:
             who = one(step.db, person)
-            if [found.person for found in placements.by_id(step.db, [face])] != [person]:
+            if [found.person for found in assignments.by_id(step.db, [face])] != [person]:
                 raise Refused(_("That face is not one of {person}’s.").format(person=who.label))
-            said.state(step.db, Fact.COVER, person, face)
-            rule(step.db, [face], Verdict.IS, person)
+            _set_portrait(step.db, person, face)
             return step.done(_("Choose the portrait of {person}").format(person=who.label))
 
     def hide(self, persons: Iterable[int], hidden: bool = True) -> Outcome:
@@ -110,30 +162,40 @@ class PersonCorrections(Corrector):
             chosen = existing(step.db, persons)
             for who in chosen:
                 if hidden:
-                    said.state(step.db, Fact.HIDDEN, who.id)
-                    vouch(step.db, who.id)
+                    corrections.put(step.db, Correction.HIDDEN, who.id)
+                    assignments.hold(step.db, who.id, SURE)
+                    anchor(step.db, who.id)
                 else:
-                    said.retract(step.db, Fact.HIDDEN, [who.id])
-            return step.done(
-                (_("Hide {person}") if hidden else _("Show {person}")).format(person=whom(chosen))
-            )
+                    corrections.remove(step.db, Correction.HIDDEN, [who.id])
+            label = _("Hide {person}") if hidden else _("Show {person}")
+            return step.done(label.format(person=whom(chosen)))
 
     def me(self, person: int | None) -> Outcome:
+        return self._choose(Correction.ME, person, _("Mark {person} as me"), _("Clear “This is me”"))
+
+    def household(self, person: int | None) -> Outcome:
+        """Roles are seen from the household that this person heads, or else grew up in."""
+        labels = _("View the household of {person}"), _("Let famgui choose the household")
+        return self._choose(Correction.HOUSEHOLD, person, *labels)
+
+    def _choose(self, kind: Correction, person: int | None, chosen: str, cleared: str) -> Outcome:
         with self._step() as step:
-            said.retract(step.db, Fact.ME, said.values(step.db, Fact.ME))
+            corrections.clear(step.db, kind)
+            infer_again(step.db)
             if person is None:
-                return step.done(_("Clear “This is me”"))
+                return step.done(cleared)
             who = one(step.db, person)
-            said.state(step.db, Fact.ME, person)
+            corrections.put(step.db, kind, person)
             anchor(step.db, person)
-            return step.done(_("Mark {person} as me").format(person=who.label))
+            return step.done(chosen.format(person=who.label))
 
     def wording(self, persons: Iterable[int], wording: Wording) -> Outcome:
         with self._step() as step:
             chosen = existing(step.db, persons)
             for who in chosen:
-                said.state(step.db, Fact.WORDING, who.id, wording)
+                corrections.put(step.db, Correction.WORDING, who.id, wording)
                 anchor(step.db, who.id)
+            infer_again(step.db)
             return step.done(_("Choose the family words for {person}").format(person=whom(chosen)))
 
     def tie(self, tie: Tie, holds: bool = True) -> Outcome:
@@ -143,14 +205,15 @@ class PersonCorrections(Corrector):
             db = step.db
             first, second = one(db, tie.first), one(db, tie.second)
             stated = [other for other, true in people.stated_ties(db).items() if true]
-            if holds and (reason := objection(stated, tie)):
+            if (holds or first == second) and (reason := objection(stated, tie)):
                 raise Refused(reason)
-            said.state(db, Fact(tie.kind), tie.first, int(holds), tie.second)
+            people.state_tie(db, tie, holds)
             anchor(db, first.id)
             anchor(db, second.id)
-            rethink(db)
+            infer_again(db)
             made = {
                 TieKind.PARTNER: _("Make {first} and {second} partners"),
+                TieKind.FORMER_PARTNER: _("Make {first} and {second} former partners"),
                 TieKind.PARENT: _("Make {first} a parent of {second}"),
                 TieKind.SIBLING: _("Make {first} and {second} siblings"),
                 TieKind.FRIEND: _("Make {first} and {second} friends"),

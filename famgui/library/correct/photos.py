@@ -1,31 +1,23 @@
-"""Facts about photos, events and saved searches."""
+"""Corrections to photos: dates, captions, keywords, marks, versions and the folders left out."""
 
+import os
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from pathlib import Path
 
-from famgui.catalog import contents, events, people, photos, said
-from famgui.catalog.said import Fact
+from famgui.catalog import assignments, contents, corrections, details, folders, meta, photos, stacks
+from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db
-from famgui.domain.dates import to_seconds
+from famgui.domain.dates import PhotoDate, Precision, to_seconds
 from famgui.domain.errors import Refused
-from famgui.domain.photos import Photo
 from famgui.domain.reports import Outcome
-from famgui.i18n import _, ngettext
-from famgui.library.correct.common import Corrector, checked_text, rethink
+from famgui.domain.text import name_key, tidy
+from famgui.i18n import _
+from famgui.library.correct.common import Corrector, checked_text, existing_photos, infer_again, photo_count
 from famgui.library.history import Step
-from famgui.library.search.grammar import with_ids
 
 EARLIEST, LATEST = datetime(1800, 1, 1), datetime(2200, 1, 1)
-
-
-def _existing(db: Db, ids: Iterable[int]) -> list[Photo]:
-    if not (found := list(photos.read(db, ids).values())):
-        raise Refused(_("That photo is no longer in the library."))
-    return found
-
-
-def _count(chosen: list[Photo]) -> str:
-    return ngettext("{count} photo", "{count} photos", len(chosen)).format(count=len(chosen))
+LONGEST_CAPTION = 2000  # as IPTC allows
 
 
 def _seconds(moment: datetime, shift: timedelta = timedelta()) -> float:
@@ -35,106 +27,131 @@ def _seconds(moment: datetime, shift: timedelta = timedelta()) -> float:
     return to_seconds(moment + shift)
 
 
-def _redated(step: Step, chosen: list[Photo]) -> Outcome:
-    ids = [photo.id for photo in chosen]
-    photos.settle(step.db, ids)
-    rethink(step.db, contents.faces_in(step.db, ids))
-    return step.done(_("Change the date of {photos}").format(photos=_count(chosen)))
+def _redated(step: Step, ids: list[int]) -> Outcome:
+    infer_again(step.db, contents.faces_in(step.db, ids))
+    return step.done(_("Change the date of {photos}").format(photos=photo_count(ids)))
 
 
-def _photos_of(db: Db, keys: Iterable[int]) -> list[int]:
-    if not (found := events.photos_of(db, keys)):
-        raise Refused(_("That event is no longer in the library."))
+def _stacked_with(db: Db, ids: Iterable[int]) -> list[int]:
+    """These photos and all their versions."""
+    stacked = (stack for stack in stacks.versions(db, ids).values() if len(stack) > 1)
+    if not (found := sorted({photo for stack in stacked for photo in stack})):
+        raise Refused(_("That photo has no other versions."))
     return found
 
 
-def _pin(db: Db, ids: Iterable[int], title: str | None) -> None:
-    """Makes those photos an event of their own."""
-    key = events.new_key(db)
-    said.state_all(db, Fact.EVENT, ((photo, 0, key) for photo in ids))
-    if title:
-        said.state(db, Fact.EVENT_TITLE, key, title)
-
-
-def _regrouped(step: Step, label: str) -> Outcome:
-    from famgui.library.events import regroup
-
-    regroup(step.db)
-    return step.done(label)
+def _restacked(db: Db, versions: list[int]) -> None:
+    details.refresh(db, versions)
+    faces = contents.faces_in(db, versions)
+    assignments.apply_corrections(db, faces)
+    infer_again(db, faces)
 
 
 class PhotoCorrections(Corrector):
-    def date(self, ids: Iterable[int], moment: datetime | None) -> Outcome:
+    def date(
+        self, ids: Iterable[int], moment: datetime | None, precision: Precision = Precision.SECOND
+    ) -> Outcome:
         """None says that the date is unknown, as for a print that carries the date of its scan."""
-        seconds = moment and _seconds(moment.replace(tzinfo=None))
+        row: tuple[float | None, Precision | None] = None, None
+        if moment:
+            _seconds(moment := moment.replace(tzinfo=None))
+            row = to_seconds(PhotoDate(moment, precision).centred().moment), precision
         with self._step() as step:
-            chosen = _existing(step.db, ids)
-            said.state_all(step.db, Fact.DATE, ((photo.id, 0, seconds) for photo in chosen))
+            chosen = existing_photos(step.db, ids)
+            corrections.put_all(step.db, Correction.DATE, ((photo, *row) for photo in chosen))
             return _redated(step, chosen)
 
     def shift_dates(self, ids: Iterable[int], shift: timedelta) -> Outcome:
         with self._step() as step:
-            chosen = _existing(step.db, ids)
-            shifted = [(photo.id, 0, _seconds(photo.taken, shift)) for photo in chosen if photo.taken]
-            said.state_all(step.db, Fact.DATE, shifted)
+            found = photos.read(step.db, chosen := existing_photos(step.db, ids)).values()
+            shifted = [(it.id, _seconds(it.taken, shift), it.precision) for it in found if it.taken]
+            corrections.put_all(step.db, Correction.DATE, shifted)
             return _redated(step, chosen)
 
     def reset_dates(self, ids: Iterable[int]) -> Outcome:
         with self._step() as step:
-            chosen = _existing(step.db, ids)
-            said.retract(step.db, Fact.DATE, (photo.id for photo in chosen))
+            corrections.remove(step.db, Correction.DATE, chosen := existing_photos(step.db, ids))
             return _redated(step, chosen)
 
-    def favourite(self, ids: Iterable[int], on: bool = True) -> Outcome:
+    def caption(self, ids: Iterable[int], text: str) -> Outcome:
+        """An empty one also takes away the file's."""
+        text = "\n".join(filter(None, map(tidy, text.splitlines())))
+        if len(text) > LONGEST_CAPTION:
+            raise Refused(_("A caption can have at most {limit} characters.").format(limit=LONGEST_CAPTION))
+        label = _("Caption {photos}") if text else _("Remove the caption of {photos}")
+        return self._mark(Correction.CAPTION, ids, text, label)
+
+    def keywords(self, ids: Iterable[int], add: Iterable[str] = (), remove: Iterable[str] = ()) -> Outcome:
+        """Case does not count: a keyword that a photo has already keeps its spelling."""
+        added = {name_key(word): word for word in map(checked_text, add) if word}
+        removed = set(map(name_key, remove)) - {""}
+        if not added and not removed:
+            raise Refused(_("Type a keyword."))
         with self._step() as step:
-            chosen = _existing(step.db, ids)
-            said.state_all(step.db, Fact.FAVOURITE, ((photo.id, 0, int(on)) for photo in chosen))
-            label = _("Add {photos} to favourites") if on else _("Remove {photos} from favourites")
-            return step.done(label.format(photos=_count(chosen)))
+            rows = []
+            for photo in photos.read(step.db, chosen := existing_photos(step.db, ids)).values():
+                present = set(map(name_key, photo.keywords))
+                rows += [(photo.id, word, False) for word in photo.keywords if name_key(word) in removed]
+                rows += [
+                    (photo.id, word, True) for key, word in added.items() if key not in present - removed
+                ]
+            corrections.put_all(step.db, Correction.KEYWORD, rows)
+            return step.done(_("Change the keywords of {photos}").format(photos=photo_count(chosen)))
+
+    def favourite(self, ids: Iterable[int], on: bool = True) -> Outcome:
+        label = _("Add {photos} to favourites") if on else _("Remove {photos} from favourites")
+        return self._mark(Correction.FAVOURITE, ids, on, label)
+
+    def archive(self, ids: Iterable[int], on: bool = True) -> Outcome:
+        """Out of every view but the archive's own."""
+        label = _("Archive {photos}") if on else _("Bring {photos} back from the archive")
+        return self._mark(Correction.ARCHIVE, ids, on, label)
+
+    def _mark(self, kind: Correction, ids: Iterable[int], value: object, label: str) -> Outcome:
+        with self._step() as step:
+            chosen = existing_photos(step.db, ids)
+            corrections.put_all(step.db, kind, ((photo, value) for photo in chosen))
+            return step.done(label.format(photos=photo_count(chosen)))
 
     def rotate(self, ids: Iterable[int], turns: int = 1) -> Outcome:
         """Clockwise by that many quarters, in the library and its exports. The file stays as it is."""
         with self._step() as step:
-            chosen, so_far = _existing(step.db, ids), said.values(step.db, Fact.TURNS)
-            turned = ((photo.id, 0, (so_far.get(photo.id, 0) + turns) % 4) for photo in chosen)
-            said.state_all(step.db, Fact.TURNS, turned)
-            return step.done(_("Rotate {photos}").format(photos=_count(chosen)))
+            chosen = existing_photos(step.db, ids)
+            turned = [(photo, (photos.extra_turns(step.db, photo) + turns) % 4) for photo in chosen]
+            corrections.put_all(step.db, Correction.ROTATION, turned)
+            return step.done(_("Rotate {photos}").format(photos=photo_count(chosen)))
 
-    def rename_event(self, event: int, title: str) -> Outcome:
+    def unstack(self, ids: Iterable[int], whole: bool = True) -> Outcome:
+        """All versions of these shots become separate photos or, unless `whole`, just these versions do."""
         with self._step() as step:
-            _pin(step.db, _photos_of(step.db, [event]), checked_text(title))
-            return _regrouped(step, _("Rename an event"))
+            versions = _stacked_with(step.db, chosen := existing_photos(step.db, ids))
+            leaving = versions if whole else sorted(set(chosen) & set(versions))
+            corrections.put_all(step.db, Correction.UNSTACKED, ((photo,) for photo in leaving))
+            _restacked(step.db, versions)
+            return step.done(_("Unstack {photos}").format(photos=photo_count(leaving)))
 
-    def merge_events(self, keys: Iterable[int]) -> Outcome:
-        keys = list(dict.fromkeys(keys))
-        if len(keys) < 2:
-            raise Refused(_("Choose two or more events to merge."))
+    def choose_best(self, photo: int) -> Outcome:
         with self._step() as step:
-            given = said.values(step.db, Fact.EVENT_TITLE)
-            _pin(step.db, _photos_of(step.db, keys), next((given[key] for key in keys if key in given), None))
-            return _regrouped(step, _("Merge {count} events").format(count=len(keys)))
+            versions = _stacked_with(step.db, existing_photos(step.db, [photo]))
+            corrections.remove(step.db, Correction.BEST_VERSION, versions)
+            corrections.put(step.db, Correction.BEST_VERSION, photo)
+            _restacked(step.db, versions)
+            return step.done(_("Choose the best version"))
 
-    def split_event(self, event: int, leaving: Iterable[int]) -> Outcome:
+    def exclude_folder(self, path: Path, excluded: bool = True) -> Outcome:
+        """Its photos leave the library, and return with their corrections once it is let in again."""
+        path = Path(os.path.abspath(path.expanduser()))  # noqa: PTH100 (a link in a photo folder keeps its name)
         with self._step() as step:
-            everything = set(_photos_of(step.db, [event]))
-            leaving = everything.intersection(leaving)
-            if not leaving or leaving == everything:
-                raise Refused(_("Choose some of the event’s photos, but not all of them."))
-            _pin(step.db, everything - leaving, said.fact(step.db, Fact.EVENT_TITLE, event))
-            _pin(step.db, leaving, None)
-            return _regrouped(step, _("Split an event"))
-
-    def save_search(self, title: str, text: str) -> Outcome:
-        """It keeps meaning the same people when they are renamed or merged."""
-        if not (title := checked_text(title)):
-            raise Refused(_("Type a name."))
-        with self._step() as step:
-            said.state(step.db, Fact.SEARCH, title, with_ids(text, people.shown_names(step.db)))
-            return step.done(_("Save the search “{title}”").format(title=title))
-
-    def drop_search(self, title: str) -> Outcome:
-        with self._step() as step:
-            if said.fact(step.db, Fact.SEARCH, title := checked_text(title)) is None:
-                raise Refused(_("There is no saved search called “{title}”.").format(title=title))
-            said.retract(step.db, Fact.SEARCH, [title])
-            return step.done(_("Remove the search “{title}”").format(title=title))
+            db = step.db
+            if not any(root in path.parents for root in folders.paths(db).values()):
+                path = path.resolve()
+            if not any(root in path.parents for root in folders.paths(db).values()):
+                raise Refused(_("{path} is not a subfolder of one of your photo folders.").format(path=path))
+            if excluded:
+                corrections.put(db, Correction.EXCLUDED_FOLDER, os.fsencode(path))
+                infer_again(db)
+                meta.bump(db, meta.Key.EPOCH)
+            elif not folders.include(db, path):
+                raise Refused(_("{path} is not left out.").format(path=path))
+            label = _("Leave out {folder}") if excluded else _("Include {folder} again")
+            return step.done(label.format(folder=tidy(path.name)))

@@ -1,13 +1,32 @@
 """What passes between a scan and its worker processes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
+
+import numpy as np
 
 from famgui.catalog.contents import Content
 from famgui.domain.box import Box
 from famgui.domain.people import ModelKind
 from famgui.domain.picture import AnalysedFace, Metadata
 from famgui.media.walk import FoundFile
+
+
+class Analyser(NamedTuple):
+    """Works out one thing about each photo from its cached thumbnail, so that no file is read again."""
+
+    name: str
+    version: str  # photos analysed by another version are analysed again
+    analyse: Callable[[np.ndarray], bytes]  # of RGB pixels. It runs in a worker, so it must pickle
+    batch: int  # photos a job: about a second's work
+    states: tuple[str, ...]  # of the photos that it is for
+
+
+class StartModels(NamedTuple):
+    """Load the face models, so that a failure to do so is not blamed on a file."""
+
+    worker: int
 
 
 class Examine(NamedTuple):
@@ -17,7 +36,7 @@ class Examine(NamedTuple):
     found: FoundFile
 
 
-class Describe(NamedTuple):
+class FindFaces(NamedTuple):
     """Look again at a known photo: the models changed, or it has boxes that no model has seen."""
 
     photo: int
@@ -25,17 +44,22 @@ class Describe(NamedTuple):
     turns: int
 
 
-Job = Examine | Describe
+class Analyse(NamedTuple):
+    analyser: Analyser
+    photos: tuple[int, ...]
+
+
+Job = StartModels | Examine | FindFaces | Analyse
 
 
 @dataclass(frozen=True)
-class Analysis:
+class FaceAnalysis:
     kind: ModelKind
     content: Content
     thumbnail: bytes
     faces: list[AnalysedFace]
     portraits: list[bytes]
-    given: dict[int, Box]  # the known faces that the first of `faces` describe
+    given: dict[int, Box]  # the known faces that the first of `faces` are
 
 
 @dataclass(frozen=True)
@@ -43,8 +67,10 @@ class Reading:
     metadata: Metadata
     warnings: list[str]
     on_other_drive: bool
-    known: tuple[int, int] | None  # the photo that the file shows, and the turns that it needs
-    analysis: Analysis | None  # where it shows a new one
+    digest: bytes
+    orientation: int
+    pair: int | None = None  # for a RAW file, the photo of the JPEG that was taken with it
+    analysis: FaceAnalysis | None = None  # where the pixels were not known
 
 
 class Failure(NamedTuple):
@@ -52,4 +78,4 @@ class Failure(NamedTuple):
     may_pass: bool = False  # so the next scan tries again
 
 
-Result = Reading | Analysis | Failure
+Result = Reading | FaceAnalysis | list[bytes | None] | ModelKind | Failure

@@ -28,18 +28,23 @@ def choose_models(
         with catalog.writing(visible=False) as db:
             meta.put(db, meta.Key.MODELS_FOLDER, os.fsencode(folder))
         return folder
-    with catalog.reading() as db:
-        remembered = meta.get(db, meta.Key.MODELS_FOLDER)
-    with suppress(ModelsUnavailable):
-        if remembered:
-            return obtain_models(Path(os.fsdecode(remembered)))
-    if (cached := cached_models()) or not may_download:
-        return cached
+    if (at_hand := models_at_hand(catalog)) or not may_download:
+        return at_hand
     try:
         return (yield from _download())
     except ModelsUnavailable as error:
         yield ModelsMissing(str(error))
         return None
+
+
+def models_at_hand(catalog: Catalog) -> Path | None:
+    """The full models, if they need no download."""
+    with catalog.reading() as db:
+        remembered = meta.get(db, meta.Key.MODELS_FOLDER)
+    with suppress(ModelsUnavailable):
+        if remembered:
+            return obtain_models(Path(os.fsdecode(remembered)))
+    return cached_models()
 
 
 def _download() -> Generator[Report, None, Path]:
@@ -51,8 +56,8 @@ def _download() -> Generator[Report, None, Path]:
             result.set_result(
                 obtain_models(None, lambda *counts: latest.append(Progress(Phase.DOWNLOADING, *counts)))
             )
-        except Exception as error:
-            result.set_exception(error)
+        except Exception as error:  # whatever the network's libraries raise, the scan carries on
+            result.set_exception(ModelsUnavailable(str(error)))
 
     Thread(target=fetch, daemon=True).start()
     while not result.done():

@@ -1,7 +1,7 @@
-"""One worker process a core. This module stays light, as every worker starts by importing it."""
+"""One worker process a core."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from functools import cache
 from itertools import islice
@@ -10,12 +10,11 @@ from typing import TYPE_CHECKING
 
 from pebble import ProcessExpired, ProcessPool
 
-from famgui.domain.errors import FamguiError
 from famgui.i18n import _
 from famgui.library.processes import start_as_child, worker_context
+from famgui.library.scan.jobs import Failure, Job, Result, StartModels
 
 if TYPE_CHECKING:
-    from famgui.library.scan.jobs import Job, Result
     from famgui.library.scan.worker import Worker
 
 SECONDS_A_FILE = 120
@@ -31,15 +30,12 @@ def cores() -> int:
 
 @cache
 def _worker(library: Path, models: Path | None) -> "Worker":
-    try:
-        from famgui.library.scan.worker import Worker
+    from famgui.library.scan.worker import Worker  # door: only workers need the decoders and models
 
-        return Worker(library, models)
-    except Exception as error:  # no file is to blame, so the whole scan stops
-        raise FamguiError(_("The face models could not be started: {reason}").format(reason=error)) from error
+    return Worker(library, models)
 
 
-def _do(library: Path, models: Path | None, job: "Job") -> "Result":
+def _do(library: Path, models: Path | None, job: Job) -> Result:
     return _worker(library, models).do(job)
 
 
@@ -49,7 +45,14 @@ class Pool:
         self._size = max(1, min(cores(), MOST_WORKERS, jobs))
         self._pool = ProcessPool(self._size, initializer=start_as_child, context=worker_context())
 
-    def results(self, jobs: Iterable["Job"]) -> Iterator[list[tuple["Job", "Result"]]]:
+    def start_models(self, meanwhile: Callable[[], object]) -> str | None:
+        """Returns the reason if they do not start."""
+        futures = [self._submit(StartModels(worker)) for worker in range(self._size)]
+        meanwhile()
+        error = futures[0].exception()
+        return (str(error) or type(error).__name__) if error else None
+
+    def results(self, jobs: Iterable[Job]) -> Iterator[list[tuple[Job, Result]]]:
         """What has finished, in the order of the jobs, several times a second. So a list may be empty."""
         waiting = iter(jobs)
         running: dict[Job, Future[Result]] = {}
@@ -72,7 +75,7 @@ class Pool:
                 finished.append((job, _outcome(running.pop(job))))
             yield finished
 
-    def _submit(self, job: "Job") -> "Future[Result]":
+    def _submit(self, job: Job) -> Future[Result]:
         return self._pool.schedule(_do, (*self._arguments, job), timeout=SECONDS_A_FILE)
 
     def stop(self) -> None:
@@ -83,14 +86,10 @@ class Pool:
         self._pool.join()
 
 
-def _outcome(future: "Future[Result]") -> "Result":
-    from famgui.library.scan.jobs import Failure
-
+def _outcome(future: Future[Result]) -> Result:
     match error := future.exception():
         case None:
             return future.result()
-        case FamguiError():
-            raise error
         case TimeoutError():
             return Failure(_("Reading it took more than {limit} seconds").format(limit=SECONDS_A_FILE))
         case ProcessExpired():

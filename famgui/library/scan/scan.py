@@ -1,62 +1,68 @@
-"""One scan from start to end: look through the folders, read what changed, infer."""
+"""One scan from start to end: look through the folders, read what changed, infer, and run the analysers."""
 
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
-from famgui.catalog import contents, files, meta, placements
-from famgui.catalog.database import plain_errors
+from famgui.catalog import analyses, assignments, contents, files, meta, photos
+from famgui.catalog.database import Catalog, plain_errors
+from famgui.domain.errors import FamguiError
 from famgui.domain.people import Method, ModelKind
-from famgui.domain.reports import Changed, Finished, Phase, Progress, Report
+from famgui.domain.reports import Changed, Finished, ModelsMissing, Phase, Progress, Report
+from famgui.i18n import _
 from famgui.inference.paper.limit import check_size
+from famgui.library.scan import names
+from famgui.library.scan.analysers import FINGERPRINT, slow_analysers
 from famgui.library.scan.intake import Intake
-from famgui.library.scan.jobs import Describe, Examine, Failure, Job, Result
+from famgui.library.scan.jobs import Analyse, Analyser, Examine, Failure, FindFaces, Job, Result
 from famgui.library.scan.models import choose_models
 from famgui.library.scan.pool import Pool
-from famgui.library.scan.survey import survey
+from famgui.library.scan.progress import Meter
+from famgui.library.scan.survey import Survey, survey
 
 if TYPE_CHECKING:
-    from famgui.library.library import Library
+    from famgui.library.inferring import InferenceRunner
 
 STORE_EVERY = 0.7  # seconds of work that a crash can cost
 # While a window watches, people are worked out as photos arrive, in at most this share of the time.
-THINKING_SHARE, THINK_EVERY = 0.1, 1.4
-THINKING_SECONDS_A_PHOTO = 1e-5  # as measured at 100,000; the estimate until a scan has timed it
+INFERENCE_SHARE, INFER_EVERY = 0.1, 1.4
+INFERENCE_SECONDS_A_PHOTO = 1e-5  # as measured at 100,000; the estimate until a scan has timed it
 
 
 class Scan:
     def __init__(
         self,
-        library: "Library",
+        catalog: Catalog,
+        inference: "Callable[[], InferenceRunner]",
         models: Path | str | None,
-        method: Method | None = None,
-        watched: bool = False,
-        may_download: bool = True,
+        method: Method | None,
+        watched: bool,
+        may_download: bool,
     ) -> None:
-        self._library, self._catalog = library, library.catalog
+        """`inference` is a function, so that the workers can start before its libraries are imported."""
+        self._catalog, self._inference = catalog, inference
         self._models, self._method = models, method
         self._watched, self._may_download = watched, may_download
-        self._read = self._skipped = self._done = self._total = 0
-        self._began: float | None = None
-        self._next_thought = 0.0
+        self._read = self._skipped = 0
+        self._next_inference = 0.0
+        self._afterwards = ExitStack()
 
     def run(self) -> Generator[Report, None, None]:
-        lock = FileLock(self._library.folder / "scan.lock", mode=0o600, thread_local=False)
+        lock = FileLock(self._catalog.folder / "scan.lock", mode=0o600, thread_local=False)
         while not self._acquire(lock):
             yield Progress(Phase.WAITING)
         try:
-            with ExitStack() as self._afterwards:
+            with self._afterwards:
                 yield from self._scan()
         finally:
             lock.release()
 
     def _acquire(self, lock: FileLock) -> bool:
-        with plain_errors(self._library.folder):
+        with plain_errors(self._catalog.folder):
             try:
                 return bool(lock.acquire(timeout=0.2))
             except Timeout:
@@ -67,86 +73,134 @@ class Scan:
         yield Progress(Phase.LOOKING)
         found = survey(self._catalog)
         yield Changed()
-        jobs = [Examine(*each) for each in found.changed]
-        models, kind = None, self._library.browse.models()
-        if jobs or self._models is not None or self._undescribed(ModelKind.FULL):
-            models = yield from choose_models(self._catalog, self._models, self._may_download)
-            kind = self._adopt(ModelKind.FULL if models else ModelKind.BUILTIN)
-        self._total = len(jobs) + len(self._undescribed(kind))
-        if self._total:
-            intake = Intake(self._catalog, found.deleted)
-            thought = self._library.browse.photo_count() * THINKING_SECONDS_A_PHOTO
-            self._next_thought = time.monotonic() + thought / THINKING_SHARE
-            with self._pool(models) as pool:
-                # A RAW file joins its JPEG, so those go first.
-                for is_raw in (False, True):
-                    yield from self._work(pool, intake, [job for job in jobs if job.found.is_raw == is_raw])
-                again = self._undescribed(kind)
-                self._total = self._done + len(again)
-                yield from self._work(pool, intake, again)
-        if found.deleted:
-            with self._catalog.writing() as db:
+        yield from self._find_faces(found)
+        with self._catalog.writing() as db:
+            if found.deleted:
                 files.drop(db, found.deleted)
-                placements.mark_pending(db, [placements.NO_FACE], said=False)
+                assignments.mark_pending(db, [assignments.NO_FACE], corrected=False)
+            if found.deleted or self._read:
+                names.reconcile(db)
+        yield from self._analyse(FINGERPRINT, Phase.COMPARING)
         yield Progress(Phase.INFERRING)
-        self._library.thinker.settle(self._method)
+        self._inference().after_scan(self._method)
         yield Changed()
         yield Finished(self._read, self._skipped, found.left_out)
+        for analyser in (yield from slow_analysers(self._catalog, self._may_download)):
+            if (yield from self._analyse(analyser, Phase.ANALYSING)):
+                yield Finished(0, 0, found.left_out)
 
     def _refuse_too_many(self) -> None:
         if self._method is Method.PAPER:
             with self._catalog.reading() as db:
-                check_size(placements.count(db))
-
-    def _adopt(self, kind: ModelKind) -> ModelKind | None:
-        """None where the built-in models only stand in: a library never goes back to them unasked."""
-        if self._library.browse.models() is ModelKind.FULL and kind is ModelKind.BUILTIN and not self._models:
-            return None
-        with self._catalog.writing() as db:
-            meta.put(db, meta.Key.MODELS, kind)
-        return kind
-
-    def _undescribed(self, kind: ModelKind | None) -> list[Describe]:
-        with self._catalog.reading() as db:
-            return [Describe(*row) for row in contents.undescribed(db, kind)] if kind else []
+                check_size(assignments.count(db))
 
     @contextmanager
-    def _pool(self, models: Path | None) -> Iterator[Pool]:
-        pool = Pool(self._library.folder, models, self._total)
+    def _pool(self, models: Path | None, jobs: int) -> Iterator[Pool]:
+        pool = Pool(self._catalog.folder, models, jobs)
         self._afterwards.callback(pool.join)
         try:
             yield pool
         finally:
             pool.stop()
 
-    def _work(self, pool: Pool, intake: Intake, jobs: Sequence[Job]) -> Iterator[Report]:
+    # Faces
+
+    def _find_faces(self, found: Survey) -> Iterator[Report]:
+        jobs = [Examine(*each) for each in found.changed]
+        if not jobs and self._models is None and not self._unanalysed(ModelKind.FULL):
+            return
+        models = yield from choose_models(self._catalog, self._models, self._may_download)
+        failure = yield from self._work_with(models, jobs, found)
+        if failure and models:
+            yield ModelsMissing(_("The face models could not be started: {reason}.").format(reason=failure))
+            failure = yield from self._work_with(None, jobs, found)
+        if failure:
+            raise FamguiError(_("The face models could not be started: {reason}.").format(reason=failure))
+
+    def _work_with(
+        self, models: Path | None, jobs: list[Examine], found: Survey
+    ) -> Generator[Report, None, str | None]:
+        """Returns the reason if those models do not start."""
+        kind = self._kind_to_keep(ModelKind.FULL if models else ModelKind.BUILTIN)
+        if not (total := len(jobs) + len(self._unanalysed(kind))):
+            self._adopt(kind)
+            return None
+        intake, meter = Intake(self._catalog, found.deleted), Meter(Phase.READING, total)
+        with self._pool(models, total) as pool:
+            if failure := pool.start_models(meanwhile=self._inference):
+                return failure
+            self._adopt(kind)
+            with self._catalog.reading() as db:
+                self._put_off_inference(photos.count(db) * INFERENCE_SECONDS_A_PHOTO, at_least=0)
+            for is_raw in (False, True):  # a RAW file joins its JPEG, so those go first
+                yield from self._work(
+                    pool, intake, meter, [job for job in jobs if job.found.is_raw == is_raw]
+                )
+                intake.store_postponed()
+            yield from self._work(pool, intake, meter, list(intake.outdated))
+            yield from self._work(pool, intake, meter, self._unanalysed(kind))
+        return None
+
+    def _kind_to_keep(self, kind: ModelKind) -> ModelKind | None:
+        """None where the built-in models only stand in: a library never goes back to them unasked."""
+        with self._catalog.reading() as db:
+            had_full = meta.get(db, meta.Key.MODELS) == ModelKind.FULL
+        return None if had_full and kind is ModelKind.BUILTIN and self._models != ModelKind.BUILTIN else kind
+
+    def _adopt(self, kind: ModelKind | None) -> None:
+        if kind:
+            with self._catalog.writing() as db:
+                meta.put(db, meta.Key.MODELS, kind)
+
+    def _unanalysed(self, kind: ModelKind | None) -> list[FindFaces]:
+        with self._catalog.reading() as db:
+            return [FindFaces(*row) for row in contents.unanalysed(db, kind)] if kind else []
+
+    def _work(self, pool: Pool, intake: Intake, meter: Meter, jobs: Sequence[Job]) -> Iterator[Report]:
         unstored: list[tuple[Job, Result]] = []
-        due, end = 0.0, self._done + len(jobs)
+        due, left = 0.0, len(jobs)
         for finished in pool.results(jobs):
             unstored += finished
-            self._count(finished)
-            if unstored and (time.monotonic() > due or self._done == end):
+            left -= len(finished)
+            self._read += sum(isinstance(job, Examine) for job, _result in finished)
+            self._skipped += sum(isinstance(result, Failure) for _job, result in finished)
+            if unstored and (time.monotonic() > due or not left):
                 intake.store(unstored)
                 unstored, due = [], time.monotonic() + STORE_EVERY
                 self._refuse_too_many()
-                self._think_meanwhile()
+                if self._watched and left and (start := time.monotonic()) > self._next_inference:
+                    self._inference().update()
+                    self._put_off_inference(time.monotonic() - start, at_least=INFER_EVERY)
                 yield Changed()
-            yield self._progress()
+            yield meter.advance(len(finished))
 
-    def _count(self, finished: list[tuple[Job, Result]]) -> None:
-        if finished and self._began is None:
-            import_module("famgui.library.thinking")  # now, since later the other cores would stand idle
-            self._began = time.monotonic()  # so that starting the workers does not skew the estimate
-        self._done += len(finished)
-        self._read += sum(isinstance(job, Examine) for job, _result in finished)
-        self._skipped += sum(isinstance(result, Failure) for _job, result in finished)
+    def _put_off_inference(self, seconds_it_takes: float, at_least: float) -> None:
+        self._next_inference = time.monotonic() + max(at_least, seconds_it_takes / INFERENCE_SHARE)
 
-    def _think_meanwhile(self) -> None:
-        if self._watched and self._done < self._total and (start := time.monotonic()) > self._next_thought:
-            self._library.think()
-            self._next_thought = start + max(THINK_EVERY, (time.monotonic() - start) / THINKING_SHARE)
+    # The other analysers
 
-    def _progress(self) -> Progress:
-        spent = time.monotonic() - self._began if self._began else 0
-        left = spent / self._done * (self._total - self._done) if spent > 2 else None
-        return Progress(Phase.READING, self._done, self._total, left)
+    def _analyse(self, analyser: Analyser, phase: Phase) -> Generator[Report, None, bool]:
+        """Returns whether there was anything to do."""
+        with self._catalog.reading() as db:
+            waiting = analyses.waiting(db, analyser.name, analyser.version, analyser.states)
+        if not waiting:
+            return False
+        starts = range(0, len(waiting), analyser.batch)
+        jobs = [Analyse(analyser, tuple(waiting[start : start + analyser.batch])) for start in starts]
+        meter = Meter(phase, len(waiting))
+        with self._pool(None, len(jobs)) as pool:
+            for finished in pool.results(jobs):
+                results: list[tuple[int, bytes | None]] = []
+                for job, result in finished:
+                    assert isinstance(job, Analyse)
+                    if isinstance(result, Failure):
+                        raise FamguiError(
+                            _("The photos could not be analysed. {reason}").format(reason=result.reason)
+                        )
+                    assert isinstance(result, list)
+                    results += zip(job.photos, result, strict=True)
+                if results:
+                    with self._catalog.writing(visible=False) as db:
+                        analyses.store(db, analyser.name, analyser.version, results)
+                yield meter.advance(len(results))
+        return True

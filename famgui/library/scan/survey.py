@@ -1,28 +1,27 @@
-"""Compares the album folders with the catalogue, without opening a file."""
+"""Compares the photo folders with the catalogue, without opening a file."""
 
 import os
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from famgui.catalog import files, folders
+from famgui.catalog import details, files, folders, meta
 from famgui.catalog.database import Catalog
-from famgui.catalog.files import Entry, Known
-from famgui.catalog.photos import settle
+from famgui.catalog.files import FileEntry, KnownFile
 from famgui.library.renditions import portraits_in, thumbnails_in
 from famgui.media.walk import FoundFile, Listing, walk
 
 
 @dataclass
 class Survey:
-    changed: list[tuple[int, FoundFile]] = field(default_factory=list)  # with their album folder
+    changed: list[tuple[int, FoundFile]] = field(default_factory=list)  # with their photo folder
     # Dropped only after the changed files are read, since those may be the same photos.
     deleted: list[int] = field(default_factory=list)
     left_out: int = 0
 
 
-def entry(folder: int, found: FoundFile, on_other_drive: bool = False) -> Entry:
-    return Entry(
+def entry(folder: int, found: FoundFile, on_other_drive: bool = False) -> FileEntry:
+    return FileEntry(
         folder, found.path, found.size, found.modified_ns, found.sidecar_stamp, found.is_raw, on_other_drive
     )
 
@@ -44,41 +43,46 @@ def _identity(path: str, size: int, modified: int | None) -> tuple[str, int, int
 
 def survey(catalog: Catalog) -> Survey:
     """Stores moves and outages at once, and returns what needs reading."""
+    with catalog.writing(visible=False) as db:
+        meta.put(db, meta.Key.SCAN_DUE, 0)
     with catalog.reading() as db:
-        albums, unseen = folders.paths(db), files.known(db)
-    listings = {album: walk(root) for album, root in albums.items()}
+        roots, unseen, excluded = folders.paths(db), files.known(db), folders.excluded(db)
+    listings = {folder_id: walk(root, excluded) for folder_id, root in roots.items()}
     found = Survey(left_out=sum(listing.left_out for listing in listings.values()))
     own = tuple(f"{kept(catalog.folder).folder}{os.sep}" for kept in (thumbnails_in, portraits_in))
     device = cache(_device)
     had_files = {row.folder for row in unseen.values()}
-    new, back = [], []
-    for album, listing in listings.items():
+    new, back, offline = [], [], []
+    for folder_id, listing in listings.items():
         for file in listing.files:
-            if (row := unseen.pop(file.path, None)) is None:
-                new += [] if file.path.startswith(own) else [(album, file)]
+            row = unseen.pop(file.path, None)
+            if file.is_placeholder:  # opening it would download it
+                offline += [row.id] if row and not row.offline else []
+                continue
+            if row is None:
+                new += [] if file.path.startswith(own) else [(folder_id, file)]
                 continue
             if (row.size, row.modified, row.sidecar_stamp) != (
                 file.size,
                 file.modified_ns,
                 file.sidecar_stamp,
             ):
-                found.changed.append((album, file))
+                found.changed.append((folder_id, file))
             if row.offline:
                 back.append(row.id)
 
-    def elsewhere(path: str, album: int) -> bool:
-        return device(os.path.split(path)[0]) != device(str(albums[album]))
+    def elsewhere(path: str, folder_id: int) -> bool:
+        return device(os.path.split(path)[0]) != device(str(roots[folder_id]))
 
     vanished = {_identity(path, row.size, row.modified): path for path, row in unseen.items()}
-    moves: list[tuple[Known, Entry]] = []
-    for album, file in new:
+    moves: list[tuple[KnownFile, FileEntry]] = []
+    for folder_id, file in new:
         row = unseen.pop(vanished.pop(_identity(file.path, file.size, file.modified_ns), ""), None)
         if row:
-            moves.append((row, entry(album, file, elsewhere(file.path, album))))
+            moves.append((row, entry(folder_id, file, elsewhere(file.path, folder_id))))
         if not row or row.sidecar_stamp != file.sidecar_stamp:
-            found.changed.append((album, file))
+            found.changed.append((folder_id, file))
 
-    offline = []
     for path, row in unseen.items():
         if _out_of_reach(path, listings[row.folder]) or (
             row.on_other_drive and not elsewhere(path, row.folder)
@@ -92,15 +96,17 @@ def survey(catalog: Catalog) -> Survey:
         moves = [(row, to) for row, to in moves if to.folder in present]
         for row, to in moves:
             files.move(db, row.id, to)
-        settle(db, files.photos_of(db, (row.id for row, _to in moves)))
+        details.refresh(db, files.photos_of(db, (row.id for row, _to in moves)))
         files.set_offline(db, back, False)
         files.set_offline(db, offline, True)
-        for album in listings.keys() & present.keys():
-            listing = listings[album]
-            absent = not listing.files and (album in had_files or str(albums[album]) in listing.unreadable)
-            folders.note_scan(db, album, absent, listing.left_out, {} if absent else listing.unreadable)
+        for folder_id in listings.keys() & present.keys():
+            listing = listings[folder_id]
+            absent = not listing.files and (
+                folder_id in had_files or str(roots[folder_id]) in listing.unreadable
+            )
+            folders.note_scan(db, folder_id, absent, listing.left_out, {} if absent else listing.unreadable)
         for former, successor in {row.folder: to.folder for row, to in moves}.items():
-            if not albums[former].exists():
+            if not roots[former].exists():
                 folders.drop_if_vacated(db, former, successor)
     return found
 

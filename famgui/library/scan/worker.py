@@ -1,8 +1,10 @@
 """The work on one file, in a process of its own so that a decoder that crashes or hangs costs only that."""
 
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from simplejpeg import decode_jpeg
 
 from famgui.catalog import contents, files, folders
 from famgui.catalog.contents import Content, FaceState
@@ -11,14 +13,26 @@ from famgui.domain.box import Box
 from famgui.domain.dates import to_seconds
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.picture import AnalysedFace, Metadata
-from famgui.library.scan.jobs import Analysis, Describe, Examine, Failure, Job, Reading, Result
+from famgui.library.images import Images
+from famgui.library.scan.jobs import (
+    Analyse,
+    Examine,
+    FaceAnalysis,
+    Failure,
+    FindFaces,
+    Job,
+    Reading,
+    Result,
+    StartModels,
+)
 from famgui.media import thumbnails
 from famgui.media.metadata import read_metadata
 from famgui.media.pictures import OpenPicture, open_picture, pixel_digest, read_file
-from famgui.vision.analyser import load_analyser
+from famgui.media.versions.comparison import SAME_SHOT, compare
+from famgui.vision.analyser import FaceAnalyser, load_analyser
 
 # The two halves of a RAW and JPEG pair are dated at most this many seconds apart.
-SAME_SHOT = 2
+PAIR_SECONDS = 2
 
 
 class _Turned:
@@ -41,12 +55,21 @@ class _Turned:
 
 class Worker:
     def __init__(self, library: Path, models: Path | None) -> None:
-        self._reading = Catalog(library).reading
-        self._analyser = load_analyser(models)
+        catalog, self._models = Catalog(library), models
+        self._reading, self._images = catalog.reading, Images(catalog)
+
+    @cached_property
+    def _analyser(self) -> FaceAnalyser:
+        return load_analyser(self._models)
 
     def do(self, job: Job) -> Result:
+        if isinstance(job, StartModels):
+            return self._analyser.kind
+        if isinstance(job, Analyse):
+            found = map(self._images.stored_thumbnail, job.photos)
+            return [job.analyser.analyse(decode_jpeg(data)) if data else None for data in found]
         try:
-            return self._examine(job) if isinstance(job, Examine) else self._describe(job)
+            return self._examine(job) if isinstance(job, Examine) else self._find_faces(job)
         except UnreadableFile as error:
             return Failure(str(error))
         except OSError as error:
@@ -57,23 +80,39 @@ class Worker:
         data = read_file(path)
         picture = open_picture(data, path.name)
         metadata, warnings = read_metadata(job.found, data, picture)
-        digest, analysis = pixel_digest(data, picture), None
+        digest, orientation, analysis = pixel_digest(data, picture), picture.orientation or 1, None
         with self._reading() as db:
-            album = folders.paths(db).get(job.folder, path)
-            known = contents.recognise(db, digest, picture.orientation or 1)
-            twin = files.twin(db, job.found.path, is_raw=True) if job.found.is_raw else None
-        if twin and _same_shot(metadata, twin[1]):
-            known = twin[0], 0
-        if known is None:
+            root = folders.paths(db).get(job.folder, path)
+            known = contents.recognise(db, digest, orientation)
+        pair = self._jpeg_taken_with(job.found.path, picture, metadata) if job.found.is_raw else None
+        if not known and not pair:
             boxes = [tag.box for tag in metadata.names if tag.box]
-            turns, faces = self._analyser.analyse(picture, boxes, picture.orientation is None)
+            may_lie_sideways = picture.orientation is None or bool(metadata.extra_turns)
+            turns, faces = self._analyser.analyse(picture, boxes, may_lie_sideways)
             analysis = self._analysis(picture, digest, turns, faces, {})
-        return Reading(metadata, warnings, path.stat().st_dev != album.stat().st_dev, known, analysis)
+        on_other_drive = path.stat().st_dev != root.stat().st_dev
+        return Reading(metadata, warnings, on_other_drive, digest, orientation, pair, analysis)
 
-    def _describe(self, job: Describe) -> Analysis:
+    def _jpeg_taken_with(self, path: str, raw: OpenPicture, metadata: Metadata) -> int | None:
+        """The photo of the same stem, if it shows the same picture."""
+        with self._reading() as db:
+            photo = files.other_half(db, path, is_raw=True)
+            dates = files.dates_of(db, photo) if photo else []
+        if not photo or not (jpeg := self._images.stored_thumbnail(photo)):
+            return None
+        # With the same moment too, the frames need only agree: a camera may style its JPEGs heavily.
+        same_moment = metadata.taken and any(
+            abs(to_seconds(metadata.taken) - at) <= PAIR_SECONDS for at in dates
+        )
+        small = thumbnails.fitted(raw.pixels(thumbnails.THUMBNAIL_SIZE), thumbnails.THUMBNAIL_SIZE)
+        return (
+            photo if compare(small, decode_jpeg(jpeg), limit=np.inf if same_moment else SAME_SHOT) else None
+        )
+
+    def _find_faces(self, job: FindFaces) -> FaceAnalysis:
         with self._reading() as db:
             stored = contents.faces(db, job.photo)
-        given = {face.id: face.box for face in stored if face.spoken_of and face.state == FaceState.HERE}
+        given = {face.id: face.box for face in stored if face.is_marked and face.state == FaceState.HERE}
         picture = open_picture(read_file(job.path), job.path)
         _turns, faces = self._analyser.analyse(_Turned(picture, job.turns), list(given.values()))
         return self._analysis(picture, b"", job.turns, faces, given)
@@ -85,16 +124,14 @@ class Worker:
         turns: int,
         faces: list[AnalysedFace],
         given: dict[int, Box],
-    ) -> Analysis:
+    ) -> FaceAnalysis:
         shown = _Turned(picture, turns)
         small = thumbnails.fitted(shown.reduced(thumbnails.THUMBNAIL_SIZE), thumbnails.THUMBNAIL_SIZE)
-        content = Content(digest, picture.orientation or 1, turns, thumbnails.fingerprint(small), *shown.size)
+        content = Content(digest, picture.orientation or 1, turns, *shown.size)
         portraits = [
             thumbnails.portrait(shown.reduced(thumbnails.PORTRAIT_SIZE / max(*box[2:], 1e-3)), box)
             for box in (face.box for face in faces)
         ]
-        return Analysis(self._analyser.kind, content, thumbnails.thumbnail(small), faces, portraits, given)
-
-
-def _same_shot(metadata: Metadata, other: float | None) -> bool:
-    return not metadata.taken or other is None or abs(to_seconds(metadata.taken) - other) <= SAME_SHOT
+        return FaceAnalysis(
+            self._analyser.kind, content, thumbnails.thumbnail(small), faces, portraits, given
+        )

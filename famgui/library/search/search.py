@@ -5,7 +5,7 @@ from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import PurePath
 
-from famgui.catalog import events, folders, people, said, search
+from famgui.catalog import corrections, events, folders, people, search
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
 from famgui.domain.errors import QueryError
@@ -69,7 +69,7 @@ class Search:
     def saved(self) -> dict[str, str]:
         """Title: text, with today's names."""
         with self._reading() as db:
-            texts = said.values(db, said.Fact.SEARCH)
+            texts = corrections.values(db, corrections.Correction.SEARCH)
             names = people.shown_names(db) if texts else {}
         return {title: grammar.respelled(text, lambda p: _term(p, names)) for title, text in texts.items()}
 
@@ -95,7 +95,7 @@ def _completions(db: Db, typed: str, names: Mapping[int, str]) -> list[str]:
         # After a whole name and a space, the next word has begun.
         return [text for text in found if fold(text) != fold(typed)]
     values = {
-        "album": lambda: [PurePath(album).name for album in folders.albums(db).values()],
+        "album": lambda: [PurePath(album).name for album in folders.directories(db).values()],
         "event": lambda: list(events.titles(db).values()),
         "role": lambda: list(map(str, Role)),
     }.get(fold(field), list)()

@@ -1,4 +1,4 @@
-"""Commands that bring photos in and take albums out."""
+"""The command that brings the library up to date with its folders."""
 
 from contextlib import closing
 from pathlib import Path
@@ -10,20 +10,16 @@ from famgui.cli.common import (
     JsonOption,
     LibraryOption,
     ModelsOption,
-    QueryArgument,
     models_from,
     opened,
-    print_json,
     printable,
     progress_bar,
-    query_from,
     say,
 )
 from famgui.cli.listing import print_people
 from famgui.domain.errors import FamguiError
-from famgui.domain.exports import ExportFormat, ExportProgress, Layout
 from famgui.domain.people import Method
-from famgui.domain.reports import Finished, ModelsMissing, Phase, Progress
+from famgui.domain.reports import Finished, ModelsMissing, Notice, Phase, Progress
 from famgui.i18n import _, ngettext
 from famgui.library.library import Library
 
@@ -43,7 +39,7 @@ def index(
         if not it.browse.folders():
             raise FamguiError(_("The library has no folders yet. Name one: famgui index FOLDER"))
         with progress_bar() as bar, closing(it.scan(models_from(models), method)) as reports:
-            task = bar.add_task("", total=None)
+            task, finished = bar.add_task("", total=None), None
             for report in reports:
                 if isinstance(report, Progress):
                     if report.phase is Phase.WAITING and not bar.tasks[0].description:
@@ -55,13 +51,15 @@ def index(
                     say(
                         report.reason + " " + _("Carrying on with the built-in models, which are far weaker.")
                     )
+                elif isinstance(report, Notice):
+                    say(report.message)
                 elif isinstance(report, Finished):
-                    finished = report
-        it.upkeep.roll_backups()
+                    finished = finished or report
+        assert finished
         _tell_of_scan(it, finished)
         everyone = it.browse.people()
     if as_json:
-        print_json([vars(person) for person in everyone])
+        print_people(everyone, as_json)
         return
     known = [person for person in everyone if person.role or person.name] or everyone
     print_people(known[:MOST_LISTED])
@@ -84,42 +82,3 @@ def _tell_of_scan(library: Library, finished: Finished) -> None:
             say(_("{path} is offline. Its photos stay in the library.").format(path=folder.path))
     summary = _("Photos: {photos}. Files read now: {read}. Videos and other files left out: {left_out}.")
     say(summary.format(photos=library.browse.photo_count(), read=finished.read, left_out=finished.left_out))
-
-
-def export(
-    destination: Annotated[Path, Argument(metavar="DEST")],
-    query: QueryArgument = None,
-    format_: Annotated[
-        ExportFormat, Option("--format", help="Tagged copies, a web album or a list.")
-    ] = ExportFormat.COPIES,
-    layout: Annotated[Layout, Option(help="The folders that copies go into.")] = Layout.ORIGINALS,
-    title: Annotated[str, Option(help="Of a web album.")] = "",
-    accept: Annotated[bool, Option("--accept", help="First accept the guesses about named people.")] = False,
-    library: LibraryOption = None,
-) -> None:
-    """Write the photos that match a search, or all of them, with their names."""
-    with opened(library) as it:
-        chosen = query_from(it, query)
-        if accept:
-            it.correct.accept(chosen)
-            it.upkeep.roll_backups()
-        preview = it.exports.preview(chosen)
-        with (
-            progress_bar() as bar,
-            closing(it.exports.run(chosen, destination, format_, layout, title)) as steps,
-        ):
-            task = bar.add_task(_("Exporting"), total=preview.photos)
-            for step in steps:
-                if isinstance(step, ExportProgress):
-                    bar.update(task, completed=step.done, total=step.total)
-                else:
-                    report = step
-    for path, reason in report.skipped:
-        say(printable(_("Skipped {path}: {reason}").format(path=path, reason=reason)))
-    if preview.guessed_faces or preview.guessed_roles:
-        left_out = _("Guesses left out (faces: {faces}, roles: {roles}). Add --accept to write them too.")
-        say(left_out.format(faces=preview.guessed_faces, roles=preview.guessed_roles))
-    if not report.written:
-        raise FamguiError(_("No photo could be exported."))
-    done = ngettext("Exported {count} photo to {path}", "Exported {count} photos to {path}", report.written)
-    print(printable(done.format(count=report.written, path=report.destination)))

@@ -22,14 +22,15 @@ _PACKED = np.dtype(
 )
 _ROW = np.dtype(
     [("serial", "i8"), ("face", "i8"), ("photo", "i8"), ("aspect", "f4")]
-    + [(side, "f4") for side in ("x", "y", "width", "height")]
+    + [(side, "f4") for side in ("x", "y", "width", "height", "start", "end")]
     + [("packed", f"V{_PACKED.itemsize}")]
 )
 # Every half float by its bits: looking them up is three times as quick as NumPy's conversion.
 _WIDENED = np.arange(2**16, dtype="<u2").view("<f2").astype(np.float32)
 _SELECT = (
-    "SELECT d.id, face, photo, 1.0 * o.width / o.height, x, y, f.width, f.height, packed"
-    " FROM descriptions d CROSS JOIN faces f ON f.id = face CROSS JOIN photos o ON o.id = photo"
+    "SELECT d.id, face, photo, 1.0 * o.width / o.height,"
+    " x, y, f.width, f.height, start_time, end_time, packed"
+    " FROM embeddings d CROSS JOIN faces f ON f.id = face CROSS JOIN photos o ON o.id = photo"
     " WHERE d.models = ?"
 )
 
@@ -37,11 +38,11 @@ _SELECT = (
 def store(db: Db, face: int, kind: ModelKind, seen: AnalysedFace) -> None:
     """Under a new serial number, by which a `TableCache` notices it."""
     packed = np.array((seen.embedding, seen.ages, seen.male, seen.quality, seen.clothing), _PACKED)
-    db.execute("INSERT OR REPLACE INTO descriptions VALUES (NULL, ?, ?, ?)", (face, kind, packed.tobytes()))
+    db.execute("INSERT OR REPLACE INTO embeddings VALUES (NULL, ?, ?, ?)", (face, kind, packed.tobytes()))
 
 
-def embeddings(db: Db, faces: Iterable[int], kind: ModelKind) -> dict[int, np.ndarray]:
-    sql = f"SELECT face, packed FROM descriptions WHERE models = ? AND face IN {LIST}"
+def of_faces(db: Db, faces: Iterable[int], kind: ModelKind) -> dict[int, np.ndarray]:
+    sql = f"SELECT face, packed FROM embeddings WHERE models = ? AND face IN {LIST}"
     rows = db.execute(sql, (kind, listed(faces)))
     return {face: np.frombuffer(packed, _PACKED)["embedding"][0].astype(np.float32) for face, packed in rows}
 
@@ -54,21 +55,21 @@ def table_of(db: Db, faces: Iterable[int], kind: ModelKind) -> FaceTable:
 
 
 class TableCache:
-    """Keeps the descriptions in memory, so that only new ones are read."""
+    """Keeps the embeddings in memory, so that only new ones are read."""
 
     def __init__(self) -> None:
         self._table = _table(np.empty(0, _ROW), ModelKind.FULL)
         self._serial = 0
 
     def read(self, db: Db, kind: ModelKind, faces: np.ndarray) -> FaceTable:
-        """Those of the faces that are described and in a photo that is still there."""
+        """Those of the faces that have an embedding, and are in the best version of a photo that is there."""
         if kind != self._table.models:
             self._table, self._serial = _table(np.empty(0, _ROW), kind), 0
         rows = np.fromiter(db.execute(f"{_SELECT} AND d.id > ?", (kind, self._serial)), _ROW)
         if len(rows):
             self._serial = int(rows["serial"].max())
             self._table = _joined(self._table, _table(rows, kind))
-        return _dated(db, self._table, "true", wanted=np.isin(self._table.ids, faces))
+        return _dated(db, self._table, "stack = id", wanted=np.isin(self._table.ids, faces))
 
 
 def _table(rows: np.ndarray, kind: ModelKind) -> FaceTable:
@@ -86,6 +87,7 @@ def _table(rows: np.ndarray, kind: ModelKind) -> FaceTable:
         quality=packed["quality"].astype(np.float32),
         clothing=packed["clothing"].copy(),
         models=kind,
+        spans=np.column_stack([rows["start"], rows["end"]]),
     )
 
 
@@ -115,4 +117,4 @@ def _dated(
 
 
 def erase(db: Db, face: int) -> None:
-    db.execute("DELETE FROM descriptions WHERE face = ?", (face,))
+    db.execute("DELETE FROM embeddings WHERE face = ?", (face,))

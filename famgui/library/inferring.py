@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from famgui.catalog import contents, events, guesses, journal, meta, people, placements, said
+from famgui.catalog import assignments, events, guesses, journal, labels, meta, people
+from famgui.catalog.assignments import Standing
 from famgui.catalog.database import Catalog
-from famgui.catalog.descriptions import TableCache
+from famgui.catalog.embeddings import TableCache
 from famgui.catalog.meta import Key
-from famgui.catalog.placements import Standing
 from famgui.catalog.sql import Db
 from famgui.domain.evidence import NOBODY, Constraints, FaceTable, Guesses
 from famgui.domain.people import Method, ModelKind
@@ -26,19 +26,19 @@ from famgui.library.events import group
 # After a scan, a library of up to this many faces is inferred afresh: it takes a few seconds at most.
 QUICK_FACES = 20_000
 # A larger one waits until this share of its faces has come or gone; until then new faces join known people.
-UNSETTLED_SHARE = 0.1
+CHANGED_SHARE = 0.1
 MOST_LINES = 3
 
 
 @dataclass
 class _Snapshot:
     revision: int
-    unsettled: int
+    changed_faces: int
     method: Method
     pending: list[guesses.Pending]
     faces: FaceTable
-    placed: np.ndarray  # follows the rows of `faces`
-    said: Constraints
+    assigned: np.ndarray  # follows the rows of `faces`
+    constraints: Constraints
     previous: Guesses
     released: list[int]
 
@@ -46,8 +46,8 @@ class _Snapshot:
         return np.flatnonzero(np.isin(self.faces.ids, ids))
 
 
-class Thinker:
-    """Inference holds no lock. Its result is dropped if the user has said something in the meantime."""
+class InferenceRunner:
+    """Inference holds no lock. Its result is dropped if the user has made a correction in the meantime."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
@@ -56,34 +56,31 @@ class Thinker:
 
     def is_due(self) -> bool:
         with self._catalog.reading() as db:
-            return placements.any_pending(db) or bool(meta.get(db, Key.EVENTS_STALE))
+            return assignments.any_pending(db) or bool(meta.get(db, Key.EVENTS_STALE))
 
-    def awaits_models(self) -> bool:
-        """Whether there are faces, such as a drawn one, that only a scan can describe."""
-        with self._catalog.reading() as db:
-            return contents.any_unseen(db)
-
-    def think(self) -> Followed:
+    def update(self) -> Followed:
         """Looks again at the faces that changed, and at those like them."""
         while self.is_due():
             if followed := self._attempt(afresh=False):
                 return followed
         return Followed(())
 
-    def settle(self, method: Method | None = None, force: bool = False) -> None:
+    def after_scan(self, method: Method | None = None, force: bool = False) -> None:
         """Infers everything afresh where that is due. If a correction comes between, the next scan does."""
         with self._catalog.reading() as db:
-            unsettled, count = meta.get(db, Key.UNSETTLED), placements.count(db)
+            changed_faces, count = meta.get(db, Key.CHANGED_FACES), assignments.count(db)
             force |= method not in (None, meta.get(db, Key.METHOD, Method.JOINT))
-        if force or (unsettled and (count <= QUICK_FACES or unsettled > UNSETTLED_SHARE * count)):
+        if force or (changed_faces and (count <= QUICK_FACES or changed_faces > CHANGED_SHARE * count)):
             self._attempt(afresh=True, method=method)
-        self.think()
+        self.update()
+
+    settle = after_scan
 
     def _attempt(self, afresh: bool, method: Method | None = None) -> Followed | None:
         with self._lock:
             self._regroup_events()
             with self._catalog.reading() as db:
-                if not afresh and not placements.any_pending(db):
+                if not afresh and not assignments.any_pending(db):
                     return Followed(())
                 now = self._read(db, method)
             if method is Method.PAPER:
@@ -95,7 +92,7 @@ class Thinker:
                 if meta.get(db, Key.REVISION) != now.revision:
                     return None
                 if afresh:
-                    meta.bump(db, Key.UNSETTLED, -now.unsettled)
+                    meta.bump(db, Key.CHANGED_FACES, -now.changed_faces)
                     meta.put(db, Key.METHOD, now.method)
                 return _store(db, now, found)
 
@@ -109,21 +106,21 @@ class Thinker:
             events.store(db, *(grouping if meta.get(db, Key.WRITES) == stamp else group(db)))
 
     def _read(self, db: Db, method: Method | None) -> _Snapshot:
-        everything = guesses.placed(db)
+        everything = guesses.assigned(db)
         faces = self._tables.read(db, ModelKind(meta.get(db, Key.MODELS, ModelKind.FULL)), everything["face"])
-        placed = everything[np.searchsorted(everything["face"], faces.ids)]
+        assigned = everything[np.searchsorted(everything["face"], faces.ids)]
         # A name on the back of a head stands, but says nothing of how the person looks.
-        if (unseen := (faces.quality <= UNSEEN_QUALITY) & (placed["standing"] == Standing.CONFIRMED)).any():
-            faces, placed = faces.take(np.flatnonzero(~unseen)), placed[~unseen]
+        if (unseen := (faces.quality <= UNSEEN_QUALITY) & (assigned["standing"] == Standing.CONFIRMED)).any():
+            faces, assigned = faces.take(np.flatnonzero(~unseen)), assigned[~unseen]
         now = _Snapshot(
             revision=meta.get(db, Key.REVISION),
-            unsettled=meta.get(db, Key.UNSETTLED),
+            changed_faces=meta.get(db, Key.CHANGED_FACES),
             method=method or Method(meta.get(db, Key.METHOD, Method.JOINT)),
             pending=guesses.pending(db),
             faces=faces,
-            placed=placed,
-            said=guesses.constraints(db, everything),
-            previous=guesses.latest(db, placed),
+            assigned=assigned,
+            constraints=guesses.constraints(db, everything),
+            previous=guesses.latest(db, assigned),
             released=[],
         )
         _release_followers(db, now)
@@ -133,14 +130,14 @@ class Thinker:
 def _release_followers(db: Db, now: _Snapshot) -> None:
     """Faces that were only accepted along with a group go where the user has moved ones like them."""
     left = {row.face: row.former for row in now.pending if row.former}
-    persons, moves = now.placed["person"], defaultdict(list)
+    persons, moves = now.assigned["person"], defaultdict(list)
     for row in now.rows(list(left)).tolist():
         moves[left[int(now.faces.ids[row])], int(persons[row])].append(row)
     for (former, target), moved in moves.items():
-        accepted = now.rows(said.accepted_faces(db, former))
+        accepted = now.rows(labels.given_in_bulk(db, former))
         if former == target or not len(accepted):
             continue
-        confirmed = np.flatnonzero((persons == former) & (now.placed["standing"] == Standing.CONFIRMED))
+        confirmed = np.flatnonzero((persons == former) & (now.assigned["standing"] == Standing.CONFIRMED))
         joined = np.setdiff1d(np.flatnonzero((persons == target) & (target != NOBODY)), moved)
         rows = teaching.followers(
             now.faces, np.array(moved), joined, accepted, np.setdiff1d(confirmed, accepted)
@@ -149,33 +146,33 @@ def _release_followers(db: Db, now: _Snapshot) -> None:
             now.previous.persons[rows] = target
             now.released += now.faces.ids[rows].tolist()
     if released := set(now.released):
-        kept = {face: person for face, person in now.said.person_of.items() if face not in released}
-        now.said = replace(now.said, person_of=kept)
-        now.placed["standing"][now.rows(now.released)] = Standing.GUESSED
+        kept = {face: person for face, person in now.constraints.person_of.items() if face not in released}
+        now.constraints = replace(now.constraints, person_of=kept)
+        now.assigned["standing"][now.rows(now.released)] = Standing.GUESSED
 
 
 def _infer(now: _Snapshot, afresh: bool) -> Guesses:
     if not len(now.faces):
-        return replace(now.previous, people={}, ties=set(), questions=())
+        return replace(now.previous, people={}, ties={}, questions=())
     if now.method is Method.PAPER:
         from famgui.inference.paper.method import infer
 
-        return infer(now.faces, now.said, now.previous.persons, resume=not afresh)
+        return infer(now.faces, now.constraints, now.previous.persons, resume=not afresh)
     if afresh or not now.previous.people:
-        return joint.infer(now.faces, now.said, now.previous.persons)
+        return joint.infer(now.faces, now.constraints, now.previous.persons)
     changed = now.rows([row.face for row in now.pending] + now.released)
-    return joint.refresh(now.faces, now.said, now.previous, changed)
+    return joint.refresh(now.faces, now.constraints, now.previous, changed)
 
 
 def _store(db: Db, now: _Snapshot, found: Guesses) -> Followed:
     """What follows from a correction joins its undo step, so that one undo takes back both."""
-    step = journal.next_step(db, redo=False) if any(row.said for row in now.pending) else None
+    step = journal.next_step(db, redo=False) if any(row.corrected for row in now.pending) else None
     with journal.recording(db, step.id) if step else nullcontext():
         found = guesses.numbered(db, found)
         if now.released:
-            said.drop_verdicts(db, now.released)
-            placements.obey(db, now.released)
-        guesses.store(db, now.placed, found)
+            labels.remove(db, now.released)
+            assignments.apply_corrections(db, now.released)
+        guesses.store(db, now.assigned, found)
         guesses.clear_pending(db, now.pending)
     if not step:
         meta.bump(db, Key.EPOCH)
@@ -185,13 +182,13 @@ def _store(db: Db, now: _Snapshot, found: Guesses) -> Followed:
 
 
 def _consequences(db: Db, now: _Snapshot, found: Guesses) -> tuple[str, ...]:
-    before, after = now.placed["person"], found.persons
-    moved = (before != after) & (now.placed["standing"] == Standing.GUESSED)
+    before, after = now.assigned["person"], found.persons
+    moved = (before != after) & (now.assigned["standing"] == Standing.GUESSED)
     gained, lost = Counter(after[moved].tolist()), Counter(before[moved & (after == NOBODY)].tolist())
     recast = {
         person: guess.role
         for person, guess in found.people.items()
-        if guess.role and person not in now.said.roles and person in now.previous.people
+        if guess.role and person not in now.constraints.roles and person in now.previous.people
         if guess.role in GENERATION and guess.role is not now.previous.people[person].role
     }
     # What happened to a nameless acquaintance is news only if the correction was about them.

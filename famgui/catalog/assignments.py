@@ -1,0 +1,226 @@
+"""Who each face is now: what the user said, else what its file says, else the latest guess."""
+
+from collections.abc import Iterable, Mapping
+from enum import IntEnum
+
+from famgui.catalog.labels import Label
+from famgui.catalog.sql import LIST, NOT_SHOWN, Db, column, listed, value
+from famgui.domain.box import Box
+from famgui.domain.people import Face, FaceReason
+
+
+class Standing(IntEnum):
+    """Inference may move only a face that is GUESSED. The numbers are stored."""
+
+    GUESSED = 0
+    CONFIRMED = 1
+    STRANGER = 2
+    NOT_A_FACE = 3
+    HELD = 4  # see Label.HELD
+
+
+NO_FACE = 0  # in `pending`: a change to no face in particular
+
+# A face whose drawing was undone keeps its row, so that redo finds it.
+IS_THERE = "(NOT drawn OR EXISTS (SELECT 1 FROM drawn_faces WHERE face = f.id))"
+IS_FACE = f"standing != {Standing.NOT_A_FACE} AND (standing OR reason != {FaceReason.LIKE_NOT_A_FACE})"
+IS_GUESS = f"standing IN ({Standing.GUESSED}, {Standing.HELD})"
+
+_TAGGED = """(SELECT a.person FROM tags t JOIN aliases a ON a.id = alias WHERE t.face {}
+    AND NOT EXISTS (SELECT 1 FROM rejections WHERE face = f.id AND person = a.person) ORDER BY t.id DESC)"""
+_TAGGED_TWIN = _TAGGED.format("IN (SELECT other FROM twin_faces WHERE face = f.id)")
+_STATED = f"""
+    SELECT f.id AS face, f.photo, label, l.person AS labelled, iif(label != '{Label.HELD}', NULL,
+        coalesce({_TAGGED.format("= f.id")}, iif(f.twin, {_TAGGED_TWIN}, NULL))) AS tagged
+    FROM faces f LEFT JOIN face_labels l ON l.face = f.id WHERE state = 'here' AND {IS_THERE}"""
+
+
+def apply_corrections(db: Db, faces: Iterable[int] | None = None) -> None:
+    """Brings those assignments, or all, in line with the labels, rejections and files' tags."""
+    scope, parameters = ("true", ()) if faces is None else (f"face IN {LIST}", (listed(faces),))
+    db.execute(
+        f"""DELETE FROM assignments WHERE {scope} AND NOT EXISTS (
+            SELECT 1 FROM faces f WHERE f.id = face AND state = 'here' AND {IS_THERE})""",
+        parameters,
+    )
+    db.execute(
+        f"""INSERT INTO assignments (face, photo, person, standing)
+            SELECT face, photo, coalesce(tagged, labelled), CASE
+                WHEN tagged THEN {Standing.CONFIRMED}
+                WHEN label = '{Label.STRANGER}' THEN {Standing.STRANGER}
+                WHEN label = '{Label.NOT_A_FACE}' THEN {Standing.NOT_A_FACE}
+                WHEN label = '{Label.HELD}' THEN {Standing.HELD}
+                ELSE labelled IS NOT NULL END
+            FROM ({_STATED}) WHERE {scope}
+            ON CONFLICT DO UPDATE SET
+                person = iif(excluded.standing, excluded.person, person), standing = excluded.standing
+            WHERE standing != excluded.standing OR (standing AND person IS NOT excluded.person)""",
+        parameters,
+    )
+    db.execute(
+        f"""UPDATE assignments SET person = NULL, confidence = 0, reason = {FaceReason.UNMATCHED}
+            WHERE (face, +person) IN (SELECT face, person FROM rejections) AND NOT standing"""
+    )
+
+
+def copy_guesses_to_versions(db: Db) -> None:
+    """Inference sees only the best version of a shot. The same faces in the others follow it."""
+    db.execute(
+        """UPDATE assignments SET person = best.person, confidence = best.confidence, reason = best.reason
+            FROM (SELECT t.face, a.person, a.confidence, a.reason FROM photos o
+                CROSS JOIN faces f ON f.photo = o.id CROSS JOIN twin_faces t ON t.face = f.id
+                CROSS JOIN assignments a ON a.face = t.other
+                WHERE o.state != 'shown' AND o.state = 'version' AND a.photo = o.stack) best
+            WHERE assignments.face = best.face AND NOT standing
+                AND (assignments.person, assignments.reason) IS NOT (best.person, best.reason)"""
+    )
+
+
+def mark_pending(db: Db, faces: Iterable[int], corrected: bool) -> None:
+    """Asks inference to look at these again."""
+    db.execute(
+        "INSERT INTO pending SELECT value, ?1, NULL FROM json_each(?2) WHERE true"
+        " ON CONFLICT DO UPDATE SET corrected = 1 WHERE ?1 AND NOT corrected",
+        (corrected, listed(faces)),
+    )
+
+
+def mark_leaving(db: Db, faces: Iterable[int], staying_with: int | None = None) -> None:
+    """Notes whom these faces belong to before they move, so that faces like them can follow."""
+    db.execute(
+        f"INSERT INTO pending SELECT face, 1, person FROM assignments WHERE face IN {LIST}"
+        " AND person IS NOT ?"
+        " ON CONFLICT DO UPDATE SET corrected = 1, former = coalesce(former, excluded.former)",
+        (listed(faces), staying_with),
+    )
+
+
+def any_pending(db: Db) -> bool:
+    return bool(value(db, "SELECT 1 FROM pending"))
+
+
+def _read(db: Db, condition: str, *parameters: object) -> list[Face]:
+    rows = db.execute(
+        "SELECT face, a.photo, x, y, f.width, f.height, person, standing, confidence, reason, extra_turns,"
+        " time, start_time, end_time"
+        f" FROM assignments a JOIN faces f ON f.id = face JOIN photos o ON o.id = a.photo WHERE {condition}",
+        parameters,
+    )
+    return [
+        Face(
+            face,
+            photo,
+            Box(*box).turned(turns) if turns else Box(*box),
+            person,
+            standing == Standing.CONFIRMED,
+            confidence,
+            FaceReason(reason) if standing in (Standing.GUESSED, Standing.HELD) else FaceReason.CONFIRMED,
+            standing == Standing.STRANGER,
+            time,
+            start,
+            end,
+        )
+        for face, photo, *box, person, standing, confidence, reason, turns, time, start, end in rows
+    ]
+
+
+def by_id(db: Db, faces: Iterable[int]) -> list[Face]:
+    return _read(db, f"face IN {LIST}", listed(faces))
+
+
+def in_photos(db: Db, photos: Iterable[int]) -> list[Face]:
+    return _read(db, f"a.photo IN {LIST} AND {IS_FACE} ORDER BY a.photo, start_time, x", listed(photos))
+
+
+def of_person(db: Db, person: int) -> list[int]:
+    """Least sure first, confirmed last."""
+    sql = f"SELECT face FROM assignments WHERE person = ? AND photo NOT IN {NOT_SHOWN}"
+    return column(db, f"{sql} ORDER BY NOT {IS_GUESS}, confidence, face", person)
+
+
+def guessed_as(db: Db, person: int, least_confidence: float = 0.0) -> list[int]:
+    """Those that inference is free to move, surest first."""
+    sql = "SELECT face FROM assignments WHERE person = ? AND NOT standing AND confidence >= ?"
+    return column(db, f"{sql} ORDER BY confidence DESC, face", person, least_confidence)
+
+
+def all_of(db: Db, person: int) -> list[int]:
+    """In photos that are not shown too."""
+    return column(db, "SELECT face FROM assignments WHERE person = ?", person)
+
+
+def is_anchored(db: Db, person: int) -> bool:
+    """Whether inference sees a face that is bound to be theirs."""
+    sql = """SELECT 1 FROM assignments a CROSS JOIN photos o ON o.id = photo
+        WHERE person = ? AND standing AND file IS NOT NULL AND stack = o.id"""
+    return bool(value(db, sql, person))
+
+
+def ungrouped(db: Db) -> list[int]:
+    """Largest first, as those are the ones that a photo is about."""
+    return column(
+        db,
+        f"""SELECT face FROM assignments a JOIN faces f ON f.id = face
+            WHERE person IS NULL AND NOT standing AND a.photo NOT IN {NOT_SHOWN}
+                AND reason NOT IN ({FaceReason.LIKE_STRANGER}, {FaceReason.LIKE_NOT_A_FACE})
+            ORDER BY width * height DESC, face""",
+    )
+
+
+def dismissed(db: Db, standing: Standing, look_alike: FaceReason) -> list[int]:
+    return column(
+        db,
+        f"""SELECT face FROM assignments WHERE person IS NULL AND photo NOT IN {NOT_SHOWN}
+            AND (standing = ? OR (NOT standing AND reason = ?)) ORDER BY standing, face DESC""",
+        standing,
+        look_alike,
+    )
+
+
+def best_each_year(db: Db, person: int) -> list[tuple[int, int]]:
+    """(year, face), oldest first: the largest sure face of each year."""
+    rows = db.execute(
+        f"""SELECT CAST(strftime('%Y', moment, 'unixepoch') AS INTEGER) AS year, face,
+                max(min(f.width * o.width, 400) * confidence * confidence + NOT {IS_GUESS})
+            FROM assignments a JOIN photos o ON o.id = a.photo JOIN faces f ON f.id = face
+            WHERE person = ? AND moment IS NOT NULL AND o.state = 'shown' GROUP BY year ORDER BY year""",
+        (person,),
+    )
+    return [(year, face) for year, face, _merit in rows]
+
+
+def undecided(db: Db, faces: Iterable[int]) -> list[int]:
+    sql = f"SELECT face FROM assignments WHERE face IN {LIST} AND {IS_GUESS} AND photo NOT IN {NOT_SHOWN}"
+    return column(db, sql, listed(faces))
+
+
+def sample(db: Db, photo_counts: Mapping[int, int], about: int) -> dict[int, int]:
+    """Face: person, for about that many faces of each person, spread over their photos."""
+    sql = "SELECT face FROM assignments WHERE person = ? AND photo % ? = 0 LIMIT ?"
+    return {
+        face: person
+        for person, photos in photo_counts.items()
+        for face in column(db, sql, person, photos // about | 1, 2 * about)
+    }
+
+
+def guesses_in(db: Db, photos: Iterable[int]) -> dict[int, int]:
+    """For each person in those photos, how many of their faces there are only guessed."""
+    sql = f"SELECT person, sum({IS_GUESS}) FROM assignments WHERE photo IN {LIST} AND +person GROUP BY 1"
+    return dict(db.execute(sql, (listed(photos),)))
+
+
+def count(db: Db) -> int:
+    return value(db, f"SELECT count(*) FROM assignments WHERE photo NOT IN {NOT_SHOWN}")
+
+
+def hold(db: Db, person: int, least_confidence: float = 0.0) -> None:
+    """As labelling their guessed faces and applying that would, but quick enough for tens of thousands."""
+    sure = "person = ? AND NOT standing AND confidence >= ?"
+    labelled = f"SELECT face, '{Label.HELD}', person FROM assignments WHERE {sure} ORDER BY face"
+    db.execute(f"INSERT INTO face_labels {labelled}", (person, least_confidence))
+    db.execute(f"UPDATE assignments SET standing = {Standing.HELD} WHERE {sure}", (person, least_confidence))
+
+
+def transfer(db: Db, source: int, target: int) -> None:
+    db.execute("UPDATE assignments SET person = ? WHERE person = ?", (target, source))

@@ -1,0 +1,206 @@
+"""Each photo's details, kept in step with its files, its other versions and the user's corrections."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from famgui.catalog import corrections, meta
+from famgui.catalog.corrections import Correction
+from famgui.catalog.sql import LIST, Db, column, listed, marks
+from famgui.domain.text import searchable
+
+ALL_STARS = 5  # from another tool, they make a favourite
+
+
+class PhotoState(StrEnum):
+    SHOWN = "shown"
+    ARCHIVED = "archived"
+    VERSION = "version"  # another version of its shot stands for it
+    GONE = "gone"  # it has no file, and is kept in case one returns
+
+
+class Details(NamedTuple):
+    file: int | None  # the best one
+    folder: int | None  # the last one that held it
+    stack: int  # the best version
+    state: str
+    moment: float | None
+    precision: str | None
+    date_corrected: bool
+    caption: str | None
+    keywords: str | None  # a JSON list
+    rating: int | None
+    favourite: bool
+    extra_turns: int
+    aspect: int  # width as shown, in per cent of the height
+    latitude: float | None
+    longitude: float | None
+    place: int | None
+    is_screenshot: bool
+    words: str  # what a search for text goes through
+
+
+class _StoredPhoto(NamedTuple):
+    id: int
+    shot: int | None
+    merit: float | None
+    width: int
+    height: int
+    details: Details
+
+
+class _StoredFile(NamedTuple):
+    photo: int
+    id: int
+    folder: int
+    path: bytes
+    taken: float | None
+    precision: str | None
+    date_rank: int | None
+    caption: str | None
+    keywords: str | None
+    rating: int | None
+    latitude: float | None
+    longitude: float | None
+    place: int | None
+    is_screenshot: int
+    archived: int
+    extra_turns: int
+
+
+# The corrections that details follow from.
+SOURCES = (
+    Correction.DATE,
+    Correction.CAPTION,
+    Correction.KEYWORD,
+    Correction.FAVOURITE,
+    Correction.ARCHIVE,
+    Correction.ROTATION,
+    Correction.PLACE,
+    Correction.UNSTACKED,
+    Correction.BEST_VERSION,
+)
+_SHAPE_EVENTS = ("file", "state", "moment", "precision", "caption", "latitude", "longitude", "place")
+_COLUMNS = ", ".join(Details._fields)
+_Corrected = dict[Correction, dict[int, list[Any]]]  # kind: photo: its rows
+
+
+def refresh(db: Db, photos: Iterable[int]) -> None:
+    """Call it when their files change. Corrections call it by themselves."""
+    if not (stored := _with_versions(db, photos)):
+        return
+    ids = [photo.id for photo in stored]
+    files, corrected = _files(db, ids), _corrected(db, ids)
+    changed = []
+    for stack in _stacks(stored, files, corrected):
+        all_files = [file for photo in stack for file in files[photo.id]]
+        for photo in stack:
+            new = _details(photo, stack[0].id, files[photo.id], all_files, corrected)
+            if new != photo.details:
+                changed.append((photo, new))
+    sql = f"UPDATE photos SET ({_COLUMNS}) = ({marks(len(Details._fields))}) WHERE id = ?"
+    db.executemany(sql, ((*new, photo.id) for photo, new in changed))
+    if any(getattr(photo.details, n) != getattr(new, n) for photo, new in changed for n in _SHAPE_EVENTS):
+        meta.put(db, meta.Key.EVENTS_STALE, 1)
+
+
+def _with_versions(db: Db, photos: Iterable[int]) -> list[_StoredPhoto]:
+    asked = listed(photos)
+    shots = column(db, f"SELECT DISTINCT shot FROM photos WHERE id IN {LIST} AND shot", asked)
+    rows = db.execute(
+        f"SELECT id, shot, merit, width, height, {_COLUMNS} FROM photos WHERE id IN {LIST} OR shot IN {LIST}",
+        (asked, listed(shots)),
+    )
+    return [_StoredPhoto._make((*row[:5], Details._make(row[5:]))) for row in rows]
+
+
+def _files(db: Db, photos: list[int]) -> dict[int, list[_StoredFile]]:
+    """Each photo's files, the best first."""
+    found = defaultdict(list)
+    sql = f"SELECT {', '.join(_StoredFile._fields)} FROM files WHERE photo IN {LIST} AND NOT is_motion"
+    for row in db.execute(f"{sql} ORDER BY offline, failed, is_raw, id", (listed(photos),)):
+        found[row[0]].append(_StoredFile._make(row))
+    return found
+
+
+def _corrected(db: Db, photos: list[int]) -> _Corrected:
+    found: _Corrected = {kind: {} for kind in SOURCES}
+    for kind in SOURCES:
+        for photo, *rest in corrections.rows(db, kind, photos):
+            found[kind].setdefault(photo, []).append(rest)
+    return found
+
+
+def _stacks(
+    photos: list[_StoredPhoto], files: dict[int, list[_StoredFile]], corrected: _Corrected
+) -> Iterable[list[_StoredPhoto]]:
+    """The best version comes first in each."""
+    chosen, shots = corrected[Correction.BEST_VERSION], defaultdict(list)
+    for photo in photos:
+        if photo.shot is None or photo.id in corrected[Correction.UNSTACKED]:
+            yield [photo]
+        else:
+            shots[photo.shot].append(photo)
+    for versions in shots.values():
+        yield sorted(
+            versions, key=lambda it: (not files[it.id], it.id not in chosen, -(it.merit or 0), it.id)
+        )
+
+
+def _details(
+    photo: _StoredPhoto, best: int, own: list[_StoredFile], files: list[_StoredFile], corrected: _Corrected
+) -> Details:
+    """`files` are those of all its versions, from which each detail comes unless the user gave it."""
+
+    def given(kind: Correction, otherwise: Any) -> Any:
+        rows = corrected[kind].get(photo.id)
+        return rows[0][0] if rows else otherwise
+
+    if dates := corrected[Correction.DATE].get(photo.id):
+        moment, precision = dates[0]
+    else:
+        stated = ((file.date_rank, file.taken, file.precision) for file in files if file.taken is not None)
+        _rank, moment, precision = min(stated, default=(None, None, None))
+    caption = given(Correction.CAPTION, next((file.caption for file in files if file.caption), None)) or None
+    keywords = _keywords(files, corrected[Correction.KEYWORD].get(photo.id, []))
+    rating = max((file.rating for file in files if file.rating is not None), default=None)
+    turns = given(Correction.ROTATION, own[0].extra_turns if own else 0)
+    width, height = (photo.height, photo.width) if turns % 2 else (photo.width, photo.height)
+    located = next((file for file in files if file.latitude is not None), None)
+    names = (os.fsdecode(os.path.split(file.path)[1].rpartition(b".")[0]) for file in files)
+    if not own:
+        state = PhotoState.GONE
+    elif photo.id != best:
+        state = PhotoState.VERSION
+    elif given(Correction.ARCHIVE, all(file.archived for file in own)):
+        state = PhotoState.ARCHIVED
+    else:
+        state = PhotoState.SHOWN
+    return Details(
+        file=own[0].id if own else None,
+        folder=own[0].folder if own else photo.details.folder,
+        stack=best,
+        state=state,
+        moment=moment,
+        precision=precision,
+        date_corrected=bool(dates),
+        caption=caption,
+        keywords=json.dumps(keywords) if keywords else None,
+        rating=rating,
+        favourite=bool(given(Correction.FAVOURITE, (rating or 0) >= ALL_STARS)),
+        extra_turns=turns,
+        aspect=round(100 * width / max(height, 1)),
+        latitude=located.latitude if located else None,
+        longitude=located.longitude if located else None,
+        place=given(Correction.PLACE, located and located.place),
+        is_screenshot=bool(own and own[0].is_screenshot),
+        words=searchable(" ".join([caption or "", *keywords, *dict.fromkeys(names)])),
+    )
+
+
+def _keywords(files: list[_StoredFile], corrected: list[Any]) -> list[str]:
+    present = {word: True for file in files if file.keywords for word in json.loads(file.keywords)}
+    return [word for word, is_present in (present | dict(corrected)).items() if is_present]

@@ -1,0 +1,99 @@
+"""The versions of one shot, and how corrections and guesses pass between them."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from famgui.catalog import assignments, contents, corrections, details, meta
+from famgui.catalog.corrections import OF_ONE_VERSION, Correction
+from famgui.catalog.labels import Label
+from famgui.catalog.sql import LIST, Db, column, listed
+from famgui.catalog.tables import table
+
+_COUNTERPARTS = {"photos": "other_versions WHERE photo", "faces": "twin_faces WHERE face"}
+
+
+def shared_kinds(db: Db, parent: str) -> list[Correction]:
+    return [kind for kind in corrections.about(db, parent) if kind not in OF_ONE_VERSION]
+
+
+def counterparts(db: Db, parent: str, ids: Iterable[int]) -> list[tuple[int, int]]:
+    """(one of those `photos` or `faces`, the same in another version)."""
+    return db.execute(f"SELECT * FROM {_COUNTERPARTS[parent]} IN {LIST}", (listed(ids),)).fetchall()
+
+
+def mirror(db: Db, kind: Correction, corrected: Collection[int]) -> list[int]:
+    """Gives the other versions of these photos or faces the same rows of that kind, and returns them."""
+    shape, done = table(db, kind), set(corrected)
+    pairs = counterparts(db, shape.parents[shape.subject], corrected)
+    sources = {other: one for one, other in pairs if other not in done}
+    corrections.remove(db, kind, sources)
+    corrections.copy(db, [kind], [(one, other) for other, one in sources.items()])
+    return list(sources)
+
+
+def join(db: Db, shots: Iterable[Mapping[int, float]], twins: Iterable[Collection[int]]) -> list[int]:
+    """Stores that photos are versions of one shot, each with its merit, and that faces are the same in them.
+
+    They join any versions and twins that they already have. Returns the faces that are forgotten as a result.
+    """
+    photos: list[int] = []
+    for merits in shots:
+        _unite(db, "photos", "shot", merits)
+        db.executemany("UPDATE photos SET merit = ? WHERE id = ?", ((m, p) for p, m in merits.items()))
+        photos += merits
+    for same in twins:
+        _unite(db, "faces", "twin", same)
+    if not photos:
+        return []
+    details.refresh(db, photos)
+    photos += [other for _one, other in counterparts(db, "photos", photos)]
+    faces = column(db, f"SELECT id FROM faces WHERE photo IN {LIST}", listed(photos))
+    forgotten = _share_corrections(db, photos, faces)
+    details.refresh(db, photos)
+    assignments.apply_corrections(db, faces)
+    assignments.mark_pending(db, [assignments.NO_FACE, *faces], corrected=False)
+    meta.bump(db, meta.Key.CHANGED_FACES, max(1, len(faces)))
+    for counter in (meta.Key.CORRECTIONS, meta.Key.EPOCH, meta.Key.REVISION):
+        meta.bump(db, counter)
+    return forgotten
+
+
+def _unite(db: Db, name: str, key: str, ids: Collection[int]) -> None:
+    keys = column(db, f"SELECT {key} FROM {name} WHERE id IN {LIST} AND {key}", listed(ids))
+    db.execute(
+        f"UPDATE {name} SET {key} = ? WHERE id IN {LIST} OR {key} IN {LIST}",
+        (min([*ids, *keys]), listed(ids), listed(keys)),
+    )
+
+
+def _share_corrections(db: Db, photos: list[int], faces: list[int]) -> list[int]:
+    corrections.copy(db, shared_kinds(db, "photos"), counterparts(db, "photos", photos))
+    pairs = counterparts(db, "faces", faces)
+    label_of = {face: label for face, label, _person in corrections.rows(db, Correction.FACE_LABEL, faces)}
+    seen = {face for face, label in label_of.items() if label != Label.HELD}
+    corrections.remove(db, Correction.FACE_LABEL, {other for one, other in pairs if one in seen} - seen)
+    corrections.copy(db, shared_kinds(db, "faces"), pairs)
+    sql = f"SELECT id FROM faces WHERE id IN {LIST} AND state = ?"
+    known = set(column(db, sql, listed(faces), contents.FaceState.FORGOTTEN))
+    forgotten = sorted({other for one, other in pairs if one in known} - known)
+    contents.forget_faces(db, forgotten)
+    return forgotten
+
+
+def versions(db: Db, photos: Iterable[int]) -> dict[int, list[int]]:
+    """Each photo's stack, without deleted versions. The best comes first."""
+    found: dict[int, list[int]] = {}
+    rows = db.execute(
+        f"""SELECT one.id, other.id FROM photos one JOIN photos other ON other.stack = one.stack
+            WHERE one.id IN {LIST} AND other.file IS NOT NULL
+            ORDER BY other.id != other.stack, other.merit DESC, other.id""",
+        (listed(photos),),
+    )
+    for photo, version in rows:
+        found.setdefault(photo, []).append(version)
+    return found
+
+
+def best_of(db: Db, photos: Iterable[int]) -> list[int]:
+    """The best version of each, once and in the same order."""
+    sql = "SELECT stack FROM json_each(?) j CROSS JOIN photos o ON o.id = j.value ORDER BY j.key"
+    return list(dict.fromkeys(column(db, sql, listed(photos))))
