@@ -34,6 +34,12 @@ class PersonRoute:
 
 
 @dataclass(frozen=True)
+class TreeRoute:
+    person: int  # on whom the tree is centred
+    page = "tree.page:TreePage"
+
+
+@dataclass(frozen=True)
 class QueryRoute:
     query: Query
     title: str
@@ -48,4 +54,4 @@ class SearchRoute:
     page = PHOTOS_PAGE
 
 
-Route = Section | PersonRoute | QueryRoute | SearchRoute
+Route = Section | PersonRoute | TreeRoute | QueryRoute | SearchRoute

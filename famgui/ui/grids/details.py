@@ -28,6 +28,10 @@ class Details(QObject, Generic[T]):
     def get(self, item: int) -> T | None:
         return self._known.get(item)
 
+    def now(self, item: int) -> T | None:
+        """Without waiting for a worker, as a screen reader asks only once."""
+        return self._known.get(item) if item in self._current else self._load([item]).get(item)
+
     def need(self, ids: list[int]) -> None:
         if not self._reading and not self._current.issuperset(ids):
             self._reading, load = True, self._load

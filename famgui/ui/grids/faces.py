@@ -35,16 +35,16 @@ class FaceGrid(TileGrid):
         self.opened.connect(self._view)
 
     def set_faces(self, faces: Sequence[int]) -> None:
-        """Faces keep their places until `reset`, so that none jumps away while the user is checking them."""
+        """Faces keep their places until `clear`, so that none jumps away while the user is checking them."""
         present = set(faces)
         if not present <= self._known:
             self._order = [*filterfalse(self._known.__contains__, faces), *self._order]
             self._known |= present
         self.set_items(list(filter(present.__contains__, self._order)))
 
-    def reset(self) -> None:
+    def clear(self) -> None:
         self._order, self._known = [], set()
-        super().reset()
+        super().clear()
 
     def _view(self, index: int) -> None:
         browse, opened = self.session.library.browse, self.ids[index]
@@ -62,12 +62,14 @@ class FaceGrid(TileGrid):
         self._details.need(ids)
 
     def describe(self, item: int) -> Sequence[str]:
-        face = self._details.get(item)
+        face = self._details.now(item)
         if face is None:
             return ()
-        if face.confirmed or face.person is None:
-            return (face.reason.text,)
-        return _("A doubtful guess") if face.confidence < DOUBTFUL else _("A guess"), face.reason.text
+        person = self.session.state.people.get(face.person or 0)
+        name = person.label if person else _("Someone unknown")
+        if face.confirmed or person is None:
+            return name, face.reason.text
+        return name, _("A doubtful guess") if face.confidence < DOUBTFUL else _("A guess"), face.reason.text
 
     def paint_tile(self, painter: QPainter, index: int, area: QRect) -> None:
         item, picture = self.ids[index], area.adjusted(0, 0, 0, -self.spacing.caption)

@@ -40,14 +40,12 @@ class Block(NamedTuple):
     first: int
     top: int  # of the heading
     tiles_top: int
+    bottom: int
     left: int
-    columns: int
-    width: int  # of a tile
-    height: int
-
-    @property
-    def rows(self) -> int:
-        return -(-self.group.count // self.columns)
+    breadth: int  # of its widest row
+    columns: int = 0  # these three are for tiles of one size
+    width: int = 0
+    height: int = 0
 
 
 class Geometry:
@@ -56,44 +54,38 @@ class Geometry:
         self._spacing, self._gap, self._room = spacing, spacing.gap, max(1, width - 2 * spacing.margin)
         self.count = bottom = 0
         for group in groups:
-            block = self._filling(group, bottom) if spacing.stretch else self._centred(group, bottom)
-            self.blocks.append(block)
+            self.blocks.append(self._lay_out(group, bottom))
             self.count += group.count
-            bottom = block.tiles_top + block.rows * (block.height + self._gap)
+            bottom = max(bottom, self.blocks[-1].bottom)
         self.height = bottom + FOOT
 
-    def _block(self, group: Group, top: int, left: int, columns: int, side: int) -> Block:
-        tiles_top = top + (HEADING_HEIGHT if group.title else self._gap)
-        size = side + self._spacing.wider, side + self._spacing.caption
-        return Block(group, self.count, top, tiles_top, left, columns, *size)
+    def _lay_out(self, group: Group, top: int) -> Block:
+        spacing, gap, room = self._spacing, self._gap, self._room + self._gap
+        if spacing.stretch:
+            columns = max(1, round(room / (spacing.side + gap)))
+            side = max(1, room // columns - gap)
+        else:  # large pictures shrink towards the usual size before they take a second row
+            around = spacing.wider + gap
+            side = max(spacing.side, min(group.side or 0, room // max(1, group.count) - around))
+            columns = max(1, min(group.count, room // (side + around)))
+        width, height, rows = side + spacing.wider, side + spacing.caption, -(-group.count // columns)
+        breadth = min(group.count, columns) * (width + gap) - gap
+        if spacing.stretch:
+            left, top = self._beside_last(group, top, breadth)
+        else:
+            left = spacing.margin + (self._room - breadth) // 2
+        tiles_top = top + (HEADING_HEIGHT if group.title else gap)
+        bottom = tiles_top + rows * (height + gap)
+        return Block(group, self.count, top, tiles_top, bottom, left, breadth, columns, width, height)
 
-    def _filling(self, group: Group, top: int) -> Block:
-        """Short groups stand side by side, or a few photos a month would leave most of the page bare."""
-        gap, margin = self._gap, self._spacing.margin
-        columns = max(1, round((self._room + gap) / (self._spacing.side + gap)))
-        side = max(1, (self._room + gap) // columns - gap)
-        block = self._block(group, top, margin, columns, side)
-        if group.title and self.blocks and (last := self.blocks[-1]).rows == 1 and last.group.title:
-            left = last.left + self.breadth(last) + BETWEEN_GROUPS
-            if block.rows == 1 and left + self.breadth(block) <= margin + self._room:
-                return self._block(group, last.top, left, columns, side)
-        return block
-
-    def _centred(self, group: Group, top: int) -> Block:
-        """Large pictures shrink towards the usual size before they take a second row."""
-        spacing, room = self._spacing, self._room + self._gap
-        around = spacing.wider + self._gap
-        side = max(spacing.side, min(group.side or 0, room // max(1, group.count) - around))
-        columns = max(1, min(group.count, room // (side + around)))
-        return self._block(
-            group, top, spacing.margin + (room - columns * (side + around)) // 2, columns, side
-        )
-
-    def breadth(self, block: Block) -> int:
-        """Of its heading."""
-        return max(
-            HEADING_WIDTH, min(block.group.count, block.columns) * (block.width + self._gap) - self._gap
-        )
+    def _beside_last(self, group: Group, top: int, breadth: int) -> tuple[int, int]:
+        """(left, top). Short groups stand side by side, or a few photos a month would leave the page bare."""
+        margin = self._spacing.margin
+        if group.title and self.blocks and (last := self.blocks[-1]).group.title:
+            left = last.left + max(HEADING_WIDTH, last.breadth) + BETWEEN_GROUPS
+            if left + max(HEADING_WIDTH, breadth) <= margin + self._room:
+                return left, last.top
+        return margin, top
 
     def block_of(self, index: int) -> Block:
         return self.blocks[bisect_right(self.blocks, index, key=lambda block: block.first) - 1]
@@ -113,7 +105,9 @@ class Geometry:
         """The tiles that touch an area, in order."""
         for block in self.blocks_between(area.top(), area.bottom()):
             count, columns = block.group.count, block.columns
-            rows = self._touched(area.top(), area.bottom(), block.tiles_top, block.height, block.rows)
+            rows = self._touched(
+                area.top(), area.bottom(), block.tiles_top, block.height, -(-count // columns)
+            )
             across = self._touched(area.left(), area.right(), block.left, block.width, columns)
             for row in rows:
                 start = block.first + row * columns

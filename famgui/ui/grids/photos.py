@@ -12,7 +12,7 @@ from famgui.ui.grids.badges import lower_corner, paint_badge
 from famgui.ui.grids.dates import periods
 from famgui.ui.grids.details import Details
 from famgui.ui.grids.geometry import Group, Spacing
-from famgui.ui.grids.tiles import CONTROL, TileGrid
+from famgui.ui.grids.tiles import TileGrid
 from famgui.ui.session import Session
 from famgui.ui.widgets.portraits import paint_picture
 from famgui.ui.widgets.text import day_text, photo_count
@@ -48,7 +48,7 @@ class PhotoGrid(TileGrid):
         self._details.need(ids)
 
     def describe(self, item: int) -> Sequence[str]:
-        if (photo := self._details.get(item)) is None:
+        if (photo := self._details.now(item)) is None:
             return ()
         offline = _("Offline: its drive is not connected") if photo.offline else None
         lines = photo.caption, photo.taken and day_text(photo.taken), photo.path.name, offline
@@ -70,7 +70,7 @@ class PhotoGrid(TileGrid):
         self.scrubber.setGeometry(self.width() - scrubber.WIDTH, 0, scrubber.WIDTH, self.height())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if event.modifiers() & CONTROL:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self._turned += event.angleDelta().y()  # a touchpad sends fractions of a notch
             notches = int(self._turned / WHEEL_NOTCH)
             self._turned -= notches * WHEEL_NOTCH

@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from famgui.i18n import _
-from famgui.ui.grids.canvas import TileCanvas
+from famgui.ui.grids.view import TileView
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.text import tooltip
@@ -18,7 +18,7 @@ LABEL_HEIGHT = 18
 
 
 class Scrubber(QWidget):
-    def __init__(self, grid: TileCanvas) -> None:
+    def __init__(self, grid: TileView) -> None:
         super().__init__(grid)
         self._grid, self._bar = grid, grid.verticalScrollBar()
         self.years: Sequence[int | None] = ()  # one for each of the grid's headings

@@ -1,193 +1,205 @@
 """A grid whose tiles are chosen, opened and dragged with the mouse and the keyboard."""
 
 from collections.abc import Iterable, Sequence
-from typing import cast
 
-from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPoint,
+    QRect,
+    QRectF,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleEvent,
     QContextMenuEvent,
     QDrag,
-    QHelpEvent,
     QKeyEvent,
-    QKeySequence,
     QMouseEvent,
     QPainter,
     QPen,
 )
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QAbstractItemView
 
 from famgui.ui.grids.badges import BADGE, paint_badge
-from famgui.ui.grids.canvas import TileCanvas
 from famgui.ui.grids.geometry import Group, Spacing
+from famgui.ui.grids.model import Index
+from famgui.ui.grids.view import TileView
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours, faded
 from famgui.ui.widgets.drags import pack
-from famgui.ui.widgets.text import tooltip
 
-SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
-PAGE_KEYS = Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
+Flag, Move, Key = QItemSelectionModel.SelectionFlag, QAbstractItemView.CursorAction, Qt.Key
+ARROWS = Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down
 DRAGGED_SIDE = 72
 
 
-class TileGrid(TileCanvas):
+class TileGrid(TileView):
     opened = Signal(int)  # an index
     selection_changed = Signal()
+    _in_order: tuple[int, ...] = ()  # here, as Qt calls `selectionChanged` during construction
 
     def __init__(self, session: Session, spacing: Spacing, name: str) -> None:
         super().__init__(spacing)
         self.session = session
-        self.current: int | None = None  # indices: where the keys are, and what the mouse is over
-        self.hovered: int | None = None
-        self._in_order: tuple[int, ...] | None = ()
-        self._range_start = 0
-        self._pressed: QPoint | None = None  # positions count from the top of the content
-        self._pointer = QPoint()  # in the viewport
-        self._band_base: set[int] | None = None  # what was chosen when a band began
-        self._band_scroller = QTimer(self, interval=30)
-        self._band_scroller.timeout.connect(self._stretch_band)
+        self.chosen: set[int] = set()  # the selection model's rows, as ids
+        self.hovered: int | None = None  # an index
+        self._band = QRect()
+        self._replacing = False
         self.setAccessibleName(name)
-        self.viewport().setMouseTracking(True)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.setDragEnabled(True)
+        self.setMouseTracking(True)
+        self.verticalScrollBar().valueChanged.connect(self._leave)
         self.selection_changed.connect(session.selection.changed)
-
-    def describe(self, item: int) -> Sequence[str]:
-        """Lines for the tooltip and for screen readers."""
-        return ()
 
     def tick_area(self, area: QRect) -> QRect:
         """The circle that adds a tile to the selection."""
         return QRect(area.left() + 6, area.top() + 6, BADGE, BADGE)
 
+    def set_items(self, ids: Sequence[int], groups: Sequence[Group] | None = None) -> None:
+        """The selection and the current tile stay with their ids."""
+        was, chosen, same = self.current, self.chosen, ids == self.ids
+        current = None if was is None else self.ids[was]
+        self._replace(ids, groups, moved=chosen)
+        if same:
+            return
+        self.hovered, self._replacing = None, True
+        if was is not None and ids:
+            index = self.index_of(current)
+            row = min(was, len(ids) - 1) if index is None else index  # carry on from where a tile left
+            self.selectionModel().setCurrentIndex(self.items.index(row), Flag.NoUpdate)
+        self._replacing = False
+        self.select(chosen)
+        self._read_selection()
+
+    def clear(self) -> None:
+        self.set_items(())
+
     # The selection
 
+    @property
+    def current(self) -> int | None:
+        """The index of the tile where the keys are."""
+        return self.currentIndex().row() if self.currentIndex().isValid() else None
+
     def selected(self) -> tuple[int, ...]:
-        if self._in_order is None:
-            few = len(self.chosen) < 2
-            self._in_order = tuple(self.chosen if few else filter(self.chosen.__contains__, self.ids))
         return self._in_order
 
     def select(self, ids: Iterable[int]) -> None:
-        chosen = set(ids)
-        if chosen != self.chosen:
-            self.chosen, self._in_order = chosen, None
-            self.selection_changed.emit()
-        self.viewport().update()
-
-    def select_all(self) -> None:
-        self.select(self.ids)
+        wanted = set(ids)
+        rows = [row for row, item in enumerate(self.ids) if item in wanted] if wanted else []
+        self.selectionModel().select(self.items.selection_of(rows), Flag.ClearAndSelect)
 
     def go_to(self, item: int) -> None:
         if (index := self.index_of(item)) is not None:
-            self._move(index, Qt.KeyboardModifier.NoModifier)
-
-    def reset(self) -> None:
-        self.set_items(())
-
-    def set_items(self, ids: Sequence[int], groups: Sequence[Group] | None = None) -> None:
-        was = self.current
-        current = None if was is None else self.ids[was]
-        super().set_items(ids, groups)
-        self.current, self.hovered, self._in_order = self.index_of(current), None, None
-        if self.current is None and was is not None and ids:
-            self.current = min(was, len(ids) - 1)  # the keys carry on from where a tile left
-        self._range_start = self.current or 0
-        self.select(self.chosen.intersection(ids) if self.chosen else ())
-
-    def _move(self, index: int, modifiers: Qt.KeyboardModifier, reveal: bool = True) -> None:
-        self.current = index
-        if modifiers & SHIFT:
-            low, high = sorted((self._range_start, index))
-            self.select({*self.ids[low : high + 1], *(self.chosen if modifiers & CONTROL else ())})
-        else:
-            self._range_start = index
-            self.select(self.chosen if modifiers & CONTROL else [self.ids[index]])
-        if reveal:
+            self.setCurrentIndex(self.items.index(index))
+            self.selectionModel().select(self.currentIndex(), Flag.ClearAndSelect)
             self.reveal(index)
-        self.setAccessibleDescription(". ".join(self.describe(self.ids[index])))
 
-    def _toggle(self, index: int) -> None:
-        self.current = self._range_start = index
-        self.select(self.chosen ^ {self.ids[index]})
+    def _read_selection(self) -> None:
+        selected = self.items.ids_in(self.selectionModel().selection())
+        if selected != self._in_order:
+            self._in_order, self.chosen = selected, set(selected)
+            self.selection_changed.emit()
+        self.viewport().update()
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        self._read_selection()
+        self._tell_screen_reader(QAccessible.Event.SelectionWithin)
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        if current.isValid() and not self._replacing:
+            QAbstractItemView.currentChanged(self, current, previous)
+            if self.hasFocus():
+                self._tell_screen_reader(QAccessible.Event.Focus, current.row())
+
+    def _tell_screen_reader(self, what: QAccessible.Event, child: int = -1) -> None:
+        """QListView would look the child up in its own layout, which is empty."""
+        if QAccessible.isActive():
+            event = QAccessibleEvent(self, what)
+            event.setChild(child)
+            QAccessible.updateAccessibility(event)
+
+    def selectedIndexes(self) -> list[QModelIndex]:
+        """Only those on screen: Qt asks before every drag, and 100,000 would stall it."""
+        return [self.items.index(index) for index in self.on_screen() if self.ids[index] in self.chosen]
+
+    def setSelection(self, area: QRect, command: Flag) -> None:
+        """A band takes what it touches. Otherwise the corners are on the two ends of a range."""
+        if self.state() == QAbstractItemView.State.DragSelectingState:
+            self._band = area.normalized().translated(0, self.offset)
+            selection = self.items.selection_of(self.tiles.within(self._band))
+            self.viewport().update()
+        else:
+            ends = sorted((self.indexAt(area.topLeft()), self.indexAt(area.bottomRight())))
+            selection = QItemSelection(ends[0] if ends[0].isValid() else ends[1], ends[1])
+        self.selectionModel().select(selection, command)
 
     # The keyboard
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.SelectAll):
-            self.select_all()
-        elif event.key() == Qt.Key.Key_Escape and self.chosen:
-            self.select(())
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.current is not None:
-            self.opened.emit(self.current)
-        elif event.key() == Qt.Key.Key_Space and self.current is not None:
-            self._toggle(self.current)
-        elif self.ids and (index := self._reached_by(event.key())) is not None:
-            self._move(index, event.modifiers())
+        key, current = event.key(), self.current
+        if key == Key.Key_Escape and self.chosen:
+            self.clearSelection()
+        elif key in (Key.Key_Return, Key.Key_Enter) and current is not None:
+            self.opened.emit(current)
+        elif key == Key.Key_Space and current is not None:
+            self.selectionModel().select(self.currentIndex(), Flag.Toggle)
+        elif key in ARROWS and not self.chosen and (shown := self.on_screen()):
+            self.go_to(self.ids[current if current is not None and current in shown else shown[0]])
         else:
-            event.ignore()
+            super().keyPressEvent(event)
 
-    def _reached_by(self, key: int) -> int | None:
-        keys, last = Qt.Key, len(self.ids) - 1
-        if key in (keys.Key_Home, keys.Key_End):
-            return 0 if key == keys.Key_Home else last
-        if key not in (keys.Key_Left, keys.Key_Right, keys.Key_Up, keys.Key_Down, *PAGE_KEYS):
-            return None
-        if (index := self.current) is None or not self.chosen:
-            shown = self.on_screen()
-            return index if index in shown else next(iter(shown), 0)
-        if key in (keys.Key_Left, keys.Key_Right):
-            return max(0, index - 1) if key == keys.Key_Left else min(last, index + 1)
-        rows = self.viewport().height() // self.tiles.tile(index).height() if key in PAGE_KEYS else 1
-        for _row in range(max(1, rows)):
-            index = self.tiles.beside(index, down=key in (keys.Key_Down, keys.Key_PageDown))
-        return index
+    def keyboardSearch(self, text: str) -> None:
+        """Letters are shortcuts here."""
+
+    def moveCursor(self, move: Move, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        index, last = self.current, len(self.ids) - 1
+        if move in (Move.MoveHome, Move.MoveEnd):
+            return self.items.index(0 if move == Move.MoveHome else last)
+        if move in (Move.MoveNext, Move.MovePrevious):  # Qt asks on gaining focus, and would scroll there
+            return self.currentIndex()
+        if index is None:
+            return self.items.index(next(iter(self.on_screen()), 0))
+        if move in (Move.MoveLeft, Move.MoveRight):
+            return self.items.index(max(0, index - 1) if move == Move.MoveLeft else min(last, index + 1))
+        paging = move in (Move.MovePageUp, Move.MovePageDown)
+        for _row in range(max(1, self.viewport().height() // self.tiles.tile(index).height() * paging)):
+            index = self.tiles.beside(index, down=move in (Move.MoveDown, Move.MovePageDown))
+        return self.items.index(index)
 
     # The mouse
 
-    def index_at(self, position: QPoint) -> int | None:
-        return self.tiles.index_at(position + QPoint(0, self.offset))
-
-    def _on_tick(self, index: int, position: QPoint) -> bool:
-        return self.tick_area(self.area_of(index)).contains(position)
+    def _on_tick(self, position: QPoint) -> bool:
+        index = self.index_at(position)
+        return index is not None and self.tick_area(self.area_of(index)).contains(position)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() != Qt.MouseButton.LeftButton:
-            event.ignore()
-            return
-        position, modifiers = event.position().toPoint(), event.modifiers()
-        index, self._pointer = self.index_at(position), position
-        self._pressed = position + QPoint(0, self.offset)
-        if index is None:
-            self._band_base = set(self.chosen) if modifiers & (SHIFT | CONTROL) else set()
-            self.select(self._band_base)
-        elif not modifiers & SHIFT and (modifiers & CONTROL or self._on_tick(index, position)):
-            self._toggle(index)
-            self._pressed = None
-        elif modifiers & SHIFT or self.ids[index] not in self.chosen:
-            self._move(index, modifiers, reveal=False)
+        if event.button() == Qt.MouseButton.LeftButton:
+            if self._on_tick(event.position().toPoint()) and not event.modifiers():
+                event.setModifiers(Qt.KeyboardModifier.ControlModifier)
+            super().mousePressEvent(event)
+        else:
+            event.ignore()  # the window takes Back and Forward
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._pointer = event.position().toPoint()
-        if self._pressed is None:
-            self._hover(self.index_at(self._pointer))
-        elif self._band_base is not None:
-            self._band_scroller.start()
-            self._stretch_band()
-        elif max(self._band().width(), self._band().height()) > QApplication.startDragDistance():
-            self._drag()
+        self._hover(self.index_at(event.position().toPoint()))
+        super().mouseMoveEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        # A press on a chosen tile keeps the others, in case it starts a drag.
-        index = self.index_at(event.position().toPoint())
-        if self._pressed is not None and self._band_base is None and index is not None:
-            self._move(index, event.modifiers(), reveal=False)
-        self._pressed = self._band_base = None
-        self._band_scroller.stop()
+        super().mouseReleaseEvent(event)
+        self._band = QRect()
         self.viewport().update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         position = event.position().toPoint()
-        index = self.index_at(position)
         plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
-        if index is not None and plain and not self._on_tick(index, position):
+        if (index := self.index_at(position)) is not None and plain and not self._on_tick(position):
             self.opened.emit(index)
         else:
             self.mousePressEvent(event)
@@ -197,46 +209,27 @@ class TileGrid(TileCanvas):
         index = self.index_at(event.pos()) if by_mouse else self.current
         if index is not None:
             if self.ids[index] not in self.chosen:
-                self._move(index, Qt.KeyboardModifier.NoModifier, reveal=False)
+                self.go_to(self.ids[index])
             position = event.pos() if by_mouse else self.area_of(index).center()
             self.session.commands.show_menu(self.viewport().mapToGlobal(position))
 
-    def viewportEvent(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Leave:
-            self._hover(None)
-        elif event.type() == QEvent.Type.ToolTip:
-            asked = cast(QHelpEvent, event)
-            if (index := self.index_at(asked.pos())) is not None:
-                text = tooltip(*self.describe(self.ids[index]))
-                QToolTip.showText(asked.globalPos(), text, self.viewport(), self.area_of(index))
-            return True
-        return super().viewportEvent(event)
+    def leaveEvent(self, event: QEvent) -> None:
+        self._leave()
 
-    def scrollContentsBy(self, across: int, down: int) -> None:
-        self.hovered = None
-        self.viewport().update()
+    def _leave(self) -> None:
+        self._hover(None)
 
     def _hover(self, index: int | None) -> None:
         if index != self.hovered:
             self.hovered = index
             self.viewport().update()
 
-    def _band(self) -> QRect:
-        return QRect.span(self._pressed or QPoint(), self._pointer + QPoint(0, self.offset))
-
-    def _stretch_band(self) -> None:
-        y = self._pointer.y()
-        beyond = min(0, y) + max(0, y - self.viewport().height())
-        self.verticalScrollBar().setValue(self.offset + beyond)
-        self.select({*(self._band_base or ()), *(self.ids[i] for i in self.tiles.within(self._band()))})
-
-    def _drag(self) -> None:
-        self._pressed = None
-        if self.current is None or not self.chosen:
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        if self.current is None:
             return
         drag = QDrag(self)
         drag.setMimeData(pack(self.session.selection.current))
-        picture = self.viewport().grab(self.area_of(self.current if self.hovered is None else self.hovered))
+        picture = self.viewport().grab(self.area_of(self.current))
         width = round(DRAGGED_SIDE * self.devicePixelRatioF())
         drag.setPixmap(picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation))
         drag.setHotSpot(QPoint(-8, -8))
@@ -260,7 +253,7 @@ class TileGrid(TileCanvas):
             paint_badge(painter, self.tick_area(area), "check")
 
     def paint_over(self, painter: QPainter) -> None:
-        if self._band_scroller.isActive():
+        if self._band.isValid():
             painter.setPen(colours.accent)
             painter.setBrush(faded(colours.accent, 0.12))
-            painter.drawRect(self._band().translated(0, -self.offset))
+            painter.drawRect(self._band.translated(0, -self.offset))

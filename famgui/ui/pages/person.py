@@ -88,7 +88,7 @@ class PersonPage(Page):
         if isinstance(route, PersonRoute) and route.person != self.person:
             self.person = route.person
             for view in self.views:
-                view.grid.reset()
+                view.grid.clear()
                 view.show_grid()
             self.tabs.choose(Tab.PHOTOS)
             self._show_tab()
@@ -125,7 +125,7 @@ class PersonPage(Page):
     def _show_tab(self) -> None:
         for view in self.views:
             view.grid.select(())
-        self.faces.reset()  # so that they are sorted afresh
+        self.faces.clear()  # so that they are sorted afresh
         self._stack.setCurrentIndex(self.tabs.index)
         self.setFocusProxy(self.grid)
         self.grid.setFocus()

@@ -65,7 +65,7 @@ class PhotosPage(Page):
         if route != self.route:
             self._offsets = dict([*self._offsets.items(), (self.route, self.grid.offset)][-MOST_REMEMBERED:])
             self.route, self._query = route, None
-            self.grid.reset()
+            self.grid.clear()
             self.content.show_grid()
             self.header.set_title(self._title)
         self._just_asked = True
@@ -103,7 +103,7 @@ class PhotosPage(Page):
 
     def _refuse(self, error: FamguiError) -> None:
         self._query = None
-        self.grid.reset()
+        self.grid.clear()
         self.header.set_title(self._title)
         self.content.unless_empty(
             "magnify-close", str(error), EXAMPLES if isinstance(error, QueryError) else ""

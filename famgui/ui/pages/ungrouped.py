@@ -50,7 +50,7 @@ class UngroupedPage(Page):
         )
 
     def _show_tab(self) -> None:
-        self.grid.reset()
+        self.grid.clear()
         self.refresh()
 
     def _make_room(self) -> None:

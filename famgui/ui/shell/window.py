@@ -209,7 +209,7 @@ class MainWindow(QMainWindow):
         if isinstance(focus, QLineEdit):
             focus.selectAll()
         elif grid := focus if isinstance(focus, TileGrid) else self.grid:
-            grid.select_all()
+            grid.selectAll()
 
     def _selection(self) -> Selection:
         return self.viewer.selection() if self.viewer and self.viewing else self.navigator.page.selection()

@@ -10,19 +10,24 @@ from PySide6.QtCore import QRect
 from famgui.domain.dates import to_seconds
 from famgui.ui.grids.dates import periods
 from famgui.ui.grids.geometry import Geometry, Group, Spacing
+from famgui.ui.grids.justified import JustifiedGeometry, Shapes
 from famgui.ui.widgets.text import day_text, month_text
 
 groups = st.lists(st.builds(Group, st.integers(0, 12), st.sampled_from(["", "May"])), max_size=6)
 spacings = st.builds(Spacing, st.integers(50, 330), gap=st.integers(0, 12), stretch=st.booleans())
+aspects = st.lists(st.floats(0.05, 12), min_size=1, max_size=7)
 areas = st.builds(
     QRect, st.integers(-50, 900), st.integers(-50, 1500), st.integers(1, 900), st.integers(1, 900)
 )
 
 
 @settings(max_examples=80)
-@given(groups, spacings, st.integers(400, 1600), areas)
-def test_tiles_fit_never_overlap_and_are_found_where_they_lie(groups, spacing, width, area):
-    geometry = Geometry(groups, spacing, width)
+@given(groups, spacings, st.integers(400, 1600), areas, st.none() | aspects)
+def test_tiles_fit_never_overlap_and_are_found_where_they_lie(groups, spacing, width, area, aspects):
+    if aspects:
+        geometry = JustifiedGeometry(groups, spacing, width, Shapes(aspects * 72))
+    else:
+        geometry = Geometry(groups, spacing, width)
     tiles = [geometry.tile(index) for index in range(sum(group.count for group in groups))]
     assert all(QRect(0, 0, width, geometry.height).contains(tile) for tile in tiles)
     assert not any(one.intersects(other) for one, other in combinations(tiles, 2))
@@ -31,6 +36,18 @@ def test_tiles_fit_never_overlap_and_are_found_where_they_lie(groups, spacing, w
     for index, tile in enumerate(tiles):
         below = tops[min(tops.index(tile.top()) + 1, len(tops) - 1)]
         assert tiles[geometry.beside(index, down=True)].top() == below
+
+
+@given(st.lists(st.sampled_from([0.5625, 0.75, 1, 1.5, 3]), min_size=30, max_size=60), st.integers(800, 1900))
+def test_justified_rows_fill_the_width_and_keep_each_shape(aspects, width):
+    geometry = JustifiedGeometry([Group(len(aspects))], Spacing(164), width, Shapes(aspects))
+    tiles = [geometry.tile(index) for index in range(len(aspects))]
+    assert all(
+        abs(tile.width() - aspect * tile.height()) <= aspect + 1
+        for tile, aspect in zip(tiles, aspects, strict=True)
+    )
+    row_ends = {tile.top(): tile.right() + 1 for tile in tiles}
+    assert set(list(row_ends.values())[:-1]) == {width - Spacing(164).margin}
 
 
 @given(

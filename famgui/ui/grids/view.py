@@ -1,34 +1,51 @@
-"""Lays out, scrolls and paints tiles under headings."""
+"""Lays out, scrolls and paints the tiles of a list view under headings."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+from PySide6.QtCore import QItemSelection, QModelIndex, QPoint, QRect, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QListView
 
-from famgui.ui.grids.geometry import HEADING_HEIGHT, Geometry, Group, Spacing
+from famgui.ui.grids.geometry import HEADING_HEIGHT, HEADING_WIDTH, Geometry, Group, Spacing
+from famgui.ui.grids.model import Index, TileModel
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
 
 SCROLL_STEP = 40
 
 
-class TileCanvas(QAbstractScrollArea):
-    """Qt's item views have no headings, and lay out every item again at each change."""
+class TileView(QListView):
+    """Qt's own layout has no headings and visits every item at each change, so `Geometry` replaces it.
+
+    It is a QListView because Qt shows a screen reader the items of its own kinds of view only.
+    """
+
+    spacing: Spacing  # type: ignore[assignment]
 
     def __init__(self, spacing: Spacing) -> None:
         super().__init__()
-        self.ids: Sequence[int] = ()
-        self.chosen: set[int] = set()
-        self.spacing = spacing
-        self.tiles = Geometry((), spacing, 0)
+        self.spacing, self.tiles, self.items = (
+            spacing,
+            Geometry((), spacing, 0),
+            TileModel(self, self.describe),
+        )
         self._groups: Sequence[Group] = ()
-        self.setFrameShape(QFrame.Shape.NoFrame)
+        self._width = 0  # that `tiles` was laid out for
+        self.setModel(self.items)
+        self.setProperty("kind", "tiles")
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         # A bar that came and went would change the width, and with it whether a bar is needed.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.verticalScrollBar().setSingleStep(SCROLL_STEP)
+
+    def describe(self, item: int) -> Sequence[str]:
+        """Lines for the tooltip. To a screen reader the first is the tile's name."""
+        return ()
+
+    def geometry_for(self, groups: Sequence[Group], width: int) -> Geometry:
+        return Geometry(groups, self.spacing, width)
 
     def paint_tile(self, painter: QPainter, index: int, area: QRect) -> None:
         raise NotImplementedError
@@ -40,9 +57,16 @@ class TileCanvas(QAbstractScrollArea):
     def offset(self) -> int:
         return self.verticalScrollBar().value()
 
-    def set_items(self, ids: Sequence[int], groups: Sequence[Group] | None = None) -> None:
-        anchor = self._anchor(but=self.chosen)  # a correction may have sent those far away
-        self.ids, self._groups = ids, [Group(len(ids))] if groups is None else groups
+    @property
+    def ids(self) -> Sequence[int]:
+        return self.items.ids
+
+    def _replace(self, ids: Sequence[int], groups: Sequence[Group] | None, moved: Collection[int]) -> None:
+        """Keeps the same tiles on screen, apart from the `moved`, which may have gone far away."""
+        anchor = self._anchor(but=moved)
+        self._groups = [Group(len(ids))] if groups is None else groups
+        if ids != self.ids:
+            self.items.set_ids(ids)
         self._lay_out(anchor)
 
     def set_side(self, side: int) -> None:
@@ -73,17 +97,53 @@ class TileCanvas(QAbstractScrollArea):
         return (self.ids[shown[0]], self.area_of(shown[0]).top()) if shown else None
 
     def _lay_out(self, anchor: tuple[int, int] | None) -> None:
-        self.tiles = Geometry(self._groups, self.spacing, self.viewport().width())
+        self._width = self.viewport().width()
+        self.tiles = self.geometry_for(self._groups, self._width)
+        self.updateGeometries()
+        if anchor and (index := self.index_of(anchor[0])) is not None:
+            self.verticalScrollBar().setValue(self.tiles.tile(index).top() - anchor[1])
+        self.viewport().update()
+
+    def index_at(self, position: QPoint) -> int | None:
+        return self.tiles.index_at(position + QPoint(0, self.offset))
+
+    # What Qt asks of a view's layout
+
+    def doItemsLayout(self) -> None:
+        """`_lay_out` has done it."""
+
+    def updateGeometries(self) -> None:
         bar, height = self.verticalScrollBar(), self.viewport().height()
         bar.setRange(0, max(0, self.tiles.height - height))
         bar.setPageStep(height)
         bar.setEnabled(bar.maximum() > 0)
-        if anchor and (index := self.index_of(anchor[0])) is not None:
-            bar.setValue(self.tiles.tile(index).top() - anchor[1])
-        self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._lay_out(self._anchor())
+        if self.viewport().width() != self._width:
+            self._lay_out(self._anchor())
+        self.updateGeometries()
+
+    def visualRect(self, index: Index) -> QRect:
+        return self.area_of(index.row()) if 0 <= index.row() < self.tiles.count else QRect()
+
+    def indexAt(self, position: QPoint) -> QModelIndex:
+        index = self.index_at(position)
+        return QModelIndex() if index is None else self.items.index(index)
+
+    def scrollTo(self, index: Index, hint: QAbstractItemView.ScrollHint | None = None) -> None:
+        if index.isValid():
+            self.reveal(index.row())
+
+    def verticalOffset(self) -> int:
+        return self.offset
+
+    def visualRegionForSelection(self, selection: QItemSelection) -> QRegion:
+        return QRegion(self.viewport().rect())
+
+    def scrollContentsBy(self, across: int, down: int) -> None:
+        self.viewport().update()
+
+    # Painting
 
     def paintEvent(self, event: QPaintEvent) -> None:
         shown, view = self.on_screen(), self.viewport().rect()
@@ -91,7 +151,7 @@ class TileCanvas(QAbstractScrollArea):
         with QPainter(self.viewport()) as painter:
             painter.fillRect(view, colours.window)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for index in reversed(shown):  # the latest wish for a picture is served first
+            for index in reversed(shown):  # the latest request for a picture is served first
                 self.paint_tile(painter, index, self.area_of(index))
             self._paint_headings(painter)
             self.paint_over(painter)
@@ -107,9 +167,8 @@ class TileCanvas(QAbstractScrollArea):
             if block.group.title:
                 if block.left == self.spacing.margin:
                     painter.fillRect(0, top, self.viewport().width(), HEADING_HEIGHT, colours.window)
-                self.paint_heading(
-                    painter, block.group, QRect(block.left, top, self.tiles.breadth(block), HEADING_HEIGHT)
-                )
+                area = QRect(block.left, top, max(HEADING_WIDTH, block.breadth), HEADING_HEIGHT)
+                self.paint_heading(painter, block.group, area)
 
     def paint_heading(self, painter: QPainter, group: Group, area: QRect) -> None:
         painter.setFont(font(1.12, bold=True))
