@@ -52,7 +52,7 @@ def give_names(library, names):
     for role, name in (pair.split("=") for pair in names):
         person = next(each for each in library.browse.people() if each.role == role and not each.name)
         library.correct.name(person.id, name)
-    library.think()
+    library.infer()
 
 
 def shoot(library, out, size):

@@ -41,7 +41,7 @@ class SidebarContents:
         """Given `inside`, leaves out the slow part, which is listing every directory."""
         browse, folders = library.browse, library.browse.folders()
         if inside is None:
-            inside = _nest(browse.albums(), {folder.path for folder in folders})
+            inside = _nest(browse.directories(), {folder.path for folder in folders})
         pressing = sum(question.settles >= WORTH_COUNTING for question in library.review.questions())
         return cls(folders, library.search.saved(), inside, pressing)
 

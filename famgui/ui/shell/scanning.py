@@ -79,4 +79,4 @@ class Scanning(QObject):
 
     def _infer(self) -> None:
         if self._background:
-            self._background.think()
+            self._background.infer()
