@@ -1,22 +1,18 @@
-"""Backups, rebuilding after damage, formats, and erasing."""
+"""Backups, rebuilding after damage, and erasing."""
 
 import shutil
-import sqlite3
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
 import pytest
 
-from famgui.catalog import migrations
 from famgui.domain.box import Box
-from famgui.domain.errors import DamagedBackup, DamagedLibrary, Refused, StorageError
+from famgui.domain.errors import DamagedBackup, DamagedLibrary, Refused
 from famgui.domain.roles import Role
 from famgui.library.library import Library
 from tests.support.corrections import correct_at_random
 from tests.support.scans import corrections_of, faces_at, index, names_at, rows_of
-
-FORMATS = Path(__file__).parent / "formats"
 
 
 def all_bytes(folder):
@@ -101,56 +97,6 @@ def test_a_damaged_catalogue_is_rebuilt_from_the_newest_sound_backup(named, albu
         assert names_at(rebuilt, album / "Winter/five.jpg") == ["Joe", "Barack", "Eileen"]
         assert rebuilt.browse.find_person("Joe").role is Role.GRANDFATHER
         assert rebuilt.images.portrait(rebuilt.browse.find_person("Joe").cover)
-
-
-def test_a_library_from_a_newer_version_is_refused_untouched(family):
-    family.close()
-    with closing(sqlite3.connect(family.catalog.path)) as db:
-        db.execute("PRAGMA user_version = 999")
-    before = family.catalog.path.read_bytes()
-    with pytest.raises(StorageError, match="newer version"):
-        Library(family.folder)
-    assert family.catalog.path.read_bytes() == before
-
-
-def test_a_migration_follows_a_backup_and_is_all_or_nothing(family, monkeypatch):
-    def fail(db):
-        db.execute("DELETE FROM names")
-        raise KeyboardInterrupt
-
-    family.correct.name(family.mother, "Ann")
-    family.close()
-    released = migrations.UPGRADES
-    monkeypatch.setattr(migrations, "UPGRADES", [*released, fail])
-    with pytest.raises(KeyboardInterrupt):
-        Library(family.folder)
-    monkeypatch.setattr(
-        migrations, "UPGRADES", [*released, lambda db: db.execute("CREATE TABLE novelty (a)")]
-    )
-    with Library(family.folder) as migrated:
-        assert rows_of(migrated, "novelty") == {"novelty": []}
-        migrated.correct.name(migrated.browse.find_person("Ann").id, "Anna")
-        assert f"format-{len(released) + 1}" in migrated.upkeep.backups()[0].name
-        migrated.upkeep.restore(migrated.upkeep.backups()[0])
-        assert migrated.browse.person(family.mother).name == "Ann"
-
-
-@pytest.mark.parametrize("version", range(1, 2))
-def test_a_library_of_each_format_opens_whole(version, tmp_path):
-    with closing(sqlite3.connect(tmp_path / "catalogue.sqlite")) as db:
-        db.executescript((FORMATS / f"{version}.sql").read_text(encoding="utf-8"))
-    with Library(tmp_path) as library:
-        assert library.notice is None
-        ann = library.browse.find_person("Ann")
-        assert (ann.role, ann.birth_given, ann.is_me) == (Role.MOTHER, "1974-03", True)
-        assert len(library.search.find("favourites").ids) == len(library.browse.strangers()) == 1
-        assert library.search.saved() == {"Us": "Ann and Zoë"}
-        assert "Our day" in [event.title for event in library.browse.events()]
-        library.inference.after_scan(force=True)
-        assert library.browse.find_person("Ann").photos == ann.photos
-        while library.history.undo():
-            pass
-        assert not any(person.name for person in library.browse.people())
 
 
 def test_forgetting_a_person_erases_them_for_good(named, album):

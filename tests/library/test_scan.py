@@ -20,26 +20,7 @@ from famgui.library.library import Library
 from famgui.library.scan import pool
 from famgui.library.scan.jobs import Failure
 from tests.support.libraries import write_photo
-from tests.support.scans import faces_at, index, names_at
-
-
-def sidecar(path, *regions, present=()):
-    """`regions` are (name, box)."""
-    items = "".join(
-        f'<rdf:li rdf:parseType="Resource"><r:Name>{name}</r:Name><r:Type>Face</r:Type>'
-        f'<r:Area a:unit="normalized" a:x="{box.centre[0]}" a:y="{box.centre[1]}"'
-        f' a:w="{box.width}" a:h="{box.height}"/></rdf:li>'
-        for name, box in regions
-    )
-    path.with_name(path.name + ".xmp").write_text(
-        '<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
-        '<rdf:Description xmlns:r="http://www.metadataworkinggroup.com/schemas/regions/"'
-        ' xmlns:a="http://ns.adobe.com/xmp/sType/Area#" xmlns:i="http://iptc.org/std/Iptc4xmpExt/2008-02-29/">'
-        f'<r:Regions rdf:parseType="Resource"><r:RegionList><rdf:Bag>{items}</rdf:Bag>'
-        "</r:RegionList></r:Regions>"
-        f"<i:PersonInImage><rdf:Bag>{''.join(f'<rdf:li>{name}</rdf:li>' for name in present)}</rdf:Bag>"
-        "</i:PersonInImage></rdf:Description></rdf:RDF></x:xmpmeta>"
-    )
+from tests.support.scans import faces_at, index, names_at, sidecar
 
 
 def state_of(folder):

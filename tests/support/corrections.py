@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from famgui.domain.box import Box
-from famgui.domain.query import InEvent, Shows
+from famgui.domain.query import InAlbum, InEvent, Shows
 from famgui.domain.roles import Role, Tie, TieKind, Wording
 
 
@@ -16,6 +16,7 @@ def correct_at_random(library, random):
     theirs = random.sample(browse.faces_of(one), min(3, len(browse.faces_of(one))))
     events = [event.id for event in random.choices(browse.events(), k=2)]
     name = random.choice(["Ann", "Bo", "Zoë", "O'Neil; --", "李"])
+    album = random.choice([each.id for each in browse.own_albums()] or [0])
     questions = library.review.questions()
     choices = [
         lambda: correct.name(one, name),
@@ -50,6 +51,17 @@ def correct_at_random(library, random):
         lambda: correct.split_event(events[0], browse.timeline(InEvent(events[0])).ids[:2]),
         lambda: correct.save_search(name, f"#{one} or #{other}"),
         lambda: correct.accept(Shows(one)),
+        lambda: correct.add_person(name),
+        lambda: correct.household(one),
+        lambda: correct.introduce(one, name, Role.CHILD, theirs[1:], theirs[:1], may_share=True),
+        lambda: correct.caption(photos, name),
+        lambda: correct.keywords(photos, [name], ["Ann"]),
+        lambda: correct.archive(photos[:1]),
+        lambda: correct.event_cover(photos[0]),
+        lambda: correct.create_album(name, photos),
+        lambda: correct.add_to_album(album, photos),
+        lambda: correct.move_in_album(album, browse.timeline(InAlbum(album)).ids[:1], None),
+        lambda: correct.delete_album(album),
     ]
     if questions:
         choices.append(lambda: library.review.answer(questions[0], random.random() < 0.5))

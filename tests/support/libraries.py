@@ -6,6 +6,7 @@ import os
 from datetime import datetime
 from functools import cache
 from pathlib import Path
+from random import Random
 
 import numpy as np
 from PIL import ExifTags, Image, ImageDraw, ImageOps
@@ -127,6 +128,19 @@ def write_photo(path, portraits, taken=None, backdrop=0):
         exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = f"{taken:%Y:%m:%d %H:%M:%S}"
     path.parent.mkdir(parents=True, exist_ok=True)
     image.save(path, quality=90, exif=exif)
+    return path
+
+
+def write_scenery(path, seed):
+    """A picture without faces, of shapes that the seed arranges."""
+    random, image = Random(seed), Image.new("RGB", (640, 480), _colour(seed, 0.6))
+    pen = ImageDraw.Draw(image)
+    for _shape in range(60):
+        x, y = random.randrange(640), random.randrange(480)
+        corners = [(x + random.randint(-70, 70), y + random.randint(-70, 70)) for _corner in range(4)]
+        pen.polygon(corners, _colour(random.random() * 9, random.uniform(0.1, 0.9)))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    image.save(path, quality=90)
     return path
 
 

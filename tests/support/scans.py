@@ -7,6 +7,7 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.database import connect
 from famgui.domain.reports import Finished
 from famgui.library.scan import scan, worker
+from famgui.library.scan.jobs import StartModels
 from famgui.vision.analyser import load_analyser
 
 _analyser = cache(load_analyser)
@@ -19,7 +20,10 @@ class _PoolOfThisProcess:
         self._worker = worker.Worker(library, models)
 
     def start_models(self, meanwhile):
-        meanwhile()
+        try:
+            self._worker.do(StartModels(0))
+        except Exception as error:
+            return str(error)
 
     def results(self, jobs):
         return ([(job, self._worker.do(job))] for job in jobs)
@@ -59,3 +63,22 @@ def corrections_of(library):
 def rows_of(library, *tables):
     with closing(connect(library.catalog.path, "ro")) as db:
         return {table: sorted(db.execute(f"SELECT * FROM {table}"), key=repr) for table in tables}
+
+
+def sidecar(path, *regions, present=()):
+    """`regions` are (name, box)."""
+    items = "".join(
+        f'<rdf:li rdf:parseType="Resource"><r:Name>{name}</r:Name><r:Type>Face</r:Type>'
+        f'<r:Area a:unit="normalized" a:x="{box.centre[0]}" a:y="{box.centre[1]}"'
+        f' a:w="{box.width}" a:h="{box.height}"/></rdf:li>'
+        for name, box in regions
+    )
+    path.with_name(path.name + ".xmp").write_text(
+        '<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
+        '<rdf:Description xmlns:r="http://www.metadataworkinggroup.com/schemas/regions/"'
+        ' xmlns:a="http://ns.adobe.com/xmp/sType/Area#" xmlns:i="http://iptc.org/std/Iptc4xmpExt/2008-02-29/">'
+        f'<r:Regions rdf:parseType="Resource"><r:RegionList><rdf:Bag>{items}</rdf:Bag>'
+        "</r:RegionList></r:Regions>"
+        f"<i:PersonInImage><rdf:Bag>{''.join(f'<rdf:li>{name}</rdf:li>' for name in present)}</rdf:Bag>"
+        "</i:PersonInImage></rdf:Description></rdf:RDF></x:xmpmeta>"
+    )
