@@ -231,7 +231,7 @@ def test_a_sheet_confirms_the_faces_on_it_and_no_others(family):
 def test_a_birth_date_frees_a_face_from_before_it(family):
     child = family.browse.person(family.children[0])
     family.correct.role([child.id], Role.CHILD)
-    family.correct.date([family.browse.faces([child.cover])[0].photo], datetime(1950, 1, 1))
+    family.correct.date([family.browse.faces([child.cover])[0].photo], datetime(int(child.birth_year) - 7, 1, 1))
     family.correct.birth(child.id, str(int(child.birth_year)))
     family.infer()
     asked = [question.face for question in family.review.questions()]
