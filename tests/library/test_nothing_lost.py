@@ -14,7 +14,7 @@ from famgui.domain.roles import Role, Tie, TieKind
 from famgui.library.library import Library
 from famgui.library.scan import worker
 from tests.support.libraries import write_photo, write_scenery
-from tests.support.scans import faces_at, index, names_at, sidecar
+from tests.support.scans import faces_at, index, names_at, rows_of, sidecar
 
 
 def withheld(library):
@@ -228,14 +228,14 @@ def test_a_sheet_confirms_the_faces_on_it_and_no_others(family):
     assert family.history.labels()[0] is None
 
 
-def test_a_birth_date_frees_a_face_from_before_it(family):
+def test_a_birth_date_binds_no_face_from_before_it(family):
     child = family.browse.person(family.children[0])
+    born = int(child.birth_year)
     family.correct.role([child.id], Role.CHILD)
-    family.correct.date([family.browse.faces([child.cover])[0].photo], datetime(int(child.birth_year) - 7, 1, 1))
-    family.correct.birth(child.id, str(int(child.birth_year)))
-    family.infer()
-    asked = [question.face for question in family.review.questions()]
-    assert child.cover not in family.browse.faces_of(child.id) or child.cover in asked
+    family.correct.date([family.browse.faces([child.cover])[0].photo], datetime(born - 7, 1, 1))
+    family.correct.birth(child.id, str(born))
+    ((held, _label, _person),) = rows_of(family, "face_labels")["face_labels"]
+    assert held != child.cover
 
 
 def test_full_models_that_do_not_start_give_way_to_the_built_in_ones(library, album, monkeypatch):
