@@ -50,7 +50,10 @@ class VideoTags(Protocol):
 
 def read_metadata(found: FoundFile, data: bytes, picture: OpenPicture) -> tuple[Metadata, list[str]]:
     """Also returns warnings. A source that cannot be read costs only what it held."""
-    return gather(found, picture.embedded, Frame(picture.orientation or 1, picture.size))
+    metadata, warnings = gather(found, picture.embedded, Frame(picture.orientation or 1, picture.size))
+    if picture.is_cut_short:
+        warnings.append(_("The file is cut short, so only a part of the picture shows"))
+    return metadata, warnings
 
 
 def gather(found: FoundFile, embedded: Embedded, frame: Frame) -> tuple[Metadata, list[str]]:

@@ -22,10 +22,10 @@ VIDEO_SUFFIXES = frozenset(
     {"mp4", "m4v", "mov", "qt", "3gp", "3g2", "avi", "mkv", "webm", "mts", "m2ts", "m2t", "wmv", "asf"}
     | {"mpg", "mpeg", "mpe", "vob", "mod", "tod", "dv", "flv"}
 )
-# Bins, and the previews that NAS boxes, archivers and photo tools keep. In lower case.
+# Bins, and the previews that NAS boxes, camcorders, archivers and photo tools keep. In lower case.
 SKIPPED_FOLDERS = frozenset(
     {"@eadir", "@recycle", "@recently-snapshot", "@__thumb", "#recycle", "#snapshot", "$recycle.bin"}
-    | {"recycler", "system volume information", "lost+found", "__macosx"}
+    | {"recycler", "system volume information", "lost+found", "__macosx", "thmbnl"}
 )
 SKIPPED_FOLDER_ENDINGS = (".lrdata", ".cosessiondb")
 # Apple's libraries hold several renditions of each photo beside these folders.

@@ -66,23 +66,28 @@ def align(
     first: bytes, second: bytes, first_size: tuple[int, int], second_size: tuple[int, int]
 ) -> Alignment | None:
     """The scale, rotation and shift on which most shared keypoints agree. Sizes are width and height."""
-    ours, theirs = keypoints(first), keypoints(second)
-    if min(len(ours), len(theirs)) < FEWEST_INLIERS:
+    ours, theirs = shared_keypoints(first, second)
+    if len(ours) < FEWEST_INLIERS:
         return None
-    counts = np.bitwise_count(ours["bits"][:, None] ^ theirs["bits"])
-    different = counts[..., 0] + counts[..., 1]
-    shared = different.min(axis=1) <= MOST_DIFFERENT_BITS
-    if np.count_nonzero(shared) < FEWEST_INLIERS:
-        return None
-    source, target = (
-        _points(ours[shared], first_size),
-        _points(theirs[different.argmin(axis=1)[shared]], second_size),
-    )
+    source, target = _points(ours, first_size), _points(theirs, second_size)
     tolerance = INLIER_DISTANCE * max(second_size)
     matrix, inliers = cv2.estimateAffinePartial2D(source, target, ransacReprojThreshold=tolerance)
     if matrix is None or inliers.sum() < FEWEST_INLIERS or not np.linalg.det(matrix[:, :2]) > 1e-3:
         return None
     return Alignment.from_pixels(matrix, first_size, second_size)
+
+
+def shared_keypoints(first: bytes, second: bytes) -> tuple[np.ndarray, np.ndarray]:
+    """The keypoints of the first that the second has too, and those counterparts."""
+    ours, theirs = keypoints(first), keypoints(second)
+    if not len(theirs):
+        return theirs, theirs
+    coarse, fine = (
+        np.bitwise_count(ours["bits"][:, None, half] ^ theirs["bits"][:, half]) for half in (0, 1)
+    )
+    different = coarse + fine
+    shared = different.min(axis=1) <= MOST_DIFFERENT_BITS
+    return ours[shared], theirs[different.argmin(axis=1)[shared]]
 
 
 def _points(found: np.ndarray, size: tuple[int, int]) -> np.ndarray:

@@ -14,6 +14,7 @@ from famgui.media.versions.alignment import Alignment, align
 from famgui.media.versions.fingerprints import fingerprint
 
 SAME_SHOT = 0.45  # the most that a patch may differ; tests/benchmarks/versions.py fits it
+UNEDITED = 0.25  # the same, where the two were at most resized or compressed again
 LEAST_COVERAGE = 0.2  # a smaller piece of a picture is a picture of its own, as in a collage
 SIDE = 256  # pixels at which they are compared, at most
 BLUR = 1.0  # pixels; hides differences of sharpening and compression
