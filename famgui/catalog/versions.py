@@ -1,0 +1,101 @@
+"""What stacking, the Duplicates page and imports need to know of photos and their files."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from famgui.catalog.sql import LIST, Db, column, listed, to_path
+from famgui.domain.picture import DateSource
+
+_BY_CAMERA = list(DateSource).index(DateSource.EXIF)
+
+
+class Candidate(NamedTuple):
+    """A photo that may be a version of another. All that its file states is None once that is deleted."""
+
+    id: int
+    shot: int | None
+    width: int
+    height: int
+    seconds: float | None
+    poster_time: float | None
+    is_screenshot: bool
+    exposed: float | None  # by the camera's clock
+    camera: str | None
+    size: int | None
+    is_raw: bool | None
+    has_problem: bool | None  # it may be cut short
+    name: str
+
+
+class CopyRow(NamedTuple):
+    stack: int
+    photo: int
+    file: int
+    path: Path
+    size: int
+    modified: int | None
+    width: int
+    height: int
+    is_raw: bool
+    offline: bool
+    stated: int  # how many of its date, position, caption and keywords it holds
+
+
+def candidates(db: Db, photos: Iterable[int]) -> dict[int, Candidate]:
+    rows = db.execute(
+        f"""SELECT o.id, shot, width, height, seconds, poster_time, o.is_screenshot,
+                iif(date_rank = ?, taken, NULL), camera, size, is_raw, problem IS NOT NULL, path
+            FROM photos o LEFT JOIN files f ON f.id = file WHERE o.id IN {LIST}""",
+        (_BY_CAMERA, listed(photos)),
+    )
+    return {
+        row[0]: Candidate._make((*row[:-1], os.fsdecode(os.path.split(row[-1] or b"")[1]))) for row in rows
+    }
+
+
+def in_shots(db: Db, shots: Iterable[int]) -> list[int]:
+    return column(db, f"SELECT id FROM photos WHERE shot IN {LIST}", listed(shots))
+
+
+def timeline(db: Db) -> list[tuple[int, float]]:
+    """(photo, moment) of the dated photos that are shown, oldest first."""
+    sql = "SELECT id, moment FROM photos WHERE state = 'shown' AND moment IS NOT NULL ORDER BY moment, id"
+    return db.execute(sql).fetchall()
+
+
+def set_bursts(db: Db, bursts: Iterable[tuple[int | None, int]]) -> None:
+    """(burst, photo)."""
+    db.executemany("UPDATE photos SET burst = ?1 WHERE id = ?2 AND burst IS NOT ?1", bursts)
+
+
+def copies(db: Db, stacks: Iterable[int] | None = None) -> list[CopyRow]:
+    """The files of each stack that has several, newest stack first. A Live Photo's video is not a copy."""
+    several = """SELECT stack FROM photos WHERE state = 'version' UNION SELECT stack FROM photos WHERE id IN
+        (SELECT photo FROM files GROUP BY photo HAVING count(*) > 1)"""
+    rows = db.execute(
+        f"""SELECT o.stack, o.id, f.id, path, size, modified, o.width, o.height, is_raw, offline OR failed,
+                (taken IS NOT NULL) + (f.latitude IS NOT NULL)
+                    + (f.caption IS NOT NULL) + (f.keywords IS NOT NULL)
+            FROM photos o JOIN files f ON f.photo = o.id
+            WHERE o.stack IN {f"({several})" if stacks is None else LIST} AND NOT is_motion
+            ORDER BY o.moment DESC, o.stack, o.id != o.stack, o.merit DESC, o.id, f.id""",
+        () if stacks is None else (listed(stacks),),
+    )
+    return [CopyRow._make((*row[:3], to_path(row[3]), *row[4:])) for row in rows]
+
+
+def files_by_size(db: Db) -> dict[int, list[tuple[bytes, int | None]]]:
+    """The path and the time of modification of each file."""
+    found: dict[int, list[tuple[bytes, int | None]]] = {}
+    for size, path, modified in db.execute("SELECT size, path, modified FROM files"):
+        found.setdefault(size, []).append((path, modified))
+    return found
+
+
+def files_showing(db: Db, digest: bytes, is_raw: bool) -> list[tuple[Path, bool]]:
+    """Each file with those pixels, and whether it is offline."""
+    sql = """SELECT path, offline FROM photos o JOIN files f ON f.photo = o.id
+        WHERE digest = ? AND is_raw = ? AND NOT is_motion AND NOT failed"""
+    return [(to_path(path), bool(offline)) for path, offline in db.execute(sql, (digest, is_raw))]

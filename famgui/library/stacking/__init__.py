@@ -1,0 +1,1 @@
+"""Finds the versions of one shot, and the bursts, among the photos that a scan brought."""

@@ -1,0 +1,110 @@
+"""Stacks the photos whose fingerprints are new since the last time."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+from simplejpeg import decode_jpeg
+
+from famgui.catalog import analyses, contents, meta, stacks, versions
+from famgui.catalog.database import Catalog
+from famgui.catalog.sql import Db
+from famgui.domain.reports import Phase, Progress
+from famgui.library.renditions import portraits_in, thumbnails_in
+from famgui.library.scan.analysers import FINGERPRINT
+from famgui.library.scan.matching import pair_off
+from famgui.library.stacking.bursts import find_bursts
+from famgui.library.stacking.rules import allowed_difference, are_two_exposures, merit
+from famgui.media.versions.alignment import Alignment, align
+from famgui.media.versions.candidates import candidate_pairs
+from famgui.media.versions.comparison import compare
+
+STACKED_UP_TO = "stacked up to"  # in `meta`: the serial number of the last fingerprint that was searched
+SAME_FACE = 0.4  # overlap from which two versions' boxes hold one face
+SAME_START = 1.5  # seconds between the starts of one track in two versions of a video
+REPORT_EVERY = 50  # pairs
+
+
+def update_stacks(catalog: Catalog) -> Iterator[Progress]:
+    """Stores all at the end, so one that is paused starts again."""
+    with catalog.reading() as db:
+        searched = meta.get(db, STACKED_UP_TO)
+        if not next(iter(analyses.results(db, FINGERPRINT.name, FINGERPRINT.version, searched)), None):
+            return
+        serials, photos, prints = zip(
+            *analyses.results(db, FINGERPRINT.name, FINGERPRINT.version), strict=True
+        )
+    yield Progress(Phase.COMPARING)
+    known = int(np.searchsorted(serials, searched, "right"))
+    pairs = np.array(photos)[candidate_pairs(prints, known)].tolist()
+    fingerprints = dict(zip(photos, prints, strict=True))
+    stacker = _Stacker(catalog, fingerprints, {photo for pair in pairs for photo in pair})
+    for done, (first, second) in enumerate(pairs):
+        stacker.try_pair(first, second)
+        if done % REPORT_EVERY == 0:
+            yield Progress(Phase.COMPARING, done, len(pairs))
+    with catalog.writing() as db:
+        portraits_in(catalog.folder).erase(stacker.store(db))
+        versions.set_bursts(db, find_bursts(db, fingerprints, set(photos[known:])))
+        meta.put(db, STACKED_UP_TO, serials[-1])
+
+
+class _Stacker:
+    def __init__(self, catalog: Catalog, fingerprints: dict[int, bytes], photos: set[int]) -> None:
+        self._fingerprints, self._thumbnails = fingerprints, thumbnails_in(catalog.folder)
+        self._pixels = lru_cache(maxsize=64)(self._decode)
+        with catalog.reading() as db:
+            self._photos = versions.candidates(db, photos)
+            shots = {photo.shot for photo in self._photos.values() if photo.shot}
+            self._photos |= versions.candidates(db, versions.in_shots(db, shots))
+        self._shots: dict[int, list[versions.Candidate]] = {}  # each photo's; its versions share the list
+        stored: dict[int, list[versions.Candidate]] = {}
+        for photo in self._photos.values():
+            self._shots[photo.id] = stored.setdefault(photo.shot, []) if photo.shot else []
+            self._shots[photo.id].append(photo)
+        self._links: list[tuple[int, int, Alignment]] = []
+        self._merits: dict[int, float] = {}
+
+    def try_pair(self, first: int, second: int) -> None:
+        """The checks go from the cheapest to the dearest."""
+        ours, theirs = self._shots.get(first), self._shots.get(second)
+        if not ours or not theirs or ours is theirs:
+            return
+        # All against all: an undated copy may pass for two frames of a burst, and must not join them.
+        if any(are_two_exposures(one, other) for one in ours for other in theirs):
+            return
+        one, other = self._photos[first], self._photos[second]
+        prints = self._fingerprints[first], self._fingerprints[second]
+        rough = align(*prints, (one.width, one.height), (other.width, other.height))
+        if not rough or not (limit := allowed_difference(one, other, rough)):
+            return
+        pixels, other_pixels = self._pixels(first), self._pixels(second)
+        if pixels is None or other_pixels is None:
+            return
+        if alignment := compare(pixels, other_pixels, prints, limit):
+            self._links.append((first, second, alignment))
+            self._merits |= {first: merit(one, pixels), second: merit(other, other_pixels)}
+            ours += theirs
+            self._shots |= {photo.id: ours for photo in theirs}
+
+    def store(self, db: Db) -> list[int]:
+        """Returns the faces that are forgotten, because they were in another version."""
+        present = set(contents.existing(db, self._merits))  # their folder may have been removed meanwhile
+        links = [link for link in self._links if present.issuperset(link[:2])]
+        shots = [{photo: self._merits[photo] for photo in link[:2]} for link in links]
+        return stacks.join(db, shots, [pair for link in links for pair in _same_faces(db, *link)])
+
+    def _decode(self, photo: int) -> np.ndarray | None:
+        data = self._thumbnails.read(photo)
+        return decode_jpeg(data) if data else None
+
+
+def _same_faces(db: Db, first: int, second: int, alignment: Alignment) -> list[tuple[int, int]]:
+    theirs = contents.faces(db, second)
+    overlaps = {
+        (one.id, other.id): alignment.box(one.box).clipped().overlap(other.box)
+        for one in contents.faces(db, first)
+        for other in theirs
+        if abs((one.timing.start_time or 0) - (other.timing.start_time or 0)) <= SAME_START
+    }
+    return list(pair_off({pair: share for pair, share in overlaps.items() if share >= SAME_FACE}).items())
