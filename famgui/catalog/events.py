@@ -7,21 +7,25 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import LIST, NOT_SHOWN, Db, column, listed, moment_of
 from famgui.domain.photos import Event
 
-ShotRow = tuple[int, float | None, float | None, float | None, bytes, str | None, int | None]
+ShotRow = tuple[int, float | None, float | None, float | None, int | None, bytes, str | None, int | None]
+
+_MAKES_EVENTS = """state = 'shown'
+    AND (NOT photos.is_screenshot OR photos.id IN (SELECT photo FROM event_photos))"""
 
 
 def shots(db: Db) -> list[ShotRow]:
-    """(photo, moment, latitude, longitude, directory, caption, event)."""
+    """(photo, moment, latitude, longitude, place, directory, caption, event). Screenshots make no events."""
     return db.execute(
-        "SELECT o.id, moment, o.latitude, o.longitude, directory, o.caption, event"
-        " FROM photos o JOIN files f ON f.id = file WHERE state = 'shown'"
+        f"""SELECT photos.id, moment, photos.latitude, photos.longitude, photos.place, directory,
+                photos.caption, event
+            FROM photos JOIN files f ON f.id = file WHERE {_MAKES_EVENTS}"""
     ).fetchall()
 
 
 def store(db: Db, found_titles: Mapping[int, str], moved: Iterable[tuple[int, int]]) -> None:
     """`moved` holds (event, photo) for each photo whose event changed."""
     db.executemany("UPDATE photos SET event = ? WHERE id = ?", moved)
-    db.execute("UPDATE photos SET event = NULL WHERE state != 'shown' AND +event IS NOT NULL")
+    db.execute(f"UPDATE photos SET event = NULL WHERE +event IS NOT NULL AND NOT ({_MAKES_EVENTS})")
     db.execute("DELETE FROM events")
     db.executemany("INSERT INTO events VALUES (?, ?)", found_titles.items())
     meta.put(db, meta.Key.EVENTS_STALE, 0)

@@ -1,23 +1,19 @@
 """What the networks, the event cards and the predictions read."""
 
 import os
-from collections.abc import Iterable
 from pathlib import Path
 
-from famgui.catalog import embeddings, meta
-from famgui.catalog.sql import Db, column, value
-from famgui.domain.people import ModelKind
+from famgui.catalog.sql import Db, value
 
 # A photo with more people than this is a crowd, and no better a cover.
 COVER_PEOPLE = 5
-LEANING_FACES = 40
 
 
 PhotoEvent = tuple[int, int, float | None]  # photo, event, moment
 
 
 def photo_events(db: Db) -> list[PhotoEvent]:
-    """In order of id. Until a scan has found the events, a new photo is one of its own."""
+    """In order of id. A photo that is in no event, or in none yet, is one of its own."""
     sql = "SELECT id, coalesce(event, id), moment FROM photos WHERE state = 'shown' ORDER BY id"
     return db.execute(sql).fetchall()
 
@@ -31,26 +27,18 @@ def photo_words(db: Db) -> dict[int, tuple[bytes, str | None, str | None]]:
 
 
 def covers(db: Db) -> dict[int, int]:
-    """Each event's photo: a favourite before all, then one with several people, and wide as a card is."""
+    """Each event's photo: the user's choice, else a favourite, else a wide still of several people.
+
+    One that shows a hidden person comes last.
+    """
     rows = db.execute(
-        f"""SELECT event, id, max(100 * favourite + 1.5 * (aspect > 100) + min(
-                (SELECT count(person) FROM assignments WHERE photo = photos.id), {COVER_PEOPLE}))
+        f"""SELECT event, id, max(1000 * (stack IN event_covers) + 100 * favourite + 1.5 * (aspect > 100)
+                + (seconds IS NULL)
+                - 200 * (id IN (SELECT photo FROM assignments WHERE person IN hidden_people))
+                + min((SELECT count(person) FROM assignments WHERE photo = photos.id), {COVER_PEOPLE}))
             FROM photos WHERE event IS NOT NULL AND state = 'shown' GROUP BY event"""
     )
     return {event: photo for event, photo, _merit in rows}
-
-
-def leanings(db: Db, people: Iterable[int]) -> dict[int, float]:
-    """How male each one looks, from 0 to 1, in their latest photos: babies give nothing away."""
-    if meta.get(db, meta.Key.MODELS, None) == ModelKind.BUILTIN:
-        return {}
-    latest = """SELECT face FROM assignments p JOIN photos o ON o.id = p.photo WHERE person = ?
-        ORDER BY moment DESC LIMIT ?"""
-    tables = {
-        person: embeddings.table_of(db, column(db, latest, person, LEANING_FACES), ModelKind.FULL)
-        for person in people
-    }
-    return {person: float(table.male.mean()) for person, table in tables.items() if len(table)}
 
 
 def is_original(db: Db, path: Path) -> bool:

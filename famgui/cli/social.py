@@ -31,7 +31,8 @@ def graph(
     since: Annotated[int | None, _year_option("--from", "Count only photos from this year on.")] = None,
     until: Annotated[int | None, _year_option("--to", "Count only photos up to this year.")] = None,
     output: Annotated[
-        Path | None, Option(metavar="FILE", help="Write the graph to NAME.graphml, or the tree to NAME.ged.")
+        Path | None,
+        Option(metavar="FILE", help="A new file: NAME.graphml for the graph, NAME.ged for the tree."),
     ] = None,
 ) -> None:
     """Show who goes with whom."""
@@ -53,7 +54,7 @@ def _export(library: Library, found: Graph, path: Path) -> None:
         case ".graphml":
             library.social.save(path, library.social.graphml(found))
         case ".ged":
-            library.social.save(path, library.social.gedcom())
+            library.social.save(path, library.kin.gedcom())
         case _other:
             raise FamguiError(_("End the file’s name with .graphml or .ged. The window exports pictures."))
     say(_("Saved as {name}").format(name=path))

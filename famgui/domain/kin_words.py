@@ -13,6 +13,7 @@ from famgui.i18n import _
 # Faces of small children often mislead, and "sibling" is better than a wrong "brother".
 SURE_OF_GENDER = 0.85
 MOST_GREATS = 4  # beyond that, "ancestor" reads better
+LONGEST_COMPOUND = 6  # steps; beyond that, "relative" does
 
 
 class Relation(NamedTuple):
@@ -129,7 +130,7 @@ def word_for(path: KinPath, wordings: Mapping[int, Wording]) -> str:
     length = len(path.steps)
     if word := single(0, length):
         return word
-    for middle in range(length - 1, 0, -1):
+    for middle in range(length - 1, 0, -1) if length <= LONGEST_COMPOUND else ():
         if (near := single(0, middle)) and (far := single(middle, length)):
             return _("{owner}’s {relative}").format(owner=near, relative=far)
     return _("relative")

@@ -168,6 +168,32 @@ class Kinship:
         parents = linked({person} | _reachable([person], self.tied_siblings), self.parents)
         return parents | _reachable(parents, self.parents, self.tied_siblings)
 
+    def companions(self, tie: Tie, subject: int) -> dict[Tie, bool]:
+        """Further ties of `subject` that may come with this one, and whether each is likely."""
+        other = tie.first + tie.second - subject
+        offers: dict[Tie, bool] = {}
+        if tie.kind is TieKind.SIBLING:
+            offers = {Tie(TieKind.PARENT, parent, subject): True for parent in sorted(self.parents[other])}
+        elif tie.kind is TieKind.PARENT and subject == tie.second:
+            partners = self.partners[other] or self.former_partners[other]
+            for partner in sorted(self.all_partners(other)):
+                offers[Tie(TieKind.PARENT, partner, subject)] = partners == {partner}
+        elif tie.kind is TieKind.PARENT and len(self.parents[other] - {subject}) < 2:
+            for parent in self.parents[other] - {subject}:
+                offers[Tie.between(TieKind.PARTNER, parent, subject)] = not self.all_partners(parent)
+            for sibling in sorted(self.siblings(other)):
+                if self.parents[sibling] == self.parents[other]:
+                    offers[Tie(TieKind.PARENT, subject, sibling)] = True
+        elif tie.kind is not TieKind.FRIEND and tie.kind is not TieKind.PARENT:
+            children = (child for child in sorted(self.children[other]) if len(self.parents[child]) == 1)
+            offers = {Tie(TieKind.PARENT, subject, child): False for child in children}
+        # A third parent is never taken for granted.
+        likely_ties = Kinship([tie, *filter(offers.get, offers)])
+        has_room = len(self.parents[subject] | likely_ties.parents[subject]) <= 2
+        return {
+            further: likely and has_room for further, likely in offers.items() if further not in self.ties
+        }
+
     # Generations and paths
 
     def generations(self, start: int) -> dict[int, int]:

@@ -56,6 +56,17 @@ class TieKind(StrEnum):
     SIBLING = "sibling"
     FRIEND = "friend"
 
+    @property
+    def making(self) -> str:
+        """As the Undo menu names the step that states such a tie."""
+        return {
+            TieKind.PARTNER: _("Make {first} and {second} partners"),
+            TieKind.FORMER_PARTNER: _("Make {first} and {second} former partners"),
+            TieKind.PARENT: _("Make {first} a parent of {second}"),
+            TieKind.SIBLING: _("Make {first} and {second} siblings"),
+            TieKind.FRIEND: _("Make {first} and {second} friends"),
+        }[self]
+
 
 class Tie(NamedTuple):
     """`first` is the `kind` of `second`. Build with `Tie.between`, so that equal ties compare equal."""

@@ -65,21 +65,6 @@ class Graph:
     left_out: int  # people beyond the number asked for
 
 
-class Household(NamedTuple):
-    """Partners or a single parent with their children. Siblings whose parents are unknown have none."""
-
-    parents: tuple[int, ...]
-    children: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Tree:
-    people: Mapping[int, Person]
-    ties: Mapping[Tie, bool]  # True where the user set it
-    places: Mapping[int, Point]  # a column and a generation, the oldest being 0
-    households: tuple[Household, ...]
-
-
 class EventCard(NamedTuple):
     event: Event
     cover: int  # a photo

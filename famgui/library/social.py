@@ -1,4 +1,4 @@
-"""Events, the graph, the family tree and who comes to what. Hidden people are in none of them.
+"""Events, the graph and who comes to what. Hidden people are in none of them.
 
 SciPy and NetworkX take longer to import than most commands take to run, so they load on first use.
 """
@@ -13,42 +13,43 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from famgui.catalog import corrections, events, meta, people, social
-from famgui.catalog.corrections import Correction
+from famgui.catalog import events, meta, people, social
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import FamguiError
+from famgui.domain.kin_words import words_from
 from famgui.domain.people import Face
 from famgui.domain.query import AllOf, Between, Chosen, Query, Shows
-from famgui.domain.social import Basis, EventCard, Graph, Likely, Point, Predictor, Tree, Years, among
+from famgui.domain.social import Basis, EventCard, Graph, Likely, Point, Predictor, Years
 from famgui.i18n import _
 from famgui.library.browse import Browse
-from famgui.social import kinship, titles
+from famgui.library.kin import Kin
+from famgui.social import titles
 
 if TYPE_CHECKING:
-    from famgui.social.company import Company
+    from famgui.social.model import SocialModel
 
 
 class Social:
     def __init__(self, catalog: Catalog, browse: Browse) -> None:
         self._catalog, self._browse = catalog, browse
         self._lock = threading.Lock()
-        self._latest: tuple[int, Company] | None = None
+        self._latest: tuple[int, SocialModel] | None = None
 
     # The graph
 
     def graph(
         self, basis: Basis = Basis.PHOTOS, years: Years | None = None, most: int | None = None
     ) -> Graph:
-        return self._company().graph(basis, years, most)
+        return self._model().graph(basis, years, most)
 
-    def arrange(self, graph: Graph, placed: Mapping[int, Point]) -> dict[int, Point]:
-        """A place for each of its people. Those already `placed` keep theirs, unless many are new."""
-        return self._company().arrange(graph, placed)
+    def arrange(self, graph: Graph, fixed: Mapping[int, Point]) -> dict[int, Point]:
+        """A point for each of its people. Those in `fixed` keep theirs, unless many are new."""
+        return self._model().arrange(graph, fixed)
 
     def shared(self, first: int, second: int, basis: Basis, years: Years | None = None) -> Query:
         """The photos behind a line: those with both people, or with either at an event that they share."""
         if basis is Basis.EVENTS:
-            return Chosen(self._company().at_shared_events(first, second, years))
+            return Chosen(self._model().at_shared_events(first, second, years))
         dates = [Between(datetime(years[0], 1, 1), datetime.max.replace(year=years[1]))] if years else []
         return AllOf((Shows(first), Shows(second), *dates))
 
@@ -58,26 +59,15 @@ class Social:
         theirs = (face for face in browse.faces_in(browse.timeline(query).ids) if face.person == person)
         return sorted(theirs, key=lambda face: (face.confirmed, face.confidence, face.id))
 
-    # The family
-
-    def tree(self) -> Tree:
-        from famgui.social.tree import family_tree
-
-        shown = {person.id: person for person in self._browse.people()}
-        return family_tree(shown, among(self._browse.ties(), shown))
-
     def kin_words(self) -> dict[int, str]:
-        """What each relative is to the user, such as "your sister". Empty until they say who they are."""
-        everyone = {person.id: person for person in self._browse.people(hidden=True)}
-        me = next((id_ for id_, person in everyone.items() if person.is_me), None)
-        if me is None:
+        """For callers that have yet to move to `Kin.labels`."""
+        family = Kin(self._catalog).view()
+        if family.me is None:
             return {}
-        ties, roles = self._browse.ties(), {id_: person.role for id_, person in everyone.items()}
-        related = kinship.kin_words(ties, roles, me, {}).keys() & everyone.keys()
-        with self._catalog.reading() as db:
-            chosen = corrections.values(db, Correction.WORDING)
-            words = kinship.kin_words(ties, roles, me, social.leanings(db, related), chosen)
-        return {person: words[person] for person in related if not everyone[person].hidden}
+        words = words_from(family.kinship, family.me, family.wordings)
+        return {
+            id_: _("your {relative}").format(relative=words[id_]) for id_ in words if id_ in family.shown
+        } | {family.me: _("you")}
 
     # Events
 
@@ -104,15 +94,15 @@ class Social:
         """Who else is likely at an event so described, likeliest first."""
         if method.needs_guest and not guests:
             raise FamguiError(_("The method {method} needs one known guest.").format(method=method))
-        return self._company().predict(text, guests, method, most)
+        return self._model().predict(text, guests, method, most)
 
     def also_there(self, event: int) -> list[Likely]:
         """Who was probably there without being in a photo, as whoever held the camera."""
-        return self._company().also_there(event)
+        return self._model().also_there(event)
 
     def likely_in(self, photo: int) -> dict[int, float]:
         """From 0 to 1, how well each person would fit as one more face. Those left out score 0."""
-        return self._company().likely_in(photo)
+        return self._model().likely_in(photo)
 
     # Files
 
@@ -126,39 +116,37 @@ class Social:
 
         return graphml(graph).encode()
 
-    def gedcom(self) -> bytes:
-        from famgui.social.formats import gedcom
-
-        if not (tree := self.tree()).people:
-            raise FamguiError(_("There is no family tree yet. Give someone a family role or a tie first."))
-        return gedcom(tree).encode()
-
-    def save(self, path: Path, content: bytes) -> None:
-        """Never over one of the library's photos."""
+    def save(self, path: Path, content: bytes, replace: bool = False) -> None:
+        """A file that is there stays unless the user asked to `replace` it, and a photo stays even then."""
         with self._catalog.reading() as db:
             if social.is_original(db, path.resolve()):
                 raise FamguiError(_("{path} is one of your photos. Choose another name.").format(path=path))
         try:
-            path.write_bytes(content)
+            with path.open("wb" if replace else "xb") as file:
+                file.write(content)
+        except FileExistsError as error:
+            raise FamguiError(_("{path} already exists. Choose another name.").format(path=path)) from error
         except OSError as error:
             message = _("Cannot write {path}: {reason}.").format(path=path, reason=error.strerror)
             raise FamguiError(message) from error
 
-    def _company(self) -> "Company":
+    def _model(self) -> "SocialModel":
         """Built again after any change to the library."""
-        from famgui.social.company import Company
         from famgui.social.history import History
+        from famgui.social.model import SocialModel
 
         with self._lock, self._catalog.reading() as db:
             stamp = meta.get(db, meta.Key.WRITES)
             if self._latest is None or self._latest[0] != stamp:
                 shots, event_titles = social.photo_events(db), events.titles(db)
-                shown = {person.id: person for person in people.read(db) if not person.hidden}
+                shown = {
+                    person.id: person for person in people.read(db) if person.photos and not person.hidden
+                }
                 history = History.of_library(shots, people.appearances(db))
                 texts = partial(self._texts, shots, event_titles)
                 self._latest = (
                     stamp,
-                    Company(history, shown, self._browse.ties(), event_titles, texts),
+                    SocialModel(history, shown, self._browse.ties(), event_titles, texts),
                 )
             return self._latest[1]
 

@@ -17,13 +17,13 @@ from famgui.social.words import Texts
 
 HALF_LIFE = 5.0  # years; long, so that several Christmases vote
 UNSEEN_EVENTS = 6.0  # a newcomer's rate starts as if they had missed this many
-COMPANY_DOUBT = 2.0  # events with the guests that it takes to outweigh the plain rate
-WORDS_DOUBT = 0.3  # likewise for events with the words
+GUESTS_PRIOR = 2.0  # events with the guests that it takes to outweigh the plain rate
+WORDS_PRIOR = 0.3  # likewise for events with the words
 WITHOUT_GUESTS = 0.3  # the vote of an event that has the words but not the guests
 LEAVING_A_YEAR = 0.3  # prior odds of having gone, for each year out of sight
 RETURN_CHANCE = 0.25  # those who have gone still come back now and then
 HORIZON = 5.0  # years over which staying is averaged
-STAYING_DOUBT = 0.3  # keeps one departure from dooming everyone who has been there as long
+STAYING_PRIOR = 0.3  # keeps one departure from dooming everyone who has been there as long
 ALIKE_VISITS = 2  # people with up to this many times more or fewer visits show how long someone stays
 UNSEEN_AT_FIRST = 0.5  # years for which someone may have been there before their first photo
 
@@ -36,15 +36,17 @@ class Attendance:
         self._history = history
         self._texts = Texts(texts)
         self._came = history.at_event.T.tocsr()
-        self._said = (history.event_photos @ self._texts.of_photo @ self._texts.word_counts).sign().tocsc()
+        self._event_words = (
+            (history.event_photos @ self._texts.of_photo @ self._texts.word_counts).sign().tocsc()
+        )
 
         # An undated event is taken for a middling one. Where nobody is known, nobody was absent either.
         years = history.event_years
         dated = years[np.isfinite(years)]
         self._years = np.where(np.isfinite(years), years, np.median(dated) if len(dated) else 0.0)
-        self._peopled = (history.at_event.sum(axis=1) > 0).astype(float)
+        self._has_people = (history.at_event.sum(axis=1) > 0).astype(float)
         self._order = np.argsort(self._years)
-        self._now = float(self._years[self._peopled > 0].max(initial=0))
+        self._now = float(self._years[self._has_people > 0].max(initial=0))
         self._visits = self._came.sum(axis=1)
         self._first, self._last = (
             extreme.reduceat(self._years[self._came.indices], self._came.indptr[:-1])
@@ -53,7 +55,7 @@ class Attendance:
 
     def expected(self, words: Sequence[str], guests: Iterable[int]) -> np.ndarray:
         """A score from 0 to 1 for each of `History.people`, for an event yet to come."""
-        return self._votes(words, guests, self._recency(self._now)) * self._outlook
+        return self._votes(words, guests, self._recency(self._now)) * self._chance_of_staying
 
     def also_there(self, event: int, words: Sequence[str], guests: Iterable[int]) -> np.ndarray:
         """The same for a past event, given by its id, from the other events before and after it."""
@@ -64,35 +66,37 @@ class Attendance:
 
     def record(self, words: Sequence[str]) -> tuple[np.ndarray, int]:
         """How many of the events that best match the words each person came to, and how many there are."""
-        match = self._match(words) * self._peopled
+        match = self._word_match(words) * self._has_people
         best = (match > 0) & (match >= 0.8 * match.max(initial=0))
         return (self._came @ best).astype(int), int(best.sum())
 
     def _votes(self, words: Sequence[str], guests: Iterable[int], recency: np.ndarray) -> np.ndarray:
         """Each narrower set of events refines the estimate from the wider one, as far as it has evidence."""
-        company = self._company(guests)
+        guest_match = self._guest_match(guests)
         plain = self._share(recency, 0.0, UNSEEN_EVENTS)
-        with_guests = self._share(recency * company**2, plain, COMPANY_DOUBT)
-        alike = recency * self._match(words) * (WITHOUT_GUESTS + (1 - WITHOUT_GUESTS) * company)
-        return self._share(alike, with_guests, WORDS_DOUBT)
+        with_guests = self._share(recency * guest_match**2, plain, GUESTS_PRIOR)
+        alike = recency * self._word_match(words) * (WITHOUT_GUESTS + (1 - WITHOUT_GUESTS) * guest_match)
+        return self._share(alike, with_guests, WORDS_PRIOR)
 
-    def _share(self, weights: np.ndarray, prior: np.ndarray | float, doubt: float) -> np.ndarray:
+    def _share(self, weights: np.ndarray, prior: np.ndarray | float, prior_weight: float) -> np.ndarray:
         """Events from before someone's first photo do not count against them: a baby has missed nothing."""
-        return (self._came @ weights + doubt * prior) / (self._since(self._first, weights) + doubt)
+        return (self._came @ weights + prior_weight * prior) / (
+            self._since(self._first, weights) + prior_weight
+        )
 
     def _since(self, years: np.ndarray | float, weights: np.ndarray) -> np.ndarray:
         later = np.append(np.cumsum(weights[self._order][::-1])[::-1], 0)
         return later[np.searchsorted(self._years[self._order], years)]
 
     def _recency(self, year: float) -> np.ndarray:
-        return self._peopled * 0.5 ** (np.abs(year - self._years) / HALF_LIFE)
+        return self._has_people * 0.5 ** (np.abs(year - self._years) / HALF_LIFE)
 
-    def _match(self, words: Sequence[str]) -> np.ndarray:
+    def _word_match(self, words: Sequence[str]) -> np.ndarray:
         """The share of the words that each event has, rare words counting for more."""
-        said = self._said[:, self._texts.columns(words)]
-        return said @ self._rarity(said.sum(axis=0))
+        event_words = self._event_words[:, self._texts.columns(words)]
+        return event_words @ self._rarity(event_words.sum(axis=0))
 
-    def _company(self, guests: Iterable[int]) -> np.ndarray:
+    def _guest_match(self, guests: Iterable[int]) -> np.ndarray:
         """Likewise for the guests."""
         columns = self._history.columns(guests)
         return self._came[columns].T @ self._rarity(self._visits[columns])
@@ -103,9 +107,9 @@ class Attendance:
 
     def _gone(self, year: float) -> np.ndarray:
         """The chance that a person has gone by then. Five missed events say much of a regular alone."""
-        after = self._since(np.nextafter(self._last, np.inf), self._peopled)
-        missed = np.maximum(after - self._since(np.nextafter(year, np.inf), self._peopled), 0)
-        rate = (self._visits - 1) / (self._since(self._first, self._peopled) - after + 1)
+        after = self._since(np.nextafter(self._last, np.inf), self._has_people)
+        missed = np.maximum(after - self._since(np.nextafter(year, np.inf), self._has_people), 0)
+        rate = (self._visits - 1) / (self._since(self._first, self._has_people) - after + 1)
         leaving = LEAVING_A_YEAR * np.maximum(year - self._last, 0)
         return leaving / (leaving + (1 - rate) ** missed + np.finfo(float).tiny)
 
@@ -113,7 +117,7 @@ class Attendance:
         return 1 - (1 - RETURN_CHANCE) * self._gone(year)
 
     @cached_property
-    def _outlook(self) -> np.ndarray:
+    def _chance_of_staying(self) -> np.ndarray:
         return self._still_around(self._now) * self._staying()
 
     def _staying(self) -> np.ndarray:
@@ -123,11 +127,11 @@ class Attendance:
         """
         visits = self._visits.astype(int)
         rate = self._share(self._recency(self._now), 0.0, UNSEEN_EVENTS)
-        ahead = np.maximum(rate * self._since(self._now - HORIZON, self._peopled), 1).astype(int)
+        ahead = np.maximum(rate * self._since(self._now - HORIZON, self._has_people), 1).astype(int)
         length = int((visits + ahead).max(initial=0)) + 1
         came_that_often = np.cumsum(np.bincount(visits, minlength=length)[::-1])[::-1]
         left_then = np.bincount(visits, self._gone(self._now), length)
-        leaving = _pooled(left_then) / (_pooled(came_that_often) + STAYING_DOUBT)
+        leaving = _pooled(left_then) / (_pooled(came_that_often) + STAYING_PRIOR)
         surviving = np.cumprod(np.append(1, 1 - leaving))
         total = np.append(0, np.cumsum(surviving))
         return (total[visits + ahead] - total[visits]) / ahead / surviving[visits]

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from famgui.social.titles import caption_title, folder_title, naming_folder
+from famgui.domain.places import Place
+from famgui.social.titles import folder_title, naming_folder, shared_caption, shared_topic, trip_title
 
 HOUR = 3600.0
 DAY = 24 * HOUR
@@ -33,11 +34,13 @@ class Shot(NamedTuple):
     position: tuple[float, float] | None  # latitude, longitude
     folder: str
     caption: str | None
+    place: Place | None = None
+    topic: str | None = None  # what the picture shows, such as "Beach"
 
 
 class FoundEvent(NamedTuple):
     photos: tuple[int, ...]  # in order of time, undated ones last
-    title: str  # empty where folders and captions say nothing
+    title: str  # empty where nothing says what it was
     key: int | None  # set for an event that the user shaped
 
 
@@ -66,17 +69,21 @@ def find_events(shots: Sequence[Shot], pinned: Mapping[int, int]) -> list[FoundE
     dated = int(np.isfinite(times).sum())
     folders = _read_folders(shots, times)
 
-    groups = np.zeros(len(shots), dtype=int)
+    groups, away = np.zeros(len(shots), dtype=int), np.zeros(len(shots), dtype=bool)
     if dated:
-        groups[1:dated] = np.cumsum(_cuts(times[:dated], _positions(shots[:dated]), folders))
+        points = _points(shots[:dated])
+        if len(located := np.flatnonzero(np.isfinite(points[:, 0]))):
+            away[located] = _is_away(times[located], points[located])
+        groups[1:dated] = np.cumsum(_cuts(times[:dated], points, away, folders))
     groups[dated:] = _groups_of_undated(groups[:dated], folders)
-    keys = _obey_pins(groups, times, [pinned.get(photo) for photo in photos.tolist()])
+    keys = _apply_pins(groups, times, [pinned.get(photo) for photo in photos.tolist()])
 
     by_group = np.argsort(groups, kind="stable")
     members = sorted(np.split(by_group, np.flatnonzero(np.diff(groups[by_group])) + 1), key=lambda r: r[0])
-    captions = [shot.caption for shot in shots]
     return [
-        FoundEvent(tuple(photos[rows].tolist()), _title(rows, folders, captions), keys.get(groups[rows[0]]))
+        FoundEvent(
+            tuple(photos[rows].tolist()), _title(rows, shots, folders, away), keys.get(groups[rows[0]])
+        )
         for rows in members
     ]
 
@@ -92,19 +99,18 @@ def _read_folders(shots: Sequence[Shot], times: np.ndarray) -> _Folders:
     return _Folders(of_shot, [folder_title(path) for path in numbers], np.nan_to_num(last - first))
 
 
-def _cuts(times: np.ndarray, positions: np.ndarray, folders: _Folders) -> np.ndarray:
+def _cuts(times: np.ndarray, points: np.ndarray, away: np.ndarray, folders: _Folders) -> np.ndarray:
     """For each two photos in a row, whether an event ends between them."""
     gaps = np.diff(times)
     folder = folders.of_shot[: len(times)]
     occasion = np.where(folders.is_occasion[folder], folder, -1)
-    placed = np.flatnonzero(np.isfinite(positions[:, 0]))
+    located = np.flatnonzero(np.isfinite(points[:, 0]))
     moved = np.zeros(len(gaps), dtype=bool)
     trip = np.full(len(times), -1)
-    if len(placed):
-        steps = np.linalg.norm(np.diff(positions[placed], axis=0), axis=1)
-        moved[placed[1:] - 1] = (steps > ELSEWHERE_KM) & (np.diff(times[placed]) < LONG_GAP)
-        away = _is_away(times[placed], positions[placed])
-        trip[placed] = np.where(away, np.cumsum(~away), -1)
+    if len(located):
+        steps = np.linalg.norm(np.diff(points[located], axis=0), axis=1)
+        moved[located[1:] - 1] = (steps > ELSEWHERE_KM) & (np.diff(times[located]) < LONG_GAP)
+        trip[located] = np.where(away[located], np.cumsum(~away[located]), -1)
     cut = (gaps > LONG_GAP) | ((gaps > SHORT_GAP) & (moved | (np.diff(occasion) != 0)))
     return cut & ~_bridged(times, occasion) & ~_bridged(times, trip)
 
@@ -123,17 +129,17 @@ def _bridged(times: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return np.cumsum(starts - ends)[:-1] > 0
 
 
-def _positions(shots: Sequence[Shot]) -> np.ndarray:
-    """Points in space, in kilometres, so that the date line needs no care. NaN where unknown."""
+def _points(shots: Sequence[Shot]) -> np.ndarray:
+    """(shots, 3) in space, in kilometres, so that the date line needs no care. NaN where unknown."""
     latitude = np.radians([shot.position[0] if shot.position else np.nan for shot in shots])
     longitude = np.radians([shot.position[1] if shot.position else np.nan for shot in shots])
     ring = np.cos(latitude)
     return EARTH_RADIUS_KM * np.c_[ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)]
 
 
-def _is_away(times: np.ndarray, positions: np.ndarray) -> np.ndarray:
+def _is_away(times: np.ndarray, points: np.ndarray) -> np.ndarray:
     """Home is where photos were taken in the most different weeks of that year."""
-    cells = np.round(positions / (EARTH_RADIUS_KM * np.radians(HOME_CELL_DEGREES))).astype(int) + 500
+    cells = np.round(points / (EARTH_RADIUS_KM * np.radians(HOME_CELL_DEGREES))).astype(int) + 500
     cell = cells @ (1, 1000, 1000**2)
     week = ((times - times[0]) // (7 * DAY)).astype(int)
     period = (times - times[0]) // HOME_PERIOD
@@ -141,8 +147,8 @@ def _is_away(times: np.ndarray, positions: np.ndarray) -> np.ndarray:
     for rows in np.split(np.arange(len(times)), np.flatnonzero(np.diff(period)) + 1):
         visits = np.unique(week[rows] * 1000**3 + cell[rows]) % 1000**3
         visited, weeks = np.unique(visits, return_counts=True)
-        home = positions[rows[cell[rows] == visited[weeks.argmax()]][0]]
-        away[rows] = np.linalg.norm(positions[rows] - home, axis=1) > AWAY_KM
+        home = points[rows[cell[rows] == visited[weeks.argmax()]][0]]
+        away[rows] = np.linalg.norm(points[rows] - home, axis=1) > AWAY_KM
     return away
 
 
@@ -158,7 +164,7 @@ def _groups_of_undated(dated_groups: np.ndarray, folders: _Folders) -> np.ndarra
     return np.where(joins, first, len(dated) + np.arange(count))[undated]
 
 
-def _obey_pins(groups: np.ndarray, times: np.ndarray, pins: list[int | None]) -> dict[int, int]:
+def _apply_pins(groups: np.ndarray, times: np.ndarray, pins: list[int | None]) -> dict[int, int]:
     """Moves photos to one new group for each key, in place. Returns the keys of those groups."""
     base = int(groups.max()) + 1
     group_of = {key: base + n for n, key in enumerate(sorted({key for key in pins if key is not None}))}
@@ -175,13 +181,18 @@ def _obey_pins(groups: np.ndarray, times: np.ndarray, pins: list[int | None]) ->
     return {group: key for key, group in group_of.items()}
 
 
-def _title(rows: np.ndarray, folders: _Folders, captions: Sequence[str | None]) -> str:
-    """An occasion's folder says it best, then the commonest caption, then a season's folder."""
+def _title(rows: np.ndarray, shots: Sequence[Shot], folders: _Folders, away: np.ndarray) -> str:
+    """From an occasion's folder, a shared caption, a trip's place, a season's folder, or else a topic."""
     named = Counter(folder for folder in folders.of_shot[rows].tolist() if folders.titles[folder])
     folder = max(named, key=lambda f: (folders.spans[f] <= LONGEST_OCCASION, named[f]), default=None)
     if folder is not None and folders.spans[folder] <= LONGEST_OCCASION:
         return folders.titles[folder]
-    for caption, _count in Counter(filter(None, map(captions.__getitem__, rows.tolist()))).most_common():
-        if title := caption_title(caption):
-            return title
-    return folders.titles[folder] if folder is not None and folders.spans[folder] <= LONGEST_SEASON else ""
+    theirs, start = [shots[row] for row in rows.tolist()], shots[rows[0]].taken
+    if title := shared_caption([shot.caption for shot in theirs], is_dated=start is not None):
+        return title
+    places = [shot.place for shot, is_away in zip(theirs, away[rows].tolist(), strict=True) if is_away]
+    if start is not None and 2 * len(places) > sum(bool(shot.position) for shot in theirs):
+        title = trip_title(list(filter(None, places)), start)
+    if not title and folder is not None and folders.spans[folder] <= LONGEST_SEASON:
+        title = folders.titles[folder]
+    return title or (shared_topic([shot.topic for shot in theirs]) if start is not None else "")

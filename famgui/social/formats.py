@@ -1,17 +1,11 @@
-"""The graph and the tree in the formats that other programs read."""
+"""The graph in the formats that other programs read."""
 
-from collections.abc import Iterator, Mapping
 from typing import Any
 
 import networkx as nx
 
-from famgui.domain.people import Person
-from famgui.domain.roles import IS_MALE, TieKind
-from famgui.domain.social import Graph, Household, Tree
-from famgui.i18n import _
-
-GEDCOM_MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
-GEDCOM_NAME_LENGTH = 120
+from famgui.domain.roles import TieKind
+from famgui.domain.social import Graph
 
 
 def _network(graph: Graph) -> nx.Graph:
@@ -59,45 +53,3 @@ def graphml(graph: Graph) -> str:
             if kind is TieKind.PARENT:
                 edge["parent"] = first
     return "\n".join(['<?xml version="1.0" encoding="utf-8"?>', *nx.generate_graphml(network), ""])
-
-
-def gedcom(tree: Tree) -> str:
-    """GEDCOM 5.5.1. Nobody's sex is stated, and whatever is only a guess says so."""
-    lines = ["0 HEAD", "1 SOUR FAMGUI", "1 SUBM @U1@", "1 GEDC", "2 VERS 5.5.1", "2 FORM LINEAGE-LINKED"]
-    lines += ["1 CHAR UTF-8", "0 @U1@ SUBM", "1 NAME famgui"]
-    homes = dict(enumerate(tree.households, 1))
-    for person in sorted(tree.places):
-        lines += _individual(tree.people[person])
-        lines += [f"1 FAMC @F{number}@" for number, home in homes.items() if person in home.children]
-        lines += [f"1 FAMS @F{number}@" for number, home in homes.items() if person in home.parents]
-    for number, home in homes.items():
-        lines += [f"0 @F{number}@ FAM", *_members(home, tree.people)]
-        members = {*home.parents, *home.children}
-        if not all(given for tie, given in tree.ties.items() if {tie.first, tie.second} <= members):
-            lines.append("1 NOTE " + _("Partly guessed from photos, and not confirmed."))
-    return "\r\n".join([*lines, "0 TRLR", ""])
-
-
-def _individual(person: Person) -> Iterator[str]:
-    yield f"0 @I{person.id}@ INDI"
-    # Slashes would mark a surname, and a single @ a pointer.
-    yield "1 NAME " + person.label[:GEDCOM_NAME_LENGTH].replace("/", "-").replace("@", "@@")
-    if person.birth_given:
-        year, *rest = map(int, person.birth_given.split("-"))
-        parts = [*map(str, rest[1:]), *(GEDCOM_MONTHS[month - 1] for month in rest[:1]), str(year)]
-        yield from ("1 BIRT", "2 DATE " + " ".join(parts))
-    elif person.birth_year is not None:
-        yield from ("1 BIRT", f"2 DATE EST {int(person.birth_year)}")
-
-
-def _members(home: Household, people: Mapping[int, Person]) -> Iterator[str]:
-    """The format has two places for parents, named HUSB and WIFE. Only a role says who takes which."""
-
-    def leaning(parent: int) -> float:
-        role = people[parent].role
-        return float(IS_MALE[role]) if role in IS_MALE else 0.5
-
-    parents = sorted(home.parents, key=leaning, reverse=True)
-    places = ["WIFE"] if [leaning(parent) for parent in parents] == [0] else ["HUSB", "WIFE"]
-    yield from (f"1 {place} @I{parent}@" for place, parent in zip(places, parents, strict=False))
-    yield from (f"1 CHIL @I{child}@" for child in home.children)

@@ -15,13 +15,13 @@ from famgui.domain.social import Years
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """One row a photo. The matrices number people by their place in `people`, and events likewise."""
+    """One row a photo. The matrices number people by their index in `people`, and events likewise."""
 
     photos: np.ndarray  # ids, sorted
     people: np.ndarray
     events: np.ndarray
     in_photo: sparse.csr_array  # (photos, people), 0 or 1
-    event_of: np.ndarray  # (photos,) place in `events`
+    event_of: np.ndarray  # (photos,) index into `events`
     years: np.ndarray  # (photos,) such as 2021.4963; NaN where unknown
 
     @classmethod

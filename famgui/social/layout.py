@@ -25,44 +25,44 @@ def arrange(
     close: nx.Graph,
     circles: Sequence[Sequence[int]],
     widths: Mapping[int, float],
-    placed: Mapping[int, Point],
+    fixed: Mapping[int, Point],
 ) -> dict[int, Point]:
-    """Those already `placed` stay where they are, and newcomers find room beside their companions."""
-    kept = {person: placed[person] for person in widths if person in placed}
+    """Those already `fixed` stay where they are, and newcomers find room beside their companions."""
+    kept = {person: fixed[person] for person in widths if person in fixed}
     if len(kept) >= MOSTLY_KNOWN * len(widths):
         return _add_newcomers(close, widths, kept)
     weights, row_of = nx.to_numpy_array(close, list(widths)), {id_: row for row, id_ in enumerate(widths)}
     if len(widths) <= FEW_PEOPLE:
         circles = [list(widths)]
     alone = sorted(set(widths).difference(*circles))
-    places: dict[int, Point] = {}
+    layout: dict[int, Point] = {}
     for circle in [*circles, *([person] for person in alone)]:
         people = sorted(circle, key=lambda person: (-widths[person], person))
         sizes = np.array([widths[person] for person in people])
-        roomy = not places and len(people) <= FEW_PEOPLE
+        roomy = not layout and len(people) <= FEW_PEOPLE
         rows = [row_of[person] for person in people]
         island = _island(weights[np.ix_(rows, rows)], sizes + NAME_ROOM * (2.2 if roomy else 1))
         reach = float((np.linalg.norm(island, axis=1) + sizes / 2).max())
         gap = NAME_ROOM + (ISLAND_GAP if len(people) > 1 else 0)
-        centre = _free_spot(reach + gap, _beside(close, people, places), places, widths)
-        places |= zip(people, map(tuple, (island + centre).tolist()), strict=True)
-    return _widened(places)
+        centre = _free_spot(reach + gap, _beside(close, people, layout), layout, widths)
+        layout |= zip(people, map(tuple, (island + centre).tolist()), strict=True)
+    return _widened(layout)
 
 
-def _widened(places: dict[int, Point]) -> dict[int, Point]:
+def _widened(layout: dict[int, Point]) -> dict[int, Point]:
     """Names are wide, so width that the window would leave empty goes between the portraits."""
-    width, height = np.ptp(list(places.values()), axis=0) + 2
+    width, height = np.ptp(list(layout.values()), axis=0) + 2
     stretch = float(np.clip(WIDE * height / width, 1, MOST_STRETCH))
-    return {person: (x * stretch, y) for person, (x, y) in places.items()}
+    return {person: (x * stretch, y) for person, (x, y) in layout.items()}
 
 
 def _add_newcomers(
-    close: nx.Graph, widths: Mapping[int, float], places: dict[int, Point]
+    close: nx.Graph, widths: Mapping[int, float], layout: dict[int, Point]
 ) -> dict[int, Point]:
-    for person in sorted(widths.keys() - places.keys()):
-        x, y = _free_spot(widths[person] / 2 + NAME_ROOM, _beside(close, [person], places), places, widths)
-        places[person] = float(x), float(y)
-    return places
+    for person in sorted(widths.keys() - layout.keys()):
+        x, y = _free_spot(widths[person] / 2 + NAME_ROOM, _beside(close, [person], layout), layout, widths)
+        layout[person] = float(x), float(y)
+    return layout
 
 
 def _island(weights: np.ndarray, room: np.ndarray) -> np.ndarray:
@@ -106,22 +106,22 @@ def _spiral(count: int) -> np.ndarray:
     return 0.56 * np.sqrt(turns)[:, None] * np.c_[np.cos(GOLDEN_ANGLE * turns), np.sin(GOLDEN_ANGLE * turns)]
 
 
-def _beside(close: nx.Graph, people: Sequence[int], places: Mapping[int, Point]) -> np.ndarray:
+def _beside(close: nx.Graph, people: Sequence[int], layout: Mapping[int, Point]) -> np.ndarray:
     """The middle of their companions who have a place."""
-    links = [link for link in close.edges(people, data="weight") if link[1] in places]
+    links = [link for link in close.edges(people, data="weight") if link[1] in layout]
     if not links:
         return np.zeros(2)
-    return np.average([places[link[1]] for link in links], axis=0, weights=[link[2] for link in links])
+    return np.average([layout[link[1]] for link in links], axis=0, weights=[link[2] for link in links])
 
 
 def _free_spot(
-    reach: float, wish: np.ndarray, places: Mapping[int, Point], widths: Mapping[int, float]
+    reach: float, wish: np.ndarray, layout: Mapping[int, Point], widths: Mapping[int, float]
 ) -> np.ndarray:
     """The spot with nobody within `reach` that is nearest both to the wish and to the middle."""
-    if not places:
+    if not layout:
         return np.zeros(2)
-    taken = np.array(list(places.values())) @ (1, 1j)
-    needed = reach + np.array([widths[person] for person in places]) / 2
+    taken = np.array(list(layout.values())) @ (1, 1j)
+    needed = reach + np.array([widths[person] for person in layout]) / 2
     # The best spot touches someone. One to the right of everyone is always free.
     touching = taken[:, None] + (needed[:, None] + 0.01) * np.exp(2j * np.pi * np.arange(12) / 12)
     spots = np.append(touching, taken.real.max() + needed.max() + 0.01)

@@ -1,15 +1,21 @@
-"""What folder names and captions say about an occasion, once dates and cameras' own words are removed."""
+"""What folder names, captions, places and topics say about an occasion."""
 
 import re
 import textwrap
 import unicodedata
+from collections import Counter
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import PurePath
 
 from famgui.domain.dates import from_seconds
+from famgui.domain.places import Place
 from famgui.i18n import _
 
 LONGEST_TITLE = 60
+# A caption speaks for a dated event if this many of its photos have it, or this share. So does a topic.
+CAPTIONED, CAPTIONED_SHARE, TOPIC_SHARE = 3, 0.25, 0.3
+MOSTLY = 0.7  # of a trip's photos in one town, region or country
 FOLDERS_REMEMBERED = 2**15  # every regrouping of events goes through all folders
 
 # Subfolders that only sort an occasion's files: the name is in the folder above.
@@ -63,7 +69,41 @@ def without_numbers(title: str) -> str:
     return _NUMBER.sub("", title).strip(" -–.,")
 
 
-def caption_title(caption: str) -> str:
+def shared_caption(captions: Sequence[str | None], is_dated: bool) -> str:
+    """Undated photos have only a folder in common, so there it takes most of them."""
+    least = min(CAPTIONED, CAPTIONED_SHARE * len(captions)) if is_dated else len(captions) // 2 + 1
+    common = (caption for caption, count in Counter(filter(None, captions)).most_common() if count >= least)
+    return next(filter(None, map(_caption_title, common)), "")
+
+
+def shared_topic(topics: Sequence[str | None]) -> str:
+    commonest = Counter(filter(None, topics)).most_common(1)
+    return next((topic for topic, count in commonest if count >= TOPIC_SHARE * len(topics)), "")
+
+
+def trip_title(places: Sequence[Place], start: float) -> str:
+    """The narrowest place that holds most of the photos, or else the two main countries."""
+    if not places:
+        return ""
+    for level in ("town", "region", "country"):
+        commonest = Counter(getattr(place, level) for place in places).most_common(2)
+        name, count = commonest[0]
+        if name and count >= MOSTLY * len(places):
+            break
+    else:
+        name = _("{first} and {second}").format(first=commonest[0][0], second=commonest[1][0])
+    day = from_seconds(start)
+    return _("{place}, {month} {year}").format(place=name, month=_month_name(day.month), year=day.year)
+
+
+def _month_name(month: int) -> str:
+    """Not `strftime`, whose language differs between the window and a command."""
+    return _("January February March April May June July August September October November December").split()[
+        month - 1
+    ]
+
+
+def _caption_title(caption: str) -> str:
     if not says_something(caption):
         return ""
     line = textwrap.wrap(caption.strip().splitlines()[0][: 2 * LONGEST_TITLE], LONGEST_TITLE)
@@ -83,4 +123,6 @@ def _day_words(days: int) -> str:
         _("New Year"): ((12, 31), (1, 1)),
         _("Halloween"): ((10, 31),),
     }
-    return " ".join([f"{day:%B}", *(feast for feast, on in feasts.items() if (day.month, day.day) in on)])
+    return " ".join(
+        [_month_name(day.month), *(feast for feast, on in feasts.items() if (day.month, day.day) in on)]
+    )

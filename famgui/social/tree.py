@@ -1,163 +1,325 @@
-"""Ties as a family tree: households, generations, and a column for each person."""
+"""Lays out a family tree in which no line crosses or touches another family's.
 
+A branch starts from one couple. Their descendants hang below. Each partner's parents stand above, with their
+other descendants on that partner's outer side. A family that has no room there, such as an in-law's parents,
+starts a further branch, in which the person who joins the two has a second card.
+"""
+
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from statistics import fmean
-
-import networkx as nx
-import numpy as np
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from famgui.domain.kinship import Kinship
 from famgui.domain.people import Person
 from famgui.domain.roles import GENERATION, Tie, TieKind
-from famgui.domain.social import Household, Tree
+from famgui.domain.tree import Tree, TreeLine, TreeNode
+from famgui.social.blocks import LEFT, RIGHT, Block
+from famgui.social.families import NuclearFamily, nuclear_families
 
-SWEEPS = 12
-COUSIN_GAP = 0.35  # columns between neighbours who are neither partners nor siblings
-
-Unit = list[int]  # partners, who stand side by side
-
-
-def family_tree(people: Mapping[int, Person], ties: Mapping[Tie, bool]) -> Tree:
-    """Everyone who has a family tie or a role in the family."""
-    kin = sorted(tie for tie in ties if tie.kind is not TieKind.FRIEND)
-    households = _households(kin)
-    generation = _generations(people, kin)
-    rows: list[list[Unit]] = [[] for _row in range(max(generation.values(), default=-1) + 1)]
-    for unit in _units(people, households, generation):
-        rows[generation[unit[0]]].append(unit)
-    columns = _columns(rows, households)
-    places = {person: (columns[person], row) for person, row in generation.items()}
-    return Tree({id_: people[id_] for id_ in places}, {tie: ties[tie] for tie in kin}, places, households)
+BAR = 0.5  # rows above the children at which the line that joins them runs
+BRACKET, BRACKET_OFFSET = 0.42, 0.2  # likewise for siblings of unknown parents, and its distance to the side
+FAMILY_GAP = 0.3  # columns between cousins, and between the bars of two families
+BRANCH_GAP = 1.0
+COUPLE_GAP = -0.09, 0.09  # either side of where the line to their children starts
+NARROWEST_SHELF = 30  # columns of branches side by side, before more go below
+MOST_GENERATIONS = 40  # up or down in one branch, which bounds the recursion
 
 
-def _households(ties: list[Tie]) -> tuple[Household, ...]:
-    """A sibling whose parents are unknown joins the household of one whose parents are known."""
-    family = Kinship(ties)
-    children: dict[tuple[int, ...], list[int]] = defaultdict(list)
-    for child, parents in sorted(family.parents.items()):
-        for couple in _couples(parents, family):
-            children[couple].append(child)
-    orphans = []
-    for brood in nx.connected_components(nx.Graph([tie[1:] for tie in ties if tie.kind is TieKind.SIBLING])):
-        unparented = sorted(child for child in brood if not family.parents[child])
-        home = next((known for known in children.values() if brood.intersection(known)), None)
-        if home is None:
-            orphans.append(Household((), tuple(unparented)))
-        else:
-            home += unparented
-    for tie in ties:
-        if tie.kind is TieKind.PARTNER:
-            children.setdefault(tie[1:], [])
-    return (*(Household(parents, tuple(brood)) for parents, brood in children.items()), *orphans)
-
-
-def _couples(parents: set[int], family: Kinship) -> list[tuple[int, ...]]:
-    """More than two parents, as with step-parents, make several households."""
-    if len(parents) <= 2:
-        return [tuple(sorted(parents))]
-    pairs = [(one, other) for one in sorted(parents) for other in sorted(family.partners[one] & parents)]
-    couples: list[tuple[int, ...]] = [pair for pair in pairs if pair[0] < pair[1]]
-    return couples + [(single,) for single in sorted(parents.difference(*couples))]
-
-
-def _generations(people: Mapping[int, Person], ties: list[Tie]) -> dict[int, int]:
-    """Ties give the rows within a branch, and roles line up branches that no tie joins."""
-    by_role = {id_: GENERATION[person.role] for id_, person in people.items() if person.role in GENERATION}
-    links = nx.empty_graph(by_role)
-    links.add_edges_from((tie.first, tie.second, {"tie": tie}) for tie in ties)
-    generation: dict[int, int] = {}
-    for branch in nx.connected_components(links):
-        root = min(branch, key=lambda person: (person not in by_role, person))
-        generation[root] = by_role.get(root, 1)
-        for known, new in nx.bfs_edges(links, root):
-            tie = links[known][new]["tie"]
-            step = 0 if tie.kind is not TieKind.PARENT else 1 if tie.first == known else -1
-            generation[new] = generation[known] + step
-    rows = sorted(set(generation.values()))
-    return {person: rows.index(row) for person, row in generation.items()}
-
-
-def _units(
-    people: Mapping[int, Person], households: Iterable[Household], generation: Mapping[int, int]
-) -> list[Unit]:
-    """Eldest first. Someone with two partners stands between them."""
-    couples = nx.empty_graph(sorted(generation))
-    couples.add_edges_from(
-        home.parents
-        for home in households
-        if len(home.parents) == 2 and len({generation[p] for p in home.parents}) == 1
-    )
-    units = [
-        list(nx.dfs_preorder_nodes(couples, min(unit, key=lambda person: (couples.degree[person], person))))
-        for unit in nx.connected_components(couples)
-    ]
-    return sorted(units, key=lambda unit: min(people[person].birth_year or np.inf for person in unit))
-
-
-def _columns(rows: list[list[Unit]], households: Iterable[Household]) -> dict[int, float]:
-    """Sweeps down and up, each time moving a row's people towards their kin in the row before."""
-    above: dict[int, list[int]] = defaultdict(list)
-    below: dict[int, list[int]] = defaultdict(list)
-    brood: dict[int, list[int]] = defaultdict(list)
-    for parents, children in households:
-        for child in children:
-            above[child] += parents
-            brood[child] += children
-        for parent in parents:
-            below[parent] += children
-    columns: dict[int, float] = {}
-    for row in rows:
-        columns |= _pack(row, [0.0] * len(row), brood)
-    for _sweep in range(SWEEPS):
-        for kin, ordered in ((below, rows[::-1]), (above, rows)):
-            for row in ordered:
-                pulls = {
-                    person: fmean(columns[other] for other in others)
-                    for unit in row
-                    for person in unit
-                    if (others := kin[person] or ([] if kin is below else brood[person]))
-                }
-                columns |= _follow(row, pulls, columns, brood, reorder=kin is above or row is rows[0])
-    return columns
-
-
-def _follow(
-    row: list[Unit],
-    pulls: Mapping[int, float],
-    columns: Mapping[int, float],
-    brood: Mapping[int, list[int]],
-    reorder: bool,
-) -> dict[int, float]:
-    def wish(unit: Unit) -> float:
-        """Where its middle should be, for those who are pulled to stand right in line with their kin."""
-        middle = (len(unit) - 1) / 2
-        wishes = [pulls[person] + middle - place for place, person in enumerate(unit) if person in pulls]
-        return fmean(wishes or [columns[person] for person in unit])
-
-    if reorder:
-        row.sort(key=wish)
-        for unit in row:
-            if pulls.get(unit[0], -np.inf) > pulls.get(unit[-1], np.inf):
-                unit.reverse()
-    return _pack(row, [wish(unit) for unit in row], brood)
-
-
-def _pack(row: list[Unit], wishes: list[float], brood: Mapping[int, list[int]]) -> dict[int, float]:
-    """As near to the wishes as order and room allow: neighbours that collide move together."""
-    offsets, edge = [], 0.0
-    for previous, unit in zip([[], *row], row, strict=False):
-        siblings = len(previous) == len(unit) == 1 and previous[0] in brood[unit[0]]
-        offsets.append(edge := edge + (0 if siblings else COUSIN_GAP))
-        edge += len(unit)
-    blocks: list[list[float]] = []
-    for unit, wish, offset in zip(row, wishes, offsets, strict=True):
-        blocks.append([wish - (len(unit) - 1) / 2 - offset])
-        while len(blocks) > 1 and fmean(blocks[-2]) > fmean(blocks[-1]):
-            blocks[-2:] = [blocks[-2] + blocks[-1]]
-    shifts = [fmean(block) for block in blocks for _unit in block]
-    return {
-        person: shift + offset + place
-        for unit, shift, offset in zip(row, shifts, offsets, strict=True)
-        for place, person in enumerate(unit)
+def family_tree(
+    people: Mapping[int, Person],
+    ties: Mapping[Tie, bool],
+    centre: int | None = None,
+    guest: int | None = None,
+) -> Tree:
+    """Everyone with a family tie or role, those in no photo, and the `guest`. Ties to others are ignored."""
+    kin = {
+        tie: given
+        for tie, given in ties.items()
+        if tie.kind is not TieKind.FRIEND and tie.first in people and tie.second in people
     }
+    tied = {person for tie in kin for person in tie[1:]}
+    members = {
+        id_: person
+        for id_, person in people.items()
+        if id_ in tied or person.role in GENERATION or not person.photos or id_ in (centre, guest)
+    }
+    # Parents come first, then whoever is photographed most.
+    order = sorted(members.values(), key=lambda p: (p.id != centre, _usual_row(p) != 1, -p.photos, p.id))
+    contents = list(_shelved(_Layout(members, kin).branches([person.id for person in order])))
+    nodes = tuple(item for item in contents if isinstance(item, TreeNode))
+    lines = tuple(item for item in contents if isinstance(item, TreeLine))
+    return Tree(members, kin, nodes, lines, order[0].id if order else None)
+
+
+def _usual_row(person: Person) -> int:
+    return GENERATION.get(person.role, 0) if person.role else 0
+
+
+def _shelved(branches: Iterable[Block]) -> Iterator[TreeNode | TreeLine]:
+    """Side by side with their generations level, in shelves as wide as the widest branch."""
+    spans = {branch: branch.span() for branch in branches}
+    widest = max([NARROWEST_SHELF, *(right - left for left, right in spans.values())])
+    shelves: list[list[tuple[float, Block]]] = []
+    edge = math.inf
+    for branch, (left, right) in spans.items():
+        if edge + right - left > widest:
+            shelves.append([])
+            edge = 0.0
+        shelves[-1].append((edge - left, branch))
+        edge += right - left + BRANCH_GAP
+    top = 0
+    for shelf in shelves:
+        rows = [math.ceil(y) for _shift, branch in shelf for y in branch.outline]
+        for shift, branch in shelf:
+            yield from branch.contents(shift, top - min(rows))
+        top += max(rows) - min(rows) + 2
+
+
+class _Row(NamedTuple):
+    """A chain of partners, with their descendants."""
+
+    block: Block
+    columns: dict[int, float]  # of each partner
+    stems: dict[NuclearFamily, float]  # where the line to each family's children starts
+
+
+class _Layout:
+    """Draws each family once. `floor` is the lowest row that a piece may reach."""
+
+    def __init__(self, people: Mapping[int, Person], ties: Mapping[Tie, bool]) -> None:
+        self._people, self._ties, self._kinship = people, ties, Kinship(ties)
+        self._as_parent: dict[int, list[NuclearFamily]] = defaultdict(list)
+        self._as_child: dict[int, list[NuclearFamily]] = defaultdict(list)
+        self._undrawn = set(families := nuclear_families(self._kinship))
+        for family in sorted(families, key=self._importance):
+            for parent in family.parents:
+                self._as_parent[parent].append(family)
+            for child in family.children:
+                self._as_child[child].append(family)
+        self._rows: dict[int, int] = {}  # of each person's first card
+        self._drawn: list[int] = []  # each card's person, who may have families left to draw
+        self._first_row = 0  # of the branch being drawn
+
+    def branches(self, starts: Sequence[int]) -> Iterator[Block]:
+        for start in starts:
+            if start not in self._rows:
+                yield self._branch(start, _usual_row(self._people[start]))
+            while self._drawn:
+                waiting, self._drawn = self._drawn, []
+                for person in waiting:
+                    if not self._undrawn.isdisjoint(self._as_parent[person] + self._as_child[person]):
+                        yield self._branch(person, self._rows[person])
+
+    def _branch(self, person: int, row: int) -> Block:
+        """Climbs while just one of a couple has family above, as starting higher leaves more room."""
+        for _generation in range(MOST_GENERATIONS):
+            family = self._next_couple(person)
+            couple = family.parents if family else (person,)
+            rising = [who for who in couple if not self._undrawn.isdisjoint(self._as_child[who])]
+            if len(rising) != 1 or not (above := self._family_above(rising[0], with_parents=True)):
+                break
+            person, row = above.parents[0], row - 1
+            self._as_parent[person].sort(key=lambda other: other != above)
+        family = self._next_couple(person)
+        couple = family.parents if family else (person,)
+        self._first_row = row
+        floors = dict.fromkeys((LEFT, RIGHT), row + MOST_GENERATIONS)
+        chain = self._row(couple, family, row, floors)
+        self._add_relatives(chain, couple, row, floors)
+        return chain.block
+
+    # Choosing families
+
+    def _importance(self, family: NuclearFamily) -> tuple[bool, int]:
+        together = len(family.parents) == 2 and Tie(TieKind.PARTNER, *family.parents) in self._ties
+        return not together, -len(family.children)
+
+    def _next_couple(self, person: int, with_children: bool = True) -> NuclearFamily | None:
+        couples = (family for family in self._as_parent[person] if len(family.parents) == 2)
+        return next((f for f in couples if f in self._undrawn and (with_children or not f.children)), None)
+
+    def _family_above(self, person: int, with_parents: bool) -> NuclearFamily | None:
+        families = (family for family in self._as_child[person] if bool(family.parents) == with_parents)
+        return next(filter(self._undrawn.__contains__, families), None)
+
+    def _eldest_first(self, people: Iterable[int]) -> list[int]:
+        return sorted(people, key=lambda person: (self._people[person].birth_year or math.inf, person))
+
+    # Downwards
+
+    def _row(
+        self,
+        core: Sequence[int],
+        family: NuclearFamily | None,
+        row: int,
+        floors: Mapping[int, int],
+        below: Block | None = None,
+    ) -> _Row:
+        """One person or a couple, left to right, with further partners on either side.
+
+        `family` is theirs, and `below` its children where the caller has drawn them.
+        """
+        self._undrawn.discard(family)  # type: ignore[arg-type]
+        pieces: list[tuple[int | NuclearFamily, int]] = [(core[0], min(floors.values()))]
+        if family and len(core) == 2:
+            pieces = [(core[0], floors[LEFT]), (family, min(floors.values())), (core[1], floors[RIGHT])]
+        seen = set(core)
+        for side, person in ((RIGHT, core[-1]), (LEFT, core[0])):
+            while further := self._next_couple(person, with_children=row < floors[side]):
+                if (person := sum(further.parents) - person) in seen:
+                    break
+                seen.add(person)
+                self._undrawn.remove(further)
+                outer: list[tuple[int | NuclearFamily, int]] = [
+                    (further, floors[side]),
+                    (person, floors[side]),
+                ]
+                pieces = pieces + outer if side == RIGHT else outer[::-1] + pieces
+
+        chain = _Row(Block(), {}, {})
+        for piece, floor in pieces:
+            block = self._card(piece, row) if isinstance(piece, int) else Block(outline={row: COUPLE_GAP})
+            own = self._own_family(piece, family, row < floor)
+            if own and own.children:
+                block.add(below if own == family and below else self._children(own, row + 1, floor), 0)
+            column = chain.block.attach(block, RIGHT)
+            if isinstance(piece, int):
+                chain.columns[piece] = column
+            if own:
+                chain.stems[own] = column
+        chain.block.lines += (self._couple_line(f, chain, row) for f in chain.stems if len(f.parents) == 2)
+        return chain
+
+    def _own_family(
+        self, piece: int | NuclearFamily, claimed: NuclearFamily | None, has_room: bool
+    ) -> NuclearFamily | None:
+        """The family that hangs from a couple's line, or from the card of a single parent."""
+        if isinstance(piece, NuclearFamily):
+            return piece
+        for family in self._as_parent[piece]:
+            if len(family.parents) == 1 and (family == claimed or (has_room and family in self._undrawn)):
+                self._undrawn.discard(family)
+                return family
+        return None
+
+    def _card(self, person: int, row: int) -> Block:
+        self._rows.setdefault(person, row)
+        self._drawn.append(person)
+        return Block([TreeNode(person, 0.0, row)], outline={row: (-0.5, 0.5)})
+
+    def _side_by_side(self, people: Iterable[int], row: int, floor: int) -> tuple[Block, dict[int, float]]:
+        """Siblings with their partners and descendants, and the column of each."""
+        block, columns, was_alone = Block(), {}, True
+        for person in self._eldest_first(people):
+            chain = self._row((person,), None, row, dict.fromkeys((LEFT, RIGHT), floor))
+            self._add_bracket(chain, person, row, LEFT, floor)
+            is_alone = len(chain.block.parts) == 1 and not chain.stems
+            gap = 0 if is_alone and was_alone else FAMILY_GAP
+            columns[person] = block.attach(chain.block, RIGHT, gap) + chain.columns[person]
+            was_alone = is_alone
+        return block, columns
+
+    def _children(self, family: NuclearFamily, row: int, floor: int, last: int = 0, side: int = 0) -> Block:
+        """Centred under the parents' line at column 0. The child `last` stands beyond that side."""
+        siblings, columns = self._side_by_side(set(family.children) - {last}, row, floor)
+        ends = list(columns.values()) or [0.0]
+        beyond = [siblings.outline[row][side == RIGHT] + side / 2] if side and columns else []
+        middle = (min(ends + beyond) + max(ends + beyond)) / 2
+        left, right = min(*ends, middle) - middle, max(*ends, middle) - middle
+        block = Block()
+        block.add(siblings, -middle)
+        block.occupy(row - BAR, left - FAMILY_GAP / 2, right + FAMILY_GAP / 2)
+        stops = {child: column - middle for child, column in columns.items()}
+        guessed = all(self._is_guessed(self._parent_ties(family, child)) for child in family.children)
+        block.lines.append(TreeLine(((0.0, row - 1), (0.0, row - BAR)), TieKind.PARENT, guessed))
+        if right > left:
+            block.lines.append(TreeLine(((left, row - BAR), (right, row - BAR)), TieKind.PARENT, guessed))
+        block.lines += (self._child_line(family, child, x, x, row) for child, x in stops.items())
+        return block
+
+    # Upwards and outwards
+
+    def _add_relatives(self, chain: _Row, core: Sequence[int], row: int, floors: Mapping[int, int]) -> None:
+        """The siblings and ancestors of one person or a couple, each on their own side."""
+        if len(core) == 2:
+            sides = dict(zip((LEFT, RIGHT), core, strict=True))
+        else:
+            sides = {max(floors, key=floors.__getitem__): core[0]}
+        for side, person in sides.items():
+            self._add_bracket(chain, person, row, side, floors[side])
+        above, shifts = {}, {}
+        for side, person in sides.items():
+            family = self._family_above(person, with_parents=True)
+            if family and self._first_row - row < MOST_GENERATIONS:
+                parents, bar_end = self._parents(family, person, row, side, floors[side])
+                nearest = chain.block.clearance(parents, side) + side * FAMILY_GAP
+                shifts[side] = side * max(side * nearest, side * (chain.columns[person] - bar_end))
+                above[side] = family, parents, bar_end
+        if len(above) == 2:
+            needed = above[LEFT][1].clearance(above[RIGHT][1], RIGHT) + FAMILY_GAP
+            overlap = max(0.0, needed - (shifts[RIGHT] - shifts[LEFT]))
+            shifts = {side: shift + side * overlap / 2 for side, shift in shifts.items()}
+        for side, (family, parents, bar_end) in above.items():
+            column = chain.columns[sides[side]]
+            chain.block.add(parents, shifts[side])
+            chain.block.occupy(row - BAR, column - FAMILY_GAP / 2, column + FAMILY_GAP / 2)
+            chain.block.lines.append(
+                self._child_line(family, sides[side], bar_end + shifts[side], column, row)
+            )
+
+    def _parents(
+        self, family: NuclearFamily, child: int, row: int, side: int, floor: int
+    ) -> tuple[Block, float]:
+        """That family without `child`, who stands on its inner side, and the inner end of its bar.
+
+        Nothing else may hang down on the inner side, where the bar runs on to the child.
+        """
+        self._undrawn.remove(family)
+        siblings = self._children(family, row, floor, last=child, side=-side)
+        floors = {side: floor, -side: row - 1}
+        # The parent with more to show stands on the outer side.
+        core = sorted(family.parents, key=lambda p: side * len(self._as_parent[p]))
+        chain = self._row(core, family, row - 1, floors, siblings)
+        self._add_relatives(chain, core, row - 1, floors)
+        bar_end = siblings.outline[row - BAR][side == LEFT] + side * FAMILY_GAP / 2
+        return chain.block, chain.stems[family] + bar_end
+
+    def _add_bracket(self, chain: _Row, person: int, row: int, side: int, floor: int) -> None:
+        """Siblings who share no known parent with `person`. Their line reaches nobody above."""
+        if not (family := self._family_above(person, with_parents=False)):
+            return
+        self._undrawn.remove(family)
+        siblings, columns = self._side_by_side(set(family.children) - {person}, row, floor)
+        shift = chain.block.attach(siblings, side, FAMILY_GAP)
+        stops = {sibling: column + shift for sibling, column in columns.items()}
+        stops[person] = chain.columns[person] + side * BRACKET_OFFSET
+        y, guesses = row - BRACKET, []
+        for sibling, x in stops.items():
+            others = self._kinship.tied_siblings[sibling].intersection(family.children)
+            ties = tuple(Tie.between(TieKind.SIBLING, sibling, other) for other in sorted(others))
+            guesses.append(not any(self._ties[tie] for tie in ties))
+            chain.block.lines.append(TreeLine(((x, y), (x, row)), TieKind.SIBLING, guesses[-1], ties))
+        bar = (min(stops.values()), y), (max(stops.values()), y)
+        chain.block.lines.append(TreeLine(bar, TieKind.SIBLING, all(guesses)))
+
+    # Lines
+
+    def _couple_line(self, family: NuclearFamily, chain: _Row, row: int) -> TreeLine:
+        points = tuple((chain.columns[parent], row) for parent in family.parents)
+        for kind in (TieKind.PARTNER, TieKind.FORMER_PARTNER):
+            if (tie := Tie(kind, *family.parents)) in self._ties:
+                return TreeLine(points, kind, not self._ties[tie], (tie,))
+        guessed = all(self._is_guessed(self._parent_ties(family, child)) for child in family.children)
+        return TreeLine(points, TieKind.PARENT, guessed)
+
+    def _child_line(self, family: NuclearFamily, child: int, start: float, x: float, row: int) -> TreeLine:
+        points = tuple(dict.fromkeys(((start, row - BAR), (x, row - BAR), (x, row))))
+        ties = self._parent_ties(family, child)
+        return TreeLine(points, TieKind.PARENT, self._is_guessed(ties), ties)
+
+    def _parent_ties(self, family: NuclearFamily, child: int) -> tuple[Tie, ...]:
+        return tuple(Tie(TieKind.PARENT, parent, child) for parent in family.parents)
+
+    def _is_guessed(self, ties: Iterable[Tie]) -> bool:
+        return not all(self._ties[tie] for tie in ties)

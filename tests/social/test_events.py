@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from famgui.domain.places import Place
 from famgui.social.events import DAY, HOUR, Shot, find_events
 
 HOME, ZOO, ROME = (52.52, 13.40), (52.39, 13.06), (41.9, 12.5)
@@ -65,6 +66,47 @@ def test_undated_photos_fall_back_on_their_folder():
 )
 def test_titles(folder, caption, title):
     assert find_events([shot(1, 0, folder, caption=caption)], {})[0].title == title
+
+
+def test_one_photos_caption_does_not_title_the_rest():
+    def title(hours, captions):
+        return find_events([shot(n, hours, caption=each) for n, each in enumerate(captions)], {})[0].title
+
+    assert title(None, ["Grandpa in uniform"] + [None] * 37) == ""
+    assert title(None, ["Grandpa in uniform"] * 3 + [None] * 35) == ""
+    assert title(5, ["Cake"] + [None] * 37) == ""
+    assert title(5, ["Mia’s party"] * 3 + [None] * 35) == "Mia’s party"
+
+
+@pytest.mark.parametrize(
+    ("towns", "title"),
+    [("RRRS", "Rome, January 1970"), ("FFSS", "Tuscany, January 1970"), ("RRSS", "Italy, January 1970"),
+     ("RRRN" + "N" * 3, "France and Italy, January 1970")],
+)  # fmt: skip
+def test_a_trip_is_titled_by_the_narrowest_place_that_holds_it(towns, title):
+    places = {
+        "R": Place(1, "Rome", "Lazio", "Italy", *ROME),
+        "S": Place(2, "Siena", "Tuscany", "Italy", 43.3, 11.3),
+        "F": Place(3, "Florence", "Tuscany", "Italy", 43.8, 11.2),
+        "N": Place(4, "Nice", "Provence", "France", 43.7, 7.3),
+    }
+    berlin = Place(5, "Berlin", "Berlin", "Germany", *HOME)
+    home = [Shot(week, week * 7 * DAY, HOME, "DCIM", None, berlin) for week in range(3)]
+    trip = [
+        Shot(10 + day, (20 + day) * DAY, (place.latitude, place.longitude), "DCIM", None, place)
+        for day, place in enumerate(map(places.get, towns))
+    ]
+    assert [event.title for event in find_events(home + trip, {})] == ["", "", "", title]
+
+
+def test_a_topic_titles_an_event_only_if_many_photos_show_it():
+    def title(*topics):
+        return find_events([Shot(n, 0, None, "DCIM", None, None, t) for n, t in enumerate(topics)], {})[
+            0
+        ].title
+
+    assert title("Beach", "Beach", None, "Football") == "Beach"
+    assert title("Beach", *[None] * 9) == ""
 
 
 def test_new_photos_join_the_nearer_half_of_a_split_event():

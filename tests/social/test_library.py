@@ -11,6 +11,7 @@ from famgui.domain.errors import FamguiError
 from famgui.domain.query import InEvent
 from famgui.domain.roles import Tie, TieKind
 from famgui.domain.social import Basis, Predictor
+from famgui.library.events import regroup
 from famgui.library.library import Library
 from tests.support.pictures import bag, picture_bytes, scene, xmp
 from tests.support.scans import index, scan_in_this_process
@@ -116,26 +117,39 @@ def test_a_hidden_person_is_nowhere(famgui, library):
     social, dad = library.social, library.ids["Dad"]
     library.correct.me(library.ids["Mia"])
     library.correct.tie(Tie(TieKind.PARENT, dad, library.ids["Mia"]))
-    assert social.kin_words()[dad] == "your father"
+    assert library.kin.labels()[dad] == "Father"
     library.correct.hide([dad])
     graph, cards = social.graph(), social.events()
-    assert all(dad not in each for each in (graph.people, social.tree().places, social.kin_words()))
+    assert all(dad not in each for each in (graph.people, library.kin.tree().people, library.kin.labels()))
     assert all(dad not in each[:2] for each in (*graph.lines, *(tie[1:] for tie in graph.ties)))
     assert all(dad not in card.people and dad not in social.likely_in(card.cover) for card in cards)
     assert "Dad" not in names(social.predict("christmas") + social.also_there(cards[0].event.id))
-    assert b"Dad" not in social.graphml(graph) + social.gedcom()
-    assert f"@I{dad}@".encode() not in social.gedcom()
+    assert b"Dad" not in social.graphml(graph) + library.kin.gedcom()
+    assert f"@I{dad}@".encode() not in library.kin.gedcom()
     famgui("predict", "christmas", "--with", "Dad", status=1)
 
 
-def test_relatives_are_named_from_where_the_user_stands(library):
-    ids = library.ids
-    assert library.social.kin_words() == {}
-    library.correct.me(ids["Tom"])
-    words = library.social.kin_words()
-    assert [words[ids[name]] for name in ("Tom", "Mia", "Gran")] == ["you", "your sister", "your grandmother"]
-    library.correct.me(ids["Gran"])
-    assert library.social.kin_words()[ids["Tom"]] == "your grandson"
+def test_the_graph_command_replaces_no_file(famgui, tmp_path):
+    for name in ("mine.graphml", "mine.ged"):
+        (tmp_path / name).write_text("years of work")
+        famgui("graph", "--output", tmp_path / name, status=1)
+        assert "already exists" in famgui.errors
+        assert (tmp_path / name).read_text() == "years of work"
+
+
+def test_screenshots_make_no_events(library):
+    before = library.social.events()
+    with library.catalog.writing() as db:
+        db.execute("UPDATE photos SET is_screenshot = 1 WHERE event = ?", (before[0].event.id,))
+        regroup(db)
+    assert library.social.events() == before[1:]
+
+
+def test_someone_who_came_once_does_not_lead_the_usual_guests(library):
+    latest = library.browse.timeline(InEvent(library.social.events()[0].event.id)).ids
+    library.correct.assign_name([library.browse.faces_in(latest)[0].id], "Visitor")
+    library.correct.rename_event(library.social.events()[0].event.id, "Regatta")
+    assert names(library.social.predict("regatta")).index("Visitor") >= 4
 
 
 @pytest.mark.parametrize("moment", [datetime(2012, 12, 31, 23, 59), datetime(2003, 1, 1, 0, 1)])
@@ -153,7 +167,7 @@ def test_an_export_never_replaces_a_photo(library):
     [photo] = library.browse.photos([1]).values()
     before = photo.path.read_bytes()
     with pytest.raises(FamguiError, match="one of your photos"):
-        library.social.save(photo.path, b"graph")
+        library.social.save(photo.path, b"graph", replace=True)
     assert photo.path.read_bytes() == before
 
 
@@ -162,7 +176,7 @@ def test_an_empty_library_has_empty_answers(tmp_path):
         social = library.social
         graph = social.graph()
         assert (social.events(), social.predict("zoo"), social.also_there(1)) == ([], [], [])
-        assert (social.arrange(graph, {}), social.tree().places, social.node_link(graph)["nodes"]) == (
+        assert (social.arrange(graph, {}), library.kin.tree().people, social.node_link(graph)["nodes"]) == (
             {},
             {},
             [],

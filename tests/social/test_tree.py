@@ -1,71 +1,105 @@
-from itertools import combinations
+from collections import Counter
+from itertools import combinations, compress, pairwise
 
+import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.sparse.csgraph import connected_components
 
-from famgui.domain.people import Person
 from famgui.domain.roles import Role, Tie, TieKind
-from famgui.social.formats import gedcom
+from famgui.domain.tree import CARD_HEIGHT, CARD_WIDTH
 from famgui.social.tree import family_tree
-
-PARENT, PARTNER, SIBLING = TieKind.PARENT, TieKind.PARTNER, TieKind.SIBLING
-
-
-def person(id_, role=None, name=None, born=None, given=None):
-    return Person(id_, name, role, True, 1.0, "", born, given, None, 1)
+from tests.support.families import FORMER, PARENT, SIBLING, clan, couple, person, stated
 
 
-def ties(*rows):
-    return {Tie.between(*row): True for row in rows}
+def tree_of(ties, centre=None):
+    return family_tree({id_: person(id_) for tie in ties for id_ in tie[1:]}, ties, centre)
+
+
+def positions(tree):
+    assert len(tree.nodes) == len(tree.people), "someone has two cards"
+    return {node.person: (node.x, node.y) for node in tree.nodes}
+
+
+def touching(boxes, others):
+    """(boxes, others), from arrays of two corners each."""
+    (low, high), (other_low, other_high) = (np.sort(each, axis=1).swapaxes(0, 1) for each in (boxes, others))
+    return ((low[:, None] <= other_high + 1e-6) & (other_low <= high[:, None] + 1e-6)).all(axis=2)
+
+
+def parents_as_seen(tree):
+    """Follows the ink, as a reader would: lines that touch outside a card are one line."""
+    half = np.array([[-CARD_WIDTH, -CARD_HEIGHT], [CARD_WIDTH, CARD_HEIGHT]]) / 2
+    cards = np.array([node[1:] for node in tree.nodes]).reshape(-1, 1, 2) + half
+    strokes = np.array([stroke for line in tree.lines for stroke in pairwise(line.points)]).reshape(-1, 2, 2)
+    at_card = touching(strokes, cards)
+    count, ink = connected_components(touching(strokes, strokes) & ~(at_card @ at_card.T))
+    seen = set()
+    for joined in range(count):
+        reached = list(compress(tree.nodes, at_card[ink == joined].any(axis=0)))
+        seen |= {Tie(PARENT, a.person, b.person) for a in reached for b in reached if a.y < b.y}
+    return seen
+
+
+def assert_sound(tree):
+    assert {node.person for node in tree.nodes} == set(tree.people)
+    assert all(a.y != b.y or abs(a.x - b.x) > 0.999 for a, b in combinations(tree.nodes, 2))
+    assert parents_as_seen(tree) == {tie for tie in tree.ties if tie.kind is PARENT}
 
 
 def test_parents_stand_over_their_children_eldest_first():
     people = {1: person(1), 2: person(2), 3: person(3, born=2015), 4: person(4, born=2011), 5: person(5)}
-    tree = family_tree(people, ties((PARTNER, 1, 2), *((PARENT, p, c) for p in (1, 2) for c in (3, 4))))
-    (x1, row1), (x2, row2), (x3, row3), (x4, row4) = (tree.places[id_] for id_ in (1, 2, 3, 4))
-    assert (row1, row2, row3, row4) == (0, 0, 1, 1)
-    assert x4 < x3
-    assert abs(x1 + x2 - x3 - x4) < 0.01
-    assert 5 not in tree.places
+    at = positions(family_tree(people, couple(1, 2, 3, 4)))
+    assert [at[id_][1] for id_ in (1, 2, 3, 4)] == [0, 0, 1, 1]
+    assert at[4] < at[3]
+    assert at[1][0] + at[2][0] == pytest.approx(at[3][0] + at[4][0])
+    assert 5 not in at
 
 
-def test_each_pair_of_grandparents_stands_on_its_own_childs_side():
-    family = ties((PARTNER, 1, 2), (PARTNER, 3, 4), (PARTNER, 5, 6), (SIBLING, 5, 7), (SIBLING, 6, 8))
-    family |= ties((PARENT, 1, 6), (PARENT, 2, 6), (PARENT, 3, 5), (PARENT, 4, 5))
-    places = family_tree({id_: person(id_) for id_ in range(1, 9)}, family).places
-    assert sorted((5, 6, 7, 8), key=places.get) in ([7, 5, 6, 8], [8, 6, 5, 7])
-    assert (places[1] < places[3]) == (places[6] < places[5])
+def test_both_sides_with_aunts_cousins_and_a_remarriage_need_no_second_card():
+    ties = couple(1, 2, 3, 4) | couple(5, 6, 1, 7) | couple(8, 9, 2, 10) | couple(7, 11, 12)
+    ties |= couple(10, 13, 14, 15) | couple(1, 16, 17, kind=FORMER) | couple(18, 19, 6) | couple(20, 21, 8)
+    tree = tree_of(ties, centre=1)
+    at = positions(tree)
+    assert (at[5] < at[8]) == (at[1] < at[2])
+    assert at[12][1] == at[3][1] == at[17][1]
+    assert_sound(tree)
 
 
-def test_a_lone_grandparent_stands_right_over_their_own_child():
-    family = ties((PARENT, 1, 2), (PARTNER, 2, 3))
-    places = family_tree({id_: person(id_) for id_ in (1, 2, 3)}, family).places
-    assert abs(places[1][0] - places[2][0]) < 0.01
+def test_a_sibling_is_not_drawn_as_a_child_of_the_others_parents():
+    tree = tree_of(couple(1, 2, 3) | stated((SIBLING, 3, 4)))
+    assert positions(tree)[3][1] == positions(tree)[4][1]
+    assert_sound(tree)
 
 
-def test_roles_place_people_who_have_no_ties():
-    tree = family_tree({1: person(1, Role.CHILD), 2: person(2, Role.GRANDMOTHER)}, {})
-    assert [tree.places[id_][1] for id_ in (2, 1)] == [0, 1]
+def test_a_third_partner_gets_a_branch_of_their_own():
+    tree = tree_of(couple(1, 2, 3) | couple(1, 4, 5, kind=FORMER) | couple(1, 6, 7, kind=FORMER))
+    assert Counter(node.person for node in tree.nodes).most_common(2)[0] == (1, 2)
+    assert_sound(tree)
 
 
-def test_gedcom_links_both_ways_and_marks_guesses():
-    people = {
-        1: person(1, Role.MOTHER, "Ann / @home", born=1980.4),
-        2: person(2, Role.FATHER),
-        3: person(3, Role.CHILD, "Zoë", given="2015-03-07"),
-    }
-    family = ties((PARTNER, 1, 2), (PARENT, 1, 3)) | {Tie(PARENT, 2, 3): False}
-    text = gedcom(family_tree(people, family)).replace("\r\n", "|")
-    assert "0 @I1@ INDI|1 NAME Ann - @@home|1 BIRT|2 DATE EST 1980|1 FAMS @F1@" in text
-    assert "1 NAME Zoë|1 BIRT|2 DATE 7 MAR 2015|1 FAMC @F1@" in text
-    assert "0 @F1@ FAM|1 HUSB @I2@|1 WIFE @I1@|1 CHIL @I3@|1 NOTE Partly guessed" in text
-    assert "SEX" not in text
+def test_roles_give_rows_to_people_who_have_no_ties():
+    at = positions(family_tree({1: person(1, Role.CHILD), 2: person(2, Role.GRANDMOTHER)}, {}))
+    assert at[2][1] < at[1][1]
+
+
+def test_a_line_is_a_guess_while_either_parent_is():
+    tree = tree_of(couple(1, 2, 3, 4) | {Tie(PARENT, 2, 4): False})
+    assert [line.ties[0].second for line in tree.lines if line.guessed] == [4]
+
+
+def test_a_line_of_a_thousand_generations_is_drawn():
+    ties = stated(*((PARENT, id_, id_ + 1) for id_ in range(1, 1000)))
+    assert len({node.person for node in tree_of(ties, centre=500).nodes}) == 1000
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_lines_show_each_parent_and_no_false_one(seed):
+    assert_sound(family_tree(*clan(60, seed), centre=1 + seed))
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
-@given(st.lists(st.tuples(st.sampled_from(TieKind), st.integers(1, 9), st.integers(1, 9)), max_size=14))
-def test_any_ties_give_everyone_a_place_of_their_own(rows):
-    family = ties(*(row for row in rows if row[1] != row[2]))
-    tree = family_tree({id_: person(id_) for id_ in range(1, 10)}, family)
-    assert set(tree.places) == {id_ for tie in family if tie.kind != TieKind.FRIEND for id_ in tie[1:]}
-    assert all(a[1] != b[1] or abs(a[0] - b[0]) > 0.999 for a, b in combinations(tree.places.values(), 2))
+@given(st.lists(st.tuples(st.sampled_from(TieKind), st.integers(1, 9), st.integers(1, 9)), max_size=16))
+def test_even_impossible_ties_are_drawn_as_they_are(rows):
+    assert_sound(tree_of(stated(*(row for row in rows if row[1] != row[2]))))

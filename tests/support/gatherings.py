@@ -56,7 +56,7 @@ def family_library(folder):
     }
     for name, role in ROLES.items():
         library.correct.role([library.ids[name]], role)
-    library.thinker.settle()
+    library.inference.after_scan()
     return library
 
 
@@ -88,7 +88,7 @@ def crowded_library(folder, people, faces, **options):
     # Exactly that many people, whatever inference made of them.
     for theirs in _faces_of_each(library).values():
         library.correct.split(theirs)
-    library.thinker.settle()
+    library.inference.after_scan()
     return library
 
 

@@ -6,9 +6,16 @@ from famgui.library.correct.faces import FaceCorrections
 from famgui.library.correct.merging import Merging
 from famgui.library.correct.people import PersonCorrections
 from famgui.library.correct.photos import PhotoCorrections
+from famgui.library.correct.tree import TreeCorrections
 
 
 class Corrections(
-    PersonCorrections, Merging, FaceCorrections, PhotoCorrections, EventCorrections, AlbumCorrections
+    PersonCorrections,
+    Merging,
+    FaceCorrections,
+    PhotoCorrections,
+    EventCorrections,
+    AlbumCorrections,
+    TreeCorrections,
 ):
     pass

@@ -9,15 +9,15 @@ from PySide6.QtGui import QContextMenuEvent, QPainter
 from famgui.domain.photos import Event
 from famgui.domain.social import EventCard
 from famgui.i18n import _, ngettext
-from famgui.ui.grids.geometry import Group, Spacing
-from famgui.ui.grids.tiles import TileGrid
+from famgui.ui.grids.cards import RADIUS, CardGrid
+from famgui.ui.grids.geometry import Group
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.portraits import inset, paint_picture, paint_portrait
 from famgui.ui.widgets.text import day_text, number, photo_count
 
-RADIUS, FACE, FACE_STEP, MOST_FACES = 12, 30, 24, 5
+FACE, FACE_STEP, MOST_FACES = 30, 24, 5
 
 
 def event_count(count: int) -> str:
@@ -46,12 +46,11 @@ def event_facts(event: Event) -> str:
     return " · ".join([*([dates_text(event)] if event.title else []), photo_count(event.photos)])
 
 
-class EventGrid(TileGrid):
+class EventGrid(CardGrid):
     menu_wanted = Signal(QPoint)
 
     def __init__(self, session: Session) -> None:
-        self._line = round(font().pointSizeF() * 1.9)
-        super().__init__(session, Spacing(216, gap=16), _("Events"))
+        super().__init__(session, 216, _("Events"))
         self.cards: dict[int, EventCard] = {}
 
     def set_cards(self, cards: Sequence[EventCard]) -> None:
@@ -66,38 +65,26 @@ class EventGrid(TileGrid):
         names = ", ".join(known[person].label for person in card.people[:MOST_FACES] if person in known)
         return event_title(card.event), event_facts(card.event), names
 
-    def paint_tile(self, painter: QPainter, index: int, area: QRect) -> None:
+    def paint_cover(self, painter: QPainter, index: int, cover: QRect) -> None:
         card = self.cards[self.ids[index]]
-        cover = area.adjusted(0, 0, 0, -2 * self._line - 12)
         pixmap = self.session.thumbnails.get(card.cover, self.viewport(), cover.width())
         paint_picture(painter, QRectF(cover), pixmap, RADIUS)
-        self.paint_choice(painter, index, cover, RADIUS)
         self._paint_people(painter, card, cover)
-        words = QRect(area.left() + 2, cover.bottom() + 7, area.width() - 4, self._line)
-        for text, face, colour in (
-            (event_title(card.event), font(1.02, bold=True), colours.text),
-            (event_facts(card.event), font(0.9), colours.muted),
-        ):
-            painter.setFont(face)
-            painter.setPen(colour)
-            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, words.width())
-            painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, shown)
-            words.translate(0, self._line)
 
     def _paint_people(self, painter: QPainter, card: EventCard, cover: QRect) -> None:
         """A row of portraits that overlap, ending in a count of the rest."""
         people = [self.session.state.people[id_] for id_ in card.people if id_ in self.session.state.people]
         shown = people if len(people) <= MOST_FACES else people[: MOST_FACES - 1]
-        for place in reversed(range(min(len(people), MOST_FACES))):
-            spot = QRectF(cover.left() + 10 + place * FACE_STEP, cover.bottom() - FACE - 9, FACE, FACE)
-            if place == len(shown):
+        for slot in reversed(range(min(len(people), MOST_FACES))):
+            spot = QRectF(cover.left() + 10 + slot * FACE_STEP, cover.bottom() - FACE - 9, FACE, FACE)
+            if slot == len(shown):
                 spot.translate(FACE - FACE_STEP + 2, 0)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colours.window)
             painter.drawEllipse(inset(spot, -1.5))
-            if place < len(shown):
+            if slot < len(shown):
                 paint_portrait(
-                    painter, spot, self.session.portraits.get(shown[place].cover, self.viewport(), FACE)
+                    painter, spot, self.session.portraits.get(shown[slot].cover, self.viewport(), FACE)
                 )
             else:
                 painter.setFont(font(0.8, bold=True))

@@ -1,4 +1,4 @@
-"""Renaming and splitting an event."""
+"""Renaming an event, splitting it, and choosing its cover."""
 
 from functools import partial
 from itertools import pairwise
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from famgui.domain.photos import Event, Timeline
 from famgui.domain.query import InEvent
+from famgui.domain.social import EventCard
 from famgui.i18n import _
 from famgui.ui.events.cards import event_title
 from famgui.ui.grids.geometry import Spacing
@@ -31,20 +32,49 @@ class RenameDialog(Dialog):
         self.store(partial(self.session.library.correct.rename_event, self._event.id, self.field.text()))
 
 
+def _photos_to_choose_from(session: Session) -> PhotoGrid:
+    grid = PhotoGrid(session)
+    grid.spacing = Spacing(104, margin=0)
+    grid.scrubber.hide()  # it shows years
+    grid.setViewportMargins(0, 0, 0, 0)
+    grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    grid.opened.disconnect()  # the viewer would open behind the dialog
+    grid.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+    grid.setMinimumHeight(360)
+    return grid
+
+
+class CoverDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget, card: EventCard) -> None:
+        title = _("Choose the cover of “{title}”").format(title=event_title(card.event))
+        super().__init__(session, parent, title, _("Use as Cover"), 720)
+        self._cover = card.cover
+        self.grid = _photos_to_choose_from(session)
+        self.grid.setSelectionMode(self.grid.SelectionMode.SingleSelection)
+        self.grid.opened.connect(self.submit)
+        self.grid.selection_changed.connect(lambda: self.accept_button.setEnabled(len(self.grid.chosen) == 1))
+        self.body.addWidget(self.grid, 1)
+        session.reader.read(
+            self, partial(session.library.browse.timeline, InEvent(card.event.id)), self._show
+        )
+
+    def _show(self, timeline: Timeline) -> None:
+        self.grid.set_timeline(timeline)
+        self.grid.go_to(self._cover)
+        self.grid.setFocus()
+
+    def submit(self) -> None:
+        if chosen := self.grid.selected():
+            self.store(partial(self.session.library.correct.event_cover, chosen[0]))
+
+
 class SplitEventDialog(Dialog):
     """Opens with the likeliest division chosen: all that follows the longest pause."""
 
     def __init__(self, session: Session, parent: QWidget, event: Event) -> None:
         super().__init__(session, parent, "", _("Split"), 720)
         self._event = event
-        self.grid = PhotoGrid(session)
-        self.grid.spacing = Spacing(104, margin=0)
-        self.grid.scrubber.hide()  # it shows years
-        self.grid.setViewportMargins(0, 0, 0, 0)
-        self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.grid.opened.disconnect()  # the viewer would open behind this dialog
-        self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.grid.setMinimumHeight(360)
+        self.grid = _photos_to_choose_from(session)
         self.grid.selection_changed.connect(self._count)
         self.body.addWidget(self.grid, 1)
         self._count()

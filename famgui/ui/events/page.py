@@ -1,10 +1,11 @@
-"""The Events page: cards on the left, and on the right the chosen event or “Who usually comes?”."""
+"""The Events page: cards, details of the chosen event, and “Who usually comes?” on request."""
 
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QWidget
 
 from famgui.domain.people import Person
 from famgui.domain.photos import Event
@@ -13,18 +14,19 @@ from famgui.domain.reports import Change
 from famgui.domain.social import EventCard, Likely
 from famgui.i18n import _
 from famgui.ui.events.cards import EventGrid, dates_text, event_count, event_facts, event_title
-from famgui.ui.events.dialogs import RenameDialog, SplitEventDialog
+from famgui.ui.events.dialogs import CoverDialog, RenameDialog, SplitEventDialog
 from famgui.ui.events.guests import GuestPanel, person_link
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import action, button
 from famgui.ui.widgets.empty import EmptyState
+from famgui.ui.widgets.floating import add_head, float_over
 from famgui.ui.widgets.flow import FlowLayout
 from famgui.ui.widgets.page import MARGIN, Page
-from famgui.ui.widgets.panel import WIDTH, Column, Panel
+from famgui.ui.widgets.panel import Column, Panel
 from famgui.ui.widgets.portraits import PersonChip
 from famgui.ui.widgets.screens import Screens
-from famgui.ui.widgets.text import ElidedLabel, photo_count, role_text, tooltip
+from famgui.ui.widgets.text import ElidedLabel, photo_count, role_text
 
 MOST_LISTED = 40
 BRACKET = 100  # events; SQLite refuses a thousand alternatives in a row
@@ -40,20 +42,23 @@ class EventsPage(Page):
         advice = _("Photos are sorted into events by their dates, places and folders as they are read.")
         self.empty = EmptyState("calendar-blank-outline", _("No events yet"), advice)
         self._ask = button(_("Who Usually Comes?"), self._ask_who_comes, icon_name="account-group-outline")
+        self._ask.setCheckable(True)
         self.header.add(self._ask)
-        # Always there: if it came with a click, the cards would move away before the second click.
-        self._side = QStackedWidget()
-        self._side.setFixedWidth(WIDTH)
-        self._side.addWidget(self.guests)
-        self._side.addWidget(self.details)
+        self._side = QWidget()
+        self._side.hide()
+        side = QHBoxLayout(self._side)
+        side.setContentsMargins(0, 8, MARGIN, 16)
+        side.addWidget(self.guests)
         self._full = QWidget()
         row = QHBoxLayout(self._full)
-        row.setContentsMargins(0, 0, MARGIN, 0)
+        row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(0)
         row.addWidget(self.grid, 1)
         row.addWidget(self._side)
-        self._side.setContentsMargins(0, 8, 0, 16)
         self._full.setFocusProxy(self.grid)
+        # It floats: beside the grid it would move the cards away before the second click of a double click.
+        self.details.setParent(self.grid)
+        self.details.hide()
         self._stack = Screens(self._full, self.empty)
         self.body.addWidget(self._stack, 1)
         self.setFocusProxy(self._stack)
@@ -77,19 +82,22 @@ class EventsPage(Page):
     def _show(self, cards: list[EventCard]) -> None:
         # An event that the user renames, merges or splits gets a new id, but keeps its cover.
         covers = {card.cover for card in self._chosen()}
+        cards = [card for card in cards if card.event.photos > 1]
         self.grid.set_cards(cards)
         self.grid.select({*self.grid.chosen, *(card.event.id for card in cards if card.cover in covers)})
         self.header.set_title(_("Events"), event_count(len(cards)) if cards else "")
         self._stack.present(self._full if cards else self.empty)
+        self._ask.setVisible(bool(cards))
+        if self._ask.isChecked():
+            self.guests.refresh()
         self._describe()
 
     def _describe(self) -> None:
         cards = self._chosen()
-        self._side.setCurrentWidget(self.details if cards else self.guests)
-        self._ask.setVisible(bool(cards))
+        self.details.setVisible(bool(cards))
         match cards:
             case []:
-                self.guests.refresh()
+                pass
             case [card]:
                 self._describe_one(card)
                 read = partial(self.session.library.social.also_there, card.event.id)
@@ -98,15 +106,13 @@ class EventsPage(Page):
                 )
             case _several:
                 self._describe_several(cards)
+        self._move_details()
 
     def _describe_one(self, card: EventCard) -> None:
         column, event, known = self.details.column, card.event, self.session.state.people
         people = [known[person] for person in card.people if person in known]
         if column.begin((card, people)):
-            title = ElidedLabel(event_title(event), "heading")
-            title.setToolTip(tooltip(event.title))
-            column.add(title)
-            column.add_note(event_facts(event))
+            add_head(self.session, column, event_title(event), event_facts(event), self._close_details)
             show, *edits = (button(text, run) for text, _icon, run in self._commands([card]))
             show.setProperty("kind", "primary")
             column.add(show, gap=6)
@@ -119,7 +125,6 @@ class EventsPage(Page):
             elif not people:
                 column.add_note(_("Nobody known is in these photos."))
             column.add(self.also_there)
-            column.rows.addStretch(1)
 
     def _show_also_there(self, event: int, also_there: list[Likely]) -> None:
         if self.grid.chosen == {event} and self.also_there.begin(also_there) and also_there:
@@ -129,6 +134,10 @@ class EventsPage(Page):
                 self.also_there.add(
                     person_link(self.session, likely.person, role_text(likely.person), likely.score)
                 )
+            self._move_details()
+
+    def _close_details(self) -> None:
+        self.grid.select(())
 
     def _chips(self, people: list[Person]) -> QWidget:
         chips = QWidget()
@@ -142,8 +151,8 @@ class EventsPage(Page):
     def _describe_several(self, cards: list[EventCard]) -> None:
         column = self.details.column
         if column.begin(cards):
-            column.add(ElidedLabel(event_count(len(cards)), "heading"))
-            column.add_note(photo_count(sum(card.event.photos for card in cards)))
+            photos = photo_count(sum(card.event.photos for card in cards))
+            add_head(self.session, column, event_count(len(cards)), photos, self._close_details)
             for text, _icon, run in self._commands(cards):
                 column.add(button(text, run, "primary"), gap=6)
             column.rows.addSpacing(6)
@@ -156,12 +165,12 @@ class EventsPage(Page):
         if len(cards) > 1:
             merge = partial(session.library.correct.merge_events, [card.event.id for card in cards])
             return [(_("Merge into One Event"), "call-merge", partial(session.editor.correct, merge))]
-        commands: list[tuple[str, str, Callable[[], object]]] = [
+        return [
             (_("Show Photos"), "image-multiple-outline", partial(self._open, event)),
             (_("Rename…"), "pencil-outline", lambda: RenameDialog(session, self.window(), event).open()),
             (_("Split…"), "call-split", lambda: SplitEventDialog(session, self.window(), event).open()),
+            (_("Cover…"), "image-outline", lambda: CoverDialog(session, self.window(), cards[0]).open()),
         ]
-        return commands if event.photos > 1 else commands[:-1]
 
     def _show_menu(self, position: QPoint) -> None:
         menu = QMenu(self)
@@ -177,5 +186,19 @@ class EventsPage(Page):
         )
 
     def _ask_who_comes(self) -> None:
-        self.grid.select(())
-        self.guests.field.setFocus()
+        self._side.setVisible(self._ask.isChecked())
+        if self._ask.isChecked():
+            self.grid.select(())
+            self.guests.refresh()
+            self.guests.field.setFocus()
+
+    def _move_details(self) -> None:
+        current = self.grid.current
+        float_over(
+            self.details,
+            self.grid,
+            None if current is None else self.grid.area_of(current).right() - 2 * MARGIN,
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._move_details()

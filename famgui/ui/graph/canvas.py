@@ -2,74 +2,48 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QKeyEvent,
     QMouseEvent,
-    QNativeGestureEvent,
     QPainter,
     QPaintEvent,
-    QResizeEvent,
-    QWheelEvent,
 )
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from famgui.domain.people import Person
 from famgui.i18n import _
-from famgui.ui.graph.painting import Drawing, Viewpoint
+from famgui.ui.graph.painting import Drawing, swell
 from famgui.ui.graph.scene import Scene
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.widgets.portraits import inset, paint_picture, paint_portrait
+from famgui.ui.widgets.zooming import ARROWS, PORTRAIT_SIDES, Viewpoint, ZoomingCanvas, portrait_side
 
 # In pixels for an ordinary portrait's width.
 SMALLEST, READABLE, LARGEST_FITTED, LARGEST = 6.0, 56.0, 84.0, 180.0
-ZOOM_STEP = 1.3
-ARRIVAL_MS = 70
 LINE_REACH = 7  # pixels
-PORTRAIT_SIDES = (48, 96, 192)  # few, so that zooming seldom loads them again
-_ARROWS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -1j, Qt.Key.Key_Down: 1j}
 
 
-class _Arrivals(QWidget):
-    """Hears of portraits for the canvas: they come a few at a time, and each repaint draws them all."""
-
-    def __init__(self, canvas: QWidget) -> None:
-        super().__init__(canvas)
-        self.hide()
-        self.timer = QTimer(self, interval=ARRIVAL_MS, singleShot=True)
-        self.timer.timeout.connect(canvas.update)
-
-    def update(self, *_area: object) -> None:
-        if not self.timer.isActive():
-            self.timer.start()
-
-
-class GraphCanvas(QWidget):
+class GraphCanvas(ZoomingCanvas):
     chosen_changed = Signal()
     opened = Signal(object)  # one person or a pair
     moved = Signal(int)
     dropped = Signal(int, int)  # a person on another
     menu_wanted = Signal(QPoint)
-    resized = Signal()
 
     def __init__(self, session: Session, explain: Callable[[tuple[int, ...]], str]) -> None:
         """`explain` gives the tooltip of a person or a pair."""
-        super().__init__()
+        super().__init__(SMALLEST, LARGEST)
         self._session, self._explain = session, explain
-        self.drawing = Drawing(Scene(), Viewpoint(), {})
-        self._fitted = True  # until the user looks somewhere themselves
+        self.drawing = Drawing(Scene(), {})
         self._press: QPointF | None = None
         self._held: tuple[int, complex] | None = None  # who is under the button, and where they were
         self._clicked: QPointF | None = None
         self._pressed_view = Viewpoint()
         self._moving = False
         self._waiting: Scene | None = None
-        self.arrivals = _Arrivals(self)
-        self.setMouseTracking(True)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName(_("People and the lines between them"))
 
     @property
@@ -85,16 +59,15 @@ class GraphCanvas(QWidget):
         if self._held:  # a scan must not snatch a portrait from under the pointer
             self._waiting = scene
             return
-        self._fitted |= scene.is_tree != self.scene.is_tree
         self.drawing.scene, self.drawing.hovered = scene, ()
         self.choose(tuple(person for person in self.chosen if person in scene.nodes))
-        if self._fitted:
+        if self.follows_window:
             self.fit()
 
     def expect(self, people: Iterable[Person]) -> None:
         """Loads small portraits while the graph is being worked out, so that it appears whole."""
         for person in people:
-            self._session.portraits.get(person.cover, self.arrivals, PORTRAIT_SIDES[0])
+            self._session.portraits.get(person.cover, self.portrait_watcher, PORTRAIT_SIDES[0])
 
     def choose(self, people: tuple[int, ...]) -> None:
         self.update()
@@ -104,7 +77,7 @@ class GraphCanvas(QWidget):
             self.chosen_changed.emit()
 
     def position(self, person: int) -> QPointF:
-        return self.drawing.view.to_screen(self.scene.nodes[person].place)
+        return self.view.to_screen(self.scene.nodes[person].point)
 
     def attention(self) -> QPointF:
         """Where the chosen person is, or where the chosen line was clicked."""
@@ -114,76 +87,41 @@ class GraphCanvas(QWidget):
 
     def fit(self) -> None:
         self.frame(self.scene.nodes)
-        self._fitted = True
+        self.follows_window = True
 
     def frame(self, people: Iterable[int]) -> None:
         low, high = self.scene.corners(people)
         room = QRectF(self.rect()).adjusted(40, 24, -40, -44)  # names hang below
         scale = min(room.width() / (high - low).real, room.height() / (high - low).imag, LARGEST_FITTED)
-        self._look((low + high) / 2, room.center(), scale)
-
-    def zoom(self, factor: float, about: QPointF | None = None) -> None:
-        about = QRectF(self.rect()).center() if about is None else about
-        self._look(self.drawing.view.to_scene(about), about, self.drawing.view.scale * factor)
+        self.look((low + high) / 2, room.center(), scale)
 
     def go_to(self, person: int) -> None:
         """Chooses them, in the middle and near enough to read."""
         if person in self.scene.nodes:
-            scale = max(self.drawing.view.scale, READABLE)
-            self._look(self.scene.nodes[person].place, QRectF(self.rect()).center(), scale)
+            scale = max(self.view.scale, READABLE)
+            self.look(self.scene.nodes[person].point, self.middle, scale)
             self.choose((person,))
-
-    def _look(self, point: complex, at: QPointF, scale: float) -> None:
-        scale = min(max(scale, SMALLEST), LARGEST)
-        self.drawing.view = Viewpoint(scale, complex(at.x(), at.y()) - scale * point)
-        self._fitted = False
-        self.update()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._fitted:
-            self.fit()
-        self.resized.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self.drawing.paint(painter, QRectF(self.rect()), self._paint_portrait)
-            if not self._fitted:  # an edge for the portraits to slide under
+            self.drawing.paint(painter, self.view, QRectF(self.rect()), self._paint_portrait)
+            if not self.follows_window:  # an edge for the portraits to slide under
                 painter.fillRect(0, 0, self.width(), 1, colours.border)
 
     def _paint_portrait(self, painter: QPainter, area: QRectF, person: Person) -> None:
-        side = next((side for side in PORTRAIT_SIDES if side >= area.width()), PORTRAIT_SIDES[-1])
-        pixmap = self._session.portraits.get(person.cover, self.arrivals, side)
+        side = portrait_side(area.width())
+        pixmap = self._session.portraits.get(person.cover, self.portrait_watcher, side)
         if pixmap is None and person.cover is not None and side == PORTRAIT_SIDES[0]:
-            paint_picture(
-                painter, area, None, area.width() / 2
-            )  # hundreds of stand-in icons are slow to draw
+            paint_picture(painter, area, None, area.width() / 2)  # hundreds of stand-in icons are slow
         else:
             paint_portrait(painter, area, pixmap, person)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """A wheel zooms. Two fingers on a touchpad pan, or zoom with Ctrl."""
-        is_touchpad = event.phase() != Qt.ScrollPhase.NoScrollPhase
-        if is_touchpad and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            view = self.drawing.view
-            self._look(view.to_scene(QPointF()), QPointF(event.pixelDelta()), view.scale)
-        else:
-            self.zoom(ZOOM_STEP ** (event.angleDelta().y() / 180), event.position())
-
-    def event(self, event: QEvent) -> bool:
-        if (
-            isinstance(event, QNativeGestureEvent)
-            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
-        ):
-            self.zoom(1 + event.value(), event.position())
-            return True
-        return super().event(event)
 
     # The mouse
 
     def _under(self, position: QPointF) -> tuple[int, ...]:
-        view = self.drawing.view
+        view = self.view
         point = view.to_scene(position)
-        if (person := self.scene.person_at(point, view.swell)) is not None:
+        if (person := self.scene.person_at(point, swell(view))) is not None:
             return (person,)
         link = self.scene.link_at(point, LINE_REACH / view.scale, self.chosen)
         return link.people if link else ()
@@ -191,8 +129,8 @@ class GraphCanvas(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             under = self._under(event.position())
-            self._press, self._pressed_view, self._moving = event.position(), self.drawing.view, False
-            self._held = (under[0], self.scene.nodes[under[0]].place) if len(under) == 1 else None
+            self._press, self._pressed_view, self._moving = event.position(), self.view, False
+            self._held = (under[0], self.scene.nodes[under[0]].point) if len(under) == 1 else None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._press is None:
@@ -204,10 +142,10 @@ class GraphCanvas(QWidget):
         self.setCursor(Qt.CursorShape.ClosedHandCursor)
         grabbed = self._pressed_view.to_scene(self._press)
         if self._held is None:
-            self._look(grabbed, event.position(), self.drawing.view.scale)
+            self.look(grabbed, event.position(), self.view.scale)
             return
-        (person, home), point = self._held, self.drawing.view.to_scene(event.position())
-        self.scene.nodes[person].place = home + point - grabbed
+        (person, home), point = self._held, self.view.to_scene(event.position())
+        self.scene.nodes[person].point = home + point - grabbed
         self.drawing.dragged, self.drawing.target = person, self.scene.person_at(point, 0, other_than=person)
         self.update()
 
@@ -218,7 +156,7 @@ class GraphCanvas(QWidget):
         if not self._moving:
             self._clicked = event.position()
             self._click(self._under(event.position()), event.modifiers())
-        stays = target is None and not self.scene.is_tree and self.rect().contains(event.position().toPoint())
+        stays = target is None and self.rect().contains(event.position().toPoint())
         self._let_go(put_back=not stays)
         if dragged is not None and target is not None:
             self.dropped.emit(dragged, target)
@@ -234,11 +172,11 @@ class GraphCanvas(QWidget):
 
     def _let_go(self, put_back: bool) -> None:
         if self._held and put_back:
-            self.scene.nodes[self._held[0]].place = self._held[1]
+            self.scene.nodes[self._held[0]].point = self._held[1]
         elif self.drawing.dragged is not None:
-            self._fitted = False
+            self.follows_window = False
             if self._waiting and self.drawing.dragged in self._waiting.nodes:
-                self._waiting.nodes[self.drawing.dragged].place = self.scene.nodes[self.drawing.dragged].place
+                self._waiting.nodes[self.drawing.dragged].point = self.scene.nodes[self.drawing.dragged].point
         self._press = self._held = self.drawing.dragged = self.drawing.target = None
         self.unsetCursor()
         self.update()
@@ -278,14 +216,8 @@ class GraphCanvas(QWidget):
                 self.choose(())
             case Qt.Key.Key_Return | Qt.Key.Key_Enter if len(self.chosen) in (1, 2):
                 self.opened.emit(self.chosen)
-            case Qt.Key.Key_Plus | Qt.Key.Key_Equal:
-                self.zoom(ZOOM_STEP)
-            case Qt.Key.Key_Minus:
-                self.zoom(1 / ZOOM_STEP)
-            case Qt.Key.Key_Home:
-                self.fit()
-            case _ if key in _ARROWS and self.scene.nodes:
-                self._step(_ARROWS[key], pairing=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+            case _ if key in ARROWS and self.scene.nodes:
+                self._step(ARROWS[key], pairing=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
             case _:
                 super().keyPressEvent(event)
 
@@ -295,5 +227,5 @@ class GraphCanvas(QWidget):
             self.scene.neighbour(self.chosen[-1], direction) if self.chosen else next(iter(self.scene.nodes))
         )
         if not inset(QRectF(self.rect()), 40).contains(self.position(person)):
-            self._look(self.scene.nodes[person].place, QRectF(self.rect()).center(), self.drawing.view.scale)
+            self.look(self.scene.nodes[person].point, self.middle, self.view.scale)
         self.choose(tuple(dict.fromkeys((*self.chosen[: int(pairing)], person))))

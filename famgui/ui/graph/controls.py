@@ -7,11 +7,10 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
 from famgui.domain.social import Basis, Graph, Years
-from famgui.i18n import _
-from famgui.ui.events.cards import event_count
+from famgui.i18n import _, ngettext
 from famgui.ui.theme.colours import colours
 from famgui.ui.widgets.buttons import Segments
-from famgui.ui.widgets.text import label, photo_count, tooltip
+from famgui.ui.widgets.text import label, number, photo_count, tooltip
 
 # Chosen by eye with 4, 40 and 300 people: about this many lines can still be told apart.
 FEW_LINES, LINES_A_PERSON, READABLE_LINES = 30, 1.5, 200
@@ -20,7 +19,9 @@ HANDLE = 8
 
 
 def shared_text(basis: Basis, count: int) -> str:
-    return photo_count(count) if basis is Basis.PHOTOS else event_count(count)
+    if basis is Basis.PHOTOS:
+        return photo_count(count)
+    return ngettext("{count} event", "{count} events", count).format(count=number(count))
 
 
 def years_text(years: Years) -> str:

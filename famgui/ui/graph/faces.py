@@ -83,7 +83,7 @@ class LineFaces(QWidget):
 
     def clear(self) -> None:
         for side in self.sides:
-            side.grid.reset()
+            side.grid.clear()
 
     def load(self, people: list[Person], photos: Query) -> None:
         for side, person in zip(self.sides, people, strict=True):

@@ -1,25 +1,31 @@
 """The card over the graph: one person, two people, or the whole network."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from famgui.domain.people import Person
 from famgui.domain.roles import Tie
 from famgui.domain.social import Basis, Graph
+from famgui.domain.tree import Relative
 from famgui.i18n import _, ngettext
+from famgui.ui.editing.ties import (
+    add_tie_menu,
+    list_relatives,
+    menu_button,
+    possible_ties,
+    remove_button,
+    set_tie,
+    tie_text,
+)
 from famgui.ui.graph.controls import shared_text
-from famgui.ui.graph.ties import add_tie_menu, possible_ties, set_tie, tie_text, ties_of
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
-from famgui.ui.widgets.buttons import button, tool_button
-from famgui.ui.widgets.dialog import short_name
-from famgui.ui.widgets.panel import Column, Panel, PersonRow
-from famgui.ui.widgets.portraits import Portrait
+from famgui.ui.widgets.buttons import button
+from famgui.ui.widgets.floating import add_head
+from famgui.ui.widgets.panel import Panel, PersonRow
 from famgui.ui.widgets.text import (
-    ElidedLabel,
     label,
     number,
     photo_count,
@@ -55,37 +61,23 @@ class Inspector(Panel):
         self._session = session
         self.hide()
 
-    def show_person(self, graph: Graph, person: Person, kin_word: str) -> None:
-        ties = [
-            (tie, graph.people[other], word, graph.ties[tie])
-            for tie, other, word in ties_of(person.id, graph.ties)
-        ]
+    def show_person(self, person: Person, relatives: list[Relative], kin_word: str) -> None:
         column, actions = self.column, self._session.commands
-        if not column.begin((person, ties, kin_word)):
+        if not column.begin((person, relatives, kin_word)):
             return
-        portrait = Portrait(self._session, 56)
-        portrait.set_person(person)
-        self._add_head(
-            person.label, "\n".join(filter(None, (kin_word, photo_count(person.photos)))), portrait
-        )
+        self._add_head(person.label, "\n".join(filter(None, (kin_word, photo_count(person.photos)))), person)
         column.add(button(_("Show Photos"), partial(self.opened.emit, (person.id,)), "primary"), gap=6)
-        role = _menu_button(role_text(person) or _("Role"), partial(actions.role_menu, [person.id]))
+        role = menu_button(role_text(person) or _("Role"), partial(actions.role_menu, [person.id]))
         role.setAccessibleName(_("Role"))
         role.setToolTip(tooltip(role_explanation(person)))
         me = button(_("This Is Me"), partial(actions.do, "me", Selection(people=(person.id,))))
         me.setCheckable(True)
         me.setChecked(person.is_me)
         column.add(role, me, gap=2)
-        column.add_heading(_("Ties"))
-        for tie, other, word, given in ties:
-            row = PersonRow(self._session, other, word if given else _("{role}?").format(role=word))
-            row.clicked.connect(partial(self._want, other.id))
-            column.add(row, *self._tie_buttons(tie, given, other))
-        column.add(
-            _menu_button(
-                _("Add a Tie"), partial(add_tie_menu, self._session, self.window(), self, person), "plus"
-            )
-        )
+        column.add_heading(_("Family"))
+        list_relatives(self._session, column, relatives, self._want)
+        make_menu = partial(add_tie_menu, self._session, self.window(), self, person)
+        column.add(menu_button(_("Add a Relative"), make_menu, "plus"))
 
     def show_pair(self, graph: Graph, pair: tuple[int, ...]) -> None:
         people = [graph.people[person] for person in pair]
@@ -112,7 +104,7 @@ class Inspector(Panel):
             choice.setCheckable(True)
             choice.setChecked(bool(given))
             choice.clicked.connect(partial(self._toggle, choice, tie, bool(given)))
-            column.add(choice, *([self._remove_button(tie, text)] if given is False else []))
+            column.add(choice, *([remove_button(self._session, tie, text)] if given is False else []))
 
     def show_network(self, graph: Graph) -> None:
         if not self.column.begin((graph.statistics, graph.circles, graph.people)):
@@ -131,16 +123,8 @@ class Inspector(Panel):
             row.clicked.connect(lambda _checked, people=circle.people: self.circle_wanted.emit(people))
             self.column.add(row)
 
-    def _add_head(self, title: str, note: str = "", *before: QWidget) -> None:
-        words = Column()
-        words.rows.setSpacing(0)
-        words.rows.setAlignment(Qt.AlignmentFlag.AlignVCenter)
-        words.rows.setContentsMargins(6 if before else 0, 0, 0, 0)
-        words.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        words.add(ElidedLabel(title, "heading"))
-        if note:
-            words.add_note(note)
-        self.column.add(*before, words, tool_button("close", _("Close"), self.dismissed.emit))
+    def _add_head(self, title: str, note: str = "", person: Person | None = None) -> None:
+        add_head(self._session, self.column, title, note, self.dismissed.emit, person)
 
     def _want(self, person: int) -> None:
         self.person_wanted.emit(person)
@@ -148,27 +132,6 @@ class Inspector(Panel):
     def _toggle(self, choice: QPushButton, tie: Tie, given: bool) -> None:
         choice.setChecked(given)  # until the library agrees, as it may refuse
         set_tie(self._session, tie, not given)
-
-    def _tie_buttons(self, tie: Tie, given: bool, other: Person) -> list[QWidget]:
-        remove = self._remove_button(tie, short_name(other))
-        tip = _("Confirm this tie: {what}").format(what=short_name(other))
-        return (
-            [remove] if given else [tool_button("check", tip, partial(set_tie, self._session, tie)), remove]
-        )
-
-    def _remove_button(self, tie: Tie, what: str) -> QWidget:
-        tip = _("Remove this tie: {what}").format(what=what)
-        return tool_button("link-variant-off", tip, partial(set_tie, self._session, tie, False))
-
-
-def _menu_button(text: str, make: Callable[[], QMenu], icon_name: str = "chevron-down") -> QPushButton:
-    def pop_up() -> None:
-        menu = make()
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.popup(made.mapToGlobal(made.rect().bottomLeft()))
-
-    made = button(text, pop_up, icon_name=icon_name)
-    return made
 
 
 def _statistics(graph: Graph) -> QWidget:

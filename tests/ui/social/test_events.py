@@ -68,11 +68,23 @@ def test_a_split_is_offered_at_the_longest_pause_and_can_be_changed(page, user):
     assert not user.dialog.accept_button.isEnabled()
     user.select(grid.ids[0], grid=grid)
     user.push("Split")
-    assert sizes(page)[:2] == [1, 3]
+    assert sizes(page)[:2] == [3, 2], "the lone photo has no card"
+
+
+def test_a_cover_is_chosen_and_undone(page, user):
+    card = page.grid.cards[page.grid.ids[0]]
+    user.select(card.event.id)
+    push(user, "Cover…")
+    other = next(photo for photo in user.dialog.grid.ids if photo != card.cover)
+    user.select(other, grid=user.dialog.grid)
+    user.push("Use as Cover")
+    assert page.grid.cards[card.event.id].cover == other
+    user.press("Ctrl+Z")
+    assert page.grid.cards[card.event.id].cover == card.cover
 
 
 def test_who_usually_comes_follows_the_words_and_the_known_guest(page, user):
-    user.select(page.grid.ids[0])
+    assert not page.guests.isVisible()
     push(user, "Who Usually Comes?")
     user.type("hiking")
     assert set(listed(page.guests.results)[:3]) == {"Tom", "Pal", "Coach"}

@@ -1,4 +1,4 @@
-"""One steady view of who goes with whom, which answers every question of the fronts.
+"""Who goes with whom as of one reading of the library: the graph, its layout and the predictions.
 
 Each part is built when it is first asked for, and kept.
 """
@@ -22,13 +22,14 @@ from famgui.social.titles import without_numbers
 from famgui.social.words import split_words
 
 PROBABLY = 0.5  # more likely than not
+ONE_VISIT = 0.4  # the most that someone who came once scores, beside the likeliest regular
 FEWEST_EVENTS = 3  # to have come to, before anyone is said to be probably somewhere
 # How likely someone is to be in a photo, given that they are in another photo of its event, or in one
 # with these same companions. The rest is their chance of being at the event. Set by judgement.
 AT_THE_EVENT, WITH_THE_OTHERS = 0.45, 0.25
 
 
-class Company:
+class SocialModel:
     def __init__(
         self,
         history: History,
@@ -47,7 +48,7 @@ class Company:
 
     def graph(self, basis: Basis, years: Years | None, most: int | None) -> Graph:
         """The years choose the lines alone, so that people and circles stay put as they change."""
-        people, history = self._foremost(most), self.history.during(years)
+        people, history = self._most_important(most), self.history.during(years)
         seen = history.people[history.in_photo.sum(axis=0) > 0].tolist()
         dated = self.history.years[np.isfinite(self.history.years)]
         return Graph(
@@ -62,10 +63,10 @@ class Company:
             left_out=len(self._people) - len(people),
         )
 
-    def arrange(self, graph: Graph, placed: Mapping[int, Point]) -> dict[int, Point]:
+    def arrange(self, graph: Graph, fixed: Mapping[int, Point]) -> dict[int, Point]:
         widths = {id_: portrait_width(person) for id_, person in graph.people.items()}
         close, circles = self._grouping(graph.people)
-        return layout.arrange(close, [circle.people for circle in circles], widths, placed)
+        return layout.arrange(close, [circle.people for circle in circles], widths, fixed)
 
     def at_shared_events(self, first: int, second: int, years: Years | None) -> tuple[int, ...]:
         """The photos of either person from the events that both came to."""
@@ -75,7 +76,7 @@ class Company:
         either = history.in_photo[:, pair].sum(axis=1) > 0
         return tuple(history.photos[either & shared[history.event_of]].tolist())
 
-    def _foremost(self, most: int | None) -> dict[int, Person]:
+    def _most_important(self, most: int | None) -> dict[int, Person]:
         """The family and anyone with a tie are kept before those who merely have more photos."""
         tied = {person for tie in self._ties for person in tie[1:]}
         ranked = sorted(self._people.values(), key=lambda p: p.role not in GENERATION and p.id not in tied)
@@ -108,7 +109,7 @@ class Company:
     def predict(self, text: str, guests: Collection[int], method: Predictor, most: int) -> list[Likely]:
         words = split_words(text)
         if method is Predictor.DEFAULT:
-            scores = self._attendance.expected(words, guests)
+            scores = self._regulars_first(self._attendance.expected(words, guests), guests)
         else:
             scores = self._published.scores(method, words, guests)
         came, like_it = self._attendance.record(words)
@@ -116,6 +117,15 @@ class Company:
             Likely(self._person(column), float(scores[column]), int(came[column]), like_it)
             for column in self._ranking(scores, guests)[:most]
         ]
+
+    def _regulars_first(self, scores: np.ndarray, guests: Collection[int]) -> np.ndarray:
+        """Someone who came once has missed nothing since, and would outscore those who keep coming."""
+        once = self.history.at_event.sum(axis=0) < 2
+        regular = ~once & ~np.isin(self.history.people, list(guests))
+        best, best_once = (scores[these].max(initial=0) for these in (regular, once))
+        return (
+            np.where(once, min(1, ONE_VISIT * best / best_once), 1) * scores if best and best_once else scores
+        )
 
     def also_there(self, event: int) -> list[Likely]:
         """Nobody is guessed for an event that shows nobody, such as a day's screenshots."""

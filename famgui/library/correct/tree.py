@@ -1,0 +1,157 @@
+"""Corrections that add to the family tree: several ties at once, or a whole GEDCOM file."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from famgui.catalog import corrections, people
+from famgui.catalog.corrections import Correction
+from famgui.catalog.sql import Db
+from famgui.domain.errors import FamguiError, Refused
+from famgui.domain.kinship import Kinship
+from famgui.domain.people import Person
+from famgui.domain.reports import Outcome
+from famgui.domain.roles import Tie, TieKind
+from famgui.domain.tree import NEWCOMER
+from famgui.i18n import _, ngettext
+from famgui.library.correct.common import LONGEST_NAME, Corrector, anchor, checked_text, existing, infer_again
+
+if TYPE_CHECKING:
+    from famgui.social.gedcom_import import Genealogy, Individual
+
+LARGEST_MEGABYTES, MOST_PEOPLE = 50, 20_000
+LINES_NAMED = 3
+
+
+class TreeCorrections(Corrector):
+    def relate(self, ties: Sequence[Tie], newcomer: int | str = NEWCOMER) -> Outcome:
+        """States these ties in one step. NEWCOMER in them is that person, or a new one of that name."""
+        with self._step() as step:
+            db = step.db
+            if isinstance(newcomer, str):
+                newcomer = step.person = people.add(db, checked_text(newcomer))
+            main, *further = (
+                Tie.between(kind, first or newcomer, second or newcomer) for kind, first, second in ties
+            )
+            # Whoever was chosen may be the very relative that a further tie names.
+            further = [tie for tie in further if tie.first != tie.second]
+            return step.done(_label(main, further, _state_all(db, [main, *further])))
+
+    def confirm_ties(self, ties: Sequence[Tie]) -> Outcome:
+        with self._step() as step:
+            _state_all(step.db, ties)
+            return step.done(
+                ngettext("Confirm {count} tie", "Confirm {count} ties", len(ties)).format(count=len(ties))
+            )
+
+    def import_gedcom(self, path: Path) -> Outcome:
+        """Adds the people and ties that are new. Whatever the user has already said stays as it is."""
+        from famgui.social.tree_matching import already_known
+
+        genealogy = _read(path)
+        with self._step() as step:
+            db = step.db
+            known = {person.id: person for person in people.read(db)}
+            former_names = corrections.rows(db, Correction.FORMER_NAME)
+            ids = already_known(genealogy, known.values(), former_names, people.ties(db))
+            added = len(genealogy.people) - len(ids)
+            for key, individual in genealogy.people.items():
+                if key in ids:
+                    anchor(db, ids[key])
+                else:
+                    ids[key] = people.add(db, individual.name[:LONGEST_NAME])
+                _add_facts(db, ids[key], individual, known.get(ids[key]))
+            left_out = _add_ties(db, genealogy.ties, ids)
+            infer_again(db)
+            for lines, doubt in (
+                (left_out, _("Left out for contradicting other ties or your corrections: {lines}.")),
+                (genealogy.broken_links, _("Left out for pointing to nobody in the file: {lines}.")),
+            ):
+                step.doubts += [doubt.format(lines=_lines_text(lines))] if lines else []
+            label = ngettext(
+                "Import {count} new person from {file}", "Import {count} new people from {file}", added
+            )
+            return step.done(label.format(count=added, file=path.name))
+
+
+def _state_all(db: Db, ties: Sequence[Tie]) -> dict[int, str]:
+    """Returns what everyone involved is called."""
+    involved = existing(db, (person for tie in ties for person in tie[1:]))
+    kinship = _stated_kinship(db)
+    for tie in ties:
+        if reason := kinship.objection(tie):
+            raise Refused(reason)
+        kinship.add(tie)
+        people.state_tie(db, tie)
+    for person in involved:
+        anchor(db, person.id)
+    infer_again(db)
+    return {person.id: person.label for person in involved}
+
+
+def _stated_kinship(db: Db) -> Kinship:
+    return Kinship(tie for tie, holds in people.stated_ties(db).items() if holds)
+
+
+def _label(main: Tie, further: Iterable[Tie], name: Mapping[int, str]) -> str:
+    first, second = name[main.first], name[main.second]
+    others = [
+        tie.first for tie in further if tie.kind is main.kind is TieKind.PARENT and tie.second == main.second
+    ]
+    if len(others) == 1:
+        label = _("Make {first} and {other} the parents of {second}")
+        return label.format(first=first, other=name[others[0]], second=second)
+    return main.kind.making.format(first=first, second=second)
+
+
+def _read(path: Path) -> "Genealogy":
+    from famgui.social.gedcom_import import read_gedcom
+
+    try:
+        if path.stat().st_size > LARGEST_MEGABYTES << 20:
+            raise FamguiError(_("It is larger than {limit} MB.").format(limit=LARGEST_MEGABYTES))
+        genealogy = read_gedcom(path.read_bytes())
+        if not genealogy.people:
+            raise FamguiError(_("There are no people in it."))
+        if len(genealogy.people) > MOST_PEOPLE:
+            reason = _("It has more than {limit} people. Export only your closer relatives.")
+            raise FamguiError(reason.format(limit=MOST_PEOPLE))
+    except (OSError, FamguiError) as error:
+        reason = f"{error.strerror}." if isinstance(error, OSError) else str(error)
+        raise FamguiError(
+            _("Cannot import {file}. {reason}").format(file=path.name, reason=reason)
+        ) from error
+    return genealogy
+
+
+def _add_facts(db: Db, person: int, individual: "Individual", known: Person | None) -> None:
+    """A date of the user's is only made more exact."""
+    for kind, date, given in (
+        (Correction.BIRTH, individual.birth, known and known.birth_given),
+        (Correction.DEATH, individual.death, known and known.death_given),
+    ):
+        if date and date.startswith(given or ""):
+            corrections.put(db, kind, person, date)
+    if individual.wording and not (known and known.wording):
+        corrections.put(db, Correction.WORDING, person, individual.wording)
+
+
+def _add_ties(db: Db, ties: Mapping[Tie, int], ids: Mapping[int, int]) -> list[int]:
+    """Returns the lines of those that cannot hold."""
+    stated, kinship, left_out = people.stated_ties(db), _stated_kinship(db), []
+    for (kind, first, second), line in ties.items():
+        tie = Tie.between(kind, ids[first], ids[second])
+        if stated.get(tie) is False or (tie.replaced and stated.get(tie.replaced)) or kinship.objection(tie):
+            left_out.append(line)
+        elif tie not in stated:
+            kinship.add(tie)
+            people.state_tie(db, tie)
+    return left_out
+
+
+def _lines_text(lines: Iterable[int]) -> str:
+    numbers = sorted(set(lines))
+    shown = ", ".join(map(str, numbers[:LINES_NAMED])) + "…" * (len(numbers) > LINES_NAMED)
+    return ngettext("the link on line {lines}", "{count} links, on lines {lines}", len(numbers)).format(
+        count=len(numbers), lines=shown
+    )

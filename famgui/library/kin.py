@@ -1,0 +1,167 @@
+"""The family tree: who is what to whom. Hidden people are in no answer.
+
+Drawing, matching and GEDCOM bring NetworkX or NumPy, so they are imported on first use.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from famgui.catalog import corrections, kin, people
+from famgui.catalog.corrections import Correction
+from famgui.catalog.database import Catalog
+from famgui.catalog.sql import Db
+from famgui.domain import kin_words
+from famgui.domain.dates import from_seconds, to_year
+from famgui.domain.errors import FamguiError
+from famgui.domain.kin_words import KinTerm, word_for, wording_of, words_from
+from famgui.domain.kinship import KinPath, Kinship
+from famgui.domain.roles import GENERATION, Tie, TieKind
+from famgui.domain.tree import FaceSuggestion, Relative, Tree
+from famgui.i18n import _
+
+
+class FamilyView:
+    """People and ties as one reading found them."""
+
+    def __init__(self, db: Db) -> None:
+        everyone = people.read(db)
+        self.shown = {person.id: person for person in everyone if not person.hidden}
+        self.ties, self.household = people.ties(db), people.household(db)
+        self.kinship = Kinship(tie for tie, given in self.ties.items() if given)
+        # Until inference has run again, a guess may contradict what the user just said.
+        for guess in sorted(
+            self.ties.keys() - self.kinship.ties, key=lambda t: (t.kind is TieKind.PARENT, t)
+        ):
+            has_parents = guess.kind is TieKind.PARENT and len(self.kinship.parents[guess.second]) > 1
+            if has_parents or self.kinship.objection(guess):
+                del self.ties[guess]
+            else:
+                self.kinship.add(guess)
+        self.me = next((person.id for person in everyone if person.is_me), None)
+        self.wordings = {p.id: wording_of(p.male, p.role, p.wording) for p in everyone}
+
+    def labels(self) -> dict[int, str]:
+        """Each relative's word as "me" or the household's children would say it. A guess ends in "?"."""
+        if self.me is not None:
+            viewers = [self.me]
+        elif self.household is not None:
+            viewers = sorted(self.kinship.household(self.household).children)
+        else:
+            viewers = []
+        paths = _nearest_paths(self.kinship, viewers)
+        stated = _nearest_paths(Kinship(tie for tie, given in self.ties.items() if given), viewers)
+        labels = {}
+        for id_ in paths.keys() & self.shown.keys():
+            person, path = self.shown[id_], paths[id_]
+            has_own_role = person.role_confirmed and person.role in GENERATION
+            if id_ == self.me:
+                labels[id_] = _("Me")
+            elif self.me is not None or not has_own_role:
+                word = word_for(path if path.steps else KinPath("D", (id_,)), self.wordings)
+                is_sure = has_own_role or (id_ in stated and stated[id_].steps == path.steps)
+                if not path.steps:
+                    is_sure = any(self.ties[Tie(TieKind.PARENT, p, id_)] for p in self.kinship.parents[id_])
+                word = word[:1].upper() + word[1:]
+                labels[id_] = word if is_sure else _("{role}?").format(role=word)
+        return labels
+
+    def relatives(self, person: int) -> list[Relative]:
+        """Parents, partners, siblings, children and friends, each eldest first."""
+        kinship, found = self.kinship, []
+        groups: list[tuple[str, TieKind, Iterable[int]]] = [
+            ("U", TieKind.PARENT, kinship.parents[person]),
+            ("P", TieKind.PARTNER, kinship.partners[person]),
+            ("X", TieKind.FORMER_PARTNER, kinship.former_partners[person]),
+            ("S", TieKind.SIBLING, kinship.siblings(person)),
+            ("D", TieKind.PARENT, kinship.children[person]),
+            ("", TieKind.FRIEND, kinship.friends[person]),
+        ]
+        for step, kind, others in groups:
+            theirs = (self.shown[other] for other in others if other in self.shown)
+            for other in sorted(theirs, key=lambda who: (who.birth_year or 9999, who.id)):
+                tie = Tie.between(kind, *((other.id, person) if step == "U" else (person, other.id)))
+                is_half = step == "S" and kinship.are_half_siblings(person, other.id)
+                word = word_for(KinPath("H" if is_half else step, (other.id,)), self.wordings)
+                is_sure = self.ties.get(tie) or (step == "S" and self._share_stated_parent(person, other.id))
+                found.append(
+                    Relative(other, word if step else _("friend"), is_sure, tie if tie in self.ties else None)
+                )
+        return found
+
+    def _share_stated_parent(self, *pair: int) -> bool:
+        shared = self.kinship.parents[pair[0]] & self.kinship.parents[pair[1]]
+        return any(all(self.ties[Tie(TieKind.PARENT, parent, child)] for child in pair) for parent in shared)
+
+    def tree(self, guest: int | None = None) -> Tree:
+        """Around the household in view. The `guest` is drawn even without a tie."""
+        from famgui.social.tree import family_tree
+
+        return family_tree(self.shown, self.ties, self.household, guest)
+
+
+def _nearest_paths(kinship: Kinship, viewers: Sequence[int]) -> dict[int, KinPath]:
+    """Children of the same parents see the same family, so one of them looks for all."""
+    nearest = dict.fromkeys(viewers, KinPath())
+    for viewer in {frozenset(kinship.parents[viewer]): viewer for viewer in viewers}.values():
+        for person, path in kinship.paths(viewer).items():
+            if person not in nearest or len(path.steps) < len(nearest[person].steps):
+                nearest[person] = path
+    return nearest
+
+
+def called(db: Db, term: KinTerm, of: int) -> set[int]:
+    """Those whom `of` would call by that term. A search goes by looks however unsure they are."""
+    view = FamilyView(db)
+    wordings = {id_: wording_of(p.male, p.role, p.wording, sure=0.5) for id_, p in view.shown.items()}
+    return kin_words.people_called(view.kinship, of, term, wordings) & view.shown.keys()
+
+
+class Kin:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+
+    def view(self) -> FamilyView:
+        with self._catalog.reading() as db:
+            return FamilyView(db)
+
+    def kinship(self) -> Kinship:
+        return self.view().kinship
+
+    def tree(self) -> Tree:
+        return self.view().tree()
+
+    def labels(self) -> dict[int, str]:
+        return self.view().labels()
+
+    def relatives(self, person: int) -> list[Relative]:
+        return self.view().relatives(person)
+
+    def relation(self, person: int, of: int) -> str | None:
+        """What `person` is to `of`, such as "cousin"."""
+        view = self.view()
+        return words_from(view.kinship, of, view.wordings).get(person)
+
+    def called(self, term: KinTerm, of: int) -> set[int]:
+        with self._catalog.reading() as db:
+            return called(db, term, of)
+
+    def suggestions(self) -> list[FaceSuggestion]:
+        """Who in the photos seems to be who among those without any, the likeliest first."""
+        with self._catalog.reading() as db:
+            view = FamilyView(db)
+            if all(person.cover or not person.name for person in view.shown.values()):
+                return []
+            from famgui.social.tree_matching import suggest_faces
+
+            ties = {tie: given for tie, given in view.ties.items() if view.shown.keys() >= {*tie[1:]}}
+            seen = kin.moments_seen(db, view.shown)
+            different = corrections.rows(db, Correction.DIFFERENT)
+        years = {id_: (to_year(from_seconds(a)), to_year(from_seconds(b))) for id_, (a, b) in seen.items()}
+        found = suggest_faces(view.shown, ties, years, different)
+        return [FaceSuggestion(view.shown[one], view.shown[other], chance) for one, other, chance in found]
+
+    def gedcom(self) -> bytes:
+        from famgui.social.gedcom_export import gedcom
+
+        if not (tree := self.tree()).people:
+            raise FamguiError(_("There is no family tree yet. Give someone a family role or a tie first."))
+        return gedcom(tree.people, tree.ties).encode()

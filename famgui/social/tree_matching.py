@@ -1,0 +1,202 @@
+"""Who in a family tree is who in the library.
+
+`already_known` finds those that need no question. `suggest_faces` proposes faces for people in no photo.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+import numpy as np
+from scipy import sparse
+
+from famgui.domain.dates import middle_year
+from famgui.domain.kin_words import wording_of
+from famgui.domain.kinship import Kinship
+from famgui.domain.people import Person
+from famgui.domain.roles import Tie, TieKind, Wording
+from famgui.domain.text import name_key, searchable
+from famgui.social.gedcom_import import Genealogy, Individual
+
+MOST_FACES = 150  # photographed people to find names for
+# An estimated birth year is this uncertain for a newborn, and more so with each year of age when first seen.
+AGE_ERROR, AGE_ERROR_A_YEAR = 1.5, 0.13
+LONGEST_LIFE = 100
+# Log-odds, set by judgement: no labelled set pairs photos with a genealogy.
+UNKNOWN_PERSON = 1.5  # that a face is of nobody in the tree, against each person there
+SAME_BIRTH = 2.5  # at best
+SAME_FIRST_NAME, OTHER_NAME, OTHER_FULL_NAME = 4.0, -1.0, -8.0
+SHARED_RELATIVE = 2.0
+IMPOSSIBLE = -30.0
+ROUNDS = 8
+LEAST_CHANCE = 0.5
+
+
+def already_known(
+    genealogy: Genealogy,
+    people: Iterable[Person],
+    former_names: Iterable[tuple[int, str]],
+    ties: Iterable[Tie],
+) -> dict[int, int]:
+    """Maps people of the file to those of the library, by name and birth, and namesakes by relatives."""
+    by_id = {person.id: person for person in people}
+    # famgui's own export calls an unnamed person by their label.
+    names = [*former_names, *((id_, name) for id_, p in by_id.items() for name in (p.name or "", p.label))]
+    by_name: dict[str, list[Person]] = defaultdict(list)
+    for id_, key in dict.fromkeys((id_, name_key(name)) for id_, name in names if id_ in by_id):
+        by_name[key].append(by_id[id_])
+    candidates = {
+        key: _closest(individual, by_name[name_key(individual.name)])
+        for key, individual in genealogy.people.items()
+    }
+    claims: dict[int, list[int]] = defaultdict(list)
+    for key, found in candidates.items():
+        for person in found:
+            claims[person.id].append(key)
+    matched = {
+        key: found[0].id
+        for key, found in candidates.items()
+        if len(found) == 1 == len(claims[found[0].id]) and genealogy.people[key].name
+    }
+    filed, known = Kinship(genealogy.ties), Kinship(ties)
+    _follow_relatives(matched, list(matched), candidates, filed, known)
+    # What is left are namesakes whom nothing tells apart. Those without photos came from an earlier import.
+    taken = set(matched.values())
+    for key, found in candidates.items():
+        earlier = [p.id for p in found if not p.photos and p.id not in taken and key not in matched]
+        if earlier and len(found) >= len(claims[earlier[0]]):
+            matched[key] = min(earlier)
+            _follow_relatives(matched, [key], candidates, filed, known)
+            taken = set(matched.values())
+    return matched
+
+
+def _closest(individual: Individual, namesakes: list[Person]) -> list[Person]:
+    """Those with the very same dates, or else all whose birth could be the same."""
+    same = [p for p in namesakes if (p.birth_given, p.death_given) == (individual.birth, individual.death)]
+    return same or [person for person in namesakes if _could_be_born(person, individual.birth)]
+
+
+def _could_be_born(person: Person, birth: str | None) -> bool:
+    if birth is None:
+        return True
+    if person.birth_year is None:
+        return not person.photos or middle_year(birth) > 1850  # before that, nobody was photographed young
+    return abs(person.birth_year - middle_year(birth)) < (2 if person.birth_given else 20)
+
+
+def _follow_relatives(
+    matched: dict[int, int],
+    waiting: list[int],
+    candidates: Mapping[int, list[Person]],
+    filed: Kinship,
+    known: Kinship,
+) -> None:
+    taken = set(matched.values())
+    pairs = [
+        (getattr(filed, links), getattr(known, links))
+        for links in ("parents", "children", "partners", "former_partners", "tied_siblings")
+    ]
+    while waiting:
+        key = waiting.pop()
+        for in_file, in_library in pairs:
+            for relative in sorted(in_file[key] - matched.keys()):
+                theirs = in_library[matched[key]] - taken
+                if found := [person.id for person in candidates[relative] if person.id in theirs]:
+                    matched[relative] = min(found)
+                    taken.add(min(found))
+                    waiting.append(relative)
+
+
+def suggest_faces(
+    people: Mapping[int, Person],
+    ties: Mapping[Tie, bool],
+    years_seen: Mapping[int, tuple[float, float]],
+    different: Collection[tuple[int, int]],
+) -> list[tuple[int, int, float]]:
+    """(someone with photos, someone without, the chance that they are one), the likeliest first.
+
+    Names, ages and looks give a first score. A pair then gains by each relative that the two seem to share,
+    which is repeated so that a whole family is matched together.
+    """
+    faced = sorted((p for p in people.values() if p.cover), key=lambda p: (-p.photos, p.id))[:MOST_FACES]
+    faceless = [person for person in people.values() if not person.cover and person.name]
+    if not faced or not faceless:
+        return []
+    own_scores = _own_scores(faced, faceless, years_seen)
+    row_of, column_of = ({p.id: n for n, p in enumerate(side)} for side in (faced, faceless))
+    for pair in (*different, *(tie[1:] for tie, given in ties.items() if given)):
+        for one, other in (pair, pair[::-1]):
+            if one in row_of and other in column_of:
+                own_scores[row_of[one], column_of[other]] = IMPOSSIBLE
+
+    index = {person: number for number, person in enumerate(people)}
+    rows, columns = ([index[person.id] for person in side] for side in (faced, faceless))
+    relations = [(links[rows], links[columns]) for links in _relation_matrices(ties, index)]
+    known_shared = sum((of_faced @ of_faceless.T).toarray() for of_faced, of_faceless in relations)
+    chances = _balanced(own_scores + SHARED_RELATIVE * known_shared)
+    for _round in range(ROUNDS):
+        shared = sum(
+            of_faced[:, rows] @ chances @ of_faceless[:, columns].T for of_faced, of_faceless in relations
+        )
+        chances = _balanced(own_scores + SHARED_RELATIVE * (known_shared + shared))
+    found = [
+        (faced[r].id, faceless[c].id, float(chances[r, c])) for r, c in np.argwhere(chances > LEAST_CHANCE)
+    ]
+    return sorted(found, key=lambda suggestion: -suggestion[2])
+
+
+def _own_scores(
+    faced: Sequence[Person], faceless: Sequence[Person], years_seen: Mapping[int, tuple[float, float]]
+) -> np.ndarray:
+    """(faced, faceless) log-odds from each pair alone. An unknown year says nothing."""
+    born = np.array([person.birth_year for person in faceless], float)
+    died = np.array([person.death_given and middle_year(person.death_given) for person in faceless], float)
+    estimate = np.array([[person.birth_year] for person in faced], float)
+    first, last = np.array([years_seen.get(p.id, (np.nan, np.nan)) for p in faced], float).T[:, :, None]
+    is_given = np.array([[bool(person.birth_given)] for person in faced])
+    error = np.where(is_given, 0.5, AGE_ERROR + AGE_ERROR_A_YEAR * np.nan_to_num(first - estimate).clip(0))
+    scores = np.nan_to_num(SAME_BIRTH - ((estimate - born) / error) ** 2 / 2).clip(IMPOSSIBLE)
+    scores[(first > np.fmin(died, born + LONGEST_LIFE) + 1) | (last < born - 1)] = IMPOSSIBLE
+
+    male = np.array([[_chance_of_male(person)] for person in faced])
+    stated = np.array([_chance_of_male(person) for person in faceless])
+    scores += np.log(2 * (male * stated + (1 - male) * (1 - stated)))
+    names = [searchable(person.name or "").split() for person in faceless]
+    for row, person in enumerate(faced):
+        if words := searchable(person.name or "").split():
+            scores[row] += [_name_score(words, theirs) for theirs in names]
+    return scores
+
+
+def _chance_of_male(person: Person) -> float:
+    wording = wording_of(None, person.role if person.role_confirmed else None, person.wording)
+    looks = 0.5 if person.male is None else min(max(person.male, 0.03), 0.97)
+    return {Wording.MASCULINE: 0.999, Wording.FEMININE: 0.001}.get(wording, looks)
+
+
+def _name_score(words: list[str], theirs: list[str]) -> float:
+    """One word may be a pet name, such as "Granny", so only a full name counts much against a pair."""
+    if theirs and theirs[0] in words:
+        return SAME_FIRST_NAME
+    return OTHER_FULL_NAME if len(words) > 1 else OTHER_NAME
+
+
+def _relation_matrices(ties: Iterable[Tie], index: Mapping[int, int]) -> list[sparse.csr_array]:
+    """(people, people) of 0 or 1: their children, their parents, and their partners past and present."""
+
+    def links(*kinds: TieKind) -> sparse.csr_array:
+        pairs = np.array([(index[t.first], index[t.second]) for t in ties if t.kind in kinds], int)
+        return sparse.csr_array((np.ones(len(pairs)), tuple(pairs.reshape(-1, 2).T)), (len(index),) * 2)
+
+    children, partners = links(TieKind.PARENT), links(TieKind.PARTNER, TieKind.FORMER_PARTNER)
+    return [children, children.T.tocsr(), (partners + partners.T).tocsr()]
+
+
+def _balanced(scores: np.ndarray) -> np.ndarray:
+    """Chances for which no row and no column sums to more than 1, by Sinkhorn's scaling."""
+    odds = np.exp(scores.clip(max=50) - UNKNOWN_PERSON)
+    column_scale = np.ones(odds.shape[1])
+    for _round in range(30):
+        row_scale = 1 / (1 + odds @ column_scale)
+        column_scale = 1 / (1 + row_scale @ odds)
+    return odds * row_scale[:, None] * column_scale

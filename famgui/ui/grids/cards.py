@@ -1,0 +1,39 @@
+"""A grid of cards, each a cover with a title and a line of facts beneath."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPainter
+
+from famgui.ui.grids.geometry import Spacing
+from famgui.ui.grids.tiles import TileGrid
+from famgui.ui.session import Session
+from famgui.ui.theme.colours import colours
+from famgui.ui.theme.fonts import font
+
+RADIUS = 12
+
+
+class CardGrid(TileGrid):
+    """The title and the facts are the first two lines of `describe`."""
+
+    def __init__(self, session: Session, side: int, name: str) -> None:
+        self._line = round(font().pointSizeF() * 1.9)
+        super().__init__(session, Spacing(side, gap=16), name)
+
+    def paint_cover(self, painter: QPainter, index: int, cover: QRect) -> None:
+        raise NotImplementedError
+
+    def paint_tile(self, painter: QPainter, index: int, area: QRect) -> None:
+        cover = area.adjusted(0, 0, 0, -2 * self._line - 12)
+        self.paint_cover(painter, index, cover)
+        self.paint_choice(painter, index, cover, RADIUS)
+        title, facts, *_more = self.describe(self.ids[index])
+        words = QRect(area.left() + 2, cover.bottom() + 7, area.width() - 4, self._line)
+        for text, face, colour in (
+            (title, font(1.02, bold=True), colours.text),
+            (facts, font(0.9), colours.muted),
+        ):
+            painter.setFont(face)
+            painter.setPen(colour)
+            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, words.width())
+            painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, shown)
+            words.translate(0, self._line)

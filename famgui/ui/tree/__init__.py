@@ -1,0 +1,1 @@
+"""The Family Tree page."""

@@ -1,0 +1,24 @@
+"""Frames a face so that the eyes are level and always at the same two points."""
+
+import numpy as np
+
+from famgui.domain.box import Box
+from famgui.vision.geometry import Detection, similarity, warped
+from famgui.vision.models import FaceModels
+
+EYES = np.array([[0.425, 0.44], [0.575, 0.44]])  # in the frame, which leaves room for hair and shoulders
+FACE_SHARE = 0.36  # of the frame that a face then about fills
+LOOKS = 3  # each turns the face more nearly upright, where the eyes are found best
+MOST_TURNED = 0.35  # how far the nose may lie from the middle between the eyes, in eye distances
+
+
+def eyes_aligned(models: FaceModels, pixels: np.ndarray, box: Box, side: int) -> np.ndarray | None:
+    """(side, side, 3) from a whole picture and a box in its fractions. None for a face that looks away."""
+    height, width = pixels.shape[:2]
+    face = Detection.assumed(Box(box.left * width, box.top * height, box.width * width, box.height * height))
+    for _look in range(LOOKS):
+        face = models.confirm(pixels, face) or face
+    left, right, nose = face.landmarks[:3] @ (1, 1j)
+    if left == right or abs(((nose - left) / (right - left)).real - 0.5) > MOST_TURNED:
+        return None
+    return warped(pixels, similarity(face.landmarks[:2], EYES * side), side)
