@@ -39,9 +39,3 @@ class Place:
 class PhotoPlace(NamedTuple):
     place: Place
     guessed: bool  # borrowed from the other photos of its event
-
-
-class PlaceCount(NamedTuple):
-    place: Place
-    photos: int
-    cover: int  # a photo

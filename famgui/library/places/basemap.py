@@ -21,6 +21,7 @@ FARTHEST_NORTH = 85.0511  # which makes the world square
 FIRST_ZOOM_WITH_REGIONS = 4
 LAST_ZOOM_WITH_COUNTRY_NAMES = 5
 FIRST_ZOOM_WITH_DISTRICTS = 11
+FIRST_ROUNDED_ZOOM = 8  # from here on, a coast's straight pieces would show
 NAMES_A_TILE = 5
 SUBPIXEL_BITS = 3
 FARTHEST_DRAWN = 16  # tiles; points beyond are drawn there, which keeps OpenCV's arithmetic in range
@@ -83,6 +84,13 @@ def _outlines() -> _Outlines:
     return _Outlines(kinds, bounds, points, lows, highs)
 
 
+def _rounded(ring: np.ndarray) -> np.ndarray:
+    """(2n, 2) from (n, 2), with each corner cut off (Chaikin's method)."""
+    step = np.roll(ring, -1, 0) - ring
+    step /= np.maximum(4, np.abs(step).max(1, keepdims=True))  # a quarter, and at most one tile
+    return np.stack([ring + step, np.roll(ring, -1, 0) - step], 1).reshape(-1, 2)
+
+
 def draw_tile(key: TileKey, side: int, colours: MapColours) -> np.ndarray:
     """(side, side, 3) RGB."""
     kinds, bounds, points, lows, highs = _outlines()
@@ -95,6 +103,8 @@ def draw_tile(key: TileKey, side: int, colours: MapColours) -> np.ndarray:
 
     def in_pixels(shape: int) -> np.ndarray:
         tiles = (points[bounds[shape] : bounds[shape + 1]] - corner) / width
+        if key.zoom >= FIRST_ROUNDED_ZOOM and kinds[shape] < Shape.REGION_BORDER:
+            tiles = _rounded(_rounded(tiles))
         return (tiles.clip(-FARTHEST_DRAWN, FARTHEST_DRAWN) * (side << SUBPIXEL_BITS)).astype(np.int32)
 
     tile = np.full((side, side, 3), colours.water, np.uint8)

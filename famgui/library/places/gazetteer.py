@@ -4,9 +4,11 @@ The table is a zip file of columns with one row a place, in order of id. Each co
 and without NumPy, because quick commands print places.
 """
 
+import math
 import re
 from array import array
 from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import accumulate
@@ -21,6 +23,14 @@ STEPS_A_DEGREE = 500
 # These columns hold the difference from the row before, which compresses better.
 DIFFERENCED = ("id", "latitude", "longitude")
 NO_PARENT = -1
+# At this density London reaches 22 km from its centre, Munich 8, and a town of 20,000 one.
+PEOPLE_A_SQUARE_KM = 6000
+WELL_KNOWN = 100_000  # people
+# How likely it is that a typed name means a place goes by its population, times these.
+FAMILIARITY = 5  # for each of its country, its region and itself where the family has been
+OTHER_SPELLING = 0.05  # Rome is among the spellings of Lomé
+CLEAR_LEAD = 4
+MOST_IN_A_TITLE = 3
 MOST_MATCHES = 3000  # a prefix such as "s" fits far more places than anyone would look through
 
 
@@ -86,50 +96,99 @@ def place(number: int) -> Place | None:
     )
 
 
-def containing(number: int) -> list[int]:
+@cache
+def containing(number: int) -> tuple[int, ...]:
     """The place itself, then each wider one."""
-    return [column("id")[row] for row in _outwards(_row(number))]
+    return tuple(column("id")[row] for row in _outwards(_row(number)))
 
 
 def _lies_in(row: int, wider: list[str]) -> bool:
     """Whether each of the keys in `wider` begins a name of something around the row."""
-    around = [name for outer in list(_outwards(row))[1:] for name in _keys(outer)]
+    around = [name for outer in list(_outwards(row))[1:] for name in _keys(outer)] if wider else []
     return all(any(name.startswith(wanted) for name in around) for wanted in wider)
 
 
-def called(text: str, among: Iterable[int]) -> list[int]:
-    """Those of the places that are, or lie in, what the text names: "Munich", "Bayern", "Paris, Texas"."""
+class PlaceNames:
+    """The names of a few places, and of all that they lie in."""
+
+    def __init__(self, places: Iterable[int]) -> None:
+        self._held = Counter(row for number in places for row in _outwards(_row(number)))
+        self._rows: dict[str, list[int]] = defaultdict(list)
+        for row in self._held:
+            for name in _keys(row):
+                self._rows[name].append(row)
+
+    def called(self, text: str) -> set[int]:
+        """Those that the text names: "Munich", "Bayern", "Paris, Texas"."""
+        first, *wider = map(key, text.split(","))
+        rows = [row for row in self._rows.get(first, ()) if _lies_in(row, wider)]
+        # Other spellings are often obscure, so they count only where no place has the name itself.
+        own = [row for row in rows if _keys(row)[0].startswith(first)]
+        return {column("id")[row] for row in own or rows}
+
+    def beginning(self, text: str) -> list[str]:
+        """Names, of the places that hold the most first."""
+        prefix = key(text)
+        rows = {row for name, rows in self._rows.items() if name.startswith(prefix) for row in rows}
+        return list(dict.fromkeys(names()[row] for row in sorted(rows, key=lambda r: (-self._held[r], r))))
+
+
+@cache
+def _well_known() -> dict[str, PlaceKind]:
+    kinds, people = column("kind"), column("population")
+    rows = [row for row, kind in enumerate(kinds) if people[row] >= WELL_KNOWN or kind == PlaceKind.COUNTRY]
+    return {key(names()[row]): PlaceKind(kinds[row]) for row in sorted(rows, key=lambda row: -kinds[row])}
+
+
+def well_known(text: str) -> PlaceKind | None:
+    """The widest kind of country or large place that has just this name. Quicker than `lookup`."""
+    return _well_known().get(key(text))
+
+
+def _weighed(text: str, visited: Iterable[int]) -> list[tuple[bool, float, int]]:
+    """(whole name, weight, row) of the places whose name begins with the text, the likeliest first."""
     first, *wider = map(key, text.split(","))
-    return [
-        number
-        for number in among
-        if any(first in _keys(row) and _lies_in(row, wider) for row in _outwards(_row(number)))
-    ]
+    rows = [row for row in _rows_beginning(first) if _lies_in(row, wider)] if first else []
+    if not rows and not wider and " " in first:  # "Paris Texas", "Paris New South Wales"
+        words = first.split()
+        splits = (f"{' '.join(words[:n])},{' '.join(words[n:])}" for n in range(len(words) - 1, 0, -1))
+        return next(filter(None, (_weighed(split, visited) for split in splits)), [])
+    familiar = {row for number in visited for row in _outwards(_row(number))}
 
-
-def lookup(text: str, most: int) -> list[Place]:
-    """Places whose name begins with the text: whole names first, then the largest."""
-    first, *wider = map(key, text.split(","))
-    if not first:
-        return []
-    rows = [row for row in _rows_beginning(first) if _lies_in(row, wider)]
-    if not rows and not wider and " " in first:  # "Paris Texas"
-        return lookup(",".join(first.rsplit(" ", 1)), most)
-
-    def rank(row: int) -> tuple[bool, int]:
-        # Another spelling counts for less, as many are obscure: Rome is among those of Lomé.
+    def weight(row: int) -> float:
+        nearness = sum(outer in familiar for outer in _outwards(row))
         own = _keys(row)[0].startswith(first)
-        return first not in _keys(row), -column("population")[row] * (20 if own else 1)
+        return (column("population")[row] + 1) * FAMILIARITY**nearness * (1 if own else OTHER_SPELLING)
 
-    found = (place(column("id")[row]) for row in sorted(rows, key=rank)[:most])
-    return [each for each in found if each]
+    return sorted(((first in _keys(row), weight(row), row) for row in rows), reverse=True)
 
 
-def districts_called(text: str) -> list[Place]:
-    first, *wider = map(key, text.split(","))
-    rows = _rows_beginning(f"{first}|") if first else []
-    rows = [row for row in rows if column("kind")[row] == PlaceKind.DISTRICT and _lies_in(row, wider)]
-    return [each for row in rows if (each := place(column("id")[row]))]
+def _places(rows: Iterable[int]) -> list[Place]:
+    """Of a city and its region that read the same, only the first."""
+    found: dict[str, Place] = {}
+    for row in rows:
+        if each := place(column("id")[row]):
+            found.setdefault(each.label, each)
+    return list(found.values())
+
+
+def lookup(text: str, most: int, visited: Iterable[int] = ()) -> list[Place]:
+    """Places whose name begins with the text: whole names first, then the large and the familiar."""
+    return _places(row for _whole, _weight, row in _weighed(text, visited)[:most])
+
+
+def likeliest(text: str, visited: Iterable[int] = ()) -> list[Place]:
+    """The place of just this name, and any others that are nearly as likely."""
+    exact = [(weight, row) for whole, weight, row in _weighed(text, visited) if whole]
+    return _places(row for weight, row in exact if weight * CLEAR_LEAD > exact[0][0])
+
+
+def districts_called(text: str) -> list[tuple[Place, float]]:
+    """Each with its rough radius in kilometres."""
+    rows = [row for whole, _weight, row in _weighed(text, ()) if whole]
+    districts = [row for row in rows if column("kind")[row] == PlaceKind.DISTRICT]
+    radii = (math.sqrt(column("population")[row] / (math.pi * PEOPLE_A_SQUARE_KM)) for row in districts)
+    return [(each, radius) for row, radius in zip(districts, radii, strict=True) for each in _places([row])]
 
 
 @cache
@@ -151,3 +210,13 @@ def _rows_beginning(prefix: str) -> list[int]:
         if len(found) == MOST_MATCHES:
             break
     return list(found)
+
+
+def title_for(numbers: Iterable[int]) -> str:
+    """The name of the narrowest place that holds them all, or else their countries'."""
+    chains = [chain for number in numbers if (chain := containing(number))]
+    shared = [area for area in chains[0] if all(area in chain for chain in chains)] if chains else []
+    areas = shared[:1] or list(dict.fromkeys(chain[-1] for chain in chains))
+    return ", ".join(found.name for area in areas[:MOST_IN_A_TITLE] if (found := place(area))) + "…" * (
+        len(areas) > MOST_IN_A_TITLE
+    )

@@ -9,8 +9,6 @@ from famgui.domain.places import PlaceKind
 from famgui.library.places import gazetteer
 
 EARTH_KM = 6371.0
-# At this density London reaches 22 km from its centre, Munich 8, and a town of 20,000 one.
-PEOPLE_A_SQUARE_KM = 6000
 SMALLEST_RADIUS_KM = 0.5
 LARGEST_RADIUS_KM = 25
 NEAR_A_TOWN_KM = 20  # from its edge; farther out, only the region is named
@@ -21,7 +19,9 @@ NOWHERE = 0
 
 
 def radius_km(population: np.ndarray) -> np.ndarray:
-    return np.clip(np.sqrt(population / (np.pi * PEOPLE_A_SQUARE_KM)), SMALLEST_RADIUS_KM, LARGEST_RADIUS_KM)
+    return np.clip(
+        np.sqrt(population / (np.pi * gazetteer.PEOPLE_A_SQUARE_KM)), SMALLEST_RADIUS_KM, LARGEST_RADIUS_KM
+    )
 
 
 def in_space(latitudes: np.ndarray, longitudes: np.ndarray) -> np.ndarray:
@@ -55,3 +55,9 @@ def places_at(latitudes: np.ndarray, longitudes: np.ndarray) -> np.ndarray:
     beyond = np.take_along_axis(distances - radii, best, 1)[:, 0]
     row = np.where(beyond <= NEAR_A_TOWN_KM, town, _column("parent")[town])
     return np.where(beyond <= IN_A_REGION_KM, _column("id")[row], NOWHERE)
+
+
+def name_all(positions: list[tuple[float, float]]) -> dict[tuple[float, float], int]:
+    """The place of each latitude and longitude that has one."""
+    found = places_at(*np.array(positions).T).tolist()
+    return {position: place for position, place in zip(positions, found, strict=True) if place != NOWHERE}

@@ -1,0 +1,60 @@
+"""Photos' positions and places. A place is an id in the gazetteer."""
+
+from collections.abc import Iterable, Mapping
+
+from famgui.catalog import meta
+from famgui.catalog.sql import LIST, Db, column, listed
+
+Position = tuple[float, float]  # latitude, longitude
+
+_UNNAMED = "latitude IS NOT NULL AND place IS NULL"
+_UNCORRECTED = "id NOT IN (SELECT photo FROM photo_places)"
+MAY_BORROW = f"place IS NULL AND {_UNCORRECTED}"  # its event's place
+
+
+def unnamed_positions(db: Db) -> list[Position]:
+    return db.execute(f"SELECT latitude, longitude FROM files WHERE {_UNNAMED}").fetchall()
+
+
+def store_names(db: Db, places: Mapping[Position, int]) -> None:
+    """Gives photos what `details.refresh` would, in a fraction of its time."""
+    for table, condition in (("files", _UNNAMED), ("photos", f"{_UNNAMED} AND {_UNCORRECTED}")):
+        rows = db.execute(f"SELECT id, latitude, longitude FROM {table} WHERE {condition}").fetchall()
+        named = ((places[row[1:]], row[0]) for row in rows if row[1:] in places)
+        db.executemany(f"UPDATE {table} SET place = ? WHERE id = ?", named)
+    meta.put(db, meta.Key.EVENTS_STALE, 1)
+
+
+def in_use(db: Db) -> list[int]:
+    return column(db, "SELECT DISTINCT place FROM photos WHERE place IS NOT NULL")
+
+
+def counts_by_event(db: Db, events: Iterable[int] | None = None) -> list[tuple[int, int, int]]:
+    """(event, place, photos)."""
+    scope, parameters = ("IS NOT NULL", ()) if events is None else (f"IN {LIST}", (listed(events),))
+    sql = (
+        f"SELECT event, place, count(*) FROM photos WHERE event {scope} AND +place IS NOT NULL GROUP BY 1, 2"
+    )
+    return db.execute(sql, parameters).fetchall()
+
+
+def whereabouts(db: Db, photos: Iterable[int]) -> Iterable[tuple[int, int, int, float | None, float | None]]:
+    """(photo, place, event, latitude, longitude), in the order given.
+
+    The place is 0 for none, and the event is 0 unless its place may be borrowed. A position is left out once
+    the user has set a place, since it may be the very thing that was wrong.
+    """
+    return db.execute(
+        """SELECT photos.id, ifnull(photos.place, 0), iif(photos.place OR own.photo, 0, ifnull(event, 0)),
+                iif(own.photo, NULL, latitude), iif(own.photo, NULL, longitude)
+            FROM json_each(?) CROSS JOIN photos ON photos.id = value
+            LEFT JOIN photo_places own ON own.photo = photos.id""",
+        (listed(photos),),
+    )
+
+
+def years(db: Db) -> list[int]:
+    """Those with a photo that has a place, the latest first."""
+    year = "CAST(strftime('%Y', moment, 'unixepoch') AS INTEGER)"
+    placed = "place IS NOT NULL AND moment IS NOT NULL AND state = 'shown'"
+    return column(db, f"SELECT DISTINCT {year} FROM photos WHERE {placed} ORDER BY 1 DESC")

@@ -1,0 +1,76 @@
+"""Setting the place of photos by typing its name."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QListWidget
+
+from famgui.domain.errors import Refused
+from famgui.domain.places import Place
+from famgui.i18n import _
+from famgui.ui.editing.command import Command, Target
+from famgui.ui.widgets.dialog import Dialog
+from famgui.ui.widgets.text import photo_count
+
+
+class PlaceDialog(Dialog):
+    def __init__(self, target: Target) -> None:
+        super().__init__(target.session, target.window, _("Set Place"), _("Set Place"))
+        self._target, self._offered, self._offered_for = target, list[Place](), ""
+        count = len(target.selection.photos) or len(target.some_photos)
+        self.say(
+            _("Set the place of {photos}").format(photos=photo_count(count)), _("The files are not changed.")
+        )
+        self.field, self.choices = QLineEdit(placeholderText=_("Town, region or country")), QListWidget()
+        self.field.setAccessibleName(_("Place"))
+        self.choices.setAccessibleName(_("Places of that name"))
+        self.choices.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.field.textChanged.connect(lambda: self._look_up())
+        self.choices.itemActivated.connect(lambda: self.submit())
+        self.body.addWidget(self.field)
+        self.body.addWidget(self.choices)
+        correct = target.library.correct
+        self.add_aside(_("No Place"), lambda: self.store(lambda: correct.place(target.all_photos(), None)))
+        if any(photo.position for photo in target.some_photos):
+            self.add_aside(
+                _("Use GPS"), lambda: self.store(lambda: correct.reset_places(target.all_photos()))
+            )
+        self.field.setFocus()
+
+    def _look_up(self, then_submit: bool = False) -> None:
+        def offer(places: list[Place]) -> None:
+            self._offered, self._offered_for = places, text
+            self.error.hide()
+            self.choices.clear()
+            self.choices.addItems([place.label for place in places])
+            self.choices.setCurrentRow(0)
+            if then_submit:
+                self.submit()
+
+        text = self.field.text()
+        self.session.reader.read_in_turn(self, partial(self.session.library.places.lookup, text), offer)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.choices.keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)
+
+    def submit(self) -> None:
+        if self._offered_for != self.field.text():  # Enter came before the list had caught up
+            self._look_up(then_submit=True)
+        elif self._offered:
+            target, place = self._target, self._offered[self.choices.currentRow()]
+            self.store(lambda: target.library.correct.place(target.all_photos(), place))
+        else:
+            self.refuse(Refused(_("No such place is known. Try the nearest town.")))
+
+
+SET_PLACE = Command(
+    "place",
+    _("Set Place…"),
+    lambda target: PlaceDialog(target).open(),
+    lambda target: target.some_photos,
+    "map-marker-outline",
+)

@@ -1,0 +1,1 @@
+"""The Places page: a list of countries and towns beside a map."""
