@@ -1,6 +1,7 @@
 """Queries as parameterised SQL over `photos`."""
 
 import json
+import math
 import os
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -8,6 +9,7 @@ from functools import cached_property
 
 from famgui.catalog import albums, events, folders, people, photos
 from famgui.catalog.assignments import IS_FACE
+from famgui.catalog.places import MAY_BORROW
 from famgui.catalog.sql import LIST, Db, listed, marks, range_under, value
 from famgui.domain import query as q
 from famgui.domain.dates import birthday, from_year, span, to_seconds
@@ -17,21 +19,17 @@ from famgui.domain.text import searchable
 
 # An unknown face under this share of the largest one's height is someone in the background.
 BACKGROUND_SHARE = 0.4
+KM_A_DEGREE = 111.2
 _STACKS_OF_FILES = "SELECT stack FROM files JOIN photos o ON o.id = photo WHERE"
-
-
-def _asks_for_archive(query: q.Query) -> bool:
-    match query:
-        case q.AllOf(parts) | q.AnyOf(parts):
-            return any(map(_asks_for_archive, parts))
-    return isinstance(query, q.Archived)
 
 
 def _matching(db: Db, query: q.Query) -> tuple[str, list[object]]:
     if isinstance(query, q.Chosen):
         states = "state != 'gone'"
     else:
-        states = "state IN ('shown', 'archived')" if _asks_for_archive(query) else "state = 'shown'"
+        states = (
+            "state IN ('shown', 'archived')" if q.Archived() in q.wanted_parts(query) else "state = 'shown'"
+        )
     compiler = _Compiler(db)
     return f"FROM photos WHERE {states} AND {compiler.condition(query)}", compiler.parameters
 
@@ -45,13 +43,26 @@ def timeline(db: Db, query: q.Query) -> Timeline:
     """As JSON, which takes half the time of rows and leaves Python free for the window meanwhile."""
     matching, parameters = _matching(db, query)
     order: str = "moment DESC, id DESC"
-    if in_album := type(query) is q.InAlbum:
+    if in_album := isinstance(query, q.InAlbum):
         order = "(SELECT rank FROM album_photos WHERE photo = id AND album = ?)"
         parameters.append(query.album)
     arrays = "json_group_array(id), json_group_array(CAST(moment AS INTEGER)), json_group_array(aspect)"
     sql = f"SELECT {arrays} FROM (SELECT id, moment, aspect {matching} ORDER BY {order})"
     ids, moments, aspects = map(json.loads, db.execute(sql, parameters).fetchone())
-    return Timeline(ids, moments, aspects, photos.bursts(db), photos.vaguely_dated(db), not in_album)
+    if rankings := [part.photos for part in q.wanted_parts(query) if isinstance(part, q.Ranked)]:
+        rows = _best_first(ids, rankings)
+        ids, moments, aspects = ([values[row] for row in rows] for values in (ids, moments, aspects))
+    by_date = not in_album and not rankings
+    return Timeline(ids, moments, aspects, photos.bursts(db), photos.vaguely_dated(db), by_date)
+
+
+def _best_first(ids: list[int], rankings: list[tuple[int, ...]]) -> list[int]:
+    """The rows of `ids` by their best rank. A photo in no ranking comes last."""
+    best: dict[int, int] = {}
+    for ranking in rankings:
+        for rank, photo in enumerate(ranking):
+            best[photo] = min(rank, best.get(photo, rank))
+    return sorted(range(len(ids)), key=lambda row: best.get(ids[row], math.inf))
 
 
 def _needle(words: str) -> str:
@@ -64,10 +75,11 @@ class _Compiler:
     def __init__(self, db: Db) -> None:
         self.db = db
         self.parameters: list[object] = []
+        self.negated = False
 
     @cached_property
     def everyone(self) -> list[Person]:
-        return [person for person in people.read(self.db) if not person.hidden]
+        return people.read(self.db)
 
     def bind(self, sql: str, *parameters: object) -> str:
         self.parameters += parameters
@@ -80,7 +92,10 @@ class _Compiler:
             case q.AnyOf(parts):
                 return f"({' OR '.join(map(self.condition, parts)) or 'false'})"
             case q.Not(part):
-                return f"({self.condition(part)}) IS NOT TRUE"
+                self.negated = not self.negated
+                condition = self.condition(part)
+                self.negated = not self.negated
+                return f"({condition}) IS NOT TRUE"
             case q.Shows() | q.ShowsRole():
                 return self.shows(self.people_in([query]))
             case q.NobodyBut(allowed):
@@ -114,7 +129,12 @@ class _Compiler:
                 needle, titles = _needle(words), events.titles(self.db)
                 found = (event for event, title in titles.items() if title and needle in searchable(title))
                 return self.bind(f"event IN {LIST}", listed(found))
-            case q.Chosen(chosen):
+            case q.InPlaces(own, lenders):
+                sql = f"(place IN {LIST} OR (event IN {LIST} AND {MAY_BORROW}))"
+                return self.bind(sql, listed(own), listed(lenders))
+            case q.Near(latitude, longitude, km):
+                return self.near(latitude, longitude, km)
+            case q.Chosen(chosen) | q.Ranked(chosen):
                 return self.bind(f"id IN {LIST}", listed(chosen))
 
     def people_in(self, parts: Iterable[q.Shows | q.ShowsRole]) -> list[int]:
@@ -123,8 +143,18 @@ class _Compiler:
             if isinstance(part, q.Shows):
                 found.append(part.person)
             else:
-                found += [person.id for person in self.everyone if person.role is part.role]
+                # Hiding the father must not let his photos into "not father".
+                candidates = (person for person in self.everyone if self.negated or not person.hidden)
+                found += [person.id for person in candidates if person.role is part.role]
         return found
+
+    def near(self, latitude: float, longitude: float, km: float) -> str:
+        north, east = "(latitude - ?)", "((longitude - ?) * ?)"
+        squeezed = longitude, math.cos(math.radians(latitude))
+        return self.bind(
+            f"({north} * {north} + {east} * {east} < ? AND id NOT IN (SELECT photo FROM photo_places))",
+            *(latitude, latitude, *squeezed, *squeezed, (km / KM_A_DEGREE) ** 2),
+        )
 
     def shows(self, persons: list[int]) -> str:
         sources = (

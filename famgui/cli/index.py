@@ -31,13 +31,25 @@ def index(
     method: Annotated[Method, Option(help="famgui's own model, or the published one.")] = Method.JOINT,
     library: LibraryOption = None,
     models: ModelsOption = None,
+    content: Annotated[
+        bool | None,
+        Option("--content/--no-content", help="Turn search by content on (one download of 813 MB) or off."),
+    ] = None,
+    content_model: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="A folder that holds the model for --content, in place of the download."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Add folders, scan for changes, and print the family."""
+    if content is None and content_model:
+        content = True
     with opened(library) as it:
         it.upkeep.add_folders(folders or [])
         if not it.browse.folders():
             raise FamguiError(_("The library has no folders yet. Name one: famgui index FOLDER"))
+        if content is not None:
+            it.search.content.switch(content, content_model)
         with progress_bar() as bar, closing(it.scan(models_from(models), method)) as reports:
             task, finished = bar.add_task("", total=None), None
             for report in reports:
@@ -57,6 +69,8 @@ def index(
                     finished = finished or report
         assert finished
         _tell_of_scan(it, finished)
+        if content:
+            _require_all_content(it)
         everyone = it.browse.people()
     if as_json:
         print_people(everyone, as_json)
@@ -68,6 +82,13 @@ def index(
     if others := len(everyone) - len(known[:MOST_LISTED]):
         more = ngettext("{count} more person: famgui people", "{count} more people: famgui people", others)
         say(more.format(count=others))
+
+
+def _require_all_content(library: Library) -> None:
+    done, total = library.search.content.coverage()
+    if done < total:
+        message = _("Search by content covers {done} of {total} photos. Run this again to carry on.")
+        raise FamguiError(message.format(done=done, total=total))
 
 
 def _tell_of_scan(library: Library, finished: Finished) -> None:

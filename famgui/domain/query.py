@@ -76,10 +76,10 @@ class InAlbum:
 
 
 @dataclass(frozen=True)
-class AlbumTitled(InAlbum):
+class AlbumTitled:
     """Words in the title of an album, or in the name of a folder from the photo folder down."""
 
-    album: str  # type: ignore[assignment]
+    words: str
 
 
 @dataclass(frozen=True)
@@ -115,8 +115,18 @@ class EventTitled:
 
 
 @dataclass(frozen=True)
-class Located:
-    """Has a place, its own or its event's."""
+class InPlaces:
+    """At one of the places or, having none, of one of the events."""
+
+    places: tuple[int, ...]
+    events: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Near:
+    latitude: float
+    longitude: float
+    km: float
 
 
 @dataclass(frozen=True)
@@ -125,8 +135,10 @@ class Chosen:
 
 
 @dataclass(frozen=True)
-class Ranked(Chosen):
+class Ranked:
     """The best match first. A search that has this in it keeps that order."""
+
+    photos: tuple[int, ...]
 
 
 Query = (
@@ -149,7 +161,10 @@ Query = (
     | InFolder
     | InEvent
     | EventTitled
+    | InPlaces
+    | Near
     | Chosen
+    | Ranked
 )
 EVERYTHING = AllOf()
 
@@ -167,11 +182,6 @@ def wanted_parts(query: Query) -> list[Query]:
     if isinstance(query, AllOf | AnyOf):
         return [simple for part in query.parts for simple in wanted_parts(part)]
     return [] if isinstance(query, Not) else [query]
-
-
-def has_own_order(query: Query) -> bool:
-    """Whether its photos come by best match or in an album's order, and not by date."""
-    return type(query) is InAlbum or any(isinstance(part, Ranked) for part in wanted_parts(query))
 
 
 def all_of(parts: list[Query]) -> Query:

@@ -22,11 +22,17 @@ class ModelFile(NamedTuple):
     size: int
     sha256: str
 
-    def is_in(self, folder: Path) -> bool:
-        path = folder / self.name
-        if not path.is_file() or path.stat().st_size != self.size:
+    def seems_in(self, folder: Path) -> bool:
+        """By its size alone."""
+        try:
+            return (folder / self.name).stat().st_size == self.size
+        except OSError:
             return False
-        with path.open("rb") as stream:
+
+    def is_in(self, folder: Path) -> bool:
+        if not self.seems_in(folder):
+            return False
+        with (folder / self.name).open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest() == self.sha256
 
 

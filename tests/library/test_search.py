@@ -10,17 +10,20 @@ from famgui.domain import query as q
 from famgui.domain.errors import QueryError
 from famgui.domain.roles import Role
 from famgui.library.search.grammar import parse
+from famgui.library.search.names import Names
 
-NAMES = {
-    1: "Ann Smith",
-    2: "Bob",
-    3: "Zoë",
-    4: "May",
-    5: "O’Neil",
-    6: "Jo Lee",
-    7: "Jo March",
-    8: "Tom and Jerry",
-}
+NAMES = Names(
+    {
+        1: "Ann Smith",
+        2: "Bob",
+        3: "Zoë",
+        4: "May",
+        5: "O’Neil",
+        6: "Jo Lee",
+        7: "Jo March",
+        8: "Tom and Jerry",
+    }
+)
 ANN, BOB, ZOE = q.Shows(1), q.Shows(2), q.Shows(3)
 
 

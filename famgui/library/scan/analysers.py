@@ -1,12 +1,25 @@
 """The analysers besides that of faces. Each is run, resumed and redone by itself."""
 
-from collections.abc import Generator
+import os
+from collections.abc import Callable, Generator
+from functools import cache, partial
+from pathlib import Path
 
+import numpy as np
+
+from famgui.catalog import analyses, content
 from famgui.catalog.database import Catalog
 from famgui.catalog.details import PhotoState
-from famgui.domain.reports import Report
+from famgui.domain.errors import ModelsUnavailable
+from famgui.domain.reports import Notice, Phase, Report
+from famgui.library.content.content import Content
 from famgui.library.scan.jobs import Analyser
+from famgui.library.scan.models import download, in_background
 from famgui.media.versions import fingerprints
+from famgui.vision.download import CONTENT_MODEL
+
+CONTENT_BATCH = 4
+CONTENT_NICENESS = 10
 
 # Deleted photos too: their corrections pass to a version that takes their place.
 FINGERPRINT = Analyser(
@@ -16,5 +29,37 @@ FINGERPRINT = Analyser(
 
 def slow_analysers(catalog: Catalog, may_download: bool) -> Generator[Report, None, list[Analyser]]:
     """Those that are turned on, once their models are there. They run after the scan has named everyone."""
-    yield from ()
-    return []
+    switch, states = Content(catalog), (PhotoState.SHOWN, PhotoState.ARCHIVED)
+    with catalog.reading() as db:
+        is_due = switch.is_on() and analyses.waiting(db, content.ANALYSER, content.VERSION, states)
+    folder = switch.model_folder()
+    try:
+        if switch.is_on() and not folder and may_download:
+            folder = yield from download(CONTENT_MODEL)
+        if not is_due or not folder:
+            return []
+        yield from in_background(Phase.ANALYSING, lambda _progress: _prepare(folder))
+    except ModelsUnavailable as error:
+        yield Notice(str(error))
+        return []
+    return [Analyser(content.ANALYSER, content.VERSION, partial(_content_of, folder), CONTENT_BATCH, states)]
+
+
+def _prepare(folder: Path) -> None:
+    """Compiles the networks into the cache, which the first time could outlast a worker's time limit."""
+    from famgui.vision.content.analyser import ContentAnalyser  # door: it brings OpenVINO
+
+    ContentAnalyser(folder)
+
+
+@cache
+def _worker_analyser(folder: Path) -> Callable[[np.ndarray], bytes]:
+    from famgui.vision.content.analyser import ContentAnalyser  # door: it brings OpenVINO
+
+    if hasattr(os, "nice"):
+        os.nice(CONTENT_NICENESS)
+    return ContentAnalyser(folder)
+
+
+def _content_of(folder: Path, pixels: np.ndarray) -> bytes:
+    return _worker_analyser(folder)(pixels)

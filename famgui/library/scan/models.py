@@ -1,20 +1,23 @@
-"""Which face models a scan uses."""
+"""Which face models a scan uses, and getting models ready without holding it up."""
 
 import os
-from collections.abc import Generator
-from concurrent.futures import Future, wait
+from collections.abc import Callable, Generator
+from concurrent.futures import CancelledError, Future, wait
 from contextlib import suppress
 from pathlib import Path
-from threading import Thread
+from threading import Event, Thread
+from typing import TypeVar
 
 from famgui.catalog import meta
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import ModelsUnavailable
 from famgui.domain.people import ModelKind
 from famgui.domain.reports import ModelsMissing, Phase, Progress, Report
-from famgui.vision.download import cached_models, obtain_models
+from famgui.vision.download import FACE_MODELS, ModelSet, OnProgress, cached_models, obtain_models
 
 PULSE_SECONDS = 0.2
+
+T = TypeVar("T")
 
 
 def choose_models(
@@ -31,7 +34,7 @@ def choose_models(
     if (at_hand := models_at_hand(catalog)) or not may_download:
         return at_hand
     try:
-        return (yield from _download())
+        return (yield from download(FACE_MODELS))
     except ModelsUnavailable as error:
         yield ModelsMissing(str(error))
         return None
@@ -47,20 +50,31 @@ def models_at_hand(catalog: Catalog) -> Path | None:
     return cached_models()
 
 
-def _download() -> Generator[Report, None, Path]:
-    """In a thread, so that the scan can report on it and be paused."""
-    latest, result = [Progress(Phase.DOWNLOADING)], Future[Path]()
+def download(models: ModelSet) -> Generator[Report, None, Path]:
+    return in_background(Phase.DOWNLOADING, lambda progress: obtain_models(None, progress, models))
 
-    def fetch() -> None:
+
+def in_background(phase: Phase, work: Callable[[OnProgress], T]) -> Generator[Report, None, T]:
+    """Gets models ready in a thread, so that the scan can report on it, and pausing the scan stops it."""
+    latest, result, dropped = Progress(phase), Future[T](), Event()
+
+    def note(done: int, total: int) -> None:
+        nonlocal latest
+        if dropped.is_set():
+            raise CancelledError
+        latest = Progress(phase, done, total)
+
+    def run() -> None:
         try:
-            result.set_result(
-                obtain_models(None, lambda *counts: latest.append(Progress(Phase.DOWNLOADING, *counts)))
-            )
-        except Exception as error:  # whatever the network's libraries raise, the scan carries on
+            result.set_result(work(note))
+        except Exception as error:  # whatever the network or the runtime raises, the scan carries on
             result.set_exception(ModelsUnavailable(str(error)))
 
-    Thread(target=fetch, daemon=True).start()
-    while not result.done():
-        yield latest[-1]
-        wait([result], PULSE_SECONDS)
+    Thread(target=run, daemon=True).start()
+    try:
+        while not result.done():
+            yield latest
+            wait([result], PULSE_SECONDS)
+    finally:
+        dropped.set()
     return result.result()

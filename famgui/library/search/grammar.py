@@ -1,68 +1,61 @@
 """From typed text to a query. docs/search.md describes the language."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from types import MappingProxyType
 from typing import NamedTuple
 
 from famgui.domain import query as q
-from famgui.domain.dates import span
-from famgui.domain.errors import QueryError
 from famgui.domain.roles import Role
-from famgui.domain.text import fold, name_key
+from famgui.domain.text import fold
 from famgui.i18n import _
-from famgui.library.search.tokens import Token, tokenize
+from famgui.library.search.dates import DateReader
+from famgui.library.search.meanings import Meanings
+from famgui.library.search.names import Names
+from famgui.library.search.people import ID, ROLE_WORDS, Mention, PeopleReader
+from famgui.library.search.tokens import (
+    AND,
+    MOST_PLACE_WORDS,
+    NOT,
+    OR,
+    POSSESSIVE,
+    SMALL_WORDS,
+    Cursor,
+    Slip,
+    Token,
+    tokenize,
+)
 
 DEEPEST = 30
 MOST_TERMS = 200
-MOST_NAME_WORDS = 8
-OLDEST = 130
 
-AND, OR, NOT = ("and", "with", "&", ",", "+"), ("or", "|"), ("not", "without", "-", "!")
-_PARENTS, _GRANDPARENTS = (Role.FATHER, Role.MOTHER), (Role.GRANDFATHER, Role.GRANDMOTHER)
-ROLE_WORDS: dict[str, tuple[Role, ...]] = {
-    **{word: (role,) for role in Role for word in (role.value, f"{role}s", fold(role.label))},
-    **dict.fromkeys(("children", "kid", "kids"), (Role.CHILD,)),
-    **dict.fromkeys(("dad", "daddy"), (Role.FATHER,)),
-    **dict.fromkeys(("mum", "mom"), (Role.MOTHER,)),
-    "grandpa": (Role.GRANDFATHER,),
-    "grandma": (Role.GRANDMOTHER,),
-    **dict.fromkeys(("parent", "parents"), _PARENTS),
-    **dict.fromkeys(("grandparent", "grandparents"), _GRANDPARENTS),
+_PHOTOS = ("photo", "photos", "picture", "pictures", "pics")
+_KEYWORDS: dict[str, q.Query] = {
+    **dict.fromkeys(("favourite", "favourites", "favorite", "favorites"), q.Favourite()),
+    **dict.fromkeys(("video", "videos"), q.Videos()),
+    "archived": q.Archived(),
 }
-_FAVOURITE = ("favourite", "favourites", "favorite", "favorites")
-_FIELDS: dict[str, Callable[[str], q.Query]] = {
+_TITLES: dict[str, Callable[[str], q.Query]] = {
     "album:": q.AlbumTitled,
     "folder:": q.AlbumTitled,
     "event:": q.EventTitled,
     "caption:": q.Captioned,
 }
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH = {word: n for n, month in enumerate(_MONTHS.split(), 1) for word in (month, month[:3])}
-_DATE = r"(?:18|19|20|21)[0-9]{2}(?:[-/.][0-9]{1,2}){0,2}"
-_RANGE = re.compile(rf"({_DATE})(?:\.\.|[-–—])({_DATE})")
-_YEAR_LAST = re.compile(r"(?:[0-9]{1,2}[-/.]){1,2}[0-9]{4}")
-_AGES = re.compile(r"([0-9]{1,3})(?:(?:\.\.|[-–—])([0-9]{1,3}))?")
-_ID = re.compile(r"#([0-9]{1,12})")
-
-Span = tuple[datetime, datetime]
+_FIELDS = (*_TITLES, "role:", "name:", "person:", "place:", "shows:", "like:")
 
 
 class Parsed(NamedTuple):
     query: q.Query
-    people: list[tuple[int, int, int]]  # (person, start, end)
-    loose: list[tuple[q.Query, Token]]  # words that are no name or keyword
-    aged: list[tuple[int, Token]]  # people whose age was asked for
+    mentions: list[Mention]
+    terms: list[Token]  # the outermost ones
 
 
-def parse(text: str, names: Mapping[int, str] = MappingProxyType({})) -> Parsed:
-    return _Parser(text, names).parse()
+def parse(text: str, names: Names, meanings: Meanings | None = None, now: datetime | None = None) -> Parsed:
+    return _Parser(text, names, meanings or Meanings(), now or datetime.now()).parse()
 
 
 def with_ids(text: str, names: Mapping[int, str]) -> str:
-    for person, start, end in reversed(parse(text, names).people):
+    for person, start, end in reversed(parse(text, Names(names)).mentions):
         text = f"{text[:start]}#{person}{' ' * text[end : end + 1].isalnum()}{text[end:]}"
     return text
 
@@ -70,7 +63,7 @@ def with_ids(text: str, names: Mapping[int, str]) -> str:
 def respelled(text: str, spell: Callable[[int], str]) -> str:
     """Rewrites each person of a text from `with_ids`."""
     for token in reversed(tokenize(text)):
-        if found := _ID.fullmatch(token.word):
+        if found := ID.fullmatch(token.word):
             text = text[: token.start] + spell(int(found[1])) + text[token.end :]
     return text
 
@@ -79,46 +72,27 @@ def renumbered(text: str, number: Callable[[int], int]) -> str:
     return respelled(text, lambda person: f"#{number(person)}")
 
 
-def _joined(kind: type[q.AllOf] | type[q.AnyOf], parts: list[q.Query]) -> q.Query:
-    return parts[0] if len(parts) == 1 else kind(tuple(parts))
-
-
-def _fault(message: str, token: Token) -> QueryError:
-    return QueryError(message.format(text=token.text), token.start, token.end)
-
-
-class _Parser:
-    def __init__(self, text: str, names: Mapping[int, str]) -> None:
-        self.text, self.names, self.tokens = text, names, tokenize(text)
-        self.at = self.depth = self.terms = 0
-        self.found = Parsed(q.EVERYTHING, [], [], [])
-        self.full_names, self.first_names = defaultdict(list), defaultdict(list)
-        for person, name in names.items():
-            self.full_names[fold(name)].append(person)
-            self.first_names[fold(name).partition(" ")[0]].append(person)
-
-    def word(self, ahead: int = 0) -> str | None:
-        return self.tokens[self.at + ahead].word if self.at + ahead < len(self.tokens) else None
-
-    def take(self, *words: str) -> bool:
-        self.at += (taken := self.word() in words)
-        return taken
-
-    @property
-    def last(self) -> Token:
-        return self.tokens[self.at - 1]
+class _Parser(Cursor):
+    def __init__(self, text: str, names: Names, meanings: Meanings, now: datetime) -> None:
+        super().__init__(text)
+        self.meanings, self.negated = meanings, False
+        self.dates, self.people = DateReader(self, now, set(names.first)), PeopleReader(self, names, meanings)
+        self.depth = self.count = 0
+        self.terms: list[Token] = []
 
     def parse(self) -> Parsed:
+        if (self.word(), self.word(1)) == ("show", "me") and self.word(2) is not None:
+            self.at += 2
         query = self.either() if self.tokens else q.EVERYTHING
         if self.word() is not None:
-            raise _fault(_("This bracket was never opened."), self.tokens[self.at])
-        return self.found._replace(query=query)
+            raise Slip(_("This bracket was never opened."), self.next)
+        return Parsed(query, self.people.mentions, self.terms)
 
     def either(self) -> q.Query:
         parts = [self.all()]
         while self.take(*OR):
             parts.append(self.all())
-        return _joined(q.AnyOf, parts)
+        return q.any_of(parts)
 
     def all(self) -> q.Query:
         parts = [self.term()]
@@ -126,37 +100,58 @@ class _Parser:
             self.take(",")
             if self.take(*AND) or self.word() not in (None, *OR):
                 parts.append(self.term())
-        return _joined(q.AllOf, parts)
+        return q.all_of([part for part in parts if part != q.EVERYTHING])
 
     def term(self) -> q.Query:
         if self.word() is None:
-            raise _fault(_("Something is missing after “{text}”."), self.last)
-        self.depth, self.terms = self.depth + 1, self.terms + 1
-        if self.depth > DEEPEST or self.terms > MOST_TERMS:
-            raise _fault(_("This search is too involved. Make it shorter."), self.tokens[self.at])
-        query = self.dates() or self.person() or self.compound() or self.simple()
+            raise Slip(_("Something is missing after “{text}”."), self.last)
+        self.depth, self.count, start = self.depth + 1, self.count + 1, self.at
+        if self.depth > DEEPEST or self.count > MOST_TERMS:
+            raise Slip(_("This search is too involved. Make it shorter."), self.next)
+        query = self.dates.read() or self.someone() or self.compound() or self.simple()
         self.depth -= 1
+        if not self.depth and query != q.EVERYTHING:
+            self.terms.append(self.since(start))
         return query
 
+    def someone(self) -> q.Query | None:
+        start = self.at
+        found = self.people.read(self.negated)
+        if not found or not self.take(POSSESSIVE) or not self.loose_follows():
+            return found
+        # "Dad's 60th" is a title, or else Dad at a 60th.
+        theirs = self.loose()
+        return q.AnyOf((self.meanings.title(self.since(start)), q.AllOf((found, theirs))))
+
+    def opposite(self, read: Callable[[], q.Query]) -> q.Query:
+        self.negated = not self.negated
+        query = read()
+        self.negated = not self.negated
+        return q.Not(query)
+
     def compound(self) -> q.Query | None:
-        opening = self.tokens[self.at]
-        if self.take(*NOT) or (self.word(1) in NOT and self.take("but")):
-            return self.term() if opening.word == "but" else q.Not(self.term())
-        if self.take("+"):
+        opening = self.next
+        if self.word(1) in ("place", "location") and self.take("no", "without"):
+            self.at += 1
+            return q.Not(self.meanings.anywhere())
+        if self.take(*NOT):
+            return self.opposite(self.term)
+        if self.take("+") or (self.word(1) in NOT and self.take("but")):
             return self.term()
         if self.take("("):
             inner = self.either()
             if not self.take(")"):
-                raise _fault(_("This bracket is never closed."), opening)
+                raise Slip(_("This bracket is never closed."), opening)
             return inner
+        if self.word(1) in (*_PHOTOS, *_KEYWORDS) and self.take("all", "only", "just", "my", "our"):
+            return self.term()
         if self.take("only", "just"):
             return self.only(opening)
         if self.word(1) == "of" and self.take("all", "any", "none"):
             self.at += 1
-            parts = self.listing(self.term)
             if opening.word == "none":
-                return q.Not(q.AnyOf(tuple(parts)))
-            return _joined(q.AllOf if opening.word == "all" else q.AnyOf, parts)
+                return self.opposite(lambda: q.AnyOf(tuple(self.listing(self.term))))
+            return (q.all_of if opening.word == "all" else q.any_of)(self.listing(self.term))
         return None
 
     def listing(self, item: Callable[[], q.Query], only_people: bool = False) -> list[q.Query]:
@@ -167,26 +162,23 @@ class _Parser:
             before = self.at
             comma = self.take(",") and not only_people
             self.take(*AND, *OR)
-            if not (self.someone_follows() or ((bracket or comma) and self.word() not in (None, ")", *NOT))):
+            if not (self.people.follow() or ((bracket or comma) and self.word() not in (None, ")", *NOT))):
                 self.at = before
                 break
             parts.append(item())
         if bracket and not self.take(")"):
-            raise _fault(_("This bracket is never closed."), bracket)
+            raise Slip(_("This bracket is never closed."), bracket)
         return parts
-
-    def someone_follows(self) -> bool:
-        return self.word() is not None and (self.word() in (*ROLE_WORDS, "role:") or bool(self.name_here()))
 
     def only(self, opening: Token) -> q.Query:
         allowed: list[q.Shows | q.ShowsRole] = []
 
         def someone() -> q.Query:
-            if not self.someone_follows():
-                wrong = self.tokens[self.at] if self.word() is not None else opening
-                raise _fault(_("“only” needs names or roles after it."), wrong)
+            if not self.people.follow():
+                wrong = self.next if self.word() is not None else opening
+                raise Slip(_("“only” needs names or roles after it."), wrong)
             part = self.term()
-            for each in part.parts if isinstance(part, q.AnyOf) else [part]:
+            for each in q.wanted_parts(part):
                 if isinstance(each, q.AtAge | q.Shows | q.ShowsRole):
                     allowed.append(q.Shows(each.person) if isinstance(each, q.AtAge) else each)
             return part
@@ -194,124 +186,103 @@ class _Parser:
         start = self.at
         parts = self.listing(someone, only_people=True)
         any_will_do = any(token.word in OR for token in self.tokens[start : self.at])
-        return q.AllOf((_joined(q.AnyOf if any_will_do else q.AllOf, parts), q.NobodyBut(tuple(allowed))))
-
-    def name_here(self) -> tuple[list[int], int] | None:
-        """The people whom the next words may mean, and how many tokens those are. The longest name wins."""
-        first = self.tokens[self.at]
-        if not first.word:
-            return (self.full_names[fold(first.text)], 1) if self.full_names.get(fold(first.text)) else None
-        if numbered := _ID.fullmatch(first.word):
-            return [int(numbered[1])], 1
-        for length in range(min(MOST_NAME_WORDS, len(self.tokens) - self.at), 0, -1):
-            typed = self.text[first.start : self.tokens[self.at + length - 1].end]
-            if fold(typed) in self.full_names and fold(typed) not in (*AND, *OR, *NOT, "(", ")"):
-                alike = self.full_names[fold(typed)]
-                return [p for p in alike if name_key(self.names[p]) == name_key(typed)] or alike, length
-        if first.word == "person" and (numbered := _ID.fullmatch(f"#{self.word(1)}")):
-            return [int(numbered[1])], 2
-        if first.word in self.first_names and first.word not in (*AND, *OR, *NOT, *ROLE_WORDS, "(", ")"):
-            return self.first_names[first.word], 1
-        return None
-
-    def person(self) -> q.Query | None:
-        if not (found := self.name_here()):
-            return None
-        (person, *others), start = found[0], self.tokens[self.at].start
-        self.at += found[1]
-        name = Token(self.text[start : self.last.end], "", start, self.last.end)
-        if others:
-            choices = ", ".join(f"{self.names[each]} (#{each})" for each in found[0])
-            message = _("“{text}” could be {choices}.").format(text=name.text, choices=choices)
-            raise QueryError(message, name.start, name.end)
-        self.found.people.append((person, name.start, name.end))
-        ahead = 2 if (self.word(), self.word(1)) == ("at", "age") else 1
-        if self.word() in ("at", "aged", "age") and (ages := _AGES.fullmatch(self.word(ahead) or "")):
-            self.at += ahead + 1
-            youngest, oldest = int(ages[1]), int(ages[2] or ages[1])
-            if not youngest <= oldest <= OLDEST:
-                raise _fault(_("“{text}” is not an age. Write 3, or 3-5."), self.last)
-            self.found.aged.append((person, name))
-            return q.AtAge(person, youngest, oldest)
-        if self.word(1) is None and self.take("at", "aged"):
-            raise _fault(_("An age is missing after “{text}”."), self.last)
-        return q.Shows(person)
-
-    def dates(self) -> q.Query | None:
-        opening, before = self.tokens[self.at], self.at
-        self.take("before", "after", "since", "until", "from", "between", "in", "on", "during", "date:")
-        if not (first := self.date()):
-            if opening.word == "date:" or (opening.word in ("before", "after") and self.word() is None):
-                raise _fault(_("A date is missing after “{text}”, such as 2019 or 2019-05-17."), opening)
-            self.at = before
-            return None
-        start, end = first
-        resume = self.at
-        if self.take("to", "until", "..", "-", "–", *["and"] * (opening.word == "between")):
-            if last := self.date():
-                return q.Between(*self.ordered(first, last))
-            self.at = resume
-        bounds = {"before": (None, start), "after": (end, None), "since": (start, None), "until": (None, end)}
-        return q.Between(*bounds.get(opening.word, (start, end)))
-
-    def date(self) -> Span | None:
-        word = self.word() or ""
-        if word in _MONTH and word not in self.first_names and re.fullmatch(r"[0-9]{4}", self.word(1) or ""):
-            self.at += 2
-            return self.span(f"{self.last.word}-{_MONTH[word]}")
-        if _YEAR_LAST.fullmatch(word):
-            raise _fault(_("Write the year first in “{text}”, as in 2019-05-17."), self.tokens[self.at])
-        if ends := _RANGE.fullmatch(word):
-            self.at += 1
-            return self.ordered(self.span(ends[1]), self.span(ends[2]))
-        if re.fullmatch(_DATE, word):
-            self.at += 1
-            return self.span(word)
-        return None
-
-    def span(self, text: str) -> Span:
-        try:
-            return span(re.sub(r"[/.]", "-", text))
-        except ValueError:
-            raise _fault(_("“{text}” is not a date."), self.last) from None
-
-    def ordered(self, first: Span, last: Span) -> Span:
-        if last[1] <= first[0]:
-            raise _fault(_("The dates at “{text}” run backwards."), self.last)
-        return first[0], last[1]
+        return q.AllOf(((q.any_of if any_will_do else q.all_of)(parts), q.NobodyBut(tuple(allowed))))
 
     def simple(self) -> q.Query:
-        token = self.tokens[self.at]
-        self.at += 1
+        token = self.next
         if token.word in (*AND, *OR, ")"):
-            raise _fault(_("Something is missing before “{text}”."), token)
+            raise Slip(_("Something is missing before “{text}”."), token)
         if token.word.endswith(":"):
+            self.at += 1
             return self.field(token)
-        if token.word in ROLE_WORDS:
-            return _joined(q.AnyOf, [q.ShowsRole(role) for role in ROLE_WORDS[token.word]])
-        if token.word in _FAVOURITE:
-            return q.Favourite()
-        if token.word == "undated":
-            return q.Undated()
-        if token.word in ("at", "in", "on", "the", "of") and self.word() not in (None, ")", *AND, *OR):
-            return self.term()  # "Ann at the beach"
-        query = q.AnyOf((q.Captioned(token.text), q.AlbumTitled(token.text), q.EventTitled(token.text)))
-        self.found.loose.append((query, token))
-        return query
+        if self.take(*_KEYWORDS):
+            return _KEYWORDS[token.word]
+        if self.take(*_PHOTOS):
+            if self.word() not in SMALL_WORDS or self.word(1) is None:
+                return q.EVERYTHING
+            self.take("taken")
+            self.take("with")
+            return self.term()  # as one term, for "not photos of Bob"
+        if token.word in SMALL_WORDS and self.word(1) not in (None, ")", *AND, *OR):
+            self.at += 1
+            if not self.loose_follows():
+                return self.term()  # "of Ann"
+            self.at -= 1
+        return self.loose()
+
+    def loose_follows(self) -> bool:
+        """Whether a word that is no keyword, name or date comes next, perhaps after small words."""
+        before = self.at
+        try:
+            while (word := self.word()) and not self.people.follow() and not self.dates.read():
+                if word not in SMALL_WORDS:
+                    opens_more = word in ("only", "just", "but", "no", "all", "any", "none")
+                    signs = (*AND, *OR, *NOT, "(", ")", *_KEYWORDS, *_PHOTOS)
+                    return not (opens_more or word in signs or word.endswith(":"))
+                self.at += 1
+            return word == "" and not self.people.follow()  # a phrase in quotation marks
+        finally:
+            self.at = before
+
+    def loose(self) -> q.Query:
+        return self.meanings.words(self.description(), self.negated)
+
+    def description(self) -> list[Token]:
+        """As many words as describe one thing: "a dog on the beach". "Not" takes only the first of them."""
+        start, alone = self.at, self.at and self.last.word in NOT
+        while self.word() in SMALL_WORDS and self.word(1) not in (None, ")", *AND, *OR):
+            self.at += 1
+        while True:
+            self.at += self.place_length() if alone else 1
+            self.take(POSSESSIVE)
+            if alone or not self.last.word or not self.loose_follows():
+                return _rejoined(self.tokens[start : self.at])
+
+    def place_length(self) -> int:
+        """How many of the next words name a place together, or else one."""
+        runs = ((text, n) for text, n in self.runs(MOST_PLACE_WORDS) if n > 1 and text[-1].isalpha())
+        return next((length for text, length in runs if self.meanings.knows_place(text)), 1)
 
     def field(self, name: Token) -> q.Query:
-        if name.word not in (*_FIELDS, "role:", "name:", "person:"):
-            raise _fault(_("“{text}” is unknown. Use album:, event:, caption:, role: or name:."), name)
+        if name.word not in _FIELDS:
+            message = _("“{text}” is unknown. Use album:, event:, caption:, place:, shows:, role: or name:.")
+            raise Slip(message, name)
         if self.word() in (None, "(", ")", ","):
-            raise _fault(_("Something is missing after “{text}”."), name)
-        value = self.tokens[self.at]
+            raise Slip(_("Something is missing after “{text}”."), name)
         if name.word in ("name:", "person:"):
-            if not (person := self.person()):
-                raise _fault(_("Nobody is called “{text}”."), value)
+            if not (person := self.people.named(self.negated)):
+                raise Slip(_("Nobody is called “{text}”."), self.next)
             return person
-        self.at += 1
-        if name.word in _FIELDS:
-            return _FIELDS[name.word](value.text)
-        if fold(value.text) not in ROLE_WORDS:
-            raise _fault(_("“{text}” is not a role. The roles are: ") + ", ".join(Role) + ".", value)
-        return _joined(q.AnyOf, [q.ShowsRole(role) for role in ROLE_WORDS[fold(value.text)]])
+        # A shell takes the quotation marks off shows:"dog on a beach" and place:"New York".
+        start = self.at
+        if name.word == "shows:":
+            self.description()
+            return self.meanings.content(self.since(start) if self.last.word else self.last)
+        if name.word == "place:" and self.word():
+            self.at += self.place_length()
+            return self.meanings.place(self.since(start))
+        self.at += 1 + (self.word(1) == POSSESSIVE)
+        (value,) = _rejoined(self.tokens[start : self.at])
+        match name.word:
+            case "place:":
+                return self.meanings.place(value)
+            case "like:" if re.fullmatch(r"[0-9]{1,12}", value.text):
+                return self.meanings.like(int(value.text), value)
+            case "like:":
+                raise Slip(_("“{text}” is not the number of a photo."), value)
+            case "role:" if fold(value.text) in ROLE_WORDS:
+                return q.any_of([q.ShowsRole(role) for role in ROLE_WORDS[fold(value.text)]])
+            case "role:":
+                raise Slip(_("“{text}” is not a role. The roles are: {roles}."), value, roles=", ".join(Role))
+        return _TITLES[name.word](value.text)
+
+
+def _rejoined(tokens: list[Token]) -> list[Token]:
+    """With each "'s" back on its word."""
+    joined: list[Token] = []
+    for token in tokens:
+        if token.word == POSSESSIVE and joined:
+            owner = joined.pop()
+            token = Token(owner.text + token.text, owner.word + token.word, owner.start, token.end)
+        joined.append(token)
+    return joined

@@ -1,127 +1,107 @@
-"""Searching the library: reading a query against its people, completing one, and saved ones."""
+"""Searching the library: reading a typed search, completing one, suggesting others, and saved ones."""
 
-from collections.abc import Mapping
-from contextlib import suppress
-from difflib import get_close_matches
-from pathlib import PurePath
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from famgui.catalog import corrections, events, folders, people, search
+from famgui.catalog import corrections, search
+from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
 from famgui.domain.errors import QueryError
 from famgui.domain.photos import Timeline
-from famgui.domain.query import Query, Shows
-from famgui.domain.roles import Role
-from famgui.domain.text import fold, searchable
-from famgui.i18n import _
-from famgui.library.search import grammar
-from famgui.library.search.tokens import LONGEST_QUERY, quoted
+from famgui.domain.query import PeopleMatch, Query
+from famgui.library.content.content import Content
+from famgui.library.search import grammar, spelling
+from famgui.library.search.reading import LibraryMeanings, names_in
+from famgui.library.search.tokens import LONGEST_QUERY, Slip, Token
 
-MOST_COMPLETIONS = 12
-KEYWORDS = (
-    "only",
-    "any of",
-    "without",
-    "before",
-    "after",
-    "favourites",
-    "undated",
-    "album:",
-    "event:",
-    "caption:",
-)
+MOST_SUGGESTIONS = 4
+MOST_TRIED = 8
 
 
-def _term(person: int, names: Mapping[int, str]) -> str:
-    """The plainest spelling that means this person and nothing else."""
-    name = names.get(person)
-    openings = (fold(name or "person"), "person")  # only these names can be taken for it
-    namesakes = {other: theirs for other, theirs in names.items() if fold(theirs).startswith(openings)}
-    for spelling in (name, name and quoted(name), f"Person {person}"):
-        with suppress(QueryError):
-            if spelling and grammar.parse(spelling, namesakes).query == Shows(person):
-                return spelling
-    return f"#{person}"
+class Understood(NamedTuple):
+    query: Query
+    notes: tuple[str, ...]  # what could not be searched, for the user
 
 
 class Search:
     def __init__(self, catalog: Catalog) -> None:
-        self._reading = catalog.reading
+        self._reading, self.content = catalog.reading, Content(catalog)
 
-    def parse(self, text: str) -> Query:
+    def read(self, text: str) -> Understood:
         """Also refuses a slip, such as a misspelt name, that would silently change the result."""
         with self._reading() as db:
-            names = people.shown_names(db)
-            parsed = grammar.parse(text, names)
-            _check_people(db, parsed)
-            _check_words(db, parsed, names)
-        return parsed.query
+            meanings = LibraryMeanings(db, self.content)
+            return Understood(grammar.parse(text, meanings.names, meanings).query, tuple(meanings.notes))
+
+    def parse(self, text: str) -> Query:
+        return self.read(text).query
 
     def find(self, text: str) -> Timeline:
         query = self.parse(text)
         with self._reading() as db:
             return search.timeline(db, query)
 
-    def term_for(self, person: int) -> str:
+    def suggest(self, text: str) -> list[str]:
+        """Searches that do find photos, in place of one that was refused or found none."""
         with self._reading() as db:
-            return _term(person, people.shown_names(db))
+            found = [each for each in self._variants(db, text)[:MOST_TRIED] if self._finds_any(db, each)]
+        return found[:MOST_SUGGESTIONS]
+
+    def _variants(self, db: Db, text: str) -> list[str]:
+        """With a word repaired, and then with one term alone."""
+
+        def replaced(token: Token | Slip, new: str) -> str:
+            return text[: token.start] + new + text[token.end :]
+
+        meanings = LibraryMeanings(db, self.content)
+        try:
+            parsed = grammar.parse(text, meanings.names, meanings)
+        except QueryError as slip:
+            return [replaced(slip, repair) for repair in slip.repairs] if isinstance(slip, Slip) else []
+        variants = [replaced(token, repair) for token, repair in meanings.repairs]
+        terms = [term.text for term in parsed.terms]
+        if len(terms) > 2:
+            variants += [" ".join(terms[:left] + terms[left + 1 :]) for left in reversed(range(len(terms)))]
+        return [variant for variant in dict.fromkeys(variants + terms) if variant != text.strip()]
+
+    def _finds_any(self, db: Db, text: str) -> bool:
+        try:
+            return search.any_match(db, self.parse(text))
+        except QueryError:
+            return False
+
+    def term_for(self, person: int) -> str:
+        return self.compose([person])
+
+    def compose(self, people: Sequence[int], match: PeopleMatch = PeopleMatch.ALL, rest: str = "") -> str:
+        """The search for those people, narrowed by what was typed."""
+        with self._reading() as db:
+            names = names_in(db)
+        return spelling.composed([spelling.term_for(person, names) for person in people], match, rest)
+
+    def like(self, photo: int) -> str:
+        """The search for photos that look like that one."""
+        return f"like:{photo}"
 
     def saved(self) -> dict[str, str]:
         """Title: text, with today's names."""
         with self._reading() as db:
-            texts = corrections.values(db, corrections.Correction.SEARCH)
-            names = people.shown_names(db) if texts else {}
-        return {title: grammar.respelled(text, lambda p: _term(p, names)) for title, text in texts.items()}
+            if not (texts := corrections.values(db, Correction.SEARCH)):
+                return {}
+            names = names_in(db)
+        return {
+            title: grammar.respelled(text, lambda person: spelling.term_for(person, names))
+            for title, text in texts.items()
+        }
 
     def complete(self, text: str, cursor: int) -> tuple[int, list[str]]:
         """Texts that could replace `text[start:cursor]`, and that start."""
         typed = text[: min(cursor, LONGEST_QUERY)]
         starts = [at for at in range(len(typed)) if typed[at] not in " (," and typed[at - 1 : at] in " (,-"]
         with self._reading() as db:
-            names = people.shown_names(db)
+            names = names_in(db)
             for start in starts[-4:]:
-                if found := _completions(db, typed[start:], names):
-                    return start, found[:MOST_COMPLETIONS]
+                if found := spelling.completions(db, typed[start:], names):
+                    return start, found[: spelling.MOST_COMPLETIONS]
         return cursor, []
-
-
-def _completions(db: Db, typed: str, names: Mapping[int, str]) -> list[str]:
-    field, colon, rest = typed.partition(":")
-    needle = searchable(rest if colon else typed)
-    if not colon:
-        matching = sorted((name, p) for p, name in names.items() if needle and needle in searchable(name))
-        found = [_term(person, names) for _name, person in matching[:MOST_COMPLETIONS]]
-        found += [word for word in (*map(str, Role), *KEYWORDS) if word.startswith(fold(typed))]
-        # After a whole name and a space, the next word has begun.
-        return [text for text in found if fold(text) != fold(typed)]
-    values = {
-        "album": lambda: [PurePath(album).name for album in folders.directories(db).values()],
-        "event": lambda: list(events.titles(db).values()),
-        "role": lambda: list(map(str, Role)),
-    }.get(fold(field), list)()
-    fitting = sorted({value for value in values if value and needle in searchable(value)})
-    return [
-        f"{fold(field)}:{value if value.isalnum() else quoted(value)}" for value in fitting if quoted(value)
-    ]
-
-
-def _check_people(db: Db, parsed: grammar.Parsed) -> None:
-    aged = {person.id: person for person in people.read(db, [person for person, _token in parsed.aged])}
-    for person, name in parsed.aged:
-        if person in aged and aged[person].birth_year is None:
-            message = _("The birth date of {name} is not known. Set it, and search again.")
-            raise QueryError(message.format(name=aged[person].label), name.start, name.end)
-
-
-def _check_words(db: Db, parsed: grammar.Parsed, names: Mapping[int, str]) -> None:
-    for query, word in parsed.loose:
-        if search.any_match(db, query):
-            continue
-        known = {part: name for name in names.values() for part in (fold(name), *fold(name).split()[:1])}
-        known |= {role.value: role.value for role in Role}
-        if close := get_close_matches(fold(word.text), known, 1, 0.65):
-            message = _("Nothing is called “{text}”. Did you mean {name}?")
-            raise QueryError(message.format(text=word.text, name=known[close[0]]), word.start, word.end)
-        if not search.any_match(db, parsed.query):
-            message = _("No name, album, event or caption has “{text}” in it.")
-            raise QueryError(message.format(text=word.text), word.start, word.end)

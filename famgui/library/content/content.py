@@ -1,0 +1,96 @@
+"""Search by content: its switch, its model and its answers. This is a door: only searching needs NumPy."""
+
+import os
+from functools import cached_property, lru_cache
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from famgui.catalog import content, meta, photos
+from famgui.catalog.database import Catalog
+from famgui.domain.errors import ModelsUnavailable
+from famgui.i18n import _
+from famgui.vision.download import CONTENT_MODEL, download_folder, obtain_models
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from famgui.library.content.index import ContentIndex
+    from famgui.vision.content.embedders import TextEmbedder
+
+DOWNLOAD_BYTES = CONTENT_MODEL.size
+
+
+class Content:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog, self._lock = catalog, Lock()
+        self._embedding = lru_cache(maxsize=64)(self._embed)  # a page reads its search again at each change
+
+    def choice(self) -> bool | None:
+        """Whether it is on, or None until the user has said."""
+        with self._catalog.reading() as db:
+            chosen = meta.get(db, meta.Key.CONTENT, None)
+        return None if chosen is None else bool(chosen)
+
+    def is_on(self) -> bool:
+        return bool(self.choice())
+
+    def switch(self, on: bool, folder: Path | None = None) -> None:
+        """The next scan acts on it. `folder` holds the model, in place of a download."""
+        if folder:
+            folder = obtain_models(folder.expanduser().resolve(), models=CONTENT_MODEL)
+        with self._catalog.writing() as db:
+            meta.put(db, meta.Key.CONTENT, int(on))
+            if folder:
+                meta.put(db, meta.Key.CONTENT_FOLDER, os.fsencode(folder))
+
+    def model_folder(self) -> Path | None:
+        """The chosen one, the face models' or that of a download: the first with files of the right sizes."""
+        with self._catalog.reading() as db:
+            chosen = [meta.get(db, key) for key in (meta.Key.CONTENT_FOLDER, meta.Key.MODELS_FOLDER)]
+        folders = [*(Path(os.fsdecode(stored)) for stored in chosen if stored), download_folder()]
+        return next((it for it in folders if all(file.seems_in(it) for file in CONTENT_MODEL.files)), None)
+
+    def coverage(self) -> tuple[int, int]:
+        """How many of the shown photos have been analysed, and how many there are."""
+        with self._catalog.reading() as db:
+            return content.coverage(db)
+
+    def showing(self, text: str) -> tuple[int, ...]:
+        """The photos that show what the text describes, the best match first."""
+        with self._lock:
+            embedding = self._embedding(" ".join(text.lower().split()))
+            return () if embedding is None else self._current_index().showing(embedding)
+
+    def like(self, photo: int) -> tuple[int, ...] | None:
+        """That photo and those like it, the most alike first. None unless it has been analysed."""
+        with self._catalog.reading() as db:
+            found = photos.read(db, [photo]).get(photo)
+        with self._lock:
+            return self._current_index().like(found.stack) if found else None
+
+    def _embed(self, text: str) -> "np.ndarray | None":
+        from famgui.vision.content.vocabulary import as_caption
+
+        return self._embedder(as_caption(text)) if self._embedder.can_read(text) else None
+
+    @cached_property
+    def _embedder(self) -> "TextEmbedder":
+        if not (folder := self.model_folder()):
+            raise ModelsUnavailable(
+                _("The model for search by content is missing. The next scan fetches it.")
+            )
+        from famgui.vision.content.embedders import TextEmbedder
+
+        return TextEmbedder(folder)
+
+    @cached_property
+    def _index(self) -> "ContentIndex":
+        from famgui.library.content.index import ContentIndex
+
+        return ContentIndex()
+
+    def _current_index(self) -> "ContentIndex":
+        with self._catalog.reading() as db:
+            self._index.add(content.results(db, after=self._index.last_serial))
+        return self._index

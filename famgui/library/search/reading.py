@@ -1,0 +1,209 @@
+"""What a search's words mean in one library, and what the user should be told about that."""
+
+from difflib import get_close_matches
+from functools import cached_property
+
+from famgui.catalog import corrections, people, search
+from famgui.catalog.corrections import Correction
+from famgui.catalog.sql import Db
+from famgui.domain import query as q
+from famgui.domain.errors import ModelsUnavailable
+from famgui.domain.kin_words import KinTerm, people_called, wording_of
+from famgui.domain.kinship import Kinship
+from famgui.domain.people import Person
+from famgui.domain.roles import Role, Wording
+from famgui.domain.text import fold
+from famgui.i18n import _, ngettext
+from famgui.library.content.content import Content
+from famgui.library.places import gazetteer
+from famgui.library.search.meanings import NOTHING, Meanings, written
+from famgui.library.search.names import Names
+from famgui.library.search.places import PlaceFinder
+from famgui.library.search.tokens import SMALL_WORDS, Slip, Token, quoted
+
+CLOSE_SPELLING = 0.7
+MOST_DESCRIPTIONS = 10  # each costs a run of the text network
+
+
+def names_in(db: Db) -> Names:
+    hidden = corrections.values(db, Correction.HIDDEN).keys()
+    listed = {person.id: person.name for person in people.read(db) if person.name}
+    former = [(person, name) for person in hidden for name in people.all_names_of(db, [person])]
+    return Names(listed, hidden, former)
+
+
+class LibraryMeanings(Meanings):
+    def __init__(self, db: Db, content: Content) -> None:
+        self._db, self._content = db, content
+        self.names, self.places = names_in(db), PlaceFinder(db)
+        self.notes: dict[str, None] = {}  # each once, in order
+        self.repairs: list[tuple[Token, str]] = []
+        self._descriptions = 0
+
+    # Words
+
+    def words(self, tokens: list[Token], negated: bool) -> q.Query:
+        found, rest = self.places.take_from(tokens)
+        telling = [token for token in rest if token.word not in SMALL_WORDS]
+        if telling or not found:
+            found.append(self._described(rest, telling or rest, negated))
+        return q.all_of(found)
+
+    def _described(self, tokens: list[Token], telling: list[Token], negated: bool) -> q.Query:
+        in_writing = q.all_of([written(token.text) for token in telling])
+        first = telling[0]
+        text = " ".join(token.text for token in tokens[tokens.index(first) :])
+        whole = Token(text, "", first.start, tokens[-1].end)
+        # "not Bob" must not pass for a description once Bob is misspelt or forgotten.
+        may_be_name = len(telling) == 1 and first.text[:1].isupper()
+        shown = None if negated and may_be_name else self._showing(whole, required=False)
+        also_archived = q.AllOf((in_writing, q.AnyOf((q.EVERYTHING, q.Archived()))))
+        if shown:
+            # What someone wrote is surer than what the model sees, and both together are surest.
+            titled = dict.fromkeys(search.timeline(self._db, also_archived).ids)
+            both = [photo for photo in shown if photo in titled]
+            return q.Ranked(tuple(dict.fromkeys([*both, *titled, *shown])))
+        if not search.any_match(self._db, also_archived):
+            self._doubt(telling, negated, searched_content=shown is not None)
+        return in_writing
+
+    def _doubt(self, tokens: list[Token], negated: bool, searched_content: bool) -> None:
+        """For words that match nothing. Refuses a likely slip, which would silently change the result."""
+        known = {
+            part: name for name in self.names.shown.values() for part in (fold(name), *fold(name).split())
+        }
+        known |= {role.value: role.value for role in Role}
+        for token in tokens:
+            if search.any_match(self._db, written(token.text)):
+                continue
+            if close := get_close_matches(fold(token.text), known, 1, CLOSE_SPELLING):
+                name = known[close[0]]
+                if negated or not searched_content or token.text[:1].isupper():
+                    raise Slip(
+                        _("Nothing is called “{text}”. Did you mean {name}?"), token, (name,), name=name
+                    )
+                self.repairs.append((token, name))
+            elif negated and not searched_content:
+                raise Slip(_("No name, place, album, event or caption has “{text}” in it."), token)
+        if not searched_content and not self._content.is_on():
+            self.notes[
+                _("Search by content is off, so only names, places and written words were searched.")
+            ] = None
+
+    # Content
+
+    def content(self, text: Token) -> q.Query:
+        return q.Ranked(self._showing(text, required=True) or ())
+
+    def like(self, photo: int, token: Token) -> q.Query:
+        self._check_content(token, required=True)
+        if (alike := self._content.like(photo)) is None:
+            raise Slip(_("Photo {text} is not in the library, or has not been looked at yet."), token)
+        return q.Ranked(alike)
+
+    def _showing(self, text: Token, required: bool) -> tuple[int, ...] | None:
+        """None where content cannot be searched."""
+        if not self._check_content(text, required):
+            return None
+        self._descriptions += 1
+        if self._descriptions > MOST_DESCRIPTIONS:
+            raise Slip(_("A search can describe at most {limit} things."), text, limit=MOST_DESCRIPTIONS)
+        try:
+            return self._content.showing(text.text)
+        except ModelsUnavailable as error:
+            if required:
+                raise Slip("{reason}", text, reason=error) from error
+            self.notes[str(error)] = None
+            return None
+
+    def _check_content(self, token: Token, required: bool) -> bool:
+        """Whether any can be searched. Notes how much, unless that is all."""
+        if not self._content.is_on():
+            if required:
+                message = _(
+                    "Search by content is off. Turn it on in the File menu, or with: famgui index --content"
+                )
+                raise Slip(message, token)
+            return False
+        done, total = self._content.coverage()
+        if done < total:
+            message = ngettext(
+                "The content of {done:,} of {total:,} photo has been searched. The rest follows.",
+                "The content of {done:,} of {total:,} photos has been searched. The rest follows.",
+                total,
+            )
+            self.notes[message.format(done=done, total=total)] = None
+        return done > 0
+
+    # Places
+
+    def knows_place(self, text: str) -> bool:
+        return bool(self.places.names.called(text)) or gazetteer.well_known(text) is not None
+
+    def place(self, name: Token) -> q.Query:
+        if found := self.places.visited(name.text) or self.places.district(name.text):
+            return found
+        if not gazetteer.likeliest(name.text):
+            near = self.places.names.beginning(name.text[:3])
+            repairs = (quoted(each) or each for each in get_close_matches(name.text.title(), near, 3))
+            raise Slip(_("No town, region or country is called “{text}”."), name, tuple(repairs))
+        return NOTHING
+
+    def anywhere(self) -> q.Query:
+        return self.places.anywhere()
+
+    # People
+
+    @cached_property
+    def _everyone(self) -> dict[int, Person]:
+        return {person.id: person for person in people.read(self._db)}
+
+    @cached_property
+    def _kinship(self) -> Kinship:
+        return Kinship(people.ties(self._db))
+
+    @cached_property
+    def _wordings(self) -> dict[int, Wording]:
+        """A search goes by looks, however unsure they are."""
+        return {p.id: wording_of(p.male, p.role, p.wording, sure=0.5) for p in self._everyone.values()}
+
+    def _me(self) -> list[int]:
+        return [person.id for person in self._everyone.values() if person.is_me]
+
+    def me(self, token: Token) -> list[int]:
+        if not (me := self._me()):
+            raise Slip(_("To search with “{text}”, first choose This Is Me for your own portrait."), token)
+        return me
+
+    def in_roles(self, roles: tuple[Role, ...]) -> list[int]:
+        return [p.id for p in self._everyone.values() if p.role in roles and not p.hidden]
+
+    def relatives(self, term: KinTerm, of: list[int] | None, negated: bool) -> list[int]:
+        def called_by(speakers: list[int]) -> set[int]:
+            return set().union(
+                *(people_called(self._kinship, each, term, self._wordings) for each in speakers)
+            )
+
+        if of is not None or self._me():
+            found = called_by(self._me() if of is None else of)
+        else:  # "cousins" are the children's, and "sons" the parents'
+            found = called_by(self.in_roles((Role.CHILD,))) or called_by(
+                self.in_roles((Role.FATHER, Role.MOTHER))
+            )
+        return sorted(person for person in found if negated or person not in self.names.hidden)
+
+    def household_children(self, word: str) -> list[int]:
+        wording = Wording.MASCULINE if word == "boys" else Wording.FEMININE
+        return [child for child in self.in_roles((Role.CHILD,)) if self._wordings[child] is wording]
+
+    def check_age(self, person: int, name: Token) -> None:
+        if person in self._everyone and (who := self._everyone[person]).birth_year is None:
+            raise Slip(
+                _("The birth date of {name} is not known. Set it, and search again."), name, name=who.label
+            )
+
+    def describe(self, person: int) -> str:
+        who = self._everyone[person]
+        born = who.birth_given and _("born {year}").format(year=who.birth_given[:4])
+        photos = ngettext("{count} photo", "{count} photos", who.photos).format(count=who.photos)
+        return ", ".join(filter(None, (who.role and who.role.label.lower(), born, photos)))
