@@ -129,7 +129,9 @@ class JpegDecoder:
         profile = self._header.colour_profile()
         with suppress(ValueError):  # Pillow forgives the small faults that simplejpeg stops at
             if simplejpeg.decode_jpeg_header(self._closed)[2] in ("YCbCr", "RGB"):
-                pixels = simplejpeg.decode_jpeg(self._closed, min_width=width, min_height=height)
+                pixels = simplejpeg.decode_jpeg(
+                    self._closed, min_width=width, min_height=height, fastdct=scale > 1
+                )
                 return rgb_to_srgb(pixels, profile)
         # Without the metadata, which Pillow would parse and might trip over.
         tables = (

@@ -73,6 +73,7 @@ def _shares() -> np.ndarray:
 
 
 def _histogram(colours: np.ndarray) -> np.ndarray:
+    """From (pixels, 3) in RGB."""
     lab = cv2.cvtColor(colours[None], cv2.COLOR_RGB2Lab)[0]
     light, a, b = _shares()[np.arange(3)[:, None], lab.T]
     return (light.T @ (a[:, :, None] * b[:, None]).reshape(len(lab), -1)).ravel() / len(lab)

@@ -86,15 +86,18 @@ def compiled(name: str, variant: str, build: Callable[[], ov.Model]) -> ov.Compi
 
 
 class Network:
-    """An ONNX file after `adapt` has changed its graph. Takes one 8-bit picture, (height, width, 3)."""
+    """An ONNX file after `adapt` has changed its graph, which must end with `taking_pixels`."""
 
     def __init__(self, file: Path, adapt: Callable[[ov.Model], ov.Model], variant: str) -> None:
         network = compiled(file.stem, variant, lambda: adapt(_core().read_model(file)))
         self._request = network.create_infer_request()
+        self._frame = self._request.get_input_tensor().data[0]
 
     def __call__(self, pixels: np.ndarray) -> list[np.ndarray]:
-        """The outputs are valid until the next call."""
-        self._request.set_input_tensor(ov.Tensor(np.require(pixels[None], requirements=["C", "W"]), True))
+        """Takes RGB, (height, width, 3), and pads it with black. Outputs last until the next call."""
+        height, width = pixels.shape[:2]
+        self._frame[:height, :width] = pixels
+        self._frame[:height, width:] = self._frame[height:] = 0
         self._request.infer(share_outputs=True)
         return [tensor.data for tensor in self._request.output_tensors]
 
@@ -107,8 +110,8 @@ def unpack_weights(model: ov.Model) -> None:
 
 
 def taking_pixels(model: ov.Model) -> ov.Model:
-    """Moves the conversion from interleaved bytes to planes of floats into the graph."""
+    """Makes the graph take interleaved colours, as pictures have them and as its kernels want them."""
     steps = ov.preprocess.PrePostProcessor(model)
-    steps.input().tensor().set_element_type(ov.Type.u8).set_layout(ov.Layout("NHWC"))
+    steps.input().tensor().set_layout(ov.Layout("NHWC"))
     steps.input().model().set_layout(ov.Layout("NCHW"))
     return steps.build()

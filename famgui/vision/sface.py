@@ -29,7 +29,8 @@ def _with_taps(model: ov.Model) -> ov.Model:
 
 class SFace:
     def __init__(self, file: Path) -> None:
-        self._network = Network(file, _with_taps, f"bytes in safe pairs, halves of {TAPPED_BLOCKS}")
+        variant = f"bytes in safe pairs, interleaved, halves of {TAPPED_BLOCKS}"
+        self._network = Network(file, _with_taps, variant)
 
     def features(self, face: np.ndarray) -> np.ndarray:
         """The raw embedding, then each tapped channel's mean over the upper and the lower half."""

@@ -25,6 +25,9 @@ def _rows_by_stride(model: ov.Model, frame: tuple[int, int]) -> ov.Model:
     """One row an anchor: the logits of class and objectness, the box and the landmarks."""
     model.reshape([1, 3, *frame])
     unpack_weights(model)
+    first = next(node for node in model.get_ordered_ops() if node.get_type_name() == "Convolution")
+    for_rgb = first.input_value(1).get_node().data[:, ::-1].copy()  # it was trained on BGR
+    first.input(1).replace_source_output(ops.constant(for_rgb).output(0))
     rows = ops.concat([_joined_heads(model, stride) for stride in STRIDES], axis=0)
     return taking_pixels(ov.Model([rows], model.get_parameters()))
 
@@ -68,20 +71,22 @@ class YuNet:
     def _network(self, frame: tuple[int, int]) -> Network:
         if frame not in self._networks:
             adapt = partial(_rows_by_stride, frame=frame)
-            self._networks[frame] = Network(self._file, adapt, f"joined heads and strides, {frame}")
+            self._networks[frame] = Network(self._file, adapt, f"RGB, joined heads and strides, {frame}")
         return self._networks[frame]
 
     def detect(self, pixels: np.ndarray) -> list[Detection]:
         height, width = pixels.shape[:2]
         frame = next(frame for frame in FRAMES if height <= frame[0] and width <= frame[1])
-        padded = cv2.copyMakeBorder(pixels, 0, frame[0] - height, 0, frame[1] - width, cv2.BORDER_CONSTANT)
-        (rows,) = self._network(frame)(cv2.cvtColor(padded, cv2.COLOR_RGB2BGR))
-        hits = np.flatnonzero(rows[:, 1] > LEAST_OBJECTNESS)
-        rows, places, strides = rows[hits], *np.hsplit(_anchors(frame)[hits], [2])
+        (rows,) = self._network(frame)(pixels)
+        hits = (rows[:, 1] > LEAST_OBJECTNESS).nonzero()[0]
+        if not len(hits):
+            return []
+        rows, anchors = rows[hits], _anchors(frame)[hits]
+        points, strides = anchors[:, :2], anchors[:, 2:]
         scores = np.sqrt(sigmoid(rows[:, :2]).prod(1)).tolist()
         sizes = np.exp(rows[:, 4:6]) * strides
-        boxes = np.hstack([places + rows[:, 2:4] * strides - sizes / 2, sizes]).tolist()
-        landmarks = places[:, None] + (rows[:, 6:] * strides).reshape(-1, 5, 2)
+        boxes = np.concatenate([points + rows[:, 2:4] * strides - sizes / 2, sizes], 1).tolist()
+        landmarks = points[:, None] + (rows[:, 6:] * strides).reshape(-1, 5, 2)
         best = cv2.dnn.NMSBoxes(boxes, scores, CANDIDATE_SCORE, SAME_FACE_OVERLAP)
         return [Detection(Box(*boxes[i]), landmarks[i], scores[i]) for i in best]
 

@@ -7,6 +7,7 @@ AVX2, by the clock and in CPU seconds. Only CPU seconds mean much on a busy comp
 """
 
 import argparse
+import compileall
 import ctypes
 import json
 import os
@@ -19,6 +20,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+
+import famgui
 
 AVX2_ONLY = {"OV_CPU_MAX_ISA": "AVX2", "ONEDNN_MAX_CPU_ISA": "AVX2"}
 PR_SET_CHILD_SUBREAPER = 36
@@ -89,6 +92,7 @@ def main():
     if bool(options.jpeg) != bool(options.recipe) or not (options.jpeg or options.heic):
         parser.error("give --jpeg with --recipe, or --heic, or all three")
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    compileall.compile_dir(Path(famgui.__file__).parent, quiet=1)  # as pip does when it installs
     print("| Against | OpenVINO | By the clock | In CPU seconds | Faces |\n|---|---|---|---|---|")
     if options.jpeg:
         recipe = [sys.executable, options.recipe, options.jpeg, options.models]

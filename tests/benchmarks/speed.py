@@ -1,9 +1,9 @@
 """The table of speed targets, and the time that each command takes on a small and a large library.
 
-    python -m tests.benchmarks.speed PHOTOS WORK --models DIR --recipe SCRIPT [--only PART ...]
+    python -m tests.benchmarks.speed PHOTOS WORK --models DIR [--only PART ...]
 
-PHOTOS holds a few hundred 12 MP JPEGs. SCRIPT is the baseline, run as `SCRIPT PHOTOS DIR`. WORK keeps the
-simulated libraries, about 3 GB, from run to run. Linux only. Times are by the clock, so keep things quiet.
+PHOTOS holds a few hundred 12 MP JPEGs. WORK keeps the simulated libraries, about 3 GB, from run to run.
+Linux only. Times are by the clock, so keep things quiet. `indexing` compares indexing with its baselines.
 """
 
 import argparse
@@ -36,7 +36,7 @@ COMMANDS = (
 )
 INFER = """
 import sys, pathlib, famgui.library.processes as processes, famgui.library.library as library
-processes.tune(); library.Library(pathlib.Path(sys.argv[1])).thinker.settle(force=True)"""
+processes.tune(); library.Library(pathlib.Path(sys.argv[1])).inference.after_scan(force=True)"""
 
 
 def row(measure, target, measured):
@@ -89,7 +89,7 @@ def vary(photos, folder, variant):
 
 class Benchmark:
     def __init__(self, options):
-        self.album, self.work, self.recipe = options.photos, options.work, options.recipe
+        self.album, self.work = options.photos, options.work
         self.models, self.photos = options.models, sorted(options.photos.glob("*.jpg"))
         self.work.mkdir(exist_ok=True)
 
@@ -114,15 +114,6 @@ class Benchmark:
 
     def index(self, library, *folders):
         return (*FAMGUI, "index", *folders, "--library", library, "--models", self.models)
-
-    def indexing(self):
-        ours, theirs = [], []
-        for _run in range(RUNS):
-            with self.scratch() as library:
-                ours.append(run(*self.index(library, self.album)))
-            theirs.append(run(sys.executable, self.recipe, self.album, self.models))
-        detail = f"{median(ours):.1f} s against {median(theirs):.1f} s for {len(self.photos)} photos"
-        row("`famgui index` against the recipe", "2x", f"{median(theirs) / median(ours):.2f}x ({detail})")
 
     def memory(self):
         with self.scratch() as folder:
@@ -252,7 +243,6 @@ class Benchmark:
 
 
 PARTS = (
-    "indexing",
     "memory",
     "first_people",
     "rescan",
@@ -270,7 +260,6 @@ def main():
     for name in ("photos", "work"):
         parser.add_argument(name, type=lambda text: Path(text).resolve())
     parser.add_argument("--models", type=Path, required=True)
-    parser.add_argument("--recipe", type=Path, required=True)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     benchmark = Benchmark(options := parser.parse_args())
     print("| Measure | Target | Measured |\n|---|---|---|")
