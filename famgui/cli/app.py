@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from famgui.cli import correcting, export, index, listing, memories, organizing, social, tree, upkeep
+from famgui.cli import correcting, export, index, listing, memories, organizing, places, social, tree, upkeep
 from famgui.cli.common import LibraryOption, ModelsOption, models_from, say
 from famgui.domain.errors import DamagedLibrary, FamguiError
 
@@ -38,7 +38,7 @@ def _build(open_window: OpenWindow) -> typer.Typer:
     )
     _add(app, window, index.index, *listing.COMMANDS, *correcting.COMMANDS, *organizing.COMMANDS)
     _add(app, social.graph, social.predict, social.events, export.export, *upkeep.COMMANDS)
-    _add(app, tree.kin, tree.gedcom, tree.matches, memories.memories, memories.film)
+    _add(app, tree.kin, tree.gedcom, tree.matches, memories.memories, memories.film, *places.COMMANDS)
     album = typer.Typer(help="Make and change albums.", rich_markup_mode=None)
     _add(album, *organizing.ALBUM_COMMANDS)
     app.add_typer(album, name="album")

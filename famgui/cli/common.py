@@ -66,12 +66,15 @@ def models_from(option: str | None) -> Path | str | None:
 def query_from(library: Library, words: list[str] | None) -> Query:
     text = " ".join(words or ())
     try:
-        return library.search.parse(text)
+        understood = library.search.read(text)
     except QueryError as error:
         start = max(0, error.start - SHOWN_AROUND)
         marks = " " * (error.start - start) + "^" * max(1, min(error.end - error.start, SHOWN_AROUND))
         shown = printable(text[start : error.start + SHOWN_AROUND])
         raise FamguiError(f"{error}\n  {shown}\n  {marks}") from error
+    for note in understood.notes:
+        say(note)
+    return understood.query
 
 
 def printable(value: object) -> str:

@@ -132,6 +132,7 @@ def photos(query: QueryArgument = None, library: LibraryOption = None, as_json: 
         browse = open_library.browse
         ids = _with_versions(browse, query_from(open_library, query))
         found, present = browse.photos(ids), browse.present(ids)
+        where = open_library.places.of(ids) if as_json else {}
         rank = {photo: at for at, photo in enumerate(ids)}
         files = sorted(browse.files(ids), key=lambda file: rank[file.photo])
         rows = [(file, found[file.photo]) for file in files if file.photo in found]
@@ -175,6 +176,8 @@ def photos(query: QueryArgument = None, library: LibraryOption = None, as_json: 
                 "precision": photo.taken and _LISTED_PRECISION.get(photo.precision, photo.precision),
                 "date": photo.date and photo.date.text,
                 "estimated_year": photo.estimated_year,
+                "place": where[photo.id].place.label if photo.id in where else None,
+                "place_guessed": photo.id in where and where[photo.id].guessed,
                 "archived": photo.archived,
             }
             for file, photo in rows

@@ -52,7 +52,7 @@ class Phase(StrEnum):
         return {
             Phase.WAITING: _("Waiting for another scan"),
             Phase.LOOKING: _("Looking for photos"),
-            Phase.DOWNLOADING: _("Downloading the face models"),
+            Phase.DOWNLOADING: _("Downloading models"),
             Phase.READING: _("Finding faces"),
             Phase.COMPARING: _("Looking for copies"),
             Phase.INFERRING: _("Working out who is who"),

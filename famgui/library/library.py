@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from famgui.library.inferring import InferenceRunner
     from famgui.library.kin import Kin
     from famgui.library.memories import Memories
+    from famgui.library.places.places import Places
     from famgui.library.review import Review
     from famgui.library.search.search import Search
     from famgui.library.social import Social
@@ -113,6 +114,12 @@ class Library:
         from famgui.library.memories import Memories
 
         return Memories(self.catalog, self.images)
+
+    @cached_property
+    def places(self) -> "Places":
+        from famgui.library.places.places import Places
+
+        return Places(self.catalog)
 
     def scan(
         self,
