@@ -17,6 +17,7 @@ ALIKE_SHARE = 0.8  # of a person's usual likeness: siblings stay below it
 ROUNDS = 4
 DIVISION_STEPS = 12
 NEAREST_FACES, MAX_SUGGESTIONS, MIN_ODDS = 2000, 8, -8.0
+FACES_SHOWN = 8
 
 
 def _groups(faces: FaceTable, labels: np.ndarray) -> Groups:
@@ -104,3 +105,14 @@ def resemblance(faces: FaceTable, persons: np.ndarray, row: int) -> dict[int, fl
     odds -= in_photo * energy.meeting_cost(groups.features, np.array([at]))
     best = np.argsort(-odds, kind="stable")[:MAX_SUGGESTIONS]
     return {int(ids[b[k]]): float(odds[k]) for k in best if odds[k] > MIN_ODDS}
+
+
+def faces_to_show(faces: FaceTable, own: list[int], beside: list[int]) -> list[int]:
+    """The face ids of `own` that are clear, typical and nearest in age to the faces `beside`, best first."""
+    features = FaceFeatures(faces, Constraints())
+    rows, others = (np.flatnonzero(np.isin(faces.ids, ids)) for ids in (own, beside))
+    embeddings = unit(features.embeddings[rows])
+    merit = embeddings @ unit(embeddings.sum(0)) + 0.5 * faces.quality[rows]
+    if len(others):
+        merit -= np.abs(features.maturity[rows] - np.median(features.maturity[others]))
+    return faces.ids[rows[np.argsort(-merit, kind="stable")[:FACES_SHOWN]]].tolist()

@@ -21,7 +21,7 @@ from famgui.domain.evidence import NOBODY, FaceTable
 from famgui.domain.people import ModelKind
 from famgui.domain.picture import CLOTHING_SIZE, EMBEDDING_SIZE
 from famgui.media.pictures import open_picture
-from famgui.vision.analyser import Analyser, load_analyser
+from famgui.vision.analyser import FaceAnalyser, load_analyser
 from famgui.vision.download import obtain_models
 from famgui.vision.files import replacing
 
@@ -53,7 +53,7 @@ def load_all(cache: Path | str) -> list[Album]:
     return [load(file) for file in sorted(Path(cache).glob("*.npz"))]
 
 
-def analyser_for(models: str) -> Analyser:
+def analyser_for(models: str) -> FaceAnalyser:
     return load_analyser(None if models == ModelKind.BUILTIN else obtain_models(Path(models)))
 
 
@@ -67,7 +67,7 @@ def _covers(box, x, y) -> bool:
     return box.left <= x <= box.left + box.width and box.top <= y <= box.top + box.height
 
 
-def analyse_album(folder: Path, analyser: Analyser, file: Path, portraits: int | None = None) -> None:
+def analyse_album(folder: Path, analyser: FaceAnalyser, file: Path, portraits: int | None = None) -> None:
     """With `portraits`, takes that many photos and the largest face of each."""
     truth = json.loads((folder / "truth.json").read_text()) if (folder / "truth.json").exists() else {}
     faces, places, rows, who, roles, events = [], [], [], [], [], {}
