@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
 
+from famgui.catalog import labels
 from famgui.catalog.labels import Label
 from famgui.catalog.sql import LIST, NOT_SHOWN, Db, column, listed, value
 from famgui.domain.box import Box
@@ -20,6 +21,7 @@ class Standing(IntEnum):
 
 
 NO_FACE = 0  # in `pending`: a change to no face in particular
+MOST_SPREAD = 1000  # faces that stand for a person
 
 # A face whose drawing was undone keeps its row, so that redo finds it.
 IS_THERE = "(NOT drawn OR EXISTS (SELECT 1 FROM drawn_faces WHERE face = f.id))"
@@ -214,12 +216,28 @@ def count(db: Db) -> int:
     return value(db, f"SELECT count(*) FROM assignments WHERE photo NOT IN {NOT_SHOWN}")
 
 
-def hold(db: Db, person: int, least_confidence: float = 0.0) -> None:
-    """As labelling their guessed faces and applying that would, but quick enough for tens of thousands."""
-    sure = "person = ? AND NOT standing AND confidence >= ?"
-    labelled = f"SELECT face, '{Label.HELD}', person FROM assignments WHERE {sure} ORDER BY face"
-    db.execute(f"INSERT INTO face_labels {labelled}", (person, least_confidence))
-    db.execute(f"UPDATE assignments SET standing = {Standing.HELD} WHERE {sure}", (person, least_confidence))
+def spread(db: Db, person: int, least_confidence: float = 0.0) -> list[int]:
+    """Their guessed faces or, of someone in very many photos, enough to stand for the rest."""
+    step = (value(db, "SELECT photos FROM people WHERE id = ?", person) or 0) // MOST_SPREAD | 1
+    sql = (
+        "SELECT face FROM assignments WHERE person = ? AND photo % ? = 0 AND NOT standing AND confidence >= ?"
+    )
+    return column(db, sql, person, step, least_confidence)
+
+
+def before(db: Db, person: int, moment: float) -> list[int]:
+    """Their faces in photos from before that moment."""
+    earlier = "SELECT id FROM photos WHERE state = 'shown' AND moment < ?"
+    return column(
+        db, f"SELECT face FROM assignments WHERE photo IN ({earlier}) AND person = ?", moment, person
+    )
+
+
+def hold(db: Db, person: int, least_confidence: float = 0.0) -> list[int]:
+    """Binds faces to whom they are guessed to be, and returns them."""
+    labels.give(db, faces := spread(db, person, least_confidence), Label.HELD, person)
+    apply_corrections(db, faces)
+    return faces
 
 
 def transfer(db: Db, source: int, target: int) -> None:

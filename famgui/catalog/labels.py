@@ -49,7 +49,6 @@ def given_in_bulk_beside(db: Db, faces: Iterable[int], person: int) -> list[int]
     )
 
 
-def held_before(db: Db, person: int, moment: float) -> list[int]:
-    sql = """SELECT face FROM face_labels JOIN faces f ON f.id = face JOIN photos o ON o.id = photo
-        WHERE person = ? AND label = ? AND moment < ?"""
-    return column(db, sql, person, Label.HELD, moment)
+def release(db: Db, faces: Iterable[int]) -> None:
+    """Those that were only held are free again."""
+    db.execute(f"DELETE FROM face_labels WHERE face IN {LIST} AND label = ?", (listed(faces), Label.HELD))

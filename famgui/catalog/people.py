@@ -72,14 +72,15 @@ def read(db: Db, only: Iterable[int] | None = None) -> list[Person]:
         faced = "SELECT value FROM json_each(?) WHERE (SELECT 1 FROM assignments WHERE person = value)"
         wanted = wanted.union(name_of, column(db, faced, listed(only))).intersection(only)
     theirs = f"SELECT face FROM assignments a WHERE a.person = p.id AND photo NOT IN {NOT_SHOWN}"
+    if_theirs = f"SELECT face FROM assignments a WHERE +a.person = p.id AND photo NOT IN {NOT_SHOWN} AND face"
     chosen = "SELECT face FROM portraits WHERE person = p.id"
     rows = db.execute(
         f"""SELECT p.id, added, roles.role, guess.role, confidence, births.date, deaths.date, birth_year,
                 wording, male, p.id IN {_HIDDEN}, p.id IN me, reason_kind, reason_years, reason_people,
                 coalesce(
-                    ({theirs} AND face = ({chosen})),
-                    ({theirs} AND face IN (SELECT other FROM twin_faces WHERE face = ({chosen}))),
-                    ({theirs} AND face = cover), ({theirs}))
+                    ({if_theirs} = ({chosen})),
+                    ({if_theirs} IN (SELECT other FROM twin_faces WHERE face = ({chosen}))),
+                    ({if_theirs} = cover), ({theirs}))
             FROM people p LEFT JOIN guessed_people guess ON guess.person = p.id
                 LEFT JOIN roles ON roles.person = p.id LEFT JOIN wordings ON wordings.person = p.id
                 LEFT JOIN births ON births.person = p.id LEFT JOIN deaths ON deaths.person = p.id

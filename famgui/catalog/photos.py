@@ -3,12 +3,16 @@
 import json
 import os
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from sqlite3 import Row
 
+from famgui.catalog import meta
 from famgui.catalog.sql import LIST, Db, column, listed, moment_of, to_path, value
 from famgui.domain.dates import Precision
 from famgui.domain.photos import Photo, PhotoFile
+
+_root = lru_cache(to_path)  # many photos share few
 
 
 def read(db: Db, photos: Iterable[int]) -> dict[int, Photo]:
@@ -42,7 +46,7 @@ def _photo(row: Row) -> Photo:
         favourite=bool(row["favourite"]),
         offline=bool(row["offline"]),
         event=row["event"],
-        folder=to_path(row["root"]),
+        folder=_root(row["root"]),
         precision=Precision(row["precision"] or Precision.SECOND),
         estimated_year=row["year"] and int(row["year"]),
         stack=row["stack"],
@@ -93,6 +97,20 @@ def count_offline(db: Db, photos: Iterable[int]) -> int:
 
 def at_path(db: Db, path: Path | str) -> int | None:
     return value(db, "SELECT photo FROM files WHERE path = ?", os.fsencode(path))
+
+
+def join_own_events(db: Db, photos: list[int]) -> bool:
+    """Puts them in the events that the user made of them. False if some are in none."""
+    own = f"FROM event_photos WHERE photo IN {LIST}"
+    db.execute(
+        f"INSERT INTO events SELECT DISTINCT event, '' {own} ON CONFLICT DO NOTHING", (listed(photos),)
+    )
+    sql = (
+        f"UPDATE photos SET event = own.event FROM (SELECT * {own}) own WHERE id = photo AND state = 'shown'"
+    )
+    db.execute(sql, (listed(photos),))
+    meta.put(db, meta.Key.EVENTS_STALE, 1)
+    return value(db, f"SELECT count(*) {own}", listed(photos)) == len(photos)
 
 
 def bursts(db: Db) -> dict[int, int]:

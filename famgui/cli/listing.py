@@ -198,7 +198,15 @@ def review(library: LibraryOption = None, as_json: JsonOption = False) -> None:
 
 
 def _worded(question: Question, labels: dict[int, str]) -> tuple[str, str]:
+    if question.pairs:
+        pair = _("{first} and {second}")
+        names = ", ".join(
+            pair.format(first=labels[one], second=labels[other]) for one, other in question.pairs
+        )
+        merges = " && ".join(f"famgui merge {one} {other}" for one, other in question.pairs)
+        return _("Is each pair one person: {pairs}?").format(pairs=names), merges
     words, command = {
+        QuestionKind.HAS_TIE: (_("Is {name} a {tie} of {second}?"), "tie {person} {tie} {other}"),
         QuestionKind.SAME_PERSON: (_("Are {name} and {second} one person?"), "merge {other} {person}"),
         QuestionKind.IS_PERSON: (_("Is face {face} {name}?"), "assign {face} {person}"),
         QuestionKind.HAS_ROLE: (_("Is {name} the {role}?"), "role {person} {role}"),

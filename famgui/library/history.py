@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from famgui.catalog import assignments, details, journal, meta, stacks
+from famgui.catalog import assignments, details, journal, meta, photos, stacks
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
@@ -44,16 +44,22 @@ def _propagate(db: Db, step: int) -> None:
         if twins := stacks.mirror(db, kind, journal.touched(db, step, kind)):
             assignments.apply_corrections(db, twins)
     details.refresh(db, {photo for kind in details.SOURCES for photo in journal.touched(db, step, kind)})
-    if journal.touched(db, step, Correction.EVENT_PHOTO):
-        from famgui.library.events import regroup  # door: NumPy
-
-        regroup(db)
+    if regrouped := journal.touched(db, step, Correction.EVENT_PHOTO):
+        _show_own_events(db, regrouped)
     if journal.touched(db, step, Correction.EXCLUDED_FOLDER):
         from famgui.catalog.files import drop_excluded  # door: NumPy
 
         drop_excluded(db)
     meta.bump(db, meta.Key.CORRECTIONS)
     meta.bump(db, meta.Key.REVISION)
+
+
+def _show_own_events(db: Db, regrouped: list[int]) -> None:
+    """Finding all events again takes most of a second in a large library, so it waits where it can."""
+    if not photos.join_own_events(db, regrouped):
+        from famgui.library.events import regroup  # door: NumPy
+
+        regroup(db)
 
 
 class History:

@@ -1,6 +1,6 @@
 """What all corrections share: checking their subjects, and binding a person to their face."""
 
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import AbstractContextManager
 
 from famgui.catalog import assignments, labels, people, photos
@@ -80,9 +80,14 @@ def anchor(db: Db, person: int, avoiding: Iterable[int] = ()) -> None:
     if assignments.is_anchored(db, person) or not (found := people.read(db, [person])):
         return
     who, avoided = found[0], set(avoiding)
-    guessed = [face for face in assignments.guessed_as(db, person) if face not in avoided]
-    for face in sorted(guessed, key=lambda face: face != who.cover):
-        if not who.birth_given or not before_birth(db, people.earliest_moment(db, [face]), who):
+
+    def candidates() -> Iterator[int]:
+        yield from assignments.undecided(db, [who.cover] if who.cover else [])
+        yield from assignments.guessed_as(db, person)
+
+    for face in candidates():
+        too_early = who.birth_given and before_birth(db, people.earliest_moment(db, [face]), who)
+        if face not in avoided and not too_early:
             label_faces(db, [face], Label.HELD, person)
             return
 

@@ -1,10 +1,12 @@
 """Two people are one, or are not."""
 
+import math
 from collections.abc import Iterable
 
 from famgui.catalog import assignments, corrections, merging, people
 from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db
+from famgui.domain.dates import from_year, to_seconds
 from famgui.domain.errors import Refused
 from famgui.domain.kinship import objection_to_merge
 from famgui.domain.people import Person
@@ -13,9 +15,6 @@ from famgui.i18n import _, ngettext
 from famgui.library.correct.common import Corrector, anchor, before_birth, existing, infer_again, one, whom
 from famgui.library.history import Step
 from famgui.library.search.grammar import renumbered
-
-# Inference looks again at this many of the faces that a merge moved, which stand for the rest.
-MOST_REVISITED = 500
 
 
 class Merging(Corrector):
@@ -55,12 +54,12 @@ def merge_into(step: Step, source: Person, into: int) -> None:
         raise Refused(_("Their family ties do not allow this merge. {reason}").format(reason=reason))
     step.doubts += _doubts(db, source, target)
     anchor(db, into)
-    moved = assignments.all_of(db, source.id)
+    moved = assignments.spread(db, source.id)
     merge_people(db, source.id, into)
     # Stated outright, so that a name that came from a file cannot displace the other.
     if name := target.name or source.name:
         corrections.put(db, Correction.NAME, into, name)
-    infer_again(db, moved[:: len(moved) // MOST_REVISITED + 1])
+    infer_again(db, moved)
     step.person = into
 
 
@@ -72,8 +71,12 @@ def merge_people(db: Db, source: int, target: int) -> None:
 
 
 def _doubts(db: Db, source: Person, target: Person) -> list[str]:
-    doubts = before_birth(db, people.first_seen(db, source.id), target)
-    doubts += before_birth(db, people.first_seen(db, target.id), source)
+    doubts = []
+    for older, younger in ((source, target), (target, source)):
+        born = to_seconds(from_year(younger.birth_year)) if younger.birth_year else -math.inf
+        doubts += before_birth(
+            db, people.earliest_moment(db, assignments.before(db, older.id, born)), younger
+        )
     if shared := people.shared_photos(db, source.id, target.id):
         message = ngettext(
             "{first} and {second} are together in {count} photo.",

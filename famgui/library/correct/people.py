@@ -138,14 +138,15 @@ class PersonCorrections(Corrector):
             db, who = step.db, one(step.db, person)
             if date:
                 corrections.put(db, Correction.BIRTH, person, date)
-                too_early = labels.held_before(db, person, to_seconds(span(date)[0]))
-                labels.remove(db, too_early)
+                too_early = assignments.before(db, person, to_seconds(span(date)[0]))
+                labels.release(db, too_early)
                 assignments.apply_corrections(db, too_early)
                 anchor(db, person)
-                step.doubts += before_birth(db, people.first_seen(db, person), one(db, person))
+                infer_again(db, too_early)
+                step.doubts += before_birth(db, people.earliest_moment(db, too_early), one(db, person))
             else:
                 corrections.remove(db, Correction.BIRTH, [person])
-            infer_again(db, assignments.guessed_as(db, person))
+            infer_again(db, assignments.spread(db, person))
             label = _("Set the birth date of {person}") if date else _("Remove the birth date of {person}")
             return step.done(label.format(person=who.label))
 
