@@ -99,8 +99,10 @@ def at_path(db: Db, path: Path | str) -> int | None:
     return value(db, "SELECT photo FROM files WHERE path = ?", os.fsencode(path))
 
 
-def join_own_events(db: Db, photos: list[int]) -> bool:
-    """Puts them in the events that the user made of them. False if some are in none."""
+def join_own_events(db: Db, photos: list[int]) -> None:
+    """Puts them in the events that the user made of them. Finding all events again is slow, and can wait."""
+    if not photos:
+        return
     own = f"FROM event_photos WHERE photo IN {LIST}"
     db.execute(
         f"INSERT INTO events SELECT DISTINCT event, '' {own} ON CONFLICT DO NOTHING", (listed(photos),)
@@ -110,7 +112,6 @@ def join_own_events(db: Db, photos: list[int]) -> bool:
     )
     db.execute(sql, (listed(photos),))
     meta.put(db, meta.Key.EVENTS_STALE, 1)
-    return value(db, f"SELECT count(*) {own}", listed(photos)) == len(photos)
 
 
 def bursts(db: Db) -> dict[int, int]:

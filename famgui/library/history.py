@@ -33,33 +33,24 @@ def undoable(catalog: Catalog) -> Iterator[Step]:
         with journal.recording(db, number):
             yield step
             _propagate(db, number)
+        photos.join_own_events(db, journal.touched(db, number, Correction.EVENT_PHOTO))
         journal.label_step(db, number, step.label)
 
 
 def _propagate(db: Db, step: int) -> None:
-    """Brings the other versions, the photos' details and the events in line with what a step changed."""
+    """Brings the other versions and the photos' details in line with what a step changed."""
     for kind in stacks.shared_kinds(db, "photos"):
         stacks.mirror(db, kind, journal.touched(db, step, kind))
     for kind in stacks.shared_kinds(db, "faces"):
         if twins := stacks.mirror(db, kind, journal.touched(db, step, kind)):
             assignments.apply_corrections(db, twins)
     details.refresh(db, {photo for kind in details.SOURCES for photo in journal.touched(db, step, kind)})
-    if regrouped := journal.touched(db, step, Correction.EVENT_PHOTO):
-        _show_own_events(db, regrouped)
     if journal.touched(db, step, Correction.EXCLUDED_FOLDER):
         from famgui.catalog.files import drop_excluded  # door: NumPy
 
         drop_excluded(db)
     meta.bump(db, meta.Key.CORRECTIONS)
     meta.bump(db, meta.Key.REVISION)
-
-
-def _show_own_events(db: Db, regrouped: list[int]) -> None:
-    """Finding all events again takes most of a second in a large library, so it waits where it can."""
-    if not photos.join_own_events(db, regrouped):
-        from famgui.library.events import regroup  # door: NumPy
-
-        regroup(db)
 
 
 class History:
@@ -90,4 +81,8 @@ class History:
                 assignments.mark_pending(db, [assignments.NO_FACE, *moved], corrected=False)
                 meta.bump(db, meta.Key.CHANGED_FACES)
             _propagate(db, step.id)
+            if journal.touched(db, step.id, Correction.EVENT_PHOTO):
+                from famgui.library.events import regroup  # door: NumPy
+
+                regroup(db)
             return step.label
