@@ -7,25 +7,23 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import LIST, NOT_SHOWN, Db, column, listed, moment_of
 from famgui.domain.photos import Event
 
-ShotRow = tuple[int, float | None, float | None, float | None, int | None, bytes, str | None, int | None]
-
-_MAKES_EVENTS = """state = 'shown'
-    AND (NOT photos.is_screenshot OR photos.id IN (SELECT photo FROM event_photos))"""
+ShotRow = tuple[
+    int, float | None, float | None, float | None, int | None, bytes, str | None, bool, int | None
+]
 
 
 def shots(db: Db) -> list[ShotRow]:
-    """(photo, moment, latitude, longitude, place, directory, caption, event). Screenshots make no events."""
+    """(photo, moment, latitude, longitude, place, directory, caption, is a screenshot, event)."""
     return db.execute(
-        f"""SELECT photos.id, moment, photos.latitude, photos.longitude, photos.place, directory,
-                photos.caption, event
-            FROM photos JOIN files f ON f.id = file WHERE {_MAKES_EVENTS}"""
+        "SELECT o.id, moment, o.latitude, o.longitude, o.place, directory, o.caption, o.is_screenshot, event"
+        " FROM photos o JOIN files f ON f.id = file WHERE state = 'shown'"
     ).fetchall()
 
 
-def store(db: Db, found_titles: Mapping[int, str], moved: Iterable[tuple[int, int]]) -> None:
+def store(db: Db, found_titles: Mapping[int, str], moved: Iterable[tuple[int | None, int]]) -> None:
     """`moved` holds (event, photo) for each photo whose event changed."""
     db.executemany("UPDATE photos SET event = ? WHERE id = ?", moved)
-    db.execute(f"UPDATE photos SET event = NULL WHERE +event IS NOT NULL AND NOT ({_MAKES_EVENTS})")
+    db.execute("UPDATE photos SET event = NULL WHERE state != 'shown' AND +event IS NOT NULL")
     db.execute("DELETE FROM events")
     db.executemany("INSERT INTO events VALUES (?, ?)", found_titles.items())
     meta.put(db, meta.Key.EVENTS_STALE, 0)

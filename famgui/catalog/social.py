@@ -3,10 +3,12 @@
 import os
 from pathlib import Path
 
+from famgui.catalog import content
 from famgui.catalog.sql import Db, value
 
 # A photo with more people than this is a crowd, and no better a cover.
 COVER_PEOPLE = 5
+COVER_APPEAL = 3  # the sharpest, best lit photo gains as much as by this many people
 
 
 PhotoEvent = tuple[int, int, float | None]  # photo, event, moment
@@ -27,18 +29,20 @@ def photo_words(db: Db) -> dict[int, tuple[bytes, str | None, str | None]]:
 
 
 def covers(db: Db) -> dict[int, int]:
-    """Each event's photo: the user's choice, else a favourite, else a wide still of several people.
+    """Each event's photo: the user's choice, else a favourite, else a good, wide still of several people.
 
     One that shows a hidden person comes last.
     """
     rows = db.execute(
-        f"""SELECT event, id, max(1000 * (stack IN event_covers) + 100 * favourite + 1.5 * (aspect > 100)
+        f"""SELECT event, id, 1000 * (stack IN event_covers) + 100 * favourite + 1.5 * (aspect > 100)
                 + (seconds IS NULL)
                 - 200 * (id IN (SELECT photo FROM assignments WHERE person IN hidden_people))
-                + min((SELECT count(person) FROM assignments WHERE photo = photos.id), {COVER_PEOPLE}))
-            FROM photos WHERE event IS NOT NULL AND state = 'shown' GROUP BY event"""
+                + min((SELECT count(person) FROM assignments WHERE photo = photos.id), {COVER_PEOPLE})
+            FROM photos WHERE event IS NOT NULL AND state = 'shown' ORDER BY id DESC"""
     )
-    return {event: photo for event, photo, _merit in rows}
+    appeal = content.appeal(db)
+    best_last = sorted(rows, key=lambda row: row[2] + COVER_APPEAL * appeal.get(row[1], 128) / 255)
+    return {event: photo for event, photo, _merit in best_last}
 
 
 def is_original(db: Db, path: Path) -> bool:

@@ -9,10 +9,9 @@ from famgui.catalog import corrections, kin, people
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
-from famgui.domain import kin_words
 from famgui.domain.dates import from_seconds, to_year
 from famgui.domain.errors import FamguiError
-from famgui.domain.kin_words import KinTerm, word_for, wording_of, words_from
+from famgui.domain.kin_words import word_for, wording_of, words_from
 from famgui.domain.kinship import KinPath, Kinship
 from famgui.domain.roles import GENERATION, Tie, TieKind
 from famgui.domain.tree import FaceSuggestion, Relative, Tree
@@ -108,13 +107,6 @@ def _nearest_paths(kinship: Kinship, viewers: Sequence[int]) -> dict[int, KinPat
     return nearest
 
 
-def called(db: Db, term: KinTerm, of: int) -> set[int]:
-    """Those whom `of` would call by that term. A search goes by looks however unsure they are."""
-    view = FamilyView(db)
-    wordings = {id_: wording_of(p.male, p.role, p.wording, sure=0.5) for id_, p in view.shown.items()}
-    return kin_words.people_called(view.kinship, of, term, wordings) & view.shown.keys()
-
-
 class Kin:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
@@ -139,10 +131,6 @@ class Kin:
         """What `person` is to `of`, such as "cousin"."""
         view = self.view()
         return words_from(view.kinship, of, view.wordings).get(person)
-
-    def called(self, term: KinTerm, of: int) -> set[int]:
-        with self._catalog.reading() as db:
-            return called(db, term, of)
 
     def suggestions(self) -> list[FaceSuggestion]:
         """Who in the photos seems to be who among those without any, the likeliest first."""

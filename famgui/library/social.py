@@ -13,7 +13,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from famgui.catalog import events, meta, people, social
+from famgui.catalog import content, events, meta, people, social
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import FamguiError
 from famgui.domain.kin_words import words_from
@@ -151,14 +151,19 @@ class Social:
             return self._latest[1]
 
     def _texts(self, shots: Sequence[social.PhotoEvent], event_titles: Mapping[int, str]) -> list[str]:
-        """All that is known in words about each photo: its event, folder, caption, keywords and day."""
+        """The words of each photo: its event, folder, caption, keywords, topic and day."""
         with self._catalog.reading() as db:
-            words = social.photo_words(db)
+            words, topics = social.photo_words(db), content.topics(db)
         folder_words = cache(lambda stored: titles.folder_title(titles.naming_folder(os.fsdecode(stored))))
         keyword_words = cache(lambda stored: " ".join(json.loads(stored or "[]")))
+        topic_words = cache(lambda topic: topic and topic.label)
         texts = []
         for photo, event, moment in shots:
             directory, caption, keywords = words.get(photo, (b"", None, None))
             parts = event_titles.get(event), folder_words(directory), caption, keyword_words(keywords)
-            texts.append(" ".join(filter(None, (*parts, titles.calendar_words(moment)))))
+            texts.append(
+                " ".join(
+                    filter(None, (*parts, topic_words(topics.get(photo)), titles.calendar_words(moment)))
+                )
+            )
         return texts

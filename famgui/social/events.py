@@ -4,12 +4,11 @@ This runs in every index, so it imports nothing heavier than NumPy.
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from famgui.domain.places import Place
 from famgui.social.titles import folder_title, naming_folder, shared_caption, shared_topic, trip_title
 
 HOUR = 3600.0
@@ -28,13 +27,16 @@ HOME_PERIOD = 365 * DAY  # families move house
 EARTH_RADIUS_KM = 6371.0
 
 
+PlaceNamer = Callable[[Counter[int]], str]  # one name for the places of a trip, given their photo counts
+
+
 class Shot(NamedTuple):
     photo: int
     taken: float | None  # seconds
     position: tuple[float, float] | None  # latitude, longitude
     folder: str
     caption: str | None
-    place: Place | None = None
+    place: int | None = None
     topic: str | None = None  # what the picture shows, such as "Beach"
 
 
@@ -54,7 +56,9 @@ class _Folders(NamedTuple):
         return (self.spans <= LONGEST_OCCASION) & np.array([bool(title) for title in self.titles])
 
 
-def find_events(shots: Sequence[Shot], pinned: Mapping[int, int]) -> list[FoundEvent]:
+def find_events(
+    shots: Sequence[Shot], pinned: Mapping[int, int], name_of: PlaceNamer = lambda _places: ""
+) -> list[FoundEvent]:
     """Every shot in exactly one event, oldest event first and undated events last.
 
     `pinned` maps a photo to the key of an event that the user shaped. Photos of one key stay together,
@@ -82,7 +86,9 @@ def find_events(shots: Sequence[Shot], pinned: Mapping[int, int]) -> list[FoundE
     members = sorted(np.split(by_group, np.flatnonzero(np.diff(groups[by_group])) + 1), key=lambda r: r[0])
     return [
         FoundEvent(
-            tuple(photos[rows].tolist()), _title(rows, shots, folders, away), keys.get(groups[rows[0]])
+            tuple(photos[rows].tolist()),
+            _title(rows, shots, folders, away, name_of),
+            keys.get(groups[rows[0]]),
         )
         for rows in members
     ]
@@ -181,7 +187,9 @@ def _apply_pins(groups: np.ndarray, times: np.ndarray, pins: list[int | None]) -
     return {group: key for key, group in group_of.items()}
 
 
-def _title(rows: np.ndarray, shots: Sequence[Shot], folders: _Folders, away: np.ndarray) -> str:
+def _title(
+    rows: np.ndarray, shots: Sequence[Shot], folders: _Folders, away: np.ndarray, name_of: PlaceNamer
+) -> str:
     """From an occasion's folder, a shared caption, a trip's place, a season's folder, or else a topic."""
     named = Counter(folder for folder in folders.of_shot[rows].tolist() if folders.titles[folder])
     folder = max(named, key=lambda f: (folders.spans[f] <= LONGEST_OCCASION, named[f]), default=None)
@@ -192,7 +200,8 @@ def _title(rows: np.ndarray, shots: Sequence[Shot], folders: _Folders, away: np.
         return title
     places = [shot.place for shot, is_away in zip(theirs, away[rows].tolist(), strict=True) if is_away]
     if start is not None and 2 * len(places) > sum(bool(shot.position) for shot in theirs):
-        title = trip_title(list(filter(None, places)), start)
+        place = name_of(Counter(filter(None, places)))
+        title = place and trip_title(place, start)
     if not title and folder is not None and folders.spans[folder] <= LONGEST_SEASON:
         title = folders.titles[folder]
     return title or (shared_topic([shot.topic for shot in theirs]) if start is not None else "")

@@ -75,7 +75,7 @@ def growing_up(person: Person, sightings: Sequence[Sighting]) -> Memory | None:
     slides = tuple(Slide((Shown(each.photo, each.face),), _year_and_age(person, each)) for each in chosen)
     is_young = person.birth_year is not None and chosen[0].year - person.birth_year < GROWN_UP - 5
     title = _("{name} growing up") if is_young else _("{name} through the years")
-    cover = tuple(slides[at].pictures[0] for at in (0, len(slides) // 2, -1))
+    cover = tuple(slides[at].pictures[0] for at in (0, -1))
     return Memory(
         MemoryKind.GROWING_UP, title.format(name=person.label), _years(chosen), (person.id,), slides, cover
     )
@@ -144,7 +144,7 @@ def _side_by_side(group: Sequence[Person], by_age: Mapping[int, Mapping[int, Sig
     *others, last = (person.label for person in group if person in shown)
     title = _("{first} and {second}").format(first=", ".join(others), second=last)
     subtitle = ngettext("{age}", "Side by side at {count} ages", len(slides))
-    cover = max(slides, key=lambda slide: len(slide.pictures)).pictures[:3]
+    cover = max(slides, key=lambda slide: len(slide.pictures)).pictures[:2]
     people = tuple(person.id for person in group if person in shown)
     subtitle = subtitle.format(age=slides[0].caption, count=len(slides))
     return Memory(MemoryKind.SAME_AGE, title, subtitle, people, tuple(slides), cover)

@@ -9,13 +9,11 @@ from functools import cache, lru_cache
 from pathlib import PurePath
 
 from famgui.domain.dates import from_seconds
-from famgui.domain.places import Place
 from famgui.i18n import _
 
 LONGEST_TITLE = 60
 # A caption speaks for a dated event if this many of its photos have it, or this share. So does a topic.
 CAPTIONED, CAPTIONED_SHARE, TOPIC_SHARE = 3, 0.25, 0.3
-MOSTLY = 0.7  # of a trip's photos in one town, region or country
 FOLDERS_REMEMBERED = 2**15  # every regrouping of events goes through all folders
 
 # Subfolders that only sort an occasion's files: the name is in the folder above.
@@ -78,22 +76,12 @@ def shared_caption(captions: Sequence[str | None], is_dated: bool) -> str:
 
 def shared_topic(topics: Sequence[str | None]) -> str:
     commonest = Counter(filter(None, topics)).most_common(1)
-    return next((topic for topic, count in commonest if count >= TOPIC_SHARE * len(topics)), "")
+    return next((topic for topic, count in commonest if count >= max(2, TOPIC_SHARE * len(topics))), "")
 
 
-def trip_title(places: Sequence[Place], start: float) -> str:
-    """The narrowest place that holds most of the photos, or else the two main countries."""
-    if not places:
-        return ""
-    for level in ("town", "region", "country"):
-        commonest = Counter(getattr(place, level) for place in places).most_common(2)
-        name, count = commonest[0]
-        if name and count >= MOSTLY * len(places):
-            break
-    else:
-        name = _("{first} and {second}").format(first=commonest[0][0], second=commonest[1][0])
+def trip_title(place: str, start: float) -> str:
     day = from_seconds(start)
-    return _("{place}, {month} {year}").format(place=name, month=_month_name(day.month), year=day.year)
+    return _("{place}, {month} {year}").format(place=place, month=_month_name(day.month), year=day.year)
 
 
 def _month_name(month: int) -> str:

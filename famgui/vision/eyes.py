@@ -1,13 +1,14 @@
 """Frames a face so that the eyes are level and always at the same two points."""
 
+import cv2
 import numpy as np
 
 from famgui.domain.box import Box
 from famgui.vision.geometry import Detection, similarity, warped
 from famgui.vision.models import FaceModels
 
-EYES = np.array([[0.425, 0.44], [0.575, 0.44]])  # in the frame, which leaves room for hair and shoulders
-FACE_SHARE = 0.36  # of the frame that a face then about fills
+EYES = np.array([[0.41, 0.44], [0.59, 0.44]])  # in the frame, which leaves room for hair
+FACE_SHARE = 0.43  # of the frame that a face then about fills
 LOOKS = 3  # each turns the face more nearly upright, where the eyes are found best
 MOST_TURNED = 0.35  # how far the nose may lie from the middle between the eyes, in eye distances
 
@@ -21,4 +22,13 @@ def eyes_aligned(models: FaceModels, pixels: np.ndarray, box: Box, side: int) ->
     left, right, nose = face.landmarks[:3] @ (1, 1j)
     if left == right or abs(((nose - left) / (right - left)).real - 0.5) > MOST_TURNED:
         return None
-    return warped(pixels, similarity(face.landmarks[:2], EYES * side), side)
+    matrix = similarity(face.landmarks[:2], EYES * side)
+    frame = warped(pixels, matrix, side)
+    inside = cv2.warpAffine(np.ones((height, width), np.uint8), matrix, (side, side), flags=cv2.INTER_NEAREST)
+    return np.where(inside[..., None], frame, _backdrop(frame))
+
+
+def _backdrop(frame: np.ndarray) -> np.ndarray:
+    """A dim blur of the frame's colours, for where the picture ends before the frame does."""
+    blurred = cv2.GaussianBlur(cv2.resize(frame, (24, 24), interpolation=cv2.INTER_AREA), (0, 0), 3)
+    return cv2.resize(blurred, frame.shape[:2], interpolation=cv2.INTER_CUBIC) // 2

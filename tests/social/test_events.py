@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from famgui.domain.places import Place
 from famgui.social.events import DAY, HOUR, Shot, find_events
 
 HOME, ZOO, ROME = (52.52, 13.40), (52.39, 13.06), (41.9, 12.5)
@@ -78,25 +77,18 @@ def test_one_photos_caption_does_not_title_the_rest():
     assert title(5, ["Mia’s party"] * 3 + [None] * 35) == "Mia’s party"
 
 
-@pytest.mark.parametrize(
-    ("towns", "title"),
-    [("RRRS", "Rome, January 1970"), ("FFSS", "Tuscany, January 1970"), ("RRSS", "Italy, January 1970"),
-     ("RRRN" + "N" * 3, "France and Italy, January 1970")],
-)  # fmt: skip
-def test_a_trip_is_titled_by_the_narrowest_place_that_holds_it(towns, title):
-    places = {
-        "R": Place(1, "Rome", "Lazio", "Italy", *ROME),
-        "S": Place(2, "Siena", "Tuscany", "Italy", 43.3, 11.3),
-        "F": Place(3, "Florence", "Tuscany", "Italy", 43.8, 11.2),
-        "N": Place(4, "Nice", "Provence", "France", 43.7, 7.3),
-    }
-    berlin = Place(5, "Berlin", "Berlin", "Germany", *HOME)
-    home = [Shot(week, week * 7 * DAY, HOME, "DCIM", None, berlin) for week in range(3)]
-    trip = [
-        Shot(10 + day, (20 + day) * DAY, (place.latitude, place.longitude), "DCIM", None, place)
-        for day, place in enumerate(map(places.get, towns))
+def test_only_a_trip_is_titled_by_its_place():
+    def name_of(places):
+        return " ".join(f"{place}x{photos}" for place, photos in places.items())
+
+    home = [Shot(week, week * 7 * DAY, HOME, "DCIM", None, 5) for week in range(3)]
+    trip = [Shot(10 + day, (20 + day) * DAY, ROME, "DCIM", None, 7) for day in range(3)]
+    assert [event.title for event in find_events(home + trip, {}, name_of)] == [
+        "",
+        "",
+        "",
+        "7x3, January 1970",
     ]
-    assert [event.title for event in find_events(home + trip, {})] == ["", "", "", title]
 
 
 def test_a_topic_titles_an_event_only_if_many_photos_show_it():

@@ -3,7 +3,6 @@
 import pytest
 
 from famgui.domain.errors import FamguiError, Refused
-from famgui.domain.kin_words import kin_term
 from famgui.domain.roles import Tie, Wording
 from famgui.domain.tree import NEWCOMER
 from famgui.library.library import Library
@@ -45,7 +44,7 @@ def test_words_follow_the_household_and_then_the_user(library):
     labels = library.kin.labels()
     assert [labels[id_] for id_ in (ids["Tom"], ids["Gran"], cousin)] == ["Me", "Grandmother", "Cousin"]
     assert library.kin.relation(ids["Gran"], ids["Dad"]) == "mother-in-law"
-    assert library.kin.called(kin_term("sisters"), ids["Tom"]) == {ids["Mia"]}
+    assert library.kin.relation(ids["Mia"], ids["Tom"]) == "sister"
     assert [(each.person.name, each.word) for each in library.kin.relatives(aunt)] == [
         ("Gran", "mother"), ("Mum", "sister"), ("Kim", "child")
     ]  # fmt: skip

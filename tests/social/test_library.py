@@ -13,6 +13,7 @@ from famgui.domain.roles import Tie, TieKind
 from famgui.domain.social import Basis, Predictor
 from famgui.library.events import regroup
 from famgui.library.library import Library
+from famgui.library.places import gazetteer
 from tests.support.pictures import bag, picture_bytes, scene, xmp
 from tests.support.scans import index, scan_in_this_process
 
@@ -143,6 +144,20 @@ def test_screenshots_make_no_events(library):
         db.execute("UPDATE photos SET is_screenshot = 1 WHERE event = ?", (before[0].event.id,))
         regroup(db)
     assert library.social.events() == before[1:]
+
+
+def test_a_trip_takes_its_title_from_places_that_the_user_typed(library):
+    [[berlin], [rome]] = (gazetteer.lookup(name, 1) for name in ("Berlin", "Rome"))
+    photos = library.browse.timeline().ids
+    with library.catalog.writing() as db:
+        db.execute("UPDATE files SET directory = x''")
+        db.execute("UPDATE photos SET caption = NULL, latitude = NULL, place = ?", (berlin.id,))
+        db.execute(
+            "UPDATE photos SET place = ? WHERE event = (SELECT event FROM photos WHERE id = ?)",
+            (rome.id, photos[4]),
+        )
+        regroup(db)
+    assert [card.event.title for card in library.social.events()[:3]] == ["", "Rome, August 2020", ""]
 
 
 def test_someone_who_came_once_does_not_lead_the_usual_guests(library):

@@ -6,6 +6,7 @@ from famgui.library.correct.faces import FaceCorrections
 from famgui.library.correct.merging import Merging
 from famgui.library.correct.people import PersonCorrections
 from famgui.library.correct.photos import PhotoCorrections
+from famgui.library.correct.places import PlaceCorrections
 from famgui.library.correct.tree import TreeCorrections
 
 
@@ -17,5 +18,6 @@ class Corrections(
     EventCorrections,
     AlbumCorrections,
     TreeCorrections,
+    PlaceCorrections,
 ):
     pass

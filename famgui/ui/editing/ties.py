@@ -37,9 +37,9 @@ class TieChoice(NamedTuple):
 
 CHOICES = (
     TieChoice(_("Parent"), _("Who is a parent of {name}?"), TieKind.PARENT, other_first=True),
+    TieChoice(_("Child"), _("Who is a child of {name}?"), TieKind.PARENT),
     TieChoice(_("Partner"), _("Who is the partner of {name}?"), TieKind.PARTNER),
     TieChoice(_("Former Partner"), _("Who is a former partner of {name}?"), TieKind.FORMER_PARTNER),
-    TieChoice(_("Child"), _("Who is a child of {name}?"), TieKind.PARENT),
     TieChoice(_("Sibling"), _("Who is a sibling of {name}?"), TieKind.SIBLING),
     TieChoice(_("Friend"), _("Who is a friend of {name}?"), TieKind.FRIEND),
 )

@@ -22,7 +22,7 @@ class MemoryGrid(CardGrid):
     """An item is an index into `memories`. One click opens it, as there is nothing to do with a selection."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, 260, _("Memories"))
+        super().__init__(session, 250, _("Memories"))
         self.memories: Sequence[Memory] = ()
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         self.setDragEnabled(False)

@@ -135,9 +135,9 @@ class TreeDrawing:
             icon("link-variant", colours.accent).paint(painter, inset(badge, 2).toRect())
         words = area.adjusted(5, PADDING + PORTRAIT + 4, -5, -3)
         lines = [
-            (person.label, 0.98, bool(person.name), colours.text if person.name else colours.muted),
-            (self.labels.get(person.id, ""), 0.86, False, role_colour(person.role)),
-            (years_text(person), 0.8, False, colours.muted),
+            (person.label, 1.14, bool(person.name), colours.text if person.name else colours.muted),
+            (self.labels.get(person.id, ""), 1.0, False, role_colour(person.role)),
+            (years_text(person), 0.92, False, colours.muted),
         ]
         lines = [line for line in lines if line[0]]
         shrink, heights = _fitted(tuple(line[:3] for line in lines), words.width(), words.height())
