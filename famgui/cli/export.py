@@ -15,23 +15,40 @@ from famgui.cli.common import (
     query_from,
     say,
 )
-from famgui.domain.errors import FamguiError
-from famgui.domain.exports import ExportFormat, ExportProgress, Layout
+from famgui.domain.exports import (
+    ExportFormat,
+    ExportOptions,
+    ExportPreview,
+    ExportProgress,
+    ExportReport,
+    Layout,
+)
 from famgui.i18n import _, ngettext
 
 
 def export(
-    destination: Annotated[Path, Argument(metavar="DEST")],
+    destination: Annotated[Path, Argument(metavar="DEST", help="A folder, or a file ending in .zip.")],
     query: QueryArgument = None,
     format_: Annotated[
         ExportFormat, Option("--format", help="Tagged copies, a web album or a list.")
     ] = ExportFormat.COPIES,
-    layout: Annotated[Layout, Option(help="The folders that copies go into.")] = Layout.ORIGINALS,
+    layout: Annotated[
+        Layout | None,
+        Option(
+            help="The folders that copies go into. An album goes into one, and all else as the originals."
+        ),
+    ] = None,
+    size: Annotated[int | None, Option(metavar="PIXELS", help="Shrink photos to this longest side.")] = None,
+    jpeg: Annotated[bool, Option("--jpeg", help="Write JPEG in place of HEIC, TIFF and the like.")] = False,
+    complete: Annotated[
+        bool, Option("--complete", help="Keep locations, serial numbers, RAW files and all else.")
+    ] = False,
     title: Annotated[str, Option(help="Of a web album.")] = "",
     accept: Annotated[bool, Option("--accept", help="First accept the guesses about named people.")] = False,
     library: LibraryOption = None,
 ) -> None:
     """Write the photos that match a search, or all of them, with their names."""
+    options = ExportOptions(format_, layout, title, size, jpeg, complete)
     with opened(library) as it:
         chosen = query_from(it, query)
         if accept:
@@ -39,7 +56,7 @@ def export(
         preview = it.exports.preview(chosen)
         with (
             progress_bar() as bar,
-            closing(it.exports.run(chosen, destination, format_, layout, title)) as steps,
+            closing(it.exports.write(chosen, destination, options)) as steps,
         ):
             task = bar.add_task(_("Exporting"), total=preview.photos)
             for step in steps:
@@ -47,12 +64,32 @@ def export(
                     bar.update(task, completed=step.done, total=step.total)
                 else:
                     report = step
-    for path, reason in report.skipped:
-        say(printable(_("Skipped {path}: {reason}").format(path=path, reason=reason)))
-    if preview.guessed_faces or preview.guessed_roles:
-        left_out = _("Guesses left out (faces: {faces}, roles: {roles}). Add --accept to write them too.")
-        say(left_out.format(faces=preview.guessed_faces, roles=preview.guessed_roles))
-    if not report.written:
-        raise FamguiError(_("No photo could be exported."))
+    _tell_what_is_left_out(preview, report, options)
     done = ngettext("Exported {count} photo to {path}", "Exported {count} photos to {path}", report.written)
     print(printable(done.format(count=report.written, path=report.destination)))
+
+
+def _tell_what_is_left_out(preview: ExportPreview, report: ExportReport, options: ExportOptions) -> None:
+    for path, reason in report.skipped:
+        say(printable(_("Skipped {path}: {reason}").format(path=path, reason=reason)))
+    for path in report.edited:
+        say(
+            printable(
+                _("Left {path} as it is, since it was changed after the last export.").format(path=path)
+            )
+        )
+    if report.unchanged or report.removed:
+        updated = _("Brought the earlier export up to date (unchanged: {unchanged}, removed: {removed}).")
+        say(updated.format(unchanged=report.unchanged, removed=report.removed))
+    if preview.guesses:
+        left_out = _("Guesses left out (faces: {faces}, roles: {roles}). Add --accept to write them too.")
+        say(left_out.format(faces=preview.guessed_faces, roles=preview.guessed_roles))
+    if preview.withheld:
+        withheld = _("Captions, keywords or names that mention a hidden person left out (photos: {count}).")
+        say(withheld.format(count=preview.withheld))
+    if preview.located and options.format is ExportFormat.COPIES and not options.complete:
+        say(
+            _("Locations left out (photos: {count}). Add --complete to keep them.").format(
+                count=preview.located
+            )
+        )

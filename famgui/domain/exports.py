@@ -1,12 +1,21 @@
 """What an export is given and what it reports."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from famgui.domain.box import Box
+from famgui.domain.dates import Precision
+from famgui.domain.people import Person
 from famgui.domain.roles import Role
+
+SMALLEST_SIZE, LARGEST_SIZE = 16, 65_000  # pixels; JPEG allows little more
+WEB_SIZE = 1920  # fills a television, and a 12 MP photo reaches it when decoded at half size
+# Roughly, for telling an export's size beforehand.
+JPEG_BYTES_A_PIXEL, WEB_BYTES_A_PIXEL, LIST_BYTES_A_PHOTO = 0.25, 0.45, 200
 
 
 class ExportFormat(StrEnum):
@@ -15,13 +24,28 @@ class ExportFormat(StrEnum):
     CSV = "csv"
     JSON = "json"
 
+    @property
+    def is_list(self) -> bool:
+        return self in (ExportFormat.CSV, ExportFormat.JSON)
+
 
 class Layout(StrEnum):
     """The folders that tagged copies are sorted into."""
 
     ORIGINALS = "originals"
+    FLAT = "flat"
     PERSON = "person"
     EVENT = "event"
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    format: ExportFormat = ExportFormat.COPIES
+    layout: Layout | None = None  # None is flat for an album, and as the originals otherwise
+    title: str = ""
+    size: int | None = None  # the longest side, in pixels
+    jpeg: bool = False  # in place of the formats that not every device shows
+    complete: bool = False  # with locations, serial numbers and all else that the originals hold
 
 
 @dataclass(frozen=True)
@@ -29,6 +53,7 @@ class ExportTag:
     name: str  # empty for someone who has a role and no name
     role: Role | None = None
     box: Box | None = None  # in the picture as shown, after its turns
+    person: int = 0
 
     @property
     def label(self) -> str:
@@ -37,19 +62,93 @@ class ExportTag:
 
 @dataclass(frozen=True)
 class ExportItem:
+    """A photo as the library shows it. Whatever differs in the file is overruled."""
+
     source: Path
     relative: PurePath  # where it goes when the layout follows the originals
+    photo: int = 0
+    size: tuple[int, int] = (1, 1)  # as shown
     taken: datetime | None = None
+    precision: Precision = Precision.SECOND
     date_corrected: bool = False
     caption: str | None = None
+    keywords: tuple[str, ...] = ()
     event: str | None = None
     turns: int = 0  # clockwise quarters, on top of the file's own orientation
     tags: tuple[ExportTag, ...] = ()
-    withheld: frozenset[str] = frozenset()  # names that the file may carry and that must not go out
+    seconds: float | None = None  # None for a still picture
+    raw: Path | None = None  # the RAW file beside a JPEG
+    motion: Path | None = None  # a Live Photo's video
 
     @property
     def labels(self) -> list[str]:
         return list(dict.fromkeys(tag.label for tag in self.tags if tag.label))
+
+    @property
+    def is_video(self) -> bool:
+        return self.seconds is not None
+
+    @property
+    def iso_date(self) -> str | None:
+        """No more of the date than is known: "1985", "1985-06", "1985-06-14" or "1985-06-14T09:30:00"."""
+        length = {Precision.MONTH: 7, Precision.DAY: 10, Precision.SECOND: 19}.get(self.precision, 4)
+        return self.taken.isoformat()[:length] if self.taken else None
+
+
+class GuessedFaces(NamedTuple):
+    """What is left out about one person, until the user accepts it."""
+
+    person: Person
+    faces: tuple[int, ...]  # least sure first
+
+    @property
+    def role(self) -> Role | None:
+        return None if self.person.role_confirmed else self.person.role
+
+
+class FileKind(NamedTuple):
+    size: tuple[int, int]
+    is_video: bool = False
+    is_raw: bool = False
+    is_common: bool = True  # JPEG, PNG or GIF
+
+
+@dataclass(frozen=True)
+class ExportPreview:
+    photos: int
+    videos: int  # among those
+    offline: int  # photos that cannot be copied now
+    located: int  # photos that say where they were taken
+    withheld: int  # photos with a caption, keyword or file name that names a hidden person
+    guesses: tuple[GuessedFaces, ...]
+    title: str  # of the album, if it is one
+    is_album: bool
+    kinds: Mapping[FileKind, tuple[int, int]]  # how many files, and their bytes
+
+    @property
+    def guessed_faces(self) -> int:
+        return sum(len(guess.faces) for guess in self.guesses)
+
+    @property
+    def guessed_roles(self) -> int:
+        return sum(bool(guess.role) for guess in self.guesses)
+
+    def estimated_bytes(self, options: ExportOptions) -> int:
+        if options.format.is_list:
+            return self.photos * LIST_BYTES_A_PHOTO
+        is_web, total = options.format is ExportFormat.WEB, 0.0
+        side = options.size or (WEB_SIZE if is_web else LARGEST_SIZE)
+        for kind, (count, size) in self.kinds.items():
+            scale = min(1, side / max(kind.size))
+            pixels = count * kind.size[0] * kind.size[1] * scale**2
+            is_converted = (
+                scale < 1 or (options.jpeg and not kind.is_common) or (kind.is_raw and not options.complete)
+            )
+            if kind.is_video or not (is_web or is_converted):
+                total += size * (scale**2 if is_web else 1)
+            else:
+                total += pixels * (WEB_BYTES_A_PIXEL if is_web else JPEG_BYTES_A_PIXEL)
+        return round(total)
 
 
 @dataclass(frozen=True)
@@ -60,6 +159,9 @@ class ExportProgress:
 
 @dataclass(frozen=True)
 class ExportReport:
-    written: int  # photos, however many files each became
+    written: int  # photos, however many files each became, and also those that were up to date
     skipped: tuple[tuple[Path, str], ...]  # with the reason
-    destination: Path  # the folder of copies, the album's first page, or the list
+    destination: Path  # the folder of copies, the album's first page, the list or the ZIP file
+    unchanged: int = 0  # photos that an earlier export had right
+    removed: int = 0  # photos of an earlier export that this one does not hold
+    edited: tuple[Path, ...] = ()  # files of an earlier export that stay, since someone has changed them

@@ -20,10 +20,10 @@ LOCAL = {"AF_UNIX"}
 
 def browse(album):
     """Runs inside the trace: the real window indexes the album, and each view is opened."""
-    from famgui.ui.places import Section
     from PySide6.QtCore import QTimer
 
     from famgui.ui.app import application, run
+    from famgui.ui.routes import Section
     from tests.benchmarks.window_user import User
 
     def act():
@@ -31,12 +31,12 @@ def browse(album):
         user.until(lambda: "Finished" in user.reports)
         user.rest()
         session, photos = user.session, user.library.browse.timeline().ids
-        views = [lambda section=section: session.open_section(section) for section in Section]
+        views = [lambda section=section: session.router.go(section) for section in Section]
         views += [
-            lambda: session.open_person(next(iter(session.people))),
-            lambda: session.open_search("2015"),
+            lambda: session.router.open_person(next(iter(session.state.people))),
+            lambda: session.router.open_search("2015"),
         ]
-        for view in (*views, lambda: session.open_viewer(photos, 0)):
+        for view in (*views, lambda: session.router.open_viewer(photos, 0)):
             view()
             user.rest()
         print(f"The window opened {len(views) + 1} views of {len(photos)} photos.")

@@ -1,78 +1,132 @@
 """Tagged copies, sorted into folders."""
 
 import os
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack
-from functools import lru_cache
+import shutil
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
 
-from famgui.domain.errors import UnreadableFile
-from famgui.domain.exports import ExportItem, ExportProgress, ExportReport, Layout
+from famgui.domain.exports import ExportItem, ExportOptions, Layout
+from famgui.domain.withheld import Withheld
 from famgui.i18n import _
-from famgui.library.export.destination import Destination, safe_name
+from famgui.library.export.content import Content, without_withheld
+from famgui.library.export.jobs import Job, Output
+from famgui.library.export.manifest import Entry, short_digest
+from famgui.library.export.names import safe_name
 from famgui.media.pairing import FolderSidecars
 from famgui.media.pictures import reading_file
-from famgui.media.tagging import TaggedCopy, tagged_copy
-from famgui.media.walk import FoundFile, describe_among, sidecars_in
+from famgui.media.walk import describe_among, sidecars_in
+from famgui.media.writing.copies import tagged_copy
+from famgui.media.writing.videos import tagged_video
 
-CHUNK = 256 * 1024  # small enough to stay in the processor's cache between reading and writing
-LISTED_FOLDERS = 256
-
-
-def write_copies(
-    items: Sequence[ExportItem], dest: Path, layout: Layout
-) -> Generator[ExportProgress | ExportReport, None, None]:
-    destination = Destination(dest)
-    sidecars = lru_cache(LISTED_FOLDERS)(sidecars_in)
-    skipped = []
-    for done, item in enumerate(items, 1):
-        try:
-            _copy(item, destination, layout, sidecars)
-        except UnreadableFile as error:
-            skipped.append((item.source, str(error)))
-        yield ExportProgress(done, len(items))
-    yield ExportReport(len(items) - len(skipped), tuple(skipped), dest)
+Folders = tuple[tuple[str, ...], ...]
 
 
-def _copy(
-    item: ExportItem, destination: Destination, layout: Layout, sidecars: Callable[[Path], FolderSidecars]
-) -> None:
-    with reading_file():
-        found = describe_among(item.source, sidecars(item.source.parent))
-        copy = tagged_copy(found, item)
-    suffix = "." + safe_name(item.source.suffix[1:10])
-    stem = safe_name(item.relative.stem, suffix).removesuffix(suffix)
-    for names in _folders(item, layout):
-        with ExitStack() as stack:
-            files = {}
-            if copy.sidecar:  # first, so that a picture never arrives without its tags
-                # Lightroom, which most RAW files go to, reads only the short name.
-                file = files[".xmp" if found.is_raw else suffix + ".xmp"] = stack.enter_context(
-                    destination.unfinished()
-                )
-                file.write_bytes(copy.sidecar)
-            file = files[suffix] = stack.enter_context(destination.unfinished())
-            with file.open("xb") as output:
-                output.writelines(_chunks(copy, found))
-            os.utime(file, ns=(found.modified_ns, found.modified_ns))
-            destination.folder(names).add(stem, files)
+def copy_jobs(content: Content, options: ExportOptions) -> list[Job]:
+    """In one folder, an album's files are numbered so that they sort in its order."""
+    layout = options.layout or (Layout.FLAT if content.is_album else Layout.ORIGINALS)
+    options = replace(options, layout=layout, title="")
+    digits = max(2, len(str(len(content.items)))) if content.is_album and layout is Layout.FLAT else 0
+    return [
+        _job(item, options, content.withheld, content.search, f"{number:0{digits}} " if digits else "")
+        for number, item in enumerate(content.items, 1)
+    ]
 
 
-def _chunks(copy: TaggedCopy, found: FoundFile) -> Iterator[bytes]:
-    yield copy.start
-    if copy.rest is not None:
-        with reading_file(), Path(found.path).open("rb", buffering=0) as original:
-            original.seek(copy.rest)
-            while chunk := original.read(CHUNK):
-                yield chunk
-            status = os.fstat(original.fileno())
-            if (status.st_size, status.st_mtime_ns) != (found.size, found.modified_ns):
-                raise UnreadableFile(_("The file changed while it was being copied"))
+def earlier_jobs(content: Content, entries: Iterable[Entry]) -> list[Job]:
+    """For what other searches put in the folder. It stays there, and is kept up to date in its own way."""
+    chosen = {item.photo for item in content.items}
+    earlier = {
+        entry.photo: entry.settings
+        for entry in entries
+        if entry.settings and entry.settings["search"] != content.search and entry.photo not in chosen
+    }
+    jobs = []
+    for item in content.look_up(earlier):
+        settings = dict(earlier[item.photo])
+        search, prefix, layout = (settings.pop(key) for key in ("search", "prefix", "layout"))
+        options = ExportOptions(layout=Layout(layout), **settings)
+        jobs.append(_job(without_withheld(item, content.withheld), options, content.withheld, search, prefix))
+    return jobs
 
 
-def _folders(item: ExportItem, layout: Layout) -> list[tuple[str, ...]]:
+def spares(content: Content, entry: Entry) -> bool:
+    """A copy may be the last one of a photo that was deleted. A complete one was made to be kept."""
+    if not entry.settings:
+        return False
+    is_other_search = entry.settings["search"] != content.search
+    return is_other_search or (entry.settings["complete"] and not content.look_up([entry.photo]))
+
+
+def _job(item: ExportItem, options: ExportOptions, withheld: Withheld, search: str, prefix: str) -> Job:
+    settings = {key: getattr(options, key) for key in ("layout", "size", "jpeg", "complete")}
+    folders = _folders(item, options.layout)
+    return Job(
+        item,
+        folders,
+        short_digest(
+            replace(item, source=Path(), raw=None, motion=None),
+            bool(item.raw),
+            bool(item.motion),
+            options,
+            prefix,
+            withheld.key,
+        ),
+        partial(_make, item, options, withheld, folders, prefix),
+        settings | {"search": search, "prefix": prefix},
+    )
+
+
+def _folders(item: ExportItem, layout: Layout | None) -> Folders:
     if layout is Layout.ORIGINALS:
-        return [item.relative.parent.parts[bool(item.relative.anchor) :]]
+        return (item.relative.parent.parts,)
     if layout is Layout.EVENT:
-        return [(item.event or _("Other photos"),)]
-    return [(label,) for label in item.labels] or [(_("Other photos"),)]
+        return ((item.event or _("Other photos"),),)
+    if layout is Layout.PERSON:
+        return tuple((label,) for label in item.labels or [_("Other photos")])
+    return ((),)
+
+
+def _make(
+    item: ExportItem, options: ExportOptions, withheld: Withheld, folders: Folders, prefix: str, scratch: Path
+) -> list[Output]:
+    files = _write(item, options, withheld, scratch / "copy")
+    if options.complete and not (options.size or options.jpeg):
+        if item.raw:
+            files = _write(replace(item, source=item.raw), options, withheld, scratch / "raw") | files
+        if item.motion:  # untouched if possible, since a tag of its own pairs it with the picture
+            video = ExportItem(item.motion, item.relative, seconds=0)
+            written = _write(video, options, withheld, scratch / "motion")
+            files = {key: file for key, file in written.items() if not key.endswith(".xmp")} | files
+    outputs = [Output(folders[0], prefix + item.relative.stem, files)]
+    for number, names in enumerate(folders[1:]):
+        again = {key: Path(shutil.copy2(file, f"{file}-{number}")) for key, file in files.items()}
+        outputs.append(outputs[0]._replace(folders=names, files=again))
+    return outputs
+
+
+def _write(item: ExportItem, options: ExportOptions, withheld: Withheld, file: Path) -> dict[str, Path]:
+    """By suffix. Any sidecar comes first, so that a picture never arrives without its tags."""
+    with reading_file():
+        found = describe_among(item.source, _sidecars_in(item.source.parent, file.parent.parent))
+        copy = None if item.is_video else tagged_copy(found, item, options, withheld)
+    if copy:
+        file.write_bytes(copy.data)
+        suffix, sidecar = copy.suffix, copy.sidecar
+    else:
+        suffix, sidecar = item.source.suffix, tagged_video(found, item, options.complete, withheld, file)
+    if not item.date_corrected:  # programs fall back on a file's time, which would bring the wrong date back
+        os.utime(file, ns=(found.modified_ns, found.modified_ns))
+    suffix = "." + safe_name(suffix[1:10])
+    if not sidecar:
+        return {suffix: file}
+    file.with_suffix(".xmp").write_bytes(sidecar)
+    # Lightroom, which most RAW files go to, reads only the short name.
+    return {".xmp" if found.is_raw else suffix + ".xmp": file.with_suffix(".xmp"), suffix: file}
+
+
+@lru_cache(maxsize=256)
+def _sidecars_in(folder: Path, export: Path) -> FolderSidecars:
+    """`export` is only part of the key, so that each export lists the folder afresh."""
+    return sidecars_in(folder)

@@ -3,13 +3,11 @@
 import csv
 import json
 import re
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
-from famgui.domain.exports import ExportFormat, ExportItem, ExportProgress, ExportReport, ExportTag
-from famgui.i18n import _
-from famgui.library.export.destination import Destination, safe_name
+from famgui.domain.exports import ExportFormat, ExportItem, ExportProgress, ExportTag
 
 COLUMNS = ("photo", "taken", "event", "caption", "name", "role", "left", "top", "width", "height")
 PROGRESS_EVERY = 200  # photos
@@ -17,22 +15,13 @@ PROGRESS_EVERY = 200  # photos
 _FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]{0,20}[=+\-@＝＋－＠])")
 
 
-def write_list(
-    items: Sequence[ExportItem], dest: Path, format: ExportFormat, title: str
-) -> Generator[ExportProgress | ExportReport, None, None]:
-    """`dest` is the file if it has the format's suffix, and otherwise the folder to put one in."""
-    is_file = dest.suffix.lower() == f".{format}" and not dest.is_dir()
-    destination = Destination(dest.parent if is_file else dest)
+def write_list(items: Sequence[ExportItem], path: Path, format_: ExportFormat) -> Iterator[ExportProgress]:
     # Excel takes a file without a byte order mark to be in the system's old code page.
-    encoding, write = ("utf-8-sig", _write_csv) if format is ExportFormat.CSV else ("utf-8", _write_json)
-    with destination.unfinished() as path:
-        with path.open("x", encoding=encoding, errors="backslashreplace", newline="") as file:
-            for done in write(items, file):
-                if done % PROGRESS_EVERY == 0 or done == len(items):
-                    yield ExportProgress(done, len(items))
-        stem = dest.stem if is_file else safe_name(title or _("Who is in which photo"))
-        written = destination.folder().add(stem, {dest.suffix if is_file else f".{format}": path})
-    yield ExportReport(len(items), (), written)
+    encoding, write = ("utf-8-sig", _write_csv) if format_ is ExportFormat.CSV else ("utf-8", _write_json)
+    with path.open("x", encoding=encoding, errors="backslashreplace", newline="") as file:
+        for done in write(items, file):
+            if done % PROGRESS_EVERY == 0 or done == len(items):
+                yield ExportProgress(done, len(items))
 
 
 def _write_csv(items: Sequence[ExportItem], file: TextIO) -> Iterator[int]:
@@ -40,9 +29,9 @@ def _write_csv(items: Sequence[ExportItem], file: TextIO) -> Iterator[int]:
     table = csv.writer(file)
     table.writerow(COLUMNS)
     for done, item in enumerate(items, 1):
-        taken = item.taken and item.taken.isoformat(" ", "seconds")
+        taken = item.iso_date and item.iso_date.replace("T", " ")
         for tag in item.tags or [ExportTag("")]:
-            texts = (str(item.source), taken, item.event, item.caption, tag.name, tag.role)
+            texts = (item.relative.as_posix(), taken, item.event, item.caption, tag.name, tag.role)
             box: Sequence[object] = _box(tag) or ("",) * 4
             table.writerow([*(_FORMULA.sub("'", text or "") for text in texts), *box])
         yield done
@@ -58,8 +47,9 @@ def _write_json(items: Sequence[ExportItem], file: TextIO) -> Iterator[int]:
 
 def _record(item: ExportItem) -> dict[str, Any]:
     return {
-        "photo": str(item.source),
-        "taken": item.taken and item.taken.isoformat(timespec="seconds"),
+        "photo": item.relative.as_posix(),
+        "taken": item.iso_date,
+        "precision": item.precision if item.taken else None,
         "event": item.event,
         "caption": item.caption,
         "people": [{"name": tag.name or None, "role": tag.role, "box": _box(tag)} for tag in item.tags],

@@ -1,53 +1,169 @@
-"""Runs an export of any format."""
+"""Runs an export of any format, to a folder or to a ZIP file."""
 
 import errno
-from collections.abc import Generator, Sequence
-from contextlib import closing
+import zipfile
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from famgui.domain.errors import FamguiError
-from famgui.domain.exports import ExportFormat, ExportItem, ExportProgress, ExportReport, Layout
+from famgui.domain.errors import FamguiError, Refused, UnreadableFile
+from famgui.domain.exports import ExportFormat, ExportOptions, ExportProgress, ExportReport
 from famgui.domain.text import tidy
 from famgui.i18n import _
-from famgui.library.export.album import write_album
-from famgui.library.export.copies import write_copies
+from famgui.library.export import copies
+from famgui.library.export.content import Content, Destination, without_withheld
+from famgui.library.export.files import scratch_in
+from famgui.library.export.jobs import Job, Output, results
 from famgui.library.export.lists import write_list
-from famgui.media.withheld import withheld_from
+from famgui.library.export.manifest import Manifest
+from famgui.library.export.names import numbered, safe_name
+from famgui.library.export.targets import FolderTarget, ZipTarget, place_file
+from famgui.library.export.web.album import WebAlbum
 
 _FULL = (errno.ENOSPC, errno.EDQUOT)
 
+Steps = Generator[ExportProgress, None, ExportReport]
+
 
 def write_export(
-    items: Sequence[ExportItem], dest: Path, format: ExportFormat, layout: Layout, title: str
+    content: Content, destination: Destination, options: ExportOptions
 ) -> Generator[ExportProgress | ExportReport, None, None]:
-    """Yields progress, and last a report. `close()` cancels: whole copies stay, an album or list does not."""
-    allowed = [_without_withheld(item) for item in items]
-    if format is ExportFormat.COPIES:
-        steps = write_copies(allowed, dest, layout)
-    elif format is ExportFormat.WEB:
-        steps = write_album(allowed, dest, tidy(title))
-    else:
-        steps = write_list(allowed, dest, format, tidy(title))
+    """Yields progress, and last a report. `close()` cancels: whole files in a folder stay, for next time."""
+    export = Export(content, destination, options)
     try:
-        with closing(steps):
-            yield ExportProgress(0, len(items))
-            yield from steps
+        yield ExportProgress(0, len(content.items))
+        yield (yield from export.steps())
     except OSError as error:
         if error.errno in _FULL:
             message = _("The disk that holds {folder} is full. Make room there and export again.")
         else:
             message = _("Could not write to {folder}: {reason}")
-        raise FamguiError(message.format(folder=dest, reason=error.strerror or error)) from error
+        raise FamguiError(message.format(folder=destination.path, reason=error.strerror or error)) from error
 
 
-def _without_withheld(item: ExportItem) -> ExportItem:
-    if not item.withheld:
-        return item
-    withheld = withheld_from(item)
-    return replace(
-        item,
-        tags=tuple(tag for tag in item.tags if tag.name not in withheld),
-        caption=item.caption and withheld.cut_from(item.caption),
-        event=item.event and withheld.cut_from(item.event),
-    )
+class Export:
+    def __init__(self, content: Content, destination: Destination, options: ExportOptions) -> None:
+        items = [without_withheld(item, content.withheld) for item in content.items]
+        self._content, self._destination, self._options = replace(content, items=items), destination, options
+        self._title = content.withheld.allowed(tidy(options.title)) or ""
+        is_web = options.format is ExportFormat.WEB
+        self._album = WebAlbum(self._content, self._title, options.size) if is_web else None
+
+    def steps(self) -> Steps:
+        path = self._destination.path
+        if self._is_zip:
+            return self._to_zip(path)
+        return self._to_list(path) if self._options.format.is_list else self._to_folder()
+
+    def removals(self) -> int | None:
+        """How many photos of an earlier export this one would remove. None if there is none to update."""
+        if self._is_zip or self._options.format.is_list or not self._manifest().path.exists():
+            return None
+        return self._folder_target()[0].removed
+
+    def _folder_target(self) -> tuple[FolderTarget, list[Job]]:
+        """Works out what is to be written and removed, and refuses a folder that holds originals."""
+        self._destination.originals.refuse_inside(self._destination.path)
+        manifest, jobs = self._manifest(), self._jobs()
+        if not self._album:
+            jobs += copies.earlier_jobs(self._content, manifest.read())
+        spares = partial(copies.spares, self._content)
+        return FolderTarget(manifest, jobs, self._destination.originals, spares), jobs
+
+    def _to_folder(self) -> Steps:
+        target, jobs = self._folder_target()
+        with scratch_in(target.root) as scratch:
+            report = yield from self._fill(target, jobs, target.current, scratch)
+            target.finish(scratch)
+        return replace(
+            report, destination=target.root / report.destination, removed=target.removed, edited=target.edited
+        )
+
+    def _to_zip(self, path: Path) -> Steps:
+        self._destination.originals.refuse_inside(path.parent)
+        with scratch_in(path.parent) as scratch:
+            with zipfile.ZipFile(scratch / "zip", "x", strict_timestamps=False) as archive:
+                if self._options.format.is_list:
+                    yield from write_list(self._content.items, scratch / "list", self._options.format)
+                    ZipTarget(archive).add(
+                        [Output((), self._list_stem, {self._list_suffix: scratch / "list"})]
+                    )
+                    report = ExportReport(len(self._content.items), (), path)
+                else:
+                    report = yield from self._fill(ZipTarget(archive), self._jobs(), {}, scratch)
+            return replace(report, destination=place_file(scratch / "zip", path, self._destination.marks))
+
+    def _to_list(self, path: Path) -> Steps:
+        """The path is the file if it has the format's suffix, and otherwise the folder to put one in."""
+        if path.suffix.lower() != self._list_suffix or path.is_dir():
+            path /= safe_name(self._list_stem, self._list_suffix)
+        with scratch_in(path.parent) as scratch:
+            yield from write_list(self._content.items, scratch / "list", self._options.format)
+            written = place_file(scratch / "list", path, self._destination.marks)
+        return ExportReport(len(self._content.items), (), written)
+
+    def _fill(
+        self,
+        target: FolderTarget | ZipTarget,
+        jobs: Sequence[Job],
+        current: Mapping[int, list[str]],
+        scratch: Path,
+    ) -> Steps:
+        """The report's destination is what to open, from the top of the target."""
+        files, skipped = dict(current), []
+        waiting = [job for job in jobs if job.item.photo not in current]
+        with closing(results(waiting, scratch)) as finished:
+            for done, job in enumerate(waiting, len(current)):
+                while (result := next(finished)) is None:
+                    yield ExportProgress(done, len(jobs))
+                if isinstance(result, UnreadableFile):
+                    skipped.append((job.item.source, str(result)))
+                else:
+                    files[job.item.photo] = target.add(result, job)
+                    with suppress(OSError):
+                        next(iter(result[0].files.values())).parent.rmdir()
+                yield ExportProgress(done + 1, len(jobs))
+        chosen = {item.photo for item in self._content.items}
+        if skipped and not chosen & files.keys():
+            raise Refused(
+                _("No photo could be exported. {path}: {reason}").format(
+                    path=skipped[0][0], reason=skipped[0][1]
+                )
+            )
+        opened = target.add([self._album.page(files, scratch)])[0] if self._album else ""
+        unchanged = len(chosen & current.keys())
+        return ExportReport(len(chosen & files.keys()), tuple(skipped), Path(opened), unchanged)
+
+    def _jobs(self) -> list[Job]:
+        return self._album.jobs() if self._album else copies.copy_jobs(self._content, self._options)
+
+    def _manifest(self) -> Manifest:
+        """A web album gets a folder of its own inside one that holds other things."""
+        path, library = self._destination.path, self._destination.library
+        if not self._album:
+            return Manifest(path, library, self._options.format)
+        names = numbered(safe_name(self._album.title))
+        manifest = Manifest(path, library, self._options.format)
+        while not (manifest.path.exists() or _is_unused(manifest.root)) and path.is_dir():
+            manifest = Manifest(path / next(names), library, self._options.format)
+        return manifest
+
+    @property
+    def _is_zip(self) -> bool:
+        return self._destination.path.suffix.lower() == ".zip" and not self._destination.path.is_dir()
+
+    @property
+    def _list_stem(self) -> str:
+        return self._title or _("Who is in which photo")
+
+    @property
+    def _list_suffix(self) -> str:
+        return f".{self._options.format}"
+
+
+def _is_unused(folder: Path) -> bool:
+    if folder.is_symlink() or folder.is_file():
+        return False
+    return not folder.exists() or all(entry.name.startswith(".") for entry in folder.iterdir())

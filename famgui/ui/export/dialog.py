@@ -1,7 +1,7 @@
 """Exporting, from the choices through the progress to the result."""
 
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from threading import Event
@@ -9,13 +9,13 @@ from threading import Event
 from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QHideEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPlainTextEdit, QProgressBar, QWidget
-from shiboken6 import isValid
 
 from famgui.domain.errors import FamguiError
-from famgui.domain.exports import ExportFormat, ExportProgress, ExportReport
+from famgui.domain.exports import ExportPreview, ExportProgress, ExportReport
 from famgui.domain.query import Query
-from famgui.domain.reports import ExportPreview
-from famgui.i18n import _, ngettext
+from famgui.i18n import _
+from famgui.ui.export import summary
+from famgui.ui.export.guesses import GuessesDialog
 from famgui.ui.export.options import ExportForm
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button
@@ -44,50 +44,43 @@ class _Run:
         return None
 
 
-def _guesses_text(preview: ExportPreview) -> str:
-    faces, roles = preview.guessed_faces, preview.guessed_roles
-    counts = (
-        (faces, ngettext("{count} guessed face", "{count} guessed faces", faces)),
-        (roles, ngettext("{count} guessed role", "{count} guessed roles", roles)),
-    )
-    guesses = _(" and ").join(text.format(count=number(count)) for count, text in counts if count)
-    return guesses and _("Only what you have confirmed is written. That leaves out {guesses}.").format(
-        guesses=guesses
-    )
-
-
 class ExportDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget, query: Query, title: str = "") -> None:
-        super().__init__(session, parent, "", _("Export"), 560)
-        self._query, self._title = query, title
+        super().__init__(session, parent, _("Export"), _("Export"), 640)
+        self._query = query
         self._run: _Run | None = None
         self._preview: ExportPreview | None = None
+        self._removals: int | None = None
         self.report: ExportReport | None = None
-        self.options = ExportForm(session.settings, title)
-        self.guesses = label(wrap=True)
-        self.accept_guesses = button(_("Accept Guesses"), self._accept_guesses)
+        self.form = ExportForm(session.settings, title)
+        self.summary, self.guesses = label(kind="muted", wrap=True), label(wrap=True)
         self._banner = QFrame()
         self._banner.setProperty("kind", "banner")
         row = QHBoxLayout(self._banner)
         row.setContentsMargins(14, 10, 10, 10)
         row.addWidget(self.guesses, 1)
-        row.addWidget(self.accept_guesses)
-        self.bar, self.skipped = QProgressBar(), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        row.addWidget(button(_("Look Over…"), self._look_over))
+        self.bar, self.details = QProgressBar(), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.bar.setAccessibleName(_("Progress of the export"))
-        self.skipped.setAccessibleName(_("Files that were skipped"))
-        self.skipped.setFixedHeight(150)
-        for part in (self.options, self._banner, self.bar, self.skipped):
+        self.details.setAccessibleName(_("Files that need a look"))
+        self.details.setFixedHeight(150)
+        self._parts = self.form, self.summary, self._banner, self.bar, self.details
+        for part in self._parts:
             self.body.addWidget(part)
         self._watch = QTimer(self, interval=PROGRESS_MS)
         self._watch.timeout.connect(self._show_progress)
-        self.options.changed.connect(self.error.hide)
-        self._ask()
+        self.form.changed.connect(self._choices_changed)
         self._count()
-        self.options.formats[self.options.format].setFocus()
+        self._choices_changed()
+        self.form.purposes[self.form.purpose].setFocus()
 
     def _display(self, *parts: QWidget) -> None:
-        for part in (self.options, self._banner, self.bar, self.skipped):
+        for part in self._parts:
             part.setVisible(part in parts)
+        self.fit()
+
+    def refuse(self, error: FamguiError) -> None:
+        super().refuse(error)
         self.fit()
 
     # Choosing
@@ -98,57 +91,64 @@ class ExportDialog(Dialog):
 
     def _counted(self, preview: ExportPreview) -> None:
         self._preview = preview
+        if preview.title and not self.form.title.text():
+            self.form.title.setText(preview.title)
+        self._ask()
+
+    def _choices_changed(self) -> None:
+        self.error.hide()
+        self._found_earlier(None)
+        exports, options = self.session.library.exports, self.form.options()
+
+        def removals(destination: Path) -> int | None:
+            with suppress(FamguiError, OSError):  # the export itself will say what is wrong
+                return exports.removals(self._query, destination, options)
+            return None
+
+        with suppress(FamguiError):
+            work = partial(removals, self.form.destination())
+            self.session.reader.read_in_turn(self, work, self._found_earlier, "earlier")
+
+    def _found_earlier(self, removals: int | None) -> None:
+        self._removals = removals
         self._ask()
 
     def _ask(self) -> None:
+        if self._run or self.report:
+            return
         preview = self._preview
-        notes = [_("Counting…")]
-        if preview:
-            notes = [_("Your originals are not changed, and hidden people are not named.")]
-            if not any(person.name for person in self.session.state.people.values()):
-                notes.append(_("Nobody has a name yet: name people first, and their names go out too."))
-            if preview.offline:
-                absent = ngettext(
-                    "{count} is on a drive that is not connected, and cannot be copied.",
-                    "{count} are on a drive that is not connected, and cannot be copied.",
-                    preview.offline,
-                )
-                notes.append(absent.format(count=number(preview.offline)))
-        heading = _("Export {photos}").format(photos=photo_count(preview.photos)) if preview else _("Export")
-        self.say(" · ".join(filter(None, (heading, self._title))), " ".join(notes))
-        self.guesses.setText(_guesses_text(preview) if preview else "")
-        self.accept_guesses.setEnabled(True)
+        parts: list[QWidget] = [self.form, self.summary]
+        self.say(_("Export {photos}").format(photos=summary.contents(preview)) if preview else _("Export"))
+        text = summary.before(preview, self.form.options(), self._removals) if preview else _("Counting…")
+        if not any(person.name for person in self.session.state.people.values()):
+            text += " " + _("Nobody has a name yet: name people first, and their names go out too.")
+        self.summary.setText(text)
+        if preview and preview.guesses:
+            self.guesses.setText(summary.guesses(preview))
+            parts.append(self._banner)
         self.accept_button.show()
         self.accept_button.setEnabled(bool(preview and preview.photos))
-        self.cancel_button.setEnabled(True)
-        self._display(self.options, *([self._banner] if self.guesses.text() else []))
+        self._display(*parts)
 
-    def _accept_guesses(self) -> None:
-        def accepted(outcome: object) -> None:
-            if isValid(self):
-                self._count()
-
-        self.accept_guesses.setEnabled(False)
-        self.accept_button.setEnabled(False)
-        self.session.editor.correct(
-            partial(self.session.library.correct.accept, self._query), accepted, self.fail
-        )
+    def _look_over(self) -> None:
+        if self._preview:
+            sheets = GuessesDialog(self.session, self, self._preview.guesses)
+            sheets.finished.connect(self._count)
+            sheets.open()
 
     def submit(self) -> None:
         if self.report:
             self._open(self.report.destination)
             return
-        options = self.options
         try:
-            destination = options.destination()
+            destination = self.form.destination()
         except FamguiError as error:
             self.refuse(error)
             return
-        options.remember()
-        steps = self.session.library.exports.run(
-            self._query, destination, options.format, options.folder_layout, self._title
-        )
-        self._run = _Run(steps)
+        self.form.remember()
+        for key in ("preview", "earlier"):
+            self.session.reader.cancel(self, key)
+        self._run = _Run(self.session.library.exports.write(self._query, destination, self.form.options()))
         self.error.hide()
         self.accept_button.hide()
         self._show_progress()
@@ -189,32 +189,19 @@ class ExportDialog(Dialog):
         self._watch.stop()
         self.cancel_button.setText(_("Close"))
         if report is None:
-            copies = self.options.format is ExportFormat.COPIES
-            self.say(
-                _("Export stopped"),
-                _("The copies made so far are whole. Export again to add the rest.")
-                if copies
-                else _("Nothing was saved."),
-            )
+            self.say(_("Export stopped"), _("No file is left half written. Export again to finish."))
             self._display()
             return
-        notes = [_("Saved in {place}").format(place=report.destination)] if report.written else []
-        if count := len(report.skipped):
-            notes.append(
-                ngettext("{count} file was skipped:", "{count} files were skipped:", count).format(
-                    count=number(count)
-                )
-            )
-        done = _("Exported {photos}").format(photos=photo_count(report.written))
-        self.say(done if report.written else _("Nothing was exported"), "\n".join(notes))
-        self.skipped.setPlainText("\n".join(f"{path}: {reason}" for path, reason in report.skipped))
+        note, lines = summary.after(report)
+        self.say(_("Exported {photos}").format(photos=photo_count(report.written)), note)
+        self.details.setPlainText("\n".join(lines))
         self.accept_button.setText(
-            _("Open Album") if self.options.format is ExportFormat.WEB else _("Open Folder")
+            _("Open Album") if report.destination.suffix == ".html" else _("Open Folder")
         )
-        self.accept_button.setVisible(bool(report.written))
-        self._display(*([self.skipped] if report.skipped else []))
+        self.accept_button.show()
+        self._display(*([self.details] if lines else []))
 
     def _open(self, destination: Path) -> None:
-        is_list = self.options.format in (ExportFormat.CSV, ExportFormat.JSON)
-        QDesktopServices.openUrl(QUrl.fromLocalFile(destination.parent if is_list else destination))
+        is_lone_file = destination.suffix != ".html" and destination.is_file()
+        QDesktopServices.openUrl(QUrl.fromLocalFile(destination.parent if is_lone_file else destination))
         self.accept()

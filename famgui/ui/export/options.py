@@ -1,15 +1,19 @@
-"""What to export as, and where to."""
+"""What the export is for, the few choices which that leaves, and where it goes."""
 
 import os
+from enum import StrEnum
 from pathlib import Path
 
 from platformdirs import user_documents_path
-from PySide6.QtCore import QSettings, Signal
+from PySide6.QtCore import QSettings, Qt, Signal
 from PySide6.QtWidgets import (
     QButtonGroup,
+    QCheckBox,
     QComboBox,
     QFileDialog,
+    QFormLayout,
     QGridLayout,
+    QHBoxLayout,
     QLineEdit,
     QRadioButton,
     QVBoxLayout,
@@ -17,102 +21,202 @@ from PySide6.QtWidgets import (
 )
 
 from famgui.domain.errors import Refused
-from famgui.domain.exports import ExportFormat, Layout
+from famgui.domain.exports import ExportFormat, ExportOptions, Layout
 from famgui.i18n import _
-from famgui.library.export.destination import safe_name
+from famgui.library.export.names import safe_name
 from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.text import label
 
-FORMATS = {
-    ExportFormat.COPIES: (
-        _("Tagged copies"),
-        _("Full quality, with names and faces that other photo apps can read."),
-    ),
-    ExportFormat.WEB: (
-        _("Web album"),
-        _("For relatives. Opens in any browser, even from a USB stick. No locations."),
-    ),
-    ExportFormat.CSV: (_("Spreadsheet (CSV)"), _("A list of who is in which photo.")),
-    ExportFormat.JSON: (_("Data (JSON)"), _("The same list, for other programs.")),
+UNDER_RADIO = 26  # lines a note up with its radio button's text
+
+
+class Purpose(StrEnum):
+    SEND = "send"
+    WEB = "web"
+    MOVE = "move"
+    LIST = "list"
+
+
+PURPOSES = {
+    Purpose.SEND: (_("Send to someone"), _("Photos that open anywhere.")),
+    Purpose.WEB: (_("Make a web album"), _("For any browser, even from a USB stick.")),
+    Purpose.MOVE: (_("Move to another program"), _("Full quality, with all that the files hold.")),
+    Purpose.LIST: (_("Make a list"), _("Who is in which photo.")),
+}
+SIZES = {
+    1280: _("Small, for email and messages"),
+    2048: _("Medium, for screens"),
+    3600: _("Large, for prints"),
+    0: _("Full size"),
 }
 LAYOUTS = {
+    Layout.FLAT: _("All in one folder"),
     Layout.ORIGINALS: _("The same folders as the originals"),
     Layout.PERSON: _("A folder for each person"),
     Layout.EVENT: _("A folder for each event"),
 }
-UNDER_RADIO = 26  # lines a note up with its radio button's text
+LISTS = {ExportFormat.CSV: _("A spreadsheet (CSV)"), ExportFormat.JSON: _("Data for other programs (JSON)")}
+DEFAULT_SIZE = 2048
+
+
+def _choices(names: dict) -> QComboBox:
+    box = QComboBox()
+    for value, name in names.items():
+        box.addItem(name, str(value))
+    return box
+
+
+def _choose(box: QComboBox, value: object) -> None:
+    box.setCurrentIndex(max(0, box.findData(str(value))))
 
 
 class ExportForm(QWidget):
-    """Starts as it was left, but in a folder named for what is exported, so that two albums do not mix."""
+    """Starts as it was left, but in a folder named for the title, so that two albums do not mix."""
 
     changed = Signal()
 
     def __init__(self, settings: QSettings, title: str) -> None:
         super().__init__()
-        self._settings, self._name = settings, safe_name(title or _("Exported photos"))
-        self.formats = {each: QRadioButton(name) for each, (name, _note) in FORMATS.items()}
+        self._settings = settings
+        self._parent_folder = Path(str(settings.value("export/folder", str(user_documents_path()))))
+        self.purposes = {each: QRadioButton(name) for each, (name, _note) in PURPOSES.items()}
+        self.title = QLineEdit(title, placeholderText=_("Family photos"))
+        self.sizes, self.layouts, self.lists = _choices(SIZES), _choices(LAYOUTS), _choices(LISTS)
+        self.jpeg = QCheckBox(_("Turn HEIC and other formats into JPEG"))
+        self.zip = QCheckBox(_("Pack it all into one ZIP file"))
+        self.folder = QLineEdit()
         self._group = QButtonGroup(self)
+        self._form = QFormLayout()
+        self._lay_out()
+
+        self.purposes[Purpose.SEND].setChecked(True)
+        for purpose, choice in self.purposes.items():
+            choice.setChecked(purpose == settings.value("export/purpose"))
+        self._take_up_purpose()
+        self._group.buttonToggled.connect(lambda _button, is_on: is_on and self._take_up_purpose())
+        self.title.textChanged.connect(self._suggest_folder)
+        for box in (self.sizes, self.layouts, self.lists):
+            box.currentIndexChanged.connect(self.changed)
+        for signal in (self.jpeg.toggled, self.zip.toggled, self.folder.textChanged):
+            signal.connect(self.changed)
+
+    def _lay_out(self) -> None:
+        grid = QGridLayout()
+        grid.setVerticalSpacing(0)
+        for index, (purpose, choice) in enumerate(self.purposes.items()):
+            note = label(PURPOSES[purpose][1], "muted")
+            note.setContentsMargins(UNDER_RADIO, 0, 0, 10)
+            choice.setAccessibleDescription(note.text())
+            self._group.addButton(choice)
+            grid.addWidget(choice, index // 2 * 2, index % 2)
+            grid.addWidget(note, index // 2 * 2 + 1, index % 2)
+            grid.setColumnStretch(index % 2, 1)
+        folder = QHBoxLayout()
+        folder.addWidget(self.folder, 1)
+        folder.addWidget(button(_("Choose…"), self._browse))
+        form = self._form
+        form.setSpacing(8)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
+        named = {
+            _("Title"): self.title,
+            _("Size"): self.sizes,
+            _("Folders"): self.layouts,
+            _("Kind"): self.lists,
+        }
+        for name, field in named.items():
+            field.setAccessibleName(name)
+            form.addRow(name, field)
+        form.addRow("", self.jpeg)
+        form.addRow("", self.zip)
+        self.folder.setAccessibleName(_("Save as"))
+        form.addRow(_("Save as"), folder)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        for each, choice in self.formats.items():
-            note = label(FORMATS[each][1], "muted")
-            note.setContentsMargins(UNDER_RADIO, 0, 0, 9)
-            choice.setAccessibleDescription(note.text())
-            choice.setChecked(each in (ExportFormat.COPIES, settings.value("export/format")))
-            self._group.addButton(choice)
-            column.addWidget(choice)
-            column.addWidget(note)
-
-        self.layouts = QComboBox()
-        for layout, name in LAYOUTS.items():
-            self.layouts.addItem(name, layout.value)
-        self.layouts.setCurrentIndex(max(0, self.layouts.findData(settings.value("export/layout"))))
-        self._parent_folder = Path(str(settings.value("export/folder", str(user_documents_path()))))
-        self.folder = QLineEdit(str(self._parent_folder / self._name))
-        grid = QGridLayout()
-        grid.setContentsMargins(0, 8, 0, 0)
-        grid.setSpacing(8)
-        for row, (name, field) in enumerate(((_("Sort into"), self.layouts), (_("Save in"), self.folder))):
-            field.setAccessibleName(name)
-            grid.addWidget(label(name), row, 0)
-        grid.addWidget(self.layouts, 0, 1, 1, 2)
-        grid.addWidget(self.folder, 1, 1)
-        grid.addWidget(button(_("Choose…"), self._browse), 1, 2)
         column.addLayout(grid)
-        self._group.buttonToggled.connect(self._adjust)
-        self.folder.textChanged.connect(self.changed)
-        self._adjust()
+        column.addLayout(form)
 
     @property
-    def format(self) -> ExportFormat:
-        return next(each for each, choice in self.formats.items() if choice.isChecked())
+    def purpose(self) -> Purpose:
+        return next(each for each, choice in self.purposes.items() if choice.isChecked())
 
-    @property
-    def folder_layout(self) -> Layout:
-        return Layout(self.layouts.currentData())
+    def options(self) -> ExportOptions:
+        title, layout = self.title.text(), Layout(self.layouts.currentData())
+        match self.purpose:
+            case Purpose.SEND:
+                size = int(self.sizes.currentData()) or None
+                return ExportOptions(ExportFormat.COPIES, layout, title, size, self.jpeg.isChecked())
+            case Purpose.MOVE:
+                return ExportOptions(ExportFormat.COPIES, layout, title, complete=True)
+            case Purpose.WEB:
+                return ExportOptions(
+                    ExportFormat.WEB, title=title or self._typed_path().name.removesuffix(".zip")
+                )
+        return ExportOptions(ExportFormat(self.lists.currentData()), title=title)
 
     def destination(self) -> Path:
-        """Quotes come along when a path is copied from Windows Explorer."""
-        folder = Path(os.path.expanduser(self.folder.text().strip().strip('"')))  # noqa: PTH111 (never raises)
-        if not folder.is_absolute():
+        path = self._typed_path()
+        if not path.is_absolute() or not path.name:
             raise Refused(_("Choose a folder to save in, or type its whole path."))
-        return folder
+        if self.purpose is Purpose.LIST:
+            suffix = f".{self.lists.currentData()}"
+        else:
+            suffix = ".zip" if self.zip.isChecked() else ""
+        return path if path.name.lower().endswith(suffix) else path.with_name(path.name + suffix)
 
     def remember(self) -> None:
-        self._settings.setValue("export/format", self.format.value)
-        self._settings.setValue("export/layout", self.folder_layout.value)
-        self._settings.setValue("export/folder", str(self.destination().parent))
+        values = {
+            "purpose": self.purpose.value,
+            "folder": str(self.destination().parent),
+            "size": self.sizes.currentData(),
+            f"{self.purpose}/layout": self.layouts.currentData(),
+            f"{self.purpose}/zip": self.zip.isChecked(),
+            "jpeg": self.jpeg.isChecked(),
+            "list": self.lists.currentData(),
+        }
+        for key, value in values.items():
+            self._settings.setValue(f"export/{key}", value)
 
-    def _adjust(self) -> None:
-        self.layouts.setEnabled(self.formats[ExportFormat.COPIES].isChecked())
+    def _typed_path(self) -> Path:
+        """Quotes come along when a path is copied from Windows Explorer."""
+        return Path(os.path.expanduser(self.folder.text().strip().strip('"')))  # noqa: PTH111 (never raises)
+
+    def _take_up_purpose(self) -> None:
+        purpose, settings = self.purpose, self._settings
+        usual_layout = Layout.ORIGINALS if purpose is Purpose.MOVE else Layout.FLAT
+        _choose(self.layouts, settings.value(f"export/{purpose}/layout", usual_layout))
+        _choose(self.sizes, settings.value("export/size", DEFAULT_SIZE))
+        _choose(self.lists, settings.value("export/list"))
+        self.jpeg.setChecked(bool(settings.value("export/jpeg", True, bool)))
+        self.zip.setChecked(bool(settings.value(f"export/{purpose}/zip", False, bool)))
+        shown: dict[QWidget, bool] = {
+            self.sizes: purpose is Purpose.SEND,
+            self.jpeg: purpose is Purpose.SEND,
+            self.layouts: purpose in (Purpose.SEND, Purpose.MOVE),
+            self.lists: purpose is Purpose.LIST,
+            self.zip: purpose is not Purpose.LIST,
+        }
+        for field, is_shown in shown.items():
+            self._form.setRowVisible(field, is_shown)
+        self._suggest_folder()
         self.changed.emit()
 
+    def _suggest_folder(self) -> None:
+        """Until the user types a path of their own."""
+        if not self.folder.isModified():
+            self.folder.setText(
+                str(self._parent_folder / safe_name(self.title.text() or self.title.placeholderText()))
+            )
+
     def _browse(self) -> None:
+        def chosen(folder: str) -> None:
+            self._parent_folder = Path(folder)
+            self.folder.setModified(False)
+            self._suggest_folder()
+
         chooser = QFileDialog(self, _("Save in"), str(self._parent_folder))
         chooser.setFileMode(QFileDialog.FileMode.Directory)
         chooser.setOption(QFileDialog.Option.ShowDirsOnly)
-        chooser.fileSelected.connect(lambda folder: self.folder.setText(str(Path(folder, self._name))))
+        chooser.fileSelected.connect(chosen)
         chooser.finished.connect(chooser.deleteLater)
         chooser.open()

@@ -1,19 +1,23 @@
 """The export dialog, through the window."""
 
 import shutil
+import zipfile
 
+from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from famgui.domain.exports import ExportFormat
+from famgui.ui.export.guesses import GuessesDialog
+from famgui.ui.export.options import Purpose
 from famgui.ui.routes import Section
 
 
-def _begin(user, destination, format_=ExportFormat.COPIES):
+def _begin(user, destination, purpose=Purpose.SEND):
     user.press("Ctrl+E")
-    choice = user.dialog.options.formats[format_]
+    choice = user.dialog.form.purposes[purpose]
     user.click(choice, QPoint(8, choice.height() // 2))
-    user.dialog.options.folder.setText(str(destination))
+    user.dialog.form.folder.setText(str(destination))
+    user.wait_idle()
     return user.dialog
 
 
@@ -23,55 +27,84 @@ def _select_photos(user, count):
     return [user.photo(photo) for photo in photos]
 
 
-def test_a_selection_is_copied_and_a_missing_file_is_reported(user, tmp_path, opened):
+def test_a_selection_to_send_lands_in_one_folder_and_a_missing_file_is_reported(user, tmp_path, opened):
     *present, missing = _select_photos(user, 3)
     dialog = _begin(user, f' "{tmp_path / "out"}" ')
     assert "3 photos" in dialog.heading.text()
+    assert "kB" in dialog.summary.text()
     away = shutil.move(missing.path, missing.path.with_suffix(".away"))
     try:
         user.push("Export")
     finally:
         shutil.move(away, missing.path)
-    assert {path.name for path in (tmp_path / "out").rglob("*.jpg")} == {photo.path.name for photo in present}
+    assert {path.name for path in (tmp_path / "out").glob("*.jpg")} == {photo.path.name for photo in present}
     assert dialog.heading.text() == "Exported 2 photos"
-    assert missing.path.name in dialog.skipped.toPlainText()
+    assert missing.path.name in dialog.details.toPlainText()
     user.push("Open Folder")
     assert opened == [str(tmp_path / "out")]
 
 
-def test_guesses_are_counted_and_go_out_only_once_accepted(user, tmp_path):
+def test_a_zip_gets_its_suffix_and_the_choices_are_remembered(user, tmp_path):
+    _select_photos(user, 2)
+    form = _begin(user, tmp_path / "For Gran").form
+    form.zip.setChecked(True)
+    form.sizes.setCurrentIndex(0)
+    user.push("Export")
+    with zipfile.ZipFile(tmp_path / "For Gran.zip") as archive:
+        assert [max(Image.open(archive.open(name)).size) <= 1280 for name in archive.namelist()] == [True] * 2
+    user.push("Close")
+    user.press("Ctrl+E")
+    user.dialog.form.title.setText("Oslo: May")
+    assert (user.dialog.form.options().size, user.dialog.form.destination()) == (
+        1280,
+        tmp_path / "Oslo_ May.zip",
+    )
+
+
+def test_guesses_go_out_only_once_they_were_looked_over(user, tmp_path):
     person = user.people[0]
-    user.prepare(user.library.correct.name, person.id, "Ann/Jo")
+    user.prepare(user.library.correct.name, person.id, "Ann")
     user.session.router.open_person(person.id)
     user.wait_idle()
-    dialog = _begin(user, tmp_path / "first", ExportFormat.CSV)
-    assert "1 guessed role" in dialog.guesses.text()
-    user.push("Export")
-    assert person.role.value not in dialog.report.destination.read_text(encoding="utf-8-sig").lower()
-    user.push("Close")
+    dialog = _begin(user, tmp_path / "list", Purpose.LIST)
+    assert "1 guessed role, of Ann" in dialog.guesses.text()
+    user.push("Look Over…")
+    sheets = dialog.findChild(GuessesDialog)
+    stray, *shown = sheets.grid.ids
+    assert sheets.grid.verticalScrollBar().maximum() == 0
+    user.select(stray, grid=sheets.grid)
+    user.click(sheets.accept_button)
+    assert user.face(stray).person != person.id
+    assert all(user.face(face).confirmed for face in shown)
+    assert not any(user.face(face).confirmed for face in sheets.grid.ids)
+    user.click(sheets.cancel_button)
 
-    user.press("Ctrl+E")
-    dialog = user.dialog
-    assert (dialog.options.format, dialog.options.destination()) == (ExportFormat.CSV, tmp_path / "Ann_Jo")
-    user.push("Accept Guesses")
-    assert not dialog.guesses.isVisible()
-    user.push("Export")
-    assert dialog.report.written == person.photos
-    assert person.role.value in dialog.report.destination.read_text(encoding="utf-8-sig").lower()
+    assert "role" not in dialog.guesses.text()
+    user.click(dialog.accept_button)
+    rows = (tmp_path / "list.csv").read_text(encoding="utf-8-sig").splitlines()
+    assert sum(f"Ann,{person.role}" in row for row in rows) == len(shown) + 1
 
 
-def test_a_bad_destination_is_explained_and_can_be_mended(user, tmp_path, opened):
+def test_a_bad_destination_is_explained_without_squeezing_the_fields(user, tmp_path, opened):
     [photo] = _select_photos(user, 1)
-    dialog = _begin(user, "somewhere", ExportFormat.WEB)
+    dialog = _begin(user, "somewhere", Purpose.WEB)
+    height = dialog.form.folder.height()
     user.push("Export")
     assert "whole path" in dialog.error.text()
-    dialog.options.folder.setText(str(photo.folder / "copies"))
+    dialog.form.folder.setText(str(photo.folder / "copies"))
     user.push("Export")
-    assert "photo folders" in dialog.error.text()
-    dialog.options.folder.setText(str(tmp_path / "album"))
+    assert "originals" in dialog.error.text()
+    assert dialog.form.folder.height() == height
+
+    dialog.form.title.clear()
+    dialog.form.folder.setText(str(tmp_path / "Our summer"))
     user.push("Export")
     user.push("Open Album")
-    assert opened == [str(tmp_path / "album" / "index.html")]
+    assert opened == [str(tmp_path / "Our summer/index.html")]
+    assert "<title>Our summer</title>" in (tmp_path / "Our summer/index.html").read_text(encoding="utf-8")
+
+    user.select(user.page.grid.ids[1])
+    assert "1 photo of it is removed" in _begin(user, tmp_path / "Our summer", Purpose.WEB).summary.text()
 
 
 def test_cancel_stops_the_export(user, tmp_path):

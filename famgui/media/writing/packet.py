@@ -1,13 +1,13 @@
 """An XMP packet that is being edited. Properties that it is not told to change stay as they were written."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Iterable
 from copy import copy
 
 from lxml import etree
 
+from famgui.domain.withheld import Withheld
 from famgui.media import jpeg
 from famgui.media.text import Element, writable
-from famgui.media.withheld import Withheld
 from famgui.media.xmp import DESCRIPTION, ITEM, LANGUAGE, NAMESPACES, Node, tag
 
 Fields = dict[str, "str | Fields"]
@@ -16,6 +16,22 @@ _OPENING = '<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>\n'.encode()
 _CLOSING = b'\n<?xpacket end="w"?>'
 _ABOUT, _PARSE_TYPE, _HAS_EXTENSION = map(tag, ("rdf:about", "rdf:parseType", "xmpNote:HasExtendedXMP"))
 _STAYING = (_ABOUT, _HAS_EXTENSION)
+_VALUES = ".//text()|.//@*[local-name() != 'lang' and local-name() != 'parseType']"
+TAKEN = ("exif:DateTimeOriginal", "photoshop:DateCreated", "xmp:CreateDate")
+CIRCA = "Iptc4xmpExt:CircaDateCreated"
+DATES = (
+    *TAKEN,
+    CIRCA,
+    "exif:DateTimeDigitized",
+    "exif:GPSTimeStamp",
+    "xmp:ModifyDate",
+    "tiff:DateTime",
+    "dc:date",
+)
+
+
+def namespace_of(name: str) -> str:
+    return name[1:].partition("}")[0]
 
 
 class Packet:
@@ -34,11 +50,11 @@ class Packet:
     def __getitem__(self, name: str) -> Node:
         return self.node[name]
 
-    def take_from(self, description: Element, namespaces: Container[str] | None = None) -> None:
+    def take_from(self, description: Element, accepts: Callable[[str], bool] = bool) -> None:
+        """`accepts` is given each property's full name."""
+
         def is_wanted(name: str) -> bool:
-            space = name[1:].partition("}")[0]
-            is_property = name.startswith("{") and space != NAMESPACES["rdf"]
-            return is_property and (namespaces is None or space in namespaces)
+            return name.startswith("{") and namespace_of(name) != NAMESPACES["rdf"] and accepts(name)
 
         for name, value in description.items():
             if is_wanted(name):
@@ -53,10 +69,16 @@ class Packet:
         for name in names:
             self._drop(tag(name))
 
-    def drop_items(self, name: str, is_unwanted: Callable[[Node], bool]) -> None:
-        for item in self._properties.findall(f"{tag(name)}/*/{ITEM}"):
-            if is_unwanted(Node(item)):
-                _remove(item)
+    def drop_dates(self) -> None:
+        self.drop(*DATES)
+
+    def drop_items_with(self, is_unwanted: Callable[[str], bool]) -> None:
+        """Drops each item of any tool's lists that has such a text in it. Authors and captions stay."""
+        for holder in self._properties:
+            if namespace_of(holder.tag) != NAMESPACES["dc"]:
+                for item in reversed(list(holder.iter(ITEM))):  # inner ones first, which spares the outer
+                    if any(map(is_unwanted, item.xpath(".//text()|.//@*"))):
+                        _remove(item)
 
     def set_text(self, name: str, text: str) -> None:
         self.drop(name)
@@ -87,21 +109,20 @@ class Packet:
             items.extend(kept)
 
     def withhold(self, withheld: Withheld) -> None:
-        """Drops the items of lists that mention a name, and cuts it out of any other text."""
+        """Drops each property that names someone, or only the item where the property is a list."""
 
-        def cut(text: str) -> str:
-            return text if len(text) > LONGEST_WORD and " " not in text else withheld.cut_from(text)
+        def names_someone(text: str) -> bool:
+            return (len(text) <= LONGEST_WORD or " " in text) and withheld.is_in(text)
 
-        for element in list(self._properties.iter()):
-            for name, value in element.items():
-                if name not in (LANGUAGE, _PARSE_TYPE) and (shorter := cut(value)) != value:
-                    element.set(name, shorter)
-            if element.tail:
-                element.tail = cut(element.tail)
-            if element.text and (shorter := cut(element.text)) != element.text:
-                element.text = shorter
-                if element.tag == ITEM and LANGUAGE not in element.attrib:
-                    _remove(element)
+        if not withheld:
+            return
+        for name, value in self._properties.items():
+            if names_someone(value):
+                self._drop(name)
+        items = (item for item in self._properties.iter(ITEM) if LANGUAGE not in item.attrib)
+        for element in [*reversed(list(items)), *self._properties]:
+            if any(map(names_someone, element.xpath(_VALUES))):
+                _remove(element)
 
     def bare(self) -> bytes:
         etree.cleanup_namespaces(self._root, keep_ns_prefixes=["xmpNote"])

@@ -1,0 +1,124 @@
+"""Reads what an export holds: only the names and roles that the user gave or accepted."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from pathlib import Path, PurePath
+
+from famgui.catalog import albums, assignments, events, folders, people, photos, search
+from famgui.catalog.sql import Db
+from famgui.domain import query as q
+from famgui.domain.exports import ExportItem, ExportTag
+from famgui.domain.people import Person
+from famgui.domain.photos import Album
+from famgui.domain.roles import Role, Tie, TieKind
+from famgui.domain.text import searchable
+from famgui.domain.withheld import Withheld
+from famgui.media.walk import RAW_SUFFIXES, suffix_of
+
+_PARENTS = (Role.FATHER, Role.MOTHER)
+
+
+def people_going_out(db: Db) -> dict[int, Person]:
+    return {
+        person.id: person
+        for person in people.read(db)
+        if not person.hidden and (person.name or (person.role_confirmed and person.role))
+    }
+
+
+def withheld_names(db: Db) -> Withheld:
+    names = people.withheld(db)
+    return Withheld(names.hidden, names.forgotten, names.shown)
+
+
+def chosen_items(db: Db, query: q.Query) -> tuple[list[ExportItem], Album | None]:
+    """In the order of the album that the query names, or else oldest first."""
+    ids = search.timeline(db, query).ids
+    for album in _albums_named(db, query):
+        ranks = {photo: rank for rank, photo in enumerate(albums.photos_of(db, album.id))}
+        if ids and ranks.keys() >= set(ids):
+            return read_items(db, sorted(ids, key=ranks.__getitem__)), album
+    return sorted(read_items(db, ids), key=lambda item: (item.taken or datetime.max, item.photo)), None
+
+
+def read_items(db: Db, ids: Iterable[int]) -> list[ExportItem]:
+    """Without photos that have been deleted."""
+    if not (ids := list(ids)):
+        return []
+    found, titles, several = photos.read(db, ids), events.titles(db), len(folders.paths(db)) > 1
+    tags, raw_files = confirmed_tags(db, ids, people_going_out(db)), _raw_files(db, ids)
+    return [
+        ExportItem(
+            source=photo.path,
+            relative=PurePath(photo.folder.name if several else "", photo.path.relative_to(photo.folder)),
+            photo=photo.id,
+            size=(photo.width, photo.height),
+            taken=photo.taken,
+            precision=photo.precision,
+            date_corrected=photo.date_corrected,
+            caption=photo.caption,
+            keywords=photo.keywords,
+            event=titles.get(photo.event or 0) or None,
+            turns=photo.turns,
+            tags=tuple(tags[photo.id]),
+            seconds=photo.seconds,
+            raw=raw if (raw := raw_files.get(photo.id)) != photo.path else None,
+            motion=photo.motion,
+        )
+        for photo in map(found.get, ids)
+        if photo
+    ]
+
+
+def confirmed_tags(db: Db, ids: Sequence[int], known: Mapping[int, Person]) -> dict[int, list[ExportTag]]:
+    """By photo. Someone who is known to be in it, but not where, has a tag without a box."""
+    tags: dict[int, list[ExportTag]] = defaultdict(list)
+    faces = [face for face in assignments.in_photos(db, ids) if face.confirmed and face.person in known]
+    boxed = {(face.photo, face.person) for face in faces}
+    found = [(face.photo, face.person or 0, face.box if face.time is None else None) for face in faces]
+    found += [(*mention, None) for mention in sorted(people.mentions(db)) if mention not in boxed]
+    for photo, person, box in dict.fromkeys(found):
+        if who := known.get(person):
+            tags[photo].append(
+                ExportTag(who.name or "", who.role if who.role_confirmed else None, box, who.id)
+            )
+    return tags
+
+
+def ties_going_out(db: Db, known: Mapping[int, Person]) -> dict[Tie, bool]:
+    """Those that the user set, and those between people with confirmed roles. False where still a guess."""
+    roles = {person.id: person.role for person in known.values() if person.role_confirmed}
+
+    def follows_from_roles(tie: Tie) -> bool:
+        first, second = roles[tie.first], roles[tie.second]
+        if tie.kind is TieKind.PARTNER:
+            return first in _PARENTS and second in _PARENTS
+        return second is Role.CHILD and first in (_PARENTS if tie.kind is TieKind.PARENT else (Role.CHILD,))
+
+    return {
+        tie: is_given or follows_from_roles(tie)
+        for tie, is_given in people.ties(db).items()
+        if (known if is_given else roles).keys() >= {tie.first, tie.second}
+    }
+
+
+def _albums_named(db: Db, query: q.Query) -> list[Album]:
+    match query:
+        case q.AllOf(parts):
+            return [album for part in parts for album in _albums_named(db, part)]
+        case q.AlbumTitled(words):
+            fitting = (album for album in albums.read(db) if searchable(words) in searchable(album.title))
+            return sorted(fitting, key=lambda album: len(album.title))
+        case q.InAlbum(wanted):
+            return [album for album in albums.read(db) if album.id == wanted]
+    return []
+
+
+def _raw_files(db: Db, ids: Sequence[int]) -> dict[int, Path]:
+    files = photos.files_of(db, ids)
+    return {
+        file.photo: file.path
+        for file in files
+        if suffix_of(file.path.name) in RAW_SUFFIXES and not file.offline
+    }

@@ -1,0 +1,51 @@
+"""What goes into an export and where to, and taking out whatever names a hidden or forgotten person."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePath
+
+from famgui.domain.exports import ExportItem
+from famgui.domain.people import Person
+from famgui.domain.roles import Tie
+from famgui.domain.withheld import Withheld
+from famgui.i18n import _
+from famgui.library.export.originals import Originals
+from famgui.media.file_names import date_in_name
+
+
+@dataclass(frozen=True)
+class Content:
+    items: list[ExportItem]  # oldest first, or in an album's order
+    withheld: Withheld = field(default_factory=Withheld)
+    is_album: bool = False
+    search: str = ""  # tells this choice of photos from others that went to the same folder
+    people: Mapping[int, Person] = field(default_factory=dict)  # those who may go out
+    ties: Mapping[Tie, bool] = field(default_factory=dict)  # False for a guess
+    cover: int | None = None  # a photo
+    look_up: Callable[[Iterable[int]], list[ExportItem]] = lambda _photos: []  # those that still exist
+
+
+@dataclass(frozen=True)
+class Destination:
+    path: Path
+    library: str  # tells this library's exports from another's
+    marks: Path  # see `targets.place_file`
+    originals: Originals = field(default_factory=Originals)
+
+
+def without_withheld(item: ExportItem, withheld: Withheld) -> ExportItem:
+    """A text that names someone goes whole: what is left of it would still tell who was there."""
+    folders = [
+        name for name in item.relative.parent.parts[bool(item.relative.anchor) :] if not withheld.is_in(name)
+    ]
+    name = item.relative.name
+    is_date_rejected = item.date_corrected and not item.taken and bool(date_in_name(name))
+    if is_date_rejected or withheld.is_in(item.relative.stem):
+        name = f"{_('Video') if item.is_video else _('Photo')} {item.photo}{item.relative.suffix}"
+    return replace(
+        item,
+        relative=PurePath(*folders, name),
+        caption=withheld.allowed(item.caption),
+        keywords=tuple(word for word in item.keywords if not withheld.is_in(word)),
+        event=withheld.allowed(item.event),
+    )

@@ -1,0 +1,74 @@
+"""The hidden list, in an export's folder, of the files that famgui put there."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
+
+import xxhash
+
+from famgui.domain.exports import ExportFormat
+
+
+class Entry(NamedTuple):
+    path: str  # from the export's folder
+    size: int
+    digest: str
+    photo: int = 0  # 0 for a page
+    recipe: str = ""
+    source: str = ""  # the state of the original
+    files: int = 1  # that its job made
+    settings: dict[str, Any] | None = None
+
+
+def digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
+
+
+def short_digest(*values: object) -> str:
+    return xxhash.xxh3_64_hexdigest(ascii(values).encode())
+
+
+class Manifest:
+    """A line of JSON a file, added before the file arrives, so a killed export leaves none unlisted."""
+
+    def __init__(self, root: Path, library: str, format_: ExportFormat) -> None:
+        """Photo ids mean nothing in another library, so each library has a list of its own."""
+        self.root, self.path = root, root / f".famgui-{format_}-{library}.jsonl"
+
+    def read(self) -> list[Entry]:
+        """The files that are still there. A damaged line, or one that leads outside, is passed over."""
+        entries: dict[str, Entry] = {}
+        with suppress(FileNotFoundError, NotADirectoryError):
+            for line in self.path.read_bytes().splitlines():
+                with suppress(ValueError, TypeError, OSError):
+                    entry = Entry(**json.loads(line))
+                    if self._is_plain_file(PurePath(entry.path)):
+                        entries.pop(entry.path, None)
+                        entries[entry.path] = entry
+        return list(entries.values())
+
+    def is_untouched(self, entry: Entry) -> bool:
+        path = self.root / entry.path
+        return path.stat().st_size == entry.size and digest_of(path) == entry.digest
+
+    def add(self, entries: Iterable[Entry]) -> None:
+        with self.path.open("a", encoding="ascii") as file:
+            file.write("\n" + _lines(entries))
+
+    def replace(self, entries: Iterable[Entry], scratch: Path) -> None:
+        (scratch / "manifest").write_text(_lines(entries), encoding="ascii")
+        (scratch / "manifest").replace(self.path)
+
+    def _is_plain_file(self, relative: PurePath) -> bool:
+        if relative.anchor or ".." in relative.parts:
+            return False
+        steps = (self.root / step for step in (relative, *relative.parents[:-1]))
+        return (self.root / relative).is_file() and not any(step.is_symlink() for step in steps)
+
+
+def _lines(entries: Iterable[Entry]) -> str:
+    return "\n".join(json.dumps(entry._asdict()) for entry in entries)

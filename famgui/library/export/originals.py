@@ -1,0 +1,40 @@
+"""Keeps exports out of the folders that hold the originals, by whatever path they are reached."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from famgui.domain.errors import Refused
+from famgui.i18n import _
+
+
+class Originals:
+    """Folders are compared as the file system knows them, which sees through links, mounts and case."""
+
+    def __init__(self, roots: Iterable[Path] = (), directories: Iterable[Path] = ()) -> None:
+        """`roots` are the photo folders. `directories` hold their files, maybe behind a link."""
+        self._roots = list(roots)
+        inside = set(self._roots)
+        for directory in directories:
+            for folder in (directory, *directory.parents):
+                if folder in inside or not any(map(folder.is_relative_to, self._roots)):
+                    break
+                inside.add(folder)
+        self._identities = {identity: folder for folder in inside if (identity := _identity(folder))}
+
+    def refuse_inside(self, folder: Path) -> None:
+        real = folder.resolve()
+        found = [self._identities.get(_identity(each)) for each in (real, *real.parents)]
+        found += [root for root in self._roots if real.is_relative_to(root)]  # its drive may be unplugged
+        if holder := next(filter(None, found), None):
+            message = _(
+                "{folder} holds your originals, and famgui never exports there. Choose another folder."
+            )
+            raise Refused(message.format(folder=holder))
+
+
+def _identity(folder: Path) -> object:
+    try:
+        status = folder.stat()
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if status.st_ino else folder.resolve()  # some drives number nothing

@@ -1,0 +1,58 @@
+"""The files of one photo in a web album. They are made from pixels alone, so they carry no metadata."""
+
+import base64
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from famgui.domain.box import Box
+from famgui.domain.exports import ExportItem
+from famgui.library.export.jobs import Output
+from famgui.media import thumbnails
+from famgui.media.pictures import open_picture, read_file, reading_file
+from famgui.media.video.browser import browser_video
+from famgui.media.video.reader import open_video
+
+SMALL_SIDE = 640
+PORTRAIT_SIDE = 320
+POSTER_MOMENTS = (0.1, 0.3, 0.5)  # of a video's length; the first frame is often black
+TOP = "album"  # holds all but the page, so that what to open is plain to see
+LARGE, SMALL, EXTRA, FACES = ((TOP, name) for name in ("photos", "small", "extra", "faces"))
+
+
+def write_pictures(item: ExportItem, side: int, faces: Mapping[int, Box], scratch: Path) -> list[Output]:
+    """The photo or video, its small picture, its script or poster, and then a portrait for each face."""
+    pixels = _pixels(item, side)
+    large, number = thumbnails.encoded(pixels), str(item.photo)
+
+    def output(folders: tuple[str, ...], stem: str, suffix: str, data: bytes) -> Output:
+        file = scratch / (f"{folders[-1]}-{stem}" if folders == FACES else folders[-1])
+        file.write_bytes(data)
+        return Output(folders, stem, {suffix: file})
+
+    if item.is_video:
+        browser_video(item.source, scratch / "video", side, item.turns)
+        main = Output(LARGE, item.relative.stem, {".mp4": scratch / "video"})
+        extra = output(EXTRA, number, ".jpg", large)
+    else:
+        main = output(LARGE, item.relative.stem, ".jpg", large)
+        # A page opened from a disk may neither read nor download the files beside it, but it may run scripts.
+        extra = output(EXTRA, number, ".js", b'savePhoto(%d, "%s");' % (item.photo, base64.b64encode(large)))
+    small = output(SMALL, number, ".jpg", thumbnails.encoded(thumbnails.fitted(pixels, SMALL_SIDE)))
+    portraits = [
+        output(FACES, f"{number}-{person}", ".jpg", thumbnails.portrait(pixels, box, PORTRAIT_SIDE))
+        for person, box in faces.items()
+    ]
+    return [main, small, extra, *portraits]
+
+
+def _pixels(item: ExportItem, side: int) -> np.ndarray:
+    with reading_file():
+        if item.is_video:
+            with open_video(item.source) as video:
+                frames = [video.frame_at(video.seconds * moment).pixels(side) for moment in POSTER_MOMENTS]
+            pixels = max(frames, key=lambda frame: float(frame[::8, ::8].std()))
+        else:
+            pixels = open_picture(read_file(item.source), item.source.name).pixels(side)
+    return thumbnails.turned(thumbnails.fitted(pixels, side), item.turns)

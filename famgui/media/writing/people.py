@@ -1,0 +1,87 @@
+"""Writes who is in a photo into its XMP, in place of whoever it named before, and its keywords."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence, Set
+
+from famgui.domain.box import Box
+from famgui.domain.exports import ExportTag
+from famgui.domain.text import name_key
+from famgui.i18n import _
+from famgui.media.regions import Frame, names_in
+from famgui.media.writing.packet import Fields, Packet
+from famgui.media.xmp import Node
+
+# Each list of keyword paths, its separator, a look-alike for that in a keyword, and its RDF type.
+HIERARCHIES = (("lr:hierarchicalSubject", "|", "¦", "rdf:Bag"), ("digiKam:TagsList", "/", "∕", "rdf:Seq"))
+_XML_TEXT = re.compile(">([^<>]+)<")
+
+KeywordPath = tuple[str, ...]  # such as ("Places", "Oslo")
+
+
+def drop_people(packet: Packet, but: Set[str] = frozenset()) -> set[str]:
+    """Takes them out of every tool's regions and keywords, and returns their `name_key`s."""
+    gone = {name_key(tag.name) for tag in names_in(packet.node, Frame(1, (1, 1)), [])} - but
+
+    def names_one(text: str) -> bool:
+        """As a name, as the end of a keyword path, or inside the XML that ACDSee keeps its categories in."""
+        text = name_key(text)
+        leaves = (text.rpartition(mark)[2].replace(twin, mark) for _name, mark, twin, _kind in HIERARCHIES)
+        return not gone.isdisjoint([text, *leaves, *_XML_TEXT.findall(text)])
+
+    if gone:
+        packet.drop_items_with(names_one)
+        packet.set_list("dc:subject", [word for word in packet["dc:subject"].texts if not names_one(word)])
+        if names_one(packet["acdsee:categories"].text):
+            packet.drop("acdsee:categories")
+    return gone
+
+
+def write_people(
+    packet: Packet, tags: Sequence[ExportTag], frame: Frame, turns: int, keeps: Callable[[Node], bool]
+) -> None:
+    """`keeps` picks the MWG regions that stay. They come last, as digiKam stops at one without a name."""
+    width, height = frame.stored_size
+    regions = [
+        _region(tag, tag.box.turned(-turns).stored(frame.orientation)) for tag in tags if tag.name and tag.box
+    ]
+    packet.set_regions({"stDim:w": str(width), "stDim:h": str(height), "stDim:unit": "pixel"}, regions, keeps)
+    packet.set_list("Iptc4xmpExt:PersonInImage", [tag.name for tag in tags if tag.name])
+
+
+def write_keywords(packet: Packet, keywords: Iterable[str], tags: Sequence[ExportTag]) -> tuple[str, ...]:
+    """Every list gets every keyword, since Immich reads only the first list that it finds. Returns them."""
+    people = [(_("People"), tag.name) for tag in tags if tag.name]
+    people += [(_("Family roles"), tag.role.label) for tag in tags if tag.role]
+    known = _paths(packet)
+    # The roles of an earlier export may have been corrected since.
+    outdated = {name_key(path[-1]) for path in known if path[:-1] == (_("Family roles"),)}
+    words = [word for word in keywords if name_key(word) not in outdated]
+    words = list({name_key(word): word for word in [*words, *(leaf for _branch, leaf in people)]}.values())
+    wanted = set(map(name_key, words))
+    paths = [*(path for path in known if name_key(path[-1]) in wanted), *people]
+    filed = {name_key(path[-1]) for path in paths}
+    paths += [(word,) for word in words if name_key(word) not in filed]
+    packet.set_list("dc:subject", words)
+    for name, separator, look_alike, kind in HIERARCHIES:
+        texts = (separator.join(part.replace(separator, look_alike) for part in path) for path in paths)
+        packet.set_list(name, texts, kind)
+    return tuple(words)
+
+
+def _paths(packet: Packet) -> list[KeywordPath]:
+    return [
+        tuple(part.replace(look_alike, separator) for part in text.split(separator))
+        for name, separator, look_alike, _kind in HIERARCHIES
+        for text in packet[name].texts
+    ]
+
+
+def _region(tag: ExportTag, box: Box) -> Fields:
+    box = box.clipped()
+    numbers = zip("xywh", (*box.centre, box.width, box.height), strict=True)
+    area: Fields = {f"stArea:{field}": f"{number:.6f}" for field, number in numbers}
+    return {
+        "mwg-rs:Name": tag.name,
+        "mwg-rs:Type": "Face",
+        "mwg-rs:Area": area | {"stArea:unit": "normalized"},
+    }

@@ -1,0 +1,68 @@
+"""The XMP of a copy: which of the original's properties go out, and what the library adds."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from famgui.domain.errors import UnreadableFile
+from famgui.domain.exports import ExportItem
+from famgui.domain.text import name_key
+from famgui.domain.withheld import Withheld
+from famgui.media.regions import is_face
+from famgui.media.text import Element
+from famgui.media.writing.packet import TAKEN, Packet, namespace_of
+from famgui.media.writing.people import HIERARCHIES, drop_people, write_keywords
+from famgui.media.xmp import DESCRIPTION, NAMESPACES, Node, parse_xmp, tag
+
+_WORDS = ("dc:title", "dc:description", "dc:subject", "dc:creator", "dc:rights", "photoshop:Headline")
+_MARKS = ("xmp:Rating", "xmp:Label", "mwg-rs:Regions", "Iptc4xmpExt:PersonInImage")
+# What a default copy keeps. The rest may hold places, serial numbers, thumbnails or paths.
+HARMLESS = frozenset(map(tag, (*_WORDS, *_MARKS, *TAKEN, *(name for name, *_rest in HIERARCHIES))))
+_PANORAMA = "http://ns.google.com/photos/1.0/panorama/"
+# What moves from a sidecar into a picture. A RAW developer's settings would be applied to it a second time.
+_DESCRIPTIVE = frozenset(NAMESPACES[prefix] for prefix in NAMESPACES.keys() - {"tiff", "xmpNote"})
+
+
+def readable(packets: Iterable[bytes]) -> list[Element]:
+    """Damaged XMP is left behind, since there is no telling whom it names."""
+    trees = []
+    for packet in packets:
+        with suppress(UnreadableFile):
+            trees.append(parse_xmp(packet))
+    return trees
+
+
+def carried_over(inside: list[Element], beside: list[Element], complete: bool, is_sidecar: bool) -> Packet:
+    """From the XMP inside a picture and in its sidecars, which overrule it."""
+    if complete:
+        packet = Packet(inside + beside if is_sidecar else inside)
+        for description in _descriptions([] if is_sidecar else beside):
+            packet.take_from(description, lambda name: namespace_of(name) in _DESCRIPTIVE)
+        return packet
+    packet = Packet(prefixes=NAMESPACES | {"GPano": _PANORAMA})
+    for description in _descriptions(inside + beside):
+        packet.take_from(description, lambda name: name in HARMLESS or namespace_of(name) == _PANORAMA)
+    return packet
+
+
+def write_words(
+    packet: Packet, item: ExportItem, former: Iterable[str], withheld: Withheld, is_new_caption: bool
+) -> tuple[str, ...]:
+    """Writes the caption and keywords, and returns the keywords. `former` is whom the original named."""
+    names = {name_key(tag.name) for tag in item.tags}
+    gone = drop_people(packet, but=names) | set(map(name_key, former)) - names
+    packet.withhold(withheld)
+    if item.caption and (is_new_caption or not (packet["dc:description"].text or packet["dc:title"].text)):
+        packet.set_translatable("dc:description", item.caption)
+    elif is_new_caption:
+        packet.drop("dc:description" if packet["dc:description"].text else "dc:title")
+    keywords = (word for word in item.keywords if name_key(word) not in gone and not withheld.is_in(word))
+    return write_keywords(packet, keywords, item.tags)
+
+
+def is_named_thing(region: Node) -> bool:
+    """Such as a pet."""
+    return bool(region["mwg-rs:Name"].text) and not is_face(region)
+
+
+def _descriptions(trees: list[Element]) -> list[Element]:
+    return [description for rdf in trees for description in rdf.iterchildren(DESCRIPTION)]

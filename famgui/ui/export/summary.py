@@ -1,0 +1,74 @@
+"""What an export will hold and leave out, and what it did, in words."""
+
+from PySide6.QtCore import QLocale
+
+from famgui.domain.exports import ExportFormat, ExportOptions, ExportPreview, ExportReport
+from famgui.i18n import _, ngettext
+from famgui.ui.widgets.text import number, photo_count
+
+MOST_NAMES = 3
+
+
+def _counted(one: str, many: str, count: int) -> str:
+    return ngettext(one, many, count).format(count=number(count)) if count else ""
+
+
+def contents(preview: ExportPreview) -> str:
+    stills = preview.photos - preview.videos
+    videos = _counted("{count} video", "{count} videos", preview.videos)
+    return _(" and ").join(filter(None, (photo_count(stills) if stills or not videos else "", videos)))
+
+
+def before(preview: ExportPreview, options: ExportOptions, removals: int | None) -> str:
+    """The size, and then what is left out."""
+    size = preview.estimated_bytes(options)
+    size_text = QLocale().formattedDataSize(size, int(size >= 10**9), QLocale.DataSizeFormat.DataSizeSIFormat)
+    if options.complete:
+        private = _("Locations and cameras’ serial numbers are included, so keep these to yourself.")
+    elif options.format is ExportFormat.COPIES:
+        private = _("Locations and cameras’ serial numbers are left out.")
+    else:
+        private = _("Locations are left out.")
+    sentences = [
+        _("About {size}.").format(size=size_text),
+        private,
+        _counted(
+            "In {count} photo, words that name a hidden person are left out.",
+            "In {count} photos, words that name a hidden person are left out.",
+            preview.withheld,
+        ),
+        _counted(
+            "{count} is on a drive that is not connected, and cannot be copied.",
+            "{count} are on a drive that is not connected, and cannot be copied.",
+            0 if options.format.is_list else preview.offline,
+        ),
+        "" if removals is None else _("The earlier export there is brought up to date."),
+        _counted("{count} photo of it is removed.", "{count} photos of it are removed.", removals or 0),
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def guesses(preview: ExportPreview) -> str:
+    faces = _counted("{count} guessed face", "{count} guessed faces", preview.guessed_faces)
+    roles = _counted("{count} guessed role", "{count} guessed roles", preview.guessed_roles)
+    names = [guess.person.label for guess in preview.guesses]
+    return _("Only names that you have confirmed go out. That leaves out {guesses}, of {names}.").format(
+        guesses=_(" and ").join(filter(None, (faces, roles))),
+        names=", ".join(names[:MOST_NAMES]) + (_(" and others") if len(names) > MOST_NAMES else ""),
+    )
+
+
+def after(report: ExportReport) -> tuple[str, list[str]]:
+    """What happened, and a line for each file that needs a look."""
+    sentences = [
+        _("Saved as {path}").format(path=report.destination),
+        _counted("{count} was up to date already.", "{count} were up to date already.", report.unchanged),
+        _counted(
+            "{count} earlier photo was removed.", "{count} earlier photos were removed.", report.removed
+        ),
+    ]
+    lines = [
+        _("Skipped {path}: {reason}").format(path=path, reason=reason) for path, reason in report.skipped
+    ]
+    kept = _("Left {path} as it is, since it was changed after the last export.")
+    return "\n".join(filter(None, sentences)), lines + [kept.format(path=path) for path in report.edited]

@@ -1,0 +1,176 @@
+// The large view and the slideshow.
+
+const SLIDE_MILLISECONDS = 5000;
+const RING_MARGIN = 0.25;  // of a face's size, on each side
+
+const viewer = byId("viewer"), stage = byId("stage"), frame = byId("frame");
+const resetZoom = watchGestures(stage, frame, step);
+const fileName = (photo) => decodeURIComponent(photo.file.split("/").pop());
+let shown = null;  // the photo, whose photos it is among, and those photos
+let isPlaying = false, wantsSlideshow = false, isLoaded = false, timer = null;
+
+function showPhoto(photo, person) {
+  const photos = shown && shown.person === person ? shown.photos : photosOf(person), index = photos.indexOf(photo);
+  shown = { photo, person, photos };
+  byId("count").textContent = fill(TEXT.count, { number: index + 1, count: photos.length });
+  byId("caption").textContent = photo.caption || "";
+  byId("date").textContent = photo.date || "";
+  byId("names").textContent = "";
+  byId("names").append(...peopleIn(photo).map(nameButton));
+  Object.assign(byId("save"), { href: photo.file, download: fileName(photo) });
+  say("");
+  showMedia(photo);
+  pointOut(null);
+  if (!viewer.contains(document.activeElement)) viewer.focus();
+  const following = photos[(index + 1) % photos.length];
+  new Image().src = following.poster || following.file;
+}
+
+// Always a new element, so that the last photo never stays under this one's names. Its small picture stands in.
+function showMedia(photo) {
+  const media = photo.seconds
+    ? element("video", { controls: true, playsInline: true, preload: "metadata", poster: photo.poster })
+    : element("img", { alt: describe(photo), draggable: false });
+  const finished = (message) => () => {
+    if (!media.isConnected) return;
+    media.hidden = Boolean(message);
+    if (message) say(message);
+    isLoaded = true;
+    setPlaying(isPlaying);
+  };
+  media.onload = media.onloadedmetadata = finished("");
+  media.onerror = finished(TEXT.missing);
+  media.onended = () => isPlaying && step(1);
+  Object.assign(media, { id: "picture", src: photo.file });
+  isLoaded = false;
+  frame.textContent = "";
+  frame.append(media, element("div", { id: "ring", hidden: true }));
+  frame.style.backgroundImage = `url("${photo.small}")`;
+  fitFrame();
+  setPlaying(isPlaying);
+}
+
+function fitFrame() {
+  if (!shown) return;
+  const width = Math.min(stage.clientWidth, stage.clientHeight * shown.photo.shape);
+  Object.assign(frame.style, { width: width + "px", height: width / shown.photo.shape + "px" });
+  resetZoom();
+}
+
+function say(message) {
+  Object.assign(byId("message"), { textContent: message, hidden: !message });
+}
+
+function nameButton(face) {
+  const button = element("button", { className: "name", dir: "auto", face }, face.person.name);
+  button.onclick = () => {
+    setPlaying(false);
+    resetZoom();
+    pointOut(button.getAttribute("aria-pressed") === "true" ? null : face);
+  };
+  button.onpointerenter = (event) => event.pointerType === "mouse" && drawRing(face);
+  button.onpointerleave = () => drawRing((byId("names").querySelector("[aria-pressed=true]") || {}).face);
+  return button;
+}
+
+// Rings the face, and offers the way to that person's page.
+function pointOut(face) {
+  for (const button of byId("names").children) button.setAttribute("aria-pressed", button.face === face);
+  drawRing(face);
+  byId("more").hidden = !face;
+  if (!face) return;
+  byId("more").classList.toggle("above", face.box[1] + face.box[3] / 2 > 0.6);
+  Object.assign(byId("more"), { href: addressOf(face.person), textContent: fill(TEXT.photosOf, face.person) });
+}
+
+function drawRing(face) {
+  const ring = byId("ring");
+  if (!ring || (ring.hidden = !face || !face.box.length)) return;
+  const [left, top, width, height] = face.box, percent = (fraction) => fraction * 100 + "%";
+  Object.assign(ring.style, {
+    left: percent(left - width * RING_MARGIN),
+    top: percent(top - height * RING_MARGIN),
+    width: percent(width * (1 + 2 * RING_MARGIN)),
+    height: percent(height * (1 + 2 * RING_MARGIN)),
+  });
+}
+
+function step(by) {
+  const { photo, person, photos } = shown;
+  replaceAddress(addressOf(person, photos[(photos.indexOf(photo) + by + photos.length) % photos.length]));
+}
+
+// A photo gets its full time once it has loaded, and a video plays to its end.
+function setPlaying(on) {
+  const video = frame.querySelector("video:not([hidden])"), wait = () => (timer = setTimeout(step, SLIDE_MILLISECONDS, 1));
+  clearTimeout(timer);
+  if (video && isPlaying && !on) video.pause();
+  isPlaying = on;
+  byId("play").textContent = on ? TEXT.pause : TEXT.play;
+  if (!on || !isLoaded) return;
+  if (video) video.play().catch((error) => error.name === "NotAllowedError" && wait());
+  else wait();
+}
+
+function openViewer(photo, person) {
+  const wasOpen = !viewer.hidden;
+  viewer.hidden = false;
+  byId("page").inert = true;
+  document.documentElement.classList.add("viewing");
+  showPhoto(photo, person);
+  if (!wasOpen) setPlaying(wantsSlideshow);
+  wantsSlideshow = false;
+}
+
+// Returns the photo that was shown.
+function closeViewer() {
+  const last = shown && shown.photo;
+  setPlaying(false);
+  shown = null;
+  frame.textContent = "";
+  viewer.hidden = true;
+  byId("page").inert = false;
+  document.documentElement.classList.remove("viewing");
+  return last;
+}
+
+// A page on a disk may not download the files beside it, so each photo also comes as a script that calls this.
+function savePhoto(id, base64) {
+  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  const href = URL.createObjectURL(new Blob([bytes], { type: "image/jpeg" }));
+  element("a", { href, download: fileName(photosById.get(id)) }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+byId("save").onclick = (event) => {
+  if (location.protocol.startsWith("http")) return;
+  event.preventDefault();
+  const { script, file } = shown.photo, tellWhere = () => say(fill(TEXT.onDisk, { path: decodeURIComponent(file) }));
+  if (script) document.head.append(element("script", { src: script, onerror: tellWhere }));
+  else tellWhere();
+};
+byId("message").onclick = () => say("");
+byId("previous").onclick = () => step(-1);
+byId("next").onclick = () => step(1);
+byId("play").onclick = () => setPlaying(!isPlaying);
+byId("close").onclick = () => leavePhoto();
+if (window.ResizeObserver) new ResizeObserver(fitFrame).observe(stage);
+
+// Space pauses whichever button has the focus. Enter still presses that button.
+document.onkeydown = (event) => {
+  if (!shown || event.altKey || event.ctrlKey || event.metaKey) return;
+  const video = frame.querySelector("video");
+  if (event.target === video && event.key !== "Escape") return;
+  const action = {
+    ArrowLeft: () => step(-1),
+    ArrowRight: () => step(1),
+    Escape: leavePhoto,
+    " ": () => (video && !isPlaying ? (video.paused ? video.play() : video.pause()) : setPlaying(!isPlaying)),
+  }[event.key];
+  if (!action) return;
+  event.preventDefault();
+  if (!event.repeat || event.key.startsWith("Arrow")) action();
+};
+document.onkeyup = (event) => {
+  if (shown && event.key === " ") event.preventDefault();
+};

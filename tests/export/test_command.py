@@ -1,0 +1,91 @@
+"""From a photo folder to an export, by the commands."""
+
+import pytest
+
+from tests.support.pictures import opened, picture_bytes, read, scene
+
+
+def test_only_accepted_names_go_out_and_corrections_reach_the_copies(famgui, photos, out, listed):
+    five = photos / "Winter/five.jpg"
+    famgui("export", out)
+    assert "Add --accept" in famgui.errors
+    assert sum(len(read(path)[0].names) for path in out.rglob("*.jpg")) == 3
+
+    famgui("date", "summer 1985", five)
+    famgui("caption", "At the lake", five)
+    famgui("export", out, "--accept", "--layout", "flat", "--size", 200)
+    assert all("/" not in name for name in listed(out))
+    copy = read(out / "five.jpg")[0]
+    assert [tag.name for tag in copy.names] == ["Joe Biggs", "Barack Quill", "Eileen"]
+    assert (copy.taken.year, copy.precision, copy.caption) == (1985, "season", "At the lake")
+    assert max(opened(out / "five.jpg").size) == 200
+    famgui("export", out, "--size", 0, status=1)
+    assert "longest side" in famgui.errors
+
+
+@pytest.mark.parametrize("command", [["hide"], ["forget", "--yes"]])
+def test_a_hidden_or_forgotten_person_leaves_an_earlier_export(famgui, photos, out, tmp_path, command):
+    (photos / "Winter").rename(photos / "Barack birthday")
+    famgui("index")
+    famgui("caption", "Quill's last summer", photos / "Barack birthday/five.jpg")
+    formats = [["--layout", "person"], ["--format", "web"], ["--format", "json"]]
+    for number, options in enumerate(formats):
+        famgui("export", out / str(number), "--accept", *options)
+    famgui(*command, "Barack Quill")
+    for number, options in enumerate(formats):
+        famgui("export", out / str(number), *options)
+    everything = b"".join(
+        str(path.relative_to(out)).encode() + (path.read_bytes() if path.is_file() else b"")
+        for path in out.rglob("*")
+    )
+    assert b"Joe Biggs" in everything
+    assert not any(
+        word.encode() in everything for word in ("Barack", "Quill", "last summer", " (2)", tmp_path.name)
+    )
+
+
+def test_leaving_someone_out_still_works_once_they_are_hidden(famgui, photos, out, listed):
+    famgui("export", out / "before", "not", "Eileen")
+    famgui("hide", "Eileen")
+    famgui("export", out / "after", "not", "Eileen")
+    assert listed(out / "after") == listed(out / "before")
+    assert "Winter/five.jpg" not in listed(out / "after")
+
+
+def test_nothing_is_written_among_the_originals(famgui, photos, tmp_path, listed):
+    for folder in ("Pictures/More", "elsewhere/deep"):
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "a.jpg").write_bytes(picture_bytes(image=scene((len(folder) * 9, 90))))
+    (photos / "linked").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "shortcut").symlink_to(photos / "Winter")
+    famgui("index", tmp_path / "Pictures/More")
+    before = sorted([*(tmp_path / "Pictures").rglob("*"), *(tmp_path / "elsewhere").rglob("*")])
+    for dest in (
+        "Pictures",
+        "shortcut",
+        "shortcut/all.zip",
+        "elsewhere",
+        "elsewhere/new",
+        "Pictures/More/new",
+    ):
+        famgui("export", tmp_path / dest, status=1)
+        assert "holds your originals" in famgui.errors
+    assert sorted([*(tmp_path / "Pictures").rglob("*"), *(tmp_path / "elsewhere").rglob("*")]) == before
+
+    famgui("export", tmp_path / "Pictures/Copies")
+    assert "More/a.jpg" in listed(tmp_path / "Pictures/Copies")
+
+
+def test_an_album_goes_out_in_its_order_and_under_its_title(famgui, photos, out, listed):
+    order = [photos / "Winter/five.jpg", photos / "Summer/one.jpg", photos / "Summer/two.jpg"]
+    famgui("album", "add", "For Gran", *order)
+    famgui("export", out / "copies", "album:Gran")
+    assert listed(out / "copies") == ["01 five.jpg", "02 one.jpg", "03 two.jpg"]
+    famgui("export", out / "web", "album:Gran", "--format", "web")
+    page = (out / "web/index.html").read_text(encoding="utf-8")
+    assert "<title>For Gran</title>" in page
+    assert page.index("photos/five.jpg") < page.index("photos/one.jpg") < page.index("photos/two.jpg")
+
+    famgui("album", "remove", "For Gran", order[0])
+    famgui("export", out / "copies", "album:Gran")
+    assert listed(out / "copies") == ["01 one.jpg", "02 two.jpg"]
