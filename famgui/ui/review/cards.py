@@ -1,19 +1,22 @@
 """A question together with the faces that let the user answer it."""
 
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from itertools import chain
 
-from famgui.domain.guesses import Question, QuestionKind
+from famgui.domain.guesses import Question
 from famgui.domain.people import Face, Person
 from famgui.domain.photos import Photo
-from famgui.library.browse import Browse
+from famgui.domain.roles import TieKind
+from famgui.library.library import Library
 
 EXAMPLES = 5
 
 
 def identity(question: Question) -> Hashable:
     """Equal for one question, however each run of inference orders its people and values it."""
-    return question.kind, frozenset((question.person, question.other)), question.face, question.role
+    parent = question.person if question.tie is TieKind.PARENT else None
+    return question.kind, frozenset(question.people), question.face, question.role, question.tie, parent
 
 
 @dataclass(frozen=True)
@@ -25,32 +28,26 @@ class Subject:
 @dataclass(frozen=True)
 class Card:
     question: Question
-    person: Person
-    subjects: tuple[Subject, ...]
+    subjects: tuple[Subject, ...]  # the face that is asked about, then the people in the question's order
     photos: Mapping[int, Photo]
 
-
-def _examples(browse: Browse, person: Person, without: Collection[int | None]) -> list[Face]:
-    """Their portrait, then faces spread over the surer part of the rest."""
-    surest = [face for face in reversed(browse.faces_of(person.id)) if face not in without]
-    spread = surest[:: max(1, len(surest) // (2 * EXAMPLES))]
-    ids = list(dict.fromkeys([person.cover, *spread] if person.cover in surest else spread))[:EXAMPLES]
-    return sorted(browse.faces(ids), key=lambda face: ids.index(face.id))
+    @property
+    def people(self) -> list[Person]:
+        return [subject.person for subject in self.subjects if subject.person]
 
 
-def read_card(browse: Browse, question: Question) -> Card | None:
+def read_card(library: Library, question: Question) -> Card | None:
     """None where someone or something that it asks about has gone."""
-    person = browse.person(question.person)
-    if person is None:
-        return None
-    subjects = [Subject(person, _examples(browse, person, [question.face]))]
-    if question.kind is QuestionKind.SAME_PERSON:
-        if (other := browse.person(question.other or 0)) is None:
-            return None
-        subjects.insert(0, Subject(other, _examples(browse, other, ())))
-    elif question.face is not None:
+    browse, examples = library.browse, library.review.faces_for(question)
+    subjects = []
+    if question.face is not None:
         if not (asked := browse.faces([question.face])):
             return None
-        subjects.insert(0, Subject(None, asked))
+        subjects.append(Subject(None, asked))
+    for id_ in filter(None, chain(*question.pairs) if question.pairs else (question.person, question.other)):
+        if (person := browse.person(id_)) is None:
+            return None
+        ids = [face for face in examples.get(id_, ()) if face != question.face][:EXAMPLES]
+        subjects.append(Subject(person, sorted(browse.faces(ids), key=lambda face: ids.index(face.id))))
     photos = browse.photos({face.photo for subject in subjects for face in subject.faces})
-    return Card(question, person, tuple(subjects), photos)
+    return Card(question, tuple(subjects), photos)

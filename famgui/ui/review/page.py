@@ -2,25 +2,27 @@
 
 from collections.abc import Hashable, Sequence, Set
 from functools import partial
+from itertools import zip_longest
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShowEvent
+from PySide6.QtGui import QAction, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from famgui.domain.errors import FamguiError
 from famgui.domain.guesses import Question, QuestionKind
 from famgui.domain.reports import Change, Outcome
-from famgui.domain.roles import Role
 from famgui.i18n import _, ngettext
 from famgui.library.library import Library
+from famgui.ui.editing.related import ask_how_related
 from famgui.ui.review.cards import Card, identity, read_card
 from famgui.ui.review.panel import SubjectPanel
+from famgui.ui.review.row import SiblingRow
+from famgui.ui.review.wording import wording
 from famgui.ui.routes import Section
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import Handler, action, button
-from famgui.ui.widgets.dialog import short_name
 from famgui.ui.widgets.empty import EmptyState
 from famgui.ui.widgets.page import MARGIN, Page
 from famgui.ui.widgets.text import ElidedLabel, number, tooltip
@@ -28,6 +30,12 @@ from famgui.ui.widgets.text import ElidedLabel, number, tooltip
 ANSWER_WIDTH = 112
 WIDEST = 1500
 FOOT = 20
+OTHER_ANSWERS = {
+    QuestionKind.IS_PERSON: _("Someone else…"),
+    QuestionKind.HAS_ROLE: _("Another role…"),
+    QuestionKind.HAS_TIE: _("Another tie…"),
+    QuestionKind.SAME_PERSON: _("Relatives…"),
+}
 
 
 class _Queue(NamedTuple):
@@ -37,29 +45,8 @@ class _Queue(NamedTuple):
 
 def _read(library: Library, first: Sequence[Question], skipped: Set[Hashable]) -> _Queue:
     questions = {identity(question): question for question in library.review.questions(first)}
-    cards = (read_card(library.browse, question) for key, question in questions.items() if key not in skipped)
+    cards = (read_card(library, question) for key, question in questions.items() if key not in skipped)
     return _Queue(set(questions), next(filter(None, cards), None))
-
-
-def _wording(card: Card) -> tuple[str, str]:
-    question, name = card.question, short_name(card.person)
-    if question.kind is QuestionKind.SAME_PERSON:
-        return _("Are these the same person?"), _("If they are, their photos are put together.")
-    if question.role is None:
-        ask = _("Is this {name}?").format(name=name) if card.person.name else _("Is this the same person?")
-        return ask, _("Your answer also helps to place faces like it.")
-    asks = {
-        Role.CHILD: _("Is {name} one of the children?"),
-        Role.FATHER: _("Is {name} the father?"),
-        Role.MOTHER: _("Is {name} the mother?"),
-        Role.GRANDFATHER: _("Is {name} a grandfather?"),
-        Role.GRANDMOTHER: _("Is {name} a grandmother?"),
-        Role.RELATIVE: _("Is {name} a relative?"),
-        Role.FRIEND: _("Is {name} a friend of the family?"),
-    }
-    reason = card.person.role_reason if card.person.role is question.role else ""
-    why = _("Why it seems so: {reason}").format(reason=reason) if reason else ""
-    return asks[question.role].format(name=name if card.person.name else _("this person")), why
 
 
 class ReviewPage(Page):
@@ -72,6 +59,7 @@ class ReviewPage(Page):
         self._storing = False  # an answer, which a read begun now might not see
         self._answered: list[Question] = []
         self._skipped: set[Hashable] = set()
+        self._keys: dict[QPushButton, QAction] = {}
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
         self.undo_button = button(_("Undo"), session.editor.undo, "quiet", "undo")
@@ -99,11 +87,13 @@ class ReviewPage(Page):
         self.no_button = self._keyed(_("No"), "N", partial(self._answer, False), None, "close")
         self.skip_button = self._keyed(_("Skip"), "S; Right", self._skip, None, "debug-step-over")
         self.yes_button = self._keyed(_("Yes"), "Y", partial(self._answer, True), "primary", "check")
+        self.row = SiblingRow(self.session)
         sides, answers = QHBoxLayout(), QHBoxLayout()
         sides.setSpacing(16)
         for panel in self.panels:
             panel.large.clicked.connect(self.context_button.click)
             sides.addWidget(panel, 1)
+        sides.addWidget(self.row, 1)
         answers.setSpacing(10)
         before, after = QHBoxLayout(), QHBoxLayout()
         self.other_button = button("", self._answer_otherwise, "quiet")
@@ -138,7 +128,7 @@ class ReviewPage(Page):
 
     def _keyed(self, text: str, keys: str, run: Handler, kind: str | None, icon_name: str) -> QPushButton:
         made = button(text, run, kind, icon_name)
-        key = action(self, text, made.click, keys)
+        key = self._keys[made] = action(self, text, made.click, keys)
         key.setAutoRepeat(False)
         self.addAction(key)
         made.setText(
@@ -188,16 +178,27 @@ class ReviewPage(Page):
         if card is None:
             self._conclude()
         else:
-            ask, hint = _wording(card)
+            ask, hint = wording(card)
             self.question.setText(ask)
             self.hint.setText(hint)
-            self.other_button.setText(_("Another role…") if card.question.role else _("Someone else…"))
-            self.other_button.setVisible(card.question.kind is not QuestionKind.SAME_PERSON)
+            other_answer = OTHER_ANSWERS.get(card.question.kind, "")
+            self.other_button.setText(other_answer)
+            self.other_button.setVisible(bool(other_answer))
             self.setAccessibleDescription(ask)
-            self.panels[1].setVisible(len(card.subjects) > 1)
-            for panel, subject in zip(self.panels, card.subjects, strict=False):
-                panel.present(subject, card.photos)
+            self._show_faces(card)
         self.session.selection.changed.emit()
+
+    def _show_faces(self, card: Card) -> None:
+        is_row = card.question.kind is QuestionKind.SAME_PEOPLE
+        self.row.setVisible(is_row)
+        self.context_button.setVisible(not is_row)
+        self._keys[self.context_button].setEnabled(not is_row)  # there Space ticks a pair
+        if is_row:
+            self.row.present(card)
+        for panel, subject in zip_longest(self.panels, () if is_row else card.subjects):
+            panel.setVisible(subject is not None)
+            if subject:
+                panel.present(subject, card.photos)
 
     def _conclude(self) -> None:
         done, skipped = len(self._answered), len(self._skipped)
@@ -209,7 +210,7 @@ class ReviewPage(Page):
                 ngettext("{count} was skipped.", "{count} were skipped.", skipped).format(count=skipped)
             )
         else:
-            lines.append(_("When famgui is unsure about a face or a role, it will ask here."))
+            lines.append(_("When famgui is unsure about a face, a role or a tie, it will ask here."))
         self.finished.say(
             "check-all", _("All caught up") if done or skipped else _("Nothing to review"), " ".join(lines)
         )
@@ -233,12 +234,16 @@ class ReviewPage(Page):
             self._advance()
 
         self.session.reader.cancel(self)
-        self.session.editor.correct(
-            partial(self.session.library.review.answer, question, yes), stored, refused, False
-        )
+        review = self.session.library.review
+        work = partial(review.answer, question, yes)
+        if question.kind is QuestionKind.SAME_PEOPLE:
+            work = partial(review.answer_pairs, question, self.row.ticked() if yes else set())
+        self.session.editor.correct(work, stored, refused, toast=False)
 
     def _answer_otherwise(self) -> None:
-        if people := self.selection().people:
+        if self.card and self.card.question.other is not None:
+            ask_how_related(self.session, self.window(), self.card.question.person, self.card.question.other)
+        elif people := self.selection().people:
             below = self.other_button.mapToGlobal(self.other_button.rect().bottomLeft())
             self.session.commands.role_menu(people).popup(below)
         else:

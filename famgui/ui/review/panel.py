@@ -19,11 +19,11 @@ from famgui.ui.viewer.photo_view import PhotoView
 from famgui.ui.widgets.portraits import Portrait, paint_picture
 from famgui.ui.widgets.text import ElidedLabel, day_text, photo_count, role_text
 
-LARGEST_FACE = 300
-SMALL_FACE = 54
+LARGEST_FACE = 640
+SMALL_FACE, STAND_IN = 48, 192
 
 
-class _LargeFace(QAbstractButton):
+class LargeFace(QAbstractButton):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -49,7 +49,7 @@ class _LargeFace(QAbstractButton):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        pixmap = self._sharp or self._session.portraits.get(self.face, self, LARGEST_FACE)
+        pixmap = self._sharp or self._session.portraits.get(self.face, self, STAND_IN)
         side = min(self.width(), self.height(), LARGEST_FACE)
         area = QRectF((self.width() - side) // 2, (self.height() - side) // 2, side, side)
         with QPainter(self) as painter:
@@ -76,15 +76,14 @@ class SubjectPanel(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self._subject = Subject(None, [])
         self._photos: Mapping[int, Photo] = {}
-        self.large, self.context = _LargeFace(session), _Context(session)
+        self.large, self.context = LargeFace(session), _Context(session)
         self.name, self.facts = ElidedLabel(kind="heading"), ElidedLabel(kind="muted")
         self.examples = [Portrait(session, SMALL_FACE) for _each in range(EXAMPLES)]
         self._views = QStackedWidget()
         self._views.addWidget(self.large)
         self._views.addWidget(self.context)
-        strip = QHBoxLayout()
+        strip = QVBoxLayout()  # beside the face, as a window has more width than height to spare
         strip.setSpacing(6)
-        strip.addStrut(SMALL_FACE)
         strip.addStretch()
         for index, example in enumerate(self.examples):
             example.setAccessibleName(_("Look closer at this face"))
@@ -99,9 +98,11 @@ class SubjectPanel(QFrame):
             words.setAlignment(Qt.AlignmentFlag.AlignCenter)
             column.addWidget(words)
         column.addSpacing(8)
-        column.addWidget(self._views, 1)
-        column.addSpacing(8)
-        column.addLayout(strip)
+        faces = QHBoxLayout()
+        faces.setSpacing(10)
+        faces.addWidget(self._views, 1)
+        faces.addLayout(strip)
+        column.addLayout(faces, 1)
 
     def present(self, subject: Subject, photos: Mapping[int, Photo]) -> None:
         ids = [face.id for face in subject.faces]

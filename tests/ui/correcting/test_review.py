@@ -1,27 +1,26 @@
 """The review queue, through the window."""
 
+import json
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from famgui.domain.guesses import Question, QuestionKind
-from famgui.domain.roles import Role
+from famgui.domain.roles import Role, Tie, TieKind, Wording
 from famgui.ui.routes import Section
 
 
 def _ask(user, questions):
     """Stands in for a run of inference that ends with those questions."""
     rows = [
-        (rank, each.kind, each.person, each.other, each.face, each.role, each.settles)
-        for rank, each in enumerate(questions)
+        (rank, q.kind, q.person, q.other, q.face, q.role, q.settles, q.tie, json.dumps(q.pairs))
+        for rank, q in enumerate(questions)
     ]
     with user.library.catalog.writing() as db:
         db.execute("DELETE FROM questions")
-        db.executemany(
-            "INSERT INTO questions VALUES (?, ?, ?, ?, ?, ?, ?)",
-            rows,
-        )
+        db.executemany("INSERT INTO questions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
     user.session.state.refresh()
     user.wait_idle()
 
@@ -52,6 +51,28 @@ def test_yes_to_each_kind_of_question(user, questions):
     assert user.browse.person(role.person).role is Role.MOTHER
     assert user.page.finished.isVisible()
     assert "3 questions" in user.page.finished.text.text()
+
+
+def test_a_question_about_a_tie(user):
+    parent, child = user.people[-2:]
+    user.library.correct.name(parent.id, "Jo")
+    user.library.correct.wording([parent.id], Wording.FEMININE)
+    _ask(user, [Question(QuestionKind.HAS_TIE, parent.id, child.id, settles=1, tie=TieKind.PARENT)])
+    user.open(Section.REVIEW)
+    assert user.page.question.text() == f"Is Jo the mother of {child.label}?"
+    user.press("Y")
+    assert user.browse.ties()[Tie(TieKind.PARENT, parent.id, child.id)] is True
+
+
+def test_of_a_row_of_siblings_only_the_ticked_pairs_are_joined(user):
+    ids = [person.id for person in user.people[-4:]]
+    pairs = tuple(ids[:2]), tuple(ids[2:])
+    _ask(user, [Question(QuestionKind.SAME_PEOPLE, *pairs[0], settles=1, pairs=pairs)])
+    user.open(Section.REVIEW)
+    user.page.row.ticks[pairs[1]].click()
+    user.press("Y")
+    assert [len(user.session.state.people.keys() & pair) for pair in pairs] == [1, 2]
+    assert user.page.finished.isVisible()
 
 
 def test_the_family_is_asked_about_before_outsiders(user):

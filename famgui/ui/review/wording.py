@@ -1,0 +1,57 @@
+"""Each kind of question in words."""
+
+from famgui.domain.guesses import QuestionKind
+from famgui.domain.kin_words import word_for, wording_of
+from famgui.domain.kinship import KinPath
+from famgui.domain.people import Person
+from famgui.domain.roles import Role, TieKind
+from famgui.i18n import _
+from famgui.ui.review.cards import Card
+from famgui.ui.widgets.dialog import short_name
+
+
+def wording(card: Card) -> tuple[str, str]:
+    """The question, and a line beneath it."""
+    question, person = card.question, card.people[0]
+    if question.kind is QuestionKind.SAME_PEOPLE:
+        return _("Are these the same people, grown up?"), _("Untick any pair that is not one person.")
+    if question.kind is QuestionKind.SAME_PERSON:
+        return _("Are these the same person?"), _("If they are, their photos are put together.")
+    if question.tie:
+        return _about_tie(question.tie, *card.people), _("Your answer goes into the family tree.")
+    if question.role:
+        return _about_role(question.role, person)
+    ask = (
+        _("Is this {name}?").format(name=short_name(person)) if person.name else _("Is this the same person?")
+    )
+    return ask, _("Your answer also helps with faces like it.")
+
+
+def _about_tie(kind: TieKind, person: Person, other: Person) -> str:
+    names = {"first": short_name(person), "second": short_name(other)}
+    if kind is TieKind.PARENT:
+        wordings = {person.id: wording_of(person.male, None, person.wording)}
+        word = word_for(KinPath("U", (person.id,)), wordings)
+        return _("Is {first} the {relative} of {second}?").format(relative=word, **names)
+    asks = {
+        TieKind.PARTNER: _("Are {first} and {second} partners?"),
+        TieKind.FORMER_PARTNER: _("Were {first} and {second} once partners?"),
+        TieKind.SIBLING: _("Are {first} and {second} siblings?"),
+        TieKind.FRIEND: _("Are {first} and {second} friends?"),
+    }
+    return asks[kind].format(**names)
+
+
+def _about_role(role: Role, person: Person) -> tuple[str, str]:
+    asks = {
+        Role.CHILD: _("Is {name} one of the children?"),
+        Role.FATHER: _("Is {name} the father?"),
+        Role.MOTHER: _("Is {name} the mother?"),
+        Role.GRANDFATHER: _("Is {name} a grandfather?"),
+        Role.GRANDMOTHER: _("Is {name} a grandmother?"),
+        Role.RELATIVE: _("Is {name} a relative?"),
+        Role.FRIEND: _("Is {name} a friend of the family?"),
+    }
+    reason = person.role_reason if person.role is role else ""
+    why = _("Why it seems so: {reason}").format(reason=reason) if reason else ""
+    return asks[role].format(name=short_name(person) if person.name else _("this person")), why
