@@ -3,7 +3,7 @@
 from famgui.catalog import assignments, contents, details, journal, meta, people
 from famgui.catalog.sql import LIST, Db, column, listed
 from famgui.domain.people import name_digest
-from famgui.domain.text import searchable
+from famgui.domain.withheld import name_digests
 
 
 def person(db: Db, who: int) -> list[int]:
@@ -12,10 +12,7 @@ def person(db: Db, who: int) -> list[int]:
     faces = sorted({*assignments.all_of(db, who), *labelled})
     contents.forget_faces(db, faces)
     for name in people.all_names_of(db, [who]):
-        digests = [
-            (name_digest(name), True),
-            *((name_digest(word), False) for word in searchable(name).split()),
-        ]
+        digests = [(name_digest(name), True), *((part, False) for part in name_digests(name))]
         db.executemany("INSERT INTO forgotten_names VALUES (?, ?) ON CONFLICT DO NOTHING", digests)
     db.execute("DELETE FROM people WHERE id = ?", (who,))
     _finish(db, len(faces))

@@ -30,14 +30,6 @@ class Outcome:
     album: int | None = None  # the album that it made or changed
 
 
-@dataclass(frozen=True)
-class ExportPreview:
-    photos: int
-    guessed_faces: int  # of named people; they are left out unless accepted
-    guessed_roles: int
-    offline: int  # photos that cannot be copied now
-
-
 class Phase(StrEnum):
     WAITING = "waiting"  # for another scan of this library
     LOOKING = "looking"  # through the folders

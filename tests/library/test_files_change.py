@@ -9,7 +9,6 @@ import pytest
 from PIL import ExifTags, Image, ImageEnhance
 
 from famgui.domain.box import Box
-from famgui.domain.exports import ExportFormat, Layout
 from famgui.domain.query import Chosen
 from tests.support.libraries import write_photo
 from tests.support.scans import faces_at, index, names_at
@@ -174,6 +173,6 @@ def test_a_rotation_turns_the_picture_its_boxes_and_its_export(named, six, tmp_p
     ]
     assert named.images.picture(face.photo, 480).shape == (400, 480, 3)
     assert Image.open(BytesIO(named.images.thumbnail(face.photo))).size == (400, 333)
-    list(named.exports.run(Chosen((face.photo,)), tmp_path / "out", ExportFormat.COPIES, Layout.ORIGINALS))
+    list(named.exports.write(Chosen((face.photo,)), tmp_path / "out"))
     with Image.open(tmp_path / "out/Winter/six.jpg") as copy:
         assert copy.getexif()[ExifTags.Base.Orientation] == 6

@@ -16,7 +16,6 @@ from famgui.catalog.backup import is_sound
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import connect
 from famgui.domain.errors import FamguiError, Refused
-from famgui.domain.exports import ExportFormat, Layout
 from famgui.domain.query import EVERYTHING
 from famgui.domain.reports import Progress
 from famgui.library.library import Library
@@ -68,7 +67,7 @@ def _work(activity, folder, models, export, seed, file_limit, pipe):
                     if isinstance(report, Progress) and report.done:
                         pipe.send(None)
             elif activity == "exporting":
-                for _step in library.exports.run(EVERYTHING, export, ExportFormat.COPIES, Layout.ORIGINALS):
+                for _step in library.exports.write(EVERYTHING, export):
                     pipe.send(None)
             elif activity == "correcting":
                 _correct(library, Random(seed), pipe)
