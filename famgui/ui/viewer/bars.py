@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QLocale, QRectF, Qt, QTime, Signal
+from PySide6.QtCore import QLocale, QPoint, QRectF, Qt, QTime, Signal
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from famgui.domain.dates import Precision
 from famgui.domain.people import Person
 from famgui.domain.photos import Photo
 from famgui.i18n import _
@@ -32,11 +33,23 @@ CHIPS_SHARE = 0.7  # of the foot's width, where there is a caption too
 ROOM_FOR_MORE = 130
 
 
-def _button_for(action: QAction) -> QToolButton:
+def button_for(action: QAction) -> QToolButton:
     made = tool_button("circle", action.text())
     made.setDefaultAction(action)
+    action.visibleChanged.connect(lambda: made.setVisible(action.isVisible()))
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the picture
     return made
+
+
+def date_text(photo: Photo) -> str:
+    if photo.date is None:
+        guess = _("No date, perhaps about {year}").format(year=photo.estimated_year)
+        return guess if photo.estimated_year else _("No date")
+    moment, precision = photo.date
+    if precision is not Precision.SECOND:
+        return photo.date.text[0].upper() + photo.date.text[1:]
+    clock = QLocale().toString(QTime(moment.hour, moment.minute), QLocale.FormatType.ShortFormat)
+    return _("{day}, {time}").format(day=day_text(moment), time=clock)
 
 
 class TopBar(QFrame):
@@ -52,31 +65,28 @@ class TopBar(QFrame):
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 6, 12, 6)
         row.setSpacing(2)
-        row.addWidget(_button_for(back))
+        row.addWidget(button_for(back))
         row.addSpacing(8)
         row.addLayout(words, 1)
         for group in groups:
             row.addSpacing(16)
             for action in group:
-                row.addWidget(_button_for(action))
+                row.addWidget(button_for(action))
+
+    def beneath(self, action: QAction) -> QPoint:
+        """Where a menu hangs from that action's button."""
+        button = next(each for each in self.findChildren(QToolButton) if each.defaultAction() is action)
+        return button.mapToGlobal(button.rect().bottomLeft())
 
     def describe(self, photo: Photo | None, index: int, count: int) -> None:
-        place = _("{index} of {count}").format(index=number(index + 1), count=number(count))
+        number_text = _("{index} of {count}").format(index=number(index + 1), count=number(count))
         if photo is None:
             self.title.setText(_("This photo is no longer in the library"))
-            self.subtitle.setText(place)
+            self.subtitle.setText(number_text)
             return
-        title = _("No date")
-        if photo.taken:
-            clock = QLocale().toString(
-                QTime(photo.taken.hour, photo.taken.minute), QLocale.FormatType.ShortFormat
-            )
-            title = _("{day}, {time}").format(day=day_text(photo.taken), time=clock)
-        self.title.setText(title)
-        notes = (place, photo.path.name, _("date changed by you") if photo.date_corrected else "")
+        self.title.setText(date_text(photo))
+        notes = (number_text, photo.path.name, _("date changed by you") if photo.date_corrected else "")
         self.subtitle.setText("  ·  ".join(filter(None, notes)))
-        size = f"{photo.width} × {photo.height}"
-        self.subtitle.setToolTip(tooltip(str(photo.path), size, ", ".join(photo.keywords)))
 
 
 class FootBar(QFrame):
@@ -105,6 +115,10 @@ class FootBar(QFrame):
         words.addWidget(self.notice)
         self._row.addLayout(words, 1)
         self._row.addWidget(self._more)
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.caption.text() or self.notice.text())
 
     def notify(self, text: str) -> None:
         self.notice.setText(text)

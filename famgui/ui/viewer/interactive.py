@@ -37,10 +37,12 @@ class InteractivePhotoView(PhotoView):
     drawn = Signal(object)  # a Box
     current_changed = Signal()
     pointed = Signal()
+    clicked = Signal()  # beside every face
+    double_clicked = Signal(QPointF)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._current: int | None = None  # the face that keys and menus act on
+        self.chosen: int | None = None  # the face that keys and menus act on
         self._hovered: int | None = None
         self.sketch: Box | None = None  # being drawn, or waiting for its name
         self.drawing = False  # whether a drag draws even where it would pan
@@ -54,15 +56,15 @@ class InteractivePhotoView(PhotoView):
 
     @property
     def current(self) -> Placed | None:
-        return next((placed for placed in self.placed if placed.label.face.id == self._current), None)
+        return next((placed for placed in self.placed if placed.label.face.id == self.chosen), None)
 
     def choose(self, face: int | None) -> None:
-        self._current = face
+        self.chosen = face
         self.hover(None)
         self.current_changed.emit()
 
     def hover(self, face: int | None) -> None:
-        self._hovered, self.lit = face, {self._current, face}
+        self._hovered, self.lit = face, {self.chosen, face}
         self.update()
 
     def show_sketch(self, sketch: Box | None) -> None:
@@ -90,7 +92,7 @@ class InteractivePhotoView(PhotoView):
     def focusNextPrevChild(self, forwards: bool) -> bool:
         """Tab visits the faces from left to right before it leaves the picture."""
         faces = [label.face.id for label in self.labels][:: 1 if forwards else -1]
-        ahead = faces[faces.index(self._current) + 1 :] if self._current in faces else faces
+        ahead = faces[faces.index(self.chosen) + 1 :] if self.chosen in faces else faces
         self.choose(ahead[0] if ahead and self.hasFocus() else None)
         if current := self.current:
             self.setAccessibleDescription(". ".join(filter(None, current.label.lines)))
@@ -107,13 +109,22 @@ class InteractivePhotoView(PhotoView):
         labelled = sorted(
             filter(on_label, self.placed), key=lambda placed: placed.label.face.id not in self.lit
         )
-        boxed = [placed for placed in reversed(self.placed) if self.labelled and placed.box.contains(point)]
-        return next(iter(labelled + boxed), None)
+        boxed = [placed for placed in reversed(self.placed) if placed.box.contains(point)]
+        # A label that only the pointer brought up must not vanish as the pointer travels to it.
+        between = [
+            placed
+            for placed in self.placed
+            if placed.label.face.id == self._hovered
+            and placed.box.united(self.area_of(placed)).contains(point)
+        ]
+        return next(iter(labelled + boxed + between), None)
 
     def _beneath(self, placed: Placed) -> QPoint:
         return self.mapToGlobal(self.area_of(placed).bottomLeft().toPoint() + QPoint(0, 4))
 
     def _pans(self, event: QMouseEvent) -> bool:
+        if self.photo and self.photo.kind == "video":  # a drawn box could not follow its face
+            return True
         return self.framing.zoom > 1 and not (
             self.drawing or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         )
@@ -131,13 +142,11 @@ class InteractivePhotoView(PhotoView):
             if (face := placed.label.face.id if placed else None) != self._hovered:
                 self.hover(face)
             idle = (
-                shapes.CrossCursor
-                if self.drawing
-                else shapes.OpenHandCursor
-                if self._pans(event)
-                else shapes.ArrowCursor
+                shapes.OpenHandCursor if self.framing.zoom > 1 and self._pans(event) else shapes.ArrowCursor
             )
-            self.setCursor(shapes.PointingHandCursor if placed else idle)
+            self.setCursor(
+                shapes.PointingHandCursor if placed else shapes.CrossCursor if self.drawing else idle
+            )
             self.pointed.emit()
         elif self._dragged or (point - self._pressed).manhattanLength() >= QApplication.startDragDistance():
             self._dragged = True
@@ -160,6 +169,8 @@ class InteractivePhotoView(PhotoView):
             # A click on the face itself only selects it, as it may be the first half of a double click.
             if placed and self.area_of(placed).contains(event.position()):
                 self.correct_current()
+            elif not placed:
+                self.clicked.emit()
         elif self.sketch and _is_deliberate(self.framing.rect_of(self.sketch)):
             self.drawn.emit(self.sketch)
         else:
@@ -171,7 +182,7 @@ class InteractivePhotoView(PhotoView):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self.toggle_zoom(event.position())
+            self.double_clicked.emit(event.position())
         else:
             event.ignore()
 

@@ -1,15 +1,15 @@
-"""The viewer: steps through photos, and corrects the faces in them."""
+"""The viewer: steps through photos and videos, and corrects the faces in them."""
 
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QGridLayout, QHBoxLayout, QWidget
 
 from famgui.domain.box import Box
-from famgui.domain.people import Face
+from famgui.domain.people import Face, Person
 from famgui.domain.photos import Photo
 from famgui.domain.reports import Change
 from famgui.i18n import _
@@ -20,27 +20,31 @@ from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.icons import icon
 from famgui.ui.viewer.bars import Arrow, FootBar, TopBar
+from famgui.ui.viewer.controls import Controls, reword
+from famgui.ui.viewer.information import InformationPanel
 from famgui.ui.viewer.interactive import ZOOM_STEP, InteractivePhotoView
 from famgui.ui.viewer.labels import Label
-from famgui.ui.widgets.buttons import Handler, action
-from famgui.ui.widgets.text import tooltip
+from famgui.ui.viewer.playback import Playback
+from famgui.ui.viewer.screen import FullScreen
+from famgui.ui.viewer.video_bar import VideoBar
 
 SLIDE_MS = 4000
-STILL_MS = 2200  # after which, in full screen, all but the picture goes
-LABELS_SETTING = "viewer/labels"
+SKIP_SECONDS = 5
+LABELS_SETTING, INFORMATION_SETTING = "viewer/all_labels", "viewer/information"
 
 
 class _Contents(NamedTuple):
     photo: Photo | None
     faces: list[Face]
     present: list[int]  # people, those without a box too
+    paths: dict[int, bytes]  # of a video's faces
 
 
 def _read(library: Library, photo: int) -> _Contents:
     browse = library.browse
-    return _Contents(
-        browse.photos([photo]).get(photo), browse.faces_in([photo]), browse.present([photo]).get(photo, [])
-    )
+    found = browse.photos([photo]).get(photo)
+    paths = library.videos.paths(photo) if found and found.kind == "video" else {}
+    return _Contents(found, browse.faces_in([photo]), browse.present([photo]).get(photo, []), paths)
 
 
 class Viewer(QWidget):
@@ -51,23 +55,47 @@ class Viewer(QWidget):
         self.session = session
         self._photos: Sequence[int] = ()
         self.index, self._direction = 0, 1
-        self._window_state: Qt.WindowState | None = None  # as it was before the viewer filled the screen
+        self._shown = 0  # the photo at that index, or another version of it
+        self._person: int | None = None  # from whose page the viewer was opened
+        self._people: list[Person] = []
         self.setAccessibleName(_("Viewer"))
         self.setAutoFillBackground(True)
-        self.view, self.foot = InteractivePhotoView(session), FootBar(session)
+        self.view = InteractivePhotoView(session)
+        self.playback, self.controls = Playback(session, self.view), Controls(self, self.view)
         self.slides = QTimer(self, interval=SLIDE_MS)
-        self.slides.timeout.connect(self._next_slide)
-        self._stillness = QTimer(self, interval=STILL_MS, singleShot=True)
-        self._stillness.timeout.connect(self._rest)
-        self._build_controls()
+        self._lay_out()
+        self.full_screen = FullScreen(self, (self.top, self.video_bar, self.foot, *self._arrows))
+        self.controls.labels.setChecked(bool(session.settings.value(LABELS_SETTING, False, bool)))
+        self.controls.information.setChecked(bool(session.settings.value(INFORMATION_SETTING, False, bool)))
+        self._connect_controls()
+        self._connect_parts()
+        session.state.watch(
+            self, Change.PEOPLE | Change.FACES | Change.PHOTOS | Change.PICTURES, self._reload
+        )
 
+    def _lay_out(self) -> None:
+        session, controls = self.session, self.controls
+        groups = (
+            (controls.live, controls.zoom_out, controls.zoom_in),
+            (controls.labels, controls.add_face),
+            (controls.favourite, controls.rotate, controls.export, controls.information, controls.more),
+            (controls.slideshow, controls.full_screen),
+        )
+        self.top, self.foot = TopBar(controls.back, groups), FootBar(session)
+        self.video_bar = VideoBar(session, self.playback, controls.play, controls.sound)
+        self.information = InformationPanel(session)
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(0)
         self._grid.setRowStretch(1, 1)
-        self._grid.addWidget(self.top, 0, 0)
-        self._grid.addWidget(self.view, 1, 0)
-        self._grid.addWidget(self.foot, 2, 0)
+        self._grid.addWidget(self.top, 0, 0, 1, 2)
+        for row, part in enumerate((self.view, self.video_bar, self.foot), 1):
+            self._grid.addWidget(part, row, 0)
+        self._grid.addWidget(self.information, 1, 1, 3, 1)
+        self._arrows = (
+            Arrow(self.view, controls.previous, "chevron-left"),
+            Arrow(self.view, controls.next, "chevron-right"),
+        )
         sides = QHBoxLayout(self.view)
         sides.setContentsMargins(14, 0, 14, 0)
         sides.addWidget(self._arrows[0])
@@ -75,62 +103,60 @@ class Viewer(QWidget):
         sides.addWidget(self._arrows[1])
         self.setFocusProxy(self.view)
 
-        self.view.label_chosen.connect(self._correct)
-        self.view.menu_wanted.connect(self._show_menu)
-        self.view.drawn.connect(self._name_drawn)
-        self.view.current_changed.connect(session.selection.changed)
-        self.view.pointed.connect(self._wake)
-        self.view.framed.connect(self._update_controls)
-        self.view.pictures.arrived.connect(self._update_controls)
-        self.foot.person_chosen.connect(session.router.open_person)
-        session.state.watch(self, Change.PEOPLE | Change.FACES | Change.PHOTOS | Change.PICTURES, self._load)
+    def _connect_controls(self) -> None:
+        controls, view, playback = self.controls, self.view, self.playback
+        for control, run in (
+            (controls.back, self.leave),
+            (controls.escape, self._escape),
+            (controls.previous, partial(self._step, -1)),
+            (controls.next, partial(self._step, 1)),
+            (controls.first, partial(self._go, 0)),
+            (controls.last, lambda: self._go(len(self._photos) - 1)),
+            (controls.zoom, view.toggle_zoom),
+            (controls.zoom_out, partial(view.zoom_by, ZOOM_STEP**-2)),
+            (controls.zoom_in, partial(view.zoom_by, ZOOM_STEP**2)),
+            (controls.labels, self._keep_switches),
+            (controls.information, self._keep_switches),
+            (controls.add_face, self._update_controls),
+            (controls.correct, view.correct_current),
+            (controls.favourite, partial(self._do, "favourite")),
+            (controls.rotate, partial(self._do, "rotate_right")),
+            (controls.export, partial(self._do, "export")),
+            (controls.more, self._show_photo_menu),
+            (controls.slideshow, self._toggle_slides),
+            (controls.full_screen, self.full_screen.toggle),
+            (controls.space, self._play_or_pause),
+            (controls.play, playback.toggle),
+            (controls.live, playback.toggle),
+            (controls.sound, playback.toggle_sound),
+            (controls.rewind, lambda: playback.seek(playback.time - SKIP_SECONDS)),
+            (controls.skip, lambda: playback.seek(playback.time + SKIP_SECONDS)),
+            (controls.next_appearance, self._go_to_next_appearance),
+        ):
+            control.triggered.connect(lambda _checked=False, run=run: run())
 
-    def _build_controls(self) -> None:
-        view, control = self.view, self._control
-        self.previous = control(_("Previous photo"), partial(self._step, -1), "Left; PgUp")
-        self.next = control(_("Next photo"), partial(self._step, 1), "Right; PgDown")
-        control(_("First photo"), lambda: self._go(0), "Home")
-        control(_("Last photo"), lambda: self._go(len(self._photos) - 1), "End")
-        control(_("Zoom in or out"), view.toggle_zoom, "Z")
-        control(_("Correct this face"), view.correct_current, "Return; Enter")
-        control(_("Leave"), self._escape, "Esc")
-        self.zoom_out = control(
-            _("Zoom out"), partial(view.zoom_by, ZOOM_STEP**-2), "-", "magnify-minus-outline"
-        )
-        zoom_in = control(_("Zoom in"), partial(view.zoom_by, ZOOM_STEP**2), "+; =", "magnify-plus-outline")
-        self.show_labels = control(_("Show names"), self._keep_labels, "L", "tag-outline")
-        self.add_face = control(_("Add a missed face"), self._update_controls, "A", "account-plus-outline")
-        self.slideshow = control(_("Slideshow"), self._toggle_slides, "S; Space", "play-outline")
-        self.full_screen = control(_("Full screen"), self._toggle_full_screen, "F", "fullscreen")
-        for switch in (self.show_labels, self.add_face):
-            switch.setCheckable(True)
-        self.show_labels.setChecked(bool(self.session.settings.value(LABELS_SETTING, True, bool)))
-        self.favourite, *about_photo = (
-            control(text, partial(self._do, key), None, icon_name)
-            for key, text, icon_name in (
-                ("favourite", _("Favourite"), "heart-outline"),
-                ("date", _("Change the date"), "calendar-edit"),
-                ("rotate_right", _("Rotate"), "rotate-right"),
-                ("reveal", _("Show in folder"), "folder-open-outline"),
-                ("export", _("Export"), "export-variant"),
-            )
-        )
-        groups = (
-            (self.zoom_out, zoom_in),
-            (self.show_labels, self.add_face),
-            (self.favourite, *about_photo),
-            (self.slideshow, self.full_screen),
-        )
-        self.top = TopBar(control(_("Back"), self.leave, None, "arrow-left"), groups)
-        self._arrows = Arrow(view, self.previous, "chevron-left"), Arrow(view, self.next, "chevron-right")
-
-    def _control(self, text: str, run: Handler, keys: str | None, icon_name: str | None = None) -> QAction:
-        made = action(self, text, run, keys, icon_name)
-        made.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-        key = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        made.setToolTip(tooltip(f"{text} ({key})" if key else text))
-        self.addAction(made)
-        return made
+    def _connect_parts(self) -> None:
+        view, appearances = self.view, self.video_bar.appearances
+        view.label_chosen.connect(self._correct)
+        view.menu_wanted.connect(self._show_menu)
+        view.drawn.connect(self._name_drawn)
+        view.clicked.connect(lambda: self.playback.is_video and self.playback.toggle())
+        view.double_clicked.connect(self._enlarge)
+        view.current_changed.connect(self.session.selection.changed)
+        view.pointed.connect(self.full_screen.wake)
+        for signal in (view.framed, view.pictures.arrived, self.playback.changed, self.full_screen.rested):
+            signal.connect(self._update_controls)
+        for signal in (self.playback.moved, self.playback.changed, view.current_changed):
+            signal.connect(lambda: self.video_bar.follow(view.chosen))
+        self.playback.ended.connect(lambda: self.slides.isActive() and self._next_slide())
+        self.slides.timeout.connect(self._next_slide)
+        self.full_screen.switched.connect(self._arrange)
+        appearances.track_chosen.connect(self._go_to_track)
+        appearances.menu_wanted.connect(self._show_menu)
+        appearances.person_chosen.connect(self.session.router.open_person)
+        self.foot.person_chosen.connect(self.session.router.open_person)
+        self.information.caption.finished.connect(self.setFocus)
+        self.information.version_chosen.connect(self._load)
 
     # Moving through the photos
 
@@ -142,9 +168,11 @@ class Viewer(QWidget):
         slideshow: bool = False,
         person: int | None = None,
     ) -> None:
-        self._photos, self._direction = photos, 1
+        """A video starts where that face appears, or else where that person first does."""
+        self._photos, self._direction, self._person = photos, 1, person
+        self.playback.stop()
         self.view.present(None, ())
-        self.window().installEventFilter(self)
+        self.full_screen.watch_window()
         self._go(index)
         self.view.choose(face)
         self.setFocus()
@@ -156,10 +184,10 @@ class Viewer(QWidget):
 
     def selection(self) -> Selection:
         photos = (self.view.photo.id,) if self.view.photo else ()
-        if (current := self.view.current) is None:
+        label = next((label for label in self.playback.labels if label.face.id == self.view.chosen), None)
+        if label is None:
             return Selection(photos=photos)
-        person = current.label.person
-        return Selection((person.id,) if person else (), (current.label.face.id,), photos)
+        return Selection((label.person.id,) if label.person else (), (label.face.id,), photos)
 
     def _step(self, direction: int) -> None:
         self._direction = direction
@@ -172,136 +200,167 @@ class Viewer(QWidget):
             self.view.choose(None)
             if self.slides.isActive():
                 self.slides.start()
-            self._request()
+            self._load(self._photos[index])
 
-    def _load(self) -> None:
+    def _reload(self) -> None:
         if self.isVisible() and self._photos:
-            self._request()
+            self._load(self._shown)
 
-    def _request(self) -> None:
-        self.session.reader.read(
-            self, partial(_read, self.session.library, self._photos[self.index]), self._show
-        )
+    def _load(self, photo: int) -> None:
+        self._shown = photo
+        self.session.reader.read(self, partial(_read, self.session.library, photo), self._show)
 
     def _show(self, contents: _Contents) -> None:
         photo, known = contents.photo, self.session.state.people
-        labels = [
-            Label(face, known.get(face.person or 0), photo.taken if photo else None)
-            for face in contents.faces
-        ]
+        labels = [Label(face, known.get(face.person or 0), photo and photo.taken) for face in contents.faces]
+        present = dict.fromkeys([face.person for face in contents.faces] + contents.present)
+        self._people = [known[person] for person in present if person in known]
         near = (self.index + self._direction * step for step in (1, -1, 2))
         self.view.present(photo, labels, [self._photos[at] for at in near if 0 <= at < len(self._photos)])
-        present = dict.fromkeys([face.person for face in contents.faces] + contents.present)
+        self.playback.present(photo, labels, contents.paths, self._start_among(contents.faces))
         self.top.describe(photo, self.index, len(self._photos))
-        self.foot.describe(photo, [known[person] for person in present if person in known])
+        self.foot.describe(photo, [] if self.playback.is_video else self._people)
+        self.video_bar.describe(photo)
+        self.video_bar.follow(self.view.chosen)
+        self._describe_details()
         loved = photo is not None and photo.favourite
-        self.favourite.setIcon(icon("heart", colours.danger) if loved else icon("heart-outline"))
+        self.controls.favourite.setIcon(icon("heart", colours.danger) if loved else icon("heart-outline"))
+        self._update_controls()
         self.session.selection.changed.emit()
 
+    def _start_among(self, faces: list[Face]) -> float:
+        chosen = [face for face in faces if face.id == self.view.chosen]
+        theirs = chosen or [face for face in faces if self._person and face.person == self._person]
+        return min((face.start or 0 for face in theirs), default=0)
+
+    def _describe_details(self) -> None:
+        if self.controls.information.isChecked():
+            self.information.describe(self.view.photo, self._people)
+
+    # The controls
+
     def _update_controls(self) -> None:
-        view, photo = self.view, self.view.photo
-        view.drawing = self.add_face.isChecked()
-        view.labelled = view.drawing or (self.show_labels.isChecked() and not self.slides.isActive())
+        view, controls, playback = self.view, self.controls, self.playback
+        sliding, bare = self.slides.isActive(), self.full_screen.is_bare
+        controls.add_face.setEnabled(not playback.is_video)
+        view.drawing = controls.add_face.isChecked() and not playback.is_video
+        view.labelled = view.drawing or (controls.labels.isChecked() and not sliding)
         view.update()
-        self.zoom_out.setEnabled(view.framing.zoom > 1)
-        bare = self.window().isFullScreen() and not self._stillness.isActive()
+        if bare:
+            view.setCursor(Qt.CursorShape.BlankCursor)
+        controls.zoom_out.setEnabled(view.framing.zoom > 1)
+        controls.live.setVisible(playback.can_play and not playback.is_video)
+        reword(controls.play, *((_("Pause"), "pause") if playback.playing else (_("Play"), "play")))
+        reword(
+            controls.sound, *((_("Sound on"), "volume-off") if playback.muted else (_("Mute"), "volume-high"))
+        )
+        reword(
+            controls.slideshow, *((_("Pause"), "pause") if sliding else (_("Slideshow"), "presentation-play"))
+        )
+        self.foot.notify(self._notice())
         self.top.setVisible(not bare)
-        self.foot.setVisible(not bare)
+        self.video_bar.setVisible(playback.is_video and not bare)
+        self.foot.setVisible(not bare and (not playback.is_video or self.foot.has_words))
+        self.information.setVisible(controls.information.isChecked() and not sliding)
         self._arrows[0].setVisible(not bare and self.index > 0)
         self._arrows[1].setVisible(not bare and self.index < len(self._photos) - 1)
-        if view.drawing:
-            self.foot.notify(_("Drag a box around the face."))
-        elif photo and photo.offline:
-            self.foot.notify(_("This is a small preview. Connect the drive to see the photo itself."))
-        elif photo and (reason := view.pictures.failure(photo.id)):
-            self.foot.notify(_("This is a small preview. {reason}").format(reason=reason))
-        else:
-            self.foot.notify("")
 
-    def _keep_labels(self) -> None:
-        self.session.settings.setValue(LABELS_SETTING, self.show_labels.isChecked())
+    def _notice(self) -> str:
+        if (photo := self.view.photo) is None:
+            return ""
+        if self.view.drawing:
+            return _("Drag a box around the face.")
+        if photo.offline:
+            return _("This is a small preview. Connect the drive to see the original.")
+        if self.playback.is_video and self.playback.failure:
+            return _("This video cannot be played. {reason}").format(reason=self.playback.failure)
+        reason = self.view.pictures.failure(photo.id)
+        return reason and _("This is a small preview. {reason}").format(reason=reason)
+
+    def _keep_switches(self) -> None:
+        self.session.settings.setValue(LABELS_SETTING, self.controls.labels.isChecked())
+        self.session.settings.setValue(INFORMATION_SETTING, self.controls.information.isChecked())
+        self._describe_details()
         self._update_controls()
+        self.setFocus()
 
     def _escape(self) -> None:
-        if self.view.sketch or self.add_face.isChecked():
+        if self.information.is_editing:
+            self.information.revert()
+            self.setFocus()
+        elif self.view.sketch or self.view.drawing:
             self._stop_drawing()
-        elif self.window().isFullScreen() and (self._window_state is not None or self.slides.isActive()):
-            self._restore_window()
+        elif self.full_screen.is_ours or self.slides.isActive():
+            self._run_slides(False)
+            self.full_screen.restore()
         else:
             self.leave()
 
+    def _play_or_pause(self) -> None:
+        if self.playback.is_video or (self.playback.can_play and not self.slides.isActive()):
+            self.playback.toggle()
+        else:
+            self._toggle_slides()
+
+    def _enlarge(self, point: QPointF) -> None:
+        if self.playback.is_video:
+            self.playback.toggle()  # takes back the first of the two clicks
+            self.full_screen.toggle()
+        else:
+            self.view.toggle_zoom(point)
+
+    def _go_to_track(self, label: Label) -> None:
+        self.playback.seek(label.face.start or 0)
+        self.view.choose(label.face.id)
+        self.setFocus()
+
+    def _go_to_next_appearance(self) -> None:
+        if label := self.playback.next_appearance(self.view.chosen):
+            self._go_to_track(label)
+
     # Full screen and the slideshow
 
-    def _toggle_full_screen(self) -> None:
-        if self.window().isFullScreen():
-            self._window_state = self._window_state or Qt.WindowState.WindowNoState
-            self._restore_window()
-        else:
-            self._window_state = self.window().windowState()
-            self.window().showFullScreen()
-
-    def _restore_window(self) -> None:
-        self._play(False)
-        state, self._window_state = self._window_state, None
-        if state is not None:
-            self.window().setWindowState(state)
-
     def _toggle_slides(self) -> None:
-        if not self.slides.isActive() and not self.window().isFullScreen():
-            self._toggle_full_screen()
+        if not self.slides.isActive() and not self.full_screen.is_on:
+            self.full_screen.toggle()
         self.view.choose(None)
-        self._play(not self.slides.isActive())
+        self._run_slides(not self.slides.isActive())
 
-    def _play(self, on: bool) -> None:
+    def _run_slides(self, on: bool) -> None:
         if on:
             self.slides.start()
         else:
             self.slides.stop()
-        self.slideshow.setIcon(icon("pause" if on else "play-outline"))
         self._update_controls()
 
     def _next_slide(self) -> None:
-        if not (QApplication.activeModalWidget() or QApplication.activePopupWidget()):
+        is_watching = self.playback.is_video and self.playback.is_under_way
+        if not (is_watching or QApplication.activeModalWidget() or QApplication.activePopupWidget()):
             self.view.fade_from_here()
             self._direction = 1
             self._go((self.index + 1) % len(self._photos))
 
-    def _wake(self) -> None:
-        resting = not self._stillness.isActive()
-        self._stillness.start()
-        if resting:
-            self._update_controls()
-
-    def _rest(self) -> None:
-        if any(part.underMouse() for part in (self.top, self.foot, *self._arrows)):
-            self._stillness.start()
-        elif self.window().isFullScreen():
-            self.view.setCursor(Qt.CursorShape.BlankCursor)
-            self._update_controls()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.WindowStateChange:
-            self._arrange()
-        return False
-
     def _arrange(self) -> None:
         """In full screen the bars lie over the picture, so that it does not jump as they come and go."""
-        full = self.window().isFullScreen()
+        full = self.full_screen.is_on
         self._grid.removeWidget(self.view)
-        self._grid.addWidget(self.view, 0 if full else 1, 0, 3 if full else 1, 1)
+        self._grid.addWidget(self.view, 0 if full else 1, 0, 4 if full else 1, 1)
         self.view.lower()
         self.view.unsetCursor()
-        self.full_screen.setIcon(icon("fullscreen-exit" if full else "fullscreen"))
-        self._stillness.start()
-        self._play(full and self.slides.isActive())
+        self.controls.full_screen.setIcon(icon("fullscreen-exit" if full else "fullscreen"))
+        self.full_screen.wake()
+        self._run_slides(full and self.slides.isActive())
 
     def showEvent(self, event: QShowEvent) -> None:
         self._arrange()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
+            self.session.reader.cancel(self)
+            self.playback.stop()
             self._stop_drawing()
-            self._restore_window()
+            self._run_slides(False)
+            self.full_screen.restore()
 
     # Correcting
 
@@ -313,11 +372,17 @@ class Viewer(QWidget):
         if label.person or label.is_stranger:
             self._show_menu(label, position)
         else:
+            self.playback.play(False)
             self.session.commands.do("move", self.selection())
 
     def _show_menu(self, label: Label | None, position: QPoint) -> None:
         if self.view.photo:
+            self.playback.play(False)
+            self.view.choose(label and label.face.id)
             self.session.commands.show_menu(position, self.selection())
+
+    def _show_photo_menu(self) -> None:
+        self._show_menu(None, self.top.beneath(self.controls.more))
 
     def _name_drawn(self, box: Box) -> None:
         if self.view.photo is None:
@@ -335,6 +400,6 @@ class Viewer(QWidget):
         picker.open()
 
     def _stop_drawing(self) -> None:
-        self.add_face.setChecked(False)
+        self.controls.add_face.setChecked(False)
         self.view.abandon_drag()
         self._update_controls()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, QSizeF, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QPainter, QPainterPath, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QImage, QPainter, QPainterPath, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from famgui.domain.photos import Photo
@@ -40,6 +40,7 @@ class PhotoView(QWidget):
         self.pictures.arrived.connect(self.update)
         self.photo: Photo | None = None
         self.labels: Sequence[Label] = ()
+        self.moving: QImage | None = None  # a video's frame, which is shown in the photo's place
         self.labelled = True
         self.lit: set[int | None] = set()  # faces that stand out, and are labelled whatever else is
         self.framing = Framing(QSizeF(1, 1), QSizeF(1, 1))
@@ -61,6 +62,12 @@ class PhotoView(QWidget):
         self.setAccessibleDescription(", ".join(label.name for label in labels))
         self.frame(self.framing if same else Framing(size, self._room))
 
+    def show_moving(self, frame: QImage | None, labels: Sequence[Label] | None = None) -> None:
+        self.moving = frame
+        if labels is not None:
+            self.labels, self._placed = labels, None
+        self.update()
+
     def frame(self, framing: Framing) -> None:
         self.framing, self._placed = framing, None
         if not self._resized.isActive():
@@ -71,7 +78,7 @@ class PhotoView(QWidget):
     @property
     def placed(self) -> list[Placed]:
         if self._placed is None:
-            # The known choose their places first, and of them the nearest.
+            # The known choose their spots first, and of them the nearest.
             labels = sorted(self.labels, key=lambda label: (label.person is None, -label.face.box.area))
             boxes = [self.framing.rect_of(label.face.box) for label in labels]
             sizes = [
@@ -120,7 +127,10 @@ class PhotoView(QWidget):
             painter.fillRect(self.rect(), self.backdrop)
             if self.photo:
                 self._paint_picture(painter, self.photo)
-                self._paint_labels(painter)
+                if (
+                    self.moving is None or self.photo.kind == "video"
+                ):  # a Live Photo's faces are those of its still
+                    self._paint_labels(painter)
             self.paint_over(painter)
 
     def paint_over(self, painter: QPainter) -> None:
@@ -134,7 +144,9 @@ class PhotoView(QWidget):
 
     def _paint_picture(self, painter: QPainter, photo: Photo) -> None:
         area, density = self.framing.rect, self.devicePixelRatioF()
-        if image := self.pictures.best(photo.id, area.width() * density):
+        if self.moving is not None:
+            painter.drawImage(area, self.moving)
+        elif image := self.pictures.best(photo.id, area.width() * density):
             if abs(image.width() - area.width() * density) <= 2:  # pixel for pixel, or it would blur
                 area = QRectF(
                     (area.topLeft() * density).toPoint().toPointF() / density,

@@ -28,9 +28,14 @@ def _decode(library: Library, wish: Wish) -> QImage | str:
         return ""
     scale = min(wish.width / photo.width, wish.height / photo.height, 1)
     try:
-        pixels = library.images.picture(photo.id, max(1, round(scale * max(photo.width, photo.height))))
+        return image_of(library, photo.id, max(1, round(scale * max(photo.width, photo.height))))
     except FamguiError as error:
         return str(error)
+
+
+def image_of(library: Library, photo: int, longest_side: int) -> QImage:
+    """For a worker thread."""
+    pixels = library.images.picture(photo, longest_side)
     height, width = pixels.shape[:2]
     packed = pixels.tobytes()
     return QImage(packed, width, height, width * 3, QImage.Format.Format_RGB888).convertToFormat(

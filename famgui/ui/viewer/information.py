@@ -1,0 +1,168 @@
+"""The panel beside a photo: its caption, keywords, date, place, people, camera, files and versions."""
+
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QLocale, Qt, Signal
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+
+from famgui.domain.people import Person
+from famgui.domain.photos import Photo, PhotoFile
+from famgui.domain.video import clock_text
+from famgui.i18n import _
+from famgui.library.library import Library
+from famgui.ui.selection import Selection
+from famgui.ui.session import Session
+from famgui.ui.theme.colours import colours
+from famgui.ui.theme.icons import icon
+from famgui.ui.viewer.ages import age_text
+from famgui.ui.viewer.bars import date_text
+from famgui.ui.viewer.fields import CaptionField, KeywordsField
+from famgui.ui.widgets.buttons import Handler, button, tool_button
+from famgui.ui.widgets.panel import Column, Panel, PersonRow
+from famgui.ui.widgets.text import ElidedLabel, role_text, tooltip
+
+ICON_SIDE = 20
+MOST_PEOPLE = 30
+
+
+class PhotoDetails(NamedTuple):
+    files: list[PhotoFile]
+    versions: list[Photo]  # the best first
+    place: str
+
+
+def _read(library: Library, photo: Photo) -> PhotoDetails:
+    ids = library.browse.versions([photo.id]).get(photo.id, [])
+    versions = library.browse.photos(ids)
+    return PhotoDetails(
+        library.browse.files([photo.id]), [versions[each] for each in ids if each in versions], ""
+    )
+
+
+def _size_text(photo: Photo) -> str:
+    length = clock_text(max(1, round(photo.seconds))) if photo.seconds else ""
+    size = QLocale().formattedDataSize(photo.size, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
+    return " · ".join(filter(None, (f"{photo.width} × {photo.height}", length, size)))
+
+
+def _position_text(latitude: float, longitude: float) -> str:
+    north, east = _("N") if latitude >= 0 else _("S"), _("E") if longitude >= 0 else _("W")
+    return f"{abs(latitude):.4f}° {north}, {abs(longitude):.4f}° {east}"
+
+
+class InformationPanel(Panel):
+    version_chosen = Signal(int)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.setProperty("kind", "side")
+        self.setAccessibleName(_("Information"))
+        self.caption, self.keywords, self.details = CaptionField(session), KeywordsField(session), Column()
+        self.column.add(self.caption)
+        self.column.add(self.keywords, gap=2)
+        self.column.add(self.details, gap=8)
+
+    @property
+    def is_editing(self) -> bool:
+        return QApplication.focusWidget() in (self.caption, self.keywords.entry)
+
+    def revert(self) -> None:
+        self.caption.revert()
+        self.keywords.revert()
+
+    def describe(self, photo: Photo | None, people: list[Person]) -> None:
+        self.column.setVisible(photo is not None)
+        if photo:
+            self.caption.describe(photo)
+            self.keywords.describe(photo)
+            work = partial(_read, self._session.library, photo)
+            self._session.reader.read(self, work, partial(self._show, photo, people))
+
+    def _show(self, photo: Photo, people: list[Person], details: PhotoDetails) -> None:
+        if not self.details.begin((photo, people, details)):
+            return
+
+        def command(key: str, tip: str, icon_name: str) -> QWidget:
+            return _small_button(
+                icon_name, tip, partial(self._session.commands.do, key, Selection(photos=(photo.id,)))
+            )
+
+        changed = _("Changed by you") if photo.date_corrected else ""
+        self._add(
+            "calendar-blank-outline",
+            date_text(photo),
+            changed,
+            command("date", _("Change the date"), "pencil-outline"),
+        )
+        position = _position_text(*photo.position) if photo.position else ""
+        if details.place or position:
+            self._add("map-marker-outline", details.place or position, position if details.place else "")
+        if photo.camera:
+            self._add("camera-outline", photo.camera)
+        kind = "video-outline" if photo.kind == "video" else "image-outline"
+        self._add(kind, photo.path.name, _size_text(photo))
+        self._add(
+            "folder-outline",
+            photo.path.parent.name,
+            str(photo.path.parent),
+            command("reveal", _("Show in folder"), "open-in-new"),
+        )
+        self._add_people(photo, people)
+        if copies := [file for file in details.files if file.path != photo.path]:
+            self.details.add_heading(_("Exact copies"))
+            for file in copies:
+                self._add("content-copy", file.path.name, str(file.path.parent))
+        if len(details.versions) > 1:
+            self._add_versions(photo, details.versions)
+
+    def _add_people(self, photo: Photo, people: list[Person]) -> None:
+        if people:
+            self.details.add_heading(_("People"))
+        for person in people[:MOST_PEOPLE]:
+            note = " · ".join(filter(None, (role_text(person), age_text(person, photo.taken))))
+            row = PersonRow(self._session, person, note)
+            row.clicked.connect(
+                lambda _checked=False, chosen=person.id: self._session.router.open_person(chosen)
+            )
+            self.details.add(row)
+
+    def _add_versions(self, photo: Photo, versions: list[Photo]) -> None:
+        self.details.add_heading(_("Versions"))
+        for version in versions:
+            show = _small_button(
+                "eye-outline", _("Show this version"), partial(self.version_chosen.emit, version.id)
+            )
+            show.setEnabled(version.id != photo.id)
+            mark = "star" if version is versions[0] else "image-multiple-outline"
+            self._add(mark, version.path.name, _size_text(version), show)
+        correct, store = self._session.library.correct, self._session.editor.correct
+        if photo.id != versions[0].id:
+            self.details.add(
+                button(_("Use This Version"), partial(store, partial(correct.choose_best, photo.id)))
+            )
+        self.details.add(button(_("Unstack"), partial(store, partial(correct.unstack, [photo.id])), "quiet"))
+
+    def _add(self, icon_name: str, title: str, note: str = "", control: QWidget | None = None) -> None:
+        row, mark, words = QWidget(), QLabel(), QVBoxLayout()
+        row.setToolTip(tooltip(title, note))
+        mark.setPixmap(icon(icon_name, colours.muted).pixmap(ICON_SIDE))
+        words.setSpacing(0)
+        words.addWidget(ElidedLabel(title))
+        if note:
+            words.addWidget(ElidedLabel(note, "muted"))
+        across = QHBoxLayout(row)
+        across.setContentsMargins(2, 4, 0, 4)
+        across.setSpacing(10)
+        across.addWidget(mark)
+        across.addLayout(words, 1)
+        if control:
+            across.addWidget(control)
+        self.details.add(row)
+
+
+def _small_button(icon_name: str, tip: str, on_click: Handler) -> QWidget:
+    made = tool_button(icon_name, tip, on_click)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the picture
+    return made

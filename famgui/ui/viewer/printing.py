@@ -1,0 +1,62 @@
+"""Prints photos, one a page, each as large as fits and turned to suit the paper."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QTransform
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtWidgets import QWidget
+
+from famgui.domain.errors import FamguiError
+from famgui.domain.photos import Photo
+from famgui.i18n import _
+from famgui.library.library import Library
+from famgui.ui.session import Session
+from famgui.ui.viewer.pictures import image_of
+from famgui.ui.widgets.text import photo_count
+
+PIXELS_AN_INCH = 300
+
+
+def ask_to_print(session: Session, window: QWidget, photos: Sequence[Photo]) -> None:
+    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+    printer.setDocName(photos[0].path.stem)
+    dialog = QPrintDialog(printer, window)
+    dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
+    work = partial(print_photos, session.library, printer, photos)
+    done = _("Sent {photos} to the printer").format(photos=photo_count(len(photos)))
+
+    def start() -> None:
+        key = f"print {id(printer)}"  # so that a second job does not cancel the first
+        session.reader.read(window, work, lambda _nothing: session.toasts.say(done), key, slow=True)
+
+    dialog.accepted.connect(start)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
+def print_photos(library: Library, printer: QPrinter, photos: Sequence[Photo]) -> None:
+    """For a worker thread. Of a video it prints the poster."""
+    painter = QPainter()
+    if not painter.begin(printer):
+        raise FamguiError(_("The printer could not be reached."))
+    try:
+        page = QRectF(painter.viewport())
+        side = round(max(page.width(), page.height()) / printer.resolution() * PIXELS_AN_INCH)
+        for number, photo in enumerate(photos):
+            image = image_of(library, photo.id, side)
+            if (image.width() - image.height()) * (page.width() - page.height()) < 0:
+                image = image.transformed(QTransform().rotate(90))
+            area = QRectF(
+                page.topLeft(), image.size().toSizeF().scaled(page.size(), Qt.AspectRatioMode.KeepAspectRatio)
+            )
+            area.moveCenter(page.center())
+            if number:
+                printer.newPage()
+            painter.drawImage(area, image)
+    except FamguiError:
+        printer.abort()
+        raise
+    finally:
+        painter.end()

@@ -1,0 +1,79 @@
+"""Commands that hand photos to other programs: Copy, Open With and Print."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QMimeData, QProcess, QUrl
+from PySide6.QtGui import QGuiApplication, QImage
+
+from famgui.domain.errors import Refused
+from famgui.domain.photos import Photo
+from famgui.i18n import _
+from famgui.ui.editing.command import Command, Target
+from famgui.ui.viewer.pictures import image_of
+from famgui.ui.viewer.programs import ProgramDialog
+from famgui.ui.widgets.text import photo_count
+
+COPIED_SIDE = 4096  # pixels; the file itself is on the clipboard too
+
+
+def _with_photos(target: Target, then: Callable[[list[Photo]], object]) -> None:
+    def read() -> list[Photo]:
+        found = target.library.browse.photos(ids := target.all_photos())
+        photos = [found[photo] for photo in ids if photo in found]
+        if absent := next((photo for photo in photos if photo.offline), None):
+            raise Refused(
+                _("This photo is in {folder}, which is not connected.").format(folder=absent.path.parent)
+            )
+        return photos
+
+    target.session.reader.read(target.window, read, lambda photos: photos and then(photos), "sharing")
+
+
+def _copy(target: Target) -> None:
+    """Files for a file manager or a chat, and a single photo as a picture too, for a document."""
+
+    def put(photos: list[Photo], image: QImage | None = None) -> None:
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(photo.path) for photo in photos])
+        if image is not None:
+            data.setImageData(image)
+        QGuiApplication.clipboard().setMimeData(data)
+        target.session.toasts.say(_("Copied {photos}").format(photos=photo_count(len(photos))))
+
+    def gather(photos: list[Photo]) -> None:
+        if len(photos) > 1 or photos[0].kind == "video":
+            put(photos)
+        else:
+            decode = partial(image_of, target.library, photos[0].id, COPIED_SIDE)
+            target.session.reader.read(target.window, decode, partial(put, photos), "sharing", slow=True)
+
+    _with_photos(target, gather)
+
+
+def _open_with(target: Target) -> None:
+    def ask(photos: list[Photo]) -> None:
+        if sys.platform == "win32":  # only Windows lends out its list of programs
+            QProcess.startDetached("rundll32.exe", ["shell32.dll,OpenAs_RunDLL", str(photos[0].path)])
+        else:
+            ProgramDialog(target.session, target.window, photos[0].path).open()
+
+    _with_photos(target, ask)
+
+
+def _print(target: Target) -> None:
+    from famgui.ui.viewer.printing import ask_to_print  # late: it loads the system's printing
+
+    _with_photos(target, partial(ask_to_print, target.session, target.window))
+
+
+def _any(target: Target) -> object:
+    return target.some_photos
+
+
+COPY = Command("copy", _("Copy"), _copy, _any, "content-copy", "Ctrl+C")
+OPEN_WITH = Command(
+    "open_with", _("Open With…"), _open_with, lambda target: len(target.some_photos) == 1, "open-in-app"
+)
+PRINT = Command("print", _("Print…"), _print, _any, "printer-outline", "Ctrl+P")
