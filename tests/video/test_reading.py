@@ -55,6 +55,15 @@ def test_each_kind_is_sampled_and_sought(tmp_path, name):
         assert times[4] < later[0] < times[4] + 1.7 and later[-1] > 6.3
 
 
+def test_recordings_that_were_joined_are_read_throughout(tmp_path):
+    first = write_video(tmp_path / "a.mts", 4, muxer="mpegts")
+    second = write_video(tmp_path / "b.mts", 4, lambda time: clock_frame(time + 4), muxer="mpegts")
+    first.write_bytes(first.read_bytes() + second.read_bytes())
+    with open_video(first) as video:
+        shown = [(frame.time, time_shown(frame.pixels(100))) for frame in frames(video)]
+    assert np.allclose(shown, [(second, second) for second in range(8)], atol=0.3)
+
+
 def test_a_clip_of_one_second_is_seen_beyond_its_first_frame(tmp_path):
     with open_video(write_video(tmp_path / "a.mp4", 1)) as video:
         assert frames(video)[-1].time > 0.3

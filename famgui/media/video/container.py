@@ -1,6 +1,7 @@
 """Opens one local file with FFmpeg, which is given its bytes and no way to reach anything else."""
 
 import stat
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,8 @@ FORMATS = "mov,avi,matroska,mpegts,mpeg,mpegvideo,asf,dv,flv"
 MAX_FRAME_PIXELS = 8192 * 4352  # 8K
 MAX_HOURS = 12  # a long-play VHS tape holds 10
 READ_BYTES = 1 << 18
+CLOCK_MAY_JUMP = ("mpeg", "mpegts")
+JUMP_SECONDS = (-0.5, 10)  # a step outside these is a jump
 
 _OPTIONS = {
     "format_whitelist": FORMATS,
@@ -45,6 +48,9 @@ def open_container(source: Path | str | BinaryIO) -> Iterator[InputContainer]:
                 file, "r", options=_OPTIONS, metadata_errors="replace", buffer_size=READ_BYTES
             )
         with container:
+            for stream in container.streams.video:
+                if stream.codec_context:
+                    stream.codec_context.thread_count = 1  # there is already one worker a core
             yield container
 
 
@@ -70,20 +76,35 @@ def picture_stream(container: InputContainer) -> av.VideoStream:
         raise UnreadableFile(_("The file holds no moving picture"))
     if not (known := [each for each in streams if each.codec_context]):
         raise UnreadableFile(_("The video is encoded in a way that cannot be read"))
-    stream = max(known, key=lambda each: each.width * each.height)
-    stream.codec_context.thread_count = 1  # there is already one worker a core
-    return stream
+    return max(known, key=lambda each: each.width * each.height)
 
 
 def packets(container: InputContainer, *streams: Stream) -> Iterator[av.Packet]:
     """From the present position to the end, or to where the file is cut off."""
     for stream in container.streams:
         stream.discard = Discard.default if stream in streams else Discard.all
+    found = (packet for packet in container.demux(*streams) if packet.size)
     try:
-        yield from (packet for packet in container.demux(*streams) if packet.size)
+        yield from _without_jumps(found) if container.format.name in CLOCK_MAY_JUMP else found
     # PyAV raises IndexError at the end of a file in which damage looked like a new stream.
     except (av.InvalidDataError, av.EOFError, IndexError):
         return
+
+
+def _without_jumps(source: Iterator[av.Packet]) -> Iterator[av.Packet]:
+    """Closes each jump of the clock, as between the recordings on a DVD or in files that were joined."""
+    shifts: dict[int, int] = defaultdict(int)
+    expected: dict[int, int] = {}
+    for packet in source:
+        if packet.dts is not None:
+            stream = packet.stream_index
+            jump = packet.dts + shifts[stream] - expected.get(stream, packet.dts)
+            if not JUMP_SECONDS[0] < jump * packet.time_base < JUMP_SECONDS[1]:
+                shifts[stream] -= jump
+            packet.dts += shifts[stream]
+            packet.pts = None if packet.pts is None else packet.pts + shifts[stream]
+            expected[stream] = packet.dts + (packet.duration or 0)
+        yield packet
 
 
 def decoded(stream: Any, packet: av.Packet | None) -> list[Any]:
@@ -107,5 +128,7 @@ def packet_time(packet: av.Packet) -> float | None:
 def seek(container: InputContainer, stream: av.VideoStream, time: float) -> None:
     """To a keyframe at or before that time. MPEG streams have no index, and land only near it."""
     assert stream.time_base
+    for each in container.streams:
+        each.discard = Discard.default  # or the others would stay where they were
     with refusing_damage():
         container.seek(round((origin(container) + time) / stream.time_base), stream=stream)

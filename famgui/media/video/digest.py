@@ -16,7 +16,7 @@ TAIL_BYTES = 8_000_000
 
 
 def picture_digest(container: InputContainer, stream: av.VideoStream, seconds: float) -> bytes:
-    """Of the start and, in a long video, of evenly spread probes and the end. Needs a fresh container."""
+    """Of the start and, in a long video, of evenly spread probes and the end."""
     digest = xxhash.xxh3_128()
     if _feed(digest, packets(container, stream), HEAD_BYTES):
         # Whole seconds, since rewriting a container can move its length by a few milliseconds.

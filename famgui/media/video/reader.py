@@ -58,15 +58,15 @@ class Video:
     def digest(self) -> bytes:
         """16 bytes that are equal for files that differ only in metadata or rotation."""
         if self._digest is None:
-            with open_container(self._source) as container:
+            with self._rewound() as container:
                 picture = picture_digest(container, picture_stream(container), self.seconds)
-            with open_container(self._source) as container:
+            with self._rewound() as container:
                 self._digest = xxhash.xxh3_128_digest(picture + sound_digest(container))
         return self._digest
 
     def samples(self, after: float | None = None) -> Iterator[Frame | float]:
         """About one frame a second. The numbers between them are the time that reading has reached."""
-        with open_container(self._source) as container:
+        with self._rewound() as container:
             stream = picture_stream(container)
             if after is not None:
                 seek(container, stream, max(0, after - SEEK_LEADS[1]))
@@ -88,7 +88,7 @@ class Video:
         return found
 
     def _decode_until(self, time: float, lead: float) -> Frame | None:
-        with open_container(self._source) as container:
+        with self._rewound() as container:
             stream, found = picture_stream(container), None
             if time > lead:
                 seek(container, stream, time - lead)
@@ -103,6 +103,17 @@ class Video:
                             return found
             return found
 
+    @contextmanager
+    def _rewound(self) -> Iterator[InputContainer]:
+        """Opening decodes a frame, so MP4, whose index makes seeking exact, is not opened again."""
+        if self._container.format.name.startswith("mov"):
+            seek(self._container, self._stream, 0)
+            self._stream.codec_context.skip_frame = "DEFAULT"
+            yield self._container
+        else:
+            with open_container(self._source) as container:
+                yield container
+
     def _first_frame(self) -> tuple[av.Packet, av.VideoFrame]:
         first = None
         for packet in chain(islice(packets(self._container, self._stream), MOST_PACKETS_TO_A_FRAME), [None]):
@@ -114,7 +125,7 @@ class Video:
     def _measure(self) -> float:
         """A recording that was cut off, or made by a browser, does not state its length."""
         end = 0.0
-        with open_container(self._source) as container:
+        with self._rewound() as container:
             for packet in packets(container, picture_stream(container)):
                 length = float((packet.duration or 0) * packet.time_base)
                 end = max(end, (packet_time(packet) or 0) + length - self._origin)

@@ -80,12 +80,16 @@ def _runs(packets: Iterable[av.Packet], gap: float) -> Iterator[Run]:
         time = time if stamp is None else stamp
         is_long = time - start > gap or len(held) >= MOST_HELD_PACKETS or size > MOST_HELD_BYTES
         if held and (packet.is_keyframe or is_long):
-            # The wait is for a frame, not for time: a slideshow has keyframes seconds apart and no others.
-            yield Run(held, start, time, held[0].is_keyframe and packet.is_keyframe)
+            yield Run(held, start, time, _stands_alone(held[0]) and packet.is_keyframe)
             held, size = [], 0
         if not held:
             start = time
         held.append(packet)
         size += packet.size
     if held:
-        yield Run(held, start, time, held[0].is_keyframe)
+        yield Run(held, start, time, _stands_alone(held[0]))
+
+
+def _stands_alone(packet: av.Packet) -> bool:
+    """A clip that was trimmed without encoding begins with a keyframe that is not shown."""
+    return packet.is_keyframe and not packet.is_discard

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from famgui.domain.picture import DateSource, Metadata
+from famgui.media.metadata import camera_name
 from famgui.media.moments import parse_moment, plausible
 from famgui.media.positions import position_of
 
@@ -25,19 +26,17 @@ _DV_DATE, _DV_TIME = 0x62, 0x63
 def stated_metadata(tags: Mapping[str, str], codec: str, first_packet: bytes) -> Metadata:
     """Dated only where the file gives the local time. The tags' names are in lower case."""
     taken = next(filter(None, _local_times(tags, codec, first_packet)), None)
-    make, model = (_first(tags, APPLE + key, "com.android." + other, key) for key, other in _CAMERA_KEYS)
+    make = _first(tags, APPLE + "make", "com.android.manufacturer", "make")
+    model = _first(tags, APPLE + "model", "com.android.model", "model")
     return Metadata(
         taken=taken,
         date_source=DateSource.EXIF if taken else None,
         caption=_first(tags, APPLE + "description", "description") or None,
         keywords=tuple(filter(None, _first(tags, APPLE + "keywords", "keywords").split(","))),
         position=_position(_first(tags, APPLE + "location.iso6709", "location")),
-        camera=(model if model.lower().startswith(make.lower()) else f"{make} {model}".strip()) or None,
+        camera=camera_name(make, model),
         live_id=_first(tags, APPLE + "content.identifier") or None,
     )
-
-
-_CAMERA_KEYS = (("make", "manufacturer"), ("model", "model"))
 
 
 def creation_time(tags: Mapping[str, str]) -> datetime | None:
