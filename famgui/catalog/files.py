@@ -71,7 +71,7 @@ def note(db: Db, entry: FileEntry, problem: str | None) -> int:
     )
 
 
-def attach(db: Db, file: int, photo: int, turns: int, found: Metadata) -> None:
+def attach(db: Db, file: int, photo: int, turns: int, found: Metadata, is_motion: bool = False) -> None:
     """`turns` set this file upright. Another tool's turns count only as far as they go beyond those."""
     latitude, longitude = found.position or (None, None)
     stated = {
@@ -90,6 +90,7 @@ def attach(db: Db, file: int, photo: int, turns: int, found: Metadata) -> None:
         "archived": found.archived,
         "extra_turns": found.extra_turns and (found.extra_turns - turns) % 4,
         "live_id": found.live_id,
+        "is_motion": is_motion,
     }
     db.execute(
         f"""UPDATE files SET {", ".join(f"{name} = :{name}" for name in stated)}, failed = 0,

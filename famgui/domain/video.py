@@ -52,11 +52,12 @@ def box_at(sightings: Sequence[Sighting], time: float) -> Box | None:
     return Box(*(old + share * (new - old) for old, new in zip(before.box, after.box, strict=True)))
 
 
-def same_track(first: bytes, second: bytes) -> bool:
-    """Whether two paths, as from different models, follow one face for most of the time that they share."""
-    others = unpack_path(second)
-    overlaps = [box.overlap(other) for time, box in unpack_path(first) if (other := box_at(others, time))]
-    return 2 * sum(overlap >= SAME_TRACK_OVERLAP for overlap in overlaps) > len(overlaps)
+def shared_sightings(first: Sequence[Sighting], second: Sequence[Sighting]) -> int:
+    """In how many samples two paths, as from different models, are on one face."""
+    if not first or not second or first[0].time > second[-1].time or second[0].time > first[-1].time:
+        return 0
+    within = (each for each in first if second[0].time <= each.time <= second[-1].time)
+    return sum(box.overlap(box_at(second, time) or box) >= SAME_TRACK_OVERLAP for time, box in within)
 
 
 def clock_text(seconds: float) -> str:

@@ -7,11 +7,14 @@ from famgui.catalog import assignments, photos
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.people import Face
+from famgui.domain.photos import Photo
 from famgui.i18n import _
 from famgui.library.renditions import portraits_in, thumbnails_in
 
 if TYPE_CHECKING:
     import numpy as np
+
+    from famgui.domain.picture import Picture
 
 
 class Images:
@@ -21,8 +24,8 @@ class Images:
         self._reading = catalog.reading
         self._thumbnails, self._portraits = thumbnails_in(catalog.folder), portraits_in(catalog.folder)
 
-    def picture(self, photo: int, longest_side: int) -> "np.ndarray":
-        """Upright RGB pixels, no larger than asked."""
+    def picture(self, photo: int, longest_side: int, time: float | None = None) -> "np.ndarray":
+        """Upright RGB pixels, no larger than asked. Of a video, the frame at that time or else the poster."""
         from famgui.media import pictures, thumbnails
 
         with self._reading() as db:
@@ -30,10 +33,15 @@ class Images:
         if found is None:
             raise UnreadableFile(_("This photo is no longer in the library"))
         try:
-            picture = pictures.open_picture(pictures.read_file(found.path), found.path.name)
+            if found.kind == "video":
+                pixels = _frame(found, time).pixels(longest_side)
+            else:
+                pixels = pictures.open_picture(pictures.read_file(found.path), found.path.name).pixels(
+                    longest_side
+                )
         except OSError as error:
             raise UnreadableFile(_("The original is out of reach")) from error
-        return thumbnails.turned(thumbnails.fitted(picture.pixels(longest_side), longest_side), found.turns)
+        return thumbnails.turned(thumbnails.fitted(pixels, longest_side), found.turns)
 
     def thumbnail(self, photo: int) -> bytes | None:
         data = self.stored_thumbnail(photo)
@@ -61,7 +69,9 @@ class Images:
         found, _turns = self._face(face)
         with suppress(UnreadableFile):
             if found:
-                pixels = self.picture(found.photo, round(side / max(found.box.width, found.box.height)))
+                pixels = self.picture(
+                    found.photo, round(side / max(found.box.width, found.box.height)), found.time
+                )
                 return thumbnails.portrait(pixels, found.box, side)
         return None
 
@@ -74,7 +84,9 @@ class Images:
         if data := self.close_up(face, thumbnails.PORTRAIT_SIZE):
             with suppress(OSError):
                 self._portraits.write(face, _turned(data, -turns))
-        elif found and (small := self.thumbnail(found.photo)):  # offline; too blurry to keep
+        elif (
+            found and found.time is None and (small := self.thumbnail(found.photo))
+        ):  # offline; too blurry to keep
             data = thumbnails.portrait(_decoded(small), found.box)
         return data
 
@@ -83,6 +95,13 @@ class Images:
         with self._reading() as db:
             found = next(iter(assignments.by_id(db, [face])), None)
             return found, photos.extra_turns(db, found.photo) if found else 0
+
+
+def _frame(video: Photo, time: float | None) -> "Picture":
+    from famgui.media.video.reader import open_video
+
+    with open_video(video.path) as opened:
+        return opened.frame_at((video.poster_time or 0) if time is None else time)
 
 
 def _decoded(jpeg: bytes) -> "np.ndarray":

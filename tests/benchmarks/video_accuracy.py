@@ -173,9 +173,7 @@ def main():
     count = total["appearances"]
     print(f"{count} appearances in {total['tracks']} tracks")
     print(f"Found {total['found'] / count:.3f}, with the right person {total['right'] / count:.3f}")
-    print(
-        f"The same faces as photos, with the right person {total['right in photos'] / total['faces in photos']:.3f}"
-    )
+    print(f"As photos, right {total['right in photos'] / total['faces in photos']:.3f}")
 
 
 if __name__ == "__main__":

@@ -2,8 +2,8 @@
 
     python -m tests.benchmarks.video_speed PHOTOS SCRATCH --models DIR [--minutes 1]
 
-PHOTOS holds whole photos of people. The clips pan over them with sensor noise, at phones' bit rates and with a
-keyframe a second. They are encoded once into SCRATCH, and repeated to length. Needs ffmpeg, and Unix.
+PHOTOS holds whole photos of people. The clips pan over them with sensor noise, at phones' bit rates and with
+a keyframe a second. They are encoded once into SCRATCH, and repeated to length. Needs ffmpeg, and Unix.
 """
 
 import argparse
@@ -79,7 +79,8 @@ def analyse(video, models):
     """The worker's share alone, since a forked worker's time and memory are not reported to the parent."""
     code = (
         "import sys, pathlib, tempfile\n"
-        "from famgui.library.scan.videos import Unfinished, analyse_video\n"
+        "from famgui.library.scan.jobs import Unfinished\n"
+        "from famgui.library.scan.videos import analyse_video\n"
         "from famgui.media.video.reader import open_video\n"
         "from famgui.vision.analyser import load_analyser\n"
         "analyser, folder = load_analyser(pathlib.Path(sys.argv[2])), tempfile.TemporaryDirectory()\n"

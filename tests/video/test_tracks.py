@@ -6,17 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from famgui.domain.box import Box
-from famgui.domain.video import Sighting, box_at, pack_path, same_track, unpack_path
-from famgui.library.scan.videos import Unfinished, analyse_video
+from famgui.domain.video import Sighting, box_at, pack_path, unpack_path
+from famgui.library.scan.jobs import Unfinished
+from famgui.library.scan.videos import analyse_video
 from famgui.media.video.reader import open_video
 from famgui.vision.analyser import load_analyser
-from tests.support.videos import SCRIPT, write_scene
-from tests.vision.scenes import Studio
-
-
-@pytest.fixture(scope="module")
-def clip(tmp_path_factory, portraits):
-    return write_scene(tmp_path_factory.mktemp("clips") / "scene.mp4", Studio(portraits))
+from tests.support.videos import SCRIPT
 
 
 @pytest.fixture(scope="module")
@@ -30,22 +25,22 @@ def analyse(clip, analyser, folder, **options):
 
 
 def spans(analysis):
-    return [(track.start, track.end) for track in analysis.tracks]
+    return [(track.start, track.end) for track, _portrait in analysis.tracks]
 
 
 @pytest.mark.parametrize("models", ["full", "builtin"])
 def test_each_appearance_is_one_track_even_across_a_cut(clip, analyser, models, tmp_path):
     found = analyse(clip, analyser if models == "full" else load_analyser(None), tmp_path)
     assert spans(found) == [(start, end - 1) for _name, _left, start, end in SCRIPT]
-    for track, (_name, left, _start, _end) in zip(found.tracks, SCRIPT, strict=True):
+    for (track, portrait), (_name, left, _start, _end) in zip(found.tracks, SCRIPT, strict=True):
         assert track.start <= track.time <= track.end
         assert box_at(unpack_path(track.path), track.time) == pytest.approx(track.face.box, abs=0.002)
         assert (track.face.box.centre[0] < 0.5) == left
-    assert all(portrait.startswith(b"\xff\xd8") for portrait in found.portraits)
+        assert portrait.startswith(b"\xff\xd8")
 
 
 def test_someone_who_returns_looks_like_themselves(clip, analyser, tmp_path):
-    tracks = analyse(clip, analyser, tmp_path).tracks
+    tracks = [each.track for each in analyse(clip, analyser, tmp_path).tracks]
     alike = {(a, b) for (a, one), (b, other) in combinations(enumerate(tracks), 2)
              if one.face.embedding @ other.face.embedding > 0.5}  # fmt: skip
     assert alike == {(0, 3)}
@@ -63,10 +58,8 @@ def test_work_in_turns_gives_the_same_tracks(clip, analyser, tmp_path):
         shares.append(found.share)
     assert len(shares) > 5 and shares == sorted(set(shares))
     assert spans(found) == spans(whole)
-    assert all(same_track(a.path, b.path) for a, b in zip(found.tracks, whole.tracks, strict=True))
-    assert all(
-        a.face.embedding @ b.face.embedding > 0.95 for a, b in zip(found.tracks, whole.tracks, strict=True)
-    )
+    for (one, _portrait), (other, _again) in zip(found.tracks, whole.tracks, strict=True):
+        assert one.path == other.path and one.face.embedding @ other.face.embedding > 0.95
     assert not list(tmp_path.iterdir())
 
 

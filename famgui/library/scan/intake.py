@@ -15,7 +15,7 @@ from famgui.catalog import (
     photos,
     tags,
 )
-from famgui.catalog.contents import FaceState, StoredFace
+from famgui.catalog.contents import STILL, FaceState, StoredFace
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
@@ -25,7 +25,7 @@ from famgui.library.renditions import portraits_in, thumbnails_in
 from famgui.library.scan import names
 from famgui.library.scan.jobs import Examine, FaceAnalysis, Failure, FindFaces, Job, Reading, Result
 from famgui.library.scan.lineage import Edit, find_edit
-from famgui.library.scan.matching import match_boxes
+from famgui.library.scan.matching import match_boxes, match_paths
 from famgui.library.scan.survey import entry
 
 MOSTLY_INSIDE = 0.5  # of a marked box, for it to outlive a crop
@@ -103,7 +103,8 @@ class Intake:
         else:
             assert new
             photo, turns = self._admit(db, file, new, edit, unread), new.content.turns
-        files.attach(db, file, photo, turns, result.metadata)
+        is_motion = job.found.is_video and photo == result.pair
+        files.attach(db, file, photo, turns, result.metadata, is_motion)
         if former is None or unread:
             files.drop_offline_copies(db, photo, path)
         if unread and unread != photo:
@@ -116,9 +117,11 @@ class Intake:
 
     def _edit(self, db: Db, job: Examine, result: Reading, former: int | None) -> Edit | None:
         """Of the photo that the file held, or of the RAW file that it was taken with."""
-        if former is None and not job.found.is_raw:
+        if former is None and not job.found.is_raw and not job.found.is_video:
             former = files.other_half(db, job.found.path, is_raw=False)
         if former is None or result.analysis is None:
+            return None
+        if job.found.is_video and contents.content(db, former).seconds is None:  # it was part of a Live Photo
             return None
         taken = to_seconds(result.metadata.taken) if result.metadata.taken else None
         return find_edit(db, former, self._thumbnails.read(former), result.analysis, taken)
@@ -142,7 +145,7 @@ class Intake:
             corrections.remove(db, Correction.ROTATION, [edit.photo])
         self._put(db, edit.photo, new, edit.faces)
         for face in unseen:
-            box = edit.alignment.box(face.box) if edit.alignment else Box(0, 0, 0, 0)
+            box = edit.alignment.box(face.box) if edit.alignment and face.timing == STILL else Box(0, 0, 0, 0)
             if inside := box.clipped().area > MOSTLY_INSIDE * box.area:
                 contents.move_face(db, face.id, box.clipped())
             if face.state != FaceState.FORGOTTEN:
@@ -155,7 +158,11 @@ class Intake:
             return
         pairs = dict(enumerate(result.given))
         others = [face for face in contents.faces(db, job.photo) if face.id not in result.given]
-        pairs |= match_boxes({k: face.box for k, face in enumerate(result.faces) if k not in pairs}, others)
+        unpaired = [index for index in range(len(result.faces)) if index not in pairs]
+        if result.timings:
+            pairs |= match_paths({index: result.timings[index].path for index in unpaired}, others)
+        else:
+            pairs |= match_boxes({index: result.faces[index].box for index in unpaired}, others)
         self._put(db, job.photo, result, pairs)
         for face in others:
             if face.id not in pairs.values() and face.state == FaceState.HERE:
@@ -176,9 +183,10 @@ class Intake:
         """Stores the faces under their known ids, or under new ones."""
         forgotten = {face.id for face in contents.faces(db, photo) if face.state == FaceState.FORGOTTEN}
         for index, (seen, portrait) in enumerate(zip(new.faces, new.portraits, strict=True)):
+            timing = new.timings[index] if new.timings else STILL
             if face := known.get(index):
-                contents.move_face(db, face, seen.box)
-            face = face or contents.add_face(db, photo, seen.box)
+                contents.move_face(db, face, seen.box, timing)
+            face = face or contents.add_face(db, photo, seen.box, timing=timing)
             if face not in forgotten:
                 embeddings.store(db, face, new.kind, seen)
                 self._portraits.write(face, portrait)

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from famgui.catalog.contents import Content
+from famgui.catalog.contents import Content, Timing
 from famgui.domain.box import Box
 from famgui.domain.people import ModelKind
 from famgui.domain.picture import AnalysedFace, Metadata
-from famgui.media.walk import FoundFile
+from famgui.media.walk import VIDEO_SUFFIXES, FoundFile, suffix_of
+
+UNFINISHED_FOLDER = "unfinished"  # in the library, for the work on long videos
 
 
 class Analyser(NamedTuple):
@@ -43,6 +45,10 @@ class FindFaces(NamedTuple):
     path: str
     turns: int
 
+    @property
+    def is_video(self) -> bool:
+        return suffix_of(self.path) in VIDEO_SUFFIXES
+
 
 class Analyse(NamedTuple):
     analyser: Analyser
@@ -60,6 +66,7 @@ class FaceAnalysis:
     faces: list[AnalysedFace]
     portraits: list[bytes]
     given: dict[int, Box]  # the known faces that the first of `faces` are
+    timings: tuple[Timing, ...] = ()  # one for each face of a video
 
 
 @dataclass(frozen=True)
@@ -69,7 +76,7 @@ class Reading:
     on_other_drive: bool
     digest: bytes
     orientation: int
-    pair: int | None = None  # for a RAW file, the photo of the JPEG that was taken with it
+    pair: int | None = None  # the photo that a RAW file or a Live Photo's video was taken with
     analysis: FaceAnalysis | None = None  # where the pixels were not known
 
 
@@ -78,4 +85,10 @@ class Failure(NamedTuple):
     may_pass: bool = False  # so the next scan tries again
 
 
-Result = Reading | FaceAnalysis | list[bytes | None] | ModelKind | Failure
+class Unfinished(NamedTuple):
+    """A long video's turn is over and its work is saved. The same job carries on."""
+
+    share: float
+
+
+Result = Reading | FaceAnalysis | Unfinished | list[bytes | None] | ModelKind | Failure

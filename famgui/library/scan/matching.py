@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from famgui.catalog.contents import StoredFace
 from famgui.domain.box import Box
+from famgui.domain.video import shared_sightings, unpack_path
 
 
 def pair_off(merits: Mapping[tuple[int, int], float]) -> dict[int, int]:
@@ -19,6 +20,16 @@ def match_boxes(boxes: Mapping[int, Box], stored: Iterable[StoredFace]) -> dict[
     return pair_off(
         {(key, face.id): _agreement(box, face.box) for face in stored for key, box in boxes.items()}
     )
+
+
+def match_paths(paths: Mapping[int, bytes | None], stored: Iterable[StoredFace]) -> dict[int, int]:
+    """Like `match_boxes`, for the tracks of a video."""
+    new = {key: unpack_path(path or b"") for key, path in paths.items()}
+    old = {face.id: unpack_path(face.timing.path or b"") for face in stored}
+    merits = (
+        (key, face, shared_sightings(one, other)) for face, other in old.items() for key, one in new.items()
+    )
+    return pair_off({(key, face): merit for key, face, merit in merits if merit})
 
 
 def _agreement(first: Box, second: Box) -> float:

@@ -47,7 +47,7 @@ def survey(catalog: Catalog) -> Survey:
         meta.put(db, meta.Key.SCAN_DUE, 0)
     with catalog.reading() as db:
         roots, unseen, excluded = folders.paths(db), files.known(db), folders.excluded(db)
-    listings = {folder_id: walk(root, excluded) for folder_id, root in roots.items()}
+    listings = {folder_id: walk(root, excluded, videos=True) for folder_id, root in roots.items()}
     found = Survey(left_out=sum(listing.left_out for listing in listings.values()))
     own = tuple(f"{kept(catalog.folder).folder}{os.sep}" for kept in (thumbnails_in, portraits_in))
     device = cache(_device)

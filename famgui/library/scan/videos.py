@@ -1,12 +1,13 @@
 """The work on one video. A long one is done in turns, so that a scan can be paused, killed and resumed."""
 
 import json
+import os
 import time
 from base64 import b64decode, b64encode
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from famgui.domain.errors import UnreadableFile
 from famgui.domain.picture import AnalysedFace, Picture
 from famgui.domain.video import Track
 from famgui.i18n import _
+from famgui.library.scan.jobs import Unfinished
 from famgui.media import thumbnails
 from famgui.media.video.frames import Frame
 from famgui.media.video.reader import Video
@@ -26,19 +28,12 @@ TURN_SECONDS = 20.0
 STALLED_SECONDS = 60.0  # of work that gets no further into the video
 
 
-class Unfinished(NamedTuple):
-    """The turn is over and its work is saved. Asking again carries on."""
-
-    share: float
-
-
 @dataclass(frozen=True)
 class VideoAnalysis:
     seconds: float
     poster_time: float
     poster: Picture
-    tracks: list[Track]
-    portraits: list[bytes]
+    tracks: list[PortrayedTrack]
 
 
 @dataclass
@@ -56,7 +51,7 @@ def analyse_video(
     began = time.monotonic()
     file = folder / f"{video.digest().hex()}-{video.orientation}-{analyser.kind}.json"
     state = _load(file)
-    tracker = Tracker(analyser, _portrait)
+    tracker = Tracker(analyser, portrait_of)
     tracker.resume(state.tracks, state.reached or 0)
     resumed, poster = state.reached or 0, None
     for frame in video.samples(state.reached):
@@ -73,27 +68,26 @@ def analyse_video(
         if spent > STALLED_SECONDS:
             raise UnreadableFile(_("The video is damaged: reading it gets no further"))
     file.unlink(missing_ok=True)
-    found = tracker.tracks(finished=True)
     return VideoAnalysis(
         max(video.seconds, state.reached or 0),
         state.poster_time,
         poster or video.frame_at(state.poster_time),
-        [each.track for each in found],
-        [each.portrait for each in found],
+        tracker.tracks(finished=True),
     )
 
 
-def _portrait(picture: Picture, box: Box) -> bytes:
+def portrait_of(picture: Picture, box: Box) -> bytes:
     return thumbnails.portrait(picture.reduced(thumbnails.PORTRAIT_SIZE / max(*box[2:], 1e-3)), box)
 
 
 def _save(file: Path, state: _Checkpoint) -> None:
-    """A file that a crash cuts short is not valid JSON, and only costs starting again."""
     tracks = [
         {**vars(track), "face": vars(track.face), "portrait": portrait} for track, portrait in state.tracks
     ]
     file.parent.mkdir(mode=0o700, exist_ok=True)
-    file.write_text(json.dumps({**vars(state), "tracks": tracks}, default=_plain))
+    partial = file.with_suffix(f".{os.getpid()}")  # another worker may have a copy of the same video
+    partial.write_text(json.dumps({**vars(state), "tracks": tracks}, default=_plain))
+    partial.replace(file)
 
 
 def _plain(value: bytes | np.ndarray) -> object:

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from simplejpeg import decode_jpeg
@@ -31,6 +32,9 @@ from famgui.media.pictures import OpenPicture, open_picture, pixel_digest, read_
 from famgui.media.versions.comparison import SAME_SHOT, compare
 from famgui.vision.analyser import FaceAnalyser, load_analyser
 
+if TYPE_CHECKING:
+    from famgui.library.scan.video_worker import VideoWorker
+
 # The two halves of a RAW and JPEG pair are dated at most this many seconds apart.
 PAIR_SECONDS = 2
 
@@ -55,12 +59,18 @@ class _Turned:
 
 class Worker:
     def __init__(self, library: Path, models: Path | None) -> None:
-        catalog, self._models = Catalog(library), models
-        self._reading, self._images = catalog.reading, Images(catalog)
+        self._catalog, self._models = Catalog(library), models
+        self._reading, self._images = self._catalog.reading, Images(self._catalog)
 
     @cached_property
     def _analyser(self) -> FaceAnalyser:
         return load_analyser(self._models)
+
+    @cached_property
+    def _videos(self) -> "VideoWorker":
+        from famgui.library.scan.video_worker import VideoWorker  # door: most files are not videos
+
+        return VideoWorker(self._catalog, lambda: self._analyser)
 
     def do(self, job: Job) -> Result:
         if isinstance(job, StartModels):
@@ -69,7 +79,9 @@ class Worker:
             found = map(self._images.stored_thumbnail, job.photos)
             return [job.analyser.analyse(decode_jpeg(data)) if data else None for data in found]
         try:
-            return self._examine(job) if isinstance(job, Examine) else self._find_faces(job)
+            if isinstance(job, Examine):
+                return self._videos.examine(job) if job.found.is_video else self._examine(job)
+            return self._videos.find_faces(job) if job.is_video else self._find_faces(job)
         except UnreadableFile as error:
             return Failure(str(error))
         except OSError as error:
