@@ -4,19 +4,21 @@ import os
 import re
 
 from famgui.catalog.sql import Db
+from famgui.domain.picture import DateSource
 
 LONGEST_SECONDS = 6.5  # phones record three seconds, and up to six with the flash or in the dark
 SAME_MOMENT = 10  # seconds
+_CAMERA_TIME = f"iif(date_rank = {list(DateSource).index(DateSource.EXIF)}, taken, NULL)"
 _CODEC_ENDING = re.compile(rb"_HEVC$", re.IGNORECASE)  # as iCloud's downloads have
 
 
 def still_of(db: Db, path: str, live_id: str | None, seconds: float, taken: float | None) -> int | None:
     """The photo in the same folder with the same identifier or, where either has none, the same name.
 
-    Counters wrap, so a name is not enough if both state local times that differ.
+    Counters wrap, so a name is not enough if the cameras' clocks differ. `taken` is the video's.
     """
     directory = os.path.split(os.fsencode(path))[0]
-    stills = """SELECT path, photo, live_id, taken FROM files f JOIN photos o ON o.id = photo
+    stills = f"""SELECT path, photo, live_id, {_CAMERA_TIME} FROM files f JOIN photos o ON o.id = photo
         WHERE seconds IS NULL AND digest IS NOT NULL AND NOT is_motion AND"""
     stem = _CODEC_ENDING.sub(b"", os.fsencode(path).rpartition(b".")[0])
     if live_id:
@@ -37,10 +39,10 @@ def still_of(db: Db, path: str, live_id: str | None, seconds: float, taken: floa
 def mispaired(db: Db) -> list[tuple[int, str]]:
     """The photo folder and path of each video whose still has come or gone since it was read."""
     rows = db.execute(
-        """SELECT f.folder, path, is_motion, live_id, seconds, iif(date_rank = 0, taken, NULL)
-            FROM files f JOIN photos o ON o.id = photo WHERE NOT offline AND NOT failed AND iif(is_motion,
-                NOT EXISTS (SELECT 1 FROM files s WHERE s.photo = o.id AND s.directory = f.directory AND NOT s.is_motion),
-                seconds <= ?)""",
+        f"""SELECT f.folder, path, is_motion, live_id, seconds, {_CAMERA_TIME}
+            FROM files f JOIN photos o ON o.id = photo
+            WHERE NOT offline AND NOT failed AND iif(is_motion, NOT EXISTS (SELECT 1 FROM files s
+                WHERE s.photo = o.id AND s.directory = f.directory AND NOT s.is_motion), seconds <= ?)""",
         (LONGEST_SECONDS,),
     ).fetchall()
     return [

@@ -77,7 +77,7 @@ def test_a_correction_outlives_new_tags_a_new_name_a_turn_and_other_models(libra
     shutil.copy(clip, album / "a.mp4")
     scan()
     track = tracks_at(library, album / "a.mp4")[1]
-    library.correct.assign([track.id], name="Eileen")
+    library.correct.assign_name([track.id], "Eileen")
     copy_video(album / "a.mp4", album / "b.mp4", Metadata(datetime(2001, 2, 3, 4, 5)))
     (album / "a.mp4").unlink()
     index(library, album, models="builtin")

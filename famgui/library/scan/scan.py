@@ -16,6 +16,7 @@ from famgui.domain.people import Method, ModelKind
 from famgui.domain.reports import Changed, Finished, ModelsMissing, Phase, Progress, Report
 from famgui.i18n import _
 from famgui.inference.paper.limit import check_size
+from famgui.library.places.places import Places
 from famgui.library.scan import names
 from famgui.library.scan.analysers import FINGERPRINT, slow_analysers
 from famgui.library.scan.intake import Intake
@@ -34,6 +35,7 @@ from famgui.library.scan.models import choose_models
 from famgui.library.scan.pool import Pool
 from famgui.library.scan.progress import Meter
 from famgui.library.scan.survey import Survey, survey
+from famgui.library.stacking.update import update_stacks
 from famgui.media.walk import describe
 
 if TYPE_CHECKING:
@@ -119,7 +121,9 @@ class Scan:
         if found.deleted or self._read:
             with self._catalog.writing() as db:
                 names.reconcile(db)
+        Places(self._catalog).name_positions()
         yield from self._analyse(FINGERPRINT, Phase.COMPARING)
+        yield from update_stacks(self._catalog)
         yield Progress(Phase.INFERRING)
         self._inference().after_scan(self._method)
         yield Changed()

@@ -7,6 +7,7 @@ from famgui.catalog import contents, folders, live_photos
 from famgui.catalog.contents import Content, FaceState, StoredFace, Timing
 from famgui.catalog.database import Catalog
 from famgui.domain.dates import to_seconds
+from famgui.domain.picture import DateSource
 from famgui.domain.video import Track
 from famgui.library.scan.jobs import UNFINISHED_FOLDER, Examine, FaceAnalysis, FindFaces, Reading, Unfinished
 from famgui.library.scan.matching import match_paths
@@ -30,7 +31,11 @@ class VideoWorker:
         path = Path(job.found.path)
         with open_video(path) as video:
             metadata, warnings = read_video_metadata(job.found, video)
-            taken = to_seconds(video.metadata.taken) if video.metadata.taken else None
+            taken = (
+                to_seconds(metadata.taken)
+                if metadata.taken and metadata.date_source is DateSource.EXIF
+                else None
+            )
             digest = video.digest()
             with self._reading() as db:
                 root = folders.paths(db).get(job.folder, path)

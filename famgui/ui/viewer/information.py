@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QLabel, QVBoxLayout, QW
 
 from famgui.domain.people import Person
 from famgui.domain.photos import Photo, PhotoFile
+from famgui.domain.places import PhotoPlace
 from famgui.domain.video import clock_text
 from famgui.i18n import _
 from famgui.library.library import Library
@@ -29,14 +30,15 @@ MOST_PEOPLE = 30
 class PhotoDetails(NamedTuple):
     files: list[PhotoFile]
     versions: list[Photo]  # the best first
-    place: str
+    place: PhotoPlace | None
 
 
 def _read(library: Library, photo: Photo) -> PhotoDetails:
     ids = library.browse.versions([photo.id]).get(photo.id, [])
     versions = library.browse.photos(ids)
+    found = library.places.of([photo.id]).get(photo.id)
     return PhotoDetails(
-        library.browse.files([photo.id]), [versions[each] for each in ids if each in versions], ""
+        library.browse.files([photo.id]), [versions[each] for each in ids if each in versions], found
     )
 
 
@@ -49,6 +51,13 @@ def _size_text(photo: Photo) -> str:
 def _position_text(latitude: float, longitude: float) -> str:
     north, east = _("N") if latitude >= 0 else _("S"), _("E") if longitude >= 0 else _("W")
     return f"{abs(latitude):.4f}° {north}, {abs(longitude):.4f}° {east}"
+
+
+def _place_lines(photo: Photo, found: PhotoPlace | None) -> tuple[str, str]:
+    if found and found.guessed:
+        return _("{place}?").format(place=found.place.label), _("A guess from its event")
+    position = _position_text(*photo.position) if photo.position else ""
+    return (found.place.label, position) if found else (position or _("No place"), "")
 
 
 class InformationPanel(Panel):
@@ -96,9 +105,11 @@ class InformationPanel(Panel):
             changed,
             command("date", _("Change the date"), "pencil-outline"),
         )
-        position = _position_text(*photo.position) if photo.position else ""
-        if details.place or position:
-            self._add("map-marker-outline", details.place or position, position if details.place else "")
+        self._add(
+            "map-marker-outline",
+            *_place_lines(photo, details.place),
+            command("place", _("Set the place"), "pencil-outline"),
+        )
         if photo.camera:
             self._add("camera-outline", photo.camera)
         kind = "video-outline" if photo.kind == "video" else "image-outline"

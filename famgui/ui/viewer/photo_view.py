@@ -46,19 +46,26 @@ class PhotoView(QWidget):
         self.framing = Framing(QSizeF(1, 1), QSizeF(1, 1))
         self.backdrop = colours.backdrop
         self._neighbours: Sequence[int] = ()
+        self._time: float | None = None
         self._placed: list[Placed] | None = None
         self._resized = QTimer(self, singleShot=True, interval=RESIZE_PAUSE_MS)
         self._resized.timeout.connect(self._wish)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAccessibleName(_("Photo"))
 
-    def present(self, photo: Photo | None, labels: Sequence[Label], neighbours: Sequence[int] = ()) -> None:
-        """The same photo again keeps its zoom."""
+    def present(
+        self,
+        photo: Photo | None,
+        labels: Sequence[Label],
+        neighbours: Sequence[int] = (),
+        time: float | None = None,
+    ) -> None:
+        """The same photo again keeps its zoom. `time` picks a video's frame in place of its poster."""
         size = QSizeF(photo.width, photo.height) if photo else QSizeF(1, 1)
         same = photo and self.photo and photo.id == self.photo.id and size == self.framing.picture
         if same and photo != self.photo:
             self.pictures.retry()  # its drive may be back
-        self.photo, self.labels, self._neighbours = photo, labels, neighbours
+        self.photo, self.labels, self._neighbours, self._time = photo, labels, neighbours, time
         self.setAccessibleDescription(", ".join(label.name for label in labels))
         self.frame(self.framing if same else Framing(size, self._room))
 
@@ -103,11 +110,10 @@ class PhotoView(QWidget):
         wishes = []
         if self.photo and self.isVisible():
             room = (self._room * self.devicePixelRatioF()).toSize()
-            wishes = [
-                Wish(photo, room.width(), room.height()) for photo in (self.photo.id, *self._neighbours)
-            ]
+            wishes = [Wish(self.photo.id, room.width(), room.height(), self._time)]
+            wishes += [Wish(photo, room.width(), room.height()) for photo in self._neighbours]
             if self.framing.zoom > 1:
-                wishes.insert(1, Wish(self.photo.id, ZOOMED_SIDE, ZOOMED_SIDE))
+                wishes.insert(1, Wish(self.photo.id, ZOOMED_SIDE, ZOOMED_SIDE, self._time))
         self.pictures.want(wishes)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -146,14 +152,16 @@ class PhotoView(QWidget):
         area, density = self.framing.rect, self.devicePixelRatioF()
         if self.moving is not None:
             painter.drawImage(area, self.moving)
-        elif image := self.pictures.best(photo.id, area.width() * density):
+        elif image := self.pictures.best(photo.id, area.width() * density, self._time):
             if abs(image.width() - area.width() * density) <= 2:  # pixel for pixel, or it would blur
                 area = QRectF(
                     (area.topLeft() * density).toPoint().toPointF() / density,
                     image.size().toSizeF() / density,
                 )
             painter.drawImage(area, image)
-        elif thumbnail := self._session.thumbnails.get(photo.id, self, THUMBNAIL_SIDE):
+        elif self._time is None and (
+            thumbnail := self._session.thumbnails.get(photo.id, self, THUMBNAIL_SIDE)
+        ):
             painter.drawPixmap(area, thumbnail, QRectF(thumbnail.rect()))
         else:
             painter.fillRect(area, colours.tile)

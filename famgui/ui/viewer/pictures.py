@@ -19,6 +19,7 @@ class Wish(NamedTuple):
     photo: int
     width: int
     height: int
+    time: float | None = None  # of a video's frame, where it is not the poster
 
 
 def _decode(library: Library, wish: Wish) -> QImage | str:
@@ -28,14 +29,14 @@ def _decode(library: Library, wish: Wish) -> QImage | str:
         return ""
     scale = min(wish.width / photo.width, wish.height / photo.height, 1)
     try:
-        return image_of(library, photo.id, max(1, round(scale * max(photo.width, photo.height))))
+        return image_of(library, photo.id, max(1, round(scale * max(photo.width, photo.height))), wish.time)
     except FamguiError as error:
         return str(error)
 
 
-def image_of(library: Library, photo: int, longest_side: int) -> QImage:
+def image_of(library: Library, photo: int, longest_side: int, time: float | None = None) -> QImage:
     """For a worker thread."""
-    pixels = library.images.picture(photo, longest_side)
+    pixels = library.images.picture(photo, longest_side, time)
     height, width = pixels.shape[:2]
     packed = pixels.tobytes()
     return QImage(packed, width, height, width * 3, QImage.Format.Format_RGB888).convertToFormat(
@@ -60,10 +61,12 @@ class Pictures(QObject):
         self._trim()
         self._decode_next()
 
-    def best(self, photo: int, width: float) -> QImage | None:
+    def best(self, photo: int, width: float, time: float | None = None) -> QImage | None:
         """The smallest that is at least that many pixels wide, or else the largest."""
         sizes = [
-            held for wish, held in self._held.items() if wish.photo == photo and isinstance(held, QImage)
+            held
+            for wish, held in self._held.items()
+            if (wish.photo, wish.time) == (photo, time) and isinstance(held, QImage)
         ]
         sizes.sort(key=QImage.width)
         return next((image for image in sizes if image.width() >= width - 2), sizes[-1] if sizes else None)

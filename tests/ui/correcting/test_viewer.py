@@ -31,7 +31,7 @@ def viewer(user):
     grid = user.page.grid
     present = user.browse.present(grid.ids)
     user.select(next(photo for photo in grid.ids[1:] if len(present.get(photo, ())) >= 3))
-    user.press("Return")
+    user.press("Return", "L")
     return user.window.viewer
 
 
@@ -125,13 +125,22 @@ def test_when_zoomed_a_drag_pans_unless_it_is_asked_to_draw(user, viewer):
     assert view.framing.zoom == 1
 
 
-def test_labels_go_off_and_stay_off(user, viewer):
-    spot, labelled = _known(viewer).area.center().toPoint(), viewer.view.grab().toImage()
+def test_it_opens_clean_and_the_pointer_brings_up_a_label(user, viewer):
+    assert type(viewer)(user.session).controls.labels.isChecked()
     user.press("L")
-    assert viewer.view.grab().toImage() != labelled
-    user.click(viewer.view, spot)
+    user.session.settings.clear()
+    assert not type(viewer)(user.session).controls.labels.isChecked()
+    view, placed = viewer.view, _known(viewer)
+    user.click(view, placed.area.center().toPoint())
     assert QApplication.activePopupWidget() is None
-    assert not type(viewer)(user.session).show_labels.isChecked()
+    clean = view.grab().toImage()
+    for share in range(11):
+        on_the_way = placed.box.center() + (placed.area.center() - placed.box.center()) * share / 10
+        QTest.mouseMove(view, on_the_way.toPoint())
+        assert placed.label.face.id in view.lit
+    assert view.grab().toImage() != clean
+    user.click(view, placed.area.center().toPoint())
+    QApplication.activePopupWidget().close()
 
 
 def test_the_slideshow_fills_the_screen_and_escape_ends_it(qtbot, user, viewer):
