@@ -145,10 +145,11 @@ def test_it_opens_clean_and_the_pointer_brings_up_a_label(user, viewer):
 
 def test_the_slideshow_fills_the_screen_and_escape_ends_it(qtbot, user, viewer):
     start = viewer.index
-    viewer.slides.setInterval(30)
     user.press("S")
+    viewer.slides.setInterval(30)
     assert user.window.isFullScreen()
     qtbot.waitUntil(lambda: viewer.index > start)
+    viewer.slides.setInterval(60_000)
     assert not viewer.view.labelled
     user.press("Esc")
     assert user.window.viewing and viewer.view.labelled
