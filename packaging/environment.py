@@ -35,7 +35,9 @@ def prepare(folder: Path, extras: Sequence[str] = ()) -> Path:
         _create(folder)
     wanted = sorted({*extras, *held.get("extras", ())})
     target = f".[{','.join(wanted)}]" if wanted else "."
-    install = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", target]
+    # Where a library's newest release has no wheel for this computer, pip would try to compile it.
+    options = ["--quiet", "--disable-pip-version-check", "--prefer-binary"]
+    install = [python, "-m", "pip", "install", *options, "--editable", target]
     # pip writes to standard error, so that `app people --json` prints only its result.
     if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):
         if usable:

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import io
 import platform
 import sys
 from collections.abc import Callable
@@ -21,6 +22,8 @@ sys.modules["openvino.tools.ovc"] = sys.modules["openvino_telemetry"] = None  # 
 
 import openvino as ov  # noqa: E402
 import openvino.opset13 as ops  # noqa: E402
+from openvino.frontend import FrontEndManager, NodeContext  # noqa: E402
+from openvino.frontend.onnx import ConversionExtension  # noqa: E402
 from openvino.passes import ConstantFolding, Manager  # noqa: E402
 
 __all__ = ["Network", "compiled", "has_bfloat16", "is_x86", "ops", "ov", "taking_pixels", "unpack_weights"]
@@ -89,7 +92,7 @@ class Network:
     """An ONNX file after `adapt` has changed its graph, which must end with `taking_pixels`."""
 
     def __init__(self, file: Path, adapt: Callable[[ov.Model], ov.Model], variant: str) -> None:
-        network = compiled(file.stem, variant, lambda: adapt(_core().read_model(file)))
+        network = compiled(file.stem, variant, lambda: adapt(read_onnx(file)))
         self._request = network.create_infer_request()
         self._frame = self._request.get_input_tensor().data[0]
 
@@ -100,6 +103,20 @@ class Network:
         self._frame[:height, width:] = self._frame[height:] = 0
         self._request.infer(share_outputs=True)
         return [tensor.data for tensor in self._request.output_tensors]
+
+
+def read_onnx(file: Path) -> ov.Model:
+    """OpenVINO before 2026.5, which is all that Intel Macs have, cannot read weights scaled by the block."""
+    frontend = FrontEndManager().load_by_framework("onnx")
+    frontend.add_extension(ConversionExtension("DequantizeLinear", _dequantised))
+    return frontend.convert(frontend.load(io.BytesIO(file.read_bytes())))
+
+
+def _dequantised(node: NodeContext) -> list[ov.Output]:
+    weights, *by_block = (node.get_input(number).get_node().data.astype(np.float32) for number in range(3))
+    axis, block = node.get_attribute("axis", 1), node.get_attribute("block_size", 0)
+    scales, zeros = (values.take(np.arange(weights.shape[axis]) // block, axis) for values in by_block)
+    return ops.constant((weights - zeros) * scales).outputs()
 
 
 def unpack_weights(model: ov.Model) -> None:

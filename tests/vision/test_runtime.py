@@ -14,7 +14,7 @@ from platformdirs import user_cache_path
 from famgui.vision.download import SFACE, YUNET
 from famgui.vision.geometry import Detection, aligned
 from famgui.vision.quantise import whole_weights
-from famgui.vision.runtime import ov
+from famgui.vision.runtime import ov, read_onnx
 from famgui.vision.sface import SFace
 from famgui.vision.yunet import YuNet
 from tests.vision.scenes import FACES, picture
@@ -91,7 +91,9 @@ def test_embeddings_from_bytes_match_those_from_floats(model_dir, studio):
     crops = [aligned(studio.pixels[name], Detection.assumed(box).landmarks) for name, box in FACES.items()]
     crops += [cv2.addWeighted(crop, 1.5, crop, 0, -64) for crop in crops]  # harsh light
     quantised = SFace(model_dir / SFACE.name)
-    exact = ov.Core().compile_model(model_dir / SFACE.name, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
+    exact = ov.Core().compile_model(
+        read_onnx(model_dir / SFACE.name), "CPU", {"INFERENCE_PRECISION_HINT": "f32"}
+    )
     for crop in crops:
         ours = quantised.features(crop)[:128]
         published = exact({"data": crop.transpose(2, 0, 1)[None].astype(np.float32)})[0][0]
