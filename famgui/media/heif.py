@@ -12,8 +12,6 @@ _ANTICLOCKWISE = (1, 8, 3, 6)
 _XMP_TYPE = b"application/rdf+xml"
 _CANON_XMP = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 _DAMAGE = (LookupError, struct.error)
-# Other boxes, such as a sequence's or Samsung's video index, hold offsets of their own.
-_MOVABLE = frozenset({b"ftyp", b"meta", b"mdat", b"free"})
 _TIFF_START = re.compile(rb"II\*\0|MM\0\*")
 _FIELDS = {0: "0s", 4: "I", 8: "Q"}  # by size; one of no bytes reads as b"", which stands for zero
 MOST_PIECES = 2  # of metadata, which cameras write in one
@@ -82,59 +80,6 @@ def stored_size(data: bytes) -> tuple[int, int]:
         width, per_width, height, per_height = struct.unpack_from(">4I", crop)
         return width // per_width, height // per_height
     return struct.unpack_from(">II", properties[b"ispe"], 4)
-
-
-def editable_start(data: bytes, file_size: int) -> int | None:
-    """How much of a file `with_xmp` needs, judged by its first bytes. None where it cannot be used.
-
-    It can for what phones write: one picture with its maps, small item numbers, and the index first.
-    """
-    try:
-        spans, items = list(_spans(data)), items_of(data)
-        kinds, start = [kind for kind, _start, _end in spans], _media_span(data)[0]
-        versions = [items.meta[kind][0] for kind in (b"pitm", b"iinf", b"iref") if kind in items.meta]
-        offsets = (
-            offset for method, pieces in items.locations.values() if not method for offset, _ in pieces
-        )
-        if (
-            (kinds[:2] != [b"ftyp", b"meta"] or not _MOVABLE.issuperset(kinds) or spans[-1][2] != file_size)
-            or (any(versions) or items.meta[b"iloc"][0] > 1 or len(items.xmp()) > 1)
-            or not all(start <= offset <= file_size for offset in offsets)
-        ):
-            return None
-        metadata = (item for item, kind in items.types.items() if kind.startswith((b"Exif", b"mime")))
-        return min(file_size, max([start, *(end for item in metadata for _start, end in items.ranges(item))]))
-    except _DAMAGE:
-        return None
-
-
-def with_xmp(data: bytes, packet: bytes) -> bytes:
-    """Puts the packet at the start of the media data, and moves every item's offset to match."""
-    items, brands = items_of(data), _box(*next(boxes(memoryview(data))))
-    meta, locations = dict(items.meta), dict(items.locations)
-    item = next(iter(items.xmp()), None)
-    if item is None:
-        groups = boxes(memoryview(meta.get(b"grpl", b"")))  # they share the items' numbers
-        item = max([*locations, *items.types, *(int.from_bytes(body[4:8]) for _kind, body in groups)]) + 1
-        describes = _box(b"cdsc", struct.pack(">HHH", item, 1, items.main))
-        meta[b"iref"] = bytes(meta.get(b"iref", bytes(4))) + describes
-    # Listed last, because Exiv2, and so digiKam, reads the last XMP even if it is a gain map's.
-    entries = [
-        body for _kind, body in boxes(memoryview(meta[b"iinf"])[6:]) if int.from_bytes(body[4:6]) != item
-    ]
-    entries.append(memoryview(struct.pack(">B3xHH4sx", 2, item, 0, b"mime") + _XMP_TYPE + b"\0"))
-    meta[b"iinf"] = struct.pack(">4xH", len(entries)) + b"".join(_box(b"infe", body) for body in entries)
-    old_start, old_end = _media_span(data)
-    # Placed just before the media data, so that it moves with the rest.
-    locations[item] = Location(0, [(old_start - len(packet), len(packet))])
-
-    meta[b"iloc"] = b""
-    media = struct.pack(">I4s", 8 + len(packet) + old_end - old_start, b"mdat") + packet
-    table_size = 8 + sum(8 + 8 * len(pieces) for _method, pieces in locations.values())
-    start = len(brands) + 12 + sum(8 + len(body) for body in meta.values()) + table_size + len(media)
-    meta[b"iloc"] = _location_table(locations, start - old_start)
-    index = _box(b"meta", bytes(4) + b"".join(_box(kind, body) for kind, body in meta.items()))
-    return b"".join([brands, index, media, memoryview(data)[old_start:]])
 
 
 def items_of(data: bytes) -> "Items":
@@ -236,24 +181,8 @@ class Items:
 _parsed = lru_cache(maxsize=4)(Items)  # one file's index is asked for several times in a row
 
 
-def _media_span(data: bytes) -> tuple[int, int]:
-    return {kind: (start, end) for kind, start, end in reversed(list(_spans(data)))}[b"mdat"]
-
-
-def _location_table(locations: dict[int, Location], shift: int) -> bytes:
-    rows = [struct.pack(">B3xBBH", 1, 0x44, 0, len(locations))]  # version 1, with fields of four bytes
-    for item, (method, pieces) in locations.items():
-        rows.append(struct.pack(">HHHH", item, method, 0, len(pieces)))
-        rows += [struct.pack(">II", offset + (0 if method else shift), length) for offset, length in pieces]
-    return b"".join(rows)
-
-
 def numbers(data: memoryview, size: int) -> list[int]:
     return [int.from_bytes(data[at : at + size]) for at in range(0, len(data), size)]
-
-
-def _box(kind: bytes, body: bytes | memoryview) -> bytes:
-    return struct.pack(">I4s", len(body) + 8, kind) + body
 
 
 def boxes(data: memoryview) -> Iterator[tuple[bytes, memoryview]]:

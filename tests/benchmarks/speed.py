@@ -18,7 +18,6 @@ from pathlib import Path
 from queue import Queue
 from statistics import median
 
-from famgui.domain.exports import ExportFormat, Layout
 from famgui.domain.query import EVERYTHING
 from famgui.domain.reports import Finished
 from famgui.library.background import Background
@@ -220,7 +219,7 @@ class Benchmark:
                 library.correct.assign_name([face.id for face in faces], "Ann")
 
                 def exported(to):
-                    return list(library.exports.run(EVERYTHING, to, ExportFormat.COPIES, Layout.ORIGINALS))
+                    return list(library.exports.write(EVERYTHING, to))
 
                 ratios = [
                     timed(lambda to: shutil.copytree(self.album, to)) / timed(exported) for _ in range(5)
