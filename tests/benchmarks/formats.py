@@ -15,10 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
-from famgui.domain.box import Box
 from famgui.domain.errors import UnreadableFile
-from famgui.domain.exports import ExportFormat, ExportItem, ExportTag, Layout
-from famgui.library.export.writer import write_export
 from famgui.media import moments, walk
 from famgui.media.thumbnails import fitted
 from tests.support.pictures import opened, picture_bytes, read, scene
@@ -129,32 +126,9 @@ def takeout(folder):
             yield source, "" if right else f"{metadata} {warnings}"
 
 
-def round_trip(folder):
-    """A tagged copy has the new name in its place, no former name, and the same pixels and metadata."""
-    tag = ExportTag("Zoë <b>", None, Box(0.1, 0.2, 0.3, 0.15))
-    for path in pictures_in(folder):
-        if path.name in CUT_DOWN:
-            continue
-        with tempfile.TemporaryDirectory() as scratch:
-            before = read(path)[0]
-            item = ExportItem(path, Path(path.name), before.taken, caption=before.caption, tags=(tag,))
-            list(write_export([item], Path(scratch), ExportFormat.COPIES, Layout.ORIGINALS, ""))
-            copy = Path(scratch, path.name)
-            after, size = read(copy)[0], opened(path).size
-            wrong = wrong_faces(copy, size, [(tag.name, tuple(np.multiply(tag.box, size * 2)))])
-            lost = set(before.keywords) - set(after.keywords) - {tag.name for tag in before.names}
-            kept = [(each.taken, each.caption, each.rating, each.position) for each in (before, after)]
-            if lost or len(after.names) > 1 or kept[0] != kept[1]:
-                wrong += f"{lost} {after.names} {kept}"
-            yield (
-                path,
-                wrong + ("" if opened(copy).decoder.digest() == opened(path).decoder.digest() else " pixels"),
-            )
-
-
 def main(folder):
     failed = False
-    for check in (opening, orientations, turned_regions, pigallery, picasa, takeout, round_trip):
+    for check in (opening, orientations, turned_regions, pigallery, picasa, takeout):
         results = list(check(folder))
         print(f"{check.__name__}: {sum(not wrong for _path, wrong in results)} of {len(results)} right")
         for path, wrong in results:

@@ -21,21 +21,21 @@ from pathlib import Path
 from PIL import PngImagePlugin
 
 from famgui.domain.errors import QueryError, UnreadableFile
-from famgui.domain.exports import ExportItem, ExportTag
+from famgui.domain.exports import ExportItem, ExportOptions, ExportTag
 from famgui.domain.picture import Metadata
-from famgui.library.export.destination import safe_name
+from famgui.domain.withheld import Withheld
+from famgui.library.export.names import safe_name
 from famgui.library.search.grammar import parse
 from famgui.media import heif, jpeg, moments, pairing, picasa, walk
 from famgui.media.dating import StatedDates
 from famgui.media.file_names import date_in_name
 from famgui.media.metadata import gather, xmp_metadata
-from famgui.media.packet import Packet
-from famgui.media.people_tags import write_people
 from famgui.media.pictures import open_picture
 from famgui.media.regions import Frame, merged
-from famgui.media.tagging import tagged_copy
 from famgui.media.takeout import parse_takeout
-from famgui.media.withheld import Withheld
+from famgui.media.writing.copies import tagged_copy
+from famgui.media.writing.packet import Packet
+from famgui.media.writing.people import drop_people, write_people
 from famgui.media.xmp import Node, parse_xmp
 from tests.support import pictures
 
@@ -97,7 +97,9 @@ def storable(metadata: Metadata):
 def xmp(data):
     storable(xmp_metadata(Node(parse_xmp(data)), FRAME, []))
     packet = Packet([parse_xmp(data)])
-    write_people(packet, TAGS, FRAME, 1, Withheld({"Bob"}))
+    drop_people(packet)
+    packet.withhold(Withheld({"Bob"}))
+    write_people(packet, TAGS, FRAME, 1, lambda _region: False)
     names = xmp_metadata(Node(parse_xmp(packet.encoded())), FRAME, []).names
     assert [tag.name for tag in names] == ["Ann"], names
 
@@ -147,8 +149,8 @@ def whole_file(data):
         path.write_bytes(data)
         found, picture = walk.describe(path), open_picture(data, path.name)
         storable(gather(found, picture.embedded, Frame(picture.orientation or 1, picture.size))[0])
-        item = ExportItem(path, path, datetime(2001, 2, 3), True, tags=TAGS, withheld=frozenset({"Bob"}))
-        tagged_copy(found, item)
+        item = ExportItem(path, path, taken=datetime(2001, 2, 3), date_corrected=True, tags=TAGS)
+        tagged_copy(found, item, ExportOptions(complete=len(data) % 2 == 0), Withheld({"Bob"}))
 
 
 def query(data):

@@ -11,7 +11,7 @@ import numpy as np
 from famgui.media.versions.fingerprints import KEYPOINT, keypoints
 
 ROUNDS = 8
-KEY_BITS = 32
+KEY_BITS = 28
 NEIGHBOURS = 8  # more copies than this of one picture are still linked, as a chain
 MOST_DIFFERENT_BITS = 28
 FEWEST_SHARED = 2

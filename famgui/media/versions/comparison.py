@@ -19,7 +19,8 @@ LEAST_COVERAGE = 0.2  # a smaller piece of a picture is a picture of its own, as
 SIDE = 256  # pixels at which they are compared, at most
 BLUR = 1.0  # pixels; hides differences of sharpening and compression
 PATCH = 9  # pixels
-NOISE = 6.0  # grey levels by which a flat patch may vary
+NOISE = 8.0  # grey levels by which a flat patch may vary
+SHADING = 25  # pixels over which light changes slowly
 MOST_GAIN = 2.2  # by which a vignette or a local filter changes a patch's contrast
 RIM = 4  # pixels at the edge of the frame, which blurring mixes with what lies outside
 BORDER_SPREAD = 6.0  # grey levels within which a border counts as plain
@@ -110,6 +111,7 @@ def _overlays(
         yield _worst_patch(toned, target, shared), alignment
         # Highlights that one has lost can be made from the other, but not the other way round.
         yield _worst_patch(_toned(target, laid, shared), laid, shared), alignment
+        yield _worst_patch(_toned(_lit(laid, target), target, shared), target, shared), alignment
         matrix = _correction(toned, target, shared) @ np.vstack([matrix, (0, 0, 1)])
 
 
@@ -149,6 +151,12 @@ def _toned(source: np.ndarray, target: np.ndarray, shared: np.ndarray) -> np.nda
     levels, means = (np.bincount(bins, values)[seen] / counts[seen] for values in (given, wanted))
     curve = np.interp(np.arange(256), levels, means).astype(np.float32)
     return cv2.LUT(cv2.convertScaleAbs(source), curve)
+
+
+def _lit(source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """The source under the target's broad light and shade, such as a vignette."""
+    ours, theirs = (cv2.blur(pixels, (SHADING, SHADING)) + NOISE for pixels in (source, target))
+    return source * cv2.blur(theirs / ours, (SHADING, SHADING))
 
 
 def _worst_patch(expected: np.ndarray, found: np.ndarray, shared: np.ndarray) -> float:

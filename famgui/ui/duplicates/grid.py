@@ -1,0 +1,102 @@
+"""The files of each shot side by side, whole, with their sizes and folders."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QLocale, QPoint, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QPainter
+
+from famgui.domain.duplicates import Copy, DuplicateSet
+from famgui.i18n import _
+from famgui.ui.grids.geometry import Group, Spacing
+from famgui.ui.grids.tiles import TileGrid
+from famgui.ui.session import Session
+from famgui.ui.theme.colours import colours
+from famgui.ui.theme.fonts import font
+from famgui.ui.widgets.portraits import paint_picture
+
+SIDE, RADIUS, PADDING = 184, 8, 8
+
+
+def size_text(size: int) -> str:
+    return QLocale().formattedDataSize(size, int(size >= 10**6), QLocale.DataSizeFormat.DataSizeSIFormat)
+
+
+def _measures(copy: Copy) -> str:
+    return f"{copy.width} × {copy.height} · {size_text(copy.size)}"
+
+
+class CopiesGrid(TileGrid):
+    menu_wanted = Signal(QPoint)
+
+    def __init__(self, session: Session) -> None:
+        self._line = round(font().pointSizeF() * 1.75)
+        super().__init__(session, Spacing(SIDE, gap=12, caption=3 * self._line + 14), _("Duplicates"))
+        self.setDragEnabled(False)
+        self.copies: dict[int, tuple[DuplicateSet, Copy]] = {}  # by file
+
+    def set_sets(self, sets: Sequence[DuplicateSet]) -> None:
+        self.copies = {copy.file: (each, copy) for each in sets for copy in each.copies}
+        titles = (_("Exact copies") if each.is_exact else _("Versions") for each in sets)
+        groups = [Group(len(each.copies), title) for each, title in zip(sets, titles, strict=True)]
+        self.set_items(list(self.copies), groups)
+
+    def describe(self, item: int) -> Sequence[str]:
+        copy = self.copies[item][1]
+        return copy.path.name, self._status(item) or _("Spare"), _measures(copy), str(copy.path.parent)
+
+    def _status(self, item: int) -> str:
+        group, copy = self.copies[item]
+        if copy.offline:
+            return _("Offline")
+        return _("Best") if copy is group.copies[0] else "" if copy.is_spare else _("Stays")
+
+    def paint_tile(self, painter: QPainter, index: int, area: QRect) -> None:
+        item = self.ids[index]
+        copy = self.copies[item][1]
+        frame = QRect(area.left(), area.top(), area.width(), area.width())
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colours.panel)
+        painter.drawRoundedRect(frame, RADIUS, RADIUS)
+        # Whole and not filling the tile, so that a crop or a border shows.
+        room = frame.width() - 2 * PADDING
+        if pixmap := self.session.thumbnails.get(copy.photo, self.viewport(), room):
+            picture = QRectF(
+                QPoint(), QSizeF(pixmap.size()).scaled(room, room, Qt.AspectRatioMode.KeepAspectRatio)
+            )
+            picture.moveCenter(QRectF(frame).center())
+            paint_picture(painter, picture, pixmap, 2)
+        if status := self._status(item):
+            self._paint_status(painter, frame, status, is_best=status == _("Best"))
+        self.paint_choice(painter, index, frame, RADIUS)
+        words = QRect(area.left() + 2, frame.bottom() + 6, area.width() - 4, self._line)
+        for text, face, colour, cut in (
+            (copy.path.name, font(bold=True), colours.text, Qt.TextElideMode.ElideMiddle),
+            (_measures(copy), font(0.9), colours.text, Qt.TextElideMode.ElideRight),
+            (str(copy.path.parent), font(0.9), colours.muted, Qt.TextElideMode.ElideLeft),
+        ):
+            painter.setFont(face)
+            painter.setPen(colour)
+            shown = painter.fontMetrics().elidedText(text, cut, words.width())
+            painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, shown)
+            words.translate(0, self._line)
+
+    def _paint_status(self, painter: QPainter, frame: QRect, status: str, is_best: bool) -> None:
+        painter.setFont(font(0.85, bold=True))
+        width, height = (
+            painter.fontMetrics().horizontalAdvance(status) + 18,
+            painter.fontMetrics().height() + 6,
+        )
+        pill = QRectF(frame.left() + PADDING, frame.bottom() - PADDING - height, width, height)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colours.good if is_best else colours.muted)
+        painter.drawRoundedRect(pill, height / 2, height / 2)
+        painter.setPen(colours.window)
+        painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, status)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """These tiles are files, for which the menu of photos has nothing."""
+        by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
+        if (index := self.index_at(event.pos()) if by_mouse else self.current) is not None:
+            if self.ids[index] not in self.chosen:
+                self.go_to(self.ids[index])
+            self.menu_wanted.emit(event.globalPos())

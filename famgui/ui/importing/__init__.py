@@ -1,0 +1,1 @@
+"""Importing from a card or a phone."""

@@ -1,0 +1,169 @@
+import errno
+import os
+import shutil
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from famgui.domain.errors import Refused, StorageError
+from famgui.library.importing import copying
+from famgui.library.importing.importer import Importer
+from famgui.media.cards import card_of
+from tests.support.pictures import exiftool, picture_bytes, scene, xmp
+from tests.support.scans import index
+from tests.support.videos import write_video
+
+MAY = "2019:05:17 10:00:00"
+
+
+def picture(number, taken=MAY):
+    return picture_bytes(taken=taken, image=scene((192 + number, 128)))
+
+
+def put(folder, files):
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return folder
+
+
+def contents(folder):
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }
+
+
+def run(library, source, destination):
+    *_earlier, report = Importer(library.catalog).run(source, destination)
+    return report
+
+
+@pytest.fixture
+def card(tmp_path):
+    return put(tmp_path / "card", {f"DCIM/100CAM/IMG_{n}.JPG": picture(n) for n in range(4)})
+
+
+@pytest.fixture
+def photos(tmp_path):
+    return tmp_path / "Photos"
+
+
+@pytest.fixture(params=["nameless drafts", "hidden drafts"])
+def _any_disk(request, monkeypatch):
+    monkeypatch.setattr(copying, "BLOCK", 500)
+    if request.param == "hidden drafts":
+        monkeypatch.setattr(copying, "_nameless_in", lambda folder: None)
+
+
+@pytest.mark.usefixtures("_any_disk")
+def test_files_keep_their_names_and_companions_in_dated_folders(library, tmp_path, photos):
+    files = {"1/a.jpg": picture(1), "1/a.dng": picture_bytes("dng"), "1/a.xmp": xmp(), "2/a.jpg": picture(2)}
+    files |= {
+        "2/again.jpg": picture(2),
+        "b.jpg": picture(3, None),
+        "broken.jpg": b"\xff\xd8\xff",
+        "notes.txt": b"",
+    }
+    card = put(tmp_path / "card", files)
+    write_video(card / "VID_20200102_030405.mp4")
+    before = contents(card), [path.stat().st_mtime_ns for path in card.rglob("*")]
+    report = run(library, card, photos)
+    assert contents(photos) == {
+        **{f"2019/2019-05-17/a.{suffix}": files[f"1/a.{suffix}"] for suffix in ("jpg", "dng", "xmp")},
+        "2019/2019-05-17 (2)/a.jpg": files["2/a.jpg"],
+        "2020/2020-01-02/VID_20200102_030405.mp4": before[0]["VID_20200102_030405.mp4"],
+        **{f"Undated/{name}": files[name] for name in ("b.jpg", "broken.jpg")},
+    }
+    assert (report.copied, report.known, report.problems, report.done_size) == (6, 1, [], report.total_size)
+    assert (photos / "Undated/b.jpg").stat().st_mtime_ns == (card / "b.jpg").stat().st_mtime_ns
+    assert (contents(card), [path.stat().st_mtime_ns for path in card.rglob("*")]) == before
+    assert [folder.path for folder in library.browse.folders()] == [photos]
+    copies = contents(photos)
+    assert (run(library, card, photos).copied, contents(photos)) == (0, copies)
+
+
+def test_what_the_library_has_is_skipped_though_renamed_or_tagged(library, card, photos, tmp_path):
+    old = put(
+        tmp_path / "Old", {"renamed.jpg": picture(0), "tagged.jpg": picture(1), "deleted.jpg": picture(2)}
+    )
+    exiftool("-overwrite_original", "-Title=Lake", old / "tagged.jpg")
+    index(library, old, card)
+    (old / "deleted.jpg").unlink()
+    assert run(library, card, photos).known == 2
+    assert sorted(contents(photos)) == ["2019/2019-05-17/IMG_2.JPG", "2019/2019-05-17/IMG_3.JPG"]
+
+
+def test_the_card_is_no_destination(library, card, monkeypatch):
+    monkeypatch.setattr(os.path, "ismount", lambda path: path == card)
+    assert (card_of(card / "DCIM/100CAM"), card_of(card.parent)) == (card, None)
+    for destination in (card / "DCIM", card / "Imported", card.parent):
+        with pytest.raises(Refused):
+            run(library, card / "DCIM", destination)
+    assert not (card / "Imported").exists()
+
+
+def assert_carries_on(library, card, photos):
+    originals = set(contents(card).values())
+    assert 0 < len(contents(photos)) < len(originals)
+    assert set(contents(photos).values()) < originals
+    assert run(library, card, photos).problems == []
+    assert sorted(contents(photos).values()) == sorted(originals)
+
+
+def until_two_are_copied(library, card, photos, then):
+    for report in Importer(library.catalog).run(card, photos):
+        if report.copied == 2 and then:
+            then = then() and None
+
+
+@pytest.mark.usefixtures("_any_disk")
+def test_a_lost_card_leaves_whole_files(library, card, photos, tmp_path):
+    with pytest.raises(StorageError, match="was removed"):
+        until_two_are_copied(library, card, photos, lambda: card.rename(tmp_path / "pocket"))
+    (tmp_path / "pocket").rename(card)
+    assert_carries_on(library, card, photos)
+
+
+@pytest.mark.usefixtures("_any_disk")
+@pytest.mark.parametrize("fault", ["is full", "differs"])
+def test_a_full_or_failing_disk_leaves_whole_files(library, card, photos, monkeypatch, fault):
+    def read_back(file):
+        if fault == "is full":
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        return b"other bytes"
+
+    with monkeypatch.context() as patch, pytest.raises(StorageError, match=fault):
+        until_two_are_copied(library, card, photos, lambda: patch.setattr(copying, "_read_back", read_back))
+    assert_carries_on(library, card, photos)
+
+
+KILLED = """
+import os, signal, sys
+from pathlib import Path
+from famgui.library.importing import copying, importer
+from famgui.library.library import Library
+
+library, card, photos = map(Path, sys.argv[1:])
+copying.BLOCK, blocks = 500, 0
+for report in importer.Importer(Library(library).catalog).run(card, photos):
+    if (blocks := blocks + (report.copied == 2)) == 3:
+        os.kill(os.getpid(), signal.SIGTERM)
+"""
+
+
+def test_a_killed_import_carries_on(library, card, photos):
+    ended = subprocess.run([sys.executable, "-c", KILLED, library.folder, card, photos], check=False)
+    assert abs(ended.returncode) == signal.SIGTERM
+    if sys.platform != "linux":  # a hidden draft is left until the next import
+        next(Importer(library.catalog).run(card, photos))
+    assert_carries_on(library, card, photos)
+
+
+def test_an_offline_folder_is_not_filled_in_its_drives_place(library, card, photos):
+    index(library, put(photos, {"a.jpg": picture(9)}))
+    shutil.rmtree(photos)
+    index(library)
+    with pytest.raises(Refused, match="offline"):
+        run(library, card, photos)
