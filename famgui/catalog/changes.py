@@ -23,7 +23,7 @@ _PHOTO_UPDATES = {
 }
 
 
-def _note(change: Change) -> str:
+def _noting(change: Change) -> str:
     return f"BEGIN UPDATE changed SET parts = parts | {change.value} WHERE ~parts & {change.value}; END"
 
 
@@ -32,13 +32,20 @@ def install(db: Db) -> None:
     for change, names in _TABLES.items():
         for name in names.split():
             for write in ("INSERT", "UPDATE", "DELETE"):
-                db.execute(f"CREATE TEMP TRIGGER note_{name}_{write} AFTER {write} ON {name} {_note(change)}")
+                db.execute(
+                    f"CREATE TEMP TRIGGER note_{name}_{write} AFTER {write} ON {name} {_noting(change)}"
+                )
     for name, change in _PHOTO_UPDATES.items():
         was_seen = "" if name == "state" else "AND old.file IS NOT NULL"
         db.execute(
             f"CREATE TEMP TRIGGER note_{name} AFTER UPDATE OF {name} ON photos"
-            f" WHEN old.{name} != new.{name} {was_seen} {_note(change)}"
+            f" WHEN old.{name} != new.{name} {was_seen} {_noting(change)}"
         )
+
+
+def note(db: Db, change: Change) -> None:
+    """For a change that is not in the tables."""
+    db.execute("UPDATE changed SET parts = parts | ?", (change.value,))
 
 
 def publish(db: Db) -> None:

@@ -104,6 +104,8 @@ def set_models(db: Db, photo: int, kind: ModelKind | None) -> None:
 
 def unanalysed(db: Db, kind: ModelKind) -> list[tuple[int, str, int]]:
     """(photo, path, turns) for each photo within reach whose faces these models have yet to analyse."""
+    if analyses.is_complete(db, analyses.FACES, kind):
+        return []
     rows = db.execute(
         f"""SELECT o.id, path, f.turns FROM photos o CROSS JOIN files f ON f.id = file
             WHERE o.id IN (SELECT id FROM photos EXCEPT SELECT * FROM {analyses.DONE})

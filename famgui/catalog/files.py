@@ -40,6 +40,16 @@ def known(db: Db) -> dict[str, KnownFile]:
     return {os.fsdecode(row[0]): KnownFile._make(row[1:]) for row in rows}
 
 
+def any_known(db: Db, paths: Iterable[str]) -> bool:
+    return any(value(db, "SELECT 1 FROM files WHERE path = ?", os.fsencode(path)) for path in paths)
+
+
+def unread(db: Db) -> list[str]:
+    """Those known only by their headers: the newest first, and screenshots last."""
+    sql = "SELECT path FROM photos o JOIN files f ON f.id = file WHERE digest IS NULL"
+    return [os.fsdecode(path) for path in column(db, f"{sql} ORDER BY o.is_screenshot, moment DESC, path")]
+
+
 def other_half(db: Db, path: str, is_raw: bool) -> int | None:
     """The photo of the file with the same stem that may make a RAW and JPEG pair with this one."""
     stem = os.fsencode(path.rpartition(".")[0])

@@ -86,6 +86,15 @@ def count(db: Db) -> int:
     return value(db, "SELECT count(*) FROM photos WHERE state = 'shown'")
 
 
+def count_read(db: Db) -> int:
+    """Without those that are known only by their headers."""
+    return value(db, "SELECT count(digest) FROM photos")
+
+
+def is_unread(db: Db, photo: int) -> bool:
+    return bool(value(db, "SELECT digest IS NULL FROM photos WHERE id = ?", photo))
+
+
 def count_archived(db: Db) -> int:
     return value(db, "SELECT count(*) FROM photos WHERE state != 'shown' AND state = 'archived'")
 

@@ -8,7 +8,19 @@ from typing import Annotated
 
 import typer
 
-from famgui.cli import correcting, export, index, listing, memories, organizing, places, social, tree, upkeep
+from famgui.cli import (
+    correcting,
+    export,
+    files,
+    index,
+    listing,
+    memories,
+    organizing,
+    places,
+    social,
+    tree,
+    upkeep,
+)
 from famgui.cli.common import LibraryOption, ModelsOption, models_from, say
 from famgui.domain.errors import DamagedLibrary, FamguiError
 
@@ -39,6 +51,7 @@ def _build(open_window: OpenWindow) -> typer.Typer:
     _add(app, window, index.index, *listing.COMMANDS, *correcting.COMMANDS, *organizing.COMMANDS)
     _add(app, social.graph, social.predict, social.events, export.export, *upkeep.COMMANDS)
     _add(app, tree.kin, tree.gedcom, tree.matches, memories.memories, memories.film, *places.COMMANDS)
+    _add(app, *files.COMMANDS)
     album = typer.Typer(help="Make and change albums.", rich_markup_mode=None)
     _add(album, *organizing.ALBUM_COMMANDS)
     app.add_typer(album, name="album")
@@ -48,7 +61,7 @@ def _build(open_window: OpenWindow) -> typer.Typer:
 def _add(app: typer.Typer, *commands: Callable[..., None]) -> None:
     for command in commands:
         summary = (command.__doc__ or "").partition(". ")[0].rstrip(".") + "."  # or the list cuts it short
-        app.command(command.__name__.replace("_", "-"), short_help=summary)(command)
+        app.command(command.__name__.rstrip("_").replace("_", "-"), short_help=summary)(command)
 
 
 def _command_first(arguments: list[str], commands: set[str | None]) -> list[str]:

@@ -120,6 +120,8 @@ def faces(
                 "reason": face.reason.text,
                 "stranger": face.stranger,
                 "time": face.time,
+                "start": face.start,
+                "end": face.end,
             }
             for path, face, who in rows
         ]

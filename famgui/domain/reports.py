@@ -35,6 +35,7 @@ class Phase(StrEnum):
     LOOKING = "looking"  # through the folders
     DOWNLOADING = "downloading"  # the models; counts are bytes
     READING = "reading"  # photos
+    VIDEOS = "videos"  # reading those
     COMPARING = "comparing"  # photos, to find the versions of one shot
     INFERRING = "inferring"  # who is who
     ANALYSING = "analysing"  # by the analysers that come after the faces
@@ -46,6 +47,7 @@ class Phase(StrEnum):
             Phase.LOOKING: _("Looking for photos"),
             Phase.DOWNLOADING: _("Downloading models"),
             Phase.READING: _("Finding faces"),
+            Phase.VIDEOS: _("Finding faces in videos"),
             Phase.COMPARING: _("Looking for copies"),
             Phase.INFERRING: _("Working out who is who"),
             Phase.ANALYSING: _("Looking at what the photos show"),
@@ -83,7 +85,7 @@ class ModelsMissing:
 class Finished:
     read: int  # files read in this scan
     skipped: int  # of those, the unreadable ones
-    left_out: int  # videos and other files
+    left_out: int  # files that are neither photos nor videos
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from famgui.domain.reports import Changed, Failed, Finished, ModelsMissing, Noti
 from famgui.i18n import _
 from famgui.library.engine_requests import Request
 from famgui.library.library import Library
+from famgui.library.scan.options import ScanOptions
 from famgui.media.watch import FolderWatcher
 
 IDLE_SECONDS = 0.5
@@ -137,7 +138,9 @@ class _Engine:
         if self._watched != (folders := [folder.path for folder in self._library.browse.folders()]):
             self._watcher.watch(folders)
             self._watched = folders
-        self._scan = self._library.scan(self._models, watched=True, may_download=self._may_download)
+        self._scan = self._library.scan_with(
+            ScanOptions(self._models, watched=True, may_download=self._may_download)
+        )
 
     def _announce_changes(self) -> None:
         """Those of a command that shares the library too."""

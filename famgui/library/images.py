@@ -1,4 +1,7 @@
-"""Pictures for the fronts: thumbnails, portraits and the large picture."""
+"""Pictures for the fronts: thumbnails, portraits and the large picture.
+
+This is a door: the decoders are imported only for what the cache does not hold.
+"""
 
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -44,8 +47,21 @@ class Images:
         return thumbnails.turned(thumbnails.fitted(pixels, longest_side), found.turns)
 
     def thumbnail(self, photo: int) -> bytes | None:
-        data = self.stored_thumbnail(photo)
+        data = self._thumbnails.read(photo) or self._preview(photo) or self.stored_thumbnail(photo)
         return data and _turned(data, self._extra_turns(photo))
+
+    def _preview(self, photo: int) -> bytes | None:
+        """The camera's own small picture, of a photo that the scan has yet to read."""
+        from famgui.media import glance, walk
+
+        with self._reading() as db:
+            found = photos.read(db, [photo] if photos.is_unread(db, photo) else []).get(photo)
+        if found and not found.offline:
+            with suppress(OSError):
+                status = found.path.stat()
+                seen = glance.glance(walk.FoundFile(str(found.path), status.st_size, 0, (), 0, False))
+                return seen and seen.thumbnail
+        return None
 
     def stored_thumbnail(self, photo: int) -> bytes | None:
         """Without the turns that the user gave."""
@@ -84,9 +100,8 @@ class Images:
         if data := self.close_up(face, thumbnails.PORTRAIT_SIZE):
             with suppress(OSError):
                 self._portraits.write(face, _turned(data, -turns))
-        elif (
-            found and found.time is None and (small := self.thumbnail(found.photo))
-        ):  # offline; too blurry to keep
+        elif found and found.time is None and (small := self.thumbnail(found.photo)):
+            # The original is offline, and this is too blurry to keep.
             data = thumbnails.portrait(_decoded(small), found.box)
         return data
 

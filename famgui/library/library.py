@@ -14,12 +14,15 @@ from famgui.domain.people import Method
 from famgui.domain.reports import Followed, Report
 from famgui.library.browse import Browse
 from famgui.library.opening import open_catalog
+from famgui.library.scan.options import ScanOptions
 
 if TYPE_CHECKING:
     from famgui.library.correct import Corrections
+    from famgui.library.duplicates import Duplicates
     from famgui.library.exports import Exports
     from famgui.library.history import History
     from famgui.library.images import Images
+    from famgui.library.importing.importer import Importer
     from famgui.library.inferring import InferenceRunner
     from famgui.library.kin import Kin
     from famgui.library.memories import Memories
@@ -80,6 +83,18 @@ class Library:
         return Exports(self.catalog)
 
     @cached_property
+    def duplicates(self) -> "Duplicates":
+        from famgui.library.duplicates import Duplicates
+
+        return Duplicates(self.catalog)
+
+    @cached_property
+    def importer(self) -> "Importer":
+        from famgui.library.importing.importer import Importer
+
+        return Importer(self.catalog)
+
+    @cached_property
     def upkeep(self) -> "Upkeep":
         from famgui.library.upkeep import Upkeep
 
@@ -122,19 +137,15 @@ class Library:
         return Places(self.catalog)
 
     def scan(
-        self,
-        models: Path | str | None = None,
-        method: Method | None = None,
-        watched: bool = False,
-        may_download: bool = True,
+        self, models: Path | str | None = None, method: Method | None = None
     ) -> Generator[Report, None, None]:
-        """Reads what changed in the folders, then infers. Closing the generator pauses the scan.
+        """Reads what changed in the folders, then infers. Closing the generator pauses the scan."""
+        return self.scan_with(ScanOptions(models, method))
 
-        While a window has it `watched`, photos and people are shown as early as they can be.
-        """
+    def scan_with(self, options: ScanOptions) -> Generator[Report, None, None]:
         from famgui.library.scan.scan import Scan
 
-        return Scan(self.catalog, lambda: self.inference, models, method, watched, may_download).run()
+        return Scan(self.catalog, lambda: self.inference, options).run()
 
     def infer(self) -> Followed:
         """Works out what follows from the latest corrections."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 FILES_A_FOLDER = 1000
+UNFINISHED_FOLDER = "unfinished"  # in the library: the work done so far on long videos
 END_OF_JPEG = b"\xff\xd9"
 
 

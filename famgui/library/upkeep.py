@@ -1,6 +1,7 @@
 """Looking after the library: its folders, models and backups, and erasing."""
 
 import os
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from famgui.library import backups
 from famgui.library.correct.common import one
 from famgui.library.history import undoable
 from famgui.library.opening import SET_ASIDE
-from famgui.library.renditions import portraits_in, thumbnails_in
+from famgui.library.renditions import UNFINISHED_FOLDER, portraits_in, thumbnails_in
 from famgui.library.search.grammar import renumbered
 
 
@@ -71,6 +72,7 @@ class Upkeep:
     def _after_erasing(self) -> str:
         """Says what is left, and where."""
         self._catalog.scrub()
+        shutil.rmtree(self._catalog.folder / UNFINISHED_FOLDER, ignore_errors=True)
         folder, lines = self._catalog.folder, [_("Your photo files are untouched.")]
         if self.backups():
             held = _(

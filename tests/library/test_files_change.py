@@ -95,7 +95,6 @@ def test_a_face_that_was_cropped_away_returns_with_the_original(named, album):
     assert names_at(named, path) == ["Barack", "Joe’s double"]
 
 
-@pytest.mark.xfail(reason="needs stacks")
 def test_an_edited_copy_inherits_corrections(named, album, six):
     edit(six, copy := album / "six-edited.jpg", lambda image: ImageEnhance.Contrast(image).enhance(1.2))
     index(named)

@@ -6,6 +6,7 @@ import shutil
 import stat
 import sys
 import time
+from contextlib import closing
 from datetime import datetime
 
 import pytest
@@ -17,8 +18,9 @@ from famgui.domain.people import ModelKind
 from famgui.domain.query import EVERYTHING
 from famgui.domain.reports import Changed, ModelsMissing
 from famgui.library.library import Library
-from famgui.library.scan import pool
+from famgui.library.scan import first_look, pool
 from famgui.library.scan.jobs import Failure
+from famgui.library.scan.options import ScanOptions
 from tests.support.libraries import write_photo
 from tests.support.scans import faces_at, index, names_at, sidecar
 
@@ -61,7 +63,7 @@ def test_a_paused_scan_carries_on_where_it_stopped(library, album):
 def test_an_unreadable_file_is_listed_and_not_tried_again_until_it_changes(library, album):
     whole = (album / "Summer/one.jpg").read_bytes()
     (album / "Summer/one.jpg").write_bytes(whole[:100])
-    (album / "film.mp4").write_bytes(b"video")
+    (album / "notes.txt").write_bytes(b"video")
     finished = index(library, album)
     assert (finished.read, finished.skipped, finished.left_out) == (6, 1, 1)
     assert [(each.path.name, each.skipped) for each in library.browse.problems()] == [("one.jpg", True)]
@@ -209,3 +211,46 @@ def test_a_folder_whose_name_is_not_valid_text_is_indexed_like_any_other(library
     index(library, album)
     assert len(faces_at(library, folder / "two.jpg")) == 2
     assert len(library.search.find("event:summer and album:summer").ids) == 3
+
+
+def test_a_large_scan_shows_the_timeline_first_and_keeps_what_is_done_meanwhile(library, album, monkeypatch):
+    monkeypatch.setattr(first_look, "FEWEST_FILES", 5)
+    shutil.copy(album / "Winter/six.jpg", copy := album / "Winter/z copy.jpg")
+    (album / "Summer/broken.jpg").write_bytes(copy.read_bytes()[:700])
+    library.upkeep.add_folders([album])
+    with closing(library.scan_with(ScanOptions(watched=True))) as scan:
+        while not library.browse.photo_count():
+            next(scan)
+    assert library.browse.faces_in(library.browse.timeline().ids) == []
+    unread = library.browse.photo_at(copy)
+    assert library.browse.photos([unread])[unread].taken.month == 12
+    assert library.images.thumbnail(unread)
+    library.correct.favourite([unread])
+    list(library.scan_with(ScanOptions(watched=True)))
+    assert (library.browse.photo_count(), len(library.browse.people())) == (6, 3)
+    assert library.search.find("favourites").ids == [library.browse.photo_at(album / "Winter/six.jpg")]
+
+
+def test_arrivals_are_read_without_a_walk_unless_something_else_changed(named, album, portraits):
+    def scan(*paths):
+        return list(named.scan_with(ScanOptions(arrivals=frozenset(paths))))[-1].read
+
+    new = [
+        write_photo(album / name, [portraits["biden"]], backdrop=n)
+        for n, name in enumerate(("a.jpg", "b/b.jpg", "c.jpg"), 20)
+    ]
+    assert scan(new[0], new[1].parent) == 2
+    (gone := album / "Summer/one.jpg").unlink()
+    assert scan(gone) == 1
+    assert gone not in [file.path for file in named.browse.files(named.browse.timeline().ids)]
+
+
+def test_a_file_in_the_cloud_is_offline_and_never_opened(named, album):
+    (path := album / "Winter/six.jpg").rename(kept := album.parent / "six.jpg")
+    for name in ("six", "never seen"):
+        (album / f"Winter/.{name}.jpg.icloud").write_bytes(b"stub")
+    assert index(named).read == 0
+    assert [file.offline for file in named.browse.files([named.browse.photo_at(path)])] == [True]
+    assert [problem.path.name for problem in named.browse.problems()] == ["never seen.jpg"]
+    shutil.copy(kept, album / "Winter/never seen.jpg")
+    assert (index(named).read, named.browse.problems()) == (1, [])

@@ -6,7 +6,7 @@ from functools import cache
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import connect
 from famgui.domain.reports import Finished
-from famgui.library.scan import scan, worker
+from famgui.library.scan import pool, worker
 from famgui.library.scan.jobs import StartModels
 from famgui.vision.analyser import load_analyser
 
@@ -36,7 +36,7 @@ class _PoolOfThisProcess:
 
 def scan_in_this_process(monkeypatch):
     monkeypatch.setattr(worker, "load_analyser", _analyser)
-    monkeypatch.setattr(scan, "Pool", _PoolOfThisProcess)
+    monkeypatch.setattr(pool, "Pool", _PoolOfThisProcess)
 
 
 def index(library, *folders, models=None, method=None):

@@ -70,7 +70,8 @@ class Intake:
     def store_postponed(self) -> None:
         """Call it once all changed files are read, when it is known whether their old pictures moved."""
         postponed, self._postponed = self._postponed, []
-        self.store(postponed, may_postpone=False)
+        if postponed:
+            self.store(postponed, may_postpone=False)
 
     def _store_file(self, db: Db, job: Examine, result: Result, may_postpone: bool) -> None:
         path, former = job.found.path, photos.at_path(db, job.found.path)

@@ -10,9 +10,9 @@ from famgui.catalog.contents import Content, Timing
 from famgui.domain.box import Box
 from famgui.domain.people import ModelKind
 from famgui.domain.picture import AnalysedFace, Metadata
+from famgui.library.renditions import UNFINISHED_FOLDER  # noqa: F401
+from famgui.media.glance import Glance
 from famgui.media.walk import VIDEO_SUFFIXES, FoundFile, suffix_of
-
-UNFINISHED_FOLDER = "unfinished"  # in the library, for the work on long videos
 
 
 class Analyser(NamedTuple):
@@ -50,12 +50,18 @@ class FindFaces(NamedTuple):
         return suffix_of(self.path) in VIDEO_SUFFIXES
 
 
+class LookAt(NamedTuple):
+    """Read only the headers of new files."""
+
+    jobs: tuple[Examine, ...]
+
+
 class Analyse(NamedTuple):
     analyser: Analyser
     photos: tuple[int, ...]
 
 
-Job = StartModels | Examine | FindFaces | Analyse
+Job = StartModels | Examine | FindFaces | LookAt | Analyse
 
 
 @dataclass(frozen=True)
@@ -91,4 +97,6 @@ class Unfinished(NamedTuple):
     share: float
 
 
-Result = Reading | FaceAnalysis | Unfinished | list[bytes | None] | ModelKind | Failure
+Result = (
+    Reading | FaceAnalysis | Unfinished | list[bytes | None] | dict[str, Glance | None] | ModelKind | Failure
+)

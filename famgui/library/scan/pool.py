@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -84,6 +85,27 @@ class Pool:
 
     def join(self) -> None:
         self._pool.join()
+
+
+class Pools:
+    """Those of one scan. Each stops when its work is done, and the scan waits for them only at its end."""
+
+    def __init__(self, library: Path) -> None:
+        self._library = library
+        self._stopped: list[Pool] = []
+
+    @contextmanager
+    def open(self, models: Path | None, jobs: int) -> Iterator[Pool]:
+        pool = Pool(self._library, models, jobs)
+        try:
+            yield pool
+        finally:
+            pool.stop()
+            self._stopped.append(pool)
+
+    def join(self) -> None:
+        for pool in self._stopped:
+            pool.join()
 
 
 def _outcome(future: Future[Result]) -> Result:

@@ -1,6 +1,7 @@
 """Compares the photo folders with the catalogue, without opening a file."""
 
 import os
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -8,8 +9,10 @@ from pathlib import Path
 from famgui.catalog import details, files, folders, meta
 from famgui.catalog.database import Catalog
 from famgui.catalog.files import FileEntry, KnownFile
+from famgui.i18n import _
 from famgui.library.renditions import portraits_in, thumbnails_in
-from famgui.media.walk import FoundFile, Listing, walk
+from famgui.media.pairing import is_sidecar
+from famgui.media.walk import FoundFile, Listing, describe_among, sidecars_in, walk
 
 
 @dataclass
@@ -41,6 +44,41 @@ def _identity(path: str, size: int, modified: int | None) -> tuple[str, int, int
     return os.path.split(path)[1], size, modified
 
 
+def _is_unchanged(row: KnownFile, file: FoundFile) -> bool:
+    return (row.size, row.modified, row.sidecar_stamp) == (file.size, file.modified_ns, file.sidecar_stamp)
+
+
+def _own_folders(catalog: Catalog) -> tuple[str, ...]:
+    """The library may lie inside a photo folder."""
+    return tuple(f"{kept(catalog.folder).folder}{os.sep}" for kept in (thumbnails_in, portraits_in))
+
+
+def survey_arrivals(catalog: Catalog, paths: Collection[Path]) -> Survey | None:
+    """Looks at those files and folders alone. None unless all that they hold is new, and plainly there."""
+    if not paths or any(path.is_symlink() or not path.exists() or is_sidecar(path.name) for path in paths):
+        return None
+    with catalog.reading() as db:
+        roots, excluded = folders.read(db), folders.excluded(db)
+        skipped = _own_folders(catalog) + tuple(f"{path}{os.sep}" for path in excluded)
+        beside, arrived = cache(sidecars_in), {}
+        try:
+            for path in sorted(paths):
+                listed = (
+                    walk(path, excluded, videos=True).files
+                    if path.is_dir()
+                    else [describe_among(path, beside(path.parent))]
+                )
+                (root,) = (root for root in roots if root.path in path.parents)
+                arrived |= {
+                    file.path: (root.id, file) for file in listed if not file.path.startswith(skipped)
+                }
+        except (OSError, ValueError):  # it has gone again, or its folder has left the library
+            return None
+        if files.any_known(db, arrived) or any(file.is_placeholder for _root, file in arrived.values()):
+            return None
+    return Survey(list(arrived.values()), left_out=sum(root.left_out for root in roots))
+
+
 def survey(catalog: Catalog) -> Survey:
     """Stores moves and outages at once, and returns what needs reading."""
     with catalog.writing(visible=False) as db:
@@ -49,24 +87,21 @@ def survey(catalog: Catalog) -> Survey:
         roots, unseen, excluded = folders.paths(db), files.known(db), folders.excluded(db)
     listings = {folder_id: walk(root, excluded, videos=True) for folder_id, root in roots.items()}
     found = Survey(left_out=sum(listing.left_out for listing in listings.values()))
-    own = tuple(f"{kept(catalog.folder).folder}{os.sep}" for kept in (thumbnails_in, portraits_in))
+    own = _own_folders(catalog)
     device = cache(_device)
     had_files = {row.folder for row in unseen.values()}
-    new, back, offline = [], [], []
+    new, back, offline, in_cloud = [], [], [], []
     for folder_id, listing in listings.items():
         for file in listing.files:
             row = unseen.pop(file.path, None)
             if file.is_placeholder:  # opening it would download it
                 offline += [row.id] if row and not row.offline else []
+                in_cloud += [] if row else [entry(folder_id, file)._replace(modified=None)]
                 continue
             if row is None:
                 new += [] if file.path.startswith(own) else [(folder_id, file)]
                 continue
-            if (row.size, row.modified, row.sidecar_stamp) != (
-                file.size,
-                file.modified_ns,
-                file.sidecar_stamp,
-            ):
+            if not _is_unchanged(row, file):
                 found.changed.append((folder_id, file))
             if row.offline:
                 back.append(row.id)
@@ -97,6 +132,10 @@ def survey(catalog: Catalog) -> Survey:
         for row, to in moves:
             files.move(db, row.id, to)
         details.refresh(db, files.photos_of(db, (row.id for row, _to in moves)))
+        for placeholder in (each for each in in_cloud if each.folder in present):
+            offline.append(
+                files.note(db, placeholder, _("It is kept in the cloud, and is read once you download it"))
+            )
         files.set_offline(db, back, False)
         files.set_offline(db, offline, True)
         for folder_id in listings.keys() & present.keys():

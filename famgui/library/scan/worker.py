@@ -22,14 +22,17 @@ from famgui.library.scan.jobs import (
     Failure,
     FindFaces,
     Job,
+    LookAt,
     Reading,
     Result,
     StartModels,
 )
 from famgui.media import thumbnails
+from famgui.media.glance import Glance, glance
 from famgui.media.metadata import read_metadata
 from famgui.media.pictures import OpenPicture, open_picture, pixel_digest, read_file
 from famgui.media.versions.comparison import SAME_SHOT, compare
+from famgui.media.walk import FoundFile
 from famgui.vision.analyser import FaceAnalyser, load_analyser
 
 if TYPE_CHECKING:
@@ -57,6 +60,11 @@ class _Turned:
         return thumbnails.turned(self._picture.reduced(longest_side), self._turns)
 
 
+def _header(found: FoundFile) -> Glance | None:
+    """Without its thumbnail, which is read when it is wanted."""
+    return (seen := glance(found)) and seen._replace(thumbnail=None)
+
+
 class Worker:
     def __init__(self, library: Path, models: Path | None) -> None:
         self._catalog, self._models = Catalog(library), models
@@ -75,6 +83,8 @@ class Worker:
     def do(self, job: Job) -> Result:
         if isinstance(job, StartModels):
             return self._analyser.kind
+        if isinstance(job, LookAt):
+            return {each.found.path: _header(each.found) for each in job.jobs}
         if isinstance(job, Analyse):
             found = map(self._images.stored_thumbnail, job.photos)
             return [job.analyser.analyse(decode_jpeg(data)) if data else None for data in found]
