@@ -54,9 +54,6 @@ class FaceAnalyser:
         return AnalysedFace(box, embedding, ages, male, quality, clothing(pixels, there.box, others))
 
 
-Analyser = FaceAnalyser
-
-
 def load_analyser(folder: Path | None) -> FaceAnalyser:
     """With the full models in a folder that `obtain_models` gave, or else with the built-in ones."""
     cv2.setNumThreads(1)

@@ -1,7 +1,6 @@
 """What someone wears: a L*a*b* histogram of the torso below a face, cut out with GrabCut."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import cv2
 import numpy as np
@@ -18,6 +17,9 @@ CHEST = (0.1, 1.5, 0.8, 0.9)
 LEAST_CHEST_SHOWN = 0.25
 # Four bins an axis. Those of a* and b* crowd around grey, as clothes do.
 BIN_CENTRES = ((12, 37, 62, 87), (-24, 0, 18, 48), (-36, -12, 4, 36))
+BINS = np.arange(4)
+# What red, green and blue add to white's X, Y and Z.
+SHARES_OF_XYZ = np.array([[0.4340, 0.3762, 0.1898], [0.2127, 0.7151, 0.0722], [0.0177, 0.1095, 0.8728]])
 PLAIN_SPREAD = 2  # grey levels within which surroundings are a blank mount, not a body
 
 
@@ -63,17 +65,19 @@ def _slices(box: Box) -> tuple[slice, slice]:
     return slice(round(top), round(top + height)), slice(round(left), round(left + width))
 
 
-@cache
-def _shares() -> np.ndarray:
-    """(axis, level, bin). A colour is shared between its nearest bins, so a change of light moves little."""
-    levels = np.arange(256.0)
-    axes = zip((levels * 100 / 255, levels - 128, levels - 128), BIN_CENTRES, strict=True)
-    shares = [[np.interp(values, centres, one_bin) for one_bin in np.eye(4)] for values, centres in axes]
-    return np.array(shares, np.float32).transpose(0, 2, 1)
-
-
 def _histogram(colours: np.ndarray) -> np.ndarray:
-    """From (pixels, 3) in RGB."""
-    lab = cv2.cvtColor(colours[None], cv2.COLOR_RGB2Lab)[0]
-    light, a, b = _shares()[np.arange(3)[:, None], lab.T]
-    return (light.T @ (a[:, :, None] * b[:, None]).reshape(len(lab), -1)).ravel() / len(lab)
+    """From (pixels, 3). A colour is shared between its nearest bins, so a change of light moves little."""
+    light, a, b = (
+        np.maximum(0, 1 - np.abs(np.interp(values, centres, BINS)[:, None] - BINS))
+        for values, centres in zip(_lab(colours), BIN_CENTRES, strict=True)
+    )
+    counts = light.T @ (a[:, :, None] * b[:, None]).reshape(len(colours), -1)
+    return (counts.ravel() / len(colours)).astype(np.float32)
+
+
+def _lab(colours: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """OpenCV's conversion builds tables on its first call, which costs each worker 60 ms."""
+    shares = colours / 255
+    light = np.where(shares > 0.04045, ((shares + 0.055) / 1.055) ** 2.4, shares / 12.92) @ SHARES_OF_XYZ.T
+    x, y, z = np.where(light > 0.008856, np.cbrt(light), 7.787 * light + 16 / 116).T
+    return 116 * y - 16, 500 * (x - y), 200 * (y - z)

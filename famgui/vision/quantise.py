@@ -12,40 +12,45 @@ def quantise(model: ov.Model) -> None:
     """Needs no sample pictures: batch normalisation states each channel's range."""
     unpack_weights(model)
     for node in model.get_ordered_ops():
-        if node.get_type_name() == "MatMul":
-            weights, scales = whole_weights(_constant(node, 1))
-            # OpenVINO keeps this layer's weights small only if they are unsigned.
-            signed = _as_floats(weights + 128, np.uint8) - _as_floats(np.full(scales.shape, 128), np.uint8)
-            node.input(1).replace_source_output(ops.multiply(signed, scales).output(0))
-        elif node.get_type_name() == "Convolution" and _constant(node, 1).shape[-1] == 1:
-            _quantise_pointwise(node)
+        if node.get_type_name() == "Convolution" and _constant(node, 1).shape[-1] == 1:
+            activation = _source(node)
+            _replace(node, _in_bytes(activation, _constant(node, 1), *_activated_range(activation)))
+        elif node.get_type_name() == "MatMul":
+            # As a convolution of one pixel, since OpenVINO's own product of matrices is slower in bytes.
+            flat, weights = _source(node), _constant(node, 1)
+            low, high = (end.repeat(weights.shape[1] // len(end)) for end in _normalised_range(_source(flat)))
+            pixel = ops.reshape(flat, np.array([1, -1, 1, 1]), False)
+            product = _in_bytes(pixel, weights[:, :, None, None], low, high)
+            _replace(node, ops.reshape(product, np.array([1, -1]), False))
 
 
-def _quantise_pointwise(convolution: ov.Node) -> None:
-    """Each input channel fills a byte of its own range; the weights and a bias make up for that."""
-    activation = convolution.input_value(0).get_node()
-    low, high = _range_of(activation)
+def _in_bytes(inputs: ov.Node, weights: np.ndarray, low: np.ndarray, high: np.ndarray) -> ov.Node:
+    """A convolution by `weights`, (outputs, channels, 1, 1), of inputs between `low` and `high`, (channels,).
+
+    Each channel fills a byte of its own range; the weights and a bias make up for that.
+    """
+    low, high = (end.reshape(1, -1, 1, 1).astype(np.float32) for end in (low, high + 1e-6))
     step = (high - low) / 255
-    weights, scales = whole_weights(_constant(convolution, 1) * step)
-    readers = convolution.output(0).get_target_inputs()
-    levels = ops.fake_quantize(activation, low, high, np.float32(0), np.float32(255), 256)
-    convolution.input(0).replace_source_output(levels.output(0))
-    convolution.input(1).replace_source_output(ops.multiply(_as_floats(weights, np.int8), scales).output(0))
-    shifted = ops.add(convolution, (weights * scales * low / step).sum(1).reshape(1, -1, 1, 1))
-    for reader in readers:
-        reader.replace_source_output(shifted.output(0))
+    whole, scales = whole_weights(weights * step)
+    levels = ops.fake_quantize(inputs, low, high, np.float32(0), np.float32(255), 256)
+    scaled = ops.multiply(ops.convert(ops.constant(whole.astype(np.int8)), "f32"), scales)
+    convolution = ops.convolution(levels, scaled, [1, 1], [0, 0], [0, 0], [1, 1])
+    return ops.add(convolution, (whole * scales * low / step).sum(1).reshape(1, -1, 1, 1))
 
 
-def _range_of(activation: ov.Node) -> tuple[np.ndarray, np.ndarray]:
-    """The lowest and highest output, each (1, channels, 1, 1), of a PReLU that follows a normalisation."""
-    normalisation = activation.input_value(0).get_node()
+def _normalised_range(normalisation: ov.Node) -> tuple[np.ndarray, np.ndarray]:
     gain, mean, _, variance = (_constant(normalisation, number) for number in (1, 2, 3, 4))
     epsilon = normalisation.get_attributes()["epsilon"]
     spread = BYTE_RANGE * np.abs(gain) * np.sqrt(variance / (variance + epsilon))
-    # A slope may be negative, so an extreme lies at either end of the input's range or at the bend.
-    inputs = np.array([mean - spread, np.clip(0, mean - spread, mean + spread), mean + spread])
-    outputs = np.where(inputs > 0, inputs, inputs * _constant(activation, 1).ravel()).astype(np.float32)
-    return outputs.min(0).reshape(1, -1, 1, 1), outputs.max(0).reshape(1, -1, 1, 1) + 1e-6
+    return mean - spread, mean + spread
+
+
+def _activated_range(activation: ov.Node) -> tuple[np.ndarray, np.ndarray]:
+    """Of a PReLU after a normalisation. A slope may be negative, so an extreme may also lie at the bend."""
+    low, high = _normalised_range(_source(activation))
+    inputs = np.array([low, np.clip(0, low, high), high])
+    outputs = np.where(inputs > 0, inputs, inputs * _constant(activation, 1).ravel())
+    return outputs.min(0), outputs.max(0)
 
 
 def whole_weights(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -64,5 +69,10 @@ def _constant(node: ov.Node, number: int) -> np.ndarray:
     return node.input_value(number).get_node().data
 
 
-def _as_floats(values: np.ndarray, kind: type) -> ov.Node:
-    return ops.convert(ops.constant(values.astype(kind)), "f32")
+def _source(node: ov.Node) -> ov.Node:
+    return node.input_value(0).get_node()
+
+
+def _replace(node: ov.Node, other: ov.Node) -> None:
+    for reader in node.output(0).get_target_inputs():
+        reader.replace_source_output(other.output(0))

@@ -29,7 +29,7 @@ def _with_taps(model: ov.Model) -> ov.Model:
 
 class SFace:
     def __init__(self, file: Path) -> None:
-        variant = f"bytes in safe pairs, interleaved, halves of {TAPPED_BLOCKS}"
+        variant = f"all bytes in safe pairs, interleaved, halves of {TAPPED_BLOCKS}"
         self._network = Network(file, _with_taps, variant)
 
     def features(self, face: np.ndarray) -> np.ndarray:
