@@ -17,7 +17,7 @@ from famgui.ui.viewer.labels import Label
 from famgui.ui.widgets.portraits import SMOOTH, paint_portrait
 from famgui.ui.widgets.text import person_tooltip, tooltip
 
-MOST_LANES = 5
+FEWEST_LANES, LANES_SHARE = 3, 0.18  # of the window's height
 LANE_HEIGHT, PORTRAIT_SIDE, BAR_HEIGHT, NARROWEST_BAR = 24, 22, 10, 4
 NAMES_WIDTH, RIGHT_MARGIN = 176, 48  # the slider above keeps to the same
 GUESS_OPACITY = 0.55
@@ -33,14 +33,16 @@ def _seconds_seen(labels: Sequence[Label]) -> float:
     return sum((label.face.end or 0) - (label.face.start or 0) + 2 * SAMPLE_REACH for label in labels)
 
 
-def lanes_of(labels: Sequence[Label]) -> list[Lane]:
-    """Those seen longest have their own lane, in order of appearance. Strangers have none."""
+def lanes_of(labels: Sequence[Label], most: int) -> list[Lane]:
+    """The named and then those seen longest have their own lane, in order of appearance. Strangers have none."""
     tracks: dict[Person | None, list[Label]] = defaultdict(list)
     for label in sorted(labels, key=lambda label: label.face.start or 0):
         if not label.is_stranger:
             tracks[label.person].append(label)
-    people = sorted(filter(None, tracks), key=lambda person: -_seconds_seen(tracks[person]))
-    chosen = people[: MOST_LANES - (len(tracks) > MOST_LANES)]
+    people = sorted(
+        filter(None, tracks), key=lambda person: (not person.name, -_seconds_seen(tracks[person]))
+    )
+    chosen = people[: most - (len(tracks) > most)]
     lanes = [Lane(person, person.label, own) for person, own in tracks.items() if person and person in chosen]
     if rest := [label for person, own in tracks.items() if person not in chosen for label in own]:
         lanes.append(Lane(None, _("Others") if len(people) > len(chosen) else _("Who is this?"), rest))
@@ -65,7 +67,8 @@ class Appearances(QWidget):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def describe(self, labels: Sequence[Label], seconds: float) -> None:
-        self.lanes, self._seconds, self._bars_key = lanes_of(labels), seconds, None
+        most = max(FEWEST_LANES, int(self.window().height() * LANES_SHARE / LANE_HEIGHT))
+        self.lanes, self._seconds, self._bars_key = lanes_of(labels, most), seconds, None
         self.setFixedHeight(LANE_HEIGHT * len(self.lanes))
         starts = ((lane.title, clock_text(lane.labels[0].face.start or 0)) for lane in self.lanes)
         self.setAccessibleDescription(", ".join(map(" ".join, starts)))
@@ -153,10 +156,12 @@ class Appearances(QWidget):
             for index, lane in enumerate(self.lanes):
                 middle = LANE_HEIGHT * (index + 0.5)
                 painter.fillRect(QRectF(NAMES_WIDTH, middle - 0.5, self._length, 1), colours.border)
-                for label in lane.labels:
+                for label in sorted(lane.labels, key=lambda label: label.face.id == self._chosen):
                     colour = role_colour(label.person and label.person.role)
                     bar = self.bar_of(label.face, index)
-                    painter.fillRect(bar, colours.panel)
+                    painter.setPen(Qt.PenStyle.NoPen)
+                    painter.setBrush(colours.panel)  # so that nothing shows through a guess
+                    painter.drawRoundedRect(bar, 4, 4)
                     painter.setBrush(colour if label.face.confirmed else faded(colour, GUESS_OPACITY))
                     painter.setPen(
                         QPen(colours.accent, 2) if label.face.id == self._chosen else Qt.PenStyle.NoPen

@@ -4,7 +4,7 @@ from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSize, Qt, QTemporaryFile, QUrl, Signal
+from PySide6.QtCore import QLoggingCategory, QObject, QSize, Qt, QTemporaryFile, QUrl, Signal
 from PySide6.QtGui import QImage, QTransform
 from PySide6.QtMultimedia import QAudioOutput, QMediaDevices, QMediaPlayer, QVideoFrame, QVideoSink
 
@@ -32,6 +32,9 @@ class Player(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        QLoggingCategory.setFilterRules(
+            "qt.multimedia.*=false"
+        )  # or each file's tags would go to the system's log
         self.room = QSize(1, 1)  # the pixels that frames will fill
         self.turns = 0
         self._media, self._sink, self.sound = QMediaPlayer(self), QVideoSink(self), QAudioOutput(self)
