@@ -20,6 +20,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from famgui.domain.video import unpack_path
+from famgui.library.library import Library
 from tests.support.videos import write_video
 
 SIZE, SLOTS, SECONDS, RATE = (960, 544), 3, 20, 10
@@ -93,21 +95,32 @@ def build(album, folder, held_out, rng):
 
 
 def index(folder, library, models):
-    command = [sys.executable, "-m", "famgui", "--library", library]
-    subprocess.run([*command, "index", folder, "--models", models], check=True, capture_output=True)
-    faces = defaultdict(list)
-    for face in json.loads(subprocess.run([*command, "faces", "--json"], capture_output=True).stdout):
-        left, top, width, height = face["box"]
-        faces[Path(face["photo"]).name].append(face | {"at": (left + width / 2, top + height / 2)})
-    return faces
+    """Each file's faces, and each track's path."""
+    command = [sys.executable, "-m", "famgui", "--library", library, "index", folder, "--models", models]
+    subprocess.run(command, check=True, capture_output=True)
+    faces, paths = defaultdict(list), {}
+    with Library(library) as opened:
+        for file in opened.browse.files(opened.browse.photo_at(path) for path in folder.glob("*.[jm]p[g4]")):
+            faces[file.path.name] = opened.browse.faces_in([file.photo])
+            paths |= opened.videos.paths(file.photo)
+    return faces, paths
+
+
+def follows(path, shown):
+    return any(
+        shown.start <= time + 0.01 < shown.end and int(box.centre[0] * SLOTS) == shown.slot
+        for time, box in unpack_path(path)
+    )
 
 
 def labelled(faces, truth, names):
     """Who each face of those photos is, and the person that it joined."""
     for name in names:
         for true in truth[name]:
-            near = (face for face in faces[name] if np.abs(np.subtract(face["at"], true["at"])).max() < 0.08)
-            yield true["who"], next((face["person"] for face in near), None)
+            near = (
+                face for face in faces[name] if np.abs(np.subtract(face.box.centre, true["at"])).max() < 0.08
+            )
+            yield true["who"], next((face.person for face in near), None)
 
 
 def identities(pairs):
@@ -120,33 +133,22 @@ def identities(pairs):
 
 def score(album, scratch, models, held_out, rng):
     truth, kept, known, clips = build(album, scratch / "album", held_out, rng)
-    faces, total = index(scratch / "album", scratch / "library", models), Counter()
+    (faces, paths), total = index(scratch / "album", scratch / "library", models), Counter()
     who_is = identities(labelled(faces, truth, kept))
     for name, shown in clips.items():
         total["tracks"] += len(faces[name])
         for each in shown:
-            tracks = [
-                face
-                for face in faces[name]
-                if face["start"] < each.end
-                and each.start <= face["end"]
-                and int(face["at"][0] * SLOTS) == each.slot
-            ]
-            # A track that moved to another slot has its box where its best frame was.
-            moved = [
-                f
-                for f in faces[name]
-                if f["start"] < each.end
-                and each.start <= f["end"]
-                and f["end"] - f["start"] > each.end - each.start
-            ]
+            tracks = [face for face in faces[name] if follows(paths[face.id], each)]
             total["appearances"] += 1
-            total["found"] += bool(tracks or moved)
-            total["right"] += any(who_is.get(face["person"]) == each.who for face in tracks + moved)
+            total["found"] += bool(tracks)
+            total["right"] += any(who_is.get(face.person) == each.who for face in tracks)
+            total["with nobody"] += bool(tracks) and not any(face.person in who_is for face in tracks)
+        followed = ({each.who for each in shown if follows(paths[face.id], each)} for face in faces[name])
+        total["mixed tracks"] += sum(len(people) > 1 for people in followed)
     stills = [name for name in truth if name not in kept] or kept
     if held_out:
         shutil.copytree(album, scratch / "photos")
-        faces = index(scratch / "photos", scratch / "photo library", models)
+        faces, _paths = index(scratch / "photos", scratch / "photo library", models)
         who_is = identities(labelled(faces, truth, kept))
     for who, person in labelled(faces, truth, stills):
         total["faces in photos"] += who in known
@@ -163,6 +165,7 @@ def main():
     parser.add_argument("--first", type=int, default=0, help="how many families to pass over")
     parser.add_argument("--held-out", action="store_true")
     args = parser.parse_args()
+    cv2.setNumThreads(1)
     total = Counter()
     for number, album in enumerate(sorted(args.albums.iterdir())[args.first :][: args.families], args.first):
         counts = score(
@@ -171,7 +174,7 @@ def main():
         print(album.name, dict(counts), flush=True)
         total += counts
     count = total["appearances"]
-    print(f"{count} appearances in {total['tracks']} tracks")
+    print(f"{count} appearances in {total['tracks']} tracks, {total['mixed tracks']} of two people")
     print(f"Found {total['found'] / count:.3f}, with the right person {total['right'] / count:.3f}")
     print(f"As photos, right {total['right in photos'] / total['faces in photos']:.3f}")
 

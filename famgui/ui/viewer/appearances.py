@@ -34,7 +34,7 @@ def _seconds_seen(labels: Sequence[Label]) -> float:
 
 
 def lanes_of(labels: Sequence[Label], most: int) -> list[Lane]:
-    """The named and then those seen longest have their own lane, in order of appearance. Strangers have none."""
+    """The named, then those seen longest, get their own lane, in order of appearance. Strangers get none."""
     tracks: dict[Person | None, list[Label]] = defaultdict(list)
     for label in sorted(labels, key=lambda label: label.face.start or 0):
         if not label.is_stranger:
