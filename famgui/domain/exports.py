@@ -157,6 +157,12 @@ class ExportProgress:
     total: int
 
 
+class SidecarProgress(NamedTuple):
+    done: int
+    total: int
+    message: str  # for the user, or empty
+
+
 @dataclass(frozen=True)
 class ExportReport:
     written: int  # photos, however many files each became, and also those that were up to date

@@ -42,12 +42,15 @@ def chosen_items(db: Db, query: q.Query) -> tuple[list[ExportItem], Album | None
     return sorted(read_items(db, ids), key=lambda item: (item.taken or datetime.max, item.photo)), None
 
 
-def read_items(db: Db, ids: Iterable[int]) -> list[ExportItem]:
-    """Without photos that have been deleted."""
+def read_items(db: Db, ids: Iterable[int], known: Mapping[int, Person] | None = None) -> list[ExportItem]:
+    """Without photos that have been deleted. `known` are the people to tag, if not those who go out."""
     if not (ids := list(ids)):
         return []
     found, titles, several = photos.read(db, ids), events.titles(db), len(folders.paths(db)) > 1
-    tags, raw_files = confirmed_tags(db, ids, people_going_out(db)), _raw_files(db, ids)
+    tags, raw_files = (
+        _confirmed_tags(db, ids, people_going_out(db) if known is None else known),
+        _raw_files(db, ids),
+    )
     return [
         ExportItem(
             source=photo.path,
@@ -71,7 +74,7 @@ def read_items(db: Db, ids: Iterable[int]) -> list[ExportItem]:
     ]
 
 
-def confirmed_tags(db: Db, ids: Sequence[int], known: Mapping[int, Person]) -> dict[int, list[ExportTag]]:
+def _confirmed_tags(db: Db, ids: Sequence[int], known: Mapping[int, Person]) -> dict[int, list[ExportTag]]:
     """By photo. Someone who is known to be in it, but not where, has a tag without a box."""
     tags: dict[int, list[ExportTag]] = defaultdict(list)
     faces = [face for face in assignments.in_photos(db, ids) if face.confirmed and face.person in known]

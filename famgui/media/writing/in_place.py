@@ -8,7 +8,7 @@ from famgui.domain.errors import UnreadableFile
 from famgui.media import heif
 from famgui.media.writing import exif
 from famgui.media.writing.changes import Changes
-from famgui.media.writing.packet import Packet
+from famgui.media.writing.packet import DATES, Packet
 from famgui.media.writing.people import drop_people
 from famgui.media.writing.tiff import Tiff, is_tiff
 from famgui.media.xmp import parse_xmp
@@ -62,5 +62,5 @@ def _edited(old: bytes, changes: Changes) -> bytes:
     packet.withhold(changes.withheld)
     drop_people(packet)
     if changes.is_new_date:
-        packet.drop_dates()
+        packet.drop(*DATES)
     return old if packet.bare() == before else packet.bare()

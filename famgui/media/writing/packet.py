@@ -69,9 +69,6 @@ class Packet:
         for name in names:
             self._drop(tag(name))
 
-    def drop_dates(self) -> None:
-        self.drop(*DATES)
-
     def drop_items_with(self, is_unwanted: Callable[[str], bool]) -> None:
         """Drops each item of any tool's lists that has such a text in it. Authors and captions stay."""
         for holder in self._properties:

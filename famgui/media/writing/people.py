@@ -48,14 +48,16 @@ def write_people(
     packet.set_list("Iptc4xmpExt:PersonInImage", [tag.name for tag in tags if tag.name])
 
 
-def write_keywords(packet: Packet, keywords: Iterable[str], tags: Sequence[ExportTag]) -> tuple[str, ...]:
+def write_keywords(
+    packet: Packet, keywords: Iterable[str], tags: Sequence[ExportTag], keeps_roles: bool = False
+) -> tuple[str, ...]:
     """Every list gets every keyword, since Immich reads only the first list that it finds. Returns them."""
     people = [(_("People"), tag.name) for tag in tags if tag.name]
     people += [(_("Family roles"), tag.role.label) for tag in tags if tag.role]
     known = _paths(packet)
     # The roles of an earlier export may have been corrected since.
     outdated = {name_key(path[-1]) for path in known if path[:-1] == (_("Family roles"),)}
-    words = [word for word in keywords if name_key(word) not in outdated]
+    words = [word for word in keywords if keeps_roles or name_key(word) not in outdated]
     words = list({name_key(word): word for word in [*words, *(leaf for _branch, leaf in people)]}.values())
     wanted = set(map(name_key, words))
     paths = [*(path for path in known if name_key(path[-1]) in wanted), *people]

@@ -1,0 +1,83 @@
+"""The files that have, or should have, a sidecar of famgui's, and what was last written to each."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from famgui.catalog.sql import Db, column, to_path
+
+
+class SidecarFile(NamedTuple):
+    """A file as the last scan read it."""
+
+    id: int
+    photo: int
+    path: Path
+    size: int
+    modified: int
+    stamp: int
+    turns: int  # with those that the user gave
+    caption: str | None
+    keywords: list[str]
+    digest: str | None  # of what its sidecar was last made to say, unless another tool has been at it since
+
+
+class SidecarRecord(NamedTuple):
+    earlier: Mapping[str, Any]  # what the file and its sidecars would state without famgui's writing
+    written: Mapping[str, Any]  # what they state with it
+
+
+def files(db: Db) -> list[SidecarFile]:
+    """Those at hand with anyone in them or any correction to pass on, by folder."""
+    rows = db.execute(
+        """SELECT f.id, o.id, path, size, modified, sidecar_stamp, f.turns + o.extra_turns, f.caption, f.keywords,
+                iif(s.stamp = sidecar_stamp, s.digest, iif(s.file, '', NULL))
+            FROM files f JOIN photos o ON o.id = f.photo LEFT JOIN sidecars s ON s.file = f.id
+            WHERE NOT (offline OR failed OR is_motion) AND (
+                s.file OR date_corrected OR o.caption IS NOT f.caption OR o.keywords IS NOT f.keywords
+                OR o.id IN (SELECT photo FROM assignments WHERE standing UNION SELECT photo FROM tags))
+            ORDER BY directory, path"""
+    )
+    return [
+        SidecarFile(
+            file,
+            photo,
+            to_path(path),
+            size,
+            modified,
+            stamp,
+            turns % 4,
+            caption,
+            json.loads(words or "[]"),
+            digest,
+        )
+        for file, photo, path, size, modified, stamp, turns, caption, words, digest in rows
+    ]
+
+
+def names_read(db: Db, photo: int, file: int) -> list[str]:
+    return column(
+        db, "SELECT name FROM tags JOIN aliases a ON a.id = alias WHERE photo = ? AND file = ?", photo, file
+    )
+
+
+def record(db: Db, file: int) -> SidecarRecord | None:
+    row = db.execute("SELECT earlier, written FROM sidecars WHERE file = ?", (file,)).fetchone()
+    return row and SidecarRecord(*map(json.loads, row))
+
+
+def put_record(db: Db, file: int, new: SidecarRecord) -> None:
+    """The file counts as out of date until `mark_current`."""
+    db.execute(
+        "INSERT OR REPLACE INTO sidecars SELECT id, '', 0, ?, ? FROM files WHERE id = ?",
+        (json.dumps(new.earlier), json.dumps(new.written), file),
+    )
+
+
+def mark_current(db: Db, file: SidecarFile, digest: str, stamp: int) -> None:
+    """With the stamp of the sidecars as they now are, the next scan finds nothing to read."""
+    db.execute(
+        "UPDATE files SET sidecar_stamp = ? WHERE id = ? AND sidecar_stamp = ?", (stamp, file.id, file.stamp)
+    )
+    db.execute("UPDATE sidecars SET digest = ?, stamp = ? WHERE file = ?", (digest, stamp, file.id))

@@ -1,0 +1,73 @@
+"""Tells what other tools wrote in a sidecar from what famgui wrote there itself.
+
+Otherwise a correction would come back as the file's own word, and undo could not take it away.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from famgui.catalog import sidecars
+from famgui.catalog.sidecars import SidecarRecord
+from famgui.catalog.sql import Db
+from famgui.domain.box import Box
+from famgui.domain.dates import Precision
+from famgui.domain.picture import DateSource, Metadata, NameTag
+from famgui.domain.text import name_key
+
+Statements = Mapping[str, Any]  # one entry for each thing that can change by itself, as JSON holds it
+XMP_DATES = "sidecar's dates"  # as they are spelt there, for putting them back
+SAME_BOX = 0.005  # of the picture: other tools round the numbers when they save
+
+
+def without_own(db: Db, file: int, found: Metadata) -> Metadata:
+    """What a scan should take a file to state, given all that it found."""
+    if not (last := sidecars.record(db, file)):
+        return found
+    record = caught_up(last, statements(found, last.written[XMP_DATES]))
+    sidecars.put_record(db, file, record)
+    return stating(found, record.earlier)
+
+
+def caught_up(last: SidecarRecord | None, now: Statements) -> SidecarRecord:
+    """Whatever changed since famgui wrote is another tool's doing."""
+    if not last:
+        return SidecarRecord(now, now)
+    keys = {**last.earlier, **last.written, **now}
+    values = {
+        key: (last.earlier if _is_same(now.get(key), last.written.get(key)) else now).get(key) for key in keys
+    }
+    return SidecarRecord({key: value for key, value in values.items() if value is not None}, now)
+
+
+def statements(metadata: Metadata, xmp_dates: Mapping[str, str]) -> Statements:
+    found: dict[str, Any] = {f"keyword {word}": word for word in metadata.keywords}
+    for tag in sorted(metadata.names, key=lambda tag: tag.box or ()):
+        found.setdefault(f"name {name_key(tag.name)}", []).append([tag.name, *(tag.box or ())])
+    if metadata.taken:
+        found["date"] = [metadata.taken.isoformat(), metadata.precision, metadata.date_source]
+    return found | {"caption": metadata.caption, XMP_DATES: xmp_dates}
+
+
+def stating(metadata: Metadata, stated: Statements) -> Metadata:
+    """The inverse of `statements`."""
+    taken, precision, source = stated.get("date", (None, Precision.SECOND, None))
+    tags = (tag for key, value in stated.items() if key.startswith("name ") for tag in value)
+    return replace(
+        metadata,
+        taken=taken and datetime.fromisoformat(taken),
+        precision=Precision(precision),
+        date_source=source and DateSource(source),
+        caption=stated.get("caption"),
+        keywords=tuple(value for key, value in stated.items() if key.startswith("keyword ")),
+        names=tuple(NameTag(name, Box(*box) if box else None) for name, *box in tags),
+    )
+
+
+def _is_same(first: object, second: object) -> bool:
+    if isinstance(first, list) and isinstance(second, list):
+        return len(first) == len(second) and all(map(_is_same, first, second))
+    if isinstance(first, float) and isinstance(second, float):
+        return abs(first - second) < SAME_BOX
+    return first == second

@@ -1,0 +1,185 @@
+"""Finds the sidecars that are out of date, and replaces each in one step."""
+
+import errno
+import itertools
+import os
+import secrets
+import shutil
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from famgui.catalog import people, sidecars
+from famgui.catalog.database import Catalog
+from famgui.catalog.sidecars import SidecarFile, SidecarRecord
+from famgui.catalog.sql import Db
+from famgui.domain.errors import UnreadableFile
+from famgui.domain.exports import ExportItem, ExportTag
+from famgui.domain.picture import Metadata
+from famgui.domain.text import name_key
+from famgui.library.export.choosing import read_items
+from famgui.library.export.manifest import short_digest
+from famgui.library.sidecars.news import XMP_DATES, caught_up, statements, stating
+from famgui.media.pairing import FolderSidecars
+from famgui.media.walk import FoundFile, describe_among, sidecars_in
+from famgui.media.writing.sidecars import Sidecar, count_stems, sidecar_path
+
+BATCH = 200  # files; their folder is listed twice for each batch
+_FOLDER_ERRORS = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOSPC, errno.EDQUOT)
+_UNFINISHED = ".famgui-{}.xmp"
+
+
+class Outdated(NamedTuple):
+    file: SidecarFile
+    item: ExportItem
+    digest: str
+
+
+class _Draft(NamedTuple):
+    task: Outdated
+    found: FoundFile
+    record: SidecarRecord
+    path: Path
+    new: Path | None  # None where the sidecar is right as it is
+    state: tuple[int, int] | None  # of the sidecar when it was read
+
+
+def outdated(db: Db) -> list[Outdated]:
+    """Hidden people's names are written too: a sidecar does not leave the user's own folders."""
+    files, named = sidecars.files(db), {person.id: person for person in people.read(db) if person.name}
+    items = {item.photo: item for item in read_items(db, {file.photo for file in files}, named)}
+    found = []
+    for file in files:
+        item = items[file.photo]
+        item = replace(item, turns=file.turns, tags=tuple(replace(tag, role=None) for tag in item.tags))
+        is_edited = item.caption != file.caption or list(item.keywords) != file.keywords
+        date = item.date_corrected and (item.taken, item.precision)
+        digest = short_digest(
+            file.path, file.modified, item.turns, item.tags, date, item.caption, item.keywords
+        )
+        if digest != file.digest and (file.digest is not None or item.tags or date or is_edited):
+            found.append(Outdated(file, item, digest))
+    return found
+
+
+def write_all(catalog: Catalog, work: Sequence[Outdated]) -> Iterator[tuple[Path, int, str]]:
+    """After each batch: its folder, how many files it had, and the reason if any was not written."""
+    for folder, group in itertools.groupby(work, lambda task: task.file.path.parent):
+        tasks = list(group)
+        for start in range(0, len(tasks), BATCH):
+            batch = tasks[start : start + BATCH]
+            try:
+                reason = _write_batch(catalog, folder, batch)
+            except OSError as error:  # a folder that is gone or unplugged is for the scan to notice
+                yield (
+                    folder,
+                    len(tasks) - start,
+                    "" if isinstance(error, FileNotFoundError) else _reason(error),
+                )
+                break
+            yield folder, len(batch), reason
+
+
+def _write_batch(catalog: Catalog, folder: Path, batch: Sequence[Outdated]) -> str:
+    beside, stems, drafts, reason = sidecars_in(folder), count_stems(folder), [], ""
+    for leftover in folder.glob(_UNFINISHED.format("[0-9a-f]" * 16)):
+        leftover.unlink()
+    with ExitStack() as cleanup:
+        for task in batch:
+            new = folder / _UNFINISHED.format(secrets.token_hex(8))
+            cleanup.callback(_discard, new)
+            try:
+                with catalog.reading() as db:
+                    drafts += filter(None, [_draft(db, task, beside, stems, new)])
+            except FileNotFoundError:  # moved since the last scan
+                continue
+            except (UnreadableFile, OSError) as error:
+                if (
+                    isinstance(error, OSError)
+                    and error.errno in _FOLDER_ERRORS
+                    and error.filename in (None, str(new))
+                ):
+                    raise
+                reason = reason or _reason(error)
+        # First the record, so that a scan that comes in between knows the writing for famgui's own.
+        drafts = [draft for draft in drafts if _state_of(draft.path) == draft.state]
+        with catalog.writing(visible=False) as db:
+            for draft in drafts:
+                sidecars.put_record(db, draft.task.file.id, draft.record)
+        for draft in drafts:
+            if draft.new:
+                draft.new.replace(draft.path)
+    beside = sidecars_in(folder)
+    with catalog.writing(visible=False) as db:
+        for draft in drafts:
+            file = draft.task.file
+            has_news = draft.found.sidecar_stamp != file.stamp  # which the next scan must still read
+            sidecars.mark_current(
+                db, file, draft.task.digest, file.stamp if has_news else beside.of(file.path.name)[1]
+            )
+    return reason
+
+
+def _draft(db: Db, task: Outdated, beside: FolderSidecars, stems: Counter[str], new: Path) -> _Draft | None:
+    """Writes the next sidecar at `new`. None for a file that must be scanned first, as its faces may have moved."""
+    file, found = task.file, describe_among(task.file.path, beside)
+    if found.is_placeholder or (found.size, found.modified_ns) != (file.size, file.modified):
+        return None
+    path = sidecar_path(found, stems)
+    state, sidecar = _state_of(path), Sidecar(found, path)
+    now = sidecar.metadata()
+    record = caught_up(sidecars.record(db, file.id), statements(now, sidecar.dates))
+    earlier, item = stating(now, record.earlier), task.item
+    if found.sidecar_stamp != file.stamp:
+        item = _with_news(item, file, earlier, sidecars.names_read(db, file.photo, file.id))
+    if (content := sidecar.edited(item, earlier, record.earlier[XMP_DATES])) is None:
+        return _Draft(task, found, record, path, None, state)
+    if state and (path.is_symlink() or not os.access(path, os.W_OK)):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    with new.open("xb") as output:
+        output.write(content)
+        output.flush()
+        os.fsync(output.fileno())
+    if state:
+        shutil.copymode(path, new)
+    record = record._replace(written=statements(sidecar.metadata(instead=new), sidecar.dates))
+    return _Draft(task, found, record, path, new, state)
+
+
+def _with_news(
+    item: ExportItem, file: SidecarFile, earlier: Metadata, names_read: Sequence[str]
+) -> ExportItem:
+    """Keeps what another tool has written since the last scan, which the library does not know yet."""
+    known = set(map(name_key, [*names_read, *(tag.name for tag in item.tags)]))
+    unread = (tag for tag in earlier.names if name_key(tag.name) not in known)
+    removed = set(file.keywords) - set(earlier.keywords)
+    keywords = [*item.keywords, *(word for word in earlier.keywords if word not in file.keywords)]
+    return replace(
+        item,
+        tags=(
+            *item.tags,
+            *(ExportTag(tag.name, None, tag.box and tag.box.turned(item.turns)) for tag in unread),
+        ),
+        caption=earlier.caption if item.caption == file.caption else item.caption,
+        keywords=tuple(word for word in keywords if word not in removed),
+    )
+
+
+def _state_of(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
+def _discard(path: Path) -> None:
+    if path.exists():  # on a read-only disk, even removing what is not there fails
+        path.unlink()
+
+
+def _reason(error: Exception) -> str:
+    return (error.strerror if isinstance(error, OSError) else None) or str(error)

@@ -1,0 +1,125 @@
+"""The XMP file beside an original: what it states, and a new one with the library's corrections in it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from famgui.domain.errors import UnreadableFile
+from famgui.domain.exports import ExportItem
+from famgui.domain.picture import Metadata
+from famgui.domain.text import name_key
+from famgui.i18n import _
+from famgui.media import jpeg
+from famgui.media.embedded import Embedded
+from famgui.media.metadata import gather, read_video_metadata
+from famgui.media.pairing import folded
+from famgui.media.pictures import open_picture, read_file
+from famgui.media.regions import NO_NAME, Frame, is_face
+from famgui.media.text import read_sidecar
+from famgui.media.video.reader import open_video
+from famgui.media.walk import PICTURE_SUFFIXES, VIDEO_SUFFIXES, FoundFile, suffix_of
+from famgui.media.writing.dates import write_date
+from famgui.media.writing.packet import CIRCA, TAKEN, Packet
+from famgui.media.writing.people import drop_people, write_keywords, write_people
+from famgui.media.xmp import Node, parse_xmp
+
+USUAL_HEADER = 256 * 1024
+SIDECAR_DATES = (*TAKEN, CIRCA)
+
+
+def count_stems(folder: Path) -> Counter[str]:
+    """How many photos and videos have each name before the suffix."""
+    media = PICTURE_SUFFIXES | VIDEO_SUFFIXES
+    return Counter(folded(path.stem) for path in folder.iterdir() if suffix_of(path.name) in media)
+
+
+def sidecar_path(found: FoundFile, stems: Counter[str]) -> Path:
+    """IMG.jpg.xmp, or Lightroom's IMG.xmp where that can describe no other file."""
+    path = Path(found.path)
+    existing = {folded(each): Path(each) for each in found.sidecars_ending("xmp")}
+    long, short = path.with_name(path.name + ".xmp"), path.with_suffix(".xmp")
+    is_short = stems[folded(path.stem)] == 1 and (found.is_raw or folded(str(short)) in existing)
+    wanted = short if is_short and folded(str(long)) not in existing else long
+    return existing.get(folded(str(wanted)), wanted)
+
+
+class Sidecar:
+    def __init__(self, found: FoundFile, path: Path) -> None:
+        """Raises UnreadableFile for a damaged sidecar, which must then be left alone, and OSError."""
+        self._found, self._path = found, path
+        self._embedded, self._frame = (None, Frame(1, (1, 1))) if found.is_video else _header_of(found.path)
+        try:
+            self._packet = Packet([parse_xmp(read_sidecar(str(path)))] if path.exists() else [])
+        except UnreadableFile as error:
+            raise UnreadableFile(
+                _("{source} was not read: {reason}").format(source=path.name, reason=error)
+            ) from error
+        self._before = self._packet.bare()
+
+    @property
+    def dates(self) -> dict[str, str]:
+        return {name: text for name in SIDECAR_DATES if (text := self._packet[name].text)}
+
+    def metadata(self, instead: Path | None = None) -> Metadata:
+        """As a scan would read it, now or once `instead` has become the sidecar."""
+        found = self._found
+        if instead:
+            others = (each for each in found.sidecars if each != str(self._path))
+            found = found._replace(sidecars=(str(instead), *others))
+        if self._embedded:
+            return gather(found, self._embedded, self._frame)[0]
+        with open_video(found.path) as video:
+            return read_video_metadata(found, video)[0]
+
+    def edited(self, item: ExportItem, earlier: Metadata, earlier_dates: dict[str, str]) -> bytes | None:
+        """None if nothing changes. `earlier` is what was stated before famgui wrote anything."""
+        packet, names = self._packet, {name_key(tag.name) for tag in item.tags}
+        gone = drop_people(packet, but=names) | {name_key(tag.name) for tag in earlier.names} - names
+        tags = [replace(tag, box=None) if self._found.is_video else tag for tag in item.tags]
+        write_people(packet, tags, self._frame, item.turns, _is_not_a_named_face)
+        write_keywords(packet, _without(item.keywords, gone), tags, keeps_roles=True)
+        if item.caption and item.caption not in (packet["dc:description"].text, packet["dc:title"].text):
+            packet.set_translatable("dc:description", item.caption)
+        elif not item.caption and earlier.caption:  # an empty one overrules that inside the picture
+            packet.set_translatable("dc:description", "")
+            if packet["dc:title"].text == earlier.caption:
+                packet.drop("dc:title")
+        elif not item.caption and packet["dc:description"].text:
+            packet.drop("dc:description")
+        if item.date_corrected:
+            write_date(packet, item, SIDECAR_DATES)
+        elif self.dates != earlier_dates:
+            packet.drop(*SIDECAR_DATES)
+            for name, text in earlier_dates.items():
+                packet.set_text(name, text)
+        return None if _values(packet.bare()) == _values(self._before) else packet.encoded()
+
+
+def _header_of(path: str) -> tuple[Embedded, Frame]:
+    """Reads only the start of a JPEG, as naming one person may touch thousands."""
+    with Path(path).open("rb") as file:
+        start = file.read(USUAL_HEADER)
+    try:
+        if jpeg.is_jpeg(start):
+            embedded = Embedded(start)
+            return embedded, Frame.of_stored(embedded.orientation or 1, jpeg.read_header(start).size())
+    except UnreadableFile:
+        pass
+    picture = open_picture(read_file(path), path)
+    return picture.embedded, Frame(picture.orientation or 1, picture.size)
+
+
+def _is_not_a_named_face(region: Node) -> bool:
+    return not is_face(region) or region["mwg-rs:Name"].text.lower() in NO_NAME
+
+
+def _without(keywords: Iterable[str], names: set[str]) -> list[str]:
+    return [word for word in keywords if name_key(word) not in names]
+
+
+def _values(packet: bytes) -> dict[str, list[str]]:
+    """Each property's content, whatever their order."""
+    [properties] = parse_xmp(packet)
+    values = {name: [value] for name, value in properties.items()}
+    return values | {element.tag: element.xpath(".//text()|.//@*") for element in properties}

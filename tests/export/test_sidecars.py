@@ -1,0 +1,165 @@
+"""Sidecars, by the commands."""
+
+import errno
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.support.exiftool import exiftool
+from tests.support.pictures import bag, mwg, region, xmp
+
+
+@pytest.fixture
+def five(photos):
+    return photos / "Winter/five.jpg"
+
+
+@pytest.fixture
+def sidecar(five):
+    return five.with_name("five.jpg.xmp")
+
+
+def tags_in(path):
+    return json.loads(exiftool("-json", "-struct", "-n", path))[0]
+
+
+def facts(famgui, library="library"):
+    """For each file: its date, caption, and confirmed names from left to right."""
+    names = {person["id"]: person["name"] for person in famgui("people", "--json", library=library)}
+    faces = famgui("faces", "--json", library=library)
+    return {
+        Path(photo["path"]).name: (
+            photo["taken"] and photo["taken"][:10],
+            photo["precision"],
+            photo["caption"],
+            [names[face["person"]] for face in faces if face["photo"] == photo["path"] and face["confirmed"]],
+        )
+        for photo in famgui("photos", "--json", library=library)
+    }
+
+
+def test_an_empty_library_recovers_everything_and_exiftool_reads_it(famgui, photos, five, sidecar, out):
+    originals = {path: path.read_bytes() for path in photos.rglob("*.jpg")}
+    famgui("export", out, "--accept", "--format", "csv")
+    famgui("date", "summer 1985", five)
+    assert not list(photos.rglob("*.xmp"))
+
+    famgui("sidecars", "on")
+    famgui("caption", "Zoë’s <first> swim", five)
+    famgui("date", "1990-06-14 09:30", photos / "Summer/one.jpg")
+    famgui("date", "about 1970", photos / "Summer/two.jpg")
+    famgui("rotate", five)
+    famgui("undo")
+    found = tags_in(sidecar)
+    assert (found["Description"], found["DateTimeOriginal"]) == ("Zoë’s <first> swim", 1985)
+    assert [each["Name"] for each in found["RegionInfo"]["RegionList"]] == [
+        "Joe Biggs",
+        "Barack Quill",
+        "Eileen",
+    ]
+
+    famgui("index", photos, library="empty")
+    assert facts(famgui, "empty") == facts(famgui)
+    assert {path: path.read_bytes() for path in photos.rglob("*") if path.suffix == ".jpg"} == originals
+    assert not list(photos.rglob(".*"))
+
+
+def test_its_own_writing_is_never_news_so_undo_takes_it_back(famgui, five, sidecar):
+    famgui("sidecars", "on")
+    before = facts(famgui)
+    famgui("date", "1985", five)
+    famgui("caption", "Ours", five)
+    famgui("name", "Eileen", "Ellen")
+    famgui("index")
+    assert "Files read now: 0" in famgui.errors
+
+    exiftool("-overwrite_original", "-Rating=4", "-Subject+=lake", sidecar)
+    famgui("index")
+    for _correction in range(3):
+        famgui("undo")
+    assert facts(famgui) == before
+    found = tags_in(sidecar)
+    assert (found["Rating"], set(found["Subject"])) == (4, {"lake", "Joe Biggs", "Barack Quill", "Eileen"})
+    assert not found.keys() & {"Description", "DateTimeOriginal", "CreateDate"}
+    assert len(famgui("photos", "lake", "--json")) == 1
+
+
+@pytest.mark.parametrize("name", ["five.jpg.xmp", "five.xmp"])
+def test_what_other_tools_wrote_stays_even_before_a_scan_has_read_it(famgui, five, name):
+    sidecar = five.with_name(name)
+    theirs = 'xmlns:crs="http://ns.adobe.com/camera-raw-settings/1.0/" crs:Exposure2012="+0.50"'
+    theirs += ' exif:DateTimeOriginal="1999-05-17T14:03:22+02:00"'
+    sidecar.write_bytes(
+        xmp(mwg(region("Rex", kind="Pet"), region("")) + bag("ext:PersonInImage", "Di"), theirs)
+    )
+    sidecar.chmod(0o640)
+    famgui("sidecars", "on")
+    exiftool("-overwrite_original", "-Description=Theirs", "-Subject+=lake", sidecar)
+    famgui("date", "1985", five)
+    famgui("undo")
+
+    found = tags_in(sidecar)
+    assert (found["Exposure2012"], found["Description"]) == ("+0.50", "Theirs")
+    assert found["DateTimeOriginal"] == "1999:05:17 14:03:22+02:00"
+    assert {"lake", "Di", "Eileen"} <= set(found["Subject"])
+    assert [each["Name"] for each in found["RegionInfo"]["RegionList"]][2:] == ["Eileen", "Rex", ""]
+    assert list(five.parent.glob("five*.xmp")) == [sidecar]
+    assert sidecar.stat().st_mode & 0o777 == 0o640
+    famgui("index")
+    assert facts(famgui)["five.jpg"][::2] == ("1999-05-17", "Theirs")
+    assert len(famgui("photos", "Di", "--json")) == 1
+
+
+def test_a_hidden_name_stays_a_forgotten_one_goes_and_off_means_untouched(famgui, five, sidecar):
+    famgui("sidecars", "on")
+    famgui("hide", "Eileen")
+    famgui("forget", "--yes", "Barack Quill")
+    assert tags_in(sidecar)["PersonInImage"] == ["Joe Biggs", "Eileen"]
+    assert b"Quill" not in sidecar.read_bytes()
+    sidecar.unlink()
+    famgui("index")
+    written = sidecar.read_bytes()
+    assert "off" in famgui("sidecars", "off")
+    famgui("caption", "Later", five)
+    assert sidecar.read_bytes() == written
+
+
+def test_a_read_only_folder_is_reported_once_and_caught_up_later(famgui, photos, five, sidecar, monkeypatch):
+    real_open = Path.open
+
+    def read_only(path, mode="r", *arguments, **options):
+        if mode[0] in "wx" and path.parent == five.parent:
+            raise OSError(errno.EROFS, os.strerror(errno.EROFS), str(path))
+        return real_open(path, mode, *arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", read_only)
+        famgui("caption", "First", *five.parent.glob("*.jpg"))
+        famgui("sidecars", "on")
+        assert famgui.errors.count(str(five.parent)) == 1
+        famgui("caption", "Second", five, photos / "Summer/one.jpg")
+        assert famgui.errors == ""
+        assert (photos / "Summer/one.jpg.xmp").exists()
+    famgui("caption", "Third", photos / "Summer/one.jpg")
+    assert tags_in(sidecar)["Description"] == "Second"
+
+
+def test_a_damaged_sidecar_is_left_alone_and_a_failed_write_leaves_the_old_one(
+    famgui, five, sidecar, monkeypatch
+):
+    sidecar.write_bytes(b"<x:xmpmeta>half")
+    famgui("sidecars", "on")
+    assert "five.jpg.xmp was not read" in famgui.errors
+    assert sidecar.read_bytes() == b"<x:xmpmeta>half"
+
+    def full(_file):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    sidecar.write_bytes(xmp())
+    monkeypatch.setattr(os, "fsync", full)
+    famgui("sidecars", "on")
+    assert "No space" in famgui.errors
+    assert sidecar.read_bytes() == xmp()
+    assert not list(five.parent.glob(".*"))
