@@ -31,8 +31,8 @@ class SidecarRecord(NamedTuple):
 def files(db: Db) -> list[SidecarFile]:
     """Those at hand with anyone in them or any correction to pass on, by folder."""
     rows = db.execute(
-        """SELECT f.id, o.id, path, size, modified, sidecar_stamp, f.turns + o.extra_turns, f.caption, f.keywords,
-                iif(s.stamp = sidecar_stamp, s.digest, iif(s.file, '', NULL))
+        """SELECT f.id, o.id, path, size, modified, sidecar_stamp, f.turns + o.extra_turns,
+                f.caption, f.keywords, iif(s.stamp = sidecar_stamp, s.digest, iif(s.file, '', NULL))
             FROM files f JOIN photos o ON o.id = f.photo LEFT JOIN sidecars s ON s.file = f.id
             WHERE NOT (offline OR failed OR is_motion) AND (
                 s.file OR date_corrected OR o.caption IS NOT f.caption OR o.keywords IS NOT f.keywords
@@ -56,9 +56,17 @@ def files(db: Db) -> list[SidecarFile]:
     ]
 
 
-def names_read(db: Db, photo: int, file: int) -> list[str]:
+def names_overruled(db: Db, file: SidecarFile) -> list[str]:
+    """The names that the file states and the user corrected: the person's name, or who the face is."""
     return column(
-        db, "SELECT name FROM tags JOIN aliases a ON a.id = alias WHERE photo = ? AND file = ?", photo, file
+        db,
+        """SELECT a.name FROM tags t JOIN aliases a ON a.id = alias WHERE photo = ?1 AND file = ?2 AND (
+            EXISTS (SELECT 1 FROM names WHERE person = a.person)
+            OR EXISTS (SELECT 1 FROM face_labels WHERE face = t.face AND person IS NOT a.person)
+            OR EXISTS (SELECT 1 FROM faces f CROSS JOIN rejections r ON r.face = f.id
+                WHERE f.photo = ?1 AND r.person = a.person))""",
+        file.photo,
+        file.id,
     )
 
 

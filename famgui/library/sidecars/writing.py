@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from famgui.catalog import people, sidecars
+from famgui.catalog import people, sidecars, tags
 from famgui.catalog.database import Catalog
 from famgui.catalog.sidecars import SidecarFile, SidecarRecord
 from famgui.catalog.sql import Db
@@ -124,7 +124,7 @@ def _write_batch(catalog: Catalog, folder: Path, batch: Sequence[Outdated]) -> s
 
 
 def _draft(db: Db, task: Outdated, beside: FolderSidecars, stems: Counter[str], new: Path) -> _Draft | None:
-    """Writes the next sidecar at `new`. None for a file that must be scanned first, as its faces may have moved."""
+    """Writes the next sidecar at `new`. None for a changed file, whose faces may have moved."""
     file, found = task.file, describe_among(task.file.path, beside)
     if found.is_placeholder or (found.size, found.modified_ns) != (file.size, file.modified):
         return None
@@ -132,9 +132,8 @@ def _draft(db: Db, task: Outdated, beside: FolderSidecars, stems: Counter[str], 
     state, sidecar = _state_of(path), Sidecar(found, path)
     now = sidecar.metadata()
     record = caught_up(sidecars.record(db, file.id), statements(now, sidecar.dates))
-    earlier, item = stating(now, record.earlier), task.item
-    if found.sidecar_stamp != file.stamp:
-        item = _with_news(item, file, earlier, sidecars.names_read(db, file.photo, file.id))
+    earlier = stating(now, record.earlier)
+    item = _with_others_words(db, task.item, file, earlier)
     if (content := sidecar.edited(item, earlier, record.earlier[XMP_DATES])) is None:
         return _Draft(task, found, record, path, None, state)
     if state and (path.is_symlink() or not os.access(path, os.W_OK)):
@@ -149,19 +148,21 @@ def _draft(db: Db, task: Outdated, beside: FolderSidecars, stems: Counter[str], 
     return _Draft(task, found, record, path, new, state)
 
 
-def _with_news(
-    item: ExportItem, file: SidecarFile, earlier: Metadata, names_read: Sequence[str]
-) -> ExportItem:
-    """Keeps what another tool has written since the last scan, which the library does not know yet."""
-    known = set(map(name_key, [*names_read, *(tag.name for tag in item.tags)]))
-    unread = (tag for tag in earlier.names if name_key(tag.name) not in known)
+def _with_others_words(db: Db, item: ExportItem, file: SidecarFile, earlier: Metadata) -> ExportItem:
+    """Keeps all that the user has not corrected, also if another tool wrote it since the last scan."""
+    settled = set(map(name_key, [*sidecars.names_overruled(db, file), *(tag.name for tag in item.tags)]))
+    theirs = (
+        tag
+        for tag in earlier.names
+        if name_key(tag.name) not in settled and not tags.is_forgotten(db, tag.name)
+    )
     removed = set(file.keywords) - set(earlier.keywords)
     keywords = [*item.keywords, *(word for word in earlier.keywords if word not in file.keywords)]
     return replace(
         item,
         tags=(
             *item.tags,
-            *(ExportTag(tag.name, None, tag.box and tag.box.turned(item.turns)) for tag in unread),
+            *(ExportTag(tag.name, None, tag.box and tag.box.turned(item.turns)) for tag in theirs),
         ),
         caption=earlier.caption if item.caption == file.caption else item.caption,
         keywords=tuple(word for word in keywords if word not in removed),

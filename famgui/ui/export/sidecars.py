@@ -26,9 +26,9 @@ class SidecarsDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(session, parent, "", _("Keep Sidecars"), 500)
         note = _(
-            "famgui will add a small .xmp file to your photo folders beside each photo that you name, date or "
-            "caption, and keep it current. Other photo programs read these, and so does famgui on a new computer. "
-            "They also name hidden people. The photos themselves are not changed."
+            "famgui will add a small .xmp file to your photo folders beside each photo that you name, "
+            "date or caption, and keep it current. Other photo programs read these, and so does famgui on "
+            "a new computer. They also name hidden people. The photos themselves are not changed."
         )
         self.say(_("Keep names beside your photos?"), note)
 
