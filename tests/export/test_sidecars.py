@@ -12,7 +12,8 @@ from tests.support.pictures import bag, mwg, region, xmp
 
 
 @pytest.fixture
-def five(photos):
+def five(famgui, photos, out):
+    famgui("export", out, "--accept", "--format", "csv")
     return photos / "Winter/five.jpg"
 
 
@@ -31,7 +32,7 @@ def facts(famgui, library="library"):
     faces = famgui("faces", "--json", library=library)
     return {
         Path(photo["path"]).name: (
-            photo["taken"] and photo["taken"][:10],
+            photo["taken"] and photo["taken"][: 10 if photo["precision"] == "second" else 7],
             photo["precision"],
             photo["caption"],
             [names[face["person"]] for face in faces if face["photo"] == photo["path"] and face["confirmed"]],
@@ -40,9 +41,8 @@ def facts(famgui, library="library"):
     }
 
 
-def test_an_empty_library_recovers_everything_and_exiftool_reads_it(famgui, photos, five, sidecar, out):
+def test_an_empty_library_recovers_everything_and_exiftool_reads_it(famgui, photos, five, sidecar):
     originals = {path: path.read_bytes() for path in photos.rglob("*.jpg")}
-    famgui("export", out, "--accept", "--format", "csv")
     famgui("date", "summer 1985", five)
     assert not list(photos.rglob("*.xmp"))
 

@@ -92,8 +92,7 @@ def _write_batch(catalog: Catalog, folder: Path, batch: Sequence[Outdated]) -> s
             new = folder / _UNFINISHED.format(secrets.token_hex(8))
             cleanup.callback(_discard, new)
             try:
-                with catalog.reading() as db:
-                    drafts += filter(None, [_draft(db, task, beside, stems, new)])
+                drafts += filter(None, [_draft(catalog, task, beside, stems, new)])
             except FileNotFoundError:  # moved since the last scan
                 continue
             except (UnreadableFile, OSError) as error:
@@ -123,7 +122,9 @@ def _write_batch(catalog: Catalog, folder: Path, batch: Sequence[Outdated]) -> s
     return reason
 
 
-def _draft(db: Db, task: Outdated, beside: FolderSidecars, stems: Counter[str], new: Path) -> _Draft | None:
+def _draft(
+    catalog: Catalog, task: Outdated, beside: FolderSidecars, stems: Counter[str], new: Path
+) -> _Draft | None:
     """Writes the next sidecar at `new`. None for a changed file, whose faces may have moved."""
     file, found = task.file, describe_among(task.file.path, beside)
     if found.is_placeholder or (found.size, found.modified_ns) != (file.size, file.modified):
@@ -131,9 +132,10 @@ def _draft(db: Db, task: Outdated, beside: FolderSidecars, stems: Counter[str], 
     path = sidecar_path(found, stems)
     state, sidecar = _state_of(path), Sidecar(found, path)
     now = sidecar.metadata()
-    record = caught_up(sidecars.record(db, file.id), statements(now, sidecar.dates))
-    earlier = stating(now, record.earlier)
-    item = _with_others_words(db, task.item, file, earlier)
+    with catalog.reading() as db:
+        record = caught_up(sidecars.record(db, file.id), statements(now, sidecar.dates))
+        earlier = stating(now, record.earlier)
+        item = _with_others_words(db, task.item, file, earlier)
     if (content := sidecar.edited(item, earlier, record.earlier[XMP_DATES])) is None:
         return _Draft(task, found, record, path, None, state)
     if state and (path.is_symlink() or not os.access(path, os.W_OK)):
