@@ -34,6 +34,7 @@ class CopyRow(NamedTuple):
     photo: int
     file: int
     path: Path
+    folder: bytes
     size: int
     modified: int | None
     width: int
@@ -75,7 +76,8 @@ def copies(db: Db, stacks: Iterable[int] | None = None) -> list[CopyRow]:
     several = """SELECT stack FROM photos WHERE state = 'version' UNION SELECT stack FROM photos WHERE id IN
         (SELECT photo FROM files GROUP BY photo HAVING count(*) > 1)"""
     rows = db.execute(
-        f"""SELECT o.stack, o.id, f.id, path, size, modified, o.width, o.height, is_raw, offline OR failed,
+        f"""SELECT o.stack, o.id, f.id, path, directory, size, modified, o.width, o.height, is_raw,
+                offline OR failed,
                 (taken IS NOT NULL) + (f.latitude IS NOT NULL)
                     + (f.caption IS NOT NULL) + (f.keywords IS NOT NULL)
             FROM photos o JOIN files f ON f.photo = o.id

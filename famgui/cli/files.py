@@ -57,7 +57,7 @@ def duplicates(
 ) -> None:
     """List the copies and versions of each shot."""
     with opened(library) as it:
-        sets = [each for each in it.duplicates.sets() if each.is_exact or not exact]
+        sets = it.duplicates.sets(exact)
         _print(sets, as_json)
         spares = [copy for each in sets for copy in each.spares]
         counts = {"count": len(spares), "size": _megabytes(sum(copy.size for copy in spares))}

@@ -13,7 +13,12 @@ class Copy(NamedTuple):
     width: int
     height: int
     offline: bool
-    is_spare: bool  # "Keep the best" would move it to the bin
+    keeper: int  # the file that stays in its place, which may be itself
+
+    @property
+    def is_spare(self) -> bool:
+        """Whether "Keep the best" would move it to the bin."""
+        return self.keeper != self.file
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,7 @@ class DuplicateSet:
     @property
     def is_exact(self) -> bool:
         """Whether all have the same pixels."""
-        return all(copy.photo == self.stack for copy in self.copies)
+        return all(copy.photo == self.copies[0].photo for copy in self.copies)
 
 
 @dataclass(frozen=True)

@@ -29,5 +29,5 @@ class ImportReport:
         )
         known = _("You already had {known}.") if self.known else ""
         failed = _("{failed} could not be copied.") if self.problems else ""
-        text = " ".join(filter(None, (copied, known, failed)))
+        text = " ".join(filter(None, (copied if self.copied or not self.known else "", known, failed)))
         return text.format(copied=self.copied, known=self.known, failed=len(self.problems))

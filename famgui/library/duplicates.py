@@ -1,9 +1,11 @@
 """Lists the files that hold one shot, and moves all but the best to the system's bin."""
 
+import os
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from functools import cache
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 from send2trash import send2trash
@@ -22,60 +24,63 @@ from famgui.media.walk import APPLE_LIBRARY_ENDINGS
 
 _COPY = re.compile(r"\b(copy|kopie|copie|copia|backup|downloads?)\b|\(\d+\)\.\w+$", re.IGNORECASE)
 
-Keepers = dict[CopyRow, CopyRow]  # each file of a stack, the best first: the file that stays in its place
-
 
 class Duplicates:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
 
-    def sets(self, preferred: Set[Path] = frozenset()) -> list[DuplicateSet]:
-        """Newest first. Among exact copies, a preferred file is the best."""
+    def sets(self, exact: bool = False, preferred: Set[Path] = frozenset()) -> list[DuplicateSet]:
+        """Newest first. With `exact`, each version counts by itself. A preferred file beats its exact copies."""
         with self._catalog.reading() as db:
             rows = versions.copies(db)
-        return [
-            DuplicateSet(next(iter(keepers)).stack, tuple(_copy(*each) for each in keepers.items()))
-            for keepers in _keepers(rows, preferred)
-        ]
+        is_guarded, found = cache(_is_guarded), []
+        for _key, group in groupby(rows, attrgetter("photo" if exact else "stack")):
+            if pairs := _with_keepers(list(group), preferred, is_guarded):
+                found.append(DuplicateSet(pairs[0][0].stack, tuple(_copy(*pair) for pair in pairs)))
+        return found
 
     def keep_best(self, sets: Sequence[DuplicateSet]) -> Binned:
-        """Moves the spare files of these sets to the bin, as far as they are still spare."""
-        agreed = {each.stack: {copy.path for copy in each.spares} for each in sets}
+        """Moves the spare files of these sets to the bin, if they and their best files are as they were."""
         with self._catalog.reading() as db:
-            rows = versions.copies(db, agreed)
+            rows = {(row.file, row.photo): row for row in versions.copies(db, {each.stack for each in sets})}
         binned, problems = [], []
         try:
-            for keepers in _keepers(rows, {each.copies[0].path for each in sets}):
-                for row, keeper in keepers.items():
-                    if row is not keeper and row.path in agreed[row.stack]:
-                        if problem := _bin(row, keeper):
-                            problems.append((row.path, problem))
-                        else:
-                            binned.append(row)
+            for each in sets:
+                now = {copy.file: rows.get((copy.file, copy.photo)) for copy in each.copies}
+                for copy in each.spares:
+                    row, keeper = now[copy.file], now[copy.keeper]
+                    if problem := _bin(row, keeper):
+                        problems.append((copy.path, problem))
+                    elif row:
+                        binned.append(row)
         finally:
             with self._catalog.writing() as db:
                 _drop(db, binned)
         return Binned(len(binned), sum(row.size for row in binned), tuple(problems))
 
 
-def _keepers(rows: list[CopyRow], preferred: Set[Path]) -> Iterator[Keepers]:
-    """Of each stack with duplicates. A RAW file is none of its JPEG, and only gives way to the same RAW."""
-    is_guarded = cache(_is_guarded)
-    for _stack, group in groupby(rows, lambda row: row.stack):
-        stack = list(group)
-        if len(stack) <= len({row.is_raw for row in stack if row.photo == row.stack}):
-            continue
-        rank = {photo: index for index, photo in enumerate(dict.fromkeys(row.photo for row in stack))}
-        stack.sort(key=lambda row: (row.path not in preferred, is_guarded(row.path.parent), *_faults(row)))
-        stack.sort(key=lambda row: (rank[row.photo], row.is_raw))
-        best: dict[int | None, CopyRow] = {}
-        keepers = {}
-        for row in stack:
-            keeper = best.setdefault(row.photo if row.is_raw else None, row)
-            # A file on a card is about to be erased, so it stands in for nothing.
-            stays = any(each.offline or is_guarded(each.path.parent) for each in (row, keeper))
-            keepers[row] = row if stays else keeper
-        yield keepers
+def _with_keepers(
+    rows: list[CopyRow], preferred: Set[Path], is_guarded: Callable[[bytes], bool]
+) -> list[tuple[CopyRow, CopyRow]]:
+    """Each file, the best first, with the file that stays in its place. Empty where there are no duplicates.
+
+    A RAW file is no duplicate of its JPEG, and only gives way to the same RAW.
+    """
+    if len(rows) <= len({row.is_raw for row in rows if row.photo == rows[0].photo}):
+        return []
+    rank = {photo: index for index, photo in enumerate(dict.fromkeys(row.photo for row in rows))}
+    rows.sort(
+        key=lambda row: (not preferred or row.path not in preferred, is_guarded(row.folder), *_faults(row))
+    )
+    rows.sort(key=lambda row: (rank[row.photo], row.is_raw))
+    best: dict[int | None, CopyRow] = {}
+    pairs = []
+    for row in rows:
+        keeper = best.setdefault(row.photo if row.is_raw else None, row)
+        # A file on a card is about to be erased, so it stands in for nothing.
+        stays = any(each.offline or is_guarded(each.folder) for each in (row, keeper))
+        pairs.append((row, row if stays else keeper))
+    return pairs
 
 
 def _faults(row: CopyRow) -> tuple[bool, int, bool, int]:
@@ -83,23 +88,24 @@ def _faults(row: CopyRow) -> tuple[bool, int, bool, int]:
     return row.offline, -row.stated, bool(_COPY.search(str(row.path))), -row.size
 
 
-def _is_guarded(folder: Path) -> bool:
+def _is_guarded(folder: bytes) -> bool:
     """Whether it belongs to a camera, or to another program that a missing file would upset."""
-    return any(part.lower().endswith(APPLE_LIBRARY_ENDINGS) for part in folder.parts) or bool(card_of(folder))
+    path = Path(os.fsdecode(folder))
+    return any(part.lower().endswith(APPLE_LIBRARY_ENDINGS) for part in path.parts) or bool(card_of(path))
 
 
 def _copy(row: CopyRow, keeper: CopyRow) -> Copy:
     return Copy(
-        row.file, row.photo, row.path, row.size, row.width, row.height, bool(row.offline), row is not keeper
+        row.file, row.photo, row.path, row.size, row.width, row.height, bool(row.offline), keeper.file
     )
 
 
-def _bin(row: CopyRow, keeper: CopyRow) -> str | None:
+def _bin(row: CopyRow | None, keeper: CopyRow | None) -> str | None:
     """Returns why not, if it stays. The disk is asked afresh, since the catalogue may be out of date."""
     try:
-        if not _is_unchanged(keeper):
+        if not keeper or not _is_unchanged(keeper):
             return _("The copy to keep has changed or is out of reach")
-        if not _is_unchanged(row):
+        if not row or not _is_unchanged(row):
             return _("It has changed or moved since the last scan")
         if row.path.samefile(keeper.path):
             return _("It is a link to the same file, and takes no room")

@@ -1,7 +1,7 @@
 """Chooses a photo's date among all that its file, its sidecars and its name state."""
 
 from collections import defaultdict
-from datetime import time, timedelta
+from datetime import datetime, time, timedelta
 from enum import Enum, auto
 
 from famgui.domain.dates import Precision
@@ -44,6 +44,15 @@ class StatedDates:
 
     def add(self, origin: Origin, *dates: Dated | None) -> None:
         self._stated[origin] += filter(None, dates)
+
+    def discard(self, moment: datetime) -> None:
+        """Forgets the dates so far that state this wall clock."""
+        for stated in self._stated.values():
+            stated[:] = [
+                date
+                for date in stated
+                if date.precision is not Precision.SECOND or not _agree(date, Dated(moment))
+            ]
 
     def choose(self, position: tuple[float, float] | None) -> tuple[Dated, DateSource | None]:
         """The moment is the wall clock at that position."""

@@ -68,6 +68,8 @@ def read_video_metadata(found: FoundFile, video: VideoTags) -> tuple[Metadata, l
     """Names come without boxes, which say nothing of when in the video they hold."""
     sources = _Sources(found, Frame(1, (1, 1)))
     sources.read_xmp(filter(None, [video.xmp]))
+    if video.utc:  # taggers copy it into XMP without its zone, where it would pass for the local time
+        sources.dates.discard(video.utc.replace(tzinfo=None))
     sources.stated.append(video.metadata)
     sources.dates.add(Origin.CAMERA, exact(video.metadata.taken))
     sources.read_others()

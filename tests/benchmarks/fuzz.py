@@ -26,7 +26,7 @@ from famgui.domain.picture import Metadata
 from famgui.domain.withheld import Withheld
 from famgui.library.export.names import safe_name
 from famgui.library.search.grammar import parse
-from famgui.media import heif, jpeg, moments, pairing, picasa, walk
+from famgui.media import heif, hevc, jpeg, moments, pairing, picasa, walk
 from famgui.media.dating import StatedDates
 from famgui.media.file_names import date_in_name
 from famgui.media.metadata import gather, xmp_metadata
@@ -137,7 +137,7 @@ def heif_boxes(data):
         heif.container_orientation(data),
         heif.coded_ranges(data),
         heif.xmp_packets(data),
-        heif.editable_start(data, len(data)),
+        hevc.layout_of(data),
         heif.exif_block(data),
     )
 

@@ -108,6 +108,7 @@ def test_keeping_the_best_bins_the_rest_and_loses_nothing_that_they_stated(libra
         ("a - Copy.jpg", True),
         ("b.jpg", True),
     ]
+    assert [len(each.copies) for each in Duplicates(library.catalog).sets(exact=True)] == [2]
     assert Duplicates(library.catalog).keep_best([found]).files == 2
     index(library)
     assert (names_in(best.parent), names_in(bin_folder)) == (["a.jpg"], ["a - Copy.jpg", "b.jpg"])
@@ -141,5 +142,5 @@ def test_files_of_apple_photos_are_never_spare_and_the_user_may_prefer_a_copy(li
     save(shot, "Photos.photoslibrary/originals/c.jpg")
     index(library, first.parent)
     for preferred, spare in ((set(), second), ({second}, first)):
-        [found] = Duplicates(library.catalog).sets(preferred)
+        [found] = Duplicates(library.catalog).sets(preferred=preferred)
         assert [copy.path for copy in found.spares] == [spare]

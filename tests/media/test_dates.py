@@ -131,6 +131,9 @@ def test_takeout_dates_follow_the_position_and_not_the_computer(photo, monkeypat
 )
 def test_a_videos_utc_time_is_made_local_and_yields_to_its_name(tmp_path, name, expected):
     (tmp_path / name).touch()
+    (tmp_path / "a.xmp").write_bytes(
+        xmp(attributes='exif:DateTimeOriginal="2019-07-01T02:00:00"')
+    )  # UTC, copied
     video = SimpleNamespace(
         metadata=Metadata(position=(40.7, -74.0)), utc=datetime(2019, 7, 1, 2, tzinfo=UTC), xmp=None
     )

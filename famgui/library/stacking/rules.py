@@ -13,7 +13,7 @@ MINUTE, DAY = 60, 86400
 ZONE_STEP = 900  # seconds; a copy whose time zone was put right differs by a multiple
 SAME_LENGTH = 0.5  # seconds by which encoding a video again may change it
 _EDITED = re.compile(
-    r"edit|copy|kopie|copie|copia|bearbeitet|modifi|\(\d+\)|~\d|-WA\d|^IMG_E\d", re.IGNORECASE
+    r"edit|copy|kopie|copie|copia|bearbeitet|modifi|\(\d+\)|[-~]\d\.|-WA\d|^IMG_E\d", re.IGNORECASE
 )
 
 
@@ -67,6 +67,7 @@ def merit(photo: Candidate, thumbnail: np.ndarray) -> float:
         - 1.0 * is_grey
         - 1.0 * bool(photo.has_problem)
         - 0.5 * bool(_EDITED.search(photo.name))
+        - 0.2 * math.log2(len(photo.name) or 1)  # editors add to a name
         - 0.5 * bool(photo.is_raw)  # most programs cannot show it
     )
 

@@ -41,8 +41,7 @@ class KeepBestDialog(Dialog):
         self.files.setFixedHeight(150)
         self._list([str(copy.path) for copy in islice(spares, MOST_LISTED)], len(spares))
         self.body.addWidget(self.files)
-        self.accept_button.setProperty("kind", "danger")
-        self.cancel_button.setDefault(True)
+        self.accept_button.setDefault(False)  # so that a stray Return moves nothing
         self.cancel_button.setFocus()
 
     def _list(self, lines: list[str], total: int) -> None:

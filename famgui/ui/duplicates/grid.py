@@ -14,7 +14,7 @@ from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.portraits import paint_picture
 
-SIDE, RADIUS, PADDING = 184, 8, 8
+SIDE, RADIUS, PADDING = 196, 4, 8
 
 
 def size_text(size: int) -> str:
@@ -25,19 +25,26 @@ def _measures(copy: Copy) -> str:
     return f"{copy.width} × {copy.height} · {size_text(copy.size)}"
 
 
+def _title(group: DuplicateSet) -> str:
+    versions = len({copy.photo for copy in group.copies})
+    if versions == 1:
+        return _("{count} exact copies").format(count=len(group.copies))
+    title = _("{count} versions") if versions == len(group.copies) else _("{count} versions in {files} files")
+    return title.format(count=versions, files=len(group.copies))
+
+
 class CopiesGrid(TileGrid):
     menu_wanted = Signal(QPoint)
 
     def __init__(self, session: Session) -> None:
         self._line = round(font().pointSizeF() * 1.75)
-        super().__init__(session, Spacing(SIDE, gap=12, caption=3 * self._line + 14), _("Duplicates"))
+        super().__init__(session, Spacing(SIDE, gap=2, caption=3 * self._line + 14), _("Duplicates"))
         self.setDragEnabled(False)
         self.copies: dict[int, tuple[DuplicateSet, Copy]] = {}  # by file
 
     def set_sets(self, sets: Sequence[DuplicateSet]) -> None:
         self.copies = {copy.file: (each, copy) for each in sets for copy in each.copies}
-        titles = (_("Exact copies") if each.is_exact else _("Versions") for each in sets)
-        groups = [Group(len(each.copies), title) for each, title in zip(sets, titles, strict=True)]
+        groups = [Group(len(each.copies), _title(each)) for each in sets]
         self.set_items(list(self.copies), groups)
 
     def describe(self, item: int) -> Sequence[str]:
@@ -68,7 +75,7 @@ class CopiesGrid(TileGrid):
         if status := self._status(item):
             self._paint_status(painter, frame, status, is_best=status == _("Best"))
         self.paint_choice(painter, index, frame, RADIUS)
-        words = QRect(area.left() + 2, frame.bottom() + 6, area.width() - 4, self._line)
+        words = QRect(area.left() + 2, frame.bottom() + 6, area.width() - 16, self._line)
         for text, face, colour, cut in (
             (copy.path.name, font(bold=True), colours.text, Qt.TextElideMode.ElideMiddle),
             (_measures(copy), font(0.9), colours.text, Qt.TextElideMode.ElideRight),

@@ -20,7 +20,6 @@ from famgui.ui.widgets.page import Page
 from famgui.ui.widgets.text import number, photo_count
 
 MOST_SHOWN = 1000  # sets; each has a heading, and laying out many more would stall the window
-ALL, EXACT, VERSIONS = range(3)
 
 
 class _Found(NamedTuple):
@@ -38,7 +37,7 @@ class DuplicatesPage(Page):
         self._preferred: frozenset[Path] = frozenset()
         self.grid = CopiesGrid(session)
         self._screens = GridOrEmpty(self.grid)
-        self.kinds = Segments([_("All"), _("Exact Copies"), _("Versions")])
+        self.kinds = Segments([_("All"), _("Exact Copies")])
         self.make_best = button(_("Make This the Best"), self._make_best, icon_name="star-outline")
         self.separate = button(_("Not the Same"), self._separate, icon_name="call-split")
         self.keep = button(_("Keep the Best…"), self._ask, "primary")
@@ -53,14 +52,14 @@ class DuplicatesPage(Page):
         self._follow_selection()
 
     def refresh(self) -> None:
-        duplicates, kind, preferred = self.session.library.duplicates, self.kinds.index, self._preferred
+        duplicates, exact, preferred = (
+            self.session.library.duplicates,
+            bool(self.kinds.index),
+            self._preferred,
+        )
 
         def find() -> _Found:
-            sets = [
-                each
-                for each in duplicates.sets(preferred)
-                if kind in (ALL, EXACT if each.is_exact else VERSIONS)
-            ]
+            sets = duplicates.sets(exact, preferred)
             sizes = [copy.size for each in sets for copy in each.spares]
             return _Found(sets, len(sizes), sum(sizes))
 
@@ -71,7 +70,7 @@ class DuplicatesPage(Page):
         self.grid.set_sets(found.sets[:MOST_SHOWN])
         facts = [photo_count(len(found.sets))]
         if found.spare_files:
-            spare = _("{files} to spare ({size})")
+            spare = _("{files} can go, freeing {size}")
             facts.append(spare.format(files=file_count(found.spare_files), size=size_text(found.spare_size)))
         if len(found.sets) > MOST_SHOWN:
             facts.append(_("the newest {count} are shown").format(count=number(MOST_SHOWN)))
@@ -84,7 +83,7 @@ class DuplicatesPage(Page):
         return [self.grid.copies[file] for file in self.grid.selected() if file in self.grid.copies]
 
     def _chosen_sets(self) -> list[DuplicateSet]:
-        return list({each.stack: each for each, _copy in self._chosen()}.values())
+        return list({each.copies[0].file: each for each, _copy in self._chosen()}.values())
 
     def _follow_selection(self) -> None:
         chosen, sets = self._chosen(), self._chosen_sets()
@@ -97,7 +96,7 @@ class DuplicatesPage(Page):
     def _make_best(self) -> None:
         [(group, copy)] = self._chosen()
         self._preferred = self._preferred - {each.path for each in group.copies} | {copy.path}
-        if copy.photo == group.stack:
+        if copy.photo == group.copies[0].photo:
             self.refresh()
         else:
             self.session.editor.correct(partial(self.session.library.correct.choose_best, copy.photo))
