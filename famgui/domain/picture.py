@@ -48,6 +48,7 @@ class NameTag:
 
     name: str
     box: Box | None = None
+    doubtful: bool = False  # drawn when the picture had another size, so perhaps before a crop
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ class Duplicates:
         self._catalog = catalog
 
     def sets(self, exact: bool = False, preferred: Set[Path] = frozenset()) -> list[DuplicateSet]:
-        """Newest first. With `exact`, each version counts by itself. A preferred file beats its exact copies."""
+        """Newest first. With `exact`, versions are not compared. A preferred file beats its exact copies."""
         with self._catalog.reading() as db:
             rows = versions.copies(db)
         is_guarded, found = cache(_is_guarded), []

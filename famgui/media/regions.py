@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from famgui.media.xmp import Node
 SAME_FACE = 0.5  # overlap from which two tools' boxes mark one face
 # What tools write in place of a name, in lower case.
 NO_NAME = frozenset({"", "unknown", "unnamed", "unconfirmed", "ignored"})
+ON_A_FACE = 0.3  # overlap with the detected box; tools draw anything from the features to the head
 SAME_SHAPE = 0.02  # by which the aspect of a picture changes when it is only resized
 ROUNDING = 4  # pixels, as some encoders want sides that are multiples of 8
 PEOPLE_LISTS = ("Iptc4xmpExt:PersonInImage", "mediapro:People", "expressionmedia:People")
@@ -82,6 +84,7 @@ def names_in(xmp: Node, frame: Frame, warnings: list[str]) -> list[NameTag]:
     )
     size = next((size for size in stated if size[0] > 0 and size[1] > 0), None)
     is_stale = size is not None and not frame.has_shape(*size)
+    is_doubtful = size is not None and sorted(size) != sorted(frame.upright_size)
 
     def placed(regions: Iterable[tuple[str, list[float] | None]]) -> Iterator[NameTag]:
         for name, numbers in islice(regions, 2 * MAX_NAMES):  # some may be unnamed
@@ -91,7 +94,7 @@ def names_in(xmp: Node, frame: Frame, warnings: list[str]) -> list[NameTag]:
             box = _box(numbers) if numbers else None
             if numbers and not box and name:
                 warnings.append(_("A name’s box is damaged or outside the picture; only the name was read"))
-            yield NameTag(name, box and box.upright(frame.orientation))
+            yield NameTag(name, box and box.upright(frame.orientation), is_doubtful and bool(box))
 
     listed = [name for field in PEOPLE_LISTS for name in xmp[field].texts]
     listed += [person["Iptc4xmpExt:PersonName"].text for person in xmp["Iptc4xmpExt:PersonInImageWDetails"]]
@@ -103,12 +106,21 @@ def names_in(xmp: Node, frame: Frame, warnings: list[str]) -> list[NameTag]:
     # Lightroom also lists a pet's name among the people, and digiKam among Microsoft's regions.
     regions = xmp["mwg-rs:Regions"]["mwg-rs:RegionList"]
     not_people = {region["mwg-rs:Name"].text for region in regions if not is_face(region)}
-    not_people -= {name for name, _box in _pairs(mwg)}
+    not_people -= {tag.name for tag in mwg}
     others = (
         [tag for tag in tags if tag.name not in not_people]
         for tags in (acdsee, microsoft, iptc, map(NameTag, listed))
     )
     return merged([mwg, *others], warnings)
+
+
+def checked(tags: Sequence[NameTag], faces: Sequence[Box]) -> list[NameTag]:
+    """Doubtful boxes hold if most lie on detected faces, or none was detected. Otherwise the names stay."""
+    doubtful = [tag.box for tag in tags if tag.doubtful and tag.box]
+    on_a_face = sum(any(box.overlap(face) >= ON_A_FACE for face in faces) for box in doubtful)
+    if not faces or 2 * on_a_face > len(doubtful):
+        return list(tags)
+    return [NameTag(tag.name) if tag.doubtful else tag for tag in tags]
 
 
 def keyword_paths(xmp: Node) -> list[tuple[str, ...]]:
@@ -125,37 +137,30 @@ def _names_among(paths: list[tuple[str, ...]]) -> list[str]:
 
 def merged(sources: Iterable[Iterable[NameTag]], warnings: list[str]) -> list[NameTag]:
     """One tag a face. An earlier source overrules a later one, on a face's name and on a name's place."""
-    boxed: list[tuple[str, Box]] = []
+    boxed: list[NameTag] = []
     present: dict[str, str] = {}
-    placed_names: set[str] = set()
+    placed: set[str] = set()
     for source in sources:
         tags = _usable(source, warnings)
         earlier = list(boxed)
-        for name, box in tags:
-            if box is None:
-                present.setdefault(name.casefold(), name)
-            elif not (
-                name.casefold() in placed_names
-                or any(box.overlap(other) > SAME_FACE for _name, other in earlier)
-                or any(name == same and box.overlap(other) > SAME_FACE for same, other in boxed)
-            ):
-                boxed.append((name, box))
-        placed_names.update(name.casefold() for name, box in tags if box)
-    unplaced = [NameTag(name) for key, name in present.items() if key not in placed_names]
-    return [NameTag(name, box) for name, box in boxed] + unplaced
+        for tag in tags:
+            if tag.box is None:
+                present.setdefault(tag.name.casefold(), tag.name)
+            elif tag.name.casefold() not in placed:
+                rivals = [*earlier, *(other for other in boxed if other.name == tag.name)]
+                if not any(other.box and tag.box.overlap(other.box) > SAME_FACE for other in rivals):
+                    boxed.append(tag)
+        placed.update(tag.name.casefold() for tag in tags if tag.box)
+    return boxed + [NameTag(name) for key, name in present.items() if key not in placed]
 
 
-def _pairs(tags: Iterable[NameTag]) -> Iterator[tuple[str, Box | None]]:
-    return ((tag.name, tag.box) for tag in tags)
-
-
-def _usable(tags: Iterable[NameTag], warnings: list[str]) -> list[tuple[str, Box | None]]:
-    named = [(tidy(name), box) for name, box in _pairs(tags)]
-    named = [(name, box) for name, box in named if name.lower() not in NO_NAME]
-    if len(named) > MAX_NAMES or any(len(name) > MAX_NAME_LENGTH for name, _box in named):
+def _usable(tags: Iterable[NameTag], warnings: list[str]) -> list[NameTag]:
+    named = [replace(tag, name=tidy(tag.name)) for tag in tags]
+    named = [tag for tag in named if tag.name.lower() not in NO_NAME]
+    if len(named) > MAX_NAMES or any(len(tag.name) > MAX_NAME_LENGTH for tag in named):
         limits = _("Names past the limit of {count} a photo, or of {length} characters, were left out")
         warnings.append(limits.format(count=MAX_NAMES, length=MAX_NAME_LENGTH))
-    return [(name, box) for name, box in named[:MAX_NAMES] if len(name) <= MAX_NAME_LENGTH]
+    return [tag for tag in named[:MAX_NAMES] if len(tag.name) <= MAX_NAME_LENGTH]
 
 
 def number(text: str) -> float:

@@ -71,7 +71,7 @@ def is_skipped_folder(name: str, parent: str) -> bool:
     return name.startswith(".") or name in SKIPPED_FOLDERS or name.endswith(SKIPPED_FOLDER_ENDINGS)
 
 
-def walk(root: Path, excluded: Iterable[Path | str] = (), videos: bool = False) -> Listing:
+def walk(root: Path, excluded: Iterable[Path | str] = (), videos: bool = True) -> Listing:
     """Lists each real folder once. Links are followed last, so that photos keep their plainest path."""
     suffixes = PICTURE_SUFFIXES | VIDEO_SUFFIXES if videos else PICTURE_SUFFIXES
     left_out = {Path(os.path.realpath(folder)) for folder in excluded}

@@ -26,6 +26,7 @@ from famgui.domain.picture import Metadata
 from famgui.domain.withheld import Withheld
 from famgui.library.export.names import safe_name
 from famgui.library.search.grammar import parse
+from famgui.library.search.names import Names
 from famgui.media import heif, hevc, jpeg, moments, pairing, picasa, walk
 from famgui.media.dating import StatedDates
 from famgui.media.file_names import date_in_name
@@ -154,7 +155,7 @@ def whole_file(data):
 
 
 def query(data):
-    parse(data.decode(errors="surrogateescape"), {1: "Ann", 2: "Bob", 3: "Cy Lee", 4: "May"})
+    parse(data.decode(errors="surrogateescape"), Names({1: "Ann", 2: "Bob", 3: "Cy Lee", 4: "May"}))
 
 
 def targets():

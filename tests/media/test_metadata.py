@@ -10,6 +10,7 @@ from famgui.domain.box import Box
 from famgui.media import walk
 from famgui.media.glance import glance
 from famgui.media.limits import MAX_NAMES, MAX_SIDECAR_BYTES, MAX_XML_ELEMENTS
+from famgui.media.regions import checked
 from tests.support.pictures import (
     CONTACTS,
     FACE,
@@ -192,6 +193,13 @@ def test_regions_outlast_resizing(photo, size):
 def test_regions_from_before_an_edit_give_only_their_names(photo, size):
     stale = mwg(region("Ann"), size=size) + microsoft("Ann", "0.125, 0.25, 0.25, 0.25")
     assert names(photo(xmp=xmp(stale))[0]) == {"Ann": None}
+
+
+def test_regions_of_another_size_hold_only_where_they_lie_on_faces(photo):
+    tags = photo(xmp=xmp(mwg(region("Ann"), size=(384, 256))))[0].names
+    elsewhere = Box(0.3, 0.4, 0.4, 0.4)
+    assert [checked(tags, faces)[0].box for faces in ([FACE], [], [elsewhere])] == [FACE, FACE, None]
+    assert checked(photo(xmp=xmp(mwg(region("Ann"), size=(192, 128))))[0].names, [elsewhere])[0].box == FACE
 
 
 def test_acdsee_regions_are_read_without_its_guesses(photo):

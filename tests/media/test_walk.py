@@ -21,7 +21,7 @@ def found(root):
 
 
 def test_pictures_are_listed_and_other_files_counted(tmp_path):
-    touch(tmp_path, "a.JPG", "家族/صورة.heic", "b.NEF", "b.xmp", "film.mp4", "notes.txt", "Thumbs.db")
+    touch(tmp_path, "a.JPG", "家族/صورة.heic", "b.NEF", "b.xmp", "film.srt", "notes.txt", "Thumbs.db")
     touch(tmp_path, "._a.JPG", ".thumbnails/c.jpg", "@eaDir/c.jpg", "x.photoslibrary/resources/c.jpg")
     touch(tmp_path, "x.photoslibrary/originals/d.jpg")
     listing = walk(tmp_path)
@@ -33,7 +33,7 @@ def test_pictures_are_listed_and_other_files_counted(tmp_path):
 
 def test_videos_are_listed_with_their_sidecars(tmp_path):
     touch(tmp_path, "a.HEIC", "a.MP4", "a.HEIC.json", "b.mov", "b.mov.xmp")
-    listed = [(file.is_video, Path(*file.sidecars).name) for file in walk(tmp_path, videos=True).files]
+    listed = [(file.is_video, Path(*file.sidecars).name) for file in walk(tmp_path).files]
     assert listed == [(False, "a.HEIC.json"), (True, "a.HEIC.json"), (True, "b.mov.xmp")]
 
 

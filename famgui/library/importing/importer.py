@@ -101,7 +101,7 @@ class Importer:
                 )
         # Copies in an empty mount point would be hidden by the drive, and make its photos look deleted.
         for root in offline:
-            if destination.is_relative_to(root) and not walk(root, videos=True).files:
+            if destination.is_relative_to(root) and not walk(root).files:
                 raise Refused(
                     _("{path} is offline. Plug its drive in, or choose another folder.").format(path=root)
                 )
@@ -188,7 +188,7 @@ def _real(path: Path) -> Path:
 def _listed(source: Path) -> Listing:
     if not source.is_dir():
         raise Refused(_("{path} is not a folder.").format(path=source))
-    return walk(source, videos=True)
+    return walk(source)
 
 
 def _groups(files: list[FoundFile]) -> list[list[FoundFile]]:
