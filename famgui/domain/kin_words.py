@@ -157,9 +157,14 @@ def people_called(kinship: Kinship, start: int, term: KinTerm, wordings: Mapping
     }
 
 
-@cache
 def _relation(steps: str) -> Relation | None:
-    return next((relation for relation in RELATIONS if re.fullmatch(relation.pattern, steps)), None)
+    found = _any_relation().fullmatch(steps)
+    return RELATIONS[found.lastindex - 1] if found and found.lastindex else None
+
+
+@cache
+def _any_relation() -> re.Pattern[str]:
+    return re.compile("|".join(f"({relation.pattern})" for relation in RELATIONS))
 
 
 @cache

@@ -97,14 +97,18 @@ class Kinship:
         links = self.parents, self.children, self.partners, self.former_partners, self.tied_siblings
         return people | _reachable(people, *links)
 
+    def sibling_groups(self) -> Iterator[set[int]]:
+        """The sets of people who are joined by sibling ties alone."""
+        seen: set[int] = set()
+        for person in sorted(tie.first for tie in self.ties if tie.kind is TieKind.SIBLING):
+            if person not in seen:
+                yield (group := _reachable([person], self.tied_siblings))
+                seen |= group
+
     def completed(self) -> "Kinship":
         """With the ties that follow: someone of unknown parents has their siblings' parents."""
         complete = Kinship(self.ties)
-        seen: set[int] = set()
-        for person in {tie.first for tie in self.ties if tie.kind is TieKind.SIBLING}:
-            if person in seen:
-                continue
-            seen |= (group := _reachable([person], self.tied_siblings))
+        for group in self.sibling_groups():
             known = [self.parents[sibling] for sibling in group if self.parents[sibling]]
             for sibling, other in permutations(group, 2):
                 if not self.parents[sibling]:

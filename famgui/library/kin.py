@@ -47,7 +47,8 @@ class FamilyView:
         else:
             viewers = []
         paths = _nearest_paths(self.kinship, viewers)
-        stated = _nearest_paths(Kinship(tie for tie, given in self.ties.items() if given), viewers)
+        given = [tie for tie, is_given in self.ties.items() if is_given]
+        stated = paths if len(given) == len(self.ties) else _nearest_paths(Kinship(given), viewers)
         labels = {}
         for id_ in paths.keys() & self.shown.keys():
             person, path = self.shown[id_], paths[id_]

@@ -3,10 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-import networkx as nx
-
 from famgui.domain.kinship import Kinship
-from famgui.domain.roles import TieKind
+from famgui.domain.roles import Tie, TieKind
 
 
 class NuclearFamily(NamedTuple):
@@ -22,14 +20,14 @@ def nuclear_families(kinship: Kinship) -> list[NuclearFamily]:
     for child, parents in sorted(kinship.parents.items()):
         for couple in _couples(parents, kinship):
             children[couple].append(child)
-    siblings = nx.Graph()
+    siblings = Kinship()
     for kind, first, second in sorted(kinship.ties):
         if kind in (TieKind.PARTNER, TieKind.FORMER_PARTNER):
             children.setdefault((first, second), [])
         elif kind is TieKind.SIBLING and not kinship.parents[first] & kinship.parents[second]:
-            siblings.add_edge(first, second)
+            siblings.add(Tie(kind, first, second))
     families = [NuclearFamily(parents, tuple(theirs)) for parents, theirs in children.items()]
-    return families + [NuclearFamily((), tuple(sorted(group))) for group in nx.connected_components(siblings)]
+    return families + [NuclearFamily((), tuple(sorted(group))) for group in siblings.sibling_groups()]
 
 
 def _couples(parents: set[int], kinship: Kinship) -> list[tuple[int, ...]]:

@@ -9,9 +9,8 @@ from famgui.domain.people import Person
 from famgui.domain.roles import Tie, TieKind, Wording
 from famgui.i18n import _
 from famgui.social.families import NuclearFamily, nuclear_families
-from famgui.social.gedcom_records import MONTHS
+from famgui.social.gedcom_records import LONGEST_NAME, MONTHS
 
-LONGEST_NAME = 120
 _SEXES = {Wording.MASCULINE: "M", Wording.FEMININE: "F"}
 
 

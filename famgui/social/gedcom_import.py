@@ -13,7 +13,7 @@ from famgui.domain.kinship import OWN_ANCESTOR
 from famgui.domain.roles import Tie, TieKind, Wording
 from famgui.domain.text import tidy
 from famgui.i18n import _
-from famgui.social.gedcom_records import MONTHS, BadGedcom, Record, read_records
+from famgui.social.gedcom_records import LONGEST_NAME, MONTHS, BadGedcom, Record, read_records
 
 _WORDINGS = {"M": Wording.MASCULINE, "F": Wording.FEMININE, "X": Wording.NEUTRAL}
 _NO_PARENT = {"STEP", "FOSTER", "GUARDIAN", "DISPROVEN"}
@@ -80,7 +80,9 @@ def _individual(person: Record) -> Individual:
         reason = _("This name is not in the file’s character set. Save the file as UTF-8.")
         raise BadGedcom(person.all("NAME")[0].line, reason)
     birth, death = (_date(person.text(event, "DATE")) for event in ("BIRT", "DEAT"))
-    return Individual(name.strip("?_ "), birth, death, _WORDINGS.get(person.text("SEX")[:1].upper()))
+    return Individual(
+        name[:LONGEST_NAME].strip("?_ "), birth, death, _WORDINGS.get(person.text("SEX")[:1].upper())
+    )
 
 
 def _family_ties(family: Record, by_xref: Mapping[str, Record]) -> Iterator[tuple[Tie, int]]:

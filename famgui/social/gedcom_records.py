@@ -13,6 +13,7 @@ from gedcom7.types import GedcomStructure
 from famgui.domain.errors import FamguiError
 from famgui.i18n import _
 
+LONGEST_NAME = 120
 MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 
 _VERSION_7 = re.compile(r"^1 GEDC *\n2 VERS 7", re.MULTILINE)

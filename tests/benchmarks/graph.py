@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
@@ -31,48 +32,54 @@ def report(title, *runs):
     print(f"{title:44}{wall:8.1f} ms{cpu:8.1f} ms of CPU")
 
 
-def measure(folder):
-    from famgui.library.library import Library
+@contextmanager
+def open_window(library):
+    """Yields the session, the window, and a function that waits until all is read and painted."""
     from famgui.ui.app import application
-    from famgui.ui.places import Section
     from famgui.ui.session import Session
     from famgui.ui.shell.window import MainWindow
 
-    app = application()
-    with Library(folder) as library:
-        session = Session(library)
-        window = MainWindow(session)
-        window.resize(1280, 720)
-        window.show()
+    app, session = application(), Session(library)
+    window = MainWindow(session)
+    window.resize(1280, 720)
+    window.show()
 
-        def canvases():
-            return [page.canvas] if hasattr(page := window.navigator.page, "canvas") else []
+    def is_busy():
+        canvas = getattr(window.navigator.page, "canvas", None)
+        return not session.idle or (canvas and canvas.portrait_watcher.timer.isActive())
 
-        def settle():
-            for _round in range(3):  # a result is painted, which asks for portraits, which are painted
+    def wait_idle():
+        for _round in range(3):  # a result is painted, which asks for portraits, which are painted
+            app.processEvents()
+            while is_busy():
+                time.sleep(0.01)
                 app.processEvents()
-                while not session.idle or any(canvas.arrivals.timer.isActive() for canvas in canvases()):
-                    time.sleep(0.01)
-                    app.processEvents()
 
-        settle()
-        print(f"{len(session.people)} people in {library.browse.photo_count()} photos")
-        gc.freeze()  # as the app does once its window is up
-        report("Open the graph", timed(lambda: (session.open_section(Section.GRAPH), settle())))
-        page = window.navigator.page
-        report(
-            f"Redraw {len(page.canvas.scene.nodes)} portraits",
-            *(timed(page.canvas.repaint) for _ in range(9)),
-        )
-        guest = next(iter(session.people))
+    wait_idle()
+    gc.freeze()  # as the app does once its window is up
+    yield session, window, wait_idle
+    session.close()
+
+
+def measure(folder):
+    from famgui.library.library import Library
+    from famgui.ui.routes import Section
+
+    with Library(folder) as library, open_window(library) as (session, window, wait_idle):
+        print(f"{len(session.state.people)} people in {library.browse.photo_count()} photos")
+        report("Open the graph", timed(lambda: (session.router.go(Section.GRAPH), wait_idle())))
+        canvas = window.navigator.page.canvas
+        report(f"Redraw {len(canvas.scene.nodes)} portraits", *(timed(canvas.repaint) for _ in range(9)))
+        guest = next(iter(session.state.people))
         library.correct.name(guest, "Guest")
-        report("Show the graph after a correction", timed(lambda: (session.reload(), settle())))
+        report("Show the graph after a correction", timed(lambda: (session.state.refresh(), wait_idle())))
         report("First prediction after a correction", timed(lambda: library.social.predict("zoo", [guest])))
         texts = ("birthday", "beach picnic", "christmas", "school play", "unheard of")
         report(
             "Prediction", *(timed(lambda text=text: library.social.predict(text, [guest])) for text in texts)
         )
-        session.close()
+        report("Events", timed(library.social.events))
+        report("Memories", timed(library.memories.all))
 
 
 def main():

@@ -14,7 +14,7 @@ from famgui.domain.reports import Outcome
 from famgui.domain.roles import Tie, TieKind
 from famgui.domain.tree import NEWCOMER
 from famgui.i18n import _, ngettext
-from famgui.library.correct.common import LONGEST_NAME, Corrector, anchor, checked_text, existing, infer_again
+from famgui.library.correct.common import Corrector, anchor, checked_text, existing, infer_again
 
 if TYPE_CHECKING:
     from famgui.social.gedcom_import import Genealogy, Individual
@@ -56,10 +56,10 @@ class TreeCorrections(Corrector):
             ids = already_known(genealogy, known.values(), former_names, people.ties(db))
             added = len(genealogy.people) - len(ids)
             for key, individual in genealogy.people.items():
-                if key in ids:
+                if key not in ids:
+                    ids[key] = people.add(db, individual.name)
+                elif known[ids[key]].cover:
                     anchor(db, ids[key])
-                else:
-                    ids[key] = people.add(db, individual.name[:LONGEST_NAME])
                 _add_facts(db, ids[key], individual, known.get(ids[key]))
             left_out = _add_ties(db, genealogy.ties, ids)
             infer_again(db)

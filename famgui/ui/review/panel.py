@@ -124,7 +124,7 @@ class SubjectPanel(QFrame):
         photo, person = self._photos.get(face.photo) if face else None, self._subject.person
         self.large.present(face.id if face else None)
         self.context.face = face
-        self.context.present(photo, ())
+        self.context.present(photo, (), time=face.time if face else None)
         facts = [role_text(person), photo_count(person.photos)] if person else []
         if photo and photo.taken:
             facts.append((_("here on {day}") if person else "{day}").format(day=day_text(photo.taken)))
