@@ -1,6 +1,6 @@
 """The family tree: who is what to whom. Hidden people are in no answer.
 
-Drawing, matching and GEDCOM bring NetworkX or NumPy, so they are imported on first use.
+Drawing, matching and GEDCOM bring SciPy or parsers, so they are imported on first use.
 """
 
 from collections.abc import Iterable, Sequence
@@ -137,9 +137,10 @@ class Kin:
         """Who in the photos seems to be who among those without any, the likeliest first."""
         with self._catalog.reading() as db:
             view = FamilyView(db)
-            if all(person.cover or not person.name for person in view.shown.values()):
+            everyone = view.shown.values()
+            if not any(p.cover for p in everyone) or not any(p.name and not p.cover for p in everyone):
                 return []
-            from famgui.social.tree_matching import suggest_faces
+            from famgui.social.face_suggestions import suggest_faces
 
             ties = {tie: given for tie, given in view.ties.items() if view.shown.keys() >= {*tie[1:]}}
             seen = kin.moments_seen(db, view.shown)

@@ -46,7 +46,7 @@ class TreeCorrections(Corrector):
 
     def import_gedcom(self, path: Path) -> Outcome:
         """Adds the people and ties that are new. Whatever the user has already said stays as it is."""
-        from famgui.social.tree_matching import already_known
+        from famgui.social.gedcom_matching import already_known
 
         genealogy = _read(path)
         with self._step() as step:
