@@ -6,7 +6,7 @@ from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from famgui.domain.dates import Precision, span
+from famgui.domain.dates import PhotoDate, Precision
 
 FIRST_YEAR = 1000  # people date a photo of a painting by the painting
 LAST_YEAR = 2200
@@ -55,7 +55,7 @@ def parse_circa(text: str) -> Dated | None:
     if text == "XXXX":
         return Dated(None)
     if found := _SEASON.fullmatch(text):
-        return Dated(datetime(int(found[1]), _MIDDLE_MONTHS[found[2]], 16), Precision.SEASON)
+        return _centred(Precision.SEASON, found[1], _MIDDLE_MONTHS[found[2]])
     if (found := _ABOUT.fullmatch(text)) and (year := from_parts(found[1])):
         return Dated(year.moment, Precision.ABOUT)
     return None
@@ -73,20 +73,18 @@ def from_parts(
     """As precise as its parts, where month or day 00 stands for unknown. Raises ValueError for no date."""
     if not FIRST_YEAR <= int(year) <= LAST_YEAR:
         return None
-    if not int(month or 0):
-        return _middle(year, Precision.YEAR)
-    if not int(day or 0):
-        return _middle(f"{year}-{month}", Precision.MONTH)
+    if not month or not int(month):
+        return _centred(Precision.YEAR, year)
+    if not day or not int(day):
+        return _centred(Precision.MONTH, year, month)
     if hour is None:
-        return _middle(f"{year}-{month}-{day}", Precision.DAY)
+        return _centred(Precision.DAY, year, month, day)
     hours = int(hour)
     if half:
         hours = hours % 12 + (12 if half.upper() == "P" else 0)
     elif hours == 24:  # some Android cameras count the hour after midnight as 24
         hours = 0
-    return exact(
-        datetime(int(year), int(month or 1), int(day or 1), hours, int(minute or 0), int(second or 0))
-    )
+    return exact(datetime(int(year), int(month), int(day), hours, int(minute or 0), int(second or 0)))
 
 
 def from_timestamp(seconds: float) -> Dated | None:
@@ -114,6 +112,5 @@ def wall_clock(moment: datetime, position: tuple[float, float] | None) -> dateti
     return moment.replace(tzinfo=None)
 
 
-def _middle(text: str, precision: Precision) -> Dated:
-    start, end = span(text)
-    return Dated(start + (end - start) / 2, precision)
+def _centred(precision: Precision, year: str, month: str | int = 1, day: str | int = 1) -> Dated:
+    return Dated(*PhotoDate(datetime(int(year), int(month), int(day)), precision).centred())
