@@ -169,10 +169,18 @@ class Tracker:
             if len(track.sightings) > 1 or track.best[0][1].quality >= LEAST_LONE_QUALITY:
                 self._closed.append(track.closed())
         if len(self._closed) > MOST_TRACKS:
-            self._closed.sort(
-                key=lambda each: -each.track.face.quality * (1 + each.track.end - each.track.start)
-            )
-            del self._closed[MOST_TRACKS:]
+            self._closed = most_telling(self._closed, MOST_TRACKS * 9 // 10, LINKING[self._analyser.kind][0])
+
+
+def most_telling(tracks: list[PortrayedTrack], count: int, same_person: float) -> list[PortrayedTrack]:
+    """The best track of each person who is seen clearly, then the longest and clearest of the rest."""
+    tracks = sorted(
+        tracks, key=lambda each: -each.track.face.quality * (1 + each.track.end - each.track.start)
+    )
+    embeddings = np.array([each.track.face.embedding for each in tracks])
+    is_repeat = np.tril(embeddings @ embeddings.T >= same_person, -1).any(1)
+    is_poor = np.array([each.track.face.quality < CLEAR_QUALITY / 2 for each in tracks])
+    return [tracks[index] for index in np.argsort(is_repeat | is_poor, kind="stable")[:count]]
 
 
 def _patch(canvas: Canvas, face: Detection) -> np.ndarray:

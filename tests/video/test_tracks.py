@@ -6,11 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from famgui.domain.box import Box
-from famgui.domain.video import Sighting, box_at, pack_path, unpack_path
+from famgui.domain.picture import AnalysedFace
+from famgui.domain.video import Sighting, Track, box_at, pack_path, unpack_path
 from famgui.library.scan.jobs import Unfinished
 from famgui.library.scan.videos import analyse_video
 from famgui.media.video.reader import open_video
 from famgui.vision.analyser import load_analyser
+from famgui.vision.tracks import PortrayedTrack, most_telling
 from tests.support.videos import SCRIPT
 
 
@@ -69,6 +71,15 @@ def test_saved_work_that_was_cut_short_only_costs_starting_again(clip, analyser,
     saved.write_bytes(saved.read_bytes()[:200])
     assert len(analyse(clip, analyser, tmp_path).tracks) == len(SCRIPT)
     assert not saved.exists()
+
+
+def test_someone_seen_once_outlasts_the_limit_on_tracks():
+    def track(person, seconds):
+        face = AnalysedFace(Box(0, 0, 1, 1), np.eye(3)[person], np.ones(9), 0.5, 0.8, np.zeros(64))
+        return PortrayedTrack(Track(face, 0, 0, seconds, b""), b"")
+
+    kept = most_telling([track(2, 0), *(track(index % 2, index + 5) for index in range(20))], 4, 0.6)
+    assert sorted(each.track.end for each in kept) == [0, 22, 23, 24]
 
 
 boxes = st.builds(Box, *[st.floats(0, 0.5)] * 2, *[st.floats(0.02, 0.5)] * 2)

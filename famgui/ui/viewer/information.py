@@ -120,6 +120,8 @@ class InformationPanel(Panel):
             str(photo.path.parent),
             command("reveal", _("Show in folder"), "open-in-new"),
         )
+        alike = partial(self._session.commands.do, "alike", Selection(photos=(photo.id,)))
+        self.details.add(button(_("More Like This"), alike, "quiet", "image-search-outline"))
         self._add_people(photo, people)
         if copies := [file for file in details.files if file.path != photo.path]:
             self.details.add_heading(_("Exact copies"))

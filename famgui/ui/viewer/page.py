@@ -1,26 +1,25 @@
-"""The viewer: steps through photos and videos, and corrects the faces in them."""
+"""The viewer: steps through photos and videos, alone or as a slideshow."""
 
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QGridLayout, QHBoxLayout, QWidget
 
-from famgui.domain.box import Box
 from famgui.domain.people import Face, Person
 from famgui.domain.photos import Photo
 from famgui.domain.reports import Change
 from famgui.i18n import _
 from famgui.library.library import Library
-from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.icons import icon
 from famgui.ui.viewer.bars import Arrow, FootBar, TopBar
 from famgui.ui.viewer.controls import Controls, reword
+from famgui.ui.viewer.correcting import Corrector
 from famgui.ui.viewer.information import InformationPanel
 from famgui.ui.viewer.interactive import ZOOM_STEP, InteractivePhotoView
 from famgui.ui.viewer.labels import Label
@@ -62,6 +61,7 @@ class Viewer(QWidget):
         self.setAutoFillBackground(True)
         self.view = InteractivePhotoView(session)
         self.playback, self.controls = Playback(session, self.view), Controls(self, self.view)
+        self._corrector = Corrector(session, self.view, self.playback)
         self.slides = QTimer(self, interval=SLIDE_MS)
         self._lay_out()
         self.full_screen = FullScreen(self, (self.top, self.video_bar, self.foot, *self._arrows))
@@ -119,10 +119,10 @@ class Viewer(QWidget):
             (controls.information, self._keep_switches),
             (controls.add_face, self._update_controls),
             (controls.correct, view.correct_current),
-            (controls.favourite, partial(self._do, "favourite")),
-            (controls.rotate, partial(self._do, "rotate_right")),
-            (controls.export, partial(self._do, "export")),
-            (controls.more, self._show_photo_menu),
+            (controls.favourite, partial(self._corrector.do, "favourite")),
+            (controls.rotate, partial(self._corrector.do, "rotate_right")),
+            (controls.export, partial(self._corrector.do, "export")),
+            (controls.more, lambda: self._corrector.show_menu(None, self.top.beneath(controls.more))),
             (controls.slideshow, self._toggle_slides),
             (controls.full_screen, self.full_screen.toggle),
             (controls.space, self._play_or_pause),
@@ -137,9 +137,7 @@ class Viewer(QWidget):
 
     def _connect_parts(self) -> None:
         view, appearances = self.view, self.video_bar.appearances
-        view.label_chosen.connect(self._correct)
-        view.menu_wanted.connect(self._show_menu)
-        view.drawn.connect(self._name_drawn)
+        self._corrector.drawing_ended.connect(self._stop_drawing)
         view.clicked.connect(lambda: self.playback.is_video and self.playback.toggle())
         view.double_clicked.connect(self._enlarge)
         view.current_changed.connect(self.session.selection.changed)
@@ -152,7 +150,7 @@ class Viewer(QWidget):
         self.slides.timeout.connect(self._next_slide)
         self.full_screen.switched.connect(self._arrange)
         appearances.track_chosen.connect(self._go_to_track)
-        appearances.menu_wanted.connect(self._show_menu)
+        appearances.menu_wanted.connect(self._corrector.show_menu)
         appearances.person_chosen.connect(self.session.router.open_person)
         self.foot.person_chosen.connect(self.session.router.open_person)
         self.information.caption.finished.connect(self.setFocus)
@@ -183,11 +181,12 @@ class Viewer(QWidget):
         self.closed.emit(self._photos[self.index])
 
     def selection(self) -> Selection:
-        photos = (self.view.photo.id,) if self.view.photo else ()
-        label = next((label for label in self.playback.labels if label.face.id == self.view.chosen), None)
-        if label is None:
-            return Selection(photos=photos)
-        return Selection((label.person.id,) if label.person else (), (label.face.id,), photos)
+        return self._corrector.selection()
+
+    @property
+    def foot_height(self) -> int:
+        """Of the bars below the picture, which a toast must not cover."""
+        return sum(bar.height() for bar in (self.video_bar, self.foot) if bar.isVisible())
 
     def _step(self, direction: int) -> None:
         self._direction = direction
@@ -296,6 +295,11 @@ class Viewer(QWidget):
         else:
             self.leave()
 
+    def _stop_drawing(self) -> None:
+        self.controls.add_face.setChecked(False)
+        self.view.abandon_drag()
+        self._update_controls()
+
     def _play_or_pause(self) -> None:
         if self.playback.is_video or (self.playback.can_play and not self.slides.isActive()):
             self.playback.toggle()
@@ -361,45 +365,3 @@ class Viewer(QWidget):
             self._stop_drawing()
             self._run_slides(False)
             self.full_screen.restore()
-
-    # Correcting
-
-    def _do(self, key: str) -> None:
-        if self.view.photo:
-            self.session.commands.do(key, Selection(photos=(self.view.photo.id,)))
-
-    def _correct(self, label: Label, position: QPoint) -> None:
-        if label.person or label.is_stranger:
-            self._show_menu(label, position)
-        else:
-            self.playback.play(False)
-            self.session.commands.do("move", self.selection())
-
-    def _show_menu(self, label: Label | None, position: QPoint) -> None:
-        if self.view.photo:
-            self.playback.play(False)
-            self.view.choose(label and label.face.id)
-            self.session.commands.show_menu(position, self.selection())
-
-    def _show_photo_menu(self) -> None:
-        self._show_menu(None, self.top.beneath(self.controls.more))
-
-    def _name_drawn(self, box: Box) -> None:
-        if self.view.photo is None:
-            return
-        draw, store = (
-            partial(self.session.library.correct.draw, self.view.photo.id, box),
-            self.session.editor.correct,
-        )
-        beside = {label.person.id for label in self.view.labels if label.person}
-        picker = PersonPicker(self.session, self.window(), _("Who is this?"), beside, may_create=True)
-        picker.accept_button.setText(_("Add Face"))
-        picker.person_chosen.connect(lambda person: store(partial(draw, person=person)))
-        picker.name_chosen.connect(lambda name: store(partial(draw, name=name or None)))
-        picker.finished.connect(self._stop_drawing)
-        picker.open()
-
-    def _stop_drawing(self) -> None:
-        self.controls.add_face.setChecked(False)
-        self.view.abandon_drag()
-        self._update_controls()
