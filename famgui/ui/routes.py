@@ -4,12 +4,20 @@ Pages are named as "module:class" below `famgui.ui` and imported when first open
 """
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
 
-from famgui.domain.query import Query
+from famgui.domain.query import InAlbum, Query
 from famgui.i18n import _
 
 PHOTOS_PAGE = "pages.photos:PhotosPage"
+
+
+class Shelf(Enum):
+    """The groups of the sidebar."""
+
+    MAIN = auto()
+    COLLECTIONS = auto()
+    TIDY_UP = auto()
 
 
 class Section(Enum):
@@ -19,18 +27,39 @@ class Section(Enum):
     PHOTOS = _("Photos"), "image-multiple-outline", PHOTOS_PAGE
     EVENTS = _("Events"), "calendar-star", "events.page:EventsPage"
     GRAPH = _("Graph"), "graph-outline", "graph.page:GraphPage"
-    REVIEW = _("Review"), "checkbox-marked-circle-outline", "review.page:ReviewPage"
-    FAVOURITES = _("Favourites"), "heart-outline", PHOTOS_PAGE
-    UNGROUPED = _("Ungrouped faces"), "face-recognition", "pages.ungrouped:UngroupedPage"
+    FAVOURITES = _("Favourites"), "heart-outline", PHOTOS_PAGE, Shelf.COLLECTIONS
+    RECENT = _("Recently Added"), "tray-arrow-down", PHOTOS_PAGE, Shelf.COLLECTIONS
+    VIDEOS = _("Videos"), "video-outline", PHOTOS_PAGE, Shelf.COLLECTIONS
+    ARCHIVE = _("Archive"), "archive-outline", PHOTOS_PAGE, Shelf.COLLECTIONS
+    REVIEW = _("Review"), "checkbox-marked-circle-outline", "review.page:ReviewPage", Shelf.TIDY_UP
+    UNGROUPED = _("Ungrouped faces"), "face-recognition", "pages.ungrouped:UngroupedPage", Shelf.TIDY_UP
 
-    def __init__(self, title: str, icon_name: str, page: str) -> None:
-        self.title, self.icon_name, self.page = title, icon_name, page
+    def __init__(self, title: str, icon_name: str, page: str, shelf: Shelf = Shelf.MAIN) -> None:
+        self.title, self.icon_name, self.page, self.shelf = title, icon_name, page, shelf
+
+
+@dataclass(frozen=True)
+class MeetRoute:
+    people: tuple[int, ...] = ()  # by default, the main people who have no name yet
+    page = "pages.meet:MeetPage"
+    section = Section.FAMILY  # the row that the sidebar marks
+
+
+@dataclass(frozen=True)
+class AlbumRoute:
+    album: int
+    page = "pages.album:AlbumPage"
+
+    @property
+    def query(self) -> Query:
+        return InAlbum(self.album)
 
 
 @dataclass(frozen=True)
 class PersonRoute:
     person: int
     page = "pages.person:PersonPage"
+    section = Section.FAMILY
 
 
 @dataclass(frozen=True)
@@ -54,4 +83,4 @@ class SearchRoute:
     page = PHOTOS_PAGE
 
 
-Route = Section | PersonRoute | TreeRoute | QueryRoute | SearchRoute
+Route = Section | MeetRoute | AlbumRoute | PersonRoute | TreeRoute | QueryRoute | SearchRoute

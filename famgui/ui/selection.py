@@ -16,6 +16,7 @@ class Selection:
     person: int | None = None  # whose page it is
     query: Query | None = None  # all that the page shows
     title: str = ""  # of the page
+    album: int | None = None  # whose page it is
 
 
 class CurrentSelection(QObject):

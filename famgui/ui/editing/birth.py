@@ -4,11 +4,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from famgui.domain.dates import parse_date
 from famgui.domain.people import Person
 from famgui.i18n import _
-from famgui.ui.editing.day_fields import DayFields
+from famgui.ui.editing.date_field import DateField
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import Dialog, short_name
+
+
+def birth_date_text(person: Person) -> str:
+    return parse_date(person.birth_given).text if person.birth_given else ""
 
 
 class BirthDialog(Dialog):
@@ -19,22 +24,23 @@ class BirthDialog(Dialog):
         self.say(title, _("The year alone is enough. It helps to tell brothers and sisters apart."))
         self.picture(person.cover)
 
-        given = [int(part) for part in person.birth_given.split("-")] if person.birth_given else []
-        self.fields = DayFields(given, may_be_vague=True)
+        self.field = DateField(birth_date_text(person), _("Such as 1980, March 1980 or 14 March 1980"))
         if person.birth_year is not None:
-            self.fields.year.setPlaceholderText(_("About {year}").format(year=int(person.birth_year)))
-        if given:
+            self.field.line.setPlaceholderText(_("About {year}").format(year=int(person.birth_year)))
+        if person.birth_given:
             self.add_aside(_("Clear"), partial(self._save, None))
-        self.body.addWidget(self.fields)
-        self.fields.changed.connect(self._enable)
+        self.body.addWidget(self.field)
+        self.field.changed.connect(self._enable)
         self._enable()
-        self.fields.setFocus()
+        self.field.setFocus()
 
     def _enable(self) -> None:
-        self.accept_button.setEnabled(bool(self.fields.parts))
+        self.error.hide()
+        self.accept_button.setEnabled(bool(self.field.line.text().strip()))
 
     def submit(self) -> None:
-        self._save("-".join(f"{part:02}" for part in self.fields.parts))
+        self._save(self.field.line.text())
 
     def _save(self, birth: str | None) -> None:
-        self.store(partial(self.session.library.correct.birth, self._person, birth))
+        text = _("Birth date saved") if birth else _("Birth date removed")
+        self.store(partial(self.session.library.correct.birth, self._person, birth), text=text)

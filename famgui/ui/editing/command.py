@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from PySide6.QtWidgets import QWidget
 
 from famgui.domain.people import Face, Person
 from famgui.domain.photos import Photo
 from famgui.domain.reports import Outcome
+from famgui.i18n import _
 from famgui.library.library import Library
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
+from famgui.ui.widgets.dialog import short_name
+from famgui.ui.widgets.text import face_count, photo_count
 
 # Menus are worded from this many of the selected items, which are read in about a millisecond.
 SAMPLE = 100
@@ -51,7 +54,7 @@ class Target:
     @property
     def sampled(self) -> bool:
         """Whether more is selected than `some_faces` and `some_photos` show."""
-        return len(self.selection.faces or self.selection.photos) > SAMPLE
+        return self.count > SAMPLE
 
     @property
     def owner(self) -> Person | None:
@@ -69,8 +72,32 @@ class Target:
             return list(self.selection.photos)
         return list({face.photo: None for face in self.library.browse.faces(self.selection.faces)})
 
-    def correct_faces(self, correction: Callable[[list[int]], Outcome]) -> None:
-        self.session.editor.correct(lambda: correction(self.all_faces()))
+    @property
+    def count(self) -> int:
+        return len(self.selection.faces or self.selection.photos)
+
+    @property
+    def who(self) -> str:
+        return (
+            short_name(self.people[0])
+            if len(self.people) == 1
+            else _("{count} people").format(count=len(self.people))
+        )
+
+    # Each `text` says what happened, and may hold the field named in its method.
+
+    def correct_faces(self, correction: Callable[[list[int]], Outcome], text: str) -> None:
+        text = text.replace("{faces}", face_count(self.count))
+        self.session.editor.correct(lambda: correction(self.all_faces()), text=text)
+
+    def correct_photos(self, correction: Callable[[list[int]], Outcome], text: str) -> None:
+        text = text.replace("{photos}", photo_count(self.count))
+        self.session.editor.correct(lambda: correction(self.all_photos()), text=text)
+
+    def correct_people(self, correction: Callable[[list[int]], Outcome], text: str) -> None:
+        self.session.editor.correct(
+            partial(correction, self.people_ids), text=text.replace("{who}", self.who)
+        )
 
     def _faces_in(self, photos: tuple[int, ...]) -> list[Face]:
         if self.selection.person is None or not photos:

@@ -1,18 +1,19 @@
 """Putting right the date of scans, and of photos from a camera whose clock was wrong."""
 
 from collections.abc import Sequence
-from datetime import datetime, time, timedelta
+from datetime import timedelta
 from functools import partial
 
-from PySide6.QtCore import QTime
-from PySide6.QtWidgets import QRadioButton, QTimeEdit, QWidget
+from PySide6.QtWidgets import QRadioButton, QWidget
 
+from famgui.domain.dates import Precision
+from famgui.domain.errors import FamguiError
 from famgui.domain.photos import Photo
 from famgui.i18n import _, ngettext
-from famgui.ui.editing.day_fields import DayFields
+from famgui.ui.editing.date_field import DateField
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import Dialog
-from famgui.ui.widgets.text import day_text, label, number, photo_count
+from famgui.ui.widgets.text import label, number, photo_count
 
 
 def _shift_text(shift: timedelta) -> str:
@@ -31,67 +32,83 @@ def _shift_text(shift: timedelta) -> str:
 
 class DateDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget, photos: Sequence[Photo]) -> None:
-        super().__init__(session, parent, "", _("Change"), 460)
+        super().__init__(session, parent, "", _("Change"), 480)
         self._photos = [photo.id for photo in photos]
         self._dated = [photo.id for photo in photos if photo.taken]
-        self._earliest = min((photo.taken for photo in photos if photo.taken), default=None)
-        self._start = self._earliest or datetime.combine(datetime.now(), time(12))
+        self._earliest = min((photo.date for photo in photos if photo.date), default=None)
         title = _("Change the date of {photos}").format(photos=photo_count(len(photos)))
         self.say(title, _("Your files are not changed. Exported copies carry the new date."))
 
-        self.shift = QRadioButton(_("Shift them all by the same amount"))
-        self.same = QRadioButton(_("Give them all the same date"))
-        self._prompt, self.effect = label(), label(kind="muted", wrap=True)
-        self.fields = DayFields(self._start.timetuple()[:3], may_be_vague=False)
-        self.clock = QTimeEdit(QTime(self._start.hour, self._start.minute))
-        self.fields.add(_("Time"), self.clock)
-        for part in (self.shift, self.same, self._prompt, self.fields, self.effect):
+        self.same = QRadioButton(_("Give them all this date"), checked=True)
+        self.shift = QRadioButton(_("The clock was wrong: give the earliest this date, and shift the rest"))
+        self.effect = label(wrap=True)
+        examples = _("As exact as you know it: 1993, summer 1993, about 1990 or 14 June 1993 15:30")
+        self.field = DateField(self._earliest.text if self._earliest else "", examples)
+        for part in (self.field, self.same, self.shift, self.effect):
             self.body.addWidget(part)
         for mode in (self.shift, self.same):
             mode.setVisible(len(photos) > 1 and bool(self._dated))
-        (self.shift if len(self._dated) == len(photos) > 1 else self.same).setChecked(True)
+            mode.clicked.connect(self._keep_mode)
+        self._may_shift = len(self._dated) == len(photos) > 1
         if any(photo.date_corrected for photo in photos):
             reset = partial(session.library.correct.reset_dates, self._photos)
-            self.add_aside(_("Restore Original"), partial(self.store, reset))
+            self.add_aside(
+                _("Restore Original"), partial(self.store, reset, text=_("Original dates restored"))
+            )
         elif self._dated:
             unknown = partial(session.library.correct.date, self._photos, None)
-            self.add_aside(_("Date Unknown"), partial(self.store, unknown))
-        self.shift.toggled.connect(self._explain)
-        self.fields.changed.connect(self._explain)
-        self.clock.timeChanged.connect(self._explain)
+            self.add_aside(
+                _("Date Unknown"), partial(self.store, unknown, text=_("Marked as having no date"))
+            )
+        self.field.changed.connect(self._explain)
         self._explain()
-        self.fields.setFocus()
+        self.field.setFocus()
 
     @property
-    def _chosen(self) -> datetime:
-        """The seconds stay, so that a shift is a whole number of minutes."""
-        year, month, day = self.fields.parts or self._start.timetuple()[:3]
-        clock = self.clock.time()
-        return self._start.replace(year, month, day, clock.hour(), clock.minute())
+    def _shift(self) -> timedelta | None:
+        """None unless a day is typed. The time of day, or just its seconds, stays unless it is typed too."""
+        date, start = self.field.date, self._earliest
+        if date is None or start is None or date.precision not in (Precision.DAY, Precision.SECOND):
+            return None
+        if date.precision is Precision.DAY:
+            return date.moment.date() - start.moment.date()
+        return date.moment.replace(second=date.moment.second or start.moment.second) - start.moment
+
+    def _keep_mode(self) -> None:
+        self._may_shift = False
+        self._explain()
 
     def _explain(self) -> None:
-        shifts, undated = self.shift.isChecked(), len(self._photos) - len(self._dated)
-        prompt = _("The earliest was really taken on") if shifts else _("Taken on")
-        self._prompt.setText(prompt)
-        if shifts:
+        shift, undated = self._shift, len(self._photos) - len(self._dated)
+        if self._may_shift:  # until the user chooses, an exact date shifts and a vague one is for all
+            (self.same if shift is None else self.shift).setChecked(True)
+        if not self.shift.isChecked():
+            effect = ""
+        elif shift is None:
+            effect = _("Type the day on which the earliest was taken.")
+        else:
             left = ngettext(
                 "{count} photo has no date to shift.", "{count} photos have no date to shift.", undated
             )
-            lines = [
-                _shift_text(self._chosen - self._start),
-                left.format(count=number(undated)) * bool(undated),
-            ]
-            self.effect.setText(" ".join(lines).strip())
-        elif self._earliest:
-            now = _("Now dated {day}.") if len(self._photos) == 1 else _("The earliest is now dated {day}.")
-            self.effect.setText(now.format(day=day_text(self._earliest)))
-        else:
-            self.effect.setText(_("No date is known so far."))
-        self.accept_button.setEnabled(bool(self.fields.parts) and (not shifts or self._chosen != self._start))
+            effect = f"{_shift_text(shift)} {left.format(count=number(undated)) * bool(undated)}".strip()
+        self.effect.setText(effect)
+        self.error.hide()
+        typed = self.field.line.text().strip()
+        unchanged = len(self._photos) == 1 and self._earliest and typed == self._earliest.text
+        self.accept_button.setEnabled(bool(shift if self.shift.isChecked() else typed and not unchanged))
 
     def submit(self) -> None:
         correct = self.session.library.correct
-        if self.shift.isChecked():
-            self.store(partial(correct.shift_dates, self._dated, self._chosen - self._start))
+        if self.shift.isChecked() and (shift := self._shift):
+            text = _("Moved {photos}: {shift}").format(
+                photos=photo_count(len(self._dated)), shift=_shift_text(shift)
+            )
+            self.store(partial(correct.shift_dates, self._dated, shift), text=text)
+            return
+        try:
+            date = self.field.parse()
+        except FamguiError as error:
+            self.refuse(error)
         else:
-            self.store(partial(correct.date, self._photos, self._chosen))
+            text = _("Dated {photos} {date}").format(photos=photo_count(len(self._photos)), date=date.text)
+            self.store(partial(correct.date, self._photos, *date), text=text)

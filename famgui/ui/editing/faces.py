@@ -27,11 +27,12 @@ def _is_ruled_no_face(face: Face) -> bool:
 
 
 def move_to(target: Target, person: int) -> None:
-    target.correct_faces(lambda faces: target.library.correct.assign(faces, person))
+    text = _("Moved {faces} to {name}").replace("{name}", short_name(target.session.state.people[person]))
+    target.correct_faces(lambda faces: target.library.correct.assign(faces, person), text)
 
 
 def _move(target: Target) -> None:
-    correct, count = target.library.correct, len(target.selection.faces or target.selection.photos)
+    correct, count = target.library.correct, target.count
     title = ngettext("Whose is this {count} face?", "Whose are these {count} faces?", count)
     picker = PersonPicker(
         target.session,
@@ -43,7 +44,10 @@ def _move(target: Target) -> None:
     )
     picker.person_chosen.connect(partial(move_to, target))
     picker.name_chosen.connect(
-        lambda name: target.correct_faces(partial(correct.assign_name, name=name) if name else correct.split)
+        lambda name: target.correct_faces(
+            partial(correct.assign_name, name=name) if name else correct.split,
+            _("Moved {faces} to someone new"),
+        )
     )
     for command in (STRANGER, NOT_A_FACE):
         if command.applies(target):
@@ -54,7 +58,9 @@ def _move(target: Target) -> None:
 def _cover(target: Target) -> None:
     [face] = target.some_faces
     if face.person is not None:
-        target.session.editor.correct(partial(target.library.correct.cover, face.person, face.id))
+        target.session.editor.correct(
+            partial(target.library.correct.cover, face.person, face.id), text=_("This is now their portrait")
+        )
 
 
 def _about_owner(text: str) -> Callable[[Target], str | None]:
@@ -64,7 +70,7 @@ def _about_owner(text: str) -> Callable[[Target], str | None]:
 STRANGER = Command(
     "stranger",
     _("Stranger"),
-    lambda target: target.correct_faces(target.library.correct.stranger),
+    lambda target: target.correct_faces(target.library.correct.stranger, _("Set {faces} aside as strangers")),
     _any_face(lambda face: not face.stranger),
     "account-question-outline",
     "X",
@@ -72,7 +78,7 @@ STRANGER = Command(
 NOT_A_FACE = Command(
     "not_a_face",
     _("Not a Face"),
-    lambda target: target.correct_faces(target.library.correct.not_a_face),
+    lambda target: target.correct_faces(target.library.correct.not_a_face, _("Marked as not a face")),
     _any_face(lambda face: not _is_ruled_no_face(face)),
     "selection-off",
     "Shift+X",
@@ -81,7 +87,7 @@ IDENTITY = (
     Command(
         "confirm",
         _("Confirm"),
-        lambda target: target.correct_faces(target.library.correct.confirm),
+        lambda target: target.correct_faces(target.library.correct.confirm, _("Confirmed {faces}")),
         _any_face(lambda face: face.person and not face.confirmed),
         "check",
         "C",
@@ -90,7 +96,7 @@ IDENTITY = (
     Command(
         "reject",
         _("Not This Person"),
-        lambda target: target.correct_faces(target.library.correct.reject),
+        lambda target: target.correct_faces(target.library.correct.reject, _("Took {faces} away from them")),
         _any_face(lambda face: face.person),
         "close",
         "Backspace; Del" if sys.platform == "darwin" else "Del",
@@ -112,7 +118,7 @@ DISMISSAL = (
     Command(
         "reinstate",
         _("Bring Back"),
-        lambda target: target.correct_faces(target.library.correct.reinstate),
+        lambda target: target.correct_faces(target.library.correct.reinstate, _("Brought back {faces}")),
         _any_face(_is_set_aside),
         "restore",
     ),

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCompleter, QFrame, QHBoxLayout, QLineEdit, QWidge
 from famgui.domain.errors import FamguiError, NameTaken
 from famgui.domain.people import Person
 from famgui.domain.reports import Outcome
+from famgui.domain.text import tidy
 from famgui.i18n import _
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import PORTRAIT_SIDE, Dialog, short_name
@@ -51,6 +52,8 @@ class NameDialog(Dialog):
         row.addWidget(self._their_portrait)
         row.addWidget(self.offer, 1)
         self._banner.hide()
+        self._share = self.add_aside(_("They Share the Name"), partial(self._name, may_share=True))
+        self._share.hide()
         self.body.addWidget(self.field)
         self.body.addWidget(self._banner)
         self.field.setFocus()
@@ -59,28 +62,37 @@ class NameDialog(Dialog):
         correct, person, namesake = self.session.library.correct, self._person.id, self._namesake
         if namesake is not None:
             self.store(
-                partial(correct.merge, [person], namesake), follow_merge(self.session, [person], namesake)
+                partial(correct.merge, [person], namesake),
+                follow_merge(self.session, [person], namesake),
+                _("The two are now one person"),
             )
         elif self.field.text() == (self._person.name or ""):
             self.accept()
         else:
-            self.store(partial(correct.name, person, self.field.text()))
+            self._name()
+
+    def _name(self, may_share: bool = False) -> None:
+        name = tidy(self.field.text())
+        text = _("This is {name} now").format(name=name) if name else _("Name removed")
+        self.store(partial(self.session.library.correct.name, self._person.id, name, may_share), text=text)
 
     def refuse(self, error: FamguiError) -> None:
         if not isinstance(error, NameTaken):
             super().refuse(error)
             return
         self._namesake, other = error.person, self.session.state.people.get(error.person)
-        offer = _("This is {name}. Merge the two if they are the same person, or type another name.")
+        offer = _("This is {name}. Merge the two if they are the same person.")
         self.offer.setText(offer.format(name=short_name(other) if other else self.field.text()))
         self._their_portrait.set_person(other)
         self._banner.show()
+        self._share.show()
         self.accept_button.setText(_("Merge"))
         self.fit()
 
     def _withdraw_offer(self) -> None:
         self._namesake = None
         self._banner.hide()
+        self._share.hide()
         self.error.hide()
         self.accept_button.setText(_("Save"))
         self.fit()

@@ -8,10 +8,11 @@ from famgui.domain.roles import Role, Wording
 from famgui.i18n import _
 from famgui.ui.editing.birth import BirthDialog
 from famgui.ui.editing.command import Command, Target
-from famgui.ui.editing.erasing import forget
 from famgui.ui.editing.naming import NameDialog, follow_merge
 from famgui.ui.editing.picker import PersonPicker
+from famgui.ui.editing.removal import RemovalDialog, hide
 from famgui.ui.editing.split import SplitDialog
+from famgui.ui.routes import MeetRoute
 from famgui.ui.widgets.dialog import short_name
 
 
@@ -30,7 +31,8 @@ def _all_hidden(target: Target) -> bool:
 def merge_into(target: Target, people: Sequence[int], into: int) -> None:
     leaving = [person for person in people if person != into]
     merge = partial(target.library.correct.merge, leaving, into)
-    target.session.editor.correct(merge, follow_merge(target.session, leaving, into))
+    text = _("Merged into {name}").format(name=short_name(target.session.state.people[into]))
+    target.session.editor.correct(merge, follow_merge(target.session, leaving, into), text=text)
 
 
 def _merge(target: Target) -> None:
@@ -51,34 +53,33 @@ def _merge(target: Target) -> None:
     picker.open()
 
 
-def _confirm_all(target: Target) -> None:
-    library, people = target.library, target.people_ids
-    target.session.editor.correct(
-        lambda: library.correct.confirm([face for each in people for face in library.browse.faces_of(each)])
-    )
-
-
 def _set_role(role: Role | None, target: Target) -> None:
-    target.session.editor.correct(partial(target.library.correct.role, target.people_ids, role))
+    text = (
+        _("{who}: the role is now {role}").replace("{role}", role.label) if role else _("{who}: no role now")
+    )
+    target.correct_people(partial(target.library.correct.role, role=role), text)
 
 
 def _set_wording(wording: Wording, target: Target) -> None:
-    target.session.editor.correct(partial(target.library.correct.wording, target.people_ids, wording))
+    text = _("{who} will be called: {words}").replace("{words}", wording.label.lower())
+    target.correct_people(partial(target.library.correct.wording, wording=wording), text)
 
 
 def _toggle_me(target: Target) -> None:
     [person] = target.people
-    target.session.editor.correct(partial(target.library.correct.me, None if person.is_me else person.id))
-
-
-def _toggle_hidden(target: Target) -> None:
-    target.session.editor.correct(
-        partial(target.library.correct.hide, target.people_ids, not _all_hidden(target))
+    text = (
+        _("{who} is no longer marked as you")
+        if person.is_me
+        else _("{who} is you. Relatives are named as you would.")
+    )
+    target.correct_people(
+        lambda _people: target.library.correct.me(None if person.is_me else person.id), text
     )
 
 
-def _dismiss(not_faces: bool, target: Target) -> None:
-    target.session.editor.correct(partial(target.library.correct.dismiss, target.people_ids, not_faces))
+def _view_household(target: Target) -> None:
+    text = _("Roles are now seen from the household of {who}")
+    target.correct_people(lambda people: target.library.correct.household(*people), text)
 
 
 def _role_wording(role: Role | None, target: Target) -> str | None:
@@ -153,31 +154,30 @@ GROUPING = (
         "call-split",
         "Ctrl+Shift+S",
     ),
-    Command("confirm_all", _("Confirm All Their Faces"), _confirm_all, _anyone, "check-all"),
 )
+CHECK = Command(
+    "check_faces",
+    _("Check Their Faces"),
+    lambda target: target.session.router.go(MeetRoute(tuple(target.people_ids))),
+    lambda target: any(person.cover for person in target.people),
+    "check-all",
+)
+HOUSEHOLD = Command("household", _("View Their Household"), _view_household, _one, "home-outline")
 REMOVAL = (
     Command(
         "hide",
         _("Hide"),
-        _toggle_hidden,
+        lambda target: hide(target, not _all_hidden(target)),
         _anyone,
         "eye-off-outline",
         "H",
         lambda target: _("Stop Hiding") if _all_hidden(target) else None,
     ),
     Command(
-        "strangers",
-        _("Nobody I Know"),
-        partial(_dismiss, False),
+        "remove",
+        _("Hide or Remove…"),
+        lambda target: RemovalDialog(target).open(),
         _anyone,
-        "account-question-outline",
-    ),
-    Command("not_people", _("Not a Person"), partial(_dismiss, True), _anyone, "selection-off"),
-    Command(
-        "forget",
-        _("Forget This Person…"),
-        lambda target: forget(target.session, target.window, target.people[0]),
-        _one,
-        "delete-outline",
+        "account-remove-outline",
     ),
 )

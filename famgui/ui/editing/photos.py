@@ -1,40 +1,62 @@
 """What can be done with photos, and with whatever stands for some."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QProcess, QUrl
 from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QWidget
 
 from famgui.domain.photos import Photo
 from famgui.i18n import _
+from famgui.ui.editing.captions import CaptionDialog, KeywordDialog
 from famgui.ui.editing.command import Command, Target
 from famgui.ui.editing.dates import DateDialog
+from famgui.ui.editing.versions import VersionsDialog
+from famgui.ui.session import Session
+from famgui.ui.widgets.dialog import Dialog
 
 
 def _all_favourites(target: Target) -> bool:
     return all(photo.favourite for photo in target.some_photos)
 
 
-def _toggle_favourite(target: Target) -> None:
-    on = not _all_favourites(target)
-    target.session.editor.correct(lambda: target.library.correct.favourite(target.all_photos(), on))
+def favourite(target: Target, on: bool) -> None:
+    text = _("Added {photos} to Favourites") if on else _("Took {photos} out of Favourites")
+    target.correct_photos(partial(target.library.correct.favourite, on=on), text)
+
+
+def _all_archived(target: Target) -> bool:
+    return all(photo.archived for photo in target.some_photos)
+
+
+def archive(target: Target, on: bool) -> None:
+    text = _("Moved {photos} to the Archive") if on else _("Brought {photos} back from the Archive")
+    target.correct_photos(partial(target.library.correct.archive, on=on), text)
 
 
 def _rotate(turns: int, target: Target) -> None:
-    target.session.editor.correct(lambda: target.library.correct.rotate(target.all_photos(), turns))
+    target.correct_photos(partial(target.library.correct.rotate, turns=turns), _("Rotated {photos}"))
 
 
-def _fix_date(target: Target) -> None:
+def _ask(dialog: Callable[[Session, QWidget, list[Photo]], Dialog], target: Target) -> None:
     def ask(photos: Mapping[int, Photo]) -> None:
         if photos:
-            DateDialog(target.session, target.window, list(photos.values())).open()
+            dialog(target.session, target.window, list(photos.values())).open()
 
     target.session.reader.read(
-        target.window, lambda: target.library.browse.photos(target.all_photos()), ask, "dates"
+        target.window, lambda: target.library.browse.photos(target.all_photos()), ask, "ask"
     )
+
+
+def _unstack(target: Target) -> None:
+    target.correct_photos(target.library.correct.unstack, _("Each version is now shown separately"))
+
+
+def _any_photo(target: Target) -> bool:
+    return bool(target.some_photos)
 
 
 def _show_in_folder(path: Path) -> None:
@@ -58,19 +80,49 @@ def _reveal(target: Target) -> None:
 FAVOURITE = Command(
     "favourite",
     _("Add to Favourites"),
-    _toggle_favourite,
-    lambda target: target.some_photos,
+    lambda target: favourite(target, not _all_favourites(target)),
+    _any_photo,
     "heart-outline",
     ".",
     lambda target: _("Remove from Favourites") if _all_favourites(target) else None,
 )
-DATE = Command("date", _("Change Date…"), _fix_date, lambda target: target.some_photos, "calendar-edit", "D")
+ARCHIVE = Command(
+    "archive",
+    _("Archive"),
+    lambda target: archive(target, not _all_archived(target)),
+    _any_photo,
+    "archive-arrow-down-outline",
+    "Shift+A",
+    lambda target: _("Bring Back from the Archive") if _all_archived(target) else None,
+)
+DETAILS = (
+    Command("caption", _("Caption…"), partial(_ask, CaptionDialog), _any_photo, "text-short", "T"),
+    Command("keywords", _("Keywords…"), partial(_ask, KeywordDialog), _any_photo, "tag-outline", "Ctrl+K"),
+    Command("date", _("Change Date…"), partial(_ask, DateDialog), _any_photo, "calendar-edit", "D"),
+)
+VERSIONS = (
+    Command(
+        "versions",
+        _("Versions…"),
+        lambda target: VersionsDialog(target.session, target.window, target.some_photos[0].id).open(),
+        lambda target: len(target.some_photos) == 1 and target.some_photos[0].versions > 1,
+        "layers-outline",
+        "V",
+    ),
+    Command(
+        "unstack",
+        _("Unstack"),
+        _unstack,
+        lambda target: target.sampled or any(photo.versions > 1 for photo in target.some_photos),
+        "layers-off-outline",
+    ),
+)
 ROTATIONS = tuple(
     Command(
         f"rotate_{side}",
         text,
         partial(_rotate, turns),
-        lambda target: target.some_photos,
+        _any_photo,
         f"rotate-{side}",
         keys,
     )

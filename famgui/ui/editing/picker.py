@@ -2,22 +2,16 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
-from typing import cast
 
 from PySide6.QtCore import (
-    QEvent,
-    QModelIndex,
-    QObject,
-    QPersistentModelIndex,
     QRectF,
     QSize,
     QStringListModel,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
-    QApplication,
     QLineEdit,
     QListView,
     QStyle,
@@ -29,18 +23,16 @@ from PySide6.QtWidgets import (
 from famgui.domain.people import Person
 from famgui.domain.text import fold, name_key, tidy
 from famgui.i18n import _
+from famgui.ui.grids.model import Index
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours, faded, role_colour
 from famgui.ui.theme.fonts import font
 from famgui.ui.theme.icons import icon
-from famgui.ui.widgets.dialog import Dialog
+from famgui.ui.widgets.dialog import Dialog, ListSteering
 from famgui.ui.widgets.portraits import SMOOTH, inset, paint_portrait
 from famgui.ui.widgets.text import photo_count, role_text
 
 ROW_HEIGHT, ROWS_SHOWN, PORTRAIT_SIDE = 54, 6, 44
-LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
-
-Index = QModelIndex | QPersistentModelIndex
 
 
 def matching(people: Sequence[Person], text: str) -> list[Person]:
@@ -119,7 +111,6 @@ class PersonPicker(Dialog):
         hint = _("Type a name, known or new") if may_create else _("Type a name")
         self.field = QLineEdit(placeholderText=hint, clearButtonEnabled=True)
         self.field.setAccessibleName(hint)
-        self.field.installEventFilter(self)
         self.field.textChanged.connect(self._list)
         self._names, self.view = QStringListModel(self), QListView(uniformItemSizes=True)
         self._rows = _PersonRows(session, self.view)
@@ -128,7 +119,7 @@ class PersonPicker(Dialog):
         self.view.setAccessibleName(_("People"))
         self.view.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.view.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the field passes the arrows on
+        ListSteering(self.field, self.view).steered.connect(self._steer)
         self.view.setMinimumHeight(ROW_HEIGHT * ROWS_SHOWN + 10)
         self.view.pressed.connect(self._steer)
         self.view.doubleClicked.connect(self.submit)
@@ -145,13 +136,6 @@ class PersonPicker(Dialog):
 
     def add_alternative(self, text: str, on_click: Callable[[], object]) -> None:
         self.add_aside(text, on_click).clicked.connect(self.accept)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.KeyPress and cast(QKeyEvent, event).key() in LIST_KEYS:
-            self._steer()
-            QApplication.sendEvent(self.view, event)
-            return True
-        return False
 
     def submit(self) -> None:
         if not self.view.currentIndex().isValid():

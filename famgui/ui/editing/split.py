@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QVBoxLayout, QWidg
 
 from famgui.domain.people import Person
 from famgui.domain.text import tidy
-from famgui.i18n import _, ngettext
+from famgui.i18n import _
 from famgui.ui.grids.faces import FaceGrid
 from famgui.ui.grids.geometry import Spacing
 from famgui.ui.session import Session
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.buttons import tool_button
 from famgui.ui.widgets.dialog import Dialog, short_name
-from famgui.ui.widgets.text import ElidedLabel, label, number
+from famgui.ui.widgets.text import ElidedLabel, face_count, label
 
 SPACING = Spacing(84, gap=6, margin=0)
 SIZE = 920, 600
@@ -37,9 +37,7 @@ class _FaceSide(FaceGrid):
 
     def hold(self, faces: list[int]) -> None:
         self.set_faces(faces)
-        self.count.setText(
-            ngettext("{count} face", "{count} faces", len(faces)).format(count=number(len(faces)))
-        )
+        self.count.setText(face_count(len(faces)))
 
     def paint_status(self, painter: QPainter, item: int, picture: QRect) -> None:
         """The badges speak of the person as they are now, and would only distract."""
@@ -139,4 +137,7 @@ class SplitDialog(Dialog):
 
     def submit(self) -> None:
         correct, faces, name = self.session.library.correct, list(self.leaving.ids), tidy(self.name.text())
-        self.store(partial(correct.assign_name, faces, name) if name else partial(correct.split, faces))
+        self.store(
+            partial(correct.assign_name, faces, name) if name else partial(correct.split, faces),
+            text=_("They are now two people"),
+        )

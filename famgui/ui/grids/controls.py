@@ -77,7 +77,7 @@ class SelectionBar(QWidget):
         self._row.insertWidget(len(self._conditions), made)
 
     def _follow(self) -> None:
-        count = len(self._grid.chosen)
+        count = len(self._grid.selected())
         self._count.setText(_("{count} selected").format(count=number(count)) + "  ")
         for part, when in self._conditions.items():
             part.setVisible(when(count))

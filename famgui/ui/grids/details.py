@@ -1,13 +1,16 @@
 """What the library knows of the tiles on screen, read as they scroll into view."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from famgui.domain.box import Box
 from famgui.domain.reports import Change
 from famgui.ui.session import Session
+from famgui.ui.widgets.portraits import face_boxes
 
 MOST_KEPT = 3000
 
@@ -49,3 +52,10 @@ class Details(QObject, Generic[T]):
         self._session.reader.cancel(self)
         self._current, self._reading = set(), False
         self._widget.update()
+
+
+class FaceBoxes(Details[list[Box]]):
+    """Where the faces are in each photo, for crops that keep them."""
+
+    def __init__(self, session: Session, widget: QWidget) -> None:
+        super().__init__(session, widget, partial(face_boxes, session.library))

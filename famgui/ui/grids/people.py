@@ -23,7 +23,6 @@ from famgui.ui.widgets.text import photo_count, role_explanation
 
 RADIUS = 14
 ABOVE = 8  # between the top of a tile and its portrait
-SCROLL_ZONE = 36  # a drag this near the top or the foot scrolls
 DOT = " · "
 
 
@@ -70,9 +69,7 @@ class PortraitGrid(TileGrid):
         event.setAccepted(dragged is not None and bool(dragged.people or dragged.faces))
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        y = round(event.position().y())
-        nudge = min(0, y - SCROLL_ZONE) + max(0, y + SCROLL_ZONE - self.viewport().height())
-        self.verticalScrollBar().setValue(self.offset + nudge)
+        self.scroll_for_drag(event.position().toPoint())
         self._mark(self._aim(event))
         event.setAccepted(self._target is not None)
 

@@ -1,21 +1,22 @@
-"""Photos under date headings."""
+"""Photos, whole and in justified rows, under date headings."""
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QPoint, QRect, QRectF, QSizeF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 
 from famgui.domain.photos import Photo, Timeline
+from famgui.domain.video import clock_text
 from famgui.i18n import _
 from famgui.ui.grids import scrubber
-from famgui.ui.grids.badges import lower_corner, paint_badge
-from famgui.ui.grids.dates import periods
+from famgui.ui.grids.arrangement import Arrangement
+from famgui.ui.grids.badges import BADGE, lower_corner, paint_badge, paint_pill, pill_area
 from famgui.ui.grids.details import Details
-from famgui.ui.grids.geometry import Group, Spacing
+from famgui.ui.grids.geometry import Geometry, Group, Spacing
+from famgui.ui.grids.justified import JustifiedGeometry
 from famgui.ui.grids.tiles import TileGrid
 from famgui.ui.session import Session
 from famgui.ui.widgets.portraits import paint_picture
-from famgui.ui.widgets.text import day_text, photo_count
 
 RADIUS = 4
 WHEEL_NOTCH = 120  # Qt's units
@@ -26,23 +27,42 @@ class PhotoGrid(TileGrid):
         super().__init__(session, Spacing(session.tile_size.side), _("Photos"))
         self._details: Details[Photo] = Details(session, self.viewport(), session.library.browse.photos)
         self._turned = 0
+        self.arrangement = Arrangement(Timeline([], []))
+        self.unfolded: frozenset[int] = frozenset()  # bursts, by their first photo
         self.scrubber = scrubber.Scrubber(self)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         # The scrubber stands in the right margin.
         self.setViewportMargins(0, 0, scrubber.WIDTH - self.spacing.margin, 0)
-        self.opened.connect(self._view)
+        self.opened.connect(self.view)
         session.tile_size.changed.connect(self.set_side)
 
     def set_timeline(self, timeline: Timeline) -> None:
-        found = periods(timeline.moments)
-        self.scrubber.years = [period.year for period in found]
-        self.set_items(
-            timeline.ids, [Group(each.count, each.title, photo_count(each.count)) for each in found]
-        )
+        self.arrange(Arrangement(timeline))
+
+    def arrange(self, arrangement: Arrangement) -> None:
+        self.arrangement, self.scrubber.years = arrangement, arrangement.years
+        self.set_items(arrangement.ids, arrangement.groups)
         self.scrubber.update()
 
-    def _view(self, index: int) -> None:
-        self.session.router.open_viewer(self.ids, index)
+    def geometry_for(self, groups: Sequence[Group], width: int) -> Geometry:
+        if not groups:  # Qt may resize the view before there is an arrangement
+            return super().geometry_for(groups, width)
+        return JustifiedGeometry(groups, self.spacing, width, self.arrangement.shapes)
+
+    def clear(self) -> None:
+        self.set_timeline(Timeline([], []))
+
+    def selected(self) -> tuple[int, ...]:
+        """A folded burst stands for all of its photos."""
+        tiles, folded = super().selected(), self.arrangement.folded
+        return tuple(photo for tile in tiles for photo in folded.get(tile, (tile,))) if folded else tiles
+
+    def index_of(self, item: int | None) -> int | None:
+        return super().index_of(self.arrangement.behind.get(item or 0, item))
+
+    def view(self, index: int, slideshow: bool = False) -> None:
+        photos = self.arrangement.timeline.ids
+        self.session.router.open_viewer(photos, photos.index(self.ids[index]), slideshow=slideshow)
 
     def prepare(self, ids: list[int]) -> None:
         self._details.need(ids)
@@ -50,20 +70,75 @@ class PhotoGrid(TileGrid):
     def describe(self, item: int) -> Sequence[str]:
         if (photo := self._details.now(item)) is None:
             return ()
-        offline = _("Offline: its drive is not connected") if photo.offline else None
-        lines = photo.caption, photo.taken and day_text(photo.taken), photo.path.name, offline
+        lines = [photo.caption, photo.date and photo.date.text, photo.path.name]
+        if photo.seconds is not None:
+            lines.append(_("Video, {length}").format(length=clock_text(photo.seconds)))
+        if photo.versions > 1:
+            lines.append(_("The best of {count} versions").format(count=photo.versions))
+        if burst := self.arrangement.bursts.get(item):
+            hint = _("A burst of {count} photos. Click the number, or press E, to open or close it.")
+            lines.append(hint.format(count=len(burst)))
+        if photo.offline:
+            lines.append(_("Offline: its drive is not connected"))
         return [line for line in lines if line]
 
     def paint_tile(self, painter: QPainter, index: int, area: QRect) -> None:
-        item = self.ids[index]
-        pixmap = self.session.thumbnails.get(item, self.viewport(), area.width())
-        paint_picture(painter, QRectF(area), pixmap, RADIUS)
+        item, picture = self.ids[index], QRectF(area)
+        pixmap = self.session.thumbnails.get(item, self.viewport(), min(area.width(), area.height()))
+        if pixmap:
+            whole = QSizeF(pixmap.size()).scaled(picture.size(), Qt.AspectRatioMode.KeepAspectRatio)
+            if whole.width() * whole.height() < 0.9 * area.width() * area.height():  # a panorama or a strip
+                paint_picture(painter, picture, None, RADIUS)
+                picture.setSize(whole)
+                picture.moveCenter(QRectF(area).center())
+        paint_picture(painter, picture, pixmap, RADIUS)
         if photo := self._details.get(item):
-            if photo.favourite:
-                paint_badge(painter, lower_corner(area, right=False), "heart")
-            if photo.offline:
-                paint_badge(painter, lower_corner(area, right=True), "power-plug-off-outline")
+            self._paint_signs(painter, area, photo)
         self.paint_choice(painter, index, area, RADIUS)
+
+    def _paint_signs(self, painter: QPainter, area: QRect, photo: Photo) -> None:
+        corner = lower_corner(area, right=False)
+        for name, holds in (("heart", photo.favourite), ("power-plug-off-outline", photo.offline)):
+            if holds:
+                paint_badge(painter, corner, name)
+                corner.translate(BADGE + 2, 0)
+        if photo.seconds is not None:
+            paint_pill(painter, area, "play", clock_text(photo.seconds), top=False)
+        if burst := self.arrangement.bursts.get(photo.id):
+            name = "image-multiple" if photo.id in self.arrangement.folded else "arrow-collapse-horizontal"
+            paint_pill(painter, area, name, str(len(burst)), top=True)
+        elif photo.versions > 1:
+            paint_pill(painter, area, "layers", str(photo.versions), top=True)
+
+    def _toggle_burst(self, first: int) -> None:
+        self.unfolded ^= {first}
+        self.arrange(Arrangement(self.arrangement.timeline, self.unfolded))
+
+    def _burst_at(self, position: QPoint) -> int | None:
+        """The burst whose sign is there."""
+        index = self.index_at(position)
+        if index is not None and (burst := self.arrangement.bursts.get(self.ids[index])):
+            on_sign = pill_area(self.area_of(index), str(len(burst)), top=True).contains(position)
+            return self.ids[index] if on_sign else None
+        return None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (
+            first := self._burst_at(event.position().toPoint())
+        ):
+            self._toggle_burst(first)
+        else:
+            super().mousePressEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_E and self.current is not None:
+            photo = self.ids[self.current]
+            if first := next(
+                (first for first, burst in self.arrangement.bursts.items() if photo in burst), None
+            ):
+                self._toggle_burst(first)
+        else:
+            super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

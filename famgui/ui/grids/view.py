@@ -13,6 +13,7 @@ from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
 
 SCROLL_STEP = 40
+SCROLL_ZONE = 36  # a drag this near the top or the foot scrolls
 
 
 class TileView(QListView):
@@ -90,6 +91,12 @@ class TileView(QListView):
         tile = self.tiles.tile(index)
         lowest = tile.bottom() + self.spacing.gap * 2 - self.viewport().height()
         self.verticalScrollBar().setValue(min(max(self.offset, lowest), tile.top() - HEADING_HEIGHT))
+
+    def scroll_for_drag(self, pointer: QPoint) -> None:
+        y, height = pointer.y(), self.viewport().height()
+        self.verticalScrollBar().setValue(
+            self.offset + min(0, y - SCROLL_ZONE) + max(0, y + SCROLL_ZONE - height)
+        )
 
     def _anchor(self, but: Collection[int] = ()) -> tuple[int, int] | None:
         """The first tile on screen and its height there, which a new layout keeps."""

@@ -3,13 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit
 
 from famgui.domain.errors import FamguiError, QueryError
-from famgui.domain.photos import Timeline
-from famgui.domain.query import EVERYTHING, Favourite, Query
+from famgui.domain.query import EVERYTHING, AddedSince, Archived, Chosen, Favourite, Query, Videos
 from famgui.domain.text import tidy
 from famgui.i18n import _
+from famgui.library.recent import Recent
+from famgui.ui.grids.arrangement import Arrangement
 from famgui.ui.grids.controls import GridOrEmpty, SelectionBar, SizeSlider
 from famgui.ui.grids.photos import PhotoGrid
 from famgui.ui.pages.people_filter import PeopleFilter
@@ -17,13 +17,24 @@ from famgui.ui.routes import QueryRoute, Route, SearchRoute, Section
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button, tool_button
-from famgui.ui.widgets.dialog import Dialog
+from famgui.ui.widgets.dialog import TextDialog
 from famgui.ui.widgets.page import Page
 from famgui.ui.widgets.text import photo_count
 
 SECTIONS = {
-    Section.PHOTOS: QueryRoute(EVERYTHING, _("Photos")),
-    Section.FAVOURITES: QueryRoute(Favourite(), _("Favourites")),
+    Section.PHOTOS: QueryRoute(EVERYTHING, Section.PHOTOS.title),
+    Section.FAVOURITES: QueryRoute(Favourite(), Section.FAVOURITES.title),
+    Section.RECENT: QueryRoute(AddedSince(0), Section.RECENT.title, _("By the day they were added")),
+    Section.VIDEOS: QueryRoute(Videos(), Section.VIDEOS.title),
+    Section.ARCHIVE: QueryRoute(Archived(), Section.ARCHIVE.title, _("Kept out of every other view")),
+}
+WHEN_EMPTY = {
+    Section.FAVOURITES: (_("No favourites yet"), _("Select a photo that you love and choose Favourite.")),
+    Section.VIDEOS: (_("No videos"), _("Videos in your photo folders appear here.")),
+    Section.ARCHIVE: (
+        _("Nothing is archived"),
+        _("Archive receipts and screenshots to keep them out of sight."),
+    ),
 }
 EXAMPLES = _("Try names, roles, dates and words, such as “mother and child 2019” or “Ann at 3”.")
 MOST_REMEMBERED = 50  # routes whose scroll position is kept
@@ -43,6 +54,10 @@ class PhotosPage(Page):
         self.save = button(_("Save search"), self._save, "quiet", "bookmark-plus-outline")
         bar = SelectionBar(self.grid)
         bar.add(_("Favourite"), "heart-outline", "favourite")
+        bar.add(_("Add to album"), "image-album", "add_to_album")
+        bar.add(
+            _("Bring back"), "archive-arrow-up-outline", "archive", lambda _count: self._query == Archived()
+        )
         bar.add(_("Export"), "export-variant", "export")
         self._controls = (
             tool_button("play-box-outline", _("Slideshow"), self._play),
@@ -81,16 +96,21 @@ class PhotosPage(Page):
     def refresh(self) -> None:
         library, route = self.session.library, self.route
 
-        def find() -> tuple[Query, Timeline]:
+        unfolded = None if route == SECTIONS[Section.FAVOURITES] else self.grid.unfolded
+
+        def find() -> tuple[Query, Arrangement]:
+            if route == SECTIONS[Section.RECENT]:
+                timeline = Recent(library.catalog).timeline()
+                return Chosen(tuple(timeline.ids)), Arrangement(timeline)
             query = library.search.parse(route.text) if isinstance(route, SearchRoute) else route.query
-            return query, library.browse.timeline(query)
+            return query, Arrangement(library.browse.timeline(query), unfolded)
 
         self.session.reader.read(self, find, self._show, failed=self._refuse)
 
-    def _show(self, found: tuple[Query, Timeline]) -> None:
-        arriving, (self._query, timeline) = self._query is None, found
-        self._just_asked = False
-        self.grid.set_timeline(timeline)
+    def _show(self, found: tuple[Query, Arrangement]) -> None:
+        arriving, (self._query, arrangement) = self._query is None, found
+        self._just_asked, timeline = False, arrangement.timeline
+        self.grid.arrange(arrangement)
         if arriving:
             self.grid.verticalScrollBar().setValue(self._offsets.pop(self.route, 0))
         if isinstance(self.route, SearchRoute):
@@ -116,12 +136,9 @@ class PhotosPage(Page):
     def _when_empty(self) -> tuple[str, str, str]:
         if isinstance(self.route, SearchRoute):
             return "magnify", _("No photo matches"), EXAMPLES
-        if self.route == SECTIONS[Section.FAVOURITES]:
-            return (
-                "heart-outline",
-                _("No favourites yet"),
-                _("Select a photo that you love and choose Favourite."),
-            )
+        for section, words in WHEN_EMPTY.items():
+            if self.route == SECTIONS[section]:
+                return section.icon_name, *words
         if self.session.state.scanning:
             return "image-search-outline", _("Looking for photos"), _("They appear here as they are read.")
         return (
@@ -144,27 +161,22 @@ class PhotosPage(Page):
             control.setVisible(bool(self.grid.ids) and not self.grid.chosen)
 
     def _play(self) -> None:
-        self.session.router.open_viewer(self.grid.ids, next(iter(self.grid.on_screen()), 0), slideshow=True)
+        self.grid.view(next(iter(self.grid.on_screen()), 0), slideshow=True)
 
     def _save(self) -> None:
         if isinstance(self.route, SearchRoute):
             SaveSearchDialog(self, self.route.text).open()
 
 
-class SaveSearchDialog(Dialog):
+class SaveSearchDialog(TextDialog):
     def __init__(self, page: Page, text: str) -> None:
-        super().__init__(page.session, page.window(), _("Save this search"), _("Save"))
+        super().__init__(page.session, page.window(), _("Save this search"), _("Save"), _("Title"), text)
         self.say(
-            _("Save this search"),
-            _("It becomes an album in the sidebar, and new photos join it by themselves."),
+            _("Save this search"), _("It is listed with your albums, and new photos join it by themselves.")
         )
-        self._text, self.field = text, QLineEdit(text)
-        self.field.setAccessibleName(_("Name of the album"))
-        self.field.selectAll()
-        self.body.addWidget(self.field)
-        self.field.setFocus()
+        self._text = text
 
     def submit(self) -> None:
         session, saved = self.session, SearchRoute(self._text, tidy(self.field.text()))
         save = partial(session.library.correct.save_search, saved.title, saved.text)
-        self.store(save, lambda _outcome: session.router.go(saved))
+        self.store(save, lambda _outcome: session.router.go(saved), _("Search saved"))

@@ -1,7 +1,7 @@
 """Faces that belong to nobody: not yet, or because they were set aside."""
 
 from famgui.domain.reports import Change
-from famgui.i18n import _, ngettext
+from famgui.i18n import _
 from famgui.ui.grids.controls import GridOrEmpty, SelectionBar
 from famgui.ui.grids.faces import FaceGrid
 from famgui.ui.grids.shelf import PeopleShelf
@@ -9,7 +9,7 @@ from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import Segments
 from famgui.ui.widgets.page import Page
-from famgui.ui.widgets.text import number
+from famgui.ui.widgets.text import face_count
 
 TITLES = _("Ungrouped faces"), _("Strangers"), _("Not faces")
 WHEN_EMPTY = (
@@ -57,7 +57,7 @@ class UngroupedPage(Page):
         self.tabs.setVisible(not self.grid.chosen)
 
     def _show(self, faces: list[int]) -> None:
-        count = ngettext("{count} face", "{count} faces", len(faces)).format(count=number(len(faces)))
+        count = face_count(len(faces))
         hint = _("Drag a face onto someone, or select it to give it a name")
         self.header.set_title(TITLES[self.tabs.index], f"{count} · {hint}" if faces else "")
         self.grid.set_faces(faces)

@@ -1,5 +1,7 @@
 """What every page shares: the library, and one small object for each job around it."""
 
+import hashlib
+import os
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -43,6 +45,7 @@ class Session(QObject):
         self.library = library
         settings_file = user_config_path("famgui", appauthor=False) / "window.ini"
         self.settings = QSettings(str(settings_file), QSettings.Format.IniFormat)
+        self._own_settings = "library-" + hashlib.sha256(os.fsencode(library.folder)).hexdigest()[:16]
         self.theme, self.tile_size = Theme(self, self.settings), TileSize(self, self.settings)
         self.router, self.selection, self.toasts = Router(self), CurrentSelection(self), Toasts(self)
         self.reader = Reader(self, self.toasts)
@@ -53,6 +56,13 @@ class Session(QObject):
         for cache in (self.thumbnails, self.portraits):
             self.state.watch(cache, Change.PICTURES, cache.clear)
             self.state.watch(cache, Change.PHOTOS | Change.FACES | Change.FOLDERS, cache.retry_missing)
+
+    def remembered(self, name: str) -> object:
+        """A setting of this library alone, or None."""
+        return self.settings.value(f"{self._own_settings}/{name}")
+
+    def remember(self, name: str, value: object) -> None:
+        self.settings.setValue(f"{self._own_settings}/{name}", value)
 
     @property
     def idle(self) -> bool:

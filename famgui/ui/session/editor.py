@@ -48,10 +48,13 @@ class Editor(QObject):
         then: Callable[[Outcome], object] | None = None,
         failed: Failure | None = None,
         toast: bool = True,
+        text: str = "",
     ) -> None:
+        """`text` says what happened. Without it the toast has the step's name."""
+
         def stored(outcome: Outcome) -> None:
             if toast or outcome.doubts:
-                self._toasts.posted.emit(Toast(outcome.label, outcome.doubts, _("Undo"), self.undo))
+                self._toasts.posted.emit(Toast(text or outcome.label, outcome.doubts, _("Undo"), self.undo))
             if then:
                 then(outcome)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from famgui.domain.people import Person
+from famgui.domain.photos import Album
 from famgui.domain.reports import Change
 from famgui.library.library import Library
 from famgui.ui.session.reader import Reader
@@ -13,7 +14,8 @@ from famgui.ui.session.reader import Reader
 
 class _Snapshot(NamedTuple):
     stamps: dict[Change, int]
-    people: dict[int, Person]
+    people: dict[int, Person]  # the hidden too
+    albums: dict[int, Album]
     history_labels: tuple[str | None, str | None]
 
 
@@ -30,7 +32,7 @@ class _Watcher(QObject):
 
 
 class LibraryState(QObject):
-    changed = Signal(object)  # a Change; `people` is already current
+    changed = Signal(object)  # a Change; `people` and `albums` are already current
     history_changed = Signal()
     scanning_changed = Signal()
 
@@ -38,7 +40,7 @@ class LibraryState(QObject):
         super().__init__(parent)
         self._library, self._reader = library, reader
         self.scanning = False
-        self._stamps, self.people, self.history_labels = self._read()  # `people` includes the hidden
+        self._stamps, self.people, self.albums, self.history_labels = self._read()
 
     def watch(self, owner: QObject, parts: Change, then: Callable[[], object]) -> None:
         """Calls `then` whenever any of those parts changes, for as long as the owner lives."""
@@ -57,12 +59,13 @@ class LibraryState(QObject):
         browse = self._library.browse
         stamps = browse.stamps()  # first, so that a write that comes meanwhile is noticed next time
         people = {person.id: person for person in browse.people(hidden=True)}
-        return _Snapshot(stamps, people, self._library.history.labels())
+        albums = {album.id: album for album in browse.own_albums()}
+        return _Snapshot(stamps, people, albums, self._library.history.labels())
 
     def _announce(self, snapshot: _Snapshot) -> None:
         change = Change(sum(part.value for part in Change if snapshot.stamps[part] != self._stamps[part]))
         new_steps = snapshot.history_labels != self.history_labels
-        self._stamps, self.people, self.history_labels = snapshot
+        self._stamps, self.people, self.albums, self.history_labels = snapshot
         if new_steps:
             self.history_changed.emit()
         if change:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from famgui.domain.roles import Role
 from famgui.i18n import _
-from famgui.ui.editing import faces, people, photos
+from famgui.ui.editing import albums, faces, people, photos
 from famgui.ui.editing.command import Command, Target
 from famgui.ui.export.command import EXPORT
 from famgui.ui.selection import Selection
@@ -23,12 +23,23 @@ from famgui.ui.widgets.text import literal
 ROLE_MENU, WORDING_MENU = "role", "wording"  # stand in a group where those submenus go
 Groups = Sequence[Sequence[Command | str]]
 
-PERSON: Groups = ((people.NAME, ROLE_MENU, *people.DETAILS, WORDING_MENU), people.GROUPING, people.REMOVAL)
+PERSON: Groups = (
+    (people.NAME, ROLE_MENU, *people.DETAILS, WORDING_MENU),
+    (people.HOUSEHOLD,),
+    (people.CHECK, *people.GROUPING),
+    people.REMOVAL,
+)
 FACE: Groups = (faces.IDENTITY, faces.DISMISSAL, (faces.COVER,))
-PHOTO: Groups = ((photos.FAVOURITE, photos.DATE, *photos.ROTATIONS, photos.REVEAL),)
+PHOTO: Groups = (
+    (photos.FAVOURITE, *albums.COMMANDS),
+    (*photos.DETAILS, *photos.ROTATIONS),
+    (*photos.VERSIONS, photos.ARCHIVE),
+    (photos.REVEAL,),
+)
+FILE = (albums.NEW, EXPORT)  # the File menu asks for these by their keys
 COMMANDS = {
     command.key: command
-    for group in (*PERSON, *FACE, *PHOTO, tuple(people.ROLES.values()), people.WORDINGS, (EXPORT,))
+    for group in (*PERSON, *FACE, *PHOTO, tuple(people.ROLES.values()), people.WORDINGS, FILE)
     for command in group
     if isinstance(command, Command)
 }
@@ -152,9 +163,7 @@ class Actions(QObject):
         if which == ROLE_MENU:
             self._fill_roles(menu.addMenu(icon("account-supervisor-outline"), _("Role")), target)
         else:
-            self._fill(
-                menu.addMenu(icon("format-quote-close"), _("Family Words")), (people.WORDINGS,), target
-            )
+            self._fill(menu.addMenu(icon("format-quote-close"), _("Call Them")), (people.WORDINGS,), target)
 
     def _fill_roles(self, menu: QMenu, target: Target | None) -> None:
         for role, command in people.ROLES.items():

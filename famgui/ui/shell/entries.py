@@ -4,12 +4,17 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from famgui.domain.photos import Folder
+from famgui.domain.photos import Album, Folder
 from famgui.domain.query import InFolder
 from famgui.i18n import _, ngettext
 from famgui.library.library import Library
-from famgui.ui.routes import QueryRoute, Route, SearchRoute, Section
+from famgui.library.recent import Recent
+from famgui.ui.routes import AlbumRoute, QueryRoute, Route, SearchRoute, Section, Shelf
 from famgui.ui.widgets.text import number, photo_count
+
+# Faces that an answer must be expected to put right. Lesser questions never run out.
+WORTH_COUNTING = 0.25
+ALBUMS, FOLDERS = _("Albums"), _("Folders")
 
 
 @dataclass(frozen=True)
@@ -19,14 +24,12 @@ class SidebarEntry:
     route: Route | None = None
     note: str = ""
     tip: tuple[str, ...] = ()
-    folder: Folder | None = None  # where it is an album folder
+    command: str = ""  # the key of what a click does, where there is no route; on a heading, its plus sign
+    album: Album | None = None
+    folder: Folder | None = None  # where it is a photo folder
     path: Path | None = None
     depth: int = 0
     unfolded: bool | None = None  # None where there is nothing inside
-
-
-# Faces that an answer must be expected to put right. Lesser questions never run out.
-WORTH_COUNTING = 0.25
 
 
 @dataclass(frozen=True)
@@ -34,16 +37,27 @@ class SidebarContents:
     folders: list[Folder]
     saved: Mapping[str, str] = field(default_factory=dict)
     inside: Mapping[Path, Collection[Path]] = field(default_factory=dict)  # each directory's own directories
+    excluded: Collection[Path] = ()
+    empty: Collection[Section] = (Section.VIDEOS, Section.ARCHIVE)  # these get no row
     questions: int = 0
 
     @classmethod
     def read(cls, library: Library, inside: Mapping[Path, Collection[Path]] | None) -> "SidebarContents":
         """Given `inside`, leaves out the slow part, which is listing every directory."""
-        browse, folders = library.browse, library.browse.folders()
+        browse, folders, excluded = (
+            library.browse,
+            library.browse.folders(),
+            library.browse.excluded_folders(),
+        )
         if inside is None:
-            inside = _nest(browse.directories(), {folder.path for folder in folders})
+            inside = _nest([*browse.directories(), *excluded], {folder.path for folder in folders})
+        counts = {
+            Section.VIDEOS: Recent(library.catalog).has_videos(),
+            Section.ARCHIVE: browse.archived_count(),
+        }
+        empty = [section for section, count in counts.items() if not count]
         pressing = sum(question.settles >= WORTH_COUNTING for question in library.review.questions())
-        return cls(folders, library.search.saved(), inside, pressing)
+        return cls(folders, library.search.saved(), inside, excluded, empty, pressing)
 
 
 def _nest(directories: Iterable[Path], roots: Collection[Path]) -> dict[Path, set[Path]]:
@@ -55,30 +69,56 @@ def _nest(directories: Iterable[Path], roots: Collection[Path]) -> dict[Path, se
     return inside
 
 
-def entries(contents: SidebarContents, unfolded: Collection[Path]) -> Iterator[SidebarEntry]:
-    for section in Section:
-        waiting = contents.questions if section is Section.REVIEW else 0
-        yield SidebarEntry(section.title, section.icon_name, section, number(waiting) if waiting else "")
-    if contents.saved:
-        yield SidebarEntry(_("Saved searches"))
-    for title, text in sorted(contents.saved.items(), key=lambda saved: saved[0].casefold()):
-        yield SidebarEntry(title, "bookmark-outline", SearchRoute(text, title), tip=(title, text))
-    yield SidebarEntry(_("Folders"))
-    for folder in contents.folders:
-        yield from _directory(contents, unfolded, folder.path, folder)
+def entries(
+    contents: SidebarContents, albums: Iterable[Album], folded: Collection[str], unfolded: Collection[Path]
+) -> Iterator[SidebarEntry]:
+    """Headings are open unless `folded`, and directories closed unless `unfolded`."""
+    own = [SidebarEntry(album.title, "image-album", AlbumRoute(album.id), album=album) for album in albums]
+    own += [
+        SidebarEntry(title, "bookmark-outline", SearchRoute(text, title), tip=(title, text))
+        for title, text in contents.saved.items()
+    ]
+    own.sort(key=lambda entry: entry.text.casefold())
+    on_disk = [
+        entry for each in contents.folders for entry in _directory(contents, unfolded, each.path, each)
+    ]
+    yield from _sections(contents, Shelf.MAIN)
+    for title, command, rows in (
+        (_("Collections"), "", _sections(contents, Shelf.COLLECTIONS)),
+        (_("Tidy up"), "", _sections(contents, Shelf.TIDY_UP)),
+        (ALBUMS, "new_album", own or [SidebarEntry(_("New album…"), "plus", command="new_album")]),
+        (FOLDERS, "add_folder", on_disk or [SidebarEntry(_("Add a folder…"), "plus", command="add_folder")]),
+    ):
+        yield SidebarEntry(title, command=command, unfolded=title not in folded)
+        yield from () if title in folded else rows
+
+
+def _sections(contents: SidebarContents, shelf: Shelf) -> list[SidebarEntry]:
+    notes = {Section.REVIEW: number(contents.questions)} if contents.questions else {}
+    return [
+        SidebarEntry(section.title, section.icon_name, section, notes.get(section, ""))
+        for section in Section
+        if section.shelf is shelf and section not in contents.empty
+    ]
 
 
 def _directory(
     contents: SidebarContents, unfolded: Collection[Path], path: Path, folder: Folder | None, depth: int = 0
 ) -> Iterator[SidebarEntry]:
     name, icon_name, note, tip = path.name or str(path), "folder-outline", "", [str(path)]
+    if path in contents.excluded:
+        tip.append(_("Right-click to include it again."))
+        yield SidebarEntry(
+            name, "folder-cancel-outline", None, _("Left out"), tuple(tip), path=path, depth=depth
+        )
+        return
     about = str(path)
     if folder:
         tip.append(photo_count(folder.photos))
         if folder.left_out:
             left_out = ngettext(
-                "{count} video or other file is left out",
-                "{count} videos and other files are left out",
+                "{count} file is not a photo or a video",
+                "{count} files are not photos or videos",
                 folder.left_out,
             )
             tip.append(left_out.format(count=number(folder.left_out)))
@@ -87,17 +127,9 @@ def _directory(
             about = _("Offline: connect its drive to see these photos at full size.")
             tip.append(about)
     children = contents.inside.get(path, ())
-    is_open = path in unfolded if children else None
+    is_open, route = path in unfolded if children else None, QueryRoute(InFolder(path), name, about)
     yield SidebarEntry(
-        name,
-        icon_name,
-        QueryRoute(InFolder(path), name, about),
-        note,
-        tuple(tip),
-        folder,
-        path,
-        depth,
-        is_open,
+        name, icon_name, route, note, tuple(tip), folder=folder, path=path, depth=depth, unfolded=is_open
     )
     for child in sorted(children, key=lambda each: each.name.casefold()) if is_open else ():
         yield from _directory(contents, unfolded, child, None, depth + 1)

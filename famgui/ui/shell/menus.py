@@ -73,6 +73,7 @@ class Menus(QObject):
             action(self, _("&Skipped Files…"), self.problems_wanted.emit, None, "file-alert-outline"),
             action(self, _("Face &Models Folder…"), self.models_wanted.emit, None, "face-recognition"),
             None,
+            "new_album",
             "export",
             None,
             action(
@@ -98,7 +99,7 @@ class Menus(QObject):
                     self,
                     section.title,
                     partial(session.router.go, section),
-                    f"Ctrl+{number}",
+                    f"Ctrl+{number}" if number < 10 else None,
                     section.icon_name,
                 )
                 for number, section in enumerate(Section, 1)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedWidget
 from famgui.domain.errors import QueryError
 from famgui.domain.reports import Change
 from famgui.ui.pages.photos import PhotosPage
-from famgui.ui.routes import PersonRoute, Route, Section
+from famgui.ui.routes import AlbumRoute, PersonRoute, Route, Section
 from famgui.ui.session import Session
 from famgui.ui.widgets.page import Page
 
@@ -21,10 +21,11 @@ class Navigator(QStackedWidget):
         super().__init__()
         self._session = session
         self._pages: dict[str, Page] = {}
+        self._awaited: Route | None = None
         self.behind: list[Route] = []
         self.ahead: list[Route] = []
         self.route: Route = Section.FAMILY
-        session.state.watch(self, Change.PEOPLE, self._leave_if_gone)
+        session.state.watch(self, Change.PEOPLE | Change.ALBUMS, self._follow_library)
 
     @property
     def page(self) -> Page:
@@ -44,6 +45,8 @@ class Navigator(QStackedWidget):
                 self.behind.append(self.route)
                 self.ahead.clear()
             self.start_at(route)
+        else:  # it may be so new that the window has not read it yet
+            self._awaited = route
 
     def back(self) -> None:
         self._walk(self.behind, self.ahead)
@@ -53,13 +56,15 @@ class Navigator(QStackedWidget):
 
     def start_at(self, route: Route) -> None:
         page = self.page_for(route)
-        self.route = route
+        self.route, self._awaited = route, None
         page.present(route)
         self.setCurrentWidget(page)
         self.setFocusProxy(page)
         self.moved.emit(route)
 
     def _exists(self, route: Route) -> bool:
+        if isinstance(route, AlbumRoute):
+            return route.album in self._session.state.albums
         return not isinstance(route, PersonRoute) or route.person in self._session.state.people
 
     def _walk(self, towards: list[Route], away: list[Route]) -> None:
@@ -70,6 +75,9 @@ class Navigator(QStackedWidget):
                 return
         self.moved.emit(self.route)
 
-    def _leave_if_gone(self) -> None:
-        if not self._exists(self.route):
-            self.start_at(Section.FAMILY)
+    def _follow_library(self) -> None:
+        awaited, self._awaited = self._awaited, None
+        if awaited and self._exists(awaited):
+            self.go(awaited)
+        elif not self._exists(self.route):
+            self.start_at(Section.PHOTOS if isinstance(self.route, AlbumRoute) else Section.FAMILY)

@@ -1,11 +1,30 @@
-"""The list of routes down the left of the window."""
+"""The list down the left of the window."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, QTimer, QUrl, Signal
-from PySide6.QtGui import QContextMenuEvent, QDesktopServices, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import (
+    QPointF,
+    QRect,
+    QRectF,
+    QSize,
+    Qt,
+    QTimer,
+    QUrl,
+    Signal,
+)
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QDesktopServices,
+    QDragEnterEvent,
+    QDragLeaveEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+)
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
@@ -17,27 +36,35 @@ from PySide6.QtWidgets import (
 
 from famgui.domain.reports import Change
 from famgui.i18n import _
+from famgui.ui.editing import albums, photos
+from famgui.ui.editing.command import Target
 from famgui.ui.editing.erasing import remove_folder
-from famgui.ui.routes import Route, SearchRoute
+from famgui.ui.grids.model import Index
+from famgui.ui.routes import Route, SearchRoute, Section
 from famgui.ui.session import Session
+from famgui.ui.session.pixmaps import Pixmaps
 from famgui.ui.shell.entries import SidebarContents, SidebarEntry, entries
 from famgui.ui.theme.colours import colours, faded
 from famgui.ui.theme.fonts import font
 from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.buttons import action
+from famgui.ui.widgets.drags import unpack
+from famgui.ui.widgets.portraits import paint_picture
 from famgui.ui.widgets.text import tooltip
 
-ROW_HEIGHT, HEADING_HEIGHT, INDENT, CHEVRON = 34, 40, 14, 26
+ROW_HEIGHT, HEADING_HEIGHT, INDENT, CHEVRON = 30, 34, 14, 26
 READ_AFTER_MS = 250  # the page reads first; counts can wait
+MARKS: dict[object, Callable[[Target, bool], None]] = {
+    Section.FAVOURITES: photos.favourite,
+    Section.ARCHIVE: photos.archive,
+}
 MIDDLE = Qt.AlignmentFlag.AlignVCenter
-
-Index = QModelIndex | QPersistentModelIndex
 
 
 class _SidebarRows(QStyledItemDelegate):
-    def __init__(self, sidebar: "Sidebar") -> None:
+    def __init__(self, sidebar: "Sidebar", thumbnails: Pixmaps) -> None:
         super().__init__(sidebar)
-        self._sidebar = sidebar
+        self._sidebar, self._thumbnails = sidebar, thumbnails
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(0, ROW_HEIGHT if self._sidebar.entries[index.row()].icon_name else HEADING_HEIGHT)
@@ -49,23 +76,41 @@ class _SidebarRows(QStyledItemDelegate):
         if entry.icon_name:
             self._paint_row(painter, area, entry, option.state)
         else:
-            painter.setFont(font(0.88, bold=True))
-            painter.setPen(colours.muted)
-            painter.drawText(area.adjusted(10, 0, 0, -4), Qt.AlignmentFlag.AlignBottom, entry.text)
+            self._paint_heading(painter, area.adjusted(10, 10, -8, 0), entry, option.state)
         painter.restore()
+
+    def _paint_heading(
+        self, painter: QPainter, area: QRect, entry: SidebarEntry, state: QStyle.StateFlag
+    ) -> None:
+        focused = self._sidebar.hasFocus() and state & QStyle.StateFlag.State_HasFocus
+        painter.setFont(font(0.88, bold=True))
+        painter.setPen(colours.accent if focused else colours.muted)
+        painter.drawText(area, MIDDLE, entry.text)
+        after = area.left() + painter.fontMetrics().horizontalAdvance(entry.text) + 2
+        if focused or state & QStyle.StateFlag.State_MouseOver or not entry.unfolded:
+            chevron = icon("chevron-down" if entry.unfolded else "chevron-right", colours.muted)
+            chevron.paint(painter, QRect(after, area.center().y() - 7, 16, 16))
+        if entry.command:
+            icon("plus", colours.muted).paint(
+                painter, QRect(area.right() - 14, area.center().y() - 8, 18, 18)
+            )
 
     def _paint_row(
         self, painter: QPainter, area: QRect, entry: SidebarEntry, state: QStyle.StateFlag
     ) -> None:
         here = entry.route is not None and entry.route == self._sidebar.route
         focused = self._sidebar.hasFocus() and state & QStyle.StateFlag.State_HasFocus
+        focused = focused or entry is self._sidebar.drop_target
         if here or focused or state & QStyle.StateFlag.State_MouseOver:
             painter.setPen(colours.accent if focused else faded(colours.accent, 0))
             painter.setBrush(faded(colours.accent, 0.17) if here else colours.hover)
             painter.drawRoundedRect(area.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
         area = area.adjusted(10 + INDENT * entry.depth, 0, -8, 0)
-        sign = icon(entry.icon_name, colours.accent if here else colours.muted)
-        sign.paint(painter, QRect(area.left(), area.center().y() - 9, 20, 20))
+        sign = QRect(area.left(), area.center().y() - 9, 20, 20)
+        if cover := self._thumbnails.get(entry.album and entry.album.cover, self._sidebar.viewport(), 20):
+            paint_picture(painter, QRectF(sign), cover, 4)
+        else:
+            icon(entry.icon_name, colours.accent if here else colours.muted).paint(painter, sign)
         area.setLeft(area.left() + 30)
         if entry.unfolded is not None:
             chevron = icon("chevron-down" if entry.unfolded else "chevron-right", colours.muted)
@@ -77,7 +122,7 @@ class _SidebarRows(QStyledItemDelegate):
             painter.drawText(area, MIDDLE | Qt.AlignmentFlag.AlignRight, entry.note)
             area.setRight(area.right() - painter.fontMetrics().horizontalAdvance(entry.note) - 6)
         painter.setFont(font(bold=here))
-        painter.setPen(colours.text)
+        painter.setPen(colours.text if entry.route else colours.muted)
         painter.drawText(
             area,
             MIDDLE,
@@ -87,24 +132,29 @@ class _SidebarRows(QStyledItemDelegate):
 
 class Sidebar(QListWidget):
     contents_read = Signal(SidebarContents)
+    scan_wanted = Signal()
 
     def __init__(self, session: Session, contents: SidebarContents, add_folder: Callable[[], object]) -> None:
         super().__init__()
         self._session, self.contents, self._add_folder = session, contents, add_folder
         self._unfolded: set[Path] = set()
+        self._folded = set(filter(None, str(session.settings.value("folded", "")).split("|")))  # headings
+        self.drop_target: SidebarEntry | None = None
+        self.setAcceptDrops(True)
         self.entries: list[SidebarEntry] = []
         self.route: Route | None = None
         self.setObjectName("sidebar")
         self.setAccessibleName(_("Sidebar"))
         self.setMinimumWidth(170)
         self.setMaximumWidth(420)
-        self.setItemDelegate(_SidebarRows(self))
+        self.setItemDelegate(_SidebarRows(self, session.thumbnails))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self._timer = QTimer(self, singleShot=True, interval=READ_AFTER_MS)
         self._timer.timeout.connect(self._read)
         session.state.watch(self, ~(Change.PICTURES | Change.EVENTS), self.invalidate)
+        session.state.watch(self, Change.ALBUMS, self._fill)
         session.state.scanning_changed.connect(self.invalidate)
         self._fill()
 
@@ -136,7 +186,9 @@ class Sidebar(QListWidget):
         self.contents_read.emit(contents)
 
     def _fill(self) -> None:
-        wanted = [*entries(self.contents, self._unfolded), SidebarEntry(_("Add a folder…"), "plus")]
+        wanted = list(
+            entries(self.contents, self._session.state.albums.values(), self._folded, self._unfolded)
+        )
         if wanted == self.entries:
             return
         row, offset = self.currentRow(), self.verticalScrollBar().value()
@@ -145,8 +197,6 @@ class Sidebar(QListWidget):
         for entry in wanted:
             item = QListWidgetItem(entry.text)
             item.setToolTip(tooltip(*entry.tip))
-            if not entry.icon_name:
-                item.setFlags(Qt.ItemFlag.NoItemFlags)
             self.addItem(item)
         self.setCurrentRow(row)
         self.doItemsLayout()
@@ -155,29 +205,83 @@ class Sidebar(QListWidget):
     def _activate(self, entry: SidebarEntry) -> None:
         if entry.route is not None:
             self._session.router.go(entry.route)
-        elif entry.icon_name:
+        elif entry.command == "add_folder":
             self._add_folder()
+        elif entry.command:
+            self._session.commands.do(entry.command)
 
     def _unfold(self, entry: SidebarEntry, unfolded: bool) -> None:
         if entry.path:
             (self._unfolded.add if unfolded else self._unfolded.discard)(entry.path)
-            self._fill()
+        elif not entry.icon_name:
+            (self._folded.discard if unfolded else self._folded.add)(entry.text)
+            self._session.settings.setValue("folded", "|".join(self._folded))
+        self._fill()
+
+    def _exclude(self, entry: SidebarEntry, excluded: bool) -> None:
+        text = (
+            _("“{name}” is left out. Its files stay as they are.")
+            if excluded
+            else _("“{name}” is included again")
+        )
+        exclude = partial(self._session.library.correct.exclude_folder, entry.path or Path(), excluded)
+        self._session.editor.correct(
+            exclude, lambda _done: self.scan_wanted.emit(), text=text.format(name=entry.text)
+        )
+
+    def _entry_at(self, position: QPointF) -> SidebarEntry | None:
+        index = self.indexAt(position.toPoint())
+        return self.entries[index.row()] if index.isValid() else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        index = self.indexAt(event.position().toPoint())
-        if index.isValid() and event.button() == Qt.MouseButton.LeftButton:
-            entry = self.entries[index.row()]
-            if entry.unfolded is not None and event.position().x() > self.viewport().width() - CHEVRON:
-                self._unfold(entry, not entry.unfolded)
-            else:
-                self._activate(entry)
-        else:
+        entry, at_end = (
+            self._entry_at(event.position()),
+            event.position().x() > self.viewport().width() - CHEVRON,
+        )
+        if entry is None or event.button() != Qt.MouseButton.LeftButton:
             event.ignore()
+        elif entry.unfolded is not None and (at_end if entry.icon_name else not (at_end and entry.command)):
+            self._unfold(entry, not entry.unfolded)
+        else:
+            self._activate(entry)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        index = self.indexAt(event.position().toPoint())
-        if index.isValid():
-            self._unfold(self.entries[index.row()], not self.entries[index.row()].unfolded)
+        if (entry := self._entry_at(event.position())) and entry.path:
+            self._unfold(entry, not entry.unfolded)
+
+    def _aim(self, entry: SidebarEntry | None) -> None:
+        takes_photos = entry and (entry.album or entry.command == "new_album" or entry.route in MARKS)
+        self.drop_target = entry if takes_photos else None
+        self.viewport().update()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        dragged = unpack(event.mimeData())
+        event.setAccepted(dragged is not None and bool(dragged.photos or dragged.faces))
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        super().dragMoveEvent(event)  # scrolls near the ends
+        self._aim(self._entry_at(event.position()))
+        event.setAccepted(self.drop_target is not None)
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        super().dragLeaveEvent(event)
+        self._aim(None)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._aim(self._entry_at(event.position()))
+        entry, dragged, session = self.drop_target, unpack(event.mimeData()), self._session
+        self._aim(None)
+        self.stopAutoScroll()
+        if entry is None or dragged is None:
+            return
+        event.acceptProposedAction()
+        target = Target(session, self.window(), dragged)
+        if entry.album:
+            albums.add_to_album(session, entry.album, target.all_photos)
+        elif entry.route in MARKS:
+            MARKS[entry.route](target, True)
+        else:
+            albums.new_album(session, self.window(), target.all_photos)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         entry, keys = self.entries[max(0, self.currentRow())], Qt.Key
@@ -203,11 +307,23 @@ class Sidebar(QListWidget):
         if isinstance(entry.route, SearchRoute):
             drop = partial(session.library.correct.drop_search, entry.route.title)
             offers.append(
-                (_("Remove Saved Search"), "bookmark-remove-outline", partial(session.editor.correct, drop))
+                (
+                    _("Remove Saved Search"),
+                    "bookmark-remove-outline",
+                    partial(session.editor.correct, drop, text=_("Saved search removed")),
+                )
             )
         if entry.path and not (entry.folder and entry.folder.offline):
             reveal = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(entry.path))
             offers.append((_("Open in the File Manager"), "folder-open-outline", reveal))
+        if entry.album:
+            offers += albums.offers(session, self.window(), entry.album)
+        if entry.path in self.contents.excluded:
+            offers.append((_("Include Again"), "folder-plus-outline", partial(self._exclude, entry, False)))
+        elif entry.path and not entry.folder:
+            offers.append(
+                (_("Leave Out of famgui"), "folder-cancel-outline", partial(self._exclude, entry, True))
+            )
         if entry.folder:
             remove = partial(remove_folder, session, self.window(), entry.folder)
             offers.append((_("Remove from famgui…"), "folder-remove-outline", remove))

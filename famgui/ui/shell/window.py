@@ -19,12 +19,12 @@ from PySide6.QtWidgets import (
 )
 
 from famgui.domain.query import InFolder
-from famgui.domain.reports import Failed, Followed, Report
+from famgui.domain.reports import Failed, Followed, Notice, Report
 from famgui.i18n import _
 from famgui.ui.grids.photos import PhotoGrid
 from famgui.ui.grids.tiles import TileGrid
 from famgui.ui.pages.welcome import Welcome
-from famgui.ui.routes import PersonRoute, QueryRoute, Route, SearchRoute, Section
+from famgui.ui.routes import QueryRoute, Route, SearchRoute, Section
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.shell.actions import Actions
@@ -81,6 +81,7 @@ class MainWindow(QMainWindow):
 
         self.menus.folder_wanted.connect(self.choose_folder)
         self.menus.scan_wanted.connect(self.scanning.scan)
+        self.sidebar.scan_wanted.connect(self.scanning.scan)
         self.menus.problems_wanted.connect(self.status.list_problems)
         self.menus.models_wanted.connect(self.models_banner.choose_folder)
         self.menus.find_wanted.connect(self.find_photos)
@@ -223,7 +224,7 @@ class MainWindow(QMainWindow):
     def _moved(self, route: Route) -> None:
         self._leave_viewer()
         self._show_screen()
-        self.sidebar.point_at(Section.FAMILY if isinstance(route, PersonRoute) else route)
+        self.sidebar.point_at(getattr(route, "section", route))
         self.search.present(route.text if isinstance(route, SearchRoute) else "")
         self._back.setEnabled(bool(self.navigator.behind))
         self._forward.setEnabled(bool(self.navigator.ahead))
@@ -278,5 +279,7 @@ class MainWindow(QMainWindow):
     def _take(self, report: Report) -> None:
         if isinstance(report, Followed):
             self.toasts.follow(report.lines)
+        elif isinstance(report, Notice):
+            self.notice.say(report.message)
         elif isinstance(report, Failed) and report.details:
             self.errors.show(f"{report.message}\n{report.details}")

@@ -2,8 +2,19 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QHBoxLayout,
+    QLineEdit,
+    QListView,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
 from shiboken6 import isValid
 
 from famgui.domain.errors import FamguiError
@@ -17,6 +28,7 @@ from famgui.ui.widgets.text import ElidedLabel, label
 
 LONGEST_NAME_IN_A_SENTENCE = 32
 PORTRAIT_SIDE = 56
+LIST_KEYS = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
 
 
 def short_name(person: Person) -> str:
@@ -91,7 +103,9 @@ class Dialog(QDialog):
     def submit(self) -> None:
         self.accept()
 
-    def store(self, work: Callable[[], Outcome], then: Callable[[Outcome], object] | None = None) -> None:
+    def store(
+        self, work: Callable[[], Outcome], then: Callable[[Outcome], object] | None = None, text: str = ""
+    ) -> None:
         """Closes once the correction is stored. A refusal leaves what was typed in place."""
 
         def stored(outcome: Outcome) -> None:
@@ -101,7 +115,7 @@ class Dialog(QDialog):
                 then(outcome)
 
         self.accept_button.setEnabled(False)
-        self.session.editor.correct(work, stored, self.fail)
+        self.session.editor.correct(work, stored, self.fail, text=text)
 
     def fail(self, error: FamguiError) -> None:
         """The dialog may have been closed while the change was being stored."""
@@ -114,3 +128,41 @@ class Dialog(QDialog):
     def refuse(self, error: FamguiError) -> None:
         self.error.setText(str(error))
         self.error.show()
+
+
+class TextDialog(Dialog):
+    """Asks for one line."""
+
+    entered = Signal(str)
+
+    def __init__(
+        self, session: Session, parent: QWidget, title: str, verb: str, what: str, text: str = ""
+    ) -> None:
+        super().__init__(session, parent, title, verb)
+        self.field = QLineEdit(text, placeholderText=what)
+        self.field.setAccessibleName(what)
+        self.field.selectAll()
+        self.body.addWidget(self.field)
+        self.field.setFocus()
+
+    def submit(self) -> None:
+        self.entered.emit(self.field.text())
+
+
+class ListSteering(QObject):
+    """Passes the arrows on from a field to the list beneath it, so that typing and choosing go together."""
+
+    steered = Signal()
+
+    def __init__(self, field: QLineEdit, view: QListView) -> None:
+        super().__init__(field)
+        self._view = view
+        view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        field.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in LIST_KEYS:
+            self.steered.emit()
+            QApplication.sendEvent(self._view, event)
+            return True
+        return False

@@ -29,6 +29,10 @@ class PageHeader(QWidget):
         self.title.setText(title)
         self.subtitle.setText(subtitle)
 
+    def add_picture(self, picture: QWidget) -> None:
+        self._row.insertWidget(0, picture)
+        self._row.insertSpacing(1, 4)
+
     def add(self, control: QWidget) -> None:
         self._row.addWidget(control)
 

@@ -1,13 +1,16 @@
 """Round portraits and rounded pictures."""
 
 import math
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import lru_cache, partial
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPaintEvent, QPen, QPixmap, QTransform
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
+from famgui.domain.box import Box
 from famgui.domain.people import Person
+from famgui.library.library import Library
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours, faded, role_colour
 from famgui.ui.theme.icons import icon
@@ -18,21 +21,54 @@ DASH_PERIOD = 4.6
 ABOVE_CENTRE = 0.3  # of a tall picture's excess, the share cut from the top: heads are seldom low
 
 
-def paint_picture(painter: QPainter, area: QRectF, pixmap: QPixmap | None, radius: float) -> None:
-    """Fills the area, cropping the picture as needed."""
+def crop_start(shown: float, faces: Sequence[tuple[float, float]], share: float) -> float:
+    """Where a crop begins along one side. All are fractions of that side, and `faces` are (start, size).
+
+    It keeps as much face as fits, centred. Without faces, that `share` of the excess is cut from the start.
+    """
+
+    def kept(start: float) -> list[tuple[float, float]]:
+        return [(at, size) for at, size in faces if at >= start and at + size <= start + shown]
+
+    if not faces:
+        return (1 - shown) * share
+    best = max((kept(at) for at, _size in faces), key=lambda some: sum(size for _at, size in some))
+    best = best or [max(faces, key=lambda face: face[1])]
+    middle = (min(at for at, _size in best) + max(at + size for at, size in best)) / 2
+    return max(0.0, min(1 - shown, middle - shown / 2))
+
+
+def face_boxes(library: Library, photos: Sequence[int]) -> dict[int, list[Box]]:
+    """For a worker thread."""
+    boxes: dict[int, list[Box]] = {photo: [] for photo in photos}
+    for face in library.browse.faces_in(photos):
+        boxes[face.photo].append(face.box)
+    return boxes
+
+
+def paint_picture(
+    painter: QPainter, area: QRectF, pixmap: QPixmap | None, radius: float, faces: Sequence[Box] = ()
+) -> None:
+    """Fills the area, cropping the picture as needed. A faint edge sets a white one off from the page."""
     brush = QBrush(colours.tile)
     if pixmap is not None:
-        width, height = pixmap.width(), pixmap.height()
-        scale = max(area.width() / width, area.height() / height)
-        left = area.left() - round((width * scale - area.width()) / 2)
-        top = area.top() - round((height * scale - area.height()) * ABOVE_CENTRE)
+        scale = max(area.width() / pixmap.width(), area.height() / pixmap.height())
+        width, height = pixmap.width() * scale, pixmap.height() * scale
+        left = width * crop_start(area.width() / width, [(box.left, box.width) for box in faces], 0.5)
+        top = height * crop_start(
+            area.height() / height, [(box.top, box.height) for box in faces], ABOVE_CENTRE
+        )
         brush = QBrush(pixmap)  # unlike a clip, a brush has smooth edges
-        brush.setTransform(QTransform(scale, 0, 0, scale, left, top))
+        brush.setTransform(QTransform(scale, 0, 0, scale, area.left() - round(left), area.top() - round(top)))
     painter.save()
     painter.setRenderHints(SMOOTH)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(brush)
     painter.drawRoundedRect(area, radius, radius)
+    if pixmap is not None:
+        painter.setPen(faded(colours.text, 0.13))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(inset(area, 0.5), radius, radius)
     painter.restore()
 
 
@@ -98,6 +134,32 @@ class Portrait(QAbstractButton):
         pixmap = self._session.portraits.get(self._face, self, self._side)
         with QPainter(self) as painter:
             paint_portrait(painter, QRectF(self.rect()), pixmap, self.person)
+
+
+class Cover(QWidget):
+    """A photo cropped to a small square. It takes no room while there is none."""
+
+    def __init__(self, session: Session, side: int) -> None:
+        super().__init__()
+        self._session = session
+        self._faces: dict[int, list[Box]] = {}  # of the one photo
+        self.setFixedSize(side, side)
+
+    def set_photo(self, photo: int | None) -> None:
+        self.setVisible(photo is not None)
+        self._session.reader.read(
+            self, partial(face_boxes, self._session.library, [photo] if photo else []), self._show
+        )
+
+    def _show(self, faces: dict[int, list[Box]]) -> None:
+        self._faces = faces
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            for photo, faces in self._faces.items():
+                pixmap = self._session.thumbnails.get(photo, self, self.width())
+                paint_picture(painter, QRectF(self.rect()), pixmap, 8, faces)
 
 
 class PersonChip(QAbstractButton):

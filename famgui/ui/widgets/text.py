@@ -64,6 +64,10 @@ def photo_count(count: int) -> str:
     return ngettext("{count} photo", "{count} photos", count).format(count=number(count))
 
 
+def face_count(count: int) -> str:
+    return ngettext("{count} face", "{count} faces", count).format(count=number(count))
+
+
 def day_text(moment: datetime) -> str:
     return QLocale().toString(QDate(moment.year, moment.month, moment.day), _("d MMMM yyyy"))
 

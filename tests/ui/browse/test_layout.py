@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PySide6.QtCore import QRect
 
-from famgui.domain.dates import to_seconds
+from famgui.domain.dates import Precision, parse_date, to_seconds
+from famgui.domain.photos import Timeline
 from famgui.ui.grids.dates import periods
 from famgui.ui.grids.geometry import Geometry, Group, Spacing
 from famgui.ui.grids.justified import JustifiedGeometry, Shapes
@@ -57,7 +58,8 @@ def test_justified_rows_fill_the_width_and_keep_each_shape(aspects, width):
 )
 def test_every_photo_is_under_a_heading_that_is_true_of_it(dates, copies, undated):
     dates = sorted([date.replace(microsecond=0) for date in dates] * copies, reverse=True)
-    found = periods([*map(to_seconds, dates), *[None] * undated])
+    moments = [*map(to_seconds, dates), *[None] * undated]
+    found = periods(Timeline(list(range(len(moments))), moments))
     titles = [period.title for period in found for _ in range(period.count)]
     assert titles[len(dates) :] == ["No date"] * undated
     assert all(
@@ -65,3 +67,10 @@ def test_every_photo_is_under_a_heading_that_is_true_of_it(dates, copies, undate
         for title, date in zip(titles, dates, strict=False)
     )
     assert len({period.title for period in found}) == len(found)
+
+
+def test_a_vague_date_is_not_listed_under_a_day_or_month_that_nobody_gave():
+    dates = [*[parse_date("20 July 1993")] * 8, parse_date("summer 1993"), *[parse_date("1993")] * 2]
+    vague = {8: Precision.SEASON, 9: Precision.YEAR, 10: Precision.YEAR}
+    found = periods(Timeline(list(range(11)), [to_seconds(date.moment) for date in dates], vague=vague))
+    assert [(period.title, period.count) for period in found[1:]] == [("Summer 1993", 1), ("1993", 2)]

@@ -1,0 +1,43 @@
+"""A timeline made ready for the grid. This visits every photo, so pages do it on a worker thread."""
+
+from collections.abc import Collection
+from itertools import compress, groupby
+
+from famgui.domain.photos import Timeline
+from famgui.ui.grids.dates import periods
+from famgui.ui.grids.geometry import Group
+from famgui.ui.grids.justified import Shapes
+from famgui.ui.widgets.text import photo_count
+
+USUAL_ASPECT = 133
+
+
+class Arrangement:
+    def __init__(self, timeline: Timeline, unfolded: Collection[int] | None = None) -> None:
+        """Bursts show as their first photo, but for those `unfolded`. With None, nothing is folded."""
+        self.timeline = timeline
+        self.bursts = {} if unfolded is None else _bursts(timeline)  # the first photo: all of them
+        self.folded = {first: burst for first, burst in self.bursts.items() if first not in (unfolded or ())}
+        self.behind = {photo: first for first, burst in self.folded.items() for photo in burst[:-1]}
+        self.ids, aspects = timeline.ids, timeline.aspects or [USUAL_ASPECT] * len(timeline.ids)
+        shown = [photo not in self.behind for photo in self.ids] if self.behind else []
+        if shown:
+            self.ids, aspects = list(compress(self.ids, shown)), list(compress(aspects, shown))
+        self.shapes = Shapes([(aspect or USUAL_ASPECT) / 100 for aspect in aspects])
+
+        found = periods(timeline) if timeline.by_date else []
+        self.years = [period.year for period in found]
+        self.groups = [] if timeline.by_date else [Group(len(self.ids))]
+        start = 0
+        for period in found:
+            tiles = sum(shown[start : start + period.count]) if shown else period.count
+            self.groups.append(Group(tiles, period.title, photo_count(period.count)))
+            start += period.count
+
+
+def _bursts(timeline: Timeline) -> dict[int, list[int]]:
+    """Only neighbours count, as a burst may be cut by a search or by a corrected date."""
+    if not timeline.bursts or not timeline.by_date:
+        return {}
+    runs = (list(run) for burst, run in groupby(timeline.ids, timeline.bursts.get) if burst is not None)
+    return {run[-1]: run for run in runs if len(run) > 1}
