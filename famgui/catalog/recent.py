@@ -8,7 +8,7 @@ from famgui.domain.photos import Timeline
 
 def timeline(db: Db, days: int) -> Timeline:
     """The photos added in the last days before the newest. Its moments are the local days of adding."""
-    day = "unixepoch(added, 'unixepoch', 'localtime', 'start of day')"
+    day = "CAST(strftime('%s', added, 'unixepoch', 'localtime', 'start of day') AS INTEGER)"
     sql = f"""SELECT json_group_array(id), json_group_array(day), json_group_array(aspect) FROM (
         SELECT id, {day} AS day, aspect FROM photos
         WHERE state = 'shown' AND added >= (SELECT max(added) FROM photos WHERE state = 'shown') - ?

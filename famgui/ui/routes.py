@@ -25,7 +25,10 @@ class Section(Enum):
 
     FAMILY = _("Family"), "account-group-outline", "pages.family:FamilyPage"
     PHOTOS = _("Photos"), "image-multiple-outline", PHOTOS_PAGE
+    MEMORIES = _("Memories"), "creation-outline", "memories.page:MemoriesPage"
     EVENTS = _("Events"), "calendar-star", "events.page:EventsPage"
+    PLACES = _("Places"), "map-marker-outline", "places.page:PlacesPage"
+    TREE = _("Family Tree"), "family-tree", "tree.page:TreePage"
     GRAPH = _("Graph"), "graph-outline", "graph.page:GraphPage"
     FAVOURITES = _("Favourites"), "heart-outline", PHOTOS_PAGE, Shelf.COLLECTIONS
     RECENT = _("Recently Added"), "tray-arrow-down", PHOTOS_PAGE, Shelf.COLLECTIONS
@@ -66,6 +69,7 @@ class PersonRoute:
 class TreeRoute:
     person: int  # on whom the tree is centred
     page = "tree.page:TreePage"
+    section = Section.TREE
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ def _create(dialog: Dialog, title: str, photos: Callable[[], list[int]]) -> None
     def made(outcome: Outcome) -> None:
         session.remember(LAST_ALBUM, outcome.album)
         if photos is list and outcome.album:
-            session.router.go(AlbumRoute(outcome.album))
+            session.state.refresh(then=partial(session.router.go, AlbumRoute(outcome.album)))
 
     dialog.store(
         lambda: session.library.correct.create_album(title, _oldest_first(session, photos())),

@@ -12,7 +12,7 @@ from famgui.ui.editing.naming import NameDialog, follow_merge
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.editing.removal import RemovalDialog, hide
 from famgui.ui.editing.split import SplitDialog
-from famgui.ui.routes import MeetRoute
+from famgui.ui.routes import MeetRoute, TreeRoute
 from famgui.ui.widgets.dialog import short_name
 
 
@@ -161,6 +161,13 @@ CHECK = Command(
     lambda target: target.session.router.go(MeetRoute(tuple(target.people_ids))),
     lambda target: any(person.cover for person in target.people),
     "check-all",
+)
+IN_TREE = Command(
+    "in_tree",
+    _("Show in the Family Tree"),
+    lambda target: target.session.router.go(TreeRoute(target.people[0].id)),
+    lambda target: _one(target) and not target.people[0].hidden,
+    "family-tree",
 )
 HOUSEHOLD = Command("household", _("View Their Household"), _view_household, _one, "home-outline")
 REMOVAL = (

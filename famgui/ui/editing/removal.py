@@ -35,16 +35,12 @@ class RemovalDialog(Dialog):
         ways = [
             (
                 _("Hide"),
-                _(
-                    "Someone you would rather not see. They are left out of Family, Memories and exported names."
-                ),
+                _("Someone you would rather not see. They stay out of Family, Memories and exports’ names."),
                 partial(hide, target),
             ),
             (
                 _("Nobody I know"),
-                _(
-                    "A passer-by or a teacher. Their faces, and new ones like them, are set aside as strangers."
-                ),
+                _("A passer-by, say. Their faces, and new ones like them, are set aside as strangers."),
                 partial(_dismiss, target, False),
             ),
             (

@@ -1,6 +1,7 @@
 """The grid of the Family page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
@@ -8,7 +9,6 @@ from PySide6.QtGui import (
     QPainter,
 )
 
-from famgui.domain.people import Person
 from famgui.domain.roles import GENERATION
 from famgui.i18n import _
 from famgui.ui.grids.geometry import Group, Spacing
@@ -31,10 +31,11 @@ class FamilyGrid(PortraitGrid):
         self._line = round(font().pointSizeF() * 1.9)
         spacing = Spacing(84, gap=2, margin=20, caption=ABOVE + 2 * self._line + 12, wider=72, stretch=False)
         super().__init__(session, spacing, _("People"))
-        self.kin_words: Mapping[int, str] = {}
+        self.kin_words: Mapping[int, str] = {}  # these stand in for the roles' labels
 
     def describe(self, item: int) -> Sequence[str]:
-        return (*super().describe(item), self.kin_words.get(item, ""))
+        name, *rest = super().describe(item)
+        return name, self.kin_words.get(item, ""), *rest
 
     def name_area(self, index: int) -> QRect:
         area = self.area_of(index)
@@ -45,9 +46,8 @@ class FamilyGrid(PortraitGrid):
         person, words = self.people[self.ids[index]], self.name_area(index)
         self.paint_person(painter, index, area)
         if person.name:
-            name = _("{name} (you)").format(name=person.name) if person.is_me else person.name
             painter.setFont(font(1.05, bold=True))
-            paint_words(painter, words, (name, colours.text))
+            paint_words(painter, words, (person.name, colours.text))
         else:
             painter.setFont(font(1.05))
             invited = index == self.hovered or person.role in GENERATION
@@ -57,7 +57,7 @@ class FamilyGrid(PortraitGrid):
                 (_("Add a name"), colours.accent) if invited else (person.label, colours.muted),
             )
         painter.setFont(font(0.9))
-        role, count = role_text(person), photo_count(person.photos)
+        role, count = self.kin_words.get(person.id) or role_text(person), photo_count(person.photos)
         if painter.fontMetrics().horizontalAdvance(role + DOT + count) > words.width() - 2:
             count = number(person.photos)
         parts = (role, role_colour(person.role)), (DOT + count if role else count, colours.muted)
@@ -78,13 +78,23 @@ class FamilyGrid(PortraitGrid):
         painter.fillRect(QRect(QPoint(area.left(), middle), QPoint(words.left() - 14, middle)), colours.tile)
         painter.fillRect(QRect(QPoint(after, middle), QPoint(area.right(), middle)), colours.tile)
 
-    def _link_at(self, position: QPoint) -> Group | Person | None:
-        """A heading that folds, or someone whose missing name is under the mouse."""
+    def _link_at(self, position: QPoint) -> Callable[[], object] | None:
+        """What a click there does, on a heading that folds, a missing name or a guessed role."""
         if (block := self.tiles.heading_at(position.y() + self.offset)) and block.group.folded is not None:
-            return block.group
-        if (index := self.index_at(position)) is not None and self.name_area(index).contains(position):
-            person = self.people[self.ids[index]]
-            return None if person.name else person
+            return partial(self.heading_clicked.emit, block.group.title)
+        if (index := self.index_at(position)) is None:
+            return None
+        person, name, commands = self.people[self.ids[index]], self.name_area(index), self.session.commands
+        if name.contains(position) and not person.name:
+            return partial(commands.do, "name", Selection(people=(person.id,)))
+        if (
+            (role := name.translated(0, self._line)).contains(position)
+            and person.role
+            and not person.role_confirmed
+        ):
+            return lambda: commands.role_menu([person.id]).popup(
+                self.viewport().mapToGlobal(role.bottomLeft())
+            )
         return None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -94,10 +104,7 @@ class FamilyGrid(PortraitGrid):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
-        match self._link_at(event.position().toPoint()) if plain else None:
-            case Group(title=title):
-                self.heading_clicked.emit(title)
-            case Person(id=person):
-                self.session.commands.do("name", Selection(people=(person,)))
-            case _:
-                super().mousePressEvent(event)
+        if plain and (link := self._link_at(event.position().toPoint())):
+            link()
+        else:
+            super().mousePressEvent(event)

@@ -1,34 +1,51 @@
 """The family by generation, then relatives and friends, with everyone else folded away."""
 
-from collections.abc import Iterable, Mapping
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from famgui.domain.people import Person
 from famgui.domain.reports import Change
 from famgui.domain.roles import GENERATION, Role
 from famgui.i18n import _, ngettext
+from famgui.library.households import HouseholdChoice, households
 from famgui.ui.grids.controls import GridOrEmpty, SelectionBar
 from famgui.ui.grids.family import FamilyGrid
 from famgui.ui.grids.geometry import Group
-from famgui.ui.routes import Section
+from famgui.ui.pages.meet import to_meet
+from famgui.ui.routes import MeetRoute, Section
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.page import MARGIN, Page
-from famgui.ui.widgets.text import label, number, photo_count
+from famgui.ui.widgets.portraits import PersonChip
+from famgui.ui.widgets.strip import Strip
+from famgui.ui.widgets.text import label, number, photo_count, tooltip
 
 GENERATIONS = _("Grandparents"), _("Parents"), _("Children")
 CIRCLES = {Role.RELATIVE: _("Relatives"), Role.FRIEND: _("Friends")}
-NAMED, OTHERS, HIDDEN = _("More people"), _("Others"), _("Hidden")
+NEW, NAMED, OTHERS, HIDDEN = _("New"), _("More people"), _("Others"), _("Hidden")
 FAMILY_SIDES = {1: 148, 2: 136, 3: 92}  # by generations shown, so that all fit a window 720 high
+FIRST_SCAN = "first_scan_ended"  # people found after it are new for a while
+NEW_SECONDS = 14 * 86400
+MOST_HOUSEHOLDS = 8
 
 
-def rows_of(people: Iterable[Person]) -> dict[str, list[Person]]:
+def rows_of(people: Iterable[Person], new_since: float) -> dict[str, list[Person]]:
     rows: dict[str, list[Person]] = {
-        title: [] for title in (*GENERATIONS, *CIRCLES.values(), NAMED, OTHERS, HIDDEN)
+        title: [] for title in (*GENERATIONS, NEW, *CIRCLES.values(), NAMED, OTHERS, HIDDEN)
     }
     for person in people:
         if person.hidden:
             title = HIDDEN
+        elif not person.photos and person.role not in GENERATION:
+            continue  # the family tree has them
+        elif person.added > new_since and not (
+            person.name or person.role_confirmed or person.role in GENERATION
+        ):
+            title = NEW
         elif person.role:
             title = CIRCLES.get(person.role) or GENERATIONS[GENERATION[person.role]]
         else:
@@ -60,7 +77,17 @@ class FamilyPage(Page):
         bar.add(_("Photos together"), "image-multiple-outline", self._show_together, lambda count: count > 1)
         bar.add(_("Name"), "pencil-outline", "name", lambda count: count == 1)
         bar.add(_("Merge"), "call-merge", "merge")
+        self.meet = button(
+            _("Meet your family"), partial(session.router.go, MeetRoute()), "primary", "hand-wave-outline"
+        )
+        self.households, self._choices = Strip(PersonChip.HEIGHT), list[HouseholdChoice]()
+        self._household_row = QWidget(visible=False)
+        row = QHBoxLayout(self._household_row)
+        row.setContentsMargins(MARGIN, 0, MARGIN, 0)
+        row.addWidget(label(_("Household"), "muted"))
+        row.addWidget(self.households, 1)
         self.header.add(self._unfold)
+        self.header.add(self.meet)
         self.header.add(bar)
         self.content = GridOrEmpty(self.grid)
         self._see_faces = button(_("See the faces found"), lambda: session.router.go(Section.UNGROUPED))
@@ -68,8 +95,9 @@ class FamilyPage(Page):
         hint = _("No family stands out yet. Right-click someone in yours, and choose their role.")
         self._hint = label(hint, "muted", wrap=True)
         self._hint.setContentsMargins(MARGIN, 0, MARGIN, 0)
+        self.body.addWidget(self._household_row)
         self.body.addWidget(self._hint)
-        self.body.addWidget(self.content)
+        self.body.addWidget(self.content, 1)
         self.setFocusProxy(self.grid)
         session.state.scanning_changed.connect(self.invalidate)
 
@@ -78,24 +106,42 @@ class FamilyPage(Page):
 
     def refresh(self) -> None:
         self._arrange()
-        library, knows_me = (
-            self.session.library,
-            any(each.is_me for each in self.session.state.people.values()),
-        )
+        library = self.session.library
+
+        def read_tree() -> tuple[Mapping[int, str], list[HouseholdChoice]]:
+            view = library.kin.view()
+            return view.labels(), households(view)[:MOST_HOUSEHOLDS]
+
         self.session.reader.read(self, library.browse.photo_count, self._counted)
-        self.session.reader.read(
-            self, lambda: library.social.kin_words() if knows_me else {}, self._related, "kin"
-        )
+        self.session.reader.read_in_turn(self, read_tree, lambda found: self._related(*found), "kin")
 
     def _counted(self, photos: int) -> None:
         self._photos = photos
         self._arrange()
 
-    def _related(self, words: Mapping[int, str]) -> None:
+    def _related(self, words: Mapping[int, str], choices: Sequence[HouseholdChoice]) -> None:
         self.grid.kin_words = words
+        self.grid.viewport().update()
+        self._household_row.setVisible(len(choices) > 1)
+        if choices != self._choices:
+            self._choices = list(choices)
+            self.households.fill([self._household_chip(choice) for choice in choices])
+
+    def _household_chip(self, choice: HouseholdChoice) -> PersonChip:
+        names = [person.name.split()[0] if person.name else person.label for person in choice.parents]
+        chip = PersonChip(self.session, choice.parents[0], title=" & ".join(names))
+        chip.setCheckable(True)
+        chip.setAutoExclusive(True)
+        chip.setChecked(choice.in_view)
+        chip.setToolTip(tooltip(_("See the family from this household")))
+        chip.clicked.connect(
+            lambda: self.session.commands.do("household", Selection(people=(choice.parents[0].id,)))
+        )
+        return chip
 
     def _arrange(self) -> None:
-        rows = rows_of(self.session.state.people.values())
+        people, first_scan = self.session.state.people.values(), self.session.remembered(FIRST_SCAN)
+        rows = rows_of(people, max(float(str(first_scan or "inf")), time.time() - NEW_SECONDS))
         side = FAMILY_SIDES.get(sum(title in rows for title in GENERATIONS))
         shown, groups = [], []
         for title, row in rows.items():
@@ -125,7 +171,9 @@ class FamilyPage(Page):
         self._row_of = row_of
 
     def _sum_up(self, photos: int) -> None:
-        count = sum(not person.hidden for person in self.session.state.people.values())
+        count = sum(
+            bool(person.photos) and not person.hidden for person in self.session.state.people.values()
+        )
         summary = ngettext("{count} person in {photos}", "{count} people in {photos}", count)
         self.header.set_title(
             _("Family"), summary.format(count=number(count), photos=photo_count(photos)) if count else ""
@@ -148,6 +196,8 @@ class FamilyPage(Page):
     def _offer_unfolding(self) -> None:
         groups = self._foldable()
         self._unfold.setText(_("Show everyone") if any(group.folded for group in groups) else _("Show fewer"))
+        can_meet = not self.session.state.scanning and bool(to_meet(self.session.state.people.values()))
+        self.meet.setVisible(can_meet and not self.grid.chosen)
         self._unfold.setVisible(bool(groups) and not self.grid.chosen)
 
     def _fold(self, title: str) -> None:
@@ -173,5 +223,5 @@ class FamilyPage(Page):
     def _show_together(self) -> None:
         search, people = self.session.library.search, self.grid.selected()
         self.session.reader.read(
-            self, lambda: " and ".join(map(search.term_for, people)), self.session.router.open_search, "terms"
+            self, partial(search.compose, people), self.session.router.open_search, "terms"
         )

@@ -1,14 +1,12 @@
 """A row of portraits that writes a search when they are clicked."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import IntEnum
 from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from famgui.domain.people import Person
-from famgui.domain.query import AllOf, AnyOf, Query, Shows
+from famgui.domain.query import AllOf, AnyOf, PeopleMatch, Query, Shows
 from famgui.i18n import _
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.session import Session
@@ -17,19 +15,14 @@ from famgui.ui.widgets.page import MARGIN
 from famgui.ui.widgets.portraits import PersonChip
 from famgui.ui.widgets.strip import Strip
 
+MATCHES = PeopleMatch.ALL, PeopleMatch.ANY, PeopleMatch.ONLY  # as the buttons stand
 MOST_OFFERED = 14  # more than a wide window has room for
-
-
-class Match(IntEnum):
-    ALL = 0
-    ANY = 1
-    ONLY = 2
 
 
 @dataclass(frozen=True)
 class Choice:
     people: tuple[int, ...] = ()
-    match: Match = Match.ALL
+    match: PeopleMatch = PeopleMatch.ALL
     rest: str = ""  # what was typed, which the people narrow
 
     @classmethod
@@ -38,19 +31,7 @@ class Choice:
         people = tuple(dict.fromkeys(part.person for part in parts if isinstance(part, Shows)))
         if len(people) < len(parts):
             return cls(rest=text)
-        return cls(people, Match.ANY if isinstance(query, AnyOf) else Match.ALL)
-
-    def text(self, terms: Sequence[str]) -> str:
-        people = (" or " if self.match is Match.ANY else " and ").join(terms)
-        if not terms:
-            return self.rest
-        if self.rest and (self.match is Match.ONLY or (self.match is Match.ANY and len(terms) > 1)):
-            people = f"({people})"
-        if self.match is Match.ONLY:
-            people = f"only {people}"
-        if not self.rest:
-            return people
-        return f"{people} and {self.rest if self.rest.isalnum() else f'({self.rest})'}"
+        return cls(people, PeopleMatch.ANY if isinstance(query, AnyOf) else PeopleMatch.ALL)
 
 
 class PeopleFilter(QWidget):
@@ -72,7 +53,7 @@ class PeopleFilter(QWidget):
         """Shows which portraits a search stands for."""
         self.choice = self._written.get(text) or Choice.of(text, query)
         known = self._session.state.people
-        offered = [person for person in known.values() if not person.hidden][:MOST_OFFERED]
+        offered = [person for person in known.values() if person.photos and not person.hidden][:MOST_OFFERED]
         in_sight = {
             person.id
             for person, chip in zip(self._offered, self.chips.parts, strict=True)
@@ -88,7 +69,7 @@ class PeopleFilter(QWidget):
             self.chips.fill([self._chip(person) for person in offered])
         for chip in self.chips.findChildren(PersonChip):
             chip.setChecked(chip.person.id in self.choice.people)
-        self.match.choose(self.choice.match)
+        self.match.choose(MATCHES.index(self.choice.match))
         self.match.setVisible(bool(self.choice.people))
         self.setVisible(bool(offered))
 
@@ -106,10 +87,12 @@ class PeopleFilter(QWidget):
     def _toggle(self, person: int) -> None:
         people = self.choice.people
         people = tuple(each for each in people if each != person) if person in people else (*people, person)
-        self._search(replace(self.choice, people=people, match=self.choice.match if people else Match.ALL))
+        self._search(
+            replace(self.choice, people=people, match=self.choice.match if people else PeopleMatch.ALL)
+        )
 
     def _set_match(self, index: int) -> None:
-        self._search(replace(self.choice, match=Match(index)))
+        self._search(replace(self.choice, match=MATCHES[index]))
 
     def _search(self, choice: Choice) -> None:
         def written(text: str) -> None:
@@ -118,5 +101,5 @@ class PeopleFilter(QWidget):
 
         self.choice, search = choice, self._session.library.search
         self._session.reader.read(
-            self, lambda: choice.text([search.term_for(each) for each in choice.people]), written
+            self, partial(search.compose, choice.people, choice.match, choice.rest), written
         )

@@ -8,10 +8,10 @@ from typing import TypeVar
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QWidget
 
 from famgui.domain.people import Person
-from famgui.domain.photos import Timeline
 from famgui.domain.query import Shows
 from famgui.domain.reports import Change
 from famgui.i18n import _
+from famgui.ui.grids.arrangement import Arrangement
 from famgui.ui.grids.controls import GridOrEmpty, SelectionBar, SizeSlider
 from famgui.ui.grids.faces import FaceGrid, YearGrid
 from famgui.ui.grids.photos import PhotoGrid
@@ -66,6 +66,7 @@ class PersonPage(Page):
         row.setSpacing(12)
         row.addWidget(self.tabs)
         row.addWidget(self._hint, 1)
+        row.addWidget(self.profile.companions, 1)
         for view in self.views:
             self._stack.addWidget(view)
             view.grid.selection_changed.connect(self._suit_controls)
@@ -74,7 +75,7 @@ class PersonPage(Page):
             bar.add(_("Not them"), "close", "reject")
             bar.add(_("Someone else"), "account-arrow-right-outline", "move")
             row.addWidget(bar)
-        row.addWidget(self._slider)
+        self.profile.add(self._slider)
         for part in (self.profile, line):
             self.body.addWidget(part)
         self.body.addWidget(self._stack, 1)
@@ -102,10 +103,10 @@ class PersonPage(Page):
         if (person := self.session.state.people.get(self.person)) is None:
             return  # the window is about to move on
         browse, read = self.session.library.browse, self._read
-        self.session.reader.cancel(self, "company")
+        self.session.reader.cancel(self.profile)
         self.profile.present(person)
         if self.tabs.index == Tab.PHOTOS:
-            read(partial(browse.timeline, Shows(person.id)), self._show_photos)
+            read(lambda: Arrangement(browse.timeline(Shows(person.id))), self._show_photos)
         elif self.tabs.index == Tab.FACES:
             self.shelf.offer(but=person.id)
             read(partial(browse.faces_of, person.id), self._show_faces)
@@ -114,11 +115,10 @@ class PersonPage(Page):
 
     def _read(self, work: Callable[[], T], show: Callable[[T], None]) -> None:
         """Their company is read second, so that the pictures do not wait for it."""
-        companions = partial(self.session.library.browse.companions, self.person)
 
         def shown(found: T) -> None:
             show(found)
-            self.session.reader.read(self, companions, self.profile.set_companions, "company", slow=True)
+            self.profile.read_company()
 
         self.session.reader.read(self, work, shown)
 
@@ -135,11 +135,14 @@ class PersonPage(Page):
     def _suit_controls(self) -> None:
         hints = "", _("Least sure first. Drag a wrong one onto the right person."), _("One portrait a year.")
         self._hint.setText("" if self.grid.chosen else hints[self.tabs.index])
-        self._slider.setVisible(self.grid is self.photos and not self.grid.chosen)
+        browsing = self.grid is self.photos and not self.grid.chosen
+        self._slider.setVisible(browsing)
+        self.profile.companions.setVisible(browsing)
+        self._hint.setVisible(not browsing)
 
-    def _show_photos(self, timeline: Timeline) -> None:
-        self.photos.set_timeline(timeline)
-        self.views[Tab.PHOTOS].unless_empty("image-outline", _("No photos of them now"))
+    def _show_photos(self, arrangement: Arrangement) -> None:
+        self.photos.arrange(arrangement)
+        self.views[Tab.PHOTOS].unless_empty("image-outline", _("No photos of them"))
 
     def _show_faces(self, faces: list[int]) -> None:
         self.faces.set_faces(faces)

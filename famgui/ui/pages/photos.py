@@ -1,6 +1,7 @@
 """Any set of photos: all of them, the favourites, a folder, an event or a search."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 
@@ -36,8 +37,14 @@ WHEN_EMPTY = {
         _("Archive receipts and screenshots to keep them out of sight."),
     ),
 }
-EXAMPLES = _("Try names, roles, dates and words, such as “mother and child 2019” or “Ann at 3”.")
+EXAMPLES = _("Try people, dates, places and words, such as “Ann at 3 on a swing in Italy”.")
 MOST_REMEMBERED = 50  # routes whose scroll position is kept
+
+
+class _Found(NamedTuple):
+    query: Query
+    arrangement: Arrangement
+    notes: tuple[str, ...] = ()  # what a search could not look through
 
 
 class PhotosPage(Page):
@@ -91,47 +98,69 @@ class PhotosPage(Page):
 
     @property
     def _title(self) -> str:
-        return self.route.title or (self.route.text if isinstance(self.route, SearchRoute) else "")
+        if isinstance(self.route, SearchRoute) and not self.route.title:
+            return _("More like this") if self.route.text.startswith("like:") else self.route.text
+        return self.route.title
 
     def refresh(self) -> None:
         library, route = self.session.library, self.route
 
         unfolded = None if route == SECTIONS[Section.FAVOURITES] else self.grid.unfolded
 
-        def find() -> tuple[Query, Arrangement]:
+        def find() -> _Found:
             if route == SECTIONS[Section.RECENT]:
                 timeline = Recent(library.catalog).timeline()
-                return Chosen(tuple(timeline.ids)), Arrangement(timeline)
-            query = library.search.parse(route.text) if isinstance(route, SearchRoute) else route.query
-            return query, Arrangement(library.browse.timeline(query), unfolded)
+                return _Found(Chosen(tuple(timeline.ids)), Arrangement(timeline))
+            query, notes = (
+                library.search.read(route.text) if isinstance(route, SearchRoute) else (route.query, ())
+            )
+            return _Found(query, Arrangement(library.browse.timeline(query), unfolded), notes)
 
-        self.session.reader.read(self, find, self._show, failed=self._refuse)
+        self.session.reader.cancel(self, "suggestions")
+        self.session.reader.read(
+            self, find, self._show, failed=self._refuse, slow=isinstance(route, SearchRoute)
+        )
 
-    def _show(self, found: tuple[Query, Arrangement]) -> None:
-        arriving, (self._query, arrangement) = self._query is None, found
-        self._just_asked, timeline = False, arrangement.timeline
-        self.grid.arrange(arrangement)
+    def _show(self, found: _Found) -> None:
+        arriving, self._query, self._just_asked = self._query is None, found.query, False
+        self.grid.arrange(found.arrangement)
         if arriving:
             self.grid.verticalScrollBar().setValue(self._offsets.pop(self.route, 0))
         if isinstance(self.route, SearchRoute):
             about = self.route.text if self.route.title else ""
         else:
             about = self.route.subtitle
-        self.header.set_title(self._title, " · ".join(filter(None, (photo_count(len(timeline.ids)), about))))
-        self.content.unless_empty(*self._when_empty())
+        count = photo_count(len(found.arrangement.timeline.ids))
+        self.header.set_title(self._title, " · ".join(filter(None, (count, about, *found.notes))))
+        icon_name, title, advice = self._when_empty()
+        self.content.unless_empty(icon_name, title, "\n".join(found.notes) or advice)
         self._suit_filter()
+        self._suggest()
 
     def _refuse(self, error: FamguiError) -> None:
         self._query = None
         self.grid.clear()
         self.header.set_title(self._title)
-        self.content.unless_empty(
-            "magnify-close", str(error), EXAMPLES if isinstance(error, QueryError) else ""
-        )
+        self.content.unless_empty("magnify", str(error), EXAMPLES if isinstance(error, QueryError) else "")
         self._suit_filter()
+        self._suggest()
         if isinstance(error, QueryError) and self._just_asked:  # later changes must not take the keys away
             self.misread.emit(error)
         self._just_asked = False
+
+    def _suggest(self) -> None:
+        """Searches that do find something, in place of one that found nothing."""
+
+        def offer(texts: list[str]) -> None:
+            search = self.session.router.open_search
+            self.content.empty.set_buttons(
+                [button(text, partial(search, text), "chip", "magnify") for text in texts]
+            )
+
+        offer([])
+        if isinstance(self.route, SearchRoute) and not self.grid.ids:
+            suggest = partial(self.session.library.search.suggest, self.route.text)
+            self.session.reader.read(self, suggest, offer, "suggestions", slow=True)
 
     def _when_empty(self) -> tuple[str, str, str]:
         if isinstance(self.route, SearchRoute):

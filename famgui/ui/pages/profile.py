@@ -1,4 +1,4 @@
-"""The head of a person's page: portrait, name, role, birth and company."""
+"""The head of a person's page: portrait, name, role and birth, and a strip of their family and company."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from famgui.domain.dates import span
 from famgui.domain.people import Person
 from famgui.i18n import _
+from famgui.ui.editing.birth import birth_date_text
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import role_colour
@@ -19,10 +19,7 @@ from famgui.ui.widgets.portraits import PersonChip, Portrait
 from famgui.ui.widgets.strip import Strip
 from famgui.ui.widgets.text import (
     ElidedLabel,
-    day_text,
-    label,
     literal,
-    month_text,
     number,
     photo_count,
     role_explanation,
@@ -30,15 +27,13 @@ from famgui.ui.widgets.text import (
     tooltip,
 )
 
-PORTRAIT_SIDE = 116
+PORTRAIT_SIDE = 72
+MOST_COMPANY = 12
 
 
 def birth_text(person: Person) -> str:
     if person.birth_given:
-        start = span(person.birth_given)[0]
-        return _("Born {date}").format(
-            date=(start.year, month_text(start), day_text(start))[person.birth_given.count("-")]
-        )
+        return _("Born {date}").format(date=birth_date_text(person))
     if person.birth_year is not None:
         return _("Born about {year}").format(year=int(person.birth_year))
     return _("Add a birth date")
@@ -48,20 +43,22 @@ class Profile(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._id = session, 0
-        self._company: Sequence[tuple[Person, int]] = ()
+        self._company: Sequence[tuple[Person, str]] = ()
+        self._word = ""  # what they are in the family tree
         self.portrait, self.name = Portrait(session, PORTRAIT_SIDE), ElidedLabel(kind="title")
         self._rename = tool_button("pencil-outline", _("Rename"), partial(self._do, "name"))
         self._add_name = button(_("Add a name"), partial(self._do, "name"), "primary")
         self.role = button("", self._choose_role, "chip", "dots-circle")
         self._agree = button(_("That’s right"), self._confirm_role, "quiet", "check")
         self.birth = button("", partial(self._do, "birth"), "chip", "cake-variant-outline")
-        self._facts, self._often = ElidedLabel(kind="muted"), label(_("Often with"), "muted")
-        self.companions = Strip(PersonChip.HEIGHT)
+        self._facts = ElidedLabel(kind="muted")
+        self.companions = Strip(PersonChip.HEIGHT)  # the page lays it out, beside its tabs
         self._more = tool_button("dots-horizontal", _("More about this person"), self._show_menu)
 
         lines = QVBoxLayout()
-        lines.setSpacing(7)
+        lines.setSpacing(2)
         lines.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        self._lines: list[QHBoxLayout] = []
         for parts, last in (
             ((self.name, self._rename, self._add_name), self._more),
             ((self.role, self._agree, self.birth, self._facts), None),
@@ -74,21 +71,20 @@ class Profile(QWidget):
             if last:
                 line.addWidget(last)
             lines.addLayout(line)
-        company = QHBoxLayout()
-        company.setSpacing(8)
-        company.addWidget(self._often)
-        company.addWidget(self.companions, 1)
-        lines.addLayout(company)
+            self._lines.append(line)
         row = QHBoxLayout(self)
-        row.setContentsMargins(MARGIN, 6, MARGIN, 12)
-        row.setSpacing(22)
+        row.setContentsMargins(MARGIN, 2, MARGIN, 6)
+        row.setSpacing(16)
         row.addWidget(self.portrait)
         row.addLayout(lines, 1)
 
+    def add(self, control: QWidget) -> None:
+        self._lines[-1].addWidget(control)
+
     def present(self, person: Person) -> None:
         if person.id != self._id:
-            self.set_companions(())
-            self._often.show()  # or the line would blink while their company is read
+            self._word, self._company = "", ()
+            self.companions.fill(())
         self._id = person.id
         self.portrait.set_person(person)
         self.name.setText(person.label)
@@ -103,19 +99,40 @@ class Profile(QWidget):
         self.birth.setText(birth_text(person))
         guessed = person.birth_year is not None and not person.birth_given
         self.birth.setToolTip(tooltip(_("A guess from how old they look on each date") if guessed else None))
-        facts = photo_count(person.photos), person.is_me and _("This is you"), person.hidden and _("Hidden")
+        word = _("This is you") if person.is_me else self._word
+        is_news = word.rstrip("?") != role_text(person).rstrip("?")
+        facts = is_news and word, photo_count(person.photos), person.hidden and _("Hidden")
         self._facts.setText(" " + " · ".join(fact for fact in facts if fact))
 
-    def set_companions(self, company: Sequence[tuple[Person, int]]) -> None:
-        self._often.setVisible(bool(company))
+    def read_company(self) -> None:
+        """Their close family, and then whoever else they are often with."""
+        library, person = self._session.library, self._id
+
+        def read() -> tuple[str, list[tuple[Person, str]]]:
+            view = library.kin.view()
+            company = {
+                each.person.id: (
+                    each.person,
+                    each.word if each.confirmed else _("{role}?").format(role=each.word),
+                )
+                for each in view.relatives(person)
+            }
+            for other, shared in library.browse.companions(person):
+                company.setdefault(other.id, (other, _("{count} together").format(count=number(shared))))
+            return view.labels().get(person, ""), list(company.values())[:MOST_COMPANY]
+
+        self._session.reader.read(self, read, lambda found: self._show_company(person, *found), slow=True)
+
+    def _show_company(self, person: int, word: str, company: Sequence[tuple[Person, str]]) -> None:
+        if person != self._id or person not in self._session.state.people:
+            return
+        self._word = word
+        self.present(self._session.state.people[person])
         if company != self._company:
             self._company = company
-            chips = [PersonChip(self._session, other, number(shared)) for other, shared in company]
-            for chip, (other, shared) in zip(chips, company, strict=True):
-                chip.setToolTip(
-                    tooltip(other.label, _("{photos} together").format(photos=photo_count(shared)))
-                )
-                chip.clicked.connect(partial(self._open, other.id))
+            chips = [PersonChip(self._session, other, note) for other, note in company]
+            for chip in chips:
+                chip.clicked.connect(partial(self._open, chip.person.id))
             self.companions.fill(chips)
 
     def _open(self, person: int) -> None:

@@ -1,6 +1,7 @@
 """What the window keeps of the library, and which parts of it have changed."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -14,7 +15,7 @@ from famgui.ui.session.reader import Reader
 
 class _Snapshot(NamedTuple):
     stamps: dict[Change, int]
-    people: dict[int, Person]  # the hidden too
+    people: dict[int, Person]  # the hidden too; the named first, and those in no photo last
     albums: dict[int, Album]
     history_labels: tuple[str | None, str | None]
 
@@ -39,16 +40,20 @@ class LibraryState(QObject):
     def __init__(self, parent: QObject, library: Library, reader: Reader) -> None:
         super().__init__(parent)
         self._library, self._reader = library, reader
-        self.scanning = False
+        self.scanning, self._asked = False, 0
+        self._waiting: list[tuple[int, Callable[[], object]]] = []  # each for the refresh of that number
         self._stamps, self.people, self.albums, self.history_labels = self._read()
 
     def watch(self, owner: QObject, parts: Change, then: Callable[[], object]) -> None:
         """Calls `then` whenever any of those parts changes, for as long as the owner lives."""
         self.changed.connect(_Watcher(owner, parts, then).notice)
 
-    def refresh(self) -> None:
+    def refresh(self, then: Callable[[], object] | None = None) -> None:
         """Finds out what this process or another has changed, and tells the views of those parts."""
-        self._reader.read_in_turn(self, self._read, self._announce, slow=False)
+        asked = self._asked = self._asked + 1
+        if then:
+            self._waiting.append((asked, then))
+        self._reader.read_in_turn(self, self._read, partial(self._announce, asked), slow=False)
 
     def set_scanning(self, scanning: bool) -> None:
         if scanning != self.scanning:
@@ -58,11 +63,12 @@ class LibraryState(QObject):
     def _read(self) -> _Snapshot:
         browse = self._library.browse
         stamps = browse.stamps()  # first, so that a write that comes meanwhile is noticed next time
-        people = {person.id: person for person in browse.people(hidden=True)}
+        everyone = sorted(browse.people(hidden=True), key=lambda person: (not person.photos, not person.name))
+        people = {person.id: person for person in everyone}
         albums = {album.id: album for album in browse.own_albums()}
         return _Snapshot(stamps, people, albums, self._library.history.labels())
 
-    def _announce(self, snapshot: _Snapshot) -> None:
+    def _announce(self, asked: int, snapshot: _Snapshot) -> None:
         change = Change(sum(part.value for part in Change if snapshot.stamps[part] != self._stamps[part]))
         new_steps = snapshot.history_labels != self.history_labels
         self._stamps, self.people, self.albums, self.history_labels = snapshot
@@ -70,3 +76,5 @@ class LibraryState(QObject):
             self.history_changed.emit()
         if change:
             self.changed.emit(change)
+        while self._waiting and self._waiting[0][0] <= asked:
+            self._waiting.pop(0)[1]()

@@ -10,33 +10,38 @@ from PySide6.QtWidgets import QMenu, QWidget
 from famgui.domain.roles import Role
 from famgui.i18n import _
 from famgui.ui.editing import albums, faces, people, photos
+from famgui.ui.editing.alike import MORE_LIKE_THIS
 from famgui.ui.editing.command import Command, Target
+from famgui.ui.editing.places import SET_PLACE
+from famgui.ui.editing.related import ask_how_related
 from famgui.ui.export.command import EXPORT
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import role_colour
 from famgui.ui.theme.icons import icon
+from famgui.ui.tree.command import IMPORT_TREE
+from famgui.ui.viewer import sharing
 from famgui.ui.widgets.buttons import action
 from famgui.ui.widgets.dialog import short_name
 from famgui.ui.widgets.text import literal
 
-ROLE_MENU, WORDING_MENU = "role", "wording"  # stand in a group where those submenus go
+ROLE_MENU, WORDING_MENU, RELATIVE_MENU = "role", "wording", "relative"  # where those submenus go
 Groups = Sequence[Sequence[Command | str]]
 
 PERSON: Groups = (
     (people.NAME, ROLE_MENU, *people.DETAILS, WORDING_MENU),
-    (people.HOUSEHOLD,),
+    (RELATIVE_MENU, people.IN_TREE, people.HOUSEHOLD),
     (people.CHECK, *people.GROUPING),
     people.REMOVAL,
 )
 FACE: Groups = (faces.IDENTITY, faces.DISMISSAL, (faces.COVER,))
 PHOTO: Groups = (
     (photos.FAVOURITE, *albums.COMMANDS),
-    (*photos.DETAILS, *photos.ROTATIONS),
-    (*photos.VERSIONS, photos.ARCHIVE),
-    (photos.REVEAL,),
+    (*photos.DETAILS, SET_PLACE, *photos.ROTATIONS),
+    (*photos.VERSIONS, MORE_LIKE_THIS, photos.ARCHIVE),
+    (sharing.COPY, sharing.OPEN_WITH, sharing.PRINT, photos.REVEAL),
 )
-FILE = (albums.NEW, EXPORT)  # the File menu asks for these by their keys
+FILE = (albums.NEW, IMPORT_TREE, EXPORT)  # the File menu asks for these by their keys
 COMMANDS = {
     command.key: command
     for group in (*PERSON, *FACE, *PHOTO, tuple(people.ROLES.values()), people.WORDINGS, FILE)
@@ -87,7 +92,9 @@ class Actions(QObject):
         target = self._target(selection)
         if target.some_faces:
             faces.move_to(target, person)
-        elif set(selection.people) - {person}:
+        elif len(selection.people) == 1:
+            ask_how_related(self._session, self._window, selection.people[0], person)
+        elif selection.people:
             people.merge_into(target, selection.people, person)
 
     def menus(self) -> list[QMenu]:
@@ -115,7 +122,7 @@ class Actions(QObject):
         elif selection.faces:
             self._fill(menu, (*FACE, (photos.REVEAL,)), target)
         elif selection.photos:
-            self._fill(menu, (*PHOTO, (*faces.IDENTITY, faces.COVER), (EXPORT,)), target)
+            self._fill(menu, ((*faces.IDENTITY, faces.COVER), *PHOTO[:-1], (EXPORT, *PHOTO[-1])), target)
         else:
             self._fill(menu, (*PERSON[:-1], (EXPORT,), PERSON[-1]), target)
         return menu

@@ -15,7 +15,7 @@ from famgui.ui.widgets.text import label
 
 
 class Banner(QWidget):
-    def __init__(self, title: str, *buttons: QPushButton) -> None:
+    def __init__(self, title: str, *buttons: QPushButton, warns: bool = False) -> None:
         super().__init__()
         heading, self.text = label(title, wrap=True), label(wrap=True)
         heading.setFont(font(bold=True))
@@ -24,7 +24,7 @@ class Banner(QWidget):
         words.addWidget(heading)
         words.addWidget(self.text)
         frame = QFrame()
-        frame.setProperty("kind", "banner")
+        frame.setProperty("kind", "banner" if warns else "news")
         row = QHBoxLayout(frame)
         row.setContentsMargins(16, 10, 8, 10)
         row.addLayout(words, 1)
@@ -43,7 +43,9 @@ class Banner(QWidget):
 class ModelsBanner(Banner):
     def __init__(self, scanning: Scanning) -> None:
         retry, choose = button(_("Retry")), button(_("Choose folder…"))
-        super().__init__(_("Using the built-in face models, which recognise far fewer people"), retry, choose)
+        super().__init__(
+            _("Using the built-in face models, which recognise far fewer people"), retry, choose, warns=True
+        )
         self._scanning, self._told = scanning, False
         retry.clicked.connect(self._retry)
         choose.clicked.connect(self.choose_folder)

@@ -12,8 +12,6 @@ from famgui.library.recent import Recent
 from famgui.ui.routes import AlbumRoute, QueryRoute, Route, SearchRoute, Section, Shelf
 from famgui.ui.widgets.text import number, photo_count
 
-# Faces that an answer must be expected to put right. Lesser questions never run out.
-WORTH_COUNTING = 0.25
 ALBUMS, FOLDERS = _("Albums"), _("Folders")
 
 
@@ -56,8 +54,7 @@ class SidebarContents:
             Section.ARCHIVE: browse.archived_count(),
         }
         empty = [section for section, count in counts.items() if not count]
-        pressing = sum(question.settles >= WORTH_COUNTING for question in library.review.questions())
-        return cls(folders, library.search.saved(), inside, excluded, empty, pressing)
+        return cls(folders, library.search.saved(), inside, excluded, empty, library.review.count())
 
 
 def _nest(directories: Iterable[Path], roots: Collection[Path]) -> dict[Path, set[Path]]:

@@ -19,9 +19,13 @@ SEARCHES = (
     ("only Ann and Bob", _("The two of them and nobody else")),
     ("mother and child", _("People by their role")),
     ("Ann at 3", _("Someone at an age")),
+    ("me, my brothers, Ann’s cousins", _("Relatives, from the family tree")),
     ("May 2019, 2015-2018, before 2010", _("Dates, in any of these forms")),
-    ("album:Holidays", _("Words in a folder’s name")),
-    ("beach", _("Words in a caption, a keyword or an event")),
+    ("last year, last summer, no date", _("Dates, as you would say them")),
+    ("in Italy, place:London, no place", _("Where they were taken")),
+    ("dog on a beach", _("What they show, and words in captions and titles")),
+    ("videos, favourites, archived", _("Kinds of photo")),
+    ("album:Holidays", _("An album or a folder")),
 )
 
 

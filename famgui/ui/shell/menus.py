@@ -21,7 +21,7 @@ LONGEST_STEP = 60  # characters of a step's name in the Edit menu
 
 class Menus(QObject):
     folder_wanted, scan_wanted, problems_wanted, models_wanted = Signal(), Signal(), Signal(), Signal()
-    find_wanted, select_all_wanted = Signal(), Signal()
+    content_wanted, find_wanted, select_all_wanted = Signal(), Signal(), Signal()
 
     def __init__(self, session: Session, window: QMainWindow, commands: Actions) -> None:
         super().__init__(window)
@@ -72,8 +72,10 @@ class Menus(QObject):
             action(self, _("&Look for New Photos"), self.scan_wanted.emit, "F5; Ctrl+R", "refresh"),
             action(self, _("&Skipped Files…"), self.problems_wanted.emit, None, "file-alert-outline"),
             action(self, _("Face &Models Folder…"), self.models_wanted.emit, None, "face-recognition"),
+            action(self, _("Search by &Content…"), self.content_wanted.emit, None, "image-search-outline"),
             None,
             "new_album",
+            "import_tree",
             "export",
             None,
             action(

@@ -21,11 +21,10 @@ class Navigator(QStackedWidget):
         super().__init__()
         self._session = session
         self._pages: dict[str, Page] = {}
-        self._awaited: Route | None = None
         self.behind: list[Route] = []
         self.ahead: list[Route] = []
         self.route: Route = Section.FAMILY
-        session.state.watch(self, Change.PEOPLE | Change.ALBUMS, self._follow_library)
+        session.state.watch(self, Change.PEOPLE | Change.ALBUMS, self._leave_if_gone)
 
     @property
     def page(self) -> Page:
@@ -45,8 +44,6 @@ class Navigator(QStackedWidget):
                 self.behind.append(self.route)
                 self.ahead.clear()
             self.start_at(route)
-        else:  # it may be so new that the window has not read it yet
-            self._awaited = route
 
     def back(self) -> None:
         self._walk(self.behind, self.ahead)
@@ -56,7 +53,7 @@ class Navigator(QStackedWidget):
 
     def start_at(self, route: Route) -> None:
         page = self.page_for(route)
-        self.route, self._awaited = route, None
+        self.route = route
         page.present(route)
         self.setCurrentWidget(page)
         self.setFocusProxy(page)
@@ -75,9 +72,6 @@ class Navigator(QStackedWidget):
                 return
         self.moved.emit(self.route)
 
-    def _follow_library(self) -> None:
-        awaited, self._awaited = self._awaited, None
-        if awaited and self._exists(awaited):
-            self.go(awaited)
-        elif not self._exists(self.route):
+    def _leave_if_gone(self) -> None:
+        if not self._exists(self.route):
             self.start_at(Section.PHOTOS if isinstance(self.route, AlbumRoute) else Section.FAMILY)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from famgui.domain.reports import Changed, Failed, Finished, Followed, Paused, Progress, Report
+from famgui.domain.reports import Changed, Failed, Finished, Followed, Paused, Phase, Progress, Report
 from famgui.library.background import Background
 from famgui.ui.session import Session
 
@@ -22,6 +22,7 @@ class Scanning(QObject):
         super().__init__(session)
         self._session, self._models = session, models
         self._background: Background | None = None
+        self._is_working = False
         self._timer = QTimer(self, interval=LOOK_EVERY_MS)
         self._timer.timeout.connect(session.state.refresh)
         self._batch = QTimer(self, singleShot=True, interval=BATCH_MS)
@@ -68,13 +69,17 @@ class Scanning(QObject):
             self._background = None
 
     def take(self, report: Report) -> None:
-        if isinstance(report, Changed) and self._session.state.scanning:
+        if isinstance(report, Changed) and self._is_working:
             if not self._batch.isActive():
                 self._batch.start()
         elif isinstance(report, Changed | Finished | Followed):
             self._session.state.refresh()
         if isinstance(report, Progress | Finished | Paused | Failed):
-            self._session.state.set_scanning(isinstance(report, Progress))
+            self._is_working = isinstance(report, Progress)
+            # The slow analysers come after the faces, when no page is waiting for photos any more.
+            self._session.state.set_scanning(
+                isinstance(report, Progress) and report.phase is not Phase.ANALYSING
+            )
         self.reported.emit(report)
 
     def _infer(self) -> None:

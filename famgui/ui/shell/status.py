@@ -38,7 +38,7 @@ def progress_text(progress: Progress) -> str:
             for size in (progress.done, progress.total)
         )
         counted = _("{done} of {total}").format(done=done, total=total)
-    elif progress.total and progress.phase is Phase.READING:
+    elif progress.total and progress.phase in (Phase.READING, Phase.ANALYSING):
         counted = _("{done} of {total}").format(done=number(progress.done), total=photo_count(progress.total))
     return " · ".join(filter(None, (progress.phase.label, counted, time_left(progress.seconds_left))))
 
@@ -47,6 +47,7 @@ class StatusBar(QFrame):
     def __init__(self, session: Session, scanning: Scanning) -> None:
         super().__init__()
         self._session, self._scanning = session, scanning
+        self._unseen: Finished | None = None  # a scan whose skipped files the user has yet to look at
         self.setProperty("kind", "bar")
         self.setFixedHeight(44)
         self.text, self.bar = ElidedLabel(), QProgressBar(textVisible=False)
@@ -70,6 +71,7 @@ class StatusBar(QFrame):
 
     def list_problems(self) -> None:
         ProblemsDialog(self._session, self.window()).open()
+        self._unseen = None
         if self.skipped.isVisible():
             self.hide()
 
@@ -91,25 +93,26 @@ class StatusBar(QFrame):
                 self._say(_("Paused. Nothing done so far is lost."), self.bar, self.resume)
             case Failed(message=message):
                 self._say(message, self.retry)
-            case Finished(read=read, skipped=skipped, left_out=left_out):
-                self._finish(read, skipped, left_out)
+            case Finished(read=0) if self._unseen:  # the slow analysers took the bar over, and are done
+                report, self._unseen = self._unseen, None
+                self._finish(report.read, report.skipped)
+            case Finished(read=read, skipped=skipped):
+                self._unseen = report if skipped else None
+                self._finish(read, skipped)
             case _:
                 return
         self._appear.stop()
         self.pause.setEnabled(True)
         self.setVisible(not isinstance(report, Finished) or report.read > 0)
 
-    def _finish(self, read: int, skipped: int, left_out: int) -> None:
-        words = [_("Done: {photos} read").format(photos=photo_count(read - skipped))]
-        if left_out:
-            other = ngettext(
-                "{count} video or other file left out", "{count} videos and other files left out", left_out
-            )
-            words.append(other.format(count=number(left_out)))
+    def _finish(self, read: int, skipped: int) -> None:
         self.skipped.setText(
             ngettext("{count} file skipped", "{count} files skipped", skipped).format(count=number(skipped))
         )
-        self._say(" · ".join(words), *[self.skipped] * bool(skipped))
+        self._say(
+            _("Done: {photos} read").format(photos=photo_count(read - skipped)),
+            *[self.skipped] * bool(skipped),
+        )
         if not skipped:
             self._leave.start()
 

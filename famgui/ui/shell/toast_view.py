@@ -1,9 +1,9 @@
-"""A short message over the foot of the window, with a way to take back what it reports."""
+"""A short message beside the search box, where it covers nothing, with a way to take back what it reports."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from famgui.i18n import _
@@ -15,35 +15,37 @@ from famgui.ui.widgets.text import label
 
 SHOWN_MS = 6000
 MS_A_CHARACTER = 50  # a slow reader's pace
-WIDEST_TEXT = 480
-ABOVE_FOOT = 60  # clear of the progress bar
+WIDEST_TEXT, AROUND_TEXT = 480, 150
+BELOW_TOP = 96  # clear of the viewer’s bar
 
 
 class ToastView(QFrame):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, slot: QWidget) -> None:
+        """It lies over the `slot`, an empty part of the window, while that is visible."""
         super().__init__(parent)
+        self._slot = slot
         self.setProperty("kind", "toast")
-        self.toast = Toast("")
+        self.toast, self._widest = Toast(""), 0
         self._icon, self._text, self._more = QLabel(), label(wrap=True), label(kind="muted", wrap=True)
         self.action_button = button("", self._act, "quiet")
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._expire)
         lines = QVBoxLayout()
-        lines.setSpacing(2)
+        lines.setSpacing(0)
         lines.addWidget(self._text)
         lines.addWidget(self._more)
         row = QHBoxLayout(self)
-        row.setContentsMargins(14, 8, 8, 8)
-        row.setSpacing(10)
+        row.setContentsMargins(12, 2, 4, 2)
+        row.setSpacing(6)
         row.addWidget(self._icon)
         row.addLayout(lines, 1)
         row.addWidget(self.action_button)
         row.addWidget(tool_button("close", _("Dismiss"), self.hide))
-        parent.installEventFilter(self)
+        slot.installEventFilter(self)
         self.hide()
 
     def present(self, toast: Toast) -> None:
-        self.toast, more = toast, (*toast.doubts, *toast.followed)
+        self.toast, more = toast, (*toast.doubts, *filter(None, [" · ".join(toast.followed)]))
         if toast.error or toast.doubts:
             sign = icon("alert-circle", colours.danger if toast.error else colours.warning)
         else:
@@ -54,9 +56,7 @@ class ToastView(QFrame):
         self._more.setVisible(bool(more))
         self.action_button.setText(toast.action_text)
         self.action_button.setVisible(toast.action is not None)
-        widest = max(self.fontMetrics().horizontalAdvance(line) for line in (toast.text, *more))
-        self._text.setFixedWidth(min(widest + 6, WIDEST_TEXT))
-        self._more.setFixedWidth(self._text.width())
+        self._widest = max(self.fontMetrics().horizontalAdvance(line) for line in (toast.text, *more)) + 6
         self.setAccessibleName(". ".join((toast.text, *more)))
         self.show()
         self.raise_()
@@ -76,17 +76,23 @@ class ToastView(QFrame):
             self.present(Toast(lines[0], followed=tuple(lines[1:])))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Move, QEvent.Type.Show, QEvent.Type.Hide):
             self._position()
         return False
 
     def _position(self) -> None:
         if (parent := self.parentWidget()) and (layout := self.layout()):
+            room = self._slot.width() - AROUND_TEXT if self._slot.isVisible() else WIDEST_TEXT
+            for words in (self._text, self._more):
+                words.setFixedWidth(max(1, min(self._widest, room)))
             layout.activate()
-            width = layout.totalMinimumSize().width()
-            width = max(width, self.sizeHint().width())
+            width = max(layout.totalMinimumSize().width(), self.sizeHint().width())
             self.resize(width, self.heightForWidth(width))
-            self.move((parent.width() - width) // 2, parent.height() - self.height() - ABOVE_FOOT)
+            if self._slot.isVisible():
+                corner = self._slot.mapTo(parent, QPoint(self._slot.width(), self._slot.height() // 2))
+                self.move(corner.x() - width, corner.y() - min(self.height(), self._slot.height() + 12) // 2)
+            else:
+                self.move((parent.width() - width) // 2, BELOW_TOP)
 
     def _act(self) -> None:
         self.hide()

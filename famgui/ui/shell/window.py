@@ -23,16 +23,19 @@ from famgui.domain.reports import Failed, Followed, Notice, Report
 from famgui.i18n import _
 from famgui.ui.grids.photos import PhotoGrid
 from famgui.ui.grids.tiles import TileGrid
+from famgui.ui.pages.meet import to_meet
 from famgui.ui.pages.welcome import Welcome
-from famgui.ui.routes import QueryRoute, Route, SearchRoute, Section
+from famgui.ui.routes import MeetRoute, QueryRoute, Route, SearchRoute, Section
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.shell.actions import Actions
 from famgui.ui.shell.banner import Banner, ModelsBanner
+from famgui.ui.shell.content_offer import ContentDialog, ContentOffer
 from famgui.ui.shell.entries import SidebarContents
 from famgui.ui.shell.errors import ErrorReporter
 from famgui.ui.shell.menus import Menus
 from famgui.ui.shell.navigator import Navigator
+from famgui.ui.shell.news import NewsBar
 from famgui.ui.shell.scanning import Scanning
 from famgui.ui.shell.search_box import SearchBox
 from famgui.ui.shell.sidebar import Sidebar
@@ -65,7 +68,9 @@ class MainWindow(QMainWindow):
         self.navigator, self.search = Navigator(session), SearchBox(session)
         self.sidebar = Sidebar(session, SidebarContents(session.library.browse.folders()), self.choose_folder)
         self.status, self.models_banner = StatusBar(session, self.scanning), ModelsBanner(self.scanning)
-        self.notice = Banner(_("About your library"))
+        self.notice = Banner(_("About your library"), warns=True)
+        self.news, self.content_offer = NewsBar(session), ContentOffer(session, self.scanning)
+        self._banners, self._toast_slot = QWidget(), QWidget()
         self._back = tool_button("chevron-left", _("Back"), session.router.back)
         self._forward = tool_button("chevron-right", _("Forward"), self.navigator.forward)
         self.welcome, self._browser = Welcome(self.choose_folder), self._lay_out()
@@ -74,7 +79,7 @@ class MainWindow(QMainWindow):
         self._screens.addWidget(self.welcome)
         self.setCentralWidget(self._screens)
         self.toasts, self.errors, self.menus = (
-            ToastView(self),
+            ToastView(self, self._toast_slot),
             ErrorReporter(session, self),
             Menus(session, self, commands),
         )
@@ -84,6 +89,7 @@ class MainWindow(QMainWindow):
         self.sidebar.scan_wanted.connect(self.scanning.scan)
         self.menus.problems_wanted.connect(self.status.list_problems)
         self.menus.models_wanted.connect(self.models_banner.choose_folder)
+        self.menus.content_wanted.connect(lambda: ContentDialog(session, self, self.scanning).open())
         self.menus.find_wanted.connect(self.find_photos)
         self.menus.select_all_wanted.connect(self._select_all)
         session.router.forward_wanted.connect(self.navigator.forward)
@@ -96,6 +102,8 @@ class MainWindow(QMainWindow):
         self.navigator.misread.connect(self.search.mark)
         self.sidebar.contents_read.connect(self._follow_sidebar)
         self.scanning.reported.connect(self._take)
+        self.scanning.reported.connect(self.news.take)
+        self.news.first_scan_ended.connect(self._introduce)
         self._screens.currentChanged.connect(self._suit_menu_bar)
         self._restore()
         self.sidebar.invalidate()
@@ -109,16 +117,21 @@ class MainWindow(QMainWindow):
         top.setSpacing(0)
         top.addWidget(self._back)
         top.addWidget(self._forward)
-        top.addStretch(1)
-        top.addWidget(self.search, 6)
-        top.addStretch(1)
-        top.addSpacing(54)  # as wide as the arrows, to centre the box
+        top.addSpacing(10)
+        top.addWidget(self.search, 4)
+        top.addSpacing(16)
+        top.addWidget(self._toast_slot, 5)
+        banners = QVBoxLayout(self._banners)
+        banners.setContentsMargins(0, 0, 0, 0)
+        banners.setSpacing(0)
+        for banner in (self.notice, self.models_banner, self.content_offer, self.news):
+            banners.addWidget(banner)
         right = QWidget()
         column = QVBoxLayout(right)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addLayout(top)
-        for part in (self.notice, self.models_banner, self.navigator, self.status):
+        for part in (self._banners, self.navigator, self.status):
             column.addWidget(part, part is self.navigator)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         splitter.addWidget(self.sidebar)
@@ -226,6 +239,7 @@ class MainWindow(QMainWindow):
         self._show_screen()
         self.sidebar.point_at(getattr(route, "section", route))
         self.search.present(route.text if isinstance(route, SearchRoute) else "")
+        self._banners.setVisible(not isinstance(route, MeetRoute))
         self._back.setEnabled(bool(self.navigator.behind))
         self._forward.setEnabled(bool(self.navigator.ahead))
         self.setFocus()
@@ -261,7 +275,7 @@ class MainWindow(QMainWindow):
             self._screens.addWidget(self.viewer)
         self._screens.setCurrentWidget(self.viewer)
         self.setFocusProxy(self.viewer)
-        self.viewer.open(photos, index, face, slideshow)
+        self.viewer.open(photos, index, face, slideshow, self.navigator.page.selection().person)
         self.viewer.setFocus()
         self.session.selection.changed.emit()
 
@@ -275,6 +289,13 @@ class MainWindow(QMainWindow):
         self._leave_viewer()
         if isinstance(grid := self.grid, PhotoGrid):
             grid.go_to(photo)
+
+    def _introduce(self) -> None:
+        """After the first scan, unless the user is busy with something else or has begun by themselves."""
+        people, is_busy = self.session.state.people.values(), self.viewing or QApplication.activeModalWidget()
+        is_due = to_meet(people) and not any(person.name for person in people)
+        if is_due and self.navigator.route is Section.FAMILY and not is_busy:
+            self.session.router.go(MeetRoute())
 
     def _take(self, report: Report) -> None:
         if isinstance(report, Followed):

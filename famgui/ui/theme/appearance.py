@@ -93,6 +93,7 @@ def _stylesheet(points: float) -> str:
     folder = RESOURCES / "theme"
     shades = colours.named | {
         "selected": faded(colours.accent, 0.17),
+        "tint": faded(colours.accent, 0.09),
         "disabled": faded(colours.muted, 0.6),
         "handle": faded(colours.muted, 0.45),
         "accent_hover": colours.accent.lighter(110),

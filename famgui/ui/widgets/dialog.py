@@ -128,6 +128,7 @@ class Dialog(QDialog):
     def refuse(self, error: FamguiError) -> None:
         self.error.setText(str(error))
         self.error.show()
+        self.fit()
 
 
 class TextDialog(Dialog):

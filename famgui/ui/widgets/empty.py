@@ -1,5 +1,7 @@
 """What a page shows when it has nothing to show: why, and what to do."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
@@ -35,19 +37,21 @@ class EmptyState(QWidget):
         self._buttons.setAlignment(Qt.AlignmentFlag.AlignCenter)
         column = QVBoxLayout()
         column.setSpacing(10)
-        column.addStretch(2)
         column.addWidget(self._emblem, alignment=Qt.AlignmentFlag.AlignHCenter)
         for words in (self.title, self.text):
             words.setAlignment(Qt.AlignmentFlag.AlignCenter)
             words.setFixedWidth(TEXT_WIDTH)
             column.addWidget(words)
         column.addSpacing(6)
-        column.addLayout(self._buttons)
-        column.addStretch(3)
-        row = QHBoxLayout(self)
+        row = QHBoxLayout()
         row.addStretch()
         row.addLayout(column)
         row.addStretch()
+        whole = QVBoxLayout(self)
+        whole.addStretch(2)
+        whole.addLayout(row)
+        whole.addLayout(self._buttons)
+        whole.addStretch(3)
         self.say(icon_name, title, text)
 
     def say(self, icon_name: str, title: str, text: str = "") -> None:
@@ -58,3 +62,10 @@ class EmptyState(QWidget):
 
     def add_button(self, button: QPushButton) -> None:
         self._buttons.addWidget(button)
+
+    def set_buttons(self, buttons: Sequence[QPushButton]) -> None:
+        while (item := self._buttons.takeAt(0)) and (old := item.widget()):
+            old.hide()
+            old.deleteLater()
+        for button in buttons:
+            self.add_button(button)

@@ -165,16 +165,16 @@ class Cover(QWidget):
 class PersonChip(QAbstractButton):
     """A pill with someone's portrait and name."""
 
-    HEIGHT, WIDEST_NAME = 34, 150
+    HEIGHT, WIDEST_NAME = 34, 190
 
-    def __init__(self, session: Session, person: Person, note: str = "") -> None:
+    def __init__(self, session: Session, person: Person, note: str = "", title: str = "") -> None:
         super().__init__()
         self._session, self.person, self._note = session, person, note and f" · {note}"
         self._name = self.fontMetrics().elidedText(
-            person.label, Qt.TextElideMode.ElideRight, self.WIDEST_NAME
+            title or person.label, Qt.TextElideMode.ElideRight, self.WIDEST_NAME
         )
         self.setToolTip(person_tooltip(person))
-        self.setAccessibleName(person.label + self._note)
+        self.setAccessibleName((title or person.label) + self._note)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)

@@ -62,6 +62,7 @@ def right_click(view, position):
 
 def sidebar_row(window, text):
     item = window.sidebar.findItems(text, Qt.MatchFlag.MatchExactly)[0]
+    window.sidebar.scrollToItem(item)
     return window.sidebar.visualItemRect(item)
 
 

@@ -9,6 +9,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 
 from famgui.library.library import Library
+from famgui.ui.routes import MeetRoute
 from famgui.ui.shell.window import MainWindow
 from tests.support.libraries import family_album
 from tests.ui.browse.hands import (
@@ -50,6 +51,8 @@ def test_a_dropped_folder_becomes_people_goes_offline_and_is_removed(
     press("Pause", status)
     qtbot.waitUntil(status.resume.isVisible, timeout=PATIENCE_MS)
     press("Resume", status)
+    qtbot.waitUntil(lambda: window.navigator.route == MeetRoute(), timeout=PATIENCE_MS)
+    press("Finish Later", window)
     qtbot.waitUntil(
         lambda: window.navigator.page.header.subtitle.text() == "3 people in 6 photos", timeout=PATIENCE_MS
     )

@@ -26,9 +26,9 @@ def page(window, wait_idle):
     return window.navigator.page
 
 
-def test_it_shows_their_photos_and_leads_to_their_company(window, page, library, wait_idle):
+def test_it_shows_their_photos_and_leads_to_their_family(window, page, library, wait_idle):
     assert page.photos.ids == library.browse.timeline(Shows(page.person)).ids
-    closest = library.browse.companions(page.person)[0][0]
+    closest = library.kin.relatives(page.person)[0].person
     QTest.mouseClick(page.profile.companions.parts[0], LEFT)
     wait_idle()
     assert window.navigator.route == PersonRoute(closest.id)

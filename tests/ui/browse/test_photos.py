@@ -110,7 +110,8 @@ def test_favourites_gather_what_is_chosen(window, grid, wait_idle):
 
 
 def test_a_folder_unfolds_into_its_own(window, library, wait_idle):
-    row = window.sidebar.visualItemRect(window.sidebar.item(len(window.sidebar.entries) - 2))
+    window.sidebar.scrollToBottom()
+    row = window.sidebar.visualItemRect(window.sidebar.item(len(window.sidebar.entries) - 1))
     QTest.mouseClick(window.sidebar.viewport(), LEFT, PLAIN, QPoint(row.right() - 8, row.center().y()))
     inner = next(entry for entry in window.sidebar.entries if entry.depth == 1)
     visit(window, inner.text)

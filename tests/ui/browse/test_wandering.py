@@ -59,4 +59,4 @@ def test_nothing_fails_and_the_page_ends_up_true(window, session, library, wait_
     window.navigator.page.tabs.buttons[0].click()
     wait_idle()
     assert window.grid.ids == library.browse.timeline(Shows(person)).ids
-    assert list(session.state.people.values()) == library.browse.people(hidden=True)
+    assert set(session.state.people.values()) == set(library.browse.people(hidden=True))

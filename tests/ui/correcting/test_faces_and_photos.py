@@ -4,7 +4,6 @@ import sys
 from datetime import datetime, timedelta
 
 import pytest
-from PySide6.QtCore import QTime
 from PySide6.QtTest import QTest
 
 from famgui.ui.routes import Section
@@ -98,11 +97,23 @@ def test_on_a_persons_page_a_photo_stands_for_their_face_alone(user):
 
 
 def _enter(dialog, moment):
-    dialog.fields.year.selectAll()
-    QTest.keyClicks(dialog.fields.year, str(moment.year))
-    dialog.fields.month.setCurrentIndex(moment.month - 1)
-    dialog.fields.day.setCurrentText(str(moment.day))
-    dialog.clock.setTime(QTime(moment.hour, moment.minute))
+    dialog.field.line.selectAll()
+    QTest.keyClicks(dialog.field.line, f"{moment:%d %B %Y %H:%M}")
+
+
+def test_a_year_alone_takes_no_day_or_month(user):
+    user.open(Section.PHOTOS)
+    photos = user.page.grid.ids[:2]
+    user.select(*photos)
+    for typed in ("1993", "summer 1993", "about 1990"):
+        user.press("D")
+        user.type(typed)
+        user.press("Return")
+        assert [user.photo(photo).date.text for photo in photos] == [typed] * 2
+    user.press("D")
+    user.type("3/4/1993")
+    user.press("Return")
+    assert "day first or month first" in user.dialog.error.text()
 
 
 def test_dates_are_shifted_set_cleared_and_restored(user):

@@ -106,16 +106,15 @@ def test_a_birth_date_is_as_exact_as_it_was_given(user):
     assert user.people[0].birth_given == "1980"
 
     user.press("B")
-    user.dialog.fields.month.setCurrentIndex(2)
-    user.dialog.fields.day.setCurrentIndex(29)
+    user.type("29 feb 1980")
     user.press("Return")
     assert user.people[0].birth_given == "1980-02-29"
 
     user.press("B")
-    assert user.dialog.fields.day.currentText() == "29"
-    user.press("End", "Backspace")
-    user.type("1")
-    assert user.dialog.fields.day.count() == 1 + 28
+    assert user.dialog.field.line.text() == "29 February 1980"
+    user.type("29 feb 1981")
+    user.press("Return")
+    assert "not a date" in user.dialog.error.text()
     user.push("Clear")
     assert user.people[0].birth_given is None
 
@@ -170,14 +169,22 @@ def test_split_offers_the_likely_division_and_takes_adjustments(user):
     assert set(user.browse.faces_of(user.browse.find_person("Eve").id)) == likely - {back} | {across}
 
 
-def test_a_whole_group_is_confirmed_or_dismissed(user):
-    kept, dismissed = user.people[:2]
-    theirs = user.browse.faces_of(dismissed.id)
-    grid = user.page.grid
-    user.choose(user.right_click(grid.viewport(), user.spot(grid, kept.id)), "Confirm All Their Faces")
-    assert all(face.confirmed for face in user.browse.faces(user.browse.faces_of(kept.id)))
-    user.choose(user.right_click(grid.viewport(), user.spot(grid, dismissed.id)), "Nobody I Know")
-    assert set(theirs) <= set(user.browse.strangers())
+def _remove(user, way):
+    user.choose(user.open_menu("Person"), "Hide or Remove…")
+    user.dialog.choices[way].click()
+    user.push("Continue")
+
+
+def test_each_way_to_be_rid_of_someone_is_explained_and_does_what_it_says(user):
+    hidden, stranger, doll = user.people[:3]
+    faces = {person: set(user.browse.faces_of(person.id)) for person in (stranger, doll)}
+    for person, way in ((hidden, "Hide"), (stranger, "Nobody I know"), (doll, "Not a person")):
+        user.select_people(person)
+        _remove(user, way)
+    assert user.browse.person(hidden.id).hidden
+    assert faces[stranger] <= set(user.browse.strangers())
+    assert faces[doll] <= set(user.browse.not_faces())
+    assert user.toast.text == f"{doll.label} marked as not a person"
 
 
 def test_forgetting_asks_first_and_says_what_backups_hold(user):
@@ -185,13 +192,13 @@ def test_forgetting_asks_first_and_says_what_backups_hold(user):
     user.prepare(user.library.correct.name, person.id, "Ann")
     user.library.upkeep.backup()
     user.select_people(person)
-    user.choose(user.open_menu("Person"), "Forget This Person…")
+    _remove(user, "Forget")
     assert "backup" in user.dialog.backups.text()
     user.press("Return")
     assert user.dialog is None
     assert person.id in user.session.state.people
 
-    user.choose(user.open_menu("Person"), "Forget This Person…")
+    _remove(user, "Forget")
     user.push("Forget")
     assert person.id not in user.session.state.people
     assert "backup" in user.dialog.text.text()
@@ -212,6 +219,6 @@ def test_a_family_word_is_corrected(user):
     user.prepare(user.library.correct.role, [me.id, other.id], Role.CHILD)
     user.prepare(user.library.correct.me, me.id)
     user.select_people(other)
-    for words, word in (("Daughter, Sister, Aunt", "your sister"), ("Child, Sibling", "your sibling")):
-        user.choose(user.open_menu("Person"), "Family Words", words)
-        assert user.library.social.kin_words()[other.id] == word
+    for words, word in (("Daughter, Sister, Aunt", "sister"), ("Child, Sibling", "sibling")):
+        user.choose(user.open_menu("Person"), "Call Them", words)
+        assert user.library.kin.relation(other.id, me.id) == word

@@ -1,0 +1,90 @@
+"""As many of someone's faces as fit without scrolling, each ticked until the user unticks it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
+
+from famgui.i18n import _
+from famgui.ui.grids.badges import paint_badge
+from famgui.ui.grids.faces import RADIUS, FaceGrid
+from famgui.ui.grids.geometry import Geometry, Group, Spacing
+from famgui.ui.session import Session
+from famgui.ui.theme.colours import colours, faded
+from famgui.ui.widgets.portraits import inset, paint_picture
+
+MOST_FACES = 60  # more than this cannot be checked at a glance
+
+
+class FaceSheet(FaceGrid):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, Spacing(104, gap=8, margin=0))
+        self.setAccessibleName(_("Their faces. Space unticks one that is not them."))
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setSelectionMode(FaceGrid.SelectionMode.SingleSelection)
+        self.setDragEnabled(False)
+        self.setAutoScroll(False)
+        self._faces: Sequence[int] = ()
+        self._painted: set[int] = set()
+        self.strays: set[int] = set()
+
+    def offer(self, faces: Sequence[int]) -> None:
+        self._faces, self._painted, self.strays = faces[:MOST_FACES], set(), set()
+        self._fit()
+
+    @property
+    def accepted(self) -> list[int]:
+        """Only faces whose picture has been on screen."""
+        return [face for face in self.ids if face in self._painted and face not in self.strays]
+
+    def toggle(self, index: int) -> None:
+        self.strays ^= {self.ids[index]}
+        self.viewport().update()
+        self.changed.emit()
+
+    def describe(self, item: int) -> Sequence[str]:
+        return _("Not them") if item in self.strays else _("Ticked"), *super().describe(item)[-1:]
+
+    def _fit(self) -> None:
+        view = self.viewport()
+        tiles = Geometry([Group(len(self._faces))], self.spacing, view.width())
+        self.set_items(
+            [face for at, face in enumerate(self._faces) if tiles.tile(at).bottom() < view.height()]
+        )
+        self.verticalScrollBar().setRange(0, 0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        index = self.index_at(event.position().toPoint())
+        if index is not None and event.button() == Qt.MouseButton.LeftButton:
+            self.go_to(self.ids[index])
+            self.toggle(index)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and self.current is not None:
+            self.toggle(self.current)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            event.ignore()  # the page goes on
+        else:
+            super().keyPressEvent(event)
+
+    def paint_tile(self, painter: QPainter, index: int, area: QRect) -> None:
+        face = self.ids[index]
+        if pixmap := self.session.portraits.get(face, self.viewport(), area.width()):
+            self._painted.add(face)
+        paint_picture(painter, QRectF(area), pixmap, RADIUS)
+        in_focus, is_stray = self.hasFocus() and index == self.current, face in self.strays
+        painter.setPen(QPen(colours.accent, 3) if in_focus else Qt.PenStyle.NoPen)
+        painter.setBrush(faded(colours.window, 0.65 * is_stray))
+        painter.drawRoundedRect(inset(QRectF(area), in_focus), RADIUS, RADIUS)
+        name, ground = ("close-thick", colours.danger) if is_stray else ("check-bold", colours.accent)
+        paint_badge(painter, self.tick_area(area), name, colours.on_accent, ground)

@@ -1,0 +1,91 @@
+"""What a scan brought: the family to meet after the first, and a line of what is new after later ones."""
+
+import time
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+
+from famgui.domain.query import AddedSince, AllOf, Shows
+from famgui.domain.reports import Finished, Report
+from famgui.i18n import _, ngettext
+from famgui.library.recent import News, Recent
+from famgui.ui.pages.family import FIRST_SCAN
+from famgui.ui.routes import MeetRoute, QueryRoute, Route, Section
+from famgui.ui.session import Session
+from famgui.ui.theme.fonts import font
+from famgui.ui.widgets.buttons import button, tool_button
+from famgui.ui.widgets.page import MARGIN
+from famgui.ui.widgets.portraits import PersonChip
+from famgui.ui.widgets.strip import Strip
+from famgui.ui.widgets.text import label, number
+
+TOLD_UNTIL = "news_told_until"
+MOST_NAMED = 6
+
+
+class NewsBar(QWidget):
+    first_scan_ended = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._since: float | None = None  # while the bar is up, later scans add to it
+        self.title, self.chips = label(), Strip(PersonChip.HEIGHT)
+        self.title.setFont(font(bold=True))
+        frame = QFrame()
+        frame.setProperty("kind", "news")
+        row = QHBoxLayout(frame)
+        row.setContentsMargins(16, 6, 8, 6)
+        row.setSpacing(10)
+        row.addWidget(self.title)
+        row.addWidget(self.chips, 1)
+        row.addWidget(button(_("See all"), partial(session.router.go, Section.RECENT), "quiet"))
+        row.addWidget(tool_button("close", _("Dismiss"), self._dismiss))
+        outer = QVBoxLayout(self)
+        outer.setContentsMargins(MARGIN, 0, MARGIN, 8)
+        outer.addWidget(frame)
+        self.hide()
+
+    def take(self, report: Report) -> None:
+        if isinstance(report, Finished):
+            told, now = self._session.remembered(TOLD_UNTIL), time.time()
+            since = self._since or float(str(told or 0))
+            read = partial(Recent(self._session.library.catalog).news, since)
+            self._session.reader.read(self, read, partial(self._show, now), slow=True)
+
+    def _show(self, now: float, news: News) -> None:
+        if not news.photos:
+            return
+        self._session.remember(TOLD_UNTIL, now)
+        if not news.since:
+            self._session.remember(FIRST_SCAN, now)
+            self._session.state.refresh(then=self.first_scan_ended.emit)
+            return
+        self._since = news.since
+        title = ngettext("{count} new photo", "{count} new photos", news.photos)
+        self.title.setText(title.format(count=number(news.photos)))
+        chips: list[tuple[PersonChip, Route]] = []
+        for person, count in news.known[:MOST_NAMED]:
+            text = _("{count} new of {name}").format(count=number(count), name=person.label)
+            theirs = QueryRoute(
+                AllOf((Shows(person.id), AddedSince(news.since))),
+                _("New of {name}").format(name=person.label),
+            )
+            chips.append((PersonChip(self._session, person, title=text), theirs))
+        if newcomers := news.newcomers:
+            text = ngettext("{count} new person", "{count} new people", len(newcomers)).format(
+                count=len(newcomers)
+            )
+            meet = MeetRoute(tuple(person.id for person in newcomers))
+            chips.insert(
+                1, (PersonChip(self._session, newcomers[0], title=text), meet)
+            )  # early, so that it fits
+        for chip, route in chips:
+            chip.clicked.connect(lambda _checked=False, route=route: self._session.router.go(route))
+        self.chips.fill([chip for chip, _route in chips])
+        self.show()
+
+    def _dismiss(self) -> None:
+        self._since = None
+        self.hide()
