@@ -63,7 +63,7 @@ def _show(
     instance.summoned.connect(window.come_forward)
     instance.listen()
     if folders:
-        window.scanning.add_folders(folders)
+        window.add_folders(folders)
     if window.sidebar.contents.folders:
         QTimer.singleShot(SCAN_AFTER_MS, window.scanning.scan)
     for ending in (signal.SIGINT, signal.SIGTERM):

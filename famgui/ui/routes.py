@@ -36,6 +36,7 @@ class Section(Enum):
     ARCHIVE = _("Archive"), "archive-outline", PHOTOS_PAGE, Shelf.COLLECTIONS
     REVIEW = _("Review"), "checkbox-marked-circle-outline", "review.page:ReviewPage", Shelf.TIDY_UP
     UNGROUPED = _("Ungrouped faces"), "face-recognition", "pages.ungrouped:UngroupedPage", Shelf.TIDY_UP
+    DUPLICATES = _("Duplicates"), "content-duplicate", "duplicates.page:DuplicatesPage", Shelf.TIDY_UP
 
     def __init__(self, title: str, icon_name: str, page: str, shelf: Shelf = Shelf.MAIN) -> None:
         self.title, self.icon_name, self.page, self.shelf = title, icon_name, page, shelf

@@ -14,7 +14,10 @@ from famgui.ui.editing.alike import MORE_LIKE_THIS
 from famgui.ui.editing.command import Command, Target
 from famgui.ui.editing.places import SET_PLACE
 from famgui.ui.editing.related import ask_how_related
+from famgui.ui.editing.ties import add_tie_menu
 from famgui.ui.export.command import EXPORT
+from famgui.ui.export.sidecars import SIDECARS
+from famgui.ui.importing.command import IMPORT
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import role_colour
@@ -41,7 +44,7 @@ PHOTO: Groups = (
     (*photos.VERSIONS, MORE_LIKE_THIS, photos.ARCHIVE),
     (sharing.COPY, sharing.OPEN_WITH, sharing.PRINT, photos.REVEAL),
 )
-FILE = (albums.NEW, IMPORT_TREE, EXPORT)  # the File menu asks for these by their keys
+FILE = (IMPORT, albums.NEW, IMPORT_TREE, EXPORT, SIDECARS)  # the File menu asks for these by their keys
 COMMANDS = {
     command.key: command
     for group in (*PERSON, *FACE, *PHOTO, tuple(people.ROLES.values()), people.WORDINGS, FILE)
@@ -103,10 +106,14 @@ class Actions(QObject):
         for title, groups in ((_("&Person"), PERSON), (_("F&ace"), FACE), (_("Ph&oto"), PHOTO)):
             menu = QMenu(title, self._window)
             self._fill(menu, groups, None)
-            menu.aboutToShow.connect(partial(self._suit, menu))
-            menu.aboutToHide.connect(self._release)
+            self.follow(menu)
             made.append(menu)
         return made
+
+    def follow(self, menu: QMenu) -> None:
+        """Has a menu of the bar suit the selection whenever it opens."""
+        menu.aboutToShow.connect(partial(self._suit, menu))
+        menu.aboutToHide.connect(self._release)
 
     def role_menu(self, people_ids: Sequence[int]) -> QMenu:
         menu = _ContextMenu(self._window)
@@ -169,6 +176,9 @@ class Actions(QObject):
     def _add_submenu(self, menu: QMenu, which: str, target: Target | None) -> None:
         if which == ROLE_MENU:
             self._fill_roles(menu.addMenu(icon("account-supervisor-outline"), _("Role")), target)
+        elif which == RELATIVE_MENU:
+            if target and len(target.people) == 1:
+                menu.addMenu(add_tie_menu(self._session, self._window, menu, target.people[0]))
         else:
             self._fill(menu.addMenu(icon("format-quote-close"), _("Call Them")), (people.WORDINGS,), target)
 

@@ -7,11 +7,16 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from famgui.i18n import _
+from famgui.ui.editing import albums
+from famgui.ui.export.command import EXPORT
+from famgui.ui.export.sidecars import SIDECARS
+from famgui.ui.importing.command import IMPORT
 from famgui.ui.routes import Section
 from famgui.ui.session import Session
 from famgui.ui.shell import backups, help
 from famgui.ui.shell.actions import Actions
 from famgui.ui.theme.appearance import Appearance
+from famgui.ui.tree.command import IMPORT_TREE
 from famgui.ui.widgets.buttons import action
 from famgui.ui.widgets.text import literal
 
@@ -28,7 +33,7 @@ class Menus(QObject):
         self._window, self._session = window, session
         self.undo = action(self, "", session.editor.undo, Keys.Undo, "undo")
         self.redo = action(self, "", session.editor.redo, "Ctrl+Shift+Z; Ctrl+Y", "redo")
-        self._add(_("&File"), *self._file())
+        commands.follow(self._add(_("&File"), *self._file()))
         self._add(
             _("&Edit"),
             self.undo,
@@ -69,14 +74,16 @@ class Menus(QObject):
         leave.setMenuRole(QAction.MenuRole.QuitRole)
         return [
             action(self, _("&Add Photo Folder…"), self.folder_wanted.emit, Keys.Open, "folder-plus-outline"),
+            IMPORT.key,
             action(self, _("&Look for New Photos"), self.scan_wanted.emit, "F5; Ctrl+R", "refresh"),
             action(self, _("&Skipped Files…"), self.problems_wanted.emit, None, "file-alert-outline"),
             action(self, _("Face &Models Folder…"), self.models_wanted.emit, None, "face-recognition"),
             action(self, _("Search by &Content…"), self.content_wanted.emit, None, "image-search-outline"),
             None,
-            "new_album",
-            "import_tree",
-            "export",
+            albums.NEW.key,
+            IMPORT_TREE.key,
+            EXPORT.key,
+            SIDECARS.key,
             None,
             action(
                 self, _("&Back Up…"), partial(backups.back_up, session, window), None, "content-save-outline"

@@ -16,7 +16,7 @@ from famgui.ui.widgets.text import label
 SHOWN_MS = 6000
 MS_A_CHARACTER = 50  # a slow reader's pace
 WIDEST_TEXT, AROUND_TEXT = 480, 150
-BELOW_TOP = 96  # clear of the viewer’s bar
+BELOW_TOP = 96  # clear of the viewer's bar
 
 
 class ToastView(QFrame):

@@ -23,6 +23,7 @@ from famgui.domain.reports import Failed, Followed, Notice, Report
 from famgui.i18n import _
 from famgui.ui.grids.photos import PhotoGrid
 from famgui.ui.grids.tiles import TileGrid
+from famgui.ui.importing.command import add_or_import
 from famgui.ui.pages.meet import to_meet
 from famgui.ui.pages.welcome import Welcome
 from famgui.ui.routes import MeetRoute, QueryRoute, Route, SearchRoute, Section
@@ -164,7 +165,10 @@ class MainWindow(QMainWindow):
         pictures = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
         start = pictures if Path(pictures).is_dir() else str(Path.home())
         if chosen := QFileDialog.getExistingDirectory(self, _("Add a photo folder"), start):
-            self.scanning.add_folders([Path(chosen)])
+            self.add_folders([Path(chosen)])
+
+    def add_folders(self, paths: Sequence[Path]) -> None:
+        add_or_import(self.session, self, paths, self.scanning.add_folders)
 
     def come_forward(self, folders: Sequence[Path]) -> None:
         """For a second start on the same library."""
@@ -172,7 +176,7 @@ class MainWindow(QMainWindow):
         self.raise_()
         self.activateWindow()
         if folders:
-            self.scanning.add_folders(folders)
+            self.add_folders(folders)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(dropped_paths(event.mimeData())))
@@ -186,7 +190,7 @@ class MainWindow(QMainWindow):
         self.welcome.expect_drop(False)
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        self.scanning.add_folders(dropped_paths(event.mimeData()))
+        self.add_folders(dropped_paths(event.mimeData()))
 
     # Moving about
 
