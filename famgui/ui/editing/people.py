@@ -13,7 +13,7 @@ from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.editing.removal import RemovalDialog, hide
 from famgui.ui.editing.split import SplitDialog
 from famgui.ui.routes import MeetRoute, TreeRoute
-from famgui.ui.widgets.dialog import short_name
+from famgui.ui.widgets.dialog import Dialog, short_name
 
 
 def _one(target: Target) -> bool:
@@ -33,6 +33,19 @@ def merge_into(target: Target, people: Sequence[int], into: int) -> None:
     merge = partial(target.library.correct.merge, leaving, into)
     text = _("Merged into {name}").format(name=short_name(target.session.state.people[into]))
     target.session.editor.correct(merge, follow_merge(target.session, leaving, into), text=text)
+
+
+def ask_to_merge(target: Target, into: int) -> None:
+    """For several portraits dropped on one, which may as well have been meant as their children."""
+    person = target.session.state.people[into]
+    dialog = Dialog(target.session, target.window, "", _("Merge"))
+    dialog.say(
+        _("Are they all {name}?").format(name=short_name(person)),
+        _("To say how people are related instead, drop one portrait at a time."),
+    )
+    dialog.picture(person.cover)
+    dialog.accepted.connect(partial(merge_into, target, target.people_ids, into))
+    dialog.open()
 
 
 def _merge(target: Target) -> None:

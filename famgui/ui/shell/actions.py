@@ -98,7 +98,7 @@ class Actions(QObject):
         elif len(selection.people) == 1:
             ask_how_related(self._session, self._window, selection.people[0], person)
         elif selection.people:
-            people.merge_into(target, selection.people, person)
+            people.ask_to_merge(target, person)
 
     def menus(self) -> list[QMenu]:
         """For the menu bar."""

@@ -94,6 +94,7 @@ def test_dragging_portraits_onto_another_merges_them_and_the_toast_undoes_it(win
     click(grid, 0)
     click(grid, 1, CONTROL)
     drag(monkeypatch, grid, 0, grid, 2)
+    press("Merge", dialog_of(window))
     wait_idle()
     assert set(before) - set(window.session.state.people) == set(before[:2])
     press("Undo", window.toasts)

@@ -141,7 +141,7 @@ def test_merging_keeps_the_name_and_asks_only_where_two_compete(user):
     assert di.id not in user.session.state.people
 
 
-def test_dropping_one_person_on_another_merges_them(user):
+def test_dropping_one_person_on_another_asks_how_they_are_related(user):
     first, second = user.people[:2]
     user.drop(Selection(people=(second.id,)), user.page.grid, first)
     assert first.id in user.session.state.people
