@@ -60,10 +60,25 @@ def in_shots(db: Db, shots: Iterable[int]) -> list[int]:
     return column(db, f"SELECT id FROM photos WHERE shot IN {LIST}", listed(shots))
 
 
-def timeline(db: Db) -> list[tuple[int, float]]:
-    """(photo, moment) of the dated photos that are shown, oldest first."""
-    sql = "SELECT id, moment FROM photos WHERE state = 'shown' AND moment IS NOT NULL ORDER BY moment, id"
-    return db.execute(sql).fetchall()
+def fingerprints(db: Db, analyser: str, version: str, up_to: int) -> Iterable[tuple[int, bytes]]:
+    """(photo, fingerprint) of those stored up to that serial number."""
+    sql = "SELECT photo, result FROM analyses WHERE id <= ? AND +analyser = ? AND version = ?"
+    return db.execute(f"{sql} AND result NOTNULL", (up_to, analyser, version))
+
+
+def fingerprints_of(db: Db, analyser: str, version: str, photos: Iterable[int]) -> dict[int, bytes]:
+    sql = f"SELECT photo, result FROM analyses WHERE photo IN {LIST} AND +analyser = ? AND version = ?"
+    return {photo: data or b"" for photo, data in db.execute(sql, (listed(photos), analyser, version))}
+
+
+def timeline(db: Db, photos: Iterable[int], seconds: float | None) -> list[tuple[int, float]]:
+    """(photo, moment) of the shown photos within that time of these, or of all dated ones. Oldest first."""
+    if seconds is None:
+        sql = "SELECT id, moment FROM photos WHERE state = 'shown' AND moment NOTNULL ORDER BY moment"
+        return db.execute(sql).fetchall()
+    sql = f"""SELECT DISTINCT id, moment FROM (SELECT DISTINCT moment AS at FROM photos WHERE id IN {LIST})
+        CROSS JOIN photos ON moment BETWEEN at - ?2 AND at + ?2 AND state = 'shown' ORDER BY moment"""
+    return db.execute(sql, (listed(photos), seconds)).fetchall()
 
 
 def set_bursts(db: Db, bursts: Iterable[tuple[int | None, int]]) -> None:

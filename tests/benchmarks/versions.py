@@ -55,7 +55,7 @@ def differences(half):
     prints = [fingerprint(decode_jpeg(half[key])) for key in keys]
     print(f"Decoding and fingerprinting: {(time.process_time() - began) / len(keys) * 1000:.1f} ms a photo")
     found = {}
-    for first, second in candidate_pairs(prints):
+    for first, second in candidate_pairs(dict(enumerate(prints))):
         pixels = [decode_jpeg(half[keys[each]]) for each in (first, second)]
         least = np.inf
         for difference, _alignment in attempts(*pixels, (prints[first], prints[second])):

@@ -27,7 +27,7 @@ def shots(portraits):
 def test_an_edit_is_found_and_is_the_same_shot_both_ways(shots, edit):
     pictures = [small(shot) for shot in (shots["astronaut"], shots["biden"], shots["obama"])]
     pictures.append(small(edit(shots["astronaut"], random.Random(1))))
-    assert candidate_pairs([fingerprint(pixels) for pixels in pictures]).tolist() == [[0, 3]]
+    assert candidate_pairs(dict(enumerate(map(fingerprint, pictures)))).tolist() == [[0, 3]]
     assert compare(pictures[0], pictures[3])
     assert compare(pictures[3], pictures[0])
     assert not compare(pictures[1], pictures[3])
@@ -63,16 +63,12 @@ def test_a_picture_in_a_collage_is_not_the_collage(shots):
 def test_blank_pictures_differ_by_their_colour(size):
     red, blue = (small(Image.new("RGB", size, colour)) for colour in ("red", "blue"))
     assert fingerprint(red) == b""
-    assert not len(candidate_pairs([b"", b""]))
+    assert not len(candidate_pairs({1: b""}, [(2, b"")]))
     assert not compare(red, blue)
 
 
 def test_pairs_among_known_fingerprints_are_not_found_again(shots):
     first, second = (fingerprint(small(shots[name])) for name in ("obama", "biden"))
-    assert sorted(candidate_pairs([first, first, second, second, first], known=3).tolist()) == [
-        [0, 4],
-        [1, 4],
-        [2, 3],
-    ]
-    assert not len(candidate_pairs([first, first], known=2))
-    assert not len(candidate_pairs([]))
+    found = candidate_pairs({3: second, 4: first}, enumerate([first, first, second]))
+    assert sorted(found.tolist()) == [[0, 4], [1, 4], [2, 3]]
+    assert not len(candidate_pairs({}, enumerate([first, first])))

@@ -7,20 +7,25 @@ import numpy as np
 from famgui.catalog import versions
 from famgui.catalog.sql import Db
 from famgui.catalog.versions import Candidate
+from famgui.library.scan.analysers import FINGERPRINT
 from famgui.media.versions.alignment import FEWEST_INLIERS, shared_keypoints
 
 LONGEST_GAP = 2  # seconds; cameras' clocks count whole ones
 FEWEST_FRAMES = 3
+REACH, FEW = 600, 1000  # for so few new photos, only so many seconds around each are read
 
 
-def find_bursts(db: Db, fingerprints: Mapping[int, bytes], new: Set[int]) -> list[tuple[int | None, int]]:
+def find_bursts(db: Db, new: Set[int]) -> list[tuple[int | None, int]]:
     """(its burst or None, photo) for each photo that was taken in a run with a new one."""
-    timeline = np.array(versions.timeline(db)).reshape(-1, 2)
+    timeline = np.array(versions.timeline(db, new, REACH if len(new) <= FEW else None)).reshape(-1, 2)
     ids, moments = timeline[:, 0].astype(int), timeline[:, 1]
     run = np.cumsum(np.diff(moments, prepend=-np.inf) > LONGEST_GAP)
     is_wanted = np.isin(run, run[np.isin(ids, list(new))]) & (np.bincount(run)[run] >= FEWEST_FRAMES)
     photos = versions.candidates(db, ids[is_wanted].tolist()).values()
     stills = [photo for photo in photos if photo.exposed is not None and photo.seconds is None]
+    fingerprints = versions.fingerprints_of(
+        db, FINGERPRINT.name, FINGERPRINT.version, (it.id for it in stills)
+    )
     stills.sort(key=lambda photo: (photo.camera or "", photo.exposed, photo.name))
     return [
         (min(photo.id for photo in frames) if len(frames) >= FEWEST_FRAMES else None, frame.id)

@@ -7,7 +7,7 @@ import numpy as np
 
 from famgui.catalog.versions import Candidate
 from famgui.media.versions.alignment import Alignment
-from famgui.media.versions.comparison import SAME_SHOT, UNEDITED
+from famgui.media.versions.comparison import CONTAINED, SAME_SHOT, UNEDITED
 
 MINUTE, DAY = 60, 86400
 ZONE_STEP = 900  # seconds; a copy whose time zone was put right differs by a multiple
@@ -48,7 +48,7 @@ def allowed_difference(one: Candidate, other: Candidate, alignment: Alignment) -
         return 0
     # With another date as well as a shifted frame, it is more likely one object before a plain wall.
     dated_apart = None not in (one.exposed, other.exposed) and one.exposed != other.exposed
-    is_shifted = max(alignment.coverage, alignment.inverse().coverage) < 0.99
+    is_shifted = max(alignment.coverage, alignment.inverse().coverage) < CONTAINED
     return 0 if dated_apart and is_shifted else SAME_SHOT
 
 

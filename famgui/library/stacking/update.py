@@ -29,32 +29,33 @@ def update_stacks(catalog: Catalog) -> Iterator[Progress]:
     """Stores all at the end, so one that is paused starts again."""
     with catalog.reading() as db:
         searched = meta.get(db, STACKED_UP_TO)
-        if not next(iter(analyses.results(db, FINGERPRINT.name, FINGERPRINT.version, searched)), None):
-            return
-        serials, photos, prints = zip(
-            *analyses.results(db, FINGERPRINT.name, FINGERPRINT.version), strict=True
-        )
+        new = list(analyses.results(db, FINGERPRINT.name, FINGERPRINT.version, searched))
+    if not new:
+        return
     yield Progress(Phase.COMPARING)
-    known = int(np.searchsorted(serials, searched, "right"))
-    pairs = np.array(photos)[candidate_pairs(prints, known)].tolist()
-    fingerprints = dict(zip(photos, prints, strict=True))
-    stacker = _Stacker(catalog, fingerprints, {photo for pair in pairs for photo in pair})
+    last, new_prints = new[-1][0], {photo: data for _serial, photo, data in new}
+    with catalog.reading() as db:
+        pairs = candidate_pairs(
+            new_prints, versions.fingerprints(db, FINGERPRINT.name, FINGERPRINT.version, searched)
+        ).tolist()
+    stacker = _Stacker(catalog, {photo for pair in pairs for photo in pair})
     for done, (first, second) in enumerate(pairs):
         stacker.try_pair(first, second)
         if done % REPORT_EVERY == 0:
             yield Progress(Phase.COMPARING, done, len(pairs))
     with catalog.writing() as db:
         portraits_in(catalog.folder).erase(stacker.store(db))
-        versions.set_bursts(db, find_bursts(db, fingerprints, set(photos[known:])))
-        meta.put(db, STACKED_UP_TO, serials[-1])
+        versions.set_bursts(db, find_bursts(db, new_prints.keys()))
+        meta.put(db, STACKED_UP_TO, last)
 
 
 class _Stacker:
-    def __init__(self, catalog: Catalog, fingerprints: dict[int, bytes], photos: set[int]) -> None:
-        self._fingerprints, self._thumbnails = fingerprints, thumbnails_in(catalog.folder)
+    def __init__(self, catalog: Catalog, photos: set[int]) -> None:
+        self._thumbnails = thumbnails_in(catalog.folder)
         self._pixels = lru_cache(maxsize=64)(self._decode)
         with catalog.reading() as db:
             self._photos = versions.candidates(db, photos)
+            self._fingerprints = versions.fingerprints_of(db, FINGERPRINT.name, FINGERPRINT.version, photos)
             shots = {photo.shot for photo in self._photos.values() if photo.shot}
             self._photos |= versions.candidates(db, versions.in_shots(db, shots))
         self._shots: dict[int, list[versions.Candidate]] = {}  # each photo's; its versions share the list
@@ -74,7 +75,7 @@ class _Stacker:
         if any(are_two_exposures(one, other) for one in ours for other in theirs):
             return
         one, other = self._photos[first], self._photos[second]
-        prints = self._fingerprints[first], self._fingerprints[second]
+        prints = self._fingerprints.get(first, b""), self._fingerprints.get(second, b"")
         rough = align(*prints, (one.width, one.height), (other.width, other.height))
         if not rough or not (limit := allowed_difference(one, other, rough)):
             return

@@ -45,21 +45,21 @@ class Alignment:
         return Box(*map(float, (x - width / 2, y - height / 2, width, height)))
 
     def inverse(self) -> "Alignment":
-        return Alignment(np.linalg.inv(self.matrix))
+        return Alignment(cv2.invert(self.matrix)[1])
 
     def then(self, following: "Alignment") -> "Alignment":
         return Alignment(following.matrix @ self.matrix)
 
     def in_pixels(self, first_size: tuple[int, int], second_size: tuple[int, int]) -> np.ndarray:
         """(2, 3), as OpenCV takes it: between the centres of pixels."""
-        return (_to_pixels(second_size) @ self.matrix @ np.linalg.inv(_to_pixels(first_size)))[:2]
+        return (_to_pixels(second_size) @ self.matrix @ _to_fractions(first_size))[:2]
 
     @classmethod
     def from_pixels(
         cls, matrix: np.ndarray, first_size: tuple[int, int], second_size: tuple[int, int]
     ) -> "Alignment":
         square = np.vstack([matrix, (0, 0, 1)])
-        return cls(np.linalg.inv(_to_pixels(second_size)) @ square @ _to_pixels(first_size))
+        return cls(_to_fractions(second_size) @ square @ _to_pixels(first_size))
 
 
 def align(
@@ -96,3 +96,8 @@ def _points(found: np.ndarray, size: tuple[int, int]) -> np.ndarray:
 
 def _to_pixels(size: tuple[int, int]) -> np.ndarray:
     return np.array([[size[0], 0, -0.5], [0, size[1], -0.5], [0, 0, 1]])
+
+
+def _to_fractions(size: tuple[int, int]) -> np.ndarray:
+    width, height = size
+    return np.array([[1 / width, 0, 0.5 / width], [0, 1 / height, 0.5 / height], [0, 0, 1]])

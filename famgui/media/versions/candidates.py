@@ -4,7 +4,8 @@ In each round all keypoints are sorted by another choice of their steadiest bits
 order are compared in full (Charikar 2002). The cost is n log n, however alike the pictures are.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 
 import numpy as np
 
@@ -15,6 +16,7 @@ KEY_BITS = 28
 NEIGHBOURS = 8  # more copies than this of one picture are still linked, as a chain
 MOST_DIFFERENT_BITS = 28
 FEWEST_SHARED = 2
+BLOCK = 250  # fingerprints
 _FILTER_BITS = 22  # of a key, by which old keypoints that match no new one are set aside
 
 # Each key takes its bits from the 48 coarsest.
@@ -25,43 +27,59 @@ _KEYS = [
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing: spreads a key over the high bits
 
 
-def candidate_pairs(fingerprints: Sequence[bytes], known: int = 0) -> np.ndarray:
-    """Indices (pairs, 2), the lower first, and the likeliest pair first.
-
-    The first `known` fingerprints were searched before, so pairs among them are left out.
-    """
-    bits = keypoints(b"".join(fingerprints))["bits"]
-    coarse, fine = np.ascontiguousarray(bits.T)
-    counts = np.fromiter(map(len, fingerprints), int, len(fingerprints)) // KEYPOINT.itemsize
-    owner = np.repeat(np.arange(len(counts)), counts)
-    first_new = int(counts[:known].sum())
+def candidate_pairs(new: Mapping[int, bytes], old: Iterable[tuple[int, bytes]] = ()) -> np.ndarray:
+    """The photos (pairs, 2) whose fingerprints are alike, the likeliest first. The second of each is new."""
+    new_part = _unpacked(new.items())
+    parts = [*_near_to(new_part[0], iter(old)), new_part]
+    coarse, fine, owner = map(np.concatenate, zip(*parts, strict=True))
+    first_new, base = len(owner) - len(new_part[2]), owner.max(initial=0) + 1
+    del parts, new_part
     matches = [np.empty(0, np.int64)]
     for key in _KEYS:
-        for first, second in _neighbours((coarse & key) * _MIXER, first_new):
+        for first, second in _neighbours((coarse & key) * _MIXER):
             different = np.bitwise_count(coarse[first] ^ coarse[second])
             different += np.bitwise_count(fine[first] ^ fine[second])
             alike = (different <= MOST_DIFFERENT_BITS) & (second >= first_new)
-            matches.append(first[alike] * len(counts) + owner[second[alike]])
-    keypoint, other = np.divmod(np.unique(np.concatenate(matches)), max(1, len(counts)))
-    pairs, shared = np.unique(owner[keypoint] * len(counts) + other, return_counts=True)
+            matches.append(first[alike] * base + owner[second[alike]])
+    keypoint, other = np.divmod(np.unique(np.concatenate(matches)), base)
+    pairs, shared = np.unique(owner[keypoint] * base + other, return_counts=True)
     likeliest = np.argsort(-shared, kind="stable")[: np.count_nonzero(shared >= FEWEST_SHARED)]
-    found = np.column_stack(np.divmod(pairs[likeliest], max(1, len(counts))))
+    found = np.column_stack(np.divmod(pairs[likeliest], base))
     return found[found[:, 0] != found[:, 1]]
 
 
-def _neighbours(hashes: np.ndarray, first_new: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def _unpacked(fingerprints: Iterable[tuple[int, bytes]]) -> tuple[np.ndarray, ...]:
+    """Each keypoint's coarse bits, its fine bits and its photo, all (keypoints,)."""
+    rows = list(fingerprints)
+    bits = keypoints(b"".join(data for _photo, data in rows))["bits"]
+    photos = np.array([photo for photo, _data in rows], np.int64)
+    counts = np.array([len(data) for _photo, data in rows], np.int64) // KEYPOINT.itemsize
+    return np.ascontiguousarray(bits[:, 0]), bits[:, 1], np.repeat(photos, counts)
+
+
+def _near_to(new: np.ndarray, old: Iterator[tuple[int, bytes]]) -> Iterator[tuple[np.ndarray, ...]]:
+    """The old keypoints that may share a key with a new one. A block fits the processor's cache."""
+    wanted = None
+    while block := list(islice(old, BLOCK)):
+        if wanted is None:
+            wanted = np.zeros(1 << _FILTER_BITS, bool)
+            for key in _KEYS:
+                wanted[_slots(new, key)] = True
+        coarse, fine, owner = _unpacked(block)
+        near = np.flatnonzero(np.logical_or.reduce([wanted.take(_slots(coarse, key)) for key in _KEYS]))
+        yield coarse[near], fine[near], owner[near]
+
+
+def _slots(coarse: np.ndarray, key: np.uint64) -> np.ndarray:
+    return ((coarse & key) * _MIXER >> np.uint64(64 - _FILTER_BITS)).view(np.int64)
+
+
+def _neighbours(hashes: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Indices of keypoints with the same hash, the lower first."""
-    if first_new:
-        slots = (hashes >> np.uint64(64 - _FILTER_BITS)).view(np.int64)
-        wanted = np.zeros(1 << _FILTER_BITS, bool)
-        wanted[slots[first_new:]] = True
-        indices = np.flatnonzero(wanted[slots])
-        hashes = hashes[indices]
-    else:
-        indices = np.arange(len(hashes))
     # Sorting plain numbers is several times as fast as argsort, so the index rides in the low bits.
-    low = np.uint64((1 << int(indices.max(initial=0)).bit_length()) - 1)
-    packed = np.sort(hashes & ~low | indices.view(np.uint64))
+    low = np.uint64((1 << len(hashes).bit_length()) - 1)
+    packed = hashes & ~low | np.arange(len(hashes), dtype=np.uint64)
+    packed.sort()
     same = np.flatnonzero(packed[:-1] ^ packed[1:] <= low)
     for step in range(1, NEIGHBOURS + 1):
         same = same[same + step < len(packed)]

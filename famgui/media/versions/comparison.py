@@ -16,15 +16,15 @@ from famgui.media.versions.fingerprints import fingerprint
 SAME_SHOT = 0.45  # the most that a patch may differ; tests/benchmarks/versions.py fits it
 UNEDITED = 0.25  # the same, where the two were at most resized or compressed again
 LEAST_COVERAGE = 0.2  # a smaller piece of a picture is a picture of its own, as in a collage
+CONTAINED = 0.993  # the coverage of a frame that lies inside the other, within the alignment's error
 SIDE = 256  # pixels at which they are compared, at most
 BLUR = 1.0  # pixels; hides differences of sharpening and compression
-PATCH = 9  # pixels
+PATCH, STEP = 9, 3  # pixels along a patch, and from one to the next
 NOISE = 8.0  # grey levels by which a flat patch may vary
 SHADING = 25  # pixels over which light changes slowly
 MOST_GAIN = 2.2  # by which a vignette or a local filter changes a patch's contrast
 RIM = 4  # pixels at the edge of the frame, which blurring mixes with what lies outside
 BORDER_SPREAD = 6.0  # grey levels within which a border counts as plain
-REFINEMENTS = 1  # of the keypoints' alignment
 SAMPLES = 40  # along each side, for the mix of colours
 LUMA = np.array([0.299, 0.587, 0.114])
 
@@ -75,8 +75,9 @@ def _same_frames(first: np.ndarray, second: np.ndarray) -> list[Alignment]:
 def _frames_agree(first: np.ndarray, second: np.ndarray, alignment: Alignment) -> bool:
     """Two hand-held shots each show a strip that the other lacks."""
     back = alignment.inverse()
-    return min(alignment.coverage, back.coverage) >= LEAST_COVERAGE and (
-        _adds_nothing(second, back) or _adds_nothing(first, alignment)
+    least, most = sorted((alignment.coverage, back.coverage))
+    return least >= LEAST_COVERAGE and (
+        most > CONTAINED or _adds_nothing(second, back) or _adds_nothing(first, alignment)
     )
 
 
@@ -93,26 +94,33 @@ def _overlays(
     fine: np.ndarray, coarse: np.ndarray, alignment: Alignment
 ) -> Iterator[tuple[float, Alignment]]:
     """As `attempts`, in the frame of the picture that shows less detail."""
-    fine, coarse = _greys(fine, coarse, alignment)
-    scale = min(1, SIDE / max(coarse.shape))
-    size = max(1, round(coarse.shape[1] * scale)), max(1, round(coarse.shape[0] * scale))
-    target = cv2.resize(cv2.GaussianBlur(coarse, (0, 0), BLUR / scale), size).astype(np.float32)
+    scale = min(1, SIDE / max(_size(coarse)))
+    width, height = (STEP * max(1, round(side * scale / STEP)) for side in _size(coarse))
+    size = width, height
     matrix = alignment.in_pixels(_size(fine), size)
-    fine = cv2.GaussianBlur(fine, (0, 0), BLUR / _zoom(matrix)).astype(np.float32)
-    shared = cv2.warpAffine(np.ones(fine.shape, np.uint8), matrix, size, flags=cv2.INTER_NEAREST)
+    shared = cv2.warpAffine(np.ones(fine.shape[:2], np.uint8), matrix, size, flags=cv2.INTER_NEAREST)
     shared = cv2.erode(shared, np.ones((2 * RIM + PATCH,) * 2, np.uint8), borderValue=(0,))
-    if not shared.any():
+    if not shared[1::STEP, 1::STEP].any():
         return
-    for _attempt in range(1 + REFINEMENTS):
-        laid = cv2.warpAffine(fine, matrix, size, borderMode=cv2.BORDER_REPLICATE)
-        alignment = Alignment.from_pixels(matrix, _size(fine), size)
-        yield _worst_patch(laid, target, shared), alignment
-        toned = _toned(laid, target, shared)
-        yield _worst_patch(toned, target, shared), alignment
-        # Highlights that one has lost can be made from the other, but not the other way round.
-        yield _worst_patch(_toned(target, laid, shared), laid, shared), alignment
-        yield _worst_patch(_toned(_lit(laid, target), target, shared), target, shared), alignment
-        matrix = _correction(toned, target, shared) @ np.vstack([matrix, (0, 0, 1)])
+
+    def overlaid(source: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        source = cv2.GaussianBlur(source, (0, 0), BLUR / _zoom(matrix)).astype(np.float32)
+        target = cv2.resize(cv2.GaussianBlur(target, (0, 0), BLUR / scale), size).astype(np.float32)
+        return cv2.warpAffine(source, matrix, size, borderMode=cv2.BORDER_REPLICATE), target
+
+    laid, target = overlaid(*(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) for pixels in (fine, coarse)))
+    yield _worst_patch(laid, target, shared), alignment
+
+    matrix = _correction(_toned(laid, target, shared), target, shared) @ np.vstack([matrix, (0, 0, 1)])
+    if not np.linalg.det(matrix[:, :2]) > 1e-3:
+        return
+    alignment = Alignment.from_pixels(matrix, _size(fine), size)
+    laid, target = overlaid(*_greys(fine, coarse, alignment))
+    yield _worst_patch(laid, target, shared), alignment
+    yield _worst_patch(_toned(laid, target, shared), target, shared), alignment
+    # Highlights that one has lost can be made from the other, but not the other way round.
+    yield _worst_patch(_toned(target, laid, shared), laid, shared), alignment
+    yield _worst_patch(_toned(_lit(laid, target), target, shared), target, shared), alignment
 
 
 def _greys(first: np.ndarray, second: np.ndarray, alignment: Alignment) -> tuple[np.ndarray, np.ndarray]:
@@ -161,15 +169,19 @@ def _lit(source: np.ndarray, target: np.ndarray) -> np.ndarray:
 
 def _worst_patch(expected: np.ndarray, found: np.ndarray, shared: np.ndarray) -> float:
     """What a change of brightness and contrast cannot explain, as a share of the patch's own variation."""
-    window = (PATCH, PATCH)
-    mean, found_mean = cv2.blur(expected, window), cv2.blur(found, window)
-    variance = cv2.blur(expected * expected, window) - mean * mean
-    found_variance = cv2.blur(found * found, window) - found_mean * found_mean
-    covariance = cv2.blur(expected * found, window) - mean * found_mean
+    mean, found_mean = _patch_means(expected), _patch_means(found)
+    variance = _patch_means(expected * expected) - mean * mean
+    found_variance = _patch_means(found * found) - found_mean * found_mean
+    covariance = _patch_means(expected * found) - mean * found_mean
     gain = np.clip(covariance / (variance + 1), 1 / MOST_GAIN, MOST_GAIN)
     total = found_variance + gain * gain * variance
     unexplained = (total - 2 * gain * covariance) / (total + 2 * NOISE**2)
-    return float(np.sqrt(max(0, cv2.minMaxLoc(unexplained, shared)[1])))
+    return float(np.sqrt(unexplained[shared[1::STEP, 1::STEP] > 0].max(initial=0)))
+
+
+def _patch_means(values: np.ndarray) -> np.ndarray:
+    steps = cv2.resize(values, None, fx=1 / STEP, fy=1 / STEP, interpolation=cv2.INTER_AREA)
+    return cv2.blur(steps, (PATCH // STEP, PATCH // STEP))
 
 
 def _correction(laid: np.ndarray, target: np.ndarray, shared: np.ndarray) -> np.ndarray:
