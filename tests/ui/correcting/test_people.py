@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QRadioButton
 
 from famgui.domain.roles import Role
 from famgui.ui.editing.erasing import remove_folder
@@ -144,6 +144,10 @@ def test_merging_keeps_the_name_and_asks_only_where_two_compete(user):
 def test_dropping_one_person_on_another_asks_how_they_are_related(user):
     first, second = user.people[:2]
     user.drop(Selection(people=(second.id,)), user.page.grid, first)
+    assert second.id in user.session.state.people
+    [same] = [each for each in user.dialog.findChildren(QRadioButton) if "same person" in each.text()]
+    same.click()
+    user.push("Save")
     assert first.id in user.session.state.people
     assert second.id not in user.session.state.people
 
