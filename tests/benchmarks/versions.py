@@ -22,6 +22,7 @@ from PIL import Image
 from simplejpeg import decode_jpeg
 
 from famgui.media import thumbnails
+from famgui.media.versions.alignment import align
 from famgui.media.versions.candidates import candidate_pairs
 from famgui.media.versions.comparison import SAME_SHOT, attempts
 from famgui.media.versions.fingerprints import fingerprint
@@ -57,8 +58,9 @@ def differences(half):
     found = {}
     for first, second in candidate_pairs(dict(enumerate(prints))):
         pixels = [decode_jpeg(half[keys[each]]) for each in (first, second)]
+        rough = align(prints[first], prints[second], *(each.shape[1::-1] for each in pixels))
         least = np.inf
-        for difference, _alignment in attempts(*pixels, (prints[first], prints[second])):
+        for difference, _alignment in attempts(*pixels, rough) if rough else ():
             if (least := min(least, difference)) <= LIMITS[0]:
                 break
         found[keys[first], keys[second]] = least

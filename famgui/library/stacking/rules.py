@@ -3,6 +3,7 @@
 import math
 import re
 
+import cv2
 import numpy as np
 
 from famgui.catalog.versions import Candidate
@@ -56,8 +57,10 @@ def merit(photo: Candidate, thumbnail: np.ndarray) -> float:
     """Higher for the version that is nearer to what the camera wrote. One point is twice the pixels."""
     pixels = photo.width * photo.height
     bits_a_pixel = 8 * (photo.size or 0) / pixels / (30 * (photo.seconds or 0) or 1)
-    sample = thumbnail[::4, ::4].astype(np.float32)
-    is_grey = np.linalg.eigvalsh(np.cov(sample.reshape(-1, 3), rowvar=False, bias=True))[1] < 4
+    sample = cv2.resize(thumbnail, (64, 64), interpolation=cv2.INTER_NEAREST)
+    colours = cv2.resize(sample, (24, 24), interpolation=cv2.INTER_NEAREST).reshape(-1, 3).astype(float)
+    colours -= colours.mean(axis=0)
+    is_grey = np.linalg.eigvalsh(colours.T @ colours / len(colours))[1] < 4  # or tinted, as sepia is
     return (
         math.log2(pixels)
         + 2 * math.log2(_share_inside_border(sample))
@@ -73,5 +76,5 @@ def merit(photo: Candidate, thumbnail: np.ndarray) -> float:
 
 
 def _share_inside_border(pixels: np.ndarray) -> float:
-    rows, columns = (np.ptp(pixels[..., 1], axis=axis) > 8 for axis in (1, 0))
+    rows, columns = (np.ptp(pixels[..., 1].copy(), axis=axis) > 8 for axis in (1, 0))
     return max(0.1, float(rows.mean() * columns.mean()))

@@ -82,7 +82,7 @@ class _Stacker:
         pixels, other_pixels = self._pixels(first), self._pixels(second)
         if pixels is None or other_pixels is None:
             return
-        if alignment := compare(pixels, other_pixels, prints, limit):
+        if alignment := compare(pixels, other_pixels, rough, limit):
             self._links.append((first, second, alignment))
             self._merits |= {first: merit(one, pixels), second: merit(other, other_pixels)}
             ours += theirs

@@ -30,28 +30,25 @@ LUMA = np.array([0.299, 0.587, 0.114])
 
 
 def compare(
-    first: np.ndarray,
-    second: np.ndarray,
-    fingerprints: tuple[bytes, bytes] | None = None,
-    limit: float = SAME_SHOT,
+    first: np.ndarray, second: np.ndarray, rough: Alignment | None = None, limit: float = SAME_SHOT
 ) -> Alignment | None:
     """How the first lies on the second if they are one shot, else None.
 
-    Both are RGB (height, width, 3). Giving their stored fingerprints saves making them again.
+    Both are RGB (height, width, 3). Giving what `align` made of their fingerprints saves making those again.
     """
-    found = attempts(first, second, fingerprints or (fingerprint(first), fingerprint(second)))
+    found = attempts(first, second, rough)
     return next((alignment for difference, alignment in found if difference <= limit), None)
 
 
 def attempts(
-    first: np.ndarray, second: np.ndarray, fingerprints: tuple[bytes, bytes]
+    first: np.ndarray, second: np.ndarray, rough: Alignment | None
 ) -> Iterator[tuple[float, Alignment]]:
     """Ways to lay one on the other, cheapest first, each with how much its worst patch differs.
 
     0 is not at all, and 1 or more is wholly.
     """
-    by_keypoints = align(*fingerprints, _size(first), _size(second))
-    for alignment in [by_keypoints] if by_keypoints else _same_frames(first, second):
+    rough = rough or align(fingerprint(first), fingerprint(second), _size(first), _size(second))
+    for alignment in [rough] if rough else _same_frames(first, second):
         if not _frames_agree(first, second, alignment):
             continue
         if _zoom(alignment.in_pixels(_size(first), _size(second))) <= 1:
