@@ -20,7 +20,7 @@ KINDS = {
     "a.mp4": {"sound": "aac"},
     "a.mov": {"codec": "libx265", "options": {"x265-params": "log-level=none:pools=none"}},
     "a.m4v": {"muxer": "mp4", "keyframes": 250},
-    "a.avi": {"codec": "mjpeg", "pix_fmt": "yuvj420p", "sound": "pcm_s16le"},
+    "a.avi": {"codec": "mjpeg", "pix_fmt": "yuvj420p", "sound": "adpcm_ima_wav"},
     "b.avi": {"codec": "mpeg4", "rate": 25, "max_b_frames": 2, "sound": "mp3"},
     "a.mkv": {"keyframes": 35},
     "a.mts": {"muxer": "mpegts", "sound": "ac3", "options": {"flags": "+ildct"}},

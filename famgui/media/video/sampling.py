@@ -4,7 +4,7 @@ Cameras write a keyframe every second or so, and a keyframe decodes alone. The f
 only where keyframes lie too far apart.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import av
@@ -24,7 +24,7 @@ PROGRESSIVE_OR_UNKNOWN = (0, 1)  # FFmpeg's field orders
 class Run(NamedTuple):
     """Packets from one keyframe to the next or, where those are far apart, a part of them."""
 
-    packets: list[av.Packet]
+    packets: Sequence[av.Packet | None]  # None, at the very end, drains the decoder
     start: float
     end: float
     is_whole: bool
@@ -53,7 +53,6 @@ def sample(
                 last = time
                 yield time, frame
         yield run.start, None
-    context.skip_frame = "DEFAULT"
 
 
 def _time(stream: av.VideoStream, stamp: int) -> float:
@@ -87,7 +86,7 @@ def _runs(packets: Iterable[av.Packet], gap: float) -> Iterator[Run]:
         held.append(packet)
         size += packet.size
     if held:
-        yield Run(held, start, time, _stands_alone(held[0]))
+        yield Run([*held, None], start, time, _stands_alone(held[0]))
 
 
 def _stands_alone(packet: av.Packet) -> bool:

@@ -59,9 +59,11 @@ def remux(
         copy = copies[picture]
         assert isinstance(copy, av.VideoStream)
         _show_as(copy, picture, orientation, muxer)
+        output.start_encoding()  # which settles the units of time
         last: dict[Stream, int] = {}
         for packet in packets(container, *copies):
             stream = packet.stream
+            packet.rescale_ts(av.AVRational(*(copies[stream].time_base or 1).as_integer_ratio()))
             if packet.dts is not None:
                 if stream in last and packet.dts <= last[stream]:  # muxers refuse time that stands still
                     packet.dts = last[stream] + 1
