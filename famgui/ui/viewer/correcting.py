@@ -54,7 +54,8 @@ class Corrector(QObject):
         session, view = self._session, self._view
         if view.photo is None:
             return
-        draw, store = partial(session.library.correct.draw, view.photo.id, box), session.editor.correct
+        draw = partial(session.library.correct.draw, view.photo.id, box)
+        store = partial(session.editor.correct, text=_("Face added"))
         beside = {label.person.id for label in view.labels if label.person}
         picker = PersonPicker(session, view.window(), _("Who is this?"), beside, may_create=True)
         picker.accept_button.setText(_("Add Face"))

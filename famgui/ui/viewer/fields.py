@@ -40,7 +40,8 @@ class CaptionField(QPlainTextEdit):
             self.document().setModified(False)
             if (text := self.toPlainText().strip()) != (self._photo.caption or ""):
                 self._session.editor.correct(
-                    partial(self._session.library.correct.caption, [self._photo.id], text)
+                    partial(self._session.library.correct.caption, [self._photo.id], text),
+                    text=_("Caption saved") if text else _("Caption removed"),
                 )
 
     def revert(self) -> None:
@@ -121,7 +122,9 @@ class KeywordsField(QWidget):
     def _change(self, add: list[str], remove: list[str]) -> None:
         if self._photo:
             keywords = self._session.library.correct.keywords
-            self._session.editor.correct(partial(keywords, [self._photo.id], add, remove))
+            self._session.editor.correct(
+                partial(keywords, [self._photo.id], add, remove), text=_("Keywords saved")
+            )
 
     def _suggest(self, text: str) -> None:
         if len(text) == 1:

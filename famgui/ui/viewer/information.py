@@ -152,10 +152,14 @@ class InformationPanel(Panel):
             self._add(mark, version.path.name, _size_text(version), show)
         correct, store = self._session.library.correct, self._session.editor.correct
         if photo.id != versions[0].id:
-            self.details.add(
-                button(_("Use This Version"), partial(store, partial(correct.choose_best, photo.id)))
+            choose = partial(
+                store, partial(correct.choose_best, photo.id), text=_("This version is now the one shown")
             )
-        self.details.add(button(_("Unstack"), partial(store, partial(correct.unstack, [photo.id])), "quiet"))
+            self.details.add(button(_("Use This Version"), choose))
+        unstack = partial(
+            store, partial(correct.unstack, [photo.id]), text=_("The versions are now separate photos")
+        )
+        self.details.add(button(_("Unstack"), unstack, "quiet"))
 
     def _add(self, icon_name: str, title: str, note: str = "", control: QWidget | None = None) -> None:
         row, mark, words = QWidget(), QLabel(), QVBoxLayout()

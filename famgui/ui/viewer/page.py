@@ -183,11 +183,6 @@ class Viewer(QWidget):
     def selection(self) -> Selection:
         return self._corrector.selection()
 
-    @property
-    def foot_height(self) -> int:
-        """Of the bars below the picture, which a toast must not cover."""
-        return sum(bar.height() for bar in (self.video_bar, self.foot) if bar.isVisible())
-
     def _step(self, direction: int) -> None:
         self._direction = direction
         self._go(self.index + direction)
