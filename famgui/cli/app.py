@@ -17,6 +17,7 @@ from famgui.cli import (
     memories,
     organizing,
     places,
+    sidecars,
     social,
     tree,
     upkeep,
@@ -50,7 +51,16 @@ def _build(open_window: OpenWindow) -> typer.Typer:
     )
     _add(app, window, index.index, *listing.COMMANDS, *correcting.COMMANDS, *organizing.COMMANDS)
     _add(app, social.graph, social.predict, social.events, export.export, *upkeep.COMMANDS)
-    _add(app, tree.kin, tree.gedcom, tree.matches, memories.memories, memories.film, *places.COMMANDS)
+    _add(
+        app,
+        tree.kin,
+        tree.gedcom,
+        tree.matches,
+        memories.memories,
+        memories.film,
+        *places.COMMANDS,
+        sidecars.sidecars,
+    )
     _add(app, *files.COMMANDS)
     album = typer.Typer(help="Make and change albums.", rich_markup_mode=None)
     _add(album, *organizing.ALBUM_COMMANDS)

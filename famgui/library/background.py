@@ -63,8 +63,6 @@ class Background:
     def infer(self) -> None:
         self._send(Request.INFER)
 
-    think = infer
-
     def pause(self) -> None:
         self._send(Request.PAUSE)
 

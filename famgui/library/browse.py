@@ -206,9 +206,6 @@ class Browse:
         with self._reading() as db:
             return folders.excluded(db)
 
-    def albums(self) -> list[Path]:
-        return self.directories()
-
     def own_albums(self) -> list[Album]:
         with self._reading() as db:
             return albums.read(db)

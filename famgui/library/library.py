@@ -27,8 +27,10 @@ if TYPE_CHECKING:
     from famgui.library.kin import Kin
     from famgui.library.memories import Memories
     from famgui.library.places.places import Places
+    from famgui.library.recent import Recent
     from famgui.library.review import Review
     from famgui.library.search.search import Search
+    from famgui.library.sidecars import Sidecars
     from famgui.library.social import Social
     from famgui.library.upkeep import Upkeep
     from famgui.library.videos import Videos
@@ -136,6 +138,18 @@ class Library:
 
         return Places(self.catalog)
 
+    @cached_property
+    def sidecars(self) -> "Sidecars":
+        from famgui.library.sidecars import Sidecars
+
+        return Sidecars(self.catalog)
+
+    @cached_property
+    def recent(self) -> "Recent":
+        from famgui.library.recent import Recent
+
+        return Recent(self.catalog)
+
     def scan(
         self, models: Path | str | None = None, method: Method | None = None
     ) -> Generator[Report, None, None]:
@@ -150,9 +164,6 @@ class Library:
     def infer(self) -> Followed:
         """Works out what follows from the latest corrections."""
         return self.inference.update()
-
-    think = infer
-    thinker = property(lambda self: self.inference)
 
     def close(self) -> None:
         self.catalog.close()

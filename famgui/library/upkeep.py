@@ -16,6 +16,7 @@ from famgui.library.history import undoable
 from famgui.library.opening import SET_ASIDE
 from famgui.library.renditions import UNFINISHED_FOLDER, portraits_in, thumbnails_in
 from famgui.library.search.grammar import renumbered
+from famgui.library.sidecars import Sidecars
 
 
 class Upkeep:
@@ -95,7 +96,7 @@ class Upkeep:
     def keep_current(self) -> list[str]:
         """Writes what mirrors the library outside the catalogue. Returns what the user should be told."""
         self.roll_backups()
-        return []
+        return Sidecars(self._catalog).sync()
 
     def is_scan_due(self) -> bool:
         """Whether a correction needs a scan: a face was drawn, or a folder is no longer left out."""

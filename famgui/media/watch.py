@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
 from watchdog import events
@@ -20,6 +20,7 @@ CHECK_SECONDS = 1.0  # between looks at whether a drive came or went
 POLL_SECONDS = 300.0  # between re-scans of folders that the system refuses to watch
 # Between re-scans of watched ones: a network drive does not report what other computers do to it.
 RESCAN_SECONDS = 3600.0
+MOST_PATHS = 5000  # beyond that many changes, a walk through all folders costs little more
 # Not opening or closing, which the re-scan itself would cause.
 CHANGES: list[type[events.FileSystemEvent]] = [
     *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent),
@@ -37,6 +38,7 @@ class FolderWatcher:
         self._folders: frozenset[Path] = frozenset()
         self._watches: dict[Path, _Watch] = {}
         self._changes: tuple[float, float] | None = None  # when the burst began, and its latest change
+        self._paths: set[Path] | None = set()  # of the changes not yet taken; None if some are unknown
         self._lock = threading.Lock()
         self._wake = threading.Event()
         self._thread: threading.Thread | None = None
@@ -53,6 +55,12 @@ class FolderWatcher:
             self._thread = threading.Thread(target=self._run, name="folder watcher", daemon=True)
             self._thread.start()
         self._wake.set()
+
+    def take_paths(self) -> frozenset[Path]:
+        """The files and folders that changed since the last call. Empty unless all of them are known."""
+        with self._lock:
+            paths, self._paths = self._paths, set()
+        return frozenset(paths or ())
 
     def stop(self) -> None:
         self._stopping = True
@@ -82,14 +90,19 @@ class FolderWatcher:
             if known is None or known.is_stale():
                 if known:
                     known.close()
+                    self._paths = None
                     self._on_change()  # at once, so that an ejected card's photos look offline
                 self._watches[folder] = _Watch(folder, self._note_change)
         with self._lock:
             if folders is self._folders:
                 self.ready.set()
 
-    def _note_change(self) -> None:
+    def _note_change(self, paths: Collection[Path] = ()) -> None:
         with self._lock:
+            if not paths or self._paths is None or len(self._paths) > MOST_PATHS:
+                self._paths = None
+            else:
+                self._paths.update(paths)
             now, burst = time.monotonic(), self._changes
             self._changes = (burst[0] if burst else now, now)
         if not burst:
@@ -109,7 +122,7 @@ class FolderWatcher:
 class _Watch(events.FileSystemEventHandler):
     """One folder, which may be absent or more than the system will watch."""
 
-    def __init__(self, folder: Path, on_change: Callable[[], None]) -> None:
+    def __init__(self, folder: Path, on_change: Callable[[Collection[Path]], None]) -> None:
         self._folder, self._on_change = folder, on_change
         self._identity, self._since = _identity(folder), time.monotonic()
         self._rescanned = self._since
@@ -144,9 +157,10 @@ class _Watch(events.FileSystemEventHandler):
         paths = (Path(os.fsdecode(path)) for path in (event.src_path, event.dest_path) if path)
         # Windows reports a removed folder as a file, since nothing is left to tell which it was.
         may_be_folder = event.is_directory or isinstance(event, events.FileDeletedEvent)
-        is_loss = isinstance(event, events.EventsLostEvent)
-        if is_loss or any(self._matters(path, may_be_folder) for path in paths):
-            self._on_change()
+        if isinstance(event, events.EventsLostEvent):
+            self._on_change(())
+        elif changed := [path for path in paths if self._matters(path, may_be_folder)]:
+            self._on_change(changed)
 
     def _matters(self, path: Path, is_folder: bool) -> bool:
         inner = (

@@ -44,11 +44,11 @@ def test_it_pauses_resumes_watches_thinks_and_backs_up(start, album, model_dir, 
     assert len(library.browse.people()) == 3
 
     new = write_photo(album / "Spring/new.jpg", [portraits["obama2"]], backdrop=9)
-    while library.browse.photo_count() < 7 or library.thinker.is_due():
+    while library.browse.photo_count() < 7 or library.inference.is_due():
         wait_for(Finished)
     library.correct.name(faces_at(library, new)[0].person, "Barack")
     background.infer()
-    while library.thinker.is_due():
+    while library.inference.is_due():
         wait_for(Changed)
     assert library.browse.find_person("Barack").photos == 5
     background.stop()

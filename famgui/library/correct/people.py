@@ -33,11 +33,11 @@ EARLIEST_BIRTH = 1000
 SURE = 0.6
 
 
-def _birth_date(text: str) -> str:
+def life_date(text: str) -> str:
     date = parse_date(text)
     start = date.span()[0]
     if start.year < EARLIEST_BIRTH or start > datetime.now() + timedelta(days=1):
-        raise Refused(_("A birth date must lie between {year} and today.").format(year=EARLIEST_BIRTH))
+        raise Refused(_("That date must lie between {year} and today.").format(year=EARLIEST_BIRTH))
     letters = {Precision.SECOND: 10, Precision.DAY: 10, Precision.MONTH: 7}.get(date.precision, 4)
     return date.moment.isoformat()[:letters]
 
@@ -133,7 +133,7 @@ class PersonCorrections(Corrector):
             return step.done(_("Rule out {role} for {person}").format(person=who.label, role=role.label))
 
     def birth(self, person: int, text: str | None) -> Outcome:
-        date = _birth_date(text) if text and text.strip() else None
+        date = life_date(text) if text and text.strip() else None
         with self._step() as step:
             db, who = step.db, one(step.db, person)
             if date:

@@ -27,6 +27,7 @@ from famgui.library.scan.jobs import Examine, FaceAnalysis, Failure, FindFaces, 
 from famgui.library.scan.lineage import Edit, find_edit
 from famgui.library.scan.matching import match_boxes, match_paths
 from famgui.library.scan.survey import entry
+from famgui.library.sidecars.news import without_own
 
 MOSTLY_INSIDE = 0.5  # of a marked box, for it to outlive a crop
 
@@ -105,7 +106,8 @@ class Intake:
             assert new
             photo, turns = self._admit(db, file, new, edit, unread), new.content.turns
         is_motion = job.found.is_video and photo == result.pair
-        files.attach(db, file, photo, turns, result.metadata, is_motion)
+        metadata = without_own(db, file, result.metadata)
+        files.attach(db, file, photo, turns, metadata, is_motion)
         if former is None or unread:
             files.drop_offline_copies(db, photo, path)
         if unread and unread != photo:
@@ -113,7 +115,7 @@ class Intake:
         # Editors strip tags, so those stay when the pixels change. Otherwise a tool removed them on purpose.
         if former != photo or not known or (result.warnings and not result.metadata.names):
             tags.detach(db, file)
-        self._faces.update(names.store(db, photo, file, turns, result.metadata.names))
+        self._faces.update(names.store(db, photo, file, turns, metadata.names))
         self._photos.update({photo, former or photo})
 
     def _edit(self, db: Db, job: Examine, result: Reading, former: int | None) -> Edit | None:

@@ -16,6 +16,7 @@ from famgui.domain.picture import NameTag
 from famgui.domain.text import searchable
 from famgui.library.correct.merging import merge_people
 from famgui.library.scan.matching import match_boxes, pair_off
+from famgui.media.regions import checked
 
 # Two faces of one name in a photo are one person above this cosine, as in a mirror or a collage.
 SAME_PERSON = 0.55
@@ -27,6 +28,7 @@ def store(db: Db, photo: int, file: int, turns: int, names: Sequence[NameTag]) -
     if not names and not before:
         return []
     stored = [face for face in contents.faces(db, photo) if face.state != FaceState.LOST]
+    names = checked(names, [face.box.turned(-turns) for face in stored])
     names = [tag for tag in names if not tags.is_forgotten(db, tag.name)]
     boxes = {index: tag.box.turned(turns) for index, tag in enumerate(names) if tag.box}
     faces = match_boxes(boxes, stored)

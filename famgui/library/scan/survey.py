@@ -64,7 +64,7 @@ def survey_arrivals(catalog: Catalog, paths: Collection[Path]) -> Survey | None:
         try:
             for path in sorted(paths):
                 listed = (
-                    walk(path, excluded, videos=True).files
+                    walk(path, excluded).files
                     if path.is_dir()
                     else [describe_among(path, beside(path.parent))]
                 )
@@ -85,7 +85,7 @@ def survey(catalog: Catalog) -> Survey:
         meta.put(db, meta.Key.SCAN_DUE, 0)
     with catalog.reading() as db:
         roots, unseen, excluded = folders.paths(db), files.known(db), folders.excluded(db)
-    listings = {folder_id: walk(root, excluded, videos=True) for folder_id, root in roots.items()}
+    listings = {folder_id: walk(root, excluded) for folder_id, root in roots.items()}
     found = Survey(left_out=sum(listing.left_out for listing in listings.values()))
     own = _own_folders(catalog)
     device = cache(_device)

@@ -108,7 +108,7 @@ class Worker:
             known = contents.recognise(db, digest, orientation)
         pair = self._jpeg_taken_with(job.found.path, picture, metadata) if job.found.is_raw else None
         if not known and not pair:
-            boxes = [tag.box for tag in metadata.names if tag.box]
+            boxes = [tag.box for tag in metadata.names if tag.box and not tag.doubtful]
             may_lie_sideways = picture.orientation is None or bool(metadata.extra_turns)
             turns, faces = self._analyser.analyse(picture, boxes, may_lie_sideways)
             analysis = self._analysis(picture, digest, turns, faces, {})
