@@ -10,12 +10,12 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from famgui.domain.errors import FamguiError, ModelsUnavailable
+from famgui.domain.exports import SidecarProgress
 from famgui.domain.reports import Changed, Failed, Finished, ModelsMissing, Notice, Paused, Report
 from famgui.i18n import _
 from famgui.library.engine_requests import Request
 from famgui.library.library import Library
 from famgui.library.scan.options import ScanOptions
-from famgui.library.sidecars import SidecarProgress
 from famgui.media.watch import FolderWatcher
 
 IDLE_SECONDS = 0.5

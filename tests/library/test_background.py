@@ -43,7 +43,7 @@ def test_it_pauses_resumes_watches_thinks_and_backs_up(start, album, model_dir, 
     assert any(isinstance(each, Progress) and each.phase is Phase.READING for each in wait_for(Finished))
     assert len(library.browse.people()) == 3
 
-    new = write_photo(album / "Spring/new.jpg", [portraits["obama2"]], backdrop=9)
+    new = write_photo(album / "Spring/new.jpg", [portraits["obama2"], portraits["astronaut"]], backdrop=9)
     while library.browse.photo_count() < 7 or library.inference.is_due():
         wait_for(Finished)
     library.correct.name(faces_at(library, new)[0].person, "Barack")
