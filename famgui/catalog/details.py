@@ -22,7 +22,7 @@ class PhotoState(StrEnum):
     GONE = "gone"  # it has no file, and is kept in case one returns
 
 
-class Details(NamedTuple):
+class PhotoDetails(NamedTuple):
     file: int | None  # the best one
     folder: int | None  # the last one that held it
     stack: int  # the best version
@@ -49,7 +49,7 @@ class _StoredPhoto(NamedTuple):
     merit: float | None
     width: int
     height: int
-    details: Details
+    details: PhotoDetails
 
 
 class _StoredFile(NamedTuple):
@@ -84,7 +84,7 @@ SOURCES = (
     Correction.BEST_VERSION,
 )
 _SHAPE_EVENTS = ("file", "state", "moment", "precision", "caption", "latitude", "longitude", "place")
-_COLUMNS = ", ".join(Details._fields)
+_COLUMNS = ", ".join(PhotoDetails._fields)
 _Corrected = dict[Correction, dict[int, list[Any]]]  # kind: photo: its rows
 
 
@@ -101,7 +101,7 @@ def refresh(db: Db, photos: Iterable[int]) -> None:
             new = _details(photo, stack[0].id, files[photo.id], all_files, corrected)
             if new != photo.details:
                 changed.append((photo, new))
-    sql = f"UPDATE photos SET ({_COLUMNS}) = ({marks(len(Details._fields))}) WHERE id = ?"
+    sql = f"UPDATE photos SET ({_COLUMNS}) = ({marks(len(PhotoDetails._fields))}) WHERE id = ?"
     db.executemany(sql, ((*new, photo.id) for photo, new in changed))
     if any(getattr(photo.details, n) != getattr(new, n) for photo, new in changed for n in _SHAPE_EVENTS):
         meta.put(db, meta.Key.EVENTS_STALE, 1)
@@ -114,7 +114,7 @@ def _with_versions(db: Db, photos: Iterable[int]) -> list[_StoredPhoto]:
         f"SELECT id, shot, merit, width, height, {_COLUMNS} FROM photos WHERE id IN {LIST} OR shot IN {LIST}",
         (asked, listed(shots)),
     )
-    return [_StoredPhoto._make((*row[:5], Details._make(row[5:]))) for row in rows]
+    return [_StoredPhoto._make((*row[:5], PhotoDetails._make(row[5:]))) for row in rows]
 
 
 def _files(db: Db, photos: list[int]) -> dict[int, list[_StoredFile]]:
@@ -152,7 +152,7 @@ def _stacks(
 
 def _details(
     photo: _StoredPhoto, best: int, own: list[_StoredFile], files: list[_StoredFile], corrected: _Corrected
-) -> Details:
+) -> PhotoDetails:
     """`files` are those of all its versions, from which each detail comes unless the user gave it."""
 
     def given(kind: Correction, otherwise: Any) -> Any:
@@ -179,7 +179,7 @@ def _details(
         state = PhotoState.ARCHIVED
     else:
         state = PhotoState.SHOWN
-    return Details(
+    return PhotoDetails(
         file=own[0].id if own else None,
         folder=own[0].folder if own else photo.details.folder,
         stack=best,

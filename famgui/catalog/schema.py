@@ -27,7 +27,7 @@ CREATE TABLE photos (
     width INTEGER NOT NULL, height INTEGER NOT NULL, seconds REAL, poster_time REAL,
     -- Versions of one shot share `shot`, and the one of most merit is the best.
     shot INTEGER, merit REAL, burst INTEGER, event INTEGER,
-    -- The rest are `details.Details`, which follow from the files and the corrections.
+    -- The rest are `PhotoDetails`, and follow from the files and the corrections.
     file INTEGER, folder INTEGER, stack INTEGER, state TEXT NOT NULL DEFAULT 'gone', moment REAL,
     precision TEXT, date_corrected {_FLAG}, caption TEXT, keywords TEXT, rating INTEGER, favourite {_FLAG},
     extra_turns {_FLAG}, aspect INTEGER, latitude REAL, longitude REAL, place INTEGER, is_screenshot {_FLAG},

@@ -15,6 +15,10 @@ OBJECTS_A_COLLECTION = 50_000
 WORKER_IMPORTS = ["famgui.library.scan.pool", "famgui.library.scan.worker", "famgui.vision.full"]
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def tune() -> None:
     """Call it before NumPy is imported. Matrices here are small, and every core has a worker already."""
     for library in ("OMP", "OPENBLAS", "MKL"):

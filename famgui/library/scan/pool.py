@@ -1,6 +1,5 @@
 """One worker process a core."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING
 from pebble import ProcessExpired, ProcessPool
 
 from famgui.i18n import _
-from famgui.library.processes import start_as_child, worker_context
+from famgui.library.processes import cores, start_as_child, worker_context
 from famgui.library.scan.jobs import Failure, Job, Result, StartModels
 
 if TYPE_CHECKING:
@@ -23,10 +22,6 @@ MOST_WORKERS = 16
 # Enough for the workers to go on while the scan stores results and infers.
 QUEUED_A_WORKER = 64
 PULSE_SECONDS = 0.2
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @cache

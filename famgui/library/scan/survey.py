@@ -60,7 +60,8 @@ def survey_arrivals(catalog: Catalog, paths: Collection[Path]) -> Survey | None:
     with catalog.reading() as db:
         roots, excluded = folders.read(db), folders.excluded(db)
         skipped = _own_folders(catalog) + tuple(f"{path}{os.sep}" for path in excluded)
-        beside, arrived = cache(sidecars_in), {}
+        beside = cache(sidecars_in)
+        arrived: dict[str, tuple[int, FoundFile]] = {}
         try:
             for path in sorted(paths):
                 listed = (
