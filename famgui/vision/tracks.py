@@ -22,13 +22,14 @@ from famgui.vision.geometry import Detection, aligned
 from famgui.vision.search import find_faces
 
 # The cosine that links two faces: a clear one anywhere in the frame, and a poor one that stayed in place.
-LINKING = {ModelKind.FULL: (0.62, 0.3), ModelKind.BUILTIN: (0.85, 0.6)}
+# This and UNCHANGED are read off tests/benchmarks/video_linking.py.
+LINKING = {ModelKind.FULL: (0.67, 0.35), ModelKind.BUILTIN: (0.85, 0.6)}
 CLEAR_QUALITY = 0.6
 LONGEST_ABSENCE = 4.5  # seconds
 NEAR = 1.0  # face widths between two samples
 
 PATCH_SIDE = 32
-UNCHANGED = 0.9  # correlation of two patches above which a face is not embedded again
+UNCHANGED = 0.85  # correlation of two patches above which a face is not embedded again
 EMBED_EVERY = 4.5  # seconds, even so: the focus or the light may have improved
 BEST_FRAMES = 3
 
@@ -103,7 +104,7 @@ class Tracker:
         self._close(lambda track: time - track.sightings[-1].time > LONGEST_ABSENCE)
         canvas = Canvas(picture)
         found = sorted(find_faces(self._analyser.models, canvas), key=lambda face: -face.size)[:MOST_FACES]
-        seen = [_Seen(canvas.to_fractions(face.box), _patch(canvas, face)) for face in found]
+        seen = [_Seen(canvas.to_fractions(face.box), face_patch(canvas, face)) for face in found]
         for each, detection in zip(seen, found, strict=True):
             each.track = self._unchanged(each, time, seen)
             if each.track is None:
@@ -183,7 +184,7 @@ def most_telling(tracks: list[PortrayedTrack], count: int, same_person: float) -
     return [tracks[index] for index in np.argsort(is_repeat | is_poor, kind="stable")[:count]]
 
 
-def _patch(canvas: Canvas, face: Detection) -> np.ndarray:
+def face_patch(canvas: Canvas, face: Detection) -> np.ndarray:
     """(PATCH_SIDE ** 2,), unit length: the fine pattern of the aligned face, without its broad shading."""
     pixels, there = canvas.around(face, PATCH_SIDE)
     grey = cv2.cvtColor(aligned(pixels, there.landmarks, PATCH_SIDE), cv2.COLOR_RGB2GRAY).astype(np.float32)
