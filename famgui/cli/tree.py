@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from famgui.cli.applying import apply
+from famgui.cli.applying import NONE, apply, person_id
 from famgui.cli.common import JsonOption, LibraryOption, PersonArgument, opened, print_json, print_table, say
 from famgui.domain.errors import FamguiError
 from famgui.i18n import _
@@ -54,3 +54,12 @@ def matches(library: LibraryOption = None, as_json: JsonOption = False) -> None:
                 for seen, other, _chance in found
             ),
         )
+
+
+def death(
+    person: PersonArgument,
+    date: Annotated[str, Argument(metavar="DATE", help="Such as 1998 or 1998-05-17, or 'none'.")],
+    library: LibraryOption = None,
+) -> None:
+    """Say when someone died, for the family tree."""
+    apply(library, lambda it: it.correct.death(person_id(it, person), "" if date == NONE else date))

@@ -1,4 +1,4 @@
-"""Corrections that add to the family tree: several ties at once, or a whole GEDCOM file."""
+"""Corrections that add to the family tree: several ties at once, a death, or a whole GEDCOM file."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from famgui.catalog import corrections, people
 from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db
+from famgui.domain.dates import span
 from famgui.domain.errors import FamguiError, Refused
 from famgui.domain.kinship import Kinship
 from famgui.domain.people import Person
@@ -14,7 +15,8 @@ from famgui.domain.reports import Outcome
 from famgui.domain.roles import Tie, TieKind
 from famgui.domain.tree import NEWCOMER
 from famgui.i18n import _, ngettext
-from famgui.library.correct.common import Corrector, anchor, checked_text, existing, infer_again
+from famgui.library.correct.common import Corrector, anchor, checked_text, existing, infer_again, one
+from famgui.library.correct.people import life_date
 
 if TYPE_CHECKING:
     from famgui.social.gedcom_import import Genealogy, Individual
@@ -43,6 +45,23 @@ class TreeCorrections(Corrector):
             return step.done(
                 ngettext("Confirm {count} tie", "Confirm {count} ties", len(ties)).format(count=len(ties))
             )
+
+    def death(self, person: int, text: str) -> Outcome:
+        """No text removes the date."""
+        date = life_date(text) if text.strip() else None
+        with self._step() as step:
+            who = one(step.db, person)
+            if not date:
+                corrections.remove(step.db, Correction.DEATH, [person])
+            elif who.birth_given and span(date)[1] <= span(who.birth_given)[0]:
+                raise Refused(_("That is before {person} was born.").format(person=who.label))
+            else:
+                corrections.put(step.db, Correction.DEATH, person, date)
+                anchor(step.db, person)
+            label = (
+                _("Set the date of death of {person}") if date else _("Remove the date of death of {person}")
+            )
+            return step.done(label.format(person=who.label))
 
     def import_gedcom(self, path: Path) -> Outcome:
         """Adds the people and ties that are new. Whatever the user has already said stays as it is."""

@@ -34,7 +34,7 @@ OTHER_ANSWERS = {
     QuestionKind.IS_PERSON: _("Someone else…"),
     QuestionKind.HAS_ROLE: _("Another role…"),
     QuestionKind.HAS_TIE: _("Another tie…"),
-    QuestionKind.SAME_PERSON: _("Relatives…"),
+    QuestionKind.SAME_PERSON: _("They are relatives…"),
 }
 
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from famgui.domain.people import Person
 from famgui.domain.tree import Relative
@@ -11,8 +11,9 @@ from famgui.i18n import _
 from famgui.ui.editing.ties import add_tie_menu, list_relatives, menu_button
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
+from famgui.ui.tree.dialogs import DeathDialog
 from famgui.ui.tree.drawing import years_text
-from famgui.ui.widgets.buttons import button, tool_button
+from famgui.ui.widgets.buttons import action, button
 from famgui.ui.widgets.floating import add_head
 from famgui.ui.widgets.panel import Panel
 from famgui.ui.widgets.text import photo_count
@@ -39,8 +40,7 @@ class PersonDetails(Panel):
             menu_button(
                 _("Add a Relative"), partial(add_tie_menu, session, self.window(), self, person), "plus"
             ),
-            tool_button("pencil-outline", _("Name…"), partial(do, "name")),
-            tool_button("cake-variant-outline", _("Birth Date…"), partial(do, "birth")),
+            menu_button(_("Edit"), partial(self._edit_menu, person)),
             gap=6,
         )
         me = button(_("This Is Me"), partial(do, "me"))
@@ -58,3 +58,11 @@ class PersonDetails(Panel):
         if len(guesses := [each.tie for each in relatives if each.tie and not each.confirmed]) > 1:
             confirm = partial(session.editor.correct, partial(session.library.correct.confirm_ties, guesses))
             column.add(button(_("Confirm These Ties"), confirm, "quiet", "check-all"))
+
+    def _edit_menu(self, person: Person) -> QMenu:
+        menu = QMenu(self)
+        for key in ("name", "birth"):
+            self._session.commands.add_to(menu, key)
+        dialog = partial(DeathDialog, self._session, self.window(), person)
+        menu.addAction(action(menu, _("Date of Death…"), lambda: dialog().open(), None, "candle"))
+        return menu

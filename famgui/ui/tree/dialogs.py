@@ -1,10 +1,11 @@
-"""Adding someone who is in no photo, and saying which faces are whose."""
+"""Adding someone who is in no photo, giving a date of death, and saying which faces are whose."""
 
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
+from famgui.domain.people import Person
 from famgui.domain.reports import Change, Outcome
 from famgui.domain.tree import FaceSuggestion
 from famgui.i18n import _
@@ -33,6 +34,22 @@ class AddPersonDialog(Dialog):
 
     def submit(self) -> None:
         self.store(partial(self.session.library.correct.add_person, self.field.text()), self._then)
+
+
+class DeathDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget, person: Person) -> None:
+        super().__init__(
+            session, parent, _("When did {name} die?").format(name=short_name(person)), _("Save")
+        )
+        self._person = person
+        self.field = QLineEdit(person.death_given or "", placeholderText=_("Such as 1998, or 17 May 1998"))
+        self.field.setAccessibleName(_("Date of death"))
+        self.field.setClearButtonEnabled(True)
+        self.body.addWidget(self.field)
+        self.field.setFocus()
+
+    def submit(self) -> None:
+        self.store(partial(self.session.library.correct.death, self._person.id, self.field.text()))
 
 
 def _read_suggestions(library: Library) -> list[tuple[FaceSuggestion, str]]:

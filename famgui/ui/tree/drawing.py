@@ -28,7 +28,9 @@ _WRAPPED = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
 def years_text(person: Person) -> str:
     """Only what the user or their genealogy stated."""
     born, died = (date[:4] if date else "" for date in (person.birth_given, person.death_given))
-    return f"{born}–{died}" if died else _("born {year}").format(year=born) if born else ""
+    if born and died:
+        return f"{born}–{died}"
+    return (_("born {year}") if born else _("died {year}") if died else "").format(year=born or died)
 
 
 class TreeDrawing:

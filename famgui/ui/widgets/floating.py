@@ -12,7 +12,7 @@ from famgui.ui.widgets.buttons import tool_button
 from famgui.ui.widgets.page import MARGIN
 from famgui.ui.widgets.panel import Column, Panel
 from famgui.ui.widgets.portraits import Portrait
-from famgui.ui.widgets.text import ElidedLabel
+from famgui.ui.widgets.text import label
 
 PORTRAIT_SIDE, CARD_MARGIN = 56, 8
 
@@ -33,7 +33,9 @@ def add_head(
     words.rows.setAlignment(Qt.AlignmentFlag.AlignVCenter)
     words.rows.setContentsMargins(6 if person else 0, 0, 0, 0)
     words.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-    words.add(ElidedLabel(title, "heading"))
+    heading = label(title, "heading", wrap=True)
+    heading.setMinimumWidth(1)  # one long word must not widen the card
+    words.add(heading)
     if note:
         words.add_note(note)
     column.add(*portraits, words, tool_button("close", _("Close"), close))

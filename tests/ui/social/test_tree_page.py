@@ -2,9 +2,11 @@
 
 import pytest
 from lxml import etree
+from PySide6.QtWidgets import QApplication
 
 from famgui.domain.roles import Tie
 from famgui.ui.routes import PersonRoute, Section, TreeRoute
+from famgui.ui.tree.drawing import years_text
 from tests.support.families import FORMER, PARENT, PARTNER, ged
 from tests.ui.social.driving import AtAPage, answer, choose_file, push
 
@@ -95,3 +97,15 @@ def test_an_import_offers_its_matches_and_exports_whole_names(tree, user, tmp_pa
     assert user.browse.find_person("Gran").birth_given == "1950"
     tree.export("GEDCOM Family Tree…", tmp_path / "out")
     assert (tmp_path / "out.ged").read_text("utf-8").count(" INDI") == 5
+
+
+def test_a_date_of_death_is_checked_and_shown(tree, user):
+    user.prepare(user.library.correct.birth, tree.id("Gran"), "1950")
+    user.click(tree.canvas, tree.at("Gran"))
+    tree.push("Edit")
+    user.choose(QApplication.activePopupWidget(), "Date of Death…")
+    tree.pick("1949")
+    assert "before Gran was born" in user.dialog.error.text()
+    user.dialog.field.clear()
+    tree.pick("May 2021")
+    assert years_text(tree.canvas.chosen) == "1950–2021"
