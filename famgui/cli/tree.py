@@ -62,4 +62,4 @@ def death(
     library: LibraryOption = None,
 ) -> None:
     """Say when someone died, for the family tree."""
-    apply(library, lambda it: it.correct.death(person_id(it, person), "" if date == NONE else date))
+    apply(library, lambda it: it.correct.death(person_id(it, person), "" if date.lower() == NONE else date))

@@ -16,13 +16,11 @@ from typing import TYPE_CHECKING, Any
 from famgui.catalog import content, events, meta, people, social
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import FamguiError
-from famgui.domain.kin_words import words_from
 from famgui.domain.people import Face
 from famgui.domain.query import AllOf, Between, Chosen, Query, Shows
 from famgui.domain.social import Basis, EventCard, Graph, Likely, Point, Predictor, Years
 from famgui.i18n import _
 from famgui.library.browse import Browse
-from famgui.library.kin import Kin
 from famgui.social import titles
 
 if TYPE_CHECKING:
@@ -58,16 +56,6 @@ class Social:
         browse = self._browse
         theirs = (face for face in browse.faces_in(browse.timeline(query).ids) if face.person == person)
         return sorted(theirs, key=lambda face: (face.confirmed, face.confidence, face.id))
-
-    def kin_words(self) -> dict[int, str]:
-        """For callers that have yet to move to `Kin.labels`."""
-        family = Kin(self._catalog).view()
-        if family.me is None:
-            return {}
-        words = words_from(family.kinship, family.me, family.wordings)
-        return {
-            id_: _("your {relative}").format(relative=words[id_]) for id_ in words if id_ in family.shown
-        } | {family.me: _("you")}
 
     # Events
 

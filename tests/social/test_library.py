@@ -14,6 +14,7 @@ from famgui.domain.social import Basis, Predictor
 from famgui.library.events import regroup
 from famgui.library.library import Library
 from famgui.library.places import gazetteer
+from tests.support.families import ged
 from tests.support.pictures import bag, picture_bytes, scene, xmp
 from tests.support.scans import index, scan_in_this_process
 
@@ -136,6 +137,31 @@ def test_the_graph_command_replaces_no_file(famgui, tmp_path):
         famgui("graph", "--output", tmp_path / name, status=1)
         assert "already exists" in famgui.errors
         assert (tmp_path / name).read_text() == "years of work"
+
+
+def test_the_commands_of_the_tree(famgui, tmp_path):
+    records = (
+        "0 @1@ INDI|1 NAME Mum|0 @2@ INDI|1 NAME Jo|1 SEX F|0 @3@ INDI|1 NAME Gran Smith|1 BIRT|2 DATE 1950"
+    )
+    (tmp_path / "in.ged").write_text(ged(records + "|0 @F@ FAM|1 WIFE @3@|1 CHIL @1@|1 CHIL @2@"))
+    assert "2 new people" in famgui("gedcom", tmp_path / "in.ged")
+    assert [match["name"] for match in famgui("matches", "--json")] == ["Gran Smith"]
+    famgui("tie", "Jo", "former-partner", "Coach")
+    assert [famgui("kin", "Jo", of).strip() for of in ("Mia", "Coach", "Pal")] == [
+        "aunt",
+        "former partner",
+        "no known relation",
+    ]
+    famgui("gedcom", tmp_path / "missing.ged", status=1)
+    assert "No such file" in famgui.errors
+
+
+def test_the_commands_of_memories(famgui, tmp_path):
+    assert {"on this day", "growing up"} <= {
+        m["kind"] for m in famgui("memories", "--on", "2024-04-20", "--json")
+    }
+    famgui("film", "Mia", tmp_path / "mia.avi", status=1)
+    assert ".mp4" in famgui.errors
 
 
 def test_screenshots_make_no_events(library):

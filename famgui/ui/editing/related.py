@@ -82,6 +82,9 @@ class RelatedDialog(Dialog):
     def submit(self) -> None:
         library = self.session.library
         if tie := self._answers[self._choices.checkedId()]:
-            self.store(partial(library.correct.relate, [tie, *self._further.ticked()]))
+            self.store(partial(library.correct.relate, [tie, *self._further.ticked()]), text=_("Tie saved"))
         else:
-            self.store(partial(library.correct.merge, [self._first.id], self._second.id))
+            self.store(
+                partial(library.correct.merge, [self._first.id], self._second.id),
+                text=_("They are now one person"),
+            )

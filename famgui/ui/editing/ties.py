@@ -61,7 +61,8 @@ def tie_text(tie: Tie, people: Mapping[int, Person]) -> str:
 
 
 def set_tie(session: Session, tie: Tie, holds: bool = True) -> None:
-    session.editor.correct(partial(session.library.correct.tie, tie, holds))
+    text = _("Tie saved") if holds else _("Tie removed. It will not be guessed again")
+    session.editor.correct(partial(session.library.correct.tie, tie, holds), text=text)
 
 
 class FurtherTies(QWidget):
@@ -106,7 +107,10 @@ def ask_for_relative(session: Session, window: QWidget, person: Person, choice: 
     session.reader.read(picker, session.library.kin.kinship, lambda kin: further.offer(kin, tie, NEWCOMER))
 
     def relate(other: int | str) -> None:
-        session.editor.correct(partial(session.library.correct.relate, [tie, *further.ticked()], other))
+        session.editor.correct(
+            partial(session.library.correct.relate, [tie, *further.ticked()], other),
+            text=_("Added to the family tree"),
+        )
 
     picker.person_chosen.connect(relate)
     picker.name_chosen.connect(relate)

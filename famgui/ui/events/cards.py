@@ -9,12 +9,12 @@ from PySide6.QtGui import QContextMenuEvent, QPainter
 from famgui.domain.photos import Event
 from famgui.domain.social import EventCard
 from famgui.i18n import _, ngettext
-from famgui.ui.grids.cards import RADIUS, CardGrid
+from famgui.ui.grids.cards import CardGrid
 from famgui.ui.grids.geometry import Group
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
-from famgui.ui.widgets.portraits import inset, paint_picture, paint_portrait
+from famgui.ui.widgets.portraits import inset, paint_portrait
 from famgui.ui.widgets.text import day_text, number, photo_count
 
 FACE, FACE_STEP, MOST_FACES = 30, 24, 5
@@ -65,10 +65,12 @@ class EventGrid(CardGrid):
         names = ", ".join(known[person].label for person in card.people[:MOST_FACES] if person in known)
         return event_title(card.event), event_facts(card.event), names
 
+    def cover_photos(self, item: int) -> Sequence[int]:
+        return (self.cards[item].cover,)
+
     def paint_cover(self, painter: QPainter, index: int, cover: QRect) -> None:
         card = self.cards[self.ids[index]]
-        pixmap = self.session.thumbnails.get(card.cover, self.viewport(), cover.width())
-        paint_picture(painter, QRectF(cover), pixmap, RADIUS)
+        self.paint_photo(painter, QRectF(cover), card.cover)
         self._paint_people(painter, card, cover)
 
     def _paint_people(self, painter: QPainter, card: EventCard, cover: QRect) -> None:

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from famgui.domain.photos import Event, Timeline
 from famgui.domain.query import InEvent
@@ -14,22 +14,20 @@ from famgui.ui.events.cards import event_title
 from famgui.ui.grids.geometry import Spacing
 from famgui.ui.grids.photos import PhotoGrid
 from famgui.ui.session import Session
-from famgui.ui.widgets.dialog import Dialog
+from famgui.ui.widgets.dialog import Dialog, TextDialog
 from famgui.ui.widgets.text import photo_count
 
 
-class RenameDialog(Dialog):
+class RenameDialog(TextDialog):
     def __init__(self, session: Session, parent: QWidget, event: Event) -> None:
-        super().__init__(session, parent, _("Name this event"), _("Save"))
+        super().__init__(session, parent, _("Name this event"), _("Save"), _("Name"), event.title)
         self._event = event
-        self.field = QLineEdit(event.title, placeholderText=_("Such as “Mia’s birthday”"))
-        self.field.setAccessibleName(_("Name"))
-        self.field.selectAll()
-        self.body.addWidget(self.field)
-        self.field.setFocus()
 
     def submit(self) -> None:
-        self.store(partial(self.session.library.correct.rename_event, self._event.id, self.field.text()))
+        self.store(
+            partial(self.session.library.correct.rename_event, self._event.id, self.field.text()),
+            text=_("Event renamed"),
+        )
 
 
 def _photos_to_choose_from(session: Session) -> PhotoGrid:
@@ -65,7 +63,7 @@ class CoverDialog(Dialog):
 
     def submit(self) -> None:
         if chosen := self.grid.selected():
-            self.store(partial(self.session.library.correct.event_cover, chosen[0]))
+            self.store(partial(self.session.library.correct.event_cover, chosen[0]), text=_("Cover changed"))
 
 
 class SplitEventDialog(Dialog):
@@ -102,4 +100,7 @@ class SplitEventDialog(Dialog):
         self.accept_button.setEnabled(possible)
 
     def submit(self) -> None:
-        self.store(partial(self.session.library.correct.split_event, self._event.id, self.grid.selected()))
+        self.store(
+            partial(self.session.library.correct.split_event, self._event.id, self.grid.selected()),
+            text=_("Split into two events"),
+        )

@@ -164,7 +164,13 @@ class EventsPage(Page):
         session, event = self.session, cards[0].event
         if len(cards) > 1:
             merge = partial(session.library.correct.merge_events, [card.event.id for card in cards])
-            return [(_("Merge into One Event"), "call-merge", partial(session.editor.correct, merge))]
+            return [
+                (
+                    _("Merge into One Event"),
+                    "call-merge",
+                    partial(session.editor.correct, merge, text=_("Merged into one event")),
+                )
+            ]
         return [
             (_("Show Photos"), "image-multiple-outline", partial(self._open, event)),
             (_("Rename…"), "pencil-outline", lambda: RenameDialog(session, self.window(), event).open()),

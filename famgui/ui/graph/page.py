@@ -1,8 +1,6 @@
 """The Graph page, which reads the library and joins the canvas, the card and the controls."""
 
-import hashlib
 import json
-import os
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import islice
@@ -55,8 +53,7 @@ class GraphPage(Page):
         self._read: _GraphReading | None = None
         self._question: tuple[Basis, Years | None] = Basis.PHOTOS, None
         self._checked: tuple[int, ...] = ()  # the pair whose faces are shown in place of the graph
-        self._points_key = "graph/" + hashlib.sha256(os.fsencode(session.library.folder)).hexdigest()[:16]
-        stored = json.loads(str(session.settings.value(self._points_key, "[]")))
+        stored = json.loads(str(session.remembered("graph") or "[]"))
         self._points: dict[int, Point] = {person: (x, y) for person, x, y in stored}
 
         self.canvas, self.controls = GraphCanvas(session, self._explain), Controls()
@@ -298,9 +295,7 @@ class GraphPage(Page):
     def _remember(self, points: dict[int, Point]) -> None:
         if points != self._points:
             self._points = points
-            self.session.settings.setValue(
-                self._points_key, json.dumps([(id_, *at) for id_, at in points.items()])
-            )
+            self.session.remember("graph", json.dumps([(id_, *at) for id_, at in points.items()]))
 
     def _graphml(self) -> bytes:
         social = self.session.library.social

@@ -1,13 +1,17 @@
 """A grid of cards, each a cover with a title and a line of facts beneath."""
 
-from PySide6.QtCore import QRect, Qt
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from famgui.ui.grids.details import FaceBoxes
 from famgui.ui.grids.geometry import Spacing
 from famgui.ui.grids.tiles import TileGrid
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
+from famgui.ui.widgets.portraits import paint_picture
 
 RADIUS = 12
 
@@ -18,6 +22,18 @@ class CardGrid(TileGrid):
     def __init__(self, session: Session, side: int, name: str) -> None:
         self._line = round(font().pointSizeF() * 1.9)
         super().__init__(session, Spacing(side, gap=16), name)
+        self._faces = FaceBoxes(session, self.viewport())
+
+    def cover_photos(self, item: int) -> Sequence[int]:
+        raise NotImplementedError
+
+    def prepare(self, ids: list[int]) -> None:
+        self._faces.need([photo for item in ids for photo in self.cover_photos(item)])
+
+    def paint_photo(self, painter: QPainter, area: QRectF, photo: int) -> None:
+        """Cropped so as to keep its faces."""
+        pixmap = self.session.thumbnails.get(photo, self.viewport(), area.width())
+        paint_picture(painter, area, pixmap, RADIUS, self._faces.get(photo) or ())
 
     def paint_cover(self, painter: QPainter, index: int, cover: QRect) -> None:
         raise NotImplementedError

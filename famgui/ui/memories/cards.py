@@ -38,13 +38,19 @@ class MemoryGrid(CardGrid):
     def describe(self, item: int) -> Sequence[str]:
         return self.memories[item].title, self.memories[item].subtitle
 
+    def cover_photos(self, item: int) -> Sequence[int]:
+        return [shown.photo for shown in self.memories[item].cover if shown.face is None]
+
     def paint_cover(self, painter: QPainter, index: int, cover: QRect) -> None:
         memory, width = self.memories[index], (cover.width() + SEAM) / len(self.memories[index].cover)
         for number, (photo, face, _caption) in enumerate(memory.cover):
-            cache = self.session.thumbnails if face is None else self.session.portraits
-            pixmap = cache.get(face or photo, self.viewport(), cover.height())
             area = QRectF(cover.left() + number * width, cover.top(), width - SEAM, cover.height())
-            paint_picture(painter, area, pixmap, RADIUS)
+            if face is None:
+                self.paint_photo(painter, area, photo)
+            else:
+                paint_picture(
+                    painter, area, self.session.portraits.get(face, self.viewport(), cover.height()), RADIUS
+                )
         if memory.kind is MemoryKind.GROWING_UP:
             paint_badge(painter, lower_corner(cover, right=True), "play", colours.on_accent, colours.accent)
 

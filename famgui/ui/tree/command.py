@@ -15,7 +15,11 @@ from famgui.ui.session import Session
 def ask_for_gedcom(session: Session, window: QWidget) -> None:
     def import_file(name: str) -> None:
         work = partial(session.library.correct.import_gedcom, Path(name))
-        session.editor.correct(work, lambda _outcome: session.router.go(Section.TREE))
+        session.editor.correct(
+            work,
+            lambda _outcome: session.router.go(Section.TREE),
+            text=_("Imported {file}").format(file=Path(name).name),
+        )
 
     kinds = _("GEDCOM family trees") + " (*.ged *.GED *.gedcom);;" + _("All files") + " (*)"
     dialog = QFileDialog(window, _("Import a Family Tree"), str(Path.home()), kinds)

@@ -50,13 +50,21 @@ class PersonDetails(Panel):
         show.setEnabled(bool(person.photos))
         column.add(show, me)
         if not in_household:
-            view = partial(session.editor.correct, partial(session.library.correct.household, person.id))
+            view = partial(
+                session.editor.correct,
+                partial(session.library.correct.household, person.id),
+                text=_("Roles are now seen from this household"),
+            )
             column.add(button(_("View Their Household"), view, icon_name="home-outline"))
         if relatives:
             column.add_heading(_("Family"))
             list_relatives(session, column, relatives, self.person_wanted.emit)
         if len(guesses := [each.tie for each in relatives if each.tie and not each.confirmed]) > 1:
-            confirm = partial(session.editor.correct, partial(session.library.correct.confirm_ties, guesses))
+            confirm = partial(
+                session.editor.correct,
+                partial(session.library.correct.confirm_ties, guesses),
+                text=_("Ties confirmed"),
+            )
             column.add(button(_("Confirm These Ties"), confirm, "quiet", "check-all"))
 
     def _edit_menu(self, person: Person) -> QMenu:

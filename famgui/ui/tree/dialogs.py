@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from famgui.domain.people import Person
 from famgui.domain.reports import Change, Outcome
@@ -13,7 +13,7 @@ from famgui.library.library import Library
 from famgui.ui.session import Session
 from famgui.ui.tree.drawing import years_text
 from famgui.ui.widgets.buttons import button
-from famgui.ui.widgets.dialog import Dialog, short_name
+from famgui.ui.widgets.dialog import Dialog, TextDialog, short_name
 from famgui.ui.widgets.panel import Column
 from famgui.ui.widgets.portraits import Portrait
 from famgui.ui.widgets.text import ElidedLabel, photo_count
@@ -22,34 +22,28 @@ PORTRAIT_SIDE = 84
 MOST_ROWS = 30  # more come as these are answered
 
 
-class AddPersonDialog(Dialog):
+class AddPersonDialog(TextDialog):
     def __init__(self, session: Session, parent: QWidget, then: Callable[[Outcome], object]) -> None:
-        super().__init__(session, parent, _("Add a person"), _("Add"))
+        super().__init__(session, parent, "", _("Add"), _("Name"))
         self.say(_("Add a person"), _("For someone who is in none of your photos."))
         self._then = then
-        self.field = QLineEdit(placeholderText=_("Name"))
-        self.field.setAccessibleName(_("Name"))
-        self.body.addWidget(self.field)
-        self.field.setFocus()
 
     def submit(self) -> None:
-        self.store(partial(self.session.library.correct.add_person, self.field.text()), self._then)
+        work = partial(self.session.library.correct.add_person, self.field.text())
+        self.store(work, self._then, _("Added to the family tree"))
 
 
-class DeathDialog(Dialog):
+class DeathDialog(TextDialog):
     def __init__(self, session: Session, parent: QWidget, person: Person) -> None:
-        super().__init__(
-            session, parent, _("When did {name} die?").format(name=short_name(person)), _("Save")
-        )
+        title = _("When did {name} die?").format(name=short_name(person))
+        super().__init__(session, parent, title, _("Save"), _("A year or a date"), person.death_given or "")
         self._person = person
-        self.field = QLineEdit(person.death_given or "", placeholderText=_("Such as 1998, or 17 May 1998"))
-        self.field.setAccessibleName(_("Date of death"))
-        self.field.setClearButtonEnabled(True)
-        self.body.addWidget(self.field)
-        self.field.setFocus()
 
     def submit(self) -> None:
-        self.store(partial(self.session.library.correct.death, self._person.id, self.field.text()))
+        self.store(
+            partial(self.session.library.correct.death, self._person.id, self.field.text()),
+            text=_("Date saved"),
+        )
 
 
 def _read_suggestions(library: Library) -> list[tuple[FaceSuggestion, str]]:
@@ -110,4 +104,4 @@ class MatchDialog(Dialog):
 
     def _answer(self, work: Callable[[], Outcome]) -> None:
         self.error.hide()
-        self.session.editor.correct(work, failed=self.fail)
+        self.session.editor.correct(work, failed=self.fail, text=_("Answer saved"))
