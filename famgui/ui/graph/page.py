@@ -16,7 +16,7 @@ from famgui.i18n import _
 from famgui.library.kin import FamilyView
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.editing.related import ask_how_related
-from famgui.ui.editing.ties import add_tie_menu, possible_ties, tie_text
+from famgui.ui.editing.ties import possible_ties, tie_text
 from famgui.ui.graph.canvas import GraphCanvas
 from famgui.ui.graph.controls import Controls, years_text
 from famgui.ui.graph.faces import LineFaces
@@ -271,12 +271,7 @@ class GraphPage(Page):
                 first,
                 action(menu, _("Show Photos"), partial(self._open, chosen), None, "image-multiple-outline"),
             )
-        if len(chosen) == 1:
-            menu.insertMenu(
-                first,
-                add_tie_menu(self.session, self.window(), menu, self.canvas.scene.nodes[chosen[0]].person),
-            )
-        elif len(chosen) == 2:
+        if len(chosen) == 2:
             menu.insertAction(
                 first, action(menu, _("Check Faces"), partial(self._check, chosen), None, "face-recognition")
             )

@@ -14,7 +14,6 @@ from famgui.library.kin import FamilyView
 from famgui.library.library import Library
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.editing.related import ask_how_related
-from famgui.ui.editing.ties import add_tie_menu
 from famgui.ui.routes import Route, TreeRoute
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
@@ -186,12 +185,8 @@ class TreePage(Page):
         ask_for_gedcom(self.session, self.window())
 
     def _show_menu(self, position: QPoint) -> None:
-        if person := self.canvas.chosen:
-            menu = self.session.commands.context_menu(self.selection())
-            first = menu.actions()[0]
-            menu.insertMenu(first, add_tie_menu(self.session, self.window(), menu, person))
-            menu.insertSeparator(first)
-            menu.popup(position)
+        if self.canvas.chosen:
+            self.session.commands.show_menu(position, self.selection())
 
     def _poster(self) -> Poster:
         drawing = self.canvas.drawing

@@ -4,7 +4,7 @@ import pytest
 from lxml import etree
 from PySide6.QtWidgets import QApplication
 
-from famgui.domain.roles import Tie
+from famgui.domain.roles import Tie, Wording
 from famgui.ui.routes import PersonRoute, Section, TreeRoute
 from famgui.ui.tree.drawing import years_text
 from tests.support.families import FORMER, PARENT, PARTNER, ged
@@ -58,6 +58,7 @@ def test_a_child_in_no_photo_is_added_to_both_parents_and_a_former_partner_to_on
 
 def test_a_card_dropped_on_another_asks_and_a_refusal_keeps_the_question_open(tree, user):
     user.prepare(user.library.correct.tie, Tie(PARENT, tree.id("Mum"), tree.id("Mia")))
+    user.prepare(user.library.correct.wording, [tree.id("Mia")], Wording.FEMININE)
     user.drag(tree.canvas, tree.at("Mia"), tree.at("Mum"))
     assert user.dialog.note.text() == "In the tree, Mia is now Mum’s daughter."
     answer(user, "Mia is a parent of Mum")
