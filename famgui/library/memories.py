@@ -106,8 +106,8 @@ class Memories:
 
 def _sightings(db: Db, ids: list[int]) -> dict[int, list[Sighting]]:
     found = defaultdict(list)
-    for person, *sighting in memories.best_face_each_day(db, ids):
-        found[person].append(Sighting(*sighting))
+    for row in memories.best_face_each_day(db, ids):
+        found[row[0]].append(Sighting(*row[1:]))
     return found
 
 

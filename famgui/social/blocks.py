@@ -50,6 +50,6 @@ class Block:
             shift, block = waiting.pop()
             for person, x, y in block.nodes:
                 yield TreeNode(person, x + shift, y + down)
-            for points, *rest in block.lines:
-                yield TreeLine(tuple((x + shift, y + down) for x, y in points), *rest)
+            for points, kind, guessed, ties in block.lines:
+                yield TreeLine(tuple((x + shift, y + down) for x, y in points), kind, guessed, ties)
             waiting += ((shift + further, part) for further, part in reversed(block.parts))

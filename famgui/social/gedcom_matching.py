@@ -22,8 +22,8 @@ def already_known(
     # famgui's own export calls an unnamed person by their label.
     names = [*former_names, *((id_, name) for id_, p in by_id.items() for name in (p.name or "", p.label))]
     by_name: dict[str, list[Person]] = defaultdict(list)
-    for id_, key in dict.fromkeys((id_, name_key(name)) for id_, name in names if id_ in by_id):
-        by_name[key].append(by_id[id_])
+    for id_, spelling in dict.fromkeys((id_, name_key(name)) for id_, name in names if id_ in by_id):
+        by_name[spelling].append(by_id[id_])
     candidates = {
         key: _closest(individual, by_name[name_key(individual.name)])
         for key, individual in genealogy.people.items()

@@ -160,7 +160,7 @@ class _Layout:
 
         `family` is theirs, and `below` its children where the caller has drawn them.
         """
-        self._undrawn.discard(family)  # type: ignore[arg-type]
+        self._undrawn.discard(family)
         pieces: list[tuple[int | NuclearFamily, int]] = [(core[0], min(floors.values()))]
         if family and len(core) == 2:
             pieces = [(core[0], floors[LEFT]), (family, min(floors.values())), (core[1], floors[RIGHT])]

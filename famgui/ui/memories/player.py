@@ -106,7 +106,8 @@ class MemoryPlayer(QWidget):
         self.memory: Memory | None = None
         self._loaded: dict[int, Pictures] = {}  # the slides around the present one
         self._direction, self._has_shown_any = 1, False
-        self.view, self.slider = SlideView(), QSlider(Qt.Orientation.Horizontal, pageStep=1)
+        self.view, self.slider = SlideView(), QSlider(Qt.Orientation.Horizontal)
+        self.slider.setPageStep(1)
         self.slider.setAccessibleName(_("Picture"))
         self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.slider.valueChanged.connect(self._show)

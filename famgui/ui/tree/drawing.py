@@ -103,7 +103,7 @@ class TreeDrawing:
 
     def _paint_lines(self, painter: QPainter, window: QRectF, scale: float, chosen: set[int]) -> None:
         low, high = self._stroke_ends.min(axis=1), self._stroke_ends.max(axis=1)
-        corners = np.reshape(window.getCoords(), (2, 2))
+        corners = np.array(window.getCoords()).reshape(2, 2)
         batches: dict[tuple[bool, bool], list[QLineF]] = {}
         for index in np.flatnonzero(((low <= corners[1]) & (high >= corners[0])).all(axis=1)).tolist():
             line, stroke = self._strokes[index]

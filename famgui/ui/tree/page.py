@@ -116,7 +116,7 @@ class TreePage(Page):
             self._go_to(route.person)
 
     def refresh(self) -> None:
-        guest = self._wanted or (self.canvas.chosen and self.canvas.chosen.id)
+        guest = self._wanted or next(iter(self.selection().people), None)
         self.session.reader.read_in_turn(self, partial(_read, self.session.library, guest), self._show)
 
     def _show(self, reading: _TreeReading) -> None:
@@ -134,7 +134,7 @@ class TreePage(Page):
             self._hint.setText(_("Choose yourself and press This Is Me, to see what everyone is to you."))
         else:
             self._hint.setText(_("Drag one card onto another to say how they are related."))
-        if self._wanted in tree.people:
+        if self._wanted and self._wanted in tree.people:
             self._go_to(self._wanted)
         self.session.reader.read_in_turn(
             self, self.session.library.kin.suggestions, self._offer_matches, "matches"
