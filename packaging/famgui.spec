@@ -1,9 +1,11 @@
 """PyInstaller's recipe for Linux, Windows and macOS. Run it through build_bundle.py."""
 
+import re
 import sys
 from importlib.metadata import version
 from pathlib import Path
 
+from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import (
     collect_data_files,
     collect_dynamic_libs,
@@ -12,6 +14,9 @@ from PyInstaller.utils.hooks import (
 )
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
+
+sys.path.insert(0, SPECPATH)
+from licence_texts import licence_texts
 
 ROOT = Path(SPECPATH).parent
 RESOURCES = ROOT / "resources"
@@ -33,7 +38,23 @@ UNUSED_MODULES = [
     "openvino.torch",
     "openvino_telemetry",
     "tkinter",
+    # What the libraries can use where it is installed, and famgui does not ask of them.
+    "hf_xet",
+    "setuptools",
+    "PySide6.QtDBus",
+    "PySide6.QtOpenGL",
+    "PySide6.QtOpenGLWidgets",
+    "PySide6.QtTest",
 ]
+# Qt's translations, and its plugins for devices, formats and toolkits that famgui has no use for.
+UNUSED_QT = re.compile(
+    r"PySide6/(Qt/)?(translations/|plugins/("
+    r"egldeviceintegrations|generic|networkinformation|tls"
+    r"|platforms/(lib)?q(eglfs|linuxfb|minimal|vkkhrdisplay|vnc)"
+    r"|platformthemes/libqgtk3|platforminputcontexts/(lib)?qtvirtualkeyboard"
+    r"|imageformats/(lib)?q(gif|pdf|tga|tiff|wbmp|webp)"
+    r"))"
+)
 
 
 def drawn_icon():
@@ -44,6 +65,28 @@ def drawn_icon():
     if not reader.read().save(png):
         sys.exit(f"Could not draw the icon: {reader.errorString()}")
     return png
+
+
+def without_unused_qt(entries):
+    return [entry for entry in entries if not UNUSED_QT.match(Path(entry[0]).as_posix())]
+
+
+def slim(analysis):
+    """Drops the unused parts of Qt, and the libraries that only they brought along, such as GTK."""
+    kept = without_unused_qt(analysis.binaries)
+    dropped = [entry for entry in analysis.binaries if entry not in kept]
+    links = {entry: {Path(name).name for name, _path in get_imports(entry[1])} for entry in analysis.binaries}
+    while dropped:
+        orphans = set().union(*map(links.get, dropped)) - set().union(*map(links.get, kept))
+        dropped = [entry for entry in kept if Path(entry[0]).name in orphans]
+        kept = [entry for entry in kept if entry not in dropped]
+    gone = {Path(target).name for target, _source, _kind in set(analysis.binaries) - set(kept)}
+    analysis.binaries = kept
+    analysis.datas = [
+        (target, source, kind)
+        for target, source, kind in without_unused_qt(analysis.datas)
+        if kind != "SYMLINK" or Path(source).name not in gone
+    ]
 
 
 analysis = Analysis(
@@ -61,10 +104,13 @@ analysis = Analysis(
         *collect_data_files(
             "cv2", includes=["data/haarcascade_frontalface_alt2.xml"]
         ),  # the built-in detector
-        *copy_metadata("famgui", recursive=True),  # every dependency's version and licence text
+        *copy_metadata("famgui", recursive=True),  # some packages look up their own version
     ],
     excludes=UNUSED_MODULES,
 )
+slim(analysis)
+bundled = (Path(source) for _target, source, _kind in (*analysis.pure, *analysis.binaries) if source)
+analysis.datas += [(f"licences/{name}", str(file), "DATA") for file, name in licence_texts(bundled)]
 modules = PYZ(analysis.pure)
 icon = None if sys.platform == "linux" else drawn_icon()
 

@@ -34,6 +34,10 @@ def _has_font(_name: str) -> bool:
     return any(any(Path(folder).rglob("*.[ot]t[fc]")) for folder in folders)
 
 
+def _has_chromium(_name: str) -> bool:
+    return any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+
+
 # From `readelf -d` on Qt's Core, Gui, DBus, Multimedia and XcbQpa libraries and its plugins.
 FOR_THE_WINDOW = (
     Need("libEGL.so.1", _loads, "libegl1", "libglvnd-egl", "libglvnd"),
@@ -72,8 +76,7 @@ FOR_THE_WINDOW = (
 FOR_THE_TESTS = (
     *FOR_THE_WINDOW,
     Need("exiftool", shutil.which, "libimage-exiftool-perl", "perl-Image-ExifTool", "perl-image-exiftool"),
-    Need("chromium", shutil.which, "chromium", "chromium", "chromium"),
-    Need("ffmpeg", shutil.which, "ffmpeg", "ffmpeg-free", "ffmpeg"),
+    Need("Chromium", _has_chromium, "chromium", "chromium", "chromium"),
 )
 
 
@@ -111,3 +114,7 @@ def _run(commands: list[list[str]]) -> bool:
     unattended = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
     results = [subprocess.call(command, env=unattended, stdout=sys.stderr) for command in commands]
     return results[-1] == 0
+
+
+if __name__ == "__main__":
+    sys.exit(not provide(FOR_THE_TESTS))

@@ -1,4 +1,7 @@
-"""One decoder for each family of formats. A file's content chooses among them, not its name."""
+"""One decoder for each family of formats. A file's content chooses among them, not its name.
+
+A door: the library for a rarer format is imported when the first such file is met.
+"""
 
 import io
 import math
@@ -217,7 +220,7 @@ class HevcDecoder:
 
     is_upright = False
 
-    def __init__(self, data: bytes, layout: hevc.Layout) -> None:
+    def __init__(self, data: bytes, layout: hevc.HevcTiles) -> None:
         self._data, self._layout = data, layout
         self.size, self.orientation = layout.size, heif.container_orientation(data)
         self.is_cut_short = len(hevc.whole_tiles(data, layout)) < len(layout.tiles)

@@ -15,7 +15,7 @@ from famgui.media import heif
 from famgui.media.limits import MAX_PIXELS
 
 if TYPE_CHECKING:
-    import av
+    import av  # door: takes a tenth of a second, which a library of JPEGs need not wait for
 
 _ALPHA = (b"urn:mpeg:hevc:2015:auxid:1\0", b"urn:mpeg:mpegB:cicp:systems:auxiliary:alpha")
 # The shares of red and blue in luma, by H.273's number for the matrix. 2 is unspecified.
@@ -29,7 +29,7 @@ _LUMA_SHARES = {
 _FULL_RANGE = 2  # FFmpeg's number for it
 
 
-class Layout(NamedTuple):
+class HevcTiles(NamedTuple):
     configuration: bytes  # the `hvcC` box, which all tiles share
     tiles: list[list[tuple[int, int]]]  # where the pieces of each start and end, row by row
     columns: int
@@ -39,7 +39,7 @@ class Layout(NamedTuple):
     profile: bytes | None
 
 
-def layout_of(data: bytes) -> Layout | None:
+def layout_of(data: bytes) -> HevcTiles | None:
     """None for transparency, grey, other codecs, crops and anything else that is better left to libheif."""
     try:
         return _layout(heif.items_of(data), data)
@@ -47,7 +47,7 @@ def layout_of(data: bytes) -> Layout | None:
         return None
 
 
-def _layout(items: heif.Items, data: bytes) -> Layout | None:
+def _layout(items: heif.Items, data: bytes) -> HevcTiles | None:
     is_grid = items.types[items.main].startswith(b"grid")
     tiles = items.references(b"dimg")[items.main] if is_grid else [items.main]
     rows, columns = (count + 1 for count in items.inline(items.main)[2:4]) if is_grid else (1, 1)
@@ -72,7 +72,7 @@ def _layout(items: heif.Items, data: bytes) -> Layout | None:
         or any(bytes(dict(items.properties(item))[b"auxC"][4:]).startswith(_ALPHA) for item in maps)
     ):
         return None
-    return Layout(
+    return HevcTiles(
         bytes(tile[b"hvcC"]),
         [items.ranges(item) for item in tiles],
         columns,
@@ -101,11 +101,11 @@ def is_whole(data: bytes, pieces: list[tuple[int, int]]) -> bool:
     return not any(end > len(data) or data.endswith(bytes(16), start, end) for start, end in pieces)
 
 
-def whole_tiles(data: bytes, layout: Layout) -> list[int]:
+def whole_tiles(data: bytes, layout: HevcTiles) -> list[int]:
     return [number for number, pieces in enumerate(layout.tiles) if is_whole(data, pieces)]
 
 
-def decode(data: bytes, layout: Layout, longest_side: int) -> np.ndarray:
+def decode(data: bytes, layout: HevcTiles, longest_side: int) -> np.ndarray:
     """8-bit RGB as stored, (height, width, 3), shrunk by a power of two that leaves it that long.
 
     Tiles that the file lacks are grey.
@@ -132,7 +132,7 @@ def decode(data: bytes, layout: Layout, longest_side: int) -> np.ndarray:
 
 
 def _frames(configuration: bytes, packets: Iterable[bytes], is_shrunk: bool) -> Iterator["av.VideoFrame"]:
-    import av
+    import av  # door: takes a tenth of a second, which a library of JPEGs need not wait for
 
     decoder = av.CodecContext.create("hevc", "r")
     decoder.extradata = configuration

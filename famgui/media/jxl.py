@@ -9,7 +9,7 @@ _CONTAINER = b"\0\0\0\x0cJXL \r\n\x87\n"
 _ASPECTS = {1: (1, 1), 2: (12, 10), 3: (4, 3), 4: (3, 2), 5: (16, 9), 6: (5, 4), 7: (2, 1)}
 
 
-class Header(NamedTuple):
+class JxlHeader(NamedTuple):
     size: tuple[int, int]  # as stored
     orientation: int
 
@@ -31,7 +31,7 @@ def codestream(data: bytes) -> bytes:
     return b"".join(body[4:] if kind == b"jxlp" else body for kind, body in parts)
 
 
-def read_header(stream: bytes) -> Header:
+def read_header(stream: bytes) -> JxlHeader:
     bits = int.from_bytes(stream[len(_CODESTREAM) : 16], "little")
 
     def take(count: int) -> int:
@@ -46,4 +46,4 @@ def read_header(stream: bytes) -> Header:
     height, aspect = side(), _ASPECTS.get(take(3))
     width = height * aspect[0] // aspect[1] if aspect else side()
     states_orientation = not take(1) and take(1)
-    return Header((width, height), take(3) + 1 if states_orientation else 1)
+    return JxlHeader((width, height), take(3) + 1 if states_orientation else 1)

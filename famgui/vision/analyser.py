@@ -58,9 +58,9 @@ def load_analyser(folder: Path | None) -> FaceAnalyser:
     """With the full models in a folder that `obtain_models` gave, or else with the built-in ones."""
     cv2.setNumThreads(1)
     if folder is None:
-        from famgui.vision.builtin import BuiltinModels
+        from famgui.vision.builtin import BuiltinModels  # door: needs no OpenVINO
 
         return FaceAnalyser(BuiltinModels())
-    from famgui.vision.full import FullModels
+    from famgui.vision.full import FullModels  # door: loads OpenVINO
 
     return FaceAnalyser(FullModels(folder))
