@@ -1,6 +1,6 @@
 """The family tree: who is what to whom. Hidden people are in no answer.
 
-Drawing, matching and GEDCOM bring SciPy or parsers, so they are imported on first use.
+This is a door: matching and GEDCOM bring SciPy or parsers, so they load on first use.
 """
 
 from collections.abc import Iterable, Sequence
@@ -16,6 +16,7 @@ from famgui.domain.kinship import KinPath, Kinship
 from famgui.domain.roles import GENERATION, Tie, TieKind
 from famgui.domain.tree import FaceSuggestion, Relative, Tree
 from famgui.i18n import _
+from famgui.social.tree import family_tree
 
 
 class FamilyView:
@@ -93,8 +94,6 @@ class FamilyView:
 
     def tree(self, guest: int | None = None) -> Tree:
         """Around the household in view. The `guest` is drawn even without a tie."""
-        from famgui.social.tree import family_tree
-
         return family_tree(self.shown, self.ties, self.household, guest)
 
 

@@ -1,4 +1,7 @@
-"""Memories and their pictures. Hidden people, archived photos and screenshots are in none."""
+"""Memories and their pictures. Hidden people, archived photos and screenshots are in none.
+
+This is a door: OpenCV, the face models and the video encoder load only when a picture is asked for.
+"""
 
 import threading
 from collections import defaultdict
@@ -19,7 +22,7 @@ from famgui.domain.roles import GENERATION
 from famgui.domain.text import searchable
 from famgui.i18n import _
 from famgui.library.images import Images
-from famgui.social.memories import DatedPhoto, Sighting, birthdays, growing_up, on_this_day, same_ages
+from famgui.social.memories import DatedFace, DatedPhoto, birthdays, growing_up, on_this_day, same_ages
 
 if TYPE_CHECKING:
     import numpy as np
@@ -44,18 +47,18 @@ class Memories:
             known = [p for p in people.read(db) if not p.hidden and (p.name or p.role in GENERATION)]
             known.sort(key=lambda person: (person.role not in GENERATION, -person.photos, person.id))
             chosen = {person.id: person for person in known[:MOST_PEOPLE]}
-            sightings = _sightings(db, list(chosen))
+            dated_faces = _dated_faces(db, list(chosen))
             kinship = Kinship(people.ties(db))
         youngest_first = sorted(chosen.values(), key=lambda person: -(person.birth_year or 0))
-        found += filter(None, (growing_up(person, sightings[person.id]) for person in youngest_first))
-        found += same_ages(chosen, sightings, kinship)
-        found += filter(None, (birthdays(person, sightings[person.id]) for person in youngest_first))
+        found += filter(None, (growing_up(person, dated_faces[person.id]) for person in youngest_first))
+        found += same_ages(chosen, dated_faces, kinship)
+        found += filter(None, (birthdays(person, dated_faces[person.id]) for person in youngest_first))
         return found
 
     def growing_up(self, person: int) -> Memory:
         with self._catalog.reading() as db:
             found = [who for who in people.read(db, [person]) if not who.hidden]
-            memory = growing_up(found[0], _sightings(db, [person])[person]) if found else None
+            memory = growing_up(found[0], _dated_faces(db, [person])[person]) if found else None
         if memory is None:
             raise FamguiError(_("A film needs a few clear, dated photos of someone over at least two years."))
         return memory
@@ -104,10 +107,10 @@ class Memories:
         return load_analyser(models_at_hand(self._catalog)).models
 
 
-def _sightings(db: Db, ids: list[int]) -> dict[int, list[Sighting]]:
+def _dated_faces(db: Db, ids: list[int]) -> dict[int, list[DatedFace]]:
     found = defaultdict(list)
     for row in memories.best_face_each_day(db, ids):
-        found[row[0]].append(Sighting(*row[1:]))
+        found[row[0]].append(DatedFace(*row[1:]))
     return found
 
 

@@ -1,6 +1,6 @@
 """Events, the graph and who comes to what. Hidden people are in none of them.
 
-SciPy and NetworkX take longer to import than most commands take to run, so they load on first use.
+This is a door: SciPy and NetworkX take longer to import than most commands run, so they load on first use.
 """
 
 import json
@@ -120,8 +120,8 @@ class Social:
 
     def _model(self) -> "SocialModel":
         """Built again after any change to the library."""
-        from famgui.social.history import History
         from famgui.social.model import SocialModel
+        from famgui.social.presence import Presence
 
         with self._lock, self._catalog.reading() as db:
             stamp = meta.get(db, meta.Key.WRITES)
@@ -130,11 +130,11 @@ class Social:
                 shown = {
                     person.id: person for person in people.read(db) if person.photos and not person.hidden
                 }
-                history = History.of_library(shots, people.appearances(db))
+                presence = Presence.of_library(shots, people.appearances(db))
                 texts = partial(self._texts, shots, event_titles)
                 self._latest = (
                     stamp,
-                    SocialModel(history, shown, self._browse.ties(), event_titles, texts),
+                    SocialModel(presence, shown, self._browse.ties(), event_titles, texts),
                 )
             return self._latest[1]
 

@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from famgui.social.history import History
+from famgui.social.presence import Presence
 from famgui.social.words import Texts
 
 HALF_LIFE = 5.0  # years; long, so that several Christmases vote
@@ -31,20 +31,20 @@ UNSEEN_AT_FIRST = 0.5  # years for which someone may have been there before thei
 class Attendance:
     """Building takes time in proportion to the photos; each prediction, to people and events."""
 
-    def __init__(self, history: History, texts: Sequence[str]) -> None:
+    def __init__(self, presence: Presence, texts: Sequence[str]) -> None:
         """`texts` has one entry a photo."""
-        self._history = history
+        self._presence = presence
         self._texts = Texts(texts)
-        self._came = history.at_event.T.tocsr()
+        self._came = presence.at_event.T.tocsr()
         self._event_words = (
-            (history.event_photos @ self._texts.of_photo @ self._texts.word_counts).sign().tocsc()
+            (presence.event_photos @ self._texts.of_photo @ self._texts.word_counts).sign().tocsc()
         )
 
         # An undated event is taken for a middling one. Where nobody is known, nobody was absent either.
-        years = history.event_years
+        years = presence.event_years
         dated = years[np.isfinite(years)]
         self._years = np.where(np.isfinite(years), years, np.median(dated) if len(dated) else 0.0)
-        self._has_people = (history.at_event.sum(axis=1) > 0).astype(float)
+        self._has_people = (presence.at_event.sum(axis=1) > 0).astype(float)
         self._order = np.argsort(self._years)
         self._now = float(self._years[self._has_people > 0].max(initial=0))
         self._visits = self._came.sum(axis=1)
@@ -54,12 +54,12 @@ class Attendance:
         )
 
     def expected(self, words: Sequence[str], guests: Iterable[int]) -> np.ndarray:
-        """A score from 0 to 1 for each of `History.people`, for an event yet to come."""
+        """A score from 0 to 1 for each of `Presence.people`, for an event yet to come."""
         return self._votes(words, guests, self._recency(self._now)) * self._chance_of_staying
 
     def also_there(self, event: int, words: Sequence[str], guests: Iterable[int]) -> np.ndarray:
         """The same for a past event, given by its id, from the other events before and after it."""
-        this = self._history.events == event
+        this = self._presence.events == event
         year = float(self._years[this][0])
         votes = self._votes(words, guests, self._recency(year) * ~this)
         return votes * self._still_around(year) * (self._first <= year + UNSEEN_AT_FIRST)
@@ -98,7 +98,7 @@ class Attendance:
 
     def _guest_match(self, guests: Iterable[int]) -> np.ndarray:
         """Likewise for the guests."""
-        columns = self._history.columns(guests)
+        columns = self._presence.columns(guests)
         return self._came[columns].T @ self._rarity(self._visits[columns])
 
     def _rarity(self, events: np.ndarray) -> np.ndarray:

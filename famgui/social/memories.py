@@ -22,7 +22,7 @@ MOST_SIDE_BY_SIDE = 5
 TWINS = 0.7  # years; they are the same age in every photo
 
 
-class Sighting(NamedTuple):
+class DatedFace(NamedTuple):
     """Someone's best face of one day."""
 
     face: int
@@ -60,15 +60,15 @@ def on_this_day(photos: Sequence[DatedPhoto], today: date, year: int, titles: Ma
     )
 
 
-def growing_up(person: Person, sightings: Sequence[Sighting]) -> Memory | None:
+def growing_up(person: Person, dated_faces: Sequence[DatedFace]) -> Memory | None:
     """The best face of each stretch of time. Stretches are shorter in the years when a child changes fast."""
-    if not sightings or sightings[-1].year - sightings[0].year < SHORTEST_FILM_YEARS:
+    if not dated_faces or dated_faces[-1].year - dated_faces[0].year < SHORTEST_FILM_YEARS:
         return None
-    start = min(person.birth_year or sightings[0].year, sightings[0].year)
-    growth = [(sighting.year - start + 1) ** 0.5 for sighting in sightings]
+    start = min(person.birth_year or dated_faces[0].year, dated_faces[0].year)
+    growth = [(dated.year - start + 1) ** 0.5 for dated in dated_faces]
     stretches = defaultdict(list)
-    for sighting, grown in zip(sightings, growth, strict=True):
-        stretches[round((FILM_FRAMES - 1) * (grown - growth[0]) / (growth[-1] - growth[0]))].append(sighting)
+    for dated, grown in zip(dated_faces, growth, strict=True):
+        stretches[round((FILM_FRAMES - 1) * (grown - growth[0]) / (growth[-1] - growth[0]))].append(dated)
     chosen = [max(stretch, key=attrgetter("merit")) for stretch in stretches.values()]
     if len(chosen) < FEWEST_FRAMES:
         return None
@@ -81,7 +81,7 @@ def growing_up(person: Person, sightings: Sequence[Sighting]) -> Memory | None:
     )
 
 
-def birthdays(person: Person, sightings: Sequence[Sighting]) -> Memory | None:
+def birthdays(person: Person, dated_faces: Sequence[DatedFace]) -> Memory | None:
     """Needs the day of birth: a guess would show the wrong day."""
     if not person.birth_given or person.birth_given.count("-") < 2:
         return None
@@ -89,7 +89,7 @@ def birthdays(person: Person, sightings: Sequence[Sighting]) -> Memory | None:
     for age in range(GROWN_UP + 1):
         day = birthday(born, age)
         start, end = (day + timedelta(days) for days in (-PARTY_DAYS if age else 0, PARTY_DAYS + 1))
-        near = [each for each in _between(sightings, start, end) if each.day_is_known]
+        near = [each for each in _between(dated_faces, start, end) if each.day_is_known]
         if near:
             chosen.append(best := min(near, key=lambda each: abs((from_seconds(each.moment) - day).days)))
             caption = _("Turning {age}").format(age=age) if age else _("Just born")
@@ -102,11 +102,11 @@ def birthdays(person: Person, sightings: Sequence[Sighting]) -> Memory | None:
 
 
 def same_ages(
-    people: Mapping[int, Person], sightings: Mapping[int, Sequence[Sighting]], kinship: Kinship
+    people: Mapping[int, Person], dated_faces: Mapping[int, Sequence[DatedFace]], kinship: Kinship
 ) -> Iterator[Memory]:
     """For each row of siblings, and each parent with each child."""
     by_age = {
-        id_: ages for id_, person in people.items() if (ages := _by_age(person, sightings.get(id_, ())))
+        id_: ages for id_, person in people.items() if (ages := _by_age(person, dated_faces.get(id_, ())))
     }
     rows = {frozenset({id_} | kinship.siblings(id_) & by_age.keys()) for id_ in by_age}
     groups = [row for row in rows if not any(row < other for other in rows)]
@@ -118,19 +118,23 @@ def same_ages(
             yield memory
 
 
-def _by_age(person: Person, sightings: Sequence[Sighting]) -> dict[int, Sighting]:
+def _by_age(person: Person, dated_faces: Sequence[DatedFace]) -> dict[int, DatedFace]:
     """For each age, a good face near the middle of that year of life."""
     born = person.birth_year
-    if born is None or not sightings or not (person.birth_given or sightings[0].year - born < YOUNG_ENOUGH):
+    if (
+        born is None
+        or not dated_faces
+        or not (person.birth_given or dated_faces[0].year - born < YOUNG_ENOUGH)
+    ):
         return {}
     years = defaultdict(list)
-    for sighting in sightings:
-        if (age := sighting.year - born) >= 0:
-            years[int(age)].append((sighting.merit - abs(age % 1 - 0.5) / (1 + age / 2), sighting))
+    for dated in dated_faces:
+        if (age := dated.year - born) >= 0:
+            years[int(age)].append((dated.merit - abs(age % 1 - 0.5) / (1 + age / 2), dated))
     return {age: max(theirs)[1] for age, theirs in years.items()}
 
 
-def _side_by_side(group: Sequence[Person], by_age: Mapping[int, Mapping[int, Sighting]]) -> Memory | None:
+def _side_by_side(group: Sequence[Person], by_age: Mapping[int, Mapping[int, DatedFace]]) -> Memory | None:
     slides, shown = [], set()
     for age in sorted({age for person in group for age in by_age[person.id]}):
         there = [person for person in group if age in by_age[person.id]][:MOST_SIDE_BY_SIDE]
@@ -150,9 +154,9 @@ def _side_by_side(group: Sequence[Person], by_age: Mapping[int, Mapping[int, Sig
     return Memory(MemoryKind.SAME_AGE, title, subtitle, people, tuple(slides), cover)
 
 
-def _between(sightings: Sequence[Sighting], start: datetime, end: datetime) -> Sequence[Sighting]:
-    low, high = (bisect_left(sightings, to_seconds(at), key=attrgetter("moment")) for at in (start, end))
-    return sightings[low:high]
+def _between(dated_faces: Sequence[DatedFace], start: datetime, end: datetime) -> Sequence[DatedFace]:
+    low, high = (bisect_left(dated_faces, to_seconds(at), key=attrgetter("moment")) for at in (start, end))
+    return dated_faces[low:high]
 
 
 def _age_text(age: int, is_exact: bool) -> str:
@@ -161,14 +165,14 @@ def _age_text(age: int, is_exact: bool) -> str:
     return (_("At {age}") if is_exact else _("At about {age}")).format(age=age)
 
 
-def _year_and_age(person: Person, sighting: Sighting) -> str:
+def _year_and_age(person: Person, dated: DatedFace) -> str:
     """The age only where the birth is given, as a film is passed on without famgui's question marks."""
-    taken = from_seconds(sighting.moment)
+    taken = from_seconds(dated.moment)
     if not person.birth_given or person.birth_year is None:
         return str(taken.year)
-    age = int(sighting.year - person.birth_year + 0.003)  # a birthday counts from its first hour
+    age = int(dated.year - person.birth_year + 0.003)  # a birthday counts from its first hour
     return f"{taken.year} · " + (_("age {age}").format(age=age) if age > 0 else _("baby"))
 
 
-def _years(sightings: Sequence[Sighting]) -> str:
-    return "–".join(str(from_seconds(sightings[at].moment).year) for at in (0, -1))
+def _years(dated_faces: Sequence[DatedFace]) -> str:
+    return "–".join(str(from_seconds(dated_faces[at].moment).year) for at in (0, -1))

@@ -16,7 +16,7 @@ from famgui.domain.social import Basis, Circle, Graph, Likely, Point, Predictor,
 from famgui.i18n import _
 from famgui.social import layout, networks
 from famgui.social.attendance import Attendance
-from famgui.social.history import History
+from famgui.social.presence import Presence
 from famgui.social.published import PublishedMethods
 from famgui.social.titles import without_numbers
 from famgui.social.words import split_words
@@ -32,14 +32,14 @@ AT_THE_EVENT, WITH_THE_OTHERS = 0.45, 0.25
 class SocialModel:
     def __init__(
         self,
-        history: History,
+        presence: Presence,
         people: Mapping[int, Person],
         ties: Mapping[Tie, bool],
         event_titles: Mapping[int, str],
         texts: Callable[[], Sequence[str]],
     ) -> None:
-        """`texts` gives one text for each photo of `history`. Only `predict` asks for it."""
-        self.history = history
+        """`texts` gives one text for each photo of `presence`. Only `predict` asks for it."""
+        self.presence = presence
         self._people = dict(sorted(people.items(), key=lambda item: (-item[1].photos, item[0])))
         self._ties = ties
         self._event_titles = event_titles
@@ -48,16 +48,16 @@ class SocialModel:
 
     def graph(self, basis: Basis, years: Years | None, most: int | None) -> Graph:
         """The years choose the lines alone, so that people and circles stay put as they change."""
-        people, history = self._most_important(most), self.history.during(years)
-        seen = history.people[history.in_photo.sum(axis=0) > 0].tolist()
-        dated = self.history.years[np.isfinite(self.history.years)]
+        people, presence = self._most_important(most), self.presence.during(years)
+        seen = presence.people[presence.in_photo.sum(axis=0) > 0].tolist()
+        dated = self.presence.years[np.isfinite(self.presence.years)]
         return Graph(
             basis=basis,
             people=people,
-            lines=networks.lines(history, basis, people),
+            lines=networks.lines(presence, basis, people),
             ties=among(self._ties, people),
             circles=self._grouping(people)[1],
-            statistics={each: networks.statistics(history, each) for each in Basis},
+            statistics={each: networks.statistics(presence, each) for each in Basis},
             absent=frozenset(people).difference(seen),
             years=(int(dated.min()), int(dated.max())) if len(dated) else None,
             left_out=len(self._people) - len(people),
@@ -70,11 +70,11 @@ class SocialModel:
 
     def at_shared_events(self, first: int, second: int, years: Years | None) -> tuple[int, ...]:
         """The photos of either person from the events that both came to."""
-        history = self.history.during(years)
-        pair = history.columns((first, second))
-        shared = history.at_event[:, pair].sum(axis=1) == 2
-        either = history.in_photo[:, pair].sum(axis=1) > 0
-        return tuple(history.photos[either & shared[history.event_of]].tolist())
+        presence = self.presence.during(years)
+        pair = presence.columns((first, second))
+        shared = presence.at_event[:, pair].sum(axis=1) == 2
+        either = presence.in_photo[:, pair].sum(axis=1) > 0
+        return tuple(presence.photos[either & shared[presence.event_of]].tolist())
 
     def _most_important(self, most: int | None) -> dict[int, Person]:
         """The family and anyone with a tie are kept before those who merely have more photos."""
@@ -86,7 +86,7 @@ class SocialModel:
     def _grouping(self, people: Mapping[int, Person]) -> tuple[nx.Graph, tuple[Circle, ...]]:
         key = frozenset(people)
         if key not in self._groupings:
-            close = networks.closeness(self.history, people)
+            close = networks.closeness(self.presence, people)
             close.add_nodes_from(people)
             family = {id_ for id_, person in people.items() if person.role in GENERATION}
             circles = (
@@ -101,8 +101,8 @@ class SocialModel:
 
     def _occasion(self, circle: Collection[int]) -> str:
         """What most of their meetings are called, whatever the year: "Football", or else nothing."""
-        history = self.history
-        met = history.events[history.at_event[:, history.columns(circle)].sum(axis=1) >= 2].tolist()
+        presence = self.presence
+        met = presence.events[presence.at_event[:, presence.columns(circle)].sum(axis=1) >= 2].tolist()
         called = Counter(without_numbers(self._event_titles.get(event, "")) for event in met)
         return next((title for title, times in called.items() if title and 2 * times >= len(met)), "")
 
@@ -120,8 +120,8 @@ class SocialModel:
 
     def _regulars_first(self, scores: np.ndarray, guests: Collection[int]) -> np.ndarray:
         """Someone who came once has missed nothing since, and would outscore those who keep coming."""
-        once = self.history.at_event.sum(axis=0) < 2
-        regular = ~once & ~np.isin(self.history.people, list(guests))
+        once = self.presence.at_event.sum(axis=0) < 2
+        regular = ~once & ~np.isin(self.presence.people, list(guests))
         best, best_once = (scores[these].max(initial=0) for these in (regular, once))
         return (
             np.where(once, min(1, ONE_VISIT * best / best_once), 1) * scores if best and best_once else scores
@@ -129,26 +129,26 @@ class SocialModel:
 
     def also_there(self, event: int) -> list[Likely]:
         """Nobody is guessed for an event that shows nobody, such as a day's screenshots."""
-        history = self.history
-        seen = history.seen_in(history.rows_of(event))
+        presence = self.presence
+        seen = presence.seen_in(presence.rows_of(event))
         if not seen:
             return []
         scores = self._at_past_event(event, seen)
-        sure = (scores >= PROBABLY) & (history.at_event.sum(axis=0) >= FEWEST_EVENTS)
+        sure = (scores >= PROBABLY) & (presence.at_event.sum(axis=0) >= FEWEST_EVENTS)
         return [Likely(self._person(c), float(scores[c])) for c in self._ranking(scores * sure, seen)]
 
     def likely_in(self, photo: int) -> dict[int, float]:
         """For one more face in that photo. Those who are already in it are left out."""
-        history = self.history
-        if photo not in history.photos:
+        presence = self.presence
+        if photo not in presence.photos:
             return {}
-        row = int(np.searchsorted(history.photos, photo))
-        event = int(history.events[history.event_of[row]])
-        rows = history.rows_of(event)
-        here, seen = history.seen_in([row]), history.seen_in(rows)
+        row = int(np.searchsorted(presence.photos, photo))
+        event = int(presence.events[presence.event_of[row]])
+        rows = presence.rows_of(event)
+        here, seen = presence.seen_in([row]), presence.seen_in(rows)
         coming = self._at_past_event(event, seen)
-        at_event = history.in_photo[rows].sum(axis=0) > 0
-        beside = history.photo_network[history.columns(here)].sum(axis=0)
+        at_event = presence.in_photo[rows].sum(axis=0) > 0
+        beside = presence.photo_network[presence.columns(here)].sum(axis=0)
         scores = AT_THE_EVENT * at_event + WITH_THE_OTHERS * beside / max(beside.max(initial=0), 1)
         scores += (1 - AT_THE_EVENT - WITH_THE_OTHERS) * np.maximum(coming, at_event)
         return {self._person(c).id: min(float(scores[c]), 1.0) for c in self._ranking(scores, here)}
@@ -160,10 +160,10 @@ class SocialModel:
 
     def _ranking(self, scores: np.ndarray, known: Collection[int]) -> list[int]:
         order = np.argsort(-scores, kind="stable")
-        return order[(scores[order] > 0) & ~np.isin(self.history.people[order], list(known))].tolist()
+        return order[(scores[order] > 0) & ~np.isin(self.presence.people[order], list(known))].tolist()
 
     def _person(self, column: int) -> Person:
-        return self._people[int(self.history.people[column])]
+        return self._people[int(self.presence.people[column])]
 
     @cached_property
     def _texts(self) -> Sequence[str]:
@@ -171,15 +171,15 @@ class SocialModel:
 
     @cached_property
     def _attendance(self) -> Attendance:
-        return Attendance(self.history, self._texts)
+        return Attendance(self.presence, self._texts)
 
     @cached_property
     def _attendance_by_title(self) -> Attendance:
         """Name suggestions need it after every correction, and all captions would double the wait."""
-        events = self.history.events[self.history.event_of].tolist()
-        return Attendance(self.history, [self._event_titles.get(event, "") for event in events])
+        events = self.presence.events[self.presence.event_of].tolist()
+        return Attendance(self.presence, [self._event_titles.get(event, "") for event in events])
 
     @cached_property
     def _published(self) -> PublishedMethods:
         names = {id_: person.name for id_, person in self._people.items() if person.name}
-        return PublishedMethods(self.history, self._texts, names)
+        return PublishedMethods(self.presence, self._texts, names)

@@ -7,41 +7,41 @@ import numpy as np
 from scipy import sparse
 
 from famgui.domain.social import Basis, Line, Statistics
-from famgui.social.history import History
+from famgui.social.presence import Presence
 
 EVENT_SHARE = 0.5  # the paper finds a shared event a weaker tie than a shared photo
 CLOSEST = 8  # companions a person who count towards circles; more only blur them and cost time
 
 
-def network(history: History, basis: Basis) -> sparse.csr_array:
-    return history.photo_network if basis is Basis.PHOTOS else history.event_network
+def network(presence: Presence, basis: Basis) -> sparse.csr_array:
+    return presence.photo_network if basis is Basis.PHOTOS else presence.event_network
 
 
-def lines(history: History, basis: Basis, people: Collection[int]) -> tuple[Line, ...]:
+def lines(presence: Presence, basis: Basis, people: Collection[int]) -> tuple[Line, ...]:
     """Strongest first."""
-    columns = history.columns(people)
-    shared = sparse.triu(network(history, basis)[columns][:, columns], 1, format="coo")
-    ids = history.people[columns]
+    columns = presence.columns(people)
+    shared = sparse.triu(network(presence, basis)[columns][:, columns], 1, format="coo")
+    ids = presence.people[columns]
     table = np.c_[ids[shared.row], ids[shared.col], shared.data.astype(int)]
     return tuple(map(Line._make, table[np.lexsort((shared.col, shared.row, -shared.data))].tolist()))
 
 
-def statistics(history: History, basis: Basis) -> Statistics:
-    shared = network(history, basis)
+def statistics(presence: Presence, basis: Basis) -> Statistics:
+    shared = network(presence, basis)
     nodes, ends = int(np.count_nonzero(np.diff(shared.indptr))), shared.nnz
     if not ends:
         return Statistics(0, 0, 0.0, 0.0, 0.0)
     return Statistics(nodes, ends // 2, ends / (nodes * (nodes - 1)), ends / nodes, float(shared.data.mean()))
 
 
-def closeness(history: History, people: Collection[int]) -> nx.Graph:
+def closeness(presence: Presence, people: Collection[int]) -> nx.Graph:
     """Joins each person to those they are most with, relative to how much each is photographed.
 
     Plain counts would put everyone closest to the parents, who are in everything.
     """
-    columns = history.columns(people)
-    close = _cosine(history.in_photo[:, columns]) + EVENT_SHARE * _cosine(history.at_event[:, columns])
-    ids = history.people[columns].tolist()
+    columns = presence.columns(people)
+    close = _cosine(presence.in_photo[:, columns]) + EVENT_SHARE * _cosine(presence.at_event[:, columns])
+    ids = presence.people[columns].tolist()
     graph = nx.empty_graph(ids)
     for person, start, end in zip(ids, close.indptr, close.indptr[1:], strict=False):
         best = start + np.argsort(-close.data[start:end], kind="stable")[: CLOSEST + 1]
@@ -50,8 +50,8 @@ def closeness(history: History, people: Collection[int]) -> nx.Graph:
     return graph
 
 
-def _cosine(presence: sparse.csr_array) -> sparse.csr_array:
-    scaled = presence / np.sqrt(np.maximum(presence.sum(axis=0), 1))
+def _cosine(matrix: sparse.csr_array) -> sparse.csr_array:
+    scaled = matrix / np.sqrt(np.maximum(matrix.sum(axis=0), 1))
     return sparse.csr_array(scaled.T @ scaled).sorted_indices()
 
 

@@ -1,6 +1,6 @@
 """The methods of O'Hare, Aiello and Jaimes, "Predicting Participants in Public Events using Stock Photos".
 
-Each gives one score a person, in the order of `History.people`; the higher, the likelier to attend.
+Each gives one score a person, in the order of `Presence.people`; the higher, the likelier to attend.
 Section and equation numbers are the paper's.
 """
 
@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from famgui.domain.social import Predictor
-from famgui.social.history import History
+from famgui.social.presence import Presence
 from famgui.social.words import Texts, split_words
 
 COLLECTION_WEIGHT = 0.85  # the paper's lambda, section 5
@@ -21,11 +21,11 @@ WALK_STEPS = 60  # leaves an error of 0.85 ** 60, which is 6e-5
 
 
 class PublishedMethods:
-    def __init__(self, history: History, texts: Sequence[str], names: Mapping[int, str]) -> None:
+    def __init__(self, presence: Presence, texts: Sequence[str], names: Mapping[int, str]) -> None:
         """`texts` has one entry a photo. The paper's captions name whoever is shown, so names are added."""
-        self._history = history
-        self._names = [names.get(person, "") for person in history.people.tolist()]
-        casts = np.split(history.in_photo.indices, history.in_photo.indptr[1:-1])
+        self._presence = presence
+        self._names = [names.get(person, "") for person in presence.people.tolist()]
+        casts = np.split(presence.in_photo.indices, presence.in_photo.indptr[1:-1])
         self._texts = Texts(
             [
                 " ".join([text, *(self._names[column] for column in sorted(cast))])
@@ -35,14 +35,16 @@ class PublishedMethods:
 
     def scores(self, method: Predictor, words: Sequence[str], guests: Iterable[int]) -> np.ndarray:
         """Of several known guests, the seed is the one with the most neighbours (section 4.2)."""
-        history = self._history
-        known = history.columns(guests)
-        seed = known[np.argsort(-np.diff(history.photo_network.indptr)[known], kind="stable")[:1]]
+        presence = self._presence
+        known = presence.columns(guests)
+        seed = known[np.argsort(-np.diff(presence.photo_network.indptr)[known], kind="stable")[:1]]
         name = [word for column in seed for word in split_words(self._names[column])]
-        by_photo, by_event = (net[seed].sum(axis=0) for net in (history.photo_network, history.event_network))
+        by_photo, by_event = (
+            net[seed].sum(axis=0) for net in (presence.photo_network, presence.event_network)
+        )
         smoothed = FREQUENCY_WEIGHT * self._frequency + (1 - FREQUENCY_WEIGHT) * _shares(by_event)
         methods: dict[Predictor, Callable[[], np.ndarray]] = {
-            Predictor.TEXT: lambda: self._posterior(words, np.ones(len(history.people))),
+            Predictor.TEXT: lambda: self._posterior(words, np.ones(len(presence.people))),
             Predictor.FREQUENCY_PRIOR: lambda: self._posterior(words, self._frequency),
             Predictor.SEED_NAME: lambda: self._posterior(name, self._frequency),
             Predictor.TEXT_AND_NAME: lambda: self._posterior([*words, *name], self._frequency),
@@ -64,7 +66,7 @@ class PublishedMethods:
     @cached_property
     def _word_evidence(self) -> sparse.csc_array:
         """(people, words): log P(word | person), less the part that all share, which keeps it sparse."""
-        own = ((self._history.in_photo.T @ self._texts.of_photo).sign() @ self._texts.word_counts).tocoo()
+        own = ((self._presence.in_photo.T @ self._texts.of_photo).sign() @ self._texts.word_counts).tocoo()
         collection = _shares(self._texts.word_counts.sum(axis=0))
         likelihood = own.data / own.sum(axis=1)[own.row]
         own.data = np.log1p((1 - COLLECTION_WEIGHT) * likelihood / (COLLECTION_WEIGHT * collection[own.col]))
@@ -72,11 +74,11 @@ class PublishedMethods:
 
     @cached_property
     def _frequency(self) -> np.ndarray:
-        return _shares(self._history.in_photo.sum(axis=0))
+        return _shares(self._presence.in_photo.sum(axis=0))
 
     def _pagerank(self, seed: np.ndarray) -> np.ndarray:
         """Every walk starts from the seed, and takes a line in proportion to its weight (section 4.2)."""
-        network = self._history.photo_network
+        network = self._presence.photo_network
         strength = np.maximum(network.sum(axis=1), 1)
         start = np.zeros(len(strength))
         start[seed] = 1

@@ -14,8 +14,8 @@ from famgui.domain.kinship import Kinship
 from famgui.domain.people import Person
 from famgui.domain.roles import GENERATION, Tie, TieKind
 from famgui.domain.tree import Tree, TreeLine, TreeNode
-from famgui.social.blocks import LEFT, RIGHT, Block
 from famgui.social.families import NuclearFamily, nuclear_families
+from famgui.social.subtrees import LEFT, RIGHT, Subtree
 
 BAR = 0.5  # rows above the children at which the line that joins them runs
 BRACKET, BRACKET_OFFSET = 0.42, 0.2  # likewise for siblings of unknown parents, and its distance to the side
@@ -56,11 +56,11 @@ def _usual_row(person: Person) -> int:
     return GENERATION.get(person.role, 0) if person.role else 0
 
 
-def _shelved(branches: Iterable[Block]) -> Iterator[TreeNode | TreeLine]:
+def _shelved(branches: Iterable[Subtree]) -> Iterator[TreeNode | TreeLine]:
     """Side by side with their generations level, in shelves as wide as the widest branch."""
     spans = {branch: branch.span() for branch in branches}
     widest = max([NARROWEST_SHELF, *(right - left for left, right in spans.values())])
-    shelves: list[list[tuple[float, Block]]] = []
+    shelves: list[list[tuple[float, Subtree]]] = []
     edge = math.inf
     for branch, (left, right) in spans.items():
         if edge + right - left > widest:
@@ -79,7 +79,7 @@ def _shelved(branches: Iterable[Block]) -> Iterator[TreeNode | TreeLine]:
 class _Row(NamedTuple):
     """A chain of partners, with their descendants."""
 
-    block: Block
+    subtree: Subtree
     columns: dict[int, float]  # of each partner
     stems: dict[NuclearFamily, float]  # where the line to each family's children starts
 
@@ -101,7 +101,7 @@ class _Layout:
         self._drawn: list[int] = []  # each card's person, who may have families left to draw
         self._first_row = 0  # of the branch being drawn
 
-    def branches(self, starts: Sequence[int]) -> Iterator[Block]:
+    def branches(self, starts: Sequence[int]) -> Iterator[Subtree]:
         for start in starts:
             if start not in self._rows:
                 yield self._branch(start, _usual_row(self._people[start]))
@@ -111,7 +111,7 @@ class _Layout:
                     if not self._undrawn.isdisjoint(self._as_parent[person] + self._as_child[person]):
                         yield self._branch(person, self._rows[person])
 
-    def _branch(self, person: int, row: int) -> Block:
+    def _branch(self, person: int, row: int) -> Subtree:
         """Climbs while just one of a couple has family above, as starting higher leaves more room."""
         for _generation in range(MOST_GENERATIONS):
             family = self._next_couple(person)
@@ -127,7 +127,7 @@ class _Layout:
         floors = dict.fromkeys((LEFT, RIGHT), row + MOST_GENERATIONS)
         chain = self._row(couple, family, row, floors)
         self._add_relatives(chain, couple, row, floors)
-        return chain.block
+        return chain.subtree
 
     # Choosing families
 
@@ -154,7 +154,7 @@ class _Layout:
         family: NuclearFamily | None,
         row: int,
         floors: Mapping[int, int],
-        below: Block | None = None,
+        below: Subtree | None = None,
     ) -> _Row:
         """One person or a couple, left to right, with further partners on either side.
 
@@ -177,18 +177,18 @@ class _Layout:
                 ]
                 pieces = pieces + outer if side == RIGHT else outer[::-1] + pieces
 
-        chain = _Row(Block(), {}, {})
+        chain = _Row(Subtree(), {}, {})
         for piece, floor in pieces:
-            block = self._card(piece, row) if isinstance(piece, int) else Block(outline={row: COUPLE_GAP})
+            subtree = self._card(piece, row) if isinstance(piece, int) else Subtree(outline={row: COUPLE_GAP})
             own = self._own_family(piece, family, row < floor)
             if own and own.children:
-                block.add(below if own == family and below else self._children(own, row + 1, floor), 0)
-            column = chain.block.attach(block, RIGHT)
+                subtree.add(below if own == family and below else self._children(own, row + 1, floor), 0)
+            column = chain.subtree.attach(subtree, RIGHT)
             if isinstance(piece, int):
                 chain.columns[piece] = column
             if own:
                 chain.stems[own] = column
-        chain.block.lines += (self._couple_line(f, chain, row) for f in chain.stems if len(f.parents) == 2)
+        chain.subtree.lines += (self._couple_line(f, chain, row) for f in chain.stems if len(f.parents) == 2)
         return chain
 
     def _own_family(
@@ -203,40 +203,40 @@ class _Layout:
                 return family
         return None
 
-    def _card(self, person: int, row: int) -> Block:
+    def _card(self, person: int, row: int) -> Subtree:
         self._rows.setdefault(person, row)
         self._drawn.append(person)
-        return Block([TreeNode(person, 0.0, row)], outline={row: (-0.5, 0.5)})
+        return Subtree([TreeNode(person, 0.0, row)], outline={row: (-0.5, 0.5)})
 
-    def _side_by_side(self, people: Iterable[int], row: int, floor: int) -> tuple[Block, dict[int, float]]:
+    def _side_by_side(self, people: Iterable[int], row: int, floor: int) -> tuple[Subtree, dict[int, float]]:
         """Siblings with their partners and descendants, and the column of each."""
-        block, columns, was_alone = Block(), {}, True
+        subtree, columns, was_alone = Subtree(), {}, True
         for person in self._eldest_first(people):
             chain = self._row((person,), None, row, dict.fromkeys((LEFT, RIGHT), floor))
             self._add_bracket(chain, person, row, LEFT, floor)
-            is_alone = len(chain.block.parts) == 1 and not chain.stems
+            is_alone = len(chain.subtree.parts) == 1 and not chain.stems
             gap = 0 if is_alone and was_alone else FAMILY_GAP
-            columns[person] = block.attach(chain.block, RIGHT, gap) + chain.columns[person]
+            columns[person] = subtree.attach(chain.subtree, RIGHT, gap) + chain.columns[person]
             was_alone = is_alone
-        return block, columns
+        return subtree, columns
 
-    def _children(self, family: NuclearFamily, row: int, floor: int, last: int = 0, side: int = 0) -> Block:
+    def _children(self, family: NuclearFamily, row: int, floor: int, last: int = 0, side: int = 0) -> Subtree:
         """Centred under the parents' line at column 0. The child `last` stands beyond that side."""
         siblings, columns = self._side_by_side(set(family.children) - {last}, row, floor)
         ends = list(columns.values()) or [0.0]
         beyond = [siblings.outline[row][side == RIGHT] + side / 2] if side and columns else []
         middle = (min(ends + beyond) + max(ends + beyond)) / 2
         left, right = min(*ends, middle) - middle, max(*ends, middle) - middle
-        block = Block()
-        block.add(siblings, -middle)
-        block.occupy(row - BAR, left - FAMILY_GAP / 2, right + FAMILY_GAP / 2)
+        subtree = Subtree()
+        subtree.add(siblings, -middle)
+        subtree.occupy(row - BAR, left - FAMILY_GAP / 2, right + FAMILY_GAP / 2)
         stops = {child: column - middle for child, column in columns.items()}
         guessed = all(self._is_guessed(self._parent_ties(family, child)) for child in family.children)
-        block.lines.append(TreeLine(((0.0, row - 1), (0.0, row - BAR)), TieKind.PARENT, guessed))
+        subtree.lines.append(TreeLine(((0.0, row - 1), (0.0, row - BAR)), TieKind.PARENT, guessed))
         if right > left:
-            block.lines.append(TreeLine(((left, row - BAR), (right, row - BAR)), TieKind.PARENT, guessed))
-        block.lines += (self._child_line(family, child, x, x, row) for child, x in stops.items())
-        return block
+            subtree.lines.append(TreeLine(((left, row - BAR), (right, row - BAR)), TieKind.PARENT, guessed))
+        subtree.lines += (self._child_line(family, child, x, x, row) for child, x in stops.items())
+        return subtree
 
     # Upwards and outwards
 
@@ -253,7 +253,7 @@ class _Layout:
             family = self._family_above(person, with_parents=True)
             if family and self._first_row - row < MOST_GENERATIONS:
                 parents, bar_end = self._parents(family, person, row, side, floors[side])
-                nearest = chain.block.clearance(parents, side) + side * FAMILY_GAP
+                nearest = chain.subtree.clearance(parents, side) + side * FAMILY_GAP
                 shifts[side] = side * max(side * nearest, side * (chain.columns[person] - bar_end))
                 above[side] = family, parents, bar_end
         if len(above) == 2:
@@ -262,15 +262,15 @@ class _Layout:
             shifts = {side: shift + side * overlap / 2 for side, shift in shifts.items()}
         for side, (family, parents, bar_end) in above.items():
             column = chain.columns[sides[side]]
-            chain.block.add(parents, shifts[side])
-            chain.block.occupy(row - BAR, column - FAMILY_GAP / 2, column + FAMILY_GAP / 2)
-            chain.block.lines.append(
+            chain.subtree.add(parents, shifts[side])
+            chain.subtree.occupy(row - BAR, column - FAMILY_GAP / 2, column + FAMILY_GAP / 2)
+            chain.subtree.lines.append(
                 self._child_line(family, sides[side], bar_end + shifts[side], column, row)
             )
 
     def _parents(
         self, family: NuclearFamily, child: int, row: int, side: int, floor: int
-    ) -> tuple[Block, float]:
+    ) -> tuple[Subtree, float]:
         """That family without `child`, who stands on its inner side, and the inner end of its bar.
 
         Nothing else may hang down on the inner side, where the bar runs on to the child.
@@ -283,7 +283,7 @@ class _Layout:
         chain = self._row(core, family, row - 1, floors, siblings)
         self._add_relatives(chain, core, row - 1, floors)
         bar_end = siblings.outline[row - BAR][side == LEFT] + side * FAMILY_GAP / 2
-        return chain.block, chain.stems[family] + bar_end
+        return chain.subtree, chain.stems[family] + bar_end
 
     def _add_bracket(self, chain: _Row, person: int, row: int, side: int, floor: int) -> None:
         """Siblings who share no known parent with `person`. Their line reaches nobody above."""
@@ -291,7 +291,7 @@ class _Layout:
             return
         self._undrawn.remove(family)
         siblings, columns = self._side_by_side(set(family.children) - {person}, row, floor)
-        shift = chain.block.attach(siblings, side, FAMILY_GAP)
+        shift = chain.subtree.attach(siblings, side, FAMILY_GAP)
         stops = {sibling: column + shift for sibling, column in columns.items()}
         stops[person] = chain.columns[person] + side * BRACKET_OFFSET
         y, guesses = row - BRACKET, []
@@ -299,9 +299,9 @@ class _Layout:
             others = self._kinship.tied_siblings[sibling].intersection(family.children)
             ties = tuple(Tie.between(TieKind.SIBLING, sibling, other) for other in sorted(others))
             guesses.append(not any(self._ties[tie] for tie in ties))
-            chain.block.lines.append(TreeLine(((x, y), (x, row)), TieKind.SIBLING, guesses[-1], ties))
+            chain.subtree.lines.append(TreeLine(((x, y), (x, row)), TieKind.SIBLING, guesses[-1], ties))
         bar = (min(stops.values()), y), (max(stops.values()), y)
-        chain.block.lines.append(TreeLine(bar, TieKind.SIBLING, all(guesses)))
+        chain.subtree.lines.append(TreeLine(bar, TieKind.SIBLING, all(guesses)))
 
     # Lines
 

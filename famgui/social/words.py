@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from famgui.domain.text import fold
-from famgui.social.history import counts
+from famgui.social.presence import counts
 
 # Chinese and Japanese put no space between words, so each of their characters counts as one.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"

@@ -20,7 +20,7 @@ import numpy as np
 from famgui.domain.dates import to_year
 from famgui.domain.social import Predictor
 from famgui.social.attendance import Attendance
-from famgui.social.history import History
+from famgui.social.presence import Presence
 from famgui.social.published import PublishedMethods
 from famgui.social.words import split_words
 
@@ -82,7 +82,7 @@ def main():
     numbers, photos = zip(
         *((n, photo) for n, event in enumerate(events[:-TEST_EVENTS]) for photo in event), strict=True
     )
-    history = History.of(
+    history = Presence.of(
         [[ids[name] for name in photo["people"]] for photo in photos],
         numbers,
         [to_year(datetime.fromisoformat(photo["date"])) for photo in photos],

@@ -7,10 +7,10 @@ import pytest
 
 from famgui.domain.social import Basis
 from famgui.social import networks
-from famgui.social.history import History
 from famgui.social.layout import arrange
+from famgui.social.presence import Presence
 
-SMALL = History.of([[1, 2], [1, 2, 2], [3], [2, 4], [5]], [7, 7, 7, 8, 9], [2001, 2001, 2001, 2005, None])
+SMALL = Presence.of([[1, 2], [1, 2, 2], [3], [2, 4], [5]], [7, 7, 7, 8, 9], [2001, 2001, 2001, 2005, None])
 
 
 def crowds(count, size):
@@ -18,7 +18,7 @@ def crowds(count, size):
     random = np.random.default_rng(0)
     groups = random.integers(count, size=40 * count)
     casts = [[0, *(1 + group * size + random.choice(size, 3, replace=False))] for group in groups]
-    return History.of(casts, groups, [2000] * len(casts))
+    return Presence.of(casts, groups, [2000] * len(casts))
 
 
 def test_lines_count_shared_photos_or_events():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from famgui.domain.social import Predictor
 from famgui.social.attendance import Attendance
-from famgui.social.history import History
+from famgui.social.presence import Presence
 from famgui.social.published import PublishedMethods
 from famgui.social.words import split_words
 
@@ -18,7 +18,7 @@ MUM, KID, AUNT, COACH, NANNY, BABY = range(6)
 def past(events):
     """Each event is one photo: (year, text, people)."""
     years, texts, casts = zip(*events, strict=True) if events else ((), (), ())
-    return History.of(casts, range(len(events)), years), texts
+    return Presence.of(casts, range(len(events)), years), texts
 
 
 def family_life():
@@ -55,7 +55,7 @@ def test_pagerank_agrees_with_networkx():
 
 
 def test_only_the_event_network_and_the_smoothed_prior_reach_past_a_shared_photo():
-    history = History.of([[0, 1], [2], [3]], [1, 1, 2], [2000] * 3)
+    history = Presence.of([[0, 1], [2], [3]], [1, 1, 2], [2000] * 3)
     published = PublishedMethods(history, ["party"] * 3, {0: "Ann", 1: "Bo"})
     reached = {m: list(np.flatnonzero(published.scores(m, ["party"], [0]))) for m in list(Predictor)[1:]}
     assert reached[Predictor.PHOTO_NETWORK] == [1]

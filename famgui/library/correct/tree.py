@@ -1,4 +1,7 @@
-"""Corrections that add to the family tree: several ties at once, a death, or a whole GEDCOM file."""
+"""Corrections that add to the family tree: several ties at once, a death, or a whole GEDCOM file.
+
+This is a door: the GEDCOM parsers load only for an import.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path

@@ -103,7 +103,7 @@ class YearRange(QWidget):
                 painter.drawEllipse(end, HANDLE - 0.5, HANDLE - 0.5)
 
 
-class Controls(QWidget):
+class GraphControls(QWidget):
     question_changed = Signal()  # the library must be asked again
     threshold_changed = Signal()
 

@@ -18,7 +18,7 @@ from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.editing.related import ask_how_related
 from famgui.ui.editing.ties import possible_ties, tie_text
 from famgui.ui.graph.canvas import GraphCanvas
-from famgui.ui.graph.controls import Controls, years_text
+from famgui.ui.graph.controls import GraphControls, years_text
 from famgui.ui.graph.faces import LineFaces
 from famgui.ui.graph.inspector import Inspector, people_count, together_text
 from famgui.ui.graph.painting import poster
@@ -56,7 +56,7 @@ class GraphPage(Page):
         stored = json.loads(str(session.remembered("graph") or "[]"))
         self._points: dict[int, Point] = {person: (x, y) for person, x, y in stored}
 
-        self.canvas, self.controls = GraphCanvas(session, self._explain), Controls()
+        self.canvas, self.controls = GraphCanvas(session, self._explain), GraphControls()
         self.inspector, self.faces = Inspector(session, self.canvas), LineFaces(session)
         self.empty = EmptyState(
             "graph-outline",

@@ -14,7 +14,7 @@ from famgui.domain.social import Years
 
 
 @dataclass(frozen=True, eq=False)
-class History:
+class Presence:
     """One row a photo. The matrices number people by their index in `people`, and events likewise."""
 
     photos: np.ndarray  # ids, sorted
@@ -25,7 +25,7 @@ class History:
     years: np.ndarray  # (photos,) such as 2021.4963; NaN where unknown
 
     @classmethod
-    def of(cls, casts: Sequence[Sequence[int]], events: ArrayLike, years: ArrayLike) -> "History":
+    def of(cls, casts: Sequence[Sequence[int]], events: ArrayLike, years: ArrayLike) -> "Presence":
         """Photos are numbered from 0."""
         appearances = [(photo, person) for photo, cast in enumerate(casts) for person in cast]
         return cls._build(np.arange(len(casts)), events, years, appearances)
@@ -33,7 +33,7 @@ class History:
     @classmethod
     def of_library(
         cls, shots: Sequence[tuple[int, int, float | None]], appearances: Sequence[tuple[int, int]]
-    ) -> "History":
+    ) -> "Presence":
         """From (photo, event, seconds) in order of photo, and (photo, person)."""
         photos, events, seconds = np.array(shots, dtype=float).reshape(-1, 3).T
         return cls._build(photos.astype(int), events, _calendar_years(seconds), appearances)
@@ -41,14 +41,14 @@ class History:
     @classmethod
     def _build(
         cls, photos: np.ndarray, events: ArrayLike, years: ArrayLike, appearances: Sequence[tuple[int, int]]
-    ) -> "History":
+    ) -> "Presence":
         where, who = np.fromiter(chain.from_iterable(appearances), int).reshape(-1, 2).T
         people, columns = np.unique(who, return_inverse=True)
         event_ids, event_of = np.unique(np.array(events, dtype=int), return_inverse=True)
         in_photo = counts(np.searchsorted(photos, where), columns, (len(photos), len(people))).sign()
         return cls(photos, people, event_ids, in_photo, event_of, np.array(years, dtype=float))
 
-    def during(self, years: Years | None) -> "History":
+    def during(self, years: Years | None) -> "Presence":
         """Only the photos dated in those years. People and events keep their numbers."""
         if years is None:
             return self
@@ -98,8 +98,8 @@ def counts(rows: ArrayLike, columns: np.ndarray, shape: tuple[int, int]) -> spar
     return sparse.csr_array((np.ones(len(columns)), (rows, columns)), shape=shape)
 
 
-def _shared(presence: sparse.csr_array) -> sparse.csr_array:
-    both = presence.T @ presence
+def _shared(matrix: sparse.csr_array) -> sparse.csr_array:
+    both = matrix.T @ matrix
     return sparse.csr_array(both - sparse.diags_array(both.diagonal(), shape=both.shape))
 
 
