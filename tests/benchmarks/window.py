@@ -23,11 +23,14 @@ FIGURES = {
     "memory": ("The window's peak memory, after all of this", "MB", 500),
     "scrolling_stall": ("Longest event-loop stall while scrolling", "ms", 50),
     "indexing_stall": ("The same during indexing", "ms", 50),
+    "page_stall": ("The same while opening each page, on the worst", "ms", 50),
+    "select_all": ("Selecting all photos", "ms", 50),
+    "resize": ("Laying all photos out for a new width", "ms", 50),
     "all_photos": ("Opening all photos", "ms", None),
     "person": ("Opening the most photographed person", "ms", 100),
     "faces": ("Opening their faces", "ms", None),
     "search": ("A search (the slowest of six kinds)", "ms", 100),
-    "correction": ("A correction shows (the slower of a name and a moved face)", "ms", 100),
+    "correction": ("A correction shows (the slowest of six kinds)", "ms", 100),
     "consequences": ("Its consequences show", "ms", 1000),
 }
 REPEATS = 5
@@ -71,6 +74,8 @@ def main():
         if name in figures:
             aim, digits = f"{target} {unit}" if target else "", 2 if unit == "s" else 0
             print(f"| {title} | {aim} | {figures[name]:.{digits}f} {unit} |")
+    for name in ("pages", "searches", "corrections"):
+        print(f"\n{name}:", ", ".join(f"{each} {figure:.0f} ms" for each, figure in figures[name].items()))
 
 
 if __name__ == "__main__":

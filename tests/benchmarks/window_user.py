@@ -7,6 +7,7 @@ import statistics
 import sys
 import time
 import traceback
+from functools import partial
 from pathlib import Path
 
 REPEATS = 5
@@ -52,7 +53,7 @@ class User:
 
     def rest(self, seconds=0.5):
         self.last_news = time.perf_counter()
-        self.until(lambda: self.session.idle and time.perf_counter() - self.last_news > seconds)
+        return self.until(lambda: self.session.idle and time.perf_counter() - self.last_news > seconds)
 
     def time(self, act, shown):
         began = time.perf_counter()
@@ -115,6 +116,61 @@ class User:
         request()
         self.until(lambda: answer in self.reports)
 
+    def stall(self, act):
+        """The longest pause from an act until the window is at rest."""
+        return max(self.time(act, lambda: True), self.rest(0.3))
+
+    def pages(self):
+        from famgui.ui.routes import Section
+
+        pages = {each.title: self.stall(partial(self.session.router.go, each)) for each in Section}
+        self.stall(partial(self.session.router.go, Section.PHOTOS))
+        grid, (width, height) = self.page.grid, self.window.size().toTuple()
+        selecting = self.stall(grid.selectAll)
+        grid.clearSelection()
+        resizing = [self.stall(partial(self.window.resize, width - less, height)) for less in (30, 60, 0)]
+        return {
+            "pages": pages,
+            "page_stall": max(pages.values()),
+            "select_all": selecting,
+            "resize": statistics.median(resizing),
+        }
+
+    def more_corrections(self, person):
+        from famgui.domain.roles import Role
+
+        correct, editor, state = self.library.correct, self.session.editor, self.session.state
+        times = {"role": [], "birth": [], "favourite": [], "archive": []}
+        for turn in range(REPEATS):
+            self.session.router.open_person(person)
+            role, birth = (Role.RELATIVE, Role.FATHER)[turn % 2], str(1900 + turn)
+            for kind, work, shown in (
+                (
+                    "role",
+                    partial(correct.role, [person], role),
+                    lambda role=role: state.people[person].role is role,
+                ),
+                (
+                    "birth",
+                    partial(correct.birth, person, birth),
+                    lambda birth=birth: state.people[person].birth_given == birth,
+                ),
+            ):
+                self.rest(QUIET_SECONDS)
+                times[kind].append(self.time(partial(editor.correct, work), shown))
+            self.session.router.go(self.photos_section)
+            self.rest(QUIET_SECONDS)
+            grid = self.page.grid
+            photo = grid.ids[0]
+            marked = partial(editor.correct, partial(correct.favourite, [photo]))
+            times["favourite"].append(
+                self.time(marked, lambda grid=grid, photo=photo: grid.details.get(photo).favourite)
+            )
+            self.rest(QUIET_SECONDS)
+            archived = partial(editor.correct, partial(correct.archive, [photo]))
+            times["archive"].append(self.time(archived, lambda grid=grid, photo=photo: grid.ids[0] != photo))
+        return {kind: statistics.median(taken) for kind, taken in times.items()}
+
     def everything(self, album):
         from famgui.domain.query import Chosen
         from famgui.ui.routes import QueryRoute, Section
@@ -142,6 +198,8 @@ class User:
             "person": self.opening(lambda: session.router.open_person(first)),
         }
         figures["search"] = max(figures["searches"].values())
+        figures |= self.pages()
+        session.router.open_person(first)
         self.rest()
         figures["faces"] = self.time(self.page.tabs.buttons[1].click, lambda: self.page.faces.ids)
         moves, names = [], []
@@ -162,6 +220,8 @@ class User:
             )
         for column, figure in enumerate(("correction", "consequences")):
             figures[figure] = max(statistics.median(row[column] for row in rows) for rows in (moves, names))
+        figures["corrections"] = self.more_corrections(first) | {"name or face": figures["correction"]}
+        figures["correction"] = max(figures["corrections"].values())
         if album:
             self.reports.clear()
             self.window.scanning.add_folders([Path(album)])

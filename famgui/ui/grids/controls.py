@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider, QStackedWidget, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QSlider, QStackedWidget, QWidget
 
 from famgui.i18n import _
 from famgui.ui.grids.tiles import TileGrid
@@ -94,6 +94,7 @@ class SelectionBar(QWidget):
 class SizeSlider(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._size = size = session.tile_size
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMaximum(len(SIDES) - 1)

@@ -25,7 +25,7 @@ WHEEL_NOTCH = 120  # Qt's units
 class PhotoGrid(TileGrid):
     def __init__(self, session: Session) -> None:
         super().__init__(session, Spacing(session.tile_size.side), _("Photos"))
-        self._details: Details[Photo] = Details(session, self.viewport(), session.library.browse.photos)
+        self.details: Details[Photo] = Details(session, self.viewport(), session.library.browse.photos)
         self._turned = 0
         self.arrangement = Arrangement(Timeline([], []))
         self.unfolded: frozenset[int] = frozenset()  # bursts, by their first photo
@@ -65,10 +65,10 @@ class PhotoGrid(TileGrid):
         self.session.router.open_viewer(photos, photos.index(self.ids[index]), slideshow=slideshow)
 
     def prepare(self, ids: list[int]) -> None:
-        self._details.need(ids)
+        self.details.need(ids)
 
     def describe(self, item: int) -> Sequence[str]:
-        if (photo := self._details.now(item)) is None:
+        if (photo := self.details.now(item)) is None:
             return ()
         lines = [photo.caption, photo.date and photo.date.text, photo.path.name]
         if photo.seconds is not None:
@@ -92,7 +92,7 @@ class PhotoGrid(TileGrid):
                 picture.setSize(whole)
                 picture.moveCenter(QRectF(area).center())
         paint_picture(painter, picture, pixmap, RADIUS)
-        if photo := self._details.get(item):
+        if photo := self.details.get(item):
             self._paint_signs(painter, area, photo)
         self.paint_choice(painter, index, area, RADIUS)
 

@@ -18,6 +18,7 @@ from famgui.ui.pages.meet import to_meet
 from famgui.ui.routes import MeetRoute, Section
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
+from famgui.ui.theme.appearance import restyle
 from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.page import MARGIN, Page
 from famgui.ui.widgets.portraits import PersonChip
@@ -65,7 +66,7 @@ class FamilyPage(Page):
         self.grid = FamilyGrid(session)
         self.grid.opened.connect(self._open)
         self.grid.heading_clicked.connect(self._fold)
-        self.grid.selection_changed.connect(self._offer_unfolding)
+        self.grid.selection_changed.connect(self._suit_controls)
         self._unfold = button("", self._fold_all, "quiet")
         bar = SelectionBar(self.grid)
         bar.add(
@@ -77,15 +78,14 @@ class FamilyPage(Page):
         bar.add(_("Photos together"), "image-multiple-outline", self._show_together, lambda count: count > 1)
         bar.add(_("Name"), "pencil-outline", "name", lambda count: count == 1)
         bar.add(_("Merge"), "call-merge", "merge")
-        self.meet = button(
-            _("Meet your family"), partial(session.router.go, MeetRoute()), "primary", "hand-wave-outline"
-        )
+        self.meet = button("", partial(session.router.go, MeetRoute()))
         self.households, self._choices = Strip(PersonChip.HEIGHT), list[HouseholdChoice]()
         self._household_row = QWidget(visible=False)
         row = QHBoxLayout(self._household_row)
-        row.setContentsMargins(MARGIN, 0, MARGIN, 0)
+        row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(label(_("Household"), "muted"))
         row.addWidget(self.households, 1)
+        self.header.add(self._household_row, 3)
         self.header.add(self._unfold)
         self.header.add(self.meet)
         self.header.add(bar)
@@ -95,7 +95,6 @@ class FamilyPage(Page):
         hint = _("No family stands out yet. Right-click someone in yours, and choose their role.")
         self._hint = label(hint, "muted", wrap=True)
         self._hint.setContentsMargins(MARGIN, 0, MARGIN, 0)
-        self.body.addWidget(self._household_row)
         self.body.addWidget(self._hint)
         self.body.addWidget(self.content, 1)
         self.setFocusProxy(self.grid)
@@ -122,10 +121,10 @@ class FamilyPage(Page):
     def _related(self, words: Mapping[int, str], choices: Sequence[HouseholdChoice]) -> None:
         self.grid.kin_words = words
         self.grid.viewport().update()
-        self._household_row.setVisible(len(choices) > 1)
         if choices != self._choices:
             self._choices = list(choices)
             self.households.fill([self._household_chip(choice) for choice in choices])
+            self._suit_controls()
 
     def _household_chip(self, choice: HouseholdChoice) -> PersonChip:
         names = [person.name.split()[0] if person.name else person.label for person in choice.parents]
@@ -159,7 +158,7 @@ class FamilyPage(Page):
         self._hint.setVisible(
             bool(rows) and not self.session.state.scanning and rows.keys().isdisjoint(GENERATIONS)
         )
-        self._offer_unfolding()
+        self._suit_controls()
         if self._photos is not None:
             self._sum_up(self._photos)
 
@@ -193,11 +192,17 @@ class FamilyPage(Page):
     def _foldable(self) -> list[Group]:
         return [block.group for block in self.grid.tiles.blocks if block.group.folded is not None]
 
-    def _offer_unfolding(self) -> None:
+    def _suit_controls(self) -> None:
         groups = self._foldable()
         self._unfold.setText(_("Show everyone") if any(group.folded for group in groups) else _("Show fewer"))
-        can_meet = not self.session.state.scanning and bool(to_meet(self.session.state.people.values()))
-        self.meet.setVisible(can_meet and not self.grid.chosen)
+        people = self.session.state.people.values()
+        waiting, has_begun = len(to_meet(people)), any(person.name for person in people)
+        self.meet.setText(
+            _("Name {count} more").format(count=waiting) if has_begun else _("Meet your family")
+        )
+        restyle(self.meet, "kind", "quiet" if has_begun else "primary")
+        self.meet.setVisible(bool(waiting) and not self.session.state.scanning and not self.grid.chosen)
+        self._household_row.setVisible(len(self._choices) > 1 and not self.grid.chosen)
         self._unfold.setVisible(bool(groups) and not self.grid.chosen)
 
     def _fold(self, title: str) -> None:

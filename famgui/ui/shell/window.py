@@ -54,6 +54,17 @@ USUAL_SIZE, SMALLEST_SIZE, SIDEBAR_WIDTH = (1280, 800), (1000, 600), 216
 FRAME = QSize(8, 40)  # room for a title bar, whose size is unknown until it is shown
 
 
+def _stacked(*banners: QWidget) -> QWidget:
+    """Hiding it on some pages leaves each banner's own state alone."""
+    holder = QWidget()
+    column = QVBoxLayout(holder)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(0)
+    for banner in banners:
+        column.addWidget(banner)
+    return holder
+
+
 class MainWindow(QMainWindow):
     def __init__(self, session: Session, models: Path | str | None = None) -> None:
         super().__init__()
@@ -71,7 +82,11 @@ class MainWindow(QMainWindow):
         self.status, self.models_banner = StatusBar(session, self.scanning), ModelsBanner(self.scanning)
         self.notice = Banner(_("About your library"), warns=True)
         self.news, self.content_offer = NewsBar(session), ContentOffer(session, self.scanning)
-        self._banners, self._toast_slot = QWidget(), QWidget()
+        self._banners, self._offers = (
+            _stacked(self.notice, self.models_banner, self.news),
+            _stacked(self.content_offer),
+        )
+        self._toast_slot = QWidget()
         self._back = tool_button("chevron-left", _("Back"), session.router.back)
         self._forward = tool_button("chevron-right", _("Forward"), self.navigator.forward)
         self.welcome, self._browser = Welcome(self.choose_folder), self._lay_out()
@@ -122,17 +137,12 @@ class MainWindow(QMainWindow):
         top.addWidget(self.search, 4)
         top.addSpacing(16)
         top.addWidget(self._toast_slot, 5)
-        banners = QVBoxLayout(self._banners)
-        banners.setContentsMargins(0, 0, 0, 0)
-        banners.setSpacing(0)
-        for banner in (self.notice, self.models_banner, self.content_offer, self.news):
-            banners.addWidget(banner)
         right = QWidget()
         column = QVBoxLayout(right)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addLayout(top)
-        for part in (self._banners, self.navigator, self.status):
+        for part in (self._banners, self._offers, self.navigator, self.status):
             column.addWidget(part, part is self.navigator)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         splitter.addWidget(self.sidebar)
@@ -244,6 +254,7 @@ class MainWindow(QMainWindow):
         self.sidebar.point_at(getattr(route, "section", route))
         self.search.present(route.text if isinstance(route, SearchRoute) else "")
         self._banners.setVisible(not isinstance(route, MeetRoute))
+        self._offers.setVisible(route is Section.PHOTOS or isinstance(route, SearchRoute))
         self._back.setEnabled(bool(self.navigator.behind))
         self._forward.setEnabled(bool(self.navigator.ahead))
         self.setFocus()

@@ -33,8 +33,8 @@ class PageHeader(QWidget):
         self._row.insertWidget(0, picture)
         self._row.insertSpacing(1, 4)
 
-    def add(self, control: QWidget) -> None:
-        self._row.addWidget(control)
+    def add(self, control: QWidget, stretch: int = 0) -> None:
+        self._row.addWidget(control, stretch)
 
 
 class Page(QWidget):
