@@ -22,6 +22,7 @@ from famgui.ui.theme.icons import app_icon
 # Whenever Qt calls into Python while a worker is busy, the window waits this long. The default is 5 ms.
 SWITCH_SECONDS = 0.0005
 SCAN_AFTER_MS = 150  # once the window is on screen
+IMPORT_AFTER_MS = 1000  # once the first page is
 
 
 def application() -> QApplication:
@@ -66,6 +67,7 @@ def _show(
         window.add_folders(folders)
     if window.sidebar.contents.folders:
         QTimer.singleShot(SCAN_AFTER_MS, window.scanning.scan)
+    QTimer.singleShot(IMPORT_AFTER_MS, window.navigator.import_pages)
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda _number, _frame: app.closeAllWindows())
     Collector(window)

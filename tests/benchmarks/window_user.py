@@ -168,7 +168,9 @@ class User:
             )
             self.rest(QUIET_SECONDS)
             archived = partial(editor.correct, partial(correct.archive, [photo]))
-            times["archive"].append(self.time(archived, lambda grid=grid, photo=photo: grid.ids[0] != photo))
+            times["archive"].append(
+                self.time(archived, lambda grid=grid, photo=photo: grid.details.get(photo).archived)
+            )
         return {kind: statistics.median(taken) for kind, taken in times.items()}
 
     def everything(self, album):

@@ -39,7 +39,8 @@ class DateDialog(Dialog):
         title = _("Change the date of {photos}").format(photos=photo_count(len(photos)))
         self.say(title, _("Your files are not changed. Exported copies carry the new date."))
 
-        self.same = QRadioButton(_("Give them all this date"), checked=True)
+        self.same = QRadioButton(_("Give them all this date"))
+        self.same.setChecked(True)
         self.shift = QRadioButton(_("The clock was wrong: give the earliest this date, and shift the rest"))
         self.effect = label(wrap=True)
         examples = _("As exact as you know it: 1993, summer 1993, about 1990 or 14 June 1993 15:30")

@@ -15,7 +15,7 @@ USUAL_ASPECT = 133
 class Arrangement:
     def __init__(self, timeline: Timeline, unfolded: Collection[int] | None = None) -> None:
         """Bursts show as their first photo, but for those `unfolded`. With None, nothing is folded."""
-        self.timeline = timeline
+        self.timeline, self._unfolded = timeline, unfolded
         self.bursts = {} if unfolded is None else _bursts(timeline)  # the first photo: all of them
         self.folded = {first: burst for first, burst in self.bursts.items() if first not in (unfolded or ())}
         self.behind = {photo: first for first, burst in self.folded.items() for photo in burst[:-1]}
@@ -33,6 +33,14 @@ class Arrangement:
             tiles = sum(shown[start : start + period.count]) if shown else period.count
             self.groups.append(Group(tiles, period.title, photo_count(period.count)))
             start += period.count
+
+    def updated(self, timeline: Timeline, unfolded: Collection[int] | None = None) -> "Arrangement":
+        """Itself, if nothing differs."""
+        return (
+            self
+            if (timeline, unfolded) == (self.timeline, self._unfolded)
+            else Arrangement(timeline, unfolded)
+        )
 
 
 def _bursts(timeline: Timeline) -> dict[int, list[int]]:

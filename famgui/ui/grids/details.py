@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from famgui.domain.box import Box
@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 
 class Details(QObject, Generic[T]):
+    arrived = Signal(object)  # what was just read, by id
+
     def __init__(
         self, session: Session, widget: QWidget, load: Callable[[list[int]], Mapping[int, T]]
     ) -> None:
@@ -25,6 +27,7 @@ class Details(QObject, Generic[T]):
         self._session, self._widget, self._load = session, widget, load
         self._known: dict[int, T] = {}
         self._current: set[int] = set()  # read since the library last changed
+        self._needed: list[int] = []
         self._reading = False
         session.state.watch(self, Change.FACES | Change.PHOTOS | Change.FOLDERS, self._expire)
 
@@ -36,6 +39,7 @@ class Details(QObject, Generic[T]):
         return self._known.get(item) if item in self._current else self._load([item]).get(item)
 
     def need(self, ids: list[int]) -> None:
+        self._needed = ids
         if not self._reading and not self._current.issuperset(ids):
             self._reading, load = True, self._load
             self._session.reader.read(self, lambda: load(ids), lambda found: self._arrived(ids, found))
@@ -47,11 +51,13 @@ class Details(QObject, Generic[T]):
         self._current.update(ids)
         self._reading = False
         self._widget.update()
+        self.arrived.emit(found)
 
     def _expire(self) -> None:
         self._session.reader.cancel(self)
         self._current, self._reading = set(), False
-        self._widget.update()
+        if self._widget.isVisible():
+            self.need(self._needed)
 
 
 class FaceBoxes(Details[list[Box]]):

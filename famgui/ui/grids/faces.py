@@ -1,6 +1,6 @@
 """Faces, each marked as confirmed or as a doubtful guess."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import filterfalse
 
 from PySide6.QtCore import QRect, QRectF, Qt
@@ -32,6 +32,8 @@ class FaceGrid(TileGrid):
         )
         self._order: list[int] = []
         self._known: set[int] = set()
+        self.has_left: Callable[[Face], bool] = lambda _face: False
+        self._details.arrived.connect(self._drop_departed)
         self.opened.connect(self._view)
 
     def set_faces(self, faces: Sequence[int]) -> None:
@@ -41,6 +43,11 @@ class FaceGrid(TileGrid):
             self._order = [*filterfalse(self._known.__contains__, faces), *self._order]
             self._known |= present
         self.set_items(list(filter(present.__contains__, self._order)))
+
+    def _drop_departed(self, faces: Mapping[int, Face]) -> None:
+        """The faces on screen are read long before a list of tens of thousands is."""
+        if gone := {face.id for face in faces.values() if self.has_left(face)}:
+            self.set_items(list(filterfalse(gone.__contains__, self.ids)))
 
     def clear(self) -> None:
         self._order, self._known = [], set()

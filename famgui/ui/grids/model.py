@@ -49,6 +49,8 @@ class TileModel(QAbstractListModel):
     def ids_in(self, selection: QItemSelection) -> tuple[int, ...]:
         """In the order of the grid."""
         found: list[int] = []
-        for top, bottom in sorted((part.top(), part.bottom()) for part in selection):
+        for top, bottom in sorted(
+            (part.top(), part.bottom()) for part in map(selection.at, range(selection.count()))
+        ):
             found += self.ids[top : bottom + 1]
         return tuple(found)

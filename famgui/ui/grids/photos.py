@@ -1,6 +1,6 @@
 """Photos, whole and in justified rows, under date headings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPoint, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
@@ -27,6 +27,7 @@ class PhotoGrid(TileGrid):
         super().__init__(session, Spacing(session.tile_size.side), _("Photos"))
         self.details: Details[Photo] = Details(session, self.viewport(), session.library.browse.photos)
         self._turned = 0
+        self.has_left: Callable[[Photo], bool] = lambda _photo: False
         self.arrangement = Arrangement(Timeline([], []))
         self.unfolded: frozenset[int] = frozenset()  # bursts, by their first photo
         self.scrubber = scrubber.Scrubber(self)
@@ -40,9 +41,10 @@ class PhotoGrid(TileGrid):
         self.arrange(Arrangement(timeline))
 
     def arrange(self, arrangement: Arrangement) -> None:
-        self.arrangement, self.scrubber.years = arrangement, arrangement.years
-        self.set_items(arrangement.ids, arrangement.groups)
-        self.scrubber.update()
+        if arrangement is not self.arrangement:
+            self.arrangement, self.scrubber.years = arrangement, arrangement.years
+            self.set_items(arrangement.ids, arrangement.groups)
+            self.scrubber.update()
 
     def geometry_for(self, groups: Sequence[Group], width: int) -> Geometry:
         if not groups:  # Qt may resize the view before there is an arrangement
@@ -55,6 +57,8 @@ class PhotoGrid(TileGrid):
     def selected(self) -> tuple[int, ...]:
         """A folded burst stands for all of its photos."""
         tiles, folded = super().selected(), self.arrangement.folded
+        if len(tiles) == len(self.ids):
+            return tuple(self.arrangement.timeline.ids)
         return tuple(photo for tile in tiles for photo in folded.get(tile, (tile,))) if folded else tiles
 
     def index_of(self, item: int | None) -> int | None:
@@ -91,8 +95,12 @@ class PhotoGrid(TileGrid):
                 paint_picture(painter, picture, None, RADIUS)
                 picture.setSize(whole)
                 picture.moveCenter(QRectF(area).center())
+        photo = self.details.get(item)
+        # One that has just left fades at once, as reading a long timeline again takes a moment.
+        painter.setOpacity(0.2 if photo and self.has_left(photo) else 1.0)
         paint_picture(painter, picture, pixmap, RADIUS)
-        if photo := self.details.get(item):
+        painter.setOpacity(1.0)
+        if photo:
             self._paint_signs(painter, area, photo)
         self.paint_choice(painter, index, area, RADIUS)
 

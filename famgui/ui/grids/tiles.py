@@ -33,7 +33,9 @@ from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours, faded
 from famgui.ui.widgets.drags import pack
 
-Flag, Move, Key = QItemSelectionModel.SelectionFlag, QAbstractItemView.CursorAction, Qt.Key
+Flag = QItemSelectionModel.SelectionFlag
+Move = QAbstractItemView.CursorAction
+Key = Qt.Key
 ARROWS = Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down
 DRAGGED_SIDE = 72
 
@@ -94,6 +96,12 @@ class TileGrid(TileView):
         wanted = set(ids)
         rows = [row for row, item in enumerate(self.ids) if item in wanted] if wanted else []
         self.selectionModel().select(self.items.selection_of(rows), Flag.ClearAndSelect)
+
+    def selectAll(self) -> None:
+        """As one range. QListView would ask the model about every row."""
+        if self.ids and self.selectionMode() != QAbstractItemView.SelectionMode.SingleSelection:
+            everything = QItemSelection(self.items.index(0), self.items.index(len(self.ids) - 1))
+            self.selectionModel().select(everything, Flag.ClearAndSelect)
 
     def go_to(self, item: int) -> None:
         if (index := self.index_of(item)) is not None:

@@ -52,6 +52,8 @@ class PersonPage(Page):
         self.header.hide()
         self.profile = Profile(session)
         self.photos, self.faces, self.years = PhotoGrid(session), FaceGrid(session), YearGrid(session)
+        self.photos.has_left = lambda photo: photo.archived
+        self.faces.has_left = lambda face: face.person != self.person
         self.shelf = PeopleShelf(session)
         self.views = GridOrEmpty(self.photos), GridOrEmpty(self.faces, self.shelf), GridOrEmpty(self.years)
         self._stack = QStackedWidget()
@@ -106,7 +108,8 @@ class PersonPage(Page):
         self.session.reader.cancel(self.profile)
         self.profile.present(person)
         if self.tabs.index == Tab.PHOTOS:
-            read(lambda: Arrangement(browse.timeline(Shows(person.id))), self._show_photos)
+            shown = self.photos.arrangement
+            read(lambda: shown.updated(browse.timeline(Shows(person.id))), self._show_photos)
         elif self.tabs.index == Tab.FACES:
             self.shelf.offer(but=person.id)
             read(partial(browse.faces_of, person.id), self._show_faces)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Signal
 
 from famgui.domain.errors import FamguiError, QueryError
+from famgui.domain.photos import Photo
 from famgui.domain.query import EVERYTHING, AddedSince, Archived, Chosen, Favourite, Query, Videos
 from famgui.domain.text import tidy
 from famgui.i18n import _
@@ -57,6 +58,7 @@ class PhotosPage(Page):
         self._just_asked = False
         self._offsets: dict[QueryRoute | SearchRoute, int] = {}
         self.grid, self.filter = PhotoGrid(session), PeopleFilter(session)
+        self.grid.has_left = self._has_left
         self.content = GridOrEmpty(self.grid)
         self.save = button(_("Save search"), self._save, "quiet", "bookmark-plus-outline")
         bar = SelectionBar(self.grid)
@@ -102,19 +104,23 @@ class PhotosPage(Page):
             return _("More like this") if self.route.text.startswith("like:") else self.route.text
         return self.route.title
 
+    def _has_left(self, photo: Photo) -> bool:
+        """A search may ask for archived photos and others alike, so there it is not known."""
+        return isinstance(self.route, QueryRoute) and photo.archived != (self.route.query == Archived())
+
     def refresh(self) -> None:
-        library, route = self.session.library, self.route
+        library, route, shown = self.session.library, self.route, self.grid.arrangement
 
         unfolded = None if route == SECTIONS[Section.FAVOURITES] else self.grid.unfolded
 
         def find() -> _Found:
             if route == SECTIONS[Section.RECENT]:
                 timeline = Recent(library.catalog).timeline()
-                return _Found(Chosen(tuple(timeline.ids)), Arrangement(timeline))
+                return _Found(Chosen(tuple(timeline.ids)), shown.updated(timeline))
             query, notes = (
                 library.search.read(route.text) if isinstance(route, SearchRoute) else (route.query, ())
             )
-            return _Found(query, Arrangement(library.browse.timeline(query), unfolded), notes)
+            return _Found(query, shown.updated(library.browse.timeline(query), unfolded), notes)
 
         self.session.reader.cancel(self, "suggestions")
         self.session.reader.read(

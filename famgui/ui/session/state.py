@@ -53,18 +53,23 @@ class LibraryState(QObject):
         asked = self._asked = self._asked + 1
         if then:
             self._waiting.append((asked, then))
-        self._reader.read_in_turn(self, self._read, partial(self._announce, asked), slow=False)
+        read = partial(self._read, self._stamps[Change.PEOPLE], self.people)
+        self._reader.read_in_turn(self, read, partial(self._announce, asked), slow=False)
 
     def set_scanning(self, scanning: bool) -> None:
         if scanning != self.scanning:
             self.scanning = scanning
             self.scanning_changed.emit()
 
-    def _read(self) -> _Snapshot:
+    def _read(self, stamp: int | None = None, people: dict[int, Person] | None = None) -> _Snapshot:
+        """Keeps the `people` if they are still as at that stamp."""
         browse = self._library.browse
         stamps = browse.stamps()  # first, so that a write that comes meanwhile is noticed next time
-        everyone = sorted(browse.people(hidden=True), key=lambda person: (not person.photos, not person.name))
-        people = {person.id: person for person in everyone}
+        if people is None or stamps[Change.PEOPLE] != stamp:
+            everyone = sorted(
+                browse.people(hidden=True), key=lambda person: (not person.photos, not person.name)
+            )
+            people = {person.id: person for person in everyone}
         albums = {album.id: album for album in browse.own_albums()}
         return _Snapshot(stamps, people, albums, self._library.history.labels())
 

@@ -40,20 +40,20 @@ class SidebarContents:
     questions: int = 0
 
     @classmethod
-    def read(cls, library: Library, inside: Mapping[Path, Collection[Path]] | None) -> "SidebarContents":
-        """Given `inside`, leaves out the slow part, which is listing every directory."""
+    def read(cls, library: Library, known: "SidebarContents | None") -> "SidebarContents":
+        """Takes the slow parts, which depend on the files alone, from what is `known`."""
         browse, folders, excluded = (
             library.browse,
             library.browse.folders(),
             library.browse.excluded_folders(),
         )
-        if inside is None:
+        if known:
+            inside, has_videos = known.inside, Section.VIDEOS not in known.empty
+        else:
             inside = _nest([*browse.directories(), *excluded], {folder.path for folder in folders})
-        counts = {
-            Section.VIDEOS: Recent(library.catalog).has_videos(),
-            Section.ARCHIVE: browse.archived_count(),
-        }
-        empty = [section for section, count in counts.items() if not count]
+            has_videos = Recent(library.catalog).has_videos()
+        filled = {Section.VIDEOS: has_videos, Section.ARCHIVE: browse.archived_count()}
+        empty = [section for section in filled if not filled[section]]
         return cls(folders, library.search.saved(), inside, excluded, empty, library.review.count())
 
 

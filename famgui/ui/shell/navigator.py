@@ -38,6 +38,16 @@ class Navigator(QStackedWidget):
                 page.misread.connect(self.misread)
         return self._pages[route.page]
 
+    def import_pages(self) -> None:
+        """On a worker, so that no first visit waits for NumPy or SciPy."""
+        names = [*(section.page for section in Section), "viewer.page:Viewer"]
+        self._session.reader.read(
+            self,
+            lambda: [resolve_name(f"famgui.ui.{name}") for name in names],
+            lambda _pages: None,
+            slow=True,
+        )
+
     def go(self, route: Route) -> None:
         if self._exists(route):
             if route != self.route:

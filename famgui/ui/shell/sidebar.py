@@ -100,9 +100,9 @@ class _SidebarRows(QStyledItemDelegate):
     ) -> None:
         here = entry.route is not None and entry.route == self._sidebar.route
         focused = self._sidebar.hasFocus() and state & QStyle.StateFlag.State_HasFocus
-        focused = focused or entry is self._sidebar.drop_target
-        if here or focused or state & QStyle.StateFlag.State_MouseOver:
-            painter.setPen(colours.accent if focused else faded(colours.accent, 0))
+        is_outlined = focused or entry is self._sidebar.drop_target
+        if here or is_outlined or state & QStyle.StateFlag.State_MouseOver:
+            painter.setPen(colours.accent if is_outlined else faded(colours.accent, 0))
             painter.setBrush(faded(colours.accent, 0.17) if here else colours.hover)
             painter.drawRoundedRect(area.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
         area = area.adjusted(10 + INDENT * entry.depth, 0, -8, 0)
@@ -154,6 +154,8 @@ class Sidebar(QListWidget):
         self._timer = QTimer(self, singleShot=True, interval=READ_AFTER_MS)
         self._timer.timeout.connect(self._read)
         session.state.watch(self, ~(Change.PICTURES | Change.EVENTS), self.invalidate)
+        self._files_changed = True
+        session.state.watch(self, Change.FOLDERS, self._note_files)
         session.state.watch(self, Change.ALBUMS, self._fill)
         session.state.scanning_changed.connect(self.invalidate)
         self._fill()
@@ -175,12 +177,16 @@ class Sidebar(QListWidget):
 
     def _read(self) -> None:
         # During a scan the library changes all the time, and the directories can wait for its end.
-        inside = (self._session.state.scanning and self.contents.inside) or None
-        self._session.reader.read(
-            self, partial(SidebarContents.read, self._session.library, inside), self._show, slow=True
-        )
+        is_due = self._files_changed and not (self._session.state.scanning and self.contents.inside)
+        read = partial(SidebarContents.read, self._session.library, None if is_due else self.contents)
+        self._session.reader.read(self, read, partial(self._show, is_due), slow=True)
 
-    def _show(self, contents: SidebarContents) -> None:
+    def _note_files(self) -> None:
+        self._session.reader.cancel(self)
+        self._files_changed = True
+
+    def _show(self, is_whole: bool, contents: SidebarContents) -> None:
+        self._files_changed &= not is_whole
         self.contents = contents
         self._fill()
         self.contents_read.emit(contents)

@@ -283,7 +283,7 @@ class MainWindow(QMainWindow):
 
     def _view(self, photos: Sequence[int], index: int, face: int | None, slideshow: bool) -> None:
         if self.viewer is None:
-            from famgui.ui.viewer.page import Viewer  # late, like the pages
+            from famgui.ui.viewer.page import Viewer  # door: it brings the video player
 
             self.viewer = Viewer(self.session)
             self.viewer.closed.connect(self._viewed)
