@@ -7,7 +7,7 @@ people who seem to have gone, and for those who, going by this library's own pas
 The constants were tuned on the benchmark's episodes before the last 100, and checked on made-up families.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -25,6 +25,7 @@ RETURN_CHANCE = 0.25  # those who have gone still come back now and then
 HORIZON = 5.0  # years over which staying is averaged
 STAYING_PRIOR = 0.3  # keeps one departure from dooming everyone who has been there as long
 ALIKE_VISITS = 2  # people with up to this many times more or fewer visits show how long someone stays
+ONE_VISIT = 0.4  # the most that someone who came once scores, beside the likeliest regular; by judgement
 UNSEEN_AT_FIRST = 0.5  # years for which someone may have been there before their first photo
 
 
@@ -53,9 +54,16 @@ class Attendance:
             for extreme in (np.minimum, np.maximum)
         )
 
-    def expected(self, words: Sequence[str], guests: Iterable[int]) -> np.ndarray:
+    def expected(self, words: Sequence[str], guests: Collection[int]) -> np.ndarray:
         """A score from 0 to 1 for each of `Presence.people`, for an event yet to come."""
-        return self._votes(words, guests, self._recency(self._now)) * self._chance_of_staying
+        scores = self._votes(words, guests, self._recency(self._now)) * self._chance_of_staying
+        # Someone who came once has missed nothing since, and would outscore those who keep coming.
+        once = self._visits < 2
+        regular = ~once & ~np.isin(self._presence.people, list(guests))
+        best, best_once = (scores[these].max(initial=0) for these in (regular, once))
+        if 0 < ONE_VISIT * best < best_once:
+            scores[once] *= ONE_VISIT * best / best_once
+        return scores
 
     def also_there(self, event: int, words: Sequence[str], guests: Iterable[int]) -> np.ndarray:
         """The same for a past event, given by its id, from the other events before and after it."""

@@ -22,7 +22,6 @@ from famgui.social.titles import without_numbers
 from famgui.social.words import split_words
 
 PROBABLY = 0.5  # more likely than not
-ONE_VISIT = 0.4  # the most that someone who came once scores, beside the likeliest regular
 FEWEST_EVENTS = 3  # to have come to, before anyone is said to be probably somewhere
 # How likely someone is to be in a photo, given that they are in another photo of its event, or in one
 # with these same companions. The rest is their chance of being at the event. Set by judgement.
@@ -109,7 +108,7 @@ class SocialModel:
     def predict(self, text: str, guests: Collection[int], method: Predictor, most: int) -> list[Likely]:
         words = split_words(text)
         if method is Predictor.DEFAULT:
-            scores = self._regulars_first(self._attendance.expected(words, guests), guests)
+            scores = self._attendance.expected(words, guests)
         else:
             scores = self._published.scores(method, words, guests)
         came, like_it = self._attendance.record(words)
@@ -117,15 +116,6 @@ class SocialModel:
             Likely(self._person(column), float(scores[column]), int(came[column]), like_it)
             for column in self._ranking(scores, guests)[:most]
         ]
-
-    def _regulars_first(self, scores: np.ndarray, guests: Collection[int]) -> np.ndarray:
-        """Someone who came once has missed nothing since, and would outscore those who keep coming."""
-        once = self.presence.at_event.sum(axis=0) < 2
-        regular = ~once & ~np.isin(self.presence.people, list(guests))
-        best, best_once = (scores[these].max(initial=0) for these in (regular, once))
-        return (
-            np.where(once, min(1, ONE_VISIT * best / best_once), 1) * scores if best and best_once else scores
-        )
 
     def also_there(self, event: int) -> list[Likely]:
         """Nobody is guessed for an event that shows nobody, such as a day's screenshots."""
