@@ -20,7 +20,7 @@ class Playable(NamedTuple):
     is_interlaced: bool
 
 
-class Videos:
+class VideoSources:
     """These read files, so call them from a worker thread."""
 
     def __init__(self, catalog: Catalog) -> None:
@@ -52,3 +52,6 @@ def _inside(picture: Path) -> bytes | None:
 
 def _turned(path: bytes, turns: int) -> bytes:
     return pack_path(Sighting(time, box.turned(turns)) for time, box in unpack_path(path))
+
+
+Videos = VideoSources

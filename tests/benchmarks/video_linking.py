@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from famgui.media.pictures import open_picture
-from famgui.media.video.frames import Frame
+from famgui.media.video.frames import DecodedFrame
 from famgui.media.video.reader import open_video
 from famgui.vision.analyser import load_analyser
 from famgui.vision.canvas import Canvas
@@ -52,7 +52,12 @@ def relatives(analyser, albums):
 def successive(analyser, clips):
     for path in sorted(clips.iterdir()):
         with open_video(path) as video:
-            seen = [face for f in video.samples() if isinstance(f, Frame) for face in faces(analyser, f)[:1]]
+            seen = [
+                face
+                for f in video.samples()
+                if isinstance(f, DecodedFrame)
+                for face in faces(analyser, f)[:1]
+            ]
         yield from (compared(*pair) for pair in pairwise(seen))
 
 

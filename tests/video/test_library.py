@@ -15,7 +15,6 @@ from famgui.domain.video import box_at, unpack_path
 from famgui.library.library import Library
 from famgui.library.scan import video_worker
 from famgui.library.scan.videos import analyse_video
-from famgui.library.videos import Videos
 from famgui.media.video.tags import APPLE
 from famgui.media.video.writer import copy_video
 from famgui.vision.tracks import Tracker
@@ -87,7 +86,7 @@ def test_a_correction_outlives_new_tags_a_new_name_a_turn_and_other_models(libra
     assert (tracks[1].id, tracks[1].confirmed, tracks[1].start) == (track.id, True, track.start)
     assert not any(isinstance(each, Progress) and each.total for each in library.scan("builtin"))
     library.correct.rotate([video.id])
-    path = unpack_path(Videos(library.catalog).paths(video.id)[track.id])
+    path = unpack_path(library.videos.paths(video.id)[track.id])
     assert box_at(path, track.time) == pytest.approx(library.browse.faces([track.id])[0].box, abs=0.002)
 
 
@@ -146,7 +145,7 @@ def test_a_live_photo_is_one_item_whichever_half_arrives_first(library, album, s
     scan()
     still, _other = shown(library)
     assert (still.kind, still.motion) == ("photo", album / "IMG_1.MOV")
-    assert Videos(library.catalog).playable(still).source == album / "IMG_1.MOV"
+    assert library.videos.playable(still).source == album / "IMG_1.MOV"
     assert scan().read == 0
     (album / "IMG_1.JPG").unlink()
     scan()

@@ -9,7 +9,7 @@ import pytest
 
 from famgui.domain.errors import UnreadableFile
 from famgui.media.video import digest, reader, tags
-from famgui.media.video.frames import Frame
+from famgui.media.video.frames import DecodedFrame
 from famgui.media.video.motion import embedded_video
 from famgui.media.video.reader import open_video
 from famgui.media.video.tone import HLG, PQ, tone_mapped
@@ -32,7 +32,7 @@ KINDS = {
 
 
 def frames(video, after=None):
-    return [frame for frame in video.samples(after) if isinstance(frame, Frame)]
+    return [frame for frame in video.samples(after) if isinstance(frame, DecodedFrame)]
 
 
 def digest_of(path):

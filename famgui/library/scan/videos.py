@@ -18,7 +18,7 @@ from famgui.domain.video import Track
 from famgui.i18n import _
 from famgui.library.scan.jobs import Unfinished
 from famgui.media import thumbnails
-from famgui.media.video.frames import Frame
+from famgui.media.video.frames import DecodedFrame
 from famgui.media.video.reader import Video
 from famgui.vision.analyser import FaceAnalyser
 from famgui.vision.poster import poster_score
@@ -55,7 +55,7 @@ def analyse_video(
     tracker.resume(state.tracks, state.reached or 0)
     resumed, poster = state.reached or 0, None
     for frame in video.samples(state.reached):
-        if isinstance(frame, Frame):
+        if isinstance(frame, DecodedFrame):
             state.reached = frame.time
             score = poster_score(frame, tracker.see(frame, frame.time))
             if score > state.poster_score:

@@ -72,7 +72,7 @@ def _encoded(
     resampler = av.AudioResampler("fltp", "stereo", SAMPLE_RATE)
     heard = None
     for frame in _frames(container, [picture, *sound]):
-        time = 0.0 if frame.pts is None else max(0.0, frame.time - start)
+        time = max(0.0, (frame.time or 0) - start)
         if isinstance(frame, av.VideoFrame):
             pixels = turned(video.display.pixels(frame, scale), turns)[:height, :width]
             shown = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), "rgb24")

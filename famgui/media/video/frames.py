@@ -5,7 +5,7 @@ import struct
 import av
 import cv2
 import numpy as np
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import Colorspace, VideoReformatter
 
 from famgui.media.orientation import oriented, swaps_sides
 from famgui.media.thumbnails import halved
@@ -44,12 +44,12 @@ class Display:
         """(height, width, 3) bytes at that share of `size`."""
         width, height = (max(1, round(side * scale)) for side in self._unturned)
         is_untagged_hd = frame.colorspace == UNSPECIFIED and frame.height > LARGEST_SD_HEIGHT
-        pixels = self._reformatter.reformat(
+        pixels: np.ndarray = self._reformatter.reformat(
             frame,
             width,
             frame.height if frame.interlaced_frame else height,
             "rgb24",
-            src_colorspace="ITU709" if is_untagged_hd else None,
+            src_colorspace=Colorspace.ITU709 if is_untagged_hd else None,
             interpolation="FAST_BILINEAR" if scale >= 0.5 else "AREA",
             threads=1,
         ).to_ndarray()
@@ -60,7 +60,7 @@ class Display:
         return np.ascontiguousarray(oriented(pixels, self.orientation))
 
 
-class Frame:
+class DecodedFrame:
     """A `Picture` that is converted no larger than it is asked for."""
 
     def __init__(self, frame: av.VideoFrame, display: Display, time: float) -> None:

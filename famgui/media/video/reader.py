@@ -25,7 +25,7 @@ from famgui.media.video.container import (
     seek,
 )
 from famgui.media.video.digest import picture_digest, sound_digest
-from famgui.media.video.frames import Display, Frame
+from famgui.media.video.frames import DecodedFrame, Display
 from famgui.media.video.sampling import sample
 
 MOST_PACKETS_TO_A_FRAME = 3000  # a hundred seconds without a keyframe
@@ -64,7 +64,7 @@ class Video:
                 self._digest = xxhash.xxh3_128_digest(picture + sound_digest(container))
         return self._digest
 
-    def samples(self, after: float | None = None) -> Iterator[Frame | float]:
+    def samples(self, after: float | None = None) -> Iterator[DecodedFrame | float]:
         """About one frame a second. The numbers between them are the time that reading has reached."""
         with self._rewound() as container:
             stream = picture_stream(container)
@@ -74,9 +74,9 @@ class Video:
             for stamp, frame in sample(stream, packets(container, stream), self.seconds, last):
                 time = max(0.0, stamp - self._origin)
                 _check_length(time)
-                yield time if frame is None else Frame(frame, self.display, time)
+                yield time if frame is None else DecodedFrame(frame, self.display, time)
 
-    def frame_at(self, time: float) -> Frame:
+    def frame_at(self, time: float) -> DecodedFrame:
         """The frame that shows at that time, or the nearest that can be decoded."""
         time, found = min(time, self.seconds), None
         for lead in SEEK_LEADS:
@@ -87,7 +87,7 @@ class Video:
             raise _undecodable()
         return found
 
-    def _decode_until(self, time: float, lead: float) -> Frame | None:
+    def _decode_until(self, time: float, lead: float) -> DecodedFrame | None:
         with self._rewound() as container:
             stream, found = picture_stream(container), None
             if time > lead:
@@ -98,7 +98,7 @@ class Video:
                         shown = (
                             time if frame.pts is None else float(frame.pts * stream.time_base) - self._origin
                         )
-                        found = Frame(frame, self.display, shown)
+                        found = DecodedFrame(frame, self.display, shown)
                         if shown >= time - 0.002:  # times are stored to the millisecond
                             return found
             return found

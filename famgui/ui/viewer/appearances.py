@@ -13,7 +13,7 @@ from famgui.domain.video import SAMPLE_REACH, clock_text
 from famgui.i18n import _
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours, faded, role_colour
-from famgui.ui.viewer.labels import Label
+from famgui.ui.viewer.labels import FaceLabel
 from famgui.ui.widgets.portraits import SMOOTH, paint_portrait
 from famgui.ui.widgets.text import person_tooltip, tooltip
 
@@ -26,16 +26,16 @@ GUESS_OPACITY = 0.55
 class Lane(NamedTuple):
     person: Person | None
     title: str
-    labels: list[Label]
+    labels: list[FaceLabel]
 
 
-def _seconds_seen(labels: Sequence[Label]) -> float:
+def _seconds_seen(labels: Sequence[FaceLabel]) -> float:
     return sum((label.face.end or 0) - (label.face.start or 0) + 2 * SAMPLE_REACH for label in labels)
 
 
-def lanes_of(labels: Sequence[Label], most: int) -> list[Lane]:
+def lanes_of(labels: Sequence[FaceLabel], most: int) -> list[Lane]:
     """The named, then those seen longest, get their own lane, in order of appearance. Strangers get none."""
-    tracks: dict[Person | None, list[Label]] = defaultdict(list)
+    tracks: dict[Person | None, list[FaceLabel]] = defaultdict(list)
     for label in sorted(labels, key=lambda label: label.face.start or 0):
         if not label.is_stranger:
             tracks[label.person].append(label)
@@ -50,7 +50,7 @@ def lanes_of(labels: Sequence[Label], most: int) -> list[Lane]:
 
 
 class Appearances(QWidget):
-    track_chosen = Signal(object)  # a Label
+    track_chosen = Signal(object)  # a FaceLabel
     menu_wanted = Signal(object, QPoint)
     person_chosen = Signal(int)
     sought = Signal(float)
@@ -66,7 +66,7 @@ class Appearances(QWidget):
         self.setAccessibleName(_("Who appears when"))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def describe(self, labels: Sequence[Label], seconds: float) -> None:
+    def describe(self, labels: Sequence[FaceLabel], seconds: float) -> None:
         most = max(FEWEST_LANES, int(self.window().height() * LANES_SHARE / LANE_HEIGHT))
         self.lanes, self._seconds, self._bars_key = lanes_of(labels, most), seconds, None
         self.setFixedHeight(LANE_HEIGHT * len(self.lanes))
@@ -91,7 +91,7 @@ class Appearances(QWidget):
     def _x_of(self, time: float) -> float:
         return NAMES_WIDTH + self._length * min(1, max(0, time / self._seconds))
 
-    def _at(self, point: QPointF) -> tuple[Lane | None, Label | None]:
+    def _at(self, point: QPointF) -> tuple[Lane | None, FaceLabel | None]:
         if not 0 <= (index := int(point.y() // LANE_HEIGHT)) < len(self.lanes):
             return None, None
         bars = ((label, self.bar_of(label.face, index)) for label in self.lanes[index].labels)
@@ -157,7 +157,7 @@ class Appearances(QWidget):
                 middle = LANE_HEIGHT * (index + 0.5)
                 painter.fillRect(QRectF(NAMES_WIDTH, middle - 0.5, self._length, 1), colours.border)
                 for label in sorted(lane.labels, key=lambda label: label.face.id == self._chosen):
-                    colour = role_colour(label.person and label.person.role)
+                    colour = role_colour(label.person.role if label.person else None)
                     bar = self.bar_of(label.face, index)
                     painter.setPen(Qt.PenStyle.NoPen)
                     painter.setBrush(colours.panel)  # so that nothing shows through a guess

@@ -9,7 +9,7 @@ from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.text import tooltip
 
 
-class Controls:
+class ViewerControls:
     def __init__(self, viewer: QWidget, picture: QWidget) -> None:
         def control(text: str, keys: str = "", icon_name: str = "", owner: QWidget = viewer) -> QAction:
             made = QAction(owner)

@@ -10,11 +10,11 @@ from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.viewer.interactive import InteractivePhotoView
-from famgui.ui.viewer.labels import Label
+from famgui.ui.viewer.labels import FaceLabel
 from famgui.ui.viewer.playback import Playback
 
 
-class Corrector(QObject):
+class ViewerCorrections(QObject):
     drawing_ended = Signal()
 
     def __init__(self, session: Session, view: InteractivePhotoView, playback: Playback) -> None:
@@ -37,13 +37,13 @@ class Corrector(QObject):
         if self._view.photo:
             self._session.commands.do(key, Selection(photos=(self._view.photo.id,)))
 
-    def show_menu(self, label: Label | None, position: QPoint) -> None:
+    def show_menu(self, label: FaceLabel | None, position: QPoint) -> None:
         if self._view.photo:
             self._playback.play(False)
             self._view.choose(label.face.id if label else None)
             self._session.commands.show_menu(position, self.selection())
 
-    def _correct(self, label: Label, position: QPoint) -> None:
+    def _correct(self, label: FaceLabel, position: QPoint) -> None:
         if label.person or label.is_stranger:
             self.show_menu(label, position)
         else:

@@ -27,17 +27,17 @@ ICON_SIDE = 20
 MOST_PEOPLE = 30
 
 
-class PhotoDetails(NamedTuple):
+class _PanelContents(NamedTuple):
     files: list[PhotoFile]
     versions: list[Photo]  # the best first
     place: PhotoPlace | None
 
 
-def _read(library: Library, photo: Photo) -> PhotoDetails:
+def _read(library: Library, photo: Photo) -> _PanelContents:
     ids = library.browse.versions([photo.id]).get(photo.id, [])
     versions = library.browse.photos(ids)
     found = library.places.of([photo.id]).get(photo.id)
-    return PhotoDetails(
+    return _PanelContents(
         library.browse.files([photo.id]), [versions[each] for each in ids if each in versions], found
     )
 
@@ -89,7 +89,7 @@ class InformationPanel(Panel):
             work = partial(_read, self._session.library, photo)
             self._session.reader.read(self, work, partial(self._show, photo, people))
 
-    def _show(self, photo: Photo, people: list[Person], details: PhotoDetails) -> None:
+    def _show(self, photo: Photo, people: list[Person], details: _PanelContents) -> None:
         if not self.details.begin((photo, people, details)):
             return
 

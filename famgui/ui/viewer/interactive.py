@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from famgui.domain.box import Box
 from famgui.ui.grids.badges import WHITE
 from famgui.ui.session import Session
-from famgui.ui.viewer.labels import Label, paint_frame
+from famgui.ui.viewer.labels import FaceLabel, paint_frame
 from famgui.ui.viewer.photo_view import PhotoView, Placed
 
 ZOOM_STEP = 1.25  # for a notch of the wheel or a key
@@ -32,7 +32,7 @@ def _is_deliberate(drawn: QRectF) -> bool:
 
 
 class InteractivePhotoView(PhotoView):
-    menu_wanted = Signal(object, QPoint)  # a Label, or None for the photo itself
+    menu_wanted = Signal(object, QPoint)  # a FaceLabel, or None for the photo itself
     label_chosen = Signal(object, QPoint)
     drawn = Signal(object)  # a Box
     current_changed = Signal()
@@ -197,7 +197,7 @@ class InteractivePhotoView(PhotoView):
         by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
         placed = self._at(event.pos().toPointF()) if by_mouse else self.current
         self.choose(placed.label.face.id if placed else None)
-        label: Label | None = placed.label if placed else None
+        label: FaceLabel | None = placed.label if placed else None
         self.menu_wanted.emit(label, self._beneath(placed) if placed and not by_mouse else event.globalPos())
 
     def leaveEvent(self, event: QEvent) -> None:

@@ -25,7 +25,7 @@ BYSTANDER = 32
 
 
 @dataclass(frozen=True)
-class Label:
+class FaceLabel:
     face: Face
     person: Person | None
     taken: datetime | None = None

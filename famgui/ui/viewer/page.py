@@ -18,11 +18,11 @@ from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.icons import icon
 from famgui.ui.viewer.bars import Arrow, FootBar, TopBar
-from famgui.ui.viewer.controls import Controls, reword
-from famgui.ui.viewer.correcting import Corrector
+from famgui.ui.viewer.controls import ViewerControls, reword
+from famgui.ui.viewer.correcting import ViewerCorrections
 from famgui.ui.viewer.information import InformationPanel
 from famgui.ui.viewer.interactive import ZOOM_STEP, InteractivePhotoView
-from famgui.ui.viewer.labels import Label
+from famgui.ui.viewer.labels import FaceLabel
 from famgui.ui.viewer.playback import Playback
 from famgui.ui.viewer.screen import FullScreen
 from famgui.ui.viewer.video_bar import VideoBar
@@ -60,8 +60,8 @@ class Viewer(QWidget):
         self.setAccessibleName(_("Viewer"))
         self.setAutoFillBackground(True)
         self.view = InteractivePhotoView(session)
-        self.playback, self.controls = Playback(session, self.view), Controls(self, self.view)
-        self._corrector = Corrector(session, self.view, self.playback)
+        self.playback, self.controls = Playback(session, self.view), ViewerControls(self, self.view)
+        self._corrections = ViewerCorrections(session, self.view, self.playback)
         self.slides = QTimer(self, interval=SLIDE_MS)
         self._lay_out()
         self.full_screen = FullScreen(self, (self.top, self.video_bar, self.foot, *self._arrows))
@@ -119,10 +119,10 @@ class Viewer(QWidget):
             (controls.information, self._keep_switches),
             (controls.add_face, self._update_controls),
             (controls.correct, view.correct_current),
-            (controls.favourite, partial(self._corrector.do, "favourite")),
-            (controls.rotate, partial(self._corrector.do, "rotate_right")),
-            (controls.export, partial(self._corrector.do, "export")),
-            (controls.more, lambda: self._corrector.show_menu(None, self.top.beneath(controls.more))),
+            (controls.favourite, partial(self._corrections.do, "favourite")),
+            (controls.rotate, partial(self._corrections.do, "rotate_right")),
+            (controls.export, partial(self._corrections.do, "export")),
+            (controls.more, lambda: self._corrections.show_menu(None, self.top.beneath(controls.more))),
             (controls.slideshow, self._toggle_slides),
             (controls.full_screen, self.full_screen.toggle),
             (controls.space, self._play_or_pause),
@@ -137,8 +137,8 @@ class Viewer(QWidget):
 
     def _connect_parts(self) -> None:
         view, appearances = self.view, self.video_bar.appearances
-        self._corrector.drawing_ended.connect(self._stop_drawing)
-        view.clicked.connect(lambda: self.playback.is_video and self.playback.toggle())
+        self._corrections.drawing_ended.connect(self._stop_drawing)
+        view.clicked.connect(lambda: self.playback.toggle() if self.playback.is_video else None)
         view.double_clicked.connect(self._enlarge)
         view.current_changed.connect(self.session.selection.changed)
         view.pointed.connect(self.full_screen.wake)
@@ -146,11 +146,11 @@ class Viewer(QWidget):
             signal.connect(self._update_controls)
         for signal in (self.playback.moved, self.playback.changed, view.current_changed):
             signal.connect(lambda: self.video_bar.follow(view.chosen))
-        self.playback.ended.connect(lambda: self.slides.isActive() and self._next_slide())
+        self.playback.ended.connect(lambda: self._next_slide() if self.slides.isActive() else None)
         self.slides.timeout.connect(self._next_slide)
         self.full_screen.switched.connect(self._arrange)
         appearances.track_chosen.connect(self._go_to_track)
-        appearances.menu_wanted.connect(self._corrector.show_menu)
+        appearances.menu_wanted.connect(self._corrections.show_menu)
         appearances.person_chosen.connect(self.session.router.open_person)
         self.foot.person_chosen.connect(self.session.router.open_person)
         self.information.caption.finished.connect(self.setFocus)
@@ -181,7 +181,7 @@ class Viewer(QWidget):
         self.closed.emit(self._photos[self.index])
 
     def selection(self) -> Selection:
-        return self._corrector.selection()
+        return self._corrections.selection()
 
     def _step(self, direction: int) -> None:
         self._direction = direction
@@ -206,7 +206,10 @@ class Viewer(QWidget):
 
     def _show(self, contents: _Contents) -> None:
         photo, known = contents.photo, self.session.state.people
-        labels = [Label(face, known.get(face.person or 0), photo and photo.taken) for face in contents.faces]
+        labels = [
+            FaceLabel(face, known.get(face.person or 0), photo.taken if photo else None)
+            for face in contents.faces
+        ]
         present = dict.fromkeys([face.person for face in contents.faces] + contents.present)
         self._people = [known[person] for person in present if person in known]
         near = (self.index + self._direction * step for step in (1, -1, 2))
@@ -308,7 +311,7 @@ class Viewer(QWidget):
         else:
             self.view.toggle_zoom(point)
 
-    def _go_to_track(self, label: Label) -> None:
+    def _go_to_track(self, label: FaceLabel) -> None:
         self.playback.seek(label.face.start or 0)
         self.view.choose(label.face.id)
         self.setFocus()

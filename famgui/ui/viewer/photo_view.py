@@ -15,7 +15,7 @@ from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.viewer import label_layout
 from famgui.ui.viewer.framing import Framing
-from famgui.ui.viewer.labels import Label
+from famgui.ui.viewer.labels import FaceLabel
 from famgui.ui.viewer.pictures import Pictures, Wish
 from famgui.ui.widgets.portraits import SMOOTH, inset
 
@@ -25,7 +25,7 @@ RESIZE_PAUSE_MS = 120
 
 
 class Placed(NamedTuple):
-    label: Label
+    label: FaceLabel
     box: QRectF
     area: QRectF | None  # of the label, where it has room
 
@@ -39,7 +39,7 @@ class PhotoView(QWidget):
         self.pictures = Pictures(session, self)
         self.pictures.arrived.connect(self.update)
         self.photo: Photo | None = None
-        self.labels: Sequence[Label] = ()
+        self.labels: Sequence[FaceLabel] = ()
         self.moving: QImage | None = None  # a video's frame, which is shown in the photo's place
         self.labelled = True
         self.lit: set[int | None] = set()  # faces that stand out, and are labelled whatever else is
@@ -56,7 +56,7 @@ class PhotoView(QWidget):
     def present(
         self,
         photo: Photo | None,
-        labels: Sequence[Label],
+        labels: Sequence[FaceLabel],
         neighbours: Sequence[int] = (),
         time: float | None = None,
     ) -> None:
@@ -69,7 +69,7 @@ class PhotoView(QWidget):
         self.setAccessibleDescription(", ".join(label.name for label in labels))
         self.frame(self.framing if same else Framing(size, self._room))
 
-    def show_moving(self, frame: QImage | None, labels: Sequence[Label] | None = None) -> None:
+    def show_moving(self, frame: QImage | None, labels: Sequence[FaceLabel] | None = None) -> None:
         self.moving = frame
         if labels is not None:
             self.labels, self._placed = labels, None

@@ -13,7 +13,7 @@ from famgui.domain.photos import Photo
 from famgui.domain.video import SAMPLE_REACH, box_at, unpack_path
 from famgui.i18n import _
 from famgui.ui.session import Session
-from famgui.ui.viewer.labels import Label
+from famgui.ui.viewer.labels import FaceLabel
 from famgui.ui.viewer.photo_view import PhotoView
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class Playback(QObject):
         self._photo: Photo | None = None
         self._paths: Mapping[int, bytes] = {}
         self._is_open = self._wants_to_play = self._has_ended = False
-        self.labels: Sequence[Label] = ()  # of the whole video
+        self.labels: Sequence[FaceLabel] = ()  # of the whole video
         self.time, self.failure = 0.0, ""
         view.framed.connect(self._fit)
 
@@ -65,7 +65,7 @@ class Playback(QObject):
         return bool(self._session.settings.value(MUTED_SETTING, False, bool))
 
     def present(
-        self, photo: Photo | None, labels: Sequence[Label], paths: Mapping[int, bytes], start: float
+        self, photo: Photo | None, labels: Sequence[FaceLabel], paths: Mapping[int, bytes], start: float
     ) -> None:
         """A new video begins to play from `start`. The same one again carries on."""
         if _source(photo) != _source(self._photo):
@@ -104,7 +104,7 @@ class Playback(QObject):
                 self._player.seek(self.time)
             self.moved.emit()
 
-    def next_appearance(self, after: int | None) -> Label | None:
+    def next_appearance(self, after: int | None) -> FaceLabel | None:
         """The track that follows that face's, or else the present moment. After the last comes the first."""
         ordered = sorted(
             (each for each in self.labels if not each.is_stranger), key=lambda each: each.face.start or 0
@@ -143,9 +143,7 @@ class Playback(QObject):
         player.open(self._playable, self.time, self._wants_to_play)
 
     def _new_player(self) -> "Player":
-        from famgui.ui.viewer.player import (
-            Player,
-        )  # late: it starts the sound system, which photos do not need
+        from famgui.ui.viewer.player import Player  # door: photos need no sound system
 
         player = Player(self)
         player.sound.setMuted(self.muted)
@@ -194,7 +192,7 @@ class Playback(QObject):
         time = (self._photo.poster_time or 0) if image is None else self.time
         self._view.show_moving(image, self._labels_at(time) if self.is_video else None)
 
-    def _labels_at(self, time: float) -> list[Label]:
+    def _labels_at(self, time: float) -> list[FaceLabel]:
         shown = []
         for label in self.labels:
             face = label.face

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from famgui.domain.errors import FamguiError
 from famgui.domain.photos import Photo
@@ -33,7 +33,7 @@ def ask_to_print(session: Session, window: QWidget, photos: Sequence[Photo]) -> 
 
     dialog.accepted.connect(start)
     dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
+    QDialog.open(dialog)  # its own `open` insists on a receiver
 
 
 def print_photos(library: Library, printer: QPrinter, photos: Sequence[Photo]) -> None:

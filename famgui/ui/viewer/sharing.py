@@ -63,7 +63,7 @@ def _open_with(target: Target) -> None:
 
 
 def _print(target: Target) -> None:
-    from famgui.ui.viewer.printing import ask_to_print  # late: it loads the system's printing
+    from famgui.ui.viewer.printing import ask_to_print  # door: it loads the system's printing
 
     _with_photos(target, partial(ask_to_print, target.session, target.window))
 

@@ -14,6 +14,7 @@ from famgui.ui.viewer.playback import Playback
 from famgui.ui.widgets.text import label
 
 HANDLE_RADIUS = 8  # the slider is this much longer than the lanes at each end
+WHEEL_STEP_MS = 2000
 
 
 class _Slider(QSlider):
@@ -32,7 +33,9 @@ class VideoBar(QFrame):
         self.setProperty("kind", "bar")
         self._playback, self._seconds = playback, 1.0
         self.clock, self.appearances = label(kind="muted"), Appearances(session)
-        self.slider = _Slider(Qt.Orientation.Horizontal, singleStep=5000, pageStep=30_000)
+        self.slider = _Slider(Qt.Orientation.Horizontal)
+        self.slider.setSingleStep(WHEEL_STEP_MS)
+        self.slider.setPageStep(3 * WHEEL_STEP_MS)
         self.slider.setAccessibleName(_("Time"))
         self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.slider.valueChanged.connect(lambda value: playback.seek(value / 1000))

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtPrintSupport import QPrinter
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from famgui.library.library import Library
@@ -166,6 +166,13 @@ def test_copy_gives_the_file_and_the_picture(user):
     assert [url.toLocalFile() for url in copied.urls()] == [photo.path.as_posix()]
     assert QApplication.clipboard().image().size().toTuple() == (photo.width, photo.height)
     QApplication.clipboard().clear()
+
+
+def test_print_asks_first(user):
+    _open(user, "biden.jpg")
+    user.press("Ctrl+P")
+    assert isinstance(user.dialog, QPrintDialog)
+    user.dialog.reject()
 
 
 def test_printing_gives_each_photo_a_page(user, tmp_path):
