@@ -1,4 +1,4 @@
-"""From a picture to its described faces."""
+"""From a picture to its analysed faces."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,15 +7,15 @@ import cv2
 
 from famgui.domain.box import Box
 from famgui.domain.picture import UNSEEN_QUALITY, AnalysedFace, Picture
-from famgui.vision.canvas import Canvas, longest
 from famgui.vision.clothing import clothing
 from famgui.vision.geometry import Detection
-from famgui.vision.given import join
+from famgui.vision.given_boxes import match_boxes
 from famgui.vision.models import FaceModels
+from famgui.vision.pyramid import Pyramid, longest
 from famgui.vision.search import LEAST_DETAIL, find_faces
 from famgui.vision.upright import find_upright
 
-DESCRIBED_SIZE = 100  # pixels of face that fill an aligned crop
+EMBEDDED_SIZE = 100  # pixels of face that fill an aligned crop
 CLOTHED_SIZE = 12  # and that give the torso a few more than its patch has
 
 
@@ -31,27 +31,32 @@ class FaceAnalyser:
     ) -> tuple[int, list[AnalysedFace]]:
         """The clockwise quarter turns that make the picture upright, and the faces of the turned picture.
 
-        The first faces describe `boxes`, in order and with those boxes; a picture with boxes is not turned.
+        The first faces are those of `boxes`, in order and unchanged. A picture with boxes is not turned.
         """
-        canvas = Canvas(picture)
+        pyramid = Pyramid(picture)
         if may_lie_sideways and not boxes:
-            turns, canvas, found = find_upright(self.models, canvas)
+            turns, pyramid, found = find_upright(self.models, pyramid)
         else:
-            turns, found = 0, find_faces(self.models, canvas)
-        given, others = join(self.models, canvas, [canvas.from_fractions(box) for box in boxes], found)
+            turns, found = 0, find_faces(self.models, pyramid)
+        given, others = match_boxes(self.models, pyramid, list(map(pyramid.from_fractions, boxes)), found)
         faces = given + others
-        canvas.decode_to(max((LEAST_DETAIL / face.size for face in faces), default=0))
-        shown = [*boxes, *(canvas.to_fractions(face.box) for face in others)]
+        pyramid.decode_to(max((LEAST_DETAIL / face.size for face in faces), default=0))
+        shown = [*boxes, *(pyramid.to_fractions(face.box) for face in others)]
         return turns, [
-            self.describe(canvas, face, box, faces) for face, box in zip(faces, shown, strict=True)
+            self.analyse_face(pyramid, face, box, faces) for face, box in zip(faces, shown, strict=True)
         ]
 
-    def describe(self, canvas: Canvas, face: Detection, box: Box, company: list[Detection]) -> AnalysedFace:
-        embedding, ages, male, quality = self.models.describe(*canvas.around(face, DESCRIBED_SIZE))
-        pixels, there = canvas.around(face, CLOTHED_SIZE)
+    def analyse_face(
+        self, pyramid: Pyramid, face: Detection, box: Box, company: list[Detection]
+    ) -> AnalysedFace:
+        """`box` is the one to store, and `company` every face in the picture."""
+        embedding, ages, male, quality = self.models.embed(*pyramid.around(face, EMBEDDED_SIZE))
+        pixels, there = pyramid.around(face, CLOTHED_SIZE)
         others = [other.scaled(longest(pixels)).box for other in company if other is not face]
         quality = quality if face.score else min(quality, UNSEEN_QUALITY)
         return AnalysedFace(box, embedding, ages, male, quality, clothing(pixels, there.box, others))
+
+    describe = analyse_face
 
 
 def load_analyser(folder: Path | None) -> FaceAnalyser:

@@ -21,14 +21,14 @@ LANDMARK_ROUNDS = 3
 OVERCONFIDENCE = 3
 
 
-def seen_from(pixels: np.ndarray, landmarks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def aligned_outline(pixels: np.ndarray, landmarks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The features of the face as these landmarks would align it, and the transform that does so."""
     matrix = similarity(landmarks, OUTLINE_TEMPLATE)
     return outline(warped(pixels, matrix, OUTLINE_SIDE)), matrix
 
 
 class Cascade:
-    edge_of_reach = 27  # its window is 20 pixels wide
+    smallest_face = 27  # its window is 20 pixels wide
 
     def __init__(self) -> None:
         # Read here, since OpenCV cannot open a path outside ASCII on Windows.
@@ -46,12 +46,14 @@ class Cascade:
             for square, count in zip(squares, map(int, hits), strict=True)
         ]
 
-    def confirm(self, pixels: np.ndarray, candidate: Detection) -> Detection:
+    def refine(self, pixels: np.ndarray, candidate: Detection) -> Detection:
         landmarks = candidate.landmarks
         for _ in range(LANDMARK_ROUNDS):
-            features, matrix = seen_from(pixels, landmarks)
+            features, matrix = aligned_outline(pixels, landmarks)
             outputs = self._landmarks(features)
             placed = OUTLINE_TEMPLATE + outputs[:10].reshape(5, 2)
             landmarks = transformed(placed, cv2.invertAffineTransform(matrix))
         box = candidate.moved(similarity(candidate.landmarks, landmarks)).box
         return Detection(box, landmarks, float(sigmoid(outputs[10] / OVERCONFIDENCE)))
+
+    confirm = refine

@@ -24,7 +24,7 @@ PLAIN_SPREAD = 2  # grey levels within which surroundings are a blank mount, not
 
 
 def clothing(pixels: np.ndarray, face: Box, others: Sequence[Box]) -> np.ndarray:
-    """Sums to 1, or is all zeros where no torso shows. Boxes are in pixels."""
+    """(CLOTHING_SIZE,). Sums to 1, or is all zeros where no torso shows. Boxes are in pixels."""
     nothing = np.zeros(CLOTHING_SIZE, np.float32)
     frame = Box(0, 0, pixels.shape[1], pixels.shape[0])
     area, chest = part_of(face, SURROUNDINGS).intersection(frame), part_of(face, CHEST)

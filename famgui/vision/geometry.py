@@ -53,7 +53,7 @@ class Detection:
         box = Box(centre.real - width / 2, centre.imag - height / 2, width, height)
         return Detection(box, transformed(self.landmarks, matrix), self.score)
 
-    def spun(self, turns: int) -> "Detection":
+    def rotated(self, turns: int) -> "Detection":
         """As if the head in this box were turned clockwise by that many quarters."""
         turn, centre = 1j**turns, complex(*self.box.centre)
         return replace(self, landmarks=transformed(self.landmarks, _matrix(turn, centre - turn * centre)))
@@ -63,6 +63,7 @@ class Detection:
 
 
 def transformed(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """`points` are (n, 2). Every transform here is a (2, 3) matrix, as OpenCV takes it."""
     return points @ matrix[:, :2].T + matrix[:, 2]
 
 
@@ -92,7 +93,7 @@ def distinct(detections: Iterable[Detection]) -> list[Detection]:
 
 
 def similarity(source: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """The 2x3 turn, scale and shift that best takes one set of points to another."""
+    """The turn, scale and shift that best takes one set of points, (n, 2), to another."""
     start, end = source @ _AS_COMPLEX, target @ _AS_COMPLEX
     origin, goal = (sum(points.tolist()) / len(points) for points in (start, end))
     start -= origin
@@ -148,4 +149,5 @@ def warped(pixels: np.ndarray, matrix: np.ndarray, side: int, *, pad: bool = Fal
 
 
 def aligned(pixels: np.ndarray, landmarks: np.ndarray, side: int = ALIGNED_SIZE) -> np.ndarray:
+    """The face as (side, side, 3), with its landmarks nearest to the template's."""
     return warped(pixels, similarity(landmarks, TEMPLATE * side / ALIGNED_SIZE), side)

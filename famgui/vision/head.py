@@ -5,7 +5,7 @@ import numpy as np
 from famgui.assets import RESOURCES
 
 WEIGHTS = RESOURCES / "models"
-TRAITS = 10  # a head's first outputs are the logits of the nine age groups and of being male
+AGE_AND_GENDER = 10  # a head's first outputs are the logits of the nine age groups and of being male
 
 
 class Perceptron:
@@ -20,6 +20,7 @@ class Perceptron:
             ]
 
     def __call__(self, features: np.ndarray) -> np.ndarray:
+        """From (..., inputs) to (..., outputs)."""
         values = ((features - self._mean) / self._spread).astype(np.float32)
         for weights, bias in self._layers[:-1]:
             values = np.maximum(values @ weights + bias, 0)
@@ -37,4 +38,5 @@ def softmax(logits: np.ndarray) -> np.ndarray:
 
 
 def age_and_gender(outputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return softmax(outputs[..., : TRAITS - 1]), sigmoid(outputs[..., TRAITS - 1])
+    """From a head's (..., outputs): the probability of each age group, (..., 9), and of being male, (...)."""
+    return softmax(outputs[..., : AGE_AND_GENDER - 1]), sigmoid(outputs[..., AGE_AND_GENDER - 1])

@@ -10,25 +10,27 @@ from famgui.vision.geometry import Detection
 TILE = (480, 640)  # the most that a detector is shown at once, this way round or the other
 
 
-class Description(NamedTuple):
+class FaceTraits(NamedTuple):
     """The fields of the same names in AnalysedFace."""
 
-    embedding: np.ndarray
-    ages: np.ndarray
+    embedding: np.ndarray  # (EMBEDDING_SIZE,)
+    ages: np.ndarray  # (age groups,)
     male: float
     quality: float
 
 
 class FaceModels(Protocol):
-    """Positions are in the pixels that are passed."""
+    """`pixels` are 8-bit RGB, (height, width, 3), and positions are in them."""
 
     kind: ModelKind
-    edge_of_reach: int  # `detect` begins to miss faces of this size
+    smallest_face: int  # `detect` begins to miss faces of this size
 
     def detect(self, pixels: np.ndarray) -> list[Detection]:
         """Whatever may be a face."""
 
-    def confirm(self, pixels: np.ndarray, candidate: Detection) -> Detection | None:
-        """A closer look at one candidate."""
+    def refine(self, pixels: np.ndarray, candidate: Detection) -> Detection | None:
+        """One candidate in a close-up, which gives a truer score and finer landmarks."""
 
-    def describe(self, pixels: np.ndarray, face: Detection) -> Description: ...
+    def confirm(self, pixels: np.ndarray, candidate: Detection) -> Detection | None: ...
+
+    def embed(self, pixels: np.ndarray, face: Detection) -> FaceTraits: ...

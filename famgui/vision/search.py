@@ -1,6 +1,8 @@
-"""Finds faces from frame-filling to a crowd's: a glance, a scan, and finer scans only where they pay.
+"""Finds faces from frame-filling to a crowd's, in passes over the picture at growing sizes.
 
-Scores were read off WIDER FACE's family, couple, interview and dancing pictures.
+An overview finds the largest faces, a first pass most others, and finer passes follow only where they pay.
+Each candidate is then judged in a close-up. The scores were read off WIDER FACE's family, couple, interview
+and dancing pictures.
 """
 
 from itertools import product
@@ -8,25 +10,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from famgui.vision.canvas import LARGEST_DECODE, Canvas, longest
 from famgui.vision.geometry import Detection, distinct, same_face
 from famgui.vision.models import TILE, FaceModels
+from famgui.vision.pyramid import LARGEST_DECODE, Pyramid, longest
 
-GLANCE_SIDE = 128
-LARGE_FACE = 128  # in a scan's pixels: a glance finds these, which may be too large or cut by a tile's edge
+OVERVIEW_SIDE = 128
+LARGE_FACE = 128  # in a pass's pixels: the overview finds these, which a tile's edge may cut
 TILE_OVERLAP = 48
-LEAST_SCALE = 2 / 15  # the first scan then notices a face that is 80 pixels tall
-MOST_MEGAPIXELS = 64  # a larger picture is first scanned as if it had this many
-LEAST_BREADTH = 280  # of the shorter side in the first scan
-FINER = 1.75  # each further scan is at least this many times as long
-CROWD = 3  # this many faces at the edge of a scan's reach suggest smaller ones that it missed
+LEAST_SCALE = 2 / 15  # the first pass then notices a face that is 80 pixels tall
+MOST_MEGAPIXELS = 64  # a larger picture is first searched as if it had this many
+LEAST_BREADTH = 280  # of the shorter side in the first pass
+FINER = 1.75  # each further pass is at least this many times as long
+CROWD = 3  # this many faces as small as a pass can find suggest smaller ones that it missed
 
-CLOSE_LOOK = 64  # pixels of face that a close look can use
+CLOSE_UP_SIZE = 64  # pixels of face that a close-up can use
 LEAST_DETAIL = 24  # under this many pixels of face, it pays to decode again
 LEAST_FACE = 10  # in pixels of the original
 FAINT_SCORE = 0.4
-ACCEPTED_SCORE = 0.67  # of the scan and the close look together
-CLEAR_SCORE = 0.85  # of the close look alone: every faint candidate that reached it was a face
+ACCEPTED_SCORE = 0.67  # of the pass and the close-up together
+CLEAR_SCORE = 0.85  # of the close-up alone: every faint candidate that reached it was a face
 DOUBTFUL_SCORE = 0.55
 SURE_SCORE = 0.87  # seen on its side, one face in ten scores more
 TURN_MARGIN = 0.03
@@ -34,51 +36,51 @@ LEAST_LYING_FACE = 0.04  # of the picture: smaller ones, as in a crowd, are not 
 
 
 class Grid(NamedTuple):
-    side: int  # the picture's longest side in a scan
+    side: int  # the picture's longest side in a pass
     tile: tuple[int, int]  # height and width
 
 
-def find_faces(models: FaceModels, canvas: Canvas) -> list[Detection]:
+def find_faces(models: FaceModels, pyramid: Pyramid) -> list[Detection]:
     """Surest first."""
-    grid = _first_grid(canvas)
-    glance = _scan(models, canvas, grid._replace(side=min(grid.side, GLANCE_SIDE)))
-    large = [face for face in glance if face.size * grid.side > LARGE_FACE]
-    small = models.edge_of_reach / grid.side
+    grid = _first_grid(pyramid)
+    overview = _candidates(models, pyramid, grid._replace(side=min(grid.side, OVERVIEW_SIDE)))
+    large = [face for face in overview if face.size * grid.side > LARGE_FACE]
+    small = models.smallest_face / grid.side
 
     def likely(candidates: list[Detection]) -> list[Detection]:
         """Even a sharp face scores little when it is small, so only those may be faint."""
         return [face for face in candidates if face.score >= FAINT_SCORE or face.size < small]
 
-    faces = _accepted(models, canvas, likely(large + _scan(models, canvas, grid)), [])
-    while _suggest_more([face for face in faces if face.size * grid.side < models.edge_of_reach]):
-        coarser, grid = grid, _grid_for(canvas, FINER * grid.side)
+    faces = _accepted(models, pyramid, likely(large + _candidates(models, pyramid, grid)), [])
+    while _suggest_more([face for face in faces if face.size * grid.side < models.smallest_face]):
+        coarser, grid = grid, _grid_for(pyramid, FINER * grid.side)
         if grid.side < 1.25 * coarser.side:  # the picture holds little more
             break
-        faces = _accepted(models, canvas, likely(_scan(models, canvas, grid)), faces)
+        faces = _accepted(models, pyramid, likely(_candidates(models, pyramid, grid)), faces)
     return faces
 
 
 def _suggest_more(smallest: list[Detection]) -> bool:
-    """Whether these faces at the edge of a scan's reach suggest others that it missed.
+    """Whether these faces, as small as a pass can find, suggest others that it missed.
 
     One is enough if it is sharp: the picture then has the detail to show people that small.
     """
     return len(smallest) >= CROWD or any(face.score >= SURE_SCORE for face in smallest)
 
 
-def _first_grid(canvas: Canvas) -> Grid:
+def _first_grid(pyramid: Pyramid) -> Grid:
     """A panorama takes a row of tiles, and a picture of many megapixels a few."""
-    megapixels = canvas.size[0] * canvas.size[1] / 1e6
+    megapixels = pyramid.size[0] * pyramid.size[1] / 1e6
     scale = LEAST_SCALE * min(1, (MOST_MEGAPIXELS / megapixels) ** 0.5)
     return _grid_for(
-        canvas, max(scale * max(canvas.size), LEAST_BREADTH * max(canvas.size) / min(canvas.size))
+        pyramid, max(scale * max(pyramid.size), LEAST_BREADTH * max(pyramid.size) / min(pyramid.size))
     )
 
 
-def _grid_for(canvas: Canvas, side: float) -> Grid:
+def _grid_for(pyramid: Pyramid, side: float) -> Grid:
     """The fewest tiles that show the picture at least that long, and the length at which it fills them."""
-    shape = np.array(canvas.size[::-1]) / max(canvas.size)
-    longest_side = min(max(canvas.size), LARGEST_DECODE)
+    shape = np.array(pyramid.size[::-1]) / max(pyramid.size)
+    longest_side = min(max(pyramid.size), LARGEST_DECODE)
     options = []
     for tile in (TILE, TILE[::-1]):
         steps = np.array(tile) - TILE_OVERLAP
@@ -88,11 +90,11 @@ def _grid_for(canvas: Canvas, side: float) -> Grid:
     return min(options)[-1]
 
 
-def _scan(models: FaceModels, canvas: Canvas, grid: Grid) -> list[Detection]:
+def _candidates(models: FaceModels, pyramid: Pyramid, grid: Grid) -> list[Detection]:
     """Tiles overlap, so one face may come twice among the candidates."""
     side, tile = grid
-    canvas.decode_to(side)
-    pixels = canvas.resized(side)
+    pyramid.decode_to(side)
+    pixels = pyramid.resized(side)
     return [
         face.moved(np.array([[1, 0, left], [0, 1, top]]) / side)
         for top, left in product(*map(_tile_starts, pixels.shape[:2], tile))
@@ -106,29 +108,29 @@ def _tile_starts(length: int, tile: int) -> list[int]:
 
 
 def _accepted(
-    models: FaceModels, canvas: Canvas, candidates: list[Detection], known: list[Detection]
+    models: FaceModels, pyramid: Pyramid, candidates: list[Detection], known: list[Detection]
 ) -> list[Detection]:
-    """The known faces, and the new candidates that bear a closer look."""
+    """The known faces, and the new candidates that a close-up bears out."""
     faces = list(known)
     for candidate in distinct(candidates):
-        if candidate.size * max(canvas.size) < LEAST_FACE or any(
+        if candidate.size * max(pyramid.size) < LEAST_FACE or any(
             same_face(candidate.box, f.box) for f in known
         ):
             continue
-        face = look_closely(models, canvas, candidate)
+        face = close_up(models, pyramid, candidate)
         if face and (face.score >= CLEAR_SCORE or (candidate.score + 2 * face.score) / 3 >= ACCEPTED_SCORE):
             faces.append(face)
     return distinct(faces)
 
 
-def look_closely(models: FaceModels, canvas: Canvas, candidate: Detection) -> Detection | None:
-    """The face at that place, whichever way up it lies."""
-    pixels, there = canvas.around(candidate, CLOSE_LOOK)
-    face = models.confirm(pixels, there)
+def close_up(models: FaceModels, pyramid: Pyramid, candidate: Detection) -> Detection | None:
+    """The face there, whichever way up it lies."""
+    pixels, there = pyramid.around(candidate, CLOSE_UP_SIZE)
+    face = models.refine(pixels, there)
     score = face.score if face else 0.0
     may_lie = candidate.size >= LEAST_LYING_FACE and max(score, candidate.score) >= DOUBTFUL_SCORE
     if may_lie and score < SURE_SCORE:
-        turned = (models.confirm(pixels, there.spun(turns)) for turns in (1, 2, 3))
+        turned = (models.refine(pixels, there.rotated(turns)) for turns in (1, 2, 3))
         best = max(filter(None, turned), key=lambda other: other.score, default=None)
         if best and best.score >= max(SURE_SCORE, score + TURN_MARGIN):
             face = best

@@ -33,5 +33,8 @@ class SFace:
         self._network = Network(file, _with_taps, variant)
 
     def features(self, face: np.ndarray) -> np.ndarray:
-        """The raw embedding, then each tapped channel's mean over the upper and the lower half."""
+        """From an aligned face, (112, 112, 3), to (features,).
+
+        They are the raw embedding, then each tapped channel's mean over the upper and the lower half.
+        """
         return np.concatenate([output.ravel() for output in self._network(face)])

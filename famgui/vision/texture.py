@@ -48,14 +48,14 @@ def _gradient_histograms(grey: np.ndarray) -> np.ndarray:
 
 
 def outline(face: np.ndarray) -> np.ndarray:
-    """What places the landmarks, from a square of OUTLINE_SIDE."""
+    """What locates the landmarks, (features,), from a square of OUTLINE_SIDE."""
     grey = cv2.cvtColor(face, cv2.COLOR_RGB2GRAY)
     shades = cv2.resize(grey, (16, 16), interpolation=cv2.INTER_AREA).ravel()
     return np.concatenate([_gradient_histograms(grey), (shades - shades.mean()) / (shades.std() + 4)])
 
 
 def texture(face: np.ndarray) -> np.ndarray:
-    """What describes a person, from a square of TEXTURE_SIDE: FPLBP, gradients and coarse colour."""
+    """FPLBP, gradients and coarse colour, (features,), from a square of TEXTURE_SIDE."""
     grey = cv2.cvtColor(face, cv2.COLOR_RGB2GRAY)
     colours = np.log(cv2.resize(face, (10, 10), interpolation=cv2.INTER_AREA) + 16.0)
     colours -= colours[3:8, 3:7].mean((0, 1))  # relative to the skin, so that the light's colour cancels

@@ -1,12 +1,12 @@
-"""Which way up a scan belongs, judged by its faces."""
+"""Which way up a scanned print belongs, judged by its faces."""
 
 import cv2
 import numpy as np
 
-from famgui.vision.canvas import Canvas
 from famgui.vision.geometry import Detection, distinct, roll_of
 from famgui.vision.models import FaceModels
-from famgui.vision.search import CLOSE_LOOK, find_faces
+from famgui.vision.pyramid import Pyramid
+from famgui.vision.search import CLOSE_UP_SIZE, find_faces
 
 UPRIGHT_ROLL = np.radians(30)
 # A face is evidence by what it scores over the floor. Of WIDER's pictures, nine in ten that are turned have
@@ -18,21 +18,21 @@ PROBE_SIDE = 256
 PROBED_CANDIDATES = 2
 
 
-def find_upright(models: FaceModels, canvas: Canvas) -> tuple[int, Canvas, list[Detection]]:
+def find_upright(models: FaceModels, pyramid: Pyramid) -> tuple[int, Pyramid, list[Detection]]:
     """The clockwise quarter turns that are clearly needed, and the picture and its faces after them."""
-    faces = find_faces(models, canvas)
+    faces = find_faces(models, pyramid)
     as_it_is = _evidence(faces)
     if any(_evidence([face]) >= DECISIVE for face in faces):  # not their sum: an upturned crowd has one too
-        return 0, canvas, faces
+        return 0, pyramid, faces
     known = faces if as_it_is else []
-    support = {turns: _evidence(_probe(models, canvas, known, turns)) for turns in (1, 2, 3)}
+    support = {turns: _evidence(_probe(models, pyramid, known, turns)) for turns in (1, 2, 3)}
     turns = max(support, key=support.__getitem__)
     if support[turns] > _evidence(faces[:PROBED_CANDIDATES]):
-        turned = canvas.turned(turns)
+        turned = pyramid.turned(turns)
         turned_faces = find_faces(models, turned)
         if _evidence(turned_faces) > CLEAR_LEAD * as_it_is + DECISIVE:
             return turns, turned, turned_faces
-    return 0, canvas, faces
+    return 0, pyramid, faces
 
 
 def _evidence(faces: list[Detection]) -> float:
@@ -41,16 +41,16 @@ def _evidence(faces: list[Detection]) -> float:
     return sum(max(0.0, face.score - EVIDENCE_FLOOR) for face in upright)
 
 
-def _probe(models: FaceModels, canvas: Canvas, faces: list[Detection], turns: int) -> list[Detection]:
+def _probe(models: FaceModels, pyramid: Pyramid, faces: list[Detection], turns: int) -> list[Detection]:
     """A few faces as they look after the turns. Only their scores and rolls mean anything."""
     if faces:
-        candidates = [Detection.assumed(face.box).spun(-turns) for face in faces[:PROBED_CANDIDATES]]
+        candidates = [Detection.assumed(face.box).rotated(-turns) for face in faces[:PROBED_CANDIDATES]]
     else:
-        small = cv2.rotate(canvas.resized(PROBE_SIDE), turns - 1)
+        small = cv2.rotate(pyramid.resized(PROBE_SIDE), turns - 1)
         back = _quarter_turns(-turns, small.shape) / PROBE_SIDE
         candidates = [face.moved(back) for face in distinct(models.detect(small))[:PROBED_CANDIDATES]]
-    seen = (models.confirm(*canvas.around(candidate, CLOSE_LOOK)) for candidate in candidates)
-    return [face.spun(turns) for face in seen if face]
+    seen = (models.refine(*pyramid.around(candidate, CLOSE_UP_SIZE)) for candidate in candidates)
+    return [face.rotated(turns) for face in seen if face]
 
 
 def _quarter_turns(turns: int, shape: tuple[int, ...]) -> np.ndarray:

@@ -34,7 +34,7 @@ def _rows_by_stride(model: ov.Model, frame: tuple[int, int]) -> ov.Model:
 
 @cache
 def _anchors(frame: tuple[int, int]) -> np.ndarray:
-    """The x, y and stride of each row."""
+    """(rows, 3): the x, y and stride of each row."""
     grids = ((np.mgrid[: frame[0] : stride, : frame[1] : stride], stride) for stride in STRIDES)
     return np.vstack(
         [np.column_stack([x.ravel(), y.ravel(), np.full(x.size, step)]) for (y, x), step in grids]
@@ -62,7 +62,7 @@ def _joined_heads(model: ov.Model, stride: int) -> ov.Node:
 
 
 class YuNet:
-    edge_of_reach = 14
+    smallest_face = 14
 
     def __init__(self, file: Path) -> None:
         self._file = file
@@ -90,7 +90,7 @@ class YuNet:
         best = cv2.dnn.NMSBoxes(boxes, scores, CANDIDATE_SCORE, SAME_FACE_OVERLAP)
         return [Detection(Box(*boxes[i]), landmarks[i], scores[i]) for i in best]
 
-    def confirm(self, pixels: np.ndarray, candidate: Detection) -> Detection | None:
+    def refine(self, pixels: np.ndarray, candidate: Detection) -> Detection | None:
         """The same face seen upright at the size YuNet is best at: a truer score and finer landmarks."""
         scale = CLOSE_UP_FACE / candidate.size
         matrix = framing(candidate.box.centre, scale, CLOSE_UP_SIDE, roll_of(candidate.landmarks))
@@ -100,3 +100,5 @@ class YuNet:
         if best is None or best.box.overlap(expected) < SAME_FACE_OVERLAP:
             return None
         return best.moved(cv2.invertAffineTransform(matrix))
+
+    confirm = refine

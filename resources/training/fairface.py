@@ -62,7 +62,7 @@ class FairFace:
         def rows() -> Iterator[np.ndarray]:
             yunet = YuNet(self._models / YUNET.name)
             for pixels in self.pictures():
-                face = yunet.confirm(pixels, CENTRAL_FACE) or CENTRAL_FACE
+                face = yunet.refine(pixels, CENTRAL_FACE) or CENTRAL_FACE
                 yield np.array([face.score, *face.box, *face.landmarks.ravel()])
 
         kept = self.kept("faces", rows, np.float64)

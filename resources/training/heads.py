@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from famgui.domain.picture import EMBEDDING_SIZE
-from famgui.vision.builtin import both_ways
+from famgui.vision.builtin import mirrored_features
 from famgui.vision.cascade import Cascade
-from famgui.vision.head import TRAITS, Perceptron, age_and_gender
+from famgui.vision.head import AGE_AND_GENDER, Perceptron, age_and_gender
 from resources.training.fairface import CENTRAL_FACE, FairFace, worn
 from resources.training.perceptron import Trainee
 
@@ -16,7 +16,7 @@ EMBEDDING_WEIGHT = 20.0  # of the squared error in a unit embedding, against the
 
 
 def _labels(data: FairFace) -> np.ndarray:
-    return np.column_stack([np.eye(TRAITS - 1)[data.ages], data.male])
+    return np.column_stack([np.eye(AGE_AND_GENDER - 1)[data.ages], data.male])
 
 
 def _probabilities(outputs: np.ndarray) -> np.ndarray:
@@ -31,7 +31,7 @@ def _unit(rows: np.ndarray) -> np.ndarray:
 def train_full_head(data: FairFace) -> None:
     features = np.vstack([data.sface_features(), data.sface_features(altered=True)])
     labels = np.tile(_labels(data), (2, 1))
-    network = Trainee(features, (128, TRAITS))
+    network = Trainee(features, (128, AGE_AND_GENDER))
     network.fit(
         features,
         lambda outputs, rows: _probabilities(outputs) - labels[rows],
@@ -49,9 +49,9 @@ def textures(data: FairFace, *, altered: bool = False) -> np.ndarray:
         cascade, random = Cascade(), np.random.default_rng(0)
         for pixels, face in zip(data.pictures(), data.faces, strict=True):
             if altered:
-                yield both_ways(worn(pixels, random), face.landmarks + random.normal(0, 3, (5, 2)))
+                yield mirrored_features(worn(pixels, random), face.landmarks + random.normal(0, 3, (5, 2)))
             else:
-                yield both_ways(pixels, cascade.confirm(pixels, CENTRAL_FACE).landmarks)
+                yield mirrored_features(pixels, cascade.refine(pixels, CENTRAL_FACE).landmarks)
 
     return data.kept("textures_altered" if altered else "textures", rows)
 
@@ -69,9 +69,9 @@ def train_builtin_head(data: FairFace) -> None:
     def gradient(outputs: np.ndarray, rows: np.ndarray) -> np.ndarray:
         faces = rows // per_face
         # Outputs have a spread near 1, so a unit embedding is scaled up to match.
-        missed = outputs[:, TRAITS:] / EMBEDDING_SIZE**0.5 - embeddings[faces]
+        missed = outputs[:, AGE_AND_GENDER:] / EMBEDDING_SIZE**0.5 - embeddings[faces]
         slope = 2 * EMBEDDING_WEIGHT * missed / EMBEDDING_SIZE**0.5
         return np.hstack([_probabilities(outputs) - traits[faces], slope])
 
-    network = Trainee(features, (768, TRAITS + EMBEDDING_SIZE))
+    network = Trainee(features, (768, AGE_AND_GENDER + EMBEDDING_SIZE))
     network.fit(features, gradient, epochs=6, rate=6e-4, dropout=0.1).save("builtin_head")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from famgui.vision.cascade import OUTLINE_TEMPLATE, seen_from
+from famgui.vision.cascade import OUTLINE_TEMPLATE, aligned_outline
 from famgui.vision.geometry import transformed
 from famgui.vision.head import sigmoid
 from resources.training.fairface import FairFace, worn
@@ -24,7 +24,7 @@ def _displaced(landmarks: np.ndarray, turn: float, zoom: float, shift: np.ndarra
 
 def _clutter(random: np.random.Generator) -> np.ndarray:
     """Heaped shapes of all sizes, which have the statistics of natural scenes."""
-    canvas = np.full((448, 448, 3), 128, np.uint8)
+    pyramid = np.full((448, 448, 3), 128, np.uint8)
     for size in 3 / random.uniform(0.0005, 1, 1500) ** random.uniform(0.45, 0.75):
         shape = (
             random.uniform(0, 448, 2),
@@ -33,10 +33,10 @@ def _clutter(random: np.random.Generator) -> np.ndarray:
         )
         colour = [random.uniform(0, 255)] * 3
         if random.random() < 0.6:
-            cv2.ellipse(canvas, shape, colour, cv2.FILLED)
+            cv2.ellipse(pyramid, shape, colour, cv2.FILLED)
         else:
-            cv2.fillConvexPoly(canvas, cv2.boxPoints(shape).astype(np.int32), colour)
-    return cv2.GaussianBlur(canvas, (0, 0), random.uniform(0.6, 3))
+            cv2.fillConvexPoly(pyramid, cv2.boxPoints(shape).astype(np.int32), colour)
+    return cv2.GaussianBlur(pyramid, (0, 0), random.uniform(0.6, 3))
 
 
 def _examples(data: FairFace) -> Iterator[np.ndarray]:
@@ -49,7 +49,9 @@ def _examples(data: FairFace) -> Iterator[np.ndarray]:
         pixels, landmarks = worn(clean, random), face.landmarks
         for error in (1.0, 0.6, 0.25):  # as in the first, second and last round
             turn, zoom, *shift = error * random.normal(0, (12, 0.12, 0.16, 0.16))
-            features, matrix = seen_from(pixels, _displaced(landmarks, turn, np.exp(zoom), np.array(shift)))
+            features, matrix = aligned_outline(
+                pixels, _displaced(landmarks, turn, np.exp(zoom), np.array(shift))
+            )
             yield np.concatenate([(transformed(landmarks, matrix) - OUTLINE_TEMPLATE).ravel(), [1], features])
         turn, zoom, shift = random.uniform(0, 360), random.uniform(0.2, 0.5), random.uniform(-1.6, 1.6, 2)
         wrong = [
@@ -61,7 +63,7 @@ def _examples(data: FairFace) -> Iterator[np.ndarray]:
             ),
         ]
         for index in random.permutation(3)[:2]:
-            yield np.concatenate([np.zeros(11), seen_from(*wrong[index])[0]])
+            yield np.concatenate([np.zeros(11), aligned_outline(*wrong[index])[0]])
 
 
 def train_landmarks(data: FairFace) -> None:
