@@ -56,6 +56,7 @@ def _build(open_window: OpenWindow) -> typer.Typer:
         tree.kin,
         tree.gedcom,
         tree.matches,
+        tree.death,
         memories.memories,
         memories.film,
         *places.COMMANDS,

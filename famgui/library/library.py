@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from famgui.library.sidecars import Sidecars
     from famgui.library.social import Social
     from famgui.library.upkeep import Upkeep
-    from famgui.library.videos import Videos
+    from famgui.library.videos import VideoSources
 
 
 def default_folder() -> Path:
@@ -115,10 +115,10 @@ class Library:
         return InferenceRunner(self.catalog)
 
     @cached_property
-    def videos(self) -> "Videos":
-        from famgui.library.videos import Videos
+    def videos(self) -> "VideoSources":
+        from famgui.library.videos import VideoSources
 
-        return Videos(self.catalog)
+        return VideoSources(self.catalog)
 
     @cached_property
     def kin(self) -> "Kin":
