@@ -18,7 +18,7 @@ def eyes_aligned(models: FaceModels, pixels: np.ndarray, box: Box, side: int) ->
     height, width = pixels.shape[:2]
     face = Detection.assumed(Box(box.left * width, box.top * height, box.width * width, box.height * height))
     for _look in range(LOOKS):
-        face = models.confirm(pixels, face) or face
+        face = models.refine(pixels, face) or face
     left, right, nose = face.landmarks[:3] @ (1, 1j)
     if left == right or abs(((nose - left) / (right - left)).real - 0.5) > MOST_TURNED:
         return None

@@ -88,5 +88,5 @@ def test_the_eyes_land_on_the_same_points_however_the_photo_was_taken(model_dir,
     height, width = pixels.shape[:2]
     fractions = Box(box.left / width, box.top / height, box.width / width, box.height / height)
     frame = eyes_aligned(models, pixels, fractions, 320)
-    seen = models.confirm(frame, max(models.detect(frame), key=lambda face: face.score))
+    seen = models.refine(frame, max(models.detect(frame), key=lambda face: face.score))
     assert np.abs(seen.landmarks[:2] / 320 - EYES).max() < 0.025, "more than the detector’s own scatter"
