@@ -30,7 +30,6 @@ from tests.support import edits
 
 FRAMES = (10, 13, 20, 23, 35, 38)  # pairs that are a tenth of a second apart
 LIMITS = np.arange(0.3, 0.8, 0.05)
-RECALL = 0.96  # on the choosing half: the strictest limit that reaches it is chosen
 
 
 def make_thumbnails(wider, clips):
@@ -84,15 +83,15 @@ def main(wider, clips, cache):
     if not cache.exists():
         cache.write_bytes(pickle.dumps(make_thumbnails(wider, clips)))
     choosing, testing = pickle.loads(cache.read_bytes())
-    found, recalls = differences(choosing), {}
+    found, mistakes = differences(choosing), {}
     for limit in LIMITS:
         stacked, wrong = score(choosing, found, limit)
-        recalls[limit] = np.mean(stacked["all"])
-        frames = sum(is_frame for *_shots, is_frame in wrong)
+        mistakes[limit], frames = len(wrong), sum(is_frame for *_shots, is_frame in wrong)
         print(
-            f"limit {limit:.2f}: {recalls[limit]:.3f}; wrong: {len(wrong) - frames} photos, {frames} frames"
+            f"{limit:.2f}: {np.mean(stacked['all']):.3f}; wrong: {len(wrong) - frames} photos, {frames} frames"
         )
-    print(f"Chosen: {next((limit for limit in LIMITS if recalls[limit] >= RECALL), LIMITS[-1]):.2f}")
+    chosen = max(limit for limit in LIMITS if mistakes[limit] == mistakes[LIMITS[0]])
+    print(f"The loosest limit that makes no more mistakes than the strictest: {chosen:.2f}")
     found = differences(testing)
     stacked, wrong = score(testing, found, SAME_SHOT)
     print(f"The other half, at the limit in use ({SAME_SHOT}):")

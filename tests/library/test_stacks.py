@@ -92,6 +92,17 @@ def test_a_burst_is_folded_and_not_stacked_even_through_an_undated_copy(library,
     assert len(set(timeline.bursts.values())) == 1
 
 
+def test_two_pages_that_share_one_small_picture_are_not_stacked(library, shot, save, portraits):
+    small, other = shot.resize((150, 150)), Image.open(portraits["grace_hopper"]).resize((150, 150))
+    for name, pictures in {"a.jpg": (other, small), "b.jpg": (small,)}.items():
+        page = Image.new("RGB", (900, 500), "grey")
+        for number, picture in enumerate(pictures):
+            page.paste(picture, (50 + 250 * number, 40))
+        path = save(page, name)
+    index(library, path.parent)
+    assert library.browse.photo_count() == 2
+
+
 def test_keeping_the_best_bins_the_rest_and_loses_nothing_that_they_stated(library, shot, save, bin_folder):
     best = save(shot, "a.jpg")
     shutil.copy(best, best.with_name("a - Copy.jpg"))

@@ -12,6 +12,7 @@ from famgui.media.versions.comparison import CONTAINED, SAME_SHOT, UNEDITED
 
 MINUTE, DAY = 60, 86400
 ZONE_STEP = 900  # seconds; a copy whose time zone was put right differs by a multiple
+MOSTLY_BLANK = 0.2  # a wide photo in a tall frame still fills more than this
 SAME_LENGTH = 0.5  # seconds by which encoding a video again may change it
 _EDITED = re.compile(
     r"edit|copy|kopie|copie|copia|bearbeitet|modifi|\(\d+\)|[-~]\d\.|-WA\d|^IMG_E\d", re.IGNORECASE
@@ -53,11 +54,17 @@ def allowed_difference(one: Candidate, other: Candidate, alignment: Alignment) -
     return 0 if dated_apart and is_shifted else SAME_SHOT
 
 
+def is_cut_out(alignment: Alignment, *thumbnails: np.ndarray) -> bool:
+    """Whether they only share something small on a blank page, as two collages may."""
+    is_reframed = min(alignment.coverage, alignment.inverse().coverage) < 0.95
+    return is_reframed and any(_share_inside_border(_sample(pixels)) < MOSTLY_BLANK for pixels in thumbnails)
+
+
 def merit(photo: Candidate, thumbnail: np.ndarray) -> float:
     """Higher for the version that is nearer to what the camera wrote. One point is twice the pixels."""
     pixels = photo.width * photo.height
     bits_a_pixel = 8 * (photo.size or 0) / pixels / (30 * (photo.seconds or 0) or 1)
-    sample = cv2.resize(thumbnail, (64, 64), interpolation=cv2.INTER_NEAREST)
+    sample = _sample(thumbnail)
     colours = cv2.resize(sample, (24, 24), interpolation=cv2.INTER_NEAREST).reshape(-1, 3).astype(float)
     colours -= colours.mean(axis=0)
     is_grey = np.linalg.eigvalsh(colours.T @ colours / len(colours))[1] < 4  # or tinted, as sepia is
@@ -73,6 +80,10 @@ def merit(photo: Candidate, thumbnail: np.ndarray) -> float:
         - 0.2 * math.log2(len(photo.name) or 1)  # editors add to a name
         - 0.5 * bool(photo.is_raw)  # most programs cannot show it
     )
+
+
+def _sample(thumbnail: np.ndarray) -> np.ndarray:
+    return cv2.resize(thumbnail, (64, 64), interpolation=cv2.INTER_NEAREST)
 
 
 def _share_inside_border(pixels: np.ndarray) -> float:

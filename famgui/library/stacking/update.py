@@ -14,7 +14,7 @@ from famgui.library.renditions import portraits_in, thumbnails_in
 from famgui.library.scan.analysers import FINGERPRINT
 from famgui.library.scan.matching import pair_off
 from famgui.library.stacking.bursts import find_bursts
-from famgui.library.stacking.rules import allowed_difference, are_two_exposures, merit
+from famgui.library.stacking.rules import allowed_difference, are_two_exposures, is_cut_out, merit
 from famgui.media.versions.alignment import Alignment, align
 from famgui.media.versions.candidates import candidate_pairs
 from famgui.media.versions.comparison import compare
@@ -80,7 +80,7 @@ class _Stacker:
         if not rough or not (limit := allowed_difference(one, other, rough)):
             return
         pixels, other_pixels = self._pixels(first), self._pixels(second)
-        if pixels is None or other_pixels is None:
+        if pixels is None or other_pixels is None or is_cut_out(rough, pixels, other_pixels):
             return
         if alignment := compare(pixels, other_pixels, rough, limit):
             self._links.append((first, second, alignment))
