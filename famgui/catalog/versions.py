@@ -8,6 +8,7 @@ from typing import NamedTuple
 from famgui.catalog.sql import LIST, Db, column, listed, to_path
 from famgui.domain.picture import DateSource
 
+FINGERPRINT = "fingerprint"  # the analyser
 _BY_CAMERA = list(DateSource).index(DateSource.EXIF)
 
 
@@ -60,15 +61,15 @@ def in_shots(db: Db, shots: Iterable[int]) -> list[int]:
     return column(db, f"SELECT id FROM photos WHERE shot IN {LIST}", listed(shots))
 
 
-def fingerprints(db: Db, analyser: str, version: str, up_to: int) -> Iterable[tuple[int, bytes]]:
+def fingerprints(db: Db, version: str, up_to: int) -> Iterable[tuple[int, bytes]]:
     """(photo, fingerprint) of those stored up to that serial number."""
     sql = "SELECT photo, result FROM analyses WHERE id <= ? AND +analyser = ? AND version = ?"
-    return db.execute(f"{sql} AND result NOTNULL", (up_to, analyser, version))
+    return db.execute(f"{sql} AND result NOTNULL", (up_to, FINGERPRINT, version))
 
 
-def fingerprints_of(db: Db, analyser: str, version: str, photos: Iterable[int]) -> dict[int, bytes]:
+def fingerprints_of(db: Db, version: str, photos: Iterable[int]) -> dict[int, bytes]:
     sql = f"SELECT photo, result FROM analyses WHERE photo IN {LIST} AND +analyser = ? AND version = ?"
-    return {photo: data or b"" for photo, data in db.execute(sql, (listed(photos), analyser, version))}
+    return {photo: data or b"" for photo, data in db.execute(sql, (listed(photos), FINGERPRINT, version))}
 
 
 def timeline(db: Db, photos: Iterable[int], seconds: float | None) -> list[tuple[int, float]]:

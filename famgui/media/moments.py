@@ -103,7 +103,7 @@ def plausible(moment: datetime) -> datetime | None:
 def wall_clock(moment: datetime, position: tuple[float, float] | None) -> datetime:
     """What clocks at that latitude and longitude showed. Without one it stays UTC on every computer."""
     if moment.tzinfo and position:
-        import tzfpy  # takes a tenth of a second and 50 MB, which most libraries never need
+        import tzfpy  # door: takes a tenth of a second and 50 MB, which most libraries never need
 
         try:
             moment = moment.astimezone(ZoneInfo(tzfpy.get_tz(position[1], position[0])))

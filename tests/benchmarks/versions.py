@@ -87,9 +87,7 @@ def main(wider, clips, cache):
     for limit in LIMITS:
         stacked, wrong = score(choosing, found, limit)
         mistakes[limit], frames = len(wrong), sum(is_frame for *_shots, is_frame in wrong)
-        print(
-            f"{limit:.2f}: {np.mean(stacked['all']):.3f}; wrong: {len(wrong) - frames} photos, {frames} frames"
-        )
+        print(f"{limit:.2f}: {np.mean(stacked['all']):.3f}; {len(wrong)} wrong, of them {frames} frames")
     chosen = max(limit for limit in LIMITS if mistakes[limit] == mistakes[LIMITS[0]])
     print(f"The loosest limit that makes no more mistakes than the strictest: {chosen:.2f}")
     found = differences(testing)

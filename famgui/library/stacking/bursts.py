@@ -7,8 +7,8 @@ import numpy as np
 from famgui.catalog import versions
 from famgui.catalog.sql import Db
 from famgui.catalog.versions import Candidate
-from famgui.library.scan.analysers import FINGERPRINT
 from famgui.media.versions.alignment import FEWEST_INLIERS, shared_keypoints
+from famgui.media.versions.fingerprints import VERSION
 
 LONGEST_GAP = 2  # seconds; cameras' clocks count whole ones
 FEWEST_FRAMES = 3
@@ -23,9 +23,7 @@ def find_bursts(db: Db, new: Set[int]) -> list[tuple[int | None, int]]:
     is_wanted = np.isin(run, run[np.isin(ids, list(new))]) & (np.bincount(run)[run] >= FEWEST_FRAMES)
     photos = versions.candidates(db, ids[is_wanted].tolist()).values()
     stills = [photo for photo in photos if photo.exposed is not None and photo.seconds is None]
-    fingerprints = versions.fingerprints_of(
-        db, FINGERPRINT.name, FINGERPRINT.version, (it.id for it in stills)
-    )
+    fingerprints = versions.fingerprints_of(db, VERSION, (it.id for it in stills))
     stills.sort(key=lambda photo: (photo.camera or "", photo.exposed, photo.name))
     return [
         (min(photo.id for photo in frames) if len(frames) >= FEWEST_FRAMES else None, frame.id)

@@ -11,13 +11,12 @@ from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
 from famgui.domain.reports import Phase, Progress
 from famgui.library.renditions import portraits_in, thumbnails_in
-from famgui.library.scan.analysers import FINGERPRINT
-from famgui.library.scan.matching import pair_off
 from famgui.library.stacking.bursts import find_bursts
 from famgui.library.stacking.rules import allowed_difference, are_two_exposures, is_cut_out, merit
 from famgui.media.versions.alignment import Alignment, align
 from famgui.media.versions.candidates import candidate_pairs
 from famgui.media.versions.comparison import compare
+from famgui.media.versions.fingerprints import VERSION
 
 STACKED_UP_TO = "stacked up to"  # in `meta`: the serial number of the last fingerprint that was searched
 SAME_FACE = 0.4  # overlap from which two versions' boxes hold one face
@@ -29,15 +28,13 @@ def update_stacks(catalog: Catalog) -> Iterator[Progress]:
     """Stores all at the end, so one that is paused starts again."""
     with catalog.reading() as db:
         searched = meta.get(db, STACKED_UP_TO)
-        new = list(analyses.results(db, FINGERPRINT.name, FINGERPRINT.version, searched))
+        new = list(analyses.results(db, versions.FINGERPRINT, VERSION, searched))
     if not new:
         return
     yield Progress(Phase.COMPARING)
     last, new_prints = new[-1][0], {photo: data for _serial, photo, data in new}
     with catalog.reading() as db:
-        pairs = candidate_pairs(
-            new_prints, versions.fingerprints(db, FINGERPRINT.name, FINGERPRINT.version, searched)
-        ).tolist()
+        pairs = candidate_pairs(new_prints, versions.fingerprints(db, VERSION, searched)).tolist()
     stacker = _Stacker(catalog, {photo for pair in pairs for photo in pair})
     for done, (first, second) in enumerate(pairs):
         stacker.try_pair(first, second)
@@ -55,7 +52,7 @@ class _Stacker:
         self._pixels = lru_cache(maxsize=64)(self._decode)
         with catalog.reading() as db:
             self._photos = versions.candidates(db, photos)
-            self._fingerprints = versions.fingerprints_of(db, FINGERPRINT.name, FINGERPRINT.version, photos)
+            self._fingerprints = versions.fingerprints_of(db, VERSION, photos)
             shots = {photo.shot for photo in self._photos.values() if photo.shot}
             self._photos |= versions.candidates(db, versions.in_shots(db, shots))
         self._shots: dict[int, list[versions.Candidate]] = {}  # each photo's; its versions share the list
@@ -108,4 +105,8 @@ def _same_faces(db: Db, first: int, second: int, alignment: Alignment) -> list[t
         for other in theirs
         if abs((one.timing.start_time or 0) - (other.timing.start_time or 0)) <= SAME_START
     }
-    return list(pair_off({pair: share for pair, share in overlaps.items() if share >= SAME_FACE}).items())
+    pairs: dict[int, int] = {}
+    for one, other in sorted(overlaps, key=lambda pair: -overlaps[pair]):
+        if overlaps[one, other] >= SAME_FACE and one not in pairs and other not in pairs.values():
+            pairs[one] = other
+    return list(pairs.items())

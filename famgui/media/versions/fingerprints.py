@@ -9,7 +9,7 @@ import numpy as np
 
 from famgui.media.thumbnails import resized
 
-VERSION = 1  # fingerprints of different versions cannot be compared
+VERSION = "1"  # fingerprints of different versions cannot be compared
 KEYPOINTS = 48
 AREA = 128 * 96  # pixels in which blobs are sought
 SIGMAS = 1.4 * 2 ** (np.arange(9) / 3)

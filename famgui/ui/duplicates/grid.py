@@ -1,6 +1,7 @@
 """The files of each shot side by side, whole, with their sizes and folders."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from PySide6.QtCore import QLocale, QPoint, QRect, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QPainter
@@ -40,9 +41,11 @@ class CopiesGrid(TileGrid):
         self._line = round(font().pointSizeF() * 1.75)
         super().__init__(session, Spacing(SIDE, gap=2, caption=3 * self._line + 14), _("Duplicates"))
         self.setDragEnabled(False)
+        self._photo_folders: Sequence[Path] = ()
         self.copies: dict[int, tuple[DuplicateSet, Copy]] = {}  # by file
 
-    def set_sets(self, sets: Sequence[DuplicateSet]) -> None:
+    def set_sets(self, sets: Sequence[DuplicateSet], photo_folders: Sequence[Path]) -> None:
+        self._photo_folders = photo_folders
         self.copies = {copy.file: (each, copy) for each in sets for copy in each.copies}
         groups = [Group(len(each.copies), _title(each)) for each in sets]
         self.set_items(list(self.copies), groups)
@@ -50,6 +53,11 @@ class CopiesGrid(TileGrid):
     def describe(self, item: int) -> Sequence[str]:
         copy = self.copies[item][1]
         return copy.path.name, self._status(item) or _("Spare"), _measures(copy), str(copy.path.parent)
+
+    def _folder(self, copy: Copy) -> str:
+        """From its photo folder's name on."""
+        root = next((root for root in self._photo_folders if copy.path.is_relative_to(root)), None)
+        return str(copy.path.parent.relative_to(root.parent) if root else copy.path.parent)
 
     def _status(self, item: int) -> str:
         group, copy = self.copies[item]
@@ -79,7 +87,7 @@ class CopiesGrid(TileGrid):
         for text, face, colour, cut in (
             (copy.path.name, font(bold=True), colours.text, Qt.TextElideMode.ElideMiddle),
             (_measures(copy), font(0.9), colours.text, Qt.TextElideMode.ElideRight),
-            (str(copy.path.parent), font(0.9), colours.muted, Qt.TextElideMode.ElideLeft),
+            (self._folder(copy), font(0.9), colours.muted, Qt.TextElideMode.ElideLeft),
         ):
             painter.setFont(face)
             painter.setPen(colour)
