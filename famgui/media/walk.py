@@ -22,6 +22,7 @@ VIDEO_SUFFIXES = frozenset(
     {"mp4", "m4v", "mov", "qt", "3gp", "3g2", "avi", "mkv", "webm", "mts", "m2ts", "m2t", "wmv", "asf"}
     | {"mpg", "mpeg", "mpe", "vob", "mod", "tod", "dv", "flv"}
 )
+_LISTED_SUFFIXES = PICTURE_SUFFIXES | VIDEO_SUFFIXES
 # Bins, and the previews that NAS boxes, camcorders, archivers and photo tools keep. In lower case.
 SKIPPED_FOLDERS = frozenset(
     {"@eadir", "@recycle", "@recently-snapshot", "@__thumb", "#recycle", "#snapshot", "$recycle.bin"}
@@ -71,9 +72,8 @@ def is_skipped_folder(name: str, parent: str) -> bool:
     return name.startswith(".") or name in SKIPPED_FOLDERS or name.endswith(SKIPPED_FOLDER_ENDINGS)
 
 
-def walk(root: Path, excluded: Iterable[Path | str] = (), videos: bool = True) -> Listing:
+def walk(root: Path, excluded: Iterable[Path | str] = ()) -> Listing:
     """Lists each real folder once. Links are followed last, so that photos keep their plainest path."""
-    suffixes = PICTURE_SUFFIXES | VIDEO_SUFFIXES if videos else PICTURE_SUFFIXES
     left_out = {Path(os.path.realpath(folder)) for folder in excluded}
     listing = Listing()
     real_root = root.resolve() if root.is_dir() else root
@@ -86,7 +86,7 @@ def walk(root: Path, excluded: Iterable[Path | str] = (), videos: bool = True) -
             continue
         seen.add(real)
         try:
-            subfolders = _list_folder(folder, suffixes, listing)
+            subfolders = _list_folder(folder, listing)
         except OSError as error:
             listing.unreadable[folder] = error.strerror or str(error)
             continue
@@ -129,7 +129,7 @@ def stands_for(name: str) -> str:
     return name[1 : -len(ICLOUD_STUB)] if name.startswith(".") and name.endswith(ICLOUD_STUB) else name
 
 
-def _list_folder(folder: str, suffixes: frozenset[str], listing: Listing) -> list[os.DirEntry[str]]:
+def _list_folder(folder: str, listing: Listing) -> list[os.DirEntry[str]]:
     """Adds the folder's own files to the listing and returns its subfolders."""
     with os.scandir(folder) as scan:
         entries = sorted(scan, key=lambda entry: entry.name)
@@ -142,7 +142,7 @@ def _list_folder(folder: str, suffixes: frozenset[str], listing: Listing) -> lis
         elif entry.is_dir():
             if not is_skipped_folder(name, folder):
                 subfolders.append(entry)
-        elif suffix_of(meant := stands_for(name)) in suffixes and meant[0] != "." and entry.is_file():
+        elif suffix_of(meant := stands_for(name)) in _LISTED_SUFFIXES and meant[0] != "." and entry.is_file():
             pictures.append(entry)
         elif is_sidecar(name):
             sidecars.append(entry)

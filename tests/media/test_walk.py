@@ -129,7 +129,7 @@ def test_the_watcher_notices_a_drive_that_comes_back(tmp_path, watching):
 )
 def test_the_watcher_notices_a_folder_removed_on_windows_and_lost_events(tmp_path, kind, name):
     changed = threading.Event()
-    watch = _Watch(tmp_path, changed.set)
+    watch = _Watch(tmp_path, lambda _paths: changed.set())
     watch.close()
     watch.dispatch(kind(str(tmp_path / name)))
     assert changed.is_set()
