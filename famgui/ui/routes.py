@@ -29,7 +29,7 @@ class Section(Enum):
     EVENTS = _("Events"), "calendar-star", "events.page:EventsPage"
     PLACES = _("Places"), "map-marker-outline", "places.page:PlacesPage"
     TREE = _("Family Tree"), "family-tree", "tree.page:TreePage"
-    GRAPH = _("Graph"), "graph-outline", "graph.page:GraphPage"
+    GRAPH = _("Graph"), "chart-bubble", "graph.page:GraphPage"
     FAVOURITES = _("Favourites"), "heart-outline", PHOTOS_PAGE, Shelf.COLLECTIONS
     RECENT = _("Recently Added"), "tray-arrow-down", PHOTOS_PAGE, Shelf.COLLECTIONS
     VIDEOS = _("Videos"), "video-outline", PHOTOS_PAGE, Shelf.COLLECTIONS

@@ -44,7 +44,7 @@ class CaptionDialog(TextDialog):
 
 
 class KeywordDialog(TextDialog):
-    """A keyword that only some of the photos have is half ticked, and stays so unless it is clicked."""
+    """A keyword that only some of the photos have is ticked faintly, and stays so unless it is clicked."""
 
     def __init__(self, session: Session, parent: QWidget, photos: Sequence[Photo]) -> None:
         title = _("Keywords for {photos}").format(photos=photo_count(len(photos)))

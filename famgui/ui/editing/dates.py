@@ -43,7 +43,7 @@ class DateDialog(Dialog):
         self.same.setChecked(True)
         self.shift = QRadioButton(_("The clock was wrong: give the earliest this date, and shift the rest"))
         self.effect = label(wrap=True)
-        examples = _("As exact as you know it: 1993, summer 1993, about 1990 or 14 June 1993 15:30")
+        examples = _("Such as 1993, summer 1993, about 1990 or 14 June 1993 15:30")
         self.field = DateField(self._earliest.text if self._earliest else "", examples)
         for part in (self.field, self.same, self.shift, self.effect):
             self.body.addWidget(part)
@@ -81,8 +81,9 @@ class DateDialog(Dialog):
 
     def _explain(self) -> None:
         shift, undated = self._shift, len(self._photos) - len(self._dated)
-        if self._may_shift:  # until the user chooses, an exact date shifts and a vague one is for all
-            (self.same if shift is None else self.shift).setChecked(True)
+        if self._may_shift:  # until the user chooses, a time of day suggests a wrong clock
+            has_time = self.field.date is not None and self.field.date.precision is Precision.SECOND
+            (self.shift if has_time else self.same).setChecked(True)
         if not self.shift.isChecked():
             effect = ""
         elif shift is None:

@@ -35,7 +35,7 @@ class RemovalDialog(Dialog):
         ways = [
             (
                 _("Hide"),
-                _("Someone you would rather not see. They stay out of Family, Memories and exports’ names."),
+                _("Keeps them off the Family page and out of Memories, and their name out of exports."),
                 partial(hide, target),
             ),
             (

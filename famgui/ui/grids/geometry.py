@@ -11,6 +11,7 @@ from PySide6.QtCore import QPoint, QRect
 HEADING_HEIGHT = 40
 HEADING_WIDTH = 150  # the least that a date needs
 BETWEEN_GROUPS = 20  # that share a row
+WIDE_GAP = 12  # parts groups well enough, and keeps their tiles in the columns
 FOOT = 24
 
 
@@ -82,7 +83,11 @@ class Geometry:
         """(left, top). Short groups stand side by side, or a few photos a month would leave the page bare."""
         margin = self._spacing.margin
         if group.title and self.blocks and (last := self.blocks[-1]).group.title:
-            left = last.left + max(HEADING_WIDTH, last.breadth) + BETWEEN_GROUPS
+            left = (
+                last.left
+                + max(HEADING_WIDTH, last.breadth)
+                + (self._gap if self._gap >= WIDE_GAP else BETWEEN_GROUPS)
+            )
             if left + max(HEADING_WIDTH, breadth) <= margin + self._room:
                 return left, last.top
         return margin, top

@@ -9,6 +9,7 @@ from PySide6.QtCore import QRect
 from famgui.ui.grids.geometry import HEADING_HEIGHT, Block, Geometry, Group, Spacing
 
 NARROWEST, WIDEST = 0.4, 4.0  # a picture beyond these is shown whole within a tile of that shape
+STRAGGLERS = 0.3  # a last row shorter than this share of the width joins the row above
 MOST_STRETCH = 1.3  # a last row that would have to grow more than this is left short
 
 
@@ -39,6 +40,8 @@ class JustifiedGeometry(Geometry):
         while first < end:
             first = bisect_right(middles, starts[first] + across, first + 1, end)
             edges.append(first)
+        if len(edges) > 2 and starts[end] - starts[edges[-2]] < across * STRAGGLERS:
+            del edges[-2]
         heights = [(room - gap * (b - a - 1)) / (starts[b] - starts[a]) for a, b in pairwise(edges)]
         breadth = room
         if heights and heights[-1] > side * MOST_STRETCH:

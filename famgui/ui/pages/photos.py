@@ -137,7 +137,9 @@ class PhotosPage(Page):
         else:
             about = self.route.subtitle
         count = photo_count(len(found.arrangement.timeline.ids))
-        self.header.set_title(self._title, " · ".join(filter(None, (count, about, *found.notes))))
+        self.header.set_title(
+            self._title, " · ".join(filter(None, (count, about, *(found.notes if self.grid.ids else ()))))
+        )
         icon_name, title, advice = self._when_empty()
         self.content.unless_empty(icon_name, title, "\n".join(found.notes) or advice)
         self._suit_filter()
