@@ -72,7 +72,7 @@ class Importer:
             # One name a library, so that the next import removes what a killed one left.
             draft = destination / f".famgui-import-{xxhash.xxh32_hexdigest(bytes(self._catalog.folder))}.part"
             draft.unlink(missing_ok=True)
-            copier = _Copier(KnownFiles(self._catalog, source), source, destination, draft, report)
+            copier = _GroupCopier(KnownFiles(self._catalog, source), source, destination, draft, report)
             try:
                 yield report
                 for group in _groups(listing.files):
@@ -118,7 +118,7 @@ class Importer:
             yield
 
 
-class _Copier:
+class _GroupCopier:
     def __init__(
         self, known: KnownFiles, source: Path, destination: Path, draft: Path, report: ImportReport
     ) -> None:

@@ -22,10 +22,11 @@ from famgui.ui.widgets.text import number, photo_count
 MOST_SHOWN = 1000  # sets; each has a heading, and laying out many more would stall the window
 
 
-class _Found(NamedTuple):
+class _Overview(NamedTuple):
     sets: list[DuplicateSet]
     spare_files: int
     spare_size: int
+    photo_folders: list[Path]
 
 
 class DuplicatesPage(Page):
@@ -33,7 +34,7 @@ class DuplicatesPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Duplicates"))
-        self._found = _Found([], 0, 0)
+        self._found = _Overview([], 0, 0, [])
         self._preferred: frozenset[Path] = frozenset()
         self.grid = CopiesGrid(session)
         self._screens = GridOrEmpty(self.grid)
@@ -52,22 +53,20 @@ class DuplicatesPage(Page):
         self._follow_selection()
 
     def refresh(self) -> None:
-        duplicates, exact, preferred = (
-            self.session.library.duplicates,
-            bool(self.kinds.index),
-            self._preferred,
-        )
+        library, exact, preferred = self.session.library, bool(self.kinds.index), self._preferred
 
-        def find() -> _Found:
-            sets = duplicates.sets(exact, preferred)
+        def find() -> _Overview:
+            sets = library.duplicates.sets(exact, preferred)
             sizes = [copy.size for each in sets for copy in each.spares]
-            return _Found(sets, len(sizes), sum(sizes))
+            return _Overview(
+                sets, len(sizes), sum(sizes), [folder.path for folder in library.browse.folders()]
+            )
 
         self.session.reader.read_in_turn(self, find, self._show)
 
-    def _show(self, found: _Found) -> None:
+    def _show(self, found: _Overview) -> None:
         self._found = found
-        self.grid.set_sets(found.sets[:MOST_SHOWN])
+        self.grid.set_sets(found.sets[:MOST_SHOWN], found.photo_folders)
         facts = [photo_count(len(found.sets))]
         if found.spare_files:
             spare = _("{files} can go, freeing {size}")
