@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import io
+import mmap
 import platform
 import sys
 from collections.abc import Callable
@@ -28,6 +29,9 @@ from openvino.passes import ConstantFolding, Manager  # noqa: E402
 
 __all__ = ["Network", "compiled", "has_bfloat16", "is_x86", "ops", "ov", "taking_pixels", "unpack_weights"]
 
+DIGEST_BYTES = 8
+_mapped: list[mmap.mmap] = []  # networks read their weights from these for as long as the process lives
+
 
 @cache
 def _core() -> ov.Core:
@@ -50,11 +54,11 @@ def _settings() -> dict[str, object]:
     }
 
 
-def _read_intact(file: Path) -> bytes | None:
-    """OpenVINO would run damaged weights without complaint."""
-    with contextlib.suppress(OSError), file.open("rb", buffering=0) as stream:
-        digest, blob = stream.read(8), stream.read()
-        if digest == xxhash.xxh3_64_digest(blob):
+def _read_intact(file: Path) -> mmap.mmap | None:
+    """OpenVINO would run damaged weights without complaint. Mapped, since it would copy bytes."""
+    with contextlib.suppress(OSError, ValueError), file.open("rb") as stream:  # an empty file is a ValueError
+        blob = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_COPY)
+        if blob[:DIGEST_BYTES] == xxhash.xxh3_64_digest(memoryview(blob)[DIGEST_BYTES:]):
             return blob
     return None
 
@@ -85,7 +89,12 @@ def compiled(name: str, variant: str, build: Callable[[], ov.Model]) -> ov.Compi
             with contextlib.suppress(OSError):
                 _write_with_digest(file, network.export_model().getbuffer())
             return network
-    return core.import_model(blob, "CPU", settings)
+    _mapped.append(blob)
+    weights = ov.Tensor(np.frombuffer(blob, np.uint8, offset=DIGEST_BYTES), True)
+    network = core.import_model(weights, "CPU", settings)
+    if sys.platform == "linux":
+        blob.madvise(mmap.MADV_DONTNEED)  # most weights are repacked by now, and the rest are read on use
+    return network
 
 
 class Network:

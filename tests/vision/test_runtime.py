@@ -68,6 +68,12 @@ def test_detections_match_opencvs_own(model_dir, studio):
         assert face.score == pytest.approx(row[14], abs=0.02)
 
 
+def test_sface_from_the_cache_gives_what_it_gave_when_compiled(model_dir, studio):
+    crop = aligned(studio.pixels["obama"], Detection.assumed(FACES["obama"]).landmarks)
+    compiled, cached = (SFace(model_dir / SFACE.name).features(crop) for _start in range(2))
+    assert np.array_equal(compiled, cached)
+
+
 def test_a_damaged_or_unwritable_cache_changes_no_result(model_dir, studio):
     pixels = studio.scene((128, 128), ("obama", (64, 64), 60))[0]
 
