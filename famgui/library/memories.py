@@ -49,10 +49,11 @@ class Memories:
             chosen = {person.id: person for person in known[:MOST_PEOPLE]}
             dated_faces = _dated_faces(db, list(chosen))
             kinship = Kinship(people.ties(db))
-        youngest_first = sorted(chosen.values(), key=lambda person: -(person.birth_year or 0))
-        found += filter(None, (growing_up(person, dated_faces[person.id]) for person in youngest_first))
+        # The named come first, and among them the youngest.
+        in_order = sorted(chosen.values(), key=lambda person: (not person.name, -(person.birth_year or 0)))
+        found += filter(None, (growing_up(person, dated_faces[person.id]) for person in in_order))
         found += same_ages(chosen, dated_faces, kinship)
-        found += filter(None, (birthdays(person, dated_faces[person.id]) for person in youngest_first))
+        found += filter(None, (birthdays(person, dated_faces[person.id]) for person in in_order))
         return found
 
     def growing_up(self, person: int) -> Memory:

@@ -20,6 +20,7 @@ SHORT_GAP = 1.5 * HOUR  # a new event if the place or the folder changes too
 BRIDGED_GAP = 2 * DAY  # a holiday survives one day without photos
 LONGEST_OCCASION = 23 * DAY  # a folder that spans more than three weeks is a collection
 LONGEST_SEASON = 120 * DAY  # "Summer 2019" still titles its events; "Kids" does not
+STRAYS = 0.2  # of a folder's photos may be dated far from the rest, and it is still one occasion
 ELSEWHERE_KM = 10.0
 AWAY_KM = 100.0
 HOME_CELL_DEGREES = 0.5
@@ -49,7 +50,7 @@ class FoundEvent(NamedTuple):
 class _Folders(NamedTuple):
     of_shot: np.ndarray
     titles: list[str]
-    spans: np.ndarray  # from first to last dated photo
+    spans: np.ndarray  # from first to last dated photo, leaving out strays
 
     @property
     def is_occasion(self) -> np.ndarray:
@@ -99,10 +100,22 @@ def _read_folders(shots: Sequence[Shot], times: np.ndarray) -> _Folders:
     numbers = {path: number for number, path in enumerate(sorted(set(naming.values())))}
     number_of = {folder: numbers[path] for folder, path in naming.items()}
     of_shot = np.array([number_of[shot.folder] for shot in shots])
+    times = _without_strays(times, of_shot, len(numbers))
     first, last = np.full((2, len(numbers)), np.nan)
     np.fmin.at(first, of_shot, times)
     np.fmax.at(last, of_shot, times)
     return _Folders(of_shot, [folder_title(path) for path in numbers], np.nan_to_num(last - first))
+
+
+def _without_strays(times: np.ndarray, folder_of: np.ndarray, folders: int) -> np.ndarray:
+    """NaN for the few photos that lie far from the rest of their folder, as with a camera's wrong clock."""
+    dated = np.flatnonzero(np.isfinite(times))
+    counts = np.bincount(folder_of[dated], minlength=folders)
+    in_order = np.append(times[dated][np.argsort(folder_of[dated], kind="stable")], np.nan)
+    medians = in_order[np.cumsum(counts) - counts + counts // 2]
+    is_far = np.abs(times - medians[folder_of]) > LONGEST_OCCASION
+    are_few = np.bincount(folder_of, is_far, folders) <= STRAYS * counts
+    return np.where(is_far & are_few[folder_of], np.nan, times)
 
 
 def _cuts(times: np.ndarray, points: np.ndarray, away: np.ndarray, folders: _Folders) -> np.ndarray:

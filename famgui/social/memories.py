@@ -142,7 +142,7 @@ def _side_by_side(group: Sequence[Person], by_age: Mapping[int, Mapping[int, Dat
             shown.update(there)
             faces = ((person, by_age[person.id][age]) for person in there)
             pictures = tuple(Shown(at.photo, at.face, f"{p.label} · {int(at.year)}") for p, at in faces)
-            slides.append(Slide(pictures, _age_text(age, all(person.birth_given for person in there))))
+            slides.append(Slide(pictures, _age_text(age, all(map(_month_is_known, there)))))
     if not slides:
         return None
     *others, last = (person.label for person in group if person in shown)
@@ -171,7 +171,12 @@ def _year_and_age(person: Person, dated: DatedFace) -> str:
     if not person.birth_given or person.birth_year is None:
         return str(taken.year)
     age = int(dated.year - person.birth_year + 0.003)  # a birthday counts from its first hour
-    return f"{taken.year} · " + (_("age {age}").format(age=age) if age > 0 else _("baby"))
+    text = _("baby") if age < 1 else _("age {age}") if _month_is_known(person) else _("about {age}")
+    return f"{taken.year} · {text.format(age=age)}"
+
+
+def _month_is_known(person: Person) -> bool:
+    return "-" in (person.birth_given or "")
 
 
 def _years(dated_faces: Sequence[DatedFace]) -> str:

@@ -44,6 +44,11 @@ def test_a_folder_of_many_years_neither_bridges_nor_titles():
     assert [event.title for event in events] == ["", "", ""]
 
 
+def test_one_wrong_date_does_not_cost_a_folder_its_title():
+    shots = [shot(n, n, "Wedding") for n in range(5)] + [shot(9, -50_000, "Wedding"), shot(10, None, "Scans")]
+    assert [event.title for event in find_events(shots, {})] == ["Wedding", "Wedding", "Scans"]
+
+
 def test_undated_photos_fall_back_on_their_folder():
     shots = [shot(1, None, "Scans"), shot(2, None, "Zoo"), shot(3, None, "Scans"), shot(4, 5, "Zoo")]
     assert groups(shots) == [(4, 2), (1, 3)]

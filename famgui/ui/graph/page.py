@@ -34,7 +34,7 @@ from famgui.ui.widgets.saving import export_button
 from famgui.ui.widgets.screens import Screens
 from famgui.ui.widgets.text import person_tooltip, role_text, tooltip
 
-MOST_PEOPLE = 400  # beyond this the portraits are too small to tell apart
+MOST_PEOPLE = 300  # beyond this the portraits are too small to tell apart
 
 
 class _GraphReading(NamedTuple):

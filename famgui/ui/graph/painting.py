@@ -77,7 +77,9 @@ class Drawing:
             rims = points[:, None] + np.outer([node.width / 2 + CIRCLE_MARGIN for node in nodes], _COMPASS)
             # The outermost point in each direction: together they are the convex hull.
             hull = rims[(rims / _COMPASS).real.argmax(axis=0), np.arange(len(_COMPASS))]
-            painter.drawPolygon([view.to_screen(point) for point in hull.tolist()])
+            painter.drawPolygon(
+                [QPointF(at.real, at.imag) for at in (view.origin + view.scale * hull).tolist()]
+            )
             if circle.title:
                 words = Words(circle.title, font(0.85, bold=True), colours.muted).elided(2 * WIDEST_NAME)
                 top = view.to_screen(complex(hull[hull.imag.argmin()]))
@@ -112,12 +114,12 @@ class Drawing:
         if marked or (person,) == self.hovered:
             painter.setPen(QPen(colours.accent if marked else faded(colours.accent, 0.5), 2.5))
             painter.drawEllipse(inset(area, -7 if person == self.target else -4))
-        else:
+        elif area.width() >= SMALLEST_RINGED or not lit:  # a backing, which keeps the lines out
             painter.setPen(Qt.PenStyle.NoPen)
             painter.drawEllipse(inset(area, -1.5))
         painter.setOpacity(0.8 if person == self.dragged else 1.0 if lit else DIMMED)
         role, ringed = node.person.role, area.width() >= SMALLEST_RINGED
-        portrait(painter, area, node.person if ringed else replace(node.person, role=None))
+        portrait(painter, area, node.person if ringed or not role else replace(node.person, role=None))
         if role and not ringed:
             painter.setPen(QPen(faded(role_colour(role), 1 if node.person.role_confirmed else 0.6), 1.2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
