@@ -4,21 +4,23 @@ from collections.abc import Callable, Iterable, Mapping
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
+    QBrush,
     QContextMenuEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QTransform,
 )
 from PySide6.QtWidgets import QApplication
 
 from famgui.domain.people import Person
 from famgui.i18n import _
-from famgui.ui.graph.painting import Drawing, swell
+from famgui.ui.graph.painting import SMALLEST_RINGED, Drawing, swell
 from famgui.ui.graph.scene import Scene
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
-from famgui.ui.widgets.portraits import inset, paint_picture, paint_portrait
+from famgui.ui.widgets.portraits import inset, paint_portrait
 from famgui.ui.widgets.zooming import ARROWS, PORTRAIT_SIDES, Viewpoint, ZoomingCanvas, portrait_side
 
 # In pixels for an ordinary portrait's width.
@@ -111,10 +113,17 @@ class GraphCanvas(ZoomingCanvas):
     def _paint_portrait(self, painter: QPainter, area: QRectF, person: Person) -> None:
         side = portrait_side(area.width())
         pixmap = self._session.portraits.get(person.cover, self.portrait_watcher, side)
-        if pixmap is None and person.cover is not None and side == PORTRAIT_SIDES[0]:
-            paint_picture(painter, area, None, area.width() / 2)  # hundreds of stand-in icons are slow
-        else:
+        if area.width() >= SMALLEST_RINGED:
             paint_portrait(painter, area, pixmap, person)
+            return
+        # Hundreds of small ones must be quick, so they go without an edge or a stand-in icon.
+        brush = QBrush(pixmap or colours.tile)
+        if pixmap:
+            scale = area.width() / pixmap.width()
+            brush.setTransform(QTransform(scale, 0, 0, scale, area.left(), area.top()))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(brush)
+        painter.drawEllipse(area)
 
     # The mouse
 

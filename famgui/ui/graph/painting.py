@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
@@ -119,7 +119,7 @@ class Drawing:
             painter.drawEllipse(inset(area, -1.5))
         painter.setOpacity(0.8 if person == self.dragged else 1.0 if lit else DIMMED)
         role, ringed = node.person.role, area.width() >= SMALLEST_RINGED
-        portrait(painter, area, node.person if ringed or not role else replace(node.person, role=None))
+        portrait(painter, area, node.person)
         if role and not ringed:
             painter.setPen(QPen(faded(role_colour(role), 1 if node.person.role_confirmed else 0.6), 1.2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
