@@ -18,6 +18,7 @@ from famgui.media.video.reader import open_video
 from famgui.media.walk import FoundFile, is_placeholder
 
 HEAD_BYTES = 2**17  # of a file with the same name, size and time; a camera with a dead clock repeats those
+MOST_COMPARED = 10  # some cameras give every RAW file one size; then the name or the time must agree too
 
 
 class Examined(NamedTuple):
@@ -50,7 +51,7 @@ class KnownFiles:
 
     def has_bytes(self, found: FoundFile) -> bool:
         path = Path(found.path)
-        for other, modified in self._same_size(found.size):
+        for other, modified in self._alike(found):
             is_its_copy = (other.name, modified) == (path.name, found.modified_ns)
             if have_same_bytes(path, other, HEAD_BYTES if is_its_copy else None):
                 return True
@@ -66,8 +67,13 @@ class KnownFiles:
             if not path.is_relative_to(self._source)
         )
 
-    def _same_size(self, size: int) -> Iterator[tuple[Path, int | None]]:
-        for stored, modified in self._by_size.get(size, ()):
+    def _alike(self, found: FoundFile) -> Iterator[tuple[Path, int | None]]:
+        """The files of its size that can be read."""
+        size, name = found.size, os.fsencode(Path(found.path).name)
+        files = self._by_size.get(size, [])
+        if len(files) > MOST_COMPARED:
+            files = [file for file in files if file[1] == found.modified_ns or file[0].endswith(name)]
+        for stored, modified in files:
             path = Path(os.fsdecode(stored))
             with suppress(OSError):
                 status = path.stat()
