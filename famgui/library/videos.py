@@ -52,6 +52,3 @@ def _inside(picture: Path) -> bytes | None:
 
 def _turned(path: bytes, turns: int) -> bytes:
     return pack_path(Sighting(time, box.turned(turns)) for time, box in unpack_path(path))
-
-
-Videos = VideoSources

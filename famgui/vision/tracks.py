@@ -17,8 +17,8 @@ from famgui.domain.people import ModelKind
 from famgui.domain.picture import AnalysedFace, Picture
 from famgui.domain.video import Sighting, Track, pack_path, unpack_path
 from famgui.vision.analyser import FaceAnalyser
-from famgui.vision.canvas import Canvas
 from famgui.vision.geometry import Detection, aligned
+from famgui.vision.pyramid import Pyramid
 from famgui.vision.search import find_faces
 
 # The cosine that links two faces: a clear one anywhere in the frame, and a poor one that stayed in place.
@@ -102,13 +102,13 @@ class Tracker:
     def see(self, picture: Picture, time: float) -> list[tuple[Box, float]]:
         """Takes the next frame. Returns the box and the quality of each face in it."""
         self._close(lambda track: time - track.sightings[-1].time > LONGEST_ABSENCE)
-        canvas = Canvas(picture)
-        found = sorted(find_faces(self._analyser.models, canvas), key=lambda face: -face.size)[:MOST_FACES]
-        seen = [_Seen(canvas.to_fractions(face.box), face_patch(canvas, face)) for face in found]
+        pyramid = Pyramid(picture)
+        found = sorted(find_faces(self._analyser.models, pyramid), key=lambda face: -face.size)[:MOST_FACES]
+        seen = [_Seen(pyramid.to_fractions(face.box), face_patch(pyramid, face)) for face in found]
         for each, detection in zip(seen, found, strict=True):
             each.track = self._unchanged(each, time, seen)
             if each.track is None:
-                each.face = self._analyser.describe(canvas, detection, each.box, found)
+                each.face = self._analyser.analyse_face(pyramid, detection, each.box, found)
         self._link(seen)
         if any(each.track is None for each in seen):
             # The newcomer may be someone who is missing. Ending those tracks keeps overlapping ones distinct.
@@ -184,9 +184,9 @@ def most_telling(tracks: list[PortrayedTrack], count: int, same_person: float) -
     return [tracks[index] for index in np.argsort(is_repeat | is_poor, kind="stable")[:count]]
 
 
-def face_patch(canvas: Canvas, face: Detection) -> np.ndarray:
+def face_patch(pyramid: Pyramid, face: Detection) -> np.ndarray:
     """(PATCH_SIDE ** 2,), unit length: the fine pattern of the aligned face, without its broad shading."""
-    pixels, there = canvas.around(face, PATCH_SIDE)
+    pixels, there = pyramid.around(face, PATCH_SIDE)
     grey = cv2.cvtColor(aligned(pixels, there.landmarks, PATCH_SIDE), cv2.COLOR_RGB2GRAY).astype(np.float32)
     detail = (cv2.GaussianBlur(grey, (0, 0), 0.7) - cv2.GaussianBlur(grey, (0, 0), 3)).ravel()
     return detail / (np.linalg.norm(detail) + 1e-6)

@@ -16,7 +16,7 @@ from famgui.media.pictures import open_picture
 from famgui.media.video.frames import DecodedFrame
 from famgui.media.video.reader import open_video
 from famgui.vision.analyser import load_analyser
-from famgui.vision.canvas import Canvas
+from famgui.vision.pyramid import Pyramid
 from famgui.vision.search import find_faces
 from famgui.vision.tracks import CLEAR_QUALITY, LINKING, UNCHANGED, face_patch
 
@@ -25,10 +25,10 @@ SHIFTS = (-0.1, -0.05, 0, 0.05, 0.1, 0.15)
 
 
 def faces(analyser, picture):
-    canvas = Canvas(picture)
-    found = find_faces(analyser.models, canvas)
+    pyramid = Pyramid(picture)
+    found = find_faces(analyser.models, pyramid)
     return [
-        (analyser.describe(canvas, f, canvas.to_fractions(f.box), found), face_patch(canvas, f))
+        (analyser.analyse_face(pyramid, f, pyramid.to_fractions(f.box), found), face_patch(pyramid, f))
         for f in found
     ]
 
