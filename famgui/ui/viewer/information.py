@@ -72,6 +72,7 @@ class InformationPanel(Panel):
         self.column.add(self.caption)
         self.column.add(self.keywords, gap=2)
         self.column.add(self.details, gap=8)
+        self.column.rows.addStretch(1)
 
     @property
     def is_editing(self) -> bool:
