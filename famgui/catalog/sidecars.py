@@ -34,7 +34,7 @@ def files(db: Db) -> list[SidecarFile]:
         """SELECT f.id, o.id, path, size, modified, sidecar_stamp, f.turns + o.extra_turns,
                 f.caption, f.keywords, iif(s.stamp = sidecar_stamp, s.digest, iif(s.file, '', NULL))
             FROM files f JOIN photos o ON o.id = f.photo LEFT JOIN sidecars s ON s.file = f.id
-            WHERE NOT (offline OR failed OR is_motion) AND (
+            WHERE NOT (offline OR failed OR is_motion) AND o.digest IS NOT NULL AND (
                 s.file OR date_corrected OR o.caption IS NOT f.caption OR o.keywords IS NOT f.keywords
                 OR o.id IN (SELECT photo FROM assignments WHERE standing UNION SELECT photo FROM tags))
             ORDER BY directory, path"""

@@ -79,6 +79,7 @@ class ExportItem:
     seconds: float | None = None  # None for a still picture
     raw: Path | None = None  # the RAW file beside a JPEG
     motion: Path | None = None  # a Live Photo's video
+    scanned: tuple[int, int] | None = None  # the size and time that the file must still have
 
     @property
     def labels(self) -> list[str]:

@@ -1,8 +1,14 @@
 """From a photo folder to an export, by the commands."""
 
-import pytest
+import shutil
 
-from tests.support.pictures import opened, picture_bytes, read, scene
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.support.exiftool import exiftool
+from tests.support.pictures import opened, picture_bytes, read, scene, xmp
+from tests.support.videos import write_video
 
 
 def test_only_accepted_names_go_out_and_corrections_reach_the_copies(famgui, photos, out, listed):
@@ -50,6 +56,55 @@ def test_leaving_someone_out_still_works_once_they_are_hidden(famgui, photos, ou
     famgui("export", out / "after", "not", "Eileen")
     assert listed(out / "after") == listed(out / "before")
     assert "Winter/five.jpg" not in listed(out / "after")
+
+
+def test_a_file_that_was_replaced_since_the_scan_does_not_get_the_old_pictures_names(famgui, photos, out):
+    shutil.copy(photos / "Summer/one.jpg", photos / "Winter/five.jpg")
+    famgui("export", out, "--accept")
+    assert "five.jpg: It is new or has changed since the last scan" in famgui.errors
+    assert not (out / "Winter/five.jpg").exists()
+
+
+def test_an_event_goes_out_only_under_the_users_own_words(famgui, out, tmp_path, listed):
+    def add(folder, count, year, latitude, caption=""):
+        for day in range(1, count + 1):
+            path = tmp_path / "Photos" / folder / f"{year}-{day}.jpg"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            noise = Image.fromarray(
+                np.random.default_rng([year, day]).integers(0, 255, (48, 64, 3), np.uint8)
+            )
+            position = f'exif:GPSLatitude="{latitude}N" exif:GPSLongitude="10,45.0E"'
+            packet = xmp(attributes=f'{position} dc:description="{caption}"')
+            path.write_bytes(picture_bytes(image=noise, taken=f"{year}:05:01 10:{day:02}:00", xmp=packet))
+
+    for year in range(2001, 2007):
+        add("DCIM", 1, year, "45,33.0")
+    add("DCIM", 5, 2010, "59,54.5")
+    add(
+        "DCIM",
+        3,
+        2011,
+        "45,33.0",
+        "The farewell party that went on all night and half of the next day for Bob",
+    )
+    add("Wedding", 3, 2012, "45,33.0")
+    famgui("index", tmp_path / "Photos")
+    famgui("person", "Bob")
+    famgui("hide", "Bob")
+    events = famgui("events")
+    assert "Oslo" in events
+    assert "farewell" in events
+    famgui("export", out, "--layout", "event")
+    assert {name.partition("/")[0] for name in listed(out)} == {"Other photos", "Wedding"}
+
+
+def test_a_video_is_indexed_and_goes_out_with_its_caption(famgui, out, tmp_path):
+    (tmp_path / "Camera").mkdir()
+    film = write_video(tmp_path / "Camera/film.mp4", 1)
+    famgui("index", film.parent)
+    famgui("caption", "First steps", film)
+    famgui("export", out)
+    assert exiftool("-s3", "-XMP:Description", out / "film.mp4") == b"First steps\n"
 
 
 def test_nothing_is_written_among_the_originals(famgui, photos, tmp_path, listed):

@@ -3,12 +3,15 @@
 import errno
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+from PIL import Image, ImageOps
 
 from tests.support.exiftool import exiftool
 from tests.support.pictures import bag, mwg, region, xmp
+from tests.support.videos import write_video
 
 
 @pytest.fixture
@@ -124,6 +127,23 @@ def test_a_hidden_name_stays_a_forgotten_one_goes_and_off_means_untouched(famgui
     assert "off" in famgui("sidecars", "off")
     famgui("caption", "Later", five)
     assert sidecar.read_bytes() == written
+
+
+def test_copies_smaller_versions_and_videos_get_sidecars_too(famgui, photos, five):
+    shutil.copy(five, photos / "copy.jpg")
+    with Image.open(five) as picture:
+        ImageOps.scale(picture, 0.8).save(photos / "smaller.jpg")
+    film = write_video(photos / "film.mp4", 1)
+    famgui("index")
+    famgui("sidecars", "on")
+    famgui("caption", "Ours", five, film)
+    for name in ("copy.jpg.xmp", "smaller.jpg.xmp"):
+        found = tags_in(photos / name)
+        assert (found["Description"], found["PersonInImage"]) == (
+            "Ours",
+            ["Joe Biggs", "Barack Quill", "Eileen"],
+        )
+    assert tags_in(photos / "film.mp4.xmp")["Description"] == "Ours"
 
 
 def test_a_read_only_folder_is_reported_once_and_caught_up_later(famgui, photos, five, sidecar, monkeypatch):

@@ -1,22 +1,24 @@
 """Reads what an export holds: only the names and roles that the user gave or accepted."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path, PurePath
 
-from famgui.catalog import albums, assignments, events, folders, people, photos, search
+from famgui.catalog import albums, assignments, corrections, events, exports, folders, people, photos, search
+from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db
 from famgui.domain import query as q
 from famgui.domain.exports import ExportItem, ExportTag
 from famgui.domain.people import Person
-from famgui.domain.photos import Album
+from famgui.domain.photos import Album, Photo
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.domain.text import searchable
 from famgui.domain.withheld import Withheld
 from famgui.media.walk import RAW_SUFFIXES, suffix_of
 
 _PARENTS = (Role.FATHER, Role.MOTHER)
+_UNREAD = (-1, -1)  # a size and time that no file has
 
 
 def people_going_out(db: Db) -> dict[int, Person]:
@@ -46,9 +48,10 @@ def read_items(db: Db, ids: Iterable[int], known: Mapping[int, Person] | None = 
     """Without photos that have been deleted. `known` are the people to tag, if not those who go out."""
     if not (ids := list(ids)):
         return []
-    found, titles, several = photos.read(db, ids), events.titles(db), len(folders.paths(db)) > 1
+    found, several = photos.read(db, ids), len(folders.paths(db)) > 1
+    titles, states = _event_titles(db, found.values()), exports.scanned_states(db, ids)
     tags, raw_files = (
-        _confirmed_tags(db, ids, people_going_out(db) if known is None else known),
+        _confirmed_tags(db, found.values(), people_going_out(db) if known is None else known),
         _raw_files(db, ids),
     )
     return [
@@ -68,19 +71,34 @@ def read_items(db: Db, ids: Iterable[int], known: Mapping[int, Person] | None = 
             seconds=photo.seconds,
             raw=raw if (raw := raw_files.get(photo.id)) != photo.path else None,
             motion=photo.motion,
+            scanned=states.get(photo.id, _UNREAD),
         )
         for photo in map(found.get, ids)
         if photo
     ]
 
 
-def _confirmed_tags(db: Db, ids: Sequence[int], known: Mapping[int, Person]) -> dict[int, list[ExportTag]]:
+def _confirmed_tags(
+    db: Db, chosen: Collection[Photo], known: Mapping[int, Person]
+) -> dict[int, list[ExportTag]]:
     """By photo. Someone who is known to be in it, but not where, has a tag without a box."""
     tags: dict[int, list[ExportTag]] = defaultdict(list)
-    faces = [face for face in assignments.in_photos(db, ids) if face.confirmed and face.person in known]
+    faces = [
+        face
+        for face in assignments.in_photos(db, [photo.id for photo in chosen])
+        if face.confirmed and face.person in known
+    ]
     boxed = {(face.photo, face.person) for face in faces}
     found = [(face.photo, face.person or 0, face.box if face.time is None else None) for face in faces]
-    found += [(*mention, None) for mention in sorted(people.mentions(db)) if mention not in boxed]
+    mentioned = defaultdict(list)
+    for stack, person in sorted(people.mentions(db)):
+        mentioned[stack].append(person)
+    found += [
+        (photo.id, person, None)
+        for photo in chosen
+        for person in mentioned[photo.stack]
+        if (photo.id, person) not in boxed
+    ]
     for photo, person, box in dict.fromkeys(found):
         if who := known.get(person):
             tags[photo].append(
@@ -103,6 +121,28 @@ def ties_going_out(db: Db, known: Mapping[int, Person]) -> dict[Tie, bool]:
         tie: is_given or follows_from_roles(tie)
         for tie, is_given in people.ties(db).items()
         if (known if is_given else roles).keys() >= {tie.first, tie.second}
+    }
+
+
+def _event_titles(db: Db, found: Iterable[Photo]) -> dict[int, str]:
+    """Those in the user's own words. Others tell where the photos were taken, or guess at what they show."""
+    titles, withheld = events.titles(db), withheld_names(db)
+    sources = defaultdict(set)
+    for photo in found:
+        folders_of_photo = photo.path.parts[len(photo.folder.parts) - 1 : -1]
+        sources[photo.event or 0].update(filter(None, (photo.caption, *folders_of_photo)))
+
+    def is_taken_from(title: str, text: str) -> bool:
+        """Only a text that may go out counts, since a title can be its harmless-looking start."""
+        return set(searchable(title.removesuffix("…")).split()) <= set(
+            searchable(text).split()
+        ) and not withheld.is_in(text)
+
+    given = corrections.values(db, Correction.OWN_EVENT)
+    return {
+        event: titles[event]
+        for event in titles.keys() & sources.keys()
+        if given.get(event) or any(is_taken_from(titles[event], text) for text in sources[event])
     }
 
 

@@ -66,7 +66,7 @@ def _job(item: ExportItem, options: ExportOptions, withheld: Withheld, search: s
         item,
         folders,
         short_digest(
-            replace(item, source=Path(), raw=None, motion=None),
+            replace(item, source=Path(), raw=None, motion=None, scanned=None),
             bool(item.raw),
             bool(item.motion),
             options,

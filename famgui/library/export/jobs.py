@@ -15,6 +15,7 @@ from famgui.domain.exports import ExportItem
 from famgui.i18n import _
 from famgui.library.processes import start_as_child, worker_context
 from famgui.library.scan.pool import MOST_WORKERS, cores
+from famgui.media.pictures import reading_file
 
 FEW_JOBS = 12  # up to here, starting the workers takes longer than the work
 QUEUED_A_WORKER = 8
@@ -44,7 +45,7 @@ Result = list[Output] | UnreadableFile
 def results(jobs: Sequence[Job], scratch: Path) -> Generator[Result | None, None, None]:
     """In the order of the jobs, with None several times a second while one takes long."""
     if len(jobs) <= FEW_JOBS and not any(job.item.is_video for job in jobs):
-        yield from (_do(job.make, scratch / str(number)) for number, job in enumerate(jobs))
+        yield from (_do(job, scratch / str(number)) for number, job in enumerate(jobs))
         return
     workers = min(cores(), MOST_WORKERS, len(jobs))
     pool = ProcessPool(workers, initializer=start_as_child, context=worker_context())
@@ -52,7 +53,7 @@ def results(jobs: Sequence[Job], scratch: Path) -> Generator[Result | None, None
     try:
         for done in range(len(jobs)):
             for number in range(done + len(running), min(done + workers * QUEUED_A_WORKER, len(jobs))):
-                running.append(pool.schedule(_do, (jobs[number].make, scratch / str(number))))
+                running.append(pool.schedule(_do, (jobs[number], scratch / str(number))))
             while (result := _awaited(running[0])) is None:
                 yield None
             running.popleft()
@@ -71,10 +72,17 @@ def _awaited(future: Future[Result]) -> Result | None:
         return UnreadableFile(_("It crashed the decoder"))
 
 
-def _do(make: Callable[[Path], list[Output]], folder: Path) -> Result:
+def _do(job: Job, folder: Path) -> Result:
     folder.mkdir()
     try:
-        return make(folder)
+        with reading_file():
+            status = job.item.source.stat()
+        if job.item.scanned not in (
+            None,
+            (status.st_size, status.st_mtime_ns),
+        ):  # it may show other people now
+            raise UnreadableFile(_("It is new or has changed since the last scan. Scan, and export again"))
+        return job.make(folder)
     except UnreadableFile as error:
         shutil.rmtree(folder)
         return error

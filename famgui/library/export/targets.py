@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path, PurePath
 
+from famgui.domain.exports import ExportItem
 from famgui.library.export.files import move_new
 from famgui.library.export.jobs import Job, Output
 from famgui.library.export.manifest import Entry, Manifest, digest_of, short_digest
@@ -30,7 +31,7 @@ class FolderTarget:
         for entry in manifest.read():
             earlier[entry.photo].append(entry)
         self._sidecars = lru_cache(LISTED_FOLDERS)(sidecars_in)
-        self._sources = {job.item.photo: self._state_of(job.item.source) for job in jobs}
+        self._sources = {job.item.photo: self._state_of(job.item) for job in jobs}
         self.current: dict[int, list[str]] = {}  # the files of each photo that needs no work
         self._entries: list[Entry] = []
         outdated = []
@@ -87,10 +88,13 @@ class FolderTarget:
             and (self.root / entry.path).stat().st_size == entry.size
         )
 
-    def _state_of(self, source: Path) -> str | None:
+    def _state_of(self, item: ExportItem) -> str | None:
+        """None for an original that cannot be copied now."""
         try:
-            found = describe_among(source, self._sidecars(source.parent))
+            found = describe_among(item.source, self._sidecars(item.source.parent))
         except OSError:
+            return None
+        if item.scanned not in (None, (found.size, found.modified_ns)):
             return None
         return short_digest(found.size, found.modified_ns, found.sidecar_stamp)
 
