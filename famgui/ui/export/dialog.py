@@ -79,10 +79,6 @@ class ExportDialog(Dialog):
             part.setVisible(part in parts)
         self.fit()
 
-    def refuse(self, error: FamguiError) -> None:
-        super().refuse(error)
-        self.fit()
-
     # Choosing
 
     def _count(self) -> None:

@@ -14,8 +14,10 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QGridLayout,
     QHBoxLayout,
+    QLabel,
     QLineEdit,
     QRadioButton,
+    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
@@ -64,6 +66,13 @@ def _choices(names: dict) -> QComboBox:
     for value, name in names.items():
         box.addItem(name, str(value))
     return box
+
+
+def _row_label(text: str) -> QLabel:
+    """Level with the text of its field, where a form would put it at the top."""
+    made = label(text)
+    made.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
+    return made
 
 
 def _choose(box: QComboBox, value: object) -> None:
@@ -126,11 +135,11 @@ class ExportForm(QWidget):
         }
         for name, field in named.items():
             field.setAccessibleName(name)
-            form.addRow(name, field)
+            form.addRow(_row_label(name), field)
         form.addRow("", self.jpeg)
         form.addRow("", self.zip)
         self.folder.setAccessibleName(_("Save as"))
-        form.addRow(_("Save as"), folder)
+        form.addRow(_row_label(_("Save as")), folder)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addLayout(grid)
@@ -203,10 +212,11 @@ class ExportForm(QWidget):
 
     def _suggest_folder(self) -> None:
         """Until the user types a path of their own."""
+        name = self.title.text() or self.title.placeholderText()
+        if self.purpose is Purpose.MOVE:  # locations must not end up in a folder that was made for sharing
+            name = _("{title}, complete").format(title=name)
         if not self.folder.isModified():
-            self.folder.setText(
-                str(self._parent_folder / safe_name(self.title.text() or self.title.placeholderText()))
-            )
+            self.folder.setText(str(self._parent_folder / safe_name(name)))
 
     def _browse(self) -> None:
         def chosen(folder: str) -> None:

@@ -24,7 +24,7 @@ def _switch(session: Session, on: bool) -> None:
 
 class SidecarsDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(session, parent, "", _("Keep Sidecars"), 500)
+        super().__init__(session, parent, "", _("Turn On"), 500)
         note = _(
             "famgui will add a small .xmp file to your photo folders beside each photo that you name, "
             "date or caption, and keep it current. Other photo programs read these, and so does famgui on "
