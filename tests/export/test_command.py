@@ -66,28 +66,24 @@ def test_a_file_that_was_replaced_since_the_scan_does_not_get_the_old_pictures_n
 
 
 def test_an_event_goes_out_only_under_the_users_own_words(famgui, out, tmp_path, listed):
-    def add(folder, count, year, latitude, caption=""):
-        for day in range(1, count + 1):
-            path = tmp_path / "Photos" / folder / f"{year}-{day}.jpg"
+    def add(folder, count, month, latitude, caption=""):
+        for minute in range(1, count + 1):
+            path = tmp_path / "Photos" / folder / f"{month}-{minute}.jpg"
             path.parent.mkdir(parents=True, exist_ok=True)
             noise = Image.fromarray(
-                np.random.default_rng([year, day]).integers(0, 255, (48, 64, 3), np.uint8)
+                np.random.default_rng([month, minute]).integers(0, 255, (48, 64, 3), np.uint8)
             )
             position = f'exif:GPSLatitude="{latitude}N" exif:GPSLongitude="10,45.0E"'
             packet = xmp(attributes=f'{position} dc:description="{caption}"')
-            path.write_bytes(picture_bytes(image=noise, taken=f"{year}:05:01 10:{day:02}:00", xmp=packet))
+            path.write_bytes(
+                picture_bytes(image=noise, taken=f"2010:{month:02}:01 10:{minute:02}:00", xmp=packet)
+            )
 
-    for year in range(2001, 2007):
-        add("DCIM", 1, year, "45,33.0")
-    add("DCIM", 5, 2010, "59,54.5")
-    add(
-        "DCIM",
-        3,
-        2011,
-        "45,33.0",
-        "The farewell party that went on all night and half of the next day for Bob",
-    )
-    add("Wedding", 3, 2012, "45,33.0")
+    for month in range(1, 5):
+        add("DCIM", 1, month, "45,33.0")
+    add("DCIM", 5, 6, "59,54.5")
+    add("DCIM", 3, 8, "45,33.0", "The farewell party that went on all night and half of the next day for Bob")
+    add("Wedding", 3, 10, "45,33.0")
     famgui("index", tmp_path / "Photos")
     famgui("person", "Bob")
     famgui("hide", "Bob")
