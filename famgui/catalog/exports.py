@@ -1,7 +1,11 @@
 """What exports need to know beyond the photos themselves."""
 
-from collections.abc import Iterable
+import json
+import os
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
+from famgui.catalog.assignments import IS_GUESS
 from famgui.catalog.sql import LIST, Db, listed
 
 
@@ -13,3 +17,49 @@ def scanned_states(db: Db, photos: Iterable[int]) -> dict[int, tuple[int, int]]:
         (listed(photos),),
     )
     return {photo: (size, modified) for photo, size, modified in rows}
+
+
+class FileFacts(NamedTuple):
+    width: int
+    height: int
+    is_video: bool
+    is_raw: bool
+    offline: bool
+    has_position: bool
+    ending: str  # the last four characters of the name, in lower case
+    files: int  # that have all of the above in common
+    total_size: int
+
+
+def file_facts(db: Db, photos: Iterable[int]) -> list[FileFacts]:
+    rows = db.execute(
+        f"""SELECT width, height, seconds IS NOT NULL, is_raw, offline, o.latitude IS NOT NULL,
+                substr(path, -4), count(*), coalesce(sum(size), 0)
+            FROM photos o JOIN files f ON f.id = file WHERE o.id IN {LIST} GROUP BY 1, 2, 3, 4, 5, 6, 7""",
+        (listed(photos),),
+    )
+    return [FileFacts._make((*row[:6], os.fsdecode(row[6]).lower(), *row[7:])) for row in rows]
+
+
+def texts(db: Db, photos: Iterable[int]) -> Iterator[list[str]]:
+    """For each photo: its caption, its keywords, and the names of its file and subfolders."""
+    rows = db.execute(
+        f"""SELECT o.caption, o.keywords, substr(f.path, length(d.path) + 1) FROM photos o
+            JOIN files f ON f.id = file JOIN folders d ON d.id = f.folder WHERE o.id IN {LIST}""",
+        (listed(photos),),
+    )
+    for caption, keywords, path in rows:
+        names = os.fsdecode(path).rpartition(".")[0].split(os.sep)  # noqa: PTH206 (Path is slow)
+        yield [caption or "", *(json.loads(keywords) if keywords else ()), *names]
+
+
+def guessed_faces(db: Db, photos: Iterable[int], people: Iterable[int]) -> dict[int, list[int]]:
+    """The guessed faces, least sure first, of each of those people who is in the photos."""
+    rows = db.execute(
+        f"""SELECT person, json_group_array(face) FILTER (WHERE {IS_GUESS}) FROM (
+                SELECT * FROM assignments WHERE person IN {LIST} AND +photo IN {LIST}
+                ORDER BY person, confidence)
+            GROUP BY person""",
+        (listed(people), listed(photos)),
+    )
+    return {person: json.loads(faces) for person, faces in rows}

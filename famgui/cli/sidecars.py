@@ -7,7 +7,6 @@ from typer import Argument
 
 from famgui.cli.common import LibraryOption, opened, progress_bar, say
 from famgui.i18n import _
-from famgui.library.sidecars import Sidecars
 
 
 class Switch(StrEnum):
@@ -20,14 +19,13 @@ def sidecars(
 ) -> None:
     """Keep names, dates, captions and keywords in an XMP file beside each photo."""
     with opened(library) as it:
-        keeper = Sidecars(it.catalog)
         if switch:
-            keeper.switch(switch is Switch.ON)
+            it.sidecars.switch(switch is Switch.ON)
             with progress_bar() as bar:
                 task = bar.add_task(_("Writing sidecars"), total=None)
-                for step in keeper.steps():
+                for step in it.sidecars.steps():
                     bar.update(task, completed=step.done, total=step.total)
                     if step.message:
                         say(step.message)
-        is_on = keeper.is_on()
+        is_on = it.sidecars.is_on()
     print(_("Sidecars are on.") if is_on else _("Sidecars are off. Any that were written stay."))

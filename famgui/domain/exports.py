@@ -1,6 +1,5 @@
 """What an export is given and what it reports."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -107,11 +106,15 @@ class GuessedFaces(NamedTuple):
         return None if self.person.role_confirmed else self.person.role
 
 
-class FileKind(NamedTuple):
+class FileGroup(NamedTuple):
+    """Originals that are alike in all that decides how large their copies get."""
+
     size: tuple[int, int]
-    is_video: bool = False
-    is_raw: bool = False
-    is_common: bool = True  # JPEG, PNG or GIF
+    is_video: bool
+    is_raw: bool
+    is_common: bool  # JPEG, PNG or GIF
+    files: int
+    total_bytes: int
 
 
 @dataclass(frozen=True)
@@ -123,8 +126,7 @@ class ExportPreview:
     withheld: int  # photos with a caption, keyword or file name that names a hidden person
     guesses: tuple[GuessedFaces, ...]
     title: str  # of the album, if it is one
-    is_album: bool
-    kinds: Mapping[FileKind, tuple[int, int]]  # how many files, and their bytes
+    groups: tuple[FileGroup, ...]
 
     @property
     def guessed_faces(self) -> int:
@@ -139,14 +141,14 @@ class ExportPreview:
             return self.photos * LIST_BYTES_A_PHOTO
         is_web, total = options.format is ExportFormat.WEB, 0.0
         side = options.size or (WEB_SIZE if is_web else LARGEST_SIZE)
-        for kind, (count, size) in self.kinds.items():
-            scale = min(1, side / max(kind.size))
-            pixels = count * kind.size[0] * kind.size[1] * scale**2
+        for group in self.groups:
+            scale = min(1, side / max(1, *group.size))
+            pixels = group.files * group.size[0] * group.size[1] * scale**2
             is_converted = (
-                scale < 1 or (options.jpeg and not kind.is_common) or (kind.is_raw and not options.complete)
+                scale < 1 or (options.jpeg and not group.is_common) or (group.is_raw and not options.complete)
             )
-            if kind.is_video or not (is_web or is_converted):
-                total += size * (scale**2 if is_web else 1)
+            if group.is_video or not (is_web or is_converted):
+                total += group.total_bytes * (scale**2 if is_web else 1)
             else:
                 total += pixels * (WEB_BYTES_A_PIXEL if is_web else JPEG_BYTES_A_PIXEL)
         return round(total)

@@ -18,6 +18,7 @@ PARTICLES = frozenset(
 _UNSPACED = "\u0e00-\u0eff\u1100-\u11ff\u2e80-\ud7ff\uf900-\ufaff"  # Thai, Lao, Chinese, Japanese, Korean
 _WORD = re.compile(rf"[{_UNSPACED}]+|(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0dff])+")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
+_DIGITS = re.compile(r"\d+")
 _ENCODINGS = ("utf-8", "cp1252", "utf-16-le", "utf-16-be")
 
 
@@ -57,8 +58,9 @@ class Withheld:
         return repr((sorted(self._parts), sorted(self._digests), self._shown))
 
     def is_in(self, text: str) -> bool:
-        if not self:
-            return False
+        return bool(self) and _is_in(self, _DIGITS.sub(" ", text))  # most file names differ only in digits
+
+    def _names_someone(self, text: str) -> bool:
         for reading in {text, _split_at_capitals(text)}:
             rest = f" {' '.join(_words(reading))} "
             for name in self._shown:
@@ -95,6 +97,7 @@ class Withheld:
 
 
 _digest = lru_cache(maxsize=2**16)(name_digest)
+_is_in = lru_cache(maxsize=2**12)(Withheld._names_someone)
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -1,37 +1,32 @@
 """Exporting: what it would hold, and doing it."""
 
-from collections import defaultdict
 from collections.abc import Generator, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from famgui.catalog import assignments, folders, meta, photos
+from famgui.catalog import exports, folders, meta
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import Refused
 from famgui.domain.exports import (
     LARGEST_SIZE,
     SMALLEST_SIZE,
-    ExportFormat,
     ExportItem,
     ExportOptions,
     ExportPreview,
     ExportProgress,
     ExportReport,
-    FileKind,
+    FileGroup,
     GuessedFaces,
-    Layout,
 )
-from famgui.domain.photos import Photo
 from famgui.domain.query import Query
 from famgui.i18n import _
 from famgui.library.export import choosing
-from famgui.library.export.content import Content, Destination, without_withheld
+from famgui.library.export.content import Destination, ExportContent
 from famgui.library.export.manifest import short_digest
 from famgui.library.export.originals import Originals
 from famgui.library.export.writer import Export, write_export
-from famgui.media.walk import RAW_SUFFIXES, suffix_of
 
-COMMON_SUFFIXES = ("jpg", "jpeg", "png", "gif")
+COMMON_ENDINGS = (".jpg", "jpeg", ".png", ".gif")
 
 
 class Exports:
@@ -40,26 +35,34 @@ class Exports:
 
     def preview(self, query: Query) -> ExportPreview:
         with self._catalog.reading() as db:
-            items, album = choosing.chosen_items(db, query)
-            ids = [item.photo for item in items]
-            found, faces = photos.read(db, ids).values(), assignments.in_photos(db, ids)
+            ids, album = choosing.chosen_photos(db, query)
             known, withheld = choosing.people_going_out(db), choosing.withheld_names(db)
-        guessed: dict[int | None, list[int]] = defaultdict(list)
-        for face in sorted(faces, key=lambda face: face.confidence):
-            guessed[face.person] += [] if face.confirmed else [face.id]
+            facts, guessed = exports.file_facts(db, ids), exports.guessed_faces(db, ids, known)
+            naming = (
+                sum(any(map(withheld.is_in, texts)) for texts in exports.texts(db, ids)) if withheld else 0
+            )
         guesses = (
             GuessedFaces(person, tuple(guessed[id_])) for id_, person in known.items() if id_ in guessed
         )
         return ExportPreview(
-            photos=len(items),
-            videos=sum(item.is_video for item in items),
-            offline=sum(photo.offline for photo in found),
-            located=sum(bool(photo.position) for photo in found),
-            withheld=sum(without_withheld(item, withheld) != item for item in items) if withheld else 0,
+            photos=len(ids),
+            videos=sum(each.files for each in facts if each.is_video),
+            offline=sum(each.files for each in facts if each.offline),
+            located=sum(each.files for each in facts if each.has_position),
+            withheld=naming,
             guesses=tuple(guess for guess in guesses if guess.faces or guess.role),
             title=(album and withheld.allowed(album.title)) or "",
-            is_album=bool(album),
-            kinds=_kinds(found),
+            groups=tuple(
+                FileGroup(
+                    (each.width, each.height),
+                    each.is_video,
+                    each.is_raw,
+                    each.ending in COMMON_ENDINGS,
+                    each.files,
+                    each.total_size,
+                )
+                for each in facts
+            ),
         )
 
     def removals(self, query: Query, destination: Path, options: ExportOptions) -> int | None:
@@ -75,24 +78,19 @@ class Exports:
         """Closing the generator cancels the export."""
         yield from write_export(*self._plan(query, destination, options or ExportOptions()))
 
-    def run(
-        self, query: Query, destination: Path, format_: ExportFormat, layout: Layout, title: str = ""
-    ) -> Generator[ExportProgress | ExportReport, None, None]:
-        return self.write(query, destination, ExportOptions(format_, layout, title))
-
     def _plan(
         self, query: Query, path: Path, options: ExportOptions
-    ) -> tuple[Content, Destination, ExportOptions]:
+    ) -> tuple[ExportContent, Destination, ExportOptions]:
         if options.size is not None and not SMALLEST_SIZE <= options.size <= LARGEST_SIZE:
             message = _("The size is a picture’s longest side in pixels, from {smallest} to {largest}.")
             raise Refused(message.format(smallest=SMALLEST_SIZE, largest=LARGEST_SIZE))
         with self._catalog.reading() as db:
-            items, album = choosing.chosen_items(db, query)
-            if not items:
+            ids, album = choosing.chosen_photos(db, query)
+            if not ids:
                 raise Refused(_("No photos match, so there is nothing to export."))
             known = choosing.people_going_out(db)
-            content = Content(
-                items=items,
+            content = ExportContent(
+                items=choosing.read_items(db, ids, known),
                 withheld=choosing.withheld_names(db),
                 is_album=bool(album),
                 search=short_digest(query),
@@ -112,17 +110,3 @@ class Exports:
     def _look_up(self, ids: Iterable[int]) -> list[ExportItem]:
         with self._catalog.reading() as db:
             return choosing.read_items(db, ids)
-
-
-def _kinds(found: Iterable[Photo]) -> dict[FileKind, tuple[int, int]]:
-    sizes = defaultdict(list)
-    for photo in found:
-        suffix = suffix_of(photo.path.name)
-        kind = FileKind(
-            (photo.width, photo.height),
-            photo.kind == "video",
-            suffix in RAW_SUFFIXES,
-            suffix in COMMON_SUFFIXES,
-        )
-        sizes[kind].append(photo.size or 0)
-    return {kind: (len(each), sum(each)) for kind, each in sizes.items()}

@@ -14,7 +14,7 @@ import numpy as np
 
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem, ExportOptions, ExportTag
-from famgui.library.export.content import Content, Destination
+from famgui.library.export.content import Destination, ExportContent
 from famgui.library.export.writer import write_export
 from famgui.media.walk import walk
 from tests.support.exiftool import exiftool
@@ -55,7 +55,7 @@ def main(folder):
         with tempfile.TemporaryDirectory() as temporary:
             out = Path(temporary)
             *_steps, report = write_export(
-                Content(items), Destination(out, "x", out), ExportOptions(complete=complete)
+                ExportContent(items), Destination(out, "x", out), ExportOptions(complete=complete)
             )
             print(*report.skipped, sep="\n")
             for item in items:

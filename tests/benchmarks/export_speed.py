@@ -22,7 +22,7 @@ from famgui.domain.box import Box
 from famgui.domain.exports import ExportFormat, ExportItem, ExportOptions, ExportTag
 from famgui.domain.roles import Role
 from famgui.domain.withheld import Withheld
-from famgui.library.export.content import Content, Destination
+from famgui.library.export.content import Destination, ExportContent
 from famgui.library.export.web.album import WebAlbum
 from famgui.library.export.writer import write_export
 from famgui.media.walk import walk
@@ -44,7 +44,9 @@ def seconds(function, *arguments):
 
 
 def export(items, dest, options):
-    list(write_export(Content(items, Withheld({"Hidden Person"})), Destination(dest, "x", dest), options))
+    list(
+        write_export(ExportContent(items, Withheld({"Hidden Person"})), Destination(dest, "x", dest), options)
+    )
 
 
 def copies(items, scratch):
@@ -67,8 +69,9 @@ def web_album(items, scratch):
     os.sched_setaffinity(0, {min(cores)})
     one = seconds(export, items, scratch / "one core", WEB)
     os.sched_setaffinity(0, cores)
+    each = 1000 * every / len(items)
     print(
-        f"Web album: {1000 * every / len(items):.0f} ms a photo on {len(cores)} cores, {one / every:.2f} times one"
+        f"Web album: {each:.0f} ms a photo on {len(cores)} cores, {one / every:.2f} times as fast as on one"
     )
 
 
@@ -83,7 +86,7 @@ def opening(items, count, folder):
         item.photo: [f"album/{part}/{item.relative.stem}.jpg" for part in ("photos", "small", "extra")]
         for item in large
     }
-    WebAlbum(Content(large), "", None).page(files, folder).files[".html"].replace(folder / "index.html")
+    WebAlbum(ExportContent(large), "", None).page(files, folder).files[".html"].replace(folder / "index.html")
     with sync_playwright() as playwright:
         browser, times = playwright.chromium.launch(executable_path=shutil.which("chromium")), []
         for _round in range(5):

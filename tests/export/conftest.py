@@ -9,7 +9,7 @@ from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem, ExportOptions, ExportTag
 from famgui.domain.roles import Role
 from famgui.domain.withheld import Withheld
-from famgui.library.export.content import Content, Destination
+from famgui.library.export.content import Destination, ExportContent
 from famgui.library.export.writer import write_export
 from tests.support.libraries import family_album
 from tests.support.pictures import FACE, SIZE, picture_bytes, read
@@ -51,7 +51,7 @@ def item(tmp_path):
 @pytest.fixture
 def steps(out, tmp_path):
     def start(*items, dest=out, hidden=(), content=None, **options):
-        content = Content(list(items), Withheld(hidden), **content or {})
+        content = ExportContent(list(items), Withheld(hidden), **content or {})
         return write_export(
             content, Destination(dest, "library", tmp_path / "marks"), ExportOptions(**options)
         )

@@ -1,8 +1,8 @@
 """Reads what an export holds: only the names and roles that the user gave or accepted."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from datetime import datetime
 from pathlib import Path, PurePath
 
 from famgui.catalog import albums, assignments, corrections, events, exports, folders, people, photos, search
@@ -34,14 +34,15 @@ def withheld_names(db: Db) -> Withheld:
     return Withheld(names.hidden, names.forgotten, names.shown)
 
 
-def chosen_items(db: Db, query: q.Query) -> tuple[list[ExportItem], Album | None]:
-    """In the order of the album that the query names, or else oldest first."""
-    ids = search.timeline(db, query).ids
+def chosen_photos(db: Db, query: q.Query) -> tuple[list[int], Album | None]:
+    """In the order of the album that the query names, or else oldest first and undated last."""
+    timeline = search.timeline(db, query)
     for album in _albums_named(db, query):
         ranks = {photo: rank for rank, photo in enumerate(albums.photos_of(db, album.id))}
-        if ids and ranks.keys() >= set(ids):
-            return read_items(db, sorted(ids, key=ranks.__getitem__)), album
-    return sorted(read_items(db, ids), key=lambda item: (item.taken or datetime.max, item.photo)), None
+        if timeline.ids and ranks.keys() >= set(timeline.ids):
+            return sorted(timeline.ids, key=ranks.__getitem__), album
+    moments = (math.inf if moment is None else moment for moment in timeline.moments)
+    return [photo for _moment, photo in sorted(zip(moments, timeline.ids, strict=True))], None
 
 
 def read_items(db: Db, ids: Iterable[int], known: Mapping[int, Person] | None = None) -> list[ExportItem]:

@@ -14,7 +14,7 @@ from famgui.media.file_names import date_in_name
 
 
 @dataclass(frozen=True)
-class Content:
+class ExportContent:
     items: list[ExportItem]  # oldest first, or in an album's order
     withheld: Withheld = field(default_factory=Withheld)
     is_album: bool = False

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -10,7 +10,7 @@ from pathlib import Path
 from famgui.domain.exports import ExportItem, ExportOptions, Layout
 from famgui.domain.withheld import Withheld
 from famgui.i18n import _
-from famgui.library.export.content import Content, without_withheld
+from famgui.library.export.content import ExportContent, without_withheld
 from famgui.library.export.jobs import Job, Output
 from famgui.library.export.manifest import Entry, short_digest
 from famgui.library.export.names import safe_name
@@ -23,7 +23,7 @@ from famgui.media.writing.videos import tagged_video
 Folders = tuple[tuple[str, ...], ...]
 
 
-def copy_jobs(content: Content, options: ExportOptions) -> list[Job]:
+def copy_jobs(content: ExportContent, options: ExportOptions) -> list[Job]:
     """In one folder, an album's files are numbered so that they sort in its order."""
     layout = options.layout or (Layout.FLAT if content.is_album else Layout.ORIGINALS)
     options = replace(options, layout=layout, title="")
@@ -34,7 +34,7 @@ def copy_jobs(content: Content, options: ExportOptions) -> list[Job]:
     ]
 
 
-def earlier_jobs(content: Content, entries: Iterable[Entry]) -> list[Job]:
+def earlier_jobs(content: ExportContent, entries: Iterable[Entry]) -> list[Job]:
     """For what other searches put in the folder. It stays there, and is kept up to date in its own way."""
     chosen = {item.photo for item in content.items}
     earlier = {
@@ -51,12 +51,16 @@ def earlier_jobs(content: Content, entries: Iterable[Entry]) -> list[Job]:
     return jobs
 
 
-def spares(content: Content, entry: Entry) -> bool:
-    """A copy may be the last one of a photo that was deleted. A complete one was made to be kept."""
-    if not entry.settings:
-        return False
-    is_other_search = entry.settings["search"] != content.search
-    return is_other_search or (entry.settings["complete"] and not content.look_up([entry.photo]))
+def spared(content: ExportContent, entries: Sequence[Entry]) -> set[int]:
+    """Deleted photos whose copy stays, as it may be the last: a complete one, or another search's."""
+    chosen = {item.photo for item in content.items}
+    dropped = {
+        entry.photo: entry.settings for entry in entries if entry.settings and entry.photo not in chosen
+    }
+    deleted = dropped.keys() - {item.photo for item in content.look_up(dropped)}
+    return {
+        photo for photo in deleted if dropped[photo]["complete"] or dropped[photo]["search"] != content.search
+    }
 
 
 def _job(item: ExportItem, options: ExportOptions, withheld: Withheld, search: str, prefix: str) -> Job:

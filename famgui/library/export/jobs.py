@@ -13,11 +13,11 @@ from pebble import ProcessExpired, ProcessPool
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem
 from famgui.i18n import _
-from famgui.library.processes import start_as_child, worker_context
-from famgui.library.scan.pool import MOST_WORKERS, cores
+from famgui.library.processes import cores, start_as_child, worker_context
 from famgui.media.pictures import reading_file
 
 FEW_JOBS = 12  # up to here, starting the workers takes longer than the work
+MOST_WORKERS = 16  # each holds a decoded picture
 QUEUED_A_WORKER = 8
 PULSE_SECONDS = 0.2
 

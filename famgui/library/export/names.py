@@ -27,7 +27,7 @@ def numbered(stem: str) -> Iterator[str]:
     yield from (f"{stem} ({number})" for number in itertools.count(2))
 
 
-class Names:
+class FileNames:
     """Hands out paths. They are compared without case, as they will be once copied to a stick."""
 
     def __init__(self, root: Path | None = None, free: Iterable[str] = ()) -> None:

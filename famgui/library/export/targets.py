@@ -2,7 +2,7 @@
 
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence, Set
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path, PurePath
@@ -11,7 +11,7 @@ from famgui.domain.exports import ExportItem
 from famgui.library.export.files import move_new
 from famgui.library.export.jobs import Job, Output
 from famgui.library.export.manifest import Entry, Manifest, digest_of, short_digest
-from famgui.library.export.names import Names, numbered
+from famgui.library.export.names import FileNames, numbered
 from famgui.library.export.originals import Originals
 from famgui.media.pairing import folded
 from famgui.media.walk import describe_among, sidecars_in
@@ -23,12 +23,17 @@ class FolderTarget:
     """Replaces or removes a file only if the manifest lists it and nobody has changed it since."""
 
     def __init__(
-        self, manifest: Manifest, jobs: Sequence[Job], originals: Originals, spares: Callable[[Entry], bool]
+        self,
+        manifest: Manifest,
+        listed: Sequence[Entry],
+        jobs: Sequence[Job],
+        spared: Set[int],
+        originals: Originals,
     ) -> None:
-        """Writes nothing yet. `spares` picks the files that stay although no job wants them."""
+        """Writes nothing yet. The files of the `spared` photos stay although no job wants them."""
         self._manifest, self.root = manifest, manifest.root
         earlier: dict[int, list[Entry]] = defaultdict(list)
-        for entry in manifest.read():
+        for entry in listed:
             earlier[entry.photo].append(entry)
         self._sidecars = lru_cache(LISTED_FOLDERS)(sidecars_in)
         self._sources = {job.item.photo: self._state_of(job.item) for job in jobs}
@@ -44,12 +49,12 @@ class FolderTarget:
                 entries = [entry for entry in entries if entry not in right]
             outdated += entries
         for entry in (entry for entries in earlier.values() for entry in entries):
-            (self._entries if spares(entry) else outdated).append(entry)
+            (self._entries if entry.photo in spared else outdated).append(entry)
         self._outdated = {folded(entry.path): entry for entry in outdated if manifest.is_untouched(entry)}
         self.edited = tuple(self.root / e.path for e in outdated if folded(e.path) not in self._outdated)
         self.removed = len({entry.photo for entry in self._outdated.values()} - self._sources.keys() - {0})
 
-        self._names = Names(self.root, self._outdated)
+        self._names = FileNames(self.root, self._outdated)
         folders = {self._names.folder(names) for job in jobs for names in job.folders}
         for folder in {PurePath(), *folders, *(PurePath(entry.path).parent for entry in outdated)}:
             originals.refuse_inside(self.root / folder)
@@ -101,7 +106,7 @@ class FolderTarget:
 
 class ZipTarget:
     def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive, self._names = archive, Names()
+        self._archive, self._names = archive, FileNames()
 
     def add(self, outputs: Sequence[Output], job: Job | None = None) -> list[str]:
         files = _named(outputs, self._names)
@@ -136,7 +141,7 @@ def _mark(path: Path, marks: Path) -> Path:
     return marks / short_digest(path.name, status.st_size, status.st_mtime_ns)
 
 
-def _named(outputs: Sequence[Output], names: Names) -> dict[str, Path]:
+def _named(outputs: Sequence[Output], names: FileNames) -> dict[str, Path]:
     return {
         path: output.files[suffix]
         for output in outputs

@@ -5,7 +5,6 @@ import zipfile
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from famgui.domain.errors import FamguiError, Refused, UnreadableFile
@@ -13,7 +12,7 @@ from famgui.domain.exports import ExportFormat, ExportOptions, ExportProgress, E
 from famgui.domain.text import tidy
 from famgui.i18n import _
 from famgui.library.export import copies
-from famgui.library.export.content import Content, Destination, without_withheld
+from famgui.library.export.content import Destination, ExportContent, without_withheld
 from famgui.library.export.files import scratch_in
 from famgui.library.export.jobs import Job, Output, results
 from famgui.library.export.lists import write_list
@@ -28,7 +27,7 @@ Steps = Generator[ExportProgress, None, ExportReport]
 
 
 def write_export(
-    content: Content, destination: Destination, options: ExportOptions
+    content: ExportContent, destination: Destination, options: ExportOptions
 ) -> Generator[ExportProgress | ExportReport, None, None]:
     """Yields progress, and last a report. `close()` cancels: whole files in a folder stay, for next time."""
     export = Export(content, destination, options)
@@ -44,7 +43,7 @@ def write_export(
 
 
 class Export:
-    def __init__(self, content: Content, destination: Destination, options: ExportOptions) -> None:
+    def __init__(self, content: ExportContent, destination: Destination, options: ExportOptions) -> None:
         items = [without_withheld(item, content.withheld) for item in content.items]
         self._content, self._destination, self._options = replace(content, items=items), destination, options
         self._title = content.withheld.allowed(tidy(options.title)) or ""
@@ -67,10 +66,10 @@ class Export:
         """Works out what is to be written and removed, and refuses a folder that holds originals."""
         self._destination.originals.refuse_inside(self._destination.path)
         manifest, jobs = self._manifest(), self._jobs()
-        if not self._album:
-            jobs += copies.earlier_jobs(self._content, manifest.read())
-        spares = partial(copies.spares, self._content)
-        return FolderTarget(manifest, jobs, self._destination.originals, spares), jobs
+        entries = manifest.read()
+        jobs += copies.earlier_jobs(self._content, entries)
+        spared = copies.spared(self._content, entries)
+        return FolderTarget(manifest, entries, jobs, spared, self._destination.originals), jobs
 
     def _to_folder(self) -> Steps:
         target, jobs = self._folder_target()

@@ -43,7 +43,7 @@ class Sidecars:
         """The same in short steps. Whatever is left when the caller stops is done next time."""
         if not self.is_due():
             return
-        from famgui.library.sidecars.writing import outdated, write_all  # a door: it brings NumPy
+        from famgui.library.sidecars.writing import outdated, write_all  # door: NumPy
 
         try:
             lock = FileLock(self._catalog.folder / "sidecars.lock", mode=0o600, thread_local=False).acquire(0)
@@ -56,16 +56,16 @@ class Sidecars:
                     set(json.loads(meta.get(db, REPORTED, "[]"))),
                 )
                 work = outdated(db)
-            done, troubled = 0, set()
+            done = 0
             for folder, count, reason in write_all(self._catalog, work):
                 done, message = done + count, ""
-                if reason and str(folder) not in reported | troubled:
+                if reason and str(folder) not in reported:
                     text = _(
                         "Sidecars in {folder} could not be written ({reason}). Its names are safe in famgui."
                     )
                     message = text.format(folder=folder, reason=reason)
-                    self._note(REPORTED, json.dumps(sorted(reported | troubled | {str(folder)})))
-                troubled.update([str(folder)] if reason else [])
+                    reported.add(str(folder))
+                    self._note(REPORTED, json.dumps(sorted(reported)))
                 yield SidecarProgress(done, len(work), message)
                 if not self.is_on():
                     return

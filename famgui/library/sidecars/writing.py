@@ -84,7 +84,8 @@ def write_all(catalog: Catalog, work: Sequence[Outdated]) -> Iterator[tuple[Path
 
 
 def _write_batch(catalog: Catalog, folder: Path, batch: Sequence[Outdated]) -> str:
-    beside, stems, drafts, reason = sidecars_in(folder), count_stems(folder), [], ""
+    beside, stems, reason = sidecars_in(folder), count_stems(folder), ""
+    drafts: list[_Draft] = []
     for leftover in folder.glob(_UNFINISHED.format("[0-9a-f]" * 16)):
         leftover.unlink()
     with ExitStack() as cleanup:

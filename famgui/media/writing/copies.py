@@ -42,12 +42,12 @@ class TaggedCopy(NamedTuple):
 
 def tagged_copy(found: FoundFile, item: ExportItem, options: ExportOptions, withheld: Withheld) -> TaggedCopy:
     """Raises UnreadableFile or OSError."""
-    copier = _Copier(found, item, options, withheld)
+    original = _Original(found, item, options, withheld)
     with refusing_damage():
-        return (None if copier.must_convert else copier.same_pixels()) or copier.converted()
+        return (None if original.must_convert else original.same_pixels()) or original.converted()
 
 
-class _Copier:
+class _Original:
     def __init__(
         self, found: FoundFile, item: ExportItem, options: ExportOptions, withheld: Withheld
     ) -> None:

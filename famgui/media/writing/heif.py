@@ -62,7 +62,7 @@ def rewritten(data: bytes, changes: Changes, turns: int) -> bytes:
             entries[item], contents[item] = struct.pack(">B2xBHH", 2, 1, item, 0) + kind, (0, content)
             references.append((b"cdsc", item, [items.main]))
 
-    meta = {kind: items.meta[kind] for kind in (b"hdlr", b"dinf") if kind in items.meta}
+    meta: dict[bytes, bytes] = {kind: items.meta[kind] for kind in (b"hdlr", b"dinf") if kind in items.meta}
     meta[b"pitm"] = struct.pack(">4xH", items.main)
     meta[b"iinf"] = struct.pack(">4xH", len(entries)) + b"".join(box(b"infe", e) for e in entries.values())
     meta[b"iref"] = bytes(4) + b"".join(

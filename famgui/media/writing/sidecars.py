@@ -48,7 +48,10 @@ class Sidecar:
     def __init__(self, found: FoundFile, path: Path) -> None:
         """Raises UnreadableFile for a damaged sidecar, which must then be left alone, and OSError."""
         self._found, self._path = found, path
-        self._embedded, self._frame = (None, Frame(1, (1, 1))) if found.is_video else _header_of(found.path)
+        self._embedded: Embedded | None = None
+        self._frame = Frame(1, (1, 1))
+        if not found.is_video:
+            self._embedded, self._frame = _header_of(found.path)
         try:
             self._packet = Packet([parse_xmp(read_sidecar(str(path)))] if path.exists() else [])
         except UnreadableFile as error:

@@ -76,9 +76,11 @@ class GuessesDialog(Dialog):
         right = [face for face in faces if face not in strays]
         self.accept_button.setEnabled(False)
         work = partial(self.session.library.correct.introduce, guess.person.id, "", role, right, strays)
-        self.session.editor.correct(work, lambda _outcome: isValid(self) and self._advance(), self.fail)
+        self.session.editor.correct(work, lambda _outcome: self._advance(), self.fail)
 
     def _advance(self) -> None:
+        if not isValid(self):  # closed while the sheet was being stored
+            return
         self._index += 1
         if self._index < len(self._sheets):
             self._show_sheet()

@@ -102,7 +102,7 @@ class ExportForm(QWidget):
         for purpose, choice in self.purposes.items():
             choice.setChecked(purpose == settings.value("export/purpose"))
         self._take_up_purpose()
-        self._group.buttonToggled.connect(lambda _button, is_on: is_on and self._take_up_purpose())
+        self._group.buttonToggled.connect(self._take_up_purpose)
         self.title.textChanged.connect(self._suggest_folder)
         for box in (self.sizes, self.layouts, self.lists):
             box.currentIndexChanged.connect(self.changed)

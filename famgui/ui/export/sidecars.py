@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from famgui.i18n import _
-from famgui.library.sidecars import Sidecars
 from famgui.ui.editing.command import Command, Target
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import Dialog
@@ -17,9 +16,7 @@ def _switch(session: Session, on: bool) -> None:
         if on
         else _("Sidecars are off. Those written stay.")
     )
-    session.editor.write(
-        partial(Sidecars(session.library.catalog).switch, on), lambda _none: session.toasts.say(done)
-    )
+    session.editor.write(partial(session.library.sidecars.switch, on), lambda _none: session.toasts.say(done))
 
 
 class SidecarsDialog(Dialog):
@@ -38,7 +35,7 @@ class SidecarsDialog(Dialog):
 
 
 def _is_on(target: Target) -> bool:
-    return Sidecars(target.library.catalog).is_on()
+    return target.library.sidecars.is_on()
 
 
 def _run(target: Target) -> None:

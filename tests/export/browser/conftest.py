@@ -16,7 +16,7 @@ from famgui.domain.dates import Precision
 from famgui.domain.exports import ExportFormat, ExportItem, ExportOptions, ExportTag
 from famgui.domain.people import Person
 from famgui.domain.roles import Role, Tie, TieKind
-from famgui.library.export.content import Content, Destination
+from famgui.library.export.content import Destination, ExportContent
 from famgui.library.export.writer import write_export
 from tests.support.pictures import FACE, picture_bytes, scene
 from tests.support.videos import write_video
@@ -51,7 +51,7 @@ def family_album(folder):
     }
     people[3] = replace(people[3], birth_given="2010-05-10")
     ties = [Tie(TieKind.PARENT, parent, child.person) for parent in (1, 2) for child in CHILDREN]
-    return Content(
+    return ExportContent(
         list(items.values()), people=people, ties=dict.fromkeys([*ties, Tie(TieKind.PARTNER, 1, 2)], True)
     )
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from famgui.domain.exports import ExportFormat
-from famgui.library.export.content import Content
+from famgui.library.export.content import ExportContent
 from famgui.library.export.web.album import WebAlbum
 from tests.support.pictures import FACE
 
@@ -185,7 +185,7 @@ def test_5000_photos_are_one_slideshow_and_only_those_near_the_screen_get_a_tile
         for number in range(1, 5001)
     ]
     files = dict.fromkeys(range(1, 5001), ("album/photos/a.jpg", "album/small/1.jpg", "album/extra/1.js"))
-    shutil.move(WebAlbum(Content(items), "", None).page(files, out).files[".html"], out / "index.html")
+    shutil.move(WebAlbum(ExportContent(items), "", None).page(files, out).files[".html"], out / "index.html")
 
     page = visit(page=out / "index.html")
     assert page.locator(".tile").count() < 600

@@ -16,7 +16,7 @@ from famgui.domain.box import Box
 from famgui.domain.dates import PhotoDate, Precision
 from famgui.domain.exports import WEB_SIZE, ExportItem
 from famgui.i18n import _
-from famgui.library.export.content import Content
+from famgui.library.export.content import ExportContent
 from famgui.library.export.jobs import Job, Output
 from famgui.library.export.manifest import short_digest
 from famgui.library.export.web import pictures
@@ -27,7 +27,7 @@ EVENT_PHOTOS = 4  # an event that fills a row gets a heading
 
 
 class WebAlbum:
-    def __init__(self, content: Content, title: str, side: int | None) -> None:
+    def __init__(self, content: ExportContent, title: str, side: int | None) -> None:
         self._content, self._side = content, side or WEB_SIZE
         self.title = title or _("Family album")
         self._people = people_in(content)

@@ -10,7 +10,7 @@ from famgui.domain.dates import Precision, middle_year, to_year
 from famgui.domain.exports import ExportItem, ExportTag
 from famgui.domain.roles import GENERATION, Role, TieKind
 from famgui.i18n import _
-from famgui.library.export.content import Content
+from famgui.library.export.content import ExportContent
 from famgui.social.tree import family_tree
 
 FULL_PORTRAIT = 200  # pixels of face height, beyond which a portrait gets no sharper
@@ -26,7 +26,7 @@ class AlbumPerson:
     faces: dict[int | None, tuple[ExportItem, Box]] = field(default_factory=dict)  # the best of each year
 
 
-def people_in(content: Content) -> dict[int, AlbumPerson]:
+def people_in(content: ExportContent) -> dict[int, AlbumPerson]:
     """The family by generation, then the others by how often they appear."""
     tags: dict[int, ExportTag] = {}
     counts: Counter[int] = Counter()
@@ -50,7 +50,7 @@ def people_in(content: Content) -> dict[int, AlbumPerson]:
 
 
 def person_data(
-    person: AlbumPerson, content: Content, files: Mapping[tuple[int, int], str]
+    person: AlbumPerson, content: ExportContent, files: Mapping[tuple[int, int], str]
 ) -> dict[str, Any]:
     """`files` holds the portrait of each photo and person, unless the photo could not be read."""
     faces = [face for face in person.faces.values() if (face[0].photo, person.id) in files]
@@ -79,7 +79,7 @@ def person_data(
     }
 
 
-def tree_data(content: Content, people: Mapping[int, AlbumPerson]) -> dict[str, Any] | None:
+def tree_data(content: ExportContent, people: Mapping[int, AlbumPerson]) -> dict[str, Any] | None:
     """Those in the album who are tied to one another, and anyone with a name who links two of them."""
     ties = [tie for tie in content.ties if tie.kind is not TieKind.FRIEND]
     links = Counter(one for tie in ties for one, other in (tie[1:], tie[:0:-1]) if other in people)
@@ -105,7 +105,7 @@ def _height(item: ExportItem, box: Box) -> float:
     return box.height * item.size[1]
 
 
-def _birth_year(content: Content, person: int) -> float:
+def _birth_year(content: ExportContent, person: int) -> float:
     known = content.people.get(person)
     return (known and known.birth_year) or 0.0
 
