@@ -42,7 +42,10 @@ def prepare(folder: Path, extras: Sequence[str] = ()) -> Path:
     if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):
         if usable:
             _write(stamp, held)  # being offline for an update must not cost the working environment
-        sys.exit("pip could not install what famgui needs: its reason is above. Setting up needs a network.")
+        sys.exit(
+            "pip could not install what famgui needs: its reason is above. Setting up needs a network, "
+            "and a Python that all of the libraries support: docs/install.md lists those."
+        )
     _write(stamp, {"origin": origin, "recipe": recipe, "extras": wanted})
     return programs
 
