@@ -55,6 +55,7 @@ class TileGrid(TileView):
         self.setAccessibleName(name)
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.setDragEnabled(True)
+        self.setSelectionRectVisible(True)  # or a band would not grow over empty space
         self.setMouseTracking(True)
         self.verticalScrollBar().valueChanged.connect(self._leave)
         self.selection_changed.connect(session.selection.changed)
