@@ -220,7 +220,11 @@ class TileGrid(TileView):
             if self.ids[index] not in self.chosen:
                 self.go_to(self.ids[index])
             position = event.pos() if by_mouse else self.area_of(index).center()
-            self.session.commands.show_menu(self.viewport().mapToGlobal(position))
+            self.show_menu(self.viewport().mapToGlobal(position))
+
+    def show_menu(self, position: QPoint) -> None:
+        """For what is selected. A grid of things other than people, faces and photos has its own."""
+        self.session.commands.show_menu(position)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._leave()

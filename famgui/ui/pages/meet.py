@@ -116,7 +116,7 @@ class MeetPage(Page):
 
     def refresh(self) -> None:
         """What is on screen stays while it is being checked, unless that person is gone."""
-        if self.person is None or self.person.id not in self.session.state.people:
+        if self.person and self.person.id not in self.session.state.people:
             self._step(1)
 
     def _step(self, by: int) -> None:

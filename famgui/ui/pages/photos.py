@@ -10,7 +10,6 @@ from famgui.domain.photos import Photo
 from famgui.domain.query import EVERYTHING, AddedSince, Archived, Chosen, Favourite, Query, Videos
 from famgui.domain.text import tidy
 from famgui.i18n import _
-from famgui.library.recent import Recent
 from famgui.ui.grids.arrangement import Arrangement
 from famgui.ui.grids.controls import GridOrEmpty, SelectionBar, SizeSlider
 from famgui.ui.grids.photos import PhotoGrid
@@ -115,7 +114,7 @@ class PhotosPage(Page):
 
         def find() -> _Found:
             if route == SECTIONS[Section.RECENT]:
-                timeline = Recent(library.catalog).timeline()
+                timeline = library.recent.timeline()
                 return _Found(Chosen(tuple(timeline.ids)), shown.updated(timeline))
             query, notes = (
                 library.search.read(route.text) if isinstance(route, SearchRoute) else (route.query, ())

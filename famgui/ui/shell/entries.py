@@ -8,7 +8,6 @@ from famgui.domain.photos import Album, Folder
 from famgui.domain.query import InFolder
 from famgui.i18n import _, ngettext
 from famgui.library.library import Library
-from famgui.library.recent import Recent
 from famgui.ui.routes import AlbumRoute, QueryRoute, Route, SearchRoute, Section, Shelf
 from famgui.ui.widgets.text import number, photo_count
 
@@ -51,7 +50,7 @@ class SidebarContents:
             inside, has_videos = known.inside, Section.VIDEOS not in known.empty
         else:
             inside = _nest([*browse.directories(), *excluded], {folder.path for folder in folders})
-            has_videos = Recent(library.catalog).has_videos()
+            has_videos = library.recent.has_videos()
         filled = {Section.VIDEOS: has_videos, Section.ARCHIVE: browse.archived_count()}
         empty = [section for section in filled if not filled[section]]
         return cls(folders, library.search.saved(), inside, excluded, empty, library.review.count())

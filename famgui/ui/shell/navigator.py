@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedWidget
 from famgui.domain.errors import QueryError
 from famgui.domain.reports import Change
 from famgui.ui.pages.photos import PhotosPage
-from famgui.ui.routes import AlbumRoute, PersonRoute, Route, Section
+from famgui.ui.routes import AlbumRoute, MeetRoute, PersonRoute, Route, Section
 from famgui.ui.session import Session
 from famgui.ui.widgets.page import Page
 
@@ -51,7 +51,7 @@ class Navigator(QStackedWidget):
     def go(self, route: Route) -> None:
         if self._exists(route):
             if route != self.route:
-                self.behind.append(self.route)
+                self._keep(self.behind)
                 self.ahead.clear()
             self.start_at(route)
 
@@ -69,7 +69,13 @@ class Navigator(QStackedWidget):
         self.setFocusProxy(page)
         self.moved.emit(route)
 
+    def _keep(self, history: list[Route]) -> None:
+        if not isinstance(self.route, MeetRoute):  # a task, which there is no going back into
+            history.append(self.route)
+
     def _exists(self, route: Route) -> bool:
+        if isinstance(route, MeetRoute) and route.people:
+            return not self._session.state.people.keys().isdisjoint(route.people)
         if isinstance(route, AlbumRoute):
             return route.album in self._session.state.albums
         return not isinstance(route, PersonRoute) or route.person in self._session.state.people
@@ -77,7 +83,7 @@ class Navigator(QStackedWidget):
     def _walk(self, towards: list[Route], away: list[Route]) -> None:
         while towards:
             if self._exists(route := towards.pop()) and route != self.route:
-                away.append(self.route)
+                self._keep(away)
                 self.start_at(route)
                 return
         self.moved.emit(self.route)

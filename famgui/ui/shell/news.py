@@ -7,9 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from famgui.domain.query import AddedSince, AllOf, Shows
-from famgui.domain.reports import Finished, Report
+from famgui.domain.reports import Change, Finished, Report
 from famgui.i18n import _, ngettext
-from famgui.library.recent import News, Recent
+from famgui.library.recent import News
 from famgui.ui.pages.family import FIRST_SCAN
 from famgui.ui.routes import MeetRoute, QueryRoute, Route, Section
 from famgui.ui.session import Session
@@ -45,17 +45,25 @@ class NewsBar(QWidget):
         outer = QVBoxLayout(self)
         outer.setContentsMargins(MARGIN, 0, MARGIN, 8)
         outer.addWidget(frame)
+        session.state.watch(self, Change.PEOPLE, self._follow_people)
         self.hide()
 
     def take(self, report: Report) -> None:
         if isinstance(report, Finished):
-            told, now = self._session.remembered(TOLD_UNTIL), time.time()
-            since = self._since or float(str(told or 0))
-            read = partial(Recent(self._session.library.catalog).news, since)
-            self._session.reader.read(self, read, partial(self._show, now), slow=True)
+            self._read(self._since or float(str(self._session.remembered(TOLD_UNTIL) or 0)))
+
+    def _follow_people(self) -> None:
+        """Someone on the bar may have been named or hidden."""
+        if self._since and not self._session.state.scanning:
+            self._read(self._since)
+
+    def _read(self, since: float) -> None:
+        read = partial(self._session.library.recent.news, since)
+        self._session.reader.read(self, read, partial(self._show, time.time()), slow=True)
 
     def _show(self, now: float, news: News) -> None:
         if not news.photos:
+            self._dismiss()
             return
         self._session.remember(TOLD_UNTIL, now)
         if not news.since:
@@ -87,5 +95,6 @@ class NewsBar(QWidget):
         self.show()
 
     def _dismiss(self) -> None:
+        self._session.reader.cancel(self)
         self._since = None
         self.hide()

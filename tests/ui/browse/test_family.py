@@ -1,10 +1,10 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel, QLineEdit
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from famgui.domain.query import AllOf, Shows
-from famgui.domain.roles import Role
+from famgui.domain.roles import Role, Tie, TieKind, Wording
 from famgui.ui.routes import PersonRoute, Section
 from famgui.ui.widgets.text import tooltip
 from tests.ui.browse.hands import (
@@ -146,3 +146,32 @@ def test_without_a_family_the_page_says_how_to_point_to_one(window, library, wai
     assert not hint_shows()
     library.correct.role(list(window.session.state.people), None)
     assert hint_shows()
+
+
+def test_one_click_changes_the_household_and_the_words_follow(window, library, wait_idle):
+    people = sorted(window.session.state.people.values(), key=lambda person: person.birth_year or 0)
+    granny, mother, child = people[0].id, people[len(people) // 2].id, people[-1].id
+    for person, name in ((granny, "Gran"), (mother, "Mum")):
+        library.correct.name(person, name)
+    for guess in library.browse.ties():
+        library.correct.tie(guess, False)
+    for parent, theirs in ((granny, mother), (mother, child)):
+        library.correct.tie(Tie(TieKind.PARENT, parent, theirs))
+    library.correct.wording([granny], Wording.FEMININE)
+    library.correct.household(mother)
+    window.session.state.refresh()
+    wait_idle()
+    assert window.grid.kin_words[granny].startswith("Grandmother")
+    [hers] = [chip for chip in window.navigator.page.households.parts if "Gran" in chip.accessibleName()]
+    hers.click()
+    wait_idle()
+    assert window.grid.kin_words[granny].startswith("Mother")
+
+
+def test_a_guessed_role_is_a_link_to_the_roles(window, library, wait_idle):
+    grid = window.grid
+    person, name = grid.people[grid.ids[0]], grid.name_area(0)
+    QTest.mouseClick(grid.viewport(), LEFT, PLAIN, name.center() + QPoint(0, name.height()))
+    choose(f"{person.role.label} (Confirm the Guess)", QApplication.activePopupWidget())
+    wait_idle()
+    assert library.browse.person(person.id).role_confirmed

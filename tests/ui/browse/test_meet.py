@@ -88,3 +88,7 @@ def test_a_later_scan_tells_who_is_in_its_photos_and_who_is_new(user):
     assert set(next(iter(rows(user.page.grid).values()))) == new
     press("1 new person", news)
     assert user.page.person.id == newcomer.id
+    user.type("Newcomer")
+    user.press("Return")
+    assert user.window.navigator.route is Section.RECENT and not user.window.navigator.ahead
+    assert "1 new person" not in [chip.accessibleName() for chip in news.chips.parts]

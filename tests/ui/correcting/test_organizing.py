@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from famgui.catalog import stacks
 from famgui.domain.photos import Timeline
 from famgui.domain.query import InAlbum
 from famgui.ui.grids.arrangement import Arrangement
@@ -120,6 +121,23 @@ def test_a_subfolder_is_left_out_and_included_again(user, monkeypatch):
         choose(command, right_click(sidebar, sidebar_row(user.window, inner.text).center()))
         user.wait_idle()
         assert user.browse.excluded_folders() == excluded
+
+
+def test_the_best_version_is_chosen_and_a_stack_undone(user, photos):
+    best, lesser = photos[:2]
+    with user.library.catalog.writing() as db:
+        stacks.join(db, [{best: 2.0, lesser: 1.0}], [])
+    user.prepare(user.library.correct.favourite, [best])
+    assert lesser not in user.page.grid.ids
+    user.select(best)
+    user.press("V")
+    assert user.dialog.grid.ids == [best, lesser]
+    user.select(lesser, grid=user.dialog.grid)
+    user.push("Use as the Best")
+    assert lesser in user.page.grid.ids and best not in user.page.grid.ids
+    user.select(lesser)
+    user.choose(user.open_menu("Photo"), "Unstack")
+    assert set(user.page.grid.ids) == set(photos)
 
 
 def test_a_folded_burst_stands_for_its_photos_until_it_is_opened(user, photos):
