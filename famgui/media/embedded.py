@@ -1,11 +1,12 @@
 """The metadata inside a picture file, as Exiv2 finds it."""
 
 import struct
+from contextlib import suppress
 from functools import cached_property
 
 import exiv2
 
-from famgui.media import heif, jpeg, png
+from famgui.media import heif, jpeg, jxl, png
 
 exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
 exiv2.XmpParser.initialize()  # left to itself, it would start in whichever threads first need it, unsafely
@@ -108,6 +109,11 @@ class Embedded:
             return self.jpeg_header.xmp_packets()
         if heif.is_heif(self._data):  # of which Exiv2 keeps no packet
             return [packet for packet in heif.xmp_packets(self._data) if packet.strip(b"\0 \n")]
+        if jxl.is_jxl(self._data):
+            with suppress(struct.error):
+                return [bytes(body) for kind, body in heif.boxes(memoryview(self._data)) if kind == b"xml "][
+                    :1
+                ]
         if not self._image:
             return []
         self._image.writeXmpFromPacket(True)
