@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from famgui.catalog.sql import Db, column, to_path
+from famgui.catalog import tags
+from famgui.catalog.sql import Db, column, to_path, value
 
 
 class SidecarFile(NamedTuple):
@@ -75,12 +76,37 @@ def record(db: Db, file: int) -> SidecarRecord | None:
     return row and SidecarRecord(*map(json.loads, row))
 
 
+def was_written_for_another(db: Db, file: int, photo: int) -> bool:
+    """Whether the file's sidecar is just as famgui left it for a different photo, as after renumbering."""
+    sql = "SELECT s.photo FROM files f JOIN sidecars s ON s.stamp = sidecar_stamp WHERE f.id = ? AND s.stamp"
+    photos = column(db, sql, file)
+    return bool(photos) and photo not in photos
+
+
 def put_record(db: Db, file: int, new: SidecarRecord) -> None:
-    """The file counts as out of date until `mark_current`."""
+    """The file counts as out of date until `mark_current`. Forgotten names are not kept."""
+    has_forgotten = value(db, "SELECT 1 FROM forgotten_names")
+
+    def stored(statements: Mapping[str, Any]) -> str:
+        return json.dumps(
+            {
+                key: each
+                for key, each in statements.items()
+                if not (has_forgotten and tags.is_forgotten(db, key.partition(" ")[2]))
+            }
+        )
+
     db.execute(
-        "INSERT OR REPLACE INTO sidecars SELECT id, '', 0, ?, ? FROM files WHERE id = ?",
-        (json.dumps(new.earlier), json.dumps(new.written), file),
+        """INSERT INTO sidecars (file, digest, stamp, earlier, written) SELECT id, '', 0, ?1, ?2 FROM files
+            WHERE id = ?3 ON CONFLICT DO UPDATE SET digest = '', earlier = ?1, written = ?2""",
+        (stored(new.earlier), stored(new.written), file),
     )
+
+
+def erase_forgotten(db: Db) -> None:
+    for file in column(db, "SELECT file FROM sidecars"):
+        if found := record(db, file):
+            put_record(db, file, found)
 
 
 def mark_current(db: Db, file: SidecarFile, digest: str, stamp: int) -> None:
@@ -88,4 +114,7 @@ def mark_current(db: Db, file: SidecarFile, digest: str, stamp: int) -> None:
     db.execute(
         "UPDATE files SET sidecar_stamp = ? WHERE id = ? AND sidecar_stamp = ?", (stamp, file.id, file.stamp)
     )
-    db.execute("UPDATE sidecars SET digest = ?, stamp = ? WHERE file = ?", (digest, stamp, file.id))
+    db.execute(
+        "UPDATE sidecars SET digest = ?, stamp = ?, photo = ? WHERE file = ?",
+        (digest, stamp, file.photo, file.id),
+    )

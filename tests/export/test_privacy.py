@@ -7,6 +7,7 @@ import zlib
 from pathlib import PurePath
 
 import numpy as np
+import pillow_jxl  # noqa: F401 (registers the format)
 import pytest
 from PIL import Image
 
@@ -86,6 +87,24 @@ def test_a_jpeg_loses_its_thumbnails_maker_note_and_whatever_lies_between_its_sc
     assert not holds(out, "SECRET")
     assert (out / "a.jpg").read_bytes().count(jpeg.START) == 1
     assert np.array_equal(opened(out / "a.jpg").pixels(500), opened(original.source).pixels(500))
+
+
+def test_a_complete_copy_keeps_its_maker_note_but_for_a_hidden_owner(item, export, out):
+    exif = Image.Exif()
+    exif.get_ifd(0x8769)[0x927C] = b"\1\2Firmware 1.0\0Bob Quill\0\3"
+    export(item(data=picture_bytes(exif=exif.tobytes())), complete=True, hidden=["Bob Quill"])
+    assert b"\1\2Firmware 1.0" + bytes(11) + b"\3" in (out / "a.jpg").read_bytes()
+
+
+def test_a_jpeg_xl_keeps_its_pixels_and_loses_its_location(item, export, out):
+    file = io.BytesIO()
+    scene().save(file, "JXL", xmp=FULL_XMP, use_container=True)
+    original = item("a.jxl", file.getvalue())
+    export(original)
+    assert not holds(out, "GPS")
+    assert exiftool("-s3", "-PersonInImage", out / "a.jxl") == b"Ann\n"
+    assert [tag.name for tag in read(out / "a.jxl")[0].names] == ["Ann"]
+    assert np.array_equal(opened(out / "a.jxl").pixels(500), opened(original.source).pixels(500))
 
 
 def test_a_heic_loses_its_thumbnail_and_further_pictures_and_keeps_its_transparency(item, export, out):

@@ -115,18 +115,33 @@ def test_what_other_tools_wrote_stays_even_before_a_scan_has_read_it(famgui, fiv
     assert len(famgui("photos", "Di", "--json")) == 1
 
 
-def test_a_hidden_name_stays_a_forgotten_one_goes_and_off_means_untouched(famgui, five, sidecar):
+def test_a_hidden_name_stays_a_forgotten_one_goes_and_off_means_untouched(famgui, five, sidecar, tmp_path):
     famgui("sidecars", "on")
     famgui("hide", "Eileen")
     famgui("forget", "--yes", "Barack Quill")
     assert tags_in(sidecar)["PersonInImage"] == ["Joe Biggs", "Eileen"]
-    assert b"Quill" not in sidecar.read_bytes()
+    assert b"Quill" not in sidecar.read_bytes() + (tmp_path / "library/catalogue.sqlite").read_bytes()
     sidecar.unlink()
     famgui("index")
     written = sidecar.read_bytes()
     assert "off" in famgui("sidecars", "off")
     famgui("caption", "Later", five)
     assert sidecar.read_bytes() == written
+
+
+def test_renumbering_photos_without_their_sidecars_moves_no_name_or_date(famgui, photos, five, sidecar):
+    famgui("sidecars", "on")
+    famgui("date", "1985", five)
+    famgui("caption", "Ours", five)
+    before, other = facts(famgui), photos / "Summer/one.jpg"
+    five.rename(five.with_name("six and a half.jpg"))
+    other.rename(five)
+    famgui("index")
+    after = facts(famgui)
+    assert (after["five.jpg"], after["six and a half.jpg"]) == (before["one.jpg"], before["five.jpg"])
+    assert tags_in(sidecar)["PersonInImage"] == before["one.jpg"][3]
+    famgui("index", photos, library="empty")
+    assert facts(famgui, "empty") == after
 
 
 def test_copies_smaller_versions_and_videos_get_sidecars_too(famgui, photos, five):

@@ -15,19 +15,25 @@ from famgui.domain.box import Box
 from famgui.domain.dates import Precision
 from famgui.domain.picture import DateSource, Metadata, NameTag
 from famgui.domain.text import name_key
+from famgui.media.walk import FoundFile
+from famgui.media.writing.sidecars import metadata_without_sidecar
 
 Statements = Mapping[str, Any]  # one entry for each thing that can change by itself, as JSON holds it
-XMP_DATES = "sidecar's dates"  # as they are spelt there, for putting them back
+XMP_DATES = "xmp_dates"  # as they are spelt there, for putting them back
 SAME_BOX = 0.005  # of the picture: other tools round the numbers when they save
 
 
-def without_own(db: Db, file: int, found: Metadata) -> Metadata:
-    """What a scan should take a file to state, given all that it found."""
+def without_own(db: Db, file: int, photo: int, found: FoundFile, metadata: Metadata) -> Metadata:
+    """What a scan should take a file to state, given all the metadata that it found."""
+    if sidecars.was_written_for_another(db, file, photo):
+        own = metadata_without_sidecar(found)
+        sidecars.put_record(db, file, SidecarRecord(statements(own, {}), statements(metadata, None)))
+        return own
     if not (last := sidecars.record(db, file)):
-        return found
-    record = caught_up(last, statements(found, last.written[XMP_DATES]))
+        return metadata
+    record = caught_up(last, statements(metadata, last.written[XMP_DATES]))
     sidecars.put_record(db, file, record)
-    return stating(found, record.earlier)
+    return stating(metadata, record.earlier)
 
 
 def caught_up(last: SidecarRecord | None, now: Statements) -> SidecarRecord:
@@ -38,10 +44,13 @@ def caught_up(last: SidecarRecord | None, now: Statements) -> SidecarRecord:
     values = {
         key: (last.earlier if _is_same(now.get(key), last.written.get(key)) else now).get(key) for key in keys
     }
+    if last.written[XMP_DATES] is None:
+        values[XMP_DATES] = {}
     return SidecarRecord({key: value for key, value in values.items() if value is not None}, now)
 
 
-def statements(metadata: Metadata, xmp_dates: Mapping[str, str]) -> Statements:
+def statements(metadata: Metadata, xmp_dates: Mapping[str, str] | None) -> Statements:
+    """`xmp_dates` is None where those in the sidecar are another photo's, and are never to be put back."""
     found: dict[str, Any] = {f"keyword {word}": word for word in metadata.keywords}
     for tag in sorted(metadata.names, key=lambda tag: tag.box or ()):
         found.setdefault(f"name {name_key(tag.name)}", []).append([tag.name, *(tag.box or ())])

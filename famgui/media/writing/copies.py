@@ -85,7 +85,9 @@ class _Original:
             data = chunks.webp_rewritten(data, changes, self._frame.stored_size)
         elif chunks.is_jxl(data) and not turns:
             data = chunks.jxl_rewritten(data, changes)
-        elif tiff.is_tiff(data) and (self._is_dng or not self._is_raw):
+        elif (
+            tiff.is_tiff(data) and (self._is_dng or not self._is_raw) and (complete or exif.can_rebuild(data))
+        ):
             data = exif.edited_file(in_place.without_names(data, changes) if complete else data, changes)
         elif heif.is_heif(data) and not self._is_raw and heif_writer.can_rewrite(data, changes):
             data = heif_writer.rewritten(data, changes, turns)

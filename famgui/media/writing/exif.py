@@ -1,5 +1,6 @@
 """Which EXIF fields go out, and how corrections reach them."""
 
+import re
 import struct
 from contextlib import suppress
 
@@ -23,7 +24,9 @@ from famgui.media.writing.tiff import (
 
 DESCRIPTION, MAKE, MODEL, ORIENTATION, MODIFIED, ARTIST, COPYRIGHT = 270, 271, 272, 274, 306, 315, 33432
 XMP, IPTC, PHOTOSHOP, RATING, XP_TITLE, XP_KEYWORDS = 700, 33723, 34377, 18246, 40091, 40094
-VERSION, TAKEN, DIGITISED = 36864, 36867, 36868
+VERSION, TAKEN, DIGITISED, MAKER_NOTE = 36864, 36867, 36868, 37500
+COMPRESSION, OLD_JPEG = 259, 6
+_TEXT = re.compile(rb"[ -~\x80-\xf4]{3,64}(?=\0)")
 ZONES_AND_FRACTIONS = (36880, 36881, 36882, 37520, 37521, 37522)
 GPS_DATES = (7, 29)
 
@@ -66,6 +69,13 @@ def harmless_block(block: bytes) -> bytes:
     return b""
 
 
+def can_rebuild(data: bytes) -> bool:
+    """Not a TIFF with JPEG compression of the old kind, whose parts point to one another."""
+    tiff = Tiff(data)
+    methods = (tiff.fields(page).get(COMPRESSION) for page in tiff.pages())
+    return all(tiff.values(method) != [OLD_JPEG] for method in methods if method)
+
+
 def edited_file(data: bytes, changes: Changes) -> bytes:
     """A TIFF or DNG file. A default copy is built anew, so that nothing stays between its parts."""
     tiff = Tiff(data)
@@ -102,6 +112,10 @@ def _edit_directory(tiff: Tiff, pointer: int, changes: Changes) -> None:
     new: dict[int, Field | None] = {
         tag: None for tag in TYPED & fields.keys() if changes.withheld.is_in_bytes(fields[tag].value)
     }
+    if changes.withheld and (note := fields.get(MAKER_NOTE)):  # some cameras repeat their owner's name there
+        for text in _TEXT.finditer(note.value):
+            if changes.withheld.is_in(text[0].decode(errors="replace")):
+                tiff.wipe(note.offset + text.start(), len(text[0]))
     if changes.is_new_caption:
         new |= {DESCRIPTION: text_field(changes.caption) if changes.caption else None, XP_TITLE: None}
     if changes.is_new_date:

@@ -44,14 +44,21 @@ def sidecar_path(found: FoundFile, stems: Counter[str]) -> Path:
     return existing.get(folded(str(wanted)), wanted)
 
 
+def metadata_without_sidecar(found: FoundFile) -> Metadata:
+    """Empty if the file cannot be read any more."""
+    others = tuple(path for path in found.sidecars if suffix_of(path) != "xmp")
+    try:
+        return _metadata(found._replace(sidecars=others), None if found.is_video else _header_of(found.path))
+    except (UnreadableFile, OSError):
+        return Metadata()
+
+
 class Sidecar:
     def __init__(self, found: FoundFile, path: Path) -> None:
         """Raises UnreadableFile for a damaged sidecar, which must then be left alone, and OSError."""
         self._found, self._path = found, path
-        self._embedded: Embedded | None = None
-        self._frame = Frame(1, (1, 1))
-        if not found.is_video:
-            self._embedded, self._frame = _header_of(found.path)
+        self._header = None if found.is_video else _header_of(found.path)
+        self._frame = self._header[1] if self._header else Frame(1, (1, 1))
         try:
             self._packet = Packet([parse_xmp(read_sidecar(str(path)))] if path.exists() else [])
         except UnreadableFile as error:
@@ -70,10 +77,7 @@ class Sidecar:
         if instead:
             others = (each for each in found.sidecars if each != str(self._path))
             found = found._replace(sidecars=(str(instead), *others))
-        if self._embedded:
-            return gather(found, self._embedded, self._frame)[0]
-        with open_video(found.path) as video:
-            return read_video_metadata(found, video)[0]
+        return _metadata(found, self._header)
 
     def edited(self, item: ExportItem, earlier: Metadata, earlier_dates: dict[str, str]) -> bytes | None:
         """None if nothing changes. `earlier` is what was stated before famgui wrote anything."""
@@ -97,6 +101,13 @@ class Sidecar:
             for name, text in earlier_dates.items():
                 packet.set_text(name, text)
         return None if _values(packet.bare()) == _values(self._before) else packet.encoded()
+
+
+def _metadata(found: FoundFile, header: tuple[Embedded, Frame] | None) -> Metadata:
+    if header:
+        return gather(found, *header)[0]
+    with open_video(found.path) as video:
+        return read_video_metadata(found, video)[0]
 
 
 def _header_of(path: str) -> tuple[Embedded, Frame]:

@@ -88,16 +88,19 @@ class Tiff:
         for tag, field in changes.items():
             entries.pop(tag, None)
             if before := old.get(tag):
-                self._write(before.offset, bytes(len(before.value)))
+                self.wipe(before.offset, len(before.value))
             if field and (before or self._may_grow) and (entry := self._entry(tag, field, before)):
                 entries[tag] = entry
-        self._write(start, bytes(end - start))
+        self.wipe(start, end - start)
         rows = (entries[tag] for tag in sorted(entries))
         table = b"".join([struct.pack(self._order + "H", len(entries)), *rows, following])
         if len(entries) <= count:
             self._write(start, table)
         else:
             self._write(pointer, self.numbers(LONG, self._append(table)).value)
+
+    def wipe(self, offset: int, length: int) -> None:
+        self._write(offset, bytes(length))
 
     def reduced(self, wanted: Set[int], with_pixels: bool = False) -> "Tiff":
         """A new file of only these fields. With pixels it has every page but thumbnails, else the first."""

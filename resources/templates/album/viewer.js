@@ -135,7 +135,8 @@ function closeViewer() {
 }
 
 // A page on a disk may not download the files beside it, so each photo also comes as a script that calls this.
-function savePhoto(id, base64) {
+function savePhoto(id, withoutVowels) {
+  const base64 = withoutVowels.replace(/[^\w+/=]/g, (mark) => "AEIOUYaeiouy"["!#$%&()*,-:;".indexOf(mark)]);
   const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
   const href = URL.createObjectURL(new Blob([bytes], { type: "image/jpeg" }));
   element("a", { href, download: fileName(photosById.get(id)) }).click();
