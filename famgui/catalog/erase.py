@@ -1,6 +1,6 @@
 """Erasing for good. Undo cannot bring any of it back, so its history goes too."""
 
-from famgui.catalog import assignments, contents, details, journal, meta, people
+from famgui.catalog import assignments, contents, details, journal, meta, people, sidecars
 from famgui.catalog.sql import LIST, Db, column, listed
 from famgui.domain.people import name_digest
 from famgui.domain.withheld import name_digests
@@ -15,6 +15,7 @@ def person(db: Db, who: int) -> list[int]:
         digests = [(name_digest(name), True), *((part, False) for part in name_digests(name))]
         db.executemany("INSERT INTO forgotten_names VALUES (?, ?) ON CONFLICT DO NOTHING", digests)
     db.execute("DELETE FROM people WHERE id = ?", (who,))
+    sidecars.erase_forgotten(db)
     _finish(db, len(faces))
     return faces
 

@@ -58,7 +58,8 @@ CREATE INDEX files_by_live_id ON files (live_id) WHERE live_id IS NOT NULL;
 CREATE INDEX files_with_problems ON files (id) WHERE problem IS NOT NULL;
 CREATE TABLE sidecars (
     file INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE, digest TEXT NOT NULL, stamp INTEGER NOT NULL,
-    earlier TEXT NOT NULL, written TEXT NOT NULL) STRICT;
+    photo INTEGER, earlier TEXT NOT NULL, written TEXT NOT NULL) STRICT;
+CREATE INDEX sidecars_by_stamp ON sidecars (stamp);
 
 CREATE TABLE analyses (
     id INTEGER PRIMARY KEY AUTOINCREMENT, analyser TEXT NOT NULL, photo {_PHOTO}, version TEXT NOT NULL,

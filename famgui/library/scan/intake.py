@@ -106,7 +106,7 @@ class Intake:
             assert new
             photo, turns = self._admit(db, file, new, edit, unread), new.content.turns
         is_motion = job.found.is_video and photo == result.pair
-        metadata = without_own(db, file, result.metadata)
+        metadata = without_own(db, file, photo, job.found, result.metadata)
         files.attach(db, file, photo, turns, metadata, is_motion)
         if former is None or unread:
             files.drop_offline_copies(db, photo, path)

@@ -26,7 +26,7 @@ _WEBP_NEEDED = frozenset({b"VP8X", b"ICCP", b"ANIM", b"ANMF", b"ALPH", b"VP8 ", 
 _WEBP_HAS_XMP, _WEBP_HAS_EXIF, _WEBP_HAS_ALPHA = 0x04, 0x08, 0x10
 _GIF_EXTENSION, _GIF_PICTURE, _GIF_END = 0x21, 0x2C, b";"
 _GIF_NEEDED = (b"!\xf9", b"!\xff\x0bNETSCAPE", b"!\xff\x0bICCRGBG1", b",")  # timing, looping, colours, pixels
-_JXL_SIGNATURE, _JXL_PICTURE = b"\0\0\0\x0cJXL \r\n\x87\n", b"\xff\x0a"
+_JXL_SIGNATURE = b"\0\0\0\x0cJXL \r\n\x87\n"
 _EXIF_PREFIX = b"Exif\0\0"
 
 
@@ -137,12 +137,8 @@ def bmp_trimmed(data: bytes) -> bytes:
     return data[:size] if size > start else data
 
 
-def is_jxl(data: bytes) -> bool:
-    return data.startswith((_JXL_SIGNATURE, _JXL_PICTURE))
-
-
 def jxl_rewritten(data: bytes, changes: Changes) -> bytes:
-    """The data for rebuilding an original JPEG goes too, as it holds that file's metadata."""
+    """For a default copy. The data for rebuilding an original JPEG goes too, as it holds metadata."""
     parts = (
         list(boxes(memoryview(data))) if data.startswith(_JXL_SIGNATURE) else [(b"jxlc", memoryview(data))]
     )

@@ -13,7 +13,7 @@ from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem, ExportOptions
 from famgui.domain.withheld import Withheld
 from famgui.i18n import _
-from famgui.media import heif, jpeg, png, thumbnails
+from famgui.media import heif, jpeg, jxl, png, thumbnails
 from famgui.media.decoders import RawDecoder, refusing_damage
 from famgui.media.embedded import Embedded
 from famgui.media.metadata import gather
@@ -83,7 +83,7 @@ class _Original:
             data = chunks.png_rewritten(data, changes)
         elif chunks.is_webp(data):
             data = chunks.webp_rewritten(data, changes, self._frame.stored_size)
-        elif chunks.is_jxl(data) and not turns:
+        elif jxl.is_jxl(data) and not (turns or complete):
             data = chunks.jxl_rewritten(data, changes)
         elif (
             tiff.is_tiff(data) and (self._is_dng or not self._is_raw) and (complete or exif.can_rebuild(data))
