@@ -13,10 +13,8 @@ from famgui.i18n import _
 from famgui.vision.download import CONTENT_MODEL, download_folder, obtain_models
 
 if TYPE_CHECKING:
-    import numpy as np
-
     from famgui.library.content.index import ContentIndex
-    from famgui.vision.content.embedders import TextEmbedder
+    from famgui.vision.content.analyser import TextAnalyser
 
 DOWNLOAD_BYTES = CONTENT_MODEL.size
 
@@ -24,7 +22,8 @@ DOWNLOAD_BYTES = CONTENT_MODEL.size
 class Content:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog, self._lock = catalog, Lock()
-        self._embedding = lru_cache(maxsize=64)(self._embed)  # a page reads its search again at each change
+        # A page reads its search again at each change.
+        self._sought = lru_cache(maxsize=64)(lambda text: self._analyser(text))
 
     def choice(self) -> bool | None:
         """Whether it is on, or None until the user has said."""
@@ -59,8 +58,8 @@ class Content:
     def showing(self, text: str) -> tuple[int, ...]:
         """The photos that show what the text describes, the best match first."""
         with self._lock:
-            embedding = self._embedding(" ".join(text.lower().split()))
-            return () if embedding is None else self._current_index().showing(embedding)
+            sought = self._sought(" ".join(text.lower().split()))
+            return self._current_index().showing(sought) if sought else ()
 
     def like(self, photo: int) -> tuple[int, ...] | None:
         """That photo and those like it, the most alike first. None unless it has been analysed."""
@@ -69,20 +68,15 @@ class Content:
         with self._lock:
             return self._current_index().like(found.stack) if found else None
 
-    def _embed(self, text: str) -> "np.ndarray | None":
-        from famgui.vision.content.vocabulary import as_caption
-
-        return self._embedder(as_caption(text)) if self._embedder.can_read(text) else None
-
     @cached_property
-    def _embedder(self) -> "TextEmbedder":
+    def _analyser(self) -> "TextAnalyser":
         if not (folder := self.model_folder()):
             raise ModelsUnavailable(
                 _("The model for search by content is missing. The next scan fetches it.")
             )
-        from famgui.vision.content.embedders import TextEmbedder
+        from famgui.vision.content.analyser import TextAnalyser
 
-        return TextEmbedder(folder)
+        return TextAnalyser(folder)
 
     @cached_property
     def _index(self) -> "ContentIndex":

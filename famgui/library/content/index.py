@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from famgui.vision.content import matching
-from famgui.vision.content.matching import RECORD
+from famgui.vision.content.matching import RECORD, Sought
 
 BLOCK = 1024  # records; as floats, one block still fits in the processor's cache
 MOST_ALIKE = 200
@@ -32,12 +32,11 @@ class ContentIndex:
         if added:
             self._photos = np.r_[np.where(np.isin(self._photos, added), 0, self._photos), added]
 
-    def showing(self, text: np.ndarray) -> tuple[int, ...]:
+    def showing(self, text: Sought) -> tuple[int, ...]:
         if not self._blocks:
             return ()
-        likeness = self._likeness(text)
-        levels = np.concatenate([block["level"] for block in self._blocks])
-        return self._ranked(likeness, matching.shows(likeness, levels))
+        likeness = self._likeness(text.embedding)
+        return self._ranked(likeness, matching.matches(likeness, text.ordinariness))
 
     def like(self, photo: int) -> tuple[int, ...] | None:
         if not len(rows := np.flatnonzero(self._photos == photo)):
@@ -54,8 +53,8 @@ class ContentIndex:
         products = (
             np.einsum("ij,j->i", block["embedding"], embedding) * block["scale"] for block in self._blocks
         )
-        return np.concatenate(list(products))
+        return np.where(self._photos > 0, np.concatenate(list(products)), -1)
 
     def _ranked(self, likeness: np.ndarray, kept: np.ndarray) -> tuple[int, ...]:
-        rows = np.flatnonzero(kept & (self._photos > 0))
+        rows = np.flatnonzero(kept)
         return tuple(self._photos[rows[np.argsort(-likeness[rows], kind="stable")]].tolist())

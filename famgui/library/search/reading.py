@@ -19,7 +19,7 @@ from famgui.library.places import gazetteer
 from famgui.library.search.meanings import NOTHING, Meanings, written
 from famgui.library.search.names import Names
 from famgui.library.search.places import PlaceFinder
-from famgui.library.search.tokens import SMALL_WORDS, Slip, Token, quoted
+from famgui.library.search.tokens import SMALL_WORDS, Slip, Token, as_value
 
 CLOSE_SPELLING = 0.7
 MOST_DESCRIPTIONS = 10  # each costs a run of the text network
@@ -145,7 +145,7 @@ class LibraryMeanings(Meanings):
             return found
         if not gazetteer.likeliest(name.text):
             near = self.places.names.beginning(name.text[:3])
-            repairs = (quoted(each) or each for each in get_close_matches(name.text.title(), near, 3))
+            repairs = (as_value(each) for each in get_close_matches(name.text.title(), near, 3))
             raise Slip(_("No town, region or country is called “{text}”."), name, tuple(repairs))
         return NOTHING
 

@@ -13,7 +13,7 @@ from famgui.domain.text import fold, searchable
 from famgui.library.search import grammar
 from famgui.library.search.names import Names
 from famgui.library.search.places import PlaceFinder
-from famgui.library.search.tokens import quoted
+from famgui.library.search.tokens import as_value, quoted
 
 MOST_COMPLETIONS = 12
 SHORTEST_PLACE_PREFIX = 2
@@ -51,11 +51,7 @@ def completions(db: Db, typed: str, names: Names) -> list[str]:
     field, colon, rest = typed.partition(":")
     if colon:
         values = _field_values(db, fold(field), rest)
-        return [
-            f"{fold(field)}:{value if value.isalnum() else quoted(value)}"
-            for value in values
-            if quoted(value)
-        ]
+        return [f"{fold(field)}:{as_value(value)}" for value in values if quoted(value)]
     needle = searchable(typed)
     needle = needle if needle.isascii() else needle.lstrip()
     matching = sorted((name, p) for p, name in names.shown.items() if needle and needle in searchable(name))
@@ -71,7 +67,7 @@ def completions(db: Db, typed: str, names: Names) -> list[str]:
 def _place_term(place: str, names: Names) -> str:
     """Florence may be a person too."""
     is_plain = place.isalpha() and fold(place) not in names.first
-    return place if is_plain else f"place:{place if place.isalnum() else quoted(place)}"
+    return place if is_plain else f"place:{as_value(place)}"
 
 
 def _field_values(db: Db, field: str, typed: str) -> list[str]:

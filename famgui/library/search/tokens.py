@@ -53,6 +53,11 @@ def quoted(text: str) -> str | None:
     return None if any(mark in text for mark in _QUOTES) else f'"{text}"'
 
 
+def as_value(text: str) -> str:
+    """As it is written after a field's colon."""
+    return text if text.isalnum() else quoted(text) or text
+
+
 class Slip(QueryError):
     """A search that cannot be read, with texts that could replace the words at fault."""
 

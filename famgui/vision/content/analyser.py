@@ -1,4 +1,4 @@
-"""From a picture to the record that is kept of its content."""
+"""From a picture to the record that is kept of its content, and from a text to what is sought."""
 
 from contextlib import suppress
 from hashlib import sha256
@@ -23,6 +23,19 @@ def vocabulary_embeddings(folder: Path) -> np.ndarray:
     with suppress(OSError), replacing(file) as partial:  # a read-only cache only makes starting slower
         np.save(partial, embeddings)
     return embeddings
+
+
+class TextAnalyser:
+    def __init__(self, folder: Path) -> None:
+        self._ordinary = vocabulary_embeddings(folder).mean(0)
+        self._embed = TextEmbedder(folder)
+
+    def __call__(self, text: str) -> matching.Sought | None:
+        """None for a text that the model cannot read."""
+        if not self._embed.can_read(text):
+            return None
+        embedding = self._embed(text)
+        return matching.Sought(embedding, float(embedding @ self._ordinary))
 
 
 class ContentAnalyser:

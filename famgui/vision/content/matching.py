@@ -1,30 +1,54 @@
 """What is kept of a photo's content, and when a text counts as fitting it."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from famgui.domain.topics import Topic
 from famgui.vision.content import vocabulary
 
 # catalog/content.py reads the first two bytes.
-RECORD = np.dtype(
-    [("topic", "u1"), ("appeal", "u1"), ("level", "<f4"), ("scale", "<f4"), ("embedding", "i1", 768)]
-)
+RECORD = np.dtype([("topic", "u1"), ("appeal", "u1"), ("scale", "<f4"), ("embedding", "i1", 768)])
 
-LEVEL_WEIGHT, LEAST_FIT = 0.5, 0.04
-ALIKE = 0.7
+
+class Thresholds(NamedTuple):
+    """In cosines. One threshold for both jobs would keep out absent things only by missing most dogs."""
+
+    present: float  # unless the best photo reaches this, the library does not show the thing
+    allowance: float  # less this much of the text's ordinariness: a beach needs less proof than a camel
+    floor: float  # other photos then need this,
+    share: float  # and this much of the best one's lead over it
+
+
+THRESHOLDS = Thresholds(0.379, 0.416, 0.01, 0.5)  # fitted by tests/benchmarks/content.py
+# No sentence is ordinary, yet nearly all true ones reach the upper end. Below the lower, chance decides.
+REQUIRED_RANGE = 0.06, 0.085
+# Chosen by looking at the weakest photos of each topic. A dress is easily taken for a costume.
+LEAST_FOR_A_SETTING, LEAST_FOR_AN_OCCASION = 0.05, 0.075
+SETTINGS = (Topic.BEACH, Topic.SNOW, Topic.HIKING, Topic.SWIMMING)
+ALIKE = 0.72  # about one in twenty pairs of unrelated snapshots reaches it
 APPEAL_RANGE = 0.15  # of the difference between two cosines, each way
+
+
+class Sought(NamedTuple):
+    embedding: np.ndarray  # (768,)
+    ordinariness: float  # its mean cosine with the vocabulary
+
+
+def matches(likeness: np.ndarray, ordinary: float, thresholds: Thresholds = THRESHOLDS) -> np.ndarray:
+    """(photos,) which of them show what a text describes, from (photos,) cosines with it."""
+    present, allowance, floor, share = thresholds
+    best = likeness.max()
+    required = np.clip(present - allowance * ordinary, *REQUIRED_RANGE)
+    return (best >= required) & (likeness >= floor + share * (best - floor))
 
 
 def record(picture: np.ndarray, texts: np.ndarray) -> np.ndarray:
     """A RECORD, from a (768,) embedding and those of the vocabulary."""
     *fits, good, bad = texts @ picture
-    topics = np.array([topic for topic, _text in vocabulary.texts()])
-    level, best = np.max(fits, where=topics == Topic.NONE, initial=-1), np.argmax(fits)
-    topic = topics[best] if shows(fits[best], level) else Topic.NONE
+    topic, _text = vocabulary.texts()[np.argmax(fits)]
+    if max(fits) < (LEAST_FOR_A_SETTING if topic in SETTINGS else LEAST_FOR_AN_OCCASION):
+        topic = Topic.NONE
     appeal = np.clip(128 + 128 * (good - bad) / APPEAL_RANGE, 0, 255)
     scale = np.abs(picture).max() / 127
-    return np.array((topic, appeal, level, scale, np.round(picture / scale)), RECORD)
-
-
-def shows(likeness: np.ndarray, levels: np.ndarray) -> np.ndarray:
-    return likeness - LEVEL_WEIGHT * levels >= LEAST_FIT
+    return np.array((topic, appeal, scale, np.round(picture / scale)), RECORD)

@@ -26,7 +26,7 @@ TOPICS = {
     Topic.PARADE: "a parade",
 }
 
-# What family photos ordinarily show. A topic or a search must fit a photo about as well as these do.
+# What family photos ordinarily show. A topic must fit a photo better than all of these do.
 ORDINARY = (
     "a man, a woman, a boy, a girl, a baby, an old person, a couple, a family, a group of people, a crowd, "
     "children playing, a portrait, a selfie, an old family photograph, a party, people eating, a meeting, "
@@ -41,12 +41,7 @@ ORDINARY = (
 APPEAL = "a beautiful, sharp, well lit photo", "a blurry, dark, accidental photo"
 
 
-def as_caption(thing: str) -> str:
-    """The model learnt from captions, and takes a bare word for text in the picture."""
-    return f"a photo of {thing}"
-
-
 def texts() -> list[tuple[Topic, str]]:
-    """The topics' captions, and then the ordinary ones as Topic.NONE."""
+    """The topics' texts, and then the ordinary ones as Topic.NONE."""
     things = {**TOPICS, Topic.NONE: ORDINARY}
-    return [(topic, as_caption(thing)) for topic, listed in things.items() for thing in listed.split(", ")]
+    return [(topic, thing) for topic, listed in things.items() for thing in listed.split(", ")]
