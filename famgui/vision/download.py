@@ -159,6 +159,7 @@ class _DownloadFailed(Exception):
 
 def _chunks(file: ModelFile, start: int) -> Iterator[tuple[int, bytes]]:
     """Each with its position in the file, as a server may ignore `start` and send all of it."""
+    # door: these take a while to import, and are rarely needed.
     # A bare request: the hub's own downloader retries for minutes when offline, sends the user's token and
     # details of the system, and may call other hosts.
     import httpx2

@@ -56,7 +56,7 @@ def add_positions(library):
 
 
 def add_content(library, photos):
-    """Random directions. Their cosines with a text spread about as real ones do, so searches find thousands."""
+    """Random directions. Their cosines spread about as real ones do, so searches find thousands."""
     random = np.random.default_rng(0)
     head = bytes(2) + np.float32(1 / (37 * 768**0.5)).tobytes()
     records = ((photo, head + random.integers(-64, 65, 768, np.int8).tobytes()) for photo in photos)

@@ -37,6 +37,8 @@ def test_a_position_is_named_as_a_person_would(position, label):
         (["Toscana", "Tuscany, Italia"], "Tuscany, Italy"),
         (["UK", "Great Britain"], "United Kingdom"),
         (["Saint Ives, Cornwall", "st. ives cornwall"], "St Ives, Cornwall, United Kingdom"),
+        (["New York", "new york city"], "New York City, New York, United States"),
+        (["New York, United States"], "New York, United States"),
         (["東京"], "Tokyo, Japan"),
     ],
 )

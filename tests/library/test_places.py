@@ -63,6 +63,7 @@ def test_a_search_finds_a_place_by_any_of_its_names(family, trips):
 
 def test_a_place_where_nobody_has_been_finds_nothing_and_a_misspelt_one_is_refused(family, trips):
     assert found(family, "place:Oslo") == found(family, "candles in Norway") == set()
+    assert family.search.suggest("zeppelin in London") == ["in London"]
     with pytest.raises(QueryError, match="No town"):
         family.search.find("not place:Londno")
     assert family.search.suggest("place:Londno") == ["place:London"]

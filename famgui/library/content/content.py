@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 DOWNLOAD_BYTES = CONTENT_MODEL.size
 
 
-class Content:
+class ContentSearch:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog, self._lock = catalog, Lock()
         # A page reads its search again at each change.

@@ -111,7 +111,7 @@ def draw_tile(key: TileKey, side: int, colours: MapColours) -> np.ndarray:
     fills = {Shape.LAND: colours.land, Shape.LAKE: colours.water, Shape.ISLAND_IN_LAKE: colours.land}
     lines = {Shape.REGION_BORDER: colours.region_border, Shape.COUNTRY_BORDER: colours.country_border}
     for kind in Shape:
-        shapes = [in_pixels(shape) for shape in np.flatnonzero(visible & (kinds == kind))]
+        shapes = [in_pixels(shape) for shape in np.flatnonzero(visible & (kinds == kind)).tolist()]
         if kind in lines:
             cv2.polylines(tile, shapes, False, lines[kind], 1, cv2.LINE_AA, SUBPIXEL_BITS)
             continue

@@ -28,7 +28,7 @@ PEOPLE_A_SQUARE_KM = 6000
 WELL_KNOWN = 100_000  # people
 # How likely it is that a typed name means a place goes by its population, times these.
 FAMILIARITY = 5  # for each of its country, its region and itself where the family has been
-OTHER_SPELLING = 0.05  # Rome is among the spellings of Lomé
+UNLIKELY = 0.05  # for another spelling, as Rome is of Lomé, and for "Cambridgeshire" while "Cambri" is typed
 CLEAR_LEAD = 4
 MOST_IN_A_TITLE = 3
 MOST_MATCHES = 3000  # a prefix such as "s" fits far more places than anyone would look through
@@ -158,7 +158,9 @@ def _weighed(text: str, visited: Iterable[int]) -> list[tuple[bool, float, int]]
     def weight(row: int) -> float:
         nearness = sum(outer in familiar for outer in _outwards(row))
         own = _keys(row)[0].startswith(first)
-        return (column("population")[row] + 1) * FAMILIARITY**nearness * (1 if own else OTHER_SPELLING)
+        is_begun_region = column("kind")[row] == PlaceKind.REGION and first not in _keys(row)
+        discount = UNLIKELY if not own or is_begun_region else 1
+        return (column("population")[row] + 1) * FAMILIARITY**nearness * discount
 
     return sorted(((first in _keys(row), weight(row), row) for row in rows), reverse=True)
 
@@ -180,7 +182,11 @@ def lookup(text: str, most: int, visited: Iterable[int] = ()) -> list[Place]:
 def likeliest(text: str, visited: Iterable[int] = ()) -> list[Place]:
     """The place of just this name, and any others that are nearly as likely."""
     exact = [(weight, row) for whole, weight, row in _weighed(text, visited) if whole]
-    return _places(row for weight, row in exact if weight * CLEAR_LEAD > exact[0][0])
+    rivals = [row for weight, row in exact if weight * CLEAR_LEAD > exact[0][0]]
+    if in_full := [each for each in _places(row for _weight, row in exact) if key(each.label) == key(text)]:
+        return in_full
+    around = {outer for row in rivals for outer in list(_outwards(row))[1:]}
+    return _places(row for row in rivals if row not in around)  # "New York" is the city
 
 
 def districts_called(text: str) -> list[tuple[Place, float]]:

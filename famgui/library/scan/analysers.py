@@ -12,7 +12,7 @@ from famgui.catalog.database import Catalog
 from famgui.catalog.details import PhotoState
 from famgui.domain.errors import ModelsUnavailable
 from famgui.domain.reports import Notice, Phase, Report
-from famgui.library.content.content import Content
+from famgui.library.content.content import ContentSearch
 from famgui.library.scan.jobs import Analyser
 from famgui.library.scan.models import download, in_background
 from famgui.media.versions import fingerprints
@@ -29,7 +29,7 @@ FINGERPRINT = Analyser(
 
 def slow_analysers(catalog: Catalog, may_download: bool) -> Generator[Report, None, list[Analyser]]:
     """Those that are turned on, once their models are there. They run after the scan has named everyone."""
-    switch, states = Content(catalog), (PhotoState.SHOWN, PhotoState.ARCHIVED)
+    switch, states = ContentSearch(catalog), (PhotoState.SHOWN, PhotoState.ARCHIVED)
     with catalog.reading() as db:
         is_due = switch.is_on() and analyses.waiting(db, content.ANALYSER, content.VERSION, states)
     folder = switch.model_folder()

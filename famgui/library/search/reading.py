@@ -14,7 +14,7 @@ from famgui.domain.people import Person
 from famgui.domain.roles import Role, Wording
 from famgui.domain.text import fold
 from famgui.i18n import _, ngettext
-from famgui.library.content.content import Content
+from famgui.library.content.content import ContentSearch
 from famgui.library.places import gazetteer
 from famgui.library.search.meanings import NOTHING, Meanings, written
 from famgui.library.search.names import Names
@@ -33,11 +33,11 @@ def names_in(db: Db) -> Names:
 
 
 class LibraryMeanings(Meanings):
-    def __init__(self, db: Db, content: Content) -> None:
+    def __init__(self, db: Db, content: ContentSearch) -> None:
         self._db, self._content = db, content
         self.names, self.places = names_in(db), PlaceFinder(db)
         self.notes: dict[str, None] = {}  # each once, in order
-        self.repairs: list[tuple[Token, str]] = []
+        self.repairs: list[tuple[Token, str]] = []  # what might replace some words, if nothing is found
         self._descriptions = 0
 
     # Words
@@ -45,6 +45,10 @@ class LibraryMeanings(Meanings):
     def words(self, tokens: list[Token], negated: bool) -> q.Query:
         found, rest = self.places.take_from(tokens)
         telling = [token for token in rest if token.word not in SMALL_WORDS]
+        if telling and found:  # either half may find something where both do not
+            whole = Token("", "", tokens[0].start, tokens[-1].end)
+            halves = [token for token in tokens if token not in rest], rest
+            self.repairs += [(whole, " ".join(token.text for token in half)) for half in halves]
         if telling or not found:
             found.append(self._described(rest, telling or rest, negated))
         return q.all_of(found)

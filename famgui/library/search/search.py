@@ -10,7 +10,7 @@ from famgui.catalog.sql import Db
 from famgui.domain.errors import QueryError
 from famgui.domain.photos import Timeline
 from famgui.domain.query import PeopleMatch, Query
-from famgui.library.content.content import Content
+from famgui.library.content.content import ContentSearch
 from famgui.library.search import grammar, spelling
 from famgui.library.search.reading import LibraryMeanings, names_in
 from famgui.library.search.tokens import LONGEST_QUERY, Slip, Token
@@ -26,7 +26,7 @@ class Understood(NamedTuple):
 
 class Search:
     def __init__(self, catalog: Catalog) -> None:
-        self._reading, self.content = catalog.reading, Content(catalog)
+        self._reading, self.content = catalog.reading, ContentSearch(catalog)
 
     def read(self, text: str) -> Understood:
         """Also refuses a slip, such as a misspelt name, that would silently change the result."""

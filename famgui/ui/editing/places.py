@@ -2,15 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget
 
 from famgui.domain.errors import Refused
 from famgui.domain.places import Place
 from famgui.i18n import _
 from famgui.ui.editing.command import Command, Target
-from famgui.ui.widgets.dialog import Dialog
+from famgui.ui.widgets.dialog import Dialog, ListSteering
 from famgui.ui.widgets.text import photo_count
 
 
@@ -25,7 +23,7 @@ class PlaceDialog(Dialog):
         self.field, self.choices = QLineEdit(placeholderText=_("Town, region or country")), QListWidget()
         self.field.setAccessibleName(_("Place"))
         self.choices.setAccessibleName(_("Places of that name"))
-        self.choices.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        ListSteering(self.field, self.choices)
         self.field.textChanged.connect(lambda: self._look_up())
         self.choices.itemActivated.connect(lambda: self.submit())
         self.body.addWidget(self.field)
@@ -50,12 +48,6 @@ class PlaceDialog(Dialog):
 
         text = self.field.text()
         self.session.reader.read_in_turn(self, partial(self.session.library.places.lookup, text), offer)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            self.choices.keyPressEvent(event)
-        else:
-            super().keyPressEvent(event)
 
     def submit(self) -> None:
         if self._offered_for != self.field.text():  # Enter came before the list had caught up

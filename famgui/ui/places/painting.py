@@ -39,8 +39,9 @@ def paint_names(painter: QPainter, viewport: Viewport, names: list[MapName], mar
     bold.setWeight(QFont.Weight.DemiBold)
     taken = np.array([area.getCoords() for area in markers]).reshape(-1, 4)
     for name in sorted(names, key=lambda name: -name.population):
-        font = bold if name.is_country or name.population >= CITY else plain
-        size = QFontMetricsF(font).size(0, name.text)
+        font = bold if name.population >= CITY and not name.is_country else plain
+        text = name.text.upper() if name.is_country else name.text
+        size = QFontMetricsF(font).size(0, text)
         x, y = viewport.to_screen(np.array([name.x, name.y]))
         for lower in (0, MARKER_SIDE / 2 + size.height() * 0.75):
             area = QRectF(x - size.width() / 2, y + lower - size.height() / 2, size.width(), size.height())
@@ -48,7 +49,7 @@ def paint_names(painter: QPainter, viewport: Viewport, names: list[MapName], mar
             if not ((taken[:, :2] < (right, bottom)) & (taken[:, 2:] > (left, top))).all(1).any():
                 painter.setFont(font)
                 painter.setPen(faded(colours.muted, 0.8) if name.is_country else colours.muted)
-                painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, name.text)
+                painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
                 taken = np.r_[taken, [area.getCoords() + ROOM_AROUND_NAMES * np.array([-1, -1, 1, 1])]]
                 break
             if not any(marker.contains(x, y) for marker in markers):

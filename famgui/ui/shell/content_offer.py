@@ -17,7 +17,7 @@ from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.dialog import Dialog
 from famgui.ui.widgets.text import label, number
 
-OFFERED = "content/offered"  # in the window's settings
+OFFERED = "content offered"
 
 
 def _cost(has_model: bool) -> str:
@@ -38,7 +38,7 @@ class ContentOffer(Banner):
         scanning.reported.connect(self._take)
 
     def _take(self, report: Report) -> None:
-        if isinstance(report, Finished) and not self._session.settings.value(OFFERED):
+        if isinstance(report, Finished) and not self._session.remembered(OFFERED):
             library = self._session.library
 
             def offer() -> str | None:
@@ -50,13 +50,13 @@ class ContentOffer(Banner):
 
     def _offer(self, cost: str | None) -> None:
         if cost:
-            self._session.settings.setValue(OFFERED, True)
+            self._session.remember(OFFERED, True)
             self.say(f"{cost} {_('You can also turn it on later, with File ▸ Search by Content.')}")
 
     def _answer(self, on: bool) -> None:
         self.hide()
         switch = partial(self._session.library.search.content.switch, on)
-        self._session.editor.write(switch, lambda _nothing: on and self._scanning.scan())
+        self._session.editor.write(switch, lambda _nothing: self._scanning.scan() if on else None)
 
 
 class ContentDialog(Dialog):

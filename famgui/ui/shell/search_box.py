@@ -23,7 +23,7 @@ def _units(text: str) -> int:
 
 class SearchBox(QLineEdit):
     def __init__(self, session: Session) -> None:
-        super().__init__(placeholderText=_("Search people, roles, dates and albums"), clearButtonEnabled=True)
+        super().__init__(placeholderText=_("Search people, places, dates and things"), clearButtonEnabled=True)
         self._session, self._shown = session, ""
         self._around = "", ""  # the text before and after what a completion replaces
         self.setProperty("kind", "search")

@@ -84,6 +84,7 @@ def test_search_by_content_is_offered_once_with_its_size(window, library, wait_i
     offer = window.findChild(ContentOffer)
     window.scanning.take(Finished(1, 0, 0))
     wait_idle()
+    visit(window, "Photos")  # the first scan ends by introducing the family
     assert offer.isVisible() and "813 MB" in offer.text.text()
     press("No Thanks", offer)
     window.scanning.take(Finished(1, 0, 0))
