@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from famgui.catalog import analyses
-from famgui.catalog.sql import Db, value
+from famgui.catalog.sql import NOT_SHOWN, Db, value
 from famgui.domain.topics import Topic
 
 ANALYSER = "content"
@@ -17,7 +17,7 @@ def results(db: Db, after: int) -> Iterable[tuple[int, int, bytes]]:
 def coverage(db: Db) -> tuple[int, int]:
     """Of the shown photos: how many are analysed, and how many there are."""
     total = value(db, "SELECT count(*) FROM photos WHERE state = 'shown'")
-    sql = f"SELECT count(*) FROM photos WHERE state != 'shown' AND id IN {analyses.DONE}"
+    sql = f"SELECT count(*) FROM analyses WHERE analyser = ? AND version = ? AND photo IN {NOT_SHOWN}"
     return analyses.count(db, ANALYSER, VERSION) - value(db, sql, ANALYSER, VERSION), total
 
 

@@ -5,10 +5,10 @@ import math
 import os
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from functools import cached_property
 
 from famgui.catalog import albums, events, folders, people, photos
 from famgui.catalog.assignments import IS_FACE
+from famgui.catalog.memo import until_next_write
 from famgui.catalog.places import MAY_BORROW
 from famgui.catalog.sql import LIST, Db, listed, marks, range_under, value
 from famgui.domain import query as q
@@ -71,15 +71,26 @@ def _needle(words: str) -> str:
     return needle if needle.isascii() else needle.lstrip()
 
 
+@until_next_write
+def _directory_words(db: Db) -> list[tuple[bytes, str]]:
+    return [(os.fsencode(path), searchable(name)) for path, name in folders.directories(db).items()]
+
+
+@until_next_write
+def _event_words(db: Db) -> list[tuple[int, str]]:
+    return [(event, searchable(title)) for event, title in events.titles(db).items() if title]
+
+
+@until_next_write
+def everyone(db: Db) -> dict[int, Person]:
+    return {person.id: person for person in people.read(db)}
+
+
 class _Compiler:
     def __init__(self, db: Db) -> None:
         self.db = db
         self.parameters: list[object] = []
         self.negated = False
-
-    @cached_property
-    def everyone(self) -> list[Person]:
-        return people.read(self.db)
 
     def bind(self, sql: str, *parameters: object) -> str:
         self.parameters += parameters
@@ -126,8 +137,8 @@ class _Compiler:
             case q.InEvent(event):
                 return self.bind("event = ?", event)
             case q.EventTitled(words):
-                needle, titles = _needle(words), events.titles(self.db)
-                found = (event for event, title in titles.items() if title and needle in searchable(title))
+                needle = _needle(words)
+                found = (event for event, title in _event_words(self.db) if needle in title)
                 return self.bind(f"event IN {LIST}", listed(found))
             case q.InPlaces(own, lenders):
                 sql = f"(place IN {LIST} OR (event IN {LIST} AND {MAY_BORROW}))"
@@ -144,7 +155,7 @@ class _Compiler:
                 found.append(part.person)
             else:
                 # Hiding the father must not let his photos into "not father".
-                candidates = (person for person in self.everyone if self.negated or not person.hidden)
+                candidates = (each for each in everyone(self.db).values() if self.negated or not each.hidden)
                 found += [person.id for person in candidates if person.role is part.role]
         return found
 
@@ -185,11 +196,7 @@ class _Compiler:
         return f"({self.shows([person])} AND {self.bind('moment >= ? AND moment < ?', start, end)})"
 
     def album_titled(self, needle: str) -> str:
-        directories = [
-            os.fsencode(path)
-            for path, album in folders.directories(self.db).items()
-            if needle in searchable(album)
-        ]
+        directories = [directory for directory, words in _directory_words(self.db) if needle in words]
         titled = listed(album.id for album in albums.read(self.db) if needle in searchable(album.title))
         in_folders = f"{_STACKS_OF_FILES} directory IN ({marks(len(directories))})"
         sql = f"id IN ({in_folders} UNION ALL SELECT photo FROM album_photos WHERE album IN {LIST})"

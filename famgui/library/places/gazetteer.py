@@ -11,7 +11,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, compress
 from zipfile import ZipFile
 
 from famgui.assets import RESOURCES
@@ -25,7 +25,7 @@ DIFFERENCED = ("id", "latitude", "longitude")
 NO_PARENT = -1
 # At this density London reaches 22 km from its centre, Munich 8, and a town of 20,000 one.
 PEOPLE_A_SQUARE_KM = 6000
-WELL_KNOWN = 100_000  # people
+WELL_KNOWN = range(100_000, 2**31)  # people
 # How likely it is that a typed name means a place goes by its population, times these.
 FAMILIARITY = 5  # for each of its country, its region and itself where the family has been
 UNLIKELY = 0.05  # for another spelling, as Rome is of Lomé, and for "Cambridgeshire" while "Cambri" is typed
@@ -134,15 +134,18 @@ class PlaceNames:
 
 
 @cache
-def _well_known() -> dict[str, PlaceKind]:
-    kinds, people = column("kind"), column("population")
-    rows = [row for row, kind in enumerate(kinds) if people[row] >= WELL_KNOWN or kind == PlaceKind.COUNTRY]
-    return {key(names()[row]): PlaceKind(kinds[row]) for row in sorted(rows, key=lambda row: -kinds[row])}
+def _keys_where(name: str, values: range) -> set[str]:
+    """Of the own names of the rows whose column has one of those values."""
+    return set(map(key, compress(names(), map(values.__contains__, column(name)))))
 
 
-def well_known(text: str) -> PlaceKind | None:
-    """The widest kind of country or large place that has just this name. Quicker than `lookup`."""
-    return _well_known().get(key(text))
+def is_country(text: str) -> bool:
+    return key(text) in _keys_where("kind", range(PlaceKind.COUNTRY, PlaceKind.REGION))
+
+
+def is_well_known(text: str) -> bool:
+    """Whether a country or a large place has just this name. Quicker than `lookup`."""
+    return is_country(text) or key(text) in _keys_where("population", WELL_KNOWN)
 
 
 def _weighed(text: str, visited: Iterable[int]) -> list[tuple[bool, float, int]]:

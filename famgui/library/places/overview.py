@@ -11,7 +11,7 @@ from famgui.domain.places import Place
 from famgui.domain.query import Query
 from famgui.library.places import gazetteer
 from famgui.library.places.basemap import projected
-from famgui.library.places.borrowing import event_places
+from famgui.library.places.borrowing import all_event_places
 from famgui.library.places.markers import MappedPhotos
 
 
@@ -35,7 +35,7 @@ def overview(db: Db, query: Query) -> PlacesOverview:
     )
     rows = np.fromiter(values, float).reshape(-1, 5)
     photos, own, events = rows[:, :3].T.astype(int)
-    borrowed = event_places(db)
+    borrowed = all_event_places(db)
     lenders, lender_of = np.unique(events, return_inverse=True)
     numbers = np.where(
         own, own, np.array([borrowed.get(event, 0) for event in lenders.tolist()], int)[lender_of]

@@ -3,11 +3,11 @@
 from functools import cached_property, lru_cache
 
 from famgui.catalog import places
+from famgui.catalog.memo import until_next_write
 from famgui.catalog.sql import Db
 from famgui.domain import query as q
-from famgui.domain.places import PlaceKind
 from famgui.library.places import gazetteer
-from famgui.library.places.borrowing import event_places
+from famgui.library.places.borrowing import all_event_places
 from famgui.library.search.meanings import NOTHING, written
 from famgui.library.search.tokens import MOST_PLACE_WORDS, SMALL_WORDS, Token
 
@@ -15,6 +15,7 @@ SMALLEST_DISTRICT_KM = 1.5
 LONGEST_CODE = 3  # "UK" and "NSW" are places, but "pa" and "act" are words
 _BEFORE_A_PLACE = ("in", "at", "near", "from", "to")
 
+_in_use = until_next_write(places.in_use)
 _names_of = lru_cache(maxsize=2)(gazetteer.PlaceNames)
 
 
@@ -24,11 +25,11 @@ class PlaceFinder:
 
     @cached_property
     def _in_use(self) -> tuple[int, ...]:
-        return tuple(places.in_use(self._db))
+        return tuple(_in_use(self._db))
 
     @cached_property
     def _borrowed(self) -> dict[int, int]:
-        return event_places(self._db)
+        return all_event_places(self._db)
 
     @cached_property
     def names(self) -> gazetteer.PlaceNames:
@@ -84,8 +85,8 @@ class PlaceFinder:
         place = self.visited(text)
         if not place and introduced:
             # "In Italy" is a place though nobody has been there, but "in orange" is not.
-            place = self.district(text) if text[0].isupper() else None
-            kind = gazetteer.well_known(text)
-            if not place and (kind is PlaceKind.COUNTRY or (kind and text[0].isupper())):
+            if gazetteer.is_country(text) or (text[0].isupper() and gazetteer.is_well_known(text)):
                 place = NOTHING
+            if text[0].isupper() and not gazetteer.is_country(text):
+                place = self.district(text) or place
         return place and q.AnyOf((place, written(text)))

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from famgui.catalog import corrections, people, search
 from famgui.catalog.corrections import Correction
+from famgui.catalog.memo import until_next_write
 from famgui.catalog.sql import Db
 from famgui.domain import query as q
 from famgui.domain.errors import ModelsUnavailable
@@ -25,9 +26,10 @@ CLOSE_SPELLING = 0.7
 MOST_DESCRIPTIONS = 10  # each costs a run of the text network
 
 
+@until_next_write
 def names_in(db: Db) -> Names:
     hidden = corrections.values(db, Correction.HIDDEN).keys()
-    listed = {person.id: person.name for person in people.read(db) if person.name}
+    listed = {person.id: person.name for person in search.everyone(db).values() if person.name}
     former = [(person, name) for person in hidden for name in people.all_names_of(db, [person])]
     return Names(listed, hidden, former)
 
@@ -142,7 +144,7 @@ class LibraryMeanings(Meanings):
     # Places
 
     def knows_place(self, text: str) -> bool:
-        return bool(self.places.names.called(text)) or gazetteer.well_known(text) is not None
+        return bool(self.places.names.called(text)) or gazetteer.is_well_known(text)
 
     def place(self, name: Token) -> q.Query:
         if found := self.places.visited(name.text) or self.places.district(name.text):
@@ -160,7 +162,7 @@ class LibraryMeanings(Meanings):
 
     @cached_property
     def _everyone(self) -> dict[int, Person]:
-        return {person.id: person for person in people.read(self._db)}
+        return search.everyone(self._db)
 
     @cached_property
     def _kinship(self) -> Kinship:

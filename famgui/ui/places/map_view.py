@@ -102,7 +102,8 @@ class MapView(QWidget):
         inside = np.flatnonzero(((corners > -MARKER_SIDE) & (corners < self.viewport.size)).all(1))
         # While the markers of a wider view are being gathered, the old ones are too many to paint.
         inside = inside[: int(np.prod(self.viewport.size / MARKER_SPACING + 2))]
-        return {int(marker): QRectF(*corners[marker].round(), MARKER_SIDE, MARKER_SIDE) for marker in inside}
+        shown = zip(inside.tolist(), corners[inside].round().tolist(), strict=True)
+        return {marker: QRectF(x, y, MARKER_SIDE, MARKER_SIDE) for marker, (x, y) in shown}
 
     def _moved(self) -> None:
         zoom, mapped = math.floor(2 * self.viewport.zoom) / 2, self._mapped

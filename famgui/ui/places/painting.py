@@ -1,19 +1,35 @@
 """Paints the map: its tiles, the names on them, and the photos' markers."""
 
+import math
+from itertools import product
+
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen, QPixmap, QTransform
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPainter,
+    QPen,
+    QPixmap,
+    QPixmapCache,
+    QTransform,
+)
 
 from famgui.library.places.basemap import MapName, TileKey
 from famgui.ui.places.tiles import MapTiles
 from famgui.ui.places.viewport import Viewport
-from famgui.ui.theme.colours import colours, faded
+from famgui.ui.theme.colours import colours
 from famgui.ui.widgets.text import number
 
 MARKER_SIDE = 54
 LEVELS_UP = 4  # how much coarser a tile may be that stands in for one not yet drawn
 CITY = 500_000
-ROOM_AROUND_NAMES = 14
+ROOM_AROUND_NAMES = 16
+CELL = 10
+OVERHANG = 8  # of a marker's count and shadow
+CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 def paint_tiles(painter: QPainter, viewport: Viewport, tiles: MapTiles) -> list[MapName]:
@@ -33,31 +49,57 @@ def paint_tiles(painter: QPainter, viewport: Viewport, tiles: MapTiles) -> list[
     return names
 
 
+def _cells(x: float, y: float, width: float, height: float) -> set[tuple[int, int]]:
+    """Those of a coarse grid that a box with this centre touches."""
+    columns, rows = (
+        range(int((middle - side / 2) // CELL), int((middle + side / 2) // CELL) + 1)
+        for middle, side in ((x, width), (y, height))
+    )
+    return set(product(columns, rows))
+
+
 def paint_names(painter: QPainter, viewport: Viewport, names: list[MapName], markers: list[QRectF]) -> None:
     """The largest places first, each where it covers nothing: on its spot, or below a marker there."""
     plain, bold = QFont(painter.font()), QFont(painter.font())
     bold.setWeight(QFont.Weight.DemiBold)
-    taken = np.array([area.getCoords() for area in markers]).reshape(-1, 4)
-    for name in sorted(names, key=lambda name: -name.population):
-        font = bold if name.population >= CITY and not name.is_country else plain
+    metrics = QFontMetricsF(bold)
+    height, centres = metrics.height(), [area.center() for area in markers]
+    under_markers = set().union(*(_cells(at.x(), at.y(), MARKER_SIDE, MARKER_SIDE) for at in centres))
+    taken, names = set(under_markers), sorted(names, key=lambda name: -name.population)
+    spots = viewport.to_screen(np.array([(name.x, name.y) for name in names]).reshape(-1, 2)).tolist()
+    painter.setPen(colours.muted)
+    for name, (x, y) in zip(names, spots, strict=True):
         text = name.text.upper() if name.is_country else name.text
-        size = QFontMetricsF(font).size(0, text)
-        x, y = viewport.to_screen(np.array([name.x, name.y]))
-        for lower in (0, MARKER_SIDE / 2 + size.height() * 0.75):
-            area = QRectF(x - size.width() / 2, y + lower - size.height() / 2, size.width(), size.height())
-            left, top, right, bottom = area.getCoords()
-            if not ((taken[:, :2] < (right, bottom)) & (taken[:, 2:] > (left, top))).all(1).any():
-                painter.setFont(font)
-                painter.setPen(faded(colours.muted, 0.8) if name.is_country else colours.muted)
-                painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
-                taken = np.r_[taken, [area.getCoords() + ROOM_AROUND_NAMES * np.array([-1, -1, 1, 1])]]
-                break
-            if not any(marker.contains(x, y) for marker in markers):
-                break
+        width = metrics.horizontalAdvance(text)
+        if _cells(x, y, 0, 0) <= under_markers:
+            y += MARKER_SIDE / 2 + height / 2 + CELL
+        if taken.isdisjoint(_cells(x, y, width, height - CELL)):
+            taken |= _cells(x, y, width + ROOM_AROUND_NAMES, height + ROOM_AROUND_NAMES)
+            painter.setFont(bold if name.population >= CITY and not name.is_country else plain)
+            painter.drawText(QRectF(x - width, y - height, 2 * width, 2 * height), CENTRED, text)
     painter.setFont(plain)
 
 
 def paint_marker(painter: QPainter, area: QRectF, picture: QPixmap | None, count: int, lit: bool) -> None:
+    """From a cached drawing, as a screen may hold hundreds."""
+    density = painter.device().devicePixelRatioF()
+    key = f"marker {picture and picture.cacheKey()} {count} {lit} {colours.dark} {density}"
+    drawing = QPixmap()
+    if not QPixmapCache.find(key, drawing):
+        side = math.ceil((MARKER_SIDE + 2 * OVERHANG) * density)
+        drawing = QPixmap(side, side)
+        drawing.setDevicePixelRatio(density)
+        drawing.fill(Qt.GlobalColor.transparent)
+        with QPainter(drawing) as own:
+            own.setRenderHints(painter.renderHints())
+            own.setFont(painter.font())
+            _draw_marker(own, picture, count, lit)
+        QPixmapCache.insert(key, drawing)
+    painter.drawPixmap(int(area.x()) - OVERHANG, int(area.y()) - OVERHANG, drawing)
+
+
+def _draw_marker(painter: QPainter, picture: QPixmap | None, count: int, lit: bool) -> None:
+    area = QRectF(OVERHANG, OVERHANG, MARKER_SIDE, MARKER_SIDE)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(0, 0, 0, 46))
     painter.drawRoundedRect(area.adjusted(-2, -1, 2, 4), 11, 11)
@@ -78,4 +120,4 @@ def paint_marker(painter: QPainter, area: QRectF, picture: QPixmap | None, count
         painter.setBrush(colours.accent)
         painter.drawRoundedRect(badge, height / 2, height / 2)
         painter.setPen(colours.on_accent)
-        painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, text)
+        painter.drawText(badge, CENTRED, text)

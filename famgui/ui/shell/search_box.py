@@ -23,7 +23,9 @@ def _units(text: str) -> int:
 
 class SearchBox(QLineEdit):
     def __init__(self, session: Session) -> None:
-        super().__init__(placeholderText=_("Search people, places, dates and things"), clearButtonEnabled=True)
+        super().__init__(
+            placeholderText=_("Search people, places, dates and things"), clearButtonEnabled=True
+        )
         self._session, self._shown = session, ""
         self._around = "", ""  # the text before and after what a completion replaces
         self.setProperty("kind", "search")
@@ -120,6 +122,5 @@ class SearchBox(QLineEdit):
                 self.setText(text)
                 self.setFocus()  # more may follow
 
-        session.reader.read(
-            self, partial(session.library.search.parse, text), search, "whole", lambda _error: None
-        )
+        parse = partial(session.library.search.parse, text)
+        session.reader.read(self, parse, search, "whole", lambda _error: None, slow=True)

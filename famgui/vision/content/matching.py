@@ -24,8 +24,8 @@ THRESHOLDS = Thresholds(0.379, 0.416, 0.01, 0.5)  # fitted by tests/benchmarks/c
 # No sentence is ordinary, yet nearly all true ones reach the upper end. Below the lower, chance decides.
 REQUIRED_RANGE = 0.06, 0.085
 # Chosen by looking at the weakest photos of each topic. A dress is easily taken for a costume.
-LEAST_FOR_A_SETTING, LEAST_FOR_AN_OCCASION = 0.05, 0.075
-SETTINGS = (Topic.BEACH, Topic.SNOW, Topic.HIKING, Topic.SWIMMING)
+LEAST_FOR_A_PLAIN_TOPIC, LEAST_FOR_AN_OCCASION = 0.05, 0.075
+PLAIN_TOPICS = (Topic.DOCUMENT, Topic.BEACH, Topic.SNOW, Topic.HIKING, Topic.SWIMMING)
 ALIKE = 0.72  # about one in twenty pairs of unrelated snapshots reaches it
 APPEAL_RANGE = 0.15  # of the difference between two cosines, each way
 
@@ -47,7 +47,7 @@ def record(picture: np.ndarray, texts: np.ndarray) -> np.ndarray:
     """A RECORD, from a (768,) embedding and those of the vocabulary."""
     *fits, good, bad = texts @ picture
     topic, _text = vocabulary.texts()[np.argmax(fits)]
-    if max(fits) < (LEAST_FOR_A_SETTING if topic in SETTINGS else LEAST_FOR_AN_OCCASION):
+    if max(fits) < (LEAST_FOR_A_PLAIN_TOPIC if topic in PLAIN_TOPICS else LEAST_FOR_AN_OCCASION):
         topic = Topic.NONE
     appeal = np.clip(128 + 128 * (good - bad) / APPEAL_RANGE, 0, 255)
     scale = np.abs(picture).max() / 127

@@ -1,0 +1,28 @@
+"""Keeps what a slow reading found until the library next changes."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import TypeVar
+
+from famgui.catalog import meta
+from famgui.catalog.sql import Db, value
+
+T = TypeVar("T")
+
+
+def until_next_write(read: Callable[[Db], T]) -> Callable[[Db], T]:
+    """For readings only, as a write's own changes count once it ends. Callers must not change the result."""
+    kept: list[tuple[object, T]] = []
+
+    @wraps(read)
+    def remembering(db: Db) -> T:
+        file = value(db, "SELECT file FROM pragma_database_list")
+        state = file, meta.get(db, meta.Key.IDENTITY), meta.get(db, meta.Key.WRITES)
+        for earlier, result in kept[:]:
+            if earlier == state:
+                return result
+        result = read(db)
+        kept[:] = [(state, result)]
+        return result
+
+    return remembering
