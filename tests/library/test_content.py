@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from famgui.catalog import content as stored
+from famgui.catalog import meta
 from famgui.domain.errors import ModelsUnavailable, QueryError
 from famgui.domain.reports import Notice
 from famgui.domain.topics import Topic
@@ -83,6 +84,12 @@ def test_content_combines_with_people_and_follows_captions(things):
     assert (found(things, "shows:cat"), found(things, "archived cat")) == ([], ["chelsea"])
 
 
+def test_a_word_that_leaves_nothing_out_is_refused_as_it_may_be_a_forgotten_name(things):
+    assert "chelsea" not in found(things, "not cat")
+    with pytest.raises(QueryError, match="No photo has"):
+        things.search.find("not gregor")
+
+
 def test_more_like_this(things):
     assert found(things, things.search.like(things.ids["obama"]))[:2] == ["obama", "obama2"]
     assert found(things, things.search.like(things.ids["chelsea"])) == ["chelsea"]
@@ -118,6 +125,16 @@ def test_without_the_model_the_rest_of_a_scan_works(library, album):
     assert "Could not download the model for search by content" in notice.message
     assert library.search.find("Summer").ids
     assert "0 of 6" in library.search.read("shows:dog").notes[0]
+
+
+def test_a_chosen_folder_that_is_unplugged_starts_no_download(library, album, tmp_path):
+    drive = tmp_path / "drive"
+    with library.catalog.writing() as db:
+        meta.put(db, meta.Key.CONTENT, 1)
+        meta.put(db, meta.Key.CONTENT_FOLDER, os.fsencode(drive))
+    library.upkeep.add_folders([album / "Summer"])
+    (notice,) = (report for report in library.scan() if isinstance(report, Notice))
+    assert f"{drive} does not hold" in notice.message
 
 
 def test_a_folder_with_another_model_is_refused(library, tmp_path):

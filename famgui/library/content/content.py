@@ -35,19 +35,28 @@ class ContentSearch:
         return bool(self.choice())
 
     def switch(self, on: bool, folder: Path | None = None) -> None:
-        """The next scan acts on it. `folder` holds the model, in place of a download."""
+        """The next scan acts on it. `folder` holds the model, and is kept for as long as it does."""
         if folder:
             folder = obtain_models(folder.expanduser().resolve(), models=CONTENT_MODEL)
+        elif (earlier := self.chosen_folder()) == self.model_folder():
+            folder = earlier
         with self._catalog.writing() as db:
             meta.put(db, meta.Key.CONTENT, int(on))
-            if folder:
-                meta.put(db, meta.Key.CONTENT_FOLDER, os.fsencode(folder))
+            meta.put(db, meta.Key.CONTENT_FOLDER, folder and os.fsencode(folder))
+
+    def chosen_folder(self) -> Path | None:
+        return self._stored_folder(meta.Key.CONTENT_FOLDER)
+
+    def _stored_folder(self, key: meta.Key) -> Path | None:
+        with self._catalog.reading() as db:
+            stored = meta.get(db, key)
+        return Path(os.fsdecode(stored)) if stored else None
 
     def model_folder(self) -> Path | None:
         """The chosen one, the face models' or that of a download: the first with files of the right sizes."""
-        with self._catalog.reading() as db:
-            chosen = [meta.get(db, key) for key in (meta.Key.CONTENT_FOLDER, meta.Key.MODELS_FOLDER)]
-        folders = [*(Path(os.fsdecode(stored)) for stored in chosen if stored), download_folder()]
+        folders = filter(
+            None, (self.chosen_folder(), self._stored_folder(meta.Key.MODELS_FOLDER), download_folder())
+        )
         return next((it for it in folders if all(file.seems_in(it) for file in CONTENT_MODEL.files)), None)
 
     def coverage(self) -> tuple[int, int]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from famgui.catalog import analyses, content
+from famgui.catalog import analyses, content, versions
 from famgui.catalog.database import Catalog
 from famgui.catalog.details import PhotoState
 from famgui.domain.errors import ModelsUnavailable
@@ -16,26 +16,30 @@ from famgui.library.content.content import ContentSearch
 from famgui.library.scan.jobs import Analyser
 from famgui.library.scan.models import download, in_background
 from famgui.media.versions import fingerprints
-from famgui.vision.download import CONTENT_MODEL
+from famgui.vision.download import CONTENT_MODEL, download_folder, obtain_models
 
 CONTENT_BATCH = 4
 CONTENT_NICENESS = 10
 
 # Deleted photos too: their corrections pass to a version that takes their place.
 FINGERPRINT = Analyser(
-    "fingerprint", str(fingerprints.VERSION), fingerprints.fingerprint, 200, tuple(PhotoState)
+    versions.FINGERPRINT, fingerprints.VERSION, fingerprints.fingerprint, 200, tuple(PhotoState)
 )
 
 
 def slow_analysers(catalog: Catalog, may_download: bool) -> Generator[Report, None, list[Analyser]]:
     """Those that are turned on, once their models are there. They run after the scan has named everyone."""
-    switch, states = ContentSearch(catalog), (PhotoState.SHOWN, PhotoState.ARCHIVED)
+    search, states = ContentSearch(catalog), (PhotoState.SHOWN, PhotoState.ARCHIVED)
+    if not search.is_on():
+        return []
     with catalog.reading() as db:
-        is_due = switch.is_on() and analyses.waiting(db, content.ANALYSER, content.VERSION, states)
-    folder = switch.model_folder()
+        is_due = bool(analyses.waiting(db, content.ANALYSER, content.VERSION, states))
+    folder, chosen = search.model_folder(), search.chosen_folder()
     try:
-        if switch.is_on() and not folder and may_download:
-            folder = yield from download(CONTENT_MODEL)
+        if chosen and not folder:  # its drive may be unplugged, which is no reason for a large download
+            folder = obtain_models(chosen, models=CONTENT_MODEL)
+        elif may_download and (not folder or (is_due and folder == download_folder())):
+            folder = yield from download(CONTENT_MODEL)  # only what is missing or damaged
         if not is_due or not folder:
             return []
         yield from in_background(Phase.ANALYSING, lambda _progress: _prepare(folder))

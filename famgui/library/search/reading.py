@@ -89,8 +89,8 @@ class LibraryMeanings(Meanings):
                         _("Nothing is called “{text}”. Did you mean {name}?"), token, (name,), name=name
                     )
                 self.repairs.append((token, name))
-            elif negated and not searched_content:
-                raise Slip(_("No name, place, album, event or caption has “{text}” in it."), token)
+            elif negated:
+                raise Slip(_("No photo has “{text}”, so it cannot be left out. Check its spelling."), token)
         if not searched_content and not self._content.is_on():
             self.notes[
                 _("Search by content is off, so only names, places and written words were searched.")

@@ -17,7 +17,23 @@ _TOKEN = re.compile(
 )
 _OWNING = re.compile(r"(?<=.)['’]s$|(?<=s)['’]$", re.IGNORECASE)
 POSSESSIVE = "'s"
-SMALL_WORDS = ("a", "an", "the", "at", "in", "on", "of", "by", "near", "from", "to", "with", "taken")
+SMALL_WORDS = (
+    "a",
+    "an",
+    "the",
+    "at",
+    "in",
+    "on",
+    "of",
+    "by",
+    "near",
+    "from",
+    "to",
+    "with",
+    "taken",
+    "my",
+    "our",
+)
 AND, OR, NOT = ("and", "with", "&", ",", "+"), ("or", "|"), ("not", "without", "-", "!")
 
 

@@ -47,6 +47,8 @@ class TextEmbedder:
 
     def __init__(self, folder: Path) -> None:
         self._network = _network("siglip-texts", folder, towers.text_tower)
+        if not SIGLIP_WORDS.is_in(folder):
+            obtain_models(folder, models=CONTENT_MODEL)  # says what is wrong
         self._pieces = SentencePieceProcessor(model_proto=(folder / SIGLIP_WORDS.name).read_bytes())
 
     def ids(self, text: str) -> np.ndarray:
@@ -56,9 +58,8 @@ class TextEmbedder:
         return np.array(ids + [END_OF_TEXT] * (towers.TEXT_LENGTH - len(ids)), np.int32)
 
     def can_read(self, text: str) -> bool:
-        """Whether it has letters, and the model knows them all. It was trained on English."""
-        ids = self.ids(text)
-        return bool(ids[0] != END_OF_TEXT and self._pieces.unk_id() not in ids)
+        """Whether it has more than punctuation."""
+        return bool(self.ids(text)[0] != END_OF_TEXT)
 
     def __call__(self, text: str) -> np.ndarray:
         return _embedding(self._network, self.ids(text))
