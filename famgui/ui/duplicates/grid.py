@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QLocale, QPoint, QRect, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QPainter
+from PySide6.QtGui import QPainter
 
 from famgui.domain.duplicates import Copy, DuplicateSet
 from famgui.i18n import _
@@ -108,10 +108,6 @@ class CopiesGrid(TileGrid):
         painter.setPen(colours.window)
         painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, status)
 
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+    def show_menu(self, position: QPoint) -> None:
         """These tiles are files, for which the menu of photos has nothing."""
-        by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
-        if (index := self.index_at(event.pos()) if by_mouse else self.current) is not None:
-            if self.ids[index] not in self.chosen:
-                self.go_to(self.ids[index])
-            self.menu_wanted.emit(event.globalPos())
+        self.menu_wanted.emit(position)

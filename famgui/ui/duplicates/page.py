@@ -114,6 +114,8 @@ class DuplicatesPage(Page):
         self.session.router.open_viewer(versions, versions.index(copy.photo))
 
     def _show_menu(self, position: QPoint) -> None:
+        if not self._chosen():
+            return
         menu, folder = QMenu(self), QUrl.fromLocalFile(self._chosen()[0][1].path.parent)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for control in (self.make_best, self.separate, self.keep):
