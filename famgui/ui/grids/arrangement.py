@@ -1,6 +1,6 @@
 """A timeline made ready for the grid. This visits every photo, so pages do it on a worker thread."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import compress, groupby
 
 from famgui.domain.photos import Timeline
@@ -10,12 +10,15 @@ from famgui.ui.grids.justified import Shapes
 from famgui.ui.widgets.text import photo_count
 
 USUAL_ASPECT = 133
+Counted = Callable[[int], str]
 
 
 class Arrangement:
-    def __init__(self, timeline: Timeline, unfolded: Collection[int] | None = None) -> None:
+    def __init__(
+        self, timeline: Timeline, unfolded: Collection[int] | None = None, counted: Counted = photo_count
+    ) -> None:
         """Bursts show as their first photo, but for those `unfolded`. With None, nothing is folded."""
-        self.timeline, self._unfolded = timeline, unfolded
+        self.timeline, self._inputs = timeline, (timeline, unfolded, counted)
         self.bursts = {} if unfolded is None else _bursts(timeline)  # the first photo: all of them
         self.folded = {first: burst for first, burst in self.bursts.items() if first not in (unfolded or ())}
         self.behind = {photo: first for first, burst in self.folded.items() for photo in burst[:-1]}
@@ -31,15 +34,17 @@ class Arrangement:
         start = 0
         for period in found:
             tiles = sum(shown[start : start + period.count]) if shown else period.count
-            self.groups.append(Group(tiles, period.title, photo_count(period.count)))
+            self.groups.append(Group(tiles, period.title, counted(period.count)))
             start += period.count
 
-    def updated(self, timeline: Timeline, unfolded: Collection[int] | None = None) -> "Arrangement":
+    def updated(
+        self, timeline: Timeline, unfolded: Collection[int] | None = None, counted: Counted = photo_count
+    ) -> "Arrangement":
         """Itself, if nothing differs."""
         return (
             self
-            if (timeline, unfolded) == (self.timeline, self._unfolded)
-            else Arrangement(timeline, unfolded)
+            if (timeline, unfolded, counted) == self._inputs
+            else Arrangement(timeline, unfolded, counted)
         )
 
 

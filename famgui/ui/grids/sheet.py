@@ -1,6 +1,7 @@
 """As many of someone's faces as fit without scrolling, each ticked until the user unticks it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
@@ -13,6 +14,7 @@ from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours, faded
 from famgui.ui.widgets.portraits import inset, paint_picture
 
+SIDES = 160, 128, 104
 MOST_FACES = 60  # more than this cannot be checked at a glance
 
 
@@ -20,7 +22,7 @@ class FaceSheet(FaceGrid):
     changed = Signal()
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, Spacing(104, gap=8, margin=0))
+        super().__init__(session, Spacing(SIDES[0], gap=8, margin=0))
         self.setAccessibleName(_("Their faces. Space unticks one that is not them."))
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -50,10 +52,13 @@ class FaceSheet(FaceGrid):
 
     def _fit(self) -> None:
         view = self.viewport()
-        tiles = Geometry([Group(len(self._faces))], self.spacing, view.width())
-        self.set_items(
-            [face for at, face in enumerate(self._faces) if tiles.tile(at).bottom() < view.height()]
-        )
+        for side in SIDES:  # the largest at which all fit, or else the smallest
+            self.spacing = replace(self.spacing, side=side)
+            tiles = Geometry([Group(len(self._faces))], self.spacing, view.width())
+            fitting = [face for at, face in enumerate(self._faces) if tiles.tile(at).bottom() < view.height()]
+            if len(fitting) == len(self._faces):
+                break
+        self.set_items(fitting)
         self.verticalScrollBar().setRange(0, 0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from famgui.domain.people import Person
@@ -28,7 +29,7 @@ from famgui.ui.widgets.text import label, number, photo_count, tooltip
 GENERATIONS = _("Grandparents"), _("Parents"), _("Children")
 CIRCLES = {Role.RELATIVE: _("Relatives"), Role.FRIEND: _("Friends")}
 NEW, NAMED, OTHERS, HIDDEN = _("New"), _("More people"), _("Others"), _("Hidden")
-FAMILY_SIDES = {1: 148, 2: 136, 3: 92}  # by generations shown, so that all fit a window 720 high
+LARGEST_SIDE, AROUND_PORTRAIT = 156, 102  # a generation takes its portraits' height and this
 FIRST_SCAN = "first_scan_ended"  # people found after it are new for a while
 NEW_SECONDS = 14 * 86400
 MOST_HOUSEHOLDS = 8
@@ -85,7 +86,7 @@ class FamilyPage(Page):
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(label(_("Household"), "muted"))
         row.addWidget(self.households, 1)
-        self.header.add(self._household_row, 3)
+        self.header.add(self._household_row, 2)
         self.header.add(self._unfold)
         self.header.add(self.meet)
         self.header.add(bar)
@@ -114,6 +115,9 @@ class FamilyPage(Page):
         self.session.reader.read(self, library.browse.photo_count, self._counted)
         self.session.reader.read_in_turn(self, read_tree, lambda found: self._related(*found), "kin")
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
     def _counted(self, photos: int) -> None:
         self._photos = photos
         self._arrange()
@@ -141,7 +145,11 @@ class FamilyPage(Page):
     def _arrange(self) -> None:
         people, first_scan = self.session.state.people.values(), self.session.remembered(FIRST_SCAN)
         rows = rows_of(people, max(float(str(first_scan or "inf")), time.time() - NEW_SECONDS))
-        side = FAMILY_SIDES.get(sum(title in rows for title in GENERATIONS))
+        generations = max(1, sum(title in rows for title in GENERATIONS))
+        room = self.height() - self.header.sizeHint().height()
+        side = min(
+            LARGEST_SIDE, (room // generations - AROUND_PORTRAIT) // 8 * 8
+        )  # all of them on one screen
         shown, groups = [], []
         for title, row in rows.items():
             folded = None

@@ -101,8 +101,8 @@ class MeetPage(Page):
         column.addLayout(chips)
         column.addLayout(buttons)
         column.addWidget(self.note)
-        column.addStretch()
-        column.addWidget(self._unknown, alignment=Qt.AlignmentFlag.AlignLeft)
+        column.addWidget(self._unknown)
+        column.addStretch(1)
         return form
 
     def present(self, route: Route) -> None:
@@ -168,6 +168,7 @@ class MeetPage(Page):
         is_last, is_taken = self._at == len(self._queue) - 1, self._namesake is not None
         text = (_("Finish") if is_last else _("Next")) if self._is_answered else _("Skip")
         self.next.setText(_("Someone Else") if is_taken else text)
+        restyle(self.next, "kind", "primary" if self._is_answered and not is_taken else "")
         self._merge.setVisible(is_taken)
         self._previous.setVisible(self._at > 0 and not is_taken)
         self._unknown.setVisible(not self.field.text())

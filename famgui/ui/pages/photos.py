@@ -10,7 +10,7 @@ from famgui.domain.photos import Photo
 from famgui.domain.query import EVERYTHING, AddedSince, Archived, Chosen, Favourite, Query, Videos
 from famgui.domain.text import tidy
 from famgui.i18n import _
-from famgui.ui.grids.arrangement import Arrangement
+from famgui.ui.grids.arrangement import Arrangement, Counted
 from famgui.ui.grids.controls import GridOrEmpty, SelectionBar, SizeSlider
 from famgui.ui.grids.photos import PhotoGrid
 from famgui.ui.pages.people_filter import PeopleFilter
@@ -20,7 +20,7 @@ from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button, tool_button
 from famgui.ui.widgets.dialog import TextDialog
 from famgui.ui.widgets.page import Page
-from famgui.ui.widgets.text import photo_count
+from famgui.ui.widgets.text import photo_count, video_count
 
 SECTIONS = {
     Section.PHOTOS: QueryRoute(EVERYTHING, Section.PHOTOS.title),
@@ -103,6 +103,10 @@ class PhotosPage(Page):
             return _("More like this") if self.route.text.startswith("like:") else self.route.text
         return self.route.title
 
+    @property
+    def _counted(self) -> Counted:
+        return video_count if self.route == SECTIONS[Section.VIDEOS] else photo_count
+
     def _has_left(self, photo: Photo) -> bool:
         """A search may ask for archived photos and others alike, so there it is not known."""
         return isinstance(self.route, QueryRoute) and photo.archived != (self.route.query == Archived())
@@ -111,6 +115,7 @@ class PhotosPage(Page):
         library, route, shown = self.session.library, self.route, self.grid.arrangement
 
         unfolded = None if route == SECTIONS[Section.FAVOURITES] else self.grid.unfolded
+        counted = self._counted
 
         def find() -> _Found:
             if route == SECTIONS[Section.RECENT]:
@@ -119,7 +124,7 @@ class PhotosPage(Page):
             query, notes = (
                 library.search.read(route.text) if isinstance(route, SearchRoute) else (route.query, ())
             )
-            return _Found(query, shown.updated(library.browse.timeline(query), unfolded), notes)
+            return _Found(query, shown.updated(library.browse.timeline(query), unfolded, counted), notes)
 
         self.session.reader.cancel(self, "suggestions")
         self.session.reader.read(
@@ -135,7 +140,7 @@ class PhotosPage(Page):
             about = self.route.text if self.route.title else ""
         else:
             about = self.route.subtitle
-        count = photo_count(len(found.arrangement.timeline.ids))
+        count = self._counted(len(found.arrangement.timeline.ids))
         self.header.set_title(
             self._title, " · ".join(filter(None, (count, about, *(found.notes if self.grid.ids else ()))))
         )

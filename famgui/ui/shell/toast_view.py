@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMenuBar, QVBoxLayout, QWidget
 
 from famgui.i18n import _
 from famgui.ui.session.toasts import Toast
@@ -15,13 +15,13 @@ from famgui.ui.widgets.text import label
 
 SHOWN_MS = 6000
 MS_A_CHARACTER = 50  # a slow reader's pace
-WIDEST_TEXT, AROUND_TEXT = 480, 150
-BELOW_TOP = 96  # clear of the viewer's bar
+NARROWEST_TEXT, AROUND_TEXT = 220, 150
+VIEWER_BAR, VIEWER_TITLE, VIEWER_BUTTONS = 50, 240, 480  # its top bar is empty between these two
 
 
 class ToastView(QFrame):
     def __init__(self, parent: QWidget, slot: QWidget) -> None:
-        """It lies over the `slot`, an empty part of the window, while that is visible."""
+        """It lies over the `slot`, an empty part of the window, or else over the viewer's top bar."""
         super().__init__(parent)
         self._slot = slot
         self.setProperty("kind", "toast")
@@ -80,19 +80,22 @@ class ToastView(QFrame):
             self._position()
         return False
 
+    def _room(self, parent: QWidget) -> QRect:
+        if self._slot.isVisible():
+            return self._slot.rect().translated(self._slot.mapTo(parent, QPoint()))
+        bar = parent.findChild(QMenuBar)
+        top = bar.height() if bar and bar.isVisible() else 0
+        return QRect(0, top, parent.width(), VIEWER_BAR).adjusted(VIEWER_TITLE, 6, -VIEWER_BUTTONS, -6)
+
     def _position(self) -> None:
         if (parent := self.parentWidget()) and (layout := self.layout()):
-            room = self._slot.width() - AROUND_TEXT if self._slot.isVisible() else WIDEST_TEXT
+            room = self._room(parent)
             for words in (self._text, self._more):
-                words.setFixedWidth(max(1, min(self._widest, room)))
+                words.setFixedWidth(min(self._widest, max(NARROWEST_TEXT, room.width() - AROUND_TEXT)))
             layout.activate()
             width = max(layout.totalMinimumSize().width(), self.sizeHint().width())
             self.resize(width, self.heightForWidth(width))
-            if self._slot.isVisible():
-                corner = self._slot.mapTo(parent, QPoint(self._slot.width(), self._slot.height() // 2))
-                self.move(corner.x() - width, corner.y() - min(self.height(), self._slot.height() + 12) // 2)
-            else:
-                self.move((parent.width() - width) // 2, BELOW_TOP)
+            self.move(room.right() - width, room.center().y() - min(self.height(), room.height() + 12) // 2)
 
     def _act(self) -> None:
         self.hide()

@@ -64,6 +64,10 @@ def photo_count(count: int) -> str:
     return ngettext("{count} photo", "{count} photos", count).format(count=number(count))
 
 
+def video_count(count: int) -> str:
+    return ngettext("{count} video", "{count} videos", count).format(count=number(count))
+
+
 def face_count(count: int) -> str:
     return ngettext("{count} face", "{count} faces", count).format(count=number(count))
 
