@@ -256,8 +256,7 @@ class _Parser(Cursor):
         # A shell takes the quotation marks off shows:"dog on a beach" and place:"New York".
         start = self.at
         if name.word == "shows:":
-            self.description()
-            return self.meanings.content(self.since(start) if self.last.word else self.last)
+            return self.meanings.content(self.description())
         if name.word == "place:" and self.word():
             self.at += self.place_length()
             return self.meanings.place(self.since(start))

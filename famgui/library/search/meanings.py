@@ -24,7 +24,7 @@ class Meanings:
         """Words that have another meaning too, and so need not be found."""
         return written(text.text)
 
-    def content(self, text: Token) -> q.Query:
+    def content(self, tokens: list[Token]) -> q.Query:
         return NOTHING
 
     def like(self, photo: int, token: Token) -> q.Query:

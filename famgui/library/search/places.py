@@ -9,7 +9,7 @@ from famgui.domain import query as q
 from famgui.library.places import gazetteer
 from famgui.library.places.borrowing import all_event_places
 from famgui.library.search.meanings import NOTHING, written
-from famgui.library.search.tokens import MOST_PLACE_WORDS, SMALL_WORDS, Token
+from famgui.library.search.tokens import MOST_PLACE_WORDS, SMALL_WORDS, Token, joined
 
 SMALLEST_DISTRICT_KM = 1.5
 LONGEST_CODE = 3  # "UK" and "NSW" are places, but "pa" and "act" are words
@@ -77,7 +77,7 @@ class PlaceFinder:
 
     def _loose(self, tokens: list[Token], introduced: bool) -> q.Query | None:
         """Also finds the name in titles, since old photos of Italy are only in a folder called so."""
-        text = " ".join(token.text for token in tokens)
+        text = joined(tokens).text
         if not all(token.word for token in tokens) or tokens[-1].word in SMALL_WORDS:
             return None
         if len(text) <= LONGEST_CODE and text.islower() and text not in ("uk", "usa") and not introduced:

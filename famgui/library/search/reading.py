@@ -20,7 +20,7 @@ from famgui.library.places import gazetteer
 from famgui.library.search.meanings import NOTHING, Meanings, written
 from famgui.library.search.names import Names
 from famgui.library.search.places import PlaceFinder
-from famgui.library.search.tokens import SMALL_WORDS, Slip, Token, as_value
+from famgui.library.search.tokens import SMALL_WORDS, Slip, Token, as_value, joined
 
 CLOSE_SPELLING = 0.7
 MOST_DESCRIPTIONS = 10  # each costs a run of the text network
@@ -48,9 +48,8 @@ class LibraryMeanings(Meanings):
         found, rest = self.places.take_from(tokens)
         telling = [token for token in rest if token.word not in SMALL_WORDS]
         if telling and found:  # either half may find something where both do not
-            whole = Token("", "", tokens[0].start, tokens[-1].end)
             halves = [token for token in tokens if token not in rest], rest
-            self.repairs += [(whole, " ".join(token.text for token in half)) for half in halves]
+            self.repairs += [(joined(tokens), joined(half).text) for half in halves]
         if telling or not found:
             found.append(self._described(rest, telling or rest, negated))
         return q.all_of(found)
@@ -58,8 +57,7 @@ class LibraryMeanings(Meanings):
     def _described(self, tokens: list[Token], telling: list[Token], negated: bool) -> q.Query:
         in_writing = q.all_of([written(token.text) for token in telling])
         first = telling[0]
-        text = " ".join(token.text for token in tokens[tokens.index(first) :])
-        whole = Token(text, "", first.start, tokens[-1].end)
+        whole = joined(tokens[tokens.index(first) :])
         # "not Bob" must not pass for a description once Bob is misspelt or forgotten.
         may_be_name = len(telling) == 1 and first.text[:1].isupper()
         shown = None if negated and may_be_name else self._showing(whole, required=False)
@@ -98,8 +96,9 @@ class LibraryMeanings(Meanings):
 
     # Content
 
-    def content(self, text: Token) -> q.Query:
-        return q.Ranked(self._showing(text, required=True) or ())
+    def content(self, tokens: list[Token]) -> q.Query:
+        found, rest = self.places.take_from(tokens[1:])
+        return q.all_of([q.Ranked(self._showing(joined([tokens[0], *rest]), required=True) or ()), *found])
 
     def like(self, photo: int, token: Token) -> q.Query:
         self._check_content(token, required=True)

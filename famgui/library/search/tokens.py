@@ -64,6 +64,10 @@ def tokenize(text: str) -> list[Token]:
     return tokens
 
 
+def joined(tokens: list[Token]) -> Token:
+    return Token(" ".join(token.text for token in tokens), "", tokens[0].start, tokens[-1].end)
+
+
 def quoted(text: str) -> str | None:
     """None where the text has quotation marks of its own."""
     return None if any(mark in text for mark in _QUOTES) else f'"{text}"'

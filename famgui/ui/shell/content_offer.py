@@ -51,7 +51,7 @@ class ContentOffer(Banner):
     def _offer(self, cost: str | None) -> None:
         if cost:
             self._session.remember(OFFERED, True)
-            self.say(f"{cost} {_('You can also turn it on later, with File ▸ Search by Content.')}")
+            self.say(f"{cost} {_('It is also in the File menu.')}")
 
     def _answer(self, on: bool) -> None:
         self.hide()
