@@ -1,5 +1,7 @@
 """A library's family tree: its words, adding to it, and importing GEDCOM."""
 
+from zipfile import ZipFile
+
 import pytest
 
 from famgui.domain.errors import FamguiError, Refused
@@ -94,6 +96,15 @@ def test_an_import_overrules_no_correction(library, import_text):
     assert library.browse.person(ids["Mia"]).birth_given == "2005-06"
     gone = Tie(PARENT, ids["Dad"], ids["Mia"]), Tie.between(PARTNER, ids["Mum"], ids["Dad"])
     assert library.browse.ties().keys().isdisjoint(gone)
+
+
+def test_a_tree_is_found_inside_a_zip(library, tmp_path):
+    with ZipFile(path := tmp_path / "download.zip", "w") as archive:
+        archive.writestr("Smith Family Tree.ged", ged(SMITHS))
+    assert library.correct.import_gedcom(path).label == "Import 4 new people from download.zip"
+    path.write_bytes(path.read_bytes()[:100])
+    with pytest.raises(FamguiError, match="cannot be unpacked"):
+        library.correct.import_gedcom(path)
 
 
 def test_a_bad_file_changes_nothing(library, import_text):

@@ -3,9 +3,11 @@
 This is a door: the GEDCOM parsers load only for an import.
 """
 
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
+from zipfile import BadZipFile, ZipFile
 
 from famgui.catalog import corrections, people
 from famgui.catalog.corrections import Correction
@@ -130,9 +132,7 @@ def _read(path: Path) -> "Genealogy":
     from famgui.social.gedcom_import import read_gedcom
 
     try:
-        if path.stat().st_size > LARGEST_MEGABYTES << 20:
-            raise FamguiError(_("It is larger than {limit} MB.").format(limit=LARGEST_MEGABYTES))
-        genealogy = read_gedcom(path.read_bytes())
+        genealogy = read_gedcom(_content(path))
         if not genealogy.people:
             raise FamguiError(_("There are no people in it."))
         if len(genealogy.people) > MOST_PEOPLE:
@@ -144,6 +144,34 @@ def _read(path: Path) -> "Genealogy":
             _("Cannot import {file}. {reason}").format(file=path.name, reason=reason)
         ) from error
     return genealogy
+
+
+def _content(path: Path) -> bytes:
+    """Ancestry's download and GEDZIP are ZIP files with the tree inside."""
+
+    def limited(file: IO[bytes]) -> bytes:
+        if len(content := file.read((LARGEST_MEGABYTES << 20) + 1)) > LARGEST_MEGABYTES << 20:
+            raise FamguiError(_("It is larger than {limit} MB.").format(limit=LARGEST_MEGABYTES))
+        return content
+
+    if path.suffix.lower() not in (".zip", ".gdz"):
+        with path.open("rb") as file:
+            return limited(file)
+    try:
+        with ZipFile(path) as archive:
+            trees = [
+                name
+                for name in archive.namelist()
+                if name.lower().endswith(".ged") and "__MACOSX" not in name
+            ]
+            if len(trees) != 1:
+                raise FamguiError(
+                    _("It should hold one .ged file, but holds {count}.").format(count=len(trees))
+                )
+            with archive.open(trees[0]) as packed:
+                return limited(packed)
+    except (BadZipFile, RuntimeError, zlib.error) as error:
+        raise FamguiError(_("It cannot be unpacked. It may be damaged, or have a password.")) from error
 
 
 def _add_facts(db: Db, person: int, individual: "Individual", known: Person | None) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from PySide6.QtCore import QDate, QLocale, QPoint, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QPainter
+from PySide6.QtGui import QPainter
 
 from famgui.domain.photos import Event
 from famgui.domain.social import EventCard
@@ -93,10 +93,6 @@ class EventGrid(CardGrid):
                 painter.setPen(colours.text)
                 painter.drawText(spot, Qt.AlignmentFlag.AlignCenter, f"+{len(people) - len(shown)}")
 
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+    def show_menu(self, position: QPoint) -> None:
         """Events have a menu of their own, not that of people and photos."""
-        by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
-        if (index := self.index_at(event.pos()) if by_mouse else self.current) is not None:
-            if self.ids[index] not in self.chosen:
-                self.go_to(self.ids[index])
-            self.menu_wanted.emit(event.globalPos())
+        self.menu_wanted.emit(position)

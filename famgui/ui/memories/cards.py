@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPainterPath, QPen
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPen
 
 from famgui.domain.memories import Memory, MemoryKind
 from famgui.i18n import _
@@ -66,5 +66,5 @@ class MemoryGrid(CardGrid):
         if event.button() == Qt.MouseButton.LeftButton and index is not None and index == self.current:
             self.opened.emit(index)
 
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        event.ignore()
+    def show_menu(self, position: QPoint) -> None:
+        """A memory has no commands."""

@@ -21,7 +21,7 @@ def ask_for_gedcom(session: Session, window: QWidget) -> None:
             text=_("Imported {file}").format(file=Path(name).name),
         )
 
-    kinds = _("GEDCOM family trees") + " (*.ged *.GED *.gedcom);;" + _("All files") + " (*)"
+    kinds = _("GEDCOM family trees") + " (*.ged *.GED *.gedcom *.gdz *.zip);;" + _("All files") + " (*)"
     dialog = QFileDialog(window, _("Import a Family Tree"), str(Path.home()), kinds)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
