@@ -76,6 +76,7 @@ FOR_THE_WINDOW = (
 FOR_THE_TESTS = (
     *FOR_THE_WINDOW,
     Need("exiftool", shutil.which, "libimage-exiftool-perl", "perl-Image-ExifTool", "perl-image-exiftool"),
+    Need("strace", shutil.which, "strace", "strace", "strace"),
     Need("Chromium", _has_chromium, "chromium", "chromium", "chromium"),
 )
 

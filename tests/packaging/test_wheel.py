@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 
 from tests.support.downloads import PIP_ENVIRONMENT
+from tests.support.videos import write_scene
+from tests.vision.scenes import Studio
 
 ROOT = Path(__file__).parents[2]
 
@@ -38,7 +40,15 @@ def famgui(wheel, tmp_path):
     venv.create(folder, symlinks=os.name != "nt")
     # Compiling every dependency would take longer than all the rest of the test.
     pip = (sys.executable, "-m", "pip", "--python", folder)
-    run(*pip, "install", "--no-compile", wheel, env=without_import_path(PIP_ENVIRONMENT), cwd=tmp_path)
+    run(
+        *pip,
+        "install",
+        "--no-compile",
+        "--prefer-binary",
+        wheel,
+        env=without_import_path(PIP_ENVIRONMENT),
+        cwd=tmp_path,
+    )
     yield folder / ("Scripts" if os.name == "nt" else "bin") / "famgui"
     shutil.rmtree(folder)  # pytest would keep three of these, and they are large
 
@@ -61,10 +71,11 @@ def test_wheel_holds_the_resources_and_nothing_for_development(wheel):
     assert {name.split("/")[0] for name in names} == {"famgui"}
 
 
-def test_installed_wheel_indexes_a_folder(famgui, portraits, model_dir, tmp_path):
+def test_installed_wheel_indexes_photos_and_a_video(famgui, portraits, model_dir, tmp_path):
     (tmp_path / "album").mkdir()
     for portrait in portraits.values():
         shutil.copy(portrait, tmp_path / "album")
+    write_scene(tmp_path / "album" / "clip.mp4", Studio(portraits))
     away = {"cwd": tmp_path, "env": without_import_path(os.environ)}
 
     run(famgui, "index", "album", "--library", "library", "--models", model_dir, **away)
@@ -72,7 +83,7 @@ def test_installed_wheel_indexes_a_folder(famgui, portraits, model_dir, tmp_path
 
     # Sorted so that each photo's largest face has the last word.
     sitter = {Path(face["photo"]).stem: face["person"] for face in sorted(faces, key=lambda f: f["box"][2])}
-    assert sitter.keys() == portraits.keys()
-    one_man = {name for name, person in sitter.items() if person == sitter["obama"]}
+    assert sitter.keys() == {*portraits, "clip"}
+    one_man = {name for name in portraits if sitter[name] == sitter["obama"]}
     assert sitter["obama"] is not None
     assert one_man == {"obama", "obama2", "obama3"}
