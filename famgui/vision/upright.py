@@ -6,7 +6,7 @@ import numpy as np
 from famgui.vision.geometry import Detection, distinct, roll_of
 from famgui.vision.models import FaceModels
 from famgui.vision.pyramid import Pyramid
-from famgui.vision.search import CLOSE_UP_SIZE, find_faces
+from famgui.vision.search import CLOSE_UP_SIZE, FAINT_SCORE, find_faces
 
 UPRIGHT_ROLL = np.radians(30)
 # A face is evidence by what it scores over the floor. Of WIDER's pictures, nine in ten that are turned have
@@ -48,7 +48,8 @@ def _probe(models: FaceModels, pyramid: Pyramid, faces: list[Detection], turns: 
     else:
         small = cv2.rotate(pyramid.resized(PROBE_SIDE), turns - 1)
         back = _quarter_turns(-turns, small.shape) / PROBE_SIDE
-        candidates = [face.moved(back) for face in distinct(models.detect(small))[:PROBED_CANDIDATES]]
+        best = distinct(models.detect(small))[:PROBED_CANDIDATES]
+        candidates = [face.moved(back) for face in best if face.score >= FAINT_SCORE]
     seen = (models.refine(*pyramid.around(candidate, CLOSE_UP_SIZE)) for candidate in candidates)
     return [face.rotated(turns) for face in seen if face]
 
