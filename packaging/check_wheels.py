@@ -19,8 +19,9 @@ SYSTEMS = {
     "Windows x64": "x86_64-pc-windows-msvc",
     "macOS 14, Apple silicon": "aarch64-apple-darwin",
     "macOS 14, Intel": "x86_64-apple-darwin",
-    "Linux x86-64, glibc 2.28": "x86_64-manylinux_2_28",
-    "Linux ARM64, glibc 2.35": "aarch64-manylinux_2_35",
+    # An older glibc gets an older Qt, which refuses Python 3.14. uv would overlook that limit.
+    "Linux x86-64, glibc 2.34": "x86_64-manylinux_2_34",
+    "Linux ARM64, glibc 2.39": "aarch64-manylinux_2_39",
 }
 PURE_SOURCES = ("pymeeus",)  # published without a wheel, but with nothing to compile
 KNOWN_GAPS = {

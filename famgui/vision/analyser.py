@@ -56,8 +56,6 @@ class FaceAnalyser:
         quality = quality if face.score else min(quality, UNSEEN_QUALITY)
         return AnalysedFace(box, embedding, ages, male, quality, clothing(pixels, there.box, others))
 
-    describe = analyse_face
-
 
 def load_analyser(folder: Path | None) -> FaceAnalyser:
     """With the full models in a folder that `obtain_models` gave, or else with the built-in ones."""

@@ -55,5 +55,3 @@ class Cascade:
             landmarks = transformed(placed, cv2.invertAffineTransform(matrix))
         box = candidate.moved(similarity(candidate.landmarks, landmarks)).box
         return Detection(box, landmarks, float(sigmoid(outputs[10] / OVERCONFIDENCE)))
-
-    confirm = refine

@@ -31,6 +31,4 @@ class FaceModels(Protocol):
     def refine(self, pixels: np.ndarray, candidate: Detection) -> Detection | None:
         """One candidate in a close-up, which gives a truer score and finer landmarks."""
 
-    def confirm(self, pixels: np.ndarray, candidate: Detection) -> Detection | None: ...
-
     def embed(self, pixels: np.ndarray, face: Detection) -> FaceTraits: ...

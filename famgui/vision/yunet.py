@@ -100,5 +100,3 @@ class YuNet:
         if best is None or best.box.overlap(expected) < SAME_FACE_OVERLAP:
             return None
         return best.moved(cv2.invertAffineTransform(matrix))
-
-    confirm = refine

@@ -1,3 +1,0 @@
-from famgui.vision.pyramid import Pyramid
-
-Canvas = Pyramid
