@@ -32,7 +32,13 @@ def rewritten(data: bytes, changes: Changes) -> bytes:
     if not changes.complete:
         return b"".join([jpeg.joined(segments), *_scans(data, header.end), jpeg.END])
     end = jpeg.picture_end(data, header) or len(data)
-    return jpeg.rewritten(header, segments) + data[header.end : end] + without_names(data[end:], changes)
+    return b"".join(
+        [
+            jpeg.rewritten(header, segments),
+            memoryview(data)[header.end : end],
+            without_names(data[end:], changes),
+        ]
+    )
 
 
 def _all_but_metadata(header: jpeg.Header, changes: Changes) -> Iterator[Segment]:
@@ -54,13 +60,14 @@ def _needed(header: jpeg.Header) -> Iterator[Segment]:
             yield segment
 
 
-def _scans(data: bytes, position: int) -> Iterator[bytes]:
+def _scans(data: bytes, position: int) -> Iterator[memoryview]:
     """The first picture, without any metadata between its scans or anything after it."""
+    view = memoryview(data)
     while found := _MARKER.search(data, position):
-        yield data[position : found.start()]
+        yield view[position : found.start()]
         if found[0] in (jpeg.END, jpeg.START):
             return
         position = found.end() + int.from_bytes(data[found.end() : found.end() + 2])
         if found[0][1] < APP0:
-            yield data[found.start() : position]
-    yield data[position:]
+            yield view[found.start() : position]
+    yield view[position:]

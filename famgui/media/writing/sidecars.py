@@ -60,7 +60,8 @@ class Sidecar:
         self._header = None if found.is_video else _header_of(found.path)
         self._frame = self._header[1] if self._header else Frame(1, (1, 1))
         try:
-            self._packet = Packet([parse_xmp(read_sidecar(str(path)))] if path.exists() else [])
+            content = read_sidecar(str(path)) if path.exists() else b""
+            self._packet = Packet([parse_xmp(content)] if content.strip() else [])
         except UnreadableFile as error:
             raise UnreadableFile(
                 _("{source} was not read: {reason}").format(source=path.name, reason=error)

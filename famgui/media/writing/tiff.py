@@ -14,6 +14,7 @@ FIRST = 4  # where the pointer to the first directory lies
 MOST_PAGES = 10_000
 _SIZES = {1: 1, 2: 1, 3: 2, 4: 4, 5: 8, 6: 1, 7: 1, 8: 2, 9: 4, 10: 8, 11: 4, 12: 8, 13: 4, 129: 1}
 _PIXEL_DATA = {273: 279, 324: 325}  # the offsets of strips or tiles: their lengths
+_SLACK = 2**26  # bytes by which a copy may outgrow its original, as scanners reuse one blank strip
 _SUBFILE_TYPE, _IS_THUMBNAIL = 254, 1
 
 
@@ -125,6 +126,8 @@ class Tiff:
                 fields[tag] = new.numbers(LONG, self._copy_to(new, inner, inside, False))
         for offsets, lengths in _PIXEL_DATA.items():
             if with_pixels and offsets in present:
+                if len(new.data) + sum(self.values(present[lengths])) > 2 * len(self.data) + _SLACK:
+                    raise struct.error("its strips overlap")
                 spans = zip(self.values(present[offsets]), self.values(present[lengths]), strict=True)
                 moved = [new._append(self.data[start : start + length]) for start, length in spans]
                 fields[offsets], fields[lengths] = new.numbers(LONG, *moved), present[lengths]
