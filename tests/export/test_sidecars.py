@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageOps
 
+from famgui.domain.box import Box
 from tests.support.exiftool import exiftool
 from tests.support.pictures import bag, mwg, region, xmp
 from tests.support.videos import write_video
@@ -113,6 +114,21 @@ def test_what_other_tools_wrote_stays_even_before_a_scan_has_read_it(famgui, fiv
     famgui("index")
     assert facts(famgui)["five.jpg"][::2] == ("1999-05-17", "Theirs")
     assert len(famgui("photos", "Di", "--json")) == 1
+
+
+def test_another_tools_region_stays_as_it_is_until_the_user_corrects_it(famgui, five, sidecar):
+    joe, barack, _eileen = (face for face in famgui("faces", "--json") if face["photo"] == str(five))
+    regions = (
+        region(name, Box(*face["box"])) for name, face in (("Joe Biggs", joe), ("Barack Quill", barack))
+    )
+    sidecar.write_bytes(
+        xmp(mwg(*regions)).replace(b"mwg-rs:Type=", b'mwg-rs:Description="Theirs" mwg-rs:Type=')
+    )
+    famgui("index")
+    famgui("sidecars", "on")
+    famgui("name", "Barack Quill", "Barry")
+    found = {each["Name"]: each.get("Description") for each in tags_in(sidecar)["RegionInfo"]["RegionList"]}
+    assert found == {"Joe Biggs": "Theirs", "Barry": None, "Eileen": None}
 
 
 def test_a_hidden_name_stays_a_forgotten_one_goes_and_off_means_untouched(famgui, five, sidecar, tmp_path):

@@ -1,21 +1,23 @@
 """The XMP file beside an original: what it states, and a new one with the library's corrections in it."""
 
+import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from famgui.domain.box import Box
 from famgui.domain.errors import UnreadableFile
-from famgui.domain.exports import ExportItem
+from famgui.domain.exports import ExportItem, ExportTag
 from famgui.domain.picture import Metadata
-from famgui.domain.text import name_key
+from famgui.domain.text import name_key, tidy
 from famgui.i18n import _
 from famgui.media import jpeg
 from famgui.media.embedded import Embedded
 from famgui.media.metadata import gather, read_video_metadata
 from famgui.media.pairing import folded
 from famgui.media.pictures import open_picture, read_file
-from famgui.media.regions import NO_NAME, Frame, is_face
+from famgui.media.regions import NO_NAME, Frame, is_face, names_in, number
 from famgui.media.text import read_sidecar
 from famgui.media.video.reader import open_video
 from famgui.media.walk import PICTURE_SUFFIXES, VIDEO_SUFFIXES, FoundFile, suffix_of
@@ -23,8 +25,10 @@ from famgui.media.writing.dates import write_date
 from famgui.media.writing.packet import CIRCA, TAKEN, Packet
 from famgui.media.writing.people import drop_people, write_keywords, write_people
 from famgui.media.xmp import Node, parse_xmp
+from famgui.media.xmp import tag as tag_of
 
 USUAL_HEADER = 256 * 1024
+SAME_FACE_OVERLAP = 0.3  # tools draw a face's box tighter or looser than famgui does
 SIDECAR_DATES = (*TAKEN, CIRCA)
 
 
@@ -85,7 +89,7 @@ class Sidecar:
         packet, names = self._packet, {name_key(tag.name) for tag in item.tags}
         gone = drop_people(packet, but=names) | {name_key(tag.name) for tag in earlier.names} - names
         tags = [replace(tag, box=None) if self._found.is_video else tag for tag in item.tags]
-        write_people(packet, tags, self._frame, item.turns, _is_not_a_named_face)
+        self._write_people(tags, item.turns)
         write_keywords(packet, _without(item.keywords, gone), tags, keeps_roles=True)
         if item.caption and item.caption not in (packet["dc:description"].text, packet["dc:title"].text):
             packet.set_translatable("dc:description", item.caption)
@@ -102,6 +106,28 @@ class Sidecar:
             for name, text in earlier_dates.items():
                 packet.set_text(name, text)
         return None if _values(packet.bare()) == _values(self._before) else packet.encoded()
+
+    def _write_people(self, tags: Sequence[ExportTag], turns: int) -> None:
+        """A region that is right already stays as its tool wrote it, with that tool's own fields."""
+        only_regions, frame = Packet(), self._frame
+        for description in parse_xmp(self._before):
+            only_regions.take_from(description, lambda name: name == tag_of("mwg-rs:Regions"))
+        present = [
+            (tag.name, tag.box.turned(turns)) for tag in names_in(only_regions.node, frame, []) if tag.box
+        ]
+        wanted = [(tag.name, tag.box) for tag in tags if tag.box]
+        right = {name for name, _box in wanted} - _unmatched(wanted, present) - _unmatched(present, wanted)
+        size = self._packet["mwg-rs:Regions"]["mwg-rs:AppliedToDimensions"]
+        width, height = (number(size[f"stDim:{side}"].text) for side in "wh")
+        if right and 0 < width < math.inf and 0 < height < math.inf:  # their boxes may count these pixels
+            frame = Frame.of_stored(frame.orientation, (round(width), round(height)))
+
+        def keeps(region: Node) -> bool:
+            name = tidy(region["mwg-rs:Name"].text)
+            return name in right or name.lower() in NO_NAME or not is_face(region)
+
+        new = [replace(tag, box=None) if tag.name in right else tag for tag in tags]
+        write_people(self._packet, new, frame, turns, keeps)
 
 
 def _metadata(found: FoundFile, header: tuple[Embedded, Frame] | None) -> Metadata:
@@ -125,8 +151,13 @@ def _header_of(path: str) -> tuple[Embedded, Frame]:
     return picture.embedded, Frame(picture.orientation or 1, picture.size)
 
 
-def _is_not_a_named_face(region: Node) -> bool:
-    return not is_face(region) or region["mwg-rs:Name"].text.lower() in NO_NAME
+def _unmatched(faces: Sequence[tuple[str, Box]], others: Sequence[tuple[str, Box]]) -> set[str]:
+    """The names of the faces that have no counterpart among the others."""
+    return {
+        name
+        for name, box in faces
+        if not any(name == other and box.overlap(theirs) > SAME_FACE_OVERLAP for other, theirs in others)
+    }
 
 
 def _without(keywords: Iterable[str], names: set[str]) -> list[str]:
