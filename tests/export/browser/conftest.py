@@ -56,7 +56,7 @@ def family_album(folder):
     )
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def album(tmp_path_factory):
     folder = tmp_path_factory.mktemp("album")
     options = ExportOptions(ExportFormat.WEB, title="Us & ours")
@@ -67,7 +67,7 @@ def album(tmp_path_factory):
     return report.destination
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def server(album):
     class Quiet(SimpleHTTPRequestHandler):
         def log_message(self, *_arguments):
@@ -79,7 +79,7 @@ def server(album):
         running.shutdown()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def chromium():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     assert path, "These tests need Chromium on the PATH"
