@@ -47,6 +47,11 @@ def include(db: Db, path: Path) -> bool:
     return bool(db.execute("DELETE FROM excluded_folders WHERE path = ?", (os.fsencode(path),)).rowcount)
 
 
+def outdate_files(db: Db) -> None:
+    """Without its time, a file counts as changed."""
+    db.execute("UPDATE files SET modified = NULL")
+
+
 def note_scan(db: Db, folder: int, offline: bool, left_out: int, unreadable: Mapping[str, str]) -> None:
     db.execute(
         "UPDATE folders SET offline = ?1, left_out = ?2 WHERE id = ?3 AND (offline, left_out) != (?1, ?2)",

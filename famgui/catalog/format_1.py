@@ -6,6 +6,7 @@ from famgui.domain.dates import PhotoDate, Precision, from_seconds, to_seconds
 
 _FILE = """id, folder, path, directory, size, modified, sidecar_stamp, is_raw, on_other_drive, offline,
     failed, problem, photo, turns, taken, caption, keywords, rating, latitude, longitude"""
+# Files that could not be read are tried once more, as the decoders have learnt much since.
 _MOVED = f"""
 INSERT INTO meta
     SELECT CASE key WHEN 'said' THEN 'corrections' WHEN 'unsettled' THEN 'changed faces' ELSE key END,
@@ -17,6 +18,7 @@ INSERT INTO photos (id, added, digest, orientation, turns, width, height, folder
 INSERT INTO analyses (analyser, photo, version)
     SELECT 'faces', id, models FROM old_photos WHERE models IS NOT NULL;
 INSERT INTO files ({_FILE}, precision, date_rank) SELECT {_FILE}, 'second', date_rank + 1 FROM old_files;
+UPDATE files SET modified = NULL WHERE failed;
 INSERT INTO faces (id, photo, x, y, width, height, drawn, state) SELECT * FROM old_faces;
 INSERT INTO embeddings SELECT * FROM old_descriptions;
 INSERT INTO people (id, added) WITH RECURSIVE ids (id) AS (

@@ -37,6 +37,11 @@ class Upkeep:
             if known != set(folders.paths(db).values()):
                 meta.bump(db, meta.Key.CORRECTIONS)
 
+    def read_again(self) -> None:
+        """Has the next scan read every file's dates, captions and names again. Known faces are kept."""
+        with self._catalog.writing(visible=False) as db:
+            folders.outdate_files(db)
+
     def choose_models(self, folder: Path) -> None:
         from famgui.vision.download import obtain_models
 

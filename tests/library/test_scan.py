@@ -254,3 +254,12 @@ def test_a_file_in_the_cloud_is_offline_and_never_opened(named, album):
     assert [problem.path.name for problem in named.browse.problems()] == ["never seen.jpg"]
     shutil.copy(kept, album / "Winter/never seen.jpg")
     assert (index(named).read, named.browse.problems()) == (1, [])
+
+
+def test_reading_every_file_again_changes_no_face(named):
+    faces = named.browse.faces_in(named.browse.timeline().ids)
+    named.upkeep.read_again()
+    assert index(named).read == 6
+    assert [face.id for face in named.browse.faces_in(named.browse.timeline().ids)] == [
+        face.id for face in faces
+    ]
