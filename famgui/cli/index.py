@@ -39,6 +39,9 @@ def index(
         Path | None,
         Option(metavar="DIR", help="A folder that holds the model for --content, in place of the download."),
     ] = None,
+    again: Annotated[
+        bool, Option("--again", help="Read every file's dates, captions and names again.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Add folders, scan for changes, and print the family."""
@@ -48,6 +51,8 @@ def index(
         it.upkeep.add_folders(folders or [])
         if not it.browse.folders():
             raise FamguiError(_("The library has no folders yet. Name one: famgui index FOLDER"))
+        if again:
+            it.upkeep.read_again()
         if content is not None:
             it.search.content.switch(content, content_model)
         with progress_bar() as bar, closing(it.scan(models_from(models), method)) as reports:
@@ -101,5 +106,5 @@ def _tell_of_scan(library: Library, finished: Finished) -> None:
     for folder in library.browse.folders():
         if folder.offline:
             say(_("{path} is offline. Its photos stay in the library.").format(path=folder.path))
-    summary = _("Photos: {photos}. Files read now: {read}. Videos and other files left out: {left_out}.")
+    summary = _("Photos: {photos}. Files read now: {read}. Other files left out: {left_out}.")
     say(summary.format(photos=library.browse.photo_count(), read=finished.read, left_out=finished.left_out))
