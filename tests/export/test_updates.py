@@ -1,7 +1,10 @@
 """Exporting again to the same place."""
 
 import json
+from contextlib import closing
 from dataclasses import replace
+from itertools import islice
+from random import Random
 
 import pytest
 
@@ -30,6 +33,28 @@ def test_only_what_changed_is_written_and_what_left_is_removed(item, export, out
     assert (report.written, report.unchanged, report.removed) == (2, 1, 1)
     assert next(out.rglob("a.jpg")).stat().st_ctime_ns == before
     assert sorted(path.name for path in out.rglob("[a-z]*.jpg")) == ["a.jpg", "b.jpg"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_after_any_changes_and_stops_the_folder_holds_what_a_fresh_export_would(
+    item, steps, export, out, tmp_path, seed
+):
+    def contents(folder):
+        return sorted((path.parent.relative_to(folder), path.read_bytes()) for path in folder.rglob("*.jpg"))
+
+    random = Random(seed)
+    originals = [item(name) for name in ("x/a.jpg", "y/a.jpg", "y/A.jpg", "x/Bob.jpg", "Bob/b.jpg")]
+    for turn in range(6):
+        items = [
+            replace(each, caption=random.choice([None, "Bob swims", f"Number {each.photo}"]))
+            for each in random.sample(originals, random.randint(2, 5))
+        ]
+        options = {"layout": random.choice(list(Layout)), "hidden": random.choice([(), ["Bob"]])}
+        with closing(steps(*random.sample(originals, 3), layout=random.choice(list(Layout)))) as stopped:
+            list(islice(stopped, random.randint(1, 3)))
+        export(*items, **options)
+        export(*items, **options, dest=tmp_path / str(turn))
+        assert contents(out) == contents(tmp_path / str(turn))
 
 
 def test_a_copy_that_someone_edited_is_neither_replaced_nor_removed(item, export, listed, out):

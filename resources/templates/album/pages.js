@@ -196,8 +196,14 @@ function treePage() {
   tree.style.setProperty("--columns", columns);
   tree.style.setProperty("--rows", rows);
   const scroller = element("main", { className: "scroller", tabIndex: 0 }, tree);
-  requestAnimationFrame(() => (scroller.scrollLeft = (scroller.scrollWidth - scroller.clientWidth) / 2));
-  return [homeButton(), header(null, TEXT.tree, [TEXT.treeHint + (lines.some((line) => line.guessed) ? " " + TEXT.guessedLine : "")]), scroller];
+  const hints = [TEXT.treeHint, lines.some((line) => line.guessed) && TEXT.guessedLine].filter(Boolean);
+  const heading = header(null, TEXT.tree, [hints.join(" ")]);
+  requestAnimationFrame(() => {
+    const overflow = tree.offsetWidth - scroller.clientWidth;
+    scroller.scrollLeft = (scroller.scrollWidth - scroller.clientWidth) / 2;
+    if (overflow > 0) heading.querySelector("p").append(" ", TEXT.wideTree);
+  });
+  return [homeButton(), heading, scroller];
 }
 
 function showPage(route) {
