@@ -161,6 +161,8 @@ class User:
             self.session.router.go(self.photos_section)
             self.rest(QUIET_SECONDS)
             grid = self.page.grid
+            grid.verticalScrollBar().setValue(0)
+            self.rest()
             photo = grid.ids[0]
             marked = partial(editor.correct, partial(correct.favourite, [photo]))
             times["favourite"].append(
