@@ -67,6 +67,11 @@ def test_the_map_has_land_and_sea_where_they_are(zoom):
         assert tuple(tile[y, x]) == (colours.land if position in land else colours.water)
 
 
+def test_no_photos_make_no_markers():
+    none = np.zeros(0, int)
+    assert not len(gather(MappedPhotos(none, none, np.zeros((0, 2)), none), 0.1).counts)
+
+
 @pytest.mark.parametrize("spacing", [0.3, 0.01, 1e-5])
 def test_markers_hold_each_photo_once_and_never_overlap(spacing):
     random = np.random.default_rng(0)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
+
+COLUMN = 1 << 31  # a cell's number is its column times this, plus its row
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,15 +25,23 @@ class Markers:
     of_photo: np.ndarray  # (photos,) the marker that each photo is in
 
 
+def _neighbours(cells: np.ndarray) -> np.ndarray:
+    """(pairs, 2) indices into the sorted (n,) cells. A k-d tree would stall the window to import SciPy."""
+    wanted = cells[:, None] + (1, COLUMN - 1, COLUMN, COLUMN + 1)
+    found = np.searchsorted(cells, wanted).clip(max=len(cells) - 1)
+    rows, steps = np.nonzero(cells[found] == wanted)
+    return np.c_[rows, found[rows, steps]]
+
+
 def gather(mapped: MappedPhotos, spacing: float) -> Markers:
     """No two markers are within `spacing` of each other both ways. Each stands where a photo was taken."""
-    cells = (mapped.points / spacing).astype(np.int64) @ (1 << 31, 1)
-    _cells, firsts, cell_of, sizes = np.unique(cells, True, True, True)
-    tree = KDTree(mapped.points[firsts])
+    cells = (mapped.points / spacing).astype(np.int64) @ (COLUMN, 1)
+    cells, firsts, cell_of, sizes = np.unique(cells, True, True, True)
     leader = np.arange(len(firsts))
     # The fuller of two neighbouring cells takes in the other, fullest first.
     rank = np.argsort(np.argsort(-sizes, kind="stable"))
-    pairs = tree.query_pairs(spacing, np.inf, output_type="ndarray")
+    pairs = _neighbours(cells)
+    pairs = pairs[np.ptp(mapped.points[firsts[pairs]], axis=1).max(1) <= spacing]
     pairs = np.where((rank[pairs[:, 0]] < rank[pairs[:, 1]])[:, None], pairs, pairs[:, ::-1])
     for fuller, other in pairs[np.argsort(rank[pairs[:, 0]])]:
         if leader[fuller] == fuller and leader[other] == other:

@@ -91,3 +91,13 @@ def test_search_by_content_is_offered_once_with_its_size(window, library, wait_i
     wait_idle()
     assert not offer.isVisible()
     assert library.search.content.choice() is False
+
+
+def test_a_library_without_places_says_how_to_add_them(window, wait_idle):
+    visit(window, "Places")
+    wait_idle()
+    page = window.findChild(PlacesPage)
+    assert page.empty.isVisible()
+    press(page.unplaced.text(), page)
+    wait_idle()
+    assert window.grid.ids == window.session.library.browse.timeline().ids
