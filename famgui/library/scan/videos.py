@@ -49,7 +49,7 @@ def analyse_video(
 ) -> VideoAnalysis | Unfinished:
     """`folder` keeps the work on unfinished videos."""
     began = time.monotonic()
-    file = folder / f"{video.digest().hex()}-{video.orientation}-{analyser.kind}.json"
+    file = folder / f"{video.digest().hex()}-{video.orientation}-{analyser.kind}.jsonl"
     state = _load(file)
     tracker = Tracker(analyser, portrait_of)
     tracker.resume(state.tracks, state.reached or 0)
@@ -81,12 +81,14 @@ def portrait_of(picture: Picture, box: Box) -> bytes:
 
 
 def _save(file: Path, state: _Checkpoint) -> None:
-    tracks = [
-        {**vars(track), "face": vars(track.face), "portrait": portrait} for track, portrait in state.tracks
-    ]
+    """One line of JSON for the state and one a track, so that the text is never in memory whole."""
     file.parent.mkdir(mode=0o700, exist_ok=True)
     partial = file.with_suffix(f".{os.getpid()}")  # another worker may have a copy of the same video
-    partial.write_text(json.dumps({**vars(state), "tracks": tracks}, default=_plain))
+    with partial.open("w") as lines:
+        print(json.dumps({**vars(state), "tracks": len(state.tracks)}), file=lines)
+        for track, portrait in state.tracks:
+            record = {**vars(track), "face": vars(track.face), "portrait": portrait}
+            print(json.dumps(record, default=_plain), file=lines)
     partial.replace(file)
 
 
@@ -95,9 +97,10 @@ def _plain(value: bytes | np.ndarray) -> object:
 
 
 def _load(file: Path) -> _Checkpoint:
-    with suppress(OSError, ValueError):
-        saved = json.loads(file.read_text())
-        return _Checkpoint(**{**saved, "tracks": [_track(**each) for each in saved["tracks"]]})
+    with suppress(OSError, ValueError), file.open() as lines:
+        saved = json.loads(lines.readline())
+        tracks = [_track(**json.loads(lines.readline())) for _number in range(saved["tracks"])]
+        return _Checkpoint(**{**saved, "tracks": tracks})
     return _Checkpoint()
 
 
