@@ -101,7 +101,7 @@ class Exports:
             )
             roots, directories = folders.paths(db).values(), map(Path, folders.directories(db))
             library = short_digest(meta.get(db, meta.Key.IDENTITY))[:8]
-        originals = Originals(roots, directories)
+        originals = Originals(roots, directories, (item.source for item in content.items))
         destination = Destination(
             path.expanduser().resolve(), library, self._catalog.folder / "exported", originals
         )

@@ -108,6 +108,9 @@ def test_nothing_is_written_among_the_originals(famgui, photos, tmp_path, listed
         (tmp_path / folder).mkdir(parents=True)
         (tmp_path / folder / "a.jpg").write_bytes(picture_bytes(image=scene((len(folder) * 9, 90))))
     (photos / "linked").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "lone").mkdir()
+    (tmp_path / "lone/b.jpg").write_bytes(picture_bytes(image=scene((50, 300))))
+    (photos / "b.jpg").symlink_to(tmp_path / "lone/b.jpg")
     (tmp_path / "shortcut").symlink_to(photos / "Winter")
     famgui("index", tmp_path / "Pictures/More")
     before = sorted([*(tmp_path / "Pictures").rglob("*"), *(tmp_path / "elsewhere").rglob("*")])
@@ -117,6 +120,7 @@ def test_nothing_is_written_among_the_originals(famgui, photos, tmp_path, listed
         "shortcut/all.zip",
         "elsewhere",
         "elsewhere/new",
+        "lone",
         "Pictures/More/new",
     ):
         famgui("export", tmp_path / dest, status=1)

@@ -144,3 +144,11 @@ def test_a_web_album_gets_its_own_folder_inside_one_in_use_and_stays_there(item,
             export(item(), format=ExportFormat.WEB, title="Us/2019").destination == out / "Us_2019/index.html"
         )
     assert (out / "index.html").read_text() == "mine"
+
+
+def test_an_albums_folder_loses_the_name_of_someone_who_is_hidden_now(item, export, out):
+    (out / "mine").mkdir(parents=True)
+    for hidden in ((), ["Bob"]):
+        export(item(), format=ExportFormat.WEB, title="Bob at 70", hidden=hidden)
+    assert sorted(path.name for path in out.iterdir()) == ["Family album", "mine"]
+    assert b"Bob" not in (out / "Family album/index.html").read_bytes()

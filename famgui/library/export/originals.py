@@ -10,8 +10,14 @@ from famgui.i18n import _
 class Originals:
     """Folders are compared as the file system knows them, which sees through links, mounts and case."""
 
-    def __init__(self, roots: Iterable[Path] = (), directories: Iterable[Path] = ()) -> None:
-        """`roots` are the photo folders. `directories` hold their files, maybe behind a link."""
+    def __init__(
+        self, roots: Iterable[Path] = (), directories: Iterable[Path] = (), files: Iterable[Path] = ()
+    ) -> None:
+        """`roots` are the photo folders. `directories` hold their files, maybe behind a link.
+
+        If one of the `files` is a link, the folder that it leads into is barred, but not its subfolders.
+        """
+        self._linked = {file.resolve().parent for file in files if file.is_symlink()}
         self._roots = list(roots)
         inside = set(self._roots)
         for directory in directories:
@@ -25,6 +31,7 @@ class Originals:
         real = folder.resolve()
         found = [self._identities.get(_identity(each)) for each in (real, *real.parents)]
         found += [root for root in self._roots if real.is_relative_to(root)]  # its drive may be unplugged
+        found += self._linked & {real}
         if holder := next(filter(None, found), None):
             message = _(
                 "{folder} holds your originals, and famgui never exports there. Choose another folder."

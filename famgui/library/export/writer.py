@@ -72,6 +72,7 @@ class Export:
         return FolderTarget(manifest, entries, jobs, spared, self._destination.originals), jobs
 
     def _to_folder(self) -> Steps:
+        self._rename_withheld_album()
         target, jobs = self._folder_target()
         with scratch_in(target.root) as scratch:
             report = yield from self._fill(target, jobs, target.current, scratch)
@@ -79,6 +80,15 @@ class Export:
         return replace(
             report, destination=target.root / report.destination, removed=target.removed, edited=target.edited
         )
+
+    def _rename_withheld_album(self) -> None:
+        """A web album's own folder is named for its title, which may name someone who is hidden now."""
+        folder = self._destination.path / safe_name(self._options.title)
+        earlier = Manifest(folder, self._destination.library, self._options.format)
+        if self._album and self._options.title and not self._title and earlier.path.exists():
+            self._destination.originals.refuse_inside(folder)
+            paths = (folder.with_name(name) for name in numbered(safe_name(self._album.title)))
+            folder.rename(next(path for path in paths if not path.exists()))
 
     def _to_zip(self, path: Path) -> Steps:
         self._destination.originals.refuse_inside(path.parent)
