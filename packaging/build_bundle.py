@@ -18,6 +18,14 @@ DESKTOP_FILES = {
 }
 
 
+def strip_debugging() -> None:
+    """PyInstaller's own option strips every library, which can break those that wheels have patched."""
+    libraries = (file for file in BUNDLE.rglob("*.so*") if file.is_file() and not file.is_symlink())
+    for file in libraries:
+        if file.parent.suffix != ".libs" and b".debug_info\0" in file.read_bytes():
+            subprocess.run(["strip", "--strip-debug", file], check=True)
+
+
 def main() -> None:
     # PyInstaller copies Qt's libraries from this system, and only warns of one that is missing.
     if not system_packages.provide(system_packages.FOR_THE_WINDOW):
@@ -26,6 +34,8 @@ def main() -> None:
     programs = prepare(ROOT / "build" / "venv", extras=["bundle"])
     if subprocess.call([programs / "pyinstaller", "--noconfirm", "packaging/famgui.spec"], cwd=ROOT):
         sys.exit("PyInstaller failed: its reason is above.")
+    if sys.platform == "linux":
+        strip_debugging()
     for source, folder in (NOTICES | DESKTOP_FILES if sys.platform == "linux" else NOTICES).items():
         (BUNDLE / folder).mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / source, BUNDLE / folder)

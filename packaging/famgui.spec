@@ -41,6 +41,7 @@ UNUSED_MODULES = [
     # What the libraries can use where it is installed, and famgui does not ask of them.
     "hf_xet",
     "setuptools",
+    "PySide6.QtDataVisualization",
     "PySide6.QtDBus",
     "PySide6.QtOpenGL",
     "PySide6.QtOpenGLWidgets",
@@ -109,6 +110,8 @@ analysis = Analysis(
     excludes=UNUSED_MODULES,
 )
 slim(analysis)
+# A part of glibc, which must match the rest of the user's own.
+analysis.binaries = [entry for entry in analysis.binaries if not entry[0].startswith("libmvec.so")]
 bundled = (Path(source) for _target, source, _kind in (*analysis.pure, *analysis.binaries) if source)
 analysis.datas += [(f"licences/{name}", str(file), "DATA") for file, name in licence_texts(bundled)]
 modules = PYZ(analysis.pure)
