@@ -75,7 +75,7 @@ class User:
             self.session.router.open_person(list(self.session.state.people)[-1])
             self.rest(0.1)
             self.window.navigator.page_for(self.photos_section).present(self.nowhere)
-            times.append(self.time(go, lambda: self.page.grid.ids))
+            times.append(self.time(go, lambda: self.page.grid.ids or not self.page.grid.isVisible()))
         return statistics.median(times)
 
     def scroll(self, done):
