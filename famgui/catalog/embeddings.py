@@ -47,11 +47,12 @@ def of_faces(db: Db, faces: Iterable[int], kind: ModelKind) -> dict[int, np.ndar
     return {face: np.frombuffer(packed, _PACKED)["embedding"][0].astype(np.float32) for face, packed in rows}
 
 
-def table_of(db: Db, faces: Iterable[int], kind: ModelKind) -> FaceTable:
-    """For a few faces, without reading the rest."""
+def table_of(db: Db, faces: Iterable[int], kind: ModelKind, best_only: bool = False) -> FaceTable:
+    """For a few faces, without reading the rest. `best_only` leaves out the lesser versions of a shot."""
     cursor = db.execute(f"{_SELECT} AND face IN {LIST} ORDER BY face", (kind, listed(faces)))
     table = _table(np.fromiter(cursor, _ROW), kind)
-    return _dated(db, table, f"id IN {LIST}", listed(np.unique(table.photos).tolist()))
+    scope = f"id IN {LIST}" + " AND stack = id" * best_only
+    return _dated(db, table, scope, listed(np.unique(table.photos).tolist()))
 
 
 class TableCache:

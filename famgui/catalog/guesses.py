@@ -1,4 +1,4 @@
-"""Between the catalogue and inference: what it must obey, and what it last concluded."""
+"""Between the catalogue and inference: the corrections that bind it, and what it last concluded."""
 
 import json
 from collections.abc import Iterable
@@ -76,7 +76,7 @@ def latest(db: Db, records: np.ndarray) -> Guesses:
             birth_year=born,
             cover=cover,
             male=male,
-            role_reason=RoleReason(ReasonKind(kind), *numbers),
+            reason=RoleReason(ReasonKind(kind), *numbers),
         )
         for person, role, confidence, born, cover, male, kind, *numbers in db.execute(
             "SELECT * FROM guessed_people"
@@ -113,9 +113,7 @@ def numbered(db: Db, guesses: Guesses) -> Guesses:
         people={lasting(person): guess for person, guess in guesses.people.items()},
         ties={
             Tie.between(tie.kind, lasting(tie.first), lasting(tie.second)): confidence
-            for tie, confidence in (
-                guesses.ties if isinstance(guesses.ties, dict) else dict.fromkeys(guesses.ties, 0.5)
-            ).items()
+            for tie, confidence in guesses.ties.items()
         },
         questions=tuple(
             replace(
@@ -155,7 +153,7 @@ def store(db: Db, before: np.ndarray, guesses: Guesses) -> None:
 def _person_row(person: int, guess: PersonGuess) -> tuple[object, ...]:
     born, cover = guess.birth_year and round(float(guess.birth_year), 2), guess.cover and int(guess.cover)
     confidence, male = round(float(guess.confidence), 2), round(float(guess.male), 2)
-    return person, guess.role, confidence, born, cover, male, *map(int, guess.role_reason)
+    return person, guess.role, confidence, born, cover, male, *map(int, guess.reason)
 
 
 def _question_row(rank: int, asked: Question) -> tuple[object, ...]:

@@ -27,6 +27,7 @@ class ReasonKind(IntEnum):
     LOOKS_RELATED = 13
     FREQUENT_VISITOR = 14
     APPARENT_AGE = 15
+    WITH_GRANDPARENTS = 16
 
 
 class RoleReason(NamedTuple):
@@ -66,6 +67,7 @@ class RoleReason(NamedTuple):
             ReasonKind.IN_THE_TREE: _("Fits into the family tree, outside this household"),
             ReasonKind.LOOKS_RELATED: _("Looks related to the family, and is seen with them"),
             ReasonKind.FREQUENT_VISITOR: _("Keeps turning up with the family, and does not look related"),
+            ReasonKind.WITH_GRANDPARENTS: _("Is seen when the grandparents are there"),
             ReasonKind.APPARENT_AGE: _(
                 "Looks about {years}, and this role best fits the others in their photos"
             ),
@@ -77,10 +79,9 @@ class RoleReason(NamedTuple):
 class PersonGuess:
     role: Role | None = None
     confidence: float = 0.0  # in the role
-    reason: str = ""  # for the role, in plain words and without names
+    reason: RoleReason = RoleReason()  # noqa: RUF009
     birth_year: float | None = None
     cover: int | None = None  # the face that shows them best
-    role_reason: RoleReason = RoleReason()  # noqa: RUF009
     male: float = 0.5  # the chance that words such as son and brother suit them
 
 

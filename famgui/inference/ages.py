@@ -18,7 +18,7 @@ TYPICAL_MATURITY, SHRINKAGE, MAX_VARIANCE = 3.45, 2.4, 0.12
 ROBUST_ROUNDS, OUTLIER = 4, 4.0
 
 
-def maturity(age: np.ndarray) -> np.ndarray:
+def maturity(age: np.ndarray | float) -> np.ndarray:
     return np.log(np.maximum(age, 0) + AGE_OFFSET)
 
 

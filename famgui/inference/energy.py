@@ -1,8 +1,8 @@
 """The energy of identities, one function a term.
 
 Each term takes proposals that two groups (or a face and a group) are one person, and gives the log-odds that
-its kind of evidence adds. Their sum is the fall in energy if the proposal is accepted. `household` holds the
-terms over roles. Constants without a remark were chosen on the even-numbered albums.
+its kind of evidence adds. Their sum is the fall in energy if the proposal is accepted.
+Constants without a remark were chosen on the even-numbered albums.
 """
 
 import numpy as np
@@ -47,8 +47,6 @@ MEETING_SHAPE = 1.3  # shape of the gamma distribution of how often two people p
 # attendance and company
 EVENT_PRIOR_FACES = 5.0  # faces
 COMPANY_WEIGHT, COMPANY_PRIOR_FACES = 0.6, 6.0
-# one_role
-RIVALRY = 2.0
 # The rest is set by judgement, since no labelled album has clothes, tags or corrections.
 SAME_OUTFIT, OUTFIT_SPREAD, OUTFIT_LIMITS, UNDATED_OUTFIT = 0.65, 0.17, (-1.0, 2.0), 0.4
 NAMED, NOT_NAMED = 4.5, -1.0
@@ -66,7 +64,12 @@ def face_likeness(pairs: Pairs) -> Odds:
     unknown = _novelty(pairs)
     # A face's known relatives compete for it themselves, so only unknown ones are left to allow for.
     others = np.log(unknown) - share, np.log(np.where(pairs.merging, KIN_ODDS, UNSEEN_KIN * unknown))
-    odds = _likeness(pairs.features.calibration, pairs.one, pairs.two, pairs.similarity, *others)
+    # The light of one day can explain why two groups differ only if they are from different days.
+    one, two = (
+        side._replace(clumping=side.clumping - pairs.same_day * (side.clumping - side.weight_squared))
+        for side in (pairs.one, pairs.two)
+    )
+    odds = _likeness(pairs.features.calibration, one, two, pairs.similarity, *others)
     if len(pairs.second.exemplars):
         exemplars = pairs.second.nearest_exemplars(pairs.first.embeddings[pairs.a])
         keep = (pairs.second.labels[exemplars] == pairs.b) & (pairs.first.labels[exemplars] != pairs.a)
@@ -171,6 +174,8 @@ def birth_year(pairs: Pairs) -> Odds:
     variance = our_variance + np.where(known, GIVEN_BIRTH_ERROR**2, their_variance)
     other = np.logaddexp(*(log_normal(gap, variance + spread**2) for spread in (SIBLING_GAP, ANY_GAP)))
     odds = np.logaddexp(log_normal(gap, variance) - other + np.log(2), np.log(WRONG_DATE))
+    # On one day, a like birth year is no more than a like age, which siblings have too.
+    odds = np.minimum(odds, odds * (1 - pairs.same_day / 2))
     too_early = pairs.first.middle_years[pairs.a] < given - BIRTH_SLACK
     return np.where(too_early, BEFORE_BIRTH, np.where(variance < ANY_GAP**2, odds, 0))
 
@@ -245,19 +250,14 @@ def on_screen_together(pairs: Pairs) -> Odds:
     """As `same_photo`, for the tracks of a video that overlap without sharing a frame."""
     ours, theirs = pairs.features.overlaps
     met = pairs.first.labels[ours] * len(pairs.second) + pairs.second.labels[theirs]
-    codes, counts = np.unique(met, return_counts=True)
+    codes, index = np.unique(met, return_inverse=True)
     found, keep = rows_of(codes, pairs.a * len(pairs.second) + pairs.b)
-    cost = REPEAT_COSTS[0] * pairs.total(np.flatnonzero(keep), counts[found])
+    features = pairs.features
+    cosines = row_dots(features.embeddings, ours, features.embeddings, theirs)
+    cosines /= features.clarity[ours] * features.clarity[theirs]
+    costs = np.interp(cosines, features.calibration.plainly_alike(REPEAT_DEGREES), REPEAT_COSTS)
+    cost = pairs.total(np.flatnonzero(keep), np.bincount(index, costs)[found])
     return -np.maximum(cost - OUTLIER_ALLOWANCE * np.minimum(pairs.one.size, pairs.two.size), 0)
-
-
-def one_role(pairs: Pairs) -> Odds:
-    """Two groups that would each make a good father, or mother, are likely one person."""
-    claims = pairs.second.claims
-    if claims is None or not pairs.merging:
-        return np.zeros(len(pairs))
-    claims = pairs.second.total(claims) / pairs.second.sizes[:, None]
-    return np.log1p(RIVALRY * (claims[pairs.a] * claims[pairs.b]).sum(1))
 
 
 def names_in_files(pairs: Pairs) -> Odds:
@@ -302,7 +302,6 @@ def _terms(pairs: Pairs) -> dict[str, Odds]:
         "apparent_age": apparent_age(pairs),
         "gender": gender(pairs),
         "clothing": clothing(pairs),
-        "one_role": one_role(pairs),
         "names_in_files": names_in_files(pairs),
         "corrections": corrections(pairs),
     }

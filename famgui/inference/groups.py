@@ -76,7 +76,6 @@ class Groups:
     features: FaceFeatures
     labels: np.ndarray  # (faces,) each one's group, from 0 without gaps
     pinned: np.ndarray  # (faces,) the person that each is pinned to, or NOBODY. No group has two people
-    claims: np.ndarray | None = None  # (faces, 2): how well each face's person would do as father and mother
 
     @classmethod
     def singles(cls, features: FaceFeatures) -> "Groups":
@@ -281,6 +280,13 @@ class Pairs:
         pair, mine, theirs = self.events
         ours, others = (side.events.sizes for side in (self.first, self.second))
         return pair, self.first.events.keys[mine], ours[mine], others[theirs] - self.inside[pair]
+
+    @cached_property
+    def same_day(self) -> np.ndarray:
+        """The share of pairs of faces, one from each side, that are from one dated event."""
+        pair, event, ours, theirs = self.attendances
+        dated = np.bincount(self.features.events, self.features.dated)[event] > 0
+        return ratio(self.total(pair, ours * theirs * dated), self.one.size * self.two.size)
 
     def total(self, pair: np.ndarray, values: np.ndarray) -> np.ndarray:
         return totals(pair, values, len(self))

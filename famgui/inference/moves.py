@@ -27,14 +27,23 @@ DIVISION_STEPS = 4
 ASSIGNED_BIAS, ASSIGNED_SLOPE, LEAD_WEIGHT, UNASSIGNED_SLOPE = 0.55, 0.12, 4.8, 0.6
 
 
-def merge(groups: Groups, turn: int = 0, active: np.ndarray | None = None) -> Groups:
-    """Joins groups two at a time, best first. With `active`, only those that hold one of these rows."""
+def merge(
+    groups: Groups, turn: int = 0, active: np.ndarray | None = None, shown: np.ndarray | None = None
+) -> Groups:
+    """Joins groups two at a time, best first.
+
+    With `active`, only those that hold one of these rows. `shown` masks the faces that the user already
+    sees as someone's: two such people are joined only on clear evidence.
+    """
     for step in range(MERGE_TURNS):
         pairs = merge_candidates(groups, turn + step)
         if active is not None:
             touched = groups.labels[active]
             pairs = pairs.chosen(np.isin(pairs.a, touched) | np.isin(pairs.b, touched))
         odds = energy.odds(pairs)
+        if shown is not None:
+            is_person = groups.total(shown) > 0
+            odds[is_person[pairs.a] & is_person[pairs.b] & (odds < SURE / 2)] = -np.inf
         a, b = _best_first(pairs, odds)
         merging_faces = groups.sizes[pairs.a[odds > groups.features.calibration.min_merge_odds]].sum()
         if merging_faces:

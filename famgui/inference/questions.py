@@ -5,10 +5,14 @@ from collections.abc import Iterable
 import numpy as np
 
 from famgui.domain.evidence import NOBODY, Constraints
-from famgui.domain.people import FaceReason, Question, QuestionKind
+from famgui.domain.guesses import Question, QuestionKind
+from famgui.domain.people import FaceReason
+from famgui.domain.roles import Tie
 from famgui.inference import energy
+from famgui.inference.ages import maturity
 from famgui.inference.arrays import best_rows, ratio, sigmoid
 from famgui.inference.assignments import Assignments
+from famgui.inference.continuity import rows_of
 from famgui.inference.groups import Groups, Pairs
 from famgui.inference.moves import Candidates
 from famgui.inference.neighbours import person_candidates
@@ -23,9 +27,23 @@ MERGE_SLOPE = 0.6
 UNRECOGNISED, UNRECOGNISED_POWER = 0.03, 0.3
 # Standard deviations by which photos must precede an estimated birth to rule a person out.
 BIRTH_MARGIN = 2.5
+# Standard deviations between two estimated births that make a question absurd.
+BIRTH_GAP = 3.0
+# From this apparent age on, these mean log-odds of gender are plain to see.
+GROWN, PLAIN_GENDER = 16.0, 1.0
 
 
-def before_birth(pairs: Pairs) -> np.ndarray:
+def implausible(pairs: Pairs) -> np.ndarray:
+    """(pairs,) whether anyone would see at a glance that the two sides are not one person."""
+    sides, error = (pairs.one, pairs.two), pairs.features.calibration.age_error
+    ours, theirs = (ratio(side.gender, side.size) * (side.mean_maturity > maturity(GROWN)) for side in sides)
+    man_and_woman = (ours * theirs < 0) & (np.minimum(np.abs(ours), np.abs(theirs)) > PLAIN_GENDER)
+    (born, variance), (other_born, other_variance) = (side.births.estimate(error) for side in sides)
+    generations_apart = (born - other_born) ** 2 > BIRTH_GAP**2 * (variance + other_variance)
+    return man_and_woman | generations_apart | _before_birth(pairs)
+
+
+def _before_birth(pairs: Pairs) -> np.ndarray:
     """Whether either side's photos were taken before the other side was born."""
     early = np.zeros(len(pairs), bool)
     sides = (pairs.first, pairs.a, pairs.one), (pairs.second, pairs.b, pairs.two)
@@ -40,7 +58,7 @@ def before_birth(pairs: Pairs) -> np.ndarray:
 
 
 def _unrecognised(candidates: Candidates, assigned: Assignments, keep: np.ndarray) -> np.ndarray:
-    """The chance of each of those options if its face is a regular's, in a photo that is unlike them."""
+    """The chance of each of those candidates if its face is a regular's, in a photo that is unlike them."""
     rows, posing, out = candidates.pairs.a[keep], candidates.pairs.features.prominence, assigned.labels < 0
     share = min(UNRECOGNISED * posing[~out].sum() / (posing[out].sum() + 1), 0.5)
     weights = candidates.chances[keep] ** UNRECOGNISED_POWER
@@ -53,7 +71,9 @@ def about_faces(candidates: Candidates, assigned: Assignments, person_of: np.nda
     closed = np.isin(
         assigned.reasons, (FaceReason.CONFIRMED, FaceReason.LIKE_STRANGER, FaceReason.LIKE_NOT_A_FACE)
     )
-    keep = np.flatnonzero((person_of[pairs.b] != NOBODY) & ~closed[pairs.a] & ~before_birth(pairs))
+    keep = np.flatnonzero(
+        (person_of[pairs.b] != NOBODY) & ~closed[pairs.a] & (pairs.inside | ~implausible(pairs))
+    )
     keep = keep[pairs.inside[keep] | (assigned.labels[pairs.a[keep]] < 0)]
     unrecognised = _unrecognised(candidates, assigned, keep)
     best = best_rows(pairs.a[keep], candidates.chances[keep])
@@ -80,7 +100,7 @@ def about_people(groups: Groups, person_of: np.ndarray, sizes: np.ndarray) -> li
     del terms["corrections"]  # inference may not join two confirmed people, but the user may
     chance = sigmoid(MERGE_SLOPE * np.sum(list(terms.values()), axis=0))
     both_pinned = groups.owners[pairs.a] != NOBODY
-    keep = (chance > np.where(both_pinned, 0.5, MIN_MERGE_CHANCE)) & ~before_birth(pairs)
+    keep = (chance > np.where(both_pinned, 0.5, MIN_MERGE_CHANCE)) & ~implausible(pairs)
     keep &= energy.refusals(groups, pairs.a, person_of[pairs.b]) < groups.sizes[pairs.a] / 4
     keep &= energy.refusals(groups, pairs.b, person_of[pairs.a]) < groups.sizes[pairs.b] / 4
     settles = chance * np.minimum(sizes[pairs.a], sizes[pairs.b])
@@ -91,6 +111,19 @@ def about_people(groups: Groups, person_of: np.ndarray, sizes: np.ndarray) -> li
     ]
 
 
+def about_identities(
+    candidates: Candidates, assigned: Assignments, persons: np.ndarray, everyone: np.ndarray
+) -> list[Question]:
+    """`persons` follows the faces that were scored, and `everyone` the whole library."""
+    groups = candidates.pairs.second
+    person_of, sizes = np.full(len(groups), NOBODY), np.zeros(len(groups))
+    person_of[groups.labels[persons != NOBODY]] = persons[persons != NOBODY]
+    ids, counts = np.unique(everyone, return_counts=True)
+    rows, found = rows_of(ids, person_of)
+    sizes[found] = counts[rows]
+    return about_faces(candidates, assigned, person_of) + about_people(groups, person_of, sizes)
+
+
 def queue(questions: Iterable[Question], constraints: Constraints, people: set[int]) -> tuple[Question, ...]:
     """Those that are still open and concern people who exist, most useful first."""
     apart = {frozenset(pair) for pair in constraints.different} | {
@@ -98,15 +131,21 @@ def queue(questions: Iterable[Question], constraints: Constraints, people: set[i
     }
 
     def is_open(question: Question) -> bool:
-        person, face = question.person, question.face
-        if question.kind is QuestionKind.SAME_PERSON:
-            return question.other in people and frozenset((person, question.other)) not in apart
+        person, other, face = question.person, question.other, question.face
         if question.kind is QuestionKind.HAS_ROLE:
             return person not in constraints.roles and (person, question.role) not in constraints.not_roles
+        if question.tie and other:
+            tie = Tie.between(question.tie, person, other)
+            return tie not in constraints.ties and tie not in constraints.not_ties
+        if face is None:
+            return not any(frozenset(pair) in apart for pair in question.pairs or [(person, other)])
         decided = (
             face in constraints.person_of or face in constraints.strangers or face in constraints.not_faces
         )
         return not decided and (face, person) not in constraints.not_person
 
-    still_open = (question for question in questions if question.person in people and is_open(question))
-    return tuple(sorted(still_open, key=lambda question: -question.settles)[:MAX_QUESTIONS])
+    best: dict[tuple[object, ...], Question] = {}
+    for question in sorted(questions, key=lambda question: -question.settles):
+        if question.people <= people and is_open(question):
+            best.setdefault((question.kind, frozenset(question.people), question.face), question)
+    return tuple(best.values())[:MAX_QUESTIONS]

@@ -1,13 +1,13 @@
 """Runs inference over the catalogue, and stores what it concludes."""
 
 import threading
-from collections import Counter, defaultdict
+from collections import defaultdict
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from famgui.catalog import assignments, events, guesses, journal, labels, meta, people
+from famgui.catalog import assignments, events, guesses, journal, labels, meta
 from famgui.catalog.assignments import Standing
 from famgui.catalog.database import Catalog
 from famgui.catalog.embeddings import TableCache
@@ -17,17 +17,15 @@ from famgui.domain.evidence import NOBODY, Constraints, FaceTable, Guesses
 from famgui.domain.people import Method, ModelKind
 from famgui.domain.picture import UNSEEN_QUALITY
 from famgui.domain.reports import Followed
-from famgui.domain.roles import GENERATION
-from famgui.i18n import _, ngettext
 from famgui.inference import joint, teaching
 from famgui.inference.paper.limit import MAX_FACES, check_size
+from famgui.library.consequences import consequences
 from famgui.library.events import group
 
 # After a scan, a library of up to this many faces is inferred afresh: it takes a few seconds at most.
 QUICK_FACES = 20_000
 # A larger one waits until this share of its faces has come or gone; until then new faces join known people.
 CHANGED_SHARE = 0.1
-MOST_LINES = 3
 
 
 @dataclass
@@ -73,8 +71,6 @@ class InferenceRunner:
         if force or (changed_faces and (count <= QUICK_FACES or changed_faces > CHANGED_SHARE * count)):
             self._attempt(afresh=True, method=method)
         self.update()
-
-    settle = after_scan
 
     def _attempt(self, afresh: bool, method: Method | None = None) -> Followed | None:
         with self._lock:
@@ -153,7 +149,7 @@ def _release_followers(db: Db, now: _Snapshot) -> None:
 
 def _infer(now: _Snapshot, afresh: bool) -> Guesses:
     if not len(now.faces):
-        return replace(now.previous, people={}, ties={}, questions=())
+        return replace(now.previous, people={}, ties={}, questions=(), years={}, household=None)
     if now.method is Method.PAPER:
         from famgui.inference.paper.method import infer
 
@@ -182,29 +178,8 @@ def _store(db: Db, now: _Snapshot, found: Guesses) -> Followed:
 
 
 def _consequences(db: Db, now: _Snapshot, found: Guesses) -> tuple[str, ...]:
-    before, after = now.assigned["person"], found.persons
-    moved = (before != after) & (now.assigned["standing"] == Standing.GUESSED)
-    gained, lost = Counter(after[moved].tolist()), Counter(before[moved & (after == NOBODY)].tolist())
-    recast = {
-        person: guess.role
-        for person, guess in found.people.items()
-        if guess.role and person not in now.constraints.roles and person in now.previous.people
-        if guess.role in GENERATION and guess.role is not now.previous.people[person].role
-    }
-    # What happened to a nameless acquaintance is news only if the correction was about them.
-    concerned = {*before[now.rows([row.face for row in now.pending])].tolist(), *recast}
+    before = now.assigned["person"]
+    moved = (before != found.persons) & (now.assigned["standing"] == Standing.GUESSED)
+    concerned = set(before[now.rows([row.face for row in now.pending])].tolist())
     concerned.update(row.former for row in now.pending if row.former)
-    affected = people.read(db, {*gained, *lost, *recast})
-    shown = {who.id: who.label for who in affected if not who.hidden and (who.name or who.id in concerned)}
-    lines = []
-    for person, count in gained.most_common():
-        text = ngettext("{count} more photo of {name}", "{count} more photos of {name}", count)
-        lines += [text.format(count=count, name=shown[person])] if person in shown else []
-    for person, count in lost.most_common():
-        text = ngettext("{count} more photo is not {name}", "{count} more photos are not {name}", count)
-        lines += [text.format(count=count, name=shown[person])] if person in shown else []
-    for person in sorted(recast.keys() & shown.keys()):
-        lines.append(
-            _("{name} is now shown as: {role}").format(name=shown[person], role=recast[person].label)
-        )
-    return tuple(lines[:MOST_LINES])
+    return consequences(db, replace(now.previous, persons=before), found, now.constraints, moved, concerned)

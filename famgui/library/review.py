@@ -1,4 +1,7 @@
-"""The review queue, and the hints that make a correction quick."""
+"""The review queue, and the hints that make a correction quick.
+
+This is a door: the hints import NumPy when they are first asked for, so that listing questions does not.
+"""
 
 import math
 from collections.abc import Collection, Sequence
@@ -128,7 +131,7 @@ class Review:
         with self._reading() as db:
             counts = {who.id: who.photos for who in people.read(db, question.people) if who.photos}
             owners = assignments.sample(db, counts, 3 * FACES_A_PERSON)
-            faces = table_of(db, [*asked, *owners], _kind(db))
+            faces = table_of(db, [*asked, *owners], _kind(db), best_only=True)
         theirs = {
             person: [face for face, owner in owners.items() if owner == person and face not in asked]
             for person in question.people

@@ -18,7 +18,7 @@ import numpy as np
 from famgui.domain.evidence import NOBODY, FaceTable, Guesses
 from famgui.domain.people import ModelKind
 from famgui.domain.roles import GENERATION
-from famgui.inference import cues, energy, household
+from famgui.inference import energy, features
 from famgui.inference.arrays import unit
 from tests.benchmarks.faces_cache import MISSED, Album, load, load_all
 from tests.benchmarks.scoring import (
@@ -44,7 +44,6 @@ TERMS = (
     "clothing",
     "company",
     "attendance",
-    "one_role",
 )
 
 
@@ -211,15 +210,10 @@ def ablation(families: list[Album], growing: list[Album]) -> None:
         nothing = lambda pairs: np.zeros(len(pairs))  # noqa: E731
         removals[term] = partial(patch.object, energy, term, nothing)
     raw = lambda table: unit(table.embeddings)  # noqa: E731
-    removals["typical faces"] = partial(patch.object, cues, "personal_embeddings", raw)
+    removals["typical faces"] = partial(patch.object, features, "personal_embeddings", raw)
     even = lambda self, quality: np.full(len(quality), 0.83, np.float32)  # noqa: E731
     removals["quality"] = partial(patch, "famgui.inference.calibration.Calibration.clarity", even)
-    removals["likeness within a photo"] = partial(patch.object, energy, "ECHO_WEIGHT", 0.0)
-    removals["stature"] = partial(patch.object, household, "STATURE_WEIGHT", 0.0)
-    unlike = lambda people, rows, columns: np.zeros((3, len(rows), len(columns)))  # noqa: E731
-    removals["family likeness"] = partial(patch.object, household, "family_likeness", unlike)
-    ageless = lambda surplus, variance: np.zeros_like(surplus)  # noqa: E731
-    removals["age gaps"] = partial(patch.object, household, "age_gap", ageless)
+    removals["likeness within a photo"] = partial(patch.object, energy, "MATE_WEIGHT", 0.0)
     rows, twenty = [], [one_library(families[start : start + 20]) for start in (0, 20)]
     for name, removal in removals.items():
         with removal():

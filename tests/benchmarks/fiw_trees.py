@@ -4,8 +4,8 @@
 
 The list does not say whether a pair are parent and child, grandparent and grandchild or siblings, only that
 the older generation comes first and siblings in order of number. This finds the generations that explain the
-list best, with apparent age and gender to break ties, and writes them to CACHE/trees.json. It reports how
-often the roles that follow agree with the albums that have roles.
+list best, with apparent age and gender to break ties, and writes them to CACHE/trees.json. Where an album has
+roles, those win, and it reports how often its own agreed.
 """
 
 import argparse
@@ -18,11 +18,11 @@ from pathlib import Path
 import numpy as np
 
 from famgui.domain.kinship import Kinship
-from famgui.domain.roles import GENERATION, Tie, TieKind
+from famgui.domain.roles import Tie, TieKind
 from famgui.inference.ages import apparent_age
 from tests.benchmarks.faces_cache import MISSED, Album, load_all
 
-RESTARTS, GENERATIONS = 12, 4
+RESTARTS, GENERATIONS = 8, 3
 
 
 class Members:
@@ -34,6 +34,7 @@ class Members:
         ages, photos = apparent_age(album.faces.ages[rows])[0], album.faces.photos[rows]
         self.counts = Counter(who.tolist())
         self.male = {member: album.faces.male[rows][who == member].mean() for member in self.counts}
+        self.oldest = {member: ages[who == member].max() for member in self.counts}
         self.gaps = {}
         for a in self.counts:
             for b in self.counts:
@@ -42,27 +43,36 @@ class Members:
                 self.gaps[a, b] = gaps[together].mean() if together.any() else None
 
 
+def parents_of(generation: dict[int, int], pairs: set[tuple[int, int]]) -> dict[int, set[int]]:
+    """The list leaves out some pairs, so siblings take each other's parents where two suffice."""
+    parents = defaultdict(set)
+    for a, b in pairs:
+        if generation[b] - generation[a] == 1:
+            parents[b].add(a)
+    for a, b in 2 * sorted(pairs):
+        if generation[a] == generation[b] and len(both := parents[a] | parents[b]) <= 2:
+            parents[a] = parents[b] = both
+    return parents
+
+
 def misfit(generation: dict[int, int], pairs: set[tuple[int, int]], members: Members) -> float:
     """How badly those generations explain the pairs."""
-    cost, parents = 0.0, defaultdict(set)
+    cost, parents = 0.0, parents_of(generation, pairs)
     for a, b in pairs:
         steps = generation[b] - generation[a]
-        cost += 10 * (steps not in (0, 1, 2) or (steps == 0 and a > b))
-        if steps == 1:
-            parents[b].add(a)
+        cost += 6 * (steps not in (0, 1, 2) or (steps == 0 and a > b))
+        cost += 2 * (steps == 2 and not any(a in parents[parent] for parent in parents[b]))
+        cost += 2 * (steps == 0 and parents[a] != parents[b])
         if (gap := members.gaps.get((a, b))) is not None:
-            cost += min(abs(gap - 20 * steps) / 15, 2)
-    for theirs in parents.values():
-        cost += 5 * max(len(theirs) - 2, 0)
+            cost += min(((gap - (0, 24, 44)[min(max(steps, 0), 2)]) / 11) ** 2 / 2, 4)
+    for child, theirs in parents.items():
+        cost += 4 * max(len(theirs) - 2, 0) + 0.5 * (len(theirs) == 1)
+        cost += sum(1 * ((a, child) not in pairs) + 3 * (members.oldest.get(a, 99) < 20) for a in theirs)
         for a, b in combinations(sorted(theirs), 2):
-            cost += 5 * ((a, b) in pairs or (b, a) in pairs)
+            cost += 4 * ((a, b) in pairs or (b, a) in pairs)
             cost += 2 * (abs(members.male.get(a, 0.5) + members.male.get(b, 0.5) - 1) > 0.6)
-    for a, b in pairs:
-        steps = generation[b] - generation[a]
-        cost += 1.5 * (steps == 0) * len(parents[a] ^ parents[b])
-        cost += 3 * (steps == 2 and not any(a in parents[parent] for parent in parents[b]))
     for a, b in combinations(sorted(generation), 2):
-        cost += 0.5 * (len(parents[a] & parents[b]) == 2 and (a, b) not in pairs)
+        cost += 0.7 * (len(parents[a] & parents[b]) > 0 and (a, b) not in pairs)
     return cost
 
 
@@ -86,9 +96,9 @@ def tree_of(pairs: set[tuple[int, int]], members: Members) -> set[Tie]:
                         generation, cost = tried, tried_cost
         results.append((cost, generation))
     generation = min(results, key=lambda result: result[0])[1]
-    kinds = {0: TieKind.SIBLING, 1: TieKind.PARENT}
-    steps = {(a, b): generation[b] - generation[a] for a, b in pairs}
-    return {Tie.between(kinds[step], *pair) for pair, step in steps.items() if step in kinds}
+    ties = {Tie.between(TieKind.SIBLING, a, b) for a, b in pairs if generation[a] == generation[b]}
+    parents = parents_of(generation, pairs)
+    return ties | {Tie(TieKind.PARENT, parent, child) for child in parents for parent in parents[child]}
 
 
 def roles_of(ties: set[Tie], members: Members) -> dict[int, str]:
@@ -103,8 +113,19 @@ def roles_of(ties: set[Tie], members: Members) -> dict[int, str]:
         roles |= dict.fromkeys(children, "child")
         if sum(members.counts[who] for who in roles) > sum(members.counts[who] for who in best):
             best = roles
-    assert set(best.values()) <= set(GENERATION)
     return {who: role for who, role in best.items() if members.counts[who]}
+
+
+def with_given_roles(ties: set[Tie], roles: dict[int, str], pairs: set[tuple[int, int]]) -> set[Tie]:
+    """Where an album has roles, they decide the ties among those who have one."""
+    parents = [who for who, role in roles.items() if role in ("father", "mother")]
+    ties = {tie for tie in ties if tie.second not in roles and roles.get(tie.first) != "child"}
+    for who, role in roles.items():
+        if role == "child":
+            ties |= {Tie(TieKind.PARENT, parent, who) for parent in parents}
+        elif role.startswith("grand") and parents:
+            ties.add(Tie(TieKind.PARENT, who, max(parents, key=lambda parent: (who, parent) in pairs)))
+    return ties
 
 
 def main() -> None:
@@ -123,14 +144,18 @@ def main() -> None:
         members = Members(album)
         ties = tree_of(pairs[album.name], members)
         roles = {f"MID{who}": role for who, role in roles_of(ties, members).items()}
+        given = {
+            who: role for who, role in zip(album.who.tolist(), album.roles.tolist(), strict=True) if role
+        }
+        if given:
+            agreeing.append(np.mean([roles.get(who) == given[who] for who in album.who if who in given]))
+            ties = with_given_roles(
+                ties, {int(who[3:]): role for who, role in given.items()}, pairs[album.name]
+            )
         trees[album.name] = {
             "ties": [(tie.kind, f"MID{tie.first}", f"MID{tie.second}") for tie in sorted(ties)],
-            "roles": roles,
+            "roles": given or roles,
         }
-        if given := [
-            roles.get(who) == role for who, role in zip(album.who, album.roles, strict=True) if role
-        ]:
-            agreeing.append(np.mean(given))
     (args.cache / "trees.json").write_text(json.dumps(trees))
     print(f"{len(trees)} trees. Roles agree for {np.mean(agreeing):.3f} of faces in {len(agreeing)} albums")
 

@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 
 from famgui.domain.evidence import NOBODY
-from famgui.domain.people import QuestionKind
+from famgui.domain.guesses import QuestionKind
 from famgui.inference.arrays import dense, totals, unit
 from tests.benchmarks.accuracy import best_threshold, immich
 from tests.benchmarks.faces_cache import MISSED, Album, load_all

@@ -1,5 +1,6 @@
 """Scores of a grouping and of roles against the truth. An ungrouped face counts as a person of its own."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 
 from famgui.domain.evidence import NOBODY, Constraints, FaceTable, Guesses
-from famgui.domain.roles import Role, Tie
+from famgui.domain.roles import Role, Tie, TieKind
 from famgui.inference.joint import infer
 
 
@@ -28,7 +29,16 @@ def numbered(guesses: Guesses, used: int = 0) -> Guesses:
         persons=np.where(guesses.persons < 0, used - guesses.persons, guesses.persons),
         people={kept(person): guess for person, guess in guesses.people.items()},
         ties={Tie.between(t.kind, kept(t.first), kept(t.second)): sure for t, sure in guesses.ties.items()},
-        questions=tuple(replace(q, person=kept(q.person), other=kept(q.other)) for q in guesses.questions),
+        questions=tuple(
+            replace(
+                q,
+                person=kept(q.person),
+                other=kept(q.other),
+                pairs=tuple((kept(a), kept(b)) for a, b in q.pairs),
+            )
+            for q in guesses.questions
+        ),
+        household=kept(guesses.household),
     )
 
 
@@ -96,3 +106,22 @@ def mean_scores(albums: Iterable[Mapping[str, float]]) -> dict[str, float]:
             if not np.isnan(value):
                 figures.setdefault(name, []).append(value)
     return {name: float(np.mean(values)) for name, values in figures.items()}
+
+
+def parent_links_f(ties: Iterable[Tie], persons: np.ndarray, who: np.ndarray, roles: np.ndarray) -> float:
+    """F1 of "is a parent of" among those with a role. Either parent will do as a grandparent's child.
+
+    The arrays are (true faces,). A person stands for whoever most of their faces show.
+    """
+    role_of = {member: role for member, role in zip(who.tolist(), roles.tolist(), strict=True) if role}
+    if not role_of:
+        return float("nan")
+    both = Counter(zip(persons.tolist(), who.tolist(), strict=True))
+    member_of = {person: member for (person, member), _ in reversed(both.most_common()) if person != NOBODY}
+    parents = {member for member, role in role_of.items() if role in (Role.FATHER, Role.MOTHER)}
+    elders = {member for member, role in role_of.items() if role.startswith("grand")} if parents else set()
+    wanted = {(a, b) for a in parents for b, role in role_of.items() if role == Role.CHILD}
+    ends = ((member_of.get(t.first), member_of.get(t.second)) for t in ties if t.kind is TieKind.PARENT)
+    given = {(a, b) for a, b in ends if a in role_of and b in role_of}
+    right = len(given & wanted) + len({a for a, b in given if a in elders and b in parents})
+    return 2 * right / max(len(given) + len(wanted) + len(elders), 1)

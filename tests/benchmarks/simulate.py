@@ -43,6 +43,7 @@ class Someone:
     male: bool
     genes: np.ndarray
     role: Role | None
+    parents: tuple["Someone", ...] = ()
 
 
 class World:
@@ -67,7 +68,7 @@ class World:
         genes = (
             inherited + 0.7 * np.roll(inherited, 1) + (1 - 3 * len(parents) / 8) ** 0.5 * self.directions()
         )
-        self.people.append(Someone(len(self.people) + 1, birth, male, genes, role))
+        self.people.append(Someone(len(self.people) + 1, birth, male, genes, role, parents))
         return self.people[-1]
 
     def stranger(self, year: float) -> Someone:

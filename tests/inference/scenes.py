@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from famgui.domain.evidence import NOBODY, Constraints, FaceTable, Guesses
-from famgui.domain.people import QuestionKind
+from famgui.domain.guesses import QuestionKind
 from famgui.inference.anchors import corrected_people
 from famgui.inference.arrays import unit
 from famgui.inference.joint import infer, refresh

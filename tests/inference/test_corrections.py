@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from famgui.domain.evidence import NOBODY, Constraints
-from famgui.domain.people import QuestionKind
+from famgui.domain.guesses import QuestionKind
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.inference import teaching
 from tests.benchmarks.simulate import World, simulate
@@ -204,14 +204,15 @@ def test_nothing_said_is_ever_overruled(how, constraints):
     assert constraints.person_of.items() <= person_of.items()
     assert constraints.not_person.isdisjoint(person_of.items())
     assert all(person_of[face] == NOBODY for face in constraints.strangers | constraints.not_faces)
-    assert set(guesses.people) == set(person_of.values()) - {NOBODY}
+    seen = {person for person, guess in guesses.people.items() if guess.cover}
+    assert seen == set(person_of.values()) - {NOBODY}
     for person, guess in guesses.people.items():
         assert guess.role == constraints.roles.get(person, guess.role)
         assert person in constraints.roles or (person, guess.role) not in constraints.not_roles
-        assert person_of[guess.cover] == person
+        assert person not in seen or person_of[guess.cover] == person
         assert 0 <= guess.confidence <= 1
     assert constraints.not_ties.isdisjoint(guesses.ties)
     assert ((guesses.confidences >= 0) & (guesses.confidences <= 1)).all()
     for question in guesses.questions:
-        assert question.person in guesses.people
+        assert question.people <= seen
         assert question.kind is not QuestionKind.IS_PERSON or question.face not in constraints.person_of

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from famgui.domain.evidence import Constraints
-from famgui.domain.people import FaceReason, QuestionKind
+from famgui.domain.guesses import QuestionKind
+from famgui.domain.people import FaceReason
 from famgui.inference.arrays import unit
 from tests.benchmarks.simulate import World
 from tests.inference.scenes import SEEDS, blank, household, look_alikes, make_alike, outings, solved

@@ -70,7 +70,7 @@ def test_nobody_is_suggested_for_photos_from_before_their_birth(seed):
     constraints = Constraints(person_of=dict.fromkeys(result.ids(baby), person), births={person: 2023.2})
     result = result.inferred(constraints)
     assert apart(result, earlier, baby)
-    assert not [q for q in result.guesses.questions if person in (q.person, q.other)]
+    assert not [q for q in result.guesses.questions if person in q.people and not q.role]
 
 
 def test_crowds_add_nobody_to_the_family(seed):

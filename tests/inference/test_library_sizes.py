@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from famgui.domain.evidence import NOBODY, Constraints
-from famgui.inference import joint
+from famgui.inference.clustering import MAX_UNSAMPLED
 from tests.benchmarks.scale import rightness
 from tests.benchmarks.scoring import identity_scores
 from tests.benchmarks.simulate import simulate
@@ -16,7 +16,7 @@ from tests.inference.scenes import blank, first_photos, solved
 
 @pytest.fixture(scope="module")
 def lifetime():
-    return solved(*simulate(3 * joint.MAX_UNSAMPLED))
+    return solved(*simulate(3 * MAX_UNSAMPLED))
 
 
 def roles(guesses):

@@ -29,7 +29,7 @@ def test_two_parents_and_two_children(seed, dated):
     father, mother, *children = map(result.person, family)
     parents = {Tie(TieKind.PARENT, parent, child) for parent in (father, mother) for child in children}
     assert set(result.guesses.ties) == parents | {Tie.between(TieKind.PARTNER, father, mother)}
-    assert "years older than 2 children" in result.guesses.people[mother].reason
+    assert "years older than 2 children" in result.guesses.people[mother].reason.text
     assert (result.guesses.people[mother].birth_year is not None) == dated
 
 

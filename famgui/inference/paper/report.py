@@ -1,22 +1,23 @@
 """The method's family in the terms that the rest of the product uses."""
 
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
 from scipy.special import expit
 
 from famgui.domain.evidence import NOBODY, Guesses
+from famgui.domain.guesses import PersonGuess, ReasonKind, RoleReason
 from famgui.domain.people import FaceReason
-from famgui.domain.roles import Role, TieKind
-from famgui.i18n import _
+from famgui.domain.roles import Role, Tie, TieKind
 from famgui.inference.arrays import ratio
 from famgui.inference.continuity import carry_ids
+from famgui.inference.family.ties import consistent
 from famgui.inference.paper.classifiers import ROLES
 from famgui.inference.paper.collection import Collection
 from famgui.inference.paper.postprocess import Members
 from famgui.inference.paper.stages import NO_ROLE
 from famgui.inference.profiles import Profiles
-from famgui.inference.roles import Family, Verdict
 
 TIE_OF_ROLES: dict[tuple[Role | None, Role | None], TieKind] = {
     (Role.FATHER, Role.MOTHER): TieKind.PARTNER,
@@ -34,22 +35,28 @@ def report(collection: Collection, members: Members, odds: np.ndarray) -> Guesse
     reasons = np.where(persons == NOBODY, FaceReason.UNMATCHED, FaceReason.LOOKS_ALIKE).astype(np.int8)
     reasons[np.isin(collection.faces.ids, list(collection.constraints.person_of))] = FaceReason.CONFIRMED
     people = Profiles(collection.faces, collection.constraints, persons)
-    if not len(people):
-        return Guesses(persons, confidences, reasons, {})
-    family = Family(people, {i: _verdict(collection, members, people, i) for i in range(len(people))})
-    for (index, verdict), (other, others) in permutations(family.verdicts.items(), 2):
-        if kind := TIE_OF_ROLES.get((verdict.role, others.role)):
-            family.tie(kind, index, other)
-    return Guesses(persons, confidences, reasons, family.guesses(), dict.fromkeys(family.ties, 1.0))
+    guesses = {
+        person: _with_role(guess, collection, members, people, person)
+        for person, guess in people.guesses().items()
+    }
+    ties = {
+        Tie.between(kind, first, second): min(guesses[first].confidence, guesses[second].confidence)
+        for first, second in permutations(guesses, 2)
+        if (kind := TIE_OF_ROLES.get((guesses[first].role, guesses[second].role)))
+    }
+    return Guesses(persons, confidences, reasons, guesses, consistent(ties, collection.constraints))
 
 
-def _verdict(collection: Collection, members: Members, people: Profiles, index: int) -> Verdict:
-    person, rows = int(people.ids[index]), people.rows[people.who == index]
+def _with_role(
+    guess: PersonGuess, collection: Collection, members: Members, people: Profiles, person: int
+) -> PersonGuess:
+    index = people.index[person]
+    rows = people.rows[people.who == index]
     if person in collection.constraints.roles:
-        return Verdict(collection.constraints.roles[person], 1.0)
+        return replace(guess, role=collection.constraints.roles[person], confidence=1.0)
     if (role := members.roles[rows[0]]) == NO_ROLE:
-        return Verdict()
+        return guess
     probabilities = collection.role_probabilities[rows].sum(axis=0)
-    reason = _("Looks about {age:.0f}, and this role best fits the others in their photos")
+    reason = RoleReason(ReasonKind.APPARENT_AGE, round(people.age[index]))
     confidence = float(probabilities[role] / probabilities.sum())
-    return Verdict(ROLES[role], confidence, reason.format(age=people.age[index]))
+    return replace(guess, role=ROLES[role], confidence=confidence, reason=reason)

@@ -1,0 +1,1 @@
+"""The family model: scores for pairs of people, the best trees, roles, and the feedback into identity."""

@@ -1,0 +1,46 @@
+"""Finds a row of siblings who appear twice, as children and grown up, with the years between missing."""
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from famgui.inference.family.households import Households
+from famgui.inference.family.joins import Joins, cosines_at_like_ages
+
+# Set by judgement. The children look this many years younger than the adults.
+MIN_ROW_GAP = 8.0
+# What a pair loses in cosine for being at opposite ends of their rows.
+BIRTH_ORDER = 0.2
+
+
+def row_of_siblings(households: Households, joins: Joins) -> list[tuple[int, int]]:
+    """Members as (child, adult), eldest first, matched by likeness and birth order. Empty if there is none.
+
+    The two rows never meet, and the pairs are on average more alike than a parent and a child.
+    """
+    members, trees = households.members, households.trees
+    met = members.frames_together > 0
+    beside = (trees.mean(trees.are_siblings) > 0.3) & met & ~members.seen_once & ~members.seen_once[:, None]
+    rows = sorted({(*np.flatnonzero(row).tolist(),) for row in beside | np.diag(beside.any(1)) if row.any()})
+    if len(rows) < 2:
+        return []
+    possible = np.zeros(met.shape, bool)
+    possible[joins.smaller, joins.larger] = possible[joins.larger, joins.smaller] = True
+    cosines = np.where(possible, cosines_at_like_ages(members), -1)
+    best, most = [], 0.0
+    for young, grown in ((np.array(one), np.array(other)) for one in rows for other in rows):
+        if (
+            met[np.ix_(young, grown)].any()
+            or members.age[grown].mean() - members.age[young].mean() < MIN_ROW_GAP
+        ):
+            continue
+        # Members are in order of birth already.
+        ranks = np.subtract.outer(np.linspace(0, 1, len(young)), np.linspace(0, 1, len(grown)))
+        fit = cosines[np.ix_(young, grown)] - BIRTH_ORDER * np.abs(ranks)
+        pairs = [
+            (young[a], grown[b]) for a, b in zip(*linear_sum_assignment(fit, maximize=True), strict=True)
+        ]
+        pairs = [(int(a), int(b)) for a, b in pairs if possible[a, b]]
+        evidence = sum(cosines[pair] - members.people.calibration.parent for pair in pairs)
+        if len(pairs) > 1 and evidence > most:
+            best, most = pairs, evidence
+    return best

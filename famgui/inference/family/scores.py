@@ -1,0 +1,140 @@
+"""The pair scorer: a linear model of how well two people fit as parent and child, partners or siblings.
+
+A tree's score is the sum of the tables' entries for the ties in it, against 0 for no ties at all.
+"""
+
+import numpy as np
+
+from famgui.inference.arrays import sigmoid
+from famgui.inference.family.members import Members
+from famgui.inference.family.weights import Weights
+
+Features = dict[str, np.ndarray | float]
+Tables = dict[str, np.ndarray]
+
+# Added to counts of photos, so that a small album says little about who is seen most.
+PRIOR_PHOTOS = 2.0
+MIN_PARENT_AGE, GROWN_AGE = 15.0, 20.0
+MANY_PEOPLE = 16  # no fitted album has many more
+FORBIDDEN = -1e4
+
+
+def pair_features(members: Members) -> dict[str, Features]:
+    """For each table, its features. All broadcast to (members, members), with the elder as the row."""
+    known = members.people.calibration
+    resemblance = (members.resemblance - known.unrelated) / known.parent_spread
+    resemblance = np.clip(resemblance, -1.5, 3.5)
+    weak, strong = np.minimum(resemblance, 1), np.maximum(resemblance, 1) - 1
+
+    gaps, spread = members.line.gaps, np.sqrt(members.line.gap_variances + 4)
+
+    def older_by(years: float) -> np.ndarray:
+        return sigmoid(1.7 * (gaps - years) / spread)
+
+    def apart_by(years: float) -> np.ndarray:
+        return older_by(years) + older_by(years).T
+
+    young = sigmoid((14 - members.age) / 3)
+    old = sigmoid((members.oldest_age - 45) / 6)
+    presence, together, met = members.presence, members.together, members.photos_together > 0
+    # Of the row's photos since the column was born, the share that shows both.
+    since_birth = presence[:, None] * np.minimum(members.lifetime / members.lifetime[:, None], 1)
+    share = np.minimum((together + PRIOR_PHOTOS / 2) / (since_birth + PRIOR_PHOTOS), 1)
+    closeness = np.log(share * share.T) / 2
+    absence = -np.log(np.minimum(share, share.T))
+    lifelong = np.minimum(presence / members.lifetime, presence.max())
+    standing = np.log((lifelong + PRIOR_PHOTOS) / (presence.max() + PRIOR_PHOTOS))
+    # How many others each is usually with: few in a household, many in a class or a team.
+    crowd = np.log1p(np.maximum(together.sum(1) / (presence + 1) - 3, 0))
+
+    recorded = members.well_recorded
+    once = members.seen_once
+    newcomer = {
+        "seen once": once,
+        "seen once among strangers": once * np.log1p(members.strangers),
+        "number of people": np.log(min((~once).sum(), MANY_PEOPLE) / 5),
+    }
+    # Partners often look somewhat alike by their common background, as all in their library do.
+    regulars = np.outer(~once, ~once) & ~np.eye(len(members), dtype=bool)
+    usual = resemblance[regulars].sum() / (regulars.sum() + 2)
+    male = members.male
+    seen_once = once | once[:, None]
+    return {
+        "parent": {
+            "bias": 1.0,
+            "slight resemblance": weak,
+            "strong resemblance": strong,
+            "resemblance of one face": resemblance * seen_once,
+            "5 years older": older_by(5),
+            "14 years older": older_by(14),
+            "24 years older": older_by(24),
+            "42 years older": older_by(42),
+            "met": met,
+            "share of the child's photos": np.log(share.T),
+            "closeness to a young child": closeness * young,
+            "young child": young,
+            "well recorded": recorded,
+            "resemblance, well recorded": recorded * weak,
+            "met, well recorded": recorded * met,
+            "closeness, well recorded": recorded * closeness,
+            "absence from a young child, well recorded": recorded * absence * young,
+            "young child, well recorded": recorded * young,
+            "resemblance to a grown child, well recorded": recorded * weak * (1 - young),
+            "14 years older, well recorded": recorded * older_by(14),
+        },
+        "partners": {
+            "bias": 1.0,
+            "resemblance": resemblance,
+            "20 years apart": apart_by(20),
+            "man and woman": np.outer(male, 1 - male) + np.outer(1 - male, male),
+            "met": met,
+            "closeness": closeness,
+            "closeness, well recorded": recorded * closeness,
+        },
+        "siblings": {
+            "bias": 1.0,
+            "slight resemblance": weak,
+            "strong resemblance": strong,
+            "usual resemblance": usual,
+            "20 years apart": apart_by(20),
+            "met": met,
+            "closeness": closeness,
+            "well recorded": recorded,
+            "closeness, well recorded": recorded * closeness,
+            "resemblance, well recorded": recorded * weak,
+            "absence, well recorded": recorded * absence * young * young[:, None],
+        },
+        "grandparent": {
+            "bias": 1.0,
+            "resemblance": resemblance,
+        },
+        # The remaining tables are about one person, the column.
+        "has a tie": {"bias": 1.0, "presence": standing, "coverage": np.log(members.coverage)} | newcomer,
+        "has parents": {
+            "bias": 1.0,
+            "presence": standing,
+            "crowd": crowd,
+            "crowd, well recorded": recorded * crowd,
+            "grown, well recorded": recorded * (1 - young),
+            "old": old,
+        },
+        "has unseen parents": {"bias": 1.0},
+        "has children": {"bias": 1.0, "presence": standing * (1 - old), "old": old},
+        "has more families": {"bias": 1.0},
+    }
+
+
+def score_tables(members: Members, weights: Weights) -> Tables:
+    """Each table is (members, members)."""
+    tables = {}
+    for name, features in pair_features(members).items():
+        tables[name] = np.zeros((len(members), len(members)))
+        for feature, values in features.items():
+            tables[name] += weights[name][feature] * values
+    # Two faces seen once may be any two strangers, and a teenager's little brother is not their son.
+    age, gaps = members.oldest_age[:, None], members.line.gaps
+    too_young = (age < MIN_PARENT_AGE) | (age < GROWN_AGE) & (gaps < MIN_PARENT_AGE)
+    once = members.seen_once
+    tables["parent"] += FORBIDDEN * (np.outer(once, once) | too_young)
+    tables["has unseen parents"] += FORBIDDEN * (once | once[:, None])
+    return tables

@@ -1,0 +1,144 @@
+"""Finds the likeliest consistent family trees by beam search, so that near ties can be averaged over.
+
+People choose their parents in order of birth, from those before them. Nobody can then be their own ancestor,
+and a person's grandparents are known by the time that they choose.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from famgui.inference.family.scores import FORBIDDEN, Tables
+
+BEAM = 256
+MAX_PARENT_CHOICES, MAX_SIBLING_CHOICES = 7, 4
+# A tree that scores this much less than the best so far is dropped.
+SCORE_RANGE = 14.0
+
+
+@dataclass(frozen=True, eq=False)
+class Trees:
+    """Best first. The index `members` stands for an unknown parent."""
+
+    parents: np.ndarray  # (trees, members + 1, 2); the last row is the unknown parent's own
+    sibships: np.ndarray  # (trees, members + 1) the eldest of each one's full siblings
+    scores: np.ndarray  # (trees,)
+
+    @cached_property
+    def chances(self) -> np.ndarray:
+        odds = np.exp(self.scores - self.scores.max())
+        return odds / odds.sum()
+
+    @cached_property
+    def is_parent(self) -> np.ndarray:
+        """(trees, members, members): whether the row is a parent of the column."""
+        members = np.arange(self.parents.shape[1] - 1)[:, None]
+        return (self.parents[:, None, :-1, 0] == members) | (self.parents[:, None, :-1, 1] == members)
+
+    @cached_property
+    def are_siblings(self) -> np.ndarray:
+        sibships = self.sibships[:, :-1]
+        return (sibships[:, :, None] == sibships[:, None]) & ~np.eye(sibships.shape[1], dtype=bool)
+
+    @cached_property
+    def are_partners(self) -> np.ndarray:
+        """Those who have a child together."""
+        links = self.is_parent.astype(np.float32)
+        return (links @ links.transpose(0, 2, 1) > 0) & ~np.eye(links.shape[1], dtype=bool)
+
+    def mean(self, values: np.ndarray) -> np.ndarray:
+        """From (trees, ...) to the average that weighs each tree by its chance."""
+        return np.tensordot(self.chances, values, 1)
+
+
+def best_trees(tables: Tables, beam: int = BEAM) -> Trees:
+    """Costs O(beam * members²) at most. `tables` are as from `score_tables`."""
+    count = len(tables["parent"])
+    padded = {name: np.pad(table, (0, 1)) for name, table in tables.items()}
+    trees = Trees(np.full((1, count + 1, 2), count), np.arange(count + 1)[None], np.zeros(1))
+    for child in range(1, count):
+        couples, elders = _choices(tables, child)
+        with_parents, sibships = _with_parents(trees, padded, child, couples)
+        without = _with_unseen_parents(trees, padded, child, elders)
+        scores = trees.scores[:, None] + np.hstack([with_parents, without, np.zeros((len(without), 1))])
+        sibships = np.hstack([sibships, np.tile(np.append(elders, child), (len(scores), 1))])
+        couples = np.vstack([couples, np.full((len(elders) + 1, 2), count)])
+
+        kept = np.flatnonzero(scores > scores.max() - SCORE_RANGE)
+        kept = kept[np.argsort(-scores.flat[kept], kind="stable")[:beam]]
+        tree, choice = np.divmod(kept, scores.shape[1])
+        trees = Trees(trees.parents[tree], trees.sibships[tree], scores[tree, choice])
+        trees.parents[:, child], trees.sibships[:, child] = couples[choice], sibships[tree, choice]
+    return trees
+
+
+def _choices(tables: Tables, child: int) -> tuple[np.ndarray, np.ndarray]:
+    """(couples, 2) parents to try, of whom the second may be unknown; and elder siblings to try."""
+
+    def best(scores: np.ndarray, most: int) -> np.ndarray:
+        order = np.argsort(-scores[:child], kind="stable")[:most]
+        return np.sort(order[scores[order] > FORBIDDEN / 2])
+
+    parents = best(tables["parent"][:, child] + tables["has children"][0] / 2, MAX_PARENT_CHOICES)
+    couples = list(combinations([*parents.tolist(), len(tables["parent"])], 2))
+    siblings = tables["siblings"][:, child] + tables["has unseen parents"][:, child]
+    return np.array(couples, int).reshape(-1, 2), best(siblings, MAX_SIBLING_CHOICES)
+
+
+def _ties_so_far(trees: Trees) -> tuple[np.ndarray, np.ndarray]:
+    """Two masks of (trees, members + 1): who has children, and who has any tie."""
+    each, everyone = np.arange(len(trees.scores))[:, None], np.arange(trees.sibships.shape[1])
+    has_children, is_eldest = np.zeros((2, *trees.sibships.shape), bool)
+    has_children[each[..., None], trees.parents] = True
+    is_younger = trees.sibships != everyone
+    is_eldest[each, np.where(is_younger, trees.sibships, -1)] = True
+    return has_children, has_children | is_younger | is_eldest | (trees.parents[..., 0] != everyone[-1])
+
+
+def _fit_among(siblings: np.ndarray, tables: Tables, child: int) -> np.ndarray:
+    """The mean score with those of the mask (trees, choices, child). A sum would grow with the square."""
+    return siblings @ tables["siblings"][:child, child] / np.maximum(siblings.sum(2), 1)
+
+
+def _with_parents(trees: Trees, tables: Tables, child: int, couples: np.ndarray) -> tuple[np.ndarray, ...]:
+    """(trees, couples): what each couple adds to each tree as the child's parents, and the sibship joined."""
+    (first, second), unknown = couples.T, trees.parents.shape[1] - 1
+    earlier = trees.parents[:, :child]
+    siblings = (earlier[:, None, :, 0] == first[:, None]) & (earlier[:, None, :, 1] == second[:, None])
+    is_first_child = ~siblings.any(2)
+
+    has_children, has_ties = _ties_so_far(trees)
+    starting = np.where(has_children, tables["has more families"][0], tables["has children"][0])
+    starting += tables["has a tie"][0] * ~has_ties
+    founding = tables["partners"][first, second] + starting[:, first] + starting[:, second]
+
+    as_grandchild = tables["grandparent"][:, child][trees.parents].sum(2)
+    scores = (
+        tables["parent"][couples, child].sum(1)
+        + tables["has parents"][0, child]
+        + tables["has a tie"][0, child]
+    )
+    scores = scores + as_grandchild[:, first] + as_grandchild[:, second]
+    scores += np.where(is_first_child, founding, _fit_among(siblings, tables, child))
+
+    # Two parents of one child are not siblings, nor parent and child.
+    ours, theirs = trees.parents[:, first], trees.parents[:, second]
+    related = trees.sibships[:, first] == trees.sibships[:, second]
+    for side in (0, 1):
+        related |= theirs[..., side] == first
+        related |= (theirs[..., side] != unknown) & (theirs[..., side, None] == ours).any(2)
+    return scores + FORBIDDEN * related, np.where(is_first_child, child, siblings.argmax(2))
+
+
+def _with_unseen_parents(trees: Trees, tables: Tables, child: int, elders: np.ndarray) -> np.ndarray:
+    """(trees, elders): what it adds that the child is the sibling of each, with parents in no photo."""
+    siblings = trees.sibships[:, None, :child] == elders[:, None]
+    unknown = trees.parents.shape[1] - 1
+    is_eldest = (trees.sibships[:, elders] == elders) & (trees.parents[:, elders, 0] == unknown)
+    scores = tables["has unseen parents"][elders, child] + _fit_among(siblings, tables, child)
+    scores += (
+        tables["has a tie"][0, child] + tables["has a tie"][0, elders] * ~_ties_so_far(trees)[1][:, elders]
+    )
+    return scores + FORBIDDEN * ~is_eldest

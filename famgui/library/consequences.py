@@ -1,0 +1,89 @@
+"""Tells what else a correction changed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Set
+
+import numpy as np
+
+from famgui.catalog import people
+from famgui.catalog.sql import Db
+from famgui.domain.evidence import NOBODY, Constraints, Guesses
+from famgui.domain.roles import GENERATION, Tie, TieKind
+from famgui.i18n import _, ngettext
+
+MAX_LINES = 3
+
+
+def consequences(
+    db: Db, before: Guesses, after: Guesses, constraints: Constraints, moved: np.ndarray, concerned: Set[int]
+) -> tuple[str, ...]:
+    """`moved` masks the faces that changed person by themselves; `concerned` whom the user corrected."""
+    gained = Counter(after.persons[moved].tolist())
+    lost = Counter(before.persons[moved & (after.persons == NOBODY)].tolist())
+    recast = [
+        person
+        for person in sorted(before.people.keys() & after.people.keys() - constraints.roles.keys())
+        if len(roles := {before.people[person].role, after.people[person].role}) > 1
+        and roles & GENERATION.keys()
+    ]
+    stated = {*constraints.ties, *constraints.not_ties}
+    made, broken = (
+        _children(ours.ties.keys() - theirs.ties.keys() - stated)
+        for ours, theirs in ((after, before), (before, after))
+    )
+    tied = {
+        person
+        for ties in (made, broken)
+        for parent, children in ties.items()
+        for person in (parent, *children)
+    }
+
+    known = [who for who in people.read(db, {*gained, *lost, *recast, *tied}) if not who.hidden]
+    labels = {who.id: who.label for who in known if who.id in after.people}
+    # What happened to a nameless acquaintance's photos is news only if the correction was about them.
+    notable = {who.id: who.label for who in known if who.name or who.id in {*concerned, *recast}}
+    lines = [*_photos(gained, lost, notable)]
+    # A new view of the family changes most roles, and that is what the user asked for.
+    if constraints.household is None or constraints.household == before.household:
+        lines += [_role(labels[person], before, after, person) for person in recast if person in labels]
+    lines += _ties(made, labels, _("{name} is now shown as a parent of {children}"))
+    lines += _ties(broken, labels, _("{name} is no longer shown as a parent of {children}"))
+    if len(lines) <= MAX_LINES:
+        return tuple(lines)
+    more = len(lines) - MAX_LINES + 1
+    return *lines[: MAX_LINES - 1], ngettext("{count} more change", "{count} more changes", more).format(
+        count=more
+    )
+
+
+def _photos(gained: Counter[int], lost: Counter[int], labels: Mapping[int, str]) -> Iterator[str]:
+    for person, count in gained.most_common():
+        if person in labels:
+            text = ngettext("{count} more photo of {name}", "{count} more photos of {name}", count)
+            yield text.format(count=count, name=labels[person])
+    for person, count in lost.most_common():
+        if person in labels:
+            text = ngettext("{count} more photo is not {name}", "{count} more photos are not {name}", count)
+            yield text.format(count=count, name=labels[person])
+
+
+def _role(name: str, before: Guesses, after: Guesses, person: int) -> str:
+    if role := after.people[person].role:
+        return _("{name} is now shown as: {role}").format(name=name, role=role.label)
+    former = before.people[person].role
+    return _("{name} is no longer shown as: {role}").format(name=name, role=former and former.label)
+
+
+def _children(ties: Set[Tie]) -> dict[int, list[int]]:
+    children = defaultdict(list)
+    for kind, parent, child in sorted(ties):
+        if kind is TieKind.PARENT:
+            children[parent].append(child)
+    return children
+
+
+def _ties(children: Mapping[int, list[int]], labels: Mapping[int, str], text: str) -> Iterator[str]:
+    for parent, theirs in children.items():
+        names = [labels[child] for child in theirs if child in labels]
+        if parent in labels and names:
+            yield text.format(name=labels[parent], children=", ".join(names))

@@ -1,0 +1,234 @@
+"""Albums with known family trees, to fit and to score the family model.
+
+Real families have no friends or strangers in their albums, so copies of them get some. Simulated albums add
+what they lack altogether: dates, adoption, two mothers, and groups that are no family.
+"""
+
+import json
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from famgui.domain.evidence import NOBODY, Constraints, FaceTable
+from famgui.domain.people import ModelKind
+from famgui.domain.roles import TieKind
+from famgui.inference.arrays import unit
+from famgui.inference.clustering import Identities, identify
+from tests.benchmarks.accuracy import STRANGERS, joined, with_strangers
+from tests.benchmarks.faces_cache import MISSED, Album, load, load_all
+from tests.benchmarks.simulate import Someone, Truth, World
+
+FOLDS = 5
+CHILDHOOD_CHANGE = 0.6
+OUTSIDERS = ("face ", "friend ")  # how the names of those outside the family start
+SIMULATED, REGROUPINGS = 180, 10
+
+
+@dataclass(eq=False)
+class Example:
+    kind: str
+    fold: int
+    album: Album
+    parents: dict[str, set[str]] = field(default_factory=dict)
+    siblings: set[frozenset[str]] = field(default_factory=set)
+    guests: np.ndarray = field(default_factory=lambda: np.array([], str))  # who the last faces are
+
+    @cached_property
+    def who(self) -> np.ndarray:
+        """(faces,) each one's true person. An unlabelled face is a person of its own."""
+        who = np.array([f"face {row}" for row in range(len(self.album.faces))], object)
+        who[self.album.rows[self.album.rows != MISSED]] = self.album.who[self.album.rows != MISSED]
+        who[len(who) - len(self.guests) :] = self.guests
+        return who
+
+    @cached_property
+    def identities(self) -> Identities:
+        return identify(self.album.faces, Constraints(), np.full(len(self.album.faces), NOBODY))
+
+    def is_made_up(self, persons: np.ndarray, person: int) -> bool:
+        """Whether they were simulated or added, so that their ties are known for certain."""
+        return self.kind == "simulated" or self.true_person(persons, person).startswith(OUTSIDERS)
+
+    def true_person(self, persons: np.ndarray, person: int) -> str:
+        return Counter(self.who[persons == person].tolist()).most_common(1)[0][0]
+
+
+def real_families(cache: Path) -> list[Example]:
+    """Of kind "labelled" where the roles came with the album, and "derived" where fiw_trees found them."""
+    trees, examples = json.loads((cache / "trees.json").read_text()), []
+    for folder in ("families", "more_families"):
+        for album in load_all(cache / folder):
+            tree = trees.get(album.name, {"ties": [], "roles": {}})
+            if not tree["ties"] and folder != "families":
+                continue
+            kind = "labelled" if any(album.roles) else "derived" if folder == "families" else "more"
+            roles = np.array([tree["roles"].get(who, "") for who in album.who], str)
+            example = Example(kind, len(examples) % FOLDS, replace(album, roles=roles))
+            for tie, first, second in tree["ties"]:
+                if tie == TieKind.PARENT:
+                    example.parents.setdefault(second, set()).add(first)
+                else:
+                    example.siblings.add(frozenset((first, second)))
+            examples.append(example)
+    return examples
+
+
+def among_strangers(families: list[Example], strangers: FaceTable, kind: str = "strangers") -> list[Example]:
+    shares = np.array_split(np.arange(len(strangers)), len(families))
+    return [
+        replace(family, kind=kind, album=with_strangers(family.album, strangers.take(rows)))
+        for family, rows in zip(families, shares, strict=True)
+    ]
+
+
+def with_friends(family: Example, others: list[Example], rng: np.random.Generator) -> Example:
+    """A few people from other families of the same fold each join a few of this family's photos."""
+    faces, tables, guests = family.album.faces, [], []
+    photos = np.unique(faces.photos)
+    for friend in range(rng.integers(1, 4)):
+        other = rng.choice([e for e in others if e.fold == family.fold and e is not family])
+        rows = rng.permutation(np.flatnonzero(other.who == rng.choice(other.who)))
+        rows = rows[: min(rng.integers(2, 5), max(len(photos) // 3, 1))]
+        theirs = other.album.faces.take(rows)
+        events = np.full(len(rows), faces.events[0])
+        tables.append(replace(theirs, photos=rng.choice(photos, len(rows), replace=False), events=events))
+        guests += [f"friend {friend}"] * len(rows)
+    album = replace(family.album, faces=joined([faces, *tables]))
+    return replace(family, kind="friends", album=album, guests=np.array(guests))
+
+
+def regrouped(albums: list[Example], rng: np.random.Generator) -> Example:
+    """Another album of four of the people in these, which have one face a photo."""
+    people = [(example, who) for example in albums for who in np.unique(example.album.who)]
+    chosen = [people[index] for index in rng.permutation(len(people))[:4]]
+    faces = joined([example.album.faces.take(np.flatnonzero(example.who == who)) for example, who in chosen])
+    who = np.concatenate([example.who[example.who == who] for example, who in chosen]).astype(str)
+    album = Album("", replace(faces, photos=faces.ids), who, np.arange(len(who)), who, np.full(len(who), ""))
+    return Example("more prints", albums[0].fold, album)
+
+
+def as_portraits(family: Example) -> Example:
+    """With every face in a photo of its own, so that nothing shows relatives to be two people."""
+    faces = family.album.faces
+    return replace(
+        family, kind="portraits", album=replace(family.album, faces=replace(faces, photos=faces.ids))
+    )
+
+
+def _outings(
+    world: World, cast: list[Someone], count: int, years: tuple[float, float], most: int = 4
+) -> None:
+    for year in world.rng.uniform(*years, count):
+        event, born = world.photos + 1, [who for who in cast if who.birth < year]
+        for _ in range(world.rng.integers(1, 5) if born else 0):
+            chosen = world.rng.permutation(len(born))[: world.rng.integers(1, most + 1)]
+            world.photo(year, [born[index] for index in chosen], event)
+
+
+def _household(world: World, born: float, parents: tuple[Someone, ...] = ()) -> tuple[list, list]:
+    """Two parents, the first a child of `parents`, and their children."""
+    rng, male = world.rng, world.rng.random() < 0.5
+    partner = world.person(born + rng.normal(4 * male - 2, 3), male == (rng.random() < 0.08))
+    couple = world.person(born, male, parents=parents), partner
+    children = []
+    for birth in born + rng.uniform(23, 35) + np.cumsum(rng.uniform(1, 4, rng.choice([1, 2, 2, 3, 4, 5]))):
+        child = world.person(birth, rng.random() < 0.5, parents=couple if rng.random() > 0.06 else ())
+        world.people[-1] = child = replace(child, parents=couple)  # also if adopted
+        children.append(child)
+    return list(couple), children
+
+
+def _family_life(world: World) -> None:
+    rng = world.rng
+    elders = world.person(1950, True), world.person(1953, False)
+    couple, children = _household(world, 1980, elders)
+    start = children[0].birth + rng.uniform(-1, 22)
+    years, count = (start, start + rng.uniform(1, 12)), rng.integers(3, 32)
+    home = couple[: rng.choice([2, 2, 2, 2, 2, 1, 1, 0])] + children
+    _outings(world, home, count, years)
+    if len(home) > 2 and rng.random() < 0.3:  # the first is mostly behind the camera
+        _outings(world, home[1:], count, years)
+    if start < children[0].birth + 9 and rng.random() < 0.6:  # and grown up, after missing years
+        _outings(world, home, count // 2, (children[-1].birth + 22, children[-1].birth + 26))
+    in_laws = [_household(world, 1980 + rng.normal(0, 4), elders) for _ in range(rng.integers(2))]
+    friends = _household(world, 1980 + rng.normal(0, 4))
+    circles = [
+        list(elders),
+        *([*elders, *heads, *young] for heads, young in in_laws),
+        [*friends[0], *friends[1]],
+    ]
+    circles += [
+        [world.person(who.birth + rng.normal(0, 2), rng.random() < 0.5)] for who in (*couple, *children)
+    ]
+    for circle in [*circles, [world.stranger(start)]]:
+        if rng.random() < 0.45:
+            _outings(world, home + circle, rng.integers(1, count // 3 + 1), years)
+
+
+def _no_family(world: World) -> None:
+    rng = world.rng
+    shape = rng.choice(["colleagues", "colleagues", "class", "couple", "pictures"])
+    if shape == "pictures":
+        for _ in range(rng.integers(15, 40)):
+            cast = [world.stranger(2020) for _ in range(rng.integers(1, 4))]
+            for _ in range(rng.integers(1, 3)):
+                world.photo(2020, cast)
+        return
+    births = {
+        "colleagues": rng.uniform(1958, 1998, rng.integers(4, 9)),
+        "class": [rng.uniform(1965, 1992), *(rng.uniform(2004, 2014) + rng.random(rng.integers(7, 16)))],
+        "couple": rng.normal(rng.uniform(1955, 1995), 2, 2),
+    }[shape]
+    cast = [world.person(birth, index % 2 == 0) for index, birth in enumerate(births)]
+    _outings(world, cast, count := rng.integers(6, 24), (2019, 2022), 8 if shape == "class" else 4)
+    for _ in range(rng.integers(3)):
+        _outings(world, [*cast, world.stranger(2019)], count // 5, (2019, 2022))
+
+
+def with_changed_children(world: World, faces: FaceTable, truth: Truth) -> FaceTable:
+    """Where the years between are missing, a child looks as unlike their adult self as real ones do."""
+    ages = faces.years - np.array([truth.births[person] for person in truth.persons.tolist()])
+    skips_youth = ~np.isin(truth.persons, truth.persons[(ages > 14) & (ages < 21)])
+    skips_youth &= np.isin(truth.persons, truth.persons[ages >= 21])
+    change = CHILDHOOD_CHANGE * world.directions(len(world.people))[truth.persons - 1]
+    return replace(faces, embeddings=unit(faces.embeddings + change * (skips_youth & (ages <= 14))[:, None]))
+
+
+def simulated(seed: int, models: ModelKind) -> Example:
+    world = World(seed, noise=np.random.default_rng(seed).uniform(0.7, 1.5))
+    (_family_life if seed % 3 else _no_family)(world)
+    faces, truth = world.develop()
+    if seed % 2 == 0:
+        faces = with_changed_children(world, faces, truth)
+    if seed % 4 == 0:
+        faces = replace(faces, years=faces.years * np.nan)
+    # Unrelated people resemble each other by chance and by background, most with the built-in models.
+    common = (0.65 if models is ModelKind.BUILTIN else world.rng.uniform(0, 0.35)) * world.directions()
+    chance = 0.35 * unit(world.rng.normal(size=(len(world.people), 6)).astype("f") @ world.directions(6))
+    faces = replace(
+        faces, embeddings=unit(faces.embeddings + common + chance[truth.persons - 1]), models=models
+    )
+    who = truth.persons.astype(str)
+    album = Album(str(seed), faces, who, np.arange(len(faces)), who, np.full(len(who), ""))
+    parents = {str(person.id): {str(parent.id) for parent in person.parents} for person in world.people}
+    return Example("simulated", seed % FOLDS, album, parents)
+
+
+def examples(cache: Path) -> list[Example]:
+    """A family and its copies with friends or strangers are in one fold."""
+    families, strangers = real_families(cache), load(cache / "strangers.npz").faces
+    large = [family for family in families if family.kind != "more"]
+    rng, models = np.random.default_rng(0), strangers.models
+    found = families + [with_friends(family, families, rng) for family in families[::3]]
+    found += among_strangers(large, strangers.take(np.arange(min(len(strangers), STRANGERS))))
+    for kind in ("growing", "prints"):
+        albums = load_all(cache / kind)
+        found += [Example(kind, number % FOLDS, album) for number, album in enumerate(albums)]
+    for fold in range(FOLDS):
+        prints = [example for example in found if example.kind == "prints" and example.fold == fold]
+        found += [regrouped(prints, rng) for _ in range(REGROUPINGS if prints else 0)]
+    found += [simulated(seed, models) for seed in range(SIMULATED)]
+    return found + [as_portraits(family) for family in families[::7]]
