@@ -76,7 +76,7 @@ def around(people: Profiles, rows: np.ndarray, count: int = NEAREST_PEOPLE) -> n
     mask[people.rows[people.sample[near[people.who[people.sample]]]]] = True
 
     theirs = np.flatnonzero(near[people.who])
-    first, second = (theirs[side] for side in mates(people.photos[theirs]))
+    first, second = (theirs[side] for side in mates(people.face_photos[theirs]))
     low, high = np.sort([people.who[first], people.who[second]], axis=0)
     witness = np.unique(low * len(people) + high, return_index=True)[1]
     alike = np.einsum("ij,ij->i", people.embeddings[0][low[witness]], people.embeddings[0][high[witness]])

@@ -37,7 +37,9 @@ def test_finds_the_family_its_roles_and_ties(household):
     assert role_accuracy(face_roles(guesses), true_roles(truth)) > 0.95
     assert max(guesses.people) < 0
     father, mother, son = (int(np.median(guesses.persons[truth.persons == who])) for who in (1, 2, 3))
-    assert {Tie.between(TieKind.PARTNER, father, mother), Tie(TieKind.PARENT, mother, son)} <= guesses.ties
+    assert {Tie.between(TieKind.PARTNER, father, mother), Tie(TieKind.PARENT, mother, son)} <= set(
+        guesses.ties
+    )
     assert guesses.people[son].birth_year == pytest.approx(truth.births[3], abs=3)
     assert guesses.people[son].cover in faces.ids[guesses.persons == son]
     assert np.median(guesses.confidences) > 0.9

@@ -26,7 +26,7 @@ BEFORE_BIRTH_CONFIDENCE = 0.2
 
 
 def faces_before_birth(people: Profiles) -> np.ndarray:
-    """The rows of faces in photos dated before the birth that the user gave. The person or the date is wrong."""
+    """The rows of faces dated before the birth that the user gave. The person or the date is wrong."""
     births = people.constraints.births
     born = np.array([births.get(person, -np.inf) for person in people.ids.tolist()])
     return people.rows[people.face_years < born[people.who] - BIRTH_SLACK]
