@@ -14,6 +14,7 @@ from famgui.domain.reports import Changed, Progress
 from famgui.domain.video import box_at, unpack_path
 from famgui.library.library import Library
 from famgui.library.scan import video_worker
+from famgui.library.scan.options import ScanOptions
 from famgui.library.scan.videos import analyse_video
 from famgui.media.video.tags import APPLE
 from famgui.media.video.writer import copy_video
@@ -101,7 +102,7 @@ def test_photos_come_first_and_a_paused_video_carries_on(
         Tracker, "see", lambda self, frame, time: times.append(time) or see(self, frame, time)
     )
     library.upkeep.add_folders([album])
-    reports = library.scan(model_dir, watched=True)
+    reports = library.scan_with(ScanOptions(model_dir, watched=True))
     while len(times) < 5:
         next(reports)
     reports.close()
