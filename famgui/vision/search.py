@@ -112,10 +112,10 @@ def _accepted(
 ) -> list[Detection]:
     """The known faces, and the new candidates that a close-up bears out."""
     faces = list(known)
-    for candidate in distinct(candidates):
-        if candidate.size * max(pyramid.size) < LEAST_FACE or any(
-            same_face(candidate.box, f.box) for f in known
-        ):
+    for candidate in sorted(candidates, key=lambda face: -face.score):
+        # A second candidate for a face still gets its close-up if the first one's failed.
+        is_known = any(same_face(candidate.box, face.box) for face in faces)
+        if is_known or candidate.size * max(pyramid.size) < LEAST_FACE:
             continue
         face = close_up(models, pyramid, candidate)
         if face and (face.score >= CLEAR_SCORE or (candidate.score + 2 * face.score) / 3 >= ACCEPTED_SCORE):
