@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
 from famgui.domain.box import Box
-from famgui.domain.guesses import PersonGuess, Question, QuestionKind  # noqa: F401
 from famgui.domain.roles import Role, Wording
 from famgui.domain.text import fold
 from famgui.i18n import _

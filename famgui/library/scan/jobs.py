@@ -10,7 +10,6 @@ from famgui.catalog.contents import Content, Timing
 from famgui.domain.box import Box
 from famgui.domain.people import ModelKind
 from famgui.domain.picture import AnalysedFace, Metadata
-from famgui.library.renditions import UNFINISHED_FOLDER  # noqa: F401
 from famgui.media.glance import Glance
 from famgui.media.walk import VIDEO_SUFFIXES, FoundFile, suffix_of
 
