@@ -171,7 +171,10 @@ class User:
             self.rest(QUIET_SECONDS)
             archived = partial(editor.correct, partial(correct.archive, [photo]))
             times["archive"].append(
-                self.time(archived, lambda grid=grid, photo=photo: grid.details.get(photo).archived)
+                self.time(
+                    archived,
+                    lambda grid=grid, photo=photo: grid.ids[0] != photo or grid.details.get(photo).archived,
+                )
             )
         return {kind: statistics.median(taken) for kind, taken in times.items()}
 
