@@ -1,17 +1,20 @@
 """The project as a user gets it: a wheel built from the source archive, used away from the checkout."""
 
+import ast
 import json
 import os
 import shutil
 import subprocess
 import sys
+import sysconfig
+import tomllib
 import venv
 import zipfile
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
 
-from tests.support.downloads import PIP_ENVIRONMENT
 from tests.support.videos import write_scene
 from tests.vision.scenes import Studio
 
@@ -35,22 +38,14 @@ def wheel(tmp_path_factory):
 
 @pytest.fixture
 def famgui(wheel, tmp_path):
-    """The program in an environment that holds only what the wheel asks for."""
+    """The program in an environment of its own, with the libraries of this one but not the checkout."""
     folder = tmp_path / "environment"
     venv.create(folder, symlinks=os.name != "nt")
-    # Compiling every dependency would take longer than all the rest of the test.
     pip = (sys.executable, "-m", "pip", "--python", folder)
-    run(
-        *pip,
-        "install",
-        "--no-compile",
-        "--prefer-binary",
-        wheel,
-        env=without_import_path(PIP_ENVIRONMENT),
-        cwd=tmp_path,
-    )
-    yield folder / ("Scripts" if os.name == "nt" else "bin") / "famgui"
-    shutil.rmtree(folder)  # pytest would keep three of these, and they are large
+    run(*pip, "install", "--no-deps", "--no-index", wheel, env=without_import_path(os.environ), cwd=tmp_path)
+    own = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
+    (own / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    return folder / ("Scripts" if os.name == "nt" else "bin") / "famgui"
 
 
 def without_import_path(environment):
@@ -69,6 +64,28 @@ def test_wheel_holds_the_resources_and_nothing_for_development(wheel):
     assert "famgui/resources/icons/famgui.svg" in resources
     assert {name for name in names if name.startswith("famgui/resources/")} == resources
     assert {name.split("/")[0] for name in names} == {"famgui"}
+
+
+def test_every_library_that_is_imported_is_declared_with_a_lower_bound():
+    def plain(name):
+        return name.lower().replace("_", "-")
+
+    requirements = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    declared = {plain(requirement.split(">=")[0]) for requirement in requirements}
+    imported = set()
+    for file in (ROOT / "famgui").rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                names = (
+                    [node.module] if isinstance(node, ast.ImportFrom) else [each.name for each in node.names]
+                )
+                imported.update(name.partition(".")[0] for name in names)
+    imported -= {*sys.stdlib_module_names, "famgui", "shiboken6"}  # the last is a part of PySide6
+    providers = packages_distributions()
+
+    assert "numpy" in imported
+    assert [name for name in imported if declared.isdisjoint(map(plain, providers.get(name, ())))] == []
+    assert all(">=" in requirement for requirement in requirements)
 
 
 def test_installed_wheel_indexes_photos_and_a_video(famgui, portraits, model_dir, tmp_path):
