@@ -12,7 +12,7 @@ from famgui.vision.content import towers
 from famgui.vision.download import CONTENT_MODEL, SIGLIP, SIGLIP_WORDS, obtain_models
 from famgui.vision.runtime import compiled, ov
 
-VARIANT = "rotated bytes 1"  # change it with the towers, or the compiled ones stay in use
+VARIANT = "rotated bytes 2"  # change it with the towers, or the compiled ones stay in use
 END_OF_TEXT = 1  # also pads
 
 

@@ -100,15 +100,18 @@ def attention(queries: ov.Output, keys: ov.Output, values: ov.Output, sizes: ov.
     return ops.reshape(ops.transpose(mixed, [0, 2, 1, 3]), [1, -1, WIDTH], False)
 
 
-def merged(tokens: ov.Node, sizes: ov.Node | None, keys: ov.Output, fewer: int) -> tuple[ov.Node, ov.Node]:
-    """Token merging (Bolya et al. 2023): the even tokens most like an odd one are averaged into it."""
+def merged(tokens: ov.Node, keys: ov.Output, fewer: int) -> tuple[ov.Node, ov.Node]:
+    """Token merging (Bolya et al. 2023): the even tokens most like an odd one are averaged into it.
+
+    Returns the tokens, and their sizes as `attention` takes them.
+    """
     count = tokens.shape[1]
     even, odd = np.arange(0, count, 2), np.arange(1, count, 2)
     directions = ops.normalize_l2(ops.squeeze(keys, 0), [1], 1e-9, "add")
     likeness = ops.matmul(ops.gather(directions, even, 0), ops.gather(directions, odd, 0), False, True)
     closest, partner = (ops.squeeze(out, 1) for out in ops.topk(likeness, 1, 1, "max", "value").outputs())
     order = ops.topk(closest, len(even), 0, "max", "value").output(1)
-    leaving, staying = (part for part in ops.variadic_split(order, 0, [fewer, -1]).outputs())
+    leaving, staying = ops.variadic_split(order, 0, [fewer, -1]).outputs()
     joins = ops.one_hot(ops.gather(partner, leaving, 0), len(odd), np.float32(1), np.float32(0), 0)
 
     def summed(values: ov.Node) -> ov.Node:
@@ -116,6 +119,5 @@ def merged(tokens: ov.Node, sizes: ov.Node | None, keys: ov.Output, fewer: int) 
         odds = ops.gather(values, odd, 1) + ops.matmul(joins, ops.gather(evens, leaving, 1), False, False)
         return ops.concat([ops.gather(evens, staying, 1), odds], 1)
 
-    before = floats(np.ones((1, count, 1))) if sizes is None else sizes
-    after = summed(before)
-    return summed(tokens * before) / after, after
+    sizes = summed(floats(np.ones((1, count, 1))))
+    return summed(tokens) / sizes, sizes

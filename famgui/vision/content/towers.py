@@ -10,8 +10,8 @@ from famgui.vision.content.layers import HEAD_WIDTH, HEADS, WIDTH, Affine, float
 from famgui.vision.runtime import ops, ov
 
 SIDE, PATCH, TEXT_LENGTH, DEPTH = 224, 16, 64, 12
-# Layer: tokens merged there. Merging as many in the first layers costs five times the error.
-MERGES = {5: 40, 8: 50}
+# Bytes alone are not quite twice as fast. Merging in the first layers would cost several times the error.
+MERGING_LAYER, MERGED_TOKENS = 6, 60
 
 
 class _Weights:
@@ -78,8 +78,8 @@ def picture_tower(file: Path) -> ov.Model:
     tokens, sizes = _patches(pixels, weights), None
     for depth in range(DEPTH):
         tokens, keys = _attend(tokens, sizes, weights, depth)
-        if depth in MERGES:
-            tokens, sizes = layers.merged(tokens, sizes, keys, MERGES[depth])
+        if depth == MERGING_LAYER:
+            tokens, sizes = layers.merged(tokens, keys, MERGED_TOKENS)
         tokens = _feed_forward(tokens, weights, depth)
     pooled = _pooled(tokens, sizes, weights)
     gain, bias = weights.layer("head.layernorm")
