@@ -81,6 +81,7 @@ def time_map(library):
     from famgui.ui.app import application
     from famgui.ui.places.page import PlacesPage
     from famgui.ui.session import Session
+    from famgui.ui.shell.collector import Collector
 
     app, session, stalls = application(), Session(library), []
 
@@ -101,6 +102,7 @@ def time_map(library):
         )
         stalls.clear()
 
+    Collector(session)
     page = PlacesPage(session)
     page.resize(1680, 1000)
     turn(page.show)
