@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
 
-from famgui.catalog import labels
+from famgui.catalog import corrections, labels
 from famgui.catalog.labels import Label
 from famgui.catalog.sql import LIST, NOT_SHOWN, Db, column, listed, value
+from famgui.catalog.tables import table
 from famgui.domain.box import Box
 from famgui.domain.people import Face, FaceReason
 
@@ -238,6 +239,22 @@ def hold(db: Db, person: int, least_confidence: float = 0.0) -> list[int]:
     labels.give(db, faces := spread(db, person, least_confidence), Label.HELD, person)
     apply_corrections(db, faces)
     return faces
+
+
+def renew_anchors(db: Db) -> None:
+    """Holds the surest face of each corrected person whose bound faces have all left with their photos."""
+    surest = """SELECT face FROM assignments CROSS JOIN photos o ON o.id = photo
+        WHERE person = ? AND NOT standing AND file IS NOT NULL AND stack = o.id
+        ORDER BY confidence DESC, face"""
+    corrected = " UNION ".join(
+        f"SELECT {table(db, kind).subject} FROM {kind}" for kind in corrections.about(db, "people")
+    )
+    for person in column(
+        db, f"SELECT id FROM people WHERE photos AND id IN ({corrected} UNION SELECT second FROM ties)"
+    ):
+        if not is_anchored(db, person) and (face := value(db, surest, person)):
+            labels.give(db, [face], Label.HELD, person)
+            apply_corrections(db, [face])
 
 
 def transfer(db: Db, source: int, target: int) -> None:

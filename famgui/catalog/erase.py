@@ -43,6 +43,7 @@ def folder(db: Db, folder_id: int) -> tuple[list[int], list[int]]:
 
 def _finish(db: Db, faces: int) -> None:
     journal.clear(db)
+    assignments.renew_anchors(db)
     assignments.mark_pending(db, [assignments.NO_FACE], corrected=False)
     meta.bump(db, meta.Key.CHANGED_FACES, faces)
     for counter in (meta.Key.CORRECTIONS, meta.Key.REVISION, meta.Key.EPOCH):

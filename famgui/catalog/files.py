@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from famgui.catalog import details, folders, meta
+from famgui.catalog import assignments, details, folders, meta
 from famgui.catalog.sql import LIST, Db, column, listed, range_under, value
 from famgui.domain.dates import to_seconds
 from famgui.domain.picture import DateSource, Metadata
@@ -140,6 +140,7 @@ def drop(db: Db, files: list[int]) -> None:
     sql = f"SELECT count(*) FROM faces f JOIN photos o ON o.id = photo WHERE file IS NULL AND o.id IN {LIST}"
     if faces := value(db, sql, listed(affected)):
         meta.bump(db, meta.Key.CHANGED_FACES, faces)
+        assignments.renew_anchors(db)
 
 
 def drop_excluded(db: Db) -> None:

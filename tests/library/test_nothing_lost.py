@@ -169,6 +169,15 @@ def test_two_faces_of_one_name_in_a_photo_are_two_people(library, album, togethe
     assert [faces_at(library, path)[0].person for path in (alone, other)] == [first, second]
 
 
+def test_a_name_outlives_the_photo_of_the_portrait(named, album):
+    paths = [path for path in album.rglob("*.jpg") if "Barack" in names_at(named, path)]
+    kept = next(path for path in paths if not any(face.confirmed for face in faces_at(named, path)))
+    for path in set(paths) - {kept}:
+        path.unlink()
+    index(named)
+    assert "Barack" in names_at(named, kept)
+
+
 def test_hiding_outlives_photos_merges_and_renames(named, album):
     joe, eileen = (named.browse.find_person(name).id for name in ("Joe", "Eileen"))
     named.correct.hide([joe])
