@@ -99,6 +99,11 @@ def count_archived(db: Db) -> int:
     return value(db, "SELECT count(*) FROM photos WHERE state != 'shown' AND state = 'archived'")
 
 
+def out_of_sight(db: Db) -> list[int]:
+    """The archived photos and the lesser versions."""
+    return column(db, "SELECT id FROM photos WHERE state != 'shown' AND file IS NOT NULL")
+
+
 def count_offline(db: Db, photos: Iterable[int]) -> int:
     sql = f"SELECT count(*) FROM photos o JOIN files f ON f.id = file WHERE offline AND o.id IN {LIST}"
     return value(db, sql, listed(photos))

@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from famgui.catalog import exports, folders, meta
+from famgui.catalog import exports, folders, meta, photos
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import Refused
 from famgui.domain.exports import (
@@ -18,7 +18,7 @@ from famgui.domain.exports import (
     FileGroup,
     GuessedFaces,
 )
-from famgui.domain.query import Query
+from famgui.domain.query import EVERYTHING, Query
 from famgui.i18n import _
 from famgui.library.export import choosing
 from famgui.library.export.content import Destination, ExportContent
@@ -86,6 +86,8 @@ class Exports:
             raise Refused(message.format(smallest=SMALLEST_SIZE, largest=LARGEST_SIZE))
         with self._catalog.reading() as db:
             ids, album = choosing.chosen_photos(db, query)
+            if options.complete and query == EVERYTHING:  # someone who is moving must leave nothing behind
+                ids += photos.out_of_sight(db)
             if not ids:
                 raise Refused(_("No photos match, so there is nothing to export."))
             known = choosing.people_going_out(db)

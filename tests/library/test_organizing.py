@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from famgui.domain.dates import PhotoDate, Precision, parse_date
 from famgui.domain.errors import Refused
-from famgui.domain.query import Archived, InAlbum, Shows
+from famgui.domain.exports import ExportOptions
+from famgui.domain.query import EVERYTHING, Archived, InAlbum, Shows
 from famgui.domain.reports import Change
 from tests.support.scans import index, names_at
 
@@ -49,6 +50,14 @@ def test_an_archived_photo_is_in_no_view_but_its_own(family):
     assert sum(event.photos for event in family.browse.events()) == family.browse.photo_count() == total - 2
     family.correct.archive(theirs[:2], on=False)
     assert family.browse.timeline(InAlbum(album)).ids == theirs
+
+
+def test_a_complete_export_of_everything_takes_the_archive_too(named, album, tmp_path):
+    named.correct.archive([named.browse.photo_at(album / "Winter/six.jpg")])
+    for complete, expected in ((False, 5), (True, 6)):
+        options = ExportOptions(complete=complete)
+        *_steps, report = named.exports.write(EVERYTHING, tmp_path / str(complete), options)
+        assert report.written == expected
 
 
 def test_captions_and_keywords_replace_the_files_and_are_searched(family):

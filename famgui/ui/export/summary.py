@@ -32,7 +32,9 @@ def before(preview: ExportPreview, options: ExportOptions, removals: int | None)
     sentences = [
         _("About {size}.").format(size=size_text),
         private,
-        _("Archived photos and a shot’s lesser versions are left out.") if options.complete else "",
+        _("With the whole library, archived photos and all versions of a shot go too.")
+        if options.complete
+        else "",
         _counted(
             "In {count} photo, words that name a hidden person are left out.",
             "In {count} photos, words that name a hidden person are left out.",
