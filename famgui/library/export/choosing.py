@@ -128,7 +128,7 @@ def ties_going_out(db: Db, known: Mapping[int, Person]) -> dict[Tie, bool]:
 def _event_titles(db: Db, found: Iterable[Photo]) -> dict[int, str]:
     """Those in the user's own words. Others tell where the photos were taken, or guess at what they show."""
     titles, withheld = events.titles(db), withheld_names(db)
-    sources = defaultdict(set)
+    sources: dict[int, set[str]] = defaultdict(set)
     for photo in found:
         folders_of_photo = photo.path.parts[len(photo.folder.parts) - 1 : -1]
         sources[photo.event or 0].update(filter(None, (photo.caption, *folders_of_photo)))
