@@ -15,6 +15,7 @@ from famgui.inference.moves import Candidates
 
 # A person poses in two photos, or is in the background on this many occasions. Set by judgement.
 MIN_POSING, MIN_OCCASIONS = 1.2, 5
+MIN_TRACKS = 5  # for someone who is only in one video
 # Blurs and profiles look alike whoever they show. No person of the family albums is this poor on average.
 MIN_QUALITY = 0.33
 # Log-odds from the embeddings past which no other reason is given, and that another must add to be named.
@@ -44,7 +45,8 @@ def are_people(groups: Groups) -> np.ndarray:
         groups.sums.occasions > MIN_OCCASIONS - 0.5
     )
     clear = groups.total(groups.features.faces.quality) >= MIN_QUALITY * groups.sizes
-    return recurring & clear & (groups.photos.counts > 1) | (groups.owners != NOBODY)
+    seen_again = (groups.photos.counts > 1) | (groups.frames.counts >= MIN_TRACKS)
+    return recurring & clear & seen_again | (groups.owners != NOBODY)
 
 
 def conclude(candidates: Candidates, people: np.ndarray, dismissed: FaceTable) -> Assignments:

@@ -235,7 +235,9 @@ def same_photo(pairs: Pairs) -> Odds:
     features, groups = pairs.features, pairs.first
     pair, event, ours, theirs = pairs.attendances
     others = np.bincount(features.frames)[features.frames] - 1
-    chance = np.bincount(features.events, others) / np.bincount(features.events) ** 2
+    chance = (
+        np.bincount(features.events, others / features.frames_in_photo) / np.bincount(features.events) ** 2
+    )
     apart = MEETING_SHAPE * np.log1p(pairs.total(pair, ours * theirs * chance[event]) / MEETING_SHAPE)
     if not pairs.merging:
         return apart

@@ -88,6 +88,13 @@ class FaceFeatures:
         return frames(self.faces)
 
     @cached_property
+    def frames_in_photo(self) -> np.ndarray:
+        """1 in a still. Dividing by it makes a video count as one photo, however long."""
+        photo_of_frame = np.zeros(self.frames.max(initial=-1) + 1, int)
+        photo_of_frame[self.frames] = self.photos
+        return np.bincount(photo_of_frame)[self.photos]
+
+    @cached_property
     def overlaps(self) -> np.ndarray:
         """(2, pairs) rows of tracks in different frames that are also on screen together, both ways round."""
         rows = _tracks_in_order(self.faces)

@@ -30,7 +30,7 @@ def refresh(faces: FaceTable, constraints: Constraints, previous: Guesses, chang
     """
     identities = update(faces, constraints, previous, changed)
     return with_family(
-        faces, constraints, identities, previous.persons, load_weights(faces.models), is_update=True
+        faces, constraints, identities, previous.persons, load_weights(faces.models), shown=previous
     )
 
 
@@ -40,14 +40,17 @@ def with_family(
     identities: Identities,
     previous: np.ndarray,
     weights: Weights,
-    is_update: bool = False,
+    shown: Guesses | None = None,
 ) -> Guesses:
-    """The main loop: find the likely trees, join the groups that they show to be one person, and repeat."""
+    """The main loop: find the likely trees, join the groups that they show to be one person, and repeat.
+
+    `shown` is what the user saw before the correction, if this follows one.
+    """
     persons = with_sightings(faces, constraints, identities, previous)
     confidences, reasons = identities.confidences.copy(), identities.reasons.copy()
     if not (persons != NOBODY).any():
         return Guesses(persons, confidences, reasons, {})
-    for rounds_left in range(0 if is_update else FEEDBACK_ROUNDS, -1, -1):
+    for rounds_left in range(0 if shown else FEEDBACK_ROUNDS, -1, -1):
         households = Households.of(Members.of(Profiles(faces, constraints, persons)), weights)
         joins = likely_joins(households, weights)
         merges = accepted(joins, households.members, weights) if rounds_left else []
@@ -59,4 +62,4 @@ def with_family(
             confidences[moved], reasons[moved] = chance, FaceReason.FITS_THE_FAMILY
             persons[moved | (persons == staying)] = kept_id
     identities = identities._replace(persons=persons, confidences=confidences, reasons=reasons)
-    return conclusions(households, joins, identities, weights, is_update)
+    return conclusions(households, joins, identities, weights, shown)

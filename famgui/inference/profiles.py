@@ -10,7 +10,7 @@ from famgui.domain.evidence import NOBODY, Constraints, FaceTable
 from famgui.domain.guesses import PersonGuess
 from famgui.domain.roles import IS_MALE, Wording
 from famgui.inference.ages import Births, apparent_age
-from famgui.inference.arrays import best_rows, dense, row_dots, sigmoid, spaced, totals, unit
+from famgui.inference.arrays import best_rows, dense, row_dots, sigmoid, totals, unit
 from famgui.inference.calibration import CALIBRATIONS, Calibration
 from famgui.inference.features import FaceFeatures, face_sizes, frames, gender_odds, prominence
 from famgui.inference.groups import Groups
@@ -181,8 +181,11 @@ class Profiles:
 
     @cached_property
     def sample(self) -> np.ndarray:
-        """Indices into `rows`."""
-        return np.flatnonzero(spaced(self.who, SAMPLE))
+        """Indices into `rows`, picked by a hash of the id, so that moving one face changes no others."""
+        hashes = self.faces.ids[self.rows] * 2654435761 % 2**32
+        order = np.argsort(self.who << 32 | hashes)
+        rank = np.arange(len(order)) - (np.cumsum(self.sizes) - self.sizes)[self.who[order]]
+        return np.sort(order[rank < SAMPLE])
 
     @cached_property
     def sampled(self) -> Groups:

@@ -24,7 +24,7 @@ from tests.benchmarks.simulate import Someone, Truth, World
 FOLDS = 5
 CHILDHOOD_CHANGE = 0.6
 OUTSIDERS = ("face ", "friend ")  # how the names of those outside the family start
-SIMULATED, REGROUPINGS = 180, 10
+SIMULATED, REGROUPINGS = 170, 10
 
 
 @dataclass(eq=False)
@@ -128,11 +128,13 @@ def _outings(
             world.photo(year, [born[index] for index in chosen], event)
 
 
-def _household(world: World, born: float, parents: tuple[Someone, ...] = ()) -> tuple[list, list]:
-    """Two parents, the first a child of `parents`, and their children."""
-    rng, male = world.rng, world.rng.random() < 0.5
-    partner = world.person(born + rng.normal(4 * male - 2, 3), male == (rng.random() < 0.08))
-    couple = world.person(born, male, parents=parents), partner
+def _household(world: World, born: float, *sides: tuple[Someone, ...]) -> tuple[list, list]:
+    """Two parents and their children. `sides` are the parents' own parents, where there are any."""
+    rng, male, sides = world.rng, world.rng.random() < 0.5, (*sides, (), ())
+    partner = world.person(
+        born + rng.normal(4 * male - 2, 3), male == (rng.random() < 0.08), parents=sides[1]
+    )
+    couple = world.person(born, male, parents=sides[0]), partner
     children = []
     for birth in born + rng.uniform(23, 35) + np.cumsum(rng.uniform(1, 4, rng.choice([1, 2, 2, 3, 4, 5]))):
         child = world.person(birth, rng.random() < 0.5, parents=couple if rng.random() > 0.06 else ())
@@ -143,29 +145,25 @@ def _household(world: World, born: float, parents: tuple[Someone, ...] = ()) -> 
 
 def _family_life(world: World) -> None:
     rng = world.rng
-    elders = world.person(1950, True), world.person(1953, False)
-    couple, children = _household(world, 1980, elders)
+    sides = [(world.person(born, True), world.person(born + 3, False)) for born in rng.normal(1950, 4, 2)]
+    couple, children = _household(world, 1980, *sides)
     start = children[0].birth + rng.uniform(-1, 22)
-    years, count = (start, start + rng.uniform(1, 12)), rng.integers(3, 32)
+    years, count = (start, start + rng.uniform(1, 12)), rng.integers(3, 40)
     home = couple[: rng.choice([2, 2, 2, 2, 2, 1, 1, 0])] + children
     _outings(world, home, count, years)
     if len(home) > 2 and rng.random() < 0.3:  # the first is mostly behind the camera
         _outings(world, home[1:], count, years)
     if start < children[0].birth + 9 and rng.random() < 0.6:  # and grown up, after missing years
         _outings(world, home, count // 2, (children[-1].birth + 22, children[-1].birth + 26))
-    in_laws = [_household(world, 1980 + rng.normal(0, 4), elders) for _ in range(rng.integers(2))]
-    friends = _household(world, 1980 + rng.normal(0, 4))
-    circles = [
-        list(elders),
-        *([*elders, *heads, *young] for heads, young in in_laws),
-        [*friends[0], *friends[1]],
-    ]
-    circles += [
-        [world.person(who.birth + rng.normal(0, 2), rng.random() < 0.5)] for who in (*couple, *children)
-    ]
-    for circle in [*circles, [world.stranger(start)]]:
-        if rng.random() < 0.45:
-            _outings(world, home + circle, rng.integers(1, count // 3 + 1), years)
+    circles = [*([world.stranger(start)] for _ in range(3)), *2 * [list(elders) for elders in sides]]
+    for elders in (*sides, (), ()):  # the households of aunts and uncles, and of friends
+        heads, young = _household(world, rng.normal(1980, 4), elders)
+        circles.append([*elders, *heads, *young[:2]])
+    circles += [[world.person(who.birth + rng.normal(0, 2), rng.random() < 0.5)] for who in couple + children]
+    sociable = rng.uniform(0.1, 0.8)
+    for circle in circles:
+        if rng.random() < sociable:
+            _outings(world, home + circle, rng.integers(1, count // 4 + 2), years)
 
 
 def _no_family(world: World) -> None:

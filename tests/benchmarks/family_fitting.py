@@ -46,7 +46,7 @@ def true_tree(example: Example, members: Members, tables: Tables) -> Trees:
             if allowed and sibships[elder] == elder and (parents[elder] == parents[child]).all():
                 sibships[child] = elder
                 break
-    return Trees(parents[None], sibships[None], np.zeros(1))
+    return Trees(parents[None], sibships[None], np.zeros(1), np.ones(1))
 
 
 def table_counts(trees: Trees) -> dict[str, np.ndarray]:

@@ -44,8 +44,8 @@ ONE_FACE_A_PHOTO = ("growing", "prints", "more prints", "portraits")
 ALL = None  # the fold that leaves nothing out
 # A join is made from even odds on, which is where it starts to raise F.
 JOIN = 0.5
-TIES_AND_ROLES = (0.3, 0.15), (0.4, 0.25), (0.5, 0.4), (0.6, 0.55)
-SEEN_ONCE = (-2.0, 1.5), (-2.0, 2.25), (-2.0, 3.0), (2.0, 3.0)
+TIES_AND_ROLES = (0.25, 0.12), (0.4, 0.3), (0.4, 0.5), (0.4, 0.6)
+SEEN_ONCE = (-3.0, 2.25), (-3.0, 3.0), (-2.0, 3.5)
 # What the thresholds must keep to, on the albums that they are fitted on.
 MIN_PRECISION, MAX_STRANGERS = 0.9, 0.001
 # The cosine between a face's embeddings in bfloat16 and in float32 is no lower.
@@ -94,7 +94,7 @@ def threshold_scores(contests: list[fitting.Contest], weights: Weights) -> list[
     ]
     scores: list[list] = [[] for _ in choices]
     for example, members in ((contest.example, contest.members) for contest in contests):
-        if example.kind in ("labelled", "strangers"):
+        if example.kind in ("labelled", "strangers") or (example.kind == "more" and len(members) > 4):
             households, no_joins = Households.of(members, weights), Joins(*np.zeros((3, 0), int))
             for thresholds, found in zip(choices, scores, strict=True):
                 identities = example.identities._replace(persons=members.people.persons, questions=[])
@@ -105,15 +105,17 @@ def threshold_scores(contests: list[fitting.Contest], weights: Weights) -> list[
 
 def best_thresholds(tried: list[tuple[dict, list]], fold: int | None) -> dict[str, float]:
     def merit(scores: list) -> float:
-        families, crowded = (
+        families, others, crowded = (
             mean_scores(
                 figures for example, figures in scores if example.kind == kind and example.fold != fold
             )
-            for kind in ("labelled", "strangers")
+            for kind in ("labelled", "more", "strangers")
         )
         shortfall = max(MIN_PRECISION - precision(families), 0)
         shortfall += max(crowded["admitted"] / crowded["outsiders"] - MAX_STRANGERS, 0)
-        return families["role"] + families["links"] - 100 * shortfall
+        return (
+            sum(mean.get("role", 0) + mean.get("links", 0) for mean in (families, others)) - 100 * shortfall
+        )
 
     return max(tried, key=lambda choice: merit(choice[1]))[0]
 
@@ -158,9 +160,9 @@ def answered(example: Example, weights: Weights, answers: int) -> Guesses:
             break
         constraints, changed = _with_answer(constraints, guesses, faces.ids, question, yes)
         identities = update(faces, constraints, guesses, changed)
-        found = joint.with_family(faces, constraints, identities, guesses.persons, weights, is_update=True)
+        found = joint.with_family(faces, constraints, identities, guesses.persons, weights, shown=guesses)
         guesses = numbered(found, max(guesses.people))
-    return guesses
+    return replace(guesses, ties=dict.fromkeys(constraints.ties, 1.0) | guesses.ties)
 
 
 def _with_answer(

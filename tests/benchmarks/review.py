@@ -61,16 +61,17 @@ def by_queue(album: Album) -> Iterator[float]:
                 placed = {face.id: face.person or NOBODY for face in library.browse.faces(ids)}
                 persons = np.array([placed[face] for face in ids])
                 yield error(album, persons)
-                # The user skips a role that the truth does not know.
+                # The user skips ties, rows of siblings, and a role that the truth does not know.
                 known = (
                     question
                     for question in library.review.questions()
+                    if not (question.tie or question.pairs)
                     if not question.role or commonest(roles[persons == question.person])
                 )
                 if (question := next(known, None)) is None:
                     return
                 library.review.answer(question, is_true(question, ids, persons, who, roles))
-                library.think()
+                library.infer()
 
 
 def is_true(question, ids: list[int], persons: np.ndarray, who: np.ndarray, roles: np.ndarray) -> bool:

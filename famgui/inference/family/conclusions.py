@@ -17,7 +17,7 @@ from famgui.inference.family.members import seen_once
 from famgui.inference.family.roles import Roles
 from famgui.inference.family.rows import row_of_siblings
 from famgui.inference.family.sightings import min_chance
-from famgui.inference.family.ties import childless_couple, consistent, shown_tree, ties_of
+from famgui.inference.family.ties import childless_couple, consistent, shown_ties
 from famgui.inference.family.timeline import estimated_years
 from famgui.inference.family.weights import Weights
 from famgui.inference.profiles import Profiles
@@ -27,23 +27,28 @@ LENIENCY_TO_ASK = 1.5  # log-odds, by judgement
 
 
 def conclusions(
-    households: Households, joins: Joins, identities: Identities, weights: Weights, is_update: bool = False
+    households: Households,
+    joins: Joins,
+    identities: Identities,
+    weights: Weights,
+    shown: Guesses | None = None,
 ) -> Guesses:
+    """`shown` is what the user saw before the correction, if this follows one."""
     members, thresholds = households.members, weights["thresholds"]
     people, constraints = members.people, members.people.constraints
-    unsure, strangers = _unsure_and_strangers(households, weights, is_update)
+    unsure, strangers = _unsure_and_strangers(households, weights, shown is not None)
     row = row_of_siblings(households, joins)
     in_row = {members.ids[member] for pair in row for member in pair}
 
-    chances = ties_of(households, shown_tree(households, thresholds["tie"], thresholds["role"], unsure))
+    chances = shown_ties(households, thresholds["tie"], thresholds["role"], unsure, shown)
     # Children who may be the adults' own younger selves are not shown as their children.
     ties = {
         tie: chance
         for tie, chance in chances.items()
-        if not unsure & set(tie[1:]) and not (tie.kind is TieKind.PARENT and set(tie[1:]) <= in_row)
+        if not (tie.kind is TieKind.PARENT and set(tie[1:]) <= in_row)
     }
     ties |= childless_couple(members, [*ties, *constraints.ties])
-    roles = Roles(households, consistent(ties, constraints))
+    roles = Roles(households, consistent(ties, constraints), shown.people if shown else {})
 
     guesses = {person: guess for person, guess in people.guesses().items() if person not in strangers}
     for person, (role, confidence, reason) in roles.guesses.items():
@@ -70,7 +75,9 @@ def conclusions(
 def _unsure_and_strangers(households: Households, weights: Weights, is_update: bool) -> tuple[set[int], ...]:
     """Of those seen once: who gets no role, and who among them is not even worth a question."""
     members = households.members
-    in_household = dict(zip(members.ids, households.chances.sum(0).tolist(), strict=True))
+    # Likeness alone is not enough: they must be in the picture with someone who is seen more often.
+    accompanied = members.frames_together[:, ~members.seen_once].any(1)
+    in_household = dict(zip(members.ids, (households.chances.sum(0) * accompanied).tolist(), strict=True))
     to_show, to_ask = (min_chance(members, weights, leniency) for leniency in (0, LENIENCY_TO_ASK))
     once = members.people.ids[seen_once(members.people)].tolist()
     unsure = {person for person in once if in_household.get(person, 0) < to_show}

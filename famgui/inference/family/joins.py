@@ -20,6 +20,8 @@ from famgui.inference.family.weights import Weights
 from famgui.inference.groups import Pairs
 from famgui.inference.questions import implausible
 
+# Log-odds, by judgement: a stranger among someone's faces is worse than one beside the family.
+JOIN_CAUTION = 0.7
 LIKE_AGE = 0.7  # on the scale of `maturity`
 
 
@@ -157,7 +159,9 @@ def accepted(joins: Joins, members: Members, weights: Weights) -> list[tuple[int
         busy = (
             {smaller, larger} & moved or smaller in taken_in or met[smaller, taken_in.get(larger, [])].any()
         )
-        may_be_a_stranger = members.seen_once[smaller] and chance < min_chance(members, weights)
+        may_be_a_stranger = members.seen_once[smaller] and chance < min_chance(
+            members, weights, -JOIN_CAUTION
+        )
         if busy or may_be_a_stranger or {moving, staying} <= fixed:
             continue
         # An id that the user knows outlives a new one.

@@ -17,6 +17,7 @@ from famgui.inference.profiles import Profiles, shared
 MAX_MEMBERS, MAX_SEEN_ONCE = 64, 12
 # Photos of the person seen most with which a library is half way to being well recorded.
 MANY_DATED, MANY_UNDATED = 10, 40
+MANY_OCCASIONS = 20
 # How much people count who never meet the family that the user pointed to. Set by judgement.
 OTHER_CIRCLE = 0.05
 # A poster's faces have this mean cosine, which none of 1,290 real people passed, and this lead over the rest.
@@ -165,7 +166,9 @@ def _most_present(people: Profiles, named: np.ndarray, excluded: np.ndarray) -> 
         for _step in range(2):  # those whom they meet, and whom those meet
             circle = people.at_occasions @ people.at_occasions[np.flatnonzero(circle)].sum(0) > 0
         presence = presence * np.where(circle, 1, OTHER_CIRCLE)
-    regulars = np.flatnonzero(~once & ~excluded)
+    # In years of photos, a guest of one day says too little of themselves to be given ties.
+    guest = (people.occasions == 1) & (people.occasions.max() >= MANY_OCCASIONS) & ~named
+    regulars = np.flatnonzero(~once & ~excluded & ~guest)
     regulars = regulars[np.argsort(-presence[regulars], kind="stable")[:MAX_MEMBERS]]
     embeddings, once = people.embeddings[0], np.flatnonzero(once)
     resemblance = (embeddings[once] @ embeddings[regulars].T).max(1, initial=0)

@@ -1,17 +1,19 @@
 """Roles: the words for the way from the household in view to each person, and the reasons for them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from famgui.domain.guesses import ReasonKind, RoleReason
+from famgui.domain.guesses import PersonGuess, ReasonKind, RoleReason
 from famgui.domain.kinship import Household, Kinship, linked
 from famgui.domain.roles import GENERATION, Role, Tie, TieKind
 from famgui.inference.arrays import sigmoid
 from famgui.inference.family.households import CHILD, GRANDPARENT, MAX_AGE_ALONE, PARENT, Households
 from famgui.inference.family.members import seen_once
+from famgui.inference.family.ties import INERTIA
 from famgui.inference.profiles import given_genders, shared
 
 SAME_SEX_COUPLES = 0.04
@@ -35,6 +37,7 @@ class Roles:
 
     households: Households
     guessed: dict[Tie, float]
+    shown: Mapping[int, PersonGuess]  # before the correction, if this follows one
 
     @cached_property
     def kinship(self) -> Kinship:
@@ -204,6 +207,9 @@ class Roles:
             friend = RoleGuess(Role.FRIEND, sure * (1 - kin[index]), RoleReason(ReasonKind.FREQUENT_VISITOR))
             allowed = [g for g in (relative, friend) if (person, g.role) not in people.constraints.not_roles]
             if allowed:
-                likelier = max(allowed, key=lambda guess: guess.confidence)
+                before = self.shown.get(person, PersonGuess()).role
+                likelier = max(
+                    allowed, key=lambda guess: guess.confidence + 2 * INERTIA * (guess.role is before)
+                )
                 guesses[person] = likelier if len(allowed) > 1 else likelier._replace(confidence=sure)
         return guesses

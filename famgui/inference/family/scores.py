@@ -45,7 +45,8 @@ def pair_features(members: Members) -> dict[str, Features]:
     lifelong = np.minimum(presence / members.lifetime, presence.max())
     standing = np.log((lifelong + PRIOR_PHOTOS) / (presence.max() + PRIOR_PHOTOS))
     # How many others each is usually with: few in a household, many in a class or a team.
-    crowd = np.log1p(np.maximum(together.sum(1) / (presence + 1) - 3, 0))
+    company = members.photos_together.sum(1) / (members.photos_together.diagonal() + 1)
+    crowd = np.log1p(np.maximum(company - 3, 0))
 
     recorded = members.well_recorded
     once = members.seen_once
@@ -76,6 +77,7 @@ def pair_features(members: Members) -> dict[str, Features]:
             "well recorded": recorded,
             "resemblance, well recorded": recorded * weak,
             "met, well recorded": recorded * met,
+            "share of the parent's photos, well recorded": recorded * np.log(share) * (1 - young),
             "closeness, well recorded": recorded * closeness,
             "absence from a young child, well recorded": recorded * absence * young,
             "young child, well recorded": recorded * young,
@@ -109,17 +111,27 @@ def pair_features(members: Members) -> dict[str, Features]:
             "resemblance": resemblance,
         },
         # The remaining tables are about one person, the column.
-        "has a tie": {"bias": 1.0, "presence": standing, "coverage": np.log(members.coverage)} | newcomer,
+        "has a tie": {
+            "bias": 1.0,
+            "presence": standing,
+            "presence, well recorded": recorded * standing,
+            "coverage": np.log(members.coverage),
+        }
+        | newcomer,
         "has parents": {
             "bias": 1.0,
             "presence": standing,
             "crowd": crowd,
             "crowd, well recorded": recorded * crowd,
-            "grown, well recorded": recorded * (1 - young),
             "old": old,
         },
         "has unseen parents": {"bias": 1.0},
-        "has children": {"bias": 1.0, "presence": standing * (1 - old), "old": old},
+        "has children": {
+            "bias": 1.0,
+            "presence": standing * (1 - old),
+            "old, well recorded": recorded * old,
+            "old": old,
+        },
         "has more families": {"bias": 1.0},
     }
 

@@ -14,22 +14,17 @@ from famgui.inference.family.scores import FORBIDDEN, Tables
 
 BEAM = 256
 MAX_PARENT_CHOICES, MAX_SIBLING_CHOICES = 7, 4
-# A tree that scores this much less than the best so far is dropped.
-SCORE_RANGE = 14.0
+NEGLIGIBLE = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
 class Trees:
-    """Best first. The index `members` stands for an unknown parent."""
+    """Likeliest first. The index `members` stands for an unknown parent."""
 
     parents: np.ndarray  # (trees, members + 1, 2); the last row is the unknown parent's own
     sibships: np.ndarray  # (trees, members + 1) the eldest of each one's full siblings
     scores: np.ndarray  # (trees,)
-
-    @cached_property
-    def chances(self) -> np.ndarray:
-        odds = np.exp(self.scores - self.scores.max())
-        return odds / odds.sum()
+    chances: np.ndarray  # (trees,) each one's own, with that of the dropped trees that it stands for
 
     @cached_property
     def is_parent(self) -> np.ndarray:
@@ -57,21 +52,43 @@ def best_trees(tables: Tables, beam: int = BEAM) -> Trees:
     """Costs O(beam * members²) at most. `tables` are as from `score_tables`."""
     count = len(tables["parent"])
     padded = {name: np.pad(table, (0, 1)) for name, table in tables.items()}
-    trees = Trees(np.full((1, count + 1, 2), count), np.arange(count + 1)[None], np.zeros(1))
+    trees = Trees(np.full((1, count + 1, 2), count), np.arange(count + 1)[None], np.zeros(1), np.ones(1))
     for child in range(1, count):
         couples, elders = _choices(tables, child)
         with_parents, sibships = _with_parents(trees, padded, child, couples)
         without = _with_unseen_parents(trees, padded, child, elders)
-        scores = trees.scores[:, None] + np.hstack([with_parents, without, np.zeros((len(without), 1))])
-        sibships = np.hstack([sibships, np.tile(np.append(elders, child), (len(scores), 1))])
+        gains = np.hstack([with_parents, without, np.zeros((len(without), 1))])
+        sibships = np.hstack([sibships, np.tile(np.append(elders, child), (len(gains), 1))])
         couples = np.vstack([couples, np.full((len(elders) + 1, 2), count)])
 
-        kept = np.flatnonzero(scores > scores.max() - SCORE_RANGE)
-        kept = kept[np.argsort(-scores.flat[kept], kind="stable")[:beam]]
-        tree, choice = np.divmod(kept, scores.shape[1])
-        trees = Trees(trees.parents[tree], trees.sibships[tree], scores[tree, choice])
+        odds = trees.chances[:, None] * np.exp(gains - gains.max())
+        kept, chances = _thinned(odds.ravel() / odds.sum(), beam)
+        tree, choice = np.divmod(kept, gains.shape[1])
+        scores = trees.scores[tree] + gains[tree, choice]
+        trees = Trees(trees.parents[tree], trees.sibships[tree], scores, chances)
         trees.parents[:, child], trees.sibships[:, child] = couples[choice], sibships[tree, choice]
     return trees
+
+
+def _thinned(chances: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """At most that many indices, likeliest first, and the chances that they stand for.
+
+    The likeliest are kept as they are, and the rest are sampled evenly (Fearnhead and Clifford's resampling).
+    Keeping only the best would make every doubt look settled in a library with many.
+    """
+    order = np.flatnonzero(chances > NEGLIGIBLE)
+    order = order[np.argsort(-chances[order], kind="stable")]
+    chances = chances[order] / chances[order].sum()
+    if len(order) <= most:
+        return order, chances
+    # What each would stand for if the sampling began with it.
+    shares = np.cumsum(chances[::-1])[::-1][:most] / (most - np.arange(most))
+    whole = int(np.argmax(chances[:most] < shares))
+    marks = (np.arange(most - whole) + 0.5) * shares[whole]
+    sampled = whole + np.searchsorted(np.cumsum(chances[whole:]), marks)
+    return order[np.append(np.arange(whole), sampled)], np.append(
+        chances[:whole], np.full(len(marks), shares[whole])
+    )
 
 
 def _choices(tables: Tables, child: int) -> tuple[np.ndarray, np.ndarray]:

@@ -4,15 +4,22 @@ from collections.abc import Iterable, Mapping, Set
 
 import numpy as np
 
-from famgui.domain.evidence import Constraints
+from famgui.domain.evidence import Constraints, Guesses
+from famgui.domain.guesses import PersonGuess
 from famgui.domain.kinship import Kinship
-from famgui.domain.roles import Tie, TieKind
+from famgui.domain.roles import GENERATION, Role, Tie, TieKind
 from famgui.inference.arrays import sigmoid
 from famgui.inference.family.households import Households
 from famgui.inference.family.members import Members
 
-# Beside one parent's tie: the role of the person seen most, and a pair of siblings.
-ROLES_WORTH, SIBLINGS_WORTH = 4.0, 0.05
+# What a tie is worth, and the role of the person seen most. Partners and siblings mostly follow from parents.
+WORTH = {TieKind.PARENT: 1.0, TieKind.PARTNER: 0.05, TieKind.SIBLING: 0.05}
+ROLES_WORTH = 4.0
+# How far from its threshold a tie's chance may lie for the best tree still to decide it.
+LEEWAY = 0.4
+# How far past its threshold a chance must go for a correction to change what is shown.
+INERTIA = 0.12
+CAUTIOUS = 0.45  # about where showing a tie starts to raise F
 # Below this `coverage`, the photos are not about any one group of people.
 MIN_COVERAGE = 0.25
 # Set by judgement, as no labelled album has a childless couple. Each must be seen this many times as much as
@@ -21,35 +28,61 @@ COUPLE_LEAD, COUPLE_TOGETHER = 1.5, 0.3
 MIN_COUPLE_AGE, MAX_COUPLE_GAP = 20.0, 16.0
 
 
-def shown_tree(households: Households, min_tie: float, min_role: float, unsure: Set[int]) -> int:
-    """The tree with the most ties and roles that other trees agree with, so that no near tie decides.
+def shown_ties(
+    households: Households, min_tie: float, min_role: float, unsure: Set[int], shown: Guesses | None
+) -> dict[Tie, float]:
+    """With their chances over all trees: parents, then partners, then siblings, each likeliest first.
 
-    Among a few photos of one group of people, a tie or a role is worth showing from those chances up.
-    Elsewhere it needs even odds. Trees that need one of the people `unsure` are avoided.
+    They are those of the tree with the most ties and roles that other trees agree with, so that no near tie
+    decides. Among a few photos of one group of people, a tie or a role counts from those chances up, and
+    elsewhere it needs more. The people `unsure` get no ties. What was `shown` before a correction stays
+    unless its chance has clearly changed.
     """
-    trees, members = households.trees, households.members
+    trees, members, ids = households.trees, households.members, households.members.ids
     caution = max(members.well_recorded, members.coverage < MIN_COVERAGE)
-    min_tie, min_role = (max(least, least + (0.5 - least) * caution) for least in (min_tie, min_role))
-    left_out = np.isin(members.ids, list(unsure))
-    links = np.where(left_out | left_out[:, None], -1, trees.mean(trees.is_parent) - min_tie)
-    roles = (households.chances - min_role) * ROLES_WORTH * members.presence / members.presence.max()
-    siblings = SIBLINGS_WORTH * (trees.mean(trees.are_siblings) - 0.5)
-    agreement = np.tensordot(trees.is_parent, links, 2) + np.tensordot(trees.are_siblings, siblings, 2)
-    return int((agreement + np.tensordot(households.generations, roles, 2)).argmax())
+    min_tie, min_role = (max(least, least + (CAUTIOUS - least) * caution) for least in (min_tie, min_role))
+    holds = {
+        TieKind.PARENT: trees.is_parent,
+        TieKind.PARTNER: np.triu(trees.are_partners),
+        TieKind.SIBLING: np.triu(trees.are_siblings),
+    }
+    chances = {kind: trees.mean(table) for kind, table in holds.items()}
+    left_out = np.isin(ids, list(unsure))
+    margins = {
+        kind: np.where(left_out | left_out[:, None], -1, table - min_tie + _tie_inertia(kind, members, shown))
+        for kind, table in chances.items()
+    }
+    for_roles = households.chances - min_role + _role_inertia(members, shown)
+    for_roles *= ROLES_WORTH * members.presence / members.presence.max()
+    agreement = sum(WORTH[kind] * np.tensordot(holds[kind], margins[kind], 2) for kind in holds)
+    tree = int(np.argmax(agreement + np.tensordot(households.generations, for_roles, 2)))
+
+    ties = {}
+    for kind, table in chances.items():
+        # Among many people no sampled tree is right throughout, so there a tie's own chance decides.
+        leeway = LEEWAY * (1 - caution)
+        pairs = np.argwhere(np.where(holds[kind][tree], margins[kind] > -leeway, margins[kind] > leeway))
+        for first, second in sorted(pairs.tolist(), key=lambda pair: -table[*pair]):
+            ties[Tie.between(kind, ids[first], ids[second])] = min(float(table[first, second]), 0.99)
+    return ties
 
 
-def ties_of(households: Households, tree: int) -> dict[Tie, float]:
-    """With their chances over all trees: parents, then partners, then siblings, each likeliest first."""
-    trees, ids, chances = households.trees, households.members.ids, {}
-    for kind, holds in (
-        (TieKind.PARENT, trees.is_parent),
-        (TieKind.PARTNER, np.triu(trees.are_partners)),
-        (TieKind.SIBLING, np.triu(trees.are_siblings)),
-    ):
-        table = trees.mean(holds)
-        for first, second in sorted(np.argwhere(holds[tree]).tolist(), key=lambda pair: -table[*pair]):
-            chances[Tie.between(kind, ids[first], ids[second])] = min(float(table[first, second]), 0.99)
-    return chances
+def _tie_inertia(kind: TieKind, members: Members, shown: Guesses | None) -> np.ndarray | float:
+    if not shown:
+        return 0.0
+    inertia, index = np.full((len(members), len(members)), -INERTIA), members.index
+    for tie in shown.ties:
+        if tie.kind is kind and tie.first in index and tie.second in index:
+            pair = index[tie.first], index[tie.second]
+            inertia[pair if kind is TieKind.PARENT else (min(pair), max(pair))] = INERTIA
+    return inertia
+
+
+def _role_inertia(members: Members, shown: Guesses | None) -> np.ndarray | float:
+    if not shown:
+        return 0.0
+    roles = [shown.people.get(person, PersonGuess()).role or Role.FRIEND for person in members.ids]
+    return np.where(np.arange(3)[:, None] == [GENERATION.get(role, -1) for role in roles], INERTIA, -INERTIA)
 
 
 def consistent(chances: Mapping[Tie, float], constraints: Constraints) -> dict[Tie, float]:
