@@ -10,7 +10,7 @@ from famgui.inference.paper.classifiers import CHILD, FATHER, GRANDFATHER, GRAND
 from famgui.inference.paper.collection import Collection
 from famgui.inference.paper.identities import initial_clusters, most_likely, updated_clusters
 from famgui.inference.paper.postprocess import post_process
-from famgui.inference.paper.stages import Roles, infer_identities
+from famgui.inference.paper.stages import RoleLabels, infer_identities
 from famgui.inference.paper.verification import CLOTHING, same_person_odds
 from tests.benchmarks.simulate import World
 
@@ -66,7 +66,7 @@ def test_pair_terms_overrule_a_weak_identity_and_keep_a_photo_unique(household):
 
 def test_post_processing_splits_by_role_and_merges_only_adults(household):
     faces = replace(household[0].take(np.arange(7)), photos=np.arange(7))
-    roles = Roles(
+    roles = RoleLabels(
         of_faces=np.array([FATHER, FATHER, MOTHER, FATHER, CHILD, CHILD, MOTHER]),
         of_clusters=np.array([FATHER, FATHER, CHILD, CHILD, MOTHER]),
     )

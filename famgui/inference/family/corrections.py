@@ -8,6 +8,7 @@ from famgui.inference.family.scores import FORBIDDEN, Tables
 
 # Log-odds, by judgement. What is stated outweighs any evidence, and what is implied outweighs ordinary doubt.
 STATED, IMPLIED = 40.0, 8.0
+PARENT_GAPS = (14, 48)  # years
 
 
 def with_corrections(tables: Tables, members: Members) -> Tables:
@@ -45,6 +46,10 @@ def _roles(tables: Tables, members: Members) -> None:
     tables["grandparent"][np.outer(elders, children)] += IMPLIED
     tables["has children"][:, elders | heads] += IMPLIED
     tables["has parents"][:, children] += IMPLIED
+    # A father or a mother is the parent of the children whom the library is about, not of just anyone.
+    gaps, presence = members.line.gaps, members.presence
+    could_be = (members.photos_together > 0) & (gaps > PARENT_GAPS[0]) & (gaps < PARENT_GAPS[1])
+    parent += IMPLIED * heads[:, None] * could_be * (presence / presence.max()) ** 2
     if heads.any():
         parent[np.outer(elders, heads)] += IMPLIED / 2
 

@@ -70,7 +70,7 @@ def join_features(households: Households, smaller: np.ndarray, larger: np.ndarra
     siblings = trees.mean(trees.are_siblings)
     # Two groups of one parent look like two partners of the other.
     partners = trees.mean(trees.are_partners)
-    unattached = others * (1 - trees.mean(trees.is_parent.any(1)))
+    unattached = others * (1 - trees.mean(np.max(trees.is_parent, axis=1)))
     same_gender = np.outer(male, male) + np.outer(1 - male, 1 - male)
     rivals = np.minimum(partners @ (met * unattached), 1) * same_gender
     regulars = others & ~members.seen_once & ~members.seen_once[:, None]

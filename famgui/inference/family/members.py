@@ -10,7 +10,7 @@ from famgui.domain.kinship import Kinship
 from famgui.domain.roles import GENERATION, TieKind
 from famgui.inference.anchors import corrected_people
 from famgui.inference.arrays import ratio, totals, unit
-from famgui.inference.family.timeline import Timeline, timeline
+from famgui.inference.family.timeline import BirthEstimates, timeline
 from famgui.inference.profiles import Profiles, shared
 
 # These bound the search's time. Others can still be relatives by a tie that the user gave, or visitors.
@@ -48,7 +48,7 @@ class Members:
     people: Profiles
     indices: np.ndarray  # into `people`
     stated: Kinship  # the ties that the user gave, and those that follow from them
-    line: Timeline
+    line: BirthEstimates
     excluded: np.ndarray  # (people,) who gets no guessed role
 
     @classmethod
@@ -63,7 +63,7 @@ class Members:
         indices = np.union1d(indices, np.flatnonzero(np.isin(people.ids, list(constraints.roles))))
         line = timeline(people, indices)
         order = _eldest_first(people.ids[indices].tolist(), line.births, stated)
-        line = Timeline(line.births[order], line.covariance[np.ix_(order, order)])
+        line = BirthEstimates(line.births[order], line.covariance[np.ix_(order, order)])
         return cls(people, indices[order], stated, line, excluded)
 
     def __len__(self) -> int:

@@ -19,9 +19,12 @@ ROLES_WORTH = 4.0
 LEEWAY = 0.4
 # How far past its threshold a chance must go for a correction to change what is shown.
 INERTIA = 0.12
-CAUTIOUS = 0.45  # about where showing a tie starts to raise F
+CAUTIOUS = 0.5
 # Below this `coverage`, the photos are not about any one group of people.
 MIN_COVERAGE = 0.25
+MIN_PHOTOS = 4  # and if nobody is in this many either, they are unrelated pictures
+# Between these, a library goes from a small family album to one where outsiders are to be expected.
+WELL_RECORDED, STRANGERS = (0.1, 0.55), (3, 8)
 # Set by judgement, as no labelled album has a childless couple. Each must be seen this many times as much as
 # anyone else, and with the other in this share of their own.
 COUPLE_LEAD, COUPLE_TOGETHER = 1.5, 0.3
@@ -39,7 +42,9 @@ def shown_ties(
     unless its chance has clearly changed.
     """
     trees, members, ids = households.trees, households.members, households.members.ids
-    caution = max(members.well_recorded, members.coverage < MIN_COVERAGE)
+    if members.coverage < MIN_COVERAGE and members.people.photo_counts.max() < MIN_PHOTOS:
+        return {}
+    caution = _caution(members)
     min_tie, min_role = (max(least, least + (CAUTIOUS - least) * caution) for least in (min_tie, min_role))
     holds = {
         TieKind.PARENT: trees.is_parent,
@@ -65,6 +70,14 @@ def shown_ties(
         for first, second in sorted(pairs.tolist(), key=lambda pair: -table[*pair]):
             ties[Tie.between(kind, ids[first], ids[second])] = min(float(table[first, second]), 0.99)
     return ties
+
+
+def _caution(members: Members) -> float:
+    return max(
+        float(members.coverage < MIN_COVERAGE),
+        float(np.interp(members.well_recorded, WELL_RECORDED, (0, 1))),
+        float(np.interp(members.strangers, STRANGERS, (0, 1))),
+    )
 
 
 def _tie_inertia(kind: TieKind, members: Members, shown: Guesses | None) -> np.ndarray | float:

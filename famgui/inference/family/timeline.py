@@ -14,7 +14,7 @@ UNDATED_SPREAD = 15.0
 MAX_YEAR_ERROR = 7.0
 
 
-class Timeline(NamedTuple):
+class BirthEstimates(NamedTuple):
     births: np.ndarray  # (members,) years; on an arbitrary scale where nothing is dated
     covariance: np.ndarray  # (members, members)
 
@@ -29,7 +29,7 @@ class Timeline(NamedTuple):
         return np.maximum(own + own[:, None] - 2 * self.covariance, 0)
 
 
-def timeline(people: Profiles, members: np.ndarray, anchored: bool = False) -> Timeline:
+def timeline(people: Profiles, members: np.ndarray, anchored: bool = False) -> BirthEstimates:
     """Least squares for "age = the photo's year - birth", with the years of undated photos eliminated.
 
     `members` (members,) are indices into `people`. Unless `anchored`, someone without dates is taken to be
@@ -61,7 +61,7 @@ def timeline(people: Profiles, members: np.ndarray, anchored: bool = False) -> T
     lasting = people.calibration.age_error * (people.age[members] + AGE_OFFSET)
     given = variance <= GIVEN_BIRTH_VARIANCE
     births = np.where(given, born, prior + covariance @ pull)
-    return Timeline(births, covariance + np.diag(np.where(known, 0, lasting**2)))
+    return BirthEstimates(births, covariance + np.diag(np.where(known, 0, lasting**2)))
 
 
 def estimated_years(people: Profiles, members: np.ndarray) -> dict[int, float]:

@@ -7,8 +7,8 @@ from famgui.inference.paper.classifiers import ROLES
 from famgui.inference.paper.collection import Collection, cluster_count, renumbered
 from famgui.inference.paper.identities import initial_clusters, most_likely
 from famgui.inference.paper.method import iterate_identities, joint_inference
-from famgui.inference.paper.postprocess import Members, post_process
-from famgui.inference.paper.stages import Roles
+from famgui.inference.paper.postprocess import FamilyLabels, post_process
+from famgui.inference.paper.stages import RoleLabels
 from famgui.inference.paper.trws import TableTerms, minimise
 from famgui.inference.paper.verification import FACE
 
@@ -35,12 +35,12 @@ def role_and_relationship(collection: Collection) -> np.ndarray:
     return minimise(energy.role_energy(collection), terms).labels
 
 
-def no_inference(collection: Collection) -> Members:
+def no_inference(collection: Collection) -> FamilyLabels:
     """Both classifiers on each face alone, then post-processing."""
     labels, roles = identity_classifier(collection), role_classifier(collection)
     votes = (labels == np.arange(cluster_count(labels))[:, None]) @ np.eye(len(ROLES))[roles]
-    return post_process(collection, labels, Roles(roles, votes.argmax(axis=1)))
+    return post_process(collection, labels, RoleLabels(roles, votes.argmax(axis=1)))
 
 
-def single_round(collection: Collection) -> Members:
+def single_round(collection: Collection) -> FamilyLabels:
     return joint_inference(collection, initial_clusters(collection), rounds=1)[0]

@@ -10,7 +10,7 @@ from famgui.inference.dismissals import marked_reasons
 from famgui.inference.paper.collection import Collection
 from famgui.inference.paper.identities import initial_clusters, most_likely, updated_clusters
 from famgui.inference.paper.limit import check_size
-from famgui.inference.paper.postprocess import Members, post_process
+from famgui.inference.paper.postprocess import FamilyLabels, post_process
 from famgui.inference.paper.report import report
 from famgui.inference.paper.stages import infer_identities, infer_roles
 from famgui.inference.paper.verification import ALL_CUES, same_person_odds
@@ -38,7 +38,7 @@ def infer(faces: FaceTable, constraints: Constraints, previous: np.ndarray, resu
 
 def joint_inference(
     collection: Collection, probabilities: np.ndarray, rounds: int = MAX_ROUNDS
-) -> tuple[Members, np.ndarray]:
+) -> tuple[FamilyLabels, np.ndarray]:
     """The family, and the log odds that each pair of faces is one person.
 
     The update reads identities only, so of the role stages that the paper runs, only the last is needed.

@@ -7,28 +7,30 @@ import numpy as np
 from famgui.inference.continuity import UNGROUPED
 from famgui.inference.paper.classifiers import CHILD, ROLES
 from famgui.inference.paper.collection import Collection, cluster_count, renumbered
-from famgui.inference.paper.stages import NO_ROLE, Roles
+from famgui.inference.paper.stages import NO_ROLE, RoleLabels
 
 
-class Members(NamedTuple):
+class FamilyLabels(NamedTuple):
     labels: np.ndarray  # each face's family member, or UNGROUPED
     roles: np.ndarray  # each face's index into ROLES, or NO_ROLE; one member's faces agree
 
 
-def post_process(collection: Collection, labels: np.ndarray, roles: Roles) -> Members:
+def post_process(collection: Collection, labels: np.ndarray, roles: RoleLabels) -> FamilyLabels:
     split = _split_by_role(collection, labels, roles)
-    return Members(renumbered(_merge_adults(collection, split)), split.roles)
+    return FamilyLabels(renumbered(_merge_adults(collection, split)), split.roles)
 
 
-def _split_by_role(collection: Collection, labels: np.ndarray, roles: Roles) -> Members:
+def _split_by_role(collection: Collection, labels: np.ndarray, roles: RoleLabels) -> FamilyLabels:
     """Faces whose role is not their cluster's leave it, unless the user put them there."""
     expected = np.append(roles.of_clusters, NO_ROLE)[labels]
     leaving = (roles.of_faces != expected) & (collection.fixed == UNGROUPED) & (labels != UNGROUPED)
     parted = cluster_count(labels) + labels * len(ROLES) + roles.of_faces
-    return Members(renumbered(np.where(leaving, parted, labels)), np.where(leaving, roles.of_faces, expected))
+    return FamilyLabels(
+        renumbered(np.where(leaving, parted, labels)), np.where(leaving, roles.of_faces, expected)
+    )
 
 
-def _merge_adults(collection: Collection, found: Members) -> np.ndarray:
+def _merge_adults(collection: Collection, found: FamilyLabels) -> np.ndarray:
     """Clusters with one adult role are one person. Where the user keeps several, each joins the likest."""
     labels, embeddings = found.labels.copy(), collection.faces.embeddings
     for label in range(len(collection.known), cluster_count(labels)):

@@ -15,7 +15,7 @@ from famgui.inference.continuity import carry_ids
 from famgui.inference.family.ties import consistent
 from famgui.inference.paper.classifiers import ROLES
 from famgui.inference.paper.collection import Collection
-from famgui.inference.paper.postprocess import Members
+from famgui.inference.paper.postprocess import FamilyLabels
 from famgui.inference.paper.stages import NO_ROLE
 from famgui.inference.profiles import Profiles
 
@@ -27,7 +27,7 @@ TIE_OF_ROLES: dict[tuple[Role | None, Role | None], TieKind] = {
 }
 
 
-def report(collection: Collection, members: Members, odds: np.ndarray) -> Guesses:
+def report(collection: Collection, members: FamilyLabels, odds: np.ndarray) -> Guesses:
     """A face's confidence is the verifier's mean belief that it and another of its person's faces match."""
     persons = carry_ids(members.labels, collection.previous, collection.anchors)
     fellows = (persons[:, None] == persons) & (persons != NOBODY) & ~np.eye(len(persons), dtype=bool)
@@ -48,7 +48,7 @@ def report(collection: Collection, members: Members, odds: np.ndarray) -> Guesse
 
 
 def _with_role(
-    guess: PersonGuess, collection: Collection, members: Members, people: Profiles, person: int
+    guess: PersonGuess, collection: Collection, members: FamilyLabels, people: Profiles, person: int
 ) -> PersonGuess:
     index = people.index[person]
     rows = people.rows[people.who == index]

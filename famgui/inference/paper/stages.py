@@ -16,7 +16,7 @@ IDENTITY_SWEEPS = 5  # 30 moved no score on the family albums by more than 0.001
 GENERATIONS_APART = {TieKind.PARENT: 1, TieKind.PARTNER: 0, TieKind.SIBLING: 0}
 
 
-class Roles(NamedTuple):
+class RoleLabels(NamedTuple):
     """Indices into ROLES, or NO_ROLE."""
 
     of_faces: np.ndarray
@@ -38,7 +38,7 @@ def infer_identities(collection: Collection, probabilities: np.ndarray, odds: np
     return renumbered(np.where(labels == nobody, UNGROUPED, labels))
 
 
-def infer_roles(collection: Collection, labels: np.ndarray) -> Roles:
+def infer_roles(collection: Collection, labels: np.ndarray) -> RoleLabels:
     """The variables are the faces, then the clusters. Faces outside the family take no part."""
     allowed = _allowed_roles(collection, cluster_count(labels))
     family = np.append(allowed.any(axis=1), False)
@@ -59,7 +59,9 @@ def infer_roles(collection: Collection, labels: np.ndarray) -> Roles:
         np.vstack([relationships, np.tile(energy.consistency_energy(), (len(rows), 1, 1)), tie_tables]),
     )
     of_faces, of_clusters = np.split(minimise(unary, terms).labels, [len(labels)])
-    return Roles(np.where(family[labels], of_faces, NO_ROLE), np.where(family[:-1], of_clusters, NO_ROLE))
+    return RoleLabels(
+        np.where(family[labels], of_faces, NO_ROLE), np.where(family[:-1], of_clusters, NO_ROLE)
+    )
 
 
 def _allowed_roles(collection: Collection, count: int) -> np.ndarray:
