@@ -23,6 +23,9 @@ def tune() -> None:
     """Call it before NumPy is imported. Matrices here are small, and every core has a worker already."""
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    # Or glibc hands a worker's freed arrays back to the system, and each new one costs many page faults.
+    os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(32 * 2**20))
+    os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(64 * 2**20))
     gc.set_threshold(OBJECTS_A_COLLECTION)
 
 

@@ -1,4 +1,4 @@
-"""Times the stacking of a large library, and then of 100 new photos, in processor time.
+"""Times the stacking of a large library, and then of 100 new photos.
 
     python -m tests.benchmarks.stacking CACHE [PHOTOS]
 
@@ -72,9 +72,9 @@ def main(cache, count="100000"):
     with tempfile.TemporaryDirectory() as scratch, Library(Path(scratch)) as library:
         for new in (int(count), 100):
             versions = add(library, itertools.islice(photos, new))
-            before, began = library.browse.photo_count(), time.process_time()
-            steps = [(step.total, time.process_time() - began) for step in update_stacks(library.catalog)]
-            seconds, stacked = time.process_time() - began, before - library.browse.photo_count()
+            before, began = library.browse.photo_count(), time.perf_counter()
+            steps = [(step.total, time.perf_counter() - began) for step in update_stacks(library.catalog)]
+            seconds, stacked = time.perf_counter() - began, before - library.browse.photo_count()
             pairs, searching = steps[min(1, len(steps) - 1)]
             print(f"{new} new photos: {seconds:.2f} s, of which {searching:.2f} s to find {pairs} pairs")
             print(f"  {stacked} stacked, of {versions} versions")

@@ -1,6 +1,7 @@
 """Stacks the photos whose fingerprints are new since the last time."""
 
 from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import lru_cache
 
 import numpy as np
@@ -10,6 +11,7 @@ from famgui.catalog import analyses, contents, meta, stacks, versions
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
 from famgui.domain.reports import Phase, Progress
+from famgui.library.processes import cores
 from famgui.library.renditions import portraits_in, thumbnails_in
 from famgui.library.stacking.bursts import find_bursts
 from famgui.library.stacking.rules import allowed_difference, are_two_exposures, is_cut_out, merit
@@ -21,7 +23,8 @@ from famgui.media.versions.fingerprints import VERSION
 STACKED_UP_TO = "stacked up to"  # in `meta`: the serial number of the last fingerprint that was searched
 SAME_FACE = 0.4  # overlap from which two versions' boxes hold one face
 SAME_START = 1.5  # seconds between the starts of one track in two versions of a video
-REPORT_EVERY = 50  # pairs
+PAIRS_A_ROUND = 50
+MOST_THREADS = 4  # only OpenCV's part of a comparison runs in parallel
 
 
 def update_stacks(catalog: Catalog) -> Iterator[Progress]:
@@ -36,10 +39,10 @@ def update_stacks(catalog: Catalog) -> Iterator[Progress]:
     with catalog.reading() as db:
         pairs = candidate_pairs(new_prints, versions.fingerprints(db, VERSION, searched)).tolist()
     stacker = _Stacker(catalog, {photo for pair in pairs for photo in pair})
-    for done, (first, second) in enumerate(pairs):
-        stacker.try_pair(first, second)
-        if done % REPORT_EVERY == 0:
+    with ThreadPoolExecutor(min(cores(), MOST_THREADS)) as threads:
+        for done in range(0, len(pairs), PAIRS_A_ROUND):
             yield Progress(Phase.COMPARING, done, len(pairs))
+            stacker.try_pairs(pairs[done : done + PAIRS_A_ROUND], threads)
     with catalog.writing() as db:
         portraits_in(catalog.folder).erase(stacker.store(db))
         versions.set_bursts(db, find_bursts(db, new_prints.keys()))
@@ -63,27 +66,38 @@ class _Stacker:
         self._links: list[tuple[int, int, Alignment]] = []
         self._merits: dict[int, float] = {}
 
-    def try_pair(self, first: int, second: int) -> None:
-        """The checks go from the cheapest to the dearest."""
+    def try_pairs(self, pairs: list[list[int]], threads: Executor) -> None:
+        open_pairs = [pair for pair in pairs if self._may_join(*pair)]
+        matches = list(threads.map(lambda pair: self._match(*pair), open_pairs))
+        for (first, second), match in zip(open_pairs, matches, strict=True):
+            if match and self._may_join(first, second):  # an earlier pair of this round may have joined them
+                alignment, merits = match
+                self._links.append((first, second, alignment))
+                self._merits |= merits
+                ours, theirs = self._shots[first], self._shots[second]
+                ours += theirs
+                self._shots |= {photo.id: ours for photo in theirs}
+
+    def _may_join(self, first: int, second: int) -> bool:
         ours, theirs = self._shots.get(first), self._shots.get(second)
         if not ours or not theirs or ours is theirs:
-            return
+            return False
         # All against all: an undated copy may pass for two frames of a burst, and must not join them.
-        if any(are_two_exposures(one, other) for one in ours for other in theirs):
-            return
+        return not any(are_two_exposures(one, other) for one in ours for other in theirs)
+
+    def _match(self, first: int, second: int) -> tuple[Alignment, dict[int, float]] | None:
+        """With the merit of each, if they are one shot. The checks go from the cheapest to the dearest."""
         one, other = self._photos[first], self._photos[second]
         prints = self._fingerprints.get(first, b""), self._fingerprints.get(second, b"")
         rough = align(*prints, (one.width, one.height), (other.width, other.height))
         if not rough or not (limit := allowed_difference(one, other, rough)):
-            return
+            return None
         pixels, other_pixels = self._pixels(first), self._pixels(second)
         if pixels is None or other_pixels is None or is_cut_out(rough, pixels, other_pixels):
-            return
-        if alignment := compare(pixels, other_pixels, rough, limit):
-            self._links.append((first, second, alignment))
-            self._merits |= {first: merit(one, pixels), second: merit(other, other_pixels)}
-            ours += theirs
-            self._shots |= {photo.id: ours for photo in theirs}
+            return None
+        if not (alignment := compare(pixels, other_pixels, rough, limit)):
+            return None
+        return alignment, {first: merit(one, pixels), second: merit(other, other_pixels)}
 
     def store(self, db: Db) -> list[int]:
         """Returns the faces that are forgotten, because they were in another version."""
