@@ -1,9 +1,10 @@
 """Takes the screenshots for the README, light and dark, from the real window.
 
-    python packaging/screenshots.py OUT --album FOLDER --models DIR --names father=Tom mother=Ann child=Max
+    python packaging/screenshots.py OUT --faces 9000 --names father=Tom mother=Ann child=Mia child=Max
 
-Give it only an album whose terms allow publication. Without one it shows a simulated family, whose
-pictures are drawn. It uses a library and settings of its own, and needs no screen.
+The README shows family-light.png and tree-dark.png. The family is simulated, and its pictures are drawn.
+With --album, give it only photos whose terms allow publication. It uses a library and settings of its own,
+and needs no screen.
 """
 
 import argparse
