@@ -226,7 +226,10 @@ def test_a_large_scan_shows_the_timeline_first_and_keeps_what_is_done_meanwhile(
     assert library.browse.photos([unread])[unread].taken.month == 12
     assert library.images.thumbnail(unread)
     library.correct.favourite([unread])
+    library.upkeep.roll_backups()
     list(library.scan_with(ScanOptions(watched=True)))
+    library.upkeep.roll_backups()
+    library.upkeep.restore(library.upkeep.backups()[0])
     assert (library.browse.photo_count(), len(library.browse.people())) == (6, 3)
     assert library.search.find("favourites").ids == [library.browse.photo_at(album / "Winter/six.jpg")]
 

@@ -11,6 +11,7 @@ from famgui.catalog import (
     embeddings,
     files,
     folders,
+    journal,
     meta,
     photos,
     tags,
@@ -110,6 +111,8 @@ class Intake:
         files.attach(db, file, photo, turns, metadata, is_motion)
         if former is None or unread:
             files.drop_offline_copies(db, photo, path)
+        if unread and journal.next_step(db, redo=False):
+            meta.bump(db, meta.Key.CORRECTIONS)  # a backup may hold the photo without its digest
         if unread and unread != photo:
             corrections.transfer(db, "photos", unread, photo)
         # Editors strip tags, so those stay when the pixels change. Otherwise a tool removed them on purpose.

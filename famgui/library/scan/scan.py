@@ -81,7 +81,10 @@ class Scan:
         shutil.rmtree(catalog.folder / UNFINISHED_FOLDER, ignore_errors=True)
         yield from self._conclude(bool(found.deleted or reader.files_read))
         yield Finished(reader.files_read, reader.files_skipped, found.left_out)
-        if (yield from self._run_slow_analysers()):
+        later = self._run_slow_analysers()
+        if first := next(later, None):
+            yield first
+            yield from later
             yield Finished(0, 0, found.left_out)
 
     def _conclude(self, files_changed: bool) -> Iterator[Report]:
@@ -96,17 +99,12 @@ class Scan:
         self._inference().after_scan(self._options.method)
         yield Changed()
 
-    def _run_slow_analysers(self) -> Generator[Report, None, bool]:
-        """Returns whether they reported anything."""
-        has_reported = False
+    def _run_slow_analysers(self) -> Iterator[Report]:
         for analyser in (yield from slow_analysers(self._catalog, self._options.may_download)):
             yield from analyse(self._catalog, self._pools, analyser, Phase.ANALYSING, MOST_SLOW_WORKERS)
-            has_reported = True
-        if has_reported:
             with self._catalog.writing() as db:
                 meta.put(db, meta.Key.EVENTS_STALE, 1)  # what photos show gives events their titles
             self._inference().update()
-        return has_reported
 
     def _mispaired(self) -> Iterator[Examine]:
         with self._catalog.reading() as db:
