@@ -44,7 +44,7 @@ ONE_FACE_A_PHOTO = ("growing", "prints", "more prints", "portraits")
 ALL = None  # the fold that leaves nothing out
 # A join is made from even odds on, which is where it starts to raise F.
 JOIN = 0.5
-TIES_AND_ROLES = (0.25, 0.12), (0.25, 0.4), (0.25, 0.5), (0.4, 0.45)
+TIES_AND_ROLES = (0.25, 0.12), (0.4, 0.38), (0.4, 0.42), (0.4, 0.46), (0.4, 0.5)
 SEEN_ONCE = (-3.0, 1.5), (-3.0, 2.25), (-3.0, 3.0)
 # What the thresholds must keep to, on the albums that they are fitted on.
 MIN_PRECISION, MAX_STRANGERS = 0.9, 0.001

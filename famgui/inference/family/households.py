@@ -8,13 +8,16 @@ import numpy as np
 from famgui.domain.roles import GENERATION
 from famgui.inference.family.corrections import with_corrections
 from famgui.inference.family.members import Members
-from famgui.inference.family.scores import FORBIDDEN, score_tables
+from famgui.inference.family.scores import FORBIDDEN, GROWN_AGE, score_tables
 from famgui.inference.family.search import Trees, best_trees
 from famgui.inference.family.weights import Weights
 
 GRANDPARENT, PARENT, CHILD = range(3)  # as in GENERATION
 # Siblings whose parents are in no photo are a household only while they are about this young.
 MAX_AGE_ALONE = 25.0
+# Log-odds that the children of a library with hardly any grown-ups are siblings. Set by judgement, as the
+# labelled albums all show a parent.
+CHILDREN_ALONE = 2.5
 MAX_SEARCHES = 4
 
 
@@ -26,7 +29,10 @@ class Households:
     @classmethod
     def of(cls, members: Members, weights: Weights) -> "Households":
         """Searches again without the ties that give someone a role which the user ruled out."""
-        tables = with_corrections(score_tables(members, weights), members)
+        tables = score_tables(members, weights)
+        if members.presence[members.oldest_age >= GROWN_AGE].max(initial=0) < members.presence.max() / 4:
+            tables["has unseen parents"] += CHILDREN_ALONE
+        tables = with_corrections(tables, members)
         for _search in range(MAX_SEARCHES):
             found = cls(members, best_trees(tables))
             _, parents, children = inside = found.generations[0]

@@ -125,7 +125,7 @@ def pair_features(members: Members) -> dict[str, Features]:
             "crowd, well recorded": recorded * crowd,
             "old": old,
         },
-        "has unseen parents": {"bias": 1.0, "no grown-ups are seen": (members.oldest_age < GROWN_AGE).all()},
+        "has unseen parents": {"bias": 1.0},
         "has children": {
             "bias": 1.0,
             "presence": standing * (1 - old),

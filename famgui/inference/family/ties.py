@@ -73,10 +73,12 @@ def shown_ties(
 
 
 def _caution(members: Members) -> float:
+    # Weak models cannot tell a stranger from a poor picture of the family.
+    strangers = members.strangers * members.people.calibration.shows_kinship
     return max(
         float(members.coverage < MIN_COVERAGE),
         float(np.interp(members.well_recorded, WELL_RECORDED, (0, 1))),
-        float(np.interp(members.strangers, STRANGERS, (0, 1))),
+        float(np.interp(strangers, STRANGERS, (0, 1))),
     )
 
 
