@@ -10,6 +10,7 @@ from famgui.inference.family.joins import Joins, cosines_at_like_ages
 MIN_ROW_GAP = 8.0
 # What a pair loses in cosine for being at opposite ends of their rows.
 BIRTH_ORDER = 0.2
+MIN_CHANCE = 0.1  # of being siblings, for two to be in one row
 
 
 def row_of_siblings(households: Households, joins: Joins) -> list[tuple[int, int]]:
@@ -19,7 +20,9 @@ def row_of_siblings(households: Households, joins: Joins) -> list[tuple[int, int
     """
     members, trees = households.members, households.trees
     met = members.frames_together > 0
-    beside = (trees.mean(trees.are_siblings) > 0.3) & met & ~members.seen_once & ~members.seen_once[:, None]
+    beside = (
+        (trees.mean(trees.are_siblings) > MIN_CHANCE) & met & ~members.seen_once & ~members.seen_once[:, None]
+    )
     rows = sorted({(*np.flatnonzero(row).tolist(),) for row in beside | np.diag(beside.any(1)) if row.any()})
     if len(rows) < 2:
         return []

@@ -14,8 +14,8 @@ from famgui.inference.features import frames, prominence
 # Among more than this many, no one face has the evidence to be taken for a relative.
 MAX_SIGHTINGS = 200
 MIN_PROMINENCE = 0.5
-# Log-odds, by judgement: in years of photos, the household's own are in more than one.
-WELL_RECORDED = 3.0
+# Log-odds, by judgement: the more photos there are, the surer that the household is in several.
+WELL_RECORDED = 7.0
 
 
 def with_sightings(
