@@ -19,7 +19,7 @@ SYSTEMS = {
     "Windows x64": "x86_64-pc-windows-msvc",
     "macOS 14, Apple silicon": "aarch64-apple-darwin",
     "macOS 14, Intel": "x86_64-apple-darwin",
-    # An older glibc gets an older Qt, which refuses Python 3.14. uv would overlook that limit.
+    # The oldest that Qt has wheels for.
     "Linux x86-64, glibc 2.34": "x86_64-manylinux_2_34",
     "Linux ARM64, glibc 2.39": "aarch64-manylinux_2_39",
 }
