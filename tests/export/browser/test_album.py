@@ -43,6 +43,7 @@ def touch(page, *fingers):
 def test_each_photo_has_an_address_that_reload_back_and_forward_keep_and_can_be_saved(visit, album, served):
     page = visit(served=served)
     page.locator(".tile").nth(18).click()
+    shows(page, 19)
     page.keyboard.press("ArrowRight")
     shows(page, 20)
     shows(visit("#" + page.url.partition("#")[2], served=served), 20)

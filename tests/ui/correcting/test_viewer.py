@@ -67,8 +67,8 @@ def test_clicking_a_label_corrects_that_face(user, viewer):
     assert "You confirmed" in viewer.view.current.label.tooltip
 
     user.press("Return")
-    user.choose(QApplication.activePopupWidget(), "Role", "Friend")
-    assert user.browse.person(person.id).role is Role.FRIEND
+    user.choose(QApplication.activePopupWidget(), "Role", "Grandfather")
+    assert user.browse.person(person.id).role is Role.GRANDFATHER
     user.press("Return")
     QTest.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_Delete)
     user.wait_idle()
