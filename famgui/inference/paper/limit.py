@@ -4,7 +4,7 @@ from famgui.domain.errors import FamguiError
 from famgui.i18n import _
 
 # The solver keeps a number for each pair of faces and each person, and visits all of them in every sweep.
-# The paper's largest collection has 214 faces; docs/paper-method.md gives the time at this size.
+# The paper's largest collection has 214 faces; docs/benchmarks.md gives the time at this size.
 MAX_FACES = 1000
 
 
