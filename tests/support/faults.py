@@ -180,7 +180,8 @@ class Trials:
         assert library.browse.people(hidden=True)
         if activity == "indexing":
             list(library.scan(self.models))
-            indexed = {file.path for file in library.browse.files(library.browse.timeline().ids)}
+            stacks = library.browse.versions(library.browse.timeline().ids).values()
+            indexed = {file.path for stack in stacks for file in library.browse.files(stack)}
             assert indexed >= set(self.album.iterdir())
             assert library.browse.problems() == []
         for path in (self.disk / "export").rglob("[!.]*.jpg"):
