@@ -19,7 +19,7 @@ from queue import Queue
 from statistics import median
 
 from famgui.domain.query import EVERYTHING
-from famgui.domain.reports import Finished
+from famgui.domain.reports import Finished, Progress
 from famgui.library.background import Background
 from famgui.library.library import Library
 from tests.benchmarks import window
@@ -178,22 +178,23 @@ class Benchmark:
                 took["window"].append(self._add_in_background(library, album))
         extra = {way: median(times[::2]) - median(times[1::2]) for way, times in took.items()}
         measured = f"{extra['window']:.1f} s with the window open, {extra['command']:.1f} s by command"
-        row("Adding 100 photos to that library, beyond their own indexing", "2 s", measured)
+        row("Adding 100 photos to that library, beyond their own indexing", "1 s", measured)
 
     def _add_in_background(self, folder, album):
         reports = Queue()
 
-        def scanned():
-            while not isinstance(reports.get(), Finished):
+        def wait_for(kind):
+            while not isinstance(reports.get(), kind):
                 pass
 
-        with Library(folder) as library, self.scratch() as more:
+        with self.scratch() as more:
             vary(self.photos[-1:], album / "second", 4)  # so that the process has inferred once
             background = Background(folder, reports.put, self.models)
-            scanned()
-            vary(self.photos[:100], more, 2)
-            library.upkeep.add_folders([more])
-            took = seconds(lambda: (background.scan(), scanned()))
+            wait_for(Finished)
+            vary(self.photos[:100], more / "third", 2)
+            (more / "third").rename(album / "third")
+            wait_for(Progress)  # the watcher has noticed
+            took = seconds(lambda: wait_for(Finished))
             background.stop()
         return took
 

@@ -1,7 +1,6 @@
 """Finds a row of siblings who appear twice, as children and grown up, with the years between missing."""
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from famgui.inference.family.households import Households
 from famgui.inference.family.joins import Joins, cosines_at_like_ages
@@ -39,11 +38,15 @@ def row_of_siblings(households: Households, joins: Joins) -> list[tuple[int, int
         # Members are in order of birth already.
         ranks = np.subtract.outer(np.linspace(0, 1, len(young)), np.linspace(0, 1, len(grown)))
         fit = cosines[np.ix_(young, grown)] - BIRTH_ORDER * np.abs(ranks)
-        pairs = [
-            (young[a], grown[b]) for a, b in zip(*linear_sum_assignment(fit, maximize=True), strict=True)
-        ]
+        pairs = [(young[a], grown[b]) for a, b in zip(*_best_pairing(fit), strict=True)]
         pairs = [(int(a), int(b)) for a, b in pairs if possible[a, b]]
         evidence = sum(cosines[pair] - members.people.calibration.parent for pair in pairs)
         if len(pairs) > 1 and evidence > most:
             best, most = pairs, evidence
     return best
+
+
+def _best_pairing(fit: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    from scipy.optimize import linear_sum_assignment  # door: it would add a quarter second to every command
+
+    return linear_sum_assignment(fit, maximize=True)
