@@ -115,6 +115,8 @@ def test_a_row_of_brothers_is_joined_to_their_childhood_or_one_question_away(see
     assert all(
         len(set(truth.persons[np.isin(result.guesses.persons, pair)])) == 1 for row in rows for pair in row
     )
+    parents = {tie.first for tie in result.guesses.ties if tie.kind is TieKind.PARENT}
+    assert parents.isdisjoint(young for row in rows for young, _grown in row)
 
 
 def test_the_tree_joins_what_faces_alone_leave_apart(monkeypatch):

@@ -39,13 +39,15 @@ def conclusions(
     unsure, strangers = _unsure_and_strangers(households, weights, shown is not None)
     row = row_of_siblings(households, joins)
     in_row = {members.ids[member] for pair in row for member in pair}
+    children = {members.ids[young] for young, _ in row}
 
     chances = shown_ties(households, thresholds["tie"], thresholds["role"], unsure, shown)
-    # Children who may be the adults' own younger selves are not shown as their children.
+    # Children who may be the adults' own younger selves are neither their children nor anyone's parents.
     ties = {
         tie: chance
         for tie, chance in chances.items()
-        if not (tie.kind is TieKind.PARENT and set(tie[1:]) <= in_row)
+        if not (tie.kind is TieKind.PARENT and (tie.first in children or set(tie[1:]) <= in_row))
+        and not (tie.kind is TieKind.PARTNER and children & set(tie[1:]))
     }
     ties |= childless_couple(members, [*ties, *constraints.ties])
     roles = Roles(households, consistent(ties, constraints), shown.people if shown else {})
@@ -64,7 +66,6 @@ def conclusions(
     asked += doubts.about_ties(households, strangers) + doubts.about_roles(roles)
     if row:
         # The row's one question stands for all others about its children.
-        children = {members.ids[young] for young, _ in row}
         asked = [question for question in asked if question.face or not question.people & children]
         asked.append(doubts.about_row(members, row))
     questions = queue(asked, constraints, set(people.index) - strangers)
