@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from famgui.catalog.sql import LIST, Db, column, listed, value
+from famgui.catalog.sql import Db, column, value
 from famgui.domain.photos import Album
 
 _SHOWN = "FROM album_photos JOIN photos o ON o.id = photo WHERE state = 'shown' AND album"
@@ -23,10 +23,6 @@ def create(db: Db, title: str) -> int:
 
 def photos_of(db: Db, album: int) -> list[int]:
     return column(db, f"SELECT photo {_SHOWN} = ? ORDER BY rank", album)
-
-
-def holding(db: Db, photos: Sequence[int]) -> list[int]:
-    return column(db, f"SELECT DISTINCT album FROM album_photos WHERE photo IN {LIST}", listed(photos))
 
 
 def append(db: Db, album: int, photos: Sequence[int]) -> int:

@@ -207,12 +207,6 @@ def sample(db: Db, photo_counts: Mapping[int, int], about: int) -> dict[int, int
     }
 
 
-def guesses_in(db: Db, photos: Iterable[int]) -> dict[int, int]:
-    """For each person in those photos, how many of their faces there are only guessed."""
-    sql = f"SELECT person, sum({IS_GUESS}) FROM assignments WHERE photo IN {LIST} AND +person GROUP BY 1"
-    return dict(db.execute(sql, (listed(photos),)))
-
-
 def count(db: Db) -> int:
     return value(db, f"SELECT count(*) FROM assignments WHERE photo NOT IN {NOT_SHOWN}")
 

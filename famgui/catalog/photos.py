@@ -104,11 +104,6 @@ def out_of_sight(db: Db) -> list[int]:
     return column(db, "SELECT id FROM photos WHERE state != 'shown' AND file IS NOT NULL")
 
 
-def count_offline(db: Db, photos: Iterable[int]) -> int:
-    sql = f"SELECT count(*) FROM photos o JOIN files f ON f.id = file WHERE offline AND o.id IN {LIST}"
-    return value(db, sql, listed(photos))
-
-
 def at_path(db: Db, path: Path | str) -> int | None:
     return value(db, "SELECT photo FROM files WHERE path = ?", os.fsencode(path))
 

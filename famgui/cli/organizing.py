@@ -90,7 +90,7 @@ def leave_out(folder: Path, off: OffOption = False, library: LibraryOption = Non
 def albums(library: LibraryOption = None, as_json: JsonOption = False) -> None:
     """List the albums."""
     with opened(library) as it:
-        found = it.browse.own_albums()
+        found = it.browse.albums()
         if as_json:
             print_json(
                 [album._asdict() | {"items": it.browse.timeline(InAlbum(album.id)).ids} for album in found]

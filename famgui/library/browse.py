@@ -1,7 +1,7 @@
 """Reading the library: people, photos, faces, folders and events."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from famgui.catalog import (
@@ -206,16 +206,12 @@ class Browse:
         with self._reading() as db:
             return folders.excluded(db)
 
-    def own_albums(self) -> list[Album]:
+    def albums(self) -> list[Album]:
         with self._reading() as db:
             return albums.read(db)
 
-    def albums_holding(self, ids: Sequence[int]) -> list[int]:
-        with self._reading() as db:
-            return albums.holding(db, ids)
-
     def find_album(self, title: str) -> Album | None:
-        return next((album for album in self.own_albums() if name_key(album.title) == name_key(title)), None)
+        return next((album for album in self.albums() if name_key(album.title) == name_key(title)), None)
 
     def keywords(self) -> list[str]:
         """The commonest first."""

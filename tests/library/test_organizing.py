@@ -26,14 +26,14 @@ def test_an_album_keeps_its_order_cover_and_title(family):
     family.correct.album_cover(album, d)
     family.correct.rename_album(album, "Our year")
     assert family.browse.timeline(InAlbum(album)).ids == [c, b, d, a]
-    assert family.browse.own_albums() == [(album, "Our year", 4, d)]
+    assert family.browse.albums() == [(album, "Our year", 4, d)]
     assert set(family.search.find('album:"our year"').ids) == {a, b, c, d}
     with pytest.raises(Refused, match="already an album"):
         family.correct.create_album("OUR YEAR")
     family.correct.remove_from_album(album, [d])
-    assert family.browse.own_albums() == [(album, "Our year", 3, c)]
+    assert family.browse.albums() == [(album, "Our year", 3, c)]
     family.correct.delete_album(album)
-    assert family.browse.own_albums() == []
+    assert family.browse.albums() == []
     family.history.undo()
     assert family.browse.timeline(InAlbum(album)).ids == [c, b, a]
 

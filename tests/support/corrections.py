@@ -16,7 +16,7 @@ def correct_at_random(library, random):
     theirs = random.sample(browse.faces_of(one), min(3, len(browse.faces_of(one))))
     events = [event.id for event in random.choices(browse.events(), k=2)]
     name = random.choice(["Ann", "Bo", "Zoë", "O'Neil; --", "李"])
-    album = random.choice([each.id for each in browse.own_albums()] or [0])
+    album = random.choice([each.id for each in browse.albums()] or [0])
     questions = library.review.questions()
     choices = [
         lambda: correct.name(one, name),

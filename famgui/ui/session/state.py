@@ -70,7 +70,7 @@ class LibraryState(QObject):
                 browse.people(hidden=True), key=lambda person: (not person.photos, not person.name)
             )
             people = {person.id: person for person in everyone}
-        albums = {album.id: album for album in browse.own_albums()}
+        albums = {album.id: album for album in browse.albums()}
         return _Snapshot(stamps, people, albums, self._library.history.labels())
 
     def _announce(self, asked: int, snapshot: _Snapshot) -> None:

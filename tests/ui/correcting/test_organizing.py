@@ -30,7 +30,7 @@ def test_an_album_is_filled_by_key_and_by_drag_and_ordered(user, photos):
     user.press("Ctrl+L")
     user.type("<i>Best</i> & co")
     user.press("Return")
-    [album] = user.browse.own_albums()
+    [album] = user.browse.albums()
     user.select(c)
     user.press("Ctrl+L", "Return")
     user.select(d)
@@ -53,7 +53,7 @@ def test_an_album_is_filled_by_key_and_by_drag_and_ordered(user, photos):
 
     user.select(a)
     user.choose(user.open_menu("Photo"), "Use as the Album’s Cover")
-    assert user.browse.own_albums()[0].cover == a
+    assert user.browse.albums()[0].cover == a
     user.press("Shift+Del")
     assert grid.ids == [d, b, c] and a in user.browse.timeline().ids
     choose("Sort by Date", right_click(user.window.sidebar, sidebar_row(user.window, album.title).center()))
@@ -65,7 +65,7 @@ def test_a_new_album_opens_is_renamed_and_gives_way_when_deleted(user):
     user.press("Ctrl+N")
     user.type("Trip")
     user.press("Return")
-    [album] = user.browse.own_albums()
+    [album] = user.browse.albums()
     assert user.window.navigator.route == AlbumRoute(album.id)
     choose("Rename…", right_click(user.window.sidebar, sidebar_row(user.window, "Trip").center()))
     user.type("Rome")
