@@ -7,18 +7,6 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import LIST, NOT_SHOWN, Db, column, listed, moment_of
 from famgui.domain.photos import Event
 
-ShotRow = tuple[
-    int, float | None, float | None, float | None, int | None, bytes, str | None, bool, int | None
-]
-
-
-def shots(db: Db) -> list[ShotRow]:
-    """(photo, moment, latitude, longitude, place, directory, caption, is a screenshot, event)."""
-    return db.execute(
-        "SELECT o.id, moment, o.latitude, o.longitude, o.place, directory, o.caption, o.is_screenshot, event"
-        " FROM photos o JOIN files f ON f.id = file WHERE state = 'shown'"
-    ).fetchall()
-
 
 def store(db: Db, found_titles: Mapping[int, str], moved: Iterable[tuple[int | None, int]]) -> None:
     """`moved` holds (event, photo) for each photo whose event changed."""

@@ -1,18 +1,19 @@
 """Keeps the stored events in step with the photos and with the events that the user shaped."""
 
-import os
 from collections import Counter
-from functools import cache
 from typing import NamedTuple
 
-from famgui.catalog import content, corrections, events
+import numpy as np
+
+from famgui.catalog import corrections, events, shots
 from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db
+from famgui.domain.shots import Shots
 from famgui.domain.text import tidy
 from famgui.domain.topics import Topic
 from famgui.library.places import gazetteer
 from famgui.library.places.borrowing import common_place
-from famgui.social.events import Shot, find_events
+from famgui.social.events import find_events
 
 
 class Grouping(NamedTuple):
@@ -27,27 +28,27 @@ def _trip_name(photos_at: Counter[int]) -> str:
 
 def group(db: Db) -> Grouping:
     """Screenshots and documents are in no event, unless the user put them in one."""
-    pinned, topics = corrections.values(db, Correction.EVENT_PHOTO), content.topics(db)
-    labels, decoded = {topic: topic.label for topic in Topic}, cache(os.fsdecode)
-    shots, former, left_out = [], {}, []
-    for photo, moment, latitude, longitude, place, directory, caption, is_screenshot, event in events.shots(
-        db
-    ):
-        topic = Topic.DOCUMENT if is_screenshot else topics.get(photo, Topic.NONE)
-        if topic is Topic.DOCUMENT and photo not in pinned:
-            left_out += [] if event is None else [photo]
-            continue
-        position = None if latitude is None or longitude is None else (latitude, longitude)
-        if not position and place and (typed := gazetteer.place(place)):
-            position = typed.latitude, typed.longitude
-        shots.append(Shot(photo, moment, position, decoded(directory), caption, place, labels[topic]))
-        former[photo] = event
-    grouping = Grouping({}, [(None, photo) for photo in left_out])
-    for found in find_events(shots, pinned, _trip_name):
-        key = found.key or min(found.photos)
-        grouping.titles[key] = tidy(found.title)  # a folder's name need not be valid text
-        grouping.moved.extend((key, photo) for photo in found.photos if former[photo] != key)
-    return grouping
+    pinned, (shown, former) = corrections.values(db, Correction.EVENT_PHOTO), shots.read(db)
+    taking_part = (shown.topics != Topic.DOCUMENT) | np.isin(shown.photos, list(pinned))
+    titles, keys = {}, np.full(shown.photos.max(initial=0) + 1, shots.NO_EVENT)
+    for found in find_events(_located(shown.take(np.flatnonzero(taking_part))), pinned, _trip_name):
+        keys[list(found.photos)] = key = found.key or min(found.photos)
+        titles[key] = tidy(found.title)  # a folder's name need not be valid text
+    moved = shown.photos[keys[shown.photos] != former]
+    return Grouping(
+        titles, list(zip((key or None for key in keys[moved].tolist()), moved.tolist(), strict=True))
+    )
+
+
+def _located(some: Shots) -> Shots:
+    """A photo with only a typed place is at that place."""
+    positions = some.positions.copy()
+    typed = np.flatnonzero(np.isnan(positions).any(1) & (some.places != 0))
+    numbers, index = np.unique(some.places[typed], return_inverse=True)
+    places = map(gazetteer.place, numbers.tolist())
+    centres = [(place.latitude, place.longitude) if place else (np.nan, np.nan) for place in places]
+    positions[typed] = np.reshape(centres, (-1, 2))[index]
+    return some._replace(positions=positions)
 
 
 def regroup(db: Db) -> None:

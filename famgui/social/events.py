@@ -3,12 +3,15 @@
 This runs in every index, so it imports nothing heavier than NumPy.
 """
 
+import math
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
+from famgui.domain.shots import Shots
+from famgui.domain.topics import Topic
 from famgui.social.titles import folder_title, naming_folder, shared_caption, shared_topic, trip_title
 
 HOUR = 3600.0
@@ -31,16 +34,6 @@ EARTH_RADIUS_KM = 6371.0
 PlaceNamer = Callable[[Counter[int]], str]  # one name for the places of a trip, given their photo counts
 
 
-class Shot(NamedTuple):
-    photo: int
-    taken: float | None  # seconds
-    position: tuple[float, float] | None  # latitude, longitude
-    folder: str
-    caption: str | None
-    place: int | None = None
-    topic: str | None = None  # what the picture shows, such as "Beach"
-
-
 class FoundEvent(NamedTuple):
     photos: tuple[int, ...]  # in order of time, undated ones last
     title: str  # empty where nothing says what it was
@@ -58,48 +51,47 @@ class _Folders(NamedTuple):
 
 
 def find_events(
-    shots: Sequence[Shot], pinned: Mapping[int, int], name_of: PlaceNamer = lambda _places: ""
+    shots: Shots, pinned: Mapping[int, int], name_of: PlaceNamer = lambda _places: ""
 ) -> list[FoundEvent]:
     """Every shot in exactly one event, oldest event first and undated events last.
 
     `pinned` maps a photo to the key of an event that the user shaped. Photos of one key stay together,
     two keys never join, and other photos of the same occasion join the pinned photo nearest in time.
     """
-    if not shots:
+    if not len(shots.photos):
         return []
-    photos = np.array([shot.photo for shot in shots])
-    times = np.array([shot.taken for shot in shots], dtype=float)
-    order = np.lexsort((photos, times))
-    shots, photos, times = [shots[row] for row in order.tolist()], photos[order], times[order]
+    shots = shots.take(np.lexsort((shots.photos, shots.times)))
+    photos, times = shots.photos, shots.times
     dated = int(np.isfinite(times).sum())
-    folders = _read_folders(shots, times)
+    folders = _read_folders(shots.folders.tolist(), times)
 
-    groups, away = np.zeros(len(shots), dtype=int), np.zeros(len(shots), dtype=bool)
+    groups, away = np.zeros(len(photos), dtype=int), np.zeros(len(photos), dtype=bool)
     if dated:
-        points = _points(shots[:dated])
+        points = _points(shots.positions[:dated])
         if len(located := np.flatnonzero(np.isfinite(points[:, 0]))):
             away[located] = _is_away(times[located], points[located])
         groups[1:dated] = np.cumsum(_cuts(times[:dated], points, away, folders))
     groups[dated:] = _groups_of_undated(groups[:dated], folders)
-    keys = _apply_pins(groups, times, [pinned.get(photo) for photo in photos.tolist()])
+    keys = _apply_pins(groups, times, photos, pinned)
 
     by_group = np.argsort(groups, kind="stable")
     members = sorted(np.split(by_group, np.flatnonzero(np.diff(groups[by_group])) + 1), key=lambda r: r[0])
+    labels = {topic.value: topic.label for topic in Topic}
     return [
         FoundEvent(
             tuple(photos[rows].tolist()),
-            _title(rows, shots, folders, away, name_of),
+            _title(rows, shots, folders, away, name_of, labels),
             keys.get(groups[rows[0]]),
         )
         for rows in members
     ]
 
 
-def _read_folders(shots: Sequence[Shot], times: np.ndarray) -> _Folders:
-    naming = {folder: naming_folder(folder) for folder in {shot.folder for shot in shots}}
-    numbers = {path: number for number, path in enumerate(sorted(set(naming.values())))}
+def _read_folders(paths: list[str], times: np.ndarray) -> _Folders:
+    naming = {folder: naming_folder(folder) for folder in dict.fromkeys(paths)}
+    numbers = {path: number for number, path in enumerate(dict.fromkeys(naming.values()))}
     number_of = {folder: numbers[path] for folder, path in naming.items()}
-    of_shot = np.array([number_of[shot.folder] for shot in shots])
+    of_shot = np.fromiter(map(number_of.__getitem__, paths), int, len(paths))
     times = _without_strays(times, of_shot, len(numbers))
     first, last = np.full((2, len(numbers)), np.nan)
     np.fmin.at(first, of_shot, times)
@@ -148,10 +140,9 @@ def _bridged(times: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return np.cumsum(starts - ends)[:-1] > 0
 
 
-def _points(shots: Sequence[Shot]) -> np.ndarray:
+def _points(positions: np.ndarray) -> np.ndarray:
     """(shots, 3) in space, in kilometres, so that the date line needs no care. NaN where unknown."""
-    latitude = np.radians([shot.position[0] if shot.position else np.nan for shot in shots])
-    longitude = np.radians([shot.position[1] if shot.position else np.nan for shot in shots])
+    latitude, longitude = np.radians(positions).T
     ring = np.cos(latitude)
     return EARTH_RADIUS_KM * np.c_[ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)]
 
@@ -183,11 +174,16 @@ def _groups_of_undated(dated_groups: np.ndarray, folders: _Folders) -> np.ndarra
     return np.where(joins, first, len(dated) + np.arange(count))[undated]
 
 
-def _apply_pins(groups: np.ndarray, times: np.ndarray, pins: list[int | None]) -> dict[int, int]:
+def _apply_pins(
+    groups: np.ndarray, times: np.ndarray, photos: np.ndarray, pinned: Mapping[int, int]
+) -> dict[int, int]:
     """Moves photos to one new group for each key, in place. Returns the keys of those groups."""
     base = int(groups.max()) + 1
-    group_of = {key: base + n for n, key in enumerate(sorted({key for key in pins if key is not None}))}
-    wanted = np.array([-1 if key is None else group_of[key] for key in pins])
+    held = np.flatnonzero(np.isin(photos, list(pinned)))
+    pins = [pinned[photo] for photo in photos[held].tolist()]
+    group_of = {key: base + n for n, key in enumerate(sorted(set(pins)))}
+    wanted = np.full(len(photos), -1)
+    wanted[held] = [group_of[key] for key in pins]
     loose = np.isin(groups, groups[wanted >= 0]) & (wanted < 0)
     moments = np.nan_to_num(times)
     for group in np.unique(groups[loose]):
@@ -201,20 +197,28 @@ def _apply_pins(groups: np.ndarray, times: np.ndarray, pins: list[int | None]) -
 
 
 def _title(
-    rows: np.ndarray, shots: Sequence[Shot], folders: _Folders, away: np.ndarray, name_of: PlaceNamer
+    rows: np.ndarray,
+    shots: Shots,
+    folders: _Folders,
+    away: np.ndarray,
+    name_of: PlaceNamer,
+    labels: Mapping[int, str],
 ) -> str:
     """From an occasion's folder, a shared caption, a trip's place, a season's folder, or else a topic."""
     named = Counter(folder for folder in folders.of_shot[rows].tolist() if folders.titles[folder])
     folder = max(named, key=lambda f: (folders.spans[f] <= LONGEST_OCCASION, named[f]), default=None)
     if folder is not None and folders.spans[folder] <= LONGEST_OCCASION:
         return folders.titles[folder]
-    theirs, start = [shots[row] for row in rows.tolist()], shots[rows[0]].taken
-    if title := shared_caption([shot.caption for shot in theirs], is_dated=start is not None):
+    start = float(shots.times[rows[0]])
+    is_dated = not math.isnan(start)
+    if title := shared_caption(shots.captions[rows].tolist(), is_dated):
         return title
-    places = [shot.place for shot, is_away in zip(theirs, away[rows].tolist(), strict=True) if is_away]
-    if start is not None and 2 * len(places) > sum(bool(shot.position) for shot in theirs):
+    places = shots.places[rows[away[rows]]].tolist()
+    if places and 2 * len(places) > np.isfinite(shots.positions[rows, 0]).sum():
         place = name_of(Counter(filter(None, places)))
         title = place and trip_title(place, start)
     if not title and folder is not None and folders.spans[folder] <= LONGEST_SEASON:
         title = folders.titles[folder]
-    return title or (shared_topic([shot.topic for shot in theirs]) if start is not None else "")
+    return title or (
+        shared_topic([labels[topic] for topic in shots.topics[rows].tolist()]) if is_dated else ""
+    )

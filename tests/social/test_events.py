@@ -1,10 +1,39 @@
+from typing import NamedTuple
+
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from famgui.social.events import DAY, HOUR, Shot, find_events
+from famgui.domain.shots import Shots
+from famgui.domain.topics import Topic
+from famgui.social import events as grouping
+from famgui.social.events import DAY, HOUR
 
 HOME, ZOO, ROME = (52.52, 13.40), (52.39, 13.06), (41.9, 12.5)
+
+
+class Shot(NamedTuple):
+    photo: int
+    taken: float | None
+    position: tuple[float, float] | None
+    folder: str
+    caption: str | None
+    place: int = 0
+    topic: Topic = Topic.NONE
+
+
+def find_events(rows, *arguments):
+    shots = Shots(
+        photos=np.array([row.photo for row in rows], int),
+        times=np.array([row.taken for row in rows], float),
+        positions=np.array([row.position or (None, None) for row in rows], float),
+        places=np.array([row.place for row in rows], int),
+        folders=np.array([row.folder for row in rows], object),
+        captions=np.array([row.caption for row in rows], object),
+        topics=np.array([row.topic for row in rows], int),
+    )
+    return grouping.find_events(shots, *arguments)
 
 
 def shot(photo, hours, folder="Pictures", position=None, caption=None):
@@ -98,12 +127,10 @@ def test_only_a_trip_is_titled_by_its_place():
 
 def test_a_topic_titles_an_event_only_if_many_photos_show_it():
     def title(*topics):
-        return find_events([Shot(n, 0, None, "DCIM", None, None, t) for n, t in enumerate(topics)], {})[
-            0
-        ].title
+        return find_events([Shot(n, 0, None, "DCIM", None, 0, t) for n, t in enumerate(topics)], {})[0].title
 
-    assert title("Beach", "Beach", None, "Football") == "Beach"
-    assert title("Beach", *[None] * 9) == ""
+    assert title(Topic.BEACH, Topic.BEACH, Topic.NONE, Topic.FOOTBALL) == "Beach"
+    assert title(Topic.BEACH, *[Topic.NONE] * 9) == ""
 
 
 def test_new_photos_join_the_nearer_half_of_a_split_event():
