@@ -1,11 +1,14 @@
 """What the models saw in each face, and the table of faces that inference reads."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 
-from famgui.catalog.sql import LIST, Db, listed
+from famgui.catalog import arrays
+from famgui.catalog.sql import LIST, Db, listed, value
 from famgui.domain.dates import EPOCH, SECONDS_A_YEAR
 from famgui.domain.evidence import FaceTable
 from famgui.domain.people import ModelKind
@@ -21,14 +24,17 @@ _PACKED = np.dtype(
     ]
 )
 _ROW = np.dtype(
-    [("serial", "i8"), ("face", "i8"), ("photo", "i8"), ("aspect", "f4")]
+    [("face", "i8"), ("photo", "i8"), ("aspect", "f4")]
     + [(side, "f4") for side in ("x", "y", "width", "height", "start", "end")]
     + [("packed", f"V{_PACKED.itemsize}")]
 )
+_PHOTO = np.dtype([("id", "i8"), ("event", "i8"), ("moment", "f8")])
+BLOCK = 4096  # faces that are read at a time
+SPARE = 1.2  # room for faces to come, which takes no memory until it is used
 # Every half float by its bits: looking them up is three times as quick as NumPy's conversion.
 _WIDENED = np.arange(2**16, dtype="<u2").view("<f2").astype(np.float32)
 _SELECT = (
-    "SELECT d.id, face, photo, 1.0 * o.width / o.height,"
+    "SELECT face, photo, 1.0 * o.width / o.height,"
     " x, y, f.width, f.height, start_time, end_time, packed"
     " FROM embeddings d CROSS JOIN faces f ON f.id = face CROSS JOIN photos o ON o.id = photo"
     " WHERE d.models = ?"
@@ -52,25 +58,80 @@ def table_of(db: Db, faces: Iterable[int], kind: ModelKind, best_only: bool = Fa
     cursor = db.execute(f"{_SELECT} AND face IN {LIST} ORDER BY face", (kind, listed(faces)))
     table = _table(np.fromiter(cursor, _ROW), kind)
     scope = f"id IN {LIST}" + " AND stack = id" * best_only
-    return _dated(db, table, scope, listed(np.unique(table.photos).tolist()))
+    photos = _photos(db, scope, listed(np.unique(table.photos).tolist()))
+    return _dated(table.take(np.flatnonzero(np.isin(table.photos, photos["id"]))), photos)
 
 
 class TableCache:
-    """Keeps the embeddings in memory, so that only new ones are read."""
+    """Keeps the embeddings in memory, so that only new ones are read, and the rest are rarely copied."""
 
     def __init__(self) -> None:
-        self._table = _table(np.empty(0, _ROW), ModelKind.FULL)
-        self._serial = 0
+        self._start(ModelKind.FULL)
+
+    def _start(self, kind: ModelKind) -> None:
+        self._kind, self._serial = kind, 0
+        self._used, self._unused = _GrowingTable(kind, 0), _GrowingTable(kind, 0)
+
+    def preload(self, db: Db, kind: ModelKind) -> None:
+        if not self._serial:
+            self.read(db, kind, arrays.whole_numbers(value(db, "SELECT group_concat(face) FROM assignments")))
 
     def read(self, db: Db, kind: ModelKind, faces: np.ndarray) -> FaceTable:
         """Those of the faces that have an embedding, and are in the best version of a photo that is there."""
-        if kind != self._table.models:
-            self._table, self._serial = _table(np.empty(0, _ROW), kind), 0
-        rows = np.fromiter(db.execute(f"{_SELECT} AND d.id > ?", (kind, self._serial)), _ROW)
-        if len(rows):
-            self._serial = int(rows["serial"].max())
-            self._table = _joined(self._table, _table(rows, kind))
-        return _dated(db, self._table, "stack = id", wanted=np.isin(self._table.ids, faces))
+        if kind != self._kind:
+            self._start(kind)
+        photos, serial = _photos(db, "stack = id"), value(db, "SELECT max(id) FROM embeddings") or 0
+
+        def are_wanted(table: FaceTable) -> np.ndarray:
+            return np.isin(table.photos, photos["id"]) & np.isin(table.ids, faces)
+
+        used, unused, known = self._used, _GrowingTable(kind, 0), [self._unused.table]
+        if not len(used.table) or not are_wanted(used.table).all():
+            used, known = _GrowingTable(kind, len(faces)), [used.table, *known]
+        for part in chain(known, self._new(db)):
+            wanted = are_wanted(part)
+            used.append(part, wanted)
+            unused.append(part, ~wanted)
+        used.put_in_order()
+        self._used, self._unused, self._serial = used, unused, max(serial, self._serial)
+        return _dated(used.table, photos)
+
+    def _new(self, db: Db) -> Iterator[FaceTable]:
+        cursor = db.execute(f"{_SELECT} AND d.id > ?", (self._kind, self._serial))
+        while len(rows := np.fromiter(islice(cursor, BLOCK), _ROW)):
+            yield _table(rows, self._kind)
+
+
+class _GrowingTable:
+    """Never changes a row, so a `table` that was handed out stays as it is."""
+
+    def __init__(self, kind: ModelKind, expected: int) -> None:
+        self.table = _table(np.empty(0, _ROW), kind)
+        self._make_room(expected)
+
+    def _make_room(self, size: int) -> None:
+        self._room = {}
+        for name, column in vars(self.table).items():
+            if isinstance(column, np.ndarray):
+                self._room[name] = np.empty((int(SPARE * size), *column.shape[1:]), column.dtype)
+                self._room[name][: len(column)] = column
+
+    def append(self, more: FaceTable, chosen: np.ndarray) -> None:
+        rows = np.flatnonzero(chosen)
+        start, end = len(self.table), len(self.table) + len(rows)
+        if end > len(self._room["ids"]):
+            self._make_room(end)
+        for name, column in self._room.items():
+            getattr(more, name).take(rows, 0, column[start:end], "clip")  # "raise" would go through a copy
+        columns: dict[str, Any] = {name: column[:end] for name, column in self._room.items()}
+        self.table = replace(self.table, **columns)
+
+    def put_in_order(self) -> None:
+        """Of id, where a later row replaces an earlier one."""
+        ids = self.table.ids
+        if not (np.diff(ids) > 0).all():
+            self.table = self.table.take(len(ids) - 1 - np.unique(ids[::-1], return_index=True)[1])
+            self._make_room(len(self.table))
 
 
 def _table(rows: np.ndarray, kind: ModelKind) -> FaceTable:
@@ -92,26 +153,12 @@ def _table(rows: np.ndarray, kind: ModelKind) -> FaceTable:
     )
 
 
-def _joined(old: FaceTable, new: FaceTable) -> FaceTable:
-    """In order of id, where a new row replaces an old one."""
-    both = new
-    if len(old):
-        names = (name for name in vars(old) if name != "models")
-        columns = {name: np.concatenate([getattr(old, name), getattr(new, name)]) for name in names}
-        both = FaceTable(**columns, models=new.models)
-    if (np.diff(both.ids) > 0).all():
-        return both
-    return both.take(len(both) - 1 - np.unique(both.ids[::-1], return_index=True)[1])
+def _photos(db: Db, scope: str, *parameters: object) -> np.ndarray:
+    columns = "id", "coalesce(event, id)", "moment"  # a photo that has no event yet is an event of its own
+    return arrays.records(db, _PHOTO, columns, f"photos WHERE file IS NOT NULL AND {scope}", *parameters)
 
 
-def _dated(
-    db: Db, table: FaceTable, scope: str, *parameters: object, wanted: np.ndarray | bool = True
-) -> FaceTable:
-    # A photo that has no event yet is an event of its own.
-    sql = f"SELECT id, coalesce(event, id), moment FROM photos WHERE file IS NOT NULL AND {scope} ORDER BY id"
-    photos = np.fromiter(db.execute(sql, parameters), [("id", "i8"), ("event", "i8"), ("moment", "f8")])
-    kept = np.isin(table.photos, photos["id"]) & wanted
-    table = table if kept.all() else table.take(np.flatnonzero(kept))
+def _dated(table: FaceTable, photos: np.ndarray) -> FaceTable:
     photos = photos[np.searchsorted(photos["id"], table.photos)]
     years = EPOCH.year + photos["moment"] / SECONDS_A_YEAR
     return replace(table, events=photos["event"].copy(), years=years)

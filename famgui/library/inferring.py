@@ -63,6 +63,11 @@ class InferenceRunner:
                 return followed
         return Followed(())
 
+    def prepare(self) -> None:
+        """Reads the known faces ahead of need, while the workers are busy with new ones."""
+        with self._lock, self._catalog.reading() as db:
+            self._tables.preload(db, _models(db))
+
     def after_scan(self, method: Method | None = None, force: bool = False) -> None:
         """Infers everything afresh where that is due. If a correction comes between, the next scan does."""
         with self._catalog.reading() as db:
@@ -103,7 +108,7 @@ class InferenceRunner:
 
     def _read(self, db: Db, method: Method | None) -> _Snapshot:
         everything = guesses.assigned(db)
-        faces = self._tables.read(db, ModelKind(meta.get(db, Key.MODELS, ModelKind.FULL)), everything["face"])
+        faces = self._tables.read(db, _models(db), everything["face"])
         assigned = everything[np.searchsorted(everything["face"], faces.ids)]
         # A name on the back of a head stands, but says nothing of how the person looks.
         if (unseen := (faces.quality <= UNSEEN_QUALITY) & (assigned["standing"] == Standing.CONFIRMED)).any():
@@ -121,6 +126,10 @@ class InferenceRunner:
         )
         _release_followers(db, now)
         return now
+
+
+def _models(db: Db) -> ModelKind:
+    return ModelKind(meta.get(db, Key.MODELS, ModelKind.FULL))
 
 
 def _release_followers(db: Db, now: _Snapshot) -> None:

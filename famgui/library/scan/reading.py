@@ -125,6 +125,7 @@ class FileReader:
                 intake.store(unstored)
                 unstored, due = [], time.monotonic() + STORE_EVERY
                 self.refuse_too_many()
+                self._inference().prepare()
                 if self._options.watched and left and (start := time.monotonic()) > self._next_inference:
                     self._inference().update()
                     self._put_off_inference(time.monotonic() - start, at_least=INFER_EVERY)
