@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 
 from famgui.catalog import (
+    analyses,
     assignments,
     contents,
     corrections,
@@ -24,6 +25,7 @@ from famgui.domain.box import Box
 from famgui.domain.dates import to_seconds
 from famgui.library.renditions import portraits_in, thumbnails_in
 from famgui.library.scan import names
+from famgui.library.scan.analysers import FINGERPRINT
 from famgui.library.scan.jobs import Examine, FaceAnalysis, Failure, FindFaces, Job, Reading, Result
 from famgui.library.scan.lineage import Edit, find_edit
 from famgui.library.scan.matching import match_boxes, match_paths
@@ -141,6 +143,7 @@ class Intake:
             contents.replace_content(db, unread, new.content)
         photo = unread or contents.add_photo(db, new.content)
         self._put(db, photo, new, {})
+        _store_fingerprint(db, photo, new)
         return photo
 
     def _retouch(self, db: Db, edit: Edit, new: FaceAnalysis) -> None:
@@ -150,6 +153,7 @@ class Intake:
         if edit.alignment and edit.alignment.turns:  # the file is now turned as the user wants it
             corrections.remove(db, Correction.ROTATION, [edit.photo])
         self._put(db, edit.photo, new, edit.faces)
+        _store_fingerprint(db, edit.photo, new)
         for face in unseen:
             box = edit.alignment.box(face.box) if edit.alignment and face.timing == STILL else Box(0, 0, 0, 0)
             if inside := box.clipped().area > MOSTLY_INSIDE * box.area:
@@ -200,3 +204,8 @@ class Intake:
         contents.set_state(db, set(known.values()) - forgotten, FaceState.HERE)
         contents.set_models(db, photo, new.kind)
         self._thumbnails.write(photo, new.thumbnail)
+
+
+def _store_fingerprint(db: Db, photo: int, new: FaceAnalysis) -> None:
+    """It comes with the faces, which spares the scan a second set of workers."""
+    analyses.store(db, FINGERPRINT.name, FINGERPRINT.version, [(photo, new.fingerprint)])

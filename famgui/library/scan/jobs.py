@@ -68,6 +68,7 @@ class FaceAnalysis:
     kind: ModelKind
     content: Content
     thumbnail: bytes
+    fingerprint: bytes  # of the thumbnail
     faces: list[AnalysedFace]
     portraits: list[bytes]
     given: dict[int, Box]  # the known faces that the first of `faces` are

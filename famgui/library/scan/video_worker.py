@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from simplejpeg import decode_jpeg
+
 from famgui.catalog import contents, folders, live_photos
 from famgui.catalog.contents import Content, FaceState, StoredFace, Timing
 from famgui.catalog.database import Catalog
@@ -15,6 +17,7 @@ from famgui.library.scan.matching import match_paths
 from famgui.library.scan.videos import analyse_video, portrait_of
 from famgui.media import thumbnails
 from famgui.media.metadata import read_video_metadata
+from famgui.media.versions.fingerprints import fingerprint
 from famgui.media.video.reader import Video, open_video
 from famgui.vision.analyser import FaceAnalyser
 from famgui.vision.tracks import PortrayedTrack
@@ -64,10 +67,12 @@ class VideoWorker:
         same = match_paths({index: each.track.path for index, each in enumerate(found.tracks)}, marked)
         tracks = [self._analyse_again(video, face) for face in marked]
         tracks += [each for index, each in enumerate(found.tracks) if index not in same]
+        thumbnail = thumbnails.thumbnail(found.poster.reduced(thumbnails.THUMBNAIL_SIZE))
         return FaceAnalysis(
             self._analyser().kind,
             Content(video.digest(), video.orientation, 0, *video.size, found.seconds, found.poster_time),
-            thumbnails.thumbnail(found.poster.reduced(thumbnails.THUMBNAIL_SIZE)),
+            thumbnail,
+            fingerprint(decode_jpeg(thumbnail)),
             [track.face for track, _portrait in tracks],
             [portrait for _track, portrait in tracks],
             {face.id: face.box for face in marked},

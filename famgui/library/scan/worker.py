@@ -32,6 +32,7 @@ from famgui.media.glance import Glance, glance
 from famgui.media.metadata import read_metadata
 from famgui.media.pictures import OpenPicture, open_picture, pixel_digest, read_file
 from famgui.media.versions.comparison import SAME_SHOT, compare
+from famgui.media.versions.fingerprints import fingerprint
 from famgui.media.walk import FoundFile
 from famgui.vision.analyser import FaceAnalyser, load_analyser
 
@@ -154,6 +155,13 @@ class Worker:
             thumbnails.portrait(shown.reduced(thumbnails.PORTRAIT_SIZE / max(*box[2:], 1e-3)), box)
             for box in (face.box for face in faces)
         ]
+        thumbnail = thumbnails.thumbnail(small)
         return FaceAnalysis(
-            self._analyser.kind, content, thumbnails.thumbnail(small), faces, portraits, given
+            self._analyser.kind,
+            content,
+            thumbnail,
+            fingerprint(decode_jpeg(thumbnail)),
+            faces,
+            portraits,
+            given,
         )
