@@ -83,8 +83,10 @@ class _Sources:
     """What each source states, the most trusted first."""
 
     def __init__(self, found: FoundFile, frame: Frame) -> None:
-        self._found, self._frame, self._name = found, frame, Path(found.path).name
-        self._warnings: list[str] = []
+        local = tuple(path for path in found.sidecars if path not in found.cloud_sidecars)
+        self._found, self._frame, self._name = found._replace(sidecars=local), frame, Path(found.path).name
+        waiting = _("{source} is kept in the cloud, and is read once you download it")
+        self._warnings = [writable(waiting.format(source=Path(path).name)) for path in found.cloud_sidecars]
         self._caption_removed = False
         self.stated: list[Metadata] = []
         self.dates = StatedDates()

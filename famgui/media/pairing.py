@@ -6,8 +6,11 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import xxhash
+
+from famgui.media.cloud import is_placeholder, stands_for
 
 PICASA_FILES = (".picasa.ini", "Picasa.ini", "picasa.ini")
 PICASA_CONTACTS = "contacts.xml"
@@ -32,39 +35,60 @@ def folded(name: str) -> str:
 
 
 def is_sidecar(name: str) -> bool:
-    name = name.lower()
+    name = stands_for(name).lower()
     return not name.startswith("._") and (
         name.endswith((".xmp", ".json")) or name in PICASA_FILES or name == PICASA_CONTACTS
     )
 
 
+class Beside(NamedTuple):
+    """The sidecars of one picture."""
+
+    paths: tuple[str, ...] = ()  # the most trusted first
+    stamp: int = 0  # of their state
+    in_cloud: tuple[str, ...] = ()  # also those that iCloud has replaced by a stub, which `paths` lacks
+
+
+class _File(NamedTuple):
+    path: str
+    state: str | None  # None where only a stub is left
+    in_cloud: bool
+
+
+_NONE = Beside()
+
+
 class FolderSidecars:
-    def __init__(self, folder: Path, entries: Iterable[os.DirEntry[str]]) -> None:
-        self._files: dict[str, tuple[str, str]] = {}  # folded name: path and state
-        self._exact: dict[str, tuple[str, str]] = {}
+    def __init__(self, folder: Path | str, entries: Iterable[os.DirEntry[str]]) -> None:
+        self._files: dict[str, _File] = {}  # by folded name
+        self._exact: dict[str, _File] = {}
         for entry in sorted(entries, key=lambda entry: entry.name):
             with suppress(OSError):
-                if entry.is_file():
-                    self._exact[entry.name] = entry.path, _state(entry.name, entry.stat())
-                    self._files[folded(entry.name)] = self._exact[entry.name]
+                if (name := stands_for(entry.name)) != entry.name:
+                    stub = _File(str(Path(folder, name)), None, in_cloud=True)
+                    self._files[folded(name)] = self._exact.setdefault(name, stub)
+                elif entry.is_file():
+                    self._files[folded(name)] = self._exact[name] = _file(entry.path, name, entry.stat())
         self._has_json = any(name.endswith(".json") for name in self._files)
-        self._picasa = _picasa_files(folder) if self._files.keys() & PICASA_FILES else []
+        self._picasa = _picasa_files(Path(folder)) if self._files.keys() & PICASA_FILES else []
 
-    def of(self, name: str) -> tuple[tuple[str, ...], int]:
-        """The sidecars of a picture, most trusted first, and a stamp of their state."""
+    def of(self, name: str) -> Beside:
         if not self._files:
-            return (), 0
+            return _NONE
         found = [self._named(name + ".xmp"), self._named(name.rpartition(".")[0] + ".xmp")]
         if self._has_json:
             found.append(next(filter(None, map(self._named, takeout_names(name))), None))
         files = [*filter(None, found), *self._picasa]
         if not files:
-            return (), 0
-        paths, states = zip(*files, strict=True)
-        digest = xxhash.xxh3_64_digest(os.fsencode("/".join(states)))
-        return paths, int.from_bytes(digest, signed=True)
+            return _NONE
+        states = "/".join(file.state for file in files if file.state)
+        return Beside(
+            tuple(file.path for file in files if file.state),
+            int.from_bytes(xxhash.xxh3_64_digest(os.fsencode(states)), signed=True),
+            tuple(file.path for file in files if file.in_cloud),
+        )
 
-    def _named(self, name: str) -> tuple[str, str] | None:
+    def _named(self, name: str) -> _File | None:
         return self._exact.get(name) or self._files.get(folded(name))
 
 
@@ -108,17 +132,17 @@ def _cut(name: str) -> str:
     return units.decode("utf-16-le", "ignore")
 
 
-def _picasa_files(folder: Path) -> list[tuple[str, str]]:
+def _picasa_files(folder: Path) -> list[_File]:
     """The folder's own file and all that may name its people, nearest first."""
     folders = [folder, *folder.absolute().parents]
     paths = [above / name for above in folders for name in (*PICASA_FILES, PICASA_CONTACTS)]
-    files: dict[str, tuple[str, str]] = {}
+    files: dict[str, _File] = {}
     for path in paths + [Path.home() / book for book in PICASA_ADDRESS_BOOKS]:
         with suppress(OSError):
             if path.is_file():  # where case is ignored, two spellings are one file
-                files.setdefault(folded(str(path)), (str(path), _state(path.name, path.stat())))
+                files.setdefault(folded(str(path)), _file(str(path), path.name, path.stat()))
     return list(files.values())
 
 
-def _state(name: str, status: os.stat_result) -> str:
-    return f"{name}/{status.st_size}/{status.st_mtime_ns}"
+def _file(path: str, name: str, status: os.stat_result) -> _File:
+    return _File(path, f"{name}/{status.st_size}/{status.st_mtime_ns}", is_placeholder(status))

@@ -4,10 +4,12 @@ import os
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from famgui.i18n import _
+from famgui.media.cloud import is_placeholder, stands_for
 from famgui.media.pairing import FolderSidecars, is_sidecar
 
 RAW_SUFFIXES = frozenset(
@@ -33,10 +35,6 @@ SKIPPED_FOLDER_ENDINGS = (".lrdata", ".cosessiondb")
 APPLE_LIBRARY_ENDINGS = (".photoslibrary", ".photolibrary", ".aplibrary")
 APPLE_ORIGINALS = frozenset({"originals", "masters"})
 SYSTEM_FILES = frozenset({"thumbs.db", "desktop.ini"})
-# A cloud drive's file that opening would download. Windows: offline, recall on open, recall on data access.
-CLOUD_ATTRIBUTES = 0x1000 | 0x40000 | 0x400000
-CLOUD_FLAG = 0x40000000  # macOS: dataless
-ICLOUD_STUB = ".icloud"  # before macOS 14, IMG.jpg gave way to a small .IMG.jpg.icloud
 
 
 class FoundFile(NamedTuple):
@@ -48,6 +46,7 @@ class FoundFile(NamedTuple):
     is_raw: bool
     is_video: bool = False
     is_placeholder: bool = False  # kept in the cloud, and never opened. Its size and time may be unknown
+    cloud_sidecars: tuple[str, ...] = ()  # which a scan does not open either
 
     def sidecars_ending(self, *suffixes: str) -> list[str]:
         return [path for path in self.sidecars if suffix_of(path) in suffixes]
@@ -113,26 +112,16 @@ def sidecars_in(folder: Path) -> FolderSidecars:
 
 
 def _found(path: str, name: str, status: os.stat_result, sidecars: FolderSidecars) -> FoundFile:
-    paths, stamp = sidecars.of(name)
+    paths, stamp, in_cloud = sidecars.of(name)
     suffix = suffix_of(name)
     kinds = suffix in RAW_SUFFIXES, suffix in VIDEO_SUFFIXES, is_placeholder(status)
-    return FoundFile(path, status.st_size, status.st_mtime_ns, paths, stamp, *kinds)
-
-
-def is_placeholder(status: os.stat_result) -> bool:
-    windows, mac = getattr(status, "st_file_attributes", 0), getattr(status, "st_flags", 0)
-    return bool(windows & CLOUD_ATTRIBUTES or mac & CLOUD_FLAG)
-
-
-def stands_for(name: str) -> str:
-    """The name of the file that iCloud replaced by this one, or else the name itself."""
-    return name[1 : -len(ICLOUD_STUB)] if name.startswith(".") and name.endswith(ICLOUD_STUB) else name
+    return FoundFile(path, status.st_size, status.st_mtime_ns, paths, stamp, *kinds, in_cloud)
 
 
 def _list_folder(folder: str, listing: Listing) -> list[os.DirEntry[str]]:
     """Adds the folder's own files to the listing and returns its subfolders."""
     with os.scandir(folder) as scan:
-        entries = sorted(scan, key=lambda entry: entry.name)
+        entries = sorted(scan, key=attrgetter("name"))
     subfolders, pictures, sidecars = [], [], []
     for entry in entries:
         name = entry.name
@@ -143,15 +132,15 @@ def _list_folder(folder: str, listing: Listing) -> list[os.DirEntry[str]]:
             if not is_skipped_folder(name, folder):
                 subfolders.append(entry)
         elif suffix_of(meant := stands_for(name)) in _LISTED_SUFFIXES and meant[0] != "." and entry.is_file():
-            pictures.append(entry)
+            pictures.append((entry, meant))
         elif is_sidecar(name):
             sidecars.append(entry)
         elif name[0] != "." and name.lower() not in SYSTEM_FILES:
             listing.left_out += 1
-    beside = FolderSidecars(Path(folder), sidecars if pictures else ())
-    for entry in pictures:
+    beside = FolderSidecars(folder, sidecars if pictures else ())
+    for entry, name in pictures:
         try:
-            if (name := stands_for(entry.name)) == entry.name:
+            if name == entry.name:
                 listing.files.append(_found(entry.path, name, entry.stat(), beside))
             elif not (path := Path(folder, name)).exists():
                 listing.files.append(

@@ -11,8 +11,9 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
+from famgui.media.cloud import stands_for
 from famgui.media.pairing import is_sidecar
-from famgui.media.walk import PICTURE_SUFFIXES, VIDEO_SUFFIXES, is_skipped_folder, stands_for, suffix_of
+from famgui.media.walk import PICTURE_SUFFIXES, VIDEO_SUFFIXES, is_skipped_folder, suffix_of
 
 QUIET_SECONDS = 2.0  # a copy in progress writes more often than this
 LONGEST_WAIT_SECONDS = 30.0  # so that a long import shows up while it runs

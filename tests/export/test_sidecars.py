@@ -70,6 +70,21 @@ def test_an_empty_library_recovers_everything_and_exiftool_reads_it(famgui, phot
     assert not list(photos.rglob(".*"))
 
 
+def test_a_sidecar_in_the_cloud_is_neither_missed_nor_written_over(famgui, photos, five, sidecar):
+    def caption(library="library"):
+        famgui("index", photos, library=library)
+        return facts(famgui, library)["five.jpg"][2]
+
+    exiftool("-XMP-dc:Description=Theirs", sidecar)
+    assert caption() == "Theirs"
+    stub = sidecar.rename(sidecar.with_name(f".{sidecar.name}.icloud"))
+    famgui("sidecars", "on")
+    assert (caption(), caption("new"), sidecar.exists()) == ("Theirs", None, False)
+    assert "five.jpg.xmp is kept in the cloud" in str(famgui("problems", "--json", library="new"))
+    stub.rename(sidecar)
+    assert (caption("new"), famgui("problems", "--json", library="new")) == ("Theirs", [])
+
+
 def test_its_own_writing_is_never_news_so_undo_takes_it_back(famgui, five, sidecar):
     famgui("sidecars", "on")
     before = facts(famgui)

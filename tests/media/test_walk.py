@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import pytest
 from watchdog import events
 
-from famgui.media.walk import describe, is_placeholder, walk
+from famgui.media.cloud import is_placeholder
+from famgui.media.walk import describe, walk
 from famgui.media.watch import FolderWatcher, _Watch
 
 

@@ -12,10 +12,11 @@ from famgui.domain.errors import UnreadableFile
 from famgui.domain.picture import Metadata
 from famgui.library.importing.copying import have_same_bytes
 from famgui.media.cards import CAMERA_FOLDERS
+from famgui.media.cloud import is_placeholder
 from famgui.media.metadata import read_metadata, read_video_metadata
 from famgui.media.pictures import open_picture, pixel_digest, read_file, reading_file
 from famgui.media.video.reader import open_video
-from famgui.media.walk import FoundFile, is_placeholder
+from famgui.media.walk import FoundFile
 
 HEAD_BYTES = 2**17  # of a file with the same name, size and time; a camera with a dead clock repeats those
 MOST_COMPARED = 10  # some cameras give every RAW file one size; then the name or the time must agree too

@@ -14,6 +14,8 @@ from famgui.library.renditions import portraits_in, thumbnails_in
 from famgui.media.pairing import is_sidecar
 from famgui.media.walk import FoundFile, Listing, describe_among, sidecars_in, walk
 
+SIDECARS_UNREAD = -1  # in place of their stamp, so that the file is read again once they are downloaded
+
 
 @dataclass
 class Survey:
@@ -24,9 +26,8 @@ class Survey:
 
 
 def entry(folder: int, found: FoundFile, on_other_drive: bool = False) -> FileEntry:
-    return FileEntry(
-        folder, found.path, found.size, found.modified_ns, found.sidecar_stamp, found.is_raw, on_other_drive
-    )
+    stamp = SIDECARS_UNREAD if found.cloud_sidecars else found.sidecar_stamp
+    return FileEntry(folder, found.path, found.size, found.modified_ns, stamp, found.is_raw, on_other_drive)
 
 
 def _device(path: str) -> int | None:
@@ -45,7 +46,12 @@ def _identity(path: str, size: int, modified: int | None) -> tuple[str, int, int
 
 
 def _is_unchanged(row: KnownFile, file: FoundFile) -> bool:
-    return (row.size, row.modified, row.sidecar_stamp) == (file.size, file.modified_ns, file.sidecar_stamp)
+    return row.size == file.size and row.modified == file.modified_ns and not _has_sidecar_news(row, file)
+
+
+def _has_sidecar_news(row: KnownFile, file: FoundFile) -> bool:
+    """What a sidecar stated still holds while it is in the cloud."""
+    return row.sidecar_stamp != file.sidecar_stamp and not file.cloud_sidecars
 
 
 def _own_folders(catalog: Catalog) -> tuple[str, ...]:
@@ -116,7 +122,7 @@ def survey(catalog: Catalog) -> Survey:
         row = unseen.pop(vanished.pop(_identity(file.path, file.size, file.modified_ns), ""), None)
         if row:
             moves.append((row, entry(folder_id, file, elsewhere(file.path, folder_id))))
-        if not row or row.sidecar_stamp != file.sidecar_stamp:
+        if not row or _has_sidecar_news(row, file):
             found.changed.append((folder_id, file))
 
     for path, row in unseen.items():

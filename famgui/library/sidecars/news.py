@@ -15,7 +15,7 @@ from famgui.domain.box import Box
 from famgui.domain.dates import Precision
 from famgui.domain.picture import DateSource, Metadata, NameTag
 from famgui.domain.text import name_key
-from famgui.media.walk import FoundFile
+from famgui.media.walk import FoundFile, suffix_of
 from famgui.media.writing.sidecars import metadata_without_sidecar
 
 Statements = Mapping[str, Any]  # one entry for each thing that can change by itself, as JSON holds it
@@ -25,6 +25,8 @@ SAME_BOX = 0.005  # of the picture: other tools round the numbers when they save
 
 def without_own(db: Db, file: int, photo: int, found: FoundFile, metadata: Metadata) -> Metadata:
     """What a scan should take a file to state, given all the metadata that it found."""
+    if any(suffix_of(path) == "xmp" for path in found.cloud_sidecars):  # unread, so nothing is news yet
+        return metadata
     if sidecars.was_written_for_another(db, file, photo):
         own = metadata_without_sidecar(found)
         sidecars.put_record(db, file, SidecarRecord(statements(own, {}), statements(metadata, None)))

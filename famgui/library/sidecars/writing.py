@@ -118,7 +118,7 @@ def _write_batch(catalog: Catalog, folder: Path, batch: Sequence[Outdated]) -> s
             file = draft.task.file
             has_news = draft.found.sidecar_stamp != file.stamp  # which the next scan must still read
             sidecars.mark_current(
-                db, file, draft.task.digest, file.stamp if has_news else beside.of(file.path.name)[1]
+                db, file, draft.task.digest, file.stamp if has_news else beside.of(file.path.name).stamp
             )
     return reason
 
@@ -128,7 +128,9 @@ def _draft(
 ) -> _Draft | None:
     """Writes the next sidecar at `new`. None for a changed file, whose faces may have moved."""
     file, found = task.file, describe_among(task.file.path, beside)
-    if found.is_placeholder or (found.size, found.modified_ns) != (file.size, file.modified):
+    if found.is_placeholder or found.cloud_sidecars:
+        return None
+    if (found.size, found.modified_ns) != (file.size, file.modified):
         return None
     path = sidecar_path(found, stems)
     state, sidecar = _state_of(path), Sidecar(found, path)
