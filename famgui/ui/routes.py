@@ -35,7 +35,7 @@ class Section(Enum):
     VIDEOS = _("Videos"), "video-outline", PHOTOS_PAGE, Shelf.COLLECTIONS
     ARCHIVE = _("Archive"), "archive-outline", PHOTOS_PAGE, Shelf.COLLECTIONS
     REVIEW = _("Review"), "checkbox-marked-circle-outline", "review.page:ReviewPage", Shelf.TIDY_UP
-    UNGROUPED = _("Ungrouped faces"), "face-recognition", "pages.ungrouped:UngroupedPage", Shelf.TIDY_UP
+    UNGROUPED = _("Ungrouped Faces"), "face-recognition", "pages.ungrouped:UngroupedPage", Shelf.TIDY_UP
     DUPLICATES = _("Duplicates"), "content-duplicate", "duplicates.page:DuplicatesPage", Shelf.TIDY_UP
 
     def __init__(self, title: str, icon_name: str, page: str, shelf: Shelf = Shelf.MAIN) -> None:

@@ -71,7 +71,7 @@ class SplitDialog(Dialog):
         self.say(self._title, _("Looking for the likely division…"))
         self._faces: list[int] = []
         self._cover = person.cover
-        self.staying, self.leaving = _FaceSide(session, person.label), _FaceSide(session, _("Someone else"))
+        self.staying, self.leaving = _FaceSide(session, person.label), _FaceSide(session, _("Someone Else"))
         self.name = QLineEdit(placeholderText=_("Someone else: type their name, if you like"))
         self.name.setAccessibleName(_("Name of the other person"))
         stays = ElidedLabel(person.label)

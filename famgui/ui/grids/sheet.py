@@ -48,7 +48,7 @@ class FaceSheet(FaceGrid):
         self.changed.emit()
 
     def describe(self, item: int) -> Sequence[str]:
-        return _("Not them") if item in self.strays else _("Ticked"), *super().describe(item)[-1:]
+        return _("Not Them") if item in self.strays else _("Ticked"), *super().describe(item)[-1:]
 
     def _fit(self) -> None:
         view = self.viewport()

@@ -79,9 +79,9 @@ class AlbumPage(Page):
         super().__init__(session, _("Album"))
         self.route, self.grid, self.cover = AlbumRoute(0), AlbumGrid(session), Cover(session, 48)
         self.content = GridOrEmpty(self.grid)
-        self.content.empty.add_button(button(_("Choose photos"), partial(session.router.go, Section.PHOTOS)))
+        self.content.empty.add_button(button(_("Choose Photos"), partial(session.router.go, Section.PHOTOS)))
         bar = SelectionBar(self.grid)
-        bar.add(_("Use as cover"), "image-frame", "album_cover", lambda count: count == 1)
+        bar.add(_("Use as Cover"), "image-frame", "album_cover", lambda count: count == 1)
         bar.add(_("Remove"), "image-remove", "remove_from_album")
         self._more = tool_button("dots-horizontal", _("More about this album"), self._show_menu)
         self._controls = (

@@ -76,7 +76,7 @@ class FamilyPage(Page):
             lambda: session.router.open_person(*self.grid.chosen),
             lambda count: count == 1,
         )
-        bar.add(_("Photos together"), "image-multiple-outline", self._show_together, lambda count: count > 1)
+        bar.add(_("Photos Together"), "image-multiple-outline", self._show_together, lambda count: count > 1)
         bar.add(_("Name"), "pencil-outline", "name", lambda count: count == 1)
         bar.add(_("Merge"), "call-merge", "merge")
         self.meet = button("", partial(session.router.go, MeetRoute()))
@@ -91,7 +91,7 @@ class FamilyPage(Page):
         self.header.add(self.meet)
         self.header.add(bar)
         self.content = GridOrEmpty(self.grid)
-        self._see_faces = button(_("See the faces found"), lambda: session.router.go(Section.UNGROUPED))
+        self._see_faces = button(_("See the Faces Found"), lambda: session.router.go(Section.UNGROUPED))
         self.content.empty.add_button(self._see_faces)
         hint = _("No family stands out yet. Right-click someone in yours, and choose their role.")
         self._hint = label(hint, "muted", wrap=True)
@@ -202,11 +202,11 @@ class FamilyPage(Page):
 
     def _suit_controls(self) -> None:
         groups = self._foldable()
-        self._unfold.setText(_("Show everyone") if any(group.folded for group in groups) else _("Show fewer"))
+        self._unfold.setText(_("Show Everyone") if any(group.folded for group in groups) else _("Show Fewer"))
         people = self.session.state.people.values()
         waiting, has_begun = len(to_meet(people)), any(person.name for person in people)
         self.meet.setText(
-            _("Name {count} more").format(count=waiting) if has_begun else _("Meet your family")
+            _("Name {count} More").format(count=waiting) if has_begun else _("Meet Your Family")
         )
         restyle(self.meet, "kind", "quiet" if has_begun else "primary")
         self.meet.setVisible(bool(waiting) and not self.session.state.scanning and not self.grid.chosen)

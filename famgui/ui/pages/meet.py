@@ -58,7 +58,7 @@ class MeetPage(Page):
         self.next = button("", self._accept, "primary")
         self._previous = button(_("Previous"), partial(self._step, -1))
         self._merge = button(_("The Same Person"), self._merge_namesakes)
-        self._unknown = button(_("Nobody I know"), self._dismiss, "quiet")
+        self._unknown = button(_("Nobody I Know"), self._dismiss, "quiet")
         self.header.add(button(_("Finish Later"), self._finish, "quiet"))
         faces = QVBoxLayout()
         faces.setSpacing(2)
@@ -80,7 +80,7 @@ class MeetPage(Page):
         form.setFixedWidth(FORM_WIDTH)
         for index, role in enumerate(ROLES):
             chip, keys = (
-                button(role.label if role else _("Not sure"), kind="chip"),
+                button(role.label if role else _("Not Sure"), kind="chip"),
                 f"Alt+{(index + 1) % len(ROLES)}",
             )
             chip.setIcon(icon("circle-medium", role_colour(role)))

@@ -41,7 +41,7 @@ class PeopleFilter(QWidget):
         self._written: dict[str, Choice] = {}
         self._offered: list[Person] = []
         self.chips = Strip(PersonChip.HEIGHT)
-        self.match = Segments([_("Together"), _("Any of them"), _("Nobody else")])
+        self.match = Segments([_("Together"), _("Any of Them"), _("Nobody Else")])
         self.match.chosen.connect(self._set_match)
         row = QHBoxLayout(self)
         row.setContentsMargins(MARGIN, 0, MARGIN, 2)

@@ -57,7 +57,7 @@ class PersonPage(Page):
         self.shelf = PeopleShelf(session)
         self.views = GridOrEmpty(self.photos), GridOrEmpty(self.faces, self.shelf), GridOrEmpty(self.years)
         self._stack = QStackedWidget()
-        self.tabs = Segments([_("Photos"), _("Faces"), _("Growing up")])
+        self.tabs = Segments([_("Photos"), _("Faces"), _("Growing Up")])
         self.tabs.chosen.connect(self._show_tab)
         self._hint, self._slider = ElidedLabel(kind="muted"), SizeSlider(session)
 
@@ -74,8 +74,8 @@ class PersonPage(Page):
             view.grid.selection_changed.connect(self._suit_controls)
             bar = SelectionBar(view.grid)
             bar.add(_("Confirm"), "check", "confirm")
-            bar.add(_("Not them"), "close", "reject")
-            bar.add(_("Someone else"), "account-arrow-right-outline", "move")
+            bar.add(_("Not Them"), "close", "reject")
+            bar.add(_("Someone Else"), "account-arrow-right-outline", "move")
             row.addWidget(bar)
         self.profile.add(self._slider)
         for part in (self.profile, line):

@@ -59,12 +59,12 @@ class PhotosPage(Page):
         self.grid, self.filter = PhotoGrid(session), PeopleFilter(session)
         self.grid.has_left = self._has_left
         self.content = GridOrEmpty(self.grid)
-        self.save = button(_("Save search"), self._save, "quiet", "bookmark-plus-outline")
+        self.save = button(_("Save Search"), self._save, "quiet", "bookmark-plus-outline")
         bar = SelectionBar(self.grid)
         bar.add(_("Favourite"), "heart-outline", "favourite")
-        bar.add(_("Add to album"), "image-album", "add_to_album")
+        bar.add(_("Add to Album"), "image-album", "add_to_album")
         bar.add(
-            _("Bring back"), "archive-arrow-up-outline", "archive", lambda _count: self._query == Archived()
+            _("Bring Back"), "archive-arrow-up-outline", "archive", lambda _count: self._query == Archived()
         )
         bar.add(_("Export"), "export-variant", "export")
         self._controls = (

@@ -36,7 +36,7 @@ def birth_text(person: Person) -> str:
         return _("Born {date}").format(date=birth_date_text(person))
     if person.birth_year is not None:
         return _("Born about {year}").format(year=int(person.birth_year))
-    return _("Add a birth date")
+    return _("Add a Birth Date")
 
 
 class Profile(QWidget):
@@ -47,9 +47,9 @@ class Profile(QWidget):
         self._word = ""  # what they are in the family tree
         self.portrait, self.name = Portrait(session, PORTRAIT_SIDE), ElidedLabel(kind="title")
         self._rename = tool_button("pencil-outline", _("Rename"), partial(self._do, "name"))
-        self._add_name = button(_("Add a name"), partial(self._do, "name"), "primary")
+        self._add_name = button(_("Add a Name"), partial(self._do, "name"), "primary")
         self.role = button("", self._choose_role, "chip", "dots-circle")
-        self._agree = button(_("That’s right"), self._confirm_role, "quiet", "check")
+        self._agree = button(_("That’s Right"), self._confirm_role, "quiet", "check")
         self.birth = button("", partial(self._do, "birth"), "chip", "cake-variant-outline")
         self._facts = ElidedLabel(kind="muted")
         self.companions = Strip(PersonChip.HEIGHT)  # the page lays it out, beside its tabs
@@ -90,7 +90,7 @@ class Profile(QWidget):
         self.name.setText(person.label)
         self._rename.setVisible(bool(person.name))
         self._add_name.setVisible(not person.name)
-        self.role.setText(literal(role_text(person) or _("Choose a role")))
+        self.role.setText(literal(role_text(person) or _("Choose a Role")))
         self.role.setIcon(
             icon("circle" if person.role_confirmed else "dots-circle", role_colour(person.role))
         )

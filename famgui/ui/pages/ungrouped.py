@@ -11,7 +11,7 @@ from famgui.ui.widgets.buttons import Segments
 from famgui.ui.widgets.page import Page
 from famgui.ui.widgets.text import face_count
 
-TITLES = _("Ungrouped faces"), _("Strangers"), _("Not faces")
+TITLES = _("Ungrouped Faces"), _("Strangers"), _("Not Faces")
 WHEN_EMPTY = (
     (_("Every face has a place"), _("Faces that match nobody wait here for you to name them.")),
     (_("No strangers"), _("Faces that you mark as strangers are kept here, in case you change your mind.")),
@@ -30,9 +30,9 @@ class UngroupedPage(Page):
         self.tabs.chosen.connect(self._show_tab)
         self.grid.selection_changed.connect(self._make_room)
         bar = SelectionBar(self.grid)
-        bar.add(_("Who is this?"), "account-arrow-right-outline", "move")
+        bar.add(_("Who Is This?"), "account-arrow-right-outline", "move")
         bar.add(_("Stranger"), "account-question-outline", "stranger", lambda _count: self.tabs.index == 0)
-        bar.add(_("Bring back"), "restore", "reinstate", lambda _count: self.tabs.index > 0)
+        bar.add(_("Bring Back"), "restore", "reinstate", lambda _count: self.tabs.index > 0)
         self.header.add(bar)
         self.header.add(self.tabs)
         self.body.addWidget(self.content)

@@ -21,8 +21,9 @@ class Welcome(QWidget):
         logo, lock = QLabel(), QLabel()
         logo.setPixmap(app_icon().pixmap(112, 112))
         lock.setPixmap(icon("lock-outline", colours.good).pixmap(16, 16))
-        self.add = button(_("Add a photo folder"), choose_folder, "primary", "folder-plus-outline")
+        self.add = button(_("Add a Photo Folder"), choose_folder, "primary", "folder-plus-outline")
         self.add.setMinimumSize(220, 42)
+        self.add.setAutoDefault(True)  # so that Enter presses it
         self._target = QFrame()
         self._target.setProperty("kind", "target")
         self._target.setFixedSize(600, 410)

@@ -35,7 +35,7 @@ class RestoreDialog(Dialog):
         self.backups.setAccessibleName(_("Backups"))
         self.backups.itemActivated.connect(self.submit)
         self.body.addWidget(self.backups)
-        self.add_aside(_("Choose a file…"), self._choose)
+        self.add_aside(_("Choose a File…"), self._choose)
         self.accept_button.setEnabled(False)
         session.reader.read(self, session.library.upkeep.backups, self._list)
 

@@ -42,7 +42,7 @@ class Banner(QWidget):
 
 class ModelsBanner(Banner):
     def __init__(self, scanning: Scanning) -> None:
-        retry, choose = button(_("Retry")), button(_("Choose folder…"))
+        retry, choose = button(_("Retry")), button(_("Choose Folder…"))
         super().__init__(
             _("Using the built-in face models, which recognise far fewer people"), retry, choose, warns=True
         )

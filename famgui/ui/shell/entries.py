@@ -82,7 +82,7 @@ def entries(
     for title, command, rows in (
         (_("Collections"), "", _sections(contents, Shelf.COLLECTIONS)),
         (_("Tidy up"), "", _sections(contents, Shelf.TIDY_UP)),
-        (ALBUMS, "new_album", own or [SidebarEntry(_("New album…"), "plus", command="new_album")]),
+        (ALBUMS, "new_album", own or [SidebarEntry(_("New Album…"), "plus", command="new_album")]),
         (FOLDERS, "add_folder", on_disk or [SidebarEntry(_("Add a folder…"), "plus", command="add_folder")]),
     ):
         yield SidebarEntry(title, command=command, unfolded=title not in folded)

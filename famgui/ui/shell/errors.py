@@ -35,7 +35,7 @@ def without_names(error: BaseException) -> str:
 
 class ErrorDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget, details: str) -> None:
-        super().__init__(session, parent, _("Something went wrong"), _("Carry on"), 560)
+        super().__init__(session, parent, _("Something went wrong"), _("Carry On"), 560)
         advice = _(
             "Your photos and corrections are safe. If it happens again, please report it with these details."
         )
@@ -47,7 +47,7 @@ class ErrorDialog(Dialog):
         self.details.setAccessibleName(_("Details"))
         self.details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.body.addWidget(self.details)
-        self.add_aside(_("Copy details"), self._copy)
+        self.add_aside(_("Copy Details"), self._copy)
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self.details.toPlainText())

@@ -40,7 +40,7 @@ class NewsBar(QWidget):
         row.setSpacing(10)
         row.addWidget(self.title)
         row.addWidget(self.chips, 1)
-        row.addWidget(button(_("See all"), partial(session.router.go, Section.RECENT), "quiet"))
+        row.addWidget(button(_("See All"), partial(session.router.go, Section.RECENT), "quiet"))
         row.addWidget(tool_button("close", _("Dismiss"), self._dismiss))
         outer = QVBoxLayout(self)
         outer.setContentsMargins(MARGIN, 0, MARGIN, 8)

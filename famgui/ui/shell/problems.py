@@ -19,7 +19,7 @@ class ProblemsDialog(Dialog):
         super().__init__(session, parent, _("Skipped files"), _("Close"), 860)
         self._problems: Sequence[Problem] = ()
         self.cancel_button.hide()
-        self.add_aside(_("Copy the list"), self._copy)
+        self.add_aside(_("Copy the List"), self._copy)
         self.table = QTreeWidget()
         self.table.setRootIsDecorated(False)
         self.table.setAccessibleName(_("Skipped files"))

@@ -55,7 +55,7 @@ class StatusBar(QFrame):
         self.bar.setAccessibleName(_("Progress"))
         self.pause = button(_("Pause"), self._pause, "quiet", "pause")
         self.resume = button(_("Resume"), scanning.resume, "quiet", "play")
-        self.retry = button(_("Try again"), scanning.scan, "quiet", "refresh")
+        self.retry = button(_("Try Again"), scanning.scan, "quiet", "refresh")
         self.skipped = button("", self.list_problems, "quiet", "file-alert-outline")
         row = QHBoxLayout(self)
         row.setContentsMargins(MARGIN, 0, MARGIN - 10, 0)

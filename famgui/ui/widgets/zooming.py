@@ -93,7 +93,7 @@ class ZoomingCanvas(QWidget):
     def zoom_buttons(self) -> list[QWidget]:
         return [
             tool_button("minus", _("Zoom out"), lambda: self.zoom(1 / ZOOM_STEP)),
-            tool_button("fit-to-screen-outline", _("Show everyone"), self.fit),
+            tool_button("fit-to-screen-outline", _("Show Everyone"), self.fit),
             tool_button("plus", _("Zoom in"), lambda: self.zoom(ZOOM_STEP)),
         ]
 

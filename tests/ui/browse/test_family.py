@@ -53,7 +53,7 @@ def test_people_stand_in_rows_by_generation_with_others_and_the_hidden_folded(wi
     grid.verticalScrollBar().setValue(10_000)
     QTest.mouseClick(grid.viewport(), LEFT, PLAIN, QPoint(400, grid.tiles.blocks[-1].top + 20 - grid.offset))
     assert (rows(grid)["Hidden"], rows(grid)["Others"]) == ([hidden], [])
-    press("Show everyone", window)
+    press("Show Everyone", window)
     assert other in rows(grid)["Others"]
 
 
@@ -124,7 +124,7 @@ def test_chosen_portraits_lead_to_their_photos_together(window, library, wait_id
     pair = window.grid.ids[-2:]
     click(window.grid, len(window.grid.ids) - 2)
     key("Right", SHIFT)
-    press("Photos together", window)
+    press("Photos Together", window)
     wait_idle()
     assert window.grid.ids == library.browse.timeline(AllOf(tuple(map(Shows, pair)))).ids
 

@@ -83,7 +83,7 @@ def test_a_later_scan_tells_who_is_in_its_photos_and_who_is_new(user):
     press(f"{len(new & set(hers))} new of Ann", news)
     user.wait_idle()
     assert set(user.page.grid.ids) == new & set(hers)
-    press("See all", news)
+    press("See All", news)
     user.wait_idle()
     assert set(next(iter(rows(user.page.grid).values()))) == new
     press("1 new person", news)

@@ -39,7 +39,7 @@ def test_it_shows_their_photos_and_leads_to_their_family(window, page, library, 
 def test_one_click_makes_a_guessed_role_a_fact(page, library, wait_idle):
     role = library.browse.person(page.person).role
     assert page.profile.role.text() == f"{role.label}?"
-    press("That’s right", page)
+    press("That’s Right", page)
     wait_idle()
     assert library.browse.person(page.person).role_confirmed
     assert page.profile.role.text() == role.label
@@ -104,7 +104,7 @@ def test_growing_up_has_one_portrait_a_year_with_the_age(window, page, library, 
     first_year = library.browse.growing_up(page.person)[0][0]
     library.correct.birth(page.person, str(first_year - 2))
     window.session.state.refresh()
-    press("Growing up", page)
+    press("Growing Up", page)
     wait_idle()
     captions = [page.years.captions[face] for face in page.years.ids]
     assert captions[0] == (str(first_year), "Turns 2")
@@ -121,7 +121,7 @@ def test_the_page_of_someone_merged_away_gives_way(window, page, library, wait_i
 
 
 def test_an_ungrouped_face_goes_to_whoever_is_clicked_and_strangers_come_back(window, library, wait_idle):
-    visit(window, "Ungrouped faces")
+    visit(window, "Ungrouped Faces")
     wait_idle()
     page = window.navigator.page
     first, second = page.grid.ids[:2]
@@ -136,7 +136,7 @@ def test_an_ungrouped_face_goes_to_whoever_is_clicked_and_strangers_come_back(wi
     wait_idle()
     assert page.grid.ids == [second]
     click(page.grid, 0)
-    press("Bring back", page)
+    press("Bring Back", page)
     wait_idle()
     assert page.content.empty.isVisible()
     assert second in library.browse.ungrouped()

@@ -76,8 +76,8 @@ def test_portraits_build_the_same_searches(window, named, library, wait_idle):
     for pressed, text, query in (
         ("Ann", "Ann", ann),
         ("Bob", "Ann and Bob", AllOf(shows)),
-        ("Any of them", "Ann or Bob", AnyOf(shows)),
-        ("Nobody else", "only Ann and Bob", AllOf((*shows, NobodyBut(shows)))),
+        ("Any of Them", "Ann or Bob", AnyOf(shows)),
+        ("Nobody Else", "only Ann and Bob", AllOf((*shows, NobodyBut(shows)))),
         ("Ann", "only Bob", AllOf((bob, NobodyBut((bob,))))),
         ("Bob", "", AllOf()),
     ):
@@ -89,7 +89,7 @@ def test_portraits_build_the_same_searches(window, named, library, wait_idle):
 def test_portraits_narrow_what_was_typed(window, named, library, wait_idle):
     search(window, "before 2012 or after 2018")
     wait_idle()
-    for pressed in ("Ann", "Bob", "Any of them"):
+    for pressed in ("Ann", "Bob", "Any of Them"):
         press(pressed, window)
         wait_idle()
     years = AnyOf((Between(None, span("2012")[0]), Between(span("2018")[1], None)))
@@ -100,7 +100,7 @@ def test_a_saved_search_is_an_album_that_follows_a_new_name(window, named, libra
     search(window, "Ann")
     wait_idle()
     photos = window.grid.ids
-    press("Save search", window)
+    press("Save Search", window)
     QTest.keyClicks(dialog_of(window).field, "Hers\r")
     wait_idle()
     window.session.editor.correct(lambda: library.correct.name(named[0], "Zoe"))

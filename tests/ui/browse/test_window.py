@@ -104,7 +104,7 @@ def test_the_models_banner_stays_dismissed_and_refuses_a_wrong_folder(
     window.scanning.take(ModelsMissing("The download failed."))
     assert banner.text.text() == "The download failed."
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
-    press("Choose folder…", banner)
+    press("Choose Folder…", banner)
     wait_idle()
     assert window.toasts.toast.error and banner.isVisible()
     press("Dismiss", banner)
@@ -120,9 +120,9 @@ def test_an_unforeseen_error_is_shown_once_and_logged_without_names(window, libr
     for _ in range(2):
         window.session.reader.read(window, fail, print)
         wait_idle()
-    press("Copy details", dialog_of(window))
+    press("Copy Details", dialog_of(window))
     assert "KeyError: 'Ann Smith'" in QGuiApplication.clipboard().text()
-    press("Carry on", dialog_of(window))
+    press("Carry On", dialog_of(window))
     log = (library.folder / "window.log").read_text()
     assert log.count("KeyError") == 1 and "in fail" in log and "Ann" not in log
     person = rename(window, wait_idle, "Bob")
@@ -136,7 +136,7 @@ def test_a_backup_is_saved_and_restored_from_the_file_menu(window, library, wait
     choose("Back Up…", menu_bar(window, "File"))
     rename(window, wait_idle, "Bob")
     choose("Restore a Backup…", menu_bar(window, "File"))
-    press("Choose a file…", dialog_of(window))
+    press("Choose a File…", dialog_of(window))
     wait_idle()
     assert {person.name for person in window.session.state.people.values()} == {"Ann", None}
 

@@ -213,7 +213,7 @@ def test_the_wheel_zooms_about_the_pointer_and_the_background_pans(graph, user):
     QApplication.sendEvent(graph.canvas, turn)
     assert (graph.at("Mia") - mia).manhattanLength() <= 2
     assert (graph.at("Mia") - graph.at("Pal")).manhattanLength() > 1.3 * apart
-    graph.push("Show everyone")
+    graph.push("Show Everyone")
     user.drag(graph.canvas, QPoint(3, 3), QPoint(53, 33))
     assert graph.at("Mia") == mia + QPoint(50, 30)
 
