@@ -1,7 +1,7 @@
 """People as they stand now, where they appear, and the ties between them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from famgui.catalog import corrections
 from famgui.catalog.corrections import Correction
@@ -10,7 +10,7 @@ from famgui.domain.dates import middle_year
 from famgui.domain.guesses import Question, QuestionKind, ReasonKind, RoleReason
 from famgui.domain.people import Person, WithheldNames
 from famgui.domain.roles import Role, Tie, TieKind, Wording
-from famgui.domain.text import name_key
+from famgui.domain.text import name_key, searchable
 
 # Names in a file without a box, unless the user said that a face in that photo is not them.
 MENTIONS = """(
@@ -146,6 +146,11 @@ def withheld(db: Db) -> WithheldNames:
         forgotten=frozenset(column(db, "SELECT digest FROM forgotten_names")),
         shown=frozenset(shown),
     )
+
+
+def naming_nobody_hidden(db: Db, titles: Mapping[int, str]) -> dict[int, str]:
+    hidden = {word for name in withheld(db).hidden for word in searchable(name).split()}
+    return {id_: text for id_, text in titles.items() if hidden.isdisjoint(searchable(text).split())}
 
 
 def appearances(db: Db, photos: Iterable[int] | None = None) -> list[tuple[int, int]]:

@@ -19,7 +19,6 @@ from famgui.domain.errors import FamguiError, UnreadableFile
 from famgui.domain.kinship import Kinship
 from famgui.domain.memories import Memory, MemoryKind, Shown
 from famgui.domain.roles import GENERATION
-from famgui.domain.text import searchable
 from famgui.i18n import _
 from famgui.library.images import Images
 from famgui.social.memories import DatedFace, DatedPhoto, birthdays, growing_up, on_this_day, same_ages
@@ -127,8 +126,5 @@ def _on_this_day(db: Db, today: date) -> Iterator[Memory]:
     by_year = {year: photos(year, 0) for year in years}
     if sum(map(bool, by_year.values())) < FEW_YEARS:
         by_year = {year: by_year[year] or photos(year, DAYS_AROUND) for year in years}
-    hidden = {word for name in people.withheld(db).hidden for word in searchable(name).split()}
-    titles = {
-        id_: text for id_, text in events.titles(db).items() if hidden.isdisjoint(searchable(text).split())
-    }
+    titles = people.naming_nobody_hidden(db, events.titles(db))
     return (on_this_day(found, today, year, titles) for year, found in by_year.items() if found)

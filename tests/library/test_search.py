@@ -169,6 +169,17 @@ def test_completion(family):
     assert family.search.complete("album:bea", 9)[1][0].startswith('album:"Beach ')
 
 
+def test_an_event_is_completed_by_its_title_unless_that_names_someone_hidden(family):
+    event = family.browse.events()[0]
+    family.correct.rename_event(event.id, "Gregors 60th")
+    start, [completed] = family.search.complete("at Gregor's 6", 13)
+    assert (start, len(family.search.find(completed).ids)) == (3, event.photos)
+    family.correct.rename_event(event.id, "Gregor at 60")
+    family.correct.name(family.father, "Gregor")
+    family.correct.hide([family.father])
+    assert family.search.complete("Greg", 4)[1] == []
+
+
 def test_a_saved_search_follows_renames_and_merges(family):
     family.correct.name(family.mother, "Ann")
     family.correct.save_search("Hers", "ann before 2030")

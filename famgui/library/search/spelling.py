@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import PurePath
 
-from famgui.catalog import albums, events, folders
+from famgui.catalog import albums, events, folders, people
 from famgui.catalog.sql import Db
 from famgui.domain.errors import QueryError
 from famgui.domain.query import PeopleMatch, Shows
@@ -16,7 +16,7 @@ from famgui.library.search.places import PlaceFinder
 from famgui.library.search.tokens import as_value, quoted
 
 MOST_COMPLETIONS = 12
-SHORTEST_PLACE_PREFIX = 2
+SHORTEST_PLACE_PREFIX, SHORTEST_TITLE_PREFIX = 2, 3
 KEYWORDS = (
     *("only", "any of", "without", "before", "after", "last year", "this year", "no date", "no place"),
     *("favourites", "videos", "archived", "album:", "event:", "caption:", "place:", "shows:"),
@@ -39,12 +39,12 @@ def term_for(person: int, names: Names) -> str:
 def composed(terms: Sequence[str], match: PeopleMatch, rest: str) -> str:
     if not terms:
         return rest
-    people = (" or " if match is PeopleMatch.ANY else " and ").join(terms)
+    joined = (" or " if match is PeopleMatch.ANY else " and ").join(terms)
     if rest and (match is PeopleMatch.ONLY or (match is PeopleMatch.ANY and len(terms) > 1)):
-        people = f"({people})"
+        joined = f"({joined})"
     if match is PeopleMatch.ONLY:
-        people = f"only {people}"
-    return f"{people} and {rest if rest.isalnum() else f'({rest})'}" if rest else people
+        joined = f"only {joined}"
+    return f"{joined} and {rest if rest.isalnum() else f'({rest})'}" if rest else joined
 
 
 def completions(db: Db, typed: str, names: Names) -> list[str]:
@@ -60,8 +60,16 @@ def completions(db: Db, typed: str, names: Names) -> list[str]:
     if len(needle.strip()) >= SHORTEST_PLACE_PREFIX:
         places = PlaceFinder(db).names.beginning(typed)[:MOST_COMPLETIONS]
         found += [_place_term(place, names) for place in places]
+    if len(needle.strip()) >= SHORTEST_TITLE_PREFIX:
+        found += [f"event:{as_value(title)}" for title in _titles_beginning(db, typed) if quoted(title)]
     # After a whole name and a space, the next word has begun.
     return [text for text in dict.fromkeys(found) if fold(text) != fold(typed)]
+
+
+def _titles_beginning(db: Db, typed: str) -> list[str]:
+    start = searchable(typed)
+    begun = {id_: title for id_, title in events.titles(db).items() if searchable(title).startswith(start)}
+    return sorted(people.naming_nobody_hidden(db, begun).values())
 
 
 def _place_term(place: str, names: Names) -> str:
