@@ -9,10 +9,9 @@ from shiboken6 import isValid
 
 from famgui.domain.duplicates import Binned, DuplicateSet
 from famgui.i18n import _, ngettext
-from famgui.ui.duplicates.grid import size_text
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import Dialog
-from famgui.ui.widgets.text import number
+from famgui.ui.widgets.text import number, size_text
 
 MOST_LISTED = 1000
 

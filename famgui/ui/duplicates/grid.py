@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QLocale, QPoint, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from famgui.domain.duplicates import Copy, DuplicateSet
@@ -14,12 +14,9 @@ from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.portraits import paint_picture
+from famgui.ui.widgets.text import size_text
 
-SIDE, RADIUS, PADDING = 196, 4, 8
-
-
-def size_text(size: int) -> str:
-    return QLocale().formattedDataSize(size, int(size >= 10**6), QLocale.DataSizeFormat.DataSizeSIFormat)
+SIDE, GAP, RADIUS, PADDING = 236, 12, 8, 8
 
 
 def _measures(copy: Copy) -> str:
@@ -39,7 +36,7 @@ class CopiesGrid(TileGrid):
 
     def __init__(self, session: Session) -> None:
         self._line = round(font().pointSizeF() * 1.75)
-        super().__init__(session, Spacing(SIDE, gap=2, caption=3 * self._line + 14), _("Duplicates"))
+        super().__init__(session, Spacing(SIDE, gap=GAP, caption=3 * self._line + 14), _("Duplicates"))
         self.setDragEnabled(False)
         self._photo_folders: Sequence[Path] = ()
         self.copies: dict[int, tuple[DuplicateSet, Copy]] = {}  # by file

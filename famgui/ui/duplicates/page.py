@@ -12,12 +12,12 @@ from famgui.domain.duplicates import Copy, DuplicateSet
 from famgui.domain.reports import Change
 from famgui.i18n import _
 from famgui.ui.duplicates.dialog import KeepBestDialog, file_count
-from famgui.ui.duplicates.grid import CopiesGrid, size_text
+from famgui.ui.duplicates.grid import CopiesGrid
 from famgui.ui.grids.controls import GridOrEmpty
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import Segments, action, button
 from famgui.ui.widgets.page import Page
-from famgui.ui.widgets.text import number, photo_count
+from famgui.ui.widgets.text import number, photo_count, size_text
 
 MOST_SHOWN = 1000  # sets; each has a heading, and laying out many more would stall the window
 

@@ -13,7 +13,7 @@ from famgui.i18n import _, ngettext
 from famgui.ui.editing.date_field import DateField
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import Dialog
-from famgui.ui.widgets.text import label, number, photo_count
+from famgui.ui.widgets.text import label, number, photo_count, these_photos
 
 
 def _shift_text(shift: timedelta) -> str:
@@ -36,7 +36,7 @@ class DateDialog(Dialog):
         self._photos = [photo.id for photo in photos]
         self._dated = [photo.id for photo in photos if photo.taken]
         self._earliest = min((photo.date for photo in photos if photo.date), default=None)
-        title = _("Change the date of {photos}").format(photos=photo_count(len(photos)))
+        title = _("Change the date of {photos}").format(photos=these_photos(len(photos)))
         self.say(title, _("Your files are not changed. Exported copies carry the new date."))
 
         self.same = QRadioButton(_("Give them all this date"))

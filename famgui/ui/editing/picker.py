@@ -33,6 +33,7 @@ from famgui.ui.widgets.portraits import SMOOTH, inset, paint_portrait
 from famgui.ui.widgets.text import photo_count, role_text
 
 ROW_HEIGHT, ROWS_SHOWN, PORTRAIT_SIDE = 54, 6, 44
+LIKELIEST = 2  # rows that go by likeness alone; below them the named come first
 
 
 def matching(people: Sequence[Person], text: str) -> list[Person]:
@@ -157,6 +158,7 @@ class PersonPicker(Dialog):
         """Once the user is choosing, the rows stay where they are."""
         rank_of = {person.id: rank for rank, person in enumerate(likeliest)}
         self._people.sort(key=lambda person: rank_of.get(person.id, len(rank_of)))
+        self._people[LIKELIEST:] = sorted(self._people[LIKELIEST:], key=lambda person: not person.name)
         self._ranked = True
         if not self._steered and not self.field.text():
             self._list()

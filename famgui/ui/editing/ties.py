@@ -144,8 +144,8 @@ def remove_button(session: Session, tie: Tie, what: str) -> QWidget:
 def list_relatives(
     session: Session, column: Column, relatives: Iterable[Relative], go_to: Callable[[int], object]
 ) -> None:
-    """A row for each, with buttons that confirm or remove their tie."""
-    for other, word, confirmed, tie in relatives:
+    """A row for each, the named first, with buttons that confirm or remove their tie."""
+    for other, word, confirmed, tie in sorted(relatives, key=lambda each: not each.person.name):
         word = word[:1].upper() + word[1:]
         row = PersonRow(session, other, word if confirmed else _("{role}?").format(role=word))
         row.clicked.connect(lambda _checked, other=other.id: go_to(other))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QLocale, QRect, QRectF, QSizeF, Qt
+from PySide6.QtCore import QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -17,6 +17,7 @@ from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.dialog import Dialog
 from famgui.ui.widgets.portraits import paint_picture
+from famgui.ui.widgets.text import size_text
 
 SIDE, RADIUS = 220, 8
 
@@ -34,7 +35,7 @@ class _VersionGrid(TileGrid):
 
     def describe(self, item: int) -> Sequence[str]:
         photo = self.photos[item]
-        size = QLocale().formattedDataSize(photo.size, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
+        size = size_text(photo.size)
         name = _("Best: {name}") if photo.stack == item else "{name}"
         return (
             name.format(name=photo.path.name),

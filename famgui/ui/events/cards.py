@@ -57,7 +57,10 @@ class EventGrid(CardGrid):
         self.cards = {card.event.id: card for card in cards}
         years = groupby(cards, key=lambda card: card.event.start and card.event.start.year)
         counts = [(year, len(list(theirs))) for year, theirs in years]
-        groups = [Group(count, str(year or _("No date")), event_count(count)) for year, count in counts]
+        groups = [
+            Group(count, str(year or _("No date")), event_count(count) if count > 1 else "")
+            for year, count in counts
+        ]
         self.set_items(list(self.cards), groups)
 
     def describe(self, item: int) -> Sequence[str]:

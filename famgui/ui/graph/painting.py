@@ -101,7 +101,7 @@ class Drawing:
                 pen = QPen(colour, max(1.0, boldness * (0.8 + 9 * (link.weight / heaviest) ** 0.6)))
             else:
                 colour = colours.accent if marked else faded(colours.text, DIMMED if self.chosen else 0.75)
-                pen = QPen(colour, max(1.5, 2 * boldness), Qt.PenStyle.DotLine, Qt.PenCapStyle.RoundCap)
+                pen = QPen(colour, max(1.2, 1.6 * boldness))
             painter.setPen(pen)
             painter.drawLine(*map(view.to_screen, self.scene.ends(link)))
 

@@ -77,7 +77,7 @@ class Scene:
 
 
 def graph_scene(graph: Graph, points: Mapping[int, Point], least: int) -> Scene:
-    """Lines of at least that weight, and a dotted one for each tie of the user's that has no other."""
+    """Lines of at least that weight, and a thin one for each tie of the user's that has no other."""
     nodes = {
         id_: GraphNode(person, complex(*points[id_]), portrait_width(person), id_ in graph.absent)
         for id_, person in graph.people.items()

@@ -98,7 +98,7 @@ class YearGrid(FaceGrid):
     """One portrait a year, with the year and the age beneath."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, Spacing(140, gap=12, caption=30))
+        super().__init__(session, Spacing(190, gap=12, caption=30))
         self.setAccessibleName(_("Growing up"))
         self.captions: Mapping[int, tuple[str, str]] = {}
 
@@ -119,6 +119,7 @@ class YearGrid(FaceGrid):
         painter.setFont(font(bold=True))
         painter.setPen(colours.text)
         painter.drawText(words, Qt.AlignmentFlag.AlignLeft, year)
+        words.setLeft(words.left() + painter.fontMetrics().horizontalAdvance(year) + 8)
         painter.setFont(font())
         painter.setPen(colours.muted)
-        painter.drawText(words, Qt.AlignmentFlag.AlignRight, age)
+        painter.drawText(words, Qt.AlignmentFlag.AlignLeft, age)

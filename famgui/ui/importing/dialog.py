@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Event
 
 from platformdirs import user_pictures_path
-from PySide6.QtCore import QLocale, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFileDialog, QGridLayout, QLineEdit, QPlainTextEdit, QProgressBar, QWidget
 from shiboken6 import isValid
@@ -19,7 +19,7 @@ from famgui.i18n import _, ngettext
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.dialog import Dialog
-from famgui.ui.widgets.text import label, number, photo_count
+from famgui.ui.widgets.text import label, number, photo_count, size_text
 
 PROGRESS_MS, TYPING_MS = 100, 400
 BAR_STEPS = 1000
@@ -124,7 +124,7 @@ class ImportDialog(Dialog):
 
     def _counted(self, found: CardContents) -> None:
         videos = ngettext("{count} video", "{count} videos", found.videos).format(count=number(found.videos))
-        size = QLocale().formattedDataSize(found.size, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
+        size = size_text(found.size)
         facts = [photo_count(found.photos), *([videos] if found.videos else []), size]
         self.found.setText(
             " · ".join(facts) if found.photos + found.videos else _("No photos or videos there.")

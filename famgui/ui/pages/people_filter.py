@@ -16,6 +16,7 @@ from famgui.ui.widgets.portraits import PersonChip
 from famgui.ui.widgets.strip import Strip
 
 MATCHES = PeopleMatch.ALL, PeopleMatch.ANY, PeopleMatch.ONLY  # as the buttons stand
+ENOUGH_NAMED = 5  # with so many, the unnamed are left to the picker
 MOST_OFFERED = 14  # more than a wide window has room for
 
 
@@ -43,7 +44,7 @@ class PeopleFilter(QWidget):
         self.chips = Strip(PersonChip.HEIGHT)
         self.match = Segments([_("Together"), _("Any of Them"), _("Nobody Else")])
         self.match.chosen.connect(self._set_match)
-        row = QHBoxLayout(self)
+        self._row = row = QHBoxLayout(self)
         row.setContentsMargins(MARGIN, 0, MARGIN, 2)
         row.addWidget(self.chips, 1)
         row.addWidget(tool_button("account-search-outline", _("Find someone else"), self._pick))
@@ -53,7 +54,12 @@ class PeopleFilter(QWidget):
         """Shows which portraits a search stands for."""
         self.choice = self._written.get(text) or Choice.of(text, query)
         known = self._session.state.people
-        offered = [person for person in known.values() if person.photos and not person.hidden][:MOST_OFFERED]
+        shown = [person for person in known.values() if person.photos and not person.hidden]
+        named = [person for person in shown if person.name]
+        offered = (named if len(named) >= ENOUGH_NAMED else shown)[:MOST_OFFERED]
+        self.match.choose(MATCHES.index(self.choice.match))
+        self.match.setVisible(bool(self.choice.people))
+        self._row.activate()  # those buttons take room from the portraits
         in_sight = {
             person.id
             for person, chip in zip(self._offered, self.chips.parts, strict=True)
@@ -69,8 +75,6 @@ class PeopleFilter(QWidget):
             self.chips.fill([self._chip(person) for person in offered])
         for chip in self.chips.findChildren(PersonChip):
             chip.setChecked(chip.person.id in self.choice.people)
-        self.match.choose(MATCHES.index(self.choice.match))
-        self.match.setVisible(bool(self.choice.people))
         self.setVisible(bool(offered))
 
     def _chip(self, person: Person) -> PersonChip:

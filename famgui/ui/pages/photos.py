@@ -140,7 +140,7 @@ class PhotosPage(Page):
             about = self.route.text if self.route.title else ""
         else:
             about = self.route.subtitle
-        count = self._counted(len(found.arrangement.timeline.ids))
+        count = self._counted(len(found.arrangement.timeline.ids)) if self.grid.ids else ""
         self.header.set_title(
             self._title, " · ".join(filter(None, (count, about, *(found.notes if self.grid.ids else ()))))
         )

@@ -105,7 +105,7 @@ class Profile(QWidget):
         self._facts.setText(" " + " · ".join(fact for fact in facts if fact))
 
     def read_company(self) -> None:
-        """Their close family, and then whoever else they are often with."""
+        """Their close family, and then whoever else they are often with, but the named before the rest."""
         library, person = self._session.library, self._id
 
         def read() -> tuple[str, list[tuple[Person, str]]]:
@@ -119,7 +119,8 @@ class Profile(QWidget):
             }
             for other, shared in library.browse.companions(person):
                 company.setdefault(other.id, (other, _("{count} together").format(count=number(shared))))
-            return view.labels().get(person, ""), list(company.values())[:MOST_COMPANY]
+            named = sorted(company.values(), key=lambda each: not each[0].name)
+            return view.labels().get(person, ""), named[:MOST_COMPANY]
 
         self._session.reader.read(self, read, lambda found: self._show_company(person, *found), slow=True)
 

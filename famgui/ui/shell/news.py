@@ -13,6 +13,7 @@ from famgui.library.recent import News
 from famgui.ui.pages.family import FIRST_SCAN
 from famgui.ui.routes import MeetRoute, QueryRoute, Route, Section
 from famgui.ui.session import Session
+from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.buttons import button, tool_button
 from famgui.ui.widgets.page import MARGIN
@@ -26,6 +27,7 @@ MOST_NAMED = 6
 
 class NewsBar(QWidget):
     first_scan_ended = Signal()
+    toggled = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -90,11 +92,14 @@ class NewsBar(QWidget):
                 1, (PersonChip(self._session, newcomers[0], title=text), meet)
             )  # early, so that it fits
         for chip, route in chips:
+            chip.ground = colours.window
             chip.clicked.connect(lambda _checked=False, route=route: self._session.router.go(route))
         self.chips.fill([chip for chip, _route in chips])
         self.show()
+        self.toggled.emit()
 
     def _dismiss(self) -> None:
         self._session.reader.cancel(self)
         self._since = None
         self.hide()
+        self.toggled.emit()

@@ -1,6 +1,6 @@
 """The bar along the foot: progress, time left, Pause, and files that were skipped."""
 
-from PySide6.QtCore import QLocale, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
 
 from famgui.domain.reports import Failed, Finished, Paused, Phase, Progress, Report
@@ -10,7 +10,7 @@ from famgui.ui.shell.problems import ProblemsDialog
 from famgui.ui.shell.scanning import Scanning
 from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.page import MARGIN
-from famgui.ui.widgets.text import ElidedLabel, number, photo_count, tooltip
+from famgui.ui.widgets.text import ElidedLabel, number, photo_count, size_text, tooltip
 
 STEPS = 1000
 FINISHED_MS = 12_000
@@ -33,10 +33,7 @@ def time_left(seconds: float | None) -> str:
 def progress_text(progress: Progress) -> str:
     counted = ""
     if progress.total and progress.phase is Phase.DOWNLOADING:
-        done, total = (
-            QLocale().formattedDataSize(size, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
-            for size in (progress.done, progress.total)
-        )
+        done, total = size_text(progress.done), size_text(progress.total)
         counted = _("{done} of {total}").format(done=done, total=total)
     elif progress.total and progress.phase in (Phase.READING, Phase.ANALYSING):
         counted = _("{done} of {total}").format(done=number(progress.done), total=photo_count(progress.total))
@@ -109,8 +106,9 @@ class StatusBar(QFrame):
         self.skipped.setText(
             ngettext("{count} file skipped", "{count} files skipped", skipped).format(count=number(skipped))
         )
+        done = ngettext("Done: {count} file read", "Done: {count} files read", read - skipped)
         self._say(
-            _("Done: {photos} read").format(photos=photo_count(read - skipped)),
+            done.format(count=number(read - skipped)),
             *[self.skipped] * bool(skipped),
         )
         if not skipped:

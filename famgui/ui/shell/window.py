@@ -82,10 +82,8 @@ class MainWindow(QMainWindow):
         self.status, self.models_banner = StatusBar(session, self.scanning), ModelsBanner(self.scanning)
         self.notice = Banner(_("About your library"), warns=True)
         self.news, self.content_offer = NewsBar(session), ContentOffer(session, self.scanning)
-        self._banners, self._offers = (
-            _stacked(self.notice, self.models_banner, self.news),
-            _stacked(self.content_offer),
-        )
+        self._warnings = _stacked(self.notice, self.models_banner)
+        self._news, self._offers = _stacked(self.news), _stacked(self.content_offer)
         self._toast_slot = QWidget()
         self._back = tool_button("chevron-left", _("Back"), session.router.back)
         self._forward = tool_button("chevron-right", _("Forward"), self.navigator.forward)
@@ -119,6 +117,7 @@ class MainWindow(QMainWindow):
         self.sidebar.contents_read.connect(self._follow_sidebar)
         self.scanning.reported.connect(self._take)
         self.scanning.reported.connect(self.news.take)
+        self.news.toggled.connect(self._suit_banners)
         self.news.first_scan_ended.connect(self._introduce)
         self._screens.currentChanged.connect(self._suit_menu_bar)
         self._restore()
@@ -142,7 +141,7 @@ class MainWindow(QMainWindow):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addLayout(top)
-        for part in (self._banners, self._offers, self.navigator, self.status):
+        for part in (self._warnings, self._news, self._offers, self.navigator, self.status):
             column.addWidget(part, part is self.navigator)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         splitter.addWidget(self.sidebar)
@@ -253,12 +252,19 @@ class MainWindow(QMainWindow):
         self._show_screen()
         self.sidebar.point_at(getattr(route, "section", route))
         self.search.present(route.text if isinstance(route, SearchRoute) else "")
-        self._banners.setVisible(not isinstance(route, MeetRoute))
-        self._offers.setVisible(route is Section.PHOTOS or isinstance(route, SearchRoute))
+        self._suit_banners()
         self._back.setEnabled(bool(self.navigator.behind))
         self._forward.setEnabled(bool(self.navigator.ahead))
         self.setFocus()
         self.session.selection.changed.emit()
+
+    def _suit_banners(self) -> None:
+        """The news and the offer never stand together, and nothing distracts from meeting the family."""
+        route = self.navigator.route
+        is_search = isinstance(route, SearchRoute)
+        self._warnings.setVisible(not isinstance(route, MeetRoute))
+        self._news.setVisible(not isinstance(route, MeetRoute) and not is_search)
+        self._offers.setVisible(is_search or (route is Section.PHOTOS and self.news.isHidden()))
 
     def _show_screen(self) -> None:
         bare = not (self.sidebar.contents.folders or self.session.state.people or self.session.state.scanning)
@@ -313,7 +319,7 @@ class MainWindow(QMainWindow):
             self.session.router.go(MeetRoute())
 
     def _take(self, report: Report) -> None:
-        if isinstance(report, Followed):
+        if isinstance(report, Followed) and not isinstance(self.navigator.route, MeetRoute):
             self.toasts.follow(report.lines)
         elif isinstance(report, Notice):
             self.notice.say(report.message)

@@ -92,6 +92,7 @@ def _palette() -> QPalette:
 def _stylesheet(points: float) -> str:
     folder = RESOURCES / "theme"
     shades = colours.named | {
+        "lifted": colours.border.lighter(120) if colours.dark else colours.window,
         "selected": faded(colours.accent, 0.17),
         "tint": faded(colours.accent, 0.09),
         "disabled": faded(colours.muted, 0.6),

@@ -15,7 +15,12 @@ from famgui.ui.widgets.text import photo_count, tooltip
 from famgui.ui.widgets.zooming import ARROWS, Viewpoint, ZoomingCanvas, nearest_towards, portrait_side
 
 SMALLEST, READABLE, LARGEST_FITTED, LARGEST = 0.005, 0.8, 1.15, 2.2
+SMALLEST_FITTED = 0.6  # below this, names are a strain to read
 FIT_MARGIN = 12
+
+
+def _within(wanted: float, low: float, high: float) -> float:
+    return min(max(wanted, low), high) if low < high else (low + high) / 2
 
 
 class TreeCanvas(ZoomingCanvas):
@@ -70,10 +75,14 @@ class TreeCanvas(ZoomingCanvas):
         self.look(complex(bounds.center().x(), bounds.center().y()), room.center(), scale)
 
     def reset_view(self) -> None:
-        """All of the tree if its names can then be read, or else the household."""
+        """All of the tree if its names can then be read, or else as much as fits around the household."""
         self.fit()
-        if self.view.scale < FAR and (centre := self.drawing.tree.centre) is not None:
-            self.look(self.drawing.centres[self.drawing.cards_of[centre][0]], self.middle, READABLE)
+        if self.view.scale < SMALLEST_FITTED and (centre := self.drawing.tree.centre) is not None:
+            point, bounds = self.drawing.centres[self.drawing.cards_of[centre][0]], self.drawing.bounds()
+            across, down = ((side / 2 - FIT_MARGIN) / READABLE for side in (self.width(), self.height()))
+            x = _within(point.real, bounds.left() + across, bounds.right() - across)
+            y = _within(point.imag, bounds.top() + down, bounds.bottom() - down)
+            self.look(complex(x, y), self.middle, READABLE)
         self.follows_window = True
 
     def go_to(self, person: int) -> None:

@@ -17,9 +17,9 @@ from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.portraits import SMOOTH, inset
 from famgui.ui.widgets.saving import PortraitPainter
 
-COLUMN, ROW = 156, 216
+COLUMN, ROW = 148, 216
 WIDTH, HEIGHT = CARD_WIDTH * COLUMN, CARD_HEIGHT * ROW
-PORTRAIT, PADDING, RADIUS, BADGE = 68, 8, 14, 22
+PORTRAIT, PADDING, RADIUS, BADGE = 80, 9, 14, 22
 FAR, DISTANT = 0.42, 0.2  # scales below which cards lose their words, and then their portraits
 SMALLEST_TEXT = 0.55
 _WRAPPED = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
@@ -137,8 +137,8 @@ class TreeDrawing:
             icon("link-variant", colours.accent).paint(painter, inset(badge, 2).toRect())
         words = area.adjusted(5, PADDING + PORTRAIT + 4, -5, -3)
         lines = [
-            (person.label, 1.14, bool(person.name), colours.text if person.name else colours.muted),
-            (self.labels.get(person.id, ""), 1.0, False, role_colour(person.role)),
+            (person.label, 1.22, bool(person.name), colours.text if person.name else colours.muted),
+            (self.labels.get(person.id, ""), 1.08, False, role_colour(person.role)),
             (years_text(person), 0.92, False, colours.muted),
         ]
         lines = [line for line in lines if line[0]]

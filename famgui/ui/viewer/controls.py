@@ -41,7 +41,7 @@ class ViewerControls:
         self.rotate = control(_("Rotate"), "", "rotate-right")
         self.export = control(_("Export"), "", "export-variant")
         self.more = control(_("More"), "", "dots-horizontal")
-        self.slideshow = control(_("Slideshow"), "S", "presentation-play")
+        self.slideshow = control(_("Slideshow"), "S", "play-box-outline")
         self.full_screen = control(_("Full screen"), "F", "fullscreen")
 
         self.play = control(_("Play"), "K", "play")

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QLocale, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from famgui.domain.people import Person
@@ -21,9 +21,9 @@ from famgui.ui.viewer.bars import date_text
 from famgui.ui.viewer.fields import CaptionField, KeywordsField
 from famgui.ui.widgets.buttons import Handler, button, tool_button
 from famgui.ui.widgets.panel import Column, Panel, PersonRow
-from famgui.ui.widgets.text import ElidedLabel, role_text, tooltip
+from famgui.ui.widgets.text import ElidedLabel, role_text, size_text, tooltip
 
-ICON_SIDE = 20
+ICON_SIDE, ROW_HEIGHT = 20, 38
 MOST_PEOPLE = 30
 
 
@@ -42,9 +42,9 @@ def _read(library: Library, photo: Photo) -> _PanelContents:
     )
 
 
-def _size_text(photo: Photo) -> str:
+def _measures(photo: Photo) -> str:
     length = clock_text(max(1, round(photo.seconds))) if photo.seconds else ""
-    size = QLocale().formattedDataSize(photo.size, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
+    size = size_text(photo.size)
     return " · ".join(filter(None, (f"{photo.width} × {photo.height}", length, size)))
 
 
@@ -114,7 +114,7 @@ class InformationPanel(Panel):
         if photo.camera:
             self._add("camera-outline", photo.camera)
         kind = "video-outline" if photo.kind == "video" else "image-outline"
-        self._add(kind, photo.path.name, _size_text(photo))
+        self._add(kind, photo.path.name, _measures(photo))
         self._add(
             "folder-outline",
             photo.path.parent.name,
@@ -150,7 +150,7 @@ class InformationPanel(Panel):
             )
             show.setEnabled(version.id != photo.id)
             mark = "star" if version is versions[0] else "image-multiple-outline"
-            self._add(mark, version.path.name, _size_text(version), show)
+            self._add(mark, version.path.name, _measures(version), show)
         correct, store = self._session.library.correct, self._session.editor.correct
         if photo.id != versions[0].id:
             choose = partial(
@@ -167,11 +167,13 @@ class InformationPanel(Panel):
         row.setToolTip(tooltip(title, note))
         mark.setPixmap(icon(icon_name, colours.muted).pixmap(ICON_SIDE))
         words.setSpacing(0)
+        words.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         words.addWidget(ElidedLabel(title))
         if note:
             words.addWidget(ElidedLabel(note, "muted"))
         across = QHBoxLayout(row)
-        across.setContentsMargins(2, 4, 0, 4)
+        across.setContentsMargins(2, 0, 0, 0)
+        row.setMinimumHeight(ROW_HEIGHT)
         across.setSpacing(10)
         across.addWidget(mark)
         across.addLayout(words, 1)

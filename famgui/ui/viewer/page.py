@@ -252,7 +252,7 @@ class Viewer(QWidget):
             controls.sound, *((_("Sound on"), "volume-off") if playback.muted else (_("Mute"), "volume-high"))
         )
         reword(
-            controls.slideshow, *((_("Pause"), "pause") if sliding else (_("Slideshow"), "presentation-play"))
+            controls.slideshow, *((_("Pause"), "pause") if sliding else (_("Slideshow"), "play-box-outline"))
         )
         self.foot.notify(self._notice())
         self.top.setVisible(not bare)

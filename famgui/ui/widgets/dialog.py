@@ -94,11 +94,21 @@ class Dialog(QDialog):
         self._foot.insertWidget(self._foot.count() - 1, made)
         return made
 
+    def open(self) -> None:
+        """Qt would work out the height of wrapped text for another width, and leave gaps."""
+        if (layout := self.layout()) and not self.testAttribute(Qt.WidgetAttribute.WA_Resized):
+            self.ensurePolished()
+            self.setMinimumWidth(max(self.minimumWidth(), layout.totalMinimumSize().width()))
+            self.resize(self.minimumSize())
+            self.fit()
+        super().open()
+
     def fit(self) -> None:
         """Takes the height that the present contents need."""
         if layout := self.layout():
             layout.activate()
-            self.resize(self.width(), layout.totalHeightForWidth(self.width()))
+            wrapped = layout.totalHeightForWidth(self.width())
+            self.resize(self.width(), wrapped if layout.hasHeightForWidth() else self.sizeHint().height())
 
     def submit(self) -> None:
         self.accept()

@@ -17,11 +17,11 @@ class PageHeader(QWidget):
         super().__init__()
         self.title, self.subtitle = ElidedLabel(title, "title"), ElidedLabel(kind="muted")
         words = QVBoxLayout()
-        words.setSpacing(0)
+        words.setSpacing(2)
         words.addWidget(self.title)
         words.addWidget(self.subtitle)
         self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(MARGIN, 6, MARGIN, 10)
+        self._row.setContentsMargins(MARGIN, 4, MARGIN, 10)
         self._row.setSpacing(8)
         self._row.addLayout(words, 1)
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QFrame,
     QHBoxLayout,
+    QPushButton,
     QScrollArea,
     QSizePolicy,
     QVBoxLayout,
@@ -54,7 +55,7 @@ class Column(QWidget):
             across.setContentsMargins(0, 0, 0, 0)
             across.setSpacing(4)
             for part in parts:
-                across.addWidget(part)
+                across.addWidget(part, isinstance(part, QPushButton | PersonRow))
         self.rows.addWidget(row)
         row.show()
 

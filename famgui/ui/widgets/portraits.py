@@ -170,6 +170,7 @@ class PersonChip(QAbstractButton):
     def __init__(self, session: Session, person: Person, note: str = "", title: str = "") -> None:
         super().__init__()
         self._session, self.person, self._note = session, person, note and f" · {note}"
+        self.ground = colours.panel
         self._name = self.fontMetrics().elidedText(
             title or person.label, Qt.TextElideMode.ElideRight, self.WIDEST_NAME
         )
@@ -186,7 +187,7 @@ class PersonChip(QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area, side = QRectF(self.rect()), self.HEIGHT - 6
-        resting = colours.hover if self.underMouse() else colours.panel
+        resting = colours.hover if self.underMouse() else self.ground
         pixmap = self._session.portraits.get(self.person.cover, self, side)
         with QPainter(self) as painter:
             painter.setRenderHints(SMOOTH)

@@ -7,7 +7,10 @@ from PySide6.QtCore import QDate, QLocale, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel
 
+from famgui.domain.kin_words import word_for, wording_of
+from famgui.domain.kinship import KinPath
 from famgui.domain.people import Person
+from famgui.domain.roles import Role
 from famgui.i18n import _, ngettext
 
 LONGEST_UNWRAPPED_TIP = 60
@@ -64,12 +67,20 @@ def photo_count(count: int) -> str:
     return ngettext("{count} photo", "{count} photos", count).format(count=number(count))
 
 
+def these_photos(count: int) -> str:
+    return _("this photo") if count == 1 else photo_count(count)
+
+
 def video_count(count: int) -> str:
     return ngettext("{count} video", "{count} videos", count).format(count=number(count))
 
 
 def face_count(count: int) -> str:
     return ngettext("{count} face", "{count} faces", count).format(count=number(count))
+
+
+def size_text(size: int) -> str:
+    return QLocale().formattedDataSize(size, int(size >= 10**6), QLocale.DataSizeFormat.DataSizeSIFormat)
 
 
 def day_text(moment: datetime) -> str:
@@ -82,9 +93,14 @@ def month_text(moment: datetime) -> str:
 
 
 def role_text(person: Person) -> str:
+    """A child is a son or a daughter where that is known, as in the family tree."""
     if person.role is None:
         return ""
-    return person.role.label if person.role_confirmed else _("{role}?").format(role=person.role.label)
+    word = person.role.label
+    if person.role is Role.CHILD:
+        wordings = {person.id: wording_of(person.male, person.role, person.wording)}
+        word = word_for(KinPath("D", (person.id,)), wordings).capitalize()
+    return word if person.role_confirmed else _("{role}?").format(role=word)
 
 
 def role_explanation(person: Person) -> str:

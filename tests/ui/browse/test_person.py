@@ -37,12 +37,26 @@ def test_it_shows_their_photos_and_leads_to_their_family(window, page, library, 
 
 
 def test_one_click_makes_a_guessed_role_a_fact(page, library, wait_idle):
-    role = library.browse.person(page.person).role
-    assert page.profile.role.text() == f"{role.label}?"
+    guess = page.profile.role.text()
+    assert guess.endswith("?")
     press("That’s Right", page)
     wait_idle()
     assert library.browse.person(page.person).role_confirmed
-    assert page.profile.role.text() == role.label
+    assert page.profile.role.text() == guess.removesuffix("?")
+
+
+def test_a_child_is_called_as_the_user_chose(page, library, wait_idle):
+    for command in ("role_child", "wording_feminine"):
+        page.session.commands.do(command)
+        wait_idle()
+    assert page.profile.role.text() == "Daughter"
+
+
+def test_named_relatives_come_before_the_rest(page, library, wait_idle):
+    last = library.kin.relatives(page.person)[-1].person.id
+    page.session.editor.correct(lambda: library.correct.name(last, "Zoe"))
+    wait_idle()
+    assert page.profile.companions.parts[0].person.id == last
 
 
 def test_faces_come_least_sure_first_and_can_be_dragged_to_someone_else(

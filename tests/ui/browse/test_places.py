@@ -69,7 +69,7 @@ def test_the_page_narrows_to_a_person_and_a_year(page, library, wait_idle):
     assert sum(counts) == len(expected)
 
 
-def test_a_place_is_set_by_typing_its_name(window, library, wait_idle):
+def test_a_place_is_set_by_typing_its_name_and_then_offered(window, library, wait_idle):
     visit(window, "Photos")
     wait_idle()
     click(window.grid, 0)
@@ -78,6 +78,15 @@ def test_a_place_is_set_by_typing_its_name(window, library, wait_idle):
     wait_idle()
     photo = window.grid.ids[0]
     assert library.places.of([photo])[photo].place.label == "Munich, Bavaria, Germany"
+
+    click(window.grid, 1)
+    window.session.commands.do("place")
+    wait_idle()
+    for pressed in (Qt.Key.Key_Return, Qt.Key.Key_Down, Qt.Key.Key_Return):  # Enter alone chooses none
+        QTest.keyClick(dialog_of(window).field, pressed)
+        wait_idle()
+    other = window.grid.ids[1]
+    assert library.places.of([other])[other] == library.places.of([photo])[photo]
 
 
 def test_search_by_content_is_offered_once_with_its_size(window, library, wait_idle):

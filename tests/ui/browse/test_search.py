@@ -39,6 +39,17 @@ def test_a_typed_search_shows_its_photos(window, named, library, wait_idle):
     assert {chip.person.id for chip in chips if chip.isChecked()} == set(named)
 
 
+def test_the_chosen_portraits_stay_in_sight_beside_the_buttons_that_appear(window, wait_idle):
+    visit(window, "Photos")
+    wait_idle()
+    strip = window.navigator.page.filter.chips
+    last = [chip for chip in strip.parts if chip.isVisible()][-1]
+    person = last.person.id
+    last.click()
+    wait_idle()
+    assert [chip.person.id for chip in strip.parts if chip.isVisible() and chip.isChecked()] == [person]
+
+
 def test_completion_by_tab_and_by_choosing(window, named, wait_idle):
     key("F", CONTROL)
     QTest.keyClicks(window.search, "Bob or An")
