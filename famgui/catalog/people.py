@@ -149,7 +149,8 @@ def withheld(db: Db) -> WithheldNames:
 
 
 def naming_nobody_hidden(db: Db, titles: Mapping[int, str]) -> dict[int, str]:
-    hidden = {word for name in withheld(db).hidden for word in searchable(name).split()}
+    words = {word for name in withheld(db).hidden for word in searchable(name).split()}
+    hidden = words | {f"{word}s" for word in words}  # as in "Ann's birthday"
     return {id_: text for id_, text in titles.items() if hidden.isdisjoint(searchable(text).split())}
 
 
@@ -161,6 +162,16 @@ def appearances(db: Db, photos: Iterable[int] | None = None) -> list[tuple[int, 
     wanted = f"photo {scope} AND person NOT IN {_HIDDEN} AND person IS NOT NULL"
     parts = (f"SELECT photo, person FROM {source} WHERE {wanted}" for source in ("assignments", MENTIONS))
     return db.execute(" UNION ".join(parts), parameters).fetchall()
+
+
+def photos_of(db: Db, people: Iterable[int]) -> list[int]:
+    """Shown or not, and once for each face or mention."""
+    sql = "SELECT json_group_array(photo) FROM {} WHERE person IN " + LIST
+    ids = listed(people)
+    return [
+        *json.loads(value(db, sql.format("assignments"), ids)),
+        *json.loads(value(db, sql.format(MENTIONS), ids)),
+    ]
 
 
 def mentions(db: Db) -> list[tuple[int, int]]:
@@ -182,8 +193,9 @@ def companions(db: Db, person: int, most: int) -> list[tuple[int, int]]:
 
 def shared_photos(db: Db, first: int, second: int) -> int:
     """The stills in which each has a face. In a video one person often has several."""
-    of = "SELECT photo FROM assignments WHERE person = ?"
-    sql = f"SELECT count(*) FROM photos WHERE id IN ({of} INTERSECT {of}) AND stack = id AND seconds IS NULL"
+    both = """SELECT one.photo FROM assignments one CROSS JOIN assignments other ON other.photo = one.photo
+        WHERE one.person = ? AND other.person = ?"""
+    sql = f"SELECT count(*) FROM photos WHERE id IN ({both}) AND stack = id AND seconds IS NULL"
     return value(db, sql, first, second)
 
 

@@ -168,17 +168,19 @@ class _Compiler:
         )
 
     def shows(self, persons: list[int]) -> str:
-        sources = (
-            f"SELECT photo FROM {table} WHERE person IN {LIST}" for table in ("assignments", people.MENTIONS)
-        )
-        return self.bind(f"id IN ({' UNION ALL '.join(sources)})", *[listed(persons)] * 2)
+        """A byte for each photo. With `IN`, SQLite would index tens of thousands of ids, and then sort."""
+        theirs = people.photos_of(self.db, persons)
+        mask = bytearray(max(theirs, default=0) + 1)
+        for photo in theirs:
+            mask[photo] = 1
+        return self.bind("substr(?, id + 1, 1) = x'01'", mask)
 
     def nobody_but(self, allowed: str) -> str:
         return self.bind(
-            f"""NOT EXISTS (
-                SELECT 1 FROM assignments p JOIN faces f ON f.id = face WHERE p.photo = photos.id AND iif(
-                    person IS NOT NULL, person NOT IN {LIST}, {IS_FACE} AND f.height >=
-                        {BACKGROUND_SHARE} * (SELECT max(height) FROM faces WHERE photo = p.photo)))
+            f"""NOT EXISTS (SELECT 1 FROM assignments p WHERE p.photo = photos.id AND iif(
+                person IS NOT NULL, person NOT IN {LIST},
+                {IS_FACE} AND (SELECT height FROM faces WHERE id = face) >=
+                    {BACKGROUND_SHARE} * (SELECT max(height) FROM faces WHERE photo = p.photo)))
             AND id NOT IN (SELECT photo FROM {people.MENTIONS} WHERE person NOT IN {LIST})""",
             allowed,
             allowed,

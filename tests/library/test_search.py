@@ -174,7 +174,6 @@ def test_an_event_is_completed_by_its_title_unless_that_names_someone_hidden(fam
     family.correct.rename_event(event.id, "Gregors 60th")
     start, [completed] = family.search.complete("at Gregor's 6", 13)
     assert (start, len(family.search.find(completed).ids)) == (3, event.photos)
-    family.correct.rename_event(event.id, "Gregor at 60")
     family.correct.name(family.father, "Gregor")
     family.correct.hide([family.father])
     assert family.search.complete("Greg", 4)[1] == []

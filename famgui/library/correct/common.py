@@ -104,9 +104,11 @@ def before_birth(db: Db, moment: float | None, person: Person) -> list[str]:
     if person.birth_given:
         early, born = taken < span(person.birth_given)[0], person.birth_given
         message = _("{name} was born in {born}, but one of these photos is dated {year}.")
+    elif taken.year + ESTIMATE_ERROR >= person.birth_year:
+        return []
     else:
         first_seen = people.first_seen(db, person.id)
-        young = first_seen is not None and from_seconds(first_seen).year - person.birth_year < SMALL_CHILD
-        early, born = young and taken.year + ESTIMATE_ERROR < person.birth_year, str(int(person.birth_year))
+        early = first_seen is not None and from_seconds(first_seen).year - person.birth_year < SMALL_CHILD
+        born = str(int(person.birth_year))
         message = _("{name} seems to have been born around {born}, but one of these photos is dated {year}.")
     return [message.format(name=person.label, born=born[:4], year=taken.year)] if early else []
