@@ -30,7 +30,9 @@ FIGURES = {
     "person": ("Opening the most photographed person", "ms", 100),
     "faces": ("Opening their faces", "ms", None),
     "search": ("A search (the slowest of six kinds)", "ms", 100),
-    "correction": ("A correction shows (the slowest of six kinds)", "ms", 100),
+    "correction": ("A correction shows (the slowest of nine kinds)", "ms", 100),
+    "storing": ("One that moves tens of thousands of faces is stored (the slowest of three)", "ms", None),
+    "undo": ("Undoing it shows", "ms", 100),
     "consequences": ("Its consequences show", "ms", 1000),
 }
 REPEATS = 5
@@ -74,7 +76,7 @@ def main():
         if name in figures:
             aim, digits = f"{target} {unit}" if target else "", 2 if unit == "s" else 0
             print(f"| {title} | {aim} | {figures[name]:.{digits}f} {unit} |")
-    for name in ("pages", "searches", "corrections"):
+    for name in ("pages", "searches", "corrections", "stored", "undone"):
         print(f"\n{name}:", ", ".join(f"{each} {figure:.0f} ms" for each, figure in figures[name].items()))
 
 

@@ -104,12 +104,15 @@ class User:
             updates.append(time.perf_counter()),
         )
         showing = self.time(lambda: self.session.editor.correct(work), shown)
+        self.settle()
+        del grid.set_faces
+        return showing, max(showing, (updates[-1] - began) * 1000)
+
+    def settle(self):
         self.rest(QUIET_SECONDS)
         # The background is silent while it thinks, and answers a pause only once it has finished.
         self.ask(self.window.scanning.pause, "Paused")
         self.rest()
-        del grid.set_faces
-        return showing, max(showing, (updates[-1] - began) * 1000)
 
     def ask(self, request, answer):
         self.reports.clear()
@@ -178,6 +181,34 @@ class User:
             )
         return {kind: statistics.median(taken) for kind, taken in times.items()}
 
+    def whole_people(self, first, second):
+        """Corrections that move tens of thousands of faces: until each shows, is stored, and is undone."""
+        from famgui.ui.editing.command import Target
+        from famgui.ui.editing.people import merge_into
+        from famgui.ui.editing.removal import dismiss, hide
+        from famgui.ui.routes import Section
+        from famgui.ui.selection import Selection
+
+        session, times = self.session, {}
+        session.router.go(Section.FAMILY)
+        grid = self.page.grid
+        for kind, act in REPEATS * (
+            ("merge", partial(merge_into, people=[second], into=first)),
+            ("hide", hide),
+            ("nobody I know", partial(dismiss, not_faces=False)),
+        ):
+            self.settle()
+            target, began = Target(session, self.window, Selection(people=(second,))), time.perf_counter()
+            shown = self.time(partial(act, target), lambda: second not in grid.ids)
+            self.until(lambda: session.editor.idle)
+            stored = (time.perf_counter() - began) * 1000
+            self.settle()
+            undone = self.time(session.editor.undo, lambda: second in grid.ids)
+            times.setdefault(kind, []).append((shown, stored, undone))
+        return [
+            {kind: statistics.median(run[at] for run in times[kind]) for kind in times} for at in range(3)
+        ]
+
     def everything(self, album):
         from famgui.domain.query import Chosen
         from famgui.ui.routes import QueryRoute, Section
@@ -228,7 +259,10 @@ class User:
         for column, figure in enumerate(("correction", "consequences")):
             figures[figure] = max(statistics.median(row[column] for row in rows) for rows in (moves, names))
         figures["corrections"] = self.more_corrections(first) | {"name or face": figures["correction"]}
+        shown, figures["stored"], figures["undone"] = self.whole_people(first, second)
+        figures["corrections"] |= shown
         figures["correction"] = max(figures["corrections"].values())
+        figures |= {"storing": max(figures["stored"].values()), "undo": max(figures["undone"].values())}
         if album:
             self.reports.clear()
             self.window.scanning.add_folders([Path(album)])

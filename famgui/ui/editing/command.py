@@ -13,6 +13,7 @@ from famgui.i18n import _
 from famgui.library.library import Library
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
+from famgui.ui.session.expected import Expected
 from famgui.ui.widgets.dialog import short_name
 from famgui.ui.widgets.text import face_count, photo_count
 
@@ -94,9 +95,11 @@ class Target:
         text = text.replace("{photos}", photo_count(self.count))
         self.session.editor.correct(lambda: correction(self.all_photos()), text=text)
 
-    def correct_people(self, correction: Callable[[list[int]], Outcome], text: str) -> None:
+    def correct_people(
+        self, correction: Callable[[list[int]], Outcome], text: str, expected: Expected | None = None
+    ) -> None:
         self.session.editor.correct(
-            partial(correction, self.people_ids), text=text.replace("{who}", self.who)
+            partial(correction, self.people_ids), text=text.replace("{who}", self.who), expected=expected
         )
 
     def _faces_in(self, photos: tuple[int, ...]) -> list[Face]:

@@ -1,6 +1,6 @@
 """Giving a name. A name that is taken most often means that one person was found twice."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -8,20 +8,19 @@ from PySide6.QtWidgets import QCompleter, QFrame, QHBoxLayout, QLineEdit, QWidge
 
 from famgui.domain.errors import FamguiError, NameTaken
 from famgui.domain.people import Person
-from famgui.domain.reports import Outcome
 from famgui.domain.text import tidy
 from famgui.i18n import _
 from famgui.ui.session import Session
+from famgui.ui.session.expected import merged
 from famgui.ui.widgets.dialog import PORTRAIT_SIDE, Dialog, short_name
 from famgui.ui.widgets.portraits import Portrait
 from famgui.ui.widgets.text import label, photo_count
 
 
-def follow_merge(session: Session, leaving: Sequence[int], into: int) -> Callable[[Outcome], None] | None:
-    """The page of someone who is merged away gives way to the page of whom they became."""
-    if session.selection.current.person not in leaving:
-        return None
-    return lambda outcome: session.router.open_person(outcome.person or into)
+def follow_merge(session: Session, leaving: Sequence[int], into: int) -> None:
+    """The page of someone who is being merged away gives way to the page of whom they become."""
+    if session.selection.current.person in leaving:
+        session.router.open_person(into)
 
 
 class NameDialog(Dialog):
@@ -61,10 +60,11 @@ class NameDialog(Dialog):
     def submit(self) -> None:
         correct, person, namesake = self.session.library.correct, self._person.id, self._namesake
         if namesake is not None:
+            follow_merge(self.session, [person], namesake)
             self.store(
                 partial(correct.merge, [person], namesake),
-                follow_merge(self.session, [person], namesake),
-                _("The two are now one person"),
+                text=_("The two are now one person"),
+                expected=merged([person], namesake),
             )
         elif self.field.text() == (self._person.name or ""):
             self.accept()

@@ -13,6 +13,7 @@ from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.editing.removal import RemovalDialog, hide
 from famgui.ui.editing.split import SplitDialog
 from famgui.ui.routes import MeetRoute, TreeRoute
+from famgui.ui.session.expected import merged
 from famgui.ui.widgets.dialog import Dialog, short_name
 
 
@@ -32,7 +33,8 @@ def merge_into(target: Target, people: Sequence[int], into: int) -> None:
     leaving = [person for person in people if person != into]
     merge = partial(target.library.correct.merge, leaving, into)
     text = _("Merged into {name}").format(name=short_name(target.session.state.people[into]))
-    target.session.editor.correct(merge, follow_merge(target.session, leaving, into), text=text)
+    follow_merge(target.session, leaving, into)
+    target.session.editor.correct(merge, text=text, expected=merged(leaving, into))
 
 
 def ask_to_merge(target: Target, into: int) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QRadioButton
 from famgui.i18n import _
 from famgui.ui.editing.command import Target
 from famgui.ui.editing.erasing import forget
+from famgui.ui.session import expected
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.dialog import Dialog
 from famgui.ui.widgets.text import label
@@ -18,12 +19,20 @@ def hide(target: Target, hidden: bool = True) -> None:
         if hidden
         else _("{who} no longer hidden")
     )
-    target.correct_people(partial(target.library.correct.hide, hidden=hidden), text)
+    target.correct_people(
+        partial(target.library.correct.hide, hidden=hidden),
+        text,
+        expected.hidden(target.people_ids) if hidden else None,
+    )
 
 
-def _dismiss(target: Target, not_faces: bool) -> None:
+def dismiss(target: Target, not_faces: bool) -> None:
     text = _("{who} marked as not a person") if not_faces else _("{who} marked as nobody you know")
-    target.correct_people(lambda people: target.library.correct.dismiss(people, not_faces), text)
+    target.correct_people(
+        lambda people: target.library.correct.dismiss(people, not_faces),
+        text,
+        expected.gone(target.people_ids),
+    )
 
 
 class RemovalDialog(Dialog):
@@ -41,12 +50,12 @@ class RemovalDialog(Dialog):
             (
                 _("Nobody I know"),
                 _("A passer-by, say. Their faces, and new ones like them, are set aside as strangers."),
-                partial(_dismiss, target, False),
+                partial(dismiss, target, False),
             ),
             (
                 _("Not a person"),
                 _("A doll, a statue or a pattern that was taken for a face."),
-                partial(_dismiss, target, True),
+                partial(dismiss, target, True),
             ),
         ]
         if len(target.people) == 1:

@@ -1,6 +1,7 @@
 """Changes the library on one thread, in the order asked, and offers to undo each change."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 from typing import TypeVar
 
@@ -9,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from famgui.domain.reports import Outcome
 from famgui.i18n import _
 from famgui.library.history import History
+from famgui.ui.session.expected import Expected
 from famgui.ui.session.reader import Failure, deliver
 from famgui.ui.session.state import LibraryState
 from famgui.ui.session.toasts import Toast, Toasts
@@ -30,17 +32,29 @@ class Editor(QObject):
         return not len(self._writer)
 
     def write(
-        self, work: Callable[[], T], then: Callable[[T], object] | None = None, failed: Failure | None = None
+        self,
+        work: Callable[[], T],
+        then: Callable[[T], object] | None = None,
+        failed: Failure | None = None,
+        expected: Expected | None = None,
     ) -> None:
-        """Runs `work` after every earlier change, even if the window closes first."""
+        """Runs `work` after every earlier change, even if the window closes first.
+
+        What is `expected` shows until the library has been read again, whether or not the work succeeded.
+        """
 
         def stored(result: T) -> None:
-            self._state.refresh()
             self.edited.emit()
             if then:
                 then(result)
 
-        self._writer.submit(work, partial(deliver, stored, failed or self._toasts.error))
+        def ended(future: Future[T]) -> None:
+            self._state.refresh(partial(self._state.stop_expecting, expected) if expected else None)
+            deliver(stored, failed or self._toasts.error, future)
+
+        self._writer.submit(work, ended)
+        if expected:
+            self._state.expect(expected)
 
     def correct(
         self,
@@ -49,6 +63,7 @@ class Editor(QObject):
         failed: Failure | None = None,
         toast: bool = True,
         text: str = "",
+        expected: Expected | None = None,
     ) -> None:
         """`text` says what happened. Without it the toast has the step's name."""
 
@@ -58,7 +73,7 @@ class Editor(QObject):
             if then:
                 then(outcome)
 
-        self.write(work, stored, failed)
+        self.write(work, stored, failed, expected)
 
     def undo(self) -> None:
         self._step(self._history.undo, _("Undone: {step}"), _("Redo"), self.redo)

@@ -10,6 +10,7 @@ from famgui.domain.people import Person
 from famgui.domain.photos import Album
 from famgui.domain.reports import Change
 from famgui.library.library import Library
+from famgui.ui.session.expected import Expected
 from famgui.ui.session.reader import Reader
 
 
@@ -42,7 +43,9 @@ class LibraryState(QObject):
         self._library, self._reader = library, reader
         self.scanning, self._asked = False, 0
         self._waiting: list[tuple[int, Callable[[], object]]] = []  # each for the refresh of that number
-        self._stamps, self.people, self.albums, self.history_labels = self._read()
+        self._stamps, self._stored, self.albums, self.history_labels = self._read()
+        self._expected: list[Expected] = []
+        self.people = self._stored
 
     def watch(self, owner: QObject, parts: Change, then: Callable[[], object]) -> None:
         """Calls `then` whenever any of those parts changes, for as long as the owner lives."""
@@ -53,8 +56,28 @@ class LibraryState(QObject):
         asked = self._asked = self._asked + 1
         if then:
             self._waiting.append((asked, then))
-        read = partial(self._read, self._stamps[Change.PEOPLE], self.people)
+        read = partial(self._read, self._stamps[Change.PEOPLE], self._stored)
         self._reader.read_in_turn(self, read, partial(self._announce, asked), slow=False)
+
+    def expect(self, expected: Expected) -> None:
+        """Shows a correction that is still being stored."""
+        self._expected.append(expected)
+        self._show_expected()
+
+    def stop_expecting(self, expected: Expected) -> None:
+        self._expected.remove(expected)
+        self._show_expected()
+
+    def _show_expected(self) -> None:
+        if (people := self._people_to_show()) != self.people:
+            self.people = people
+            self.changed.emit(Change.PEOPLE)
+
+    def _people_to_show(self) -> dict[int, Person]:
+        people = self._stored
+        for expected in self._expected:
+            people = expected(people)
+        return people
 
     def set_scanning(self, scanning: bool) -> None:
         if scanning != self.scanning:
@@ -76,7 +99,8 @@ class LibraryState(QObject):
     def _announce(self, asked: int, snapshot: _Snapshot) -> None:
         change = Change(sum(part.value for part in Change if snapshot.stamps[part] != self._stamps[part]))
         new_steps = snapshot.history_labels != self.history_labels
-        self._stamps, self.people, self.albums, self.history_labels = snapshot
+        self._stamps, self._stored, self.albums, self.history_labels = snapshot
+        self.people = self._people_to_show()
         if new_steps:
             self.history_changed.emit()
         if change:

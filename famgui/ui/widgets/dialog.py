@@ -22,6 +22,7 @@ from famgui.domain.people import Person
 from famgui.domain.reports import Outcome
 from famgui.i18n import _
 from famgui.ui.session import Session
+from famgui.ui.session.expected import Expected
 from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.portraits import Portrait
 from famgui.ui.widgets.text import ElidedLabel, label
@@ -114,7 +115,11 @@ class Dialog(QDialog):
         self.accept()
 
     def store(
-        self, work: Callable[[], Outcome], then: Callable[[Outcome], object] | None = None, text: str = ""
+        self,
+        work: Callable[[], Outcome],
+        then: Callable[[Outcome], object] | None = None,
+        text: str = "",
+        expected: Expected | None = None,
     ) -> None:
         """Closes once the correction is stored. A refusal leaves what was typed in place."""
 
@@ -125,7 +130,7 @@ class Dialog(QDialog):
                 then(outcome)
 
         self.accept_button.setEnabled(False)
-        self.session.editor.correct(work, stored, self.fail, text=text)
+        self.session.editor.correct(work, stored, self.fail, text=text, expected=expected)
 
     def fail(self, error: FamguiError) -> None:
         """The dialog may have been closed while the change was being stored."""

@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import delete
 
 from famgui.domain.errors import Refused
+from famgui.domain.roles import Tie, TieKind
+from famgui.ui.selection import Selection
 from famgui.ui.session.pixmaps import Pixmaps
 
 
@@ -50,3 +52,28 @@ def test_the_cache_of_pictures_stays_within_its_budget(session, library, qtbot):
     assert cache.get(photos[-1], widget, 150).height() == 150
     assert cache.get(photos[-1], widget, 90).height() == 150  # until the right size arrives
     cache.close()
+
+
+def test_a_merge_shows_before_it_is_stored_and_is_announced_after(window, session, library, wait_idle):
+    first, second = (session.state.people[person] for person in window.grid.ids[:2])
+    gate = threading.Event()
+    session.editor.write(gate.wait)
+    try:
+        session.commands.do("merge", Selection(people=(first.id, second.id)))
+        assert len({first.id, second.id}.intersection(window.grid.ids)) == 1
+        assert not window.toasts.isVisible()
+    finally:
+        gate.set()
+    wait_idle()
+    assert window.toasts.isVisible()
+    assert session.state.people == {person.id: person for person in library.browse.people()}
+
+
+def test_someone_whose_merge_is_refused_comes_back(window, session, library, wait_idle):
+    parent, child = window.grid.ids[:2]
+    session.editor.correct(partial(library.correct.tie, Tie(TieKind.PARENT, parent, child)))
+    session.commands.do("merge", Selection(people=(parent, child)))
+    assert not {parent, child}.issubset(window.grid.ids)
+    wait_idle()
+    assert window.toasts.toast.error
+    assert {parent, child}.issubset(window.grid.ids)
