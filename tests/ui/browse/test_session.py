@@ -70,10 +70,11 @@ def test_a_merge_shows_before_it_is_stored_and_is_announced_after(window, sessio
 
 
 def test_someone_whose_merge_is_refused_comes_back(window, session, library, wait_idle):
-    parent, child = window.grid.ids[:2]
-    session.editor.correct(partial(library.correct.tie, Tie(TieKind.PARENT, parent, child)))
-    session.commands.do("merge", Selection(people=(parent, child)))
-    assert not {parent, child}.issubset(window.grid.ids)
+    eldest, middle, youngest = window.grid.ids[:3]
+    for pair in ((eldest, middle), (middle, youngest)):
+        library.correct.tie(Tie(TieKind.PARENT, *pair))
+    session.commands.do("merge", Selection(people=(eldest, youngest)))
+    assert not {eldest, youngest}.issubset(window.grid.ids)
     wait_idle()
     assert window.toasts.toast.error
-    assert {parent, child}.issubset(window.grid.ids)
+    assert {eldest, youngest}.issubset(window.grid.ids)
