@@ -104,6 +104,7 @@ class Network:
         network = compiled(file.stem, variant, lambda: adapt(read_onnx(file)))
         self._request = network.create_infer_request()
         self._frame = self._request.get_input_tensor().data[0]
+        self._outputs = [tensor.data for tensor in self._request.output_tensors]  # of a fixed size and place
 
     def __call__(self, pixels: np.ndarray) -> list[np.ndarray]:
         """Takes RGB, (height, width, 3), and pads it with black. Outputs last until the next call."""
@@ -111,7 +112,7 @@ class Network:
         self._frame[:height, :width] = pixels
         self._frame[:height, width:] = self._frame[height:] = 0
         self._request.infer(share_outputs=True)
-        return [tensor.data for tensor in self._request.output_tensors]
+        return self._outputs
 
 
 def read_onnx(file: Path) -> ov.Model:

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from famgui.catalog import changes, contents, details, files, folders
 from famgui.catalog.contents import Content
@@ -12,7 +13,9 @@ from famgui.library.scan.jobs import Examine, LookAt
 from famgui.library.scan.pool import Pools
 from famgui.library.scan.progress import Meter
 from famgui.library.scan.survey import entry
-from famgui.media.glance import Glance
+
+if TYPE_CHECKING:
+    from famgui.media.glance import Glance
 
 FEWEST_FILES = 200  # fewer are read whole within seconds
 FILES_A_JOB = 250
@@ -44,7 +47,7 @@ def show_timeline(catalog: Catalog, pools: Pools, jobs: Sequence[Examine]) -> It
     yield Changed()
 
 
-def _store(catalog: Catalog, glances: Iterable[tuple[Examine, Glance | None]]) -> None:
+def _store(catalog: Catalog, glances: Iterable[tuple[Examine, "Glance | None"]]) -> None:
     """Each becomes a photo without a digest, until its file is read whole."""
     with catalog.writing() as db:
         roots, added = folders.paths(db), []

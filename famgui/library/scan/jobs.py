@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -10,8 +10,10 @@ from famgui.catalog.contents import Content, Timing
 from famgui.domain.box import Box
 from famgui.domain.people import ModelKind
 from famgui.domain.picture import AnalysedFace, Metadata
-from famgui.media.glance import Glance
 from famgui.media.walk import VIDEO_SUFFIXES, FoundFile, suffix_of
+
+if TYPE_CHECKING:
+    from famgui.media.glance import Glance
 
 
 class Analyser(NamedTuple):
@@ -97,6 +99,5 @@ class Unfinished(NamedTuple):
     share: float
 
 
-Result = (
-    Reading | FaceAnalysis | Unfinished | list[bytes | None] | dict[str, Glance | None] | ModelKind | Failure
-)
+Headers = dict[str, "Glance | None"]  # by path
+Result = Reading | FaceAnalysis | Unfinished | list[bytes | None] | Headers | ModelKind | Failure

@@ -1,6 +1,6 @@
 """One worker process a core."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from functools import cache
@@ -41,10 +41,9 @@ class Pool:
         self._size = max(1, min(cores(), MOST_WORKERS, jobs))
         self._pool = ProcessPool(self._size, initializer=start_as_child, context=worker_context())
 
-    def start_models(self, meanwhile: Callable[[], object]) -> str | None:
+    def start_models(self) -> str | None:
         """Returns the reason if they do not start."""
         futures = [self._submit(StartModels(worker)) for worker in range(self._size)]
-        meanwhile()
         error = futures[0].exception()
         return (str(error) or type(error).__name__) if error else None
 

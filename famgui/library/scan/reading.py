@@ -81,7 +81,7 @@ class FileReader:
             Meter(Phase.VIDEOS if videos else Phase.READING, total),
         )
         with self._pools.open(self._models, total) as pool:
-            if failure := pool.start_models(meanwhile=self._inference):
+            if failure := pool.start_models():
                 return failure
             self._adopt(kind)
             with self._catalog.reading() as db:

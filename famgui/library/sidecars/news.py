@@ -16,7 +16,6 @@ from famgui.domain.dates import Precision
 from famgui.domain.picture import DateSource, Metadata, NameTag
 from famgui.domain.text import name_key
 from famgui.media.walk import FoundFile, suffix_of
-from famgui.media.writing.sidecars import metadata_without_sidecar
 
 Statements = Mapping[str, Any]  # one entry for each thing that can change by itself, as JSON holds it
 XMP_DATES = "xmp_dates"  # as they are spelt there, for putting them back
@@ -28,6 +27,8 @@ def without_own(db: Db, file: int, photo: int, found: FoundFile, metadata: Metad
     if any(suffix_of(path) == "xmp" for path in found.cloud_sidecars):  # unread, so nothing is news yet
         return metadata
     if sidecars.was_written_for_another(db, file, photo):
+        from famgui.media.writing.sidecars import metadata_without_sidecar  # door: all the decoders
+
         own = metadata_without_sidecar(found)
         sidecars.put_record(db, file, SidecarRecord(statements(own, {}), statements(metadata, None)))
         return own
