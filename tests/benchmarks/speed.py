@@ -1,9 +1,10 @@
-"""The table of speed targets, and the time that each command takes on a small and a large library.
+"""The table of speed targets.
 
     python -m tests.benchmarks.speed PHOTOS WORK --models DIR [--only PART ...]
 
 PHOTOS holds a few hundred 12 MP JPEGs. WORK keeps the simulated libraries, about 3 GB, from run to run.
-Linux only. Times are by the clock, so keep things quiet. `indexing` compares indexing with its baselines.
+Linux only. Times are by the clock, so keep things quiet. `indexing` compares indexing with its baselines,
+and `features` times each command.
 """
 
 import argparse
@@ -11,9 +12,8 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from queue import Queue
 from statistics import median
@@ -23,16 +23,10 @@ from famgui.domain.reports import Finished, Progress
 from famgui.library.background import Background
 from famgui.library.library import Library
 from tests.benchmarks import window
-from tests.support.libraries import make_library
+from tests.benchmarks.sized import copy_of, scratch, simulated
 
 RUNS = 3
-FACES = {"small": 2_000, "medium": 20_000, "large": 200_000}  # in half as many photos
 FAMGUI = (sys.executable, "-m", "famgui")
-COMMANDS = (
-    *("name 1 Ann", "role 2 child", "assign FACE 2", "merge 9 2", "undo", "review", "photos Ann at 3"),
-    *("photos --json", "faces --json", "events", "graph --json", "predict birthday"),
-    *("export OUT --format csv", "backup", "restore", "forget 3 --yes"),
-)
 INFER = """
 import sys, pathlib, famgui.library.processes as processes, famgui.library.library as library
 processes.tune(); library.Library(pathlib.Path(sys.argv[1])).inference.after_scan(force=True)"""
@@ -92,30 +86,11 @@ class Benchmark:
         self.models, self.photos = options.models, sorted(options.photos.glob("*.jpg"))
         self.work.mkdir(exist_ok=True)
 
-    @contextmanager
-    def scratch(self):
-        with tempfile.TemporaryDirectory(dir=self.work) as folder:
-            yield Path(folder)
-
-    def simulated(self, size):
-        if not (self.work / size / "ready").exists():
-            shutil.rmtree(self.work / size, ignore_errors=True)
-            make_library(self.work / size, FACES[size]).close()
-            (self.work / size / "ready").touch()
-        return self.work / size / "library"
-
-    @contextmanager
-    def copy_of(self, size):
-        with self.scratch() as folder:
-            shutil.copy(self.simulated(size) / "catalogue.sqlite", folder)
-            os.sync()
-            yield folder
-
     def index(self, library, *folders):
         return (*FAMGUI, "index", *folders, "--library", library, "--models", self.models)
 
     def memory(self):
-        with self.scratch() as folder:
+        with scratch(self.work) as folder:
             for variant in range(5):
                 vary(self.photos, folder / "Photos" / str(variant), variant)
             few, many = (
@@ -131,7 +106,7 @@ class Benchmark:
 
     def first_people(self):
         def once():
-            with self.scratch() as folder, Library(folder) as library:
+            with scratch(self.work) as folder, Library(folder) as library:
                 command = [*FAMGUI, self.album, "--library", folder, "--models", self.models]
                 environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, "XDG_CONFIG_HOME": str(folder)}
                 start = time.perf_counter()
@@ -150,14 +125,14 @@ class Benchmark:
         )
 
     def rescan(self):
-        with self.copy_of("large") as library:
+        with copy_of(self.work, "large") as library:
             took = median(run(*self.index(library)) for _ in range(RUNS))
         row("Re-scan of 100,000 unchanged photos", "5 s", f"{took:.1f} s")
 
     def inference(self):
         took, peak = {}, {}
         for size in ("medium", "large"):
-            with self.copy_of(size) as library:
+            with copy_of(self.work, size) as library:
                 start = time.perf_counter()
                 peak[size] = peak_megabytes(sys.executable, "-c", INFER, library)
                 took[size] = time.perf_counter() - start
@@ -170,7 +145,10 @@ class Benchmark:
         """The time for 100 more photos in the large library, less that in a library of one photo."""
         took = {"command": [], "window": []}
         for large in (True, False) * RUNS:
-            with self.copy_of("large") if large else self.scratch() as library, self.scratch() as album:
+            with (
+                copy_of(self.work, "large") if large else scratch(self.work) as library,
+                scratch(self.work) as album,
+            ):
                 vary(self.photos[-1:], album, 3)
                 run(*self.index(library, album))
                 vary(self.photos[:100], album / "first", 1)
@@ -187,7 +165,7 @@ class Benchmark:
             while not isinstance(reports.get(), kind):
                 pass
 
-        with self.scratch() as more:
+        with scratch(self.work) as more:
             vary(self.photos[-1:], album / "second", 4)  # so that the process has inferred once
             background = Background(folder, reports.put, self.models)
             wait_for(Finished)
@@ -199,21 +177,21 @@ class Benchmark:
         return took
 
     def window(self):
-        figures = window.measure(self.simulated("large"), self.models, self.album)
+        figures = window.measure(simulated(self.work, "large"), self.models, self.album)
         for name, (title, unit, target) in window.FIGURES.items():
             row(title, f"{target} {unit}" if target else "", f"{figures[name]:.{int(unit == 's')}f} {unit}")
 
     def people(self):
-        took = median(run(*FAMGUI, "people", "--library", self.simulated("large")) for _ in range(5))
+        took = median(run(*FAMGUI, "people", "--library", simulated(self.work, "large")) for _ in range(5))
         row("`famgui people`", "0.4 s", f"{took:.2f} s")
 
     def export(self):
         def timed(copy):
-            with self.scratch() as folder:
+            with scratch(self.work) as folder:
                 os.sync()
                 return seconds(lambda: (copy(folder / "out"), os.sync()))
 
-        with self.scratch() as folder:
+        with scratch(self.work) as folder:
             run(*self.index(folder, self.album))
             with Library(folder) as library:
                 faces = library.browse.faces_in(library.browse.timeline().ids)
@@ -227,20 +205,6 @@ class Benchmark:
                 ]
         row("Tagged export against a plain copy, both to the disk", "0.5x", f"{median(ratios):.2f}x")
 
-    def commands(self):
-        took = {}
-        for size in ("small", "large"):
-            with self.copy_of(size) as folder, self.scratch() as out:
-                with Library(folder) as library:
-                    face = library.browse.faces_of(1)[0]
-                given = {"FACE": face, "OUT": out}
-                for command in COMMANDS:
-                    words = [given.get(word, word) for word in command.split()]
-                    took.setdefault(command, []).append(run(*FAMGUI, *words, "--library", folder))
-        print("\n| Command | 1,000 photos | 100,000 photos |\n|---|---|---|")
-        for title, (small, large) in took.items():
-            row(f"`{title}`", f"{small:.1f} s", f"{large:.1f} s")
-
 
 PARTS = (
     "memory",
@@ -251,7 +215,6 @@ PARTS = (
     "window",
     "people",
     "export",
-    "commands",
 )
 
 
