@@ -13,11 +13,13 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from famgui.catalog import content, events, meta, people, social
+from famgui.catalog import changes, content, events, meta, people, social
 from famgui.catalog.database import Catalog
+from famgui.catalog.sql import Db
 from famgui.domain.errors import FamguiError
 from famgui.domain.people import Face
 from famgui.domain.query import AllOf, Between, Chosen, Query, Shows
+from famgui.domain.reports import Change
 from famgui.domain.social import Basis, EventCard, Graph, Likely, Point, Predictor, Years
 from famgui.i18n import _
 from famgui.library.browse import Browse
@@ -25,6 +27,7 @@ from famgui.social import titles
 
 if TYPE_CHECKING:
     from famgui.social.model import SocialModel
+    from famgui.social.presence import Presence
 
 
 class Social:
@@ -32,6 +35,7 @@ class Social:
         self._catalog, self._browse = catalog, browse
         self._lock = threading.Lock()
         self._latest: tuple[int, SocialModel] | None = None
+        self._presence: tuple[list[int], Sequence[social.PhotoEvent], Presence] | None = None
 
     # The graph
 
@@ -121,22 +125,31 @@ class Social:
     def _model(self) -> "SocialModel":
         """Built again after any change to the library."""
         from famgui.social.model import SocialModel
-        from famgui.social.presence import Presence
 
         with self._lock, self._catalog.reading() as db:
             stamp = meta.get(db, meta.Key.WRITES)
             if self._latest is None or self._latest[0] != stamp:
-                shots, event_titles = social.photo_events(db), events.titles(db)
+                (shots, presence), event_titles = self._who_was_where(db), events.titles(db)
                 shown = {
                     person.id: person for person in people.read(db) if person.photos and not person.hidden
                 }
-                presence = Presence.of_library(shots, people.appearances(db))
                 texts = partial(self._texts, shots, event_titles)
                 self._latest = (
                     stamp,
                     SocialModel(presence, shown, self._browse.ties(), event_titles, texts),
                 )
             return self._latest[1]
+
+    def _who_was_where(self, db: Db) -> tuple[Sequence[social.PhotoEvent], "Presence"]:
+        """The slow part of the model, which a new name, role or tie leaves as it is."""
+        from famgui.social.presence import Presence
+
+        now = changes.stamps(db)
+        stamps = [now[part] for part in (Change.FACES, Change.PHOTOS, Change.EVENTS)]
+        if self._presence is None or self._presence[0] != stamps:
+            shots = social.photo_events(db)
+            self._presence = stamps, shots, Presence.of_library(shots, people.appearances(db))
+        return self._presence[1:]
 
     def _texts(self, shots: Sequence[social.PhotoEvent], event_titles: Mapping[int, str]) -> list[str]:
         """The words of each photo: its event, folder, caption, keywords, topic and day."""

@@ -8,6 +8,7 @@ starts a further branch, in which the person who joins the two has a second card
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from famgui.domain.kinship import Kinship
@@ -46,10 +47,25 @@ def family_tree(
     }
     # Parents come first, then whoever is photographed most.
     order = sorted(members.values(), key=lambda p: (p.id != centre, _usual_row(p) != 1, -p.photos, p.id))
-    contents = list(_shelved(_Layout(members, kin).branches([person.id for person in order])))
+    cards = tuple(_Member(person.id, person.birth_year or math.inf, _usual_row(person)) for person in order)
+    return Tree(members, kin, *_laid_out(cards, tuple(kin.items())), order[0].id if order else None)
+
+
+class _Member(NamedTuple):
+    """All that the layout needs to know of a person."""
+
+    id: int
+    born: float
+    usual_row: int
+
+
+@lru_cache(maxsize=1)  # most corrections move no card
+def _laid_out(
+    members: tuple[_Member, ...], ties: tuple[tuple[Tie, bool], ...]
+) -> tuple[tuple[TreeNode, ...], tuple[TreeLine, ...]]:
+    contents = list(_shelved(_Layout(members, dict(ties)).branches()))
     nodes = tuple(item for item in contents if isinstance(item, TreeNode))
-    lines = tuple(item for item in contents if isinstance(item, TreeLine))
-    return Tree(members, kin, nodes, lines, order[0].id if order else None)
+    return nodes, tuple(item for item in contents if isinstance(item, TreeLine))
 
 
 def _usual_row(person: Person) -> int:
@@ -87,8 +103,9 @@ class _Row(NamedTuple):
 class _Layout:
     """Draws each family once. `floor` is the lowest row that a piece may reach."""
 
-    def __init__(self, people: Mapping[int, Person], ties: Mapping[Tie, bool]) -> None:
-        self._people, self._ties, self._kinship = people, ties, Kinship(ties)
+    def __init__(self, members: Iterable[_Member], ties: Mapping[Tie, bool]) -> None:
+        self._members = {member.id: member for member in members}
+        self._ties, self._kinship = ties, Kinship(ties)
         self._as_parent: dict[int, list[NuclearFamily]] = defaultdict(list)
         self._as_child: dict[int, list[NuclearFamily]] = defaultdict(list)
         self._undrawn = set(families := nuclear_families(self._kinship))
@@ -101,10 +118,10 @@ class _Layout:
         self._drawn: list[int] = []  # each card's person, who may have families left to draw
         self._first_row = 0  # of the branch being drawn
 
-    def branches(self, starts: Sequence[int]) -> Iterator[Subtree]:
-        for start in starts:
+    def branches(self) -> Iterator[Subtree]:
+        for start, member in self._members.items():
             if start not in self._rows:
-                yield self._branch(start, _usual_row(self._people[start]))
+                yield self._branch(start, member.usual_row)
             while self._drawn:
                 waiting, self._drawn = self._drawn, []
                 for person in waiting:
@@ -144,7 +161,7 @@ class _Layout:
         return next(filter(self._undrawn.__contains__, families), None)
 
     def _eldest_first(self, people: Iterable[int]) -> list[int]:
-        return sorted(people, key=lambda person: (self._people[person].birth_year or math.inf, person))
+        return sorted(people, key=lambda person: (self._members[person].born, person))
 
     # Downwards
 

@@ -7,13 +7,13 @@ the page before, so it includes importing the page and NetworkX.
 """
 
 import argparse
-import gc
 import os
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -32,11 +32,26 @@ def report(title, *runs):
     print(f"{title:44}{wall:8.1f} ms{cpu:8.1f} ms of CPU")
 
 
+def correcting(session, work, shown):
+    """From asking for a correction until the page is painted with it, storing included."""
+    from PySide6.QtCore import QEventLoop
+    from PySide6.QtWidgets import QApplication
+
+    def correct():
+        session.editor.correct(work)
+        while not shown():
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        QApplication.processEvents()
+
+    return timed(correct)
+
+
 @contextmanager
 def open_window(library):
     """Yields the session, the window, and a function that waits until all is read and painted."""
     from famgui.ui.app import application
     from famgui.ui.session import Session
+    from famgui.ui.shell.collector import Collector
     from famgui.ui.shell.window import MainWindow
 
     app, session = application(), Session(library)
@@ -56,12 +71,17 @@ def open_window(library):
                 app.processEvents()
 
     wait_idle()
-    gc.freeze()  # as the app does once its window is up
+    Collector(window)  # as the app does once its window is up
     yield session, window, wait_idle
     session.close()
 
 
+def joined(canvas):
+    return (link.people for link in canvas.scene.links)
+
+
 def measure(folder):
+    from famgui.domain.roles import Tie, TieKind
     from famgui.library.library import Library
     from famgui.ui.routes import Section
 
@@ -70,9 +90,22 @@ def measure(folder):
         report("Open the graph", timed(lambda: (session.router.go(Section.GRAPH), wait_idle())))
         canvas = window.navigator.page.canvas
         report(f"Redraw {len(canvas.scene.nodes)} portraits", *(timed(canvas.repaint) for _ in range(9)))
-        guest = next(iter(session.state.people))
+        guest, *others = canvas.scene.nodes
+        names, ties = [], []
+        for other in [each for each in others if tuple(sorted((guest, each))) not in joined(canvas)][-5:]:
+            name, tie = f"Guest {other}", Tie.between(TieKind.FRIEND, guest, other)
+            work = partial(library.correct.name, other, name)
+            names.append(
+                correcting(session, work, lambda o=other, n=name: canvas.scene.nodes[o].person.name == n)
+            )
+            wait_idle()
+            work = partial(library.correct.tie, tie)
+            ties.append(correcting(session, work, lambda tie=tie: tie[1:] in joined(canvas)))
+            wait_idle()
+        report("A new name shows", *names)
+        report("A new tie shows", *ties)
         library.correct.name(guest, "Guest")
-        report("Show the graph after a correction", timed(lambda: (session.state.refresh(), wait_idle())))
+        report("Work it all out again", timed(lambda: (session.state.refresh(), wait_idle())))
         report("First prediction after a correction", timed(lambda: library.social.predict("zoo", [guest])))
         texts = ("birthday", "beach picnic", "christmas", "school play", "unheard of")
         report(

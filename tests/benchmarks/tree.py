@@ -11,17 +11,26 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
+from famgui.domain.roles import Tie, TieKind
 from famgui.library.library import Library
-from tests.benchmarks.graph import open_window, report, timed
+from tests.benchmarks.graph import correcting, open_window, report, timed
 
 
 def measure(folder):
     from famgui.ui.routes import TreeRoute
 
+    def is_called(person, name):
+        return canvas.drawing.tree.people[person].name == name
+
+    def is_me(person):
+        return canvas.drawing.labels.get(person) == "Me"
+
     with Library(folder) as library, open_window(library) as (session, window, wait_idle):
-        first = min(session.state.people)
+        first, correct = min(session.state.people), library.correct
         report("Open the tree", timed(lambda: (session.router.go(TreeRoute(first)), wait_idle())))
         canvas = window.navigator.page.canvas
         print(f"{len(canvas.drawing.tree.people)} people on {len(canvas.drawing.tree.nodes)} cards")
@@ -32,8 +41,25 @@ def measure(folder):
             canvas.repaint()
             slowest.append(timed(canvas.repaint))
         report("The slowest redraw while zooming out", max(slowest, key=lambda run: run[1]))
-        library.correct.me(first)
-        report("Show it after a correction", timed(lambda: (session.state.refresh(), wait_idle())))
+        canvas.go_to(first)
+        times = defaultdict(list)
+        for person in list(session.state.people)[-5:]:
+            name, partner = f"Name {person}", correct.add_person(f"Partner {person}").person
+            tie = Tie.between(TieKind.FORMER_PARTNER, person, partner)
+            for title, work, shown in (
+                ("A new name shows", partial(correct.name, person, name), partial(is_called, person, name)),
+                ("New family words show", partial(correct.me, person), partial(is_me, person)),
+                (
+                    "A new tie shows",
+                    partial(correct.tie, tie),
+                    lambda tie=tie: tie in canvas.drawing.tree.ties,
+                ),
+            ):
+                session.state.refresh()
+                wait_idle()
+                times[title].append(correcting(session, work, shown))
+        for title, runs in times.items():
+            report(title, *runs)
 
 
 def main():

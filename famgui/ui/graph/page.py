@@ -22,7 +22,7 @@ from famgui.ui.graph.controls import GraphControls, years_text
 from famgui.ui.graph.faces import LineFaces
 from famgui.ui.graph.inspector import Inspector, people_count, together_text
 from famgui.ui.graph.painting import poster
-from famgui.ui.graph.scene import graph_scene
+from famgui.ui.graph.scene import brought_up_to_date, graph_scene
 from famgui.ui.routes import TreeRoute
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
@@ -41,7 +41,10 @@ class _GraphReading(NamedTuple):
     graph: Graph
     points_before: dict[int, Point]
     points: dict[int, Point]
-    family: FamilyView
+
+
+class _FamilyReading(NamedTuple):
+    view: FamilyView
     labels: Mapping[int, str]
 
 
@@ -51,6 +54,7 @@ class GraphPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Graph"))
         self._read: _GraphReading | None = None
+        self._family: _FamilyReading | None = None
         self._question: tuple[Basis, Years | None] = Basis.PHOTOS, None
         self._checked: tuple[int, ...] = ()  # the pair whose faces are shown in place of the graph
         stored = json.loads(str(session.remembered("graph") or "[]"))
@@ -65,7 +69,7 @@ class GraphPage(Page):
         )
         self._build_header()
         self._build_body()
-        self.controls.question_changed.connect(self.refresh)
+        self.controls.question_changed.connect(self._read_graph)
         self.controls.threshold_changed.connect(self._draw)
         self.canvas.chosen_changed.connect(self._chosen)
         self.canvas.resized.connect(self._move_card)
@@ -120,17 +124,34 @@ class GraphPage(Page):
     # Reading and showing
 
     def refresh(self) -> None:
+        """Names, roles and ties are read and shown first, as the lines take long in a large library."""
+        kin = self.session.library.kin
+
+        def read() -> _FamilyReading:
+            return _FamilyReading(view := kin.view(), view.labels())
+
+        self.session.reader.read_in_turn(self, read, self._show_family, "family")
+        if self._read is None:
+            self.canvas.expect(islice(self.session.state.people.values(), MOST_PEOPLE))
+
+    def _show_family(self, family: _FamilyReading) -> None:
+        self._family = family
+        if self._read:
+            self._present(self._read)
+            self.canvas.repaint()  # before the next reading slows it
+        self._read_graph()
+
+    def _read_graph(self) -> None:
         library = self.session.library
         self._question = basis, years = self.controls.basis, self.controls.range.years
 
         def read() -> _GraphReading:
             fixed = self._points  # as it is when this read gets its turn; it is replaced, never changed
-            graph, family = library.social.graph(basis, years, MOST_PEOPLE), library.kin.view()
-            return _GraphReading(graph, fixed, library.social.arrange(graph, fixed), family, family.labels())
+            graph = library.social.graph(basis, years, MOST_PEOPLE)
+            return _GraphReading(graph, fixed, library.social.arrange(graph, fixed))
 
-        self.session.reader.read_in_turn(self, read, self._show)
-        if self._read is None:
-            self.canvas.expect(islice(self.session.state.people.values(), MOST_PEOPLE))
+        if self._family:
+            self.session.reader.read_in_turn(self, read, self._show)
 
     def _show(self, reading: _GraphReading) -> None:
         before, points = reading.points_before, reading.points
@@ -139,15 +160,20 @@ class GraphPage(Page):
         dragged_meanwhile = {id_: place for id_, place in self._points.items() if place != before.get(id_)}
         # Someone who left keeps their place for an undo, until a newcomer may have taken it.
         vacant = before if points.keys() <= before.keys() else {}
-        self._read = reading
         self._remember(vacant | points | dragged_meanwhile)
-        self.controls.describe(reading.graph)
-        self._check(self._checked if reading.graph.people.keys() >= set(self._checked) else ())
+        self._present(reading)
+
+    def _present(self, reading: _GraphReading) -> None:
+        assert self._family
+        graph = brought_up_to_date(reading.graph, self.session.state.people, self._family.view.ties)
+        self._read = reading._replace(graph=graph)
+        self.controls.describe(graph)
+        self._check(self._checked if graph.people.keys() >= set(self._checked) else ())
 
     def _draw(self) -> None:
-        if self._read is None:
+        if self._read is None or self._family is None:
             return
-        graph, labels = self._read.graph, self._read.labels
+        graph, labels = self._read.graph, self._family.labels
         scene = graph_scene(graph, self._read.points | self._points, self.controls.least)
         captions = {id_: labels.get(id_) or role_text(person) for id_, person in graph.people.items()}
         self.canvas.show_scene(scene, captions)
@@ -194,13 +220,13 @@ class GraphPage(Page):
         self._about()
 
     def _inspect(self) -> None:
-        if self._read is None:
+        if self._read is None or self._family is None:
             return
-        graph = self._read.graph
+        graph, (family, labels) = self._read.graph, self._family
         match chosen := tuple(person for person in self.canvas.chosen if person in graph.people):
             case (person,):
-                relatives = self._read.family.relatives(person)
-                self.inspector.show_person(graph.people[person], relatives, self._read.labels.get(person, ""))
+                relatives = family.relatives(person)
+                self.inspector.show_person(graph.people[person], relatives, labels.get(person, ""))
             case (_first, _second):
                 self.inspector.show_pair(graph, chosen)
             case () if self.about.isChecked():
@@ -285,7 +311,7 @@ class GraphPage(Page):
     def _tidy(self) -> None:
         self._points = {}
         self.canvas.fit()
-        self.refresh()
+        self._read_graph()
 
     def _remember(self, points: dict[int, Point]) -> None:
         if points != self._points:

@@ -4,12 +4,13 @@ Points are complex numbers, in widths of an ordinary portrait, with y growing do
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
 from famgui.domain.people import Person
-from famgui.domain.social import Circle, Graph, Point, portrait_width
+from famgui.domain.roles import Tie
+from famgui.domain.social import Circle, Graph, Point, among, portrait_width
 from famgui.ui.widgets.zooming import nearest_towards
 
 OWN_LINES = 20  # of a chosen person, shown whatever the threshold
@@ -74,6 +75,22 @@ class Scene:
     def neighbour(self, person: int, direction: complex) -> int:
         offsets = {id_: node.point - self.nodes[person].point for id_, node in self.nodes.items()}
         return nearest_towards(offsets, direction) or person
+
+
+def brought_up_to_date(graph: Graph, people: Mapping[int, Person], ties: Mapping[Tie, bool]) -> Graph:
+    """With those people and ties in place of its own. Whoever is gone or hidden takes their lines along."""
+    kept = {id_: people[id_] for id_ in graph.people if id_ in people and not people[id_].hidden}
+    graph = replace(graph, ties=among(ties, kept))
+    if len(kept) < len(graph.people):
+        circles = (
+            each._replace(people=tuple(filter(kept.__contains__, each.people))) for each in graph.circles
+        )
+        graph = replace(
+            graph,
+            lines=tuple(line for line in graph.lines if line.first in kept and line.second in kept),
+            circles=tuple(circle for circle in circles if circle.people),
+        )
+    return replace(graph, people=kept)
 
 
 def graph_scene(graph: Graph, points: Mapping[int, Point], least: int) -> Scene:

@@ -1,6 +1,7 @@
 """Paints a family tree. The scene is measured in pixels at full size."""
 
 from collections.abc import Mapping
+from copy import copy
 from functools import lru_cache
 
 import numpy as np
@@ -52,6 +53,14 @@ class TreeDrawing:
         ]
         self._strokes = [(line, QLineF(*ends)) for line, ends in strokes]
         self._stroke_ends = np.array([ends for _line, ends in strokes]).reshape(-1, 2, 2)
+
+    def updated(self, tree: Tree, labels: Mapping[int, str]) -> "TreeDrawing":
+        """Shares this one's shapes if no card or line has moved."""
+        if (tree.nodes, tree.lines) != (self.tree.nodes, self.tree.lines):
+            return TreeDrawing(tree, labels)
+        drawing = copy(self)
+        drawing.tree, drawing.labels = tree, labels
+        return drawing
 
     def person(self, card: int) -> Person:
         return self.tree.people[self.tree.nodes[card].person]

@@ -1,6 +1,7 @@
 """The Family Tree page, which reads the library and joins the canvas, the card and the tools."""
 
 from collections.abc import Sized
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -37,14 +38,14 @@ class _TreeReading(NamedTuple):
     household: frozenset[int]
 
 
-def _read(library: Library, guest: int | None) -> _TreeReading:
+def _read(library: Library, guest: int | None, shown: TreeDrawing) -> _TreeReading:
     family = library.kin.view()
     tree = family.tree(guest)
     labels = {id_: role_text(person) for id_, person in tree.people.items()} | family.labels()
     parents, children = family.kinship.household(family.household or 0)
     # A child with a family of their own has another household to show.
     household = parents | {child for child in children if not family.kinship.children[child]}
-    return _TreeReading(family, TreeDrawing(tree, labels), household)
+    return _TreeReading(family, shown.updated(tree, labels), household)
 
 
 class TreePage(Page):
@@ -117,7 +118,17 @@ class TreePage(Page):
 
     def refresh(self) -> None:
         guest = self._wanted or next(iter(self.selection().people), None)
-        self.session.reader.read_in_turn(self, partial(_read, self.session.library, guest), self._show)
+        self._renew_cards()
+        read = partial(_read, self.session.library, guest, self.canvas.drawing)
+        self.session.reader.read_in_turn(self, read, self._show)
+
+    def _renew_cards(self) -> None:
+        """A new name, date or portrait shows at once, as working out a large tree again takes a moment."""
+        drawing, now = self.canvas.drawing, self.session.state.people
+        people = {id_: now.get(id_, person) for id_, person in drawing.tree.people.items()}
+        if people != drawing.tree.people:
+            self.canvas.show_drawing(drawing.updated(replace(drawing.tree, people=people), drawing.labels))
+            self.canvas.repaint()  # before the reading slows it
 
     def _show(self, reading: _TreeReading) -> None:
         self._reading, tree = reading, reading.drawing.tree

@@ -1,5 +1,6 @@
 """The Graph page, worked with the mouse and the keys."""
 
+import threading
 from functools import partial
 from itertools import combinations
 
@@ -282,3 +283,16 @@ def test_slow_reads_take_turns_and_outlive_a_failure(user):
 def test_the_arrows_work_as_soon_as_the_page_opens(graph, user):
     user.press("Right")
     assert graph.canvas.chosen == (graph.ids["Tom"],)
+
+
+def test_a_hidden_person_leaves_before_the_lines_are_worked_out_again(graph, user, qtbot, monkeypatch):
+    gate, gran, social = threading.Event(), graph.ids["Gran"], user.library.social
+    monkeypatch.setattr(social, "graph", lambda *given, read=social.graph: gate.wait() and read(*given))
+    try:
+        user.session.editor.correct(partial(user.library.correct.hide, [gran]))
+        qtbot.waitUntil(lambda: gran not in graph.points(), timeout=30_000)
+        lines = graph.lines()
+    finally:
+        gate.set()
+    user.wait_idle()
+    assert graph.lines() == lines != {}
