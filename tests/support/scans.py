@@ -19,7 +19,7 @@ class _PoolOfThisProcess:
     def __init__(self, library, models, _jobs):
         self._worker = worker.Worker(library, models)
 
-    def start_models(self, meanwhile):
+    def start_models(self):
         try:
             self._worker.do(StartModels(0))
         except Exception as error:
