@@ -30,12 +30,11 @@ def in_use(db: Db) -> list[int]:
 
 
 def counts_by_event(db: Db, events: Iterable[int] | None = None) -> list[tuple[int, int, int]]:
-    """(event, place, photos)."""
-    scope, parameters = ("IS NOT NULL", ()) if events is None else (f"IN {LIST}", (listed(events),))
-    sql = (
-        f"SELECT event, place, count(*) FROM photos WHERE event {scope} AND +place IS NOT NULL GROUP BY 1, 2"
-    )
-    return db.execute(sql, parameters).fetchall()
+    """(event, place, photos) of those events, or else of all that have a photo without a place."""
+    lenders = "(SELECT event FROM photos NOT INDEXED WHERE place IS NULL)"
+    scope, parameters = (lenders, ()) if events is None else (LIST, (listed(events),))
+    sql = f"SELECT event, place, count(*) FROM photos WHERE event IN {scope} AND +place IS NOT NULL"
+    return db.execute(f"{sql} GROUP BY 1, 2", parameters).fetchall()
 
 
 def whereabouts(db: Db, photos: Iterable[int]) -> Iterable[tuple[int, int, int, float | None, float | None]]:

@@ -32,6 +32,7 @@ UNLIKELY = 0.05  # for another spelling, as Rome is of Lomé, and for "Cambridge
 CLEAR_LEAD = 4
 MOST_IN_A_TITLE = 3
 MOST_MATCHES = 3000  # a prefix such as "s" fits far more places than anyone would look through
+_BETWEEN = "¦"  # is in no name, and `key` keeps it
 
 
 def _read(name: str) -> bytes:
@@ -60,6 +61,14 @@ def _spellings() -> list[str]:
 def key(name: str) -> str:
     """Equal for "St. Ives" and "saint ives"."""
     return re.sub(r"\bst\b", "saint", searchable(name)).strip()
+
+
+def _keys_of(names: list[str]) -> list[str]:
+    """Each one's `key`. Most are plain, and the rest are far quicker as one text."""
+    are_plain = [name.isascii() and name.isalpha() for name in names]
+    others = f" {_BETWEEN} ".join(name for name, plain in zip(names, are_plain, strict=True) if not plain)
+    keys = map(str.strip, key(others).split(_BETWEEN))
+    return [name.lower() if plain else next(keys) for name, plain in zip(names, are_plain, strict=True)]
 
 
 def _row(place: int) -> int | None:
@@ -136,7 +145,7 @@ class PlaceNames:
 @cache
 def _keys_where(name: str, values: range) -> set[str]:
     """Of the own names of the rows whose column has one of those values."""
-    return set(map(key, compress(names(), map(values.__contains__, column(name)))))
+    return set(_keys_of(list(compress(names(), map(values.__contains__, column(name))))))
 
 
 def is_country(text: str) -> bool:
@@ -205,8 +214,7 @@ def _index() -> tuple[str, array, list[int]]:
     """All keys between bars, the largest place's first; where each place's keys start; and its row."""
     spellings = _spellings()
     rows = sorted(range(len(spellings)), key=column("population").__getitem__, reverse=True)
-    # Most names are plain, and `key` would take a second for all of them.
-    own = [name.lower() if name.isascii() and name.isalpha() else key(name) for name in names()]
+    own = _keys_of(names())
     lines = [f"|{own[row]}|{spellings[row]}|" for row in rows]
     return "".join(lines), array("i", accumulate(map(len, lines))), rows
 
