@@ -17,7 +17,6 @@ from famgui.domain.evidence import NOBODY, Constraints, FaceTable, Guesses
 from famgui.domain.people import Method, ModelKind
 from famgui.domain.picture import UNSEEN_QUALITY
 from famgui.domain.reports import Followed
-from famgui.inference import joint, teaching
 from famgui.inference.paper.limit import MAX_FACES, check_size
 from famgui.library.consequences import consequences
 from famgui.library.events import group
@@ -64,7 +63,9 @@ class InferenceRunner:
         return Followed(())
 
     def prepare(self) -> None:
-        """Reads the known faces ahead of need, while the workers are busy with new ones."""
+        """Gets ready ahead of need, while the workers are busy with new photos."""
+        import famgui.inference.joint  # noqa: F401
+
         with self._lock, self._catalog.reading() as db:
             self._tables.preload(db, _models(db))
 
@@ -134,6 +135,8 @@ def _models(db: Db) -> ModelKind:
 
 def _release_followers(db: Db, now: _Snapshot) -> None:
     """Faces that were only accepted along with a group go where the user has moved ones like them."""
+    from famgui.inference import teaching  # door: as in `_infer`
+
     left = {row.face: row.former for row in now.pending if row.former}
     persons, moves = now.assigned["person"], defaultdict(list)
     for row in now.rows(list(left)).tolist():
@@ -157,6 +160,8 @@ def _release_followers(db: Db, now: _Snapshot) -> None:
 
 
 def _infer(now: _Snapshot, afresh: bool) -> Guesses:
+    from famgui.inference import joint  # door: SciPy, which a new caption or album does not need
+
     if not len(now.faces):
         return replace(now.previous, people={}, ties={}, questions=(), years={}, household=None)
     if now.method is Method.PAPER:
