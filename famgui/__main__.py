@@ -4,7 +4,9 @@ import gc
 import sys
 from pathlib import Path
 
-from famgui.library.processes import tune, worker_context
+from famgui.library.processes import EXPORT_IMPORTS, SCAN_IMPORTS, tune, worker_context
+
+_WORKER_IMPORTS = {"index": SCAN_IMPORTS, "import": SCAN_IMPORTS, "export": EXPORT_IMPORTS}
 
 
 def main() -> None:
@@ -13,8 +15,8 @@ def main() -> None:
 
         freeze_support()
     tune()
-    if "index" in sys.argv[1:]:
-        worker_context()  # so that the workers get ready on another core meanwhile
+    for command in _WORKER_IMPORTS.keys() & sys.argv[1:]:
+        worker_context(_WORKER_IMPORTS[command])  # so that the workers get ready on another core meanwhile
     # Imported here because every worker process imports this module.
     from famgui.cli.app import run
 

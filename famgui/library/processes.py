@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 # Reading 100,000 rows makes Python's default collect so often that it takes half as long again.
 OBJECTS_A_COLLECTION = 50_000
-WORKER_IMPORTS = ["famgui.library.scan.pool", "famgui.library.scan.worker", "famgui.vision.full"]
+SCAN_IMPORTS = ("famgui.library.scan.pool", "famgui.library.scan.worker", "famgui.vision.full")
+EXPORT_IMPORTS = ("famgui.library.export.copies", "famgui.library.export.web.pictures")
 
 
 def cores() -> int:
@@ -44,8 +45,8 @@ def start_as_child() -> None:
     threading.Thread(target=follow, daemon=True).start()
 
 
-def worker_context() -> "BaseContext":
-    """On Linux workers are forked from one process that has their imports, which starts on the first call.
+def worker_context(imports: tuple[str, ...]) -> "BaseContext":
+    """On Linux workers are forked from one process that has the `imports` of the first call, which starts it.
 
     Elsewhere a fork is not safe after those imports, so each worker makes its own.
     """
@@ -54,7 +55,7 @@ def worker_context() -> "BaseContext":
     if sys.platform == "linux":
         from multiprocessing import forkserver
 
-        forkserver.set_forkserver_preload(WORKER_IMPORTS)
+        forkserver.set_forkserver_preload(list(imports))
         with suppress(OSError):  # it needs a socket in the temporary folder, whose path may be too long
             forkserver.ensure_running()
             return multiprocessing.get_context("forkserver")

@@ -25,6 +25,7 @@ from famgui.domain.withheld import Withheld
 from famgui.library.export.content import Destination, ExportContent
 from famgui.library.export.web.album import WebAlbum
 from famgui.library.export.writer import write_export
+from famgui.library.processes import tune
 from famgui.media.walk import walk
 
 TAGS = tuple(
@@ -104,6 +105,7 @@ def main():
     parser.add_argument("--photos", type=int, default=200)
     parser.add_argument("--album", type=int, default=5000)
     options = parser.parse_args()
+    tune()
     paths = (Path(found.path) for found in walk(options.folder).files if not found.is_video)
     items = [
         ExportItem(path, Path(f"{number}{path.suffix}"), number, (4, 3), tags=TAGS)

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import cv2
 from pebble import ProcessExpired, ProcessPool
 
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem
 from famgui.i18n import _
-from famgui.library.processes import cores, start_as_child, worker_context
+from famgui.library.processes import EXPORT_IMPORTS, cores, start_as_child, worker_context
 from famgui.media.pictures import reading_file
 
 FEW_JOBS = 12  # up to here, starting the workers takes longer than the work
@@ -48,7 +49,7 @@ def results(jobs: Sequence[Job], scratch: Path) -> Generator[Result | None, None
         yield from (_do(job, scratch / str(number)) for number, job in enumerate(jobs))
         return
     workers = min(cores(), MOST_WORKERS, len(jobs))
-    pool = ProcessPool(workers, initializer=start_as_child, context=worker_context())
+    pool = ProcessPool(workers, initializer=_start_worker, context=worker_context(EXPORT_IMPORTS))
     running: deque[Future[Result]] = deque()
     try:
         for done in range(len(jobs)):
@@ -61,6 +62,11 @@ def results(jobs: Sequence[Job], scratch: Path) -> Generator[Result | None, None
     finally:
         pool.stop()
         pool.join()
+
+
+def _start_worker() -> None:
+    start_as_child()
+    cv2.setNumThreads(1)  # every core has a worker already
 
 
 def _awaited(future: Future[Result]) -> Result | None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from pebble import ProcessExpired, ProcessPool
 
 from famgui.i18n import _
-from famgui.library.processes import cores, start_as_child, worker_context
+from famgui.library.processes import SCAN_IMPORTS, cores, start_as_child, worker_context
 from famgui.library.scan.jobs import Failure, Job, Result, StartModels
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class Pool:
     def __init__(self, library: Path, models: Path | None, jobs: int) -> None:
         self._arguments = library, models
         self._size = max(1, min(cores(), MOST_WORKERS, jobs))
-        self._pool = ProcessPool(self._size, initializer=start_as_child, context=worker_context())
+        self._pool = ProcessPool(self._size, initializer=start_as_child, context=worker_context(SCAN_IMPORTS))
 
     def start_models(self) -> str | None:
         """Returns the reason if they do not start."""
