@@ -3,10 +3,11 @@
 import json
 import os
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
-from famgui.catalog.assignments import IS_GUESS
-from famgui.catalog.sql import LIST, Db, listed
+from famgui.catalog.assignments import IS_GUESS, Standing
+from famgui.catalog.sql import LIST, Db, column, listed, to_path
 
 
 def scanned_states(db: Db, photos: Iterable[int]) -> dict[int, tuple[int, int]]:
@@ -17,6 +18,16 @@ def scanned_states(db: Db, photos: Iterable[int]) -> dict[int, tuple[int, int]]:
         (listed(photos),),
     )
     return {photo: (size, modified) for photo, size, modified in rows}
+
+
+def confirmed_faces(db: Db, photos: Iterable[int]) -> list[int]:
+    sql = f"SELECT face FROM assignments WHERE photo IN {LIST} AND standing = {Standing.CONFIRMED}"
+    return column(db, sql, listed(photos))
+
+
+def raw_files(db: Db, photos: Iterable[int]) -> dict[int, Path]:
+    sql = f"SELECT photo, path FROM files WHERE photo IN {LIST} AND is_raw AND NOT offline ORDER BY path"
+    return {photo: to_path(path) for photo, path in db.execute(sql, (listed(photos),))}
 
 
 class FileFacts(NamedTuple):

@@ -3,9 +3,9 @@
 import json
 import os
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
-from sqlite3 import Row
+from typing import NamedTuple
 
 from famgui.catalog import meta
 from famgui.catalog.sql import LIST, Db, column, listed, moment_of, to_path, value
@@ -13,53 +13,89 @@ from famgui.domain.dates import Precision
 from famgui.domain.photos import Photo, PhotoFile
 
 _root = lru_cache(to_path)  # many photos share few
+_precision = cache(Precision)
+
+
+class _Row(NamedTuple):
+    """SQLite's own rows search for each name, which would double the time of a long list."""
+
+    id: int
+    width: int
+    height: int
+    extra_turns: int
+    moment: float | None
+    precision: str | None
+    date_corrected: int
+    caption: str | None
+    keywords: str | None
+    rating: int | None
+    favourite: int
+    event: int | None
+    stack: int
+    state: str
+    latitude: float | None
+    longitude: float
+    place: int | None
+    is_screenshot: int
+    seconds: float | None
+    poster_time: float | None
+    path: bytes
+    turns: int
+    offline: int
+    size: int
+    camera: str | None
+    root: bytes
+    year: float | None
+    versions: int
+    motion: bytes | None
+
+
+_OWN = ", ".join(f"o.{name}" for name in _Row._fields[: _Row._fields.index("path")])
 
 
 def read(db: Db, photos: Iterable[int]) -> dict[int, Photo]:
     """Archived ones and lesser versions too, but not deleted ones."""
-    cursor = db.execute(
-        f"""SELECT o.*, f.path, f.turns AS file_turns, f.offline, f.size, f.camera, d.path AS root, year,
-                (SELECT count(*) FROM photos WHERE stack = o.stack AND file IS NOT NULL) AS versions,
-                (SELECT path FROM files WHERE photo = o.id AND is_motion) AS motion
+    rows = db.execute(
+        f"""SELECT {_OWN}, f.path, f.turns, f.offline, f.size, f.camera, d.path, year,
+                (SELECT count(*) FROM photos WHERE stack = o.stack AND file IS NOT NULL),
+                (SELECT path FROM files WHERE photo = o.id AND is_motion)
             FROM photos o JOIN files f ON f.id = file JOIN folders d ON d.id = f.folder
                 LEFT JOIN guessed_years guess ON guess.photo = o.stack AND moment IS NULL
             WHERE o.id IN {LIST}""",
         (listed(photos),),
     )
-    cursor.row_factory = Row
-    return {row["id"]: _photo(row) for row in cursor}
+    return {row.id: _photo(row) for row in map(_Row._make, rows)}
 
 
-def _photo(row: Row) -> Photo:
-    width, height = row["width"], row["height"]
+def _photo(row: _Row) -> Photo:
     return Photo(
-        id=row["id"],
-        path=to_path(row["path"]),
-        width=height if row["extra_turns"] % 2 else width,
-        height=width if row["extra_turns"] % 2 else height,
-        turns=(row["file_turns"] + row["extra_turns"]) % 4,
-        taken=moment_of(row["moment"]),
-        date_corrected=bool(row["date_corrected"]),
-        caption=row["caption"],
-        keywords=tuple(json.loads(row["keywords"])) if row["keywords"] else (),
-        rating=row["rating"],
-        favourite=bool(row["favourite"]),
-        offline=bool(row["offline"]),
-        event=row["event"],
-        folder=_root(row["root"]),
-        precision=Precision(row["precision"] or Precision.SECOND),
-        estimated_year=row["year"] and int(row["year"]),
-        stack=row["stack"],
-        versions=row["versions"],
-        archived=row["state"] == "archived",
-        position=None if row["latitude"] is None else (row["latitude"], row["longitude"]),
-        place=row["place"],
-        size=row["size"],
-        camera=row["camera"],
-        is_screenshot=bool(row["is_screenshot"]),
-        seconds=row["seconds"],
-        poster_time=row["poster_time"],
-        motion=row["motion"] and to_path(row["motion"]),
+        id=row.id,
+        path=to_path(row.path),
+        width=row.height if row.extra_turns % 2 else row.width,
+        height=row.width if row.extra_turns % 2 else row.height,
+        turns=(row.turns + row.extra_turns) % 4,
+        taken=moment_of(row.moment),
+        date_corrected=bool(row.date_corrected),
+        caption=row.caption,
+        keywords=tuple(json.loads(row.keywords)) if row.keywords else (),
+        rating=row.rating,
+        favourite=bool(row.favourite),
+        offline=bool(row.offline),
+        event=row.event,
+        folder=_root(row.root),
+        precision=_precision(row.precision or "second"),
+        estimated_year=int(row.year) if row.year else None,
+        stack=row.stack,
+        versions=row.versions,
+        archived=row.state == "archived",
+        position=None if row.latitude is None else (row.latitude, row.longitude),
+        place=row.place,
+        size=row.size,
+        camera=row.camera,
+        is_screenshot=bool(row.is_screenshot),
+        seconds=row.seconds,
+        poster_time=row.poster_time,
+        motion=to_path(row.motion) if row.motion else None,
     )
 
 

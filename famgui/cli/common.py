@@ -79,7 +79,8 @@ def query_from(library: Library, words: list[str] | None) -> Query:
 
 def printable(value: object) -> str:
     """A file name or caption must not be able to steer the terminal."""
-    return "" if value is None else _UNPRINTABLE.sub(" ", str(value))
+    text = "" if value is None else str(value)
+    return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
 
 
 def say(message: str) -> None:
@@ -95,12 +96,13 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     """Plain columns, since Rich's tables take a minute over 100,000 rows."""
     from rich.cells import cell_len
 
-    lines = [list(headings), *([printable(value) for value in row] for row in rows)]
-    sizes = [[len(cell) if cell.isascii() else cell_len(cell) for cell in line] for line in lines]
-    widths = [max(column) for column in zip(*sizes, strict=True)]
-    for line, size in zip(lines, sizes, strict=True):
-        cells = (cell + " " * (width - used) for cell, used, width in zip(line, size, widths, strict=True))
-        print("  ".join(cells).rstrip())
+    lines = [list(headings), *(list(map(printable, row)) for row in rows)]
+    columns = []
+    for cells in zip(*lines, strict=True):
+        sizes = [len(cell) if cell.isascii() else cell_len(cell) for cell in cells]
+        width = max(sizes)
+        columns.append([cell + " " * (width - size) for cell, size in zip(cells, sizes, strict=True)])
+    print("\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True)))
 
 
 def progress_bar() -> "Progress":

@@ -17,7 +17,7 @@ from famgui.cli.common import (
 )
 from famgui.domain.dates import Precision
 from famgui.domain.guesses import Question, QuestionKind
-from famgui.domain.people import Person
+from famgui.domain.people import FaceReason, Person
 from famgui.domain.photos import Photo
 from famgui.domain.query import EVERYTHING, Query, Shows
 from famgui.i18n import _
@@ -44,13 +44,11 @@ def _with_versions(browse: Browse, query: Query) -> list[int]:
 
 
 def _taken(photo: Photo) -> str | None:
-    if photo.date is None:
-        return f"{photo.estimated_year}?" if photo.estimated_year else None
-    return (
-        photo.date.moment.isoformat(" ", "minutes")
-        if photo.precision is Precision.SECOND
-        else photo.date.text
-    )
+    if photo.taken and photo.precision is Precision.SECOND:
+        return photo.taken.isoformat(" ", "minutes")
+    if photo.date:
+        return photo.date.text
+    return f"{photo.estimated_year}?" if photo.estimated_year else None
 
 
 def _people_json(everyone: list[Person]) -> list[dict[str, object]]:
@@ -106,6 +104,7 @@ def faces(
             ),
         )
         return
+    reasons = {reason: reason.text for reason in FaceReason}
     print_json(
         [
             {
@@ -117,7 +116,7 @@ def faces(
                 "role": who and who.role,
                 "confirmed": face.confirmed,
                 "confidence": 1.0 if face.confirmed else round(face.confidence, 3),
-                "reason": face.reason.text,
+                "reason": reasons[face.reason],
                 "stranger": face.stranger,
                 "time": face.time,
                 "start": face.start,

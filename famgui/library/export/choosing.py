@@ -2,8 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from pathlib import Path, PurePath
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import PurePath
 
 from famgui.catalog import albums, assignments, corrections, events, exports, folders, people, photos, search
 from famgui.catalog.corrections import Correction
@@ -15,7 +15,6 @@ from famgui.domain.photos import Album, Photo
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.domain.text import searchable
 from famgui.domain.withheld import Withheld
-from famgui.media.walk import RAW_SUFFIXES, suffix_of
 
 _PARENTS = (Role.FATHER, Role.MOTHER)
 _UNREAD = (-1, -1)  # a size and time that no file has
@@ -53,12 +52,12 @@ def read_items(db: Db, ids: Iterable[int], known: Mapping[int, Person] | None = 
     titles, states = _event_titles(db, found.values()), exports.scanned_states(db, ids)
     tags, raw_files = (
         _confirmed_tags(db, found.values(), people_going_out(db) if known is None else known),
-        _raw_files(db, ids),
+        exports.raw_files(db, ids),
     )
     return [
         ExportItem(
             source=photo.path,
-            relative=PurePath(photo.folder.name if several else "", photo.path.relative_to(photo.folder)),
+            relative=_relative(photo, with_folder=several),
             photo=photo.id,
             size=(photo.width, photo.height),
             taken=photo.taken,
@@ -79,16 +78,18 @@ def read_items(db: Db, ids: Iterable[int], known: Mapping[int, Person] | None = 
     ]
 
 
+def _relative(photo: Photo, with_folder: bool) -> PurePath:
+    return PurePath(photo.folder.name if with_folder else "", *photo.path.parts[len(photo.folder.parts) :])
+
+
 def _confirmed_tags(
     db: Db, chosen: Collection[Photo], known: Mapping[int, Person]
 ) -> dict[int, list[ExportTag]]:
     """By photo. Someone who is known to be in it, but not where, has a tag without a box."""
     tags: dict[int, list[ExportTag]] = defaultdict(list)
-    faces = [
-        face
-        for face in assignments.in_photos(db, [photo.id for photo in chosen])
-        if face.confirmed and face.person in known
-    ]
+    confirmed = assignments.by_id(db, exports.confirmed_faces(db, (photo.id for photo in chosen)))
+    faces = [face for face in confirmed if face.person in known]
+    faces.sort(key=lambda face: (face.start or 0, face.box.left))
     boxed = {(face.photo, face.person) for face in faces}
     found = [(face.photo, face.person or 0, face.box if face.time is None else None) for face in faces]
     mentioned = defaultdict(list)
@@ -157,12 +158,3 @@ def _albums_named(db: Db, query: q.Query) -> list[Album]:
         case q.InAlbum(wanted):
             return [album for album in albums.read(db) if album.id == wanted]
     return []
-
-
-def _raw_files(db: Db, ids: Sequence[int]) -> dict[int, Path]:
-    files = photos.files_of(db, ids)
-    return {
-        file.photo: file.path
-        for file in files
-        if suffix_of(file.path.name) in RAW_SUFFIXES and not file.offline
-    }

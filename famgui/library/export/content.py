@@ -35,11 +35,13 @@ class Destination:
 
 def without_withheld(item: ExportItem, withheld: Withheld) -> ExportItem:
     """A text that names someone goes whole: what is left of it would still tell who was there."""
+    is_date_rejected = item.date_corrected and not item.taken and bool(date_in_name(item.relative.name))
+    if not (withheld or is_date_rejected or item.relative.anchor):
+        return item
     folders = [
         name for name in item.relative.parent.parts[bool(item.relative.anchor) :] if not withheld.is_in(name)
     ]
     name = item.relative.name
-    is_date_rejected = item.date_corrected and not item.taken and bool(date_in_name(name))
     if is_date_rejected or withheld.is_in(item.relative.stem):
         name = f"{_('Video') if item.is_video else _('Photo')} {item.photo}{item.relative.suffix}"
     return replace(

@@ -1,6 +1,8 @@
 """Keeps exports out of the folders that hold the originals, by whatever path they are reached."""
 
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from famgui.domain.errors import Refused
@@ -17,15 +19,21 @@ class Originals:
 
         If one of the `files` is a link, the folder that it leads into is barred, but not its subfolders.
         """
-        self._linked = {file.resolve().parent for file in files if file.is_symlink()}
-        self._roots = list(roots)
+        self._roots, self._directories, self._files = list(roots), list(directories), list(files)
+
+    @cached_property
+    def _linked(self) -> set[Path]:
+        return {file.resolve().parent for file in self._files if file.is_symlink()}
+
+    @cached_property
+    def _identities(self) -> dict[object, Path]:
         inside = set(self._roots)
-        for directory in directories:
-            for folder in (directory, *directory.parents):
+        for directory in self._directories:
+            for folder in chain([directory], directory.parents):
                 if folder in inside or not any(map(folder.is_relative_to, self._roots)):
                     break
                 inside.add(folder)
-        self._identities = {identity: folder for folder in inside if (identity := _identity(folder))}
+        return {identity: folder for folder in inside if (identity := _identity(folder))}
 
     def refuse_inside(self, folder: Path) -> None:
         real = folder.resolve()
