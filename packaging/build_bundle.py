@@ -18,12 +18,12 @@ DESKTOP_FILES = {
 }
 
 
-def strip_debugging() -> None:
+def strip_symbols() -> None:
     """PyInstaller's own option strips every library, which can break those that wheels have patched."""
     libraries = (file for file in BUNDLE.rglob("*.so*") if file.is_file() and not file.is_symlink())
     for file in libraries:
-        if file.parent.suffix != ".libs" and b".debug_info\0" in file.read_bytes():
-            subprocess.run(["strip", "--strip-debug", file], check=True)
+        if file.parent.suffix != ".libs" and b".symtab\0" in file.read_bytes():
+            subprocess.run(["strip", "--strip-unneeded", file], check=True)
 
 
 def main() -> None:
@@ -35,7 +35,7 @@ def main() -> None:
     if subprocess.call([programs / "pyinstaller", "--noconfirm", "packaging/famgui.spec"], cwd=ROOT):
         sys.exit("PyInstaller failed: its reason is above.")
     if sys.platform == "linux":
-        strip_debugging()
+        strip_symbols()
     for source, folder in (NOTICES | DESKTOP_FILES if sys.platform == "linux" else NOTICES).items():
         (BUNDLE / folder).mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / source, BUNDLE / folder)

@@ -1,8 +1,8 @@
 """PyInstaller's recipe for Linux, Windows and macOS. Run it through build_bundle.py."""
 
-import re
 import sys
-from importlib.metadata import version
+from functools import cache
+from importlib.metadata import distributions, version
 from pathlib import Path
 
 from PyInstaller.depend.bindepend import get_imports
@@ -16,7 +16,8 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
 sys.path.insert(0, SPECPATH)
-from licence_texts import licence_texts
+from licence_texts import MissingNotice, gather
+from slimming import elf_links, without_copies, without_orphans, without_unused
 
 ROOT = Path(SPECPATH).parent
 RESOURCES = ROOT / "resources"
@@ -40,6 +41,10 @@ UNUSED_MODULES = [
     "tkinter",
     # What the libraries can use where it is installed, and famgui does not ask of them.
     "hf_xet",
+    "lxml.html",
+    "lxml.isoschematron",
+    "lxml.objectify",
+    "readline",
     "setuptools",
     "PySide6.QtDataVisualization",
     "PySide6.QtDBus",
@@ -47,15 +52,6 @@ UNUSED_MODULES = [
     "PySide6.QtOpenGLWidgets",
     "PySide6.QtTest",
 ]
-# Qt's translations, and its plugins for devices, formats and toolkits that famgui has no use for.
-UNUSED_QT = re.compile(
-    r"PySide6/(Qt/)?(translations/|plugins/("
-    r"egldeviceintegrations|generic|networkinformation|tls"
-    r"|platforms/(lib)?q(eglfs|linuxfb|minimal|vkkhrdisplay|vnc)"
-    r"|platformthemes/libqgtk3|platforminputcontexts/(lib)?qtvirtualkeyboard"
-    r"|imageformats/(lib)?q(gif|pdf|tga|tiff|wbmp|webp)"
-    r"))"
-)
 
 
 def drawn_icon():
@@ -68,26 +64,35 @@ def drawn_icon():
     return png
 
 
-def without_unused_qt(entries):
-    return [entry for entry in entries if not UNUSED_QT.match(Path(entry[0]).as_posix())]
+@cache
+def links(file):
+    return elf_links(file) if sys.platform == "linux" else {Path(name).name for name, _ in get_imports(file)}
 
 
 def slim(analysis):
-    """Drops the unused parts of Qt, and the libraries that only they brought along, such as GTK."""
-    kept = without_unused_qt(analysis.binaries)
-    dropped = [entry for entry in analysis.binaries if entry not in kept]
-    links = {entry: {Path(name).name for name, _path in get_imports(entry[1])} for entry in analysis.binaries}
-    while dropped:
-        orphans = set().union(*map(links.get, dropped)) - set().union(*map(links.get, kept))
-        dropped = [entry for entry in kept if Path(entry[0]).name in orphans]
-        kept = [entry for entry in kept if entry not in dropped]
-    gone = {Path(target).name for target, _source, _kind in set(analysis.binaries) - set(kept)}
+    # A part of glibc, which must match the rest of the user's own.
+    kept = [entry for entry in without_unused(analysis.binaries) if not entry[0].startswith("libmvec.so")]
+    kept = without_orphans(kept, set(analysis.binaries) - set(kept), links)
+    kept, stand_ins = without_copies(kept) if sys.platform == "linux" else (kept, [])
+    gone = {Path(entry[0]) for entry in analysis.binaries} - {Path(entry[0]) for entry in kept + stand_ins}
     analysis.binaries = kept
-    analysis.datas = [
+    analysis.datas = stand_ins + [
         (target, source, kind)
-        for target, source, kind in without_unused_qt(analysis.datas)
-        if kind != "SYMLINK" or Path(source).name not in gone
+        for target, source, kind in without_unused(analysis.datas)
+        if kind != "SYMLINK" or Path(target).parent / source not in gone
     ]
+
+
+def licences(analysis):
+    modules, binaries = (
+        [Path(source) for _target, source, kind in entries if source and kind != "SYMLINK"]
+        for entries in (analysis.scripts + analysis.pure, analysis.binaries)
+    )
+    try:
+        texts = gather(modules, binaries, distributions(), Path(workpath))
+    except MissingNotice as error:
+        sys.exit(str(error))
+    return [(f"licences/{name}", str(file), "DATA") for name, file in texts.items()]
 
 
 analysis = Analysis(
@@ -110,10 +115,7 @@ analysis = Analysis(
     excludes=UNUSED_MODULES,
 )
 slim(analysis)
-# A part of glibc, which must match the rest of the user's own.
-analysis.binaries = [entry for entry in analysis.binaries if not entry[0].startswith("libmvec.so")]
-bundled = (Path(source) for _target, source, _kind in (*analysis.pure, *analysis.binaries) if source)
-analysis.datas += [(f"licences/{name}", str(file), "DATA") for file, name in licence_texts(bundled)]
+analysis.datas += licences(analysis)
 modules = PYZ(analysis.pure)
 icon = None if sys.platform == "linux" else drawn_icon()
 
