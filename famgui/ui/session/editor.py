@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from famgui.domain.reports import Outcome
 from famgui.i18n import _
 from famgui.library.history import History
-from famgui.ui.session.expected import Expected
+from famgui.ui.session.expected import Expected, undone
 from famgui.ui.session.reader import Failure, deliver
 from famgui.ui.session.state import LibraryState
 from famgui.ui.session.toasts import Toast, Toasts
@@ -26,6 +26,7 @@ class Editor(QObject):
         super().__init__(parent)
         self._history, self._state, self._toasts = history, state, toasts
         self._writer = Workers(self, 1)
+        self._if_undone: Expected | None = None  # where the latest write came with what was expected
 
     @property
     def idle(self) -> bool:
@@ -52,6 +53,7 @@ class Editor(QObject):
             self._state.refresh(partial(self._state.stop_expecting, expected) if expected else None)
             deliver(stored, failed or self._toasts.error, future)
 
+        self._if_undone = None
         self._writer.submit(work, ended)
         if expected:
             self._state.expect(expected)
@@ -73,10 +75,12 @@ class Editor(QObject):
             if then:
                 then(outcome)
 
+        if_undone = undone(expected, self._state.people) if expected else None
         self.write(work, stored, failed, expected)
+        self._if_undone = if_undone
 
     def undo(self) -> None:
-        self._step(self._history.undo, _("Undone: {step}"), _("Redo"), self.redo)
+        self._step(self._history.undo, _("Undone: {step}"), _("Redo"), self.redo, self._if_undone)
 
     def redo(self) -> None:
         self._step(self._history.redo, _("Redone: {step}"), _("Undo"), self.undo)
@@ -84,9 +88,16 @@ class Editor(QObject):
     def close(self) -> list[BaseException]:
         return self._writer.close(drain=True)
 
-    def _step(self, step: Callable[[], str | None], text: str, way: str, back: Callable[[], None]) -> None:
+    def _step(
+        self,
+        step: Callable[[], str | None],
+        text: str,
+        way: str,
+        back: Callable[[], None],
+        expected: Expected | None = None,
+    ) -> None:
         def taken(label: str | None) -> None:
             if label:
                 self._toasts.say(text.format(step=label), way, back)
 
-        self.write(step, taken)
+        self.write(step, taken, expected=expected)

@@ -34,3 +34,15 @@ def hidden(chosen: Collection[int]) -> Expected:
     return lambda people: {
         id_: replace(person, hidden=True) if id_ in chosen else person for id_, person in people.items()
     }
+
+
+def undone(expected: Expected, before: Mapping[int, Person]) -> Expected:
+    """Puts back those whom the correction changed, each in their place."""
+    after = expected(before)
+    changed = {id_: person for id_, person in before.items() if after.get(id_) is not person}
+
+    def restored(people: Mapping[int, Person]) -> dict[int, Person]:
+        now = {**people, **changed}
+        return {id_: now[id_] for id_ in (*before, *now) if id_ in now}
+
+    return restored

@@ -69,6 +69,16 @@ def test_a_merge_shows_before_it_is_stored_and_is_announced_after(window, sessio
     assert session.state.people == {person.id: person for person in library.browse.people()}
 
 
+def test_undoing_a_merge_shows_at_once_too(window, session, wait_idle):
+    everyone = list(window.grid.ids)
+    session.commands.do("merge", Selection(people=tuple(everyone[:2])))
+    wait_idle()
+    session.editor.undo()
+    assert window.grid.ids == everyone
+    wait_idle()
+    assert window.grid.ids == everyone
+
+
 def test_someone_whose_merge_is_refused_comes_back(window, session, library, wait_idle):
     eldest, middle, youngest = window.grid.ids[:3]
     for pair in ((eldest, middle), (middle, youngest)):
