@@ -1,5 +1,6 @@
 """Who each face is now: what the user said, else what its file says, else the latest guess."""
 
+import json
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
 
@@ -138,7 +139,8 @@ def in_photos(db: Db, photos: Iterable[int]) -> list[Face]:
 def of_person(db: Db, person: int) -> list[int]:
     """Least sure first, confirmed last."""
     sql = f"SELECT face FROM assignments WHERE person = ? AND photo NOT IN {NOT_SHOWN}"
-    return column(db, f"{sql} ORDER BY NOT {IS_GUESS}, confidence, face", person)
+    in_order = f"{sql} ORDER BY NOT {IS_GUESS}, confidence, face"
+    return json.loads(value(db, f"SELECT json_group_array(face) FROM ({in_order})", person))
 
 
 def guessed_as(db: Db, person: int, least_confidence: float = 0.0) -> list[int]:

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from itertools import groupby
+from operator import itemgetter
 
 from famgui.catalog import corrections
 from famgui.catalog.corrections import Correction
@@ -162,6 +164,16 @@ def appearances(db: Db, photos: Iterable[int] | None = None) -> list[tuple[int, 
     wanted = f"photo {scope} AND person NOT IN {_HIDDEN} AND person IS NOT NULL"
     parts = (f"SELECT photo, person FROM {source} WHERE {wanted}" for source in ("assignments", MENTIONS))
     return db.execute(" UNION ".join(parts), parameters).fetchall()
+
+
+def at_events(db: Db) -> dict[int, list[int]]:
+    """Each event's people, the most photographed there first, without hidden people."""
+    rows = db.execute(
+        f"""SELECT event, person FROM {APPEARANCES} CROSS JOIN photos o ON o.id = photo
+            WHERE o.state = 'shown' AND event IS NOT NULL AND person NOT IN {_HIDDEN}
+            GROUP BY event, person ORDER BY event, count(DISTINCT photo) DESC, min(photo), person"""
+    )
+    return {event: [person for _event, person in theirs] for event, theirs in groupby(rows, itemgetter(0))}
 
 
 def photos_of(db: Db, people: Iterable[int]) -> list[int]:

@@ -6,8 +6,7 @@ This is a door: SciPy and NetworkX take longer to import than most commands run,
 import json
 import os
 import threading
-from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
@@ -35,7 +34,7 @@ class Social:
         self._catalog, self._browse = catalog, browse
         self._lock = threading.Lock()
         self._latest: tuple[int, SocialModel] | None = None
-        self._presence: tuple[list[int], Sequence[social.PhotoEvent], Presence] | None = None
+        self._presence: tuple[list[int], Presence] | None = None
 
     # The graph
 
@@ -66,16 +65,9 @@ class Social:
     def events(self) -> list[EventCard]:
         """Newest first, undated last."""
         with self._catalog.reading() as db:
-            found, covers = events.read(db), social.covers(db)
-            event_of = {photo: event for photo, event, _moment in social.photo_events(db)}
-            appearances = people.appearances(db)
-        seen: dict[int, list[int]] = defaultdict(list)
-        for photo, person in appearances:
-            seen[event_of[photo]].append(person)
+            found, covers, seen = events.read(db), social.covers(db), people.at_events(db)
         return [
-            EventCard(
-                event, covers[event.id], tuple(who for who, _n in Counter(seen[event.id]).most_common())
-            )
+            EventCard(event, covers[event.id], tuple(seen.get(event.id, ())))
             for event in found
             if event.id in covers
         ]
@@ -129,37 +121,40 @@ class Social:
         with self._lock, self._catalog.reading() as db:
             stamp = meta.get(db, meta.Key.WRITES)
             if self._latest is None or self._latest[0] != stamp:
-                (shots, presence), event_titles = self._who_was_where(db), events.titles(db)
+                presence, event_titles = self._who_was_where(db), events.titles(db)
                 shown = {
                     person.id: person for person in people.read(db) if person.photos and not person.hidden
                 }
-                texts = partial(self._texts, shots, event_titles)
+                texts = partial(self._texts, presence, event_titles)
                 self._latest = (
                     stamp,
                     SocialModel(presence, shown, self._browse.ties(), event_titles, texts),
                 )
             return self._latest[1]
 
-    def _who_was_where(self, db: Db) -> tuple[Sequence[social.PhotoEvent], "Presence"]:
+    def _who_was_where(self, db: Db) -> "Presence":
         """The slow part of the model, which a new name, role or tie leaves as it is."""
         from famgui.social.presence import Presence
 
         now = changes.stamps(db)
         stamps = [now[part] for part in (Change.FACES, Change.PHOTOS, Change.EVENTS)]
         if self._presence is None or self._presence[0] != stamps:
-            shots = social.photo_events(db)
-            self._presence = stamps, shots, Presence.of_library(shots, people.appearances(db))
-        return self._presence[1:]
+            self._presence = stamps, Presence.of_library(social.photo_events(db), people.appearances(db))
+        return self._presence[1]
 
-    def _texts(self, shots: Sequence[social.PhotoEvent], event_titles: Mapping[int, str]) -> list[str]:
+    def _texts(self, presence: "Presence", event_titles: Mapping[int, str]) -> list[str]:
         """The words of each photo: its event, folder, caption, keywords, topic and day."""
         with self._catalog.reading() as db:
             words, topics = social.photo_words(db), content.topics(db)
+            moments = {photo: moment for photo, _event, moment in social.photo_events(db)}
         folder_words = cache(lambda stored: titles.folder_title(titles.naming_folder(os.fsdecode(stored))))
         keyword_words = cache(lambda stored: " ".join(json.loads(stored or "[]")))
         topic_words = cache(lambda topic: topic and topic.label)
         texts = []
-        for photo, event, moment in shots:
+        for photo, event in zip(
+            presence.photos.tolist(), presence.events[presence.event_of].tolist(), strict=True
+        ):
+            moment = moments.get(photo)
             directory, caption, keywords = words.get(photo, (b"", None, None))
             parts = event_titles.get(event), folder_words(directory), caption, keyword_words(keywords)
             texts.append(

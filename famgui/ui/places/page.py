@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
 
 from famgui.domain import query as q
 from famgui.domain.dates import span
@@ -17,6 +17,7 @@ from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.empty import EmptyState
 from famgui.ui.widgets.page import MARGIN, Page
+from famgui.ui.widgets.screens import Screens
 from famgui.ui.widgets.text import number, photo_count
 
 MOST_PEOPLE = 40
@@ -41,7 +42,8 @@ class PlacesPage(Page):
         for control in (self.unplaced, self.person, self.year, self.show_chosen):
             self.header.add(control)
             control.hide()
-        both = QWidget()
+        self._both = both = QWidget()
+        both.setFocusProxy(self.list)
         row = QHBoxLayout(both)
         row.setContentsMargins(MARGIN - 8, 0, 0, 0)
         row.setSpacing(10)
@@ -52,11 +54,9 @@ class PlacesPage(Page):
             _("No photo has a place yet"),
             _("Phones note where each photo was taken. For other photos, select some and choose Set Place."),
         )
-        self._content = QStackedWidget()
-        self._content.addWidget(both)
-        self._content.addWidget(self.empty)
+        self._content = Screens(both, self.empty)
         self.body.addWidget(self._content, 1)
-        self.setFocusProxy(self.list)
+        self.setFocusProxy(self._content)
 
     def _filter(self, name: str) -> QComboBox:
         box = QComboBox()
@@ -88,7 +88,7 @@ class PlacesPage(Page):
         self._overview, mapped = overview, overview.mapped
         _offer(self.year, _("All years"), {year: str(year) for year in overview.years})
         has_any = bool(len(mapped.photos)) or self._query() != q.EVERYTHING
-        self._content.setCurrentIndex(not has_any)
+        self._content.present(self._both if has_any else self.empty)
         self.person.setVisible(has_any)
         self.year.setVisible(has_any)
         self.unplaced.setText(_("{count} without a place").format(count=number(overview.without_place)))

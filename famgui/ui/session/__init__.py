@@ -21,9 +21,9 @@ from famgui.ui.session.tile_size import TileSize
 from famgui.ui.session.toasts import Toasts
 from famgui.ui.theme.appearance import Theme
 
-# Each holds three screens of tiles at 4K, and together they leave most of the window's 500 MB free.
-THUMBNAIL_MEGABYTES = 120
-PORTRAIT_MEGABYTES = 60
+# Each holds more than a screen of tiles at 4K, and together they leave most of the window's 500 MB free.
+THUMBNAIL_MEGABYTES = 80
+PORTRAIT_MEGABYTES = 40
 
 
 class Commands(Protocol):
