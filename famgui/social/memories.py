@@ -109,13 +109,19 @@ def same_ages(
         id_: ages for id_, person in people.items() if (ages := _by_age(person, dated_faces.get(id_, ())))
     }
     rows = {frozenset({id_} | kinship.siblings(id_) & by_age.keys()) for id_ in by_age}
-    groups = [row for row in rows if not any(row < other for other in rows)]
+    groups = [_named_if_enough(row, people) for row in rows if not any(row < other for other in rows)]
     groups += [frozenset((id_, child)) for id_ in by_age for child in kinship.children[id_] & by_age.keys()]
-    for group in sorted(groups, key=lambda group: (-len(group), sorted(group))):
+    for group in sorted(set(groups), key=lambda group: (-len(group), sorted(group))):
         eldest_first = sorted((people[id_] for id_ in group), key=lambda person: person.birth_year or 0)
         apart = (eldest_first[-1].birth_year or 0) - (eldest_first[0].birth_year or 0)
         if apart > TWINS and (memory := _side_by_side(eldest_first, by_age)):
             yield memory
+
+
+def _named_if_enough(siblings: frozenset[int], people: Mapping[int, Person]) -> frozenset[int]:
+    """Once two have names, an unnamed one may well be one of them over again."""
+    named = frozenset(id_ for id_ in siblings if people[id_].name)
+    return named if len(named) > 1 else siblings
 
 
 def _by_age(person: Person, dated_faces: Sequence[DatedFace]) -> dict[int, DatedFace]:

@@ -10,6 +10,7 @@ from famgui.domain.dates import parse_date
 from famgui.domain.errors import FamguiError
 from famgui.domain.memories import MemoryKind
 from famgui.domain.query import Shows
+from famgui.domain.roles import Role, Tie, TieKind
 from famgui.media.film import FADING, HELD, LAST_HELD
 from famgui.vision.analyser import load_analyser
 from famgui.vision.eyes import EYES, eyes_aligned
@@ -53,6 +54,17 @@ def test_siblings_stand_side_by_side_at_the_same_age(library):
     memory = of_kind(library, MemoryKind.SAME_AGE)["Mia and Tom"]
     assert [slide.caption for slide in memory.slides] == ["At 10", "At 11", "At 12"]
     assert [shown.caption for shown in memory.slides[0].pictures] == ["Mia · 2015", "Tom · 2018"]
+
+
+def test_an_unnamed_sibling_is_left_out_once_two_are_named(library):
+    mia, tom, third = (library.ids[name] for name in ("Mia", "Tom", "Coach"))
+    library.correct.tie(Tie.between(TieKind.SIBLING, mia, third))
+    for person, born in ((mia, "2005"), (tom, "2008"), (third, "2006")):
+        library.correct.birth(person, born)
+    library.correct.role([third], Role.CHILD)
+    assert "Mia, Coach and Tom" in of_kind(library, MemoryKind.SAME_AGE)
+    library.correct.name(third, "")
+    assert "Mia and Tom" in of_kind(library, MemoryKind.SAME_AGE)
 
 
 def test_hidden_people_and_archived_photos_are_in_no_memory(library):

@@ -64,11 +64,14 @@ class CopiesGrid(TileGrid):
 
     def paint_tile(self, painter: QPainter, index: int, area: QRect) -> None:
         item = self.ids[index]
-        copy = self.copies[item][1]
+        group, copy = self.copies[item]
         frame = QRect(area.left(), area.top(), area.width(), area.width())
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colours.panel)
         painter.drawRoundedRect(frame, RADIUS, RADIUS)
+        if copy is not group.copies[-1] and self.area_of(index + 1).top() == area.top():
+            # One ground joins the files of a shot.
+            painter.drawRect(frame.right() - PADDING, frame.top(), GAP + 2 * PADDING, frame.height())
         # Whole and not filling the tile, so that a crop or a border shows.
         room = frame.width() - 2 * PADDING
         if pixmap := self.session.thumbnails.get(copy.photo, self.viewport(), room):

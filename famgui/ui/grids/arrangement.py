@@ -21,6 +21,7 @@ class Arrangement:
         self.timeline, self._inputs = timeline, (timeline, unfolded, counted)
         self.bursts = {} if unfolded is None else _bursts(timeline)  # the first photo: all of them
         self.folded = {first: burst for first, burst in self.bursts.items() if first not in (unfolded or ())}
+        self.burst_of = {photo: first for first, burst in self.bursts.items() for photo in burst}
         self.behind = {photo: first for first, burst in self.folded.items() for photo in burst[:-1]}
         self.ids, aspects = timeline.ids, timeline.aspects or [USUAL_ASPECT] * len(timeline.ids)
         shown = [photo not in self.behind for photo in self.ids] if self.behind else []

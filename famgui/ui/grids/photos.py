@@ -79,9 +79,9 @@ class PhotoGrid(TileGrid):
             lines.append(_("Video, {length}").format(length=clock_text(photo.seconds)))
         if photo.versions > 1:
             lines.append(_("The best of {count} versions").format(count=photo.versions))
-        if burst := self.arrangement.bursts.get(item):
+        if first := self.arrangement.burst_of.get(item):
             hint = _("A burst of {count} photos. Click the number, or press E, to open or close it.")
-            lines.append(hint.format(count=len(burst)))
+            lines.append(hint.format(count=len(self.arrangement.bursts[first])))
         if photo.offline:
             lines.append(_("Offline: its drive is not connected"))
         return [line for line in lines if line]
@@ -112,9 +112,9 @@ class PhotoGrid(TileGrid):
                 corner.translate(BADGE + 2, 0)
         if photo.seconds is not None:
             paint_pill(painter, area, "play", clock_text(photo.seconds), top=False)
-        if burst := self.arrangement.bursts.get(photo.id):
-            name = "image-multiple" if photo.id in self.arrangement.folded else "arrow-collapse-horizontal"
-            paint_pill(painter, area, name, str(len(burst)), top=True)
+        if first := self.arrangement.burst_of.get(photo.id):
+            name = "image-multiple" if first in self.arrangement.folded else "arrow-collapse-horizontal"
+            paint_pill(painter, area, name, str(len(self.arrangement.bursts[first])), top=True)
         elif photo.versions > 1:
             paint_pill(painter, area, "layers", str(photo.versions), top=True)
 
@@ -125,9 +125,9 @@ class PhotoGrid(TileGrid):
     def _burst_at(self, position: QPoint) -> int | None:
         """The burst whose sign is there."""
         index = self.index_at(position)
-        if index is not None and (burst := self.arrangement.bursts.get(self.ids[index])):
-            on_sign = pill_area(self.area_of(index), str(len(burst)), top=True).contains(position)
-            return self.ids[index] if on_sign else None
+        if index is not None and (first := self.arrangement.burst_of.get(self.ids[index])):
+            sign = pill_area(self.area_of(index), str(len(self.arrangement.bursts[first])), top=True)
+            return first if sign.contains(position) else None
         return None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -140,10 +140,7 @@ class PhotoGrid(TileGrid):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_E and self.current is not None:
-            photo = self.ids[self.current]
-            if first := next(
-                (first for first, burst in self.arrangement.bursts.items() if photo in burst), None
-            ):
+            if first := self.arrangement.burst_of.get(self.ids[self.current]):
                 self._toggle_burst(first)
         else:
             super().keyPressEvent(event)

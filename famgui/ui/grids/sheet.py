@@ -14,7 +14,7 @@ from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours, faded
 from famgui.ui.widgets.portraits import inset, paint_picture
 
-SIDES = 160, 128, 104
+SIDES = 216, 160, 128, 104
 MOST_FACES = 60  # more than this cannot be checked at a glance
 
 
@@ -48,7 +48,7 @@ class FaceSheet(FaceGrid):
         self.changed.emit()
 
     def describe(self, item: int) -> Sequence[str]:
-        return _("Not Them") if item in self.strays else _("Ticked"), *super().describe(item)[-1:]
+        return _("Not them") if item in self.strays else _("Ticked"), *super().describe(item)[-1:]
 
     def _fit(self) -> None:
         view = self.viewport()

@@ -7,6 +7,7 @@ from famgui.domain.errors import FamguiError
 from famgui.domain.memories import Memory, MemoryKind
 from famgui.domain.query import Chosen
 from famgui.domain.reports import Change
+from famgui.domain.roles import Role
 from famgui.i18n import _
 from famgui.ui.memories.cards import MemoryGrid
 from famgui.ui.memories.player import MemoryPlayer
@@ -57,9 +58,10 @@ class MemoriesPage(Page):
 
     def _show_cards(self) -> None:
         self.player.memory = None
-        has_birthdays = any(memory.kind is MemoryKind.BIRTHDAYS for memory in self.grid.memories)
+        children = [person for person in self.session.state.people.values() if person.role is Role.CHILD]
+        is_due = self.grid.memories and children and not any(child.birth_given for child in children)
         hint = _("Give the children’s birth dates to see each birthday here")
-        self.header.set_title(_("Memories"), "" if has_birthdays or not self.grid.memories else hint)
+        self.header.set_title(_("Memories"), hint if is_due else "")
         for control in (self.save_button, *self._player_tools):
             control.hide()
         self._stack.present(self.grid if self.grid.memories else self.empty)

@@ -59,6 +59,7 @@ class PeopleFilter(QWidget):
         offered = (named if len(named) >= ENOUGH_NAMED else shown)[:MOST_OFFERED]
         self.match.choose(MATCHES.index(self.choice.match))
         self.match.setVisible(bool(self.choice.people))
+        self.show()
         self._row.activate()  # those buttons take room from the portraits
         in_sight = {
             person.id

@@ -22,7 +22,8 @@ class Welcome(QWidget):
         logo.setPixmap(app_icon().pixmap(112, 112))
         lock.setPixmap(icon("lock-outline", colours.good).pixmap(16, 16))
         self.add = button(_("Add a Photo Folder"), choose_folder, "primary", "folder-plus-outline")
-        self.add.setMinimumSize(220, 42)
+        self.add.setMinimumWidth(220)
+        self.add.setProperty("large", True)
         self.add.setAutoDefault(True)  # so that Enter presses it
         self._target = QFrame()
         self._target.setProperty("kind", "target")

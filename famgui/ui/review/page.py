@@ -105,7 +105,8 @@ class ReviewPage(Page):
         after.addWidget(self.context_button)
         answers.addLayout(before, 1)
         for answer in (self.no_button, self.skip_button, self.yes_button):
-            answer.setMinimumSize(ANSWER_WIDTH, 40)
+            answer.setMinimumWidth(ANSWER_WIDTH)
+            answer.setProperty("large", True)
             answers.addWidget(answer)
         answers.addLayout(after, 1)
         middle = QWidget(maximumWidth=WIDEST)

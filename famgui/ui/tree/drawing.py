@@ -144,7 +144,7 @@ class TreeDrawing:
             return
         if badge := self.badge_area(card):
             icon("link-variant", colours.accent).paint(painter, inset(badge, 2).toRect())
-        words = area.adjusted(5, PADDING + PORTRAIT + 4, -5, -3)
+        words = area.adjusted(5, PADDING + PORTRAIT + 4, -5, -6)
         lines = [
             (person.label, 1.22, bool(person.name), colours.text if person.name else colours.muted),
             (self.labels.get(person.id, ""), 1.08, False, role_colour(person.role)),

@@ -39,13 +39,15 @@ def test_a_typed_search_shows_its_photos(window, named, library, wait_idle):
     assert {chip.person.id for chip in chips if chip.isChecked()} == set(named)
 
 
-def test_the_chosen_portraits_stay_in_sight_beside_the_buttons_that_appear(window, wait_idle):
+@pytest.mark.parametrize("coming_from", ["Photos", "Favourites"])
+def test_the_chosen_portraits_stay_in_sight_beside_the_buttons_that_appear(window, wait_idle, coming_from):
     visit(window, "Photos")
     wait_idle()
     strip = window.navigator.page.filter.chips
-    last = [chip for chip in strip.parts if chip.isVisible()][-1]
-    person = last.person.id
-    last.click()
+    person = [chip.person.id for chip in strip.parts if chip.isVisible()][-1]
+    visit(window, coming_from)
+    wait_idle()
+    search(window, f"#{person}")
     wait_idle()
     assert [chip.person.id for chip in strip.parts if chip.isVisible() and chip.isChecked()] == [person]
 

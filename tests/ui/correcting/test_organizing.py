@@ -150,6 +150,9 @@ def test_a_folded_burst_stands_for_its_photos_until_it_is_opened(user, photos):
     assert grid.ids == photos
     user.press("E")
     assert len(grid.ids) == len(photos) - 2
+    for count in (len(photos), len(photos) - 2):  # the same tile's sign opens and closes it
+        QTest.mouseClick(grid.viewport(), LEFT, PLAIN, pill_area(grid.area_of(1), "3", top=True).center())
+        assert len(grid.ids) == count
 
 
 def test_photos_in_an_own_order_get_no_headings():
