@@ -22,6 +22,11 @@ def read(db: Db) -> list[Folder]:
     return [Folder(folder, to_path(path), bool(offline), *counts) for folder, path, offline, *counts in rows]
 
 
+def left_out(db: Db) -> int:
+    """The files that are neither photos nor videos."""
+    return value(db, "SELECT coalesce(sum(left_out), 0) FROM folders")
+
+
 def add(db: Db, path: Path) -> None:
     """A folder inside a known one adds nothing, and one around known ones takes them over."""
     if any(path.is_relative_to(known) for known in paths(db).values()):

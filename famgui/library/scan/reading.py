@@ -45,7 +45,7 @@ class FileReader:
         self._catalog, self._inference, self._options, self._pools = catalog, inference, options, pools
         self._models: Path | None = None  # the folder of the full ones
         self._has_models = False
-        self._next_inference = 0.0
+        self._next_inference = self._inference_pause = 0.0
         self.files_read = self.files_skipped = 0
 
     def read(self, jobs: list[Examine], deleted: list[int], videos: bool) -> Iterator[Report]:
@@ -121,16 +121,24 @@ class FileReader:
             left -= len(finished)
             self.files_read += sum(isinstance(job, Examine) for job, _result in finished)
             self.files_skipped += sum(isinstance(result, Failure) for _job, result in finished)
+            progress = meter.advance(len(finished))
             if unstored and (time.monotonic() > due or not left):
                 intake.store(unstored)
                 unstored, due = [], time.monotonic() + STORE_EVERY
                 self.refuse_too_many()
                 self._inference().prepare()
-                if self._options.watched and left and (start := time.monotonic()) > self._next_inference:
-                    self._inference().update()
-                    self._put_off_inference(time.monotonic() - start, at_least=INFER_EVERY)
+                if self._options.watched and left:
+                    self._infer_if_due(progress.seconds_left)
                 yield Changed()
-            yield meter.advance(len(finished))
+            yield progress
+
+    def _infer_if_due(self, seconds_left: float | None) -> None:
+        """Not shortly before the end, where inference runs anyway."""
+        start = time.monotonic()
+        if start > self._next_inference and (seconds_left is None or seconds_left > self._inference_pause):
+            self._inference().update()
+            self._put_off_inference(time.monotonic() - start, at_least=INFER_EVERY)
 
     def _put_off_inference(self, seconds_it_takes: float, at_least: float) -> None:
-        self._next_inference = time.monotonic() + max(at_least, seconds_it_takes / INFERENCE_SHARE)
+        self._inference_pause = max(at_least, seconds_it_takes / INFERENCE_SHARE)
+        self._next_inference = time.monotonic() + self._inference_pause

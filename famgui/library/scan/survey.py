@@ -64,7 +64,7 @@ def survey_arrivals(catalog: Catalog, paths: Collection[Path]) -> Survey | None:
     if not paths or any(path.is_symlink() or not path.exists() or is_sidecar(path.name) for path in paths):
         return None
     with catalog.reading() as db:
-        roots, excluded = folders.read(db), folders.excluded(db)
+        roots, excluded = folders.paths(db), folders.excluded(db)
         skipped = _own_folders(catalog) + tuple(f"{path}{os.sep}" for path in excluded)
         beside = cache(sidecars_in)
         arrived: dict[str, tuple[int, FoundFile]] = {}
@@ -75,15 +75,13 @@ def survey_arrivals(catalog: Catalog, paths: Collection[Path]) -> Survey | None:
                     if path.is_dir()
                     else [describe_among(path, beside(path.parent))]
                 )
-                (root,) = (root for root in roots if root.path in path.parents)
-                arrived |= {
-                    file.path: (root.id, file) for file in listed if not file.path.startswith(skipped)
-                }
+                (root,) = (root for root, folder in roots.items() if folder in path.parents)
+                arrived |= {file.path: (root, file) for file in listed if not file.path.startswith(skipped)}
         except (OSError, ValueError):  # it has gone again, or its folder has left the library
             return None
         if files.any_known(db, arrived) or any(file.is_placeholder for _root, file in arrived.values()):
             return None
-    return Survey(list(arrived.values()), left_out=sum(root.left_out for root in roots))
+        return Survey(list(arrived.values()), left_out=folders.left_out(db))
 
 
 def survey(catalog: Catalog) -> Survey:

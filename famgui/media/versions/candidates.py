@@ -11,13 +11,15 @@ import numpy as np
 
 from famgui.media.versions.fingerprints import KEYPOINT, keypoints
 
-ROUNDS = 8
+ROUNDS = 8  # each has a bit in a byte
 KEY_BITS = 28
 NEIGHBOURS = 8  # more copies than this of one picture are still linked, as a chain
 MOST_DIFFERENT_BITS = 28
 FEWEST_SHARED = 2
-BLOCK = 250  # fingerprints
-_FILTER_BITS = 22  # of a key, by which old keypoints that match no new one are set aside
+BLOCK = 500  # fingerprints
+# Old keypoints that match no new one are set aside by so many bits of a key's hash: first by a table that
+# fits the processor's cache, and the few that are left by a large one.
+_ROUGH_BITS, _FILTER_BITS = 17, 20
 
 # Each key takes its bits from the 48 coarsest.
 _KEYS = [
@@ -30,13 +32,14 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing: spreads a key over 
 def candidate_pairs(new: Mapping[int, bytes], old: Iterable[tuple[int, bytes]] = ()) -> np.ndarray:
     """The photos (pairs, 2) whose fingerprints are alike, the likeliest first. The second of each is new."""
     new_part = _unpacked(new.items())
-    parts = [*_near_to(new_part[0], iter(old)), new_part]
-    coarse, fine, owner = map(np.concatenate, zip(*parts, strict=True))
+    in_all_rounds = np.full(len(new_part[0]), 2**ROUNDS - 1, np.uint8)
+    parts = [*_near_to(new_part[0], iter(old)), (*new_part, in_all_rounds)]
+    coarse, fine, owner, rounds = map(np.concatenate, zip(*parts, strict=True))
     first_new, base = len(owner) - len(new_part[2]), owner.max(initial=0) + 1
     del parts, new_part
     matches = [np.empty(0, np.int64)]
-    for key in _KEYS:
-        for first, second in _neighbours((coarse & key) * _MIXER):
+    for turn, key in enumerate(_KEYS):
+        for first, second in _neighbours((coarse & key) * _MIXER, (rounds & 1 << turn) > 0):
             different = np.bitwise_count(coarse[first] ^ coarse[second])
             different += np.bitwise_count(fine[first] ^ fine[second])
             alike = (different <= MOST_DIFFERENT_BITS) & (second >= first_new)
@@ -58,27 +61,39 @@ def _unpacked(fingerprints: Iterable[tuple[int, bytes]]) -> tuple[np.ndarray, ..
 
 
 def _near_to(new: np.ndarray, old: Iterator[tuple[int, bytes]]) -> Iterator[tuple[np.ndarray, ...]]:
-    """The old keypoints that may share a key with a new one. A block fits the processor's cache."""
-    wanted = None
+    """The old keypoints that may share a key with a new one. Each has a bit for the rounds where it may."""
+    filters: list[tuple[np.ndarray, np.ndarray]] = []
     while block := list(islice(old, BLOCK)):
-        if wanted is None:
-            wanted = np.zeros(1 << _FILTER_BITS, bool)
-            for key in _KEYS:
-                wanted[_slots(new, key)] = True
+        filters = filters or [_filters(new, key) for key in _KEYS]
         coarse, fine, owner = _unpacked(block)
-        near = np.flatnonzero(np.logical_or.reduce([wanted.take(_slots(coarse, key)) for key in _KEYS]))
-        yield coarse[near], fine[near], owner[near]
+        low, near = coarse.astype(np.uint32), np.zeros(len(coarse), np.uint8)
+        for turn, (key, (rough, exact)) in enumerate(zip(_KEYS, filters, strict=True)):
+            maybe = np.flatnonzero(rough.take(_rough_slots(low, key), mode="wrap"))
+            near[maybe[exact.take(_slots(coarse[maybe], key))]] |= 1 << turn
+        rows = np.flatnonzero(near > 0)
+        yield coarse[rows], fine[rows], owner[rows], near[rows]
+
+
+def _filters(new: np.ndarray, key: np.uint64) -> tuple[np.ndarray, np.ndarray]:
+    rough, exact = np.zeros(1 << _ROUGH_BITS, bool), np.zeros(1 << _FILTER_BITS, bool)
+    rough[_rough_slots(new.astype(np.uint32), key)] = exact[_slots(new, key)] = True
+    return rough, exact
+
+
+def _rough_slots(low: np.ndarray, key: np.uint64) -> np.ndarray:
+    """From the low half of the coarse bits, as processors multiply several such numbers at once."""
+    return (low & key.astype(np.uint32)) * np.uint32(_MIXER >> np.uint64(32)) >> np.uint32(32 - _ROUGH_BITS)
 
 
 def _slots(coarse: np.ndarray, key: np.uint64) -> np.ndarray:
     return ((coarse & key) * _MIXER >> np.uint64(64 - _FILTER_BITS)).view(np.int64)
 
 
-def _neighbours(hashes: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Indices of keypoints with the same hash, the lower first."""
+def _neighbours(hashes: np.ndarray, among: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Indices of keypoints in the mask `among` with the same hash, the lower first."""
     # Sorting plain numbers is several times as fast as argsort, so the index rides in the low bits.
     low = np.uint64((1 << len(hashes).bit_length()) - 1)
-    packed = hashes & ~low | np.arange(len(hashes), dtype=np.uint64)
+    packed = (hashes & ~low | np.arange(len(hashes), dtype=np.uint64))[among]
     packed.sort()
     same = np.flatnonzero(packed[:-1] ^ packed[1:] <= low)
     for step in range(1, NEIGHBOURS + 1):
