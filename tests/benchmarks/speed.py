@@ -22,6 +22,7 @@ from famgui.domain.query import EVERYTHING
 from famgui.domain.reports import Finished, Progress
 from famgui.library.background import Background
 from famgui.library.library import Library
+from famgui.library.processes import tune
 from tests.benchmarks import window
 from tests.benchmarks.sized import copy_of, scratch, simulated
 
@@ -224,6 +225,7 @@ def main():
         parser.add_argument(name, type=lambda text: Path(text).resolve())
     parser.add_argument("--models", type=Path, required=True)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    tune()  # for the background process, which would otherwise start NumPy with a thread a core
     benchmark = Benchmark(options := parser.parse_args())
     print("| Measure | Target | Measured |\n|---|---|---|")
     for part in options.only:
