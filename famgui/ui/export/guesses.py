@@ -10,14 +10,15 @@ from shiboken6 import isValid
 from famgui.domain.exports import GuessedFaces
 from famgui.i18n import _, ngettext
 from famgui.ui.grids.faces import FaceGrid
-from famgui.ui.grids.geometry import FOOT, Spacing
+from famgui.ui.grids.geometry import FOOT, Group, Spacing
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import Dialog, short_name
 from famgui.ui.widgets.text import literal, number
 
 COLUMNS, ROWS = 9, 4  # so that a whole sheet is in view when it is accepted
 SPACING = Spacing(84, gap=6, margin=4, stretch=False)
-WIDTH = 890
+WIDTH, ROOM = 890, COLUMNS * (SPACING.side + SPACING.gap)
+LARGEST_SIDE = 180  # for a few faces
 
 
 class GuessesDialog(Dialog):
@@ -52,10 +53,11 @@ class GuessesDialog(Dialog):
             )
         self.say(question.format(name=name), " ".join(notes))
         self.grid.reset()
-        self.grid.set_faces(faces)
-        self.grid.setVisible(bool(faces))
         rows = math.ceil(len(faces) / COLUMNS)
-        self.grid.setFixedHeight(rows * (SPACING.side + SPACING.gap) + 2 * FOOT)
+        side = max(SPACING.side, min(LARGEST_SIDE, ROOM // max(1, len(faces)) - SPACING.gap))
+        self.grid.set_items(faces, [Group(len(faces), side=side)])
+        self.grid.setVisible(bool(faces))
+        self.grid.setFixedHeight(rows * (side + SPACING.gap) + 2 * FOOT)
         self.role.setVisible(is_first and bool(guess.role))
         self.role.setChecked(is_first and bool(guess.role))
         if guess.role:

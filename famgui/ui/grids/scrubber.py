@@ -37,6 +37,8 @@ class Scrubber(QWidget):
         """Each year that has room for a label, and the offset at which it starts."""
         marks: list[tuple[int, int]] = []
         previous = None
+        if self._bar.maximum() < self.height():  # most years would then crowd at the foot
+            return marks
         for year, block in zip(self.years, self._grid.tiles.blocks, strict=False):
             room = not marks or self.height_of(block.top) - self.height_of(marks[-1][1]) >= LABEL_HEIGHT
             if year is not None and year != previous and room:

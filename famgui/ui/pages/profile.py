@@ -7,6 +7,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from famgui.domain.people import Person
+from famgui.domain.roles import Role
+from famgui.domain.tree import Relative
 from famgui.i18n import _
 from famgui.ui.editing.birth import birth_date_text
 from famgui.ui.selection import Selection
@@ -37,6 +39,12 @@ def birth_text(person: Person) -> str:
     if person.birth_year is not None:
         return _("Born about {year}").format(year=int(person.birth_year))
     return _("Add a Birth Date")
+
+
+def _is_said(relative: Relative, of: Person | None) -> bool:
+    """Whoever confirmed a father and a child has said what the two are to each other."""
+    roles = {who.role if who and who.role_confirmed else None for who in (relative.person, of)}
+    return relative.confirmed or (Role.CHILD in roles and roles <= {Role.CHILD, Role.FATHER, Role.MOTHER})
 
 
 class Profile(QWidget):
@@ -79,6 +87,9 @@ class Profile(QWidget):
         row.addLayout(lines, 1)
 
     def add(self, control: QWidget) -> None:
+        policy = control.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # or the name would jump from tab to tab
+        control.setSizePolicy(policy)
         self._lines[-1].addWidget(control)
 
     def present(self, person: Person) -> None:
@@ -113,7 +124,9 @@ class Profile(QWidget):
             company = {
                 each.person.id: (
                     each.person,
-                    each.word if each.confirmed else _("{role}?").format(role=each.word),
+                    each.word
+                    if _is_said(each, view.shown.get(person))
+                    else _("{role}?").format(role=each.word),
                 )
                 for each in view.relatives(person)
             }

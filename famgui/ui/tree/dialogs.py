@@ -20,6 +20,7 @@ from famgui.ui.widgets.text import ElidedLabel, photo_count
 
 PORTRAIT_SIDE = 84
 MOST_ROWS = 30  # more come as these are answered
+MOST_IN_SIGHT = 4
 
 
 class AddPersonDialog(TextDialog):
@@ -67,8 +68,7 @@ class MatchDialog(Dialog):
         self.cancel_button.hide()
         self.rows = Column()
         self.rows.rows.setSpacing(10)
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setMinimumHeight(400)
+        self._scroller = scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(self.rows)
         self.body.addWidget(scroller, 1)
         session.state.watch(self, Change.PEOPLE, self._read)
@@ -82,6 +82,10 @@ class MatchDialog(Dialog):
         suggestions.sort(key=lambda row: (-row[0].photographed.photos, row[0].photographed.id))
         if not self.rows.begin([(suggestion[:2], facts) for suggestion, facts in suggestions]):
             return
+        # It only grows, as rows must not move while they are being answered.
+        height = min(len(suggestions), MOST_IN_SIGHT) * (PORTRAIT_SIDE + self.rows.rows.spacing())
+        self._scroller.setMinimumHeight(max(height, self._scroller.minimumHeight()))
+        self.fit()
         correct = self.session.library.correct
         for (seen, relative, _chance), facts in suggestions:
             portrait = Portrait(self.session, PORTRAIT_SIDE)

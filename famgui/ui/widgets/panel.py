@@ -62,6 +62,7 @@ class Column(QWidget):
     def add_heading(self, text: str) -> None:
         heading = label(text)
         heading.setFont(font(bold=True))
+        heading.setContentsMargins(0, 0, 0, 3)
         self.add(heading, gap=12)
 
     def add_note(self, text: str, gap: int = 0) -> None:

@@ -1,9 +1,11 @@
+from functools import partial
 from itertools import pairwise
 
 import pytest
 from PySide6.QtTest import QTest
 
 from famgui.domain.query import Shows
+from famgui.domain.roles import Role
 from famgui.ui.routes import PersonRoute, Section
 from tests.ui.browse.hands import (
     CONTROL,
@@ -50,6 +52,17 @@ def test_a_child_is_called_as_the_user_chose(page, library, wait_idle):
         page.session.commands.do(command)
         wait_idle()
     assert page.profile.role.text() == "Daughter"
+
+
+def test_a_confirmed_father_is_no_guess_to_his_confirmed_child(window, library, wait_idle):
+    father = next(person.id for person in library.browse.people() if person.role is Role.FATHER)
+    child = min(library.kin.kinship().children[father])
+    window.session.router.open_person(child)
+    for person, role, word in ((father, Role.FATHER, "father?"), (child, Role.CHILD, "father")):
+        window.session.editor.correct(partial(library.correct.role, [person], role))
+        wait_idle()
+        [chip] = [chip for chip in window.navigator.page.profile.companions.parts if chip.person.id == father]
+        assert chip.accessibleName().endswith(word)
 
 
 def test_named_relatives_come_before_the_rest(page, library, wait_idle):
