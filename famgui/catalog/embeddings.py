@@ -29,7 +29,7 @@ _ROW = np.dtype(
     + [("packed", f"V{_PACKED.itemsize}")]
 )
 _PHOTO = np.dtype([("id", "i8"), ("event", "i8"), ("moment", "f8")])
-BLOCK = 16_384  # faces that are read at a time
+BLOCK = 4096  # faces that are read at a time
 SPARE = 1.2  # room for faces to come, which takes no memory until it is used
 # Every half float by its bits: looking them up is three times as quick as NumPy's conversion.
 _WIDENED = np.arange(2**16, dtype="<u2").view("<f2").astype(np.float32)

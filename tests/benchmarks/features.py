@@ -27,7 +27,7 @@ from tests.support.libraries import write_scenery
 
 TITLES = {"small": "1,000 photos", "large": "100,000 photos"}
 CHOSEN, RELATIVES, ON_CARD, COPY_EVERY = 100, 300, 20, 100
-# PHOTOS are the newest 100, and FACE is one of Ann's.
+# PHOTOS are the newest 100, and FACE is one of Ann's. After the last two, a scan would infer everything.
 COMMANDS = """
     people
     name 1 Ann
@@ -75,9 +75,9 @@ COMMANDS = """
     sidecars on
     caption Winter PHOTOS
     sidecars off
+    import CARD OUT/imported
     backup
     restore
-    import CARD OUT/imported
     forget 3 --yes
 """
 # In one process, in this order, so a call finds what earlier ones have cached.
