@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QDrag, QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMenu
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -49,9 +49,8 @@ def choose(text, menu):
 
 
 def menu_bar(window, title):
-    return next(
-        entry.menu() for entry in window.menuBar().actions() if entry.text().replace("&", "") == title
-    )
+    [entry] = [each for each in window.menuBar().actions() if each.text().replace("&", "") == title]
+    return QMenu.menuInAction(entry)
 
 
 def right_click(view, position):
@@ -78,7 +77,7 @@ def search(window, text):
 
 def drop(data, widget, position, actions=Qt.DropAction.MoveAction):
     for kind in (QDragEnterEvent, QDragMoveEvent):
-        QApplication.sendEvent(widget, kind(QPointF(position), actions, data, LEFT, PLAIN))
+        QApplication.sendEvent(widget, kind(position, actions, data, LEFT, PLAIN))
     QApplication.sendEvent(widget, event := QDropEvent(QPointF(position), actions, data, LEFT, PLAIN))
     return event
 

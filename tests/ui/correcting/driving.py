@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QPushButton
+from PySide6.QtWidgets import QApplication, QDialog, QMenu, QPushButton
 
 from famgui.ui.routes import Section
 from famgui.ui.widgets.drags import pack
@@ -125,16 +125,16 @@ class User:
             [entry] = [each for each in menu.actions() if each.text() == text]
             assert entry.isEnabled()
             menu.setActiveAction(entry)
-            if submenu := entry.menu():
+            if submenu := QMenu.menuInAction(entry):
                 menu = submenu
             else:
                 QTest.keyClick(menu, Qt.Key.Key_Return)
         self.wait_idle()
 
     def drop(self, selection, grid, person):
-        data, point = pack(selection), (self.spot(grid, person.id) - QPoint(0, 20)).toPointF()
-        for kind in (QDragEnterEvent, QDropEvent):
-            QApplication.sendEvent(grid.viewport(), kind(point, Qt.DropAction.MoveAction, data, LEFT, PLAIN))
+        data, point = pack(selection), self.spot(grid, person.id) - QPoint(0, 20)
+        for kind, where in ((QDragEnterEvent, point), (QDropEvent, point.toPointF())):
+            QApplication.sendEvent(grid.viewport(), kind(where, Qt.DropAction.MoveAction, data, LEFT, PLAIN))
         self.wait_idle()
 
 
