@@ -55,9 +55,10 @@ class Dialog(QDialog):
 
         words = QVBoxLayout()
         words.setSpacing(3)
-        words.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        words.addStretch()  # aligning them instead would cut a long note short
         words.addWidget(self.heading)
         words.addWidget(self.note)
+        words.addStretch()
         self._head = QHBoxLayout()
         self._head.setSpacing(14)
         self._head.addLayout(words, 1)
@@ -103,6 +104,13 @@ class Dialog(QDialog):
             self.resize(self.minimumSize())
             self.fit()
         super().open()
+
+    def event(self, event: QEvent) -> bool:
+        """Grows when a line of text comes to wrap, which Qt leaves cut off."""
+        handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest and self.heightForWidth(self.width()) > self.height():
+            self.fit()
+        return handled
 
     def fit(self) -> None:
         """Takes the height that the present contents need."""

@@ -20,6 +20,7 @@ from famgui.ui.session import Session
 from famgui.ui.shell.window import MainWindow
 from famgui.ui.theme.appearance import Appearance
 from famgui.ui.theme.colours import colours
+from famgui.ui.widgets.dialog import Dialog
 from tests.ui.browse.hands import (
     CONTROL,
     SHIFT,
@@ -183,3 +184,14 @@ def test_every_page_fits_the_smallest_window_with_named_controls_and_plain_words
 def test_help(window, entry, words):
     choose(entry, menu_bar(window, "Help"))
     assert any(words in label.text() for label in dialog_of(window).findChildren(QLabel))
+
+
+def test_a_dialog_grows_with_its_words(window, wait_idle):
+    dialog = Dialog(window.session, window, "Title", "Done")
+    dialog.say("Title", "Short")
+    dialog.open()
+    wait_idle()
+    dialog.say("Title", "Many more words. " * 30)
+    wait_idle()
+    assert dialog.note.height() >= dialog.note.heightForWidth(dialog.note.width())
+    dialog.close()
