@@ -1,6 +1,7 @@
 """Takes the screenshots for the README, light and dark, from the real window.
 
-    python packaging/screenshots.py OUT --faces 9000 --names father=Tom mother=Ann child=Mia child=Max
+    python packaging/screenshots.py OUT --faces 9000 --names father=Tom mother=Ann child=Mia child=Max \\
+        child=Zoe grandmother=Rose grandfather=Bill
 
 The README shows family-light.png and tree-dark.png. The family is simulated, and its pictures are drawn.
 With --album, give it only photos whose terms allow publication. It uses a library and settings of its own,
