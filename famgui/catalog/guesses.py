@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from famgui.catalog import assignments, corrections, people
+from famgui.catalog import arrays, assignments, corrections, people
 from famgui.catalog.assignments import Standing
 from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db, value
@@ -36,8 +36,8 @@ def pending(db: Db) -> list[Pending]:
 
 def assigned(db: Db) -> np.ndarray:
     """Every assignment in order of face, as records. To inference a held face is a confirmed one."""
-    sql = f"SELECT face, coalesce(person, {NOBODY}), standing, confidence, reason FROM assignments"
-    found = np.fromiter(db.execute(f"{sql} ORDER BY face"), _ASSIGNMENT)
+    columns = "face", f"coalesce(person, {NOBODY})", "standing", "confidence", "reason"
+    found = arrays.records(db, _ASSIGNMENT, columns, "assignments")
     found["standing"][found["standing"] == Standing.HELD] = Standing.CONFIRMED
     return found
 

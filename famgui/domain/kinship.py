@@ -279,11 +279,6 @@ def objection(ties: Iterable[Tie], new: Tie) -> str | None:
     return Kinship(ties).objection(new)
 
 
-def contradiction(ties: Iterable[Tie]) -> str | None:
-    """Why these ties cannot all hold."""
-    return _first_objection(Kinship(), ties)
-
-
 def objection_to_merge(ties: Iterable[Tie], source: int, target: int) -> str | None:
     """Why `target` cannot take over the ties of `source`. Ties between the two are dropped."""
     ties = set(ties)
@@ -293,10 +288,11 @@ def objection_to_merge(ties: Iterable[Tie], source: int, target: int) -> str | N
         for kind, first, second in theirs
         if target not in (first, second)
     }
-    return _first_objection(Kinship(ties - theirs), moved)
+    return first_objection(Kinship(ties - theirs), moved)
 
 
-def _first_objection(kinship: Kinship, ties: Iterable[Tie]) -> str | None:
+def first_objection(kinship: Kinship, ties: Iterable[Tie]) -> str | None:
+    """Why those ties cannot all be added to `kinship`, which takes them up to that one."""
     for tie in sorted(ties):
         if reason := kinship.objection(tie):
             return reason

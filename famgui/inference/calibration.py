@@ -1,5 +1,6 @@
-"""How alike the embeddings of one person, of relatives and of strangers are, for each kind of models."""
+"""The fitted constants of identity, for each kind of models."""
 
+import json
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,40 +12,72 @@ from famgui.domain.evidence import FaceTable
 from famgui.domain.people import ModelKind
 from famgui.inference.arrays import CHUNK, unit
 
-# How much of what is typical is taken out. The rest of it tells a little about who someone is.
-TYPICAL_SHARE = 0.7
-
 
 @dataclass(frozen=True)
 class Calibration:
-    """Means and standard deviations of cosines between `personal_embeddings`.
+    """tests/benchmarks/family_model.py fits these. A spread is a standard deviation."""
 
-    Measured and then adjusted on the even-numbered family and growing-up albums; see docs/inference.md.
-    """
-
+    # Cosines between `personal_embeddings`
+    typical_share: float  # how much of what is typical is taken out; the rest tells a little of who it is
     same: float  # two faces of the best quality, of one person at one age
     poorest: float  # what is left of a face's share in that at quality 0
     same_spread: float  # between two large groups of one person
     same_noise: float  # what two single faces add to that
+    ageing: float  # the squared gap in maturity at which two faces of one person are half as alike
+    usual_tightness: float  # occasions that it takes for a group's own tightness to count as the usual does
+    poor_likeness: float  # how often one person's faces are no more alike than relatives'
     kin: float  # two relatives, as a share of `same`
     kin_spread: float
+    kin_tails: float  # degrees of freedom: a few relatives are very alike
     mate_cosine: float  # a face and the most similar other face in its photo
-    closest: float  # which 1 in 50 of those pass
+    mate_weight: float  # how far those set a family's own likeness
+    closest: float  # which 1 in 50 pairs of faces in one photo pass
     stranger_spread: float  # two single faces
-    parent: float  # a parent and a child, with faces of the best quality
+    stranger_mean: float  # in units of that spread
+    lasting_chance: float  # the share of its square that more photos do not remove
+    look_alikes: float  # the share of strangers who look like relatives
+
+    # Cosines between people's mean embeddings, as if from faces of the best quality
+    parent: float  # a parent and a child
     parent_spread: float
-    sibling: float  # the same for two siblings
-    unrelated: float  # the same for two people of one circle who are not kin
+    sibling: float
+    unrelated: float  # two people of one circle who are not kin, measured on partners
     unrelated_spread: float
-    age_error: float  # of a person's apparent age on the scale of `maturity`, however many faces they have
+
+    # Who else a face may be
+    kin_odds: float  # that a group is some other relative rather than this one
+    unseen_kin: float  # the share of unknown faces that are relatives
+    novelty: float  # the weight of the odds that it is someone new
+    recurring: float  # the weight of each other recurring group
+
+    # Age, on the scale of `maturity`, and gender
+    age_error: float  # of a person's apparent age, however many faces they have
+    maturity_spread: float  # within one person's undated photos
+    any_maturity: float  # between people
+    wrong_date: float  # the share of photos whose date says nothing
+    wrong_age: float
+    gender_trust: float
+    wrong_gender: float
+
+    # Who is with whom
+    outlier_allowance: float  # the cost of shared photos that is forgiven for each face of the smaller group
+    meeting_shape: float  # of the gamma distribution of how often two people pose together
+    company_weight: float
+
+    # Decisions
     min_confidence: float  # in a face, for it to be assigned
-    min_merge_odds: float  # a wrong merge costs more than a split, so near ties are left for review
-    min_role_confidence: float
+    min_merge_odds: float
+    split_margin: float  # a split must beat the merge that would undo it, as it was chosen to look good
+
+    # The log-odds that a face is rightly assigned, from the model's own and from its lead in likeness
+    assigned_bias: float
+    assigned_slope: float
+    assigned_lead: float
 
     @property
     def shows_kinship(self) -> bool:
         """Whether likeness alone can tell a relative from a friend."""
-        return self.parent - self.unrelated > self.parent_spread
+        return self.parent - self.unrelated > self.parent_spread / 2
 
     def plainly_alike(self, degree: np.ndarray | float) -> np.ndarray | float:
         """The cosine that lies that share of the way from the `closest` relatives to one picture."""
@@ -55,47 +88,13 @@ class Calibration:
         return (self.poorest + (1 - self.poorest) * quality).astype(np.float32)
 
 
+def calibration_file(models: ModelKind) -> Path:
+    return RESOURCES / "inference" / f"identity_{models}.json"
+
+
 CALIBRATIONS = {
-    ModelKind.FULL: Calibration(
-        same=0.72,
-        poorest=0.41,
-        same_spread=0.04,
-        same_noise=0.1,
-        kin=0.275,
-        kin_spread=0.065,
-        mate_cosine=0.2,
-        closest=0.5,
-        stranger_spread=0.105,
-        parent=0.22,
-        parent_spread=0.1,
-        sibling=0.33,
-        unrelated=0.08,
-        unrelated_spread=0.075,
-        age_error=0.13,
-        min_confidence=0.5,
-        min_merge_odds=0.0,
-        min_role_confidence=0.25,
-    ),
-    ModelKind.BUILTIN: Calibration(
-        same=0.7,
-        poorest=0.6,
-        same_spread=0.06,
-        same_noise=0.13,
-        kin=0.5,
-        kin_spread=0.08,
-        mate_cosine=0.36,
-        closest=0.71,
-        stranger_spread=0.15,
-        parent=0.39,
-        parent_spread=0.13,
-        sibling=0.5,
-        unrelated=0.3,
-        unrelated_spread=0.13,
-        age_error=0.2,
-        min_confidence=0.8,
-        min_merge_odds=1.3,
-        min_role_confidence=0.7,
-    ),
+    models: Calibration(**json.loads(calibration_file(models).read_text(encoding="utf-8")))
+    for models in ModelKind
 }
 
 
@@ -118,8 +117,9 @@ def typical_faces(models: ModelKind) -> np.ndarray:
 def personal_embeddings(faces: FaceTable) -> np.ndarray:
     """Unit embeddings with little left of what is typical of their traits, such as all infants share."""
     known, personal = traits(faces), np.empty(faces.embeddings.shape, np.float32)
+    share = CALIBRATIONS[faces.models].typical_share
     for start in range(0, len(faces), CHUNK):
         part = slice(start, start + CHUNK)
         typical, seen = unit(known[part] @ typical_faces(faces.models)), faces.embeddings[part]
-        personal[part] = unit(seen - TYPICAL_SHARE * typical * np.einsum("ij,ij->i", seen, typical)[:, None])
+        personal[part] = unit(seen - share * typical * np.einsum("ij,ij->i", seen, typical)[:, None])
     return personal

@@ -2,7 +2,7 @@
 
 Each term takes proposals that two groups (or a face and a group) are one person, and gives the log-odds that
 its kind of evidence adds. Their sum is the fall in energy if the proposal is accepted.
-Constants without a remark were chosen on the even-numbered albums.
+The fitted constants are in `Calibration`.
 """
 
 import numpy as np
@@ -17,37 +17,15 @@ from famgui.inference.groups import Groups, Pairs, Sums
 Odds = np.ndarray
 BATCH = 50_000  # proposals weighed at once, which bounds the memory
 
-# face_likeness
-AGEING = 1.2  # the squared gap in maturity at which two faces of one person are half as alike
-USUAL_TIGHTNESS = 6.0  # occasions that it takes for a group's own tightness to count as much as the usual
-POOR_LIKENESS = 0.06  # how often one person's faces are no more alike than relatives'
-# Strangers' mean cosine in its standard deviations, and the share of those that more photos do not remove.
-STRANGER_MEAN, LASTING_CHANCE = 0.25, 0.62
-KIN_TAILS = 20.0  # degrees of freedom: a few relatives are very alike
-KIN_ODDS = 1.3  # that a group is some other relative rather than this one
-MATE_WEIGHT, MATE_PRIOR_FACES = 0.5, 4.0  # how far, and after how many faces, a family sets its own likeness
-LOOK_ALIKES = 0.055  # the share of strangers who look like relatives
-UNSEEN_KIN = 0.15  # the share of unknown faces that are relatives
-# The weight of the odds that a face is someone new: a stranger let in is worse than a face left out.
-NOVELTY = 6.5
-RECURRING = 0.15  # the weight of each other recurring group
-MAX_NEW_SUBJECTS, MAX_NEW_BYSTANDERS = 0.5, 30.0
-# birth_year and apparent_age
-WRONG_DATE = 0.02
-SIBLING_GAP, ANY_GAP = 5.0, 25.0  # years
-WRONG_AGE = 0.09
-MATURITY_SPREAD, ANY_MATURITY = 0.33, 0.7
-# gender
-GENDER_TRUST, WRONG_GENDER = 0.6, 0.02
-# same_photo: the cost of a shared photo by how `plainly_alike` the two faces are. Of 5,581 pairs of relatives
-# in one photo, 1 in 60 passes 0 and 1 in 2,800 passes 0.4.
+# The cost of a shared photo by how `plainly_alike` the two faces are. Of 5,581 pairs of relatives in one
+# photo, 1 in 60 passes 0 and 1 in 2,800 passes 0.4.
 REPEAT_DEGREES, REPEAT_COSTS = np.array([0, 0.24, 0.5, 0.8]), (30.0, 9.0, 3.0, 0.5)
-OUTLIER_ALLOWANCE = 0.3  # cost for each face of the smaller group: 1 in 100 may be in the wrong group
-MEETING_SHAPE = 1.3  # shape of the gamma distribution of how often two people pose together
-# attendance and company
-EVENT_PRIOR_FACES = 5.0  # faces
-COMPANY_WEIGHT, COMPANY_PRIOR_FACES = 0.6, 6.0
-# The rest is set by judgement, since no labelled album has clothes, tags or corrections.
+
+# The rest is set by judgement. These are bounds, and how many faces count as much as a prior:
+MAX_NEW_SUBJECTS, MAX_NEW_BYSTANDERS = 0.5, 30.0
+MATE_PRIOR_FACES, EVENT_PRIOR_FACES, COMPANY_PRIOR_FACES = 4.0, 5.0, 6.0
+# And no labelled album has real siblings' dates, clothes, tags or corrections:
+SIBLING_GAP, ANY_GAP = 5.0, 25.0  # years
 SAME_OUTFIT, OUTFIT_SPREAD, OUTFIT_LIMITS, UNDATED_OUTFIT = 0.65, 0.17, (-1.0, 2.0), 0.4
 NAMED, NOT_NAMED = 4.5, -1.0
 EXEMPLAR_SHARE = 0.3
@@ -61,15 +39,18 @@ def face_likeness(pairs: Pairs) -> Odds:
     share = (
         np.log(np.maximum(pairs.two.size, 1e-9) / len(pairs.features)) + attendance(pairs) + company(pairs)
     )
-    unknown = _novelty(pairs)
+    known, unknown = pairs.features.calibration, _novelty(pairs)
     # A face's known relatives compete for it themselves, so only unknown ones are left to allow for.
-    others = np.log(unknown) - share, np.log(np.where(pairs.merging, KIN_ODDS, UNSEEN_KIN * unknown))
+    others = (
+        np.log(unknown) - share,
+        np.log(np.where(pairs.merging, known.kin_odds, known.unseen_kin * unknown)),
+    )
     # The light of one day can explain why two groups differ only if they are from different days.
     one, two = (
         side._replace(clumping=side.clumping - pairs.same_day * (side.clumping - side.weight_squared))
         for side in (pairs.one, pairs.two)
     )
-    odds = _likeness(pairs.features.calibration, one, two, pairs.similarity, *others)
+    odds = _likeness(known, one, two, pairs.similarity, *others)
     if len(pairs.second.exemplars):
         exemplars = pairs.second.nearest_exemplars(pairs.first.embeddings[pairs.a])
         keep = (pairs.second.labels[exemplars] == pairs.b) & (pairs.first.labels[exemplars] != pairs.a)
@@ -79,7 +60,7 @@ def face_likeness(pairs: Pairs) -> Odds:
             / pairs.one.weight
             / exemplar.weight
         )
-        by_exemplar = _likeness(pairs.features.calibration, pairs.one, exemplar, seen, *others)
+        by_exemplar = _likeness(known, pairs.one, exemplar, seen, *others)
         odds[keep] = np.logaddexp(odds, by_exemplar + np.log(EXEMPLAR_SHARE / pairs.one.size**0.5))[keep]
     return odds
 
@@ -89,20 +70,20 @@ def _likeness(
 ) -> Odds:
     """The same person, against a stranger or a relative with those prior odds, given the cosine `seen`."""
     gap = (one.mean_maturity - two.mean_maturity) ** 2 + one.maturity_variance + two.maturity_variance
-    usual, ageing = known.same * one.clarity * two.clarity, _after_ageing(gap)
-    expected = usual * ageing * _tightness(one, two, known.same)
-    lasting = LASTING_CHANCE
+    usual, ageing = known.same * one.clarity * two.clarity, _after_ageing(known, gap)
+    expected = usual * ageing * _tightness(known, one, two)
+    lasting = known.lasting_chance
     chance = known.stranger_spread**2 * (lasting + (1 - lasting) * one.noise)
     chance *= lasting + (1 - lasting) * two.noise
-    stranger = log_normal(np.maximum(seen - STRANGER_MEAN * known.stranger_spread, 0), chance)
+    stranger = log_normal(np.maximum(seen - known.stranger_mean * known.stranger_spread, 0), chance)
     kin_variance = known.kin_spread**2 + chance - (known.stranger_spread * lasting) ** 2
     # A family likeness fades less with age than a person's own.
     kin_mean = known.kin * usual * ageing**0.5 + _family_likeness(known, one, two)
-    kin = log_heavy(seen - kin_mean, kin_variance, KIN_TAILS)
-    stranger = np.logaddexp(stranger, np.log(LOOK_ALIKES) + kin)
+    kin = log_heavy(seen - kin_mean, kin_variance, known.kin_tails)
+    stranger = np.logaddexp(stranger, np.log(known.look_alikes) + kin)
     variance = known.same_spread**2 + known.same_noise**2 * (one.noise + two.noise) / 2
     same = log_normal(np.minimum(seen - expected, 0), variance)
-    same = np.logaddexp(same, np.log(POOR_LIKENESS * one.noise) + kin)
+    same = np.logaddexp(same, np.log(known.poor_likeness * one.noise) + kin)
     return same - np.logaddexp(strangers + stranger, relatives + kin)
 
 
@@ -112,33 +93,34 @@ def _family_likeness(known: Calibration, one: Sums, two: Sums) -> np.ndarray:
     excess = np.minimum(
         one.mate_cosine + two.mate_cosine - known.mate_cosine * faces, known.mate_cosine * faces
     )
-    return MATE_WEIGHT * excess / (faces + MATE_PRIOR_FACES)
+    return known.mate_weight * excess / (faces + MATE_PRIOR_FACES)
 
 
-def _after_ageing(squared_gap: np.ndarray) -> np.ndarray:
-    return 1 / (1 + squared_gap / AGEING)
+def _after_ageing(known: Calibration, squared_gap: np.ndarray) -> np.ndarray:
+    return 1 / (1 + squared_gap / known.ageing)
 
 
-def _tightness(one: Sums, two: Sums, same: float) -> np.ndarray:
+def _tightness(known: Calibration, one: Sums, two: Sums) -> np.ndarray:
     """How much more alike than usual each side's own faces are, from one occasion to another."""
-    total, evidence = USUAL_TIGHTNESS, USUAL_TIGHTNESS
+    total, evidence = known.usual_tightness, known.usual_tightness
     for side in (one, two):
-        usual = same * side.pair_clarity * _after_ageing(2 * side.maturity_variance)
-        weight = np.clip(side.occasions - 1, 0, 2 * USUAL_TIGHTNESS)
+        usual = known.same * side.pair_clarity * _after_ageing(known, 2 * side.maturity_variance)
+        weight = np.clip(side.occasions - 1, 0, 2 * known.usual_tightness)
         total, evidence = total + weight * ratio(side.agreement, usual), evidence + weight
     return np.clip(total / evidence, 0.6, 1.3)
 
 
 def _novelty(pairs: Pairs) -> np.ndarray:
     """The odds that a face is someone new: those of being alone so far, for subjects and for bystanders."""
+    known = pairs.features.calibration
     alone, posing = pairs.second.sizes[pairs.second.labels] == 1, pairs.features.prominence
     subjects = min((posing[alone].sum() + 1) / (posing[~alone].sum() + 8), MAX_NEW_SUBJECTS)
     bystanders = min(((1 - posing[alone]).sum() + 8) / ((1 - posing[~alone]).sum() + 1), MAX_NEW_BYSTANDERS)
     prominence = pairs.one.prominence / pairs.one.size
     once = subjects**prominence * bystanders ** (1 - prominence)
     # A group that recurs is no passer-by, however many of those there are.
-    recurring = RECURRING * (pairs.second.sizes > 1).sum() / len(alone)
-    return NOVELTY * np.where(pairs.one.size > 1, recurring + once / pairs.one.size**2, once)
+    recurring = known.recurring * (pairs.second.sizes > 1).sum() / len(alone)
+    return known.novelty * np.where(pairs.one.size > 1, recurring + once / pairs.one.size**2, once)
 
 
 def attendance(pairs: Pairs) -> Odds:
@@ -159,21 +141,21 @@ def company(pairs: Pairs) -> Odds:
     theirs = of_groups[pairs.b[pair], column] - ours[pair, column] * pairs.inside[pair]
     rate = (theirs + COMPANY_PRIOR_FACES * usual[column]) / (pairs.two.size[pair] + COMPANY_PRIOR_FACES)
     lift = pairs.total(pair, ours[pair, column] * np.log(rate / usual[column]))
-    return COMPANY_WEIGHT * np.clip(lift / pairs.one.size, -4, 4)
+    return pairs.features.calibration.company_weight * np.clip(lift / pairs.one.size, -4, 4)
 
 
 def birth_year(pairs: Pairs) -> Odds:
     """Date minus apparent age is constant for one person. Dates can be wrong, so this never vetoes."""
-    error = pairs.features.calibration.age_error
+    known = pairs.features.calibration
     (ours, our_variance), (theirs, their_variance) = (
-        s.births.estimate(error) for s in (pairs.one, pairs.two)
+        s.births.estimate(known.age_error) for s in (pairs.one, pairs.two)
     )
     given = pairs.second.given_births[pairs.b]
-    known = np.isfinite(given)
-    gap = ours - np.where(known, given, theirs)
-    variance = our_variance + np.where(known, GIVEN_BIRTH_ERROR**2, their_variance)
+    is_given = np.isfinite(given)
+    gap = ours - np.where(is_given, given, theirs)
+    variance = our_variance + np.where(is_given, GIVEN_BIRTH_ERROR**2, their_variance)
     other = np.logaddexp(*(log_normal(gap, variance + spread**2) for spread in (SIBLING_GAP, ANY_GAP)))
-    odds = np.logaddexp(log_normal(gap, variance) - other + np.log(2), np.log(WRONG_DATE))
+    odds = np.logaddexp(log_normal(gap, variance) - other + np.log(2), np.log(known.wrong_date))
     # On one day, a like birth year is no more than a like age, which siblings have too.
     odds = np.minimum(odds, odds * (1 - pairs.same_day / 2))
     too_early = pairs.first.middle_years[pairs.a] < given - BIRTH_SLACK
@@ -182,23 +164,26 @@ def birth_year(pairs: Pairs) -> Odds:
 
 def apparent_age(pairs: Pairs) -> Odds:
     """Without dates, one person still tends to look about one age."""
-    one, two = pairs.one, pairs.two
+    known, one, two = pairs.features.calibration, pairs.one, pairs.two
     gap = one.mean_maturity - two.mean_maturity
-    own = (two.size * two.maturity_variance + 3 * MATURITY_SPREAD**2) / (two.size + 2)
-    variance = own * (one.noise + two.noise) + (MATURITY_SPREAD / 2) ** 2
+    own = (two.size * two.maturity_variance + 3 * known.maturity_spread**2) / (two.size + 2)
+    variance = own * (one.noise + two.noise) + (known.maturity_spread / 2) ** 2
     odds = np.logaddexp(
-        log_normal(gap, variance) - log_normal(gap, variance + ANY_MATURITY**2), np.log(WRONG_AGE)
+        log_normal(gap, variance) - log_normal(gap, variance + known.any_maturity**2), np.log(known.wrong_age)
     )
     return np.where((one.birth_weight > 1e-6) & (two.birth_weight > 1e-6), 0, odds)
 
 
 def gender(pairs: Pairs) -> Odds:
     """One person's faces lean the same way."""
+    known = pairs.features.calibration
     ours, theirs = (
         np.clip(
-            sigmoid(GENDER_TRUST * ratio(s.gender, s.size) / s.noise**0.25), WRONG_GENDER, 1 - WRONG_GENDER
+            sigmoid(known.gender_trust * ratio(side.gender, side.size) / side.noise**0.25),
+            known.wrong_gender,
+            1 - known.wrong_gender,
         )
-        for s in (pairs.one, pairs.two)
+        for side in (pairs.one, pairs.two)
     )
     return np.log(2 * (ours * theirs + (1 - ours) * (1 - theirs)))
 
@@ -232,19 +217,21 @@ def same_photo(pairs: Pairs) -> Odds:
 
     For single faces the first half is enforced by matching each photo's faces to people.
     """
-    features, groups = pairs.features, pairs.first
+    features, groups, known = pairs.features, pairs.first, pairs.features.calibration
     pair, event, ours, theirs = pairs.attendances
     others = np.bincount(features.frames)[features.frames] - 1
     chance = (
         np.bincount(features.events, others / features.frames_in_photo) / np.bincount(features.events) ** 2
     )
-    apart = MEETING_SHAPE * np.log1p(pairs.total(pair, ours * theirs * chance[event]) / MEETING_SHAPE)
+    apart = known.meeting_shape * np.log1p(
+        pairs.total(pair, ours * theirs * chance[event]) / known.meeting_shape
+    )
     if not pairs.merging:
         return apart
     pair, mine, their_cell = groups.frames.shared(pairs.a, groups.frames, pairs.b)
     costs = groups.frames.total(meeting_cost(features, slice(None))) / groups.frames.sizes
     cost = pairs.total(pair, np.maximum(costs[mine], costs[their_cell]))
-    cost -= OUTLIER_ALLOWANCE * np.minimum(pairs.one.size, pairs.two.size)
+    cost -= known.outlier_allowance * np.minimum(pairs.one.size, pairs.two.size)
     return np.where(cost > 0, -cost, apart)
 
 
@@ -254,12 +241,12 @@ def on_screen_together(pairs: Pairs) -> Odds:
     met = pairs.first.labels[ours] * len(pairs.second) + pairs.second.labels[theirs]
     codes, index = np.unique(met, return_inverse=True)
     found, keep = rows_of(codes, pairs.a * len(pairs.second) + pairs.b)
-    features = pairs.features
+    features, known = pairs.features, pairs.features.calibration
     cosines = row_dots(features.embeddings, ours, features.embeddings, theirs)
     cosines /= features.clarity[ours] * features.clarity[theirs]
-    costs = np.interp(cosines, features.calibration.plainly_alike(REPEAT_DEGREES), REPEAT_COSTS)
+    costs = np.interp(cosines, known.plainly_alike(REPEAT_DEGREES), REPEAT_COSTS)
     cost = pairs.total(np.flatnonzero(keep), np.bincount(index, costs)[found])
-    return -np.maximum(cost - OUTLIER_ALLOWANCE * np.minimum(pairs.one.size, pairs.two.size), 0)
+    return -np.maximum(cost - known.outlier_allowance * np.minimum(pairs.one.size, pairs.two.size), 0)
 
 
 def names_in_files(pairs: Pairs) -> Odds:

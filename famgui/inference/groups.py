@@ -11,7 +11,8 @@ from famgui.inference.ages import Births
 from famgui.inference.arrays import Cells, best_rows, dense, nearest, ratio, row_dots, totals, unit
 from famgui.inference.features import FaceFeatures, gender_odds
 
-# The share of a face's noise that other faces of the same occasion have too.
+# The share of a face's noise that other faces of the same occasion have too. Set by judgement, as no
+# labelled album has bursts.
 SHARED_NOISE = 0.4
 # Company is judged by this many of the people seen most.
 COMPANIONS = 24

@@ -19,12 +19,9 @@ HOST_SIZE = 4
 MERGE_TURNS = 10
 # Merging stops for now once no more than this share of the faces is in groups that would merge.
 MERGE_TOLERANCE = 0.002
-# A split must be this much better than the merge that would undo it, because it was chosen to look good.
-SPLIT_MARGIN = 0.5
 DIVISION_STEPS = 4
-# A logistic regression on the even-numbered albums: the log-odds that a face is rightly assigned, from the
-# model's own and from its lead in likeness over the next person. The last is for faces that are not assigned.
-ASSIGNED_BIAS, ASSIGNED_SLOPE, LEAD_WEIGHT, UNASSIGNED_SLOPE = 0.55, 0.12, 4.8, 0.6
+# The terms overlap, so a face that is not assigned gets this share of its log-odds. Set by judgement.
+UNASSIGNED_SLOPE = 0.6
 
 
 def merge(
@@ -103,7 +100,8 @@ def split(groups: Groups) -> Groups:
     leaving &= np.isin(groups.labels, divided)
     halves = groups.regrouped(np.where(leaving, groups.labels + len(groups), groups.labels))
     parted = energy.odds(Pairs(halves, len(groups) + np.arange(len(divided)), halves, divided))
-    parted = parted < groups.features.calibration.min_merge_odds - SPLIT_MARGIN
+    known = groups.features.calibration
+    parted = parted < known.min_merge_odds - known.split_margin
     if not parted.any():
         return groups
     return groups.regrouped(np.where(np.isin(groups.labels, divided[parted]), halves.labels, groups.labels))
@@ -119,14 +117,24 @@ class Candidates:
     chances: np.ndarray  # given the other faces in its photo
 
     @cached_property
+    def matched_odds(self) -> np.ndarray:
+        chances = np.clip(self.chances, 1e-6, 1 - 1e-6)
+        return np.log(chances / (1 - chances))
+
+    @cached_property
+    def leads(self) -> np.ndarray:
+        """In likeness, over the nearest group that is not the face's own."""
+        pairs, rival = self.pairs, np.zeros(len(self.pairs.features))
+        np.maximum.at(rival, pairs.a, np.where(pairs.inside, 0, pairs.similarity))
+        return (pairs.similarity - rival[pairs.a]) / pairs.features.calibration.same
+
+    @cached_property
     def confidences(self) -> np.ndarray:
         """How often such a candidate is right. The terms overlap, so `chances` are too extreme."""
-        pairs, chances = self.pairs, np.clip(self.chances, 1e-6, 1 - 1e-6)
-        odds, rival = np.log(chances / (1 - chances)), np.zeros(len(pairs.features))
-        np.maximum.at(rival, pairs.a, np.where(pairs.inside, 0, pairs.similarity))
-        lead = (pairs.similarity - rival[pairs.a]) / pairs.features.calibration.same
-        inside = ASSIGNED_BIAS + ASSIGNED_SLOPE * odds + LEAD_WEIGHT * lead
-        return sigmoid(np.where(pairs.inside & (odds > 0), np.maximum(inside, 0), UNASSIGNED_SLOPE * odds))
+        known, odds = self.pairs.features.calibration, self.matched_odds
+        inside = known.assigned_bias + known.assigned_slope * odds + known.assigned_lead * self.leads
+        assigned = self.pairs.inside & (odds > 0)
+        return sigmoid(np.where(assigned, np.maximum(inside, 0), UNASSIGNED_SLOPE * odds))
 
     @property
     def best(self) -> np.ndarray:

@@ -20,6 +20,7 @@ from famgui.domain.people import ModelKind
 from famgui.domain.roles import GENERATION
 from famgui.inference import energy, features
 from famgui.inference.arrays import unit
+from famgui.inference.calibration import CALIBRATIONS
 from tests.benchmarks.faces_cache import MISSED, Album, load, load_all
 from tests.benchmarks.scoring import (
     face_roles,
@@ -213,7 +214,8 @@ def ablation(families: list[Album], growing: list[Album]) -> None:
     removals["typical faces"] = partial(patch.object, features, "personal_embeddings", raw)
     even = lambda self, quality: np.full(len(quality), 0.83, np.float32)  # noqa: E731
     removals["quality"] = partial(patch, "famgui.inference.calibration.Calibration.clarity", even)
-    removals["likeness within a photo"] = partial(patch.object, energy, "MATE_WEIGHT", 0.0)
+    unaware = {ModelKind.FULL: replace(CALIBRATIONS[ModelKind.FULL], mate_weight=0.0)}
+    removals["likeness within a photo"] = partial(patch.dict, CALIBRATIONS, unaware)
     rows, twenty = [], [one_library(families[start : start + 20]) for start in (0, 20)]
     for name, removal in removals.items():
         with removal():

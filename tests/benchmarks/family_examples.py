@@ -14,7 +14,7 @@ import numpy as np
 
 from famgui.domain.evidence import NOBODY, Constraints, FaceTable
 from famgui.domain.people import ModelKind
-from famgui.domain.roles import TieKind
+from famgui.domain.roles import Role, TieKind
 from famgui.inference.arrays import unit
 from famgui.inference.clustering import Identities, identify
 from tests.benchmarks.accuracy import STRANGERS, joined, with_strangers
@@ -22,6 +22,7 @@ from tests.benchmarks.faces_cache import MISSED, Album, load, load_all
 from tests.benchmarks.simulate import Someone, Truth, World
 
 FOLDS = 5
+ALL = None  # the fold that leaves nothing out
 CHILDHOOD_CHANGE = 0.6
 OUTSIDERS = ("face ", "friend ")  # how the names of those outside the family start
 SIMULATED, REGROUPINGS = 170, 10
@@ -143,7 +144,8 @@ def _household(world: World, born: float, *sides: tuple[Someone, ...]) -> tuple[
     return list(couple), children
 
 
-def _family_life(world: World) -> None:
+def _family_life(world: World) -> dict[Someone, Role]:
+    """Gives the roles of the household and its grandparents."""
     rng = world.rng
     sides = [(world.person(born, True), world.person(born + 3, False)) for born in rng.normal(1950, 4, 2)]
     couple, children = _household(world, 1980, *sides)
@@ -153,9 +155,13 @@ def _family_life(world: World) -> None:
     _outings(world, home, count, years)
     if len(home) > 2 and rng.random() < 0.3:  # the first is mostly behind the camera
         _outings(world, home[1:], count, years)
+    if rng.random() < 0.4:  # most photos are of the children
+        _outings(world, children, count, years, 2)
     if start < children[0].birth + 9 and rng.random() < 0.6:  # and grown up, after missing years
         _outings(world, home, count // 2, (children[-1].birth + 22, children[-1].birth + 26))
     circles = [*([world.stranger(start)] for _ in range(3)), *2 * [list(elders) for elders in sides]]
+    circles += [[elders[rng.integers(2)]] for elders in sides]
+    circles += [[world.person(rng.normal(1981, 5), rng.random() < 0.5, parents=elders)] for elders in sides]
     for elders in (*sides, (), ()):  # the households of aunts and uncles, and of friends
         heads, young = _household(world, rng.normal(1980, 4), elders)
         circles.append([*elders, *heads, *young[:2]])
@@ -163,7 +169,11 @@ def _family_life(world: World) -> None:
     sociable = rng.uniform(0.1, 0.8)
     for circle in circles:
         if rng.random() < sociable:
-            _outings(world, home + circle, rng.integers(1, count // 4 + 2), years)
+            hosts = children if rng.random() < 0.15 else home  # as with a babysitter
+            _outings(world, hosts + circle, rng.integers(1, count // 4 + 2), years)
+    roles = {who: Role.GRANDFATHER if who.male else Role.GRANDMOTHER for elders in sides for who in elders}
+    roles |= {who: Role.FATHER if who.male else Role.MOTHER for who in couple}
+    return roles | dict.fromkeys(children, Role.CHILD)
 
 
 def _no_family(world: World) -> None:
@@ -197,7 +207,7 @@ def with_changed_children(world: World, faces: FaceTable, truth: Truth) -> FaceT
 
 def simulated(seed: int, models: ModelKind) -> Example:
     world = World(seed, noise=np.random.default_rng(seed).uniform(0.7, 1.5))
-    (_family_life if seed % 3 else _no_family)(world)
+    roles = {who.id: role for who, role in ((_family_life if seed % 3 else _no_family)(world) or {}).items()}
     faces, truth = world.develop()
     if seed % 2 == 0:
         faces = with_changed_children(world, faces, truth)
@@ -209,9 +219,11 @@ def simulated(seed: int, models: ModelKind) -> Example:
     faces = replace(
         faces, embeddings=unit(faces.embeddings + common + chance[truth.persons - 1]), models=models
     )
-    who = truth.persons.astype(str)
-    album = Album(str(seed), faces, who, np.arange(len(faces)), who, np.full(len(who), ""))
-    parents = {str(person.id): {str(parent.id) for parent in person.parents} for person in world.people}
+    names = {who.id: f"{'member' if who.id in roles else 'friend'} {who.id}" for who in world.people}
+    who = np.array([names[person] for person in truth.persons.tolist()])
+    true_roles = np.array([roles.get(person, "") for person in truth.persons.tolist()], str)
+    album = Album(str(seed), faces, who, np.arange(len(faces)), who, true_roles)
+    parents = {names[person.id]: {names[parent.id] for parent in person.parents} for person in world.people}
     return Example("simulated", seed % FOLDS, album, parents)
 
 

@@ -66,7 +66,7 @@ def table_counts(trees: Trees) -> dict[str, np.ndarray]:
         "partners": np.triu(first_children @ first_children.transpose(0, 2, 1), 1),
         "siblings": elder_siblings / np.maximum(elder_siblings.sum(1, keepdims=True), 1),
         "grandparent": links @ links,
-        "has a tie": in_first_row(links.any(1) | links.any(2) | trees.are_siblings.any(1)),
+        "has a tie": in_first_row(trees.has_ties),
         "has parents": in_first_row(links.any(1)),
         "has unseen parents": of_eldest & ~links.any(1, keepdims=True),
         "has children": in_first_row(families > 0),

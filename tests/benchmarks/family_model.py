@@ -1,6 +1,6 @@
-"""Fits every constant of the family model, and scores it cross-validated by family.
+"""Fits the constants of identity and of the family model, and scores them cross-validated by family.
 
-    python -m tests.benchmarks.family_model CACHE [--write] [--brief]
+    python -m tests.benchmarks.family_model CACHE [--write] [--brief] [--no-search]
 
 CACHE holds families/, more_families/, growing/, prints/ and strangers.npz as written by faces_cache, all by
 one kind of models, and trees.json as written by fiw_trees. Each album is scored with weights and thresholds
@@ -10,7 +10,7 @@ that were fitted without its fold. --write stores those fitted on everything for
 import argparse
 import json
 from collections import Counter
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import product
 from pathlib import Path
 from unittest.mock import patch
@@ -19,35 +19,47 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from famgui.domain.evidence import NOBODY, Constraints, Guesses
-from famgui.domain.guesses import Question
-from famgui.domain.roles import GENERATION, Tie
+from famgui.domain.roles import GENERATION
 from famgui.inference import joint
 from famgui.inference.arrays import unit
+from famgui.inference.calibration import calibration_file
 from famgui.inference.family.conclusions import conclusions
 from famgui.inference.family.households import Households
 from famgui.inference.family.joins import Joins
 from famgui.inference.family.weights import Weights, weights_file
-from famgui.inference.updating import update
 from tests.benchmarks import family_fitting as fitting
-from tests.benchmarks.family_examples import FOLDS, OUTSIDERS, Example, examples
+from tests.benchmarks.family_answers import answered
+from tests.benchmarks.family_examples import ALL, FOLDS, OUTSIDERS, Example, examples
+from tests.benchmarks.identity_fitting import calibrated, fit_identities
 from tests.benchmarks.scoring import (
     face_roles,
     identity_scores,
     mean_scores,
-    numbered,
     parent_links_f,
     role_accuracy,
     show,
 )
 
 ONE_FACE_A_PHOTO = ("growing", "prints", "more prints", "portraits")
-ALL = None  # the fold that leaves nothing out
+THRESHOLD_KINDS = ("labelled", "more", "strangers", "friends")
 # A join is made from even odds on, which is where it starts to raise F.
 JOIN = 0.5
-TIES_AND_ROLES = (0.25, 0.12), (0.4, 0.38), (0.4, 0.42), (0.4, 0.46), (0.4, 0.5)
-SEEN_ONCE = (-3.0, 1.5), (-3.0, 2.25), (-3.0, 3.0)
-# What the thresholds must keep to, on the albums that they are fitted on.
-MIN_PRECISION, MAX_STRANGERS = 0.9, 0.001
+TIES_AND_ROLES = (0.2, 0.12), (0.3, 0.25), (0.4, 0.38), (0.4, 0.46)
+OUTSIDER_BARS = (0.5, -3.0, 2.25), (0.7, -3.0, 3.0), (0.7, -3.0, 4.0), (0.8, -2.0, 4.0)
+THRESHOLDS = [
+    {
+        "join": JOIN,
+        "tie": tie,
+        "role": role,
+        "guest": guest,
+        "seen once": once,
+        "seen once, by strangers": more,
+    }
+    for (tie, role), (guest, once, more) in product(TIES_AND_ROLES, OUTSIDER_BARS)
+]
+# What the thresholds must keep to, on the albums that they are fitted on. The last two are the shares of
+# strangers who become a family member of their own, and of friends' faces that get a family role.
+MIN_PRECISION, MAX_STRANGERS, MAX_FRIENDS = 0.9, 0.0005, 0.22
 # The cosine between a face's embeddings in bfloat16 and in float32 is no lower.
 NOISE_COSINE = 0.998
 
@@ -88,31 +100,28 @@ def precision(scores: dict[str, float]) -> float:
 
 def threshold_scores(contests: list[fitting.Contest], weights: Weights) -> list[tuple[dict, list]]:
     """Each choice of thresholds, with the scores that it gives each album."""
-    choices = [
-        {"join": JOIN, "tie": tie, "role": role, "seen once": once, "seen once, by strangers": by_strangers}
-        for (tie, role), (once, by_strangers) in product(TIES_AND_ROLES, SEEN_ONCE)
-    ]
-    scores: list[list] = [[] for _ in choices]
+    scores: list[list] = [[] for _ in THRESHOLDS]
     for example, members in ((contest.example, contest.members) for contest in contests):
-        if example.kind in ("labelled", "strangers") or (example.kind == "more" and len(members) > 4):
+        if example.kind in THRESHOLD_KINDS and (example.kind != "more" or len(members) > 4):
             households, no_joins = Households.of(members, weights), Joins(*np.zeros((3, 0), int))
-            for thresholds, found in zip(choices, scores, strict=True):
+            for thresholds, found in zip(THRESHOLDS, scores, strict=True):
                 identities = example.identities._replace(persons=members.people.persons, questions=[])
                 guesses = conclusions(households, no_joins, identities, {"thresholds": thresholds})
                 found.append((example, score(example, guesses)))
-    return list(zip(choices, scores, strict=True))
+    return list(zip(THRESHOLDS, scores, strict=True))
 
 
 def best_thresholds(tried: list[tuple[dict, list]], fold: int | None) -> dict[str, float]:
     def merit(scores: list) -> float:
-        families, others, crowded = (
+        families, others, crowded, visited = (
             mean_scores(
                 figures for example, figures in scores if example.kind == kind and example.fold != fold
             )
-            for kind in ("labelled", "more", "strangers")
+            for kind in THRESHOLD_KINDS
         )
         shortfall = max(MIN_PRECISION - precision(families), 0)
         shortfall += max(crowded["admitted"] / crowded["outsiders"] - MAX_STRANGERS, 0)
+        shortfall += max(visited["outsiders with a role"] / visited["outsiders"] - MAX_FRIENDS, 0) / 10
         return (
             sum(mean.get("role", 0) + mean.get("links", 0) for mean in (families, others)) - 100 * shortfall
         )
@@ -137,58 +146,6 @@ def fit(found: list[Example]) -> dict[int | None, Weights]:
     return weights
 
 
-def is_true(question: Question, example: Example, persons: np.ndarray) -> bool | None:
-    """None where the labels do not say."""
-    who = {person: example.true_person(persons, person) for person in question.people}
-    if question.face is not None:
-        return example.who[example.album.faces.ids == question.face][0] == who[question.person]
-    if question.role:
-        role = dict(zip(example.album.who, example.album.roles, strict=True)).get(who[question.person])
-        return role == question.role if role else None
-    if question.tie:
-        return who[question.person] in example.parents.get(who[question.other], ())
-    return None if question.pairs else who[question.person] == who[question.other]
-
-
-def answered(example: Example, weights: Weights, answers: int) -> Guesses:
-    """After a user answers Review's first questions from the truth."""
-    faces, constraints, guesses = example.album.faces, Constraints(), numbered(guess(example, weights))
-    for _ in range(answers):
-        truths = ((question, is_true(question, example, guesses.persons)) for question in guesses.questions)
-        question, yes = next((pair for pair in truths if pair[1] is not None), (None, None))
-        if question is None:
-            break
-        constraints, changed = _with_answer(constraints, guesses, faces.ids, question, yes)
-        identities = update(faces, constraints, guesses, changed)
-        found = joint.with_family(faces, constraints, identities, guesses.persons, weights, shown=guesses)
-        guesses = numbered(found, max(guesses.people))
-    return replace(guesses, ties=dict.fromkeys(constraints.ties, 1.0) | guesses.ties)
-
-
-def _with_answer(
-    old: Constraints, guesses: Guesses, ids: np.ndarray, question: Question, yes: bool
-) -> tuple[Constraints, np.ndarray]:
-    """What the library would store, and the rows that it would mark as changed."""
-    person, other, face = question.person, question.other, question.face
-    anchors = {guesses.people[who].cover: who for who in question.people if guesses.people[who].cover != face}
-    new = replace(old, person_of={**anchors, **old.person_of})
-    changed = np.flatnonzero(ids == face)
-    if face is not None:
-        change = {"person_of": {**new.person_of, face: person}} if yes else {"not_person": {(face, person)}}
-    elif question.role:
-        change = {"roles": {person: question.role}} if yes else {"not_roles": {(person, question.role)}}
-    elif question.tie:
-        change = {"ties" if yes else "not_ties": {Tie.between(question.tie, person, other)}}
-    elif yes:
-        changed = np.flatnonzero(guesses.persons == other)
-        change = {"person_of": dict.fromkeys(ids[changed].tolist(), person)}
-        ties = {Tie.between(t.kind, *(person if who == other else who for who in t[1:])) for t in new.ties}
-        new = replace(new, ties={tie for tie in ties if tie.first != tie.second})
-    else:
-        change = {"different": {(person, other)}}
-    return replace(new, **{name: getattr(new, name) | value for name, value in change.items()}), changed
-
-
 def with_noise(example: Example, rng: np.random.Generator) -> Example:
     faces, spread = example.album.faces, np.sqrt(2 * (1 - NOISE_COSINE))
     noisy = replace(
@@ -200,12 +157,17 @@ def with_noise(example: Example, rng: np.random.Generator) -> Example:
     return replace(example, album=replace(example.album, faces=noisy))
 
 
-def report(found: list[Example], weights: dict[int | None, Weights], brief: bool) -> None:
+def report(found: list[Example], calibrations: dict, weights: dict, brief: bool) -> None:
+    """Both are by the fold that they leave out."""
     rows = []
+
+    def held_out(example: Example, run) -> dict[str, float]:
+        with calibrated(example.album.faces.models, calibrations[example.fold]):
+            return score(example, run(example, weights[example.fold]))
 
     def add(title: str, albums: list[Example], run=guess) -> None:
         if albums:
-            mean = mean_scores(score(example, run(example, weights[example.fold])) for example in albums)
+            mean = mean_scores(held_out(example, run) for example in albums)
             taken, outsiders = (round(mean[k] * len(albums)) for k in ("outsiders with a role", "outsiders"))
             figures = mean["bcubed_f"], mean["precision"], mean.get("role", np.nan), precision(mean) or np.nan
             rows.append((title, len(albums), *figures, mean.get("links", np.nan), f"{taken} of {outsiders}"))
@@ -213,13 +175,13 @@ def report(found: list[Example], weights: dict[int | None, Weights], brief: bool
     def of(*kinds: str) -> list[Example]:
         return [example for example in found if example.kind in kinds]
 
-    for kind in Counter(example.kind for example in found if example.kind != "simulated"):
+    for kind in Counter(example.kind for example in found):
         add(kind, of(kind))
     if not brief:
         add("labelled and derived", of("labelled", "derived"))
-        for kinds in (("labelled", "derived"), ("prints",), ("more prints",)):
+        for kinds in (("labelled", "derived"), ("prints",), ("more prints",), ("portraits",)):
             add(f"{' and '.join(kinds)}, no feedback", of(*kinds), without_feedback)
-        add("labelled, three answers", of("labelled"), lambda e, w: answered(e, w, 3))
+        add("labelled, three answers", of("labelled"), lambda e, w: answered(e, w, guess(e, w), 3))
         for seed in range(2):
             rng = np.random.default_rng(seed)
             add(f"labelled, noise {seed}", [with_noise(example, rng) for example in of("labelled")])
@@ -241,12 +203,19 @@ def main() -> None:
     parser.add_argument("cache", type=Path)
     parser.add_argument("--write", action="store_true", help="store the weights for the product")
     parser.add_argument("--brief", action="store_true", help="leave out feedback, answers and noise")
+    parser.add_argument("--no-search", action="store_true", help="keep the searched constants of identity")
     args = parser.parse_args()
     found = examples(args.cache)
-    weights = fit(found)
+    models, calibrations = found[0].album.faces.models, fit_identities(found, not args.no_search)
+    for example in found:
+        with calibrated(models, calibrations[example.fold]):
+            _ = example.identities  # kept from here on
+    with calibrated(models, calibrations[ALL]):
+        weights = fit(found)
     if args.write:
-        weights_file(found[0].album.faces.models).write_text(json.dumps(weights[ALL], indent=1) + "\n")
-    report(found, weights, args.brief)
+        calibration_file(models).write_text(json.dumps(asdict(calibrations[ALL]), indent=1) + "\n")
+        weights_file(models).write_text(json.dumps(weights[ALL], indent=1) + "\n")
+    report(found, calibrations, weights, args.brief)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import pytest
 
 from famgui.domain.evidence import NOBODY, Constraints
 from famgui.domain.guesses import QuestionKind, ReasonKind
-from famgui.domain.kinship import contradiction
+from famgui.domain.kinship import Kinship, first_objection
 from famgui.domain.people import FaceReason, ModelKind
 from famgui.domain.roles import GENERATION, Role, Tie, TieKind
 from famgui.inference import joint
@@ -88,7 +88,9 @@ def test_every_tree_is_consistent_and_scored_as_it_is_fitted(seed):
     values = [value for table in contest.features for value in weights[table].values()]
     assert contest.rows(trees)[:, :-1] @ values == pytest.approx(trees.scores, abs=1e-3)
     for links in trees.is_parent[:20]:
-        assert not contradiction(Tie(TieKind.PARENT, *pair) for pair in np.argwhere(links).tolist())
+        assert not first_objection(
+            Kinship(), [Tie(TieKind.PARENT, *pair) for pair in np.argwhere(links).tolist()]
+        )
 
 
 def years_apart(seed, sons):
@@ -248,3 +250,18 @@ def test_tracks_of_a_video_are_two_people_only_while_on_screen_together():
     faces.spans[tracks] = [(0, 30), (40, 44), (20, 24), (0, 2)]
     first, again, other, _ = solved(faces, truth).guesses.persons[tracks]
     assert first == again != other
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_correction_about_others_makes_no_face_seen_once_come_or_go(seed):
+    world = World(seed)
+    family = household(world)
+    outings(world, family, 3)
+    for birth in (2008, 2016, 2018):
+        world.photo(2020, [family[seed % 2], world.person(birth, True, parents=tuple(family[:2]))])
+    faces, truth = world.develop()
+    result = solved(replace(faces, years=faces.years * np.nan), truth)
+    roles = {result.person(family[0]): Role.FATHER}
+    after = result.refreshed(Constraints(person_of=result.pins(family[0]), roles=roles))
+    assert after.guesses.people.keys() == result.guesses.people.keys()
+    assert after.roles(*world.people) == result.roles(*world.people)

@@ -199,3 +199,33 @@ def test_one_given_role_picks_its_family_out_of_many_larger_ones(seed):
     result = result.inferred(constraints)
     assert result.roles(*ours) == FAMILY
     assert len(family_roles(result)) == len(FAMILY)
+
+
+def test_an_only_child_photographed_into_adulthood_keeps_both_parents(seed):
+    world = World(seed)
+    parents = world.person(1970, True), world.person(1978, False)
+    family = [*parents, world.person(2006, False, parents=parents)]
+    outings(world, family, 20, (2010, 2016))
+    outings(world, family, 20, (2028, 2032))
+    assert solved(*world.develop()).roles(*family) == [Role.FATHER, Role.MOTHER, Role.CHILD]
+
+
+def test_a_visiting_family_is_not_the_household_of_someone_who_has_none(seed):
+    world = World(seed)
+    owner, visitors = world.person(1990, False), household(world)
+    outings(world, [owner], 60)
+    outings(world, [owner, *visitors], 5)
+    assert solved(*world.develop()).roles(owner, *visitors) == [None] * 5
+
+
+def test_a_friend_in_a_few_photos_of_a_small_album_is_seldom_taken_for_a_child():
+    def role_of_friend(seed):
+        world = World(seed)
+        family, friend = household(world), world.person(2012, False)
+        outings(world, family, 4)
+        for year in (2019, 2020):
+            world.photo(year, [*family, friend])
+        faces, truth = world.develop()
+        return solved(replace(faces, years=faces.years * np.nan), truth).role(friend)
+
+    assert [role_of_friend(seed) for seed in range(20)].count(Role.CHILD) <= 5

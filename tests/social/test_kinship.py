@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from famgui.domain.kin_words import kin_term, people_called, wording_of, words_from
-from famgui.domain.kinship import Kinship, contradiction, objection, objection_to_merge
+from famgui.domain.kinship import Kinship, first_objection, objection, objection_to_merge
 from famgui.domain.roles import Role, Tie, TieKind, Wording
 
 GRAN, MUM, DAD, UNCLE, AUNT, ME, SISTER, COUSIN, PAL, STEPMUM, HALF, STEP, BABY = range(1, 14)
@@ -45,7 +45,7 @@ WORDINGS |= dict.fromkeys((DAD, UNCLE, ME, HALF), Wording.MASCULINE)
 )
 def test_impossible_ties_are_refused_with_the_reason(tie, reason):
     assert reason in objection(TIES, Tie.between(*tie))
-    assert reason in contradiction({*TIES, Tie.between(*tie)})
+    assert reason in first_objection(Kinship(), {*TIES, Tie.between(*tie)})
 
 
 @pytest.mark.parametrize("tie", [(PARENT, PAL, SISTER), (PARTNER, DAD, PAL), (FRIEND, ME, COUSIN)])
@@ -152,5 +152,5 @@ def test_ties_accepted_one_by_one_never_contradict(wanted):
     for tie in wanted:
         if objection(ties, tie) is None:
             ties.add(tie)
-    assert contradiction(ties) is None
+    assert first_objection(Kinship(), ties) is None
     assert all(person not in Kinship(ties).ancestors(person) for person in range(1, 7))

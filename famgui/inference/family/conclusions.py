@@ -5,25 +5,23 @@ from dataclasses import replace
 import numpy as np
 
 from famgui.domain.evidence import NOBODY, Guesses
-from famgui.domain.guesses import PersonGuess
+from famgui.domain.guesses import PersonGuess, ReasonKind, RoleReason
 from famgui.domain.people import FaceReason
-from famgui.domain.roles import TieKind
+from famgui.domain.roles import Role
 from famgui.inference.assignments import SOLE_FACE
 from famgui.inference.clustering import Identities
 from famgui.inference.family import doubts
+from famgui.inference.family.belonging import possible_guests, unsure_sightings
 from famgui.inference.family.households import Households
 from famgui.inference.family.joins import Joins
 from famgui.inference.family.members import seen_once
-from famgui.inference.family.roles import Roles
-from famgui.inference.family.rows import row_of_siblings
-from famgui.inference.family.sightings import min_chance
+from famgui.inference.family.roles import RoleGuess, Roles
+from famgui.inference.family.rows import ROW_CHANCE, row_of_siblings, without_doubles
 from famgui.inference.family.ties import childless_couple, consistent, shown_ties
 from famgui.inference.family.timeline import estimated_years
 from famgui.inference.family.weights import Weights
 from famgui.inference.profiles import Profiles
 from famgui.inference.questions import queue
-
-LENIENCY_TO_ASK = 1.5  # log-odds, by judgement
 
 
 def conclusions(
@@ -36,24 +34,25 @@ def conclusions(
     """`shown` is what the user saw before the correction, if this follows one."""
     members, thresholds = households.members, weights["thresholds"]
     people, constraints = members.people, members.people.constraints
-    unsure, strangers = _unsure_and_strangers(households, weights, shown is not None)
+    known_already = np.bincount(joins.smaller, joins.chances, len(members))
+    unsure, strangers = unsure_sightings(households, weights, known_already, shown)
+    unsure |= possible_guests(households, weights, shown)
     row = row_of_siblings(households, joins)
-    in_row = {members.ids[member] for pair in row for member in pair}
     children = {members.ids[young] for young, _ in row}
+    # Their photos may be decades old, so a face seen only there may be anyone's younger self.
+    beside_them = members.frames_together[:, [young for young, _ in row]].any(1) & members.seen_once
+    unsure |= {members.ids[member] for member in np.flatnonzero(beside_them)}
 
     chances = shown_ties(households, thresholds["tie"], thresholds["role"], unsure, shown)
-    # Children who may be the adults' own younger selves are neither their children nor anyone's parents.
-    ties = {
-        tie: chance
-        for tie, chance in chances.items()
-        if not (tie.kind is TieKind.PARENT and (tie.first in children or set(tie[1:]) <= in_row))
-        and not (tie.kind is TieKind.PARTNER and children & set(tie[1:]))
-    }
+    ties = without_doubles(chances, {members.ids[young]: members.ids[grown] for young, grown in row})
     ties |= childless_couple(members, [*ties, *constraints.ties])
     roles = Roles(households, consistent(ties, constraints), shown.people if shown else {})
 
     guesses = {person: guess for person, guess in people.guesses().items() if person not in strangers}
-    for person, (role, confidence, reason) in roles.guesses.items():
+    # Whether or not they are the adults' younger selves, they are kin.
+    akin = RoleGuess(Role.RELATIVE, ROW_CHANCE, RoleReason(ReasonKind.LOOKS_RELATED))
+    doubles = {child: akin for child in children if (child, Role.RELATIVE) not in constraints.not_roles}
+    for person, (role, confidence, reason) in (doubles | roles.guesses).items():
         if role and confidence >= thresholds["role"]:
             guess = guesses.get(person, PersonGuess())
             male = roles.male.get(person, guess.male)
@@ -71,19 +70,6 @@ def conclusions(
     questions = queue(asked, constraints, set(people.index) - strangers)
     years = estimated_years(people, members.indices)
     return Guesses(persons, confidences, reasons, guesses, roles.guessed, questions, years, roles.head)
-
-
-def _unsure_and_strangers(households: Households, weights: Weights, is_update: bool) -> tuple[set[int], ...]:
-    """Of those seen once: who gets no role, and who among them is not even worth a question."""
-    members = households.members
-    # Likeness alone is not enough: they must be in the picture with someone who is seen more often.
-    accompanied = members.frames_together[:, ~members.seen_once].any(1)
-    in_household = dict(zip(members.ids, (households.chances.sum(0) * accompanied).tolist(), strict=True))
-    to_show, to_ask = (min_chance(members, weights, leniency) for leniency in (0, LENIENCY_TO_ASK))
-    once = members.people.ids[seen_once(members.people)].tolist()
-    unsure = {person for person in once if in_household.get(person, 0) < to_show}
-    # A correction must not make people appear who only may belong.
-    return unsure, {who for who in unsure if in_household.get(who, 0) < to_ask or (is_update and who < 0)}
 
 
 def _without_strangers(people: Profiles, identities: Identities, strangers: set[int]) -> Identities:

@@ -12,6 +12,7 @@ from famgui.inference.family.households import Households
 from famgui.inference.family.joins import Joins
 from famgui.inference.family.members import Members
 from famgui.inference.family.roles import Roles
+from famgui.inference.family.rows import ROW_CHANCE
 from famgui.inference.profiles import Profiles
 
 # The rest is set by judgement. A question must have this chance of either answer.
@@ -62,9 +63,9 @@ def about_joins(members: Members, joins: Joins, strangers: Set[int]) -> list[Que
 
 
 def about_row(members: Members, row: list[tuple[int, int]]) -> Question:
-    """Taken to be an even chance. Each join also spares the tree a second child with two parents."""
+    """Each join also spares the tree a second child with two parents."""
     sizes = members.people.sizes[members.indices]
-    gain = sum(min(sizes[young], sizes[grown]) + 2 * TIE_WORTH for young, grown in row) / 2
+    gain = ROW_CHANCE * sum(min(sizes[young], sizes[grown]) + 2 * TIE_WORTH for young, grown in row)
     pairs = tuple((members.ids[young], members.ids[grown]) for young, grown in row)
     return Question(QuestionKind.SAME_PEOPLE, *pairs[0], settles=float(gain), pairs=pairs)
 

@@ -11,18 +11,18 @@ from famgui.domain.evidence import NOBODY
 from famgui.inference import energy
 from famgui.inference.ages import maturity
 from famgui.inference.anchors import corrected_people
-from famgui.inference.arrays import sigmoid, totals, unit
+from famgui.inference.arrays import sigmoid
+from famgui.inference.family.belonging import min_chance
 from famgui.inference.family.households import Households
+from famgui.inference.family.likeness import closest_cosines
 from famgui.inference.family.members import Members
-from famgui.inference.family.scores import Features
-from famgui.inference.family.sightings import min_chance
+from famgui.inference.family.scores import MANY_PEOPLE, Features
 from famgui.inference.family.weights import Weights
 from famgui.inference.groups import Pairs
 from famgui.inference.questions import implausible
 
 # Log-odds, by judgement: a stranger among someone's faces is worse than one beside the family.
 JOIN_CAUTION = 0.7
-LIKE_AGE = 0.7  # on the scale of `maturity`
 
 
 class Joins(NamedTuple):
@@ -53,66 +53,57 @@ def _pairs(members: Members, smaller: np.ndarray, larger: np.ndarray) -> Pairs:
 
 def join_features(households: Households, smaller: np.ndarray, larger: np.ndarray) -> Features:
     """Each is (proposals,)."""
-    members, trees, pair = households.members, households.trees, (smaller, larger)
-    known = members.people.calibration
-    others = ~np.eye(len(members), dtype=bool)
-    cosines = np.where(others, cosines_at_like_ages(members), -1) / known.stranger_spread
-
-    def lead(of: np.ndarray, over: np.ndarray, among: np.ndarray) -> np.ndarray:
-        """How much more `of` resembles `over` than it does anyone else in the mask (proposals, members)."""
-        among = among & others[over] & ~members.seen_once
-        return np.clip(cosines[of, over] - np.where(among, cosines[of], -1).max(1, initial=0), -2, 2)
-
-    met = members.frames_together > 0
-    stage = maturity(members.age)
-    male = members.male
-    gaps, variances = members.line.gaps[pair], members.line.gap_variances[pair] + 4
-    siblings = trees.mean(trees.are_siblings)
-    # Two groups of one parent look like two partners of the other.
-    partners = trees.mean(trees.are_partners)
-    unattached = others * (1 - trees.mean(np.max(trees.is_parent, axis=1)))
-    same_gender = np.outer(male, male) + np.outer(1 - male, 1 - male)
-    rivals = np.minimum(partners @ (met * unattached), 1) * same_gender
-    regulars = others & ~members.seen_once & ~members.seen_once[:, None]
-    usual = (cosines[regulars].sum() + 2) / (regulars.sum() + 1)
-    own = {
-        "bias": 1.0,
-        "identity odds": np.clip(energy.odds(_pairs(members, *pair)), -10, 3) / 3,
-        "lead over others": lead(smaller, larger, ~met[smaller]),
-        "gap in age": np.minimum(np.abs(stage[smaller] - stage[larger]), 1.5),
-        "same gender": same_gender[pair],
-        "seen once among strangers": members.seen_once[smaller] * np.log1p(members.strangers),
-        "seen once": members.seen_once[smaller],
-    }
-    from_the_tree = {
-        "gap in birth": np.minimum(np.abs(gaps) / np.sqrt(variances), 4),
-        "same parents": siblings[pair],
-        "same partner": np.maximum(rivals, rivals.T)[pair],
-    }
-    # Where everyone is photographed alone there is no tree to go by, only how alike they all are.
-    alone = not (met & others).any()
-    among_portraits = own | {"usual cosine": np.clip(usual, 0, 3)}
+    members = households.members
+    own, from_the_tree = _by_faces(members, smaller, larger), _by_the_tree(households, smaller, larger)
+    # Where everyone is photographed alone there is no tree to go by.
+    alone = not np.triu(members.frames_together, 1).any()
     features = {name: values * (not alone) for name, values in (own | from_the_tree).items()}
-    return features | {f"{name}, all alone": values * alone for name, values in among_portraits.items()}
+    return features | {f"{name}, all alone": values * alone for name, values in own.items()}
 
 
-def cosines_at_like_ages(members: Members) -> np.ndarray:
-    """(members, members) between mean embeddings in which each side's faces nearest the other's age lead."""
-    groups = members.people.sampled
-    features, member = groups.features, np.full(len(groups), -1)
-    member[members.indices] = np.arange(len(members))
-    rows = np.flatnonzero(member[groups.labels] >= 0)
-    gaps = np.abs(features.maturity[rows, None] - maturity(members.age))
-    # (members, members, size): each one's mean embedding at about the age of each other.
-    means = np.stack(
-        [
-            totals(member[groups.labels[rows]], features.embeddings[rows], len(members), weights)
-            for weights in np.exp(-gaps / LIKE_AGE).T
-        ],
-        axis=1,
+def _by_faces(members: Members, smaller: np.ndarray, larger: np.ndarray) -> Features:
+    known, pairs, regulars = members.people.calibration, _pairs(members, smaller, larger), ~members.seen_once
+    terms, stage = energy.terms(pairs), maturity(members.age)
+    # (proposals, members): third people, whom two groups of one person resemble to the same degree.
+    third = (
+        regulars
+        & (np.arange(len(members)) != smaller[:, None])
+        & (np.arange(len(members)) != larger[:, None])
     )
-    means = unit(means)
-    return np.einsum("abi,bai->ab", means, means)
+    resemblance = (members.resemblance - known.unrelated) / known.parent_spread
+
+    def over_third(values: np.ndarray, usual: float) -> np.ndarray:
+        return ((values * third).sum(1) + usual) / (third.sum(1) + 1)
+
+    sums = members.people.sampled.sums
+    sizes, spans = (column[members.indices] for column in (sums.size, np.sqrt(sums.maturity_variance)))
+    return {
+        "bias": 1.0,
+        "identity odds": np.clip(sum(terms.values()), -10, 3) / 3,
+        "odds by apparent age": terms["apparent_age"] / 3,
+        "closest faces": closest_cosines(members)[smaller, larger] / known.stranger_spread,
+        "resemblance to others": over_third(resemblance[smaller], 1),
+        "difference in resemblance to others": over_third(
+            np.abs(resemblance[smaller] - resemblance[larger]), 1
+        ),
+        "gap in age": np.minimum(np.abs(stage[smaller] - stage[larger]), 1.5),
+        "span of ages": spans[larger],
+        "usual span of ages": np.sqrt(np.average(spans**2, weights=sizes)),
+        "faces": np.log(sizes[smaller]),
+        "number of people": np.log1p(min(regulars.sum(), MANY_PEOPLE)),
+        "seen once among strangers": members.seen_once[smaller] * np.log1p(members.strangers),
+    }
+
+
+def _by_the_tree(households: Households, smaller: np.ndarray, larger: np.ndarray) -> Features:
+    members, trees, pair = households.members, households.trees, (smaller, larger)
+    met = (members.frames_together > 0) & ~np.eye(len(members), dtype=bool)
+    gaps, variances = members.line.gaps[pair], members.line.gap_variances[pair] + 4
+    return {
+        "gap in birth": np.minimum(np.abs(gaps) / np.sqrt(variances), 4),
+        "same parents": trees.mean(trees.are_siblings)[pair],
+        "meets nobody": ~met.any(1)[smaller],
+    }
 
 
 def likely_joins(households: Households, weights: Weights) -> Joins:

@@ -18,6 +18,7 @@ MAX_MEMBERS, MAX_SEEN_ONCE = 64, 12
 # Photos of the person seen most with which a library is half way to being well recorded.
 MANY_DATED, MANY_UNDATED = 10, 40
 MANY_OCCASIONS = 20
+CHILD_AGE = 14.0
 # How much people count who never meet the family that the user pointed to. Set by judgement.
 OTHER_CIRCLE = 0.05
 # A poster's faces have this mean cosine, which none of 1,290 real people passed, and this lead over the rest.
@@ -88,6 +89,12 @@ class Members:
         spread = np.sqrt(np.maximum(people.total(people.face_ages[0] ** 2) / people.sizes - people.age**2, 0))
         return (people.age + spread)[self.indices]
 
+    @cached_property
+    def seen_as_a_child(self) -> np.ndarray:
+        """From 0 to 1, which takes a fifth of their faces. Over decades, their mean age hides it."""
+        people = self.people
+        return np.minimum(5 * people.total(people.face_ages[0] < CHILD_AGE) / people.sizes, 1)[self.indices]
+
     @property
     def male(self) -> np.ndarray:
         return self.people.male[self.indices]
@@ -138,13 +145,23 @@ class Members:
         return shared(self.people.in_photos, self.indices)[self.indices]
 
     @cached_property
+    def photos_as_a_pair(self) -> np.ndarray:
+        """Those that show just the two of them."""
+        photos = self.people.in_photos
+        return shared(photos[:, np.flatnonzero(photos.sum(0) == 2)], self.indices)[self.indices]
+
+    @cached_property
     def frames_together(self) -> np.ndarray:
         return shared(self.people.in_frames, self.indices)[self.indices]
 
     @cached_property
+    def occasions_together(self) -> np.ndarray:
+        return shared(self.people.at_occasions, self.indices)[self.indices]
+
+    @cached_property
     def together(self) -> np.ndarray:
         """As `presence`, which is its diagonal for people who pose: from shared photos and occasions."""
-        occasions = shared(self.people.at_occasions, self.indices)[self.indices]
+        occasions = self.occasions_together
         return np.sqrt(np.maximum(self.photos_together, 0.25 * occasions) * occasions)
 
 

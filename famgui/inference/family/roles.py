@@ -10,7 +10,8 @@ import numpy as np
 from famgui.domain.guesses import PersonGuess, ReasonKind, RoleReason
 from famgui.domain.kinship import Household, Kinship, linked
 from famgui.domain.roles import GENERATION, Role, Tie, TieKind
-from famgui.inference.arrays import sigmoid
+from famgui.inference.arrays import log_normal, sigmoid
+from famgui.inference.calibration import Calibration
 from famgui.inference.family.households import CHILD, GRANDPARENT, MAX_AGE_ALONE, PARENT, Households
 from famgui.inference.family.members import seen_once
 from famgui.inference.family.ties import INERTIA
@@ -23,6 +24,7 @@ PLAUSIBLE_GAPS = (18, 50)
 # what is added for one who is only ever seen when a grandparent is there.
 RELATIVE_ODDS, WITH_GRANDPARENTS = -1.0, 3.0
 MIN_VISITS = 2
+MAIN_PRESENCE = 0.25  # of that of the person seen most
 
 
 class RoleGuess(NamedTuple):
@@ -73,6 +75,14 @@ class Roles:
         )
 
     @cached_property
+    def _main_people(self) -> set[int]:
+        """A household needs one of these, or it is a visitor's: much photographed, or tied by the user."""
+        members = self.households.members
+        main = np.array(members.ids)[members.presence >= MAIN_PRESENCE * members.presence.max()]
+        stated = {who for tie in members.stated.ties for who in tie[1:]}
+        return {*main.tolist(), *stated, *members.people.constraints.roles}
+
+    @cached_property
     def household(self) -> Household:
         """The chosen one, or else the one that agrees best with the generations over all trees."""
         if self._chosen is not None:
@@ -90,13 +100,14 @@ class Roles:
             young = index is not None and (
                 members.age[index] < MAX_AGE_ALONE or households.given[CHILD, index]
             )
-            if parents or (young and len(children) > 1):
-                generations = linked(parents, complete.parents), parents, children
+            generations = linked(parents, complete.parents), parents, children
+            if (parents or (young and len(children) > 1)) and self._main_people & set().union(*generations):
                 inside = np.array([[who in some for who in members.ids] for some in generations])
                 found[Household(frozenset(parents), frozenset(children))] = (worth * inside).sum()
         best = max(found, key=lambda household: found[household])
         if not best.children:
             couples = sorted(tie[1:] for tie in self.kinship.ties if tie.kind is TieKind.PARTNER)
+            couples = [couple for couple in couples if self._main_people & set(couple)]
             return Household(frozenset(couples[0] if couples else ()), frozenset())
         return Household(best.parents | linked(best.parents, self.kinship.partners), best.children)
 
@@ -186,14 +197,13 @@ class Roles:
             return {}
         core = np.array([people.index[who] for who in family])
         visits, embeddings = shared(people.at_occasions, core), people.embeddings[0]
-        # The log-likelihood ratio of two normal distributions. Kin to any one of the family will do.
-        middle = (calibration.parent + calibration.unrelated) / 2
-        slope = (calibration.parent - calibration.unrelated) / calibration.unrelated_spread**2
-        alike = np.logaddexp.reduce(slope * (embeddings @ embeddings[core].T - middle), axis=1)
-        alike = np.clip(alike - np.log(len(core)), -1.5, 3)
+        alike = np.clip(_kinship_odds(embeddings @ embeddings[core].T, calibration), -1.5, 3)
         elders = [known[who].role in (Role.GRANDFATHER, Role.GRANDMOTHER) for who in family]
         with_elders = WITH_GRANDPARENTS * visits[:, elders].max(1, initial=0) / (people.occasions + 2)
         kin = sigmoid(RELATIVE_ODDS + alike + with_elders)
+        # Someone may well be in the tree, although no one place in it is likely enough to show.
+        trees = self.households.trees
+        kin[members.indices] += (1 - kin[members.indices]) * trees.mean(trees.has_ties)
         guesses = {}
         recurring = (visits.max(1) >= MIN_VISITS) & ~members.excluded & ~seen_once(people)
         for index in np.flatnonzero(recurring).tolist():
@@ -213,3 +223,11 @@ class Roles:
                 )
                 guesses[person] = likelier if len(allowed) > 1 else likelier._replace(confidence=sure)
         return guesses
+
+
+def _kinship_odds(cosines: np.ndarray, known: Calibration) -> np.ndarray:
+    """From (people, family), the log-likelihood ratio of being close kin to any one of the family."""
+    unrelated = log_normal(cosines - known.unrelated, known.unrelated_spread**2)
+    kin = [log_normal(cosines - mean, known.unrelated_spread**2) for mean in (known.parent, known.sibling)]
+    ratios = np.hstack([odds - unrelated for odds in kin])
+    return np.logaddexp.reduce(ratios, axis=1) - np.log(ratios.shape[1])

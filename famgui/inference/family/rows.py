@@ -1,14 +1,20 @@
 """Finds a row of siblings who appear twice, as children and grown up, with the years between missing."""
 
+from collections.abc import Mapping
+from itertools import product
+
 import numpy as np
 
+from famgui.domain.roles import Tie, TieKind
 from famgui.inference.family.households import Households
-from famgui.inference.family.joins import Joins, cosines_at_like_ages
+from famgui.inference.family.joins import Joins
+from famgui.inference.family.likeness import cosines_at_like_ages
 
 # Set by judgement. The children look this many years younger than the adults.
 MIN_ROW_GAP = 8.0
 # What a pair loses in cosine for being at opposite ends of their rows.
 BIRTH_ORDER = 0.2
+ROW_CHANCE = 0.5  # that two rows which match are one
 MIN_CHANCE = 0.1  # of being siblings, for two to be in one row
 
 
@@ -23,18 +29,21 @@ def row_of_siblings(households: Households, joins: Joins) -> list[tuple[int, int
         (trees.mean(trees.are_siblings) > MIN_CHANCE) & met & ~members.seen_once & ~members.seen_once[:, None]
     )
     rows = sorted({(*np.flatnonzero(row).tolist(),) for row in beside | np.diag(beside.any(1)) if row.any()})
-    if len(rows) < 2:
-        return []
     possible = np.zeros(met.shape, bool)
     possible[joins.smaller, joins.larger] = possible[joins.larger, joins.smaller] = True
+    ages = {row: members.age[list(row)].mean() for row in rows}
+    candidates = [
+        (np.array(young), np.array(grown))
+        for young, grown in product(rows, rows)
+        if ages[grown] - ages[young] >= MIN_ROW_GAP
+        and not met[np.ix_(young, grown)].any()
+        and possible[np.ix_(young, grown)].any(1).sum() > 1
+    ]
+    if not candidates:
+        return []
     cosines = np.where(possible, cosines_at_like_ages(members), -1)
     best, most = [], 0.0
-    for young, grown in ((np.array(one), np.array(other)) for one in rows for other in rows):
-        if (
-            met[np.ix_(young, grown)].any()
-            or members.age[grown].mean() - members.age[young].mean() < MIN_ROW_GAP
-        ):
-            continue
+    for young, grown in candidates:
         # Members are in order of birth already.
         ranks = np.subtract.outer(np.linspace(0, 1, len(young)), np.linspace(0, 1, len(grown)))
         fit = cosines[np.ix_(young, grown)] - BIRTH_ORDER * np.abs(ranks)
@@ -50,3 +59,18 @@ def _best_pairing(fit: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     from scipy.optimize import linear_sum_assignment  # door: it would add a quarter second to every command
 
     return linear_sum_assignment(fit, maximize=True)
+
+
+def without_doubles(ties: dict[Tie, float], grown: Mapping[int, int]) -> dict[Tie, float]:
+    """A child who may be the younger self of `grown[child]` keeps only the ties that would then be right."""
+    kept = {}
+    for tie, chance in ties.items():
+        kind, first, second = tie
+        is_shared = kind is TieKind.PARENT and second in grown and Tie(kind, first, grown[second]) in ties
+        if (
+            kind is TieKind.SIBLING
+            or not grown.keys() & {first, second}
+            or (is_shared and first not in grown)
+        ):
+            kept[tie] = chance
+    return kept

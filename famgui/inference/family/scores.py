@@ -5,8 +5,9 @@ A tree's score is the sum of the tables' entries for the ties in it, against 0 f
 
 import numpy as np
 
+from famgui.inference.ages import maturity
 from famgui.inference.arrays import sigmoid
-from famgui.inference.family.members import Members
+from famgui.inference.family.members import CHILD_AGE, Members
 from famgui.inference.family.weights import Weights
 
 Features = dict[str, np.ndarray | float]
@@ -34,7 +35,7 @@ def pair_features(members: Members) -> dict[str, Features]:
     def apart_by(years: float) -> np.ndarray:
         return older_by(years) + older_by(years).T
 
-    young = sigmoid((14 - members.age) / 3)
+    young = sigmoid((CHILD_AGE - members.age) / 3)
     old = sigmoid((members.oldest_age - 45) / 6)
     presence, together, met = members.presence, members.together, members.photos_together > 0
     # Of the row's photos since the column was born, the share that shows both.
@@ -60,7 +61,7 @@ def pair_features(members: Members) -> dict[str, Features]:
     usual = resemblance[regulars].sum() / (regulars.sum() + 2)
     male = members.male
     seen_once = once | once[:, None]
-    return {
+    tables: dict[str, Features] = {
         "parent": {
             "bias": 1.0,
             "slight resemblance": weak,
@@ -92,6 +93,7 @@ def pair_features(members: Members) -> dict[str, Features]:
             "met": met,
             "closeness": closeness,
             "closeness, well recorded": recorded * closeness,
+            "resemblance, well recorded": recorded * resemblance,
         },
         "siblings": {
             "bias": 1.0,
@@ -133,6 +135,75 @@ def pair_features(members: Members) -> dict[str, Features]:
             "old": old,
         },
         "has more families": {"bias": 1.0},
+    }
+    for name, features in _among_few_photos(members, resemblance).items():
+        tables[name] |= {f"{feature}, few photos": (1 - recorded) * v for feature, v in features.items()}
+    for name, features in _over_years(members, resemblance).items():
+        tables[name] |= {f"{feature}, well recorded": recorded * v for feature, v in features.items()}
+    return tables
+
+
+def _most_alike(members: Members, resemblance: np.ndarray) -> np.ndarray:
+    """Whether the row resembles none of the other regulars more than the column."""
+    regulars = ~np.eye(len(members), dtype=bool) & ~members.seen_once
+    return resemblance >= np.where(regulars, resemblance, -np.inf).max(1, keepdims=True)
+
+
+def _over_years(members: Members, resemblance: np.ndarray) -> dict[str, Features]:
+    """Features that tell a household from its regular visitors, which only simulated albums show."""
+    occasions = members.occasions_together
+    attends = np.log((occasions + 0.5) / (occasions.diagonal() + 1))  # the row, at the column's occasions
+    main = members.presence / members.presence.max()
+    both_main, was_child = np.minimum.outer(main, main), members.seen_as_a_child
+    grown = sigmoid((members.age - 24) / 4)
+    return {
+        "parent": {
+            "at the child's occasions": attends,
+            "most alike": _most_alike(members, resemblance),
+            "brought them up": both_main * was_child * sigmoid((members.line.gaps - 16) / 2),
+            "both main people": both_main,
+        },
+        "partners": {
+            "at each other's occasions": np.minimum(attends, attends.T),
+            "both main people": both_main,
+        },
+        "siblings": {
+            "both main people": both_main,
+            "grew up together": both_main * np.outer(was_child, was_child),
+        },
+        "has a tie": {"grown": grown},
+    }
+
+
+def _among_few_photos(members: Members, resemblance: np.ndarray) -> dict[str, Features]:
+    """Features that tell a guest from the family in a small album. No labelled album is large."""
+    together, others = members.photos_together, ~np.eye(len(members), dtype=bool)
+    regulars = others & ~members.seen_once
+    weights = regulars * np.sqrt(members.presence)
+    family_likeness = (resemblance * weights).sum(1) / (weights.sum(1) + 1)
+    as_a_pair, stage = np.log1p(members.photos_as_a_pair), maturity(members.age)
+    young = sigmoid((CHILD_AGE - members.age) / 3)
+    return {
+        "parent": {
+            "as a pair": as_a_pair,
+            "together": np.log1p(together),
+            "most alike": _most_alike(members, resemblance),
+            "gap in maturity": np.clip(stage[:, None] - stage, -1, 2.5),
+        },
+        "partners": {
+            "as a pair": as_a_pair,
+            "the man is older": np.tanh(members.line.gaps / 15) * (members.male[:, None] - members.male),
+        },
+        "siblings": {
+            "both young": np.outer(young, young),
+            "share of the elder's photos": np.log((together + 1) / (together.diagonal()[:, None] + 2)),
+        },
+        "has a tie": {
+            "family likeness": family_likeness,
+            "family likeness of one face": family_likeness * members.seen_once,
+            "people met": np.log1p((others & (together > 0)).sum(1)),
+        },
+        "has more families": {"old": sigmoid((members.age - 55) / 5)},
     }
 
 

@@ -12,7 +12,8 @@ import numpy as np
 
 from famgui.inference.family.scores import FORBIDDEN, Tables
 
-BEAM = 256
+# The beam is wide, which makes chances steadier, as far as beam * members² stays within WORK.
+MIN_BEAM, MAX_BEAM, WORK = 256, 2048, 500_000
 MAX_PARENT_CHOICES, MAX_SIBLING_CHOICES = 7, 4
 NEGLIGIBLE = 1e-7
 
@@ -43,14 +44,20 @@ class Trees:
         links = self.is_parent.astype(np.float32)
         return (links @ links.transpose(0, 2, 1) > 0) & ~np.eye(links.shape[1], dtype=bool)
 
+    @cached_property
+    def has_ties(self) -> np.ndarray:
+        """(trees, members)."""
+        return self.is_parent.any(1) | self.is_parent.any(2) | self.are_siblings.any(1)
+
     def mean(self, values: np.ndarray) -> np.ndarray:
         """From (trees, ...) to the average that weighs each tree by its chance."""
         return np.tensordot(self.chances, values, 1)
 
 
-def best_trees(tables: Tables, beam: int = BEAM) -> Trees:
+def best_trees(tables: Tables, beam: int | None = None) -> Trees:
     """Costs O(beam * members²) at most. `tables` are as from `score_tables`."""
     count = len(tables["parent"])
+    beam = beam or int(np.clip(WORK / max(count, 1) ** 2, MIN_BEAM, MAX_BEAM))
     padded = {name: np.pad(table, (0, 1)) for name, table in tables.items()}
     trees = Trees(np.full((1, count + 1, 2), count), np.arange(count + 1)[None], np.zeros(1), np.ones(1))
     for child in range(1, count):

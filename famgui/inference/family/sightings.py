@@ -4,18 +4,13 @@ import numpy as np
 
 from famgui.domain.evidence import NOBODY, Constraints, FaceTable
 from famgui.domain.people import FaceReason
-from famgui.inference.arrays import sigmoid
 from famgui.inference.assignments import MIN_QUALITY
 from famgui.inference.clustering import Identities
-from famgui.inference.family.members import Members
-from famgui.inference.family.weights import Weights
 from famgui.inference.features import frames, prominence
 
 # Among more than this many, no one face has the evidence to be taken for a relative.
 MAX_SIGHTINGS = 200
 MIN_PROMINENCE = 0.5
-# Log-odds, by judgement: the more photos there are, the surer that the household is in several.
-WELL_RECORDED = 7.0
 
 
 def with_sightings(
@@ -40,10 +35,3 @@ def with_sightings(
     # The user has already turned down a guess about these.
     persons[rows[np.isin(faces.ids[rows], [face for face, _ in constraints.not_person])]] = NOBODY
     return persons
-
-
-def min_chance(members: Members, weights: Weights, leniency: float = 0.0) -> float:
-    """How surely a face seen once must belong. The more strangers there are, the more could slip in."""
-    thresholds = weights["thresholds"]
-    odds = thresholds["seen once"] + thresholds["seen once, by strangers"] * np.log1p(members.strangers)
-    return float(sigmoid(odds + WELL_RECORDED * members.well_recorded - leniency))

@@ -19,6 +19,7 @@ ROLES_WORTH = 4.0
 LEEWAY = 0.4
 # How far past its threshold a chance must go for a correction to change what is shown.
 INERTIA = 0.12
+RULED_OUT = 0.05
 CAUTIOUS = 0.5
 # Below this `coverage`, the photos are not about any one group of people.
 MIN_COVERAGE = 0.25
@@ -54,7 +55,9 @@ def shown_ties(
     chances = {kind: trees.mean(table) for kind, table in holds.items()}
     left_out = np.isin(ids, list(unsure))
     margins = {
-        kind: np.where(left_out | left_out[:, None], -1, table - min_tie + _tie_inertia(kind, members, shown))
+        kind: np.where(
+            left_out | left_out[:, None], -1, table - min_tie + _tie_inertia(kind, table, members, shown)
+        )
         for kind, table in chances.items()
     }
     for_roles = households.chances - min_role + _role_inertia(members, shown)
@@ -82,7 +85,9 @@ def _caution(members: Members) -> float:
     )
 
 
-def _tie_inertia(kind: TieKind, members: Members, shown: Guesses | None) -> np.ndarray | float:
+def _tie_inertia(
+    kind: TieKind, chances: np.ndarray, members: Members, shown: Guesses | None
+) -> np.ndarray | float:
     if not shown:
         return 0.0
     inertia, index = np.full((len(members), len(members)), -INERTIA), members.index
@@ -90,7 +95,9 @@ def _tie_inertia(kind: TieKind, members: Members, shown: Guesses | None) -> np.n
         if tie.kind is kind and tie.first in index and tie.second in index:
             pair = index[tie.first], index[tie.second]
             inertia[pair if kind is TieKind.PARENT else (min(pair), max(pair))] = INERTIA
-    return inertia
+    # The chances of a face seen once waver with the sampling, so its ties stay until they are ruled out.
+    once = members.seen_once | members.seen_once[:, None]
+    return np.where(once & (chances > RULED_OUT), np.sign(inertia), inertia)
 
 
 def _role_inertia(members: Members, shown: Guesses | None) -> np.ndarray | float:
