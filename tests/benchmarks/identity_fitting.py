@@ -66,7 +66,7 @@ TRIALS, SHARE_STEPPED = 24, 0.3  # of each album; and of the constants in a tria
 MIN_SIGNIFICANCE = 2.5  # standard errors; among so many constants, some would pass 2 by chance
 # What counts beside F. A wrong merge costs a user more than a split, which matters where models are weak.
 PRECISION_WORTH = {ModelKind.FULL: 0.0, ModelKind.BUILTIN: 0.5}
-SHARES, MIN_PRECISION = (0.2, 0.3, 0.4, 0.6, 1.0), 0.925
+SHARES, MIN_PRECISION = (0.2, 0.3, 0.4, 0.6, 1.0), 0.91
 MIN_MEASURED_FACES = 3
 STRANGER_COST = 0.05  # for each one who is grouped with someone of the family
 

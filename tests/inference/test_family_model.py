@@ -265,3 +265,16 @@ def test_a_correction_about_others_makes_no_face_seen_once_come_or_go(seed):
     after = result.refreshed(Constraints(person_of=result.pins(family[0]), roles=roles))
     assert after.guesses.people.keys() == result.guesses.people.keys()
     assert after.roles(*world.people) == result.roles(*world.people)
+
+
+def test_a_friend_in_a_few_photos_of_a_small_album_is_seldom_taken_for_a_child():
+    def role_of_friend(seed):
+        world = World(seed)
+        family, friend = household(world), world.person(2012, False)
+        outings(world, family, 4)
+        for year in (2019, 2020):
+            world.photo(year, [*family, friend])
+        faces, truth = world.develop()
+        return solved(replace(faces, years=faces.years * np.nan), truth).role(friend)
+
+    assert [role_of_friend(seed) for seed in range(20)].count(Role.CHILD) <= 5

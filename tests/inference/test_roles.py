@@ -216,16 +216,3 @@ def test_a_visiting_family_is_not_the_household_of_someone_who_has_none(seed):
     outings(world, [owner], 60)
     outings(world, [owner, *visitors], 5)
     assert solved(*world.develop()).roles(owner, *visitors) == [None] * 5
-
-
-def test_a_friend_in_a_few_photos_of_a_small_album_is_seldom_taken_for_a_child():
-    def role_of_friend(seed):
-        world = World(seed)
-        family, friend = household(world), world.person(2012, False)
-        outings(world, family, 4)
-        for year in (2019, 2020):
-            world.photo(year, [*family, friend])
-        faces, truth = world.develop()
-        return solved(replace(faces, years=faces.years * np.nan), truth).role(friend)
-
-    assert [role_of_friend(seed) for seed in range(20)].count(Role.CHILD) <= 5

@@ -102,7 +102,7 @@ def _by_the_tree(households: Households, smaller: np.ndarray, larger: np.ndarray
     return {
         "gap in birth": np.minimum(np.abs(gaps) / np.sqrt(variances), 4),
         "same parents": trees.mean(trees.are_siblings)[pair],
-        "meets nobody": ~met.any(1)[smaller],
+        "meets nobody": met[smaller].sum(1) == 0,
     }
 
 

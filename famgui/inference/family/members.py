@@ -19,6 +19,7 @@ MAX_MEMBERS, MAX_SEEN_ONCE = 64, 12
 MANY_DATED, MANY_UNDATED = 10, 40
 MANY_OCCASIONS = 20
 CHILD_AGE = 14.0
+CIRCLE_OCCASIONS = 4
 # How much people count who never meet the family that the user pointed to. Set by judgement.
 OTHER_CIRCLE = 0.05
 # A poster's faces have this mean cosine, which none of 1,290 real people passed, and this lead over the rest.
@@ -157,6 +158,13 @@ class Members:
     @cached_property
     def occasions_together(self) -> np.ndarray:
         return shared(self.people.at_occasions, self.indices)[self.indices]
+
+    @cached_property
+    def in_separate_circles(self) -> np.ndarray:
+        """Both are often in company, yet they never meet and know nobody in common."""
+        met = self.occasions_together * ~np.eye(len(self), dtype=bool)
+        sociable = met.max(1, initial=0) >= CIRCLE_OCCASIONS
+        return np.outer(sociable, sociable) & (self.occasions_together @ self.occasions_together == 0)
 
     @cached_property
     def together(self) -> np.ndarray:

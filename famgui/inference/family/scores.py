@@ -218,6 +218,6 @@ def score_tables(members: Members, weights: Weights) -> Tables:
     age, gaps = members.oldest_age[:, None], members.line.gaps
     too_young = (age < MIN_PARENT_AGE) | (age < GROWN_AGE) & (gaps < MIN_PARENT_AGE)
     once = members.seen_once
-    tables["parent"] += FORBIDDEN * (np.outer(once, once) | too_young)
+    tables["parent"] += FORBIDDEN * (np.outer(once, once) | too_young | members.in_separate_circles)
     tables["has unseen parents"] += FORBIDDEN * (once | once[:, None])
     return tables

@@ -47,7 +47,7 @@ class Trees:
     @cached_property
     def has_ties(self) -> np.ndarray:
         """(trees, members)."""
-        return self.is_parent.any(1) | self.is_parent.any(2) | self.are_siblings.any(1)
+        return np.max(self.is_parent | self.is_parent.transpose(0, 2, 1) | self.are_siblings, axis=1)
 
     def mean(self, values: np.ndarray) -> np.ndarray:
         """From (trees, ...) to the average that weighs each tree by its chance."""
