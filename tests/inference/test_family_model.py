@@ -17,7 +17,7 @@ from famgui.inference.family.search import best_trees
 from famgui.inference.family.weights import load_weights
 from tests.benchmarks import family_fitting
 from tests.benchmarks.family_examples import simulated, with_changed_children
-from tests.benchmarks.simulate import World
+from tests.benchmarks.simulate import World, simulate
 from tests.inference.scenes import household, make_alike, outings, solved
 
 FAMILY = [Role.FATHER, Role.MOTHER, Role.CHILD, Role.CHILD]
@@ -278,3 +278,14 @@ def test_a_friend_in_a_few_photos_of_a_small_album_is_seldom_taken_for_a_child()
         return solved(replace(faces, years=faces.years * np.nan), truth).role(friend)
 
     assert [role_of_friend(seed) for seed in range(20)].count(Role.CHILD) <= 5
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_confirming_the_parents_changes_no_role(seed):
+    result = solved(*simulate(6000, seed))
+    guessed = {person: guess.role for person, guess in result.guesses.people.items()}
+    roles = {person: role for person, role in guessed.items() if role in (Role.FATHER, Role.MOTHER)}
+    pins = {result.guesses.people[person].cover: person for person in roles}
+    after = result.refreshed(Constraints(person_of=pins, roles=roles)).guesses.people
+    family = {person: role for person, role in guessed.items() if role in GENERATION}
+    assert {person: guess.role for person, guess in after.items() if guess.role in GENERATION} == family

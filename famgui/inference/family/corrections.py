@@ -41,17 +41,19 @@ def _roles(tables: Tables, members: Members) -> None:
     tables["siblings"][outside] = tables["siblings"][:, outside] = FORBIDDEN
     parent[np.outer(generation >= 0, generation >= 0) & (generation - generation[:, None] != 1)] = FORBIDDEN
     parent[np.outer(heads, children)] = STATED
-    tables["partners"][np.outer(heads, heads)] += IMPLIED
     tables["siblings"][np.outer(children, children)] += IMPLIED
     tables["grandparent"][np.outer(elders, children)] += IMPLIED
-    tables["has children"][:, elders | heads] += IMPLIED
     tables["has parents"][:, children] += IMPLIED
     # A father or a mother is the parent of the children whom the library is about, not of just anyone.
     gaps, presence = members.line.gaps, members.presence
     could_be = (members.photos_together > 0) & (gaps > PARENT_GAPS[0]) & (gaps < PARENT_GAPS[1])
     parent += IMPLIED * heads[:, None] * could_be * (presence / presence.max()) ** 2
-    if heads.any():
-        parent[np.outer(elders, heads)] += IMPLIED / 2
+    parent[np.outer(elders, heads)] += IMPLIED / 2
+    # That they have a child at all counts on their likeliest one. Otherwise the search would hand them the
+    # first person whom it comes to.
+    fit = np.where(np.triu(np.ones(parent.shape, bool), 1), parent, FORBIDDEN)
+    parent[heads, fit[heads].sum(0).argmax()] += 2 * IMPLIED
+    parent[elders, fit[elders].argmax(1)] += IMPLIED
 
 
 def _ties(tables: Tables, members: Members) -> None:
