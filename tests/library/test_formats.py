@@ -146,3 +146,24 @@ def test_the_sample_of_format_1_opens_whole(tmp_path):
         while library.history.undo():
             pass
         assert not any(person.name for person in library.browse.people())
+
+
+def test_the_sample_of_format_2_opens_whole(tmp_path):
+    load("2.sql", tmp_path / "catalogue.sqlite")
+    with Library(tmp_path) as library:
+        assert (library.notice, snapshot(library)) == (None, json.loads((FORMATS / "2.json").read_bytes()))
+        assert len(library.search.find("album:Best").ids) == 4
+        library.inference.after_scan(force=True)
+        while library.history.undo():
+            pass
+        assert not any(corrections_of(library).values())
+
+
+def test_the_tables_change_only_with_an_upgrade(tmp_path):
+    def tables(folder):
+        with Library(folder) as library, library.catalog.reading() as db:
+            return {
+                name: sql and sql.split() for name, sql in db.execute("SELECT name, sql FROM sqlite_schema")
+            }
+
+    assert tables(load("2.sql", tmp_path / "catalogue.sqlite").parent) == tables(tmp_path / "new")
