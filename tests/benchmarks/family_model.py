@@ -44,7 +44,7 @@ ONE_FACE_A_PHOTO = ("growing", "prints", "more prints", "portraits")
 THRESHOLD_KINDS = ("labelled", "more", "strangers", "friends")
 # A join is made from even odds on, which is where it starts to raise F.
 JOIN = 0.5
-TIES_AND_ROLES = (0.2, 0.12), (0.3, 0.25), (0.4, 0.38), (0.4, 0.46)
+TIES_AND_ROLES = (0.2, 0.12), (0.3, 0.25), (0.4, 0.38), (0.4, 0.46), (0.45, 0.54), (0.5, 0.62)
 OUTSIDER_BARS = (0.5, -3.0, 2.25), (0.7, -3.0, 3.0), (0.7, -3.0, 4.0), (0.8, -2.0, 4.0)
 THRESHOLDS = [
     {

@@ -37,6 +37,7 @@ def test_one_parent_whose_sister_visits(seed):
     world = World(seed)
     elders = world.person(1950, True), world.person(1952, False)
     mother, aunt = (world.person(birth, False, parents=elders) for birth in (1982, 1989))
+    aunt.genes[:] = 0.9 * aunt.genes + 0.2 * mother.genes  # or by chance she may look like any friend
     parents = mother, world.person(1980, True)
     family = [mother, *(world.person(birth, True, parents=parents) for birth in (2012, 2015))]
     outings(world, family, 20)

@@ -7,7 +7,7 @@ import numpy as np
 from famgui.domain.evidence import NOBODY, Guesses
 from famgui.domain.guesses import PersonGuess, ReasonKind, RoleReason
 from famgui.domain.people import FaceReason
-from famgui.domain.roles import Role
+from famgui.domain.roles import Role, TieKind
 from famgui.inference.assignments import SOLE_FACE
 from famgui.inference.clustering import Identities
 from famgui.inference.family import doubts
@@ -16,7 +16,7 @@ from famgui.inference.family.households import Households
 from famgui.inference.family.joins import Joins
 from famgui.inference.family.members import seen_once
 from famgui.inference.family.roles import RoleGuess, Roles
-from famgui.inference.family.rows import ROW_CHANCE, row_of_siblings, without_doubles
+from famgui.inference.family.rows import ROW_CHANCE, row_of_siblings
 from famgui.inference.family.ties import childless_couple, consistent, shown_ties
 from famgui.inference.family.timeline import estimated_years
 from famgui.inference.family.weights import Weights
@@ -44,7 +44,8 @@ def conclusions(
     unsure |= {members.ids[member] for member in np.flatnonzero(beside_them)}
 
     chances = shown_ties(households, thresholds["tie"], thresholds["role"], unsure, shown)
-    ties = without_doubles(chances, {members.ids[young]: members.ids[grown] for young, grown in row})
+    # Until the user says, they are neither more children nor anyone's parents.
+    ties = {t: p for t, p in chances.items() if t.kind is TieKind.SIBLING or children.isdisjoint(t[1:])}
     ties |= childless_couple(members, [*ties, *constraints.ties])
     roles = Roles(households, consistent(ties, constraints), shown.people if shown else {})
 

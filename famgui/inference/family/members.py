@@ -14,7 +14,7 @@ from famgui.inference.family.timeline import BirthEstimates, timeline
 from famgui.inference.profiles import Profiles, shared
 
 # These bound the search's time. Others can still be relatives by a tie that the user gave, or visitors.
-MAX_MEMBERS, MAX_SEEN_ONCE = 64, 12
+MAX_MEMBERS, MAX_SEEN_ONCE = 64, 6
 # Photos of the person seen most with which a library is half way to being well recorded.
 MANY_DATED, MANY_UNDATED = 10, 40
 MANY_OCCASIONS = 20

@@ -1,11 +1,9 @@
 """Finds a row of siblings who appear twice, as children and grown up, with the years between missing."""
 
-from collections.abc import Mapping
 from itertools import product
 
 import numpy as np
 
-from famgui.domain.roles import Tie, TieKind
 from famgui.inference.family.households import Households
 from famgui.inference.family.joins import Joins
 from famgui.inference.family.likeness import cosines_at_like_ages
@@ -59,18 +57,3 @@ def _best_pairing(fit: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     from scipy.optimize import linear_sum_assignment  # door: it would add a quarter second to every command
 
     return linear_sum_assignment(fit, maximize=True)
-
-
-def without_doubles(ties: dict[Tie, float], grown: Mapping[int, int]) -> dict[Tie, float]:
-    """A child who may be the younger self of `grown[child]` keeps only the ties that would then be right."""
-    kept = {}
-    for tie, chance in ties.items():
-        kind, first, second = tie
-        is_shared = kind is TieKind.PARENT and second in grown and Tie(kind, first, grown[second]) in ties
-        if (
-            kind is TieKind.SIBLING
-            or not grown.keys() & {first, second}
-            or (is_shared and first not in grown)
-        ):
-            kept[tie] = chance
-    return kept

@@ -16,6 +16,7 @@ Tables = dict[str, np.ndarray]
 # Added to counts of photos, so that a small album says little about who is seen most.
 PRIOR_PHOTOS = 2.0
 MIN_PARENT_AGE, GROWN_AGE = 15.0, 20.0
+MIN_GAP = 5.0  # years by which a parent seems older, however wrong apparent ages may be
 MANY_PEOPLE = 16  # no fitted album has many more
 FORBIDDEN = -1e4
 
@@ -216,7 +217,7 @@ def score_tables(members: Members, weights: Weights) -> Tables:
             tables[name] += weights[name][feature] * values
     # Two faces seen once may be any two strangers, and a teenager's little brother is not their son.
     age, gaps = members.oldest_age[:, None], members.line.gaps
-    too_young = (age < MIN_PARENT_AGE) | (age < GROWN_AGE) & (gaps < MIN_PARENT_AGE)
+    too_young = (age < MIN_PARENT_AGE) | (age < GROWN_AGE) & (gaps < MIN_PARENT_AGE) | (gaps < MIN_GAP)
     once = members.seen_once
     tables["parent"] += FORBIDDEN * (np.outer(once, once) | too_young | members.in_separate_circles)
     tables["has unseen parents"] += FORBIDDEN * (once | once[:, None])
