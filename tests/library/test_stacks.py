@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageEnhance, ImageOps
 
+from famgui.catalog import assignments
 from famgui.library import duplicates
 from famgui.library.duplicates import Duplicates
 from tests.support.pictures import xmp
@@ -155,3 +156,12 @@ def test_files_of_apple_photos_are_never_spare_and_the_user_may_prefer_a_copy(li
     for preferred, spare in ((set(), second), ({second}, first)):
         [found] = Duplicates(library.catalog).sets(preferred=preferred)
         assert [copy.path for copy in found.spares] == [spare]
+
+
+def test_guesses_reach_versions_without_a_pass_over_every_face(family):
+    with family.catalog.writing() as db:
+        db.set_trace_callback((statements := []).append)
+        assignments.copy_guesses_to_versions(db)
+        db.set_trace_callback(None)
+        plan = [step for *_, step in db.execute(f"EXPLAIN QUERY PLAN {statements[0]}")]
+    assert not [step for step in plan if step.startswith("SCAN assignments")]
