@@ -49,8 +49,8 @@ def _roles(tables: Tables, members: Members) -> None:
     could_be = (members.photos_together > 0) & (gaps > PARENT_GAPS[0]) & (gaps < PARENT_GAPS[1])
     parent += IMPLIED * heads[:, None] * could_be * (presence / presence.max()) ** 2
     parent[np.outer(elders, heads)] += IMPLIED / 2
-    # That they have a child at all counts on their likeliest one. Otherwise the search would hand them the
-    # first person whom it comes to.
+    # A given parent or grandparent must have a child, so their likeliest one gets a bonus. A bonus for any
+    # child would go to the eldest candidate, whom the search comes to first.
     fit = np.where(np.triu(np.ones(parent.shape, bool), 1), parent, FORBIDDEN)
     parent[heads, fit[heads].sum(0).argmax()] += 2 * IMPLIED
     parent[elders, fit[elders].argmax(1)] += IMPLIED
