@@ -95,12 +95,6 @@ CREATE INDEX tags_by_face ON tags (face);
 CREATE INDEX tags_by_file ON tags (file);
 CREATE INDEX tags_by_alias ON tags (alias);
 CREATE TABLE forgotten_names (digest TEXT, whole INTEGER, PRIMARY KEY (digest, whole)) STRICT, WITHOUT ROWID;
-
-CREATE VIEW other_versions AS SELECT one.id AS photo, other.id AS other FROM photos one
-    JOIN photos other ON other.shot = one.shot AND +other.stack = one.stack AND other.id != one.id;
-CREATE VIEW twin_faces AS SELECT one.id AS face, other.id AS other FROM faces one
-    JOIN faces other ON other.twin = one.twin AND other.id != one.id
-    WHERE (SELECT stack FROM photos WHERE id = one.photo) = (SELECT stack FROM photos WHERE id = other.photo);
 """
 
 # `corrections.Correction` says what each holds. The first column is what the correction is about.
@@ -181,6 +175,14 @@ CREATE TABLE steps (
     id INTEGER PRIMARY KEY AUTOINCREMENT, label TEXT NOT NULL, undone INTEGER NOT NULL, epoch INTEGER) STRICT;
 """
 
+_VIEWS = """
+CREATE VIEW other_versions AS SELECT one.id AS photo, other.id AS other FROM photos one
+    JOIN photos other ON other.shot = one.shot AND +other.stack = one.stack AND other.id != one.id;
+CREATE VIEW twin_faces AS SELECT one.id AS face, other.id AS other FROM faces one
+    JOIN faces other ON other.twin = one.twin AND other.id != one.id
+    WHERE (SELECT stack FROM photos WHERE id = one.photo) = (SELECT stack FROM photos WHERE id = other.photo);
+"""
+
 
 def _count(row: str, sign: str) -> str:
     """Counts the photo of an assignment for its person, unless another of their faces is in it."""
@@ -202,4 +204,8 @@ CREATE TRIGGER count_state AFTER UPDATE OF state ON photos WHEN (old.state = 'sh
 
 
 def create_tables(db: Db) -> None:
-    run_script(db, _FOUND + _CORRECTIONS + _INFERRED + _COUNTING)
+    run_script(db, _FOUND + _CORRECTIONS + _INFERRED)
+
+
+def create_views_and_triggers(db: Db) -> None:
+    run_script(db, _VIEWS + _COUNTING)

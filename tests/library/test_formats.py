@@ -12,7 +12,7 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from famgui.catalog import contents, details, migrations
+from famgui.catalog import contents, details, migrations, schema
 from famgui.catalog.database import address
 from famgui.domain.dates import Precision
 from famgui.domain.errors import StorageError
@@ -159,11 +159,28 @@ def test_the_sample_of_format_2_opens_whole(tmp_path):
         assert not any(corrections_of(library).values())
 
 
-def test_the_tables_change_only_with_an_upgrade(tmp_path):
-    def tables(folder):
-        with Library(folder) as library, library.catalog.reading() as db:
-            return {
-                name: sql and sql.split() for name, sql in db.execute("SELECT name, sql FROM sqlite_schema")
-            }
+def shape(folder):
+    """Columns, references, indexes and the like. A table's own SQL would tell how its columns were added."""
+    with Library(folder) as library, library.catalog.reading() as db:
+        found = {}
+        for kind, name, sql in db.execute("SELECT type, name, sql FROM sqlite_schema").fetchall():
+            if kind == "table":
+                parts = ("table_list", "table_xinfo", "foreign_key_list")
+                found[name] = [db.execute(f"PRAGMA {part}({name})").fetchall() for part in parts]
+                found[name].append("AUTOINCREMENT" in sql)
+            else:
+                found[name] = sql and sql.split()
+        return found
 
-    assert tables(load("2.sql", tmp_path / "catalogue.sqlite").parent) == tables(tmp_path / "new")
+
+@pytest.mark.parametrize("sample", ["1.sql", "2.sql"])
+def test_the_tables_change_only_with_an_upgrade(tmp_path, sample):
+    assert shape(load(sample, tmp_path / "catalogue.sqlite").parent) == shape(tmp_path / "new")
+
+
+def test_a_new_table_and_its_upgrade_do_not_break_older_formats(old, monkeypatch):
+    novelty = "CREATE TABLE novelty (a INTEGER) STRICT;\n"
+    monkeypatch.setattr(schema, "_CORRECTIONS", schema._CORRECTIONS + novelty)
+    monkeypatch.setattr(migrations, "UPGRADES", [*migrations.UPGRADES, lambda db: db.execute(novelty)])
+    assert "novelty" in shape(old)
+    assert shape(old) == shape(old / "new")

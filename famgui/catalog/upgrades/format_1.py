@@ -1,6 +1,7 @@
 """Moves a catalogue or backup of format 1 into the tables of format 2, with its undo history."""
 
-from famgui.catalog import details, journal, schema
+from importlib.resources import files
+
 from famgui.catalog.sql import Db, column, run_script
 from famgui.domain.dates import PhotoDate, Precision, from_seconds, to_seconds
 
@@ -87,14 +88,12 @@ def _precision_of(seconds: float | None) -> Precision | None:
 
 def upgrade(db: Db) -> None:
     old_tables = _set_aside(db)
-    schema.create_tables(db)
-    journal.create_tables(db)
+    run_script(db, files("famgui.catalog.upgrades").joinpath("format_2.sql").read_text("utf-8"))
     db.create_function("precision_of", 1, _precision_of)
     run_script(db, _MOVED)
     for name, (columns, source) in _JOURNALED.items():
         db.execute(f"INSERT INTO {name} SELECT {columns} FROM old_{source}")
         db.execute(f"INSERT INTO undo_{name} SELECT step, existed, {columns} FROM old_undo_{source}")
-    details.refresh(db, column(db, "SELECT id FROM photos"))
     # The reasons for roles were stored as text, so the next inference has to give them again.
     db.execute("INSERT INTO pending VALUES (0, 0, NULL) ON CONFLICT DO NOTHING")
     for name in old_tables:
@@ -102,11 +101,10 @@ def upgrade(db: Db) -> None:
 
 
 def _set_aside(db: Db) -> list[str]:
-    """Renames every table, and frees the names of the indexes and triggers."""
+    """Renames every table, and frees the names of the indexes."""
     own = "SELECT name FROM sqlite_master WHERE type = ? AND name NOT LIKE 'sqlite%'"
-    for kind in ("trigger", "index"):
-        for name in column(db, own, kind):
-            db.execute(f"DROP {kind} {name}")
+    for name in column(db, own, "index"):
+        db.execute(f"DROP INDEX {name}")
     for name in (tables := column(db, own, "table")):
         db.execute(f"ALTER TABLE {name} RENAME TO old_{name}")
     return tables
