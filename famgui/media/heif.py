@@ -186,10 +186,10 @@ def numbers(data: memoryview, size: int) -> list[int]:
 
 
 def boxes(data: memoryview) -> Iterator[tuple[bytes, memoryview]]:
-    return ((kind, data[start:end]) for kind, start, end in _spans(data))
+    return ((kind, data[start:end]) for kind, start, end in spans(data))
 
 
-def _spans(data: bytes | memoryview) -> Iterator[tuple[bytes, int, int]]:
+def spans(data: bytes | memoryview) -> Iterator[tuple[bytes, int, int]]:
     """Each box's type, and the start and end of its body."""
     position = 0
     for _box_number in range(MOST_BOXES):

@@ -5,9 +5,8 @@ Exiv2 is not used to write them: it passes on chunks that it does not know, and 
 
 import struct
 import zlib
-from collections.abc import Iterator
 
-from famgui.media import png
+from famgui.media import gif, png
 from famgui.media.heif import boxes
 from famgui.media.writing import exif, iptc
 from famgui.media.writing.changes import Changes
@@ -24,8 +23,6 @@ _PNG_DATES = (b"Creation Time", b"create-date", b"modify-date", b"date:", b"exif
 _PNG_CAPTIONS = (b"Description", b"Title")
 _WEBP_NEEDED = frozenset({b"VP8X", b"ICCP", b"ANIM", b"ANMF", b"ALPH", b"VP8 ", b"VP8L"})
 _WEBP_HAS_XMP, _WEBP_HAS_EXIF, _WEBP_HAS_ALPHA = 0x04, 0x08, 0x10
-_GIF_EXTENSION, _GIF_PICTURE, _GIF_END = 0x21, 0x2C, b";"
-_GIF_NEEDED = (b"!\xf9", b"!\xff\x0bNETSCAPE", b"!\xff\x0bICCRGBG1", b",")  # timing, looping, colours, pixels
 _JXL_SIGNATURE = b"\0\0\0\x0cJXL \r\n\x87\n"
 _EXIF_PREFIX = b"Exif\0\0"
 
@@ -107,28 +104,13 @@ def webp_rewritten(data: bytes, changes: Changes, size: tuple[int, int]) -> byte
 
 def gif_rewritten(data: bytes, changes: Changes) -> bytes:
     """Its tags go in a sidecar, since few programs look for them in a GIF."""
-    start = 13 + _gif_palette_size(data[10])
     blocks = (
         block
-        for block in _gif_blocks(data, start)
-        if block.startswith(_GIF_NEEDED)
-        or (changes.complete and b"XMP Data" not in block[:14] and not changes.withheld.is_in_bytes(block))
+        for block in gif.blocks(data)
+        if block.startswith(gif.NEEDED)
+        or (changes.complete and not gif.is_xmp(block) and not changes.withheld.is_in_bytes(block))
     )
-    return b"".join([data[:start], *blocks, _GIF_END])
-
-
-def _gif_blocks(data: bytes, position: int) -> Iterator[bytes]:
-    while position < len(data) and data[position] in (_GIF_EXTENSION, _GIF_PICTURE):
-        start = position
-        position += 2 if data[start] == _GIF_EXTENSION else 11 + _gif_palette_size(data[start + 9])
-        while position < len(data) and data[position]:
-            position += 1 + data[position]
-        position += 1
-        yield data[start:position]
-
-
-def _gif_palette_size(flags: int) -> int:
-    return 3 * 2 ** ((flags & 7) + 1) if flags & 0x80 else 0
+    return b"".join([data[: gif.header_size(data)], *blocks, gif.END])
 
 
 def bmp_trimmed(data: bytes) -> bytes:
