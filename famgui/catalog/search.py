@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from famgui.catalog import albums, events, folders, people, photos
+from famgui.catalog import albums, events, folders, people, photos, words
 from famgui.catalog.assignments import IS_FACE
 from famgui.catalog.memo import until_next_write
 from famgui.catalog.places import MAY_BORROW
@@ -83,7 +83,7 @@ def _event_words(db: Db) -> list[tuple[int, str]]:
 
 @until_next_write
 def everyone(db: Db) -> dict[int, Person]:
-    return {person.id: person for person in people.read(db)}
+    return {person.id: person for person in words.everyone(db)}
 
 
 class _Compiler:

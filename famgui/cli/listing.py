@@ -27,11 +27,6 @@ HiddenOption = Annotated[bool, Option("--hidden", help="Include hidden people.")
 _LISTED_PRECISION = {Precision.ABOUT: Precision.YEAR, Precision.SEASON: Precision.YEAR}
 
 
-def _role(person: Person) -> str:
-    """A guess has a question mark."""
-    return f"{person.role}{'' if person.role_confirmed else '?'}" if person.role else ""
-
-
 def _born(person: Person) -> str:
     return person.birth_given or (f"{int(person.birth_year)}?" if person.birth_year else "")
 
@@ -53,14 +48,18 @@ def _taken(photo: Photo) -> str | None:
 
 def _people_json(everyone: list[Person]) -> list[dict[str, object]]:
     """Gender is only ever evidence, and never listed."""
-    return [{key: value for key, value in vars(person).items() if key != "male"} for person in everyone]
+    return [
+        {key: value for key, value in vars(person).items() if key not in ("male", "kin_steps")}
+        | {"other_names": [other._asdict() for other in person.other_names]}
+        for person in everyone
+    ]
 
 
 def print_people(everyone: list[Person], as_json: bool = False) -> None:
     if as_json:
         print_json(_people_json(everyone))
         return
-    rows = ((who.id, who.name, _role(who), _born(who), who.photos, who.role_reason) for who in everyone)
+    rows = ((who.id, who.name, who.word_text, _born(who), who.photos, who.role_reason) for who in everyone)
     print_table((_("Id"), _("Name"), _("Role"), _("Born"), _("Photos"), _("Why")), rows)
 
 
@@ -95,7 +94,7 @@ def faces(
                     face.id,
                     face.person,
                     who and who.name,
-                    who and _role(who),
+                    who and who.word_text,
                     _("yes") if face.confirmed else who and f"{face.confidence:.0%}",
                     " ".join(f"{side:.2f}" for side in face.box),
                     path,

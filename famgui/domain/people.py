@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
 from famgui.domain.box import Box
+from famgui.domain.names import OtherName, every_name
 from famgui.domain.roles import Role, Wording
 from famgui.domain.text import fold
 from famgui.i18n import _
@@ -72,6 +73,22 @@ class Person:
     wording: Wording | None = None  # as the user chose it
     male: float | None = None  # the chance that words such as son and brother suit them
     added: float = 0.0  # when they were first found, as from time.time()
+    # From `person_words`: what they are called, such as "Aunt", and the KinPath steps that it stands for.
+    word: str = ""
+    word_confirmed: bool = False
+    kin_steps: str = ""
+    other_names: tuple[OtherName, ...] = ()
+    note: str = ""
+
+    @property
+    def word_text(self) -> str:
+        """A guess ends in a question mark."""
+        return _("{role}?").format(role=self.word) if self.word and not self.word_confirmed else self.word
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Every name that they are known by, the present one first."""
+        return every_name(self.name, self.other_names)
 
     @property
     def label(self) -> str:

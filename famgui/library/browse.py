@@ -16,6 +16,7 @@ from famgui.catalog import (
     photos,
     search,
     stacks,
+    words,
 )
 from famgui.catalog.assignments import Standing
 from famgui.catalog.corrections import Correction
@@ -44,6 +45,7 @@ def _match(everyone: list[Person], text: str) -> Person | None:
         lambda person: key in (str(person.id), f"#{person.id}"),
         lambda person: key == name_key(person.label),
         lambda person: folded == fold(person.label),
+        lambda person: folded in map(fold, person.names),
         lambda person: person.name and folded == fold(person.name).split()[0],
     ):
         match [person for person in everyone if matches(person)]:
@@ -81,11 +83,14 @@ class Browse:
         stamp, everyone = self._everyone
         with self._reading() as db:
             if stamp != (now := meta.get(db, meta.Key.WRITES)):
-                everyone = sorted(people.read(db), key=_family_order)
+                everyone = sorted(words.everyone(db), key=_family_order)
                 self._everyone = now, everyone
         return [person for person in everyone if hidden or not person.hidden]
 
     def person(self, person: int) -> Person | None:
+        """Also someone whose photos are all deleted or archived."""
+        if listed := next((each for each in self.people(hidden=True) if each.id == person), None):
+            return listed
         with self._reading() as db:
             return next(iter(people.read(db, [person])), None)
 
@@ -106,8 +111,8 @@ class Browse:
         """With the number of photos that they share."""
         with self._reading() as db:
             shared = dict(people.companions(db, person, most))
-            found = {other.id: other for other in people.read(db, shared)}
-        return [(found[other], count) for other, count in shared.items()]
+        found = {other.id: other for other in self.people()}
+        return [(found[other], count) for other, count in shared.items() if other in found]
 
     def ties(self) -> dict[Tie, bool]:
         """True where the user set the tie."""

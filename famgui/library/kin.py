@@ -3,9 +3,9 @@
 This is a door: matching and GEDCOM bring SciPy or parsers, so they load on first use.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from famgui.catalog import corrections, kin, people
+from famgui.catalog import corrections, kin, people, words
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
@@ -13,7 +13,7 @@ from famgui.domain.dates import from_seconds, to_year
 from famgui.domain.errors import FamguiError
 from famgui.domain.kin_words import word_for, wording_of, words_from
 from famgui.domain.kinship import KinPath, Kinship
-from famgui.domain.roles import GENERATION, Tie, TieKind
+from famgui.domain.roles import Tie, TieKind
 from famgui.domain.tree import FaceSuggestion, Relative, Tree
 from famgui.i18n import _
 from famgui.social.tree import family_tree
@@ -23,7 +23,7 @@ class FamilyView:
     """People and ties as one reading found them."""
 
     def __init__(self, db: Db) -> None:
-        everyone = people.read(db)
+        everyone = words.everyone(db)
         self.shown = {person.id: person for person in everyone if not person.hidden}
         self.ties, self.household = people.ties(db), people.household(db)
         self.kinship = Kinship(tie for tie, given in self.ties.items() if given)
@@ -38,32 +38,6 @@ class FamilyView:
                 self.kinship.add(guess)
         self.me = next((person.id for person in everyone if person.is_me), None)
         self.wordings = {p.id: wording_of(p.male, p.role, p.wording) for p in everyone}
-
-    def labels(self) -> dict[int, str]:
-        """Each relative's word as "me" or the household's children would say it. A guess ends in "?"."""
-        if self.me is not None:
-            viewers = [self.me]
-        elif self.household is not None:
-            viewers = sorted(self.kinship.household(self.household).children)
-        else:
-            viewers = []
-        paths = _nearest_paths(self.kinship, viewers)
-        given = [tie for tie, is_given in self.ties.items() if is_given]
-        stated = paths if len(given) == len(self.ties) else _nearest_paths(Kinship(given), viewers)
-        labels = {}
-        for id_ in paths.keys() & self.shown.keys():
-            person, path = self.shown[id_], paths[id_]
-            has_own_role = person.role_confirmed and person.role in GENERATION
-            if id_ == self.me:
-                labels[id_] = _("Me")
-            elif self.me is not None or not has_own_role:
-                word = word_for(path if path.steps else KinPath("D", (id_,)), self.wordings)
-                is_sure = has_own_role or (id_ in stated and stated[id_].steps == path.steps)
-                if not path.steps:
-                    is_sure = any(self.ties[Tie(TieKind.PARENT, p, id_)] for p in self.kinship.parents[id_])
-                word = word[:1].upper() + word[1:]
-                labels[id_] = word if is_sure else _("{role}?").format(role=word)
-        return labels
 
     def relatives(self, person: int) -> list[Relative]:
         """Parents, partners, siblings, children and friends, each eldest first."""
@@ -97,16 +71,6 @@ class FamilyView:
         return family_tree(self.shown, self.ties, self.household, guest)
 
 
-def _nearest_paths(kinship: Kinship, viewers: Sequence[int]) -> dict[int, KinPath]:
-    """Children of the same parents see the same family, so one of them looks for all."""
-    nearest = dict.fromkeys(viewers, KinPath())
-    for viewer in {frozenset(kinship.parents[viewer]): viewer for viewer in viewers}.values():
-        for person, path in kinship.paths(viewer).items():
-            if person not in nearest or len(path.steps) < len(nearest[person].steps):
-                nearest[person] = path
-    return nearest
-
-
 class Kin:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
@@ -120,9 +84,6 @@ class Kin:
 
     def tree(self) -> Tree:
         return self.view().tree()
-
-    def labels(self) -> dict[int, str]:
-        return self.view().labels()
 
     def relatives(self, person: int) -> list[Relative]:
         return self.view().relatives(person)

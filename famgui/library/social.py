@@ -12,7 +12,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from famgui.catalog import changes, content, events, meta, people, social
+from famgui.catalog import changes, content, events, meta, people, social, words
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
 from famgui.domain.errors import FamguiError
@@ -122,9 +122,7 @@ class Social:
             stamp = meta.get(db, meta.Key.WRITES)
             if self._latest is None or self._latest[0] != stamp:
                 presence, event_titles = self._who_was_where(db), events.titles(db)
-                shown = {
-                    person.id: person for person in people.read(db) if person.photos and not person.hidden
-                }
+                shown = {who.id: who for who in words.everyone(db) if who.photos and not who.hidden}
                 texts = partial(self._texts, presence, event_titles)
                 self._latest = (
                     stamp,
@@ -145,7 +143,7 @@ class Social:
     def _texts(self, presence: "Presence", event_titles: Mapping[int, str]) -> list[str]:
         """The words of each photo: its event, folder, caption, keywords, topic and day."""
         with self._catalog.reading() as db:
-            words, topics = social.photo_words(db), content.topics(db)
+            written, topics = social.photo_words(db), content.topics(db)
             moments = {photo: moment for photo, _event, moment in social.photo_events(db)}
         folder_words = cache(lambda stored: titles.folder_title(titles.naming_folder(os.fsdecode(stored))))
         keyword_words = cache(lambda stored: " ".join(json.loads(stored or "[]")))
@@ -155,7 +153,7 @@ class Social:
             presence.photos.tolist(), presence.events[presence.event_of].tolist(), strict=True
         ):
             moment = moments.get(photo)
-            directory, caption, keywords = words.get(photo, (b"", None, None))
+            directory, caption, keywords = written.get(photo, (b"", None, None))
             parts = event_titles.get(event), folder_words(directory), caption, keyword_words(keywords)
             texts.append(
                 " ".join(

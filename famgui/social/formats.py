@@ -19,6 +19,7 @@ def _network(graph: Graph) -> nx.Graph:
                 name=person.name,
                 label=person.label,
                 role=role,
+                word=person.word_text or None,
                 photos=person.photos,
                 circle=circle_of.get(id_),
             )

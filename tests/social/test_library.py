@@ -119,10 +119,10 @@ def test_a_hidden_person_is_nowhere(famgui, library):
     social, dad = library.social, library.ids["Dad"]
     library.correct.me(library.ids["Mia"])
     library.correct.tie(Tie(TieKind.PARENT, dad, library.ids["Mia"]))
-    assert library.kin.labels()[dad] == "Father"
+    assert library.browse.person(dad).word_text == "Father"
     library.correct.hide([dad])
     graph, cards = social.graph(), social.events()
-    assert all(dad not in each for each in (graph.people, library.kin.tree().people, library.kin.labels()))
+    assert all(dad not in each for each in (graph.people, library.kin.tree().people))
     assert all(dad not in each[:2] for each in (*graph.lines, *(tie[1:] for tie in graph.ties)))
     assert all(dad not in card.people and dad not in social.likely_in(card.cover) for card in cards)
     assert "Dad" not in names(social.predict("christmas") + social.also_there(cards[0].event.id))

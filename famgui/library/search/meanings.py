@@ -45,6 +45,10 @@ class Meanings:
     def in_roles(self, roles: tuple[Role, ...]) -> list[int]:
         return []
 
+    def called(self, term: KinTerm, negated: bool) -> list[int]:
+        """Those whose own word, as every page shows it, is that one."""
+        return []
+
     def relatives(self, term: KinTerm, of: list[int] | None, negated: bool) -> list[int]:
         """Without `of`, as the family would use the word."""
         return []

@@ -74,9 +74,12 @@ class PeopleReader:
             cursor.at += 2
         elif roles and not (kin and kin[1] > 1):  # "mother", but not "mother in law"
             cursor.at += 1
-            if not self._relatives_follow() and not self._age_ahead():
+            holders = self.meanings.in_roles(roles)
+            people = self.meanings.called(kin[0], negated) if kin else holders
+            if not people and roles == (Role.CHILD,):  # "the kids" also to an owner who has none
+                people = holders
+            if set(people) == set(holders) and not self._relatives_follow() and not self._age_ahead():
                 return q.any_of([q.ShowsRole(role) for role in roles])
-            people = self.meanings.in_roles(roles)
         elif kin:
             cursor.at += kin[1]
             people = self.meanings.relatives(kin[0], None, negated)

@@ -1,5 +1,6 @@
 """What a search's words mean in one library, and what the user should be told about that."""
 
+import re
 from difflib import get_close_matches
 from functools import cached_property
 
@@ -183,18 +184,27 @@ class LibraryMeanings(Meanings):
     def in_roles(self, roles: tuple[Role, ...]) -> list[int]:
         return [p.id for p in self._everyone.values() if p.role in roles and not p.hidden]
 
+    def called(self, term: KinTerm, negated: bool) -> list[int]:
+        return [
+            who.id
+            for who in self._everyone.values()
+            if re.fullmatch(term.pattern, who.kin_steps)
+            and term.wording in (None, self._wordings[who.id])
+            and (negated or not who.hidden)
+        ]
+
     def relatives(self, term: KinTerm, of: list[int] | None, negated: bool) -> list[int]:
         def called_by(speakers: list[int]) -> set[int]:
             return set().union(
                 *(people_called(self._kinship, each, term, self._wordings) for each in speakers)
             )
 
-        if of is not None or self._me():
-            found = called_by(self._me() if of is None else of)
-        else:  # "cousins" are the children's, and "sons" the parents'
-            found = called_by(self.in_roles((Role.CHILD,))) or called_by(
-                self.in_roles((Role.FATHER, Role.MOTHER))
-            )
+        if of is not None:
+            found = called_by(of)
+        elif not (found := set(self.called(term, negated))) and not self._me():
+            # Nobody is shown as "Brother" or "Wife" then, but the children and the parents would say so.
+            children, parents = self.in_roles((Role.CHILD,)), self.in_roles((Role.FATHER, Role.MOTHER))
+            found = called_by(children) or called_by(parents)
         return sorted(person for person in found if negated or person not in self.names.hidden)
 
     def household_children(self, word: str) -> list[int]:
@@ -211,4 +221,4 @@ class LibraryMeanings(Meanings):
         who = self._everyone[person]
         born = who.birth_given and _("born {year}").format(year=who.birth_given[:4])
         photos = ngettext("{count} photo", "{count} photos", who.photos).format(count=who.photos)
-        return ", ".join(filter(None, (who.role and who.role.label.lower(), born, photos)))
+        return ", ".join(filter(None, (who.word.lower(), born, photos)))

@@ -61,11 +61,11 @@ class Inspector(Panel):
         self._session = session
         self.hide()
 
-    def show_person(self, person: Person, relatives: list[Relative], kin_word: str) -> None:
+    def show_person(self, person: Person, relatives: list[Relative]) -> None:
         column, actions = self.column, self._session.commands
-        if not column.begin((person, relatives, kin_word)):
+        if not column.begin((person, relatives)):
             return
-        self._add_head(person.label, "\n".join(filter(None, (kin_word, photo_count(person.photos)))), person)
+        self._add_head(person.label, photo_count(person.photos), person)
         column.add(button(_("Show Photos"), partial(self.opened.emit, (person.id,)), "primary"), gap=6)
         role = menu_button(role_text(person) or _("Role"), partial(actions.role_menu, [person.id]))
         role.setAccessibleName(_("Role"))

@@ -1,7 +1,7 @@
 """The Graph page, which reads the library and joins the canvas, the card and the controls."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -43,18 +43,13 @@ class _GraphReading(NamedTuple):
     points: dict[int, Point]
 
 
-class _FamilyReading(NamedTuple):
-    view: FamilyView
-    labels: Mapping[int, str]
-
-
 class GraphPage(Page):
     watches = Change.PEOPLE | Change.FACES | Change.PHOTOS | Change.EVENTS
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Graph"))
         self._read: _GraphReading | None = None
-        self._family: _FamilyReading | None = None
+        self._family: FamilyView | None = None
         self._question: tuple[Basis, Years | None] = Basis.PHOTOS, None
         self._checked: tuple[int, ...] = ()  # the pair whose faces are shown in place of the graph
         stored = json.loads(str(session.remembered("graph") or "[]"))
@@ -125,16 +120,11 @@ class GraphPage(Page):
 
     def refresh(self) -> None:
         """Names, roles and ties are read and shown first, as the lines take long in a large library."""
-        kin = self.session.library.kin
-
-        def read() -> _FamilyReading:
-            return _FamilyReading(view := kin.view(), view.labels())
-
-        self.session.reader.read_in_turn(self, read, self._show_family, "family")
+        self.session.reader.read_in_turn(self, self.session.library.kin.view, self._show_family, "family")
         if self._read is None:
             self.canvas.expect(islice(self.session.state.people.values(), MOST_PEOPLE))
 
-    def _show_family(self, family: _FamilyReading) -> None:
+    def _show_family(self, family: FamilyView) -> None:
         self._family = family
         if self._read:
             self._present(self._read)
@@ -165,7 +155,7 @@ class GraphPage(Page):
 
     def _present(self, reading: _GraphReading) -> None:
         assert self._family
-        graph = brought_up_to_date(reading.graph, self.session.state.people, self._family.view.ties)
+        graph = brought_up_to_date(reading.graph, self.session.state.people, self._family.ties)
         self._read = reading._replace(graph=graph)
         self.controls.describe(graph)
         self._check(self._checked if graph.people.keys() >= set(self._checked) else ())
@@ -173,9 +163,9 @@ class GraphPage(Page):
     def _draw(self) -> None:
         if self._read is None or self._family is None:
             return
-        graph, labels = self._read.graph, self._family.labels
+        graph = self._read.graph
         scene = graph_scene(graph, self._read.points | self._points, self.controls.least)
-        captions = {id_: labels.get(id_) or role_text(person) for id_, person in graph.people.items()}
+        captions = {id_: role_text(person) for id_, person in graph.people.items()}
         self.canvas.show_scene(scene, captions)
         self._stack.present(self._picture if scene.nodes else self.empty)
         for tool in self._tools:
@@ -222,11 +212,11 @@ class GraphPage(Page):
     def _inspect(self) -> None:
         if self._read is None or self._family is None:
             return
-        graph, (family, labels) = self._read.graph, self._family
+        graph, family = self._read.graph, self._family
         match chosen := tuple(person for person in self.canvas.chosen if person in graph.people):
             case (person,):
                 relatives = family.relatives(person)
-                self.inspector.show_person(graph.people[person], relatives, labels.get(person, ""))
+                self.inspector.show_person(graph.people[person], relatives)
             case (_first, _second):
                 self.inspector.show_pair(graph, chosen)
             case () if self.about.isChecked():

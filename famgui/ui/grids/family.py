@@ -1,6 +1,6 @@
 """The grid of the Family page."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
@@ -31,11 +31,6 @@ class FamilyGrid(PortraitGrid):
         self._line = round(font().pointSizeF() * 1.9)
         spacing = Spacing(84, gap=2, margin=20, caption=ABOVE + 2 * self._line + 12, wider=72, stretch=False)
         super().__init__(session, spacing, _("People"))
-        self.kin_words: Mapping[int, str] = {}  # these stand in for the roles' labels
-
-    def describe(self, item: int) -> Sequence[str]:
-        name, *rest = super().describe(item)
-        return name, self.kin_words.get(item, ""), *rest
 
     def name_area(self, index: int) -> QRect:
         area = self.area_of(index)
@@ -57,7 +52,7 @@ class FamilyGrid(PortraitGrid):
                 (_("Add a name"), colours.accent) if invited else (person.label, colours.muted),
             )
         painter.setFont(font(0.9))
-        role, count = self.kin_words.get(person.id) or role_text(person), photo_count(person.photos)
+        role, count = role_text(person), photo_count(person.photos)
         if painter.fontMetrics().horizontalAdvance(role + DOT + count) > words.width() - 2:
             count = number(person.photos)
         parts = (role, role_colour(person.role)), (DOT + count if role else count, colours.muted)

@@ -108,12 +108,11 @@ class FamilyPage(Page):
         self._arrange()
         library = self.session.library
 
-        def read_tree() -> tuple[Mapping[int, str], list[HouseholdChoice]]:
-            view = library.kin.view()
-            return view.labels(), households(view)[:MOST_HOUSEHOLDS]
+        def read_households() -> list[HouseholdChoice]:
+            return households(library.kin.view())[:MOST_HOUSEHOLDS]
 
         self.session.reader.read(self, library.browse.photo_count, self._counted)
-        self.session.reader.read_in_turn(self, read_tree, lambda found: self._related(*found), "kin")
+        self.session.reader.read_in_turn(self, read_households, self._offer_households, "kin")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -122,9 +121,7 @@ class FamilyPage(Page):
         self._photos = photos
         self._arrange()
 
-    def _related(self, words: Mapping[int, str], choices: Sequence[HouseholdChoice]) -> None:
-        self.grid.kin_words = words
-        self.grid.viewport().update()
+    def _offer_households(self, choices: Sequence[HouseholdChoice]) -> None:
         if choices != self._choices:
             self._choices = list(choices)
             self.households.fill([self._household_chip(choice) for choice in choices])

@@ -47,12 +47,17 @@ def _is_said(relative: Relative, of: Person | None) -> bool:
     return relative.confirmed or (Role.CHILD in roles and roles <= {Role.CHILD, Role.FATHER, Role.MOTHER})
 
 
+def _their(relative: Relative, of: Person | None) -> str:
+    """With "their", since the relative's own word is said from someone else."""
+    word = relative.word if of and of.is_me else _("their {relative}").format(relative=relative.word)
+    return word if _is_said(relative, of) else _("{role}?").format(role=word)
+
+
 class Profile(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._id = session, 0
         self._company: Sequence[tuple[Person, str]] = ()
-        self._word = ""  # what they are in the family tree
         self.portrait, self.name = Portrait(session, PORTRAIT_SIDE), ElidedLabel(kind="title")
         self._rename = tool_button("pencil-outline", _("Rename"), partial(self._do, "name"))
         self._add_name = button(_("Add a Name"), partial(self._do, "name"), "primary")
@@ -94,7 +99,7 @@ class Profile(QWidget):
 
     def present(self, person: Person) -> None:
         if person.id != self._id:
-            self._word, self._company = "", ()
+            self._company = ()
             self.companions.fill(())
         self._id = person.id
         self.portrait.set_person(person)
@@ -103,45 +108,36 @@ class Profile(QWidget):
         self._add_name.setVisible(not person.name)
         self.role.setText(literal(role_text(person) or _("Choose a Role")))
         self.role.setIcon(
-            icon("circle" if person.role_confirmed else "dots-circle", role_colour(person.role))
+            icon("circle" if person.word_confirmed else "dots-circle", role_colour(person.role))
         )
         self.role.setToolTip(tooltip(role_explanation(person)))
         self._agree.setVisible(person.role is not None and not person.role_confirmed)
         self.birth.setText(birth_text(person))
         guessed = person.birth_year is not None and not person.birth_given
         self.birth.setToolTip(tooltip(_("A guess from how old they look on each date") if guessed else None))
-        word = _("This is you") if person.is_me else self._word
-        is_news = word.rstrip("?") != role_text(person).rstrip("?")
-        facts = is_news and word, photo_count(person.photos), person.hidden and _("Hidden")
+        facts = photo_count(person.photos), person.hidden and _("Hidden")
         self._facts.setText(" " + " · ".join(fact for fact in facts if fact))
 
     def read_company(self) -> None:
         """Their close family, and then whoever else they are often with, but the named before the rest."""
         library, person = self._session.library, self._id
 
-        def read() -> tuple[str, list[tuple[Person, str]]]:
+        def read() -> list[tuple[Person, str]]:
             view = library.kin.view()
             company = {
-                each.person.id: (
-                    each.person,
-                    each.word
-                    if _is_said(each, view.shown.get(person))
-                    else _("{role}?").format(role=each.word),
-                )
+                each.person.id: (each.person, _their(each, view.shown.get(person)))
                 for each in view.relatives(person)
             }
             for other, shared in library.browse.companions(person):
                 company.setdefault(other.id, (other, _("{count} together").format(count=number(shared))))
             named = sorted(company.values(), key=lambda each: not each[0].name)
-            return view.labels().get(person, ""), named[:MOST_COMPANY]
+            return named[:MOST_COMPANY]
 
-        self._session.reader.read(self, read, lambda found: self._show_company(person, *found), slow=True)
+        self._session.reader.read(self, read, partial(self._show_company, person), slow=True)
 
-    def _show_company(self, person: int, word: str, company: Sequence[tuple[Person, str]]) -> None:
+    def _show_company(self, person: int, company: Sequence[tuple[Person, str]]) -> None:
         if person != self._id or person not in self._session.state.people:
             return
-        self._word = word
-        self.present(self._session.state.people[person])
         if company != self._company:
             self._company = company
             chips = [PersonChip(self._session, other, note) for other, note in company]

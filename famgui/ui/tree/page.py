@@ -41,7 +41,7 @@ class _TreeReading(NamedTuple):
 def _read(library: Library, guest: int | None, shown: TreeDrawing) -> _TreeReading:
     family = library.kin.view()
     tree = family.tree(guest)
-    labels = {id_: role_text(person) for id_, person in tree.people.items()} | family.labels()
+    labels = {id_: role_text(person) for id_, person in tree.people.items()}
     parents, children = family.kinship.household(family.household or 0)
     # A child with a family of their own has another household to show.
     household = parents | {child for child in children if not family.kinship.children[child]}

@@ -7,10 +7,7 @@ from PySide6.QtCore import QDate, QLocale, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel
 
-from famgui.domain.kin_words import word_for, wording_of
-from famgui.domain.kinship import KinPath
 from famgui.domain.people import Person
-from famgui.domain.roles import Role
 from famgui.i18n import _, ngettext
 
 LONGEST_UNWRAPPED_TIP = 60
@@ -93,23 +90,18 @@ def month_text(moment: datetime) -> str:
 
 
 def role_text(person: Person) -> str:
-    """A child is a son or a daughter where that is known, as in the family tree."""
-    if person.role is None:
-        return ""
-    word = person.role.label
-    if person.role is Role.CHILD:
-        wordings = {person.id: wording_of(person.male, person.role, person.wording)}
-        word = word_for(KinPath("D", (person.id,)), wordings).capitalize()
-    return word if person.role_confirmed else _("{role}?").format(role=word)
+    return person.word_text
 
 
 def role_explanation(person: Person) -> str:
-    if person.role is None:
+    if person.is_me:
+        return _("This is you")
+    if not person.word:
         return ""
-    if person.role_confirmed:
-        return _("{role}, as you said").format(role=person.role.label)
+    if person.word_confirmed:
+        return _("{role}, as you said").format(role=person.word)
     guess = _("{role} is a guess. {reason}") if person.role_reason else _("{role} is a guess")
-    return guess.format(role=person.role.label, reason=person.role_reason)
+    return guess.format(role=person.word, reason=person.role_reason)
 
 
 def person_tooltip(person: Person) -> str:

@@ -161,11 +161,11 @@ def test_one_click_changes_the_household_and_the_words_follow(window, library, w
     library.correct.household(mother)
     window.session.state.refresh()
     wait_idle()
-    assert window.grid.kin_words[granny].startswith("Grandmother")
+    assert window.grid.people[granny].word.startswith("Grandmother")
     [hers] = [chip for chip in window.navigator.page.households.parts if "Gran" in chip.accessibleName()]
     hers.click()
     wait_idle()
-    assert window.grid.kin_words[granny].startswith("Mother")
+    assert window.grid.people[granny].word.startswith("Mother")
 
 
 def test_a_guessed_role_is_a_link_to_the_roles(window, library, wait_idle):

@@ -58,7 +58,7 @@ def test_a_confirmed_father_is_no_guess_to_his_confirmed_child(window, library, 
     father = next(person.id for person in library.browse.people() if person.role is Role.FATHER)
     child = min(library.kin.kinship().children[father])
     window.session.router.open_person(child)
-    for person, role, word in ((father, Role.FATHER, "father?"), (child, Role.CHILD, "father")):
+    for person, role, word in ((father, Role.FATHER, "their father?"), (child, Role.CHILD, "their father")):
         window.session.editor.correct(partial(library.correct.role, [person], role))
         wait_idle()
         [chip] = [chip for chip in window.navigator.page.profile.companions.parts if chip.person.id == father]
