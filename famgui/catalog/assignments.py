@@ -29,6 +29,8 @@ MOST_SPREAD = 1000  # faces that stand for a person
 IS_THERE = "(NOT drawn OR EXISTS (SELECT 1 FROM drawn_faces WHERE face = f.id))"
 IS_FACE = f"standing != {Standing.NOT_A_FACE} AND (standing OR reason != {FaceReason.LIKE_NOT_A_FACE})"
 IS_GUESS = f"standing IN ({Standing.GUESSED}, {Standing.HELD})"
+# Of an assignment `a`.
+IS_TRUSTED = "EXISTS (SELECT 1 FROM trusted_guesses t WHERE t.face = a.face AND t.person = a.person)"
 
 _TAGGED = """(SELECT a.person FROM tags t JOIN aliases a ON a.id = alias WHERE t.face {}
     AND NOT EXISTS (SELECT 1 FROM rejections WHERE face = f.id AND person = a.person) ORDER BY t.id DESC)"""
@@ -198,6 +200,18 @@ def best_each_year(db: Db, person: int) -> list[tuple[int, int]]:
 def undecided(db: Db, faces: Iterable[int]) -> list[int]:
     sql = f"SELECT face FROM assignments WHERE face IN {LIST} AND {IS_GUESS} AND photo NOT IN {NOT_SHOWN}"
     return column(db, sql, listed(faces))
+
+
+def guessed(db: Db, faces: Iterable[int]) -> list[tuple[int, int, float]]:
+    """(face, person, confidence) for those that are guessed to be someone."""
+    sql = f"SELECT face, person, confidence FROM assignments WHERE face IN {LIST} AND person AND {IS_GUESS}"
+    return db.execute(sql, (listed(faces),)).fetchall()
+
+
+def move_guesses(db: Db, faces: Iterable[int], person: int) -> None:
+    """They stay guesses, so inference may move them on."""
+    sql = f"UPDATE assignments SET person = ? WHERE face IN {LIST} AND NOT standing"
+    db.execute(sql, (person, listed(faces)))
 
 
 def sample(db: Db, photo_counts: Mapping[int, int], about: int) -> dict[int, int]:

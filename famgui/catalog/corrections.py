@@ -31,6 +31,7 @@ class Correction(StrEnum):
     TIE = "ties"  # also denied ones, so that they are never guessed again
     FACE_LABEL = "face_labels"
     REJECTION = "rejections"  # the face is not that person
+    TRUSTED = "trusted_guesses"  # goes out in exports, for as long as the face is guessed to be that person
     DRAWN = "drawn_faces"
     DATE = "dates"  # the moment is NULL for undated
     CAPTION = "captions"

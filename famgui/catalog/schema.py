@@ -120,6 +120,7 @@ CREATE TABLE ties (
 CREATE TABLE face_labels (face {_FACE} PRIMARY KEY, label TEXT NOT NULL, person {_MAYBE_PERSON}) STRICT;
 CREATE INDEX face_labels_by_person ON face_labels (person);
 CREATE TABLE rejections (face {_FACE}, person {_PERSON}, PRIMARY KEY (face, person)) STRICT, WITHOUT ROWID;
+CREATE TABLE trusted_guesses (face {_FACE} PRIMARY KEY, person {_PERSON}) STRICT;
 CREATE TABLE drawn_faces (face {_FACE} PRIMARY KEY) STRICT;
 
 CREATE TABLE dates (photo {_PHOTO} PRIMARY KEY, moment REAL, precision TEXT) STRICT;

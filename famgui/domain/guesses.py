@@ -88,6 +88,7 @@ class PersonGuess:
 class QuestionKind(StrEnum):
     SAME_PERSON = "same person"  # are `person` and `other` one?
     IS_PERSON = "is person"  # does `face` show `person`?
+    ONE_PERSON = "one person"  # are `face` and those like it the same person as the rest of `person`?
     HAS_ROLE = "has role"  # is `person` the `role`?
     HAS_TIE = "has tie"  # is `person` the `tie` of `other`?
     SAME_PEOPLE = "same people"  # is each of `pairs` one person? `person` and `other` repeat the first
