@@ -5,13 +5,12 @@ from collections.abc import Iterator, Mapping, Set
 
 import numpy as np
 
-from famgui.catalog import people
+from famgui.catalog import people, words
 from famgui.catalog.sql import Db
 from famgui.domain.evidence import NOBODY, Constraints, Guesses
+from famgui.domain.people import Person
 from famgui.domain.roles import GENERATION, Tie, TieKind
 from famgui.i18n import _, ngettext
-
-MAX_LINES = 3
 
 
 def consequences(
@@ -45,15 +44,11 @@ def consequences(
     lines = [*_photos(gained, lost, notable)]
     # A new view of the family changes most roles, and that is what the user asked for.
     if constraints.household is None or constraints.household == before.household:
-        lines += [_role(labels[person], before, after, person) for person in recast if person in labels]
+        worded = words.everyone(db) if recast else ()
+        lines += [_new_word(who) for who in worded if who.id in recast and who.id in labels and not who.is_me]
     lines += _ties(made, labels, _("{name} is now shown as a parent of {children}"))
     lines += _ties(broken, labels, _("{name} is no longer shown as a parent of {children}"))
-    if len(lines) <= MAX_LINES:
-        return tuple(lines)
-    more = len(lines) - MAX_LINES + 1
-    return *lines[: MAX_LINES - 1], ngettext("{count} more change", "{count} more changes", more).format(
-        count=more
-    )
+    return tuple(lines)
 
 
 def _photos(gained: Counter[int], lost: Counter[int], labels: Mapping[int, str]) -> Iterator[str]:
@@ -67,11 +62,9 @@ def _photos(gained: Counter[int], lost: Counter[int], labels: Mapping[int, str])
             yield text.format(count=count, name=labels[person])
 
 
-def _role(name: str, before: Guesses, after: Guesses, person: int) -> str:
-    if role := after.people[person].role:
-        return _("{name} is now shown as: {role}").format(name=name, role=role.label)
-    former = before.people[person].role
-    return _("{name} is no longer shown as: {role}").format(name=name, role=former and former.label)
+def _new_word(who: Person) -> str:
+    text = _("{name} is now shown as: {role}") if who.word else _("{name} is no longer shown as family")
+    return text.format(name=who.label, role=who.word)
 
 
 def _children(ties: Set[Tie]) -> dict[int, list[int]]:

@@ -57,6 +57,14 @@ def _set_role(db: Db, person: int, role: Role | None) -> None:
     corrections.remove(db, Correction.DENIED_ROLE, [person], role or "")
 
 
+def _naming_label(who: Person, name: str) -> str | None:
+    """None unless the name is new."""
+    if not name or name == who.name:
+        return None
+    label = _("Rename {person} to “{name}”") if who.name else _("Name {person} “{name}”")
+    return label.format(person=who.label, name=name)
+
+
 def _set_portrait(db: Db, person: int, face: int) -> None:
     corrections.put(db, Correction.PORTRAIT, person, face)
     label_faces(db, [face], Label.CONFIRMED, person)
@@ -84,8 +92,8 @@ class PersonCorrections(Corrector):
                 infer_again(db, [who.cover])
             elif name:
                 anchor(db, person)
-            label = _("Name {person} “{name}”") if name else _("Remove the name {person}")
-            return step.done(label.format(person=who.label, name=name))
+            same = _("Keep the name {person}") if name else _("Remove the name {person}")
+            return step.done(_naming_label(who, name) or same.format(person=who.label))
 
     def introduce(
         self,
@@ -109,7 +117,7 @@ class PersonCorrections(Corrector):
                 _set_portrait(db, person, who.cover)
             reject_faces(db, assignments.by_id(db, strays), person)
             infer_again(db, confirmed)
-            return step.done(_("Name {person} “{name}”").format(person=who.label, name=name or who.label))
+            return step.done(_naming_label(who, name) or _("Confirm {person}").format(person=who.label))
 
     def role(self, persons: Iterable[int], role: Role | None) -> Outcome:
         with self._step() as step:

@@ -1,21 +1,23 @@
-"""A short message beside the search box, where it covers nothing, with a way to take back what it reports."""
+"""One line beside the search box, where it covers nothing, with a way to take back what it reports."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMenuBar, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMenuBar, QWidget
 
 from famgui.i18n import _
 from famgui.ui.session.toasts import Toast
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.buttons import button, tool_button
-from famgui.ui.widgets.text import label
+from famgui.ui.widgets.panel import Panel
+from famgui.ui.widgets.text import ElidedLabel
 
 SHOWN_MS = 6000
 MS_A_CHARACTER = 50  # a slow reader's pace
-NARROWEST_TEXT, AROUND_TEXT = 220, 150
+NARROWEST = 340  # pixels; in the viewer it then covers the photo's title, and still no button
+TALLEST_DETAILS = 360
 VIEWER_BAR, VIEWER_TITLE, VIEWER_BUTTONS = 50, 240, 480  # its top bar is empty between these two
 
 
@@ -25,39 +27,37 @@ class ToastView(QFrame):
         super().__init__(parent)
         self._slot = slot
         self.setProperty("kind", "toast")
-        self.toast, self._widest = Toast(""), 0
-        self._icon, self._text, self._more = QLabel(), label(wrap=True), label(kind="muted", wrap=True)
+        self.toast = Toast("")
+        self._icon, self._text = QLabel(), ElidedLabel()
+        self.details_button = button(_("Details"), self._show_details, "quiet")
         self.action_button = button("", self._act, "quiet")
+        self.details = Panel(self)
+        self.details.setWindowFlag(Qt.WindowType.Popup)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._expire)
-        lines = QVBoxLayout()
-        lines.setSpacing(0)
-        lines.addWidget(self._text)
-        lines.addWidget(self._more)
         row = QHBoxLayout(self)
         row.setContentsMargins(12, 2, 4, 2)
-        row.setSpacing(6)
+        row.setSpacing(2)
         row.addWidget(self._icon)
-        row.addLayout(lines, 1)
+        row.addSpacing(4)
+        row.addWidget(self._text, 1)
+        row.addWidget(self.details_button)
         row.addWidget(self.action_button)
         row.addWidget(tool_button("close", _("Dismiss"), self.hide))
         slot.installEventFilter(self)
         self.hide()
 
     def present(self, toast: Toast) -> None:
-        self.toast, more = toast, (*toast.doubts, *filter(None, [" · ".join(toast.followed)]))
+        self.toast = toast
         if toast.error or toast.doubts:
             sign = icon("alert-circle", colours.danger if toast.error else colours.warning)
         else:
             sign = icon("check-circle", colours.good)
         self._icon.setPixmap(sign.pixmap(20, 20))
-        self._text.setText(toast.text)
-        self._more.setText("\n".join(more))
-        self._more.setVisible(bool(more))
+        self._text.setText(" · ".join((toast.text, *toast.doubts)))
         self.action_button.setText(toast.action_text)
         self.action_button.setVisible(toast.action is not None)
-        self._widest = max(self.fontMetrics().horizontalAdvance(line) for line in (toast.text, *more)) + 6
-        self.setAccessibleName(". ".join((toast.text, *more)))
+        self.setAccessibleName(self._text.text())
         self.show()
         self.raise_()
         self._position()
@@ -68,12 +68,26 @@ class ToastView(QFrame):
         if self.toast.action:
             self.hide()
 
-    def follow(self, lines: Sequence[str]) -> None:
-        """Adds what followed from a correction to its toast, if that is still up."""
-        if lines and self.isVisible() and self.toast.action:
+    def follow(self, lines: Sequence[str], step: str | None) -> None:
+        """Puts what followed from a correction behind Details. `step` names it, in case its toast is gone."""
+        if lines and self.isVisible() and (self.toast.action or self.toast.followed):
             self.present(replace(self.toast, followed=tuple(lines)))
-        elif lines and not (self.isVisible() and self.toast.error):
-            self.present(Toast(lines[0], followed=tuple(lines[1:])))
+        elif lines and step and not (self.isVisible() and self.toast.error):
+            self.present(Toast(step, followed=tuple(lines)))
+
+    def _show_details(self) -> None:
+        toast, column = self.toast, self.details.column
+        if column.begin(toast):
+            for line in (toast.text, *toast.doubts):
+                column.add_note(line, kind=None)
+            if toast.followed:
+                column.add_heading(_("What else changed"))
+            for line in toast.followed:
+                column.add_note(line)
+        self.details.ensurePolished()
+        self.details.resize(self.details.width(), min(self.details.needed_height(), TALLEST_DETAILS))
+        self.details.move(self.mapToGlobal(QPoint(self.width() - self.details.width(), self.height() + 4)))
+        self.details.show()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.Move, QEvent.Type.Show, QEvent.Type.Hide):
@@ -85,17 +99,20 @@ class ToastView(QFrame):
             return self._slot.rect().translated(self._slot.mapTo(parent, QPoint()))
         bar = parent.findChild(QMenuBar)
         top = bar.height() if bar and bar.isVisible() else 0
-        return QRect(0, top, parent.width(), VIEWER_BAR).adjusted(VIEWER_TITLE, 6, -VIEWER_BUTTONS, -6)
+        room = QRect(0, top, parent.width(), VIEWER_BAR).adjusted(VIEWER_TITLE, 6, -VIEWER_BUTTONS, -6)
+        room.setLeft(max(VIEWER_BAR, min(room.left(), room.right() - NARROWEST)))
+        return room
 
     def _position(self) -> None:
         if (parent := self.parentWidget()) and (layout := self.layout()):
             room = self._room(parent)
-            for words in (self._text, self._more):
-                words.setFixedWidth(min(self._widest, max(NARROWEST_TEXT, room.width() - AROUND_TEXT)))
+            self.details_button.setVisible(bool(self.toast.followed))
             layout.activate()
-            width = max(layout.totalMinimumSize().width(), self.sizeHint().width())
-            self.resize(width, self.heightForWidth(width))
-            self.move(room.right() - width, room.center().y() - min(self.height(), room.height() + 12) // 2)
+            if self.sizeHint().width() > room.width():  # the rest of the line is behind Details too
+                self.details_button.show()
+                layout.activate()
+            self.resize(self.sizeHint().boundedTo(QSize(room.width(), self.sizeHint().height())))
+            self.move(room.right() + 1 - self.width(), room.center().y() - self.height() // 2)
 
     def _act(self) -> None:
         self.hide()
@@ -103,7 +120,7 @@ class ToastView(QFrame):
             self.toast.action()
 
     def _expire(self) -> None:
-        if self.underMouse():
+        if self.underMouse() or self.details.isVisible():
             self._timer.start(SHOWN_MS)
         else:
             self.hide()

@@ -320,7 +320,7 @@ class MainWindow(QMainWindow):
 
     def _take(self, report: Report) -> None:
         if isinstance(report, Followed) and not isinstance(self.navigator.route, MeetRoute):
-            self.toasts.follow(report.lines)
+            self.toasts.follow(report.lines, self.session.state.history_labels[0])
         elif isinstance(report, Notice):
             self.notice.say(report.message)
         elif isinstance(report, Failed) and report.details:

@@ -65,8 +65,8 @@ class Column(QWidget):
         heading.setContentsMargins(0, 0, 0, 3)
         self.add(heading, gap=12)
 
-    def add_note(self, text: str, gap: int = 0) -> None:
-        note = label(text, "muted", wrap=True)
+    def add_note(self, text: str, gap: int = 0, kind: str | None = "muted") -> None:
+        note = label(text, kind, wrap=True)
         note.setMinimumWidth(1)  # one long word must not widen the card
         self.add(note, gap=gap)
 

@@ -3,6 +3,7 @@ import sys
 from functools import partial
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -60,7 +61,22 @@ def test_what_followed_joins_the_toast_of_its_correction(window, wait_idle):
     window.scanning.take(Followed(("14 more photos of Ann",)))
     assert window.toasts.toast.followed == ("14 more photos of Ann",)
     assert window.toasts.action_button.isVisible()
+    assert "14 more" not in window.toasts.accessibleName()
+    window.toasts.details_button.click()
+    assert "14 more photos of Ann" in [each.text() for each in window.toasts.details.findChildren(QLabel)]
+    window.toasts.details.close()
+
+
+def test_a_long_message_stays_one_line_in_its_own_place(window, wait_idle):
+    window.resize(900, 600)
+    window.session.toasts.say("Done")
+    height = window.toasts.height()
+    window.session.toasts.say("A great deal to say. " * 20, "Undo", print)
+    wait_idle()
+    search = window.search.rect().translated(window.search.mapTo(window, QPoint()))
+    assert window.toasts.height() <= height + 4 and window.toasts.details_button.isVisible()
     assert window.rect().contains(window.toasts.geometry())
+    assert not search.intersects(window.toasts.geometry())
 
 
 def test_a_toast_never_offers_to_undo_a_later_change(window, library, wait_idle):
