@@ -98,22 +98,35 @@ def predict(
                 _("{name} is hidden, and so takes no part in predictions.").format(name=hidden.label)
             )
         likely = open_library.social.predict(" ".join(text), [person.id for person in known], method, top)
-    if likely and not likely[0].like_it and "".join(text).strip():
+    if likely and not likely[0].has_words and "".join(text).strip():
         say(_("No event has those words, so this goes by all events."))
     if as_json:
         print_json(
             [
-                {"person": who.id, "name": who.name, "score": score, "came": came, "events": events}
-                for who, score, came, events in likely
+                {
+                    "person": who.id,
+                    "name": who.name,
+                    "score": score,
+                    "came": came if has_words else 0,
+                    "events": events if has_words else 0,
+                    "reasons": [reason.factor for reason in reasons],
+                }
+                for who, score, came, events, has_words, reasons in likely
             ]
         )
     else:
         record = _("{came} of {events}")
         print_table(
-            (_("Id"), _("Name"), _("Score"), _("Came to")),
+            (_("Id"), _("Name"), _("Score"), _("Came to"), _("Why here")),
             (
-                (who.id, who.label, f"{score:.2f}", record.format(came=came, events=events) if events else "")
-                for who, score, came, events in likely
+                (
+                    who.id,
+                    who.label,
+                    f"{score:.2f}",
+                    record.format(came=came, events=events),
+                    "; ".join(reason.text for reason in reasons),
+                )
+                for who, score, came, events, _has_words, reasons in likely
             ),
         )
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from famgui.domain.people import Person
 from famgui.domain.photos import Event
 from famgui.domain.roles import GENERATION, Role, Tie
+from famgui.i18n import _
 
 Point = tuple[float, float]  # in widths of an ordinary portrait
 Years = tuple[int, int]  # the first and the last
@@ -71,11 +72,46 @@ class EventCard(NamedTuple):
     people: tuple[int, ...]  # most photographed first
 
 
+class Factor(StrEnum):
+    """What puts someone above or below others who came to more or fewer of the events."""
+
+    NEW = "new"
+    MORE_LATELY = "more-lately"
+    LESS_LATELY = "less-lately"
+    OFTEN_ELSEWHERE = "often-elsewhere"
+    SELDOM_ELSEWHERE = "seldom-elsewhere"
+    WITH_GUESTS = "with-guests"
+    WITHOUT_GUESTS = "without-guests"
+    AWAY = "away"
+    PASSING = "passing"
+
+
+class Reason(NamedTuple):
+    factor: Factor
+    year: int  # in which they were first seen if NEW, and else last seen; 0 where no photo has a date
+
+    @property
+    def text(self) -> str:
+        return {
+            Factor.NEW: _("First seen in {year}") if self.year else _("New here"),
+            Factor.MORE_LATELY: _("Comes more often lately"),
+            Factor.LESS_LATELY: _("Comes less often lately"),
+            Factor.OFTEN_ELSEWHERE: _("Often at other events"),
+            Factor.SELDOM_ELSEWHERE: _("Seldom at other events"),
+            Factor.WITH_GUESTS: _("Often with your guests"),
+            Factor.WITHOUT_GUESTS: _("Seldom with your guests"),
+            Factor.AWAY: _("Not seen since {year}") if self.year else _("Not seen lately"),
+            Factor.PASSING: _("May not keep coming"),
+        }[self.factor].format(year=self.year)
+
+
 class Likely(NamedTuple):
     person: Person
     score: float  # from 0 to 1
     came: int = 0  # to this many...
-    like_it: int = 0  # ...of this many past events with the same words
+    like_it: int = 0  # ...of this many past events with the same words, or of all if none has them
+    has_words: bool = False  # whether any event has them
+    reasons: tuple[Reason, ...] = ()  # why they do not stand where `came` alone would put them
 
 
 class Predictor(StrEnum):

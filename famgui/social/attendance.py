@@ -9,9 +9,11 @@ The constants were tuned on the benchmark's episodes before the last 100, and ch
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
+from famgui.domain.social import Factor, Reason
 from famgui.social.presence import Presence
 from famgui.social.words import Texts
 
@@ -26,6 +28,19 @@ HORIZON = 5.0  # years over which staying is averaged
 STAYING_PRIOR = 0.3  # keeps one departure from dooming everyone who has been there as long
 ALIKE_VISITS = 2  # people with up to this many times more or fewer visits show how long someone stays
 ONE_VISIT = 0.4  # the most that someone who came once scores, beside the likeliest regular; by judgement
+FEWEST_MISSED = 3  # events with the words, for "never comes to these" to be more than chance
+BEST_MATCH = 0.8  # of the best event's share of the words, for an event to count as like it
+NEGLIGIBLE = 0.02  # a score this low is as good as none, when scores are compared as ratios
+_TINY = 1e-12  # in place of a zero divisor
+# The steps from someone's record to their score: what each is called when it lifts them, and when it lowers.
+_STEPS = (
+    (Factor.NEW, None),
+    (Factor.MORE_LATELY, Factor.LESS_LATELY),
+    (Factor.OFTEN_ELSEWHERE, Factor.SELDOM_ELSEWHERE),
+    (Factor.WITH_GUESTS, Factor.WITHOUT_GUESTS),
+    (None, Factor.AWAY),
+    (None, Factor.PASSING),
+)
 UNSEEN_AT_FIRST = 0.5  # years for which someone may have been there before their first photo
 
 
@@ -58,11 +73,15 @@ class Attendance:
         """A score from 0 to 1 for each of `Presence.people`, for an event yet to come."""
         scores = self._votes(words, guests, self._recency(self._now)) * self._chance_of_staying
         # Someone who came once has missed nothing since, and would outscore those who keep coming.
-        once = self._visits < 2
-        regular = ~once & ~np.isin(self._presence.people, list(guests))
-        best, best_once = (scores[these].max(initial=0) for these in (regular, once))
-        if 0 < ONE_VISIT * best < best_once:
-            scores[once] *= ONE_VISIT * best / best_once
+        once, others = self._visits < 2, ~np.isin(self._presence.people, list(guests))
+        _cap(scores, once, ONE_VISIT * scores[~once & others].max(initial=0))
+        # Whoever could have come to such events and never did stands below all who usually came.
+        # That is only telling where some event has nearly all the words.
+        if self._word_match(words).max(initial=0) >= BEST_MATCH:
+            alike = self._like_it(words)
+            came, could = self._came @ alike, self._since(self._first, alike)
+            usual = scores[(2 * came >= alike.sum()) & others]
+            _cap(scores, (came == 0) & (could >= FEWEST_MISSED), 0.99 * usual.min(initial=1))
         return scores
 
     def also_there(self, event: int, words: Sequence[str], guests: Iterable[int]) -> np.ndarray:
@@ -72,11 +91,61 @@ class Attendance:
         votes = self._votes(words, guests, self._recency(year) * ~this)
         return votes * self._still_around(year) * (self._first <= year + UNSEEN_AT_FIRST)
 
-    def record(self, words: Sequence[str]) -> tuple[np.ndarray, int]:
-        """How many of the events that best match the words each person came to, and how many there are."""
+    def record(self, words: Sequence[str]) -> tuple[np.ndarray, int, bool]:
+        """To how many of the events with the words each came, of how many, and False if that is of all."""
+        events = self._counted(words)
+        return (self._came @ events).astype(int), int(events.sum()), bool(self._like_it(words).any())
+
+    def reasons(
+        self, words: Sequence[str], guests: Collection[int], ranking: Sequence[int]
+    ) -> list[tuple[Reason, ...]]:
+        """For each column of `ranking`, why they stand above someone who came more often, or the reverse.
+
+        Each such pair is explained by the step that does the most to turn it round. Having gone is always said.
+        """
+        events, recency = self._counted(words), self._recency(self._now)
+        # Someone who is newer than all those events goes by their plain rate.
+        untried = self._share(recency, 0.0, UNSEEN_EVENTS) * (self._since(self._first, events) == 0)
+        votes = self._votes(words, guests, recency)
+        stages = np.array(
+            [
+                self._came @ events / max(events.sum(), 1),
+                self._share(events, untried, _TINY),
+                self._share(events * recency, untried, _TINY),
+                self._votes(words, (), recency),
+                votes,
+                votes * self._still_around(self._now),
+                self.expected(words, guests),
+            ]
+        )[:, ranking]
+        gains = np.diff(np.log(stages + NEGLIGIBLE), axis=0)  # (steps, ranking)
+        is_away = self._gone(self._now)[ranking] > 0.5
+        found: list[dict[Factor, None]] = [{} for _column in ranking]
+        for above, below in combinations(range(len(ranking)), 2):
+            if stages[0, above] < stages[0, below]:
+                if is_away[below]:
+                    found[below][Factor.AWAY] = None
+                step = int((gains[:, above] - gains[:, below]).argmax())
+                lifts, lowers = _STEPS[step]
+                if lifts and (not lowers or gains[step, above] > -gains[step, below]):
+                    found[above][lifts] = None
+                elif lowers:
+                    found[below][lowers] = None
+        return [
+            tuple(
+                Reason(each, int((self._first if each is Factor.NEW else self._last)[column]))
+                for each in factors
+            )
+            for column, factors in zip(ranking, found, strict=True)
+        ]
+
+    def _like_it(self, words: Sequence[str]) -> np.ndarray:
+        """(events,), 1 for those that best match the words and else 0."""
         match = self._word_match(words) * self._has_people
-        best = (match > 0) & (match >= 0.8 * match.max(initial=0))
-        return (self._came @ best).astype(int), int(best.sum())
+        return ((match > 0) & (match >= BEST_MATCH * match.max(initial=0))).astype(float)
+
+    def _counted(self, words: Sequence[str]) -> np.ndarray:
+        return alike if (alike := self._like_it(words)).any() else self._has_people
 
     def _votes(self, words: Sequence[str], guests: Iterable[int], recency: np.ndarray) -> np.ndarray:
         """Each narrower set of events refines the estimate from the wider one, as far as it has evidence."""
@@ -119,7 +188,7 @@ class Attendance:
         missed = np.maximum(after - self._since(np.nextafter(year, np.inf), self._has_people), 0)
         rate = (self._visits - 1) / (self._since(self._first, self._has_people) - after + 1)
         leaving = LEAVING_A_YEAR * np.maximum(year - self._last, 0)
-        return leaving / (leaving + (1 - rate) ** missed + np.finfo(float).tiny)
+        return leaving / (leaving + (1 - rate) ** missed + _TINY)
 
     def _still_around(self, year: float) -> np.ndarray:
         return 1 - (1 - RETURN_CHANCE) * self._gone(year)
@@ -143,6 +212,12 @@ class Attendance:
         surviving = np.cumprod(np.append(1, 1 - leaving))
         total = np.append(0, np.cumsum(surviving))
         return (total[visits + ahead] - total[visits]) / ahead / surviving[visits]
+
+
+def _cap(scores: np.ndarray, these: np.ndarray, most: float) -> None:
+    """Scales those down in place, so that they keep their order and none is above `most`."""
+    if 0 < most < (best := scores[these].max(initial=0)):
+        scores[these] *= most / best
 
 
 def _pooled(by_visits: np.ndarray) -> np.ndarray:

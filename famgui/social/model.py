@@ -111,10 +111,13 @@ class SocialModel:
             scores = self._attendance.expected(words, guests)
         else:
             scores = self._published.scores(method, words, guests)
-        came, like_it = self._attendance.record(words)
+        came, events, has_words = self._attendance.record(words)
+        ranking = self._ranking(scores, guests)[:most]
+        is_own = method is Predictor.DEFAULT
+        reasons = self._attendance.reasons(words, guests, ranking) if is_own else [()] * len(ranking)
         return [
-            Likely(self._person(column), float(scores[column]), int(came[column]), like_it)
-            for column in self._ranking(scores, guests)[:most]
+            Likely(self._person(column), float(scores[column]), int(came[column]), events, has_words, why)
+            for column, why in zip(ranking, reasons, strict=True)
         ]
 
     def also_there(self, event: int) -> list[Likely]:

@@ -93,7 +93,7 @@ def test_every_method_runs_on_a_library(library):
 
 
 def test_a_new_title_is_a_word_to_predict_from_and_so_is_the_date(library):
-    assert library.social.predict("orienteering")[0].like_it == 0
+    assert not library.social.predict("orienteering")[0].has_words
     library.correct.rename_event(library.social.events()[1].event.id, "Orienteering")
     assert set(names(library.social.predict("orienteering"))[:3]) == {"Tom", "Pal", "Coach"}
     assert "Gran" in names(library.social.predict("xmas"))[:4]

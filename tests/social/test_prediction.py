@@ -1,4 +1,5 @@
 import math
+from itertools import combinations
 
 import networkx as nx
 import numpy as np
@@ -70,8 +71,46 @@ def test_the_words_choose_the_crowd():
     christmas, football = (attendance.expected(split_words(text), []) for text in ("christmas", "football"))
     assert christmas[AUNT] > 0.5 > christmas[COACH]
     assert football[COACH] > 0.5 > football[MUM]
-    came, events = attendance.record(split_words("Christmas"))
+    came, events, _has_words = attendance.record(split_words("Christmas"))
     assert (came[AUNT], came[COACH], events) == (10, 0, 10)
+
+
+def explained(attendance, words, guests=()):
+    scores = attendance.expected(words, guests)
+    ranking = [column for column in np.argsort(-scores, kind="stable").tolist() if column not in guests]
+    return dict(zip(ranking, attendance.reasons(words, guests, ranking), strict=True))
+
+
+def test_someone_who_never_came_stands_below_someone_who_usually_did():
+    parties = [(2005 + n, "birthday", [MUM, KID, *[AUNT] * (n < 7)]) for n in range(11)]
+    weeks = [(2005.1 + n / 10, "football", [KID, COACH]) for n in range(150)]
+    reasons = explained(Attendance(*past(parties + weeks)), ["birthday"])
+    assert list(reasons).index(AUNT) < list(reasons).index(COACH)
+
+
+def test_the_reason_shown_is_the_reason_for_the_rank():
+    reasons = explained(Attendance(*past(list(family_life()))), [])
+    assert list(reasons).index(BABY) < list(reasons).index(NANNY)
+    assert [reason.text for reason in reasons[BABY]] == ["First seen in 2019"]
+    assert [reason.text for reason in reasons[NANNY]] == ["Not seen since 2016"]
+    assert not reasons[KID]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_pair_that_is_out_of_order_has_a_reason(seed):
+    random = np.random.default_rng(seed)
+    starts, rates = random.uniform(1995, 2018, 12), random.uniform(0.1, 0.9, 12)
+    events = [
+        (
+            year,
+            random.choice(["zoo", "party", "zoo party"]),
+            np.flatnonzero((abs(year - starts) < 8) & (random.random(12) < rates)).tolist(),
+        )
+        for year in random.uniform(2000, 2020, 80)
+    ]
+    attendance = Attendance(*past(events))
+    came, reasons = attendance.record(["zoo"])[0], explained(attendance, ["zoo"], [0] * (seed % 2))
+    assert all(came[a] >= came[b] or reasons[a] or reasons[b] for a, b in combinations(reasons, 2))
 
 
 def test_a_known_guest_brings_their_company():

@@ -11,7 +11,7 @@ from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button, tool_button
 from famgui.ui.widgets.panel import Column, Panel, PersonRow
-from famgui.ui.widgets.text import label, number, role_text
+from famgui.ui.widgets.text import label, number
 
 MOST_GUESTS = 12
 UNLIKELY = 0.05  # of the likeliest guest's score
@@ -71,11 +71,13 @@ class GuestPanel(Panel):
         if not self.results.begin((typed, guests)):
             return
         self.results.add_note(_basis(typed, guests), gap=2)
-        for person, score, came, like_it in guests:
-            if (share := score / guests[0].score) >= UNLIKELY:
-                record = _("Came to {came} of {events}").format(came=number(came), events=number(like_it))
-                note = record if like_it else role_text(person)
-                self.results.add(person_link(self._session, person, note, share))
+        for guest in guests:
+            if (share := guest.score / guests[0].score) >= UNLIKELY:
+                record = _("Came to {came} of {events}").format(
+                    came=number(guest.came), events=number(guest.like_it)
+                )
+                note = "\n".join((record, *(reason.text for reason in guest.reasons)))
+                self.results.add(person_link(self._session, guest.person, note, share))
 
 
 def person_link(session: Session, person: Person, note: str, share: float | None = None) -> PersonRow:
@@ -87,10 +89,13 @@ def person_link(session: Session, person: Person, note: str, share: float | None
 def _basis(typed: bool, guests: list[Likely]) -> str:
     if not guests:
         return _("Nobody to suggest yet.")
-    if count := guests[0].like_it:
+    if guests[0].has_words:
+        count = guests[0].like_it
         return ngettext("Going by {count} event like it", "Going by {count} events like it", count).format(
             count=number(count)
         )
     return (
-        _("No event has those words, so this goes by all events.") if typed else _("Going by recent events")
+        _("No event has those words, so this goes by all events.")
+        if typed
+        else _("Going by all events, the recent ones most")
     )

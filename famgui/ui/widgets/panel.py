@@ -95,7 +95,7 @@ class Panel(QFrame):
 
 
 class PersonRow(QAbstractButton):
-    """A portrait, a name and a line about them. A `share` from 0 to 1 is shown as a bar."""
+    """A portrait, a name and a line or more about them. A `share` from 0 to 1 is shown as a bar."""
 
     HEIGHT, SIDE, BAR = 44, 36, 44
 
@@ -113,7 +113,9 @@ class PersonRow(QAbstractButton):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
-        return QSize(2 * self.SIDE, max(self.HEIGHT, 2 * self.fontMetrics().height() + 6))
+        return QSize(
+            2 * self.SIDE, max(self.HEIGHT, (2 + self.note.count("\n")) * self.fontMetrics().height() + 6)
+        )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area = QRectF(self.rect())
@@ -136,11 +138,13 @@ class PersonRow(QAbstractButton):
                     painter.drawRoundedRect(
                         QRectF(words.right() + 6, middle - 2.5, self.BAR * share, 5), 2.5, 2.5
                     )
-            lift = self.fontMetrics().height() / 2 if self.note else 0
-            for text, size, colour, shift in (
-                (self.title, 1.0, colours.text, -lift),
-                (self.note, 0.9, colours.muted, lift),
-            ):
+            lines = [
+                (self.title, 1.0, colours.text),
+                *((line, 0.9, colours.muted) for line in self.note.splitlines()),
+            ]
+            height = self.fontMetrics().height()
+            for row, (text, size, colour) in enumerate(lines):
+                shift = (row - (len(lines) - 1) / 2) * height
                 painter.setFont(font(size))
                 painter.setPen(colour)
                 shown = painter.fontMetrics().elidedText(
