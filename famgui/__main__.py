@@ -4,6 +4,7 @@ import gc
 import sys
 from pathlib import Path
 
+from famgui.i18n import _
 from famgui.library.processes import EXPORT_IMPORTS, SCAN_IMPORTS, tune, worker_context
 
 _WORKER_IMPORTS = {"index": SCAN_IMPORTS, "import": SCAN_IMPORTS, "export": EXPORT_IMPORTS}
@@ -26,8 +27,15 @@ def main() -> None:
 
 
 def _open_window(library: Path | None, folders: list[Path], models: Path | str | None) -> int:
-    from famgui.ui.app import run
+    try:
+        from famgui.ui.app import run
+    except ImportError as error:
+        from famgui.ui.system import what_to_install
 
+        print(
+            _("The window cannot open. {reason}").format(reason=what_to_install(str(error))), file=sys.stderr
+        )
+        return 1
     return run(library, folders, models)
 
 

@@ -10,9 +10,10 @@ import re
 import subprocess
 import sys
 import tomllib
-from pathlib import Path
 
-PYPROJECT = Path(__file__).resolve().parents[1] / "pyproject.toml"
+from environment import CONSTRAINTS, ROOT
+
+PYPROJECT = ROOT / "pyproject.toml"
 PYTHONS = ("3.11", "3.12", "3.13", "3.14", "3.15")
 MACOS = "14.0"
 SYSTEMS = {
@@ -48,6 +49,7 @@ def lacking(requirements: list[str], platform: str, python: str) -> list[str]:
         "-",
         "--only-binary=:all:",
         "--no-python-downloads",
+        f"--constraint={CONSTRAINTS}",
     ]
     command += [f"--no-binary={name}" for name in PURE_SOURCES]
     command += [f"--python-platform={platform}", f"--python-version={python}"]

@@ -1,4 +1,4 @@
-"""Makes a virtual environment for this checkout and keeps it in step with pyproject.toml."""
+"""Makes a virtual environment for this checkout, and keeps it in step with the dependencies."""
 
 import hashlib
 import importlib.util
@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
 
 
 def prepare(folder: Path, extras: Sequence[str] = ()) -> Path:
@@ -22,7 +23,7 @@ def prepare(folder: Path, extras: Sequence[str] = ()) -> Path:
     python = programs / ("python.exe" if os.name == "nt" else "python")
     stamp = folder / "famgui-stamp.json"
     origin = [str(folder), sys.base_prefix, sys.version]
-    recipe = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    recipe = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes()).hexdigest()
 
     held = json.loads(stamp.read_bytes()) if stamp.exists() and python.exists() else {}
     usable = held.get("origin") == origin
@@ -35,8 +36,9 @@ def prepare(folder: Path, extras: Sequence[str] = ()) -> Path:
         _create(folder)
     wanted = sorted({*extras, *held.get("extras", ())})
     target = f".[{','.join(wanted)}]" if wanted else "."
-    # Where a library's newest release has no wheel for this computer, pip would try to compile it.
+    # Where a library's tested release has no wheel for this computer, pip would try to compile it.
     options = ["--quiet", "--disable-pip-version-check", "--prefer-binary"]
+    options += ["--constraint", str(CONSTRAINTS), "--upgrade", "--upgrade-strategy=eager"]
     install = [python, "-m", "pip", "install", *options, "--editable", target]
     # pip writes to standard error, so that `app people --json` prints only its result.
     if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):

@@ -1,12 +1,13 @@
 """Starts the window and ends it cleanly."""
 
+import os
 import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from famgui.domain.errors import FamguiError
@@ -16,6 +17,7 @@ from famgui.ui.session import Session
 from famgui.ui.shell.collector import Collector
 from famgui.ui.shell.instance import Instance
 from famgui.ui.shell.window import MainWindow
+from famgui.ui.system import what_to_install
 from famgui.ui.theme.appearance import Appearance, apply_theme
 from famgui.ui.theme.icons import app_icon
 
@@ -27,11 +29,39 @@ IMPORT_AFTER_MS = 1000  # once the first page is
 
 def application() -> QApplication:
     sys.setswitchinterval(SWITCH_SECONDS)
-    app = cast(QApplication | None, QApplication.instance()) or QApplication(sys.argv[:1])
+    app = cast(QApplication | None, QApplication.instance()) or _new_application()
     app.setApplicationName("famgui")
     app.setDesktopFileName("famgui")
     app.setWindowIcon(app_icon())
     return app
+
+
+def _new_application() -> QApplication:
+    """Where Qt cannot reach a display it aborts, and blames a plugin. This ends with the cause instead."""
+    said = []
+
+    def hear(kind: QtMsgType, _context: object, text: str) -> None:
+        said.append(text)
+        if kind is QtMsgType.QtFatalMsg:
+            print(_("The window cannot open. {reason}").format(reason=_why_no_window(said)), file=sys.stderr)
+            os._exit(1)
+
+    earlier = qInstallMessageHandler(hear)
+    app = QApplication(sys.argv[:1])
+    qInstallMessageHandler(earlier)
+    for text in said:
+        print(text, file=sys.stderr)
+    return app
+
+
+def _why_no_window(said: list[str]) -> str:
+    """`said` are Qt's messages, of which the first names the cause."""
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
+        return _(
+            "There is no display. Start famgui from a desktop or through “ssh -X”, or install Xvfb and "
+            "use “xvfb-run”. Commands such as “famgui index FOLDER” need no display."
+        )
+    return what_to_install(_("Qt says: {message}").format(message=said[0]))
 
 
 def run(library_folder: Path | None, folders: list[Path], models: Path | str | None) -> int:

@@ -39,6 +39,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Other systems n
 def test_environment_is_made_once_and_survives_interruptions_and_failed_updates(tmp_path):
     project = tmp_path / "my checkout"
     shutil.copytree(PACKAGING, project / "packaging")
+    shutil.copytree(PACKAGING.parent / "famgui", project / "famgui", ignore=shutil.ignore_patterns("*.pyc"))
     (project / "pyproject.toml").write_text(PYPROJECT)
     (project / "backend.py").write_text(BACKEND)
     leftover = project / ".venv" / "half-written"

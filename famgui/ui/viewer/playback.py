@@ -5,14 +5,16 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QMessageBox
 
 from famgui.domain.errors import FamguiError
 from famgui.domain.photos import Photo
 from famgui.domain.video import SAMPLE_REACH, box_at, unpack_path
 from famgui.i18n import _
 from famgui.ui.session import Session
+from famgui.ui.system import what_to_install
 from famgui.ui.viewer.labels import FaceLabel
 from famgui.ui.viewer.photo_view import PhotoView
 
@@ -38,7 +40,7 @@ class Playback(QObject):
         self._playable: Playable | None = None
         self._photo: Photo | None = None
         self._paths: Mapping[int, bytes] = {}
-        self._is_open = self._wants_to_play = self._has_ended = False
+        self._is_open = self._wants_to_play = self._has_ended = self._has_explained = False
         self.labels: Sequence[FaceLabel] = ()  # of the whole video
         self.time, self.failure = 0.0, ""
         view.framed.connect(self._fit)
@@ -135,17 +137,33 @@ class Playback(QObject):
         try:
             player = self._player = self._player or self._new_player()
         except ImportError as error:
-            self._fail(_("A part of the system is missing: {detail}").format(detail=error))
+            detail = _("A part of the system is missing: {detail}").format(detail=error)
+            self._fail(detail)
+            self._explain_once(what_to_install(detail))
             return
         assert self._playable
         self._is_open, self._has_ended = True, False
         self._fit()
         player.open(self._playable, self.time, self._wants_to_play)
 
+    def _explain_once(self, advice: str) -> None:
+        """In a dialog, where the command that installs it shows whole and can be copied."""
+        if not self._has_explained:
+            self._has_explained = True
+            text = _("Videos cannot be played yet. {reason}").format(reason=advice)
+            box = QMessageBox(QMessageBox.Icon.NoIcon, "famgui", text, parent=self._view)
+            box.setTextFormat(Qt.TextFormat.PlainText)
+            box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            box.setInformativeText(_("Then start famgui again."))
+            box.open()
+
     def _new_player(self) -> "Player":
         from famgui.ui.viewer.player import Player  # door: photos need no sound system
 
         player = Player(self)
+        if not player.is_available:
+            player.deleteLater()
+            raise ImportError(_("Qt’s FFmpeg plugin"))
         player.sound.setMuted(self.muted)
         player.shown.connect(self._advance)
         player.playing_changed.connect(self.changed)

@@ -55,6 +55,11 @@ class Player(QObject):
         self._media.errorOccurred.connect(lambda _error, reason: self.failed.emit(reason))
 
     @property
+    def is_available(self) -> bool:
+        """False where Qt could not load its plugin for playing."""
+        return self._media.isAvailable()
+
+    @property
     def playing(self) -> bool:
         return self._start[1] if self._start else self._media.isPlaying()
 

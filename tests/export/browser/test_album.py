@@ -1,4 +1,5 @@
 import shutil
+import time
 from dataclasses import replace
 from datetime import datetime
 
@@ -130,15 +131,17 @@ def test_only_a_sideways_swipe_on_an_unzoomed_photo_changes_it(visit):
 
 def test_a_slow_photo_never_shows_the_last_one_and_a_missing_one_says_so(visit):
     page = visit("#/photo/5", served=True)
-    page.wait_for_function("isLoaded")
     held = []
-    page.route("**/photos/*", lambda route: held.append(route))
-    with page.expect_request("**/photos/*%234*"):
-        page.keyboard.press("ArrowLeft")
+    page.route("**/photos/*%234*", lambda route: held.append(route))
+    page.reload()  # a page that is already open may send its next request before the route takes hold
+    page.wait_for_function("isLoaded")
+    page.keyboard.press("ArrowLeft")
+    deadline = time.monotonic() + 20
+    while not held and time.monotonic() < deadline:  # Playwright announces a request before it routes it
+        page.wait_for_timeout(20)
     assert page.evaluate("picture.naturalWidth") == 0
     assert "small/4.jpg" in page.locator("#frame").get_attribute("style")
-    for route in held:
-        route.fulfill(status=404)
+    held[0].fulfill(status=404)
     expect(page.get_by_role("alert")).to_contain_text("missing")
 
 

@@ -9,6 +9,7 @@ from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from famgui.library.library import Library
+from famgui.ui import system
 from famgui.ui.viewer.printing import print_photos
 from famgui.ui.viewer.programs import Program, programs_for
 from tests.support.pictures import picture_bytes
@@ -166,6 +167,16 @@ def test_copy_gives_the_file_and_the_picture(user):
     assert [url.toLocalFile() for url in copied.urls()] == [photo.path.as_posix()]
     assert QApplication.clipboard().image().size().toTuple() == (photo.width, photo.height)
     QApplication.clipboard().clear()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems need no packages")
+def test_where_qt_cannot_play_at_all_a_dialog_names_what_to_install(user, wait, monkeypatch):
+    monkeypatch.setitem(sys.modules, "famgui.ui.viewer.player", None)
+    monkeypatch.setattr(system, "NEEDS", [system.Need("libabsent.so.1", "absent", "absent", "absent")])
+    viewer = _open(user, "scene.mp4")
+    wait(lambda: viewer.playback.failure)
+    assert "This computer lacks libabsent.so.1." in user.dialog.text()
+    user.dialog.accept()
 
 
 def test_print_asks_first(user):
