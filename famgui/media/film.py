@@ -8,6 +8,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from famgui.media.video.bt709 import bt709_frame, state_bt709
+
 RATE = 24
 HELD, FADING = 12, 8  # frames of the video for each still
 LAST_HELD = 2 * RATE
@@ -30,10 +32,10 @@ def film(stills: Sequence[np.ndarray]) -> bytes:
     with av.open(file, "w", format="mp4") as container:
         stream = container.add_stream("libx264", RATE, options={"preset": "veryfast", "crf": "21"})
         stream.height, stream.width = stills[0].shape[:2]
-        stream.pix_fmt = "yuv420p"
+        state_bt709(stream)
         for still, following in zip(stills, [*stills[1:], None], strict=True):
             for pixels in _held_and_faded(still, following):
-                container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, "rgb24")))
+                container.mux(stream.encode(bt709_frame(pixels, stream)))
         container.mux(stream.encode())
     return file.getvalue()
 

@@ -5,21 +5,20 @@ from fractions import Fraction
 from pathlib import Path
 
 import av
-import numpy as np
 from av.container import InputContainer, OutputContainer
 
 from famgui.domain.box import ORIENTATION_OF_TURNS
 from famgui.media.orientation import combined
 from famgui.media.thumbnails import turned
+from famgui.media.video.bt709 import bt709_frame, state_bt709
 from famgui.media.video.container import decoded, open_container, origin, packets, picture_stream
 from famgui.media.video.reader import Video, open_video
 from famgui.media.video.sampling import PROGRESSIVE_OR_UNKNOWN
-from famgui.media.video.writer import remux, sounds, writing
+from famgui.media.video.writer import must_encode, remux, sounds, writing
 
 ENCODER_OPTIONS = {"preset": "veryfast", "crf": "23"}
 TICK = Fraction(1, 90_000)
 SAMPLE_RATE = 48_000
-BT709 = 1  # as ITU-T H.273 numbers its matrix, primaries and transfer
 
 
 def browser_video(
@@ -31,7 +30,7 @@ def browser_video(
 ) -> None:
     """Encodes again only where it must. Once `cancelled`, it leaves a shorter video."""
     with open_video(source) as video, open_container(source) as container:
-        if _plays_as_it_is(container, video) and max(video.size) <= longest_side:
+        if _plays_as_it_is(container, video) and max(video.size) <= longest_side and not must_encode(source):
             remux(container, dest, "mp4", {}, combined(video.orientation, ORIENTATION_OF_TURNS[turns % 4]))
             return
         with writing(dest, "mp4") as output:
@@ -65,7 +64,7 @@ def _encoded(
     width, height = (max(2, round(side * scale) // 2 * 2) for side in size)
     context = new_picture.codec_context
     context.width, context.height, context.time_base, context.thread_type = width, height, TICK, "AUTO"
-    context.colorspace = context.color_primaries = context.color_trc = BT709
+    state_bt709(new_picture)
     new_sound = output.add_stream("aac", SAMPLE_RATE, layout="stereo") if sound else None
 
     start, last_tick, next_sample = origin(container), -1, None
@@ -75,8 +74,7 @@ def _encoded(
         time = max(0.0, (frame.time or 0) - start)
         if isinstance(frame, av.VideoFrame):
             pixels = turned(video.display.pixels(frame, scale), turns)[:height, :width]
-            shown = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), "rgb24")
-            shown = shown.reformat(width, height, "yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG")
+            shown = bt709_frame(pixels, new_picture)
             tick = round(time / TICK)
             last_tick = (
                 tick if tick > last_tick else last_tick + round(1 / TICK / (picture.guessed_rate or 30))

@@ -1,21 +1,22 @@
-"""Copies of a video with the same encoded picture and sound, and only the metadata that is asked for."""
+"""Copies of a video that hold what it shows, and only the metadata that is asked for."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC
 from pathlib import Path
 
 import av
 from av.container import InputContainer, OutputContainer
-from av.stream import Stream
+from av.stream import Disposition, Stream
 
 from famgui.domain.box import ORIENTATION_OF_TURNS
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.picture import Metadata
 from famgui.i18n import _
 from famgui.media.orientation import combined
+from famgui.media.video import trims
 from famgui.media.video.container import open_container, packets, picture_stream
+from famgui.media.video.frame_records import PICTURE_FILE_CODECS, blank_records
 from famgui.media.video.frames import ORIENTATION_OF_MATRIX
 from famgui.media.video.reader import open_video
 from famgui.media.video.tags import APPLE
@@ -26,22 +27,27 @@ _MUXER_OF_FORMAT = {"mov": "mp4", "mpeg": "vob", "mpegvideo": "mpeg2video"}
 _MP4_CODECS = frozenset(
     {"h264", "hevc", "mpeg4", "av1", "vp9", "mpeg2video", "aac", "mp3", "ac3", "eac3", "opus", "flac", "alac"}
 )
-_AVCHD_RECORDS = bytes.fromhex("17ee8c60f84d11d98cd60800200c9a66") + b"MDPM"
-_START_CODE = re.compile(b"\0\0\0?\1")
-_FILLER_UNIT = b"\x0c"
+# Blu-ray's form of a transport stream is the only one that can name these, and it can name few others.
+_BLU_RAY_SOUNDS = frozenset({"pcm_bluray", "truehd"})
 
 
 def copy_video(
-    source: Path, dest: Path, metadata: Metadata, xmp: bytes | None = None, turns: int = 0
+    source: Path,
+    dest: Path,
+    metadata: Metadata,
+    xmp: bytes | None = None,
+    turns: int = 0,
+    keeps: Callable[[str, str], bool] = lambda _name, _text: False,
 ) -> bool:
-    """In the source's own container, with the date and position of `metadata` and no other tag or track.
+    """In the source's own container, with the date and position of `metadata` and the tags that it `keeps`.
 
     Returns whether the XMP is inside, which only MP4 and its kin allow. They and Matroska record turns.
     """
     with open_video(source) as video, open_container(source) as container:
         muxer = _muxer(container, source.suffix.lower())
         orientation = combined(video.orientation, ORIENTATION_OF_TURNS[turns % 4])
-        remux(container, dest, muxer, _tags(metadata, muxer), orientation)
+        kept = {name: text for name, text in container.metadata.items() if keeps(name, text)}
+        remux(container, dest, muxer, _tags(metadata, muxer) | kept, orientation, must_encode(source))
     if xmp is None or muxer not in ("mp4", "mov"):
         return False
     with dest.open("ab") as file:
@@ -49,19 +55,38 @@ def copy_video(
     return True
 
 
+def must_encode(source: Path) -> bool:
+    """Whether a copy of its encoded picture would take along what is not meant to be seen."""
+    with open_container(source) as container:
+        codec = picture_stream(container).codec_context.name
+        return codec in PICTURE_FILE_CODECS or trims.needs_trimmed_frames(container)
+
+
 def remux(
-    container: InputContainer, dest: Path, muxer: str, tags: Mapping[str, str], orientation: int
+    container: InputContainer,
+    dest: Path,
+    muxer: str,
+    tags: Mapping[str, str],
+    orientation: int,
+    encodes: bool = False,
 ) -> None:
-    picture = picture_stream(container)
-    with writing(dest, muxer) as output:
+    """The picture and the sounds, without what was trimmed away."""
+    picture, heard = picture_stream(container), sounds(container)
+    is_blu_ray = muxer == "mpegts" and any(each.codec_context.name in _BLU_RAY_SOUNDS for each in heard)
+    with writing(dest, muxer, {"mpegts_m2ts_mode": "1"} if is_blu_ray else {}) as output:
         output.metadata.update(tags)
-        copies = {each: output.add_stream_from_template(each, True) for each in (picture, *sounds(container))}
-        copy = copies[picture]
-        assert isinstance(copy, av.VideoStream)
+        copy = (
+            trims.add_encoder(output, picture) if encodes else output.add_stream_from_template(picture, True)
+        )
+        copies: dict[Stream, Stream] = {each: output.add_stream_from_template(each, True) for each in heard}
+        copies[copy if encodes else picture] = copy
         _show_as(copy, picture, orientation, muxer)
         output.start_encoding()  # which settles the units of time
         last: dict[Stream, int] = {}
-        for packet in packets(container, *copies):
+        found = packets(container, picture, *heard)
+        for packet in trims.encoded_again(found, picture, copy) if encodes else found:
+            if trims.is_trimmed_away(packet, container):
+                continue
             stream = packet.stream
             packet.rescale_ts(av.AVRational(*(copies[stream].time_base or 1).as_integer_ratio()))
             if packet.dts is not None:
@@ -69,21 +94,30 @@ def remux(
                     packet.dts = last[stream] + 1
                     packet.pts = max(packet.pts or 0, packet.dts)
                 last[stream] = packet.dts
-            if stream is picture and picture.codec_context.name == "h264":
-                _blank_camcorder_records(packet)
+            if stream is picture:
+                blank_records(packet, picture.codec_context.name)
             packet.stream = copies[stream]
             output.mux(packet)
 
 
 def sounds(container: InputContainer) -> list[av.AudioStream]:
-    """Without those that FFmpeg does not know, such as an iPhone's second, spatial track."""
-    return [stream for stream in container.streams.audio if stream.codec_context and stream.sample_rate]
+    """Without those that FFmpeg does not know, such as an iPhone's second, spatial track.
+
+    A QuickTime video whose sound tracks are all switched off was muted, and has none.
+    """
+    known = [stream for stream in container.streams.audio if stream.codec_context and stream.sample_rate]
+    switched_on = {stream.type for stream in container.streams if stream.disposition & Disposition.default}
+    is_muted = (
+        container.format.name.startswith("mov") and "video" in switched_on and "audio" not in switched_on
+    )
+    return [] if is_muted else known
 
 
 @contextmanager
-def writing(dest: Path, muxer: str) -> Iterator[OutputContainer]:
+def writing(dest: Path, muxer: str, options: dict[str, str] | None = None) -> Iterator[OutputContainer]:
     """The disk's errors pass as OSError."""
-    options = {"movflags": "+faststart+use_metadata_tags"} if muxer in ("mp4", "mov") else {}
+    if muxer in ("mp4", "mov"):
+        options = {"movflags": "+faststart+use_metadata_tags"}
     try:
         with av.open(f"file:{dest}", "w", muxer, container_options=options) as output:
             yield output
@@ -120,33 +154,16 @@ def _tags(metadata: Metadata, muxer: str) -> dict[str, str]:
     return tags
 
 
-def _show_as(copy: av.VideoStream, original: av.VideoStream, orientation: int, muxer: str) -> None:
+def display_matrix(orientation: int, size: tuple[int, int] = (0, 0)) -> list[int]:
+    """Turns a picture of that size, in 65,536ths of a pixel, and moves it back into view."""
     a, b, c, d = next(terms for terms, known in ORIENTATION_OF_MATRIX.items() if known == orientation)
-    copy.set_display_matrix([a << 16, b << 16, 0, c << 16, d << 16, 0, 0, 0, 1 << 30])
+    x, y = (-min(0, across * size[0] + down * size[1]) for across, down in ((a, c), (b, d)))
+    return [a << 16, b << 16, 0, c << 16, d << 16, 0, x, y, 1 << 30]
+
+
+def _show_as(copy: av.VideoStream, original: av.VideoStream, orientation: int, muxer: str) -> None:
+    copy.set_display_matrix(display_matrix(orientation))
     if original.sample_aspect_ratio:
         copy.codec_context.sample_aspect_ratio = original.sample_aspect_ratio
     if original.codec_context.name == "hevc" and muxer in ("mp4", "mov"):
         copy.codec_context.codec_tag = "hvc1"  # the only name under which Apple's players take HEVC
-
-
-def _blank_camcorder_records(packet: av.Packet) -> None:
-    """AVCHD camcorders write their position into the picture's stream. That unit becomes filler."""
-    data = bytes(packet)
-    if (records := data.find(_AVCHD_RECORDS)) >= 0:
-        start, end = next((start, end) for start, end in _units(data) if records < end)
-        packet.update(data[:start] + _FILLER_UNIT + b"\xff" * (end - start - 2) + b"\x80" + data[end:])
-
-
-def _units(data: bytes) -> Iterator[tuple[int, int]]:
-    """The start and end of each H.264 unit, whether start codes or lengths divide them."""
-    if data.startswith(b"\0\0\0\1"):
-        codes = list(_START_CODE.finditer(data))
-        yield from zip(
-            (code.end() for code in codes), [*(code.start() for code in codes[1:]), len(data)], strict=True
-        )
-        return
-    start = 0
-    while start < len(data):
-        end = min(len(data), start + 4 + int.from_bytes(data[start : start + 4]))
-        yield start + 4, end
-        start = end
