@@ -6,7 +6,8 @@ from famgui.domain.reports import Change
 
 _TABLES = {
     Change.PEOPLE: """people added_people names roles denied_roles births deaths portraits wordings me
-        household different_people ties guessed_people guessed_ties guessed_household questions""",
+        household other_roles different_people ties guessed_people guessed_ties guessed_household
+        questions""",
     Change.PEOPLE | Change.FACES: "assignments hidden_people aliases tags rejections",
     Change.PHOTOS: "photos guessed_years",
     Change.PHOTOS | Change.FOLDERS: "files",

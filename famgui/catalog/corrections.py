@@ -17,7 +17,8 @@ class Correction(StrEnum):
     ADDED_PERSON = "added_people"  # they are listed also without a photo
     NAME = "names"  # "" for none, whatever files say
     FORMER_NAME = "former_names"
-    ROLE = "roles"  # "" for none
+    ROLE = "roles"  # in the household in view; "" for none
+    OTHER_ROLE = "other_roles"  # in the households that were in view before, which are numbered
     DENIED_ROLE = "denied_roles"
     BIRTH = "births"  # as `dates.span` reads it
     DEATH = "deaths"

@@ -1,15 +1,17 @@
 """Between the catalogue and inference: the corrections that bind it, and what it last concluded."""
 
 import json
+import zlib
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from famgui.catalog import arrays, assignments, corrections, people
+from famgui.catalog import arrays, assignments, corrections, meta, people
 from famgui.catalog.assignments import Standing
 from famgui.catalog.corrections import Correction
+from famgui.catalog.meta import Key
 from famgui.catalog.sql import Db, value
 from famgui.catalog.tables import table
 from famgui.domain.dates import middle_year
@@ -49,7 +51,7 @@ def constraints(db: Db, records: np.ndarray) -> Constraints:
     def rows(kind: Correction) -> list[tuple[int, str]]:
         return corrections.rows(db, kind)
 
-    ties = people.stated_ties(db)
+    ties, (roles, *other_households) = people.stated_ties(db), people.stated_roles(db)
     return Constraints(
         person_of=dict(zip(having(Standing.CONFIRMED), having(Standing.CONFIRMED, "person"), strict=True)),
         not_person=set(corrections.rows(db, Correction.REJECTION)),
@@ -57,7 +59,7 @@ def constraints(db: Db, records: np.ndarray) -> Constraints:
         not_faces=set(having(Standing.NOT_A_FACE)),
         different=set(corrections.rows(db, Correction.DIFFERENT)),
         present=set(people.mentions(db)),
-        roles={person: Role(role) if role else None for person, role in rows(Correction.ROLE)},
+        roles=roles,
         not_roles={(person, Role(role)) for person, role in rows(Correction.DENIED_ROLE)},
         births={person: middle_year(birth) for person, birth in rows(Correction.BIRTH)},
         ties={tie for tie, holds in ties.items() if holds},
@@ -65,7 +67,18 @@ def constraints(db: Db, records: np.ndarray) -> Constraints:
         wordings={person: Wording(wording) for person, wording in rows(Correction.WORDING)},
         household=value(db, "SELECT person FROM household"),
         me=value(db, "SELECT person FROM me"),
+        other_households=other_households,
+        # Names from files settle nothing until the user takes a hand, or a first scan would stick early.
+        named=people.names(db).keys() if roles or ties or rows(Correction.NAME) else set(),
+        restated=meta.get(db, Key.FAMILY_DIGEST) != _family_digest(db),
     )
+
+
+def _family_digest(db: Db) -> int:
+    """Changes with whatever is said of the family, and when a merge or an erasure changes its ties."""
+    tables = "roles", "other_roles", "denied_roles", "births", "wordings", "ties", "household"
+    rows = [db.execute(f"SELECT * FROM {name} ORDER BY 1").fetchall() for name in tables]
+    return zlib.crc32(json.dumps([*rows, sorted(people.guessed_ties(db))]).encode())
 
 
 def latest(db: Db, records: np.ndarray) -> Guesses:
@@ -148,6 +161,7 @@ def store(db: Db, before: np.ndarray, guesses: Guesses) -> None:
     )
     _match(db, "guessed_household", [(guesses.household,)] if guesses.household else [])
     _match(db, "questions", (_question_row(*each) for each in enumerate(guesses.questions)))
+    meta.put(db, Key.FAMILY_DIGEST, _family_digest(db))
 
 
 def _person_row(person: int, guess: PersonGuess) -> tuple[object, ...]:

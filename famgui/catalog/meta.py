@@ -21,6 +21,7 @@ class Key(StrEnum):
     REVISION = "revision"  # counts changes that outdate an inference under way
     EPOCH = "epoch"  # counts changes to assignments that no undo step holds
     CHANGED_FACES = "changed faces"  # faces that came or went since the last full inference
+    FAMILY_DIGEST = "family digest"  # of the ties and roles as inference last left them
     EVENTS_STALE = "events stale"
     SCAN_DUE = "scan due"  # a correction left work that only a scan can do
 

@@ -12,6 +12,7 @@ from famgui.domain.dates import middle_year
 from famgui.domain.guesses import Question, QuestionKind, ReasonKind, RoleReason
 from famgui.domain.people import Person, WithheldNames
 from famgui.domain.roles import Role, Tie, TieKind, Wording
+from famgui.domain.skeleton import Skeleton
 from famgui.domain.text import name_key, searchable
 
 # Names in a file without a box, unless the user said that a face in that photo is not them.
@@ -244,11 +245,28 @@ def guessed_ties(db: Db) -> dict[Tie, float]:
     return {Tie(TieKind(kind), first, second): confidence for kind, first, second, confidence in rows}
 
 
-def ties(db: Db) -> dict[Tie, bool]:
-    """All that hold. True where the user set the tie."""
+def stated_roles(db: Db) -> list[dict[int, Role | None]]:
+    """Those of each household, starting with the one in view."""
+    households = {
+        0: {who: Role(role) if role else None for who, role in corrections.rows(db, Correction.ROLE)}
+    }
+    for person, number, role in db.execute("SELECT * FROM other_roles ORDER BY household"):
+        households.setdefault(number, {})[person] = Role(role)
+    return list(households.values())
+
+
+def skeleton(db: Db) -> Skeleton:
     stated = stated_ties(db)
-    guessed = guessed_ties(db).keys() - {tie.replaced for tie, holds in stated.items() if holds}
-    return {tie: tie in stated for tie in sorted(guessed | stated.keys()) if stated.get(tie, True)}
+    births = {person: middle_year(birth) for person, birth in corrections.rows(db, Correction.BIRTH)}
+    denied = {tie for tie, holds in stated.items() if not holds}
+    return Skeleton(stated.keys() - denied, denied, stated_roles(db), births)
+
+
+def ties(db: Db) -> dict[Tie, bool]:
+    """All that hold. True where the user stated the tie, or the roles that it follows from."""
+    family = skeleton(db)
+    family.hang_all(guessed_ties(db))  # until inference has run again, some may be contradicted
+    return {tie: tie in family.facts for tie in sorted(family.kinship.ties)}
 
 
 def household(db: Db) -> int | None:

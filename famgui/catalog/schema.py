@@ -103,6 +103,8 @@ CREATE TABLE added_people (person {_PERSON} PRIMARY KEY) STRICT;
 CREATE TABLE names (person {_PERSON} PRIMARY KEY, name TEXT NOT NULL) STRICT;
 CREATE TABLE former_names (person {_PERSON}, name TEXT, PRIMARY KEY (person, name)) STRICT;
 CREATE TABLE roles (person {_PERSON} PRIMARY KEY, role TEXT NOT NULL) STRICT;
+CREATE TABLE other_roles (
+    person {_PERSON}, household INTEGER, role TEXT NOT NULL, PRIMARY KEY (person, household)) STRICT;
 CREATE TABLE denied_roles (person {_PERSON}, role TEXT, PRIMARY KEY (person, role)) STRICT;
 CREATE TABLE births (person {_PERSON} PRIMARY KEY, date TEXT NOT NULL) STRICT;
 CREATE TABLE deaths (person {_PERSON} PRIMARY KEY, date TEXT NOT NULL) STRICT;

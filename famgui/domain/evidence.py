@@ -1,13 +1,15 @@
 """What inference is given and what it gives back."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 
 import numpy as np
 
 from famgui.domain.guesses import PersonGuess, Question
 from famgui.domain.people import ModelKind
 from famgui.domain.roles import Role, Tie, Wording
+from famgui.domain.skeleton import Skeleton, StatedRoles
 
 NOBODY = 0
 
@@ -64,6 +66,27 @@ class Constraints:
     wordings: Mapping[int, Wording] = field(default_factory=dict)  # only those that the user chose
     household: int | None = None  # the person whose household is in view; None leaves it to inference
     me: int | None = None
+    other_households: Sequence[StatedRoles] = ()  # `roles` is about the one in view
+    # What the user has been shown, which stays for those whom they know by name.
+    shown: "Guesses | None" = None
+    named: Set[int] = frozenset()
+    restated: bool = True  # whether anything has been said of the family since
+
+    def skeleton(self) -> Skeleton:
+        """A new one, with no guesses on it."""
+        return Skeleton(self.ties, self.not_ties, [self.roles, *self.other_households], self.births)
+
+    @cached_property
+    def settled(self) -> set[int]:
+        """Those whose ties and role only the user may change."""
+        known = {*self.named, *self.roles}.union(*self.other_households)
+        return known & self.shown.people.keys() if self.shown else set()
+
+    @cached_property
+    def kin_of_settled(self) -> set[int]:
+        """Those shown with a tie to them, who must keep their ids for that tie to stay."""
+        ties = self.shown.ties if self.shown else {}
+        return {who for tie in ties if not self.settled.isdisjoint(tie[1:]) for who in tie[1:]}
 
 
 @dataclass(frozen=True, eq=False)

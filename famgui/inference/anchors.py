@@ -16,13 +16,14 @@ MIN_NAME_CHANCE = 0.85
 
 
 def corrected_people(constraints: Constraints) -> set[int]:
-    """The people whom some correction refers to."""
+    """The people whom some correction refers to, and those shown as the kin of someone named."""
     people = {person for _, person in constraints.not_person} | {
         person for person, _ in constraints.not_roles
     }
     people |= {person for pair in constraints.different for person in pair} | {
         *constraints.roles,
         *constraints.births,
+        *constraints.kin_of_settled,
     }
     return people | {
         person for tie in (*constraints.ties, *constraints.not_ties) for person in (tie.first, tie.second)

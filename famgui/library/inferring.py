@@ -114,6 +114,7 @@ class InferenceRunner:
         # A name on the back of a head stands, but says nothing of how the person looks.
         if (unseen := (faces.quality <= UNSEEN_QUALITY) & (assigned["standing"] == Standing.CONFIRMED)).any():
             faces, assigned = faces.take(np.flatnonzero(~unseen)), assigned[~unseen]
+        previous = guesses.latest(db, assigned)
         now = _Snapshot(
             revision=meta.get(db, Key.REVISION),
             changed_faces=meta.get(db, Key.CHANGED_FACES),
@@ -121,8 +122,8 @@ class InferenceRunner:
             pending=guesses.pending(db),
             faces=faces,
             assigned=assigned,
-            constraints=guesses.constraints(db, everything),
-            previous=guesses.latest(db, assigned),
+            constraints=replace(guesses.constraints(db, everything), shown=previous),
+            previous=previous,
             released=[],
         )
         _release_followers(db, now)

@@ -46,9 +46,11 @@ class Result:
         return {frozenset((question.person, question.other)) for question in asked}
 
     def inferred(self, constraints: Constraints) -> "Result":
+        constraints = replace(constraints, shown=self.guesses)
         return self._next(infer(self.faces, constraints, self.guesses.persons), constraints)
 
     def refreshed(self, constraints: Constraints, changed=()) -> "Result":
+        constraints = replace(constraints, shown=self.guesses)
         return self._next(refresh(self.faces, constraints, self.guesses, np.array(changed, int)), constraints)
 
     def updated(self, how: str, constraints: Constraints, changed=()) -> "Result":

@@ -3,6 +3,9 @@
 from famgui.catalog.sql import Db, run_script
 
 _CHANGES = """
+CREATE TABLE other_roles (
+    person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE, household INTEGER, role TEXT NOT NULL,
+    PRIMARY KEY (person, household)) STRICT;
 CREATE TABLE trusted_guesses (
     face INTEGER NOT NULL REFERENCES faces ON DELETE CASCADE PRIMARY KEY,
     person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE) STRICT;

@@ -6,7 +6,6 @@ from famgui.domain.evidence import Guesses
 from famgui.inference.arrays import sigmoid
 from famgui.inference.family.households import Households
 from famgui.inference.family.members import Members, seen_once
-from famgui.inference.family.ties import INERTIA
 from famgui.inference.family.weights import Weights
 
 # Log-odds, by judgement: the more photos there are, the surer that the household is in several.
@@ -45,7 +44,7 @@ def unsure_sightings(
     return once - set(ids[sure].tolist()), once - set(ids[worth_asking].tolist())
 
 
-def possible_guests(households: Households, weights: Weights, shown: Guesses | None) -> set[int]:
+def possible_guests(households: Households, weights: Weights) -> set[int]:
     """Those in a few photos whom too many of the trees leave out."""
     members, trees = households.members, households.trees
     ids = np.array(members.ids)
@@ -53,8 +52,6 @@ def possible_guests(households: Households, weights: Weights, shown: Guesses | N
     # Among many strangers, two will look alike by chance.
     twice = members.photos_together.diagonal() <= 2
     least[twice] = np.maximum(least[twice], min_chance(members, weights, LENIENCY_TO_ASK))
-    if shown:
-        least += np.where(np.isin(ids, [who for tie in shown.ties for who in tie[1:]]), -INERTIA, INERTIA)
     stated = [who for tie in members.stated.ties for who in tie[1:]]
     minor = (members.presence <= GUEST_PRESENCE * members.presence.max()) & ~members.seen_once
     doubted = trees.mean(trees.has_ties) < np.minimum(least, 0.99)

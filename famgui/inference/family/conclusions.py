@@ -14,10 +14,11 @@ from famgui.inference.family import doubts
 from famgui.inference.family.belonging import possible_guests, unsure_sightings
 from famgui.inference.family.households import Households
 from famgui.inference.family.joins import Joins
+from famgui.inference.family.keeping import with_kept_roles
 from famgui.inference.family.members import seen_once
 from famgui.inference.family.roles import RoleGuess, Roles
 from famgui.inference.family.rows import ROW_CHANCE, row_of_siblings
-from famgui.inference.family.ties import childless_couple, consistent, shown_ties
+from famgui.inference.family.ties import childless_couple, likely_ties
 from famgui.inference.family.timeline import estimated_years
 from famgui.inference.family.weights import Weights
 from famgui.inference.profiles import Profiles
@@ -34,20 +35,22 @@ def conclusions(
     """`shown` is what the user saw before the correction, if this follows one."""
     members, thresholds = households.members, weights["thresholds"]
     people, constraints = members.people, members.people.constraints
+    placing = households.placing
     known_already = np.bincount(joins.smaller, joins.chances, len(members))
     unsure, strangers = unsure_sightings(households, weights, known_already, shown)
-    unsure |= possible_guests(households, weights, shown)
+    unsure |= possible_guests(households, weights)
     row = row_of_siblings(households, joins)
     children = {members.ids[young] for young, _ in row}
     # Their photos may be decades old, so a face seen only there may be anyone's younger self.
     beside_them = members.frames_together[:, [young for young, _ in row]].any(1) & members.seen_once
     unsure |= {members.ids[member] for member in np.flatnonzero(beside_them)}
 
-    chances = shown_ties(households, thresholds["tie"], thresholds["role"], unsure, shown)
+    chances = likely_ties(households, thresholds["tie"], thresholds["role"], unsure)
     # Until the user says, they are neither more children nor anyone's parents.
     ties = {t: p for t, p in chances.items() if t.kind is TieKind.SIBLING or children.isdisjoint(t[1:])}
-    ties |= childless_couple(members, [*ties, *constraints.ties])
-    roles = Roles(households, consistent(ties, constraints), shown.people if shown else {})
+    ties |= childless_couple(members, [*ties, *placing.facts, *placing.ties])
+    roles = Roles(households, placing.completed(ties))
+    strangers -= {who for tie in roles.guessed for who in tie[1:]}
 
     guesses = {person: guess for person, guess in people.guesses().items() if person not in strangers}
     # Whether or not they are the adults' younger selves, they are kin.
@@ -60,10 +63,12 @@ def conclusions(
             guesses[person] = replace(
                 guess, role=role, confidence=float(confidence), reason=reason, male=male
             )
+    fresh, guesses = guesses, with_kept_roles(guesses, roles.kinship, constraints)
 
     persons, confidences, reasons, asked = _without_strangers(people, identities, strangers)
     asked += doubts.about_joins(members, joins, strangers)
     asked += doubts.about_ties(households, strangers) + doubts.about_roles(roles)
+    asked += doubts.about_kept_ties(households, ties, roles.guessed) + doubts.about_kept_roles(fresh, guesses)
     if row:
         # The row's one question stands for all others about its children.
         asked = [question for question in asked if question.face or not question.people & children]

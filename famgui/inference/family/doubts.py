@@ -1,12 +1,12 @@
 """Review's questions about what the family model is unsure of."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 
 import numpy as np
 
-from famgui.domain.guesses import Question, QuestionKind, ReasonKind
+from famgui.domain.guesses import PersonGuess, Question, QuestionKind, ReasonKind
 from famgui.domain.people import FaceReason
-from famgui.domain.roles import GENERATION, Role, TieKind
+from famgui.domain.roles import GENERATION, Role, Tie, TieKind
 from famgui.inference.energy import BIRTH_SLACK
 from famgui.inference.family.households import Households
 from famgui.inference.family.joins import Joins
@@ -23,6 +23,8 @@ MAX_TIE_QUESTIONS, MAX_LEAD_TO_ASK = 8, 0.45
 # Nobody is asked to be the parent of someone who does not seem this many years younger.
 MIN_PARENT_GAP = 10.0
 PLAIN_GENDER = 0.8
+# From this chance on, inference thinks otherwise than what is shown of someone named.
+OTHERWISE = 0.75
 BEFORE_BIRTH_CONFIDENCE = 0.2
 
 
@@ -101,6 +103,43 @@ def about_ties(households: Households, strangers: Set[int]) -> list[Question]:
             settles=float(gains[k]),
         )
         for k in best[:MAX_TIE_QUESTIONS]
+    ]
+
+
+def about_kept_ties(
+    households: Households, likely: Mapping[Tie, float], shown: Mapping[Tie, float]
+) -> list[Question]:
+    """Where the ties of someone named stay as they were, although the trees now speak against that."""
+    members, placing, index = households.members, households.placing, households.members.index
+    settled, facts = members.people.constraints.settled, members.people.constraints.skeleton()
+    chances = households.trees.mean(households.trees.is_parent)
+    wrong = {tie: chance for tie, chance in likely.items() if tie not in shown and facts.admits(tie)}
+    wrong |= {
+        tie: 1 - chances[index[tie.first], index[tie.second]]
+        for tie in shown
+        if tie.first in index and tie.second in index
+    }
+    # A grandparent must be on one side of the family, but only the user knows on which.
+    wrong |= {tie: OTHERWISE for tie in placing.required if shown.get(tie, 1) < OTHERWISE}
+    best: list[Tie] = []
+    for tie in sorted(wrong, key=lambda tie: -wrong[tie]):
+        is_new = all(tie.second != other.second for other in best)
+        if tie.kind is TieKind.PARENT and wrong[tie] >= OTHERWISE and settled & {*tie[1:]} and is_new:
+            best.append(tie)
+    return [
+        Question(
+            QuestionKind.HAS_TIE, tie.first, tie.second, tie=tie.kind, settles=TIE_WORTH * float(wrong[tie])
+        )
+        for tie in best[:MAX_TIE_QUESTIONS]
+    ]
+
+
+def about_kept_roles(fresh: Mapping[int, PersonGuess], shown: Mapping[int, PersonGuess]) -> list[Question]:
+    """Where the role of someone named stays as it was, although another now seems right."""
+    return [
+        Question(QuestionKind.HAS_ROLE, person, role=guess.role, settles=TIE_WORTH * guess.confidence)
+        for person, guess in fresh.items()
+        if guess.role and guess.role is not shown[person].role and guess.confidence >= OTHERWISE
     ]
 
 

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from famgui.domain.roles import GENERATION
-from famgui.inference.family.corrections import with_corrections
+from famgui.inference.family.facts import with_facts
 from famgui.inference.family.members import Members
+from famgui.inference.family.placing import Placing
 from famgui.inference.family.scores import FORBIDDEN, GROWN_AGE, score_tables
 from famgui.inference.family.search import Trees, best_trees
 from famgui.inference.family.weights import Weights
@@ -25,6 +26,7 @@ MAX_SEARCHES = 4
 class Households:
     members: Members
     trees: Trees
+    placing: Placing
 
     @classmethod
     def of(cls, members: Members, weights: Weights) -> "Households":
@@ -32,9 +34,10 @@ class Households:
         tables = score_tables(members, weights)
         if members.presence[members.oldest_age >= GROWN_AGE].max(initial=0) < members.presence.max() / 4:
             tables["has unseen parents"] += CHILDREN_ALONE
-        tables = with_corrections(tables, members)
+        placing = Placing(members, tables)
+        tables = with_facts(tables, members, placing.required)
         for _search in range(MAX_SEARCHES):
-            found = cls(members, best_trees(tables))
+            found = cls(members, best_trees(tables), placing)
             _, parents, children = inside = found.generations[0]
             wrong = inside & found.ruled_out
             links = np.outer(wrong[GRANDPARENT], parents) | np.outer(wrong[PARENT], children)

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import heapify, heappop, heappush
+from itertools import product
 
 import numpy as np
 
 from famgui.domain.kinship import Kinship
-from famgui.domain.roles import GENERATION, TieKind
+from famgui.domain.roles import GENERATION, Tie, TieKind
+from famgui.domain.skeleton import StatedHousehold, StatedRoles
 from famgui.inference.anchors import corrected_people
 from famgui.inference.arrays import ratio, totals, unit
 from famgui.inference.family.timeline import BirthEstimates, timeline
@@ -49,14 +51,14 @@ class Members:
 
     people: Profiles
     indices: np.ndarray  # into `people`
-    stated: Kinship  # the ties that the user gave, and those that follow from them
+    stated: Kinship  # the ties that the user gave, by role too, and those that follow from them
     line: BirthEstimates
     excluded: np.ndarray  # (people,) who gets no guessed role
 
     @classmethod
     def of(cls, people: Profiles) -> "Members":
         constraints = people.constraints
-        stated = Kinship(constraints.ties).completed()
+        stated = constraints.skeleton().kinship.completed()
         named = {person for person, role in constraints.roles.items() if role in GENERATION}
         named |= {who for tie in constraints.ties if tie.kind is not TieKind.FRIEND for who in tie[1:]}
         excluded = posters(people) & ~np.isin(people.ids, list(named))
@@ -64,7 +66,7 @@ class Members:
         indices = _most_present(people, np.isin(people.ids, list(focus | {constraints.me or 0})), excluded)
         indices = np.union1d(indices, np.flatnonzero(np.isin(people.ids, list(constraints.roles))))
         line = timeline(people, indices)
-        order = _eldest_first(people.ids[indices].tolist(), line.births, stated)
+        order = _eldest_first(people.ids[indices].tolist(), line.births, _in_order(stated, constraints.roles))
         line = BirthEstimates(line.births[order], line.covariance[np.ix_(order, order)])
         return cls(people, indices[order], stated, line, excluded)
 
@@ -198,6 +200,13 @@ def _most_present(people: Profiles, named: np.ndarray, excluded: np.ndarray) -> 
     embeddings, once = people.embeddings[0], np.flatnonzero(once)
     resemblance = (embeddings[once] @ embeddings[regulars].T).max(1, initial=0)
     return np.append(regulars, once[np.argsort(-resemblance, kind="stable")[:MAX_SEEN_ONCE]])
+
+
+def _in_order(stated: Kinship, roles: StatedRoles) -> Kinship:
+    """With each stated generation above the next, also where it is open who is whose parent."""
+    grandparents, parents, children, _ = StatedHousehold.of(roles)
+    pairs = *product(grandparents, parents | children), *product(parents, children)
+    return Kinship([*stated.ties, *(Tie(TieKind.PARENT, *pair) for pair in pairs)]) if pairs else stated
 
 
 def _eldest_first(ids: list[int], births: np.ndarray, stated: Kinship) -> np.ndarray:

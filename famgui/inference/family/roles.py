@@ -1,20 +1,18 @@
 """Roles: the words for the way from the household in view to each person, and the reasons for them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from famgui.domain.guesses import PersonGuess, ReasonKind, RoleReason
+from famgui.domain.guesses import ReasonKind, RoleReason
 from famgui.domain.kinship import Household, Kinship, linked
 from famgui.domain.roles import GENERATION, Role, Tie, TieKind
 from famgui.inference.arrays import log_normal, sigmoid
 from famgui.inference.calibration import Calibration
 from famgui.inference.family.households import CHILD, GRANDPARENT, MAX_AGE_ALONE, PARENT, Households
 from famgui.inference.family.members import seen_once
-from famgui.inference.family.ties import INERTIA
 from famgui.inference.profiles import given_genders, shared
 
 SAME_SEX_COUPLES = 0.04
@@ -39,11 +37,10 @@ class Roles:
 
     households: Households
     guessed: dict[Tie, float]
-    shown: Mapping[int, PersonGuess]  # before the correction, if this follows one
 
     @cached_property
     def kinship(self) -> Kinship:
-        return Kinship([*self.households.members.people.constraints.ties, *self.guessed])
+        return Kinship([*self.households.placing.facts, *self.guessed])
 
     @cached_property
     def _complete(self) -> Kinship:
@@ -84,10 +81,16 @@ class Roles:
 
     @cached_property
     def household(self) -> Household:
-        """The chosen one, or else the one that agrees best with the generations over all trees."""
+        """The one that was chosen or stated, or else the one that agrees best with all trees."""
+        households, complete = self.households, self._complete
         if self._chosen is not None:
             return self.kinship.household(self._chosen)
-        households, complete = self.households, self._complete
+        _, stated_parents, stated_children, _ = households.placing.stated
+        if stated_parents or stated_children:
+            young = stated_children | linked(stated_parents, complete.children)
+            heads = stated_parents | linked(young, complete.parents)
+            young |= linked(heads, complete.children) | linked(young, complete.tied_siblings)
+            return Household(heads | linked(heads, self.kinship.partners), young - heads)
         members = households.members
         # A household that only stated ties make has no chance in the trees, and still beats none.
         worth = households.worth * np.where(households.worth > 0, households.chances + 0.1, 1)
@@ -104,7 +107,8 @@ class Roles:
             if (parents or (young and len(children) > 1)) and self._main_people & set().union(*generations):
                 inside = np.array([[who in some for who in members.ids] for some in generations])
                 found[Household(frozenset(parents), frozenset(children))] = (worth * inside).sum()
-        best = max(found, key=lambda household: found[household])
+        kept = households.placing.kept_head
+        best = max(found, key=lambda each: (kept in (each.parents or each.children), found[each]))
         if not best.children:
             couples = sorted(tie[1:] for tie in self.kinship.ties if tie.kind is TieKind.PARTNER)
             couples = [couple for couple in couples if self._main_people & set(couple)]
@@ -118,7 +122,8 @@ class Roles:
             return self._chosen
         parents, children = self.household
         own = {parent for parent in parents if self._complete.children[parent] & children}
-        return min(own or parents or children, default=None)
+        stated = self.households.placing.stated.parents
+        return min(own & stated or own or stated or parents or children, default=None)
 
     @cached_property
     def guesses(self) -> dict[int, RoleGuess]:
@@ -147,9 +152,13 @@ class Roles:
         confidence = max(self.guessed[tie] for tie in ties)
         if role not in GENERATION:
             return RoleGuess(role, confidence, RoleReason(self._outside_reason(person)))
-        index, generation = households.members.index[person], GENERATION[role]
+        index, generation = households.members.index.get(person), GENERATION[role]
+        if index is None:
+            return RoleGuess(role, confidence, RoleReason(ReasonKind.FOLLOWS_FROM_TIE))
         if self._chosen is None and (chance := households.chances[generation, index]) > 0:
-            confidence = min(float(chance), 0.99)
+            # A tie that is kept or required is shown whatever the trees say, and so is its role.
+            is_placed = not households.placing.ties.keys().isdisjoint(ties)
+            confidence = min(max(float(chance), confidence * is_placed), 0.99)
         if role is not Role.CHILD:
             confidence *= max(self.male[person], 1 - self.male[person])
         return RoleGuess(role, confidence, self._reason(person, generation))
@@ -217,10 +226,7 @@ class Roles:
             friend = RoleGuess(Role.FRIEND, sure * (1 - kin[index]), RoleReason(ReasonKind.FREQUENT_VISITOR))
             allowed = [g for g in (relative, friend) if (person, g.role) not in people.constraints.not_roles]
             if allowed:
-                before = self.shown.get(person, PersonGuess()).role
-                likelier = max(
-                    allowed, key=lambda guess: guess.confidence + 2 * INERTIA * (guess.role is before)
-                )
+                likelier = max(allowed, key=lambda guess: guess.confidence)
                 guesses[person] = likelier if len(allowed) > 1 else likelier._replace(confidence=sure)
         return guesses
 

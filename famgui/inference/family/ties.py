@@ -1,13 +1,10 @@
 """From the trees to the ties that are shown, each with its chance."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Set
 
 import numpy as np
 
-from famgui.domain.evidence import Constraints, Guesses
-from famgui.domain.guesses import PersonGuess
-from famgui.domain.kinship import Kinship
-from famgui.domain.roles import GENERATION, Role, Tie, TieKind
+from famgui.domain.roles import Tie, TieKind
 from famgui.inference.arrays import sigmoid
 from famgui.inference.family.households import Households
 from famgui.inference.family.members import Members
@@ -17,9 +14,6 @@ WORTH = {TieKind.PARENT: 1.0, TieKind.PARTNER: 0.05, TieKind.SIBLING: 0.05}
 ROLES_WORTH = 4.0
 # How far from its threshold a tie's chance may lie for the best tree still to decide it.
 LEEWAY = 0.4
-# How far past its threshold a chance must go for a correction to change what is shown.
-INERTIA = 0.12
-RULED_OUT = 0.05
 CAUTIOUS = 0.5
 # Below this `coverage`, the photos are not about any one group of people.
 MIN_COVERAGE = 0.25
@@ -32,15 +26,14 @@ COUPLE_LEAD, COUPLE_TOGETHER = 1.5, 0.3
 MIN_COUPLE_AGE, MAX_COUPLE_GAP = 20.0, 16.0
 
 
-def shown_ties(
-    households: Households, min_tie: float, min_role: float, unsure: Set[int], shown: Guesses | None
+def likely_ties(
+    households: Households, min_tie: float, min_role: float, unsure: Set[int]
 ) -> dict[Tie, float]:
     """With their chances over all trees: parents, then partners, then siblings, each likeliest first.
 
     They are those of the tree with the most ties and roles that other trees agree with, so that no near tie
     decides. Among a few photos of one group of people, a tie or a role counts from those chances up, and
-    elsewhere it needs more. The people `unsure` get no ties. What was `shown` before a correction stays
-    unless its chance has clearly changed.
+    elsewhere it needs more. The people `unsure` get no ties.
     """
     trees, members, ids = households.trees, households.members, households.members.ids
     if members.coverage < MIN_COVERAGE and members.people.photo_counts.max() < MIN_PHOTOS:
@@ -55,12 +48,9 @@ def shown_ties(
     chances = {kind: trees.mean(table) for kind, table in holds.items()}
     left_out = np.isin(ids, list(unsure))
     margins = {
-        kind: np.where(
-            left_out | left_out[:, None], -1, table - min_tie + _tie_inertia(kind, table, members, shown)
-        )
-        for kind, table in chances.items()
+        kind: np.where(left_out | left_out[:, None], -1, table - min_tie) for kind, table in chances.items()
     }
-    for_roles = households.chances - min_role + _role_inertia(members, shown)
+    for_roles = households.chances - min_role
     for_roles *= ROLES_WORTH * members.presence / members.presence.max()
     agreement = sum(WORTH[kind] * np.tensordot(holds[kind], margins[kind], 2) for kind in holds)
     tree = int(np.argmax(agreement + np.tensordot(households.generations, for_roles, 2)))
@@ -83,47 +73,6 @@ def _caution(members: Members) -> float:
         float(np.interp(members.well_recorded, WELL_RECORDED, (0, 1))),
         float(np.interp(strangers, STRANGERS, (0, 1))),
     )
-
-
-def _tie_inertia(
-    kind: TieKind, chances: np.ndarray, members: Members, shown: Guesses | None
-) -> np.ndarray | float:
-    if not shown:
-        return 0.0
-    inertia, index = np.full((len(members), len(members)), -INERTIA), members.index
-    for tie in shown.ties:
-        if tie.kind is kind and tie.first in index and tie.second in index:
-            pair = index[tie.first], index[tie.second]
-            inertia[pair if kind is TieKind.PARENT else (min(pair), max(pair))] = INERTIA
-    # The chances of a face seen once waver with the sampling, so its ties stay until they are ruled out.
-    once = members.seen_once | members.seen_once[:, None]
-    return np.where(once & (chances > RULED_OUT), np.sign(inertia), inertia)
-
-
-def _role_inertia(members: Members, shown: Guesses | None) -> np.ndarray | float:
-    if not shown:
-        return 0.0
-    roles = [shown.people.get(person, PersonGuess()).role or Role.FRIEND for person in members.ids]
-    return np.where(np.arange(3)[:, None] == [GENERATION.get(role, -1) for role in roles], INERTIA, -INERTIA)
-
-
-def consistent(chances: Mapping[Tie, float], constraints: Constraints) -> dict[Tie, float]:
-    """Those that can be added to the user's own, taken in order, without any that follow from others."""
-    kinship, kept = Kinship(constraints.ties), {}
-    stated = {frozenset(tie[1:]) for tie in constraints.ties}
-    for tie, chance in chances.items():
-        kind, first, second = tie
-        if kind is TieKind.PARENT:
-            has_room = len(kinship.parents[second]) < 2
-        elif kind is TieKind.PARTNER:
-            has_room = not kinship.partners[first] and not kinship.partners[second]
-        else:
-            has_room = not kinship.parents[first] and not kinship.parents[second]
-        is_open = frozenset(tie[1:]) not in stated and tie not in constraints.not_ties
-        if has_room and is_open and not kinship.objection(tie):
-            kinship.add(tie)
-            kept[tie] = chance
-    return kept
 
 
 def childless_couple(members: Members, ties: Iterable[Tie]) -> dict[Tie, float]:
