@@ -9,6 +9,7 @@ import threading
 from collections.abc import Collection, Mapping
 from datetime import datetime
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +28,10 @@ from famgui.social import titles
 if TYPE_CHECKING:
     from famgui.social.model import SocialModel
     from famgui.social.presence import Presence
+
+
+def _sureness(face: Face) -> tuple[bool, float, int]:
+    return face.confirmed, face.confidence, face.id
 
 
 class Social:
@@ -58,7 +63,16 @@ class Social:
         """That person's faces in those photos, least sure first."""
         browse = self._browse
         theirs = (face for face in browse.faces_in(browse.timeline(query).ids) if face.person == person)
-        return sorted(theirs, key=lambda face: (face.confirmed, face.confidence, face.id))
+        return sorted(theirs, key=_sureness)
+
+    def least_sure_behind(self, query: Query, pair: Collection[int], most: int) -> list[list[Face]]:
+        """For each of the least sure of those photos, one face of each of the two who is in it."""
+        browse = self._browse
+        theirs = (face for face in browse.faces_in(browse.timeline(query).ids) if face.person in pair)
+        photos: dict[int, dict[int | None, Face]] = {}
+        for face in sorted(theirs, key=_sureness):
+            photos.setdefault(face.photo, {}).setdefault(face.person, face)
+        return [[faces[who] for who in pair if who in faces] for faces in islice(photos.values(), most)]
 
     # Events
 

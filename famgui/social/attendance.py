@@ -101,7 +101,8 @@ class Attendance:
     ) -> list[tuple[Reason, ...]]:
         """For each column of `ranking`, why they stand above someone who came more often, or the reverse.
 
-        Each such pair is explained by the step that does the most to turn it round. Having gone is always said.
+        Each such pair is explained by the step that does the most to turn it round.
+        That someone has gone is always said.
         """
         events, recency = self._counted(words), self._recency(self._now)
         # Someone who is newer than all those events goes by their plain rate.

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCompleter, QFrame, QHBoxLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from famgui.domain.errors import FamguiError, NameTaken
 from famgui.domain.people import Person
@@ -13,6 +12,7 @@ from famgui.i18n import _
 from famgui.ui.session import Session
 from famgui.ui.session.expected import merged
 from famgui.ui.widgets.dialog import PORTRAIT_SIDE, Dialog, short_name
+from famgui.ui.widgets.name_field import NameField, known_names
 from famgui.ui.widgets.portraits import Portrait
 from famgui.ui.widgets.text import label, photo_count
 
@@ -32,15 +32,9 @@ class NameDialog(Dialog):
         self.say(title, photo_count(person.photos))
         self.picture(person.cover)
 
-        self.field = QLineEdit(person.name or "", placeholderText=_("Name"))
-        self.field.setAccessibleName(_("Name"))
+        self.field = NameField(partial(known_names, session, person.id), _("Name"))
+        self.field.setText(person.name or "")
         self.field.selectAll()
-        names = [
-            other.name for other in session.state.people.values() if other.name and other.id != person.id
-        ]
-        completer = QCompleter(names, self)
-        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        self.field.setCompleter(completer)
         self.field.textEdited.connect(self._withdraw_offer)
 
         self._their_portrait, self.offer = Portrait(session, PORTRAIT_SIDE), label(wrap=True)

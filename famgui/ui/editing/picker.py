@@ -43,7 +43,10 @@ def matching(people: Sequence[Person], text: str) -> list[Person]:
     def closeness(person: Person) -> tuple[bool, bool]:
         return name_key(person.label) != key, f" {typed}" not in f" {fold(person.label)}"
 
-    return sorted((person for person in people if typed in fold(person.label)), key=closeness)
+    return sorted(
+        (person for person in people if any(typed in fold(name) for name in (person.label, *person.names))),
+        key=closeness,
+    )
 
 
 class _PersonRows(QStyledItemDelegate):

@@ -154,7 +154,7 @@ class GraphCanvas(ZoomingCanvas):
             self.look(grabbed, event.position(), self.view.scale)
             return
         (person, home), point = self._held, self.view.to_scene(event.position())
-        self.scene.nodes[person].point = home + point - grabbed
+        self.scene.move(person, home + point - grabbed)
         self.drawing.dragged, self.drawing.target = person, self.scene.person_at(point, 0, other_than=person)
         self.update()
 
@@ -181,11 +181,13 @@ class GraphCanvas(ZoomingCanvas):
 
     def _let_go(self, put_back: bool) -> None:
         if self._held and put_back:
-            self.scene.nodes[self._held[0]].point = self._held[1]
+            self.scene.move(*self._held)
         elif self.drawing.dragged is not None:
             self.follows_window = False
             if self._waiting and self.drawing.dragged in self._waiting.nodes:
                 self._waiting.nodes[self.drawing.dragged].point = self.scene.nodes[self.drawing.dragged].point
+        if self.drawing.dragged is not None:
+            self.scene.settle()
         self._press = self._held = self.drawing.dragged = self.drawing.target = None
         self.unsetCursor()
         self.update()

@@ -4,8 +4,10 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
+from shiboken6 import isValid
 
 from famgui.domain.people import Person
+from famgui.domain.query import Query
 from famgui.domain.roles import Tie
 from famgui.domain.social import Basis, Graph
 from famgui.domain.tree import Relative
@@ -20,6 +22,7 @@ from famgui.ui.editing.ties import (
     tie_text,
 )
 from famgui.ui.graph.controls import shared_text
+from famgui.ui.graph.line_photos import LinePhotos
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button
@@ -55,10 +58,12 @@ class Inspector(Panel):
     person_wanted = Signal(int)
     circle_wanted = Signal(object)
     dismissed = Signal()
+    grown = Signal()
 
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self._session = session
+        self._photos: LinePhotos | None = None
         self.hide()
 
     def show_person(self, person: Person, relatives: list[Relative]) -> None:
@@ -86,11 +91,14 @@ class Inspector(Panel):
         if not column.begin((people, ties, together)):
             return
         self._add_head(together)
-        for person in people:
-            row = PersonRow(self._session, person, role_text(person))
-            row.clicked.connect(partial(self._want, person.id))
-            column.add(row)
+        rows = [PersonRow(self._session, person, role_text(person)) for person in people]
+        for row in rows:
+            row.clicked.connect(partial(self._want, row.person.id))
+        column.add(*rows)
         if any({line.first, line.second} == set(pair) for line in graph.lines):
+            self._photos = LinePhotos(self._session)
+            self._photos.shown.connect(self.grown)
+            column.add(self._photos, gap=4)
             column.add(
                 button(_("Show Photos"), partial(self.opened.emit, pair), "primary"),
                 button(_("Check Faces"), partial(self.check_wanted.emit, pair)),
@@ -105,6 +113,10 @@ class Inspector(Panel):
             choice.setChecked(bool(given))
             choice.clicked.connect(partial(self._toggle, choice, tie, bool(given)))
             column.add(choice, *([remove_button(self._session, tie, text)] if given is False else []))
+
+    def show_photos(self, pair: tuple[int, ...], photos: Query) -> None:
+        if self._photos and isValid(self._photos):
+            self._photos.load(pair, photos)
 
     def show_network(self, graph: Graph) -> None:
         if not self.column.begin((graph.statistics, graph.circles, graph.people)):

@@ -76,6 +76,7 @@ class GraphPage(Page):
         self.inspector.check_wanted.connect(self._check)
         self.inspector.person_wanted.connect(self._go_to)
         self.inspector.circle_wanted.connect(self.canvas.frame)
+        self.inspector.grown.connect(self._move_card)
         self.inspector.dismissed.connect(self._dismiss)
 
     def _build_header(self) -> None:
@@ -219,6 +220,7 @@ class GraphPage(Page):
                 self.inspector.show_person(graph.people[person], relatives)
             case (_first, _second):
                 self.inspector.show_pair(graph, chosen)
+                self._with_shared(chosen, partial(self.inspector.show_photos, chosen), "card")
             case () if self.about.isChecked():
                 self.inspector.show_network(graph)
         self.inspector.setVisible(len(chosen) in (1, 2) or self.about.isChecked())
@@ -229,10 +231,12 @@ class GraphPage(Page):
 
     # Acting
 
-    def _with_shared(self, pair: tuple[int, ...], then: Callable[[Query], object]) -> None:
+    def _with_shared(
+        self, pair: tuple[int, ...], then: Callable[[Query], object], key: str = "shared"
+    ) -> None:
         (first, second), basis, years = pair, self.controls.basis, self.controls.range.years
         shared = partial(self.session.library.social.shared, first, second, basis, years)
-        self.session.reader.read(self, shared, then, "shared", slow=True)
+        self.session.reader.read(self, shared, then, key, slow=True)
 
     def _open(self, under: tuple[int, ...]) -> None:
         if len(under) == 1:

@@ -1,16 +1,17 @@
 """Draws a scene, alike on the screen and in an exported picture. Text keeps its size at every zoom."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QFontMetricsF, QPainter, QPainterPath, QPen
 
 from famgui.domain.roles import GENERATION
 from famgui.i18n import _
+from famgui.ui.graph.curves import Curve
 from famgui.ui.graph.names import FreeSpace, Words, around, hanging_from, paint_label, size_of
 from famgui.ui.graph.scene import CIRCLE_MARGIN, GraphNode, Link, Scene
 from famgui.ui.theme.colours import colours, faded, role_colour
@@ -46,7 +47,7 @@ class Drawing:
     def paint(self, painter: QPainter, view: Viewpoint, window: QRectF, portrait: PortraitPainter) -> None:
         painter.setRenderHints(SMOOTH)
         painter.fillRect(window, colours.window)
-        links = self.scene.links_for(self.chosen)
+        links = self.scene.curves(self.chosen)
         lit = self._lit(links)
         areas = {id_: _area(view, node) for id_, node in self.scene.nodes.items()}
         areas = {id_: area for id_, area in areas.items() if inset(area, -WIDEST_NAME / 2).intersects(window)}
@@ -60,7 +61,7 @@ class Drawing:
             top = QPointF(areas[self.target].center().x(), areas[self.target].top() - 36)
             paint_label(painter, hint, inset(hanging_from(top, size_of(hint)), -4), colours.accent)
 
-    def _lit(self, links: list[Link]) -> set[int]:
+    def _lit(self, links: Iterable[Link]) -> set[int]:
         """Choosing someone in the graph dims all who have no line to them."""
         present = {id_ for id_, node in self.scene.nodes.items() if not node.absent}
         if not self.chosen or self.dragged is not None:
@@ -85,7 +86,7 @@ class Drawing:
                 top = view.to_screen(complex(hull[hull.imag.argmin()]))
                 yield words, top - QPointF(0, 0.75 * QFontMetricsF(words.font).height())
 
-    def _paint_links(self, painter: QPainter, view: Viewpoint, links: list[Link]) -> None:
+    def _paint_links(self, painter: QPainter, view: Viewpoint, links: Mapping[Link, Curve]) -> None:
         heaviest = max((link.weight for link in links), default=0) or 1
         circle_of = {person: n for n, circle in enumerate(self.scene.circles) for person in circle.people}
         boldness = min(max(view.scale / 60, 0.45), 1.2)
@@ -94,7 +95,6 @@ class Drawing:
         for link in sorted(links, key=lambda link: _marks(self.chosen, link) or link.people == self.hovered):
             marked = _marks(self.chosen, link) or link.people == self.hovered
             if link.weight:
-                # A line between circles passes behind people whom it has nothing to do with.
                 within = len({circle_of.get(person) for person in link.people}) == 1
                 grey = faded(colours.muted, strength * (1.15 if within else 0.65))
                 colour = faded(colours.accent, 0.6) if marked else grey
@@ -103,7 +103,13 @@ class Drawing:
                 colour = colours.accent if marked else faded(colours.text, DIMMED if self.chosen else 0.75)
                 pen = QPen(colour, max(1.2, 1.6 * boldness))
             painter.setPen(pen)
-            painter.drawLine(*map(view.to_screen, self.scene.ends(link)))
+            for first, control, last in links[link].pieces():
+                if links[link].bend:
+                    path = QPainterPath(view.to_screen(first))
+                    path.quadTo(view.to_screen(control), view.to_screen(last))
+                    painter.strokePath(path, pen)
+                else:
+                    painter.drawLine(view.to_screen(first), view.to_screen(last))
 
     def _paint_node(
         self, painter: QPainter, node: GraphNode, area: QRectF, lit: bool, portrait: PortraitPainter

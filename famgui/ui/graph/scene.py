@@ -8,12 +8,16 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
+
 from famgui.domain.people import Person
 from famgui.domain.roles import Tie
 from famgui.domain.social import Circle, Graph, Point, among, portrait_width
+from famgui.ui.graph.curves import Curve, curve_between
 from famgui.ui.widgets.zooming import nearest_towards
 
 OWN_LINES = 20  # of a chosen person, shown whatever the threshold
+MOST_CURVES = 400  # more take too long to find, and the weaker lines are too faint to mislead
 CIRCLE_MARGIN = 0.42  # of the shape behind a circle, beyond its portraits
 
 
@@ -36,6 +40,7 @@ class Scene:
     links: list[Link] = field(default_factory=list)  # strongest first
     circles: tuple[Circle, ...] = ()
     weaker: list[Link] = field(default_factory=list)  # below the threshold
+    _curves: dict[tuple[int, ...], Curve] = field(default_factory=dict, compare=False)
 
     def links_for(self, chosen: tuple[int, ...]) -> list[Link]:
         """A chosen person shows their own strongest lines too, and a chosen pair theirs."""
@@ -45,8 +50,29 @@ class Scene:
         room = max(0, OWN_LINES - sum(wanted.issubset(link.people) for link in self.links))
         return [*self.links, *islice((link for link in self.weaker if wanted.issubset(link.people)), room)]
 
-    def ends(self, link: Link) -> tuple[complex, complex]:
-        return self.nodes[link.people[0]].point, self.nodes[link.people[1]].point
+    def move(self, person: int, point: complex) -> None:
+        self.nodes[person].point = point
+        self._curves = {pair: curve for pair, curve in self._curves.items() if person not in pair}
+
+    def settle(self) -> None:
+        """After a move, the lines of the others find their way round that portrait too."""
+        self._curves = {}
+
+    def curves(self, chosen: tuple[int, ...]) -> dict[Link, Curve]:
+        """The lines to draw, the strongest first."""
+        links = self.links_for(chosen)
+        centres = np.array([node.point for node in self.nodes.values()])
+        radii = np.array([node.width / 2 for node in self.nodes.values()])
+        found = {}
+        for rank, link in enumerate(links):
+            if (curve := self._curves.get(link.people)) is None:
+                start, end = (self.nodes[person].point for person in link.people)
+                if rank < MOST_CURVES or (chosen and set(chosen).issubset(link.people)):
+                    curve = self._curves[link.people] = curve_between(start, end, centres, radii)
+                else:
+                    curve = Curve(start, end)
+            found[link] = curve
+        return found
 
     def corners(self, people: Iterable[int]) -> tuple[complex, complex]:
         nodes = [self.nodes[person] for person in people if person in self.nodes]
@@ -65,10 +91,8 @@ class Scene:
 
     def link_at(self, point: complex, reach: float, chosen: tuple[int, ...]) -> Link | None:
         nearest = None
-        for link in self.links_for(chosen):
-            start, end = self.ends(link)
-            along = min(max(((point - start) / (end - start or 1)).real, 0), 1)
-            if (distance := abs(start + along * (end - start) - point)) < reach:
+        for link, curve in self.curves(chosen).items():
+            if (distance := curve.distance(point)) < reach:
                 nearest, reach = link, distance
         return nearest
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QVBoxLayout, QWidget
 
 from famgui.domain.errors import FamguiError
-from famgui.domain.people import Person
+from famgui.domain.people import ModelKind, Person
 from famgui.domain.reports import Change, Outcome
 from famgui.domain.roles import GENERATION, Role
 from famgui.domain.text import name_key, tidy
@@ -21,21 +21,26 @@ from famgui.ui.theme.colours import role_colour
 from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.buttons import action, button
 from famgui.ui.widgets.flow import FlowLayout
+from famgui.ui.widgets.name_field import NameField, known_names
 from famgui.ui.widgets.page import MARGIN, Page
-from famgui.ui.widgets.portraits import Portrait
 from famgui.ui.widgets.text import label, photo_count, tooltip
+from famgui.ui.widgets.whole_photo import WholePhoto
 
-MOST_PEOPLE, FEWEST_PEOPLE = 12, 6
+MOST_PHOTOGRAPHED, MOST_PEOPLE = 10, 14
+PHOTO_HEIGHTS = 110, 225  # the least and the most
 FORM_WIDTH = 300
 ROLES = (*Role, None)
 
 
 def to_meet(people: Iterable[Person]) -> list[Person]:
-    """The unnamed among the household and its nearest relatives or, failing those, the most photographed."""
+    """The unnamed among the household, the most photographed whatever their role, and near relatives."""
     shown = sorted((each for each in people if each.cover and not each.hidden), key=lambda each: -each.photos)
-    household = [each for each in shown if each.role in GENERATION]
-    relatives = [each for each in shown if each.role is Role.RELATIVE][: max(0, MOST_PEOPLE - len(household))]
-    return [each for each in (household + relatives if household else shown[:FEWEST_PEOPLE]) if not each.name]
+    main = {each.id for each in shown[:MOST_PHOTOGRAPHED]} | {
+        each.id for each in shown if each.role in GENERATION
+    }
+    relatives = [each.id for each in shown if each.role is Role.RELATIVE and each.id not in main]
+    main.update(relatives[: max(0, MOST_PEOPLE - len(main))])
+    return [each for each in shown if each.id in main and not each.name]
 
 
 class MeetPage(Page):
@@ -50,9 +55,8 @@ class MeetPage(Page):
         self._names: dict[int, str] = {}  # given here, and perhaps not stored yet
         self._namesake: int | None = None
         self.person: Person | None = None  # as they were when their turn came
-        self.portrait, self.sheet = Portrait(session, 132), FaceSheet(session)
-        self.field, self.note = QLineEdit(placeholderText=_("Their name")), label(kind="muted", wrap=True)
-        self.field.setAccessibleName(_("Name"))
+        self.photo, self.sheet = WholePhoto(session), FaceSheet(session)
+        self.field, self.note = NameField(self._known_names, _("Their name")), label(kind="muted", wrap=True)
         self.field.setProperty("kind", "large")
         self.roles = QButtonGroup(self)
         self.next = button("", self._accept, "primary")
@@ -62,6 +66,16 @@ class MeetPage(Page):
         self.header.add(button(_("Finish Later"), self._finish, "quiet"))
         faces = QVBoxLayout()
         faces.setSpacing(2)
+        self.weak_models = label(
+            _(
+                "famgui is using its built-in face models, which mix people up more often. "
+                "Look closely at the faces and the roles."
+            ),
+            "muted",
+            wrap=True,
+        )
+        self.weak_models.hide()
+        faces.addWidget(self.weak_models)
         faces.addWidget(label(_("Are these all the same person? Click any face that is not them.")))
         faces.addWidget(self.sheet, 1)
         row = QHBoxLayout()
@@ -72,6 +86,8 @@ class MeetPage(Page):
         self.body.addLayout(row, 1)
         self.field.textEdited.connect(self._edited)
         self.sheet.changed.connect(self._suit)
+        self.sheet.selection_changed.connect(lambda: self._look_behind(self.sheet.current))
+        self.sheet.viewport().installEventFilter(self)
         self.roles.idClicked.connect(self._suit)
         self.setFocusProxy(self.field)
 
@@ -96,7 +112,9 @@ class MeetPage(Page):
         column = QVBoxLayout(form)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(12)
-        column.addWidget(self.portrait, alignment=Qt.AlignmentFlag.AlignHCenter)
+        self.photo.setMinimumHeight(PHOTO_HEIGHTS[0])
+        self.photo.setMaximumHeight(PHOTO_HEIGHTS[1])
+        column.addWidget(self.photo, 100)
         column.addWidget(self.field)
         column.addLayout(chips)
         column.addLayout(buttons)
@@ -112,7 +130,26 @@ class MeetPage(Page):
                 each.id for each in to_meet(self.session.state.people.values())
             ]
             self._at, self.person = -1, None
+            self.session.reader.read(self, self.session.library.browse.models, self._tell_models, "models")
             self._step(1)
+
+    def _tell_models(self, models: ModelKind | None) -> None:
+        self.weak_models.setVisible(models is ModelKind.BUILTIN)
+
+    def _known_names(self) -> list[str]:
+        """With those that are not stored yet."""
+        current = self.person.id if self.person else None
+        given = (name for person, name in self._names.items() if name and person != current)
+        return [*known_names(self.session, current), *given]
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseMove:
+            self._look_behind(self.sheet.index_at(event.position().toPoint()))
+        return False
+
+    def _look_behind(self, index: int | None) -> None:
+        if index is not None:
+            self.photo.set_face(self.sheet.ids[index])
 
     def refresh(self) -> None:
         """What is on screen stays while it is being checked, unless that person is gone."""
@@ -126,7 +163,7 @@ class MeetPage(Page):
         if 0 <= at < len(self._queue):
             self._show(at)
         elif by > 0 and self.isVisible():
-            self._finish()
+            self._finish(Section.TREE)
 
     def _show(self, at: int) -> None:
         self._at, self._namesake = at, None
@@ -134,7 +171,7 @@ class MeetPage(Page):
         position = _("{index} of {count}").format(index=at + 1, count=len(self._queue))
         title = _("Check their faces") if person.name and self._route.people else _("Meet your family")
         self.header.set_title(title, f"{position} · {photo_count(person.photos)}")
-        self.portrait.set_person(person)
+        self.photo.set_face(person.cover)
         self.field.setText(self._names.get(person.id, person.name or ""))
         self.roles.button(ROLES.index(person.role)).setChecked(True)
         self.sheet.offer(())
@@ -177,13 +214,13 @@ class MeetPage(Page):
         person, name = self.person, tidy(self.field.text())
         if person is None:
             return
-        names = {
-            each.id: each.name or "" for each in self.session.state.people.values() if each.photos
-        } | self._names
+        # Also those in no photo yet, such as the people of an imported tree.
+        names = {each.id: each.names for each in self.session.state.people.values()}
+        names |= {other: (given,) for other, given in self._names.items() if given}
         taken = [
             other
             for other, known in names.items()
-            if name and other != person.id and name_key(known) == name_key(name)
+            if name and other != person.id and name_key(name) in map(name_key, known)
         ]
         if taken and self._namesake is None and name != person.name:
             self._namesake = taken[0]
@@ -223,12 +260,12 @@ class MeetPage(Page):
 
         self.session.editor.correct(work, failed=refused, toast=False)
 
-    def _finish(self) -> None:
+    def _finish(self, end: Section = Section.FAMILY) -> None:
         router, named = self.session.router, sum(map(bool, self._names.values()))
         if self._route.people:
             router.back()
         else:
-            router.go(Section.FAMILY)
+            router.go(end if named else Section.FAMILY)
             if named:
                 text = ngettext("{count} person has a name now", "{count} people have names now", named)
                 self.session.toasts.say(text.format(count=named))

@@ -3,12 +3,16 @@
 import time
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from famgui.domain.query import Shows
 from famgui.domain.reports import Finished
 from famgui.domain.roles import Role
 from famgui.ui.pages.meet import to_meet
 from famgui.ui.routes import MeetRoute, Section
+from tests.support.families import person as made_up
 from tests.ui.browse.hands import press
 from tests.ui.browse.test_family import rows
 from tests.ui.correcting.driving import User
@@ -28,11 +32,12 @@ def test_a_family_is_named_with_their_names_and_one_key_each(user):
     for number, _person in enumerate(family):
         user.type(f"Name {number}")
         user.press("Return")
-    assert user.window.navigator.route is Section.FAMILY
+    assert user.window.navigator.route is Section.TREE
     met = [user.browse.person(person.id) for person in family]
     assert [(each.name, each.role, each.role_confirmed, each.cover) for each in met] == [
-        (f"Name {number}", each.role, True, each.cover) for number, each in enumerate(family)
+        (f"Name {number}", each.role, bool(each.role), each.cover) for number, each in enumerate(family)
     ]
+    user.open(Section.FAMILY)
     assert not user.page.meet.isVisible()
 
 
@@ -48,6 +53,30 @@ def test_only_the_ticked_faces_on_the_sheet_are_confirmed(user):
     assert confirmed == {*shown, person.cover} - {shown[1]}
     assert user.face(shown[1]).person != person.id
     assert user.browse.person(person.id).role is Role.FRIEND
+
+
+def test_the_most_photographed_are_met_whatever_their_role():
+    household = [made_up(id_, Role.CHILD, photos=20) for id_ in range(1, 4)]
+    acquaintances = [made_up(id_, Role.FRIEND, photos=3) for id_ in range(10, 40)]
+    met = [each.id for each in to_meet([*household, *acquaintances, made_up(4, None, photos=59)])]
+    assert met[:4] == [4, 1, 2, 3] and len(met) < 15
+
+
+def test_the_whole_photo_follows_the_face_that_is_looked_at(user):
+    assert user.page.photo.face.id == user.page.person.cover and not user.page.weak_models.isVisible()
+    user.press("Down", "Right")
+    assert user.page.photo.face.id == user.page.sheet.ids[1]
+
+
+def test_a_surname_is_completed_and_enter_alone_keeps_what_was_typed(user):
+    met = []
+    for typed, keys in (("Mia Marsh", ()), ("Tom M", ("Down",)), ("Mia", ())):
+        met.append(user.page.person.id)
+        QTest.keyClicks(user.page.field, typed)
+        for key in (*keys, "Return"):
+            QTest.keyClick(QApplication.activePopupWidget() or user.page.field, Qt.Key[f"Key_{key}"])
+        user.wait_idle()
+    assert [user.browse.person(id_).name for id_ in met] == ["Mia Marsh", "Tom Marsh", "Mia"]
 
 
 def test_enter_without_a_name_skips_and_confirms_nothing(user):

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import combinations
 
 import networkx as nx
+import numpy as np
 import pytest
 from lxml import etree
 from PIL import Image
@@ -17,8 +18,10 @@ from famgui.domain.errors import FamguiError
 from famgui.domain.query import AllOf, Shows
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.ui.graph import painting
+from famgui.ui.graph.curves import curve_between
 from famgui.ui.graph.page import GraphPage
 from famgui.ui.routes import PersonRoute, Section
+from famgui.ui.widgets.whole_photo import WholePhoto
 from tests.ui.social.driving import AtAPage, answer
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -39,9 +42,9 @@ class AtTheGraph(AtAPage):
         """A point where that line, and nothing else, is under the mouse."""
         drawing, pair = self.canvas.drawing, self.pair(*names)
         [link] = [link for link in drawing.scene.links if tuple(sorted(link.people)) == pair]
-        start, end = drawing.scene.ends(link)
+        curve = drawing.scene.curves(())[link]
         for step in sorted(range(1, 40), key=lambda step: abs(step - 20)):
-            point = self.canvas.view.to_screen(start + (end - start) * step / 40).toPoint()
+            point = self.canvas.view.to_screen(curve.at(step / 40)).toPoint()
             QTest.mouseMove(self.canvas, point)
             if drawing.hovered == link.people:
                 return point
@@ -184,6 +187,27 @@ def test_a_false_line_is_opened_and_the_face_behind_it_put_right(graph, user):
     assert graph.pair("Gran", "Coach") not in graph.lines()
     user.press("Ctrl+Z")
     assert graph.lines()[graph.pair("Gran", "Coach")] == 1
+
+
+def test_a_click_on_a_line_shows_its_photos_and_a_wrong_face_is_put_right_on_the_card(graph, user):
+    user.click(graph.canvas, graph.on_line("Gran", "Coach"))
+    [photo] = graph.page.inspector.findChildren(WholePhoto)
+    assert [photo.face.photo] == user.browse.timeline(AllOf(tuple(map(Shows, graph.canvas.chosen)))).ids
+    graph.push("Is this Gran?")
+    user.choose(QApplication.activePopupWidget(), "Not Gran")
+    assert graph.pair("Gran", "Coach") not in graph.lines()
+
+
+@pytest.mark.parametrize("crowd", [3, 60])
+def test_no_line_touches_a_portrait_that_it_does_not_join(crowd):
+    centres = np.random.default_rng(crowd).uniform(0, 12, (crowd, 2)) @ (1, 1j)
+    centres[2] = centres[:2].mean()
+    for first, second in list(combinations(range(crowd), 2))[:150]:
+        curve = curve_between(centres[first], centres[second], centres, np.full(crowd, 0.5))
+        drawn = np.array([curve.at(share) for span in curve.spans for share in np.linspace(*span, 40)])
+        ends = centres[[first, second]]
+        others = centres[(abs(centres[:, None] - ends) > 1.3).all(axis=1)]  # portraits never overlap
+        assert (abs(drawn[:, None] - others) > 0.5).all()
 
 
 def test_this_is_me_rewords_everyone(graph):
