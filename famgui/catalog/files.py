@@ -100,6 +100,8 @@ def attach(db: Db, file: int, photo: int, turns: int, found: Metadata, is_motion
         "archived": found.archived,
         "extra_turns": found.extra_turns and (found.extra_turns - turns) % 4,
         "live_id": found.live_id,
+        "utc_offset": found.utc_offset,
+        "utc": to_seconds(found.taken) if found.taken and found.is_utc else None,
         "is_motion": is_motion,
     }
     db.execute(

@@ -23,6 +23,7 @@ class Key(StrEnum):
     CHANGED_FACES = "changed faces"  # faces that came or went since the last full inference
     FAMILY_DIGEST = "family digest"  # of the ties and roles as inference last left them
     EVENTS_STALE = "events stale"
+    PLACES_STALE = "places stale"  # positions were named by earlier rules
     SCAN_DUE = "scan due"  # a correction left work that only a scan can do
 
 

@@ -7,18 +7,24 @@ from famgui.catalog.sql import LIST, Db, column, listed
 
 Position = tuple[float, float]  # latitude, longitude
 
-_UNNAMED = "latitude IS NOT NULL AND place IS NULL"
 _UNCORRECTED = "id NOT IN (SELECT photo FROM photo_places)"
 MAY_BORROW = f"place IS NULL AND {_UNCORRECTED}"  # its event's place
 
 
+def _due(db: Db) -> str:
+    """The rows to be named. Once the rules of naming have changed, that is all with a position."""
+    return "latitude IS NOT NULL" + ("" if meta.get(db, meta.Key.PLACES_STALE) else " AND place IS NULL")
+
+
 def unnamed_positions(db: Db) -> list[Position]:
-    return db.execute(f"SELECT latitude, longitude FROM files WHERE {_UNNAMED}").fetchall()
+    return db.execute(f"SELECT latitude, longitude FROM files WHERE {_due(db)}").fetchall()
 
 
 def store_names(db: Db, places: Mapping[Position, int]) -> None:
     """Gives photos what `details.refresh` would, in a fraction of its time."""
-    for table, condition in (("files", _UNNAMED), ("photos", f"{_UNNAMED} AND {_UNCORRECTED}")):
+    due = _due(db)
+    meta.put(db, meta.Key.PLACES_STALE, 0)
+    for table, condition in (("files", due), ("photos", f"{due} AND {_UNCORRECTED}")):
         rows = db.execute(f"SELECT id, latitude, longitude FROM {table} WHERE {condition}").fetchall()
         named = ((places[row[1:]], row[0]) for row in rows if row[1:] in places)
         db.executemany(f"UPDATE {table} SET place = ? WHERE id = ?", named)

@@ -50,7 +50,9 @@ CREATE TABLE files (
     -- What its metadata states.
     taken REAL, precision TEXT, date_rank INTEGER, caption TEXT, keywords TEXT, rating INTEGER, latitude REAL,
     longitude REAL, place INTEGER, camera TEXT, is_screenshot {_FLAG}, archived {_FLAG}, extra_turns {_FLAG},
-    live_id TEXT) STRICT;
+    live_id TEXT, utc_offset INTEGER,
+    -- Its time, where it states only UTC. `taken` is then in the zone of the photos around it.
+    utc REAL) STRICT;
 CREATE INDEX files_by_photo ON files (photo);
 CREATE INDEX files_by_directory ON files (directory, photo);
 CREATE INDEX files_by_folder ON files (folder, photo);

@@ -66,6 +66,8 @@ class Metadata:
     archived: bool = False  # another tool hid it
     extra_turns: int = 0  # clockwise quarters that another tool shows it with, but did not write to the file
     live_id: str | None = None  # shared by a Live Photo and its video
+    utc_offset: int | None = None  # seconds by which the camera said that its clock was ahead of UTC
+    is_utc: bool = False  # `taken` is in UTC, since nothing in the file tells the local time
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageCms
 
+from famgui.media.video.tone import HLG, PQ, TO_SRGB, tone_mapped
+
 SAME_COLOUR = 3  # levels of 255 by which the many sRGB profiles differ from one another
 LIGHT_STEPS = 2**15  # from black to white
 STRIP_PIXELS = 16_000  # converted at a time, so that the steps in between stay in the processor's cache
@@ -35,6 +37,18 @@ def rgb_to_srgb(pixels: np.ndarray, profile: bytes | None) -> np.ndarray:
     if shortcut := _shortcut(profile):
         return shortcut.apply(pixels)
     return np.asarray(transform.apply(Image.fromarray(pixels)))
+
+
+def coded_to_srgb(pixels: np.ndarray, colours: tuple[int, int] | None) -> np.ndarray:
+    """Like `rgb_to_srgb`, for a file that gives its primaries and transfer curve as numbers."""
+    primaries, transfer = colours or (0, 0)
+    if transfer in (PQ, HLG):
+        return tone_mapped(pixels, transfer, primaries)
+    if primaries not in TO_SRGB:
+        return pixels
+    # Screens show all the ordinary curves as sRGB's.
+    to_light = _light_of(np.arange(256)).round().astype(np.uint16)
+    return _CurveAndMatrix(to_light, TO_SRGB[primaries]).apply(pixels)
 
 
 class _CurveAndMatrix(NamedTuple):

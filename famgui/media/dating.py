@@ -1,7 +1,7 @@
 """Chooses a photo's date among all that its file, its sidecars and its name state."""
 
 from collections import defaultdict
-from datetime import datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta
 from enum import Enum, auto
 
 from famgui.domain.dates import Precision
@@ -53,6 +53,11 @@ class StatedDates:
                 for date in stated
                 if date.precision is not Precision.SECOND or not _agree(date, Dated(moment))
             ]
+
+    def is_only_utc(self, moment: datetime | None) -> bool:
+        """Whether that clock was stated in UTC, and never as a local time."""
+        stated = [date.moment for dates in self._stated.values() for date in dates]
+        return moment is not None and moment.replace(tzinfo=UTC) in stated and moment not in stated
 
     def choose(self, position: tuple[float, float] | None) -> tuple[Dated, DateSource | None]:
         """The moment is the wall clock at that position."""

@@ -19,7 +19,7 @@ from PIL import Image, ImageFile, TiffImagePlugin, UnidentifiedImageError
 from famgui.domain.errors import UnreadableFile
 from famgui.i18n import _
 from famgui.media import heif, hevc, jpeg, jxl
-from famgui.media.colour import rgb_to_srgb, to_srgb
+from famgui.media.colour import coded_to_srgb, rgb_to_srgb, to_srgb
 from famgui.media.embedded import Embedded
 from famgui.media.limits import MAX_PIXELS
 from famgui.media.orientation import oriented, swaps_sides
@@ -109,14 +109,16 @@ class JpegDecoder:
         self._data, self._header = data, jpeg.read_header(data)
         self.size, self.orientation = self._header.size(), orientation
         self._end = jpeg.picture_end(data, self._header)
+        self._has_marker = bool(self._end) and data.endswith(jpeg.END, 0, self._end)
         # Some phones omit the end marker. Zeros in its place pad the file, or are yet to be filled by a copy.
-        self._closed = data if self._end else data[: len(data.rstrip(b"\0")) + LAST_ZEROS] + jpeg.END
+        stop = self._end or len(data.rstrip(b"\0")) + LAST_ZEROS
+        self._closed = data if self._has_marker else data[:stop] + jpeg.END
         if len(self._closed) < self._header.end + LEAST_SHOWN and self.is_cut_short:
             raise jpeg.cut_short()
 
     @cached_property
     def is_cut_short(self) -> bool:
-        if self._end:
+        if self._has_marker:
             return False
         check_size(*self.size)
         try:
@@ -204,9 +206,18 @@ class PillowDecoder:
         return digest.digest()
 
 
+class AvifDecoder(PillowDecoder):
+    def __init__(self, data: bytes) -> None:
+        super().__init__(Image.open(io.BytesIO(data), formats=["AVIF"]))
+        self._data = data
+
+    def decode(self, longest_side: int) -> np.ndarray:
+        return coded_to_srgb(super().decode(longest_side), heif.coded_colours(self._data))
+
+
 def _heif_decoder(data: bytes) -> Decoder:
     if b"avif" in data[8 : int.from_bytes(data[:4])]:
-        return PillowDecoder(Image.open(io.BytesIO(data), formats=["AVIF"]))
+        return AvifDecoder(data)
     layout = hevc.layout_of(data)
     if layout and hevc.whole_tiles(data, layout):
         return HevcDecoder(data, layout)
@@ -227,7 +238,8 @@ class HevcDecoder:
 
     def decode(self, longest_side: int) -> np.ndarray:
         pixels = hevc.decode(self._data, self._layout, longest_side)
-        return rgb_to_srgb(_shrunk(pixels, longest_side), self._layout.profile)
+        pixels = rgb_to_srgb(_shrunk(pixels, longest_side), self._layout.profile)
+        return coded_to_srgb(pixels, heif.coded_colours(self._data))
 
     def digest(self) -> bytes:
         return _digest_of_tiles(self._data)
@@ -247,8 +259,10 @@ class HeifDecoder:
     def decode(self, longest_side: int) -> np.ndarray:
         profile = self._file.info.get("icc_profile")
         if self._file.mode != "RGB":
-            return _shrunk(to_srgb(self._file.to_pillow(), profile), longest_side)
-        return rgb_to_srgb(_shrunk(np.asarray(self._file)[:, : self.size[0]], longest_side), profile)
+            pixels = _shrunk(to_srgb(self._file.to_pillow(), profile), longest_side)
+        else:
+            pixels = rgb_to_srgb(_shrunk(np.asarray(self._file)[:, : self.size[0]], longest_side), profile)
+        return coded_to_srgb(pixels, heif.coded_colours(self._data))
 
     def digest(self) -> bytes:
         if heif.coded_ranges(self._data):

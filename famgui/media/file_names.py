@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 
-from famgui.media.moments import Dated, from_parts, from_timestamp
+from famgui.media.moments import FIRST_DIGITAL_YEAR, Dated, from_parts, from_timestamp
 
 Parts = tuple[str | None, ...]  # as `from_parts` takes them
 
@@ -50,6 +50,11 @@ _PATTERNS = [
         rf"(?:^|(?<= )){_YEAR}[-.](?P<month>0[1-9]|1[0-2])(?=$|[ _]|-[^\W\d])",
     )
 ]
+# Three pairs of digits, of which one is the year.
+_SHORT_DATE = re.compile(
+    rf"(?<![\d.])(?<!\d-)(?P<a>\d\d)(?P<gap>[-._]?)(?P<b>\d\d)(?P=gap)(?P<c>\d\d)(?!\d){_CLOCK}(?!\d)"
+)
+_IN_UTC = re.compile(r"pxl_\d{8}_\d{9}")  # a Pixel's; other phones name files by the local time
 # A lone year counts only among words, since cameras and scanners number their files past 1900.
 _LONE_YEAR = re.compile(rf"^{_YEAR}[-_ ]+[^\W\d_]{{3}}|[^\W\d_]{{3}},? \(?(?P<last>(?:19|20)\d\d)\)?(?: |$)")
 _NUMBERED = re.compile(
@@ -78,6 +83,8 @@ def date_in_name(name: str) -> Dated | None:
     for parts in _readings(_SERIALS.sub("#", stem)):
         with suppress(ValueError):
             date = from_parts(*parts)  # type: ignore[arg-type]
+            if date and date.moment and _IN_UTC.search(stem):
+                date = date._replace(moment=date.moment.replace(tzinfo=UTC))
             # Digits in a name may be a mere counter, which a future year gives away.
             return date if int(parts[0] or 0) <= datetime.now().year else None
     return None
@@ -96,8 +103,41 @@ def _readings(stem: str) -> Iterator[Parts]:
                 continue
             yield parts["year"], month, day, *map(parts.get, ("hour", "minute", "second", "half"))
             yield parts["year"], month, day
+    yield from filter(None, map(_short_date, _SHORT_DATE.finditer(stem)))
     if (lone := _LONE_YEAR.search(stem)) and not _NUMBERED.search(stem):
         yield (lone["year"] or lone["last"],)
+
+
+def _short_date(found: re.Match[str]) -> Parts | None:
+    """None unless the order of year, month and day is plain, and the digits are no time of day or counter."""
+    a, b, c, gap = found.group("a", "b", "c", "gap")
+    clock = found.group("hour", "minute", "second", "half")
+    could_be_time = int(a) < 24 and int(b) < 60 and int(c) < 60
+    if not found["hour"] and (gap not in ("-", ".") or could_be_time):
+        return None
+    if not gap and not found["second"]:
+        return None
+    if gap == ".":
+        orders = [(c, b, a)]
+    elif gap == found["mark"] == "-":  # as Nextcloud names uploads
+        orders = [(a, b, c)] if _past_day(a, b, c) else [(c, b, a), (c, a, b)]
+    else:
+        orders = [(a, b, c), (c, b, a), (c, a, b)]
+    days = {day for order in orders if (day := _past_day(*order))}
+    if found["hour"]:  # only digital devices put the time in a name
+        days = {day for day in days if day.year >= FIRST_DIGITAL_YEAR}
+    if len(days) != 1:
+        return None
+    day = days.pop()
+    return str(day.year), str(day.month), str(day.day), *clock
+
+
+def _past_day(year: str, month: str, day: str) -> datetime | None:
+    century = 2000 if 2000 + int(year) <= datetime.now().year else 1900
+    try:
+        return datetime(century + int(year), int(month), int(day))
+    except ValueError:
+        return None
 
 
 def _month_and_day(parts: dict[str, str]) -> tuple[str | None, str | None]:

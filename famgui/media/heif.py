@@ -40,6 +40,18 @@ def container_orientation(data: bytes) -> int | None:
     return combined(*steps) if steps else None
 
 
+def coded_colours(data: bytes) -> tuple[int, int] | None:
+    """The primaries and the transfer curve, as ITU-T H.273 numbers them. None beside a profile."""
+    try:
+        items = items_of(data)
+        tile = items.references(b"dimg").get(items.main, [items.main])[0]
+        properties = items.properties(tile) + items.main_properties
+        stated = {bytes(body[:4]): body for kind, body in properties if kind == b"colr"}
+        return struct.unpack_from(">4xHH", stated[b"nclx"]) if stated.keys() == {b"nclx"} else None
+    except _DAMAGE:
+        return None
+
+
 def coded_ranges(data: bytes) -> list[tuple[int, int]]:
     """The start and end of each compressed tile of the main picture. Empty for an unusual layout."""
     try:

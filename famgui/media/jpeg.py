@@ -10,6 +10,7 @@ from typing import NamedTuple
 from famgui.domain.errors import UnreadableFile
 from famgui.i18n import _
 from famgui.media.limits import MAX_JPEG_SEGMENTS
+from famgui.media.video.motion import embedded_video
 
 START = b"\xff\xd8"
 END = b"\xff\xd9"
@@ -27,7 +28,8 @@ _EXTENSION_HEADER = struct.Struct(f">{len(EXTENDED_XMP)}s32sII")  # signature, G
 _MP_ENTRIES = 0xB002
 # Searching, not matching: some cameras leave stray bytes between segments.
 _MARKER = re.compile(rb"\xff[\xc0-\xcf\xda-\xfe]")
-_END = re.compile(END)  # twice as fast as bytes.find on compressed data
+_AFTER_SCAN = re.compile(rb"\xff[^\0\xd0-\xd7\xff]")  # any marker but those that compressed data may hold
+_BETWEEN_SCANS = frozenset({0xC4, 0xCC, *range(SCAN, 0xDE), *range(APP0, 0xF0), COMMENT})
 
 
 class Segment(NamedTuple):
@@ -104,8 +106,14 @@ def picture_end(data: bytes, header: Header) -> int | None:
     """Where the first picture stops, and a gain map or a video may start. None if it never does."""
     if data.endswith(END) and not header.payloads(APP2, MPF) and not header.payloads(APP1, EXTENDED_XMP):
         return len(data)
-    found = _END.search(data, header.end)
-    return found.end() if found else None
+    position = header.end
+    while (found := _AFTER_SCAN.search(data, position)) and found[0][1] in _BETWEEN_SCANS:
+        position = found.end() + int.from_bytes(data[found.end() : found.end() + 2])
+    if found and found[0] == END:
+        return found.end()
+    # Some phones write no end marker, and append a video or their own data to the last row.
+    ends = found and found.start(), embedded_video(data)
+    return min((end for end in ends if end and end > header.end), default=None)
 
 
 def extension_guid(extension: bytes) -> str:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Protocol
 
@@ -19,7 +20,7 @@ from famgui.media import picasa
 from famgui.media.dating import Origin, StatedDates
 from famgui.media.embedded import EXIV2_ERRORS, Embedded
 from famgui.media.file_names import date_in_name, names_a_screenshot
-from famgui.media.moments import Dated, exact, parse_circa, parse_date
+from famgui.media.moments import Dated, exact, parse_circa, parse_date, parse_offset
 from famgui.media.orientation import combined
 from famgui.media.pictures import OpenPicture
 from famgui.media.positions import exif_position, xmp_position
@@ -33,6 +34,7 @@ from famgui.media.xmp import Node, parse_xmp
 EXIF_DATES = ("Exif.Photo.DateTimeOriginal", "Exif.Image.DateTimeOriginal")
 XMP_DATES = ("exif:DateTimeOriginal", "photoshop:DateCreated", "xmp:CreateDate")
 APPLE_SCREENSHOT = "Screenshot"  # in the user's comment
+DARKTABLE = "darktable"  # the root of that program's tags, such as darktable|format|cr2
 # The caption that cameras give every photo.
 _BOILERPLATE = re.compile(
     r".*DIGITAL CAMERA|SONY DSC|SAMSUNG( CAMERA PICTURES| CSC)?|Screenshot"
@@ -72,6 +74,7 @@ def read_video_metadata(found: FoundFile, video: VideoTags) -> tuple[Metadata, l
         sources.dates.discard(video.utc.replace(tzinfo=None))
     sources.stated.append(video.metadata)
     sources.dates.add(Origin.CAMERA, exact(video.metadata.taken))
+    sources.read_thm()
     sources.read_others()
     sources.dates.add(Origin.SAVED, exact(video.utc))
     metadata, warnings = sources.merged()
@@ -113,6 +116,8 @@ class _Sources:
             archived=any(source.archived for source in stated),
             extra_turns=next((source.extra_turns for source in stated if source.extra_turns), 0),
             live_id=next((source.live_id for source in stated if source.live_id), None),
+            utc_offset=next((each.utc_offset for each in stated if each.utc_offset is not None), None),
+            is_utc=not position and self.dates.is_only_utc(date.moment),
         )
         return metadata, list(dict.fromkeys(self._warnings))
 
@@ -164,6 +169,12 @@ class _Sources:
         for origin, texts in stated.items():
             self.dates.add(origin, *(_date(text, problems) for text in texts))
 
+    def read_thm(self) -> None:
+        """Older cameras keep a clip's EXIF in a small JPEG beside it."""
+        for path in self._found.sidecars_ending("thm"):
+            with self._reading(Path(path).name):
+                self.read_exif(Embedded(read_sidecar(path)))
+
     def read_others(self) -> None:
         self._read_picasa()
         for path in self._found.sidecars_ending("json"):
@@ -212,13 +223,22 @@ def xmp_metadata(xmp: Node, frame: Frame, problems: list[str]) -> Metadata:
     """All but the date."""
     return Metadata(
         caption=_first_caption(xmp[name].text for name in ("dc:description", "dc:title", "acdsee:caption")),
-        keywords=(*xmp["dc:subject"].texts, *(path[-1] for path in keyword_paths(xmp))),
+        keywords=_keywords(xmp),
         rating=_stars(number(xmp["xmp:Rating"].text)),
         position=xmp_position(xmp),
         names=tuple(names_in(xmp, frame, problems)),
         camera=camera_name(xmp["tiff:Make"].text, xmp["tiff:Model"].text),
         is_screenshot=xmp["exif:UserComment"].text == APPLE_SCREENSHOT,
     )
+
+
+def _keywords(xmp: Node) -> tuple[str, ...]:
+    """Without darktable's own tags, which it also lists among the plain keywords, whole or part by part."""
+    plain, paths = xmp["dc:subject"].texts, keyword_paths(xmp)
+    own = [path for path in paths if path[0] != DARKTABLE]
+    bookkeeping = set(chain(*paths)) - set(chain(*own))
+    kept = (word for word in plain if word not in bookkeeping and not word.startswith(DARKTABLE + "|"))
+    return (*kept, *(path[-1] for path in own))
 
 
 def _exif_metadata(embedded: Embedded) -> Metadata:
@@ -234,6 +254,7 @@ def _exif_metadata(embedded: Embedded) -> Metadata:
         .rstrip(b"\0")
         .endswith(APPLE_SCREENSHOT.encode()),
         live_id=embedded.live_id,
+        utc_offset=parse_offset(embedded.text("Exif.Photo.OffsetTimeOriginal")),
     )
 
 

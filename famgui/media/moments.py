@@ -10,6 +10,7 @@ from famgui.domain.dates import PhotoDate, Precision
 
 FIRST_YEAR = 1000  # people date a photo of a painting by the painting
 LAST_YEAR = 2200
+FIRST_DIGITAL_YEAR = 1990  # of a date that a device wrote by itself
 # What a camera's clock shows after losing its battery, and what a zero timestamp converts to.
 UNSET_CLOCKS = frozenset(
     {datetime(1899, 12, 30), *(datetime(year, 1, 1) for year in (1601, 1904, 1970, 1980))}
@@ -48,6 +49,15 @@ def parse_moment(text: str) -> datetime | None:
     """As `parse_date`, for fields that always hold a time of day."""
     found = parse_date(text)
     return found.moment if found else None
+
+
+def parse_offset(text: str) -> int | None:
+    """Seconds ahead of UTC, from such as "-05:00" or "+0530"."""
+    try:
+        offset = datetime.strptime(text.strip(), "%z").utcoffset()
+    except ValueError:
+        return None
+    return None if offset is None else int(offset.total_seconds())
 
 
 def parse_circa(text: str) -> Dated | None:

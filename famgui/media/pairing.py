@@ -1,4 +1,4 @@
-"""Which XMP, Takeout and Picasa files belong to a picture, judged by their names alone."""
+"""Which XMP, THM, Takeout and Picasa files belong to a picture, judged by their names alone."""
 
 import os
 import re
@@ -37,7 +37,7 @@ def folded(name: str) -> str:
 def is_sidecar(name: str) -> bool:
     name = stands_for(name).lower()
     return not name.startswith("._") and (
-        name.endswith((".xmp", ".json")) or name in PICASA_FILES or name == PICASA_CONTACTS
+        name.endswith((".xmp", ".json", ".thm")) or name in PICASA_FILES or name == PICASA_CONTACTS
     )
 
 
@@ -75,7 +75,8 @@ class FolderSidecars:
     def of(self, name: str) -> Beside:
         if not self._files:
             return _NONE
-        found = [self._named(name + ".xmp"), self._named(name.rpartition(".")[0] + ".xmp")]
+        stem = name.rpartition(".")[0]
+        found = [self._named(name + ".xmp"), self._named(stem + ".xmp"), self._named(stem + ".thm")]
         if self._has_json:
             found.append(next(filter(None, map(self._named, takeout_names(name))), None))
         files = [*filter(None, found), *self._picasa]

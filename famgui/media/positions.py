@@ -26,9 +26,10 @@ def xmp_position(xmp: Node) -> Position | None:
     found = [match for axis in _AXES if (match := _XMP_COORDINATE.fullmatch(xmp[f"exif:GPS{axis}"].text))]
     if len(found) < 2:
         return None
-    return position_of(
-        *(_degrees([float(part) for part in match[1].split(",")], match[2]) for match in found)
-    )
+    numbers = ([float(part) for part in match[1].split(",")] for match in found)
+    # Apple Photos writes bare numbers, with each hemisphere in a field of its own as in EXIF.
+    sides = (match[2] or xmp[f"exif:GPS{axis}Ref"].text for match, axis in zip(found, _AXES, strict=True))
+    return position_of(*map(_degrees, numbers, sides))
 
 
 def xmp_coordinate(degrees: float, hemispheres: str) -> str:
@@ -40,5 +41,5 @@ def xmp_coordinate(degrees: float, hemispheres: str) -> str:
 def _degrees(parts: list[float], hemisphere: str) -> float:
     if not parts:
         return math.nan
-    degrees = sum(part / 60**place for place, part in enumerate(parts))
-    return -degrees if hemisphere.upper().startswith(("S", "W")) else degrees
+    degrees = sum(abs(part) / 60**place for place, part in enumerate(parts))
+    return -degrees if parts[0] < 0 or hemisphere.upper().startswith(("S", "W")) else degrees

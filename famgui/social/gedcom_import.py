@@ -16,7 +16,8 @@ from famgui.i18n import _
 from famgui.social.gedcom_records import LONGEST_NAME, MONTHS, BadGedcom, Record, read_records
 
 _WORDINGS = {"M": Wording.MASCULINE, "F": Wording.FEMININE, "X": Wording.NEUTRAL}
-_NO_PARENT = {"STEP", "FOSTER", "GUARDIAN", "DISPROVEN"}
+# Programs write "step", "Stepchild" or "Foster child". Version 7 writes OTHER, with such words as its PHRASE.
+_NO_PARENT = re.compile(r"\b(STEP|FOSTER|GUARDIAN|SPONSOR|DISPROVEN)", re.IGNORECASE)
 _RELATION_TAGS = {"HUSB": "_FREL", "WIFE": "_MREL"}  # how Ancestry and others mark a stepchild
 _NO_YEAR = re.compile(r"\b(EST|BEF|AFT|BCE?\b|B\.C)|HEBREW|FRENCH")
 _VAGUE = re.compile(r"\b(ABT|ABOUT|CAL|BET|FROM|TO|CA?|CIRCA)\b")
@@ -92,11 +93,17 @@ def _family_ties(family: Record, by_xref: Mapping[str, Record]) -> Iterator[tupl
         yield Tie.between(kind, *parents), family.line
     for child, links in children.items():
         for parent, (parent_link, *_repeats) in parents.items():
-            tags = "PEDI", "STAT", _RELATION_TAGS[parent_link.tag]
-            if _NO_PARENT.isdisjoint(link.text(tag).upper() for link in links for tag in tags):
+            if _is_own_child(links, _RELATION_TAGS[parent_link.tag]):
                 yield Tie(TieKind.PARENT, parent, child), links[0].line
     if not parents:
         yield from ((Tie.between(TieKind.SIBLING, *pair), family.line) for pair in pairwise(children))
+
+
+def _is_own_child(links: list[Record], relation_tag: str) -> bool:
+    """What is said of this one parent overrules what is said of both."""
+    own = [text for link in links if (text := link.text(relation_tag))]
+    both = [link.text(*path) for link in links for path in (("PEDI",), ("PEDI", "PHRASE"))]
+    return not any(map(_NO_PARENT.search, [*(own or both), *(link.text("STAT") for link in links)]))
 
 
 def _linked(links: list[Record], by_xref: Mapping[str, Record]) -> dict[int, list[Record]]:

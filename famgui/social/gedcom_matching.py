@@ -1,6 +1,6 @@
 """Which people of a GEDCOM file are already in the library, beyond need of a question."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
 from famgui.domain.dates import middle_year
@@ -24,36 +24,55 @@ def already_known(
     by_name: dict[str, list[Person]] = defaultdict(list)
     for id_, spelling in dict.fromkeys((id_, name_key(name)) for id_, name in names if id_ in by_id):
         by_name[spelling].append(by_id[id_])
+    namesakes = {spelling: _Namesakes(found) for spelling, found in by_name.items()}
+    nobody = _Namesakes([])
+    # People who read the same share one set, and each set is gone through once: thousands may be unnamed.
     candidates = {
-        key: _closest(individual, by_name[name_key(individual.name)])
+        key: namesakes.get(name_key(individual.name), nobody).closest(individual)
         for key, individual in genealogy.people.items()
     }
-    claims: dict[int, list[int]] = defaultdict(list)
-    for key, found in candidates.items():
-        for person in found:
-            claims[person.id].append(key)
-    matched = {
-        key: found[0].id
-        for key, found in candidates.items()
-        if len(found) == 1 == len(claims[found[0].id]) and genealogy.people[key].name
-    }
-    filed, known = Kinship(genealogy.ties), Kinship(ties)
-    _follow_relatives(matched, list(matched), candidates, filed, known)
+    claims: Counter[int] = Counter()
+    free: dict[frozenset[int], list[int]] = {}  # those without photos, the lowest id last
+    for found, claimants in Counter(candidates.values()).items():
+        claims.update(dict.fromkeys(found, claimants))
+        free[found] = sorted((id_ for id_ in found if not by_id[id_].photos), reverse=True)
+    matching = _Matching(candidates, Kinship(genealogy.ties), Kinship(ties))
+    matching.add(
+        {
+            key: min(found)
+            for key, found in candidates.items()
+            if len(found) == 1 == claims[min(found)] and genealogy.people[key].name
+        }
+    )
     # What is left are namesakes whom nothing tells apart. Those without photos came from an earlier import.
-    taken = set(matched.values())
     for key, found in candidates.items():
-        earlier = [p.id for p in found if not p.photos and p.id not in taken and key not in matched]
-        if earlier and len(found) >= len(claims[earlier[0]]):
-            matched[key] = min(earlier)
-            _follow_relatives(matched, [key], candidates, filed, known)
-            taken = set(matched.values())
-    return matched
+        earlier = free[found]
+        while earlier and earlier[-1] in matching.taken:
+            earlier.pop()
+        if earlier and key not in matching.matched and len(found) >= claims[earlier[-1]]:
+            matching.add({key: earlier[-1]})
+    return matching.matched
 
 
-def _closest(individual: Individual, namesakes: list[Person]) -> list[Person]:
-    """Those with the very same dates, or else all whose birth could be the same."""
-    same = [p for p in namesakes if (p.birth_given, p.death_given) == (individual.birth, individual.death)]
-    return same or [person for person in namesakes if _could_be_born(person, individual.birth)]
+class _Namesakes:
+    """The library's people of one name."""
+
+    def __init__(self, people: list[Person]) -> None:
+        self._people = people
+        dated = defaultdict(list)
+        for person in people:
+            dated[person.birth_given, person.death_given].append(person.id)
+        self._by_dates = {dates: frozenset(ids) for dates, ids in dated.items()}
+        self._by_year: dict[str | None, frozenset[int]] = {}
+
+    def closest(self, individual: Individual) -> frozenset[int]:
+        """Those with the very same dates, or else all whose birth could be the same."""
+        if same := self._by_dates.get((individual.birth, individual.death)):
+            return same
+        year = individual.birth and individual.birth[:4]
+        if year not in self._by_year:
+            self._by_year[year] = frozenset(each.id for each in self._people if _could_be_born(each, year))
+        return self._by_year[year]
 
 
 def _could_be_born(person: Person, birth: str | None) -> bool:
@@ -64,24 +83,28 @@ def _could_be_born(person: Person, birth: str | None) -> bool:
     return abs(person.birth_year - middle_year(birth)) < (2 if person.birth_given else 20)
 
 
-def _follow_relatives(
-    matched: dict[int, int],
-    waiting: list[int],
-    candidates: Mapping[int, list[Person]],
-    filed: Kinship,
-    known: Kinship,
-) -> None:
-    taken = set(matched.values())
-    pairs = [
-        (getattr(filed, links), getattr(known, links))
-        for links in ("parents", "children", "partners", "former_partners", "tied_siblings")
-    ]
-    while waiting:
-        key = waiting.pop()
-        for in_file, in_library in pairs:
-            for relative in sorted(in_file[key] - matched.keys()):
-                theirs = in_library[matched[key]] - taken
-                if found := [person.id for person in candidates[relative] if person.id in theirs]:
-                    matched[relative] = min(found)
-                    taken.add(min(found))
-                    waiting.append(relative)
+class _Matching:
+    def __init__(self, candidates: Mapping[int, frozenset[int]], filed: Kinship, known: Kinship) -> None:
+        self.matched: dict[int, int] = {}
+        self.taken: set[int] = set()
+        self._candidates = candidates
+        self._links = [
+            (getattr(filed, links), getattr(known, links))
+            for links in ("parents", "children", "partners", "former_partners", "tied_siblings")
+        ]
+
+    def add(self, pairs: Mapping[int, int]) -> None:
+        """Also matches their relatives, and theirs in turn."""
+        self.matched |= pairs
+        self.taken.update(pairs.values())
+        waiting = list(pairs)
+        while waiting:
+            key = waiting.pop()
+            for in_file, in_library in self._links:
+                theirs = in_library[self.matched[key]] - self.taken
+                for relative in sorted(in_file[key]):
+                    if relative not in self.matched and (found := theirs & self._candidates[relative]):
+                        self.matched[relative] = person = min(found)
+                        self.taken.add(person)
+                        theirs.remove(person)
+                        waiting.append(relative)

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 import gedcom7
 from ged4py.detail.io import BinaryFileCR, check_bom
@@ -14,10 +15,14 @@ from famgui.domain.errors import FamguiError
 from famgui.i18n import _
 
 LONGEST_NAME = 120
+MOST_PEOPLE = 20_000
 MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 
 _VERSION_7 = re.compile(r"^1 GEDC *\n2 VERS 7", re.MULTILINE)
 _LINE = re.compile(r"\d\d? +(?:@[^@]+@ +)?(?P<tag>[A-Z_][A-Z0-9_]*)(?: |$)")
+_PERSON = re.compile(r"@ +INDI[ \t]*\n")
+_HEADER_BYTES = 100_000  # in which the character set is named
+_TOO_DEEP = re.compile(r"\d{3,} ")
 _FREE_TEXT = {"NOTE", "TEXT", "CONT", "CONC"}
 
 _Line = tuple[int, str | None, str, str]  # level, cross-reference, tag, value
@@ -47,14 +52,10 @@ class Record:
 
 
 def read_records(content: bytes) -> list[Record]:
-    lines = _meaningful_lines(_decoded(content))
+    whole = _decoded(content).replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    _check_outline(whole)
+    lines = _meaningful_lines(whole)
     numbers, text = list(lines), "\n".join(lines.values())
-    if not re.match(r"0 +HEAD\b", text):
-        raise BadGedcom(
-            min(numbers, default=1), _("This is no GEDCOM file, which would start with “0 HEAD”.")
-        )
-    if not re.fullmatch(r"0 +TRLR\s*", lines[numbers[-1]]):
-        raise BadGedcom(numbers[-1], _("The file ends without “0 TRLR”, so it may have been cut short."))
     try:
         parsed = list(_version_7(gedcom7.loads(text), 0) if _VERSION_7.search(text) else _version_5(text))
     except gedcom7.GedcomParseError as error:
@@ -64,11 +65,25 @@ def read_records(content: bytes) -> list[Record]:
     return _nested(numbers, parsed)
 
 
+def _check_outline(text: str) -> None:
+    """What can be refused without going through the lines, which takes long in a large file."""
+    if not re.match(r"\s*0 +HEAD\b", text):
+        first_line = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
+        raise BadGedcom(first_line, _("This is no GEDCOM file, which would start with “0 HEAD”."))
+    if not re.fullmatch(r"\s*0 +TRLR", text[text.rfind("\n") + 1 :]):
+        reason = _("The file ends without “0 TRLR”, so it may have been cut short.")
+        raise BadGedcom(text.count("\n") + 1, reason)
+    if next(islice(_PERSON.finditer(text), MOST_PEOPLE, None), None):
+        reason = _("It has more than {limit} people. Export only your closer relatives.")
+        raise FamguiError(reason.format(limit=MOST_PEOPLE))
+
+
 def _decoded(content: bytes) -> str:
     """Bytes that are no text are replaced: some programs split a letter between two lines of a note."""
     try:
         codec = check_bom(io.BytesIO(content))
-        codec = codec or guess_codec(BinaryFileCR(io.BytesIO(content)), require_char=True, warn=False)[0]
+        header = BinaryFileCR(io.BytesIO(content[:_HEADER_BYTES]))
+        codec = codec or guess_codec(header, require_char=True, warn=False)[0]
     except (CodecError, OSError, ValueError):
         codec = "utf-8"  # version 7 names no character set
     return content.decode(codec, "replace").removeprefix("\ufeff").rstrip("\x1a\0")
@@ -77,9 +92,11 @@ def _decoded(content: bytes) -> str:
 def _meaningful_lines(text: str) -> dict[int, str]:
     """By number. Leaves out blank lines, and the bare line breaks that MyHeritage writes inside notes."""
     lines, in_note = {}, False
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if match := _LINE.match(line := line.lstrip()):
             in_note = match["tag"] in _FREE_TEXT
+        elif not in_note and _TOO_DEEP.match(line):
+            raise BadGedcom(number, _("Records can be nested at most 99 levels deep."))
         if match or (line and not in_note):
             lines[number] = line.rstrip()
     return lines

@@ -2,6 +2,7 @@
 
 import pytest
 
+from famgui.domain.errors import FamguiError
 from famgui.domain.roles import Role, Tie, TieKind, Wording
 from famgui.social.face_suggestions import suggest_faces
 from famgui.social.gedcom_export import gedcom
@@ -151,3 +152,26 @@ def test_ties_tell_apart_relatives_whom_ages_cannot():
 
     assert suggested() == {(1, 11), (2, 12), (3, 13), (4, 14)}
     assert (4, 14) not in suggested((4, 14))
+
+
+@pytest.mark.parametrize(
+    ("link", "parents"),
+    [
+        ("2 PEDI stepchild", set()),
+        ("2 PEDI OTHER|3 PHRASE Stepchild", set()),
+        ("2 _FREL Stepchild|2 _MREL Birth", {"Zoë"}),
+        ("2 PEDI Foster child|2 _MREL Natural", {"Zoë"}),
+        ("2 PEDI OTHER|3 PHRASE Born to a surrogate", {"Bob", "Zoë"}),
+    ],
+)
+def test_a_stepchild_is_no_child_however_a_program_words_it(link, parents):
+    ties = ties_in(ged(f"{FAMILY}|{link}"))
+    assert {tie.split()[1] for tie in ties if tie.startswith("parent")} == parents
+
+
+def test_too_many_people_and_too_deep_nesting_are_refused():
+    with pytest.raises(FamguiError, match="more than 20000 people"):
+        read_gedcom(ged("|".join(f"0 @I{number}@ INDI" for number in range(20_001))))
+    deep = "".join(f"{level} _X a\n" for level in range(1, 3000))
+    with pytest.raises(FamguiError, match=r"Line 104: .* 99 levels"):
+        read_gedcom(f"0 HEAD\n1 GEDC\n2 VERS 7.0\n0 @I1@ INDI\n{deep}0 TRLR".encode())

@@ -26,7 +26,7 @@ from famgui.library.correct.people import life_date
 if TYPE_CHECKING:
     from famgui.social.gedcom_import import Genealogy, Individual
 
-LARGEST_MEGABYTES, MOST_PEOPLE = 50, 20_000
+LARGEST_MEGABYTES = 50
 LINES_NAMED = 3
 
 
@@ -135,9 +135,6 @@ def _read(path: Path) -> "Genealogy":
         genealogy = read_gedcom(_content(path))
         if not genealogy.people:
             raise FamguiError(_("There are no people in it."))
-        if len(genealogy.people) > MOST_PEOPLE:
-            reason = _("It has more than {limit} people. Export only your closer relatives.")
-            raise FamguiError(reason.format(limit=MOST_PEOPLE))
     except (OSError, FamguiError) as error:
         reason = f"{error.strerror}." if isinstance(error, OSError) else str(error)
         raise FamguiError(

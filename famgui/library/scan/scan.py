@@ -21,6 +21,7 @@ from famgui.library.scan.options import ScanOptions
 from famgui.library.scan.pool import Pools
 from famgui.library.scan.reading import FileReader
 from famgui.library.scan.survey import survey, survey_arrivals
+from famgui.library.scan.zones import lend_zones
 from famgui.library.stacking.update import update_stacks
 from famgui.media.walk import describe
 
@@ -92,6 +93,7 @@ class Scan:
         if files_changed:
             with self._catalog.writing() as db:
                 names.reconcile(db)
+            lend_zones(self._catalog)
         Places(self._catalog).name_positions()
         yield from analyse(self._catalog, self._pools, FINGERPRINT, Phase.COMPARING)
         yield from update_stacks(self._catalog)

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from famgui.domain.picture import DateSource, Metadata
 from famgui.media.metadata import camera_name
-from famgui.media.moments import parse_moment, plausible
+from famgui.media.moments import FIRST_DIGITAL_YEAR, parse_moment, parse_offset, plausible
 from famgui.media.positions import position_of
 
 APPLE = "com.apple.quicktime."
-FIRST_DIGITAL_YEAR = 1990  # an earlier creation time is a clock that counts from 1904 or 1970
 
 # ISO 6709: each axis is degrees, then maybe minutes and seconds, with no mark between them.
 _ISO_6709 = re.compile(
@@ -20,6 +19,8 @@ _ISO_6709 = re.compile(
 # AVCHD camcorders: a list of five-byte records in the first frame, of which 0x18 and 0x19 hold the clock.
 _AVCHD_CLOCK = re.compile(rb"MDPM.(?:.{5})*?\x18.(...)\x19(....)", re.DOTALL)
 _AVCHD_HEAD = 2000  # bytes
+_GOPRO_WITH_ZONE = re.compile(r"H(2[2-9]|[3-9]\d)\.")  # firmware since the HERO11, whose is H22
+_TIMECODE_DRIFT = 3  # minutes
 _DV_DATE, _DV_TIME = 0x62, 0x63
 
 
@@ -40,7 +41,7 @@ def stated_metadata(tags: Mapping[str, str], codec: str, first_packet: bytes) ->
 
 
 def creation_time(tags: Mapping[str, str]) -> datetime | None:
-    """In UTC. Editors often replace it with the moment of saving."""
+    """In UTC. Editors often put the moment of saving there, and an unset clock counts from 1904 or 1970."""
     text = _first(tags, "creation_time")
     with suppress(ValueError):
         if text.endswith("Z") and (moment := parse_moment(text)) and moment.year >= FIRST_DIGITAL_YEAR:
@@ -59,11 +60,24 @@ def _local_times(tags: Mapping[str, str], codec: str, first_packet: bytes) -> It
             with suppress(ValueError):
                 yield parse_moment(text)
     if utc := creation_time(tags):
-        with suppress(ValueError):
-            zone = datetime.strptime(_first(tags, "com.samsung.android.utc_offset"), "%z").tzinfo
-            yield utc.astimezone(zone).replace(tzinfo=None)
+        clock = utc.replace(tzinfo=None)
+        if (offset := parse_offset(_first(tags, "com.samsung.android.utc_offset"))) is not None:
+            yield clock + timedelta(seconds=offset)
+        elif _is_gopro_on_local_time(tags, clock):
+            yield clock
     with suppress(ValueError):
         yield _dv_clock(first_packet) if codec == "dvvideo" else _avchd_clock(first_packet)
+
+
+def _is_gopro_on_local_time(tags: Mapping[str, str], clock: datetime) -> bool:
+    """Later models write UTC once they are told their zone. Their timecode is the local time either way."""
+    if "gopro" not in _first(tags, "handler_name").lower():
+        return False
+    if not _GOPRO_WITH_ZONE.match(_first(tags, "firmware")):
+        return True
+    timecode = re.match(r"(\d\d):(\d\d):", _first(tags, "timecode"))
+    minutes = timecode and 60 * (int(timecode[1]) - clock.hour) + int(timecode[2]) - clock.minute
+    return minutes is not None and abs(minutes) <= _TIMECODE_DRIFT
 
 
 def _avchd_clock(packet: bytes) -> datetime | None:

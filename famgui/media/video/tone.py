@@ -1,4 +1,4 @@
-"""Maps HDR frames (HLG or PQ, with BT.2020 primaries) to sRGB, after ITU-R BT.2100 and BT.2408."""
+"""Maps HDR frames and photos (HLG or PQ) to sRGB, after ITU-R BT.2100 and BT.2408."""
 
 from functools import cache
 
@@ -11,15 +11,18 @@ PEAK = 1000 / WHITE_NITS  # the brightest light that keeps detail, with paper wh
 KNEE = 0.5  # light below this is shown as it is
 HLG_GAMMA = 1.2
 
-_BT2020_TO_SRGB = np.array(
-    [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]], np.float32
-)
+BT2020, DISPLAY_P3 = 9, 12  # primaries, numbered likewise
+# From linear light in those primaries to sRGB's.
+TO_SRGB = {
+    BT2020: np.array([[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]]),
+    DISPLAY_P3: np.array([[1.2249, -0.2249, 0], [-0.0421, 1.0421, 0], [-0.0196, -0.0786, 1.0982]]),
+}
 _LEVELS = np.linspace(0, 1, 256)
 
 
-def tone_mapped(pixels: np.ndarray, transfer: int) -> np.ndarray:
+def tone_mapped(pixels: np.ndarray, transfer: int, primaries: int = BT2020) -> np.ndarray:
     """(height, width, 3) bytes, in and out."""
-    light = cv2.transform(cv2.LUT(pixels, _light_of_level(transfer)), _BT2020_TO_SRGB)
+    light = cv2.transform(cv2.LUT(pixels, _light_of_level(transfer)), TO_SRGB.get(primaries, np.eye(3)))
     # Square roots fit in a byte without banding, so that the remaining curve is a table too.
     roots = cv2.sqrt(np.maximum(light, 0, out=light), light)
     return cv2.LUT(cv2.convertScaleAbs(roots, alpha=255), _srgb_of_root())

@@ -29,9 +29,9 @@ def rewritten(data: bytes, changes: Changes) -> bytes:
     kept = list(_all_but_metadata(header, changes) if changes.complete else _needed(header))
     first = [segment for segment in kept if segment.marker == APP0]
     segments = [*first, *new, *(segment for segment in kept if segment.marker != APP0)]
-    if not changes.complete:
-        return b"".join([jpeg.joined(segments), *_scans(data, header.end), jpeg.END])
     end = jpeg.picture_end(data, header) or len(data)
+    if not changes.complete:
+        return b"".join([jpeg.joined(segments), *_scans(data[:end], header.end), jpeg.END])
     return b"".join(
         [
             jpeg.rewritten(header, segments),
