@@ -41,6 +41,7 @@ class Correction(StrEnum):
     ARCHIVE = "archive"
     ROTATION = "rotations"  # clockwise quarters, applied on reading to the picture and its boxes
     PLACE = "photo_places"  # NULL for no place
+    BINNED_DETAILS = "binned_details"  # what only a file stated that the user moved to the bin
     UNSTACKED = "unstacked"
     BEST_VERSION = "best_versions"
     OWN_EVENT = "own_events"
@@ -53,7 +54,13 @@ class Correction(StrEnum):
 
 
 # These are about one version alone. Every other correction to a photo or a face reaches all versions.
-OF_ONE_VERSION = {Correction.DRAWN, Correction.ROTATION, Correction.UNSTACKED, Correction.BEST_VERSION}
+OF_ONE_VERSION = {
+    Correction.DRAWN,
+    Correction.ROTATION,
+    Correction.UNSTACKED,
+    Correction.BEST_VERSION,
+    Correction.BINNED_DETAILS,
+}
 
 
 def about(db: Db, parent: str) -> list[Correction]:

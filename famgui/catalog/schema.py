@@ -136,6 +136,10 @@ CREATE TABLE favourites (photo {_PHOTO} PRIMARY KEY, favourite INTEGER NOT NULL)
 CREATE TABLE archive (photo {_PHOTO} PRIMARY KEY, archived INTEGER NOT NULL) STRICT;
 CREATE TABLE rotations (photo {_PHOTO} PRIMARY KEY, turns INTEGER NOT NULL) STRICT;
 CREATE TABLE photo_places (photo {_PHOTO} PRIMARY KEY, place INTEGER) STRICT;
+CREATE TABLE binned_details (
+    photo {_PHOTO}, number INTEGER, name TEXT NOT NULL, taken REAL, precision TEXT, date_rank INTEGER,
+    caption TEXT, keywords TEXT, rating INTEGER, latitude REAL, longitude REAL, place INTEGER,
+    PRIMARY KEY (photo, number)) STRICT;
 CREATE TABLE unstacked (photo {_PHOTO} PRIMARY KEY) STRICT;
 CREATE TABLE best_versions (photo {_PHOTO} PRIMARY KEY) STRICT;
 

@@ -11,6 +11,10 @@ CREATE TABLE other_roles (
 CREATE TABLE trusted_guesses (
     face INTEGER NOT NULL REFERENCES faces ON DELETE CASCADE PRIMARY KEY,
     person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE) STRICT;
+CREATE TABLE binned_details (
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE, number INTEGER, name TEXT NOT NULL,
+    taken REAL, precision TEXT, date_rank INTEGER, caption TEXT, keywords TEXT, rating INTEGER, latitude REAL,
+    longitude REAL, place INTEGER, PRIMARY KEY (photo, number)) STRICT;
 """
 
 # Format 2 holds facts that were read wrongly. The next scan reads just those files again, as it does when a
@@ -19,8 +23,8 @@ _READ_AGAIN = """
 WITH unzoned AS (SELECT DISTINCT CAST(taken / 86400 AS INTEGER) AS day FROM files
     WHERE date_rank >= 3 AND precision = 'second' AND latitude IS NULL)
 UPDATE files SET sidecar_stamp = -1 WHERE
-    -- Videos' clocks, other times in UTC, and the photos that may lend those a zone.
-    ifnull(date_rank, 5) >= 3 AND photo IN (SELECT id FROM photos WHERE seconds IS NOT NULL)
+    -- Videos, for their clocks and later sound; other times in UTC, and photos that may lend those a zone.
+    photo IN (SELECT id FROM photos WHERE seconds IS NOT NULL)
     OR date_rank = 3 AND latitude IS NULL
     OR camera IS NOT NULL AND date_rank < 3
         AND CAST(taken / 86400 AS INTEGER) IN (SELECT day + value FROM unzoned, json_each('[-1, 0, 1]'))
@@ -30,6 +34,9 @@ UPDATE files SET sidecar_stamp = -1 WHERE
     -- Apple's positions without a sign, and darktable's own tags.
     OR sidecar_stamp != 0 AND (latitude > 0 AND longitude > 0 OR keywords IS NOT NULL)
     OR keywords LIKE '%darktable%'
+    -- Pictures that may have several pages, which were known by the first alone.
+    OR lower(substr(CAST(path AS TEXT), -4)) IN ('.tif', 'tiff', '.gif', '.png', 'webp', 'avif', 'heif')
+    OR lower(substr(CAST(path AS TEXT), -4)) IN ('heic', '.hif') AND camera IS NULL
     -- Panoramas without an end marker.
     OR problem IS NOT NULL AND CAST(path AS TEXT) LIKE '%.jp%g';
 -- Thumbnails and faces in the wrong colours. An iPhone's photos have a profile, and were right.
