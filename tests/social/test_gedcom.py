@@ -171,7 +171,7 @@ def test_a_stepchild_is_no_child_however_a_program_words_it(link, parents):
 
 def test_too_many_people_and_too_deep_nesting_are_refused():
     with pytest.raises(FamguiError, match="more than 20000 people"):
-        read_gedcom(ged("|".join(f"0 @I{number}@ INDI" for number in range(20_001))))
+        read_gedcom(ged("|".join(f"0 @I{number}@ INDI" for number in range(20_001))).encode())
     deep = "".join(f"{level} _X a\n" for level in range(1, 3000))
     with pytest.raises(FamguiError, match=r"Line 104: .* 99 levels"):
         read_gedcom(f"0 HEAD\n1 GEDC\n2 VERS 7.0\n0 @I1@ INDI\n{deep}0 TRLR".encode())
