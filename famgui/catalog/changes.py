@@ -5,7 +5,8 @@ from famgui.catalog.sql import Db, value
 from famgui.domain.reports import Change
 
 _TABLES = {
-    Change.PEOPLE: """people added_people names roles denied_roles births deaths portraits wordings me
+    Change.PEOPLE: """people added_people names other_names notes circles circle_members
+        roles denied_roles births deaths portraits wordings me
         household other_roles different_people ties guessed_people guessed_ties guessed_household
         questions""",
     Change.PEOPLE | Change.FACES: "assignments hidden_people aliases tags rejections",

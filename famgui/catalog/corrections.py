@@ -16,7 +16,11 @@ class Correction(StrEnum):
 
     ADDED_PERSON = "added_people"  # they are listed also without a photo
     NAME = "names"  # "" for none, whatever files say
-    FORMER_NAME = "former_names"
+    FORMER_NAME = "former_names"  # whatever was typed before, slips too; never shown or searched
+    OTHER_NAME = "other_names"  # nicknames, maiden names and the like, as the user gave them
+    NOTE = "notes"
+    CIRCLE = "circles"  # of the graph; "" where famgui finds the title
+    CIRCLE_MEMBER = "circle_members"  # NULL for no circle
     ROLE = "roles"  # in the household in view; "" for none
     OTHER_ROLE = "other_roles"  # in the households that were in view before, which are numbered
     DENIED_ROLE = "denied_roles"

@@ -104,6 +104,12 @@ _CORRECTIONS = f"""
 CREATE TABLE added_people (person {_PERSON} PRIMARY KEY) STRICT;
 CREATE TABLE names (person {_PERSON} PRIMARY KEY, name TEXT NOT NULL) STRICT;
 CREATE TABLE former_names (person {_PERSON}, name TEXT, PRIMARY KEY (person, name)) STRICT;
+CREATE TABLE other_names (person {_PERSON}, name TEXT, kind TEXT NOT NULL, PRIMARY KEY (person, name)) STRICT;
+CREATE TABLE notes (person {_PERSON} PRIMARY KEY, note TEXT NOT NULL) STRICT;
+CREATE TABLE circles (id INTEGER PRIMARY KEY, title TEXT NOT NULL) STRICT;
+CREATE TABLE circle_members (
+    person {_PERSON} PRIMARY KEY,
+    circle INTEGER REFERENCES circles ON DELETE CASCADE, moved INTEGER NOT NULL) STRICT;
 CREATE TABLE roles (person {_PERSON} PRIMARY KEY, role TEXT NOT NULL) STRICT;
 CREATE TABLE other_roles (
     person {_PERSON}, household INTEGER, role TEXT NOT NULL, PRIMARY KEY (person, household)) STRICT;
