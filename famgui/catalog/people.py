@@ -281,9 +281,26 @@ def drop_guesses(db: Db, person: int) -> None:
     db.execute("DELETE FROM questions WHERE ? IN (person, other)", (person,))
 
 
-def drop_guessed_role(db: Db, person: int) -> None:
-    sql = "UPDATE guessed_people SET role = NULL, confidence = 0, reason_kind = 0 WHERE person = ?"
-    db.execute(sql, (person,))
+def show_role(db: Db, person: int, role: Role | None) -> None:
+    """Replaces their guessed role with one that the user gave, or with none."""
+    sql = "UPDATE guessed_people SET role = ?, confidence = ?, reason_kind = ? WHERE person = ?"
+    db.execute(sql, (role, bool(role), ReasonKind.GIVEN if role else ReasonKind.NONE, person))
+
+
+def drop_guessed_place(db: Db, person: int, role: Role) -> None:
+    """With the ties that gave them that role: a child is one by their parents, a parent by children."""
+    show_role(db, person, None)
+    side = {Role.CHILD: "second", Role.RELATIVE: "first, second"}.get(role, "first")
+    theirs = f"?1 IN ({side}) OR (kind != ?2 AND ?1 IN (first, second))"
+    db.execute(f"DELETE FROM guessed_ties WHERE {theirs}", (person, TieKind.PARENT))
+
+
+def copy_guessed_ties(db: Db, source: int, target: int) -> None:
+    for (kind, *pair), confidence in guessed_ties(db).items():
+        if source in pair and target not in pair:
+            tie = Tie.between(kind, *(target if person == source else person for person in pair))
+            sql = "INSERT INTO guessed_ties VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
+            db.execute(sql, (tie.first, tie.second, kind, confidence))
 
 
 def questions(db: Db) -> list[Question]:

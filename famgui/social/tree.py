@@ -33,18 +33,28 @@ def family_tree(
     centre: int | None = None,
     guest: int | None = None,
 ) -> Tree:
-    """Everyone with a family tie or role, those in no photo, and the `guest`. Ties to others are ignored."""
+    """The family around `centre`, and the `guest`. Ties to others are ignored.
+
+    Others are drawn if they are in no photo, or are joined to someone with a name or a stated tie.
+    """
     kin = {
         tie: given
         for tie, given in ties.items()
         if tie.kind is not TieKind.FRIEND and tie.first in people and tie.second in people
     }
     tied = {person for tie in kin for person in tie[1:]}
-    members = {
-        id_: person
+    roots = {person for tie, given in kin.items() if given for person in tie[1:]}
+    roots |= {
+        id_
         for id_, person in people.items()
-        if id_ in tied or person.role in GENERATION or not person.photos or id_ in (centre, guest)
+        if (person.name and id_ in tied)
+        or person.role in GENERATION
+        or not person.photos
+        or id_ in (centre, guest)
     }
+    family = Kinship(kin).relatives(roots) if roots or centre else tied
+    members = {id_: person for id_, person in people.items() if id_ in family}
+    kin = {tie: given for tie, given in kin.items() if tie.first in family}
     # Parents come first, then whoever is photographed most.
     order = sorted(members.values(), key=lambda p: (p.id != centre, _usual_row(p) != 1, -p.photos, p.id))
     cards = tuple(_Member(person.id, person.birth_year or math.inf, _usual_row(person)) for person in order)

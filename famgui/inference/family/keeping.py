@@ -1,6 +1,6 @@
 """What was shown stays: which of the earlier guesses are kept, and who may get new ones."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from famgui.domain.evidence import NOBODY, Constraints
 from famgui.domain.guesses import PersonGuess, ReasonKind
 from famgui.domain.kinship import Kinship
-from famgui.domain.roles import GENERATION, IS_MALE, Role, Tie, TieKind
+from famgui.domain.roles import GENERATION, IS_MALE, Role, Tie
 from famgui.inference.profiles import Profiles, given_genders
 
 BABY_AGE = 5.0  # apparent ages of infants run high
@@ -28,7 +28,7 @@ def moved(constraints: Constraints) -> set[int]:
     return {who for who, role in roles if generation(role) != generation(shown_role(constraints, who))}
 
 
-def kept_ties(people: Profiles) -> dict[Tie, float]:
+def kept_ties(people: Profiles, facts: Iterable[Tie]) -> dict[Tie, float]:
     """The guesses shown in a family with someone named, or in one that no new photo shows.
 
     A role that moves someone shows the tree to be wrong, so then only the other named people's ties stay.
@@ -36,31 +36,18 @@ def kept_ties(people: Profiles) -> dict[Tie, float]:
     constraints = people.constraints
     if not (shown := constraints.shown):
         return {}
-    family = Kinship([*shown.ties, *constraints.skeleton().facts])
+    family = Kinship([*shown.ties, *facts])
     staying = family.relatives(constraints.settled)
     if moved(constraints):
         staying = constraints.settled - moved(constraints)
     elif not constraints.restated:
         staying |= shown.people.keys() - family.relatives(people.ids[_new_faces(people) > 0].tolist())
 
-    def is_denied(tie: Tie) -> bool:
-        # A child is one by their parents, and everyone else by their children.
-        roles = ((who, shown_role(constraints, who)) for who in tie[1:])
-        return any(
-            (who, role) in constraints.not_roles
-            and (
-                role is Role.RELATIVE
-                or (who == tie.second) == (role is Role.CHILD)
-                or tie.kind != TieKind.PARENT
-            )
-            for who, role in roles
-        )
-
     known = {*people.index, *constraints.settled, *(who for tie in constraints.ties for who in tie[1:])}
     return {
         tie: confidence
         for tie, confidence in shown.ties.items()
-        if staying & {*tie[1:]} and known >= {*tie[1:]} and not is_denied(tie)
+        if staying & {*tie[1:]} and known >= {*tie[1:]}
     }
 
 

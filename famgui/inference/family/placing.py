@@ -27,7 +27,7 @@ class Placing:
         self._constraints = constraints = members.people.constraints
         self._skeleton = skeleton = constraints.skeleton()
         self.facts, self.stated = skeleton.facts, skeleton.household
-        self._moved, self._kept = keeping.moved(constraints), keeping.kept_ties(members.people)
+        self._moved, self._kept = keeping.moved(constraints), keeping.kept_ties(members.people, self.facts)
         self.required: set[Tie] = set()
         if constraints.restated and any(self.stated[:3]):
             self._place_household()

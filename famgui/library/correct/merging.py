@@ -13,6 +13,7 @@ from famgui.domain.people import Person
 from famgui.domain.reports import Outcome
 from famgui.i18n import _, ngettext
 from famgui.library.correct.common import Corrector, anchor, before_birth, existing, infer_again, one, whom
+from famgui.library.correct.statements import without_contradiction
 from famgui.library.history import Step
 from famgui.library.search.grammar import renumbered
 
@@ -55,7 +56,11 @@ def merge_into(step: Step, source: Person, into: int) -> None:
     step.doubts += _doubts(db, source, target)
     anchor(db, into)
     moved = assignments.spread(db, source.id)
-    merge_people(db, source.id, into)
+    # A nameless double's place in the tree was a mistake, unless it is the only place that the two have.
+    if source.name or not any(into in tie[1:] for tie in people.ties(db)):
+        people.copy_guessed_ties(db, source.id, into)
+    with without_contradiction(db):
+        merge_people(db, source.id, into)
     # Stated outright, so that a name that came from a file cannot displace the other.
     if name := target.name or source.name:
         corrections.put(db, Correction.NAME, into, name)

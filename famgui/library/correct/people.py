@@ -9,10 +9,9 @@ from famgui.catalog.labels import Label
 from famgui.catalog.sql import Db
 from famgui.domain.dates import Precision, parse_date, span, to_seconds
 from famgui.domain.errors import NameTaken, Refused
-from famgui.domain.kinship import objection
 from famgui.domain.people import Person
 from famgui.domain.reports import Outcome
-from famgui.domain.roles import Role, Tie, TieKind, Wording
+from famgui.domain.roles import Role, Tie, Wording
 from famgui.i18n import _
 from famgui.library.correct.common import (
     Corrector,
@@ -27,6 +26,7 @@ from famgui.library.correct.common import (
     whom,
 )
 from famgui.library.correct.faces import reject_faces
+from famgui.library.correct.statements import state_role, state_ties, view_household
 
 EARLIEST_BIRTH = 1000
 # A hidden person keeps the faces that inference is at least this sure of, so that none turns up elsewhere.
@@ -50,11 +50,6 @@ def _set_name(db: Db, who: Person, name: str, may_share: bool) -> None:
     if who.name and who.name != name:
         corrections.put(db, Correction.FORMER_NAME, who.id, who.name)
     corrections.put(db, Correction.NAME, who.id, name)
-
-
-def _set_role(db: Db, person: int, role: Role | None) -> None:
-    corrections.put(db, Correction.ROLE, person, role or "")
-    corrections.remove(db, Correction.DENIED_ROLE, [person], role or "")
 
 
 def _naming_label(who: Person, name: str) -> str | None:
@@ -111,7 +106,7 @@ class PersonCorrections(Corrector):
             if name:
                 _set_name(db, who, name, may_share)
             if role:
-                _set_role(db, person, role)
+                state_role(db, [who], role)
             label_faces(db, [face.id for face in assignments.by_id(db, confirmed)], Label.CONFIRMED, person)
             if who.cover and who.cover not in strays:
                 _set_portrait(db, person, who.cover)
@@ -122,12 +117,15 @@ class PersonCorrections(Corrector):
     def role(self, persons: Iterable[int], role: Role | None) -> Outcome:
         with self._step() as step:
             chosen = existing(step.db, persons)
+            replaced = state_role(step.db, chosen, role)
             for who in chosen:
-                _set_role(step.db, who.id, role)
                 anchor(step.db, who.id)
             infer_again(step.db)
             label = _("Set the role of {person} to {role}") if role else _("Remove the role of {person}")
-            return step.done(label.format(person=whom(chosen), role=role and role.label))
+            if replaced:
+                label = _("Set the role of {person} to {role}, in place of {other}")
+            other = replaced and one(step.db, replaced).label
+            return step.done(label.format(person=whom(chosen), role=role and role.label, other=other))
 
     def deny_role(self, person: int, role: Role) -> Outcome:
         with self._step() as step:
@@ -135,7 +133,7 @@ class PersonCorrections(Corrector):
             corrections.put(step.db, Correction.DENIED_ROLE, person, role)
             if who.role is role:
                 corrections.remove(step.db, Correction.ROLE, [person])
-                people.drop_guessed_role(step.db, person)
+                people.drop_guessed_place(step.db, who.id, role)
             anchor(step.db, person)
             infer_again(step.db)
             return step.done(_("Rule out {role} for {person}").format(person=who.label, role=role.label))
@@ -189,6 +187,8 @@ class PersonCorrections(Corrector):
 
     def _choose(self, kind: Correction, person: int | None, chosen: str, cleared: str) -> Outcome:
         with self._step() as step:
+            if kind is Correction.HOUSEHOLD:
+                view_household(step.db, person)
             corrections.clear(step.db, kind)
             infer_again(step.db)
             if person is None:
@@ -213,19 +213,12 @@ class PersonCorrections(Corrector):
         with self._step() as step:
             db = step.db
             first, second = one(db, tie.first), one(db, tie.second)
-            stated = [other for other, true in people.stated_ties(db).items() if true]
-            if (holds or first == second) and (reason := objection(stated, tie)):
-                raise Refused(reason)
-            people.state_tie(db, tie, holds)
+            if holds or first == second:
+                state_ties(db, [tie])
+            else:
+                people.state_tie(db, tie, holds=False)
             anchor(db, first.id)
             anchor(db, second.id)
             infer_again(db)
-            made = {
-                TieKind.PARTNER: _("Make {first} and {second} partners"),
-                TieKind.FORMER_PARTNER: _("Make {first} and {second} former partners"),
-                TieKind.PARENT: _("Make {first} a parent of {second}"),
-                TieKind.SIBLING: _("Make {first} and {second} siblings"),
-                TieKind.FRIEND: _("Make {first} and {second} friends"),
-            }
-            label = made[tie.kind] if holds else _("Remove the tie between {first} and {second}")
+            label = tie.kind.making if holds else _("Remove the tie between {first} and {second}")
             return step.done(label.format(first=first.label, second=second.label))

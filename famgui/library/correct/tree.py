@@ -14,14 +14,15 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db
 from famgui.domain.dates import span
 from famgui.domain.errors import FamguiError, Refused
-from famgui.domain.kinship import Kinship
 from famgui.domain.people import Person
 from famgui.domain.reports import Outcome
 from famgui.domain.roles import Tie, TieKind
 from famgui.domain.tree import NEWCOMER
 from famgui.i18n import _, ngettext
-from famgui.library.correct.common import Corrector, anchor, checked_text, existing, infer_again, one
+from famgui.library.correct.common import anchor, checked_text, existing, infer_again, one
 from famgui.library.correct.people import life_date
+from famgui.library.correct.relating import Relating
+from famgui.library.correct.statements import state_ties
 
 if TYPE_CHECKING:
     from famgui.social.gedcom_import import Genealogy, Individual
@@ -30,7 +31,7 @@ LARGEST_MEGABYTES = 50
 LINES_NAMED = 3
 
 
-class TreeCorrections(Corrector):
+class TreeCorrections(Relating):
     def relate(self, ties: Sequence[Tie], newcomer: int | str = NEWCOMER) -> Outcome:
         """States these ties in one step. NEWCOMER in them is that person, or a new one of that name."""
         with self._step() as step:
@@ -101,20 +102,11 @@ class TreeCorrections(Corrector):
 def _state_all(db: Db, ties: Sequence[Tie]) -> dict[int, str]:
     """Returns what everyone involved is called."""
     involved = existing(db, (person for tie in ties for person in tie[1:]))
-    kinship = _stated_kinship(db)
-    for tie in ties:
-        if reason := kinship.objection(tie):
-            raise Refused(reason)
-        kinship.add(tie)
-        people.state_tie(db, tie)
+    state_ties(db, ties)
     for person in involved:
         anchor(db, person.id)
     infer_again(db)
     return {person.id: person.label for person in involved}
-
-
-def _stated_kinship(db: Db) -> Kinship:
-    return Kinship(tie for tie, holds in people.stated_ties(db).items() if holds)
 
 
 def _label(main: Tie, further: Iterable[Tie], name: Mapping[int, str]) -> str:
@@ -185,13 +177,17 @@ def _add_facts(db: Db, person: int, individual: "Individual", known: Person | No
 
 def _add_ties(db: Db, ties: Mapping[Tie, int], ids: Mapping[int, int]) -> list[int]:
     """Returns the lines of those that cannot hold."""
-    stated, kinship, left_out = people.stated_ties(db), _stated_kinship(db), []
+    stated, skeleton, left_out = people.stated_ties(db), people.skeleton(db), []
     for (kind, first, second), line in ties.items():
         tie = Tie.between(kind, ids[first], ids[second])
-        if stated.get(tie) is False or (tie.replaced and stated.get(tie.replaced)) or kinship.objection(tie):
+        if (
+            stated.get(tie) is False
+            or (tie.replaced and stated.get(tie.replaced))
+            or skeleton.contradicts(tie)
+        ):
             left_out.append(line)
         elif tie not in stated:
-            kinship.add(tie)
+            skeleton.kinship.add(tie)
             people.state_tie(db, tie)
     return left_out
 

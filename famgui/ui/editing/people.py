@@ -12,6 +12,7 @@ from famgui.ui.editing.naming import NameDialog, follow_merge
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.editing.removal import RemovalDialog, hide
 from famgui.ui.editing.split import SplitDialog
+from famgui.ui.editing.word import WordDialog
 from famgui.ui.routes import MeetRoute, TreeRoute
 from famgui.ui.session.expected import merged
 from famgui.ui.widgets.dialog import Dialog, short_name
@@ -118,6 +119,15 @@ ROLES = {
     )
     for digit, role in (*enumerate(Role, 1), (0, None))
 }
+
+OTHER_WORD = Command(
+    "other_word",
+    _("Cousin, Aunt or Other…"),
+    lambda target: WordDialog(target.session, target.window, target.people[0]).open(),
+    _one,
+    "account-question-outline",
+    "8",
+)
 
 WORDINGS = tuple(
     Command(f"wording_{wording}", wording.label, partial(_set_wording, wording), _anyone, "circle-medium")

@@ -128,8 +128,7 @@ class FamilyPage(Page):
             self._suit_controls()
 
     def _household_chip(self, choice: HouseholdChoice) -> PersonChip:
-        names = [person.name.split()[0] if person.name else person.label for person in choice.parents]
-        chip = PersonChip(self.session, choice.parents[0], title=" & ".join(names))
+        chip = PersonChip(self.session, choice.parents[0], title=choice.title)
         chip.setCheckable(True)
         chip.setAutoExclusive(True)
         chip.setChecked(choice.in_view)

@@ -47,7 +47,7 @@ PHOTO: Groups = (
 FILE = (IMPORT, albums.NEW, IMPORT_TREE, EXPORT, SIDECARS)  # the File menu asks for these by their keys
 COMMANDS = {
     command.key: command
-    for group in (*PERSON, *FACE, *PHOTO, tuple(people.ROLES.values()), people.WORDINGS, FILE)
+    for group in (*PERSON, *FACE, *PHOTO, (*people.ROLES.values(), people.OTHER_WORD), people.WORDINGS, FILE)
     for command in group
     if isinstance(command, Command)
 }
@@ -188,6 +188,8 @@ class Actions(QObject):
             if target:
                 entry.setIcon(_role_icon(role, target))
             menu.addAction(entry)
+        menu.addSeparator()
+        self._fill(menu, ((people.OTHER_WORD,),), target)
 
     def _suit(self, menu: QMenu) -> None:
         """Words and enables the menu bar's actions for what is selected now."""

@@ -1,0 +1,111 @@
+"""Asks what someone is in the user's own word, and then through whom if that is open."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QComboBox,
+    QCompleter,
+    QHBoxLayout,
+    QLineEdit,
+    QRadioButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from famgui.domain.errors import FamguiError
+from famgui.domain.kin_words import RELATIONS
+from famgui.domain.kinship import KinPath
+from famgui.domain.people import Person
+from famgui.domain.relating import ThroughWhom
+from famgui.domain.roles import GENERATION, Role
+from famgui.domain.tree import NEWCOMER
+from famgui.i18n import _
+from famgui.ui.session import Session
+from famgui.ui.widgets.dialog import Dialog, short_name
+from famgui.ui.widgets.text import label, literal
+
+
+def _likely_viewers(session: Session, person: Person) -> list[Person]:
+    """The user, then the children, whose words the roles are, then everyone else with a name."""
+    others = (
+        other
+        for other in session.state.people.values()
+        if other.id != person.id
+        and not other.hidden
+        and (other.name or other.is_me or other.role in GENERATION)
+    )
+    return sorted(
+        others, key=lambda who: (not who.is_me, who.role is not Role.CHILD, not who.name, -who.photos)
+    )
+
+
+class WordDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget, person: Person) -> None:
+        super().__init__(session, parent, "", _("Save"), 500)
+        self.say(
+            _("How is {name} related?").format(name=short_name(person)),
+            _("Use your own word, such as cousin, aunt, grandchild, stepfather or mother-in-law."),
+        )
+        if person.cover:
+            self.picture(person.cover)
+        self._person, self._ways = person, list[KinPath]()
+        self.word = QLineEdit(placeholderText=_("cousin"), accessibleName=_("Family word"))
+        words = {word for relation in RELATIONS if "+" not in relation.pattern for word in relation[1:]}
+        completer = QCompleter(sorted(words, key=lambda word: (len(word), word)), self)
+        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.word.setCompleter(completer)
+        self.of = QComboBox(accessibleName=_("Whose relative"))
+        for other in _likely_viewers(session, person):
+            self.of.addItem(_("Me") if other.is_me else short_name(other), other.id)
+        row = QHBoxLayout()
+        row.addWidget(self.word, 1)
+        row.addWidget(label(_("of"), "muted"))
+        row.addWidget(self.of, 1)
+        self.choices, self._rows = QButtonGroup(self), QVBoxLayout()
+        self.link = QLineEdit(placeholderText=_("Their name, if you like"), accessibleName=_("Their name"))
+        self.body.addLayout(row)
+        self.body.addLayout(self._rows)
+        self.body.addWidget(self.link)
+        self.word.textChanged.connect(self._forget_ways)
+        self.of.currentIndexChanged.connect(self._forget_ways)
+        self.choices.idToggled.connect(self._suit_controls)
+        self._suit_controls()
+        self.word.setFocus()
+
+    def _way(self) -> KinPath | None:
+        return self._ways[self.choices.checkedId()] if self.choices.checkedButton() else None
+
+    def _forget_ways(self) -> None:
+        self._ways = []
+        for choice in self.choices.buttons():
+            self.choices.removeButton(choice)
+            choice.hide()
+            choice.deleteLater()
+        self.error.hide()
+        self._suit_controls()
+
+    def _suit_controls(self) -> None:
+        way = self._way()
+        self.link.setVisible(bool(way and NEWCOMER in way.people))
+        self.accept_button.setEnabled(bool(self.word.text().strip()) and bool(way or not self._ways))
+        self.fit()
+
+    def submit(self) -> None:
+        name = self.link.text() if self.link.isVisible() else ""
+        call = self.session.library.correct.call
+        self.store(partial(call, self._person.id, self.word.text(), self.of.currentData(), self._way(), name))
+
+    def refuse(self, error: FamguiError) -> None:
+        if not isinstance(error, ThroughWhom):
+            super().refuse(error)
+            return
+        self.say(self.windowTitle(), str(error))
+        self._ways = list(error.ways)
+        for index, text in enumerate(error.ways.values()):
+            self.choices.addButton(choice := QRadioButton(literal(text)), index)
+            self._rows.addWidget(choice)
+            choice.show()
+        self.choices.button(0).setFocus()
+        self._suit_controls()

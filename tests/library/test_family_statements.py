@@ -1,0 +1,261 @@
+"""What the owner says of the family holds, and what was shown of named people stays."""
+
+import os
+import re
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+
+from famgui.catalog import people
+from famgui.domain.errors import Refused
+from famgui.domain.relating import ThroughWhom
+from famgui.domain.roles import GENERATION, Role, Tie, TieKind
+from famgui.library.export.choosing import ties_going_out
+from famgui.library.households import households
+from tests.benchmarks.owner import add_album
+from tests.benchmarks.simulate import World
+from tests.inference.scenes import household, outings
+
+
+def parent(first, second):
+    return Tie(TieKind.PARENT, first, second)
+
+
+def everyone(library):
+    return {person.id: person for person in library.browse.people()}
+
+
+def add_strangers(library, seed):
+    """Another family, who share no photo with the first."""
+    world = World(100 + seed)
+    outings(world, household(world), 4)
+    add_album(library, SimpleNamespace(name=f"Parade {seed}", faces=world.develop()[0]))
+    library.inference.after_scan()
+
+
+@pytest.fixture
+def stated(family):
+    """With the household named and confirmed, and `visitors` who have no tie."""
+    for who in (family.father, family.mother, *family.children):
+        family.correct.name(who, f"Member {who}")
+        family.correct.role([who], everyone(family)[who].role)
+    family.infer()
+    family.visitors = [family.correct.add_person(name).person for name in ("Vera", "Wim", "Xena")]
+    return family
+
+
+def test_roles_state_ties_at_once_and_against_all_looks(family):
+    baby, father = family.children[-1], family.father
+    family.correct.role([baby], Role.FATHER)
+    family.correct.role([father], Role.CHILD)
+    assert family.browse.ties()[parent(baby, father)]
+    family.infer()
+    assert family.browse.ties()[parent(baby, father)]
+    assert parent(father, baby) not in family.browse.ties()
+
+
+def test_a_third_parent_replaces_the_one_with_that_role_in_one_step(stated):
+    before, child = stated.browse.ties(), stated.children[0]
+    outcome = stated.correct.role(stated.visitors[:1], Role.MOTHER)
+    stated.infer()
+    assert f"in place of Member {stated.mother}" in outcome.label
+    assert stated.kin.kinship().parents[child] == {stated.father, stated.visitors[0]}
+    stated.history.undo()
+    assert stated.browse.ties() == before
+
+
+def test_a_contradiction_is_refused_with_its_reason(stated):
+    with pytest.raises(Refused, match="too closely related"):
+        stated.correct.tie(Tie(TieKind.SIBLING, stated.father, stated.mother))
+    with pytest.raises(Refused, match="sibling of their own parent"):
+        stated.correct.tie(parent(*stated.children[:2]))
+    stated.correct.tie(parent(stated.visitors[0], stated.mother))
+    with pytest.raises(Refused, match="Vera"):
+        stated.correct.role(stated.visitors[:1], Role.CHILD)
+
+
+def test_roles_stay_with_their_household(stated):
+    gran = stated.visitors[0]
+    stated.correct.role([gran], Role.GRANDMOTHER)
+    stated.correct.tie(parent(gran, stated.visitors[1]))
+    stated.infer()
+    ties, roles = stated.browse.ties(), {id_: who.role for id_, who in everyone(stated).items() if who.name}
+    stated.correct.household(gran)
+    stated.infer()
+    assert everyone(stated)[gran].role is Role.MOTHER
+    assert stated.browse.ties().items() >= {tie: given for tie, given in ties.items() if given}.items()
+    stated.correct.household(stated.father)
+    stated.infer()
+    assert {id_: everyone(stated)[id_].role for id_ in roles} == roles
+    assert everyone(stated)[gran].role_confirmed
+
+
+def test_review_asks_instead_of_changing_someone_named(family):
+    child = family.children[0]
+    family.correct.name(child, "Mia")
+    with family.catalog.writing() as db:
+        db.execute("DELETE FROM guessed_ties WHERE ? IN (first, second)", (child,))
+    add_strangers(family, 0)
+    assert not family.kin.kinship().parents[child]
+    question = next(each for each in family.review.questions() if each.tie and each.other == child)
+    assert question.person in (family.father, family.mother)
+
+
+def test_the_tree_leaves_out_another_family_without_names(stated):
+    before = stated.kin.tree().people.keys()
+    add_strangers(stated, 1)
+    assert stated.kin.tree().people.keys() == before
+    assert not any("Person" in choice.title for choice in households(stated.kin.view()))
+
+
+@pytest.mark.parametrize(
+    "word",
+    ["cousin", "aunt", "grandson", "stepfather", "mother-in-law", "half-sister", "brother-in-law"],
+)
+def test_a_word_adds_whoever_is_missing(stated, word):
+    me, person = stated.mother, stated.visitors[0]
+    stated.correct.me(me)
+    try:
+        stated.correct.call(person, word)
+    except ThroughWhom as question:
+        stated.correct.call(person, word, way=list(question.ways)[-1])
+    assert stated.kin.relation(person, me) == word
+    stated.history.undo()
+    assert stated.kin.relation(person, me) is None
+
+
+def test_a_word_asks_through_whom_and_replaces_a_role(stated):
+    me, cousin = stated.children[:2]
+    with pytest.raises(ThroughWhom) as asked:
+        stated.correct.call(cousin, "Cousin", me)
+    way = next(way for way in asked.value.ways if way.people[:2] == (stated.mother, 0))
+    stated.correct.call(cousin, "Cousin", me, way, "Uncle Bob")
+    stated.infer()
+    assert stated.kin.relation(cousin, me) == "cousin"
+    assert stated.browse.find_person("Uncle Bob").id in stated.kin.kinship().siblings(stated.mother)
+    with pytest.raises(Refused, match="two parents already"):
+        stated.correct.call(stated.visitors[0], "mother", me)
+
+
+def test_a_father_who_is_called_a_stepfather_is_no_parent(stated):
+    child = stated.children[0]
+    stated.correct.call(stated.father, "stepfather", child, through=stated.mother)
+    stated.infer()
+    assert stated.kin.relation(stated.father, child) == "stepfather"
+
+
+class Owner:
+    """Makes random statements, and remembers those that should hold."""
+
+    def __init__(self, library, seed):
+        self.library, self.random = library, Random(seed)
+        self.roles, self.ties, self.births = {}, set(), {}
+        self.named = sorted(everyone(library), key=lambda id_: -everyone(library)[id_].photos)[:9]
+        for who in self.named:
+            library.correct.name(who, f"Member {who}")
+        library.infer()
+
+    def role(self, one, _other):
+        role = self.random.choice(list(Role))
+        if "in place of" in self.library.correct.role([one], role).label:
+            self.roles = {who: theirs for who, theirs in self.roles.items() if theirs is not role}
+        self.roles[one] = role
+
+    def tie(self, one, other):
+        tie = Tie.between(self.random.choice([TieKind.PARENT, TieKind.PARTNER, TieKind.SIBLING]), one, other)
+        self.library.correct.tie(tie)
+        self.ties.add(tie)
+        if tie.kind is TieKind.PARENT:  # which may take them into the household
+            self.roles = {
+                who: role for who, role in self.roles.items() if role in GENERATION or who not in tie[1:]
+            }
+
+    def birth(self, one, _other):
+        self.library.correct.birth(one, year := str(self.random.randrange(1930, 2005)))
+        self.births[one] = year
+
+    def merge(self, one, other):
+        self.library.correct.merge([one], other)
+        self.named.remove(one)
+        for said in (self.roles, self.births):
+            if one in said:
+                said.setdefault(other, said.pop(one))
+        moved = (
+            Tie.between(tie.kind, *(other if who == one else who for who in tie[1:])) for tie in self.ties
+        )
+        self.ties = {tie for tie in moved if tie.first != tie.second}
+
+    def shown(self):
+        ties = {tie for tie in self.library.browse.ties() if {*tie[1:]} & {*self.named}}
+        return ties, {id_: who.role for id_, who in everyone(self.library).items() if id_ in self.named}
+
+    def check_statements(self):
+        library, now = self.library, everyone(self.library)
+        assert all(now[who].role is role and now[who].role_confirmed for who, role in self.roles.items())
+        assert all(now[who].birth_given == year for who, year in self.births.items())
+        parents, children = (
+            [who for who, role in self.roles.items() if GENERATION.get(role) == n] for n in (1, 2)
+        )
+        tied = [tie.second for tie in self.ties if tie.kind is TieKind.PARENT]
+        facts = self.ties | {parent(a, b) for a in parents for b in children if tied.count(b) < 2}
+        tree = library.kin.tree()
+        assert all(tree.ties[tie] for tie in facts)
+        graph = library.social.node_link(library.social.graph())["graph"]["ties"]
+        assert facts <= {Tie(TieKind(tie["kind"]), tie["first"], tie["second"]) for tie in graph}
+        with library.catalog.reading() as db:
+            assert not people.skeleton(db).contradictions
+            assert all(ties_going_out(db, now)[tie] for tie in facts)
+        assert len(re.findall(rb"1 NAME Member", library.kin.gedcom())) >= len(
+            {w for t in facts for w in t[1:]}
+        )
+        for child in {tie.second for tie in facts if tie.kind is TieKind.PARENT}:
+            found = library.browse.timeline(library.search.parse(f"Member {child}'s parents"))
+            for tie in facts:
+                if tie.kind is TieKind.PARENT and tie.second == child:
+                    assert {*library.browse.timeline(library.search.parse(f"#{tie.first}")).ids} <= {
+                        *found.ids
+                    }
+
+    def check_the_rest(self, before, subjects):
+        """A tie goes only if it no longer fits, and a guess comes only for someone whom a role places."""
+        (old, old_roles), (new, roles) = before, self.shown()
+        with self.library.catalog.reading() as db:
+            skeleton = people.skeleton(db)
+            skeleton.hang_all(people.guessed_ties(db))
+        placed = subjects | {who for who, role in self.roles.items() if role in GENERATION}
+        assert not [tie for tie in old - new if placed.isdisjoint(tie[1:]) and self._fits(tie, skeleton)]
+        assert not [
+            tie for tie in new - old if placed.isdisjoint(tie[1:]) and not self._is_couple(tie, skeleton)
+        ]
+        if old == new and not subjects & self.roles.keys():
+            assert {who: roles[who] for who in roles.keys() - subjects}.items() <= old_roles.items()
+
+    def _fits(self, tie, skeleton):
+        """A guessed parent who is displaced also leaves the other parent and the children."""
+        inner = {id_ for id_, who in everyone(self.library).items() if GENERATION.get(who.role, 0)}
+        return skeleton.admits(tie) and inner.isdisjoint(tie[1:])
+
+    @staticmethod
+    def _is_couple(tie, skeleton):
+        return tie.kind is TieKind.PARTNER and skeleton.kinship.children[tie.first]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FAMGUI_SEEDS", 1))))
+def test_every_statement_shows_everywhere_and_changes_nothing_else(family, seed):
+    owner = Owner(family, seed)
+    for turn in range(12):
+        before, pair = owner.shown(), owner.random.sample(owner.named, 2)
+        [say] = owner.random.choices([owner.role, owner.tie, owner.birth, owner.merge], (6, 3, 1, 1))
+        try:
+            say(*pair)
+        except Refused:
+            assert owner.shown() == before
+            continue
+        family.infer()
+        owner.check_statements()
+        owner.check_the_rest(before, {*pair} if say in (owner.tie, owner.merge) else {pair[0]})
+        if turn % 6 == 5:
+            before = owner.shown()
+            add_strangers(family, turn)
+            assert owner.shown() == before
