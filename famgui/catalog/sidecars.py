@@ -22,6 +22,7 @@ class SidecarFile(NamedTuple):
     caption: str | None
     keywords: list[str]
     digest: str | None  # of what its sidecar was last made to say, unless another tool has been at it since
+    caption_corrected: bool
 
 
 class SidecarRecord(NamedTuple):
@@ -33,7 +34,8 @@ def files(db: Db) -> list[SidecarFile]:
     """Those at hand with anyone in them or any correction to pass on, by folder."""
     rows = db.execute(
         """SELECT f.id, o.id, path, size, modified, sidecar_stamp, f.turns + o.extra_turns,
-                f.caption, f.keywords, iif(s.stamp = sidecar_stamp, s.digest, iif(s.file, '', NULL))
+                f.caption, f.keywords, iif(s.stamp = sidecar_stamp, s.digest, iif(s.file, '', NULL)),
+                o.id IN (SELECT photo FROM captions)
             FROM files f JOIN photos o ON o.id = f.photo LEFT JOIN sidecars s ON s.file = f.id
             WHERE NOT (offline OR failed OR is_motion) AND o.digest IS NOT NULL AND (
                 s.file OR date_corrected OR o.caption IS NOT f.caption OR o.keywords IS NOT f.keywords
@@ -52,18 +54,28 @@ def files(db: Db) -> list[SidecarFile]:
             caption,
             json.loads(words or "[]"),
             digest,
+            bool(corrected),
         )
-        for file, photo, path, size, modified, stamp, turns, caption, words, digest in rows
+        for file, photo, path, size, modified, stamp, turns, caption, words, digest, corrected in rows
     ]
 
 
-def names_overruled(db: Db, file: SidecarFile) -> list[str]:
-    """The names that the file states and the user corrected: the person's name, or who the face is."""
+_STATED = "SELECT a.name FROM tags t JOIN aliases a ON a.id = alias WHERE photo = ?1 AND file = ?2"
+
+
+def names_given(db: Db, file: SidecarFile) -> list[str]:
+    """The names that the file states, of people whom the user has named."""
+    return column(db, f"{_STATED} AND a.person IN (SELECT person FROM names)", file.photo, file.id)
+
+
+def names_misplaced(db: Db, file: SidecarFile) -> list[str]:
+    """The names that the file states, where the user has corrected whose face is whose."""
     return column(
         db,
-        """SELECT a.name FROM tags t JOIN aliases a ON a.id = alias WHERE photo = ?1 AND file = ?2 AND (
-            EXISTS (SELECT 1 FROM names WHERE person = a.person)
-            OR EXISTS (SELECT 1 FROM face_labels WHERE face = t.face AND person IS NOT a.person)
+        f"""{_STATED} AND (
+            EXISTS (SELECT 1 FROM face_labels WHERE face = t.face AND person IS NOT a.person)
+            OR EXISTS (SELECT 1 FROM faces f CROSS JOIN face_labels l ON l.face = f.id
+                WHERE f.photo = ?1 AND f.id IS NOT t.face AND l.person = a.person)
             OR EXISTS (SELECT 1 FROM faces f CROSS JOIN rejections r ON r.face = f.id
                 WHERE f.photo = ?1 AND r.person = a.person))""",
         file.photo,

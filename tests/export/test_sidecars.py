@@ -146,6 +146,58 @@ def test_another_tools_region_stays_as_it_is_until_the_user_corrects_it(famgui, 
     assert found == {"Joe Biggs": "Theirs", "Barry": None, "Eileen": None}
 
 
+def test_switching_on_takes_nothing_from_any_copys_sidecar(famgui, photos, five, sidecar):
+    here, there = Box(0.01, 0.8, 0.1, 0.15), Box(0.85, 0.8, 0.1, 0.15)
+    bookkeeping = bag("lr:hierarchicalSubject", "darktable|format|jpg") + bag("dc:subject", "darktable")
+    sidecars = {
+        sidecar: (mwg(region("Di", here)) + bookkeeping, "Dad"),
+        photos / "copy.jpg.xmp": (mwg(region("Di", there)), "Dad on the day he retired"),
+        photos / "cropped.jpg.xmp": (mwg(region("Di", here), region("Rex", kind="Pet")), "Cropped since"),
+    }
+    for path, (content, caption) in sidecars.items():
+        path.with_suffix("").write_bytes(five.read_bytes())
+        path.write_bytes(xmp(content))
+        width = 100 if "cropped" in path.name else 0
+        size = [f"-RegionAppliedToDimensions={{W={width},H=900,Unit=pixel}}"] * bool(width)
+        exiftool("-overwrite_original", f"-XMP-dc:Description={caption}", *size, path)
+    before = {path: tags_in(path) for path in sidecars}
+    famgui("index")
+    famgui("sidecars", "on")
+    for path, old in before.items():
+        new = tags_in(path)
+        assert new["Description"] == old["Description"]
+        for key in ("Subject", "HierarchicalSubject"):
+            assert set(old.get(key, ())) <= set(new[key])
+        for was in old["RegionInfo"]["RegionList"]:
+            assert any(
+                each["Name"] == was["Name"]
+                and float(each["Area"]["X"]) == pytest.approx(float(was["Area"]["X"]), abs=0.01)
+                for each in new["RegionInfo"]["RegionList"]
+            )
+    assert new["RegionInfo"] == old["RegionInfo"] and "Eileen" in new["PersonInImage"]
+
+
+@pytest.mark.parametrize("field", ["Description", "Title"])
+def test_a_corrected_caption_reaches_immich_and_undo_restores_every_field(famgui, five, sidecar, field):
+    def captions():
+        return {key: text for key, text in tags_in(sidecar).items() if "Description" in key or "Title" in key}
+
+    exiftool(f"-XMP-dc:{field}=Mum", f"-XMP-dc:{field}-de=Mutti", "-XMP-tiff:ImageDescription=Ma", sidecar)
+    before = captions()
+    famgui("index")
+    famgui("sidecars", "on")
+    for text in ("Ours", ""):
+        famgui("caption", text, five)
+        assert {
+            "Description": text,
+            "ImageDescription": text,
+            f"{field}-de": "Mutti",
+        }.items() <= captions().items()
+    for _correction in range(2):
+        famgui("undo")
+    assert captions() == before
+
+
 def test_a_hidden_name_stays_a_forgotten_one_goes_and_off_means_untouched(famgui, five, sidecar, tmp_path):
     famgui("sidecars", "on")
     famgui("hide", "Eileen")

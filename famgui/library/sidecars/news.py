@@ -19,6 +19,7 @@ from famgui.media.walk import FoundFile, suffix_of
 
 Statements = Mapping[str, Any]  # one entry for each thing that can change by itself, as JSON holds it
 XMP_DATES = "xmp_dates"  # as they are spelt there, for putting them back
+XMP_CAPTIONS = "xmp_captions"  # likewise, with their translations
 SAME_BOX = 0.005  # of the picture: other tools round the numbers when they save
 
 
@@ -30,11 +31,13 @@ def without_own(db: Db, file: int, photo: int, found: FoundFile, metadata: Metad
         from famgui.media.writing.sidecars import metadata_without_sidecar  # door: all the decoders
 
         own = metadata_without_sidecar(found)
-        sidecars.put_record(db, file, SidecarRecord(statements(own, {}), statements(metadata, None)))
+        sidecars.put_record(
+            db, file, SidecarRecord(statements(own, {}, {}), statements(metadata, None, None))
+        )
         return own
     if not (last := sidecars.record(db, file)):
         return metadata
-    record = caught_up(last, statements(metadata, last.written[XMP_DATES]))
+    record = caught_up(last, statements(metadata, last.written[XMP_DATES], last.written.get(XMP_CAPTIONS)))
     sidecars.put_record(db, file, record)
     return stating(metadata, record.earlier)
 
@@ -48,18 +51,18 @@ def caught_up(last: SidecarRecord | None, now: Statements) -> SidecarRecord:
         key: (last.earlier if _is_same(now.get(key), last.written.get(key)) else now).get(key) for key in keys
     }
     if last.written[XMP_DATES] is None:
-        values[XMP_DATES] = {}
+        values |= {XMP_DATES: {}, XMP_CAPTIONS: {}}
     return SidecarRecord({key: value for key, value in values.items() if value is not None}, now)
 
 
-def statements(metadata: Metadata, xmp_dates: Mapping[str, str] | None) -> Statements:
-    """`xmp_dates` is None where those in the sidecar are another photo's, and are never to be put back."""
+def statements(metadata: Metadata, xmp_dates: Mapping[str, str] | None, xmp_captions: object) -> Statements:
+    """The last two are None where those in the sidecar are another photo's, and are never to be put back."""
     found: dict[str, Any] = {f"keyword {word}": word for word in metadata.keywords}
     for tag in sorted(metadata.names, key=lambda tag: tag.box or ()):
         found.setdefault(f"name {name_key(tag.name)}", []).append([tag.name, *(tag.box or ())])
     if metadata.taken:
         found["date"] = [metadata.taken.isoformat(), metadata.precision, metadata.date_source]
-    return found | {"caption": metadata.caption, XMP_DATES: xmp_dates}
+    return found | {"caption": metadata.caption, XMP_DATES: xmp_dates, XMP_CAPTIONS: xmp_captions}
 
 
 def stating(metadata: Metadata, stated: Statements) -> Metadata:

@@ -18,14 +18,14 @@ from famgui.catalog.sidecars import SidecarFile, SidecarRecord
 from famgui.catalog.sql import Db
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem, ExportTag
-from famgui.domain.picture import Metadata
+from famgui.domain.picture import Metadata, NameTag
 from famgui.domain.text import name_key
 from famgui.library.export.choosing import read_items
 from famgui.library.export.manifest import short_digest
-from famgui.library.sidecars.news import XMP_DATES, caught_up, statements, stating
+from famgui.library.sidecars.news import XMP_CAPTIONS, XMP_DATES, caught_up, statements, stating
 from famgui.media.pairing import FolderSidecars
 from famgui.media.walk import FoundFile, describe_among, sidecars_in
-from famgui.media.writing.sidecars import Sidecar, count_stems, sidecar_path
+from famgui.media.writing.sidecars import SAME_FACE_OVERLAP, Sidecar, count_stems, sidecar_path
 
 BATCH = 200  # files; their folder is listed twice for each batch
 _FOLDER_ERRORS = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOSPC, errno.EDQUOT)
@@ -55,6 +55,8 @@ def outdated(db: Db) -> list[Outdated]:
     for file in files:
         item = items[file.photo]
         item = replace(item, turns=file.turns, tags=tuple(replace(tag, role=None) for tag in item.tags))
+        if not file.caption_corrected:  # the photo's may be that of another copy or version
+            item = replace(item, caption=file.caption)
         is_edited = item.caption != file.caption or list(item.keywords) != file.keywords
         date = item.date_corrected and (item.taken, item.precision)
         digest = short_digest(
@@ -136,10 +138,11 @@ def _draft(
     state, sidecar = _state_of(path), Sidecar(found, path)
     now = sidecar.metadata()
     with catalog.reading() as db:
-        record = caught_up(sidecars.record(db, file.id), statements(now, sidecar.dates))
+        record = caught_up(sidecars.record(db, file.id), statements(now, sidecar.dates, sidecar.captions))
         earlier = stating(now, record.earlier)
         item = _with_others_words(db, task.item, file, earlier)
-    if (content := sidecar.edited(item, earlier, record.earlier[XMP_DATES])) is None:
+    content = sidecar.edited(item, now, earlier, record.earlier[XMP_DATES], record.earlier[XMP_CAPTIONS])
+    if content is None:
         return _Draft(task, found, record, path, None, state)
     if state and (path.is_symlink() or not os.access(path, os.W_OK)):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
@@ -149,18 +152,30 @@ def _draft(
         os.fsync(output.fileno())
     if state:
         shutil.copymode(path, new)
-    record = record._replace(written=statements(sidecar.metadata(instead=new), sidecar.dates))
+    record = record._replace(
+        written=statements(sidecar.metadata(instead=new), sidecar.dates, sidecar.captions)
+    )
     return _Draft(task, found, record, path, new, state)
 
 
 def _with_others_words(db: Db, item: ExportItem, file: SidecarFile, earlier: Metadata) -> ExportItem:
     """Keeps all that the user has not corrected, also if another tool wrote it since the last scan."""
-    settled = set(map(name_key, [*sidecars.names_overruled(db, file), *(tag.name for tag in item.tags)]))
-    theirs = (
-        tag
-        for tag in earlier.names
-        if name_key(tag.name) not in settled and not tags.is_forgotten(db, tag.name)
-    )
+    misplaced = set(map(name_key, sidecars.names_misplaced(db, file)))
+    renamed = set(map(name_key, sidecars.names_given(db, file)))
+
+    def stays(tag: NameTag) -> bool:
+        """Another copy of the photo may have the name on another face, which overrules nothing."""
+        key, box = name_key(tag.name), tag.box and tag.box.turned(item.turns)
+        same = [each for each in item.tags if name_key(each.name) == key]
+        if key in misplaced or tags.is_forgotten(db, tag.name):
+            return False
+        if not same:
+            return key not in renamed
+        return bool(box) and not any(
+            each.box and box and each.box.overlap(box) > SAME_FACE_OVERLAP for each in same
+        )
+
+    theirs = filter(stays, earlier.names)
     removed = set(file.keywords) - set(earlier.keywords)
     keywords = [*item.keywords, *(word for word in earlier.keywords if word not in file.keywords)]
     return replace(

@@ -1,6 +1,6 @@
 """An XMP packet that is being edited. Properties that it is not told to change stay as they were written."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 
 from lxml import etree
@@ -18,6 +18,8 @@ _ABOUT, _PARSE_TYPE, _HAS_EXTENSION = map(tag, ("rdf:about", "rdf:parseType", "x
 _STAYING = (_ABOUT, _HAS_EXTENSION)
 _VALUES = ".//text()|.//@*[local-name() != 'lang' and local-name() != 'parseType']"
 TAKEN = ("exif:DateTimeOriginal", "photoshop:DateCreated", "xmp:CreateDate")
+DEFAULT_LANGUAGE = "x-default"
+CAPTIONS = ("dc:description", "tiff:ImageDescription")  # Immich prefers the second
 CIRCA = "Iptc4xmpExt:CircaDateCreated"
 DATES = (
     *TAKEN,
@@ -82,9 +84,30 @@ class Packet:
         self._properties.set(tag(name), writable(text))
 
     def set_translatable(self, name: str, text: str) -> None:
+        self.set_translations(name, {DEFAULT_LANGUAGE: text})
+
+    def translations(self, name: str) -> dict[str, str]:
+        """By language. Empty if the property is missing."""
+        items = self._properties.iterfind(f"{tag(name)}/*/{ITEM}")
+        found = {item.get(LANGUAGE, DEFAULT_LANGUAGE): item.text or "" for item in items}
+        return found or ({DEFAULT_LANGUAGE: self[name].text} if name in self.node else {})
+
+    def set_translations(self, name: str, texts: Mapping[str, str]) -> None:
         self.drop(name)
         choices = etree.SubElement(etree.SubElement(self._properties, tag(name)), tag("rdf:Alt"))
-        etree.SubElement(choices, ITEM, {LANGUAGE: "x-default"}).text = writable(text)
+        for language, text in texts.items():
+            etree.SubElement(choices, ITEM, {LANGUAGE: language}).text = writable(text)
+
+    def set_default(self, name: str, text: str) -> None:
+        """The other languages stay, but for those that only repeated the default."""
+        old = self[name].text
+        others = {language: each for language, each in self.translations(name).items() if each.strip() != old}
+        self.set_translations(name, {DEFAULT_LANGUAGE: text} | others)
+
+    def only(self, name: str) -> Node:
+        part = Packet()
+        part.take_from(self._properties, tag(name).__eq__)
+        return part.node
 
     def set_list(self, name: str, texts: Iterable[str], kind: str = "rdf:Bag") -> None:
         self.drop(name)

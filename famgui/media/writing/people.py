@@ -49,9 +49,16 @@ def write_people(
 
 
 def write_keywords(
-    packet: Packet, keywords: Iterable[str], tags: Sequence[ExportTag], keeps_roles: bool = False
+    packet: Packet,
+    keywords: Iterable[str],
+    tags: Sequence[ExportTag],
+    keeps_roles: bool = False,
+    keeps: Callable[[str], bool] = lambda _word: False,
 ) -> tuple[str, ...]:
-    """Every list gets every keyword, since Immich reads only the first list that it finds. Returns them."""
+    """Every list gets every keyword, since Immich reads only the first list that it finds. Returns them.
+
+    `keeps` picks other entries that stay in the lists that have them.
+    """
     people = [(_("People"), tag.name) for tag in tags if tag.name]
     people += [(_("Family roles"), tag.role.label) for tag in tags if tag.role]
     known = _paths(packet)
@@ -63,10 +70,15 @@ def write_keywords(
     paths = [*(path for path in known if name_key(path[-1]) in wanted), *people]
     filed = {name_key(path[-1]) for path in paths}
     paths += [(word,) for word in words if name_key(word) not in filed]
-    packet.set_list("dc:subject", words)
+    packet.set_list("dc:subject", [*words, *filter(keeps, packet["dc:subject"].texts)])
     for name, separator, look_alike, kind in HIERARCHIES:
         texts = (separator.join(part.replace(separator, look_alike) for part in path) for path in paths)
-        packet.set_list(name, texts, kind)
+        kept = [
+            text
+            for text in packet[name].texts
+            if keeps(text.rpartition(separator)[2].replace(look_alike, separator))
+        ]
+        packet.set_list(name, [*texts, *kept], kind)
     return tuple(words)
 
 

@@ -9,7 +9,7 @@ from famgui.domain.text import name_key
 from famgui.domain.withheld import Withheld
 from famgui.media.regions import is_face
 from famgui.media.text import Element
-from famgui.media.writing.packet import TAKEN, Packet, namespace_of
+from famgui.media.writing.packet import CAPTIONS, TAKEN, Packet, namespace_of
 from famgui.media.writing.people import HIERARCHIES, drop_people, write_keywords
 from famgui.media.xmp import DESCRIPTION, NAMESPACES, Node, parse_xmp, tag
 
@@ -52,9 +52,10 @@ def write_words(
     gone = drop_people(packet, but=names) | set(map(name_key, former)) - names
     packet.withhold(withheld)
     if item.caption and (is_new_caption or not (packet["dc:description"].text or packet["dc:title"].text)):
-        packet.set_translatable("dc:description", item.caption)
+        for name in CAPTIONS if is_new_caption else CAPTIONS[:1]:
+            packet.set_translatable(name, item.caption)
     elif is_new_caption:
-        packet.drop("dc:description" if packet["dc:description"].text else "dc:title")
+        packet.drop(*CAPTIONS, *([] if packet["dc:description"].text else ["dc:title"]))
     keywords = (word for word in item.keywords if name_key(word) not in gone and not withheld.is_in(word))
     return write_keywords(packet, keywords, item.tags)
 

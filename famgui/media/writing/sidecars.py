@@ -14,22 +14,24 @@ from famgui.domain.text import name_key, tidy
 from famgui.i18n import _
 from famgui.media import jpeg
 from famgui.media.embedded import Embedded
-from famgui.media.metadata import gather, read_video_metadata
+from famgui.media.metadata import gather, read_video_metadata, xmp_metadata
 from famgui.media.pairing import folded
 from famgui.media.pictures import open_picture, read_file
 from famgui.media.regions import NO_NAME, Frame, is_face, names_in, number
-from famgui.media.text import read_sidecar
+from famgui.media.text import read_sidecar, writable
 from famgui.media.video.reader import open_video
 from famgui.media.walk import PICTURE_SUFFIXES, VIDEO_SUFFIXES, FoundFile, suffix_of
 from famgui.media.writing.dates import write_date
-from famgui.media.writing.packet import CIRCA, TAKEN, Packet
+from famgui.media.writing.packet import CAPTIONS, CIRCA, TAKEN, Packet
 from famgui.media.writing.people import drop_people, write_keywords, write_people
 from famgui.media.xmp import Node, parse_xmp
-from famgui.media.xmp import tag as tag_of
 
 USUAL_HEADER = 256 * 1024
 SAME_FACE_OVERLAP = 0.3  # tools draw a face's box tighter or looser than famgui does
 SIDECAR_DATES = (*TAKEN, CIRCA)
+SIDECAR_CAPTIONS = (*CAPTIONS, "dc:title")
+
+Captions = dict[str, dict[str, str]]  # by field, then by language
 
 
 def count_stems(folder: Path) -> Counter[str]:
@@ -76,6 +78,10 @@ class Sidecar:
     def dates(self) -> dict[str, str]:
         return {name: text for name in SIDECAR_DATES if (text := self._packet[name].text)}
 
+    @property
+    def captions(self) -> Captions:
+        return {name: texts for name in SIDECAR_CAPTIONS if (texts := self._packet.translations(name))}
+
     def metadata(self, instead: Path | None = None) -> Metadata:
         """As a scan would read it, now or once `instead` has become the sidecar."""
         found = self._found
@@ -84,21 +90,24 @@ class Sidecar:
             found = found._replace(sidecars=(str(instead), *others))
         return _metadata(found, self._header)
 
-    def edited(self, item: ExportItem, earlier: Metadata, earlier_dates: dict[str, str]) -> bytes | None:
+    def edited(
+        self,
+        item: ExportItem,
+        now: Metadata,
+        earlier: Metadata,
+        earlier_dates: dict[str, str],
+        earlier_captions: Captions,
+    ) -> bytes | None:
         """None if nothing changes. `earlier` is what was stated before famgui wrote anything."""
         packet, names = self._packet, {name_key(tag.name) for tag in item.tags}
         gone = drop_people(packet, but=names) | {name_key(tag.name) for tag in earlier.names} - names
         tags = [replace(tag, box=None) if self._found.is_video else tag for tag in item.tags]
-        self._write_people(tags, item.turns)
-        write_keywords(packet, _without(item.keywords, gone), tags, keeps_roles=True)
-        if item.caption and item.caption not in (packet["dc:description"].text, packet["dc:title"].text):
-            packet.set_translatable("dc:description", item.caption)
-        elif not item.caption and earlier.caption:  # an empty one overrules that inside the picture
-            packet.set_translatable("dc:description", "")
-            if packet["dc:title"].text == earlier.caption:
-                packet.drop("dc:title")
-        elif not item.caption and packet["dc:description"].text:
-            packet.drop("dc:description")
+        self._write_people(tags, item.turns, {tag.name for tag in earlier.names})
+        read = set(map(name_key, now.keywords)) | gone  # the rest is another program's bookkeeping
+        write_keywords(
+            packet, _without(item.keywords, gone), tags, True, lambda word: name_key(word) not in read
+        )
+        self._write_caption(item.caption or "", earlier.caption or "", earlier_captions)
         if item.date_corrected:
             write_date(packet, item, SIDECAR_DATES)
         elif self.dates != earlier_dates:
@@ -107,27 +116,53 @@ class Sidecar:
                 packet.set_text(name, text)
         return None if _values(packet.bare()) == _values(self._before) else packet.encoded()
 
-    def _write_people(self, tags: Sequence[ExportTag], turns: int) -> None:
-        """A region that is right already stays as its tool wrote it, with that tool's own fields."""
-        only_regions, frame = Packet(), self._frame
-        for description in parse_xmp(self._before):
-            only_regions.take_from(description, lambda name: name == tag_of("mwg-rs:Regions"))
-        present = [
-            (tag.name, tag.box.turned(turns)) for tag in names_in(only_regions.node, frame, []) if tag.box
-        ]
+    def _write_caption(self, caption: str, earlier: str, earlier_captions: Captions) -> None:
+        """Starts from the fields as they were before famgui wrote, so undo brings all of them back."""
+        packet = self._packet
+        if self.captions != earlier_captions:
+            packet.drop(*SIDECAR_CAPTIONS)
+            for name, texts in earlier_captions.items():
+                packet.set_translations(name, texts)
+        # They hold famgui's caption if another program has saved that along with a change of its own.
+        stated = _caption_in(packet.node) or ("" if "dc:description" in packet.node else earlier)
+        if caption != earlier or stated != earlier:
+            for name in CAPTIONS:  # an empty one overrules that inside the picture
+                packet.set_default(name, caption)
+            if not caption and packet["dc:title"].text:
+                packet.set_default("dc:title", "")
+
+    def _write_people(self, tags: Sequence[ExportTag], turns: int, theirs: set[str]) -> None:
+        """A region that is right already stays as its tool wrote it, with that tool's own fields.
+
+        So does one of `theirs` that famgui cannot place, such as a point or a box from before a crop.
+        """
+        regions, frame = self._packet.only("mwg-rs:Regions"), self._frame
+        stated = names_in(regions, frame, [])
+        present = [(tag.name, tag.box.turned(turns)) for tag in stated if tag.box]
         wanted = [(tag.name, tag.box) for tag in tags if tag.box]
         right = {name for name, _box in wanted} - _unmatched(wanted, present) - _unmatched(present, wanted)
-        size = self._packet["mwg-rs:Regions"]["mwg-rs:AppliedToDimensions"]
-        width, height = (number(size[f"stDim:{side}"].text) for side in "wh")
-        if right and 0 < width < math.inf and 0 < height < math.inf:  # their boxes may count these pixels
-            frame = Frame.of_stored(frame.orientation, (round(width), round(height)))
+        unplaced = {tag.name for tag in stated if self._found.is_video or not tag.box} & theirs
 
         def keeps(region: Node) -> bool:
             name = tidy(region["mwg-rs:Name"].text)
-            return name in right or name.lower() in NO_NAME or not is_face(region)
+            return name in right or name in unplaced or name.lower() in NO_NAME or not is_face(region)
 
-        new = [replace(tag, box=None) if tag.name in right else tag for tag in tags]
+        size = regions["mwg-rs:Regions"]["mwg-rs:AppliedToDimensions"]
+        width, height = (number(size[f"stDim:{side}"].text) for side in "wh")
+        is_stale = False
+        is_any_kept = any(map(keeps, regions["mwg-rs:Regions"]["mwg-rs:RegionList"]))
+        if (
+            is_any_kept and 1 <= width < math.inf and 1 <= height < math.inf
+        ):  # their boxes belong to this size
+            is_stale = not frame.has_shape(width, height)  # and a new box would be misread with it
+            frame = Frame.of_stored(frame.orientation, (round(width), round(height)))
+        new = [replace(tag, box=None) if is_stale or tag.name in right else tag for tag in tags]
         write_people(self._packet, new, frame, turns, keeps)
+
+
+def _caption_in(xmp: Node) -> str | None:
+    caption = xmp_metadata(xmp, Frame(1, (1, 1)), []).caption
+    return caption and writable(caption).replace("\r\n", "\n").strip()
 
 
 def _metadata(found: FoundFile, header: tuple[Embedded, Frame] | None) -> Metadata:
