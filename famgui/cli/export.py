@@ -70,14 +70,8 @@ def export(
 
 
 def _tell_what_is_left_out(preview: ExportPreview, report: ExportReport, options: ExportOptions) -> None:
-    for path, reason in report.skipped:
-        say(printable(_("Skipped {path}: {reason}").format(path=path, reason=reason)))
-    for path in report.edited:
-        say(
-            printable(
-                _("Left {path} as it is, since it was changed after the last export.").format(path=path)
-            )
-        )
+    for remark in report.remarks:
+        say(printable(remark))
     if report.unchanged or report.removed:
         updated = _("Brought the earlier export up to date (unchanged: {unchanged}, removed: {removed}).")
         say(updated.format(unchanged=report.unchanged, removed=report.removed))

@@ -10,6 +10,7 @@ from famgui.domain.box import Box
 from famgui.domain.dates import Precision
 from famgui.domain.people import Person
 from famgui.domain.roles import Role
+from famgui.i18n import _
 
 SMALLEST_SIZE, LARGEST_SIZE = 16, 65_000  # pixels; JPEG allows little more
 WEB_SIZE = 1920  # fills a television, and a 12 MP photo reaches it when decoded at half size
@@ -45,6 +46,11 @@ class ExportOptions:
     size: int | None = None  # the longest side, in pixels
     jpeg: bool = False  # in place of the formats that not every device shows
     complete: bool = False  # with locations, serial numbers and all else that the originals hold
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the copies could stand in for their originals."""
+        return self.complete and not (self.size or self.jpeg)
 
 
 @dataclass(frozen=True)
@@ -83,6 +89,10 @@ class ExportItem:
     @property
     def labels(self) -> list[str]:
         return list(dict.fromkeys(tag.label for tag in self.tags if tag.label))
+
+    @property
+    def files(self) -> list[Path]:
+        return [path for path in (self.source, self.raw, self.motion) if path]
 
     @property
     def is_video(self) -> bool:
@@ -174,3 +184,16 @@ class ExportReport:
     unchanged: int = 0  # photos that an earlier export had right
     removed: int = 0  # photos of an earlier export that this one does not hold
     edited: tuple[Path, ...] = ()  # files of an earlier export that stay, since someone has changed them
+    last: tuple[Path, ...] = ()  # earlier copies that stay, since their originals cannot be found
+    set_aside: tuple[Path, ...] = ()  # in the library: last copies that could not lose a hidden name
+
+    @property
+    def remarks(self) -> list[str]:
+        """A line for each file that needs a look."""
+        texts = {
+            _("Left {path} as it is, since it was changed after the last export."): self.edited,
+            _("Kept {path}: its original is gone or has changed, so it may be the last copy."): self.last,
+            _("Moved a last copy that names a hidden person out of the export, to {path}."): self.set_aside,
+        }
+        skipped = [_("Skipped {path}: {reason}").format(path=path, reason=why) for path, why in self.skipped]
+        return skipped + [text.format(path=path) for text, paths in texts.items() for path in paths]

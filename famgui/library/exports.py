@@ -4,6 +4,8 @@ from collections.abc import Generator, Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from famgui.catalog import exports, folders, meta, photos
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import Refused
@@ -27,11 +29,12 @@ from famgui.library.export.originals import Originals
 from famgui.library.export.writer import Export, write_export
 
 COMMON_ENDINGS = (".jpg", "jpeg", ".png", ".gif")
+WAIT_SECONDS = 0.2
 
 
 class Exports:
     def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
+        self._catalog, self._marks = catalog, catalog.folder / "exported"
 
     def preview(self, query: Query) -> ExportPreview:
         with self._catalog.reading() as db:
@@ -75,8 +78,18 @@ class Exports:
     def write(
         self, query: Query, destination: Path, options: ExportOptions | None = None
     ) -> Generator[ExportProgress | ExportReport, None, None]:
-        """Closing the generator cancels the export."""
-        yield from write_export(*self._plan(query, destination, options or ExportOptions()))
+        """Closing the generator cancels the export. It waits for any other to the same place."""
+        name = short_digest(str(destination.expanduser().resolve()).casefold())
+        lock = FileLock(self._marks / f"{name}.lock", mode=0o600, thread_local=False)
+        while not lock.is_locked:
+            try:
+                lock.acquire(WAIT_SECONDS)
+            except Timeout:
+                yield ExportProgress(0, 0)
+        try:  # only now is the library read, as someone may have been hidden meanwhile
+            yield from write_export(*self._plan(query, destination, options or ExportOptions()))
+        finally:
+            lock.release()
 
     def _plan(
         self, query: Query, path: Path, options: ExportOptions
@@ -104,9 +117,7 @@ class Exports:
             roots, directories = folders.paths(db).values(), map(Path, folders.directories(db))
             library = short_digest(meta.get(db, meta.Key.IDENTITY))[:8]
         originals = Originals(roots, directories, (item.source for item in content.items))
-        destination = Destination(
-            path.expanduser().resolve(), library, self._catalog.folder / "exported", originals
-        )
+        destination = Destination(path.expanduser().resolve(), library, self._marks, originals)
         return content, destination, replace(options, title=options.title or (album.title if album else ""))
 
     def _look_up(self, ids: Iterable[int]) -> list[ExportItem]:

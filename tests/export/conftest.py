@@ -24,7 +24,7 @@ def out(tmp_path):
 @pytest.fixture
 def item(tmp_path):
     """Writes an original and describes it as a library would. By default it shows Ann, the mother."""
-    numbers = {}
+    numbers, made = {}, {}
 
     def make(name="a.jpg", data=None, beside=None, prepare=None, **fields):
         path = tmp_path / "originals" / name
@@ -43,15 +43,18 @@ def item(tmp_path):
         with suppress(UnreadableFile):
             stated = vars(read(path)[0])
             defaults |= {key: stated[key] for key in ("taken", "precision", "caption", "keywords")}
-        return ExportItem(path, **defaults | fields)
+        new = ExportItem(path, **defaults | fields)
+        made[new.photo] = new
+        return new
 
+    make.look_up = lambda photos: [made[id_] for id_ in photos if id_ in made and made[id_].source.exists()]
     return make
 
 
 @pytest.fixture
-def steps(out, tmp_path):
+def steps(out, tmp_path, item):
     def start(*items, dest=out, hidden=(), content=None, **options):
-        content = ExportContent(list(items), Withheld(hidden), **content or {})
+        content = ExportContent(list(items), Withheld(hidden), **{"look_up": item.look_up} | (content or {}))
         return write_export(
             content, Destination(dest, "library", tmp_path / "marks"), ExportOptions(**options)
         )

@@ -9,7 +9,8 @@ from random import Random
 import pytest
 
 from famgui.domain.exports import ExportFormat, ExportTag, Layout
-from tests.support.pictures import FACE, picture_bytes, read, scene
+from tests.support.exiftool import exiftool
+from tests.support.pictures import FACE, read
 
 BOB = ExportTag("Bob", None, FACE, 2)
 
@@ -29,7 +30,8 @@ def test_only_what_changed_is_written_and_what_left_is_removed(item, export, out
     same, edited, gone = item("a.jpg"), item("b.jpg"), item("c.jpg")
     export(same, edited, gone, format=format)
     before = next(out.rglob("a.jpg")).stat().st_ctime_ns
-    report = export(same, item("b.jpg", picture_bytes(image=scene((64, 64)))), format=format)
+    exiftool("-overwrite_original", "-Rating=4", edited.source)
+    report = export(same, edited, format=format)
     assert (report.written, report.unchanged, report.removed) == (2, 1, 1)
     assert next(out.rglob("a.jpg")).stat().st_ctime_ns == before
     assert sorted(path.name for path in out.rglob("[a-z]*.jpg")) == ["a.jpg", "b.jpg"]
@@ -76,15 +78,6 @@ def test_a_copy_that_was_deleted_comes_back(item, export, listed, out):
     assert listed(out) == ["Ann/a.jpg", "Bob/a.jpg"]
 
 
-def test_the_copy_of_an_offline_photo_stays_unless_it_is_out_of_date(item, export, listed, out):
-    offline, other = item("a.jpg", tags=(BOB,)), item("b.jpg")
-    export(offline, other)
-    offline.source.unlink()
-    assert export(offline, other).written == 2
-    assert len(export(replace(offline, tags=()), other, hidden=["Bob"]).skipped) == 1
-    assert listed(out) == ["b.jpg"]
-
-
 def test_another_search_adds_to_the_folder_and_keeps_the_earlier_copies_current(item, export, listed, out):
     earlier, deleted = item("x/a.jpg", tags=(BOB,)), item("x/deleted.jpg")
     export(earlier, deleted, content={"search": "2019"}, layout=Layout.FLAT, size=96)
@@ -92,13 +85,6 @@ def test_another_search_adds_to_the_folder_and_keeps_the_earlier_copies_current(
     report = export(item("y/b.jpg"), content=library, hidden=["Bob"])
     assert (report.written, report.removed, listed(out)) == (1, 0, ["a.jpg", "deleted.jpg", "y/b.jpg"])
     assert read(out / "a.jpg")[0].names == ()
-
-
-def test_a_complete_copy_outlives_its_original(item, export, listed, out):
-    kept = item("a.jpg")
-    export(kept, item("deleted.jpg"), complete=True)
-    export(kept, complete=True)
-    assert listed(out) == ["a.jpg", "deleted.jpg"]
 
 
 def test_a_stopped_export_carries_on(item, steps, export, listed, out):

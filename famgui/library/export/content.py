@@ -9,6 +9,7 @@ from famgui.domain.people import Person
 from famgui.domain.roles import Tie
 from famgui.domain.withheld import Withheld
 from famgui.i18n import _
+from famgui.library.export.manifest import short_digest
 from famgui.library.export.originals import Originals
 from famgui.media.file_names import date_in_name
 
@@ -29,8 +30,17 @@ class ExportContent:
 class Destination:
     path: Path
     library: str  # tells this library's exports from another's
-    marks: Path  # see `targets.place_file`
+    marks: Path  # see `archives`
     originals: Originals = field(default_factory=Originals)
+
+    @property
+    def refuge(self) -> Path:
+        """See `last_copies`."""
+        return self.marks.with_name("last copies")
+
+    @property
+    def key(self) -> str:
+        return short_digest(self.library, self.path)
 
 
 def without_withheld(item: ExportItem, withheld: Withheld) -> ExportItem:

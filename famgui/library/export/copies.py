@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -11,12 +11,12 @@ from famgui.domain.exports import ExportItem, ExportOptions, Layout
 from famgui.domain.withheld import Withheld
 from famgui.i18n import _
 from famgui.library.export.content import ExportContent, without_withheld
-from famgui.library.export.jobs import Job, Output
+from famgui.library.export.jobs import RECIPE, Job, Output
 from famgui.library.export.manifest import Entry, short_digest
 from famgui.library.export.names import safe_name
 from famgui.media.pairing import FolderSidecars
 from famgui.media.pictures import reading_file
-from famgui.media.walk import describe_among, sidecars_in
+from famgui.media.walk import FoundFile, describe_among, sidecars_in
 from famgui.media.writing.copies import tagged_copy
 from famgui.media.writing.videos import tagged_video
 
@@ -51,18 +51,6 @@ def earlier_jobs(content: ExportContent, entries: Iterable[Entry]) -> list[Job]:
     return jobs
 
 
-def spared(content: ExportContent, entries: Sequence[Entry]) -> set[int]:
-    """Deleted photos whose copy stays, as it may be the last: a complete one, or another search's."""
-    chosen = {item.photo for item in content.items}
-    dropped = {
-        entry.photo: entry.settings for entry in entries if entry.settings and entry.photo not in chosen
-    }
-    deleted = dropped.keys() - {item.photo for item in content.look_up(dropped)}
-    return {
-        photo for photo in deleted if dropped[photo]["complete"] or dropped[photo]["search"] != content.search
-    }
-
-
 def _job(item: ExportItem, options: ExportOptions, withheld: Withheld, search: str, prefix: str) -> Job:
     settings = {key: getattr(options, key) for key in ("layout", "size", "jpeg", "complete")}
     folders = _folders(item, options.layout)
@@ -70,6 +58,7 @@ def _job(item: ExportItem, options: ExportOptions, withheld: Withheld, search: s
         item,
         folders,
         short_digest(
+            RECIPE,
             replace(item, source=Path(), raw=None, motion=None, scanned=None),
             bool(item.raw),
             bool(item.motion),
@@ -79,6 +68,7 @@ def _job(item: ExportItem, options: ExportOptions, withheld: Withheld, search: s
         ),
         partial(_make, item, options, withheld, folders, prefix),
         settings | {"search": search, "prefix": prefix},
+        options.size,
     )
 
 
@@ -95,13 +85,13 @@ def _folders(item: ExportItem, layout: Layout | None) -> Folders:
 def _make(
     item: ExportItem, options: ExportOptions, withheld: Withheld, folders: Folders, prefix: str, scratch: Path
 ) -> list[Output]:
-    files = _write(item, options, withheld, scratch / "copy")
-    if options.complete and not (options.size or options.jpeg):
+    files = write_copy(item, options, withheld, scratch / "copy")
+    if options.is_whole:
         if item.raw:
-            files = _write(replace(item, source=item.raw), options, withheld, scratch / "raw") | files
+            files = write_copy(replace(item, source=item.raw), options, withheld, scratch / "raw") | files
         if item.motion:  # untouched if possible, since a tag of its own pairs it with the picture
             video = ExportItem(item.motion, item.relative, seconds=0)
-            written = _write(video, options, withheld, scratch / "motion")
+            written = write_copy(video, options, withheld, scratch / "motion")
             files = {key: file for key, file in written.items() if not key.endswith(".xmp")} | files
     outputs = [Output(folders[0], prefix + item.relative.stem, files)]
     for number, names in enumerate(folders[1:]):
@@ -110,10 +100,10 @@ def _make(
     return outputs
 
 
-def _write(item: ExportItem, options: ExportOptions, withheld: Withheld, file: Path) -> dict[str, Path]:
+def write_copy(item: ExportItem, options: ExportOptions, withheld: Withheld, file: Path) -> dict[str, Path]:
     """By suffix. Any sidecar comes first, so that a picture never arrives without its tags."""
     with reading_file():
-        found = describe_among(item.source, _sidecars_in(item.source.parent, file.parent.parent))
+        found = described(item.source, file.parent.parent)
         copy = None if item.is_video else tagged_copy(found, item, options, withheld)
     if copy:
         file.write_bytes(copy.data)
@@ -128,6 +118,10 @@ def _write(item: ExportItem, options: ExportOptions, withheld: Withheld, file: P
     file.with_suffix(".xmp").write_bytes(sidecar)
     # Lightroom, which most RAW files go to, reads only the short name.
     return {".xmp" if found.is_raw else suffix + ".xmp": file.with_suffix(".xmp"), suffix: file}
+
+
+def described(path: Path, scratch: Path) -> FoundFile:
+    return describe_among(path, _sidecars_in(path.parent, scratch))
 
 
 @lru_cache(maxsize=256)

@@ -1,7 +1,6 @@
 """Whole files only: each is built under a hidden name, and then moved to where nothing is."""
 
 import os
-import secrets
 import shutil
 import time
 from collections.abc import Iterator
@@ -13,15 +12,19 @@ _SCRATCH = ".famgui-{}.part"
 
 
 @contextmanager
-def scratch_in(folder: Path) -> Iterator[Path]:
-    """A hidden folder to build files in, on the same disk as where they will go."""
+def scratch_in(folder: Path, key: str) -> Iterator[Path]:
+    """A hidden folder to build files in, on the same disk as where they will go.
+
+    Only one export at a time has a `key`, so what is left under it is from one that died.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     for leftover in folder.glob(_SCRATCH.format("*")):
         with suppress(OSError):
             changed = max(path.lstat().st_ctime for path in (leftover, *leftover.rglob("*")))
             if time.time() - changed > ABANDONED_SECONDS:
                 shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
-    scratch = folder / _SCRATCH.format(secrets.token_hex(8))
+    scratch = folder / _SCRATCH.format(key)
+    shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir()
     try:
         yield scratch

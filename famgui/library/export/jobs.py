@@ -21,6 +21,7 @@ FEW_JOBS = 12  # up to here, starting the workers takes longer than the work
 MOST_WORKERS = 16  # each holds a decoded picture
 QUEUED_A_WORKER = 8
 PULSE_SECONDS = 0.2
+RECIPE = 2  # raise it when copies that were made before must be made again
 
 
 class Output(NamedTuple):
@@ -38,6 +39,7 @@ class Job:
     recipe: str  # differs whenever the outputs would, for the same original
     make: Callable[[Path], list[Output]]  # given a folder to work in; must be picklable
     settings: dict[str, Any] = field(default_factory=dict)  # what it takes to plan the job again
+    side: int | None = None  # the longest that its picture may be
 
 
 Result = list[Output] | UnreadableFile

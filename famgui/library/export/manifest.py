@@ -2,14 +2,17 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 import xxhash
 
-from famgui.domain.exports import ExportFormat
+from famgui.domain.exports import ExportFormat, ExportOptions
+
+WEB_PHOTOS = "photos"  # the folder of a web album's large pictures
+_QUALITY = {"complete", "size", "jpeg"}
 
 
 class Entry(NamedTuple):
@@ -20,7 +23,22 @@ class Entry(NamedTuple):
     recipe: str = ""
     source: str = ""  # the state of the original
     files: int = 1  # that its job made
-    settings: dict[str, Any] | None = None
+    settings: dict[str, Any] | None = None  # those of a tagged copy
+    origins: Sequence[str] = ()  # the digests of the files that it was made from
+    side: int = 0  # in pixels
+    checked: str = ""  # for a last copy, the withheld names that it is known to be without
+
+    @property
+    def is_picture(self) -> bool:
+        """Or a video. Sidecars and a web album's other files hold no footage of their own."""
+        if self.settings:
+            return not self.path.endswith(".xmp")
+        return PurePath(self.path).parent.name.startswith(WEB_PHOTOS)
+
+    @property
+    def is_whole(self) -> bool:
+        settings = self.settings or {}
+        return ExportOptions(**{key: settings[key] for key in settings.keys() & _QUALITY}).is_whole
 
 
 def digest_of(path: Path) -> str:

@@ -1,8 +1,8 @@
-"""Where an export's files end up: a folder that is brought up to date, a ZIP file, or one file."""
+"""A folder that an export brings up to date."""
 
-import zipfile
+import os
 from collections import defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path, PurePath
@@ -10,9 +10,11 @@ from pathlib import Path, PurePath
 from famgui.domain.exports import ExportItem
 from famgui.library.export.files import move_new
 from famgui.library.export.jobs import Job, Output
+from famgui.library.export.last_copies import Group, LastCopies, grouped
 from famgui.library.export.manifest import Entry, Manifest, digest_of, short_digest
-from famgui.library.export.names import FileNames, numbered
+from famgui.library.export.names import FileNames
 from famgui.library.export.originals import Originals
+from famgui.library.export.sources import Sources
 from famgui.media.pairing import folded
 from famgui.media.walk import describe_among, sidecars_in
 
@@ -20,23 +22,23 @@ LISTED_FOLDERS = 256
 
 
 class FolderTarget:
-    """Replaces or removes a file only if the manifest lists it and nobody has changed it since."""
+    """Replaces or removes a file only if it is listed, unchanged, and outlived by its source."""
 
     def __init__(
         self,
         manifest: Manifest,
         listed: Sequence[Entry],
         jobs: Sequence[Job],
-        spared: Set[int],
+        sources: Sources,
         originals: Originals,
     ) -> None:
-        """Writes nothing yet. The files of the `spared` photos stay although no job wants them."""
-        self._manifest, self.root = manifest, manifest.root
+        """Writes nothing yet."""
+        self._manifest, self.root, self._sources = manifest, manifest.root, sources
         earlier: dict[int, list[Entry]] = defaultdict(list)
         for entry in listed:
             earlier[entry.photo].append(entry)
         self._sidecars = lru_cache(LISTED_FOLDERS)(sidecars_in)
-        self._sources = {job.item.photo: self._state_of(job.item) for job in jobs}
+        self._states = {job.item.photo: self._state_of(job.item) for job in jobs}
         self.current: dict[int, list[str]] = {}  # the files of each photo that needs no work
         self._entries: list[Entry] = []
         outdated = []
@@ -48,28 +50,37 @@ class FolderTarget:
                 self._entries += [entry._replace(settings=job.settings) for entry in right]
                 entries = [entry for entry in entries if entry not in right]
             outdated += entries
-        for entry in (entry for entries in earlier.values() for entry in entries):
-            (self._entries if entry.photo in spared else outdated).append(entry)
-        self._outdated = {folded(entry.path): entry for entry in outdated if manifest.is_untouched(entry)}
-        self.edited = tuple(self.root / e.path for e in outdated if folded(e.path) not in self._outdated)
-        self.removed = len({entry.photo for entry in self._outdated.values()} - self._sources.keys() - {0})
+        outdated += [entry for entries in earlier.values() for entry in entries]
+        untouched = {entry.path: entry for entry in outdated if manifest.is_untouched(entry)}
+        self.edited = tuple(self.root / entry.path for entry in outdated if entry.path not in untouched)
+        self._outdated: dict[int, list[Group]] = defaultdict(list)  # by photo
+        for group in grouped(untouched.values()):
+            self._outdated[group[0].photo].append(group)
+        # The photos that may lose their files. The proof follows right before each removal.
+        likely = {photo for photo in self._outdated if not photo or sources.files(photo)}
+        self._owners = {
+            folded(path): entry.photo for path, entry in untouched.items() if entry.photo in likely
+        }
+        self._leaving = likely - self._states.keys() - {0}
+        self._last: list[Group] = []
+        self.kept: list[Path] = []
+        self.set_aside: list[Path] = []
 
-        self._names = FileNames(self.root, self._outdated)
+        self._names = FileNames(self.root, self._owners)
         folders = {self._names.folder(names) for job in jobs for names in job.folders}
         for folder in {PurePath(), *folders, *(PurePath(entry.path).parent for entry in outdated)}:
             originals.refuse_inside(self.root / folder)
 
+    @property
+    def removed(self) -> int:
+        """How many photos leave the folder."""
+        return len(self._leaving - {group[0].photo for group in self._last})
+
     def add(self, outputs: Sequence[Output], job: Job | None = None) -> list[str]:
         """Returns the paths that the files were given."""
-        files = _named(outputs, self._names)
-        entries = [Entry(path, file.stat().st_size, digest_of(file)) for path, file in files.items()]
-        if job:
-            photo = job.item.photo
-            about = photo, job.recipe, self._sources[photo] or "", len(files), job.settings
-            entries = [Entry(entry.path, entry.size, entry.digest, *about) for entry in entries]
-        for path in files:
-            if outdated := self._outdated.pop(folded(path), None):
-                (self.root / outdated.path).unlink(missing_ok=True)
+        self._release(job.item.photo if job else 0)
+        files = self._named(outputs)
+        entries = entries_for(files, job, self._states[job.item.photo] or "" if job else "")
         self._manifest.add(entries)
         for path, file in files.items():
             (self.root / path).parent.mkdir(parents=True, exist_ok=True)
@@ -77,19 +88,72 @@ class FolderTarget:
         self._entries += entries
         return list(files)
 
-    def finish(self, scratch: Path) -> None:
-        for entry in self._outdated.values():
-            (self.root / entry.path).unlink(missing_ok=True)
+    def finish(self, last: LastCopies, scratch: Path, removes: bool = True) -> Iterator[None]:
+        """In short steps. Without `removes`, a web album stays as it is."""
+        for photo in list(self._outdated):
+            if removes or any(group[0].settings for group in self._outdated[photo]):
+                self._release(photo)
+            yield
+        for group in self._last:
+            entries = last.entries(group) if last.is_clean(group) else self._clean(group, last, scratch)
+            self._entries += entries
+            self.kept += [self.root / entry.path for entry in entries if entry.is_picture]
+            yield
+        waiting = [entry for groups in self._outdated.values() for group in groups for entry in group]
+        self._manifest.replace(self._entries + waiting, scratch)
+
+    def _release(self, photo: int) -> None:
+        """Removes the photo's outdated files, but for those that may be its last."""
+        for group in self._outdated.pop(photo, ()):
+            if self._sources.outlive(group, lambda entry: self.root / entry.path):
+                self._remove([entry.path for entry in group])
+            else:
+                self._last.append(group)
+
+    def _named(self, outputs: Sequence[Output]) -> dict[str, Path]:
+        """A name that seemed free is passed over if a last copy turns out to have it."""
+        while True:
+            files = named(outputs, self._names)
+            owners = {self._owners[folded(path)] for path in files if folded(path) in self._owners}
+            for photo in owners:
+                self._release(photo)
+            last = (group for group in self._last if group[0].photo in owners) if owners else ()
+            if {folded(entry.path) for group in last for entry in group}.isdisjoint(map(folded, files)):
+                return files
+
+    def _clean(self, group: Group, last: LastCopies, scratch: Path) -> list[Entry]:
+        """The new files arrive before the old ones go."""
+        output, set_aside = last.cleaned(group, self.root, scratch)
+        self.set_aside += set_aside
+        old = {entry.path for entry in group}
+        files = {"/".join((*output.folders, output.stem + key)): file for key, file in output.files.items()}
+        if old.isdisjoint(files) or any((self.root / path).exists() for path in files.keys() - old):
+            files = self._named([output])
+        entries = last.entries(group, files)
+        self._manifest.add(entries)
+        for path, file in files.items():
+            (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+            if path not in old:
+                move_new(file, self.root / path)
+            elif file != self.root / path:
+                with file.open("r+b") as written:
+                    os.fsync(written.fileno())
+                file.replace(self.root / path)
+        self._remove(old - files.keys())
+        return entries
+
+    def _remove(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            (self.root / path).unlink(missing_ok=True)
             with suppress(OSError):  # at the first folder that holds anything else
-                for folder in PurePath(entry.path).parents[:-1]:
+                for folder in PurePath(path).parents[:-1]:
                     (self.root / folder).rmdir()
-        self._manifest.replace(self._entries, scratch)
 
     def _is_current(self, entry: Entry, job: Job) -> bool:
         """A copy whose original is offline stays, if nothing else about it has changed."""
         return (
             entry.recipe == job.recipe
-            and self._sources[job.item.photo] in (entry.source, None)
+            and self._states[job.item.photo] in (entry.source, None)
             and (self.root / entry.path).stat().st_size == entry.size
         )
 
@@ -104,44 +168,21 @@ class FolderTarget:
         return short_digest(found.size, found.modified_ns, found.sidecar_stamp)
 
 
-class ZipTarget:
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive, self._names = archive, FileNames()
-
-    def add(self, outputs: Sequence[Output], job: Job | None = None) -> list[str]:
-        files = _named(outputs, self._names)
-        for path, file in files.items():
-            is_text = path.endswith((".html", ".js", ".xmp", ".csv", ".json"))  # pictures shrink no further
-            self._archive.write(file, path, zipfile.ZIP_DEFLATED if is_text else zipfile.ZIP_STORED, 1)
-            file.unlink()
-        return list(files)
-
-
-def place_file(file: Path, wanted: Path, marks: Path) -> Path:
-    """Replaces an earlier export that nobody has changed. Any other file gets a numbered neighbour.
-
-    A lone file has no manifest, so an empty file in `marks`, inside the library, stands for each one written.
-    """
-    paths = (wanted.with_name(stem + wanted.suffix) for stem in numbered(wanted.stem))
-    for path in paths:
-        if path.is_file() and not path.is_symlink() and (mark := _mark(path, marks)).exists():
-            file.replace(path)
-            mark.unlink()
-            break
-        with suppress(FileExistsError):
-            move_new(file, path)
-            break
-    marks.mkdir(exist_ok=True)
-    _mark(path, marks).touch()
-    return path
+def entries_for(files: dict[str, Path], job: Job | None, source: str = "") -> list[Entry]:
+    entries = [Entry(path, file.stat().st_size, digest_of(file)) for path, file in files.items()]
+    if not job:
+        return entries
+    item, origins = job.item, []
+    with suppress(OSError):
+        origins = [
+            digest_of(path) for path in (item.files if job.settings.get("complete") else [item.source])
+        ]
+    side = min(max(item.size), job.side or max(item.size))
+    about = item.photo, job.recipe, source, len(files), job.settings, origins, side
+    return [Entry(entry.path, entry.size, entry.digest, *about) for entry in entries]
 
 
-def _mark(path: Path, marks: Path) -> Path:
-    status = path.stat()
-    return marks / short_digest(path.name, status.st_size, status.st_mtime_ns)
-
-
-def _named(outputs: Sequence[Output], names: FileNames) -> dict[str, Path]:
+def named(outputs: Sequence[Output], names: FileNames) -> dict[str, Path]:
     return {
         path: output.files[suffix]
         for output in outputs

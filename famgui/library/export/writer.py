@@ -12,13 +12,16 @@ from famgui.domain.exports import ExportFormat, ExportOptions, ExportProgress, E
 from famgui.domain.text import tidy
 from famgui.i18n import _
 from famgui.library.export import copies
+from famgui.library.export.archives import LoneFile, ZipTarget, rescue_beside, rescue_last_copies
 from famgui.library.export.content import Destination, ExportContent, without_withheld
 from famgui.library.export.files import scratch_in
 from famgui.library.export.jobs import Job, Output, results
+from famgui.library.export.last_copies import LastCopies
 from famgui.library.export.lists import write_list
-from famgui.library.export.manifest import Manifest
+from famgui.library.export.manifest import Entry, Manifest
 from famgui.library.export.names import numbered, safe_name
-from famgui.library.export.targets import FolderTarget, ZipTarget, place_file
+from famgui.library.export.sources import Sources
+from famgui.library.export.targets import FolderTarget
 from famgui.library.export.web.album import WebAlbum
 
 _FULL = (errno.ENOSPC, errno.EDQUOT)
@@ -49,6 +52,7 @@ class Export:
         self._title = content.withheld.allowed(tidy(options.title)) or ""
         is_web = options.format is ExportFormat.WEB
         self._album = WebAlbum(self._content, self._title, options.size) if is_web else None
+        self._last = LastCopies(content.withheld, destination.refuge)
 
     def steps(self) -> Steps:
         path = self._destination.path
@@ -67,18 +71,52 @@ class Export:
         self._destination.originals.refuse_inside(self._destination.path)
         manifest, jobs = self._manifest(), self._jobs()
         entries = manifest.read()
+        self._refuse_to_strip(entries)
         jobs += copies.earlier_jobs(self._content, entries)
-        spared = copies.spared(self._content, entries)
-        return FolderTarget(manifest, entries, jobs, spared, self._destination.originals), jobs
+        sources = self._sources(entries, manifest.root)
+        return FolderTarget(manifest, entries, jobs, sources, self._destination.originals), jobs
+
+    def _refuse_to_strip(self, replaced: Sequence[Entry]) -> None:
+        """Replacing complete copies would spoil a backup, and keeping them would pass on their locations."""
+        chosen = {item.photo for item in self._content.items}
+        if not (self._options.is_whole and self._options.format is ExportFormat.COPIES) and any(
+            entry.is_whole
+            and (
+                self._is_zip
+                or entry.photo in chosen
+                or (entry.settings or {})["search"] == self._content.search
+            )
+            for entry in replaced
+        ):
+            message = _(
+                "{path} holds a complete export, which would lose its locations, RAW files and more."
+                " Make this one complete too, or choose another place."
+            )
+            raise Refused(message.format(path=self._destination.path))
+
+    def _sources(self, entries: Sequence[Entry], export: Path) -> Sources:
+        items = self._content.items
+        others = {entry.photo for entry in entries} - {item.photo for item in items} - {0}
+        return Sources([*items, *self._content.look_up(others)], export)
 
     def _to_folder(self) -> Steps:
         self._rename_withheld_album()
         target, jobs = self._folder_target()
-        with scratch_in(target.root) as scratch:
-            report = yield from self._fill(target, jobs, target.current, scratch)
-            target.finish(scratch)
+        with scratch_in(target.root, self._destination.key) as scratch:
+            try:
+                report = yield from self._fill(target, jobs, target.current, scratch)
+            except Refused:  # no original could be read, but hidden names must still go
+                list(target.finish(self._last, scratch, removes=False))
+                raise
+            for _step in target.finish(self._last, scratch):
+                yield ExportProgress(len(jobs), len(jobs))
         return replace(
-            report, destination=target.root / report.destination, removed=target.removed, edited=target.edited
+            report,
+            destination=target.root / report.destination,
+            removed=target.removed,
+            edited=target.edited,
+            last=tuple(target.kept),
+            set_aside=tuple(target.set_aside),
         )
 
     def _rename_withheld_album(self) -> None:
@@ -92,25 +130,29 @@ class Export:
 
     def _to_zip(self, path: Path) -> Steps:
         self._destination.originals.refuse_inside(path.parent)
-        with scratch_in(path.parent) as scratch:
+        file, rescue = LoneFile(path, self._destination.marks), rescue_beside(path, self._destination.marks)
+        self._refuse_to_strip(file.entries)
+        with scratch_in(path.parent, self._destination.key) as scratch:
             with zipfile.ZipFile(scratch / "zip", "x", strict_timestamps=False) as archive:
+                target = ZipTarget(archive)
                 if self._options.format.is_list:
                     yield from write_list(self._content.items, scratch / "list", self._options.format)
-                    ZipTarget(archive).add(
-                        [Output((), self._list_stem, {self._list_suffix: scratch / "list"})]
-                    )
+                    target.add([Output((), self._list_stem, {self._list_suffix: scratch / "list"})])
                     report = ExportReport(len(self._content.items), (), path)
                 else:
-                    report = yield from self._fill(ZipTarget(archive), self._jobs(), {}, scratch)
-            return replace(report, destination=place_file(scratch / "zip", path, self._destination.marks))
+                    report = yield from self._fill(target, self._jobs(), {}, scratch)
+            sources = self._sources(file.entries + rescue.entries, path)
+            last, set_aside = rescue_last_copies(file, rescue, sources, self._last, scratch)
+            written = file.place(scratch / "zip", target.entries)
+        return replace(report, destination=written, last=tuple(last), set_aside=tuple(set_aside))
 
     def _to_list(self, path: Path) -> Steps:
         """The path is the file if it has the format's suffix, and otherwise the folder to put one in."""
         if path.suffix.lower() != self._list_suffix or path.is_dir():
             path /= safe_name(self._list_stem, self._list_suffix)
-        with scratch_in(path.parent) as scratch:
+        with scratch_in(path.parent, self._destination.key) as scratch:
             yield from write_list(self._content.items, scratch / "list", self._options.format)
-            written = place_file(scratch / "list", path, self._destination.marks)
+            written = LoneFile(path, self._destination.marks).place(scratch / "list")
         return ExportReport(len(self._content.items), (), written)
 
     def _fill(

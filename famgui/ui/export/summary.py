@@ -70,8 +70,4 @@ def after(report: ExportReport) -> tuple[str, list[str]]:
             "{count} earlier photo was removed.", "{count} earlier photos were removed.", report.removed
         ),
     ]
-    lines = [
-        _("Skipped {path}: {reason}").format(path=path, reason=reason) for path, reason in report.skipped
-    ]
-    kept = _("Left {path} as it is, since it was changed after the last export.")
-    return "\n".join(filter(None, sentences)), lines + [kept.format(path=path) for path in report.edited]
+    return "\n".join(filter(None, sentences)), report.remarks

@@ -17,7 +17,7 @@ from famgui.domain.dates import PhotoDate, Precision
 from famgui.domain.exports import WEB_SIZE, ExportItem
 from famgui.i18n import _
 from famgui.library.export.content import ExportContent
-from famgui.library.export.jobs import Job, Output
+from famgui.library.export.jobs import RECIPE, Job, Output
 from famgui.library.export.manifest import short_digest
 from famgui.library.export.web import pictures
 from famgui.library.export.web.people import people_in, person_data, tree_data
@@ -41,8 +41,9 @@ class WebAlbum:
         jobs = []
         for item in self._content.items:
             faces = self._faces[item.photo] = dict(sorted(self._faces[item.photo].items()))
-            recipe = short_digest(item.relative.stem, item.turns, self._side, faces)
-            jobs.append(Job(item, folders, recipe, partial(pictures.write_pictures, item, self._side, faces)))
+            recipe = short_digest(RECIPE, item.relative.stem, item.turns, self._side, faces)
+            make = partial(pictures.write_pictures, item, self._side, faces)
+            jobs.append(Job(item, folders, recipe, make, side=self._side))
         return jobs
 
     def page(self, files: Mapping[int, Sequence[str]], scratch: Path) -> Output:

@@ -9,6 +9,7 @@ import numpy as np
 from famgui.domain.box import Box
 from famgui.domain.exports import ExportItem
 from famgui.library.export.jobs import Output
+from famgui.library.export.manifest import WEB_PHOTOS
 from famgui.media import thumbnails
 from famgui.media.pictures import open_picture, read_file, reading_file
 from famgui.media.video.browser import browser_video
@@ -18,7 +19,7 @@ SMALL_SIDE = 640
 PORTRAIT_SIDE = 320
 POSTER_MOMENTS = (0.1, 0.3, 0.5)  # of a video's length; the first frame is often black
 TOP = "album"  # holds all but the page, so that what to open is plain to see
-LARGE, SMALL, EXTRA, FACES = ((TOP, name) for name in ("photos", "small", "extra", "faces"))
+LARGE, SMALL, EXTRA, FACES = ((TOP, name) for name in (WEB_PHOTOS, "small", "extra", "faces"))
 # Plain base64 spells short names by chance, which would alarm anyone who searches the album for a hidden one.
 _NO_VOWELS = bytes.maketrans(b"AEIOUYaeiouy", b"!#$%&()*,-:;")
 
