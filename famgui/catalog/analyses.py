@@ -1,5 +1,6 @@
 """What each analyser found in each photo, and which photos it has yet to see."""
 
+import os
 from collections.abc import Iterable
 
 from famgui.catalog.sql import LIST, Db, column, listed, value
@@ -28,6 +29,20 @@ def waiting(db: Db, analyser: str, version: str, states: Iterable[str]) -> list[
         return []
     sql = f"SELECT id FROM photos WHERE id NOT IN {DONE} AND +state IN {LIST} AND digest IS NOT NULL"
     return column(db, f"{sql} ORDER BY +moment DESC, id DESC", analyser, version, listed(states))
+
+
+def behind_faces(db: Db, analyser: str, version: str, models: str) -> list[tuple[int, str, int]]:
+    """(photo, path, turns) of the stills at hand that it has not seen since those models read their faces."""
+    rows = db.execute(
+        """SELECT o.id, path, f.turns FROM analyses a CROSS JOIN photos o ON o.id = a.photo
+            CROSS JOIN files f ON f.id = file
+            WHERE a.analyser = ? AND a.version = ? AND NOT EXISTS (SELECT 1 FROM analyses later
+                    WHERE (later.photo, later.analyser, later.version) = (a.photo, ?, ?) AND later.id > a.id)
+                AND state IN ('shown', 'archived') AND seconds IS NULL AND NOT offline AND NOT failed
+            ORDER BY moment DESC, o.id DESC""",
+        (FACES, models, analyser, version),
+    )
+    return [(photo, os.fsdecode(path), turns) for photo, path, turns in rows]
 
 
 def count(db: Db, analyser: str, version: str) -> int:

@@ -22,6 +22,7 @@ from famgui.domain.people import Method
 from famgui.domain.reports import Finished, ModelsMissing, Notice, Phase, Progress
 from famgui.i18n import _, ngettext
 from famgui.library.library import Library
+from famgui.library.scan.options import ScanOptions
 
 MOST_LISTED = 50
 
@@ -42,6 +43,9 @@ def index(
     again: Annotated[
         bool, Option("--again", help="Read every file's dates, captions and names again.")
     ] = False,
+    thorough: Annotated[
+        bool, Option("--thorough", help="Then also look for faces that lie on their side.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Add folders, scan for changes, and print the family."""
@@ -55,7 +59,8 @@ def index(
             it.upkeep.read_again()
         if content is not None:
             it.search.content.switch(content, content_model)
-        with progress_bar() as bar, closing(it.scan(models_from(models), method)) as reports:
+        options = ScanOptions(models_from(models), method, thorough=thorough)
+        with progress_bar() as bar, closing(it.scan_with(options)) as reports:
             task, finished = bar.add_task("", total=None), None
             for report in reports:
                 if isinstance(report, Progress):

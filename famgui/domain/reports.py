@@ -39,6 +39,7 @@ class Phase(StrEnum):
     COMPARING = "comparing"  # photos, to find the versions of one shot
     INFERRING = "inferring"  # who is who
     ANALYSING = "analysing"  # by the analysers that come after the faces
+    SEARCHING = "searching"  # last of all, for faces that lie on their side
 
     @property
     def label(self) -> str:
@@ -50,6 +51,7 @@ class Phase(StrEnum):
             Phase.VIDEOS: _("Finding faces in videos"),
             Phase.COMPARING: _("Looking for copies"),
             Phase.INFERRING: _("Working out who is who"),
+            Phase.SEARCHING: _("Looking for more faces"),
             Phase.ANALYSING: _("Looking at what the photos show"),
         }[self]
 

@@ -150,6 +150,7 @@ class _Engine:
         options = ScanOptions(
             self._models,
             watched=True,
+            thorough=True,
             may_download=self._may_download,
             arrivals=frozenset() if self._must_walk else arrivals,
         )

@@ -47,14 +47,14 @@ def _probe(models: FaceModels, pyramid: Pyramid, faces: list[Detection], turns: 
         candidates = [Detection.assumed(face.box).rotated(-turns) for face in faces[:PROBED_CANDIDATES]]
     else:
         small = cv2.rotate(pyramid.resized(PROBE_SIDE), turns - 1)
-        back = _quarter_turns(-turns, small.shape) / PROBE_SIDE
+        back = quarter_turns(-turns, small.shape) / PROBE_SIDE
         best = distinct(models.detect(small))[:PROBED_CANDIDATES]
         candidates = [face.moved(back) for face in best if face.score >= FAINT_SCORE]
     seen = (models.refine(*pyramid.around(candidate, CLOSE_UP_SIZE)) for candidate in candidates)
     return [face.rotated(turns) for face in seen if face]
 
 
-def _quarter_turns(turns: int, shape: tuple[int, ...]) -> np.ndarray:
+def quarter_turns(turns: int, shape: tuple[int, ...]) -> np.ndarray:
     """Where the pixels of a picture go when it is turned clockwise."""
     height, width = shape[:2]
     matrices = ([[0, -1, height], [1, 0, 0]], [[-1, 0, width], [0, -1, height]], [[0, 1, 0], [-1, 0, width]])

@@ -1,7 +1,7 @@
 """Counts the true faces found, by WIDER FACE's boxes, beside digiKam's recipe, and times the analysis.
 
     python -m tests.benchmarks.detection WIDER_FACE_VAL.MAT PHOTOS --models DIR [--enlarged DIR]
-        [--builtin] [--sideways] [--every N]
+        [--builtin] [--sideways] [--lying] [--every N]
 
 PHOTOS holds WIDER's pictures, at any depth. With --enlarged, their enlarged copies are analysed instead;
 the names of the copies must sort as the originals' paths do.
@@ -19,7 +19,10 @@ from scipy.io import loadmat
 
 from famgui.domain.box import Box
 from famgui.media.pictures import open_picture
+from famgui.media.thumbnails import THUMBNAIL_SIZE, fitted
 from famgui.vision.download import YUNET
+from famgui.vision.lying import lying_candidates, lying_faces
+from famgui.vision.pyramid import Pyramid
 from tests.benchmarks.faces_cache import analyser_for
 
 MATCH = 0.5  # WIDER's own rule
@@ -70,6 +73,23 @@ def turns_found(analyser, photo: Path, boxes: np.ndarray) -> Counter:
     return results
 
 
+def lying_found(analyser, photo: Path, boxes: np.ndarray) -> Counter:
+    """The faces that the search for lying ones adds, and the milliseconds of each search."""
+    picture, start = open_picture(photo.read_bytes(), photo.name), time.process_time()
+    known = [face.box for face in analyser.analyse(picture)[1]]
+    thumbnail, middle = fitted(picture.reduced(THUMBNAIL_SIZE), THUMBNAIL_SIZE), time.process_time()
+    added = []
+    if likely := lying_candidates(analyser.models, thumbnail, known):
+        added = lying_faces(analyser, Pyramid(open_picture(photo.read_bytes(), photo.name)), likely, known)
+    truth = [Box(*row / (picture.size * 2)) for row in boxes]
+    false = tally([face.box for face in added], truth, [True] * len(truth))["false"]
+    spent = {
+        "first ms": round(1000 * (middle - start)),
+        "lying ms": round(1000 * (time.process_time() - middle)),
+    }
+    return Counter(photos=1, opened=bool(likely), added=len(added), false=false, **spent)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("boxes", type=Path)
@@ -78,6 +98,7 @@ def main() -> None:
     parser.add_argument("--enlarged", type=Path)
     parser.add_argument("--builtin", action="store_true", help="measure the built-in models")
     parser.add_argument("--sideways", action="store_true", help="measure the righting of turned pictures")
+    parser.add_argument("--lying", action="store_true", help="measure the search for lying faces")
     parser.add_argument("--every", type=int, default=1)
     args = parser.parse_args()
     analyser = analyser_for("builtin" if args.builtin else str(args.models))
@@ -85,8 +106,11 @@ def main() -> None:
     photos = sorted(args.enlarged.glob("*.jpg")) if args.enlarged else originals
     pairs = list(zip(originals, photos, strict=True))[:: args.every]
     boxes = wider_boxes(args.boxes)
-    if args.sideways:
-        results = (turns_found(analyser, photo, boxes[photo.stem]) for photo, _ in pairs)
+    if args.sideways or args.lying:
+        results = (
+            (lying_found if args.lying else turns_found)(analyser, photo, boxes[photo.stem])
+            for photo, _ in pairs
+        )
         print(dict(sorted(sum(results, Counter()).items())))
         return
     detector = cv2.FaceDetectorYN.create(

@@ -19,7 +19,8 @@ from famgui.media.versions import fingerprints
 from famgui.vision.download import CONTENT_MODEL, download_folder, obtain_models
 
 CONTENT_BATCH = 4
-CONTENT_NICENESS = 10
+NICENESS = 10
+MOST_SLOW_WORKERS = 4  # each holds a large model
 
 # Deleted photos too: their corrections pass to a version that takes their place.
 FINGERPRINT = Analyser(
@@ -61,7 +62,7 @@ def _worker_analyser(folder: Path) -> Callable[[np.ndarray], bytes]:
     from famgui.vision.content.analyser import ContentAnalyser  # door: it brings OpenVINO
 
     if hasattr(os, "nice"):
-        os.nice(CONTENT_NICENESS)
+        os.nice(NICENESS)
     return ContentAnalyser(folder)
 
 

@@ -51,6 +51,14 @@ class FindFaces(NamedTuple):
         return suffix_of(self.path) in VIDEO_SUFFIXES
 
 
+class FindLying(NamedTuple):
+    """Search a known still for faces that lie on their side."""
+
+    photo: int
+    path: str
+    turns: int
+
+
 class LookAt(NamedTuple):
     """Read only the headers of new files."""
 
@@ -88,6 +96,11 @@ class Reading:
     analysis: FaceAnalysis | None = None  # where the pixels were not known
 
 
+class LyingFaces(NamedTuple):
+    faces: list[AnalysedFace]
+    portraits: list[bytes]
+
+
 class Failure(NamedTuple):
     reason: str
     may_pass: bool = False  # so the next scan tries again
@@ -100,4 +113,4 @@ class Unfinished(NamedTuple):
 
 
 Headers = dict[str, "Glance | None"]  # by path
-Result = Reading | FaceAnalysis | Unfinished | list[bytes | None] | Headers | ModelKind | Failure
+Result = Reading | FaceAnalysis | LyingFaces | Unfinished | list[bytes | None] | Headers | ModelKind | Failure

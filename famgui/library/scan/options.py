@@ -12,4 +12,5 @@ class ScanOptions:
     method: Method | None = None  # None keeps the library's
     watched: bool = False  # by a window, so photos and people are shown as early as they can be
     may_download: bool = True
+    thorough: bool = False  # whether a search for lying faces follows the scan
     arrivals: frozenset[Path] = frozenset()  # where given, all that changed since the last scan

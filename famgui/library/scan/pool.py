@@ -6,15 +6,16 @@ from contextlib import contextmanager
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
 
 from famgui.i18n import _
 from famgui.library.processes import SCAN_IMPORTS, cores, start_as_child, worker_context
-from famgui.library.scan.jobs import Failure, Job, Result, StartModels
+from famgui.library.scan.jobs import Failure, FindLying, Job, Result, StartModels
 
 if TYPE_CHECKING:
+    from famgui.library.scan.lying_worker import LyingWorker
     from famgui.library.scan.worker import Worker
 
 SECONDS_A_FILE = 120
@@ -22,6 +23,8 @@ MOST_WORKERS = 16
 # Enough for the workers to go on while the scan stores results and infers.
 QUEUED_A_WORKER = 64
 PULSE_SECONDS = 0.2
+
+AnyJob = TypeVar("AnyJob", bound=Job | FindLying)
 
 
 @cache
@@ -31,7 +34,16 @@ def _worker(library: Path, models: Path | None) -> "Worker":
     return Worker(library, models)
 
 
-def _do(library: Path, models: Path | None, job: Job) -> Result:
+@cache
+def _lying_worker(library: Path, models: Path | None) -> "LyingWorker":
+    from famgui.library.scan.lying_worker import LyingWorker  # door: as above
+
+    return LyingWorker(library, models)
+
+
+def _do(library: Path, models: Path | None, job: Job | FindLying) -> Result:
+    if isinstance(job, FindLying):
+        return _lying_worker(library, models).do(job)
     return _worker(library, models).do(job)
 
 
@@ -47,11 +59,11 @@ class Pool:
         error = futures[0].exception()
         return (str(error) or type(error).__name__) if error else None
 
-    def results(self, jobs: Iterable[Job]) -> Iterator[list[tuple[Job, Result]]]:
+    def results(self, jobs: Iterable[AnyJob]) -> Iterator[list[tuple[AnyJob, Result]]]:
         """What has finished, in the order of the jobs, several times a second. So a list may be empty."""
         waiting = iter(jobs)
-        running: dict[Job, Future[Result]] = {}
-        retried: set[Job] = set()
+        running: dict[AnyJob, Future[Result]] = {}
+        retried: set[AnyJob] = set()
         while True:
             for job in islice(waiting, self._size * QUEUED_A_WORKER - len(running)):
                 running[job] = self._submit(job)
@@ -70,7 +82,7 @@ class Pool:
                 finished.append((job, _outcome(running.pop(job))))
             yield finished
 
-    def _submit(self, job: Job) -> Future[Result]:
+    def _submit(self, job: Job | FindLying) -> Future[Result]:
         return self._pool.schedule(_do, (*self._arguments, job), timeout=SECONDS_A_FILE)
 
     def stop(self) -> None:

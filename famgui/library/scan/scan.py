@@ -14,9 +14,10 @@ from famgui.domain.reports import Changed, Finished, Phase, Progress, Report
 from famgui.library.places.places import Places
 from famgui.library.renditions import UNFINISHED_FOLDER
 from famgui.library.scan import first_look, names
-from famgui.library.scan.analysers import FINGERPRINT, slow_analysers
+from famgui.library.scan.analysers import FINGERPRINT, MOST_SLOW_WORKERS, slow_analysers
 from famgui.library.scan.analysing import analyse
 from famgui.library.scan.jobs import Examine
+from famgui.library.scan.lying import find_lying_faces
 from famgui.library.scan.options import ScanOptions
 from famgui.library.scan.pool import Pools
 from famgui.library.scan.reading import FileReader
@@ -27,8 +28,6 @@ from famgui.media.walk import describe
 
 if TYPE_CHECKING:
     from famgui.library.inferring import InferenceRunner
-
-MOST_SLOW_WORKERS = 4  # each holds a large model
 
 
 class Scan:
@@ -106,6 +105,9 @@ class Scan:
             yield from analyse(self._catalog, self._pools, analyser, Phase.ANALYSING, MOST_SLOW_WORKERS)
             with self._catalog.writing() as db:
                 meta.put(db, meta.Key.EVENTS_STALE, 1)  # what photos show gives events their titles
+            self._inference().update()
+        if self._options.thorough:
+            yield from find_lying_faces(self._catalog, self._pools)
             self._inference().update()
 
     def _mispaired(self) -> Iterator[Examine]:

@@ -78,7 +78,7 @@ class Scanning(QObject):
             self._is_working = isinstance(report, Progress)
             # The slow analysers come after the faces, when no page is waiting for photos any more.
             self._session.state.set_scanning(
-                isinstance(report, Progress) and report.phase is not Phase.ANALYSING
+                isinstance(report, Progress) and report.phase not in (Phase.ANALYSING, Phase.SEARCHING)
             )
         self.reported.emit(report)
 

@@ -1,0 +1,83 @@
+"""After a scan, looks through each photo for faces that lie on their side. It only ever adds faces."""
+
+from collections.abc import Iterator
+
+from famgui.catalog import analyses, assignments, contents, corrections, embeddings, meta, stacks
+from famgui.catalog.contents import FaceState
+from famgui.catalog.database import Catalog
+from famgui.catalog.sql import Db
+from famgui.domain.box import Box
+from famgui.domain.people import ModelKind
+from famgui.domain.reports import Phase, Report
+from famgui.library.renditions import portraits_in
+from famgui.library.scan.analysers import MOST_SLOW_WORKERS
+from famgui.library.scan.jobs import Failure, FindLying, LyingFaces
+from famgui.library.scan.matching import match_boxes
+from famgui.library.scan.models import models_at_hand
+from famgui.library.scan.pool import Pools
+from famgui.library.scan.progress import Meter
+
+ANALYSER, VERSION = "lying faces", "1"
+
+
+def find_lying_faces(catalog: Catalog, pools: Pools) -> Iterator[Report]:
+    """With the full models only: the built-in ones cannot tell a clear face from a pattern."""
+    with catalog.reading() as db:
+        is_full = meta.get(db, meta.Key.MODELS) == ModelKind.FULL
+        waiting = analyses.behind_faces(db, ANALYSER, VERSION, ModelKind.FULL) if is_full else []
+    if not waiting or not (models := models_at_hand(catalog)):
+        return
+    meter, portraits = Meter(Phase.SEARCHING, len(waiting)), portraits_in(catalog.folder)
+    with pools.open(models, min(len(waiting), MOST_SLOW_WORKERS)) as pool:
+        if pool.start_models():  # the next scan of new photos tells why
+            return
+        for finished in pool.results(FindLying(*row) for row in waiting):
+            done = {
+                job.photo: result
+                for job, result in finished
+                if not (isinstance(result, Failure) and result.may_pass)
+            }
+            found = {photo: new for photo, new in done.items() if isinstance(new, LyingFaces) and new.faces}
+            if done:
+                with catalog.writing(visible=bool(found)) as db:
+                    for photo in contents.existing(db, found):
+                        for face, portrait in _store(db, photo, found[photo]).items():
+                            portraits.write(face, portrait)
+                    analyses.store(db, ANALYSER, VERSION, ((photo, None) for photo in done))
+            yield meter.advance(len(finished))
+
+
+def _store(db: Db, photo: int, found: LyingFaces) -> dict[int, bytes]:
+    """Returns each added face's portrait. A face that a later reading of the photo lost gets its id back."""
+    stored = {face.id: face for face in contents.faces(db, photo)}
+    known = match_boxes({index: face.box for index, face in enumerate(found.faces)}, stored.values())
+    added = {}
+    for index, (seen, portrait) in enumerate(zip(*found, strict=True)):
+        if index in known and stored[known[index]].state != FaceState.LOST:
+            continue  # the user drew it meanwhile
+        twin = _in_another_version(db, photo, seen.box)
+        if twin and twin.state == FaceState.FORGOTTEN:
+            continue
+        face = known.get(index) or contents.add_face(db, photo, seen.box)
+        contents.set_state(db, [face], FaceState.HERE)
+        embeddings.store(db, face, ModelKind.FULL, seen)
+        if twin:
+            stacks.join(db, [], [(twin.id, face)])
+            corrections.copy(db, stacks.shared_kinds(db, "faces"), [(twin.id, face)])
+        added[face] = portrait
+    assignments.apply_corrections(db, added)
+    assignments.mark_pending(db, added, corrected=False)
+    meta.bump(db, meta.Key.EPOCH)
+    meta.bump(db, meta.Key.REVISION)
+    return added
+
+
+def _in_another_version(db: Db, photo: int, box: Box) -> contents.StoredFace | None:
+    """A face at that place which has no twin in this photo yet, and whose corrections the new one takes."""
+    ours = [face.id for face in contents.faces(db, photo)]
+    paired = {other for _one, other in stacks.counterparts(db, "faces", ours)}
+    versions = (other for _one, other in stacks.counterparts(db, "photos", [photo]))
+    free = {
+        face.id: face for other in versions for face in contents.faces(db, other) if face.id not in paired
+    }
+    return free.get(match_boxes({0: box}, free.values()).get(0, 0))
