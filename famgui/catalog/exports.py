@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from famgui.catalog.assignments import IS_GUESS, Standing
+from famgui.catalog.assignments import IS_GUESS, IS_TRUSTED, Standing
 from famgui.catalog.sql import LIST, Db, column, listed, to_path
 
 
@@ -22,6 +22,12 @@ def scanned_states(db: Db, photos: Iterable[int]) -> dict[int, tuple[int, int]]:
 
 def confirmed_faces(db: Db, photos: Iterable[int]) -> list[int]:
     sql = f"SELECT face FROM assignments WHERE photo IN {LIST} AND standing = {Standing.CONFIRMED}"
+    return column(db, sql, listed(photos))
+
+
+def trusted_faces(db: Db, photos: Iterable[int]) -> list[int]:
+    """The guesses that the user took unseen, and that still stand."""
+    sql = f"SELECT face FROM assignments a WHERE photo IN {LIST} AND {IS_GUESS} AND {IS_TRUSTED}"
     return column(db, sql, listed(photos))
 
 
@@ -65,11 +71,11 @@ def texts(db: Db, photos: Iterable[int]) -> Iterator[list[str]]:
 
 
 def guessed_faces(db: Db, photos: Iterable[int], people: Iterable[int]) -> dict[int, list[int]]:
-    """The guessed faces, least sure first, of each of those people who is in the photos."""
+    """The guessed faces not yet trusted, least sure first, of each of those people who is in the photos."""
     rows = db.execute(
-        f"""SELECT person, json_group_array(face) FILTER (WHERE {IS_GUESS}) FROM (
+        f"""SELECT person, json_group_array(face) FILTER (WHERE {IS_GUESS} AND NOT {IS_TRUSTED}) FROM (
                 SELECT * FROM assignments WHERE person IN {LIST} AND +photo IN {LIST}
-                ORDER BY person, confidence)
+                ORDER BY person, confidence) a
             GROUP BY person""",
         (listed(people), listed(photos)),
     )

@@ -1,11 +1,15 @@
 """Commands that correct people and faces. Each can be undone."""
 
+from collections.abc import Callable
+from pathlib import Path
+from shlex import quote
 from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
 from famgui.cli.applying import NONE, OffOption, PhotoArgument, apply, person_id, photo_id
 from famgui.cli.common import LibraryOption, PersonArgument, QueryArgument, query_from, say
+from famgui.cli.review import listed
 from famgui.domain.box import Box
 from famgui.domain.errors import FamguiError, NameTaken, NobodyFound
 from famgui.domain.reports import Outcome
@@ -66,6 +70,30 @@ def different(person: PersonArgument, other: str, library: LibraryOption = None)
     apply(library, lambda it: it.correct.different(person_id(it, person), person_id(it, other)))
 
 
+def _take_away(
+    folder: Path | None, faces: list[int], correction: Callable[[Library], Outcome], command: str
+) -> None:
+    """Applies a correction that takes faces from their person, and offers those that seem to go with them."""
+
+    def offering(it: Library) -> Outcome:
+        formers = {face.person for face in it.browse.faces(faces) if face.person}
+        outcome = correction(it)
+        if others := [face for former in formers for face in it.review.going_with(faces, former)]:
+            line = (
+                f"assign {listed(others)} {outcome.person}"
+                if outcome.person
+                else f"{command} {listed(others)}"
+            )
+            say(
+                _("Other faces seem to be the same person. If they are: famgui {command}").format(
+                    command=line
+                )
+            )
+        return outcome
+
+    apply(folder, offering)
+
+
 def assign(faces: FacesArgument, person: PersonArgument, library: LibraryOption = None) -> None:
     """Say whom faces show. A name that nobody has makes a new person."""
 
@@ -77,17 +105,25 @@ def assign(faces: FacesArgument, person: PersonArgument, library: LibraryOption 
                 raise
             return it.correct.assign_name(faces, person)
 
-    apply(library, correction)
+    _take_away(library, faces, correction, "assign")
 
 
 def split(faces: FacesArgument, library: LibraryOption = None) -> None:
     """Make faces a new person."""
-    apply(library, lambda it: it.correct.split(faces))
+    _take_away(library, faces, lambda it: it.correct.split(faces), "split")
 
 
-def reject(faces: FacesArgument, library: LibraryOption = None) -> None:
+def reject(
+    faces: FacesArgument,
+    person: Annotated[str | None, Option(help="Not this person, whoever they are shown as.")] = None,
+    library: LibraryOption = None,
+) -> None:
     """Say that faces are not the person whom they are shown as."""
-    apply(library, lambda it: it.correct.reject(faces))
+
+    def correction(it: Library) -> Outcome:
+        return it.correct.reject(faces, None if person is None else person_id(it, person))
+
+    _take_away(library, faces, correction, "reject" if person is None else f"reject --person {quote(person)}")
 
 
 def stranger(faces: FacesArgument, off: OffOption = False, library: LibraryOption = None) -> None:
@@ -132,9 +168,24 @@ def tie(
     apply(library, lambda it: it.correct.tie(Tie(kind, person_id(it, person), person_id(it, of)), not off))
 
 
-def accept(query: QueryArgument = None, library: LibraryOption = None) -> None:
+def accept(
+    query: QueryArgument = None,
+    sure: Annotated[
+        bool, Option("--sure", help="Only the sure faces, which stay guesses inside famgui.")
+    ] = False,
+    library: LibraryOption = None,
+) -> None:
     """Accept the guessed faces and roles of named people, so that exports carry them."""
-    apply(library, lambda it: it.correct.accept(query_from(it, query)))
+
+    def take_the_sure(it: Library) -> Outcome:
+        guessed = [face for each in it.exports.preview(query_from(it, query)).guesses for face in each.faces]
+        found = it.review.sure_among(guessed)
+        if found.faces:
+            say(found.warning)
+        say(_("Doubtful faces left to look over: {count}.").format(count=len(guessed) - len(found.faces)))
+        return it.correct.trust(found.faces)
+
+    apply(library, take_the_sure if sure else lambda it: it.correct.accept(query_from(it, query)))
 
 
 def _stepped(label: str | None, done: str, nothing: str) -> str:

@@ -15,8 +15,8 @@ from famgui.cli.common import (
     query_from,
     say,
 )
+from famgui.cli.review import review
 from famgui.domain.dates import Precision
-from famgui.domain.guesses import Question, QuestionKind
 from famgui.domain.people import FaceReason, Person
 from famgui.domain.photos import Photo
 from famgui.domain.query import EVERYTHING, Query, Shows
@@ -183,36 +183,6 @@ def photos(query: QueryArgument = None, library: LibraryOption = None, as_json: 
             for file, photo in rows
         ]
     )
-
-
-def review(library: LibraryOption = None, as_json: JsonOption = False) -> None:
-    """List the open questions, the most useful first."""
-    with opened(library) as open_library:
-        questions = open_library.review.questions()
-        labels = {who.id: who.label for who in open_library.browse.people()}
-    if as_json:
-        print_json([vars(question) for question in questions])
-    else:
-        rows = ((*_worded(question, labels), round(question.settles, 1)) for question in questions)
-        print_table((_("Question"), _("For yes"), _("Faces at stake")), rows)
-
-
-def _worded(question: Question, labels: dict[int, str]) -> tuple[str, str]:
-    if question.pairs:
-        pair = _("{first} and {second}")
-        names = ", ".join(
-            pair.format(first=labels[one], second=labels[other]) for one, other in question.pairs
-        )
-        merges = " && ".join(f"famgui merge {one} {other}" for one, other in question.pairs)
-        return _("Is each pair one person: {pairs}?").format(pairs=names), merges
-    words, command = {
-        QuestionKind.HAS_TIE: (_("Is {name} a {tie} of {second}?"), "tie {person} {tie} {other}"),
-        QuestionKind.SAME_PERSON: (_("Are {name} and {second} one person?"), "merge {other} {person}"),
-        QuestionKind.IS_PERSON: (_("Is face {face} {name}?"), "assign {face} {person}"),
-        QuestionKind.HAS_ROLE: (_("Is {name} the {role}?"), "role {person} {role}"),
-    }[question.kind]
-    parts = vars(question) | {"name": labels.get(question.person), "second": labels.get(question.other or 0)}
-    return words.format(**parts), "famgui " + command.format(**parts)
 
 
 def folders(library: LibraryOption = None, as_json: JsonOption = False) -> None:

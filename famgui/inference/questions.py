@@ -14,6 +14,7 @@ from famgui.inference.arrays import best_rows, ratio, sigmoid
 from famgui.inference.assignments import Assignments
 from famgui.inference.continuity import rows_of
 from famgui.inference.groups import Groups, Pairs
+from famgui.inference.mixtures import about_mixtures
 from famgui.inference.moves import Candidates
 from famgui.inference.neighbours import person_candidates
 
@@ -23,6 +24,8 @@ MIN_CHANCE, MIN_MERGE_CHANCE = 0.04, 0.01
 # Two groups that were left apart are one person more often than their odds say: the odds are least exact
 # where they are extreme. Measured on the even-numbered albums.
 MERGE_SLOPE = 0.6
+# What is left of that chance once the user has dealt with both, and has not merged them. A judgement.
+BOTH_CORRECTED = 0.15
 # The share of a regular's faces that cannot be recognised, and how little the odds then say of who it is.
 UNRECOGNISED, UNRECOGNISED_POWER = 0.03, 0.3
 # Standard deviations by which photos must precede an estimated birth to rule a person out.
@@ -99,8 +102,8 @@ def about_people(groups: Groups, person_of: np.ndarray, sizes: np.ndarray) -> li
     terms = energy.terms(pairs)
     del terms["corrections"]  # inference may not join two confirmed people, but the user may
     chance = sigmoid(MERGE_SLOPE * np.sum(list(terms.values()), axis=0))
-    both_pinned = groups.owners[pairs.a] != NOBODY
-    keep = (chance > np.where(both_pinned, 0.5, MIN_MERGE_CHANCE)) & ~implausible(pairs)
+    chance *= np.where(groups.owners[pairs.a] != NOBODY, BOTH_CORRECTED, 1)
+    keep = (chance > MIN_MERGE_CHANCE) & ~implausible(pairs)
     keep &= energy.refusals(groups, pairs.a, person_of[pairs.b]) < groups.sizes[pairs.a] / 4
     keep &= energy.refusals(groups, pairs.b, person_of[pairs.a]) < groups.sizes[pairs.b] / 4
     settles = chance * np.minimum(sizes[pairs.a], sizes[pairs.b])
@@ -121,7 +124,8 @@ def about_identities(
     ids, counts = np.unique(everyone, return_counts=True)
     rows, found = rows_of(ids, person_of)
     sizes[found] = counts[rows]
-    return about_faces(candidates, assigned, person_of) + about_people(groups, person_of, sizes)
+    mixed = about_mixtures(groups.features.faces, persons, groups.pinned != NOBODY, sizes[groups.labels])
+    return about_faces(candidates, assigned, person_of) + about_people(groups, person_of, sizes) + mixed
 
 
 def queue(questions: Iterable[Question], constraints: Constraints, people: set[int]) -> tuple[Question, ...]:
@@ -147,5 +151,6 @@ def queue(questions: Iterable[Question], constraints: Constraints, people: set[i
     best: dict[tuple[object, ...], Question] = {}
     for question in sorted(questions, key=lambda question: -question.settles):
         if question.people <= people and is_open(question):
-            best.setdefault((question.kind, frozenset(question.people), question.face), question)
+            face = None if question.kind is QuestionKind.ONE_PERSON else question.face
+            best.setdefault((question.kind, frozenset(question.people), face), question)
     return tuple(best.values())[:MAX_QUESTIONS]

@@ -4,18 +4,22 @@ This is a door: the hints import NumPy when they are first asked for, so that li
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 from famgui.catalog import assignments, corrections, meta, people
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
+from famgui.domain.agenda import MIN_WORTH, SHEET_FACES, Agenda, Ask, Division, arrange, identity
 from famgui.domain.dates import span, to_seconds
-from famgui.domain.guesses import Question
+from famgui.domain.guesses import Question, QuestionKind
 from famgui.domain.people import ModelKind, Person
 from famgui.domain.reports import Outcome
 from famgui.domain.roles import Tie
-from famgui.i18n import _
+from famgui.i18n import _, ngettext
 from famgui.library.browse import Browse
 from famgui.library.correct import Corrections
 from famgui.library.correct.common import existing
@@ -28,8 +32,20 @@ FACES_A_PERSON, MOST_CANDIDATES = 40, 300
 UNLIKE = -9.0  # log-odds for someone whom a face does not resemble
 # Beside the family's, what a face is worth if its person has neither name nor role. A judgement.
 OUTSIDERS_WORTH = 0.2
-# Faces that an answer must be expected to put right. Lesser questions never run out.
-MIN_WORTH = 0.25
+SURE = 0.9  # the confidence of a guess that can be taken unseen
+
+
+class SureGuesses(NamedTuple):
+    faces: list[int]
+    errors: float  # how many of them are expected to be wrong
+
+    @property
+    def warning(self) -> str:
+        count = round(self.errors)
+        text = ngettext(
+            "Expect about {count} of them to be wrong.", "Expect about {count} of them to be wrong.", count
+        )
+        return text.format(count=count) if count else _("Most likely none of them is wrong.")
 
 
 def _kind(db: Db) -> ModelKind:
@@ -54,27 +70,49 @@ def _standing(person: Person) -> tuple[bool, bool, int]:
     return bool(person.name), person.role_confirmed, person.photos
 
 
+def _worth(shown: Mapping[int, Person], question: Question) -> float:
+    known = any(shown[who].name or shown[who].role for who in question.people & shown.keys())
+    return question.settles * (1 if known else OUTSIDERS_WORTH)
+
+
 class Review:
     def __init__(self, catalog: Catalog, browse: Browse, correct: Corrections, social: Social) -> None:
         self._catalog, self._reading = catalog, catalog.reading
         self._browse, self._correct, self._social = browse, correct, social
 
     def questions(self, first: Sequence[Question] = ()) -> list[Question]:
-        """Those that are open, most useful first, after any of `first` that are.
-
-        An answered question is gone at once, before inference has run again.
-        """
+        """One by one, those that are open, most useful first, after any of `first` that are."""
         shown = {person.id: person for person in self._browse.people()}
-        known = {person.id for person in shown.values() if person.name or person.role}
-
-        def worth(question: Question) -> float:
-            return question.settles * (1 if question.people & known else OUTSIDERS_WORTH)
-
         with self._reading() as db:
-            stored = (question for question in people.questions(db) if question.settles >= MIN_WORTH)
-            asked = [*first, *sorted(stored, key=worth, reverse=True)]
+            stored = [question for question in people.questions(db) if question.settles >= MIN_WORTH]
+        return self._open([*first, *sorted(stored, key=partial(_worth, shown), reverse=True)], shown)
+
+    def agenda(
+        self, first: Sequence[Ask] = (), skipped: Callable[[Question], bool] = lambda question: False
+    ) -> Agenda:
+        """The open questions, with those about faces on sheets, after what is still open of `first`."""
+        shown = {person.id: person for person in self._browse.people()}
+        with self._reading() as db:
+            stored = people.questions(db)
+            now = assignments.guessed(db, [question.face for question in stored if question.face])
+        earlier = [question for ask in first for question in ask.questions]
+        is_open = {question for question in self._open(earlier + stored, shown) if not skipped(question)}
+        kept, asked = [], set()
+        for ask in first:
+            if left := tuple(q for q in ask.questions if q in is_open and identity(q) not in asked):
+                kept.append(replace(ask, questions=left))
+                asked.update(identity(question) for question in left)
+        fresh = [question for question in stored if question in is_open and identity(question) not in asked]
+        faces = sum(person.photos for person in shown.values())
+        pressing, rest = arrange(fresh, partial(_worth, shown), {row[:2] for row in now}, faces)
+        return Agenda(kept + pressing, rest)
+
+    def _open(self, asked: list[Question], shown: Mapping[int, Person]) -> list[Question]:
+        """An answered question is gone at once, before inference has run again."""
+        with self._reading() as db:
             faces = [question.face for question in asked if question.face is not None]
             undecided = set(assignments.undecided(db, faces))
+            theirs = {row[:2] for row in assignments.guessed(db, faces)}
             denied = {row[:2] for row in corrections.rows(db, Correction.REJECTION, faces)}
             apart = {frozenset(row[:2]) for row in corrections.rows(db, Correction.DIFFERENT)}
             not_roles = {row[:2] for row in corrections.rows(db, Correction.DENIED_ROLE)}
@@ -82,6 +120,8 @@ class Review:
 
         def is_open(question: Question) -> bool:
             person = question.person
+            if question.kind is QuestionKind.ONE_PERSON:
+                return (question.face, person) in theirs
             if question.face is not None:
                 return question.face in undecided and (question.face, person) not in denied
             if question.role:
@@ -93,11 +133,15 @@ class Review:
         return [question for question in asked if question.people <= shown.keys() and is_open(question)]
 
     def count(self) -> int:
-        return len(self.questions())
+        """Of the questions and sheets that matter."""
+        return len(self.agenda().pressing)
 
     def answer(self, question: Question, yes: bool) -> Outcome:
         """For a row of siblings, yes joins every pair and no keeps every pair apart."""
         correct, person = self._correct, question.person
+        if question.kind is QuestionKind.ONE_PERSON:
+            rows = self.division(question).shown()
+            return self.answer_division(question, yes, rows, rows.staying + rows.leaving)
         if (face := question.face) is not None:
             return correct.assign([face], person) if yes else correct.reject([face], person)
         if (role := question.role) is not None:
@@ -121,6 +165,51 @@ class Review:
                         first=greater.label, second=lesser.label
                     )
             return step.done(label if len(pairs) == 1 else _("Match the children with the adults"))
+
+    def answer_division(
+        self, question: Question, same: bool, rows: Division, ticked: Collection[int]
+    ) -> Outcome:
+        """`rows` are the faces that the user saw. One that is not `ticked` is not its row's person."""
+        if same:
+            return self._correct.check({question.person: rows.staying + rows.leaving}, ticked)
+        unseen = [face for face in self.division(question).leaving if face not in rows.staying + rows.leaving]
+        return self._correct.divide(question.person, rows, ticked, unseen)
+
+    def division(self, question: Question) -> Division:
+        """The two people whom the question's person may be."""
+        from famgui.catalog.embeddings import table_of
+        from famgui.inference.mixtures import division
+
+        with self._reading() as db:
+            faces = table_of(db, assignments.of_person(db, question.person), _kind(db))
+        if question.face is None or question.face not in faces.ids:
+            return Division(faces.ids.tolist(), [])
+        return Division(*division(faces, question.face))
+
+    def going_with(self, moved: Collection[int], former: int) -> list[int]:
+        """The guessed faces of `former` that seem to belong with those that the user moved away from them."""
+        import numpy as np
+
+        from famgui.catalog.embeddings import table_of
+        from famgui.inference.teaching import followers
+
+        with self._reading() as db:
+            theirs = assignments.of_person(db, former)
+            guessed = set(assignments.undecided(db, theirs))
+            now = people.read(db, {face.person for face in assignments.by_id(db, moved) if face.person})
+            joined = assignments.sample(db, {who.id: who.photos for who in now}, FACES_A_PERSON)
+            faces = table_of(db, {*moved, *theirs, *joined}, _kind(db))
+        if any(who.id == former for who in now):
+            return []
+        sets = moved, joined.keys() - moved, guessed, set(theirs) - guessed
+        rows = followers(faces, *(np.flatnonzero(np.isin(faces.ids, list(ids))) for ids in sets))
+        likeness = faces.embeddings[rows] @ faces.embeddings[np.isin(faces.ids, list(moved))].sum(0)
+        return faces.ids[rows[np.argsort(-likeness, kind="stable")[:SHEET_FACES]]].tolist()
+
+    def sure_among(self, faces: Iterable[int]) -> SureGuesses:
+        with self._reading() as db:
+            sure = {face: chance for face, _who, chance in assignments.guessed(db, faces) if chance > SURE}
+        return SureGuesses(list(sure), len(sure) - sum(sure.values()))
 
     def faces_for(self, question: Question) -> dict[int, list[int]]:
         """Each person's faces to show, best first: where faces are compared, those of a like age."""

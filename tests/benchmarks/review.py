@@ -1,152 +1,118 @@
-"""Counts the answers that it takes to remove half of the error, by the review queue and by Immich's groups.
+"""What the owner pays until 0.98 of an album's faces are with the right person, here and in two peers.
 
-    python -m tests.benchmarks.review CACHE
+    python -m tests.benchmarks.review CACHE [--every N] [--first K] [--as-labelled] [--sets candid ...]
 
-A simulated user answers from the truth, in a real library for each album. Error is 1 minus B-cubed F. The
-baseline shows Immich's groups and lone faces in pairs, most similar first, and merges on a yes. Every album
-gets the same allowance of answers, and one that runs out of questions costs no more.
+tests/benchmarks/owners.py has the unit of cost and each program's way of working. All three get the same
+embeddings, and each peer gets its best setting for the set. Faces whose label plainly names the wrong member
+are left out for all three, unless --as-labelled.
 """
 
 import argparse
-import tempfile
-from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
-from famgui.domain.evidence import NOBODY
-from famgui.domain.guesses import QuestionKind
-from famgui.inference.arrays import dense, totals, unit
-from tests.benchmarks.accuracy import best_threshold, immich
-from tests.benchmarks.faces_cache import MISSED, Album, load_all
-from tests.benchmarks.scoring import identity_scores, show
-from tests.benchmarks.simulate import Truth, simulate
-from tests.support.libraries import make_library
+from tests.benchmarks.faces_cache import load
+from tests.benchmarks.owners import (
+    WRONG_LABEL_LEAD,
+    Owner,
+    Step,
+    are_right,
+    in_digikam,
+    in_immich,
+    without_wrong_labels,
+)
+from tests.benchmarks.scoring import identity_scores, mean_scores, show
 
-MOST_ANSWERS, MOST_BASELINE_ANSWERS = 40, 400
-# Immich's default, and higher. Merging cannot mend a mixed group, so a stricter start can end better.
-STRICTER = (0.5, 0.6, 0.65)
-
-
-def truth_of_rows(album: Album, labels: np.ndarray, unknown) -> np.ndarray:
-    values, found = np.full(len(album.faces), unknown, labels.dtype), album.rows != MISSED
-    values[album.rows[found]] = labels[found]
-    return values
+TARGET, FEW = 0.98, 5
+IMMICH_THRESHOLDS = (0.45, 0.5, 0.55, 0.6, 0.65)
 
 
-def true_persons(album: Album) -> np.ndarray:
-    """A face that the truth does not know is a person of its own."""
-    who = truth_of_rows(album, dense(album.who) + 1, NOBODY)
-    return np.where(who == NOBODY, len(album.who) + 1 + np.arange(len(who)), who)
+def cost(steps: Iterable[Step], who: np.ndarray) -> dict[str, float]:
+    answers = looks = 0
+    for step in steps:
+        answers, looks = answers + step.answers, looks + step.looks
+        if are_right(step.persons, who).mean() >= TARGET:
+            break
+    return {"answers": answers, "looks": looks}
 
 
-def error(album: Album, persons: np.ndarray) -> float:
-    return 1 - identity_scores(album.of_true_faces(persons), album.who)["bcubed_f"]
+def in_famgui(faces, who, roles, with_tree: bool) -> dict[str, float]:
+    """Also where the first few questions and answers get to, and where Review says that the rest can wait."""
+    with closing(Owner(faces, who, roles)) as owner:
+        sure = owner.library.review.sure_among(owner.ids.tolist())
+        figures = {
+            "sure": len(sure.faces),
+            "expected": sure.errors,
+            "wrong": sum(
+                owner.known_as(f.person) != owner.true(f.id) for f in owner.faces if f.id in sure.faces
+            ),
+        }
+        steps, answers = [], 0
+        for step in owner.steps():
+            steps.append(step)
+            answers += step.answers
+            f, right = identity_scores(step.persons, who)["bcubed_f"], are_right(step.persons, who).mean()
+            figures.setdefault("F", f)
+            figures |= {"F5 questions": f} if owner.asked <= FEW else {}
+            figures |= {"F5 answers": f} if answers <= FEW else {}
+            figures |= {"asked": owner.asked, "paid": answers, "right": right} if owner.pressing else {}
+            if right >= TARGET and owner.asked >= FEW and not owner.pressing:
+                break
+        tree = owner.tree() if with_tree and any(roles) else np.nan
+    return figures | cost(steps, who) | {"tree": tree, "short": float(right < TARGET)}
 
 
-def commonest(values: np.ndarray):
-    return Counter(values.tolist()).most_common(1)[0][0]
+def compare(name: str, albums: list[tuple], with_tree: bool) -> None:
+    def best(way, settings) -> dict[str, float]:
+        runs = (
+            mean_scores(cost(way(faces, who, each), who) for faces, who, _ in albums) for each in settings
+        )
+        return min(runs, key=lambda run: run["answers"])
 
-
-def by_queue(album: Album) -> Iterator[float]:
-    """The error at first and after each answer. A question about a role counts, although it mends no face."""
-    who, roles = true_persons(album), truth_of_rows(album, album.roles, "")
-    with tempfile.TemporaryDirectory() as folder:
-        library = make_library(folder, simulated=(album.faces, Truth(who, {}, {})))
-        with library:
-            ids = list(library.truth)
-            while True:
-                placed = {face.id: face.person or NOBODY for face in library.browse.faces(ids)}
-                persons = np.array([placed[face] for face in ids])
-                yield error(album, persons)
-                # The user skips ties, rows of siblings, and a role that the truth does not know.
-                known = (
-                    question
-                    for question in library.review.questions()
-                    if not (question.tie or question.pairs)
-                    if not question.role or commonest(roles[persons == question.person])
-                )
-                if (question := next(known, None)) is None:
-                    return
-                library.review.answer(question, is_true(question, ids, persons, who, roles))
-                library.infer()
-
-
-def is_true(question, ids: list[int], persons: np.ndarray, who: np.ndarray, roles: np.ndarray) -> bool:
-    """A person is whoever most of their faces show."""
-    theirs = persons == question.person
-    if question.kind is QuestionKind.HAS_ROLE:
-        return commonest(roles[theirs]) == question.role
-    if question.kind is QuestionKind.SAME_PERSON:
-        return commonest(who[theirs]) == commonest(who[persons == question.other])
-    return commonest(who[theirs]) == who[ids.index(question.face)]
-
-
-def by_similarity(album: Album, threshold: float) -> Iterator[float]:
-    """The same for Immich's groups, compared by their mean embeddings. A no is never asked again."""
-    who, persons = true_persons(album), immich(album.faces, threshold)
-    labels = dense(np.where(persons == NOBODY, -1 - np.arange(len(persons)), persons))
-    closed = np.eye(labels.max() + 1, dtype=bool)
-    while True:
-        yield error(album, labels + 1)
-        if closed.all():
-            return
-        means = unit(totals(labels, album.faces.embeddings, len(closed)))
-        a, b = np.unravel_index(np.where(closed, -2, means @ means.T).argmax(), closed.shape)
-        closed[a, b] = closed[b, a] = True
-        if commonest(who[labels == a]) == commonest(who[labels == b]):
-            labels[labels == b] = a
-            closed[a] = closed[:, a] = closed[a] | closed[b]
-            closed[b] = closed[:, b] = True
-
-
-def curve(runs: list[list[float]]) -> tuple[np.ndarray, np.ndarray]:
-    """For each allowance: the mean number of answers given, and the mean error left."""
-    allowances = range(max(map(len, runs)))
-    answers = [np.mean([min(allowance, len(run) - 1) for run in runs]) for allowance in allowances]
-    errors = [np.mean([run[min(allowance, len(run) - 1)] for run in runs]) for allowance in allowances]
-    return np.array(answers), np.array(errors)
-
-
-def answers_until(answers: np.ndarray, errors: np.ndarray, target: float) -> float | str:
-    reached = np.flatnonzero(errors <= target)
-    if not len(reached):
-        return "never"
-    around = [reached[0], max(reached[0] - 1, 0)]
-    return float(np.interp(target, errors[around], answers[around]))
-
-
-def compare(name: str, albums: list[Album]) -> None:
-    runs = {"famgui": [list(islice(by_queue(album), MOST_ANSWERS + 1)) for album in albums]}
-    for threshold in (best_threshold(albums, immich), *STRICTER):
-        runs[f"Immich at {threshold:.2f}"] = [
-            list(islice(by_similarity(album, threshold), MOST_BASELINE_ANSWERS + 1)) for album in albums
-        ]
-    curves, rows = {method: curve(errors) for method, errors in runs.items()}, []
-    ours = curves["famgui"][1][0]
-    for method, (answers, errors) in curves.items():
-        needed = (answers_until(answers, errors, target) for target in (errors[0] / 2, ours / 2, ours * 0.7))
-        rows.append((method, errors[0], *needed, errors[-1], answers[-1]))
-    targets = "Answers to halve its own", "To half of famgui's", "To 0.7 of famgui's"
-    show(f"{len(albums)} {name} albums", ("", "Error", *targets, "Error at the end", "Answers in all"), rows)
-
-
-def simulated(seed: int) -> Album:
-    """Poor photos of a household and its visitors, whose truth has no wrong labels."""
-    faces, truth = simulate(120, seed, noise=3.0)
-    roles = np.array([truth.roles.get(person, "") for person in truth.persons.tolist()], str)
-    return Album(str(seed), faces, faces.photos.astype(str), np.arange(len(faces)), truth.persons, roles)
+    ours = mean_scores(in_famgui(*album, with_tree) for album in albums)
+    costs = {
+        "famgui": ours,
+        "Immich": best(in_immich, IMMICH_THRESHOLDS),
+        "digiKam": best(in_digikam, (0, 1)),
+    }
+    people, faces = (
+        np.mean([size(who) for _, who, _ in albums]) for size in (lambda who: len(set(who)), len)
+    )
+    # digiKam's first tags are its names. The others need one more answer a person for those.
+    rows = [
+        (program, each["answers"], each["answers"] + people * (program != "digiKam"), each["looks"])
+        for program, each in costs.items()
+    ]
+    title = f"{len(albums)} {name} albums, of {faces:.0f} faces and {people:.1f} people"
+    show(title, ("", "Answers", "With names", "Faces looked at"), rows)
+    print(
+        "F {F:.3f} unaided, {F5 answers:.3f} within five answers, {F5 questions:.3f} after five questions.\n"
+        "The rest can wait after {asked:.1f} questions and {paid:.1f} answers, with {right:.3f} right.\n"
+        "Of {sure:.1f} sure guesses, {expected:.2f} were expected to be wrong and {wrong:.2f} were.\n"
+        "Albums that never got there: {short:.2f}. Answers for the roles: {tree:.1f}.".format_map(
+            {"tree": np.nan} | ours
+        ),
+        flush=True,
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("cache", type=Path)
-    cache = parser.parse_args().cache
-    compare("family", load_all(cache / "families"))
-    compare("growing-up", load_all(cache / "growing"))
-    compare("simulated", [simulated(seed) for seed in range(12)])
+    parser.add_argument("--sets", nargs="+", default=["families", "candid"])
+    parser.add_argument("--every", type=int, default=1)
+    parser.add_argument("--first", type=int, default=0, help="the album to start from")
+    parser.add_argument("--as-labelled", action="store_true")
+    parser.add_argument("--no-tree", action="store_true")
+    args = parser.parse_args()
+    lead = np.inf if args.as_labelled else WRONG_LABEL_LEAD
+    for name in args.sets:
+        files = sorted((args.cache / name).glob("*.npz"))[args.first :: args.every]
+        albums = [without_wrong_labels(load(file), lead) for file in files]
+        compare(name, albums, not args.no_tree)
 
 
 if __name__ == "__main__":

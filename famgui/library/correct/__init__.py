@@ -7,6 +7,7 @@ from famgui.library.correct.merging import Merging
 from famgui.library.correct.people import PersonCorrections
 from famgui.library.correct.photos import PhotoCorrections
 from famgui.library.correct.places import PlaceCorrections
+from famgui.library.correct.sheets import SheetCorrections
 from famgui.library.correct.tree import TreeCorrections
 
 
@@ -14,6 +15,7 @@ class Corrections(
     PersonCorrections,
     Merging,
     FaceCorrections,
+    SheetCorrections,
     PhotoCorrections,
     EventCorrections,
     AlbumCorrections,

@@ -66,7 +66,7 @@ def _person_called(db: Db, name: str) -> int:
     return person
 
 
-def _give(step: Step, faces: list[int], person: int) -> None:
+def give_faces(step: Step, faces: list[int], person: int) -> None:
     db = step.db
     if known := people.read(db, [person]):
         step.doubts += before_birth(db, people.earliest_moment(db, faces), known[0])
@@ -101,14 +101,14 @@ class FaceCorrections(Corrector):
     def assign(self, faces: Iterable[int], person: int) -> Outcome:
         with self._step() as step:
             chosen, who = _existing(step.db, faces), one(step.db, person)
-            _give(step, _ids(chosen), person)
+            give_faces(step, _ids(chosen), person)
             return step.done(_("Move {faces} to {person}").format(faces=_count(chosen), person=who.label))
 
     def assign_name(self, faces: Iterable[int], name: str) -> Outcome:
         """To the person of that name, who may be new."""
         with self._step() as step:
             chosen = _existing(step.db, faces)
-            _give(step, _ids(chosen), person := _person_called(step.db, name))
+            give_faces(step, _ids(chosen), person := _person_called(step.db, name))
             label = _("Move {faces} to {person}")
             return step.done(label.format(faces=_count(chosen), person=one(step.db, person).label))
 
@@ -116,7 +116,7 @@ class FaceCorrections(Corrector):
         """The faces become someone new."""
         with self._step() as step:
             db, chosen = step.db, _existing(step.db, faces)
-            _give(step, _ids(chosen), person := people.new_person(db))
+            give_faces(step, _ids(chosen), person := people.new_person(db))
             for former in _by_person(chosen):
                 corrections.put(db, Correction.DIFFERENT, former, person)
                 anchor(db, former)
@@ -197,7 +197,9 @@ class FaceCorrections(Corrector):
             assignments.apply_corrections(db, [face])
             infer_again(db, [face])
             if name or person is not None:
-                _give(step, [face], _person_called(db, name or "") if person is None else one(db, person).id)
+                give_faces(
+                    step, [face], _person_called(db, name or "") if person is None else one(db, person).id
+                )
             step.face = face
             return step.done(_("Add a face"))
 

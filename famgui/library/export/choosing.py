@@ -44,14 +44,19 @@ def chosen_photos(db: Db, query: q.Query) -> tuple[list[int], Album | None]:
     return [photo for _moment, photo in sorted(zip(moments, timeline.ids, strict=True))], None
 
 
-def read_items(db: Db, ids: Iterable[int], known: Mapping[int, Person] | None = None) -> list[ExportItem]:
-    """Without photos that have been deleted. `known` are the people to tag, if not those who go out."""
+def read_items(
+    db: Db, ids: Iterable[int], known: Mapping[int, Person] | None = None, trusted: bool = True
+) -> list[ExportItem]:
+    """Without photos that have been deleted. `known` are the people to tag, if not those who go out.
+
+    `trusted` also tags the guesses that the user took unseen.
+    """
     if not (ids := list(ids)):
         return []
     found, several = photos.read(db, ids), len(folders.paths(db)) > 1
     titles, states = _event_titles(db, found.values()), exports.scanned_states(db, ids)
     tags, raw_files = (
-        _confirmed_tags(db, found.values(), people_going_out(db) if known is None else known),
+        _confirmed_tags(db, found.values(), people_going_out(db) if known is None else known, trusted),
         exports.raw_files(db, ids),
     )
     return [
@@ -83,12 +88,13 @@ def _relative(photo: Photo, with_folder: bool) -> PurePath:
 
 
 def _confirmed_tags(
-    db: Db, chosen: Collection[Photo], known: Mapping[int, Person]
+    db: Db, chosen: Collection[Photo], known: Mapping[int, Person], trusted: bool
 ) -> dict[int, list[ExportTag]]:
     """By photo. Someone who is known to be in it, but not where, has a tag without a box."""
     tags: dict[int, list[ExportTag]] = defaultdict(list)
-    confirmed = assignments.by_id(db, exports.confirmed_faces(db, (photo.id for photo in chosen)))
-    faces = [face for face in confirmed if face.person in known]
+    ids = [photo.id for photo in chosen]
+    given = exports.confirmed_faces(db, ids) + (exports.trusted_faces(db, ids) if trusted else [])
+    faces = [face for face in assignments.by_id(db, given) if face.person in known]
     faces.sort(key=lambda face: (face.start or 0, face.box.left))
     boxed = {(face.photo, face.person) for face in faces}
     found = [(face.photo, face.person or 0, face.box if face.time is None else None) for face in faces]

@@ -50,7 +50,10 @@ class _Draft(NamedTuple):
 def outdated(db: Db) -> list[Outdated]:
     """Hidden people's names are written too: a sidecar does not leave the user's own folders."""
     files, named = sidecars.files(db), {person.id: person for person in people.read(db) if person.name}
-    items = {item.photo: item for item in read_items(db, {file.photo for file in files}, named)}
+    # No guess is written beside an original, where it would come back as the file's own word.
+    items = {
+        item.photo: item for item in read_items(db, {file.photo for file in files}, named, trusted=False)
+    }
     found = []
     for file in files:
         item = items[file.photo]

@@ -87,9 +87,14 @@ class Target:
 
     # Each `text` says what happened, and may hold the field named in its method.
 
-    def correct_faces(self, correction: Callable[[list[int]], Outcome], text: str) -> None:
+    def correct_faces(
+        self,
+        correction: Callable[[list[int]], Outcome],
+        text: str,
+        then: Callable[[Outcome], object] | None = None,
+    ) -> None:
         text = text.replace("{faces}", face_count(self.count))
-        self.session.editor.correct(lambda: correction(self.all_faces()), text=text)
+        self.session.editor.correct(lambda: correction(self.all_faces()), then, text=text)
 
     def correct_photos(self, correction: Callable[[list[int]], Outcome], text: str) -> None:
         text = text.replace("{photos}", photo_count(self.count))

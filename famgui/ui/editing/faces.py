@@ -7,6 +7,7 @@ from functools import partial
 from famgui.domain.people import Face, FaceReason
 from famgui.i18n import _, ngettext
 from famgui.ui.editing.command import Command, Target
+from famgui.ui.editing.following import take_away
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.widgets.dialog import short_name
 from famgui.ui.widgets.text import number
@@ -28,7 +29,7 @@ def _is_ruled_no_face(face: Face) -> bool:
 
 def move_to(target: Target, person: int) -> None:
     text = _("Moved {faces} to {name}").replace("{name}", short_name(target.session.state.people[person]))
-    target.correct_faces(lambda faces: target.library.correct.assign(faces, person), text)
+    take_away(target, lambda faces: target.library.correct.assign(faces, person), text)
 
 
 def _move(target: Target) -> None:
@@ -44,7 +45,8 @@ def _move(target: Target) -> None:
     )
     picker.person_chosen.connect(partial(move_to, target))
     picker.name_chosen.connect(
-        lambda name: target.correct_faces(
+        lambda name: take_away(
+            target,
             partial(correct.assign_name, name=name) if name else correct.split,
             _("Moved {faces} to someone new"),
         )
@@ -70,7 +72,7 @@ def _about_owner(text: str) -> Callable[[Target], str | None]:
 STRANGER = Command(
     "stranger",
     _("Stranger"),
-    lambda target: target.correct_faces(target.library.correct.stranger, _("Set {faces} aside as strangers")),
+    lambda target: take_away(target, target.library.correct.stranger, _("Set {faces} aside as strangers")),
     _any_face(lambda face: not face.stranger),
     "account-question-outline",
     "X",
@@ -96,7 +98,7 @@ IDENTITY = (
     Command(
         "reject",
         _("Not This Person"),
-        lambda target: target.correct_faces(target.library.correct.reject, _("Took {faces} away from them")),
+        lambda target: take_away(target, target.library.correct.reject, _("Took {faces} away from them")),
         _any_face(lambda face: face.person),
         "close",
         "Backspace; Del" if sys.platform == "darwin" else "Del",

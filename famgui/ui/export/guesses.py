@@ -1,50 +1,79 @@
 """Looking over the guessed names before they go out, one sheet of one person's faces at a time."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 from shiboken6 import isValid
 
+from famgui.domain.agenda import SHEET_FACES
 from famgui.domain.exports import GuessedFaces
 from famgui.i18n import _, ngettext
-from famgui.ui.grids.faces import FaceGrid
-from famgui.ui.grids.geometry import FOOT, Group, Spacing
+from famgui.library.review import SureGuesses
+from famgui.ui.grids.sheet import FaceSheet
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import Dialog, short_name
 from famgui.ui.widgets.text import literal, number
 
-COLUMNS, ROWS = 9, 4  # so that a whole sheet is in view when it is accepted
-SPACING = Spacing(84, gap=6, margin=4, stretch=False)
-WIDTH, ROOM = 890, COLUMNS * (SPACING.side + SPACING.gap)
-LARGEST_SIDE = 180  # for a few faces
+WIDTH = 860
 
 
 class GuessesDialog(Dialog):
+    """First offers to take the sure guesses unseen, where they are more than a sheet holds."""
+
     def __init__(self, session: Session, parent: QWidget, guesses: Sequence[GuessedFaces]) -> None:
-        super().__init__(session, parent, "", _("Confirm"), WIDTH)
-        size = COLUMNS * ROWS
-        self._sheets = [
-            (guess, guess.faces[start : start + size], start == 0)
-            for guess in guesses
-            for start in range(0, max(1, len(guess.faces)), size)
-        ]
-        self._index = 0
-        self.grid, self.role = FaceGrid(session, SPACING), QCheckBox()
-        self.grid.opened.disconnect()  # the viewer would open behind this dialog
-        self.grid.selection_changed.connect(self._name_the_button)
+        super().__init__(session, parent, _("Look over the guesses"), _("Confirm"), WIDTH)
+        self._guesses, self._index = guesses, 0
+        self._sheets: list[tuple[GuessedFaces, Sequence[int], bool]] = []
+        self._sure: SureGuesses | None = None  # while they are on offer
+        self.grid, self.role = FaceSheet(session), QCheckBox()
+        self.grid.changed.connect(self._name_the_button)
         self.body.addWidget(self.grid, 1)
         self.body.addWidget(self.role)
-        self.add_aside(_("Skip"), self._advance)
+        self.aside = self.add_aside(_("Skip"), self._pass)
         self.cancel_button.setText(_("Back to Export"))
-        self._show_sheet()
+        for part in (self.grid, self.role, self.aside):
+            part.hide()
+        self.accept_button.setEnabled(False)
+        work = partial(session.library.review.sure_among, [face for each in guesses for face in each.faces])
+        session.reader.read(self, work, self._offer, failed=self.refuse, slow=True)
+
+    def _offer(self, sure: SureGuesses) -> None:
+        self.aside.show()
+        if len(sure.faces) <= SHEET_FACES:
+            self._look_over(set())
+            return
+        self._sure, doubtful = sure, sum(len(each.faces) for each in self._guesses) - len(sure.faces)
+        title = ngettext("Take {count} sure guess?", "Take {count} sure guesses?", len(sure.faces))
+        left = ngettext(
+            "You then look over only {count} doubtful face.",
+            "You then look over only {count} doubtful faces.",
+            doubtful,
+        )
+        notes = [sure.warning, _("They go out with their names, and inside famgui they stay guesses.")]
+        notes.append(left.format(count=number(doubtful)) if doubtful else "")
+        self.say(title.format(count=number(len(sure.faces))), " ".join(filter(None, notes)))
+        self.accept_button.setText(_("Take the Sure Guesses"))
+        self.accept_button.setEnabled(True)
+        self.aside.setText(_("Look Over Every Face"))
+        self.fit()
+
+    def _look_over(self, taken: Set[int]) -> None:
+        if not isValid(self):
+            return
+        self._sure, self._index = None, -1
+        self.aside.setText(_("Skip"))
+        for guess in self._guesses:
+            faces = [face for face in guess.faces if face not in taken]
+            for start in range(0, max(len(faces), bool(guess.role)), SHEET_FACES):
+                self._sheets.append((guess, faces[start : start + SHEET_FACES], start == 0))
+        self._advance()
 
     def _show_sheet(self) -> None:
         guess, faces, is_first = self._sheets[self._index]
         name = short_name(guess.person)
         question = ngettext("Is this {name}?", "Are these all {name}?", len(faces)) if faces else "{name}"
-        notes = [_("Select any face that is someone else.")] if faces else []
+        notes = [_("Untick any face that is not them.")] if faces else []
         if len(self._sheets) > 1:
             notes.append(
                 _("Sheet {number} of {count}.").format(
@@ -52,12 +81,8 @@ class GuessesDialog(Dialog):
                 )
             )
         self.say(question.format(name=name), " ".join(notes))
-        self.grid.reset()
-        rows = math.ceil(len(faces) / COLUMNS)
-        side = max(SPACING.side, min(LARGEST_SIDE, ROOM // max(1, len(faces)) - SPACING.gap))
-        self.grid.set_items(faces, [Group(len(faces), side=side)])
         self.grid.setVisible(bool(faces))
-        self.grid.setFixedHeight(rows * (side + SPACING.gap) + 2 * FOOT)
+        self.grid.offer_in_dialog(faces, self.width())
         self.role.setVisible(is_first and bool(guess.role))
         self.role.setChecked(is_first and bool(guess.role))
         if guess.role:
@@ -67,18 +92,31 @@ class GuessesDialog(Dialog):
         self.fit()
 
     def _name_the_button(self) -> None:
-        count = len(self.grid.selected())
+        count = len(self.grid.strays)
         self.accept_button.setText(
             _("Confirm All But {count}").format(count=count) if count else _("Confirm")
         )
 
     def submit(self) -> None:
-        guess, faces, _is_first = self._sheets[self._index]
-        strays, role = self.grid.selected(), guess.role if self.role.isChecked() else None
-        right = [face for face in faces if face not in strays]
+        correct, editor = self.session.library.correct, self.session.editor
         self.accept_button.setEnabled(False)
-        work = partial(self.session.library.correct.introduce, guess.person.id, "", role, right, strays)
-        self.session.editor.correct(work, lambda _outcome: self._advance(), self.fail)
+        if sure := self._sure:
+            editor.correct(
+                partial(correct.trust, sure.faces),
+                lambda _outcome: self._look_over(set(sure.faces)),
+                self.fail,
+            )
+            return
+        guess = self._sheets[self._index][0]
+        role = guess.role if self.role.isChecked() else None
+        work = partial(correct.introduce, guess.person.id, "", role, self.grid.accepted, [*self.grid.strays])
+        editor.correct(work, lambda _outcome: self._advance(), self.fail)
+
+    def _pass(self) -> None:
+        if self._sure:
+            self._look_over(set())
+        else:
+            self._advance()
 
     def _advance(self) -> None:
         if not isValid(self):  # closed while the sheet was being stored

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QPixmap, QResizeEvent
 
 from famgui.i18n import _
-from famgui.ui.grids.badges import paint_badge
+from famgui.ui.grids.badges import BADGE, INSET, paint_badge
 from famgui.ui.grids.faces import RADIUS, FaceGrid
 from famgui.ui.grids.geometry import Geometry, Group, Spacing
 from famgui.ui.session import Session
@@ -15,6 +15,8 @@ from famgui.ui.theme.colours import colours, faded
 from famgui.ui.widgets.portraits import inset, paint_picture
 
 SIDES = 216, 160, 128, 104
+UNTICKED_VEIL = 0.3  # light, since an unticked face must still be recognised
+DIALOG_MARGINS = 48
 MOST_FACES = 60  # more than this cannot be checked at a glance
 
 
@@ -36,6 +38,14 @@ class FaceSheet(FaceGrid):
     def offer(self, faces: Sequence[int]) -> None:
         self._faces, self._painted, self.strays = faces[:MOST_FACES], set(), set()
         self._fit()
+
+    def offer_in_dialog(self, faces: Sequence[int], dialog_width: int) -> None:
+        """Takes the height at which all of them show: large if they fit in one row, and else small."""
+        width = dialog_width - DIALOG_MARGINS
+        side = next((side for side in SIDES if len(faces) * (side + self.spacing.gap) <= width), SIDES[-1])
+        tiles = Geometry([Group(len(faces))], replace(self.spacing, side=side), width)
+        self.setFixedHeight(tiles.tile(len(faces) - 1).bottom() + 2 * self.spacing.gap if faces else 0)
+        self.offer(faces)
 
     @property
     def accepted(self) -> list[int]:
@@ -86,10 +96,18 @@ class FaceSheet(FaceGrid):
         face = self.ids[index]
         if pixmap := self.session.portraits.get(face, self.viewport(), area.width()):
             self._painted.add(face)
-        paint_picture(painter, QRectF(area), pixmap, RADIUS)
-        in_focus, is_stray = self.hasFocus() and index == self.current, face in self.strays
-        painter.setPen(QPen(colours.accent, 3) if in_focus else Qt.PenStyle.NoPen)
-        painter.setBrush(faded(colours.window, 0.65 * is_stray))
-        painter.drawRoundedRect(inset(QRectF(area), in_focus), RADIUS, RADIUS)
-        name, ground = ("close-thick", colours.danger) if is_stray else ("check-bold", colours.accent)
-        paint_badge(painter, self.tick_area(area), name, colours.on_accent, ground)
+        in_focus = self.hasFocus() and index == self.current
+        paint_ticked_face(painter, area, pixmap, face not in self.strays, in_focus)
+
+
+def paint_ticked_face(
+    painter: QPainter, area: QRect, pixmap: QPixmap | None, ticked: bool, in_focus: bool
+) -> None:
+    """On every sheet, a tick says that this is them."""
+    paint_picture(painter, QRectF(area), pixmap, RADIUS)
+    painter.setPen(QPen(colours.accent, 3) if in_focus else Qt.PenStyle.NoPen)
+    painter.setBrush(faded(colours.window, 0 if ticked else UNTICKED_VEIL))
+    painter.drawRoundedRect(inset(QRectF(area), in_focus), RADIUS, RADIUS)
+    name, ground = ("check-bold", colours.accent) if ticked else ("close-thick", colours.danger)
+    corner = QRect(area.left() + INSET, area.top() + INSET, BADGE, BADGE)
+    paint_badge(painter, corner, name, colours.on_accent, ground)

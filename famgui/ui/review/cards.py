@@ -1,22 +1,16 @@
 """A question together with the faces that let the user answer it."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain
 
-from famgui.domain.guesses import Question
+from famgui.domain.agenda import Ask, Division
+from famgui.domain.guesses import Question, QuestionKind
 from famgui.domain.people import Face, Person
 from famgui.domain.photos import Photo
-from famgui.domain.roles import TieKind
 from famgui.library.library import Library
 
 EXAMPLES = 5
-
-
-def identity(question: Question) -> Hashable:
-    """Equal for one question, however each run of inference orders its people and values it."""
-    parent = question.person if question.tie is TieKind.PARENT else None
-    return question.kind, frozenset(question.people), question.face, question.role, question.tie, parent
 
 
 @dataclass(frozen=True)
@@ -27,17 +21,25 @@ class Subject:
 
 @dataclass(frozen=True)
 class Card:
-    question: Question
+    ask: Ask
     subjects: tuple[Subject, ...]  # the face that is asked about, then the people in the question's order
     photos: Mapping[int, Photo]
+    rows: Division | None = None  # of someone who may be two
+
+    @property
+    def question(self) -> Question:
+        return self.ask.questions[0]
 
     @property
     def people(self) -> list[Person]:
         return [subject.person for subject in self.subjects if subject.person]
 
 
-def read_card(library: Library, question: Question) -> Card | None:
+def read_card(library: Library, ask: Ask) -> Card | None:
     """None where someone or something that it asks about has gone."""
+    question = ask.questions[0]
+    if ask.is_sheet or question.kind is QuestionKind.ONE_PERSON:
+        return _read_sheet(library, ask)
     browse, examples = library.browse, library.review.faces_for(question)
     subjects = []
     if question.face is not None:
@@ -50,4 +52,18 @@ def read_card(library: Library, question: Question) -> Card | None:
         ids = [face for face in examples.get(id_, ()) if face != question.face][:EXAMPLES]
         subjects.append(Subject(person, sorted(browse.faces(ids), key=lambda face: ids.index(face.id))))
     photos = browse.photos({face.photo for subject in subjects for face in subject.faces})
-    return Card(question, tuple(subjects), photos)
+    return Card(ask, tuple(subjects), photos)
+
+
+def _read_sheet(library: Library, ask: Ask) -> Card | None:
+    """Each person comes with their best face that is not itself in question."""
+    browse, subjects = library.browse, []
+    for id_, asked in ask.faces.items():
+        if (person := browse.person(id_)) is None:
+            return None
+        best = person.cover
+        if best in asked:
+            best = next((face for face in reversed(browse.faces_of(id_)) if face not in asked), best)
+        subjects.append(Subject(person, browse.faces([best] if best else [])))
+    rows = None if ask.is_sheet else library.review.division(ask.questions[0]).shown()
+    return Card(ask, tuple(subjects), {}, rows) if rows is None or all(rows) else None

@@ -1,6 +1,7 @@
-"""Asks the most useful open question, and takes yes, no or skip for an answer."""
+"""Shows the most useful open question or sheet, and says when the rest no longer matter."""
 
-from collections.abc import Hashable, Sequence, Set
+from collections.abc import Callable, Hashable, Sequence, Set
+from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple
@@ -9,13 +10,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
+from famgui.domain.agenda import Agenda, Ask, Division, identity
 from famgui.domain.errors import FamguiError
-from famgui.domain.guesses import Question, QuestionKind
+from famgui.domain.guesses import QuestionKind
 from famgui.domain.reports import Change, Outcome
 from famgui.i18n import _, ngettext
 from famgui.library.library import Library
 from famgui.ui.editing.related import ask_how_related
-from famgui.ui.review.cards import Card, identity, read_card
+from famgui.ui.review.board import Board, Line
+from famgui.ui.review.cards import Card, read_card
 from famgui.ui.review.panel import SubjectPanel
 from famgui.ui.review.row import SiblingRow
 from famgui.ui.review.wording import wording
@@ -32,6 +35,7 @@ WIDEST = 1500
 FOOT = 20
 OTHER_ANSWERS = {
     QuestionKind.IS_PERSON: _("Someone else…"),
+    QuestionKind.ONE_PERSON: _("Someone else…"),
     QuestionKind.HAS_ROLE: _("Another role…"),
     QuestionKind.HAS_TIE: _("Another tie…"),
     QuestionKind.SAME_PERSON: _("They are relatives…"),
@@ -39,14 +43,35 @@ OTHER_ANSWERS = {
 
 
 class _Queue(NamedTuple):
-    open: set[Hashable]
+    agenda: Agenda
     card: Card | None
+    theirs: Set[int]  # all faces of someone who may be two
 
 
-def _read(library: Library, first: Sequence[Question], skipped: Set[Hashable]) -> _Queue:
-    questions = {identity(question): question for question in library.review.questions(first)}
-    cards = (read_card(library, question) for key, question in questions.items() if key not in skipped)
-    return _Queue(set(questions), next(filter(None, cards), None))
+def _read(library: Library, first: Sequence[Ask], skipped: Set[Hashable], everything: bool) -> _Queue:
+    agenda = library.review.agenda(first, lambda question: identity(question) in skipped)
+    cards = (read_card(library, ask) for ask in (agenda.asks if everything else agenda.pressing))
+    card = next(filter(None, cards), None)
+    return _Queue(
+        agenda, card, set(library.browse.faces_of(card.question.person) if card and card.rows else ())
+    )
+
+
+def _identities(*asks: Ask) -> set[Hashable]:
+    return {identity(question) for ask in asks for question in ask.questions}
+
+
+def _lines(card: Card) -> list[Line]:
+    if card.rows:
+        (person,), (staying, leaving) = card.people, card.rows
+        return [
+            Line(person.label, person, staying[0], staying),
+            Line(_("Another?"), None, leaving[0], leaving),
+        ]
+    return [
+        Line(person.label, person, subject.faces[0].id if subject.faces else None, card.ask.faces[person.id])
+        for person, subject in zip(card.people, card.subjects, strict=True)
+    ]
 
 
 class ReviewPage(Page):
@@ -57,8 +82,9 @@ class ReviewPage(Page):
         self.card: Card | None = None
         self._waiting = False  # for the next card
         self._storing = False  # an answer, which a read begun now might not see
-        self._answered: list[Question] = []
-        self._skipped: set[Hashable] = set()
+        self._answered: list[Ask] = []
+        self._skipped: list[Ask] = []
+        self._everything = False  # whether the user wants the questions that matter little too
         self._keys: dict[QPushButton, QAction] = {}
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -70,7 +96,9 @@ class ReviewPage(Page):
         self.header.hide()
         self.finished = EmptyState("check-all", "")
         self.again_button = button(_("Ask the Skipped Ones Again"), self._unskip, "primary")
+        self.rest_button = button(_("Ask the Rest Anyway"), self._ask_the_rest)
         self.finished.add_button(self.again_button)
+        self.finished.add_button(self.rest_button)
         self.finished.add_button(button(_("See the Family"), partial(session.router.go, Section.FAMILY)))
         self._last_undo = button(_("Undo"), session.editor.undo)
         self.finished.add_button(self._last_undo)
@@ -87,13 +115,19 @@ class ReviewPage(Page):
         self.no_button = self._keyed(_("No"), "N", partial(self._answer, False), None, "close")
         self.skip_button = self._keyed(_("Skip"), "S; Right", self._skip, None, "debug-step-over")
         self.yes_button = self._keyed(_("Yes"), "Y", partial(self._answer, True), "primary", "check")
-        self.row = SiblingRow(self.session)
+        self.done_button = self._keyed(
+            _("Done"), "Return; Enter", partial(self._answer, True), "primary", "check"
+        )
+        self.photo_button = button(_("Open Photo"), self._open_photo, None, "image-outline")
+        self.row, self.board = SiblingRow(self.session), Board(self.session)
+        self.board.current_changed.connect(self._current_changed)
         sides, answers = QHBoxLayout(), QHBoxLayout()
         sides.setSpacing(16)
         for panel in self.panels:
             panel.large.clicked.connect(self.context_button.click)
             sides.addWidget(panel, 1)
         sides.addWidget(self.row, 1)
+        sides.addWidget(self.board, 1)
         answers.setSpacing(10)
         before, after = QHBoxLayout(), QHBoxLayout()
         self.other_button = button("", self._answer_otherwise, "quiet")
@@ -103,8 +137,9 @@ class ReviewPage(Page):
         before.addStretch()
         after.addStretch()
         after.addWidget(self.context_button)
+        after.addWidget(self.photo_button)
         answers.addLayout(before, 1)
-        for answer in (self.no_button, self.skip_button, self.yes_button):
+        for answer in (self.no_button, self.skip_button, self.yes_button, self.done_button):
             answer.setMinimumWidth(ANSWER_WIDTH)
             answer.setProperty("large", True)
             answers.addWidget(answer)
@@ -132,29 +167,37 @@ class ReviewPage(Page):
         key = self._keys[made] = action(self, text, made.click, keys)
         key.setAutoRepeat(False)
         self.addAction(key)
-        made.setText(
-            _("{action}  ({key})").format(
-                action=text, key=key.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            )
-        )
-        made.setAccessibleName(text)
+        self._name(made, text)
         made.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # each has its key, and Space is one of them
         return made
+
+    def _name(self, keyed: QPushButton, text: str) -> None:
+        key = self._keys[keyed].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        keyed.setText(_("{action}  ({key})").format(action=text, key=key))
+        keyed.setAccessibleName(text)
+
+    def _offer(self, keyed: QPushButton, on: bool) -> None:
+        keyed.setVisible(on)
+        self._keys[keyed].setEnabled(on)
 
     def refresh(self) -> None:
         """An answer that was undone is asked again first. Otherwise the question on screen stays, whatever
         inference has made of it meanwhile, or a key meant for it could answer another."""
         if self._storing:
             return
-        first = [*self._answered, *([self.card.question] if self.card else [])]
+        first = [*self._answered, *([self.card.ask] if self.card else [])]
         self.session.reader.read(
-            self, partial(_read, self.session.library, first, set(self._skipped)), self._present
+            self,
+            partial(_read, self.session.library, first, _identities(*self._skipped), self._everything),
+            self._present,
         )
 
     def selection(self) -> Selection:
         if self.card is None or self._waiting:
             return Selection()
         question = self.card.question
+        if self.board.isVisibleTo(self):
+            return Selection(faces=(self.board.current,) if self.board.current else ())
         if question.face is not None:
             return Selection(faces=(question.face,))
         return Selection(people=(question.person,) if question.role else ())
@@ -166,10 +209,16 @@ class ReviewPage(Page):
 
     def _present(self, queue: _Queue) -> None:
         card = queue.card
-        self._answered = [question for question in self._answered if identity(question) not in queue.open]
-        self._skipped &= queue.open
+        still_open = _identities(*queue.agenda.asks)
+        self._answered = [ask for ask in self._answered if not _identities(ask) <= still_open]
+        if card and self.card and card.rows and card.ask == self.card.ask and not self._waiting:
+            # The rows stay as they are while they are being checked, but for faces that the user took out.
+            left = ([face for face in row if face in queue.theirs] for row in self.card.rows or ())
+            card = replace(card, rows=rows) if all(rows := Division(*left)) else card
+        if self._waiting:
+            self.board.present((), set())  # the next question starts with its own ticks
         self.card, self._waiting = card, False
-        left = len(queue.open - self._skipped)
+        left = len(queue.agenda.asks if self._everything else queue.agenda.pressing)
         count = ngettext("{count} question left", "{count} questions left, the most useful first", left)
         self.count.setText(count.format(count=number(left)))
         for undo in (self.undo_button, self._last_undo):
@@ -177,7 +226,7 @@ class ReviewPage(Page):
             undo.setToolTip(tooltip(self.session.state.history_labels[0]))
         self._views.setCurrentWidget(self._asking if card else self.finished)
         if card is None:
-            self._conclude()
+            self._conclude(queue.agenda.rest)
         else:
             ask, hint = wording(card)
             self.question.setText(ask)
@@ -187,34 +236,61 @@ class ReviewPage(Page):
             self.other_button.setVisible(bool(other_answer))
             self.setAccessibleDescription(ask)
             self._show_faces(card)
+        self._current_changed()
+
+    def _current_changed(self) -> None:
+        has_subject = not self.board.isVisibleTo(self) or self.board.current is not None
+        self.other_button.setEnabled(has_subject)
+        self.photo_button.setEnabled(has_subject)
         self.session.selection.changed.emit()
+
+    def _open_photo(self) -> None:
+        for face in self.session.library.browse.faces(self.selection().faces):
+            self.session.router.open_viewer([face.photo], 0, face.id)
 
     def _show_faces(self, card: Card) -> None:
         is_row = card.question.kind is QuestionKind.SAME_PEOPLE
+        on_board = card.ask.is_sheet or card.rows is not None
         self.row.setVisible(is_row)
-        self.context_button.setVisible(not is_row)
-        self._keys[self.context_button].setEnabled(not is_row)  # there Space ticks a pair
+        self.board.setVisible(on_board)
+        self.photo_button.setVisible(on_board)
+        self._offer(self.context_button, not (is_row or on_board))  # there Space changes a tick
+        self._offer(self.done_button, card.ask.is_sheet)
+        self._offer(self.yes_button, not card.ask.is_sheet)
+        self._offer(self.no_button, not card.ask.is_sheet)
+        self._name(self.yes_button, _("One Person") if card.rows else _("Yes"))
+        self._name(self.no_button, _("Two People") if card.rows else _("No"))
+        ticked = {*card.rows.staying, *card.rows.leaving} if card.rows else card.ask.ticked
+        self.board.present(_lines(card) if on_board else (), ticked, stacked=card.rows is not None)
         if is_row:
             self.row.present(card)
-        for panel, subject in zip_longest(self.panels, () if is_row else card.subjects):
+        for panel, subject in zip_longest(self.panels, () if is_row or on_board else card.subjects):
             panel.setVisible(subject is not None)
             if subject:
                 panel.present(subject, card.photos)
 
-    def _conclude(self) -> None:
+    def _conclude(self, rest: Sequence[Ask]) -> None:
         done, skipped = len(self._answered), len(self._skipped)
         self.again_button.setVisible(bool(skipped))
+        self.rest_button.setVisible(bool(rest))
         thanks = ngettext("You answered {count} question.", "You answered {count} questions.", done)
         lines = [thanks.format(count=number(done))] if done else []
         if skipped:
             lines.append(
                 ngettext("{count} was skipped.", "{count} were skipped.", skipped).format(count=skipped)
             )
-        else:
+        title = _("All caught up") if done or skipped else _("Nothing to review")
+        if rest:
+            title = _("The rest can wait")
+            little = ngettext(
+                "{count} question is left, and it would change little.",
+                "{count} questions are left, and each would change little.",
+                len(rest),
+            )
+            lines.append(little.format(count=number(len(rest))))
+        elif not skipped:
             lines.append(_("When famgui is unsure about a face, a role or a tie, it will ask here."))
-        self.finished.say(
-            "check-all", _("All caught up") if done or skipped else _("Nothing to review"), " ".join(lines)
-        )
+        self.finished.say("check-all", title, " ".join(lines))
 
     def _show_context(self) -> None:
         for panel in self.panels:
@@ -223,23 +299,35 @@ class ReviewPage(Page):
     def _answer(self, yes: bool) -> None:
         if self.card is None or self._waiting:
             return
-        question, self._waiting, self._storing = self.card.question, True, True
+        if (work := self._work(self.card, yes)) is None:
+            return
+        ask, self._waiting, self._storing = self.card.ask, True, True
 
         def stored(outcome: Outcome) -> None:
-            self._answered.append(question)
+            self._answered.append(ask)
             self._advance()
 
         def refused(error: FamguiError) -> None:
             self.session.toasts.error(error)
-            self._skipped.add(identity(question))
+            self._skipped.append(ask)
             self._advance()
 
         self.session.reader.cancel(self)
-        review = self.session.library.review
-        work = partial(review.answer, question, yes)
-        if question.kind is QuestionKind.SAME_PEOPLE:
-            work = partial(review.answer_pairs, question, self.row.ticked() if yes else set())
         self.session.editor.correct(work, stored, refused, toast=False)
+
+    def _work(self, card: Card, yes: bool) -> Callable[[], Outcome] | None:
+        """None while a sheet's pictures have yet to appear."""
+        library, board, question = self.session.library, self.board, card.question
+        ticked = {face for face, tick in board.ticks.items() if tick.isChecked()}
+        if card.ask.is_sheet:
+            faces = {person: seen for person, asked in card.ask.faces.items() if (seen := board.seen(asked))}
+            return partial(library.correct.check, faces, ticked) if faces else None
+        if card.rows:
+            rows = Division(*map(board.seen, card.rows))
+            return partial(library.review.answer_division, question, yes, rows, ticked) if all(rows) else None
+        if question.kind is QuestionKind.SAME_PEOPLE:
+            return partial(library.review.answer_pairs, question, self.row.ticked() if yes else set())
+        return partial(library.review.answer, question, yes)
 
     def _answer_otherwise(self) -> None:
         if self.card and self.card.question.other is not None:
@@ -252,13 +340,18 @@ class ReviewPage(Page):
 
     def _skip(self) -> None:
         if self.card and not self._waiting:
-            self._skipped.add(identity(self.card.question))
+            self._skipped.append(self.card.ask)
             self._advance()
 
     def _unskip(self) -> None:
         self._skipped.clear()
         self._advance()
 
+    def _ask_the_rest(self) -> None:
+        self._everything = True
+        self._advance()
+
     def _advance(self) -> None:
         self._waiting, self._storing = True, False
+        self.setFocus()
         self.refresh()

@@ -13,6 +13,16 @@ from famgui.ui.widgets.dialog import short_name
 def wording(card: Card) -> tuple[str, str]:
     """The question, and a line beneath it."""
     question, person = card.question, card.people[0]
+    if card.ask.is_sheet:
+        ask = _("Which of these are {name}?") if person.name else _("Which of these are this person?")
+        ask = (
+            ask.format(name=short_name(person)) if len(card.people) == 1 else _("Are these the right people?")
+        )
+        return ask, _("A tick says that a face is the person on its left. Click a face to change its tick.")
+    if question.kind is QuestionKind.ONE_PERSON:
+        return _("These may be two people"), _(
+            "Are both rows one person? Untick any face that is out of place."
+        )
     if question.kind is QuestionKind.SAME_PEOPLE:
         return _("Are these the same people, grown up?"), _("Untick any pair that is not one person.")
     if question.kind is QuestionKind.SAME_PERSON:

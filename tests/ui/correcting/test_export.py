@@ -70,9 +70,12 @@ def test_guesses_go_out_only_once_they_were_looked_over(user, tmp_path):
     assert "1 guessed role, of Ann" in dialog.guesses.text()
     user.push("Look Over…")
     sheets = dialog.findChild(GuessesDialog)
+    assert "sure guesses" in sheets.heading.text()
+    user.click(sheets.aside)
     stray, *shown = sheets.grid.ids
+    assert len(shown) == 19
     assert sheets.grid.verticalScrollBar().maximum() == 0
-    user.select(stray, grid=sheets.grid)
+    sheets.grid.toggle(0)
     user.click(sheets.accept_button)
     assert user.face(stray).person != person.id
     assert all(user.face(face).confirmed for face in shown)
@@ -83,6 +86,27 @@ def test_guesses_go_out_only_once_they_were_looked_over(user, tmp_path):
     user.click(dialog.accept_button)
     rows = (tmp_path / "list.csv").read_text(encoding="utf-8-sig").splitlines()
     assert sum(f"Ann,{person.role}" in row for row in rows) == len(shown) + 1
+
+
+def test_the_sure_guesses_go_out_in_one_step_and_stay_guesses(user, tmp_path):
+    person = user.people[0]
+    user.library.correct.name(person.id, "Ann")
+    user.session.state.refresh()
+    user.wait_idle()
+    guessed = [face for face in user.browse.faces(user.browse.faces_of(person.id)) if not face.confirmed]
+    sure = {face.id for face in guessed if face.confidence > 0.9}
+    dialog = _begin(user, tmp_path / "list", Purpose.LIST)
+    user.push("Look Over…")
+    sheets = dialog.findChild(GuessesDialog)
+    assert f"Take {len(sure)} sure" in sheets.heading.text()
+    assert "wrong" in sheets.note.text()
+    user.click(sheets.accept_button)
+    assert set(sheets.grid.ids) == {face.id for face in guessed} - sure
+    assert not any(face.confirmed for face in user.browse.faces(sure))
+    user.click(sheets.cancel_button)
+    user.library.correct.reject([min(sure)])
+    user.click(dialog.accept_button)
+    assert (tmp_path / "list.csv").read_text(encoding="utf-8-sig").count("Ann") == len(sure)
 
 
 def test_a_bad_destination_is_explained_without_squeezing_the_fields(user, tmp_path, opened):

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from famgui.catalog import assignments
 from famgui.domain.guesses import Question, QuestionKind
 from famgui.domain.roles import Role, Tie, TieKind, Wording
 from famgui.ui.routes import Section
@@ -130,9 +131,11 @@ def test_space_shows_the_whole_photo_and_other_corrections_answer_too(user, ques
 
 def test_the_questions_that_inference_asks_can_all_be_answered(user):
     user.open(Section.REVIEW)
+    user.page.rest_button.click()
+    user.wait_idle()
     assert user.page.card is not None
-    for _each in user.library.review.questions():
-        user.press("N")
+    for _each in user.library.review.agenda().asks:
+        user.press("Return" if user.page.card.ask.is_sheet else "N")
     assert user.page.finished.isVisible()
     assert user.library.review.questions() == []
 
@@ -147,3 +150,72 @@ def test_a_question_can_be_answered_with_the_right_person_or_role(user, question
     user.choose(QApplication.activePopupWidget(), "Friend")
     assert user.browse.person(questions[2].person).role is Role.FRIEND
     assert user.page.finished.isVisible()
+
+
+def test_a_sheet_confirms_the_ticked_faces_and_rules_out_the_rest_in_one_step(user):
+    first, second = (person.id for person in user.people[:2])
+    (kept, stray), (other, offered) = (user.browse.faces_of(person)[:2] for person in (first, second))
+    asked = (kept, first), (stray, first), (other, second), (offered, first)
+    _ask(user, [Question(QuestionKind.IS_PERSON, person, face=face, settles=0.4) for face, person in asked])
+    user.open(Section.REVIEW)
+    ticks = user.page.board.ticks
+    assert {face for face, tick in ticks.items() if tick.isChecked()} == {kept, stray, other}
+    user.click(ticks[stray])
+    user.click(ticks[offered])
+    user.press("Return")
+    assert [user.face(face).person for face, _person in asked] == [first, None, second, first]
+    assert all(user.face(face).confirmed for face in (kept, other, offered))
+    user.press("Ctrl+Z")
+    assert len(user.page.board.ticks) == 4
+    assert user.face(stray).person == first
+
+
+def test_review_says_when_the_rest_can_wait(user):
+    slight = Question(QuestionKind.SAME_PERSON, user.people[0].id, user.people[1].id, settles=0.3)
+    _ask(user, [slight])
+    user.open(Section.REVIEW)
+    assert user.page.finished.title.text() == "The rest can wait"
+    assert user.library.review.count() == 0
+    user.click(user.page.rest_button)
+    assert user.page.card.question == slight
+
+
+def _mix(user):
+    """Guesses that two people are one, and returns that person and the other's faces."""
+    person, lost = (person.id for person in user.people[:2])
+    beside = {face.photo for face in user.browse.faces(user.browse.faces_of(person))}
+    faces = user.browse.faces(user.browse.faces_of(lost))
+    user.library.correct.not_a_face([face.id for face in faces if face.photo in beside])
+    faces = [face.id for face in faces if face.photo not in beside]
+    with user.library.catalog.writing() as db:
+        assignments.move_guesses(db, faces, person)
+    return person, faces
+
+
+def test_two_people_are_parted_with_one_answer(user):
+    person, faces = _mix(user)
+    _ask(user, [Question(QuestionKind.ONE_PERSON, person, face=faces[-1], settles=5)])
+    user.open(Section.REVIEW)
+    assert user.page.question.text() == "These may be two people"
+    shown = user.page.card.rows.leaving
+    user.press("N")
+    parted = user.browse.faces(faces)
+    assert len({face.person for face in parted} - {person}) == 1
+    assert sum(face.person != person for face in parted) > 0.9 * len(faces)
+    assert {face.id for face in parted if face.confirmed} == set(shown)
+
+
+def test_the_faces_that_go_with_a_moved_one_are_offered(user):
+    person, faces = _mix(user)
+    _ask(user, [Question(QuestionKind.IS_PERSON, person, face=faces[-1], settles=1)])
+    user.open(Section.REVIEW)
+    user.click(user.page.other_button)
+    user.type("Zed")
+    user.press("Return")
+    left, *offered = user.dialog.sheet.ids
+    assert offered
+    assert {left, *offered} <= set(faces)
+    user.dialog.sheet.toggle(0)
+    user.click(user.dialog.accept_button)
+    assert {face.person for face in user.browse.faces(offered)} == {user.browse.find_person("Zed").id}
+    assert user.face(left).person == person

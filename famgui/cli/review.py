@@ -1,0 +1,85 @@
+"""The command that lists Review's questions, each with the commands that answer it."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+from typer import Option
+
+from famgui.cli.common import JsonOption, LibraryOption, opened, print_json, print_table, say
+from famgui.domain.agenda import Ask
+from famgui.domain.guesses import Question, QuestionKind
+from famgui.i18n import _, ngettext
+from famgui.library.library import Library
+
+
+def review(
+    everything: Annotated[bool, Option("--all", help="Also those that would change little.")] = False,
+    library: LibraryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the open questions, the most useful first."""
+    with opened(library) as it:
+        if as_json:
+            print_json([vars(question) | _rows(it, question) for question in it.review.questions()])
+            return
+        agenda, labels = it.review.agenda(), {who.id: who.label for who in it.browse.people()}
+        asks = agenda.asks if everything else agenda.pressing
+        rows = [row for ask in asks for row in _lines(it, ask, labels)]
+    print_table((_("Question"), _("For yes"), _("Faces at stake")), rows)
+    if agenda.rest and not everything:
+        rest = ngettext(
+            "The rest can wait: {count} question would change little. Add --all to see it.",
+            "The rest can wait: {count} questions would each change little. Add --all to see them.",
+            len(agenda.rest),
+        )
+        say(rest.format(count=len(agenda.rest)))
+
+
+def listed(faces: Iterable[int]) -> str:
+    return " ".join(map(str, faces))
+
+
+def _rows(library: Library, question: Question) -> dict[str, list[int]]:
+    """Of someone who may be two."""
+    return (
+        library.review.division(question).shown()._asdict()
+        if question.kind is QuestionKind.ONE_PERSON
+        else {}
+    )
+
+
+def _lines(library: Library, ask: Ask, labels: dict[int, str]) -> Iterator[tuple[str, str, float]]:
+    """A sheet takes a line for each of its people."""
+    question = ask.questions[0]
+    if question.kind is QuestionKind.IS_PERSON:
+        for person, faces in ask.faces.items():
+            words = ngettext("Is face {faces} {name}?", "Which of the faces {faces} are {name}?", len(faces))
+            yield (
+                words.format(faces=listed(faces), name=labels[person]),
+                f"famgui assign {listed(faces)} {person}",
+                round(sum(each.settles for each in ask.questions if each.person == person), 1),
+            )
+    elif question.kind is QuestionKind.ONE_PERSON:
+        staying, leaving = map(listed, library.review.division(question).shown())
+        words = _("{name} may be two people. Are the faces {leaving} someone other than {staying}?")
+        words = words.format(name=labels[question.person], leaving=leaving, staying=staying)
+        yield words, f"famgui split {leaving}", round(question.settles, 1)
+    else:
+        yield *_worded(question, labels), round(question.settles, 1)
+
+
+def _worded(question: Question, labels: dict[int, str]) -> tuple[str, str]:
+    if question.pairs:
+        pair = _("{first} and {second}")
+        names = ", ".join(
+            pair.format(first=labels[one], second=labels[other]) for one, other in question.pairs
+        )
+        merges = " && ".join(f"famgui merge {one} {other}" for one, other in question.pairs)
+        return _("Is each pair one person: {pairs}?").format(pairs=names), merges
+    words, command = {
+        QuestionKind.HAS_TIE: (_("Is {name} a {tie} of {second}?"), "tie {person} {tie} {other}"),
+        QuestionKind.SAME_PERSON: (_("Are {name} and {second} one person?"), "merge {other} {person}"),
+        QuestionKind.HAS_ROLE: (_("Is {name} the {role}?"), "role {person} {role}"),
+    }[question.kind]
+    parts = vars(question) | {"name": labels.get(question.person), "second": labels.get(question.other or 0)}
+    return words.format(**parts), "famgui " + command.format(**parts)

@@ -1,0 +1,112 @@
+"""Review's agenda: questions about faces are gathered on sheets, and those that matter come first."""
+
+from collections.abc import Callable, Hashable, Sequence, Set
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from famgui.domain.guesses import Question, QuestionKind
+from famgui.domain.roles import TieKind
+
+SHEET_FACES, SHEET_PEOPLE = 20, 6  # as many as can be checked at a glance
+# Faces that an answer must be expected to put right for it to be asked at all, and for it to matter.
+MIN_WORTH, MATTERS = 0.25, 1.0
+# In a larger library than this, it must put right more in proportion.
+SMALL_LIBRARY = 40_000
+
+
+def identity(question: Question) -> Hashable:
+    """Equal for one question, however each run of inference orders its people and values it."""
+    parent = question.person if question.tie is TieKind.PARENT else None
+    face = None if question.kind is QuestionKind.ONE_PERSON else question.face
+    return question.kind, frozenset(question.people), face, question.role, question.tie, parent
+
+
+@dataclass(frozen=True)
+class Ask:
+    """What Review shows at one time: a question, or a sheet of questions about faces."""
+
+    questions: tuple[Question, ...]
+    ticked: frozenset[int] = frozenset()  # the faces of a sheet that are more likely them than not
+
+    @property
+    def is_sheet(self) -> bool:
+        return len(self.questions) > 1
+
+    @property
+    def settles(self) -> float:
+        return sum(question.settles for question in self.questions)
+
+    @property
+    def faces(self) -> dict[int, list[int]]:
+        """By the person whom they may be."""
+        faces: dict[int, list[int]] = {}
+        for question in self.questions:
+            if question.face is not None:
+                faces.setdefault(question.person, []).append(question.face)
+        return faces
+
+
+class Agenda(NamedTuple):
+    pressing: list[Ask]
+    rest: list[Ask]  # each would change little
+
+    @property
+    def asks(self) -> list[Ask]:
+        return self.pressing + self.rest
+
+
+class Division(NamedTuple):
+    """One person's faces as two people. Each side has its most typical faces first."""
+
+    staying: list[int]
+    leaving: list[int]
+
+    def shown(self) -> "Division":
+        return Division(self.staying[: SHEET_FACES // 2], self.leaving[: SHEET_FACES // 2])
+
+
+def arrange(
+    questions: Sequence[Question],
+    worth: Callable[[Question], float],
+    theirs: Set[tuple[int, int]],
+    faces: int,
+) -> Agenda:
+    """`theirs` has (face, person) as things stand, and `faces` counts everyone's in the library."""
+    questions = sorted(questions, key=worth, reverse=True)
+    asks = [Ask((question,)) for question in questions if question.kind is not QuestionKind.IS_PERSON]
+    for sheet in _sheets([question for question in questions if question.kind is QuestionKind.IS_PERSON]):
+        # `settles` is about the chance that things are not as they stand.
+        likely = (q.face for q in sheet if q.face and ((q.face, q.person) in theirs) != (q.settles > 0.5))
+        asks.append(Ask(tuple(sheet), frozenset(likely)))
+
+    def total(ask: Ask) -> float:
+        return sum(map(worth, ask.questions))
+
+    def per_click(ask: Ask) -> float:
+        """Each face that a sheet puts right takes a click of its own."""
+        return total(ask) / (1 + ask.is_sheet * ask.settles)
+
+    ranks = {question: rank for rank, question in enumerate(questions)}
+    asks = [ask for ask in asks if ask.settles >= MIN_WORTH]
+    asks.sort(key=lambda ask: (-per_click(ask), ranks[ask.questions[0]]))
+    least = MATTERS * max(1, faces / SMALL_LIBRARY)
+    return Agenda([ask for ask in asks if total(ask) >= least], [ask for ask in asks if total(ask) < least])
+
+
+def _sheets(questions: list[Question]) -> list[list[Question]]:
+    """Each question goes on the first sheet with room for it. A face is asked about once."""
+    sheets: list[list[Question]] = []
+    seen = set()
+
+    def has_room(sheet: list[Question], person: int) -> bool:
+        return len(sheet) < SHEET_FACES and len({person, *(other.person for other in sheet)}) <= SHEET_PEOPLE
+
+    for question in questions:
+        if question.face in seen:
+            continue
+        seen.add(question.face)
+        if sheet := next((sheet for sheet in sheets if has_room(sheet, question.person)), None):
+            sheet.append(question)
+        else:
+            sheets.append([question])
+    return sheets

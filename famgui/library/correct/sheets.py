@@ -1,0 +1,54 @@
+"""Corrections to many faces at once: a sheet that the user looked over, or guesses that they trust."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from famgui.catalog import assignments, corrections, people
+from famgui.catalog.corrections import Correction
+from famgui.domain.agenda import Division
+from famgui.domain.errors import Refused
+from famgui.domain.reports import Outcome
+from famgui.i18n import _, ngettext
+from famgui.library.correct.common import Corrector, existing, infer_again, one
+from famgui.library.correct.faces import give_faces, reject_faces
+from famgui.library.history import Step
+
+
+def _check(step: Step, person: int, faces: Collection[int], ticked: Collection[int]) -> None:
+    found = assignments.by_id(step.db, faces)
+    if wrong := [face for face in found if face.id not in ticked]:
+        reject_faces(step.db, wrong, person)
+    if right := [face.id for face in found if face.id in ticked]:
+        give_faces(step, right, person)
+
+
+class SheetCorrections(Corrector):
+    def check(self, faces: Mapping[int, Collection[int]], ticked: Collection[int]) -> Outcome:
+        """`faces` are by the person whom they may be. A ticked one is that person, and any other is not."""
+        with self._step() as step:
+            for who in existing(step.db, faces):
+                _check(step, who.id, faces[who.id], ticked)
+            count = sum(map(len, faces.values()))
+            return step.done(ngettext("Check {count} face", "Check {count} faces", count).format(count=count))
+
+    def divide(self, person: int, rows: Division, ticked: Collection[int], unseen: list[int]) -> Outcome:
+        """The ticked faces that are leaving become someone new, and those `unseen` follow as guesses."""
+        if any(set(ticked).isdisjoint(row) for row in rows):
+            raise Refused(_("Tick at least one face of each person."))
+        with self._step() as step:
+            db, who, new = step.db, one(step.db, person), people.new_person(step.db)
+            _check(step, new, rows.leaving, ticked)
+            assignments.move_guesses(db, unseen, new)
+            _check(step, person, rows.staying, ticked)
+            corrections.put(db, Correction.DIFFERENT, person, new)
+            infer_again(db, unseen)
+            return step.done(_("Split {person} into two people").format(person=who.label))
+
+    def trust(self, faces: Iterable[int]) -> Outcome:
+        """Exports carry these guesses from now on. To everything else they are still guesses."""
+        with self._step() as step:
+            rows = [(face, person) for face, person, _sure in assignments.guessed(step.db, faces)]
+            if not rows:
+                raise Refused(_("There is no sure guess about a named person to take."))
+            corrections.put_all(step.db, Correction.TRUSTED, rows)
+            label = ngettext("Take {count} sure guess", "Take {count} sure guesses", len(rows))
+            return step.done(label.format(count=len(rows)))
