@@ -78,7 +78,8 @@ def _family_digest(db: Db) -> int:
     """Changes with whatever is said of the family, and when a merge or an erasure changes its ties."""
     tables = "roles", "other_roles", "denied_roles", "births", "wordings", "ties", "household"
     rows = [db.execute(f"SELECT * FROM {name} ORDER BY 1").fetchall() for name in tables]
-    return zlib.crc32(json.dumps([*rows, sorted(people.guessed_ties(db))]).encode())
+    method = meta.get(db, Key.MODELS), meta.get(db, Key.METHOD)  # better ones deserve a new search
+    return zlib.crc32(json.dumps([*rows, method, sorted(people.guessed_ties(db))]).encode())
 
 
 def latest(db: Db, records: np.ndarray) -> Guesses:

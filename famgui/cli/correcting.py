@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 from shlex import quote
+from functools import partial
 from typing import Annotated
 
 from typer import Argument, BadParameter, Option
@@ -12,6 +13,8 @@ from famgui.cli.common import LibraryOption, PersonArgument, QueryArgument, quer
 from famgui.cli.review import listed
 from famgui.domain.box import Box
 from famgui.domain.errors import FamguiError, NameTaken, NobodyFound
+from famgui.domain.kin_words import kin_term
+from famgui.domain.relating import ThroughWhom
 from famgui.domain.reports import Outcome
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.i18n import _
@@ -42,13 +45,47 @@ def person(name: str, library: LibraryOption = None) -> None:
 
 def role(
     person: PersonArgument,
-    role: Annotated[str, Argument(help=", ".join([*Role, NONE]))],
+    role: Annotated[
+        str, Argument(help=", ".join([*Role, NONE]) + ", or a word such as cousin or stepfather.")
+    ],
+    of: Annotated[
+        str | None, Option(help="Whose relative they are. By default yours, or the children's.")
+    ] = None,
+    through: Annotated[
+        str, Option(help="Someone between the two, who is added if nobody has that name.")
+    ] = "",
+    way: Annotated[int | None, Option(min=1, help="The number of a way that famgui listed.")] = None,
     library: LibraryOption = None,
 ) -> None:
-    """Set a person's role."""
-    if (word := role.strip().lower()) not in (*Role, NONE):
-        raise BadParameter(_("The role must be one of: {roles}.").format(roles=", ".join([*Role, NONE])))
-    apply(library, lambda it: it.correct.role([person_id(it, person)], None if word == NONE else Role(word)))
+    """Set a person's role, or say in your own word what they are."""
+    word = role.strip().lower()
+    if word in (*Role, NONE) and of is None:
+        apply(
+            library, lambda it: it.correct.role([person_id(it, person)], None if word == NONE else Role(word))
+        )
+    elif kin_term(word):
+        apply(library, lambda it: _call(it, person, word, of, through, way))
+    else:
+        message = _("The role must be one of: {roles}. A word such as cousin or aunt will do too.")
+        raise BadParameter(message.format(roles=", ".join([*Role, NONE])))
+
+
+def _call(it: Library, person: str, word: str, of: str | None, through: str, way: int | None) -> Outcome:
+    try:
+        link: int | str = person_id(it, through) if through else ""
+    except NobodyFound:
+        if through.strip().lstrip("#").isdigit():
+            raise
+        link = through
+    call = partial(it.correct.call, person_id(it, person), word, person_id(it, of) if of else None)
+    try:
+        return call(through=link)
+    except ThroughWhom as question:
+        if way and way <= len(question.ways):
+            return call(list(question.ways)[way - 1], link)
+        for number, text in enumerate(question.ways.values(), 1):
+            say(f"--way {number}  {text}")
+        raise
 
 
 def birth(

@@ -120,7 +120,14 @@ class Placing:
         def fit(tie: Tie) -> float:
             beside = (constraints.roles.get(other) for other in skeleton.kinship.parents[tie.second])
             company = sum(TWO_ALIKE if role is constraints.roles[tie.first] else A_COUPLE for role in beside)
-            return self._fit(tie.first, tie.second) + company
+            partners = (
+                Tie.between(TieKind.PARTNER, tie.first, who) for who in skeleton.kinship.parents[tie.second]
+            )
+            return (
+                self._fit(tie.first, tie.second)
+                + company
+                + A_COUPLE * any(each in self._kept for each in partners)
+            )
 
         while True:
             children = skeleton.kinship.children

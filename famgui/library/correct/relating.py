@@ -77,10 +77,14 @@ def _only_way(
     names = {each.id: each.label for each in people.read(db) if not each.hidden} | {who.id: who.label}
     ways = relating.ways(Kinship(people.ties(db)), other.id, who.id, routes)
     ways = [way for way in ways if {*way.people} <= {*names, NEWCOMER}]
-    if through:
-        ways = [way for way in ways if through in way.people] or [
-            way for way in ways if NEWCOMER in way.people
-        ]
+    # The question lists them all, so that their numbers do not depend on `through`.
+    fitting = [way for way in ways if through in way.people]
+    if through and not fitting:
+        fitting = [way for way in ways if NEWCOMER in way.people]
+    if len(fitting) > 1:
+        fitting = [way for way in fitting if way.people[-2] == through] or fitting
+    if len(fitting) == 1:
+        return fitting[0]
     if not ways:
         raise Refused(_("The tree has no place for that. Add the ties one by one."))
     if len(ways) > 1:

@@ -20,7 +20,8 @@ def without_contradiction(db: Db) -> Iterator[None]:
     yield
     after = people.skeleton(db).contradictions
     if len(after) > len(before):
-        text, first, second = min(after - before)
+        # A reason that names the people is the better one.
+        text, first, second = min(after - before, key=lambda found: ("{" not in found.text, found))
         names = {who.id: who.label for who in people.read(db, (first, second))}
         raise Refused(text.format(first=names.get(first), second=names.get(second)))
 

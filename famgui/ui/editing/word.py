@@ -94,8 +94,8 @@ class WordDialog(Dialog):
 
     def submit(self) -> None:
         name = self.link.text() if self.link.isVisible() else ""
-        call = self.session.library.correct.call
-        self.store(partial(call, self._person.id, self.word.text(), self.of.currentData(), self._way(), name))
+        said = self._person.id, self.word.text(), self.of.currentData(), self._way(), name
+        self.store(partial(self.session.library.correct.call, *said), text=_("Placed in the family tree"))
 
     def refuse(self, error: FamguiError) -> None:
         if not isinstance(error, ThroughWhom):

@@ -1,0 +1,30 @@
+from PySide6.QtTest import QTest
+
+from famgui.domain.roles import Role
+from famgui.ui.selection import Selection
+from tests.ui.browse.hands import dialog_of, press
+
+
+def test_a_cousin_is_added_through_an_aunt_in_no_photo(window, library, wait_idle):
+    me = next(person.id for person in library.browse.people() if person.role is Role.CHILD)
+    cousin = library.correct.add_person("Lena").person
+    library.correct.me(me)
+    window.session.state.refresh()
+    wait_idle()
+    window.session.commands.do("other_word", Selection(people=(cousin,)))
+    dialog = dialog_of(window)
+    dialog.word.setText("lodger")
+    press("Save", dialog)
+    wait_idle()
+    assert "lodger" in dialog.error.text()
+
+    dialog.word.setText("Cousin")
+    press("Save", dialog)
+    wait_idle()
+    assert not dialog.accept_button.isEnabled()
+    dialog.choices.buttons()[-1].click()
+    QTest.keyClicks(dialog.link, "Aunt Jo")
+    press("Save", dialog)
+    wait_idle()
+    assert library.kin.relation(cousin, me) == "cousin"
+    assert library.kin.kinship().parents[cousin] == {library.browse.find_person("Aunt Jo").id}
