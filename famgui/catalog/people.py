@@ -1,7 +1,7 @@
 """People as they stand now, where they appear, and the ties between them."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import groupby
 from operator import itemgetter
 
@@ -10,10 +10,12 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import LIST, NOT_SHOWN, Db, column, listed, value
 from famgui.domain.dates import middle_year
 from famgui.domain.guesses import Question, QuestionKind, ReasonKind, RoleReason
+from famgui.domain.names import NameKind, OtherName, every_name
 from famgui.domain.people import Person, WithheldNames
 from famgui.domain.roles import Role, Tie, TieKind, Wording
 from famgui.domain.skeleton import Skeleton
-from famgui.domain.text import name_key, searchable
+from famgui.domain.text import name_key
+from famgui.domain.withheld import Withheld
 
 # Names in a file without a box, unless the user said that a face in that photo is not them.
 MENTIONS = """(
@@ -47,6 +49,14 @@ def names(db: Db) -> dict[int, str]:
     sql = "SELECT person, name FROM aliases a ORDER BY EXISTS (SELECT 1 FROM tags WHERE alias = a.id), id"
     stated = dict(db.execute(sql)) | corrections.values(db, Correction.NAME)
     return {person: name for person, name in stated.items() if name}
+
+
+def other_names(db: Db, only: Iterable[int] | None = None) -> dict[int, tuple[OtherName, ...]]:
+    rows = sorted(corrections.rows(db, Correction.OTHER_NAME, only))
+    return {
+        person: tuple(OtherName(name, NameKind(kind)) for _person, name, kind in theirs)
+        for person, theirs in groupby(rows, itemgetter(0))
+    }
 
 
 def _photo_counts(db: Db, only: Iterable[int] | None) -> dict[int, int]:
@@ -90,6 +100,7 @@ def read(db: Db, only: Iterable[int] | None = None) -> list[Person]:
             WHERE p.id IN {LIST}""",
         (listed(wanted),),
     )
+    others, notes = other_names(db, wanted), corrections.values(db, Correction.NOTE, wanted)
     people = []
     for person, added, given, guessed, confidence, birth, death, year, wording, male, *rest in rows:
         hidden, is_me, kind, *numbers, cover = rest
@@ -112,6 +123,8 @@ def read(db: Db, only: Iterable[int] | None = None) -> list[Person]:
                 wording=wording and Wording(wording),
                 male=male,
                 added=added,
+                other_names=others.get(person, ()),
+                note=notes.get(person, ""),
             )
         )
     return people
@@ -131,30 +144,41 @@ def shown_names(db: Db) -> dict[int, str]:
     return {person: name_of[person] for person in _photo_counts(db, name_of.keys() - hidden.keys())}
 
 
-def all_names_of(db: Db, people: Iterable[int]) -> set[str]:
+def _present_names(db: Db, people: Collection[int]) -> set[str]:
+    name_of, others = names(db), other_names(db, people)
+    return {name for person in people for name in every_name(name_of.get(person), others.get(person, ()))}
+
+
+def all_names_of(db: Db, people: Collection[int]) -> set[str]:
     """With those that they had before, and those that files give them."""
     parts = (
         f"SELECT name FROM {table} WHERE person IN {LIST}" for table in ("names", "former_names", "aliases")
     )
-    return set(filter(None, column(db, " UNION ".join(parts), *[listed(people)] * 3)))
+    return _present_names(db, people).union(
+        filter(None, column(db, " UNION ".join(parts), *[listed(people)] * 3))
+    )
 
 
 def withheld(db: Db) -> WithheldNames:
     """A hidden person's former name is let out if it is now someone else's, as after a slip."""
     hidden, name_of = corrections.values(db, Correction.HIDDEN), names(db)
     shown = {name for person, name in name_of.items() if person not in hidden}
-    present = {name_of[person] for person in hidden if person in name_of}
     return WithheldNames(
-        hidden=frozenset(present | (all_names_of(db, hidden) - shown)),
+        hidden=frozenset(_present_names(db, hidden) | (all_names_of(db, hidden) - shown)),
         forgotten=frozenset(column(db, "SELECT digest FROM forgotten_names")),
         shown=frozenset(shown),
     )
 
 
+def withholding(db: Db) -> Withheld:
+    """The test of whether a text names someone who is hidden or forgotten."""
+    found = withheld(db)
+    return Withheld(found.hidden, found.forgotten, found.shown)
+
+
 def naming_nobody_hidden(db: Db, titles: Mapping[int, str]) -> dict[int, str]:
-    words = {word for name in withheld(db).hidden for word in searchable(name).split()}
-    hidden = words | {f"{word}s" for word in words}  # as in "Ann's birthday"
-    return {id_: text for id_, text in titles.items() if hidden.isdisjoint(searchable(text).split())}
+    names_one = withholding(db).is_in
+    return {id_: text for id_, text in titles.items() if not names_one(text)}
 
 
 def appearances(db: Db, photos: Iterable[int] | None = None) -> list[tuple[int, int]]:

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping
 
 from famgui.domain.kin_words import wording_of
 from famgui.domain.kinship import Kinship
+from famgui.domain.names import NameKind
 from famgui.domain.people import Person
 from famgui.domain.roles import Tie, TieKind, Wording
 from famgui.i18n import _
 from famgui.social.families import NuclearFamily, nuclear_families
 from famgui.social.gedcom_records import LONGEST_NAME, MONTHS
 
+_NAME_TYPES = {NameKind.MAIDEN: "maiden", NameKind.FORMER: "former", NameKind.OTHER: "aka"}
 _SEXES = {Wording.MASCULINE: "M", Wording.FEMININE: "F"}
 
 
@@ -32,8 +34,13 @@ def gedcom(people: Mapping[int, Person], ties: Mapping[Tie, bool]) -> str:
 
 def _individual(person: Person) -> Iterator[str]:
     yield f"0 @I{person.id}@ INDI"
-    # Slashes would mark a surname, and a single @ a pointer.
-    yield "1 NAME " + person.label[:LONGEST_NAME].replace("/", "-").replace("@", "@@")
+    yield "1 NAME " + _name(person.label)
+    nicknames = [each.name for each in person.other_names if each.kind is NameKind.NICKNAME]
+    if nicknames:
+        yield "2 NICK " + _name(", ".join(nicknames))
+    for other in person.other_names:
+        if other.kind in _NAME_TYPES:
+            yield from ("1 NAME " + _name(other.in_full(person.name)), "2 TYPE " + _NAME_TYPES[other.kind])
     if person.wording in _SEXES:
         yield "1 SEX " + _SEXES[person.wording]
     if person.birth_given:
@@ -42,6 +49,11 @@ def _individual(person: Person) -> Iterator[str]:
         yield from ("1 BIRT", f"2 DATE EST {int(person.birth_year)}")
     if person.death_given:
         yield from ("1 DEAT", "2 DATE " + _date(person.death_given))
+
+
+def _name(text: str) -> str:
+    """Slashes would mark a surname, and a single @ a pointer."""
+    return text[:LONGEST_NAME].replace("/", "-").replace("@", "@@")
 
 
 def _date(text: str) -> str:

@@ -10,12 +10,14 @@ from typing import NamedTuple
 import networkx as nx
 
 from famgui.domain.kinship import OWN_ANCESTOR
+from famgui.domain.names import NameKind, OtherName
 from famgui.domain.roles import Tie, TieKind, Wording
 from famgui.domain.text import tidy
 from famgui.i18n import _
 from famgui.social.gedcom_records import LONGEST_NAME, MONTHS, BadGedcom, Record, read_records
 
 _WORDINGS = {"M": Wording.MASCULINE, "F": Wording.FEMININE, "X": Wording.NEUTRAL}
+_NAME_KINDS = {"BIRTH": NameKind.MAIDEN, "MAIDEN": NameKind.MAIDEN, "FORMER": NameKind.FORMER}
 # Programs write "step", "Stepchild" or "Foster child". Version 7 writes OTHER, with such words as its PHRASE.
 _NO_PARENT = re.compile(r"\b(STEP|FOSTER|GUARDIAN|SPONSOR|DISPROVEN)", re.IGNORECASE)
 _RELATION_TAGS = {"HUSB": "_FREL", "WIFE": "_MREL"}  # how Ancestry and others mark a stepchild
@@ -34,6 +36,7 @@ class Individual(NamedTuple):
     birth: str | None  # "1950", "1950-05" or "1950-05-17"
     death: str | None
     wording: Wording | None
+    other_names: tuple[OtherName, ...] = ()
 
 
 class Genealogy(NamedTuple):
@@ -75,15 +78,36 @@ def read_gedcom(content: bytes) -> Genealogy:
 
 
 def _individual(person: Record) -> Individual:
-    whole = person.text("NAME").replace("/", " ").strip()
-    name = tidy(whole or f"{person.text('NAME', 'GIVN')} {person.text('NAME', 'SURN')}")
+    name = next(filter(None, map(_whole_name, person.all("NAME"))), "")
     if "\ufffd" in name:
         reason = _("This name is not in the file’s character set. Save the file as UTF-8.")
         raise BadGedcom(person.all("NAME")[0].line, reason)
     birth, death = (_date(person.text(event, "DATE")) for event in ("BIRT", "DEAT"))
+    wording = _WORDINGS.get(person.text("SEX")[:1].upper())
+    others = (each._replace(name=_fitted(each.name)) for each in _other_names(person))
+    name = _fitted(name)
     return Individual(
-        name[:LONGEST_NAME].strip("?_ "), birth, death, _WORDINGS.get(person.text("SEX")[:1].upper())
+        name, birth, death, wording, tuple(each for each in others if each.name not in ("", name))
     )
+
+
+def _whole_name(record: Record) -> str:
+    return tidy(record.text().replace("/", " ").strip() or f"{record.text('GIVN')} {record.text('SURN')}")
+
+
+def _fitted(name: str) -> str:
+    return tidy(name)[:LONGEST_NAME].strip("?_ ")
+
+
+def _other_names(person: Record) -> Iterator[OtherName]:
+    """Further NAME records, nicknames, and the married names that MyHeritage and others write as _MARNM."""
+    for record in person.all("NAME"):
+        yield OtherName(_whole_name(record), _NAME_KINDS.get(record.text("TYPE").upper(), NameKind.OTHER))
+        for nicknames in record.all("NICK"):
+            yield from (OtherName(each, NameKind.NICKNAME) for each in nicknames.text().split(","))
+        given = record.text("GIVN") or record.text().partition("/")[0]
+        for married in filter(None, map(_whole_name, record.all("_MARNM"))):
+            yield OtherName(married if " " in married else f"{given} {married}", NameKind.OTHER)
 
 
 def _family_ties(family: Record, by_xref: Mapping[str, Record]) -> Iterator[tuple[Tie, int]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from famgui.domain.dates import middle_year
 from famgui.domain.kinship import Kinship
+from famgui.domain.names import every_name
 from famgui.domain.people import Person
 from famgui.domain.roles import Tie
 from famgui.domain.text import name_key
@@ -19,18 +20,7 @@ def already_known(
 ) -> dict[int, int]:
     """Maps people of the file to those of the library, by name and birth, and namesakes by relatives."""
     by_id = {person.id: person for person in people}
-    # famgui's own export calls an unnamed person by their label.
-    names = [*former_names, *((id_, name) for id_, p in by_id.items() for name in (p.name or "", p.label))]
-    by_name: dict[str, list[Person]] = defaultdict(list)
-    for id_, spelling in dict.fromkeys((id_, name_key(name)) for id_, name in names if id_ in by_id):
-        by_name[spelling].append(by_id[id_])
-    namesakes = {spelling: _Namesakes(found) for spelling, found in by_name.items()}
-    nobody = _Namesakes([])
-    # People who read the same share one set, and each set is gone through once: thousands may be unnamed.
-    candidates = {
-        key: namesakes.get(name_key(individual.name), nobody).closest(individual)
-        for key, individual in genealogy.people.items()
-    }
+    candidates = _candidates(genealogy, by_id, former_names)
     claims: Counter[int] = Counter()
     free: dict[frozenset[int], list[int]] = {}  # those without photos, the lowest id last
     for found, claimants in Counter(candidates.values()).items():
@@ -52,6 +42,35 @@ def already_known(
         if earlier and key not in matching.matched and len(found) >= claims[earlier[-1]]:
             matching.add({key: earlier[-1]})
     return matching.matched
+
+
+def _candidates(
+    genealogy: Genealogy, people: Mapping[int, Person], former_names: Iterable[tuple[int, str]]
+) -> dict[int, frozenset[int]]:
+    """By their main names, and those who are left by any other. Two people who share a nickname stay two."""
+
+    def by_name(names: Iterable[tuple[int, str]]) -> Mapping[str, _Namesakes]:
+        found = defaultdict(list)
+        for id_, spelling in dict.fromkeys((id_, name_key(name)) for id_, name in names if id_ in people):
+            found[spelling].append(people[id_])
+        return defaultdict(lambda: _Namesakes([]), {name: _Namesakes(each) for name, each in found.items()})
+
+    # famgui's own export calls an unnamed person by their label.
+    main = by_name((id_, name) for id_, who in people.items() for name in (who.name or "", who.label))
+    # People who read the same share one set, and each set is gone through once: thousands may be unnamed.
+    candidates = {key: main[name_key(each.name)].closest(each) for key, each in genealogy.people.items()}
+    claimed = frozenset().union(*set(candidates.values()))
+    others = by_name([*former_names, *((id_, name) for id_, who in people.items() for name in who.names)])
+    for key, individual in genealogy.people.items():
+        if not candidates[key]:
+            found = (
+                (others if name == individual.name or " " in name else main)[name_key(name)].closest(
+                    individual
+                )
+                for name in every_name(individual.name, individual.other_names)
+            )
+            candidates[key] = frozenset().union(*found) - claimed
+    return candidates
 
 
 class _Namesakes:

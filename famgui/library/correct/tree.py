@@ -14,9 +14,11 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db
 from famgui.domain.dates import span
 from famgui.domain.errors import FamguiError, Refused
+from famgui.domain.names import NameKind, OtherName
 from famgui.domain.people import Person
 from famgui.domain.reports import Outcome
 from famgui.domain.roles import Tie, TieKind
+from famgui.domain.text import name_key
 from famgui.domain.tree import NEWCOMER
 from famgui.i18n import _, ngettext
 from famgui.library.correct.common import anchor, checked_text, existing, infer_again, one
@@ -171,6 +173,16 @@ def _add_facts(db: Db, person: int, individual: "Individual", known: Person | No
     ):
         if date and date.startswith(given or ""):
             corrections.put(db, kind, person, date)
+    theirs = set(map(name_key, known.names if known else [individual.name]))
+    # The file may know them under another name than the user does.
+    for other in (*individual.other_names, OtherName(individual.name, NameKind.OTHER)):
+        if (
+            other.name
+            and name_key(other.in_full(individual.name)) not in theirs
+            and (not known or known.name)
+        ):
+            corrections.put(db, Correction.OTHER_NAME, person, *other)
+            theirs.add(name_key(other.in_full(individual.name)))
     if individual.wording and not (known and known.wording):
         corrections.put(db, Correction.WORDING, person, individual.wording)
 

@@ -15,16 +15,22 @@ class Names:
         self,
         names: Mapping[int, str],
         hidden: Collection[int] = (),
-        former: Iterable[tuple[int, str]] = (),
+        others: Iterable[tuple[int, str]] = (),
     ) -> None:
-        """`names` includes the hidden people's. Their `former` names still mean them."""
+        """`names` includes the hidden people's. Their `others` mean them too."""
         self.of, self.hidden = names, hidden
         self.full: dict[str, list[int]] = defaultdict(list)
         self.first: dict[str, list[int]] = defaultdict(list)
-        for person, name in (*names.items(), *(each for each in former if each[0] in hidden)):
+        self.others = [each for each in others if each[0] in hidden or each[0] in names]
+        for person, name in (*names.items(), *self.others):
             for index, key in ((self.full, fold(name)), (self.first, fold(name).partition(" ")[0])):
                 if person not in index[key]:
                     index[key].append(person)
+
+    @property
+    def every_shown(self) -> list[tuple[int, str]]:
+        """Each name of everyone who is not hidden."""
+        return [each for each in (*self.of.items(), *self.others) if each[0] not in self.hidden]
 
     @property
     def shown(self) -> dict[int, str]:

@@ -32,7 +32,8 @@ def names_in(db: Db) -> Names:
     hidden = corrections.values(db, Correction.HIDDEN).keys()
     listed = {person.id: person.name for person in search.everyone(db).values() if person.name}
     former = [(person, name) for person in hidden for name in people.all_names_of(db, [person])]
-    return Names(listed, hidden, former)
+    others = [(person.id, name) for person in search.everyone(db).values() for name in person.names[1:]]
+    return Names(listed, hidden, others + former)
 
 
 class LibraryMeanings(Meanings):
@@ -75,7 +76,7 @@ class LibraryMeanings(Meanings):
     def _doubt(self, tokens: list[Token], negated: bool, searched_content: bool) -> None:
         """For words that match nothing. Refuses a likely slip, which would silently change the result."""
         known = {
-            part: name for name in self.names.shown.values() for part in (fold(name), *fold(name).split())
+            part: name for _id, name in self.names.every_shown for part in (fold(name), *fold(name).split())
         }
         known |= {role.value: role.value for role in Role}
         for token in tokens:

@@ -54,7 +54,7 @@ def completions(db: Db, typed: str, names: Names) -> list[str]:
         return [f"{fold(field)}:{as_value(value)}" for value in values if quoted(value)]
     needle = searchable(typed)
     needle = needle if needle.isascii() else needle.lstrip()
-    matching = sorted((name, p) for p, name in names.shown.items() if needle and needle in searchable(name))
+    matching = sorted((name, p) for p, name in names.every_shown if needle and needle in searchable(name))
     found = [term_for(person, names) for _name, person in matching[:MOST_COMPLETIONS]]
     found += [word for word in (*map(str, Role), *KEYWORDS) if word.startswith(fold(typed))]
     if len(needle.strip()) >= SHORTEST_PLACE_PREFIX:

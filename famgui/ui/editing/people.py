@@ -9,6 +9,7 @@ from famgui.i18n import _
 from famgui.ui.editing.birth import BirthDialog
 from famgui.ui.editing.command import Command, Target
 from famgui.ui.editing.naming import NameDialog, follow_merge
+from famgui.ui.editing.other_names import OtherNamesDialog
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.editing.removal import RemovalDialog, hide
 from famgui.ui.editing.split import SplitDialog
@@ -144,6 +145,13 @@ NAME = Command(
     lambda target: _("Rename…") if target.people[0].name else None,
 )
 DETAILS = (
+    Command(
+        "other_names",
+        _("Other Names and Note…"),
+        lambda target: OtherNamesDialog(target.session, target.window, target.people[0]).open(),
+        _one,
+        "card-account-details-outline",
+    ),
     Command(
         "birth",
         _("Birth Date…"),

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from famgui.domain.names import NameKind
 from famgui.domain.people import Person
 from famgui.domain.roles import Role
 from famgui.domain.tree import Relative
@@ -31,6 +32,7 @@ from famgui.ui.widgets.text import (
 
 PORTRAIT_SIDE = 72
 MOST_COMPANY = 12
+LONGEST_NOTE_TIP = 1000
 
 
 def birth_text(person: Person) -> str:
@@ -39,6 +41,22 @@ def birth_text(person: Person) -> str:
     if person.birth_year is not None:
         return _("Born about {year}").format(year=int(person.birth_year))
     return _("Add a Birth Date")
+
+
+def other_names_text(person: Person) -> str:
+    forms = {
+        NameKind.NICKNAME: _("“{name}”"),
+        NameKind.MAIDEN: _("née {name}"),
+        NameKind.FORMER: _("formerly {name}"),
+        NameKind.OTHER: _("also {name}"),
+    }
+    names = (
+        form.format(name=each.name)
+        for kind, form in forms.items()
+        for each in person.other_names
+        if each.kind is kind
+    )
+    return " · ".join(names)
 
 
 def _is_said(relative: Relative, of: Person | None) -> bool:
@@ -59,6 +77,11 @@ class Profile(QWidget):
         self._session, self._id = session, 0
         self._company: Sequence[tuple[Person, str]] = ()
         self.portrait, self.name = Portrait(session, PORTRAIT_SIDE), ElidedLabel(kind="title")
+        self.other_names = ElidedLabel(kind="muted")
+        self.note = ElidedLabel(kind="muted")
+        self._edit_more = tool_button(
+            "card-account-details-outline", _("Other names and note"), partial(self._do, "other_names")
+        )
         self._rename = tool_button("pencil-outline", _("Rename"), partial(self._do, "name"))
         self._add_name = button(_("Add a Name"), partial(self._do, "name"), "primary")
         self.role = button("", self._choose_role, "chip", "dots-circle")
@@ -73,7 +96,7 @@ class Profile(QWidget):
         lines.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self._lines: list[QHBoxLayout] = []
         for parts, last in (
-            ((self.name, self._rename, self._add_name), self._more),
+            ((self.name, self.other_names, self._rename, self._add_name, self._edit_more), self._more),
             ((self.role, self._agree, self.birth, self._facts), None),
         ):
             line = QHBoxLayout()
@@ -85,6 +108,7 @@ class Profile(QWidget):
                 line.addWidget(last)
             lines.addLayout(line)
             self._lines.append(line)
+        lines.addWidget(self.note)
         row = QHBoxLayout(self)
         row.setContentsMargins(MARGIN, 2, MARGIN, 6)
         row.setSpacing(16)
@@ -104,6 +128,11 @@ class Profile(QWidget):
         self._id = person.id
         self.portrait.set_person(person)
         self.name.setText(person.label)
+        self.other_names.setText(other_names_text(person))
+        self.other_names.setVisible(bool(person.other_names))
+        self.note.setText(" ".join(person.note.split()))
+        self.note.setToolTip(tooltip(*person.note[:LONGEST_NOTE_TIP].splitlines()))
+        self.note.setVisible(bool(person.note))
         self._rename.setVisible(bool(person.name))
         self._add_name.setVisible(not person.name)
         self.role.setText(literal(role_text(person) or _("Choose a Role")))
