@@ -46,11 +46,23 @@ class Statistics(NamedTuple):
     mean_weight: float
 
 
+FAMILY_CIRCLE = 0
+
+
 class Circle(NamedTuple):
     """People who go together."""
 
     people: tuple[int, ...]  # most photographed first
-    title: str  # of the events that they mostly meet at; may be empty
+    title: str  # the user's, or that of the events that they mostly meet at; may be empty
+    id: int | None = None  # None while it is only a guess
+
+
+class StatedCircles(NamedTuple):
+    """What the user said of circles."""
+
+    titles: Mapping[int, str]
+    circle_of: Mapping[int, int | None]  # by person; None for no circle
+    moved: frozenset[int]  # by hand; the others were in their circle when the user took it up
 
 
 @dataclass(frozen=True)
@@ -64,6 +76,9 @@ class Graph:
     absent: frozenset[int]  # people in no photo of the chosen years
     years: Years | None  # of the whole library
     left_out: int  # people beyond the number asked for
+
+    def circle_of(self, person: int) -> Circle | None:
+        return next((circle for circle in self.circles if person in circle.people), None)
 
 
 class EventCard(NamedTuple):

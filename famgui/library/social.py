@@ -13,7 +13,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from famgui.catalog import changes, content, events, meta, people, social, words
+from famgui.catalog import changes, circles, content, events, meta, people, social, words
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
 from famgui.domain.errors import FamguiError
@@ -138,10 +138,11 @@ class Social:
                 presence, event_titles = self._who_was_where(db), events.titles(db)
                 shown = {who.id: who for who in words.everyone(db) if who.photos and not who.hidden}
                 texts = partial(self._texts, presence, event_titles)
-                self._latest = (
-                    stamp,
-                    SocialModel(presence, shown, self._browse.ties(), event_titles, texts),
+                names_hidden = people.withholding(db).is_in
+                model = SocialModel(
+                    presence, shown, self._browse.ties(), event_titles, texts, circles.read(db), names_hidden
                 )
+                self._latest = stamp, model
             return self._latest[1]
 
     def _who_was_where(self, db: Db) -> "Presence":

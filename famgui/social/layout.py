@@ -12,12 +12,14 @@ from famgui.domain.social import Point
 
 NAME_ROOM = 0.75  # between two portraits
 ISLAND_GAP = 0.7
-FEW_PEOPLE = 9  # so few make one island, with long lines that are easy to click
+FEW_PEOPLE = 9  # so few stand further apart, with long lines that are easy to click
 WIDE = 2.2  # the picture should fill a window, not a square
 MOST_STRETCH = 1.45
 COMPANY_PULL = 0.08  # towards companions, against the pull towards the middle
 STEPS = 60
 MOSTLY_KNOWN = 0.75  # with fewer people already placed than this, start afresh
+CIRCLE_PULL = 4.0  # likewise for a newcomer, towards their circle
+_COMPASS = np.exp(2j * np.pi * np.arange(16) / 16)
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
@@ -30,9 +32,9 @@ def arrange(
     """Those already `fixed` stay where they are, and newcomers find room beside their companions."""
     kept = {person: fixed[person] for person in widths if person in fixed}
     if len(kept) >= MOSTLY_KNOWN * len(widths):
-        return _add_newcomers(close, widths, kept)
+        return _add_newcomers(close, circles, widths, kept)
     weights, row_of = nx.to_numpy_array(close, list(widths)), {id_: row for row, id_ in enumerate(widths)}
-    if len(widths) <= FEW_PEOPLE:
+    if len(widths) <= FEW_PEOPLE and not circles:
         circles = [list(widths)]
     alone = sorted(set(widths).difference(*circles))
     layout: dict[int, Point] = {}
@@ -44,7 +46,7 @@ def arrange(
         island = _island(weights[np.ix_(rows, rows)], sizes + NAME_ROOM * (2.2 if roomy else 1))
         reach = float((np.linalg.norm(island, axis=1) + sizes / 2).max())
         gap = NAME_ROOM + (ISLAND_GAP if len(people) > 1 else 0)
-        centre = _free_spot(reach + gap, _beside(close, people, layout), layout, widths)
+        centre = _free_spot(reach + gap, _beside(close, people, layout), layout, widths, circles)
         layout |= zip(people, map(tuple, (island + centre).tolist()), strict=True)
     return _widened(layout)
 
@@ -57,10 +59,16 @@ def _widened(layout: dict[int, Point]) -> dict[int, Point]:
 
 
 def _add_newcomers(
-    close: nx.Graph, widths: Mapping[int, float], layout: dict[int, Point]
+    close: nx.Graph, circles: Sequence[Sequence[int]], widths: Mapping[int, float], layout: dict[int, Point]
 ) -> dict[int, Point]:
     for person in sorted(widths.keys() - layout.keys()):
-        x, y = _free_spot(widths[person] / 2 + NAME_ROOM, _beside(close, [person], layout), layout, widths)
+        own = [layout[who] for circle in circles if person in circle for who in circle if who in layout]
+        wish, pull = (
+            (np.mean(own, axis=0), CIRCLE_PULL) if own else (_beside(close, [person], layout), COMPANY_PULL)
+        )
+        others = [circle for circle in circles if person not in circle]
+        gap = NAME_ROOM + (ISLAND_GAP if not own and len(others) < len(circles) else 0)  # a new circle
+        x, y = _free_spot(widths[person] / 2 + gap, wish, layout, widths, others, pull)
         layout[person] = float(x), float(y)
     return layout
 
@@ -115,9 +123,14 @@ def _beside(close: nx.Graph, people: Sequence[int], layout: Mapping[int, Point])
 
 
 def _free_spot(
-    reach: float, wish: np.ndarray, layout: Mapping[int, Point], widths: Mapping[int, float]
+    reach: float,
+    wish: np.ndarray,
+    layout: Mapping[int, Point],
+    widths: Mapping[int, float],
+    circles: Sequence[Sequence[int]],
+    pull: float = COMPANY_PULL,
 ) -> np.ndarray:
-    """The spot with nobody within `reach` that is nearest both to the wish and to the middle."""
+    """The spot nearest to the wish and the middle that has nobody, and none of the circles, in `reach`."""
     if not layout:
         return np.zeros(2)
     taken = np.array(list(layout.values())) @ (1, 1j)
@@ -126,9 +139,17 @@ def _free_spot(
     touching = taken[:, None] + (needed[:, None] + 0.01) * np.exp(2j * np.pi * np.arange(12) / 12)
     spots = np.append(touching, taken.real.max() + needed.max() + 0.01)
     cost = np.hypot((np.abs(spots.real) + reach) / WIDE, np.abs(spots.imag) + reach)
-    cost += COMPANY_PULL * np.abs(spots - wish @ (1, 1j))
+    cost += pull * np.abs(spots - wish @ (1, 1j))
+    # How far each circle, and that reach, extend in each direction: (circles, directions).
+    ids = np.array(list(layout))
+    placed = [np.isin(ids, circle) for circle in circles]
+    rims = (taken[:, None] / _COMPASS).real + needed[:, None]
+    extents = np.array([rims[members].max(axis=0) for members in placed if members.any()]).reshape(
+        -1, len(_COMPASS)
+    )
     for batch in np.array_split(spots[np.argsort(cost, kind="stable")], 1 + len(spots) // 128):
         free = batch[(np.abs(batch[:, None] - taken) >= needed).all(axis=1)]
+        free = free[((free[:, None, None] / _COMPASS).real >= extents - 0.1).any(axis=2).all(axis=1)]
         if len(free):
             break
     return np.array([free[0].real, free[0].imag])

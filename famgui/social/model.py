@@ -12,9 +12,19 @@ import numpy as np
 
 from famgui.domain.people import Person
 from famgui.domain.roles import GENERATION, Tie
-from famgui.domain.social import Basis, Circle, Graph, Likely, Point, Predictor, Years, among, portrait_width
-from famgui.i18n import _
-from famgui.social import layout, networks
+from famgui.domain.social import (
+    Basis,
+    Circle,
+    Graph,
+    Likely,
+    Point,
+    Predictor,
+    StatedCircles,
+    Years,
+    among,
+    portrait_width,
+)
+from famgui.social import circles, layout, networks
 from famgui.social.attendance import Attendance
 from famgui.social.presence import Presence
 from famgui.social.published import PublishedMethods
@@ -36,6 +46,8 @@ class SocialModel:
         ties: Mapping[Tie, bool],
         event_titles: Mapping[int, str],
         texts: Callable[[], Sequence[str]],
+        stated: StatedCircles,
+        names_hidden: Callable[[str], bool],
     ) -> None:
         """`texts` gives one text for each photo of `presence`. Only `predict` asks for it."""
         self.presence = presence
@@ -43,6 +55,7 @@ class SocialModel:
         self._ties = ties
         self._event_titles = event_titles
         self._read_texts = texts
+        self._stated, self._names_hidden = stated, names_hidden
         self._groupings: dict[frozenset[int], tuple[nx.Graph, tuple[Circle, ...]]] = {}
 
     def graph(self, basis: Basis, years: Years | None, most: int | None) -> Graph:
@@ -64,8 +77,8 @@ class SocialModel:
 
     def arrange(self, graph: Graph, fixed: Mapping[int, Point]) -> dict[int, Point]:
         widths = {id_: portrait_width(person) for id_, person in graph.people.items()}
-        close, circles = self._grouping(graph.people)
-        return layout.arrange(close, [circle.people for circle in circles], widths, fixed)
+        close, found = self._grouping(graph.people)
+        return layout.arrange(close, [circle.people for circle in found], widths, fixed)
 
     def at_shared_events(self, first: int, second: int, years: Years | None) -> tuple[int, ...]:
         """The photos of either person from the events that both came to."""
@@ -76,8 +89,8 @@ class SocialModel:
         return tuple(presence.photos[either & shared[presence.event_of]].tolist())
 
     def _most_important(self, most: int | None) -> dict[int, Person]:
-        """The family and anyone with a tie are kept before those who merely have more photos."""
-        tied = {person for tie in self._ties for person in tie[1:]}
+        """The family and anyone with a tie or a stated circle are kept before those with more photos."""
+        tied = {person for tie in self._ties for person in tie[1:]} | self._stated.moved
         ranked = sorted(self._people.values(), key=lambda p: p.role not in GENERATION and p.id not in tied)
         kept = {person.id for person in ranked[:most]}
         return {id_: person for id_, person in self._people.items() if id_ in kept}
@@ -87,23 +100,25 @@ class SocialModel:
         if key not in self._groupings:
             close = networks.closeness(self.presence, people)
             close.add_nodes_from(people)
-            family = {id_ for id_, person in people.items() if person.role in GENERATION}
-            circles = (
-                Circle(
-                    tuple(filter(set(found).__contains__, people)),
-                    _("Family") if found[0] in family else self._occasion(found),
-                )
-                for found in networks.circles(close, family)
-            )
-            self._groupings[key] = close, tuple(circles)
+            family = self._family(people)
+            found = circles.corrected(networks.circles(close, family), family, self._stated, list(people))
+            self._groupings[key] = close, tuple(circles.titled(found, self._stated, people, self._occasion))
         return self._groupings[key]
+
+    def _family(self, people: Mapping[int, Person]) -> set[int]:
+        """The household. A guessed role alone puts nobody in it who is in no photo with the others."""
+        household = {id_ for id_, person in people.items() if person.role in GENERATION}
+        lines = networks.lines(self.presence, Basis.PHOTOS, household)
+        joined = {person for line in lines for person in line[:2]}
+        return {id_ for id_ in household if id_ in joined or people[id_].role_confirmed or people[id_].name}
 
     def _occasion(self, circle: Collection[int]) -> str:
         """What most of their meetings are called, whatever the year: "Football", or else nothing."""
         presence = self.presence
         met = presence.events[presence.at_event[:, presence.columns(circle)].sum(axis=1) >= 2].tolist()
         called = Counter(without_numbers(self._event_titles.get(event, "")) for event in met)
-        return next((title for title, times in called.items() if title and 2 * times >= len(met)), "")
+        usual = (title for title, times in called.items() if title and 2 * times >= len(met))
+        return next((title for title in usual if not self._names_hidden(title)), "")
 
     def predict(self, text: str, guests: Collection[int], method: Predictor, most: int) -> list[Likely]:
         words = split_words(text)

@@ -6,6 +6,7 @@ from datetime import datetime
 import networkx as nx
 import pytest
 
+from famgui.catalog import people
 from famgui.cli.app import run
 from famgui.domain.errors import FamguiError
 from famgui.domain.query import InEvent
@@ -44,6 +45,73 @@ def test_the_graph_loads_in_networkx(famgui, library):
     assert not by_photo.has_edge(ids["Dad"], ids["Gran"])
     assert by_event[ids["Dad"]][ids["Gran"]]["weight"] == 1
     assert "Hiking  2       Pal, Coach" in famgui("graph")
+
+
+def circles(library):
+    graph = library.social.graph()
+    return {each.title: {graph.people[who].name for who in each.people} for each in graph.circles}
+
+
+def test_corrected_circles_hold_through_inference_and_a_restore(famgui, library, tmp_path):
+    famgui("name-circle", "Pal", "Ramblers")
+    famgui("circle", "Gran", "ramblers")
+    famgui("circle", "Dad", "none")
+    famgui("circle", "Coach", "School")
+    famgui("name-circle", "Coach", "family", status=1)
+    expected = {"Family": {"Mum", "Mia", "Tom"}, "Ramblers": {"Gran", "Pal"}, "School": {"Coach"}}
+    library.inference.after_scan()
+    assert circles(library) == expected
+    famgui("backup", tmp_path / "backup")
+    for _step in range(4):
+        famgui("undo")
+    assert set(circles(library)) == {"Family", "Hiking"}
+    famgui("restore", tmp_path / "backup")
+    assert circles(library) == expected
+
+
+def test_every_name_finds_matches_and_hides_a_person(famgui, library, tmp_path):
+    gran, found = library.ids["Gran"], library.search.find
+    famgui("name", "Gran", "Rose Marsh")
+    famgui("also-called", "Rose", "Nonna")
+    famgui("also-called", "Nonna", "Hill", "--kind", "maiden")
+    famgui("note", "Rose Hill", "Kept bees.\nAnd hens.")
+    assert famgui("note", gran) == "Kept bees.\nAnd hens.\n"
+    assert found("nonna").ids == found("Rose Hill").ids == found("Rose Marsh").ids != []
+    assert library.search.complete("Nonn", 4)[1] == ["Rose Marsh"]
+
+    (tree := tmp_path / "tree.ged").write_text(ged("0 @A@ INDI|1 NAME Rose /Hill/|2 NICK Ro"))
+    assert "0 new people" in famgui("gedcom", tree)
+    assert "Ro" in library.browse.person(gran).names
+    exported = library.kin.gedcom()
+    assert b"1 NAME Rose Hill\r\n2 TYPE maiden" in exported and b"bees" not in exported
+
+    library.correct.hide([gran])
+    titles = dict(enumerate(("NonnasParty", "Tea with Rose Hill", "Zoo")))
+    with library.catalog.reading() as db:
+        assert list(people.naming_nobody_hidden(db, titles).values()) == ["Zoo"]
+
+
+def test_merging_keeps_both_names_and_both_notes(library):
+    pal, coach = library.ids["Pal"], library.ids["Coach"]
+    for person, note in ((pal, "One"), (coach, "Two")):
+        library.correct.names_and_note(person, note=note)
+    library.correct.merge([pal], coach)
+    merged = library.browse.person(coach)
+    assert (merged.names, merged.note) == (("Coach", "Pal"), "Two\n\nOne")
+    assert library.search.find("Pal").ids == library.search.find("Coach").ids
+
+
+def test_a_search_for_a_family_word_finds_whoever_is_shown_with_it(library):
+    ids, found = library.ids, library.search.find
+    library.correct.tie(Tie(TieKind.PARENT, ids["Gran"], ids["Mum"]))
+    library.correct.me(ids["Mum"])
+    assert (
+        library.browse.person(ids["Gran"]).word_text
+        == library.social.graph().people[ids["Gran"]].word
+        == "Mother"
+    )
+    assert found("mother").ids == found("mom").ids == found("Gran").ids
+    assert found("role:mother").ids == found("me").ids and not found("grandmother").ids
 
 
 def test_graphml_keeps_awkward_names_and_ties(famgui, library, tmp_path):

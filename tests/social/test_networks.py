@@ -4,11 +4,13 @@ from math import dist
 import networkx as nx
 import numpy as np
 import pytest
+from scipy.spatial import Delaunay
 
-from famgui.domain.social import Basis
-from famgui.social import networks
+from famgui.domain.social import Basis, StatedCircles
+from famgui.social import circles, networks
 from famgui.social.layout import arrange
 from famgui.social.presence import Presence
+from tests.support.families import person
 
 SMALL = Presence.of([[1, 2], [1, 2, 2], [3], [2, 4], [5]], [7, 7, 7, 8, 9], [2001, 2001, 2001, 2005, None])
 
@@ -46,12 +48,34 @@ def test_the_layout_repeats_and_no_portraits_touch(count, size):
     widths = {person: 1.0 if person else 1.6 for person in range(count * size + 3)}
     close = networks.closeness(crowds(count, size), widths)
     close.add_nodes_from(widths)
-    circles = networks.circles(close, [0])
-    places = arrange(close, circles, widths, {})
-    assert places == arrange(close, circles, widths, {})
+    found = networks.circles(close, [0])
+    places = arrange(close, found, widths, {})
+    assert places == arrange(close, found, widths, {})
     assert all(
         dist(places[a], places[b]) > (widths[a] + widths[b]) / 2 + 0.4 for a, b in combinations(widths, 2)
     )
+
+
+def test_no_two_circles_have_one_title_and_newcomers_join_a_named_one():
+    people = {id_: person(id_, name="Ann" if id_ == 4 else None) for id_ in range(1, 11)}
+    stated = StatedCircles({1: "Choir"}, {7: 1, 8: 1, 1: 1}, frozenset({1}))
+    found = circles.corrected([(1, 2, 3), (4, 5), (6, 10), (7, 8, 9)], (), stated, list(people))
+    titled = circles.titled(found, stated, people, lambda _people: "Box")
+    assert [(each.title, each.people) for each in titled] == [
+        ("Choir", (1, 7, 8, 9)), ("Box", (2, 3)), ("Box with Ann", (4, 5)), ("", (6, 10))
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("strangers", [1, 12])
+def test_no_stranger_is_placed_inside_the_familys_circle(strangers):
+    widths = {person: 1.6 if person < 6 else 1.0 for person in range(6 + strangers)}
+    close = networks.closeness(crowds(1, 5), widths)
+    close.add_nodes_from(widths)
+    places = arrange(close, [range(6)], widths, {})
+    del places[6]
+    places = arrange(close, [range(6)], widths, places)
+    family = Delaunay([places[member] for member in range(6)])
+    assert (family.find_simplex([places[each] for each in widths if each >= 6]) < 0).all()
 
 
 def test_a_newcomer_moves_nobody():

@@ -3,8 +3,10 @@
 from datetime import datetime, timedelta
 
 from famgui.domain.box import Box
+from famgui.domain.names import NameKind, OtherName
 from famgui.domain.query import InAlbum, InEvent, Shows
 from famgui.domain.roles import Role, Tie, TieKind, Wording
+from famgui.domain.social import Circle
 
 
 def correct_at_random(library, random):
@@ -52,6 +54,9 @@ def correct_at_random(library, random):
         lambda: correct.save_search(name, f"#{one} or #{other}"),
         lambda: correct.accept(Shows(one)),
         lambda: correct.add_person(name),
+        lambda: correct.names_and_note(one, [OtherName(name, random.choice(list(NameKind)))], name),
+        lambda: correct.move_to_circle([one], random.choice([name, None, Circle((other,), "")])),
+        lambda: correct.name_circle(Circle((one, other), ""), name),
         lambda: correct.household(one),
         lambda: correct.introduce(one, name, Role.CHILD, theirs[1:], theirs[:1], may_share=True),
         lambda: correct.caption(photos, name),

@@ -33,7 +33,8 @@ class GraphCanvas(ZoomingCanvas):
     opened = Signal(object)  # one person or a pair
     moved = Signal(int)
     dropped = Signal(int, int)  # a person on another
-    menu_wanted = Signal(QPoint)
+    joined = Signal(int, object)  # a person dropped in another's Circle
+    menu_wanted = Signal(QPoint, object)  # with the Circle under it, if any
 
     def __init__(self, session: Session, explain: Callable[[tuple[int, ...]], str]) -> None:
         """`explain` gives the tooltip of a person or a pair."""
@@ -156,12 +157,13 @@ class GraphCanvas(ZoomingCanvas):
         (person, home), point = self._held, self.view.to_scene(event.position())
         self.scene.move(person, home + point - grabbed)
         self.drawing.dragged, self.drawing.target = person, self.scene.person_at(point, 0, other_than=person)
+        self.drawing.target_circle = None if self.drawing.target else self.scene.circle_at(point, person)
         self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton or self._press is None:
             return
-        dragged, target = self.drawing.dragged, self.drawing.target
+        dragged, target, circle = self.drawing.dragged, self.drawing.target, self.drawing.target_circle
         if not self._moving:
             self._clicked = event.position()
             self._click(self._under(event.position()), event.modifiers())
@@ -171,6 +173,8 @@ class GraphCanvas(ZoomingCanvas):
             self.dropped.emit(dragged, target)
         elif dragged is not None and stays:
             self.moved.emit(dragged)
+            if circle:
+                self.joined.emit(dragged, circle)
 
     def _click(self, under: tuple[int, ...], modifiers: Qt.KeyboardModifier) -> None:
         adding = modifiers & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
@@ -188,7 +192,9 @@ class GraphCanvas(ZoomingCanvas):
                 self._waiting.nodes[self.drawing.dragged].point = self.scene.nodes[self.drawing.dragged].point
         if self.drawing.dragged is not None:
             self.scene.settle()
-        self._press = self._held = self.drawing.dragged = self.drawing.target = None
+        self._press = self._held = self.drawing.dragged = self.drawing.target = self.drawing.target_circle = (
+            None
+        )
         self.unsetCursor()
         self.update()
         if waiting := self._waiting:
@@ -215,7 +221,9 @@ class GraphCanvas(ZoomingCanvas):
             position = self.position(self.chosen[0]) if self.chosen else position
         elif len(under := self._under(position)) != 1 or under[0] not in self.chosen:
             self.choose(under)
-        self.menu_wanted.emit(self.mapToGlobal(position.toPoint()))
+        self.menu_wanted.emit(
+            self.mapToGlobal(position.toPoint()), self.scene.circle_at(self.view.to_scene(position))
+        )
 
     # The keyboard
 

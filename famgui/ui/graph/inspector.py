@@ -21,11 +21,12 @@ from famgui.ui.editing.ties import (
     set_tie,
     tie_text,
 )
+from famgui.ui.graph.circles import circle_menu, circle_text, rename_circle
 from famgui.ui.graph.controls import shared_text
 from famgui.ui.graph.line_photos import LinePhotos
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
-from famgui.ui.widgets.buttons import button
+from famgui.ui.widgets.buttons import button, tool_button
 from famgui.ui.widgets.floating import add_head
 from famgui.ui.widgets.panel import Panel, PersonRow
 from famgui.ui.widgets.text import (
@@ -36,8 +37,6 @@ from famgui.ui.widgets.text import (
     role_text,
     tooltip,
 )
-
-NAMES_A_CIRCLE = 4
 
 
 def people_count(count: int) -> str:
@@ -66,9 +65,9 @@ class Inspector(Panel):
         self._photos: LinePhotos | None = None
         self.hide()
 
-    def show_person(self, person: Person, relatives: list[Relative]) -> None:
+    def show_person(self, graph: Graph, person: Person, relatives: list[Relative]) -> None:
         column, actions = self.column, self._session.commands
-        if not column.begin((person, relatives)):
+        if not column.begin((person, relatives, graph.circles)):
             return
         self._add_head(person.label, photo_count(person.photos), person)
         column.add(button(_("Show Photos"), partial(self.opened.emit, (person.id,)), "primary"), gap=6)
@@ -79,6 +78,12 @@ class Inspector(Panel):
         me.setCheckable(True)
         me.setChecked(person.is_me)
         column.add(role, me, gap=2)
+        circle = graph.circle_of(person.id)
+        text = _("Circle: {title}").format(title=circle_text(graph, circle)) if circle else _("In no circle")
+        circles = menu_button(text, partial(circle_menu, self._session, self.window(), graph, [person.id]))
+        circles.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        circles.setAccessibleName(_("Circle"))
+        column.add(circles)
         column.add_heading(_("Family"))
         list_relatives(self._session, column, relatives, self._want)
         make_menu = partial(add_tie_menu, self._session, self.window(), self, person)
@@ -126,14 +131,12 @@ class Inspector(Panel):
         if graph.circles:
             self.column.add_heading(_("People who go together"))
         for circle in graph.circles:
-            names = ", ".join(graph.people[person].label for person in circle.people[:NAMES_A_CIRCLE])
-            first = graph.people[circle.people[0]]
-            row = PersonRow(
-                self._session, first, people_count(len(circle.people)), title=circle.title or names
-            )
-            row.setToolTip(tooltip(names))
+            first, text = graph.people[circle.people[0]], circle_text(graph, circle)
+            row = PersonRow(self._session, first, people_count(len(circle.people)), title=text)
+            row.setToolTip(tooltip(circle_text(graph, circle._replace(title=""))))
             row.clicked.connect(lambda _checked, people=circle.people: self.circle_wanted.emit(people))
-            self.column.add(row)
+            rename = partial(rename_circle, self._session, self.window(), circle)
+            self.column.add(row, tool_button("pencil-outline", _("Rename {name}").format(name=text), rename))
 
     def _add_head(self, title: str, note: str = "", person: Person | None = None) -> None:
         add_head(self._session, self.column, title, note, self.dismissed.emit, person)

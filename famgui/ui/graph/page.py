@@ -7,22 +7,23 @@ from itertools import islice
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
 from famgui.domain.query import Query
 from famgui.domain.reports import Change
-from famgui.domain.social import Basis, Graph, Point, Years
+from famgui.domain.social import Basis, Circle, Graph, Point, Years
 from famgui.i18n import _
 from famgui.library.kin import FamilyView
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.editing.related import ask_how_related
 from famgui.ui.editing.ties import possible_ties, tie_text
 from famgui.ui.graph.canvas import GraphCanvas
+from famgui.ui.graph.circles import circle_menu, move_to_circle, rename_circle
 from famgui.ui.graph.controls import GraphControls, years_text
 from famgui.ui.graph.faces import LineFaces
 from famgui.ui.graph.inspector import Inspector, people_count, together_text
 from famgui.ui.graph.painting import poster
-from famgui.ui.graph.scene import brought_up_to_date, graph_scene
+from famgui.ui.graph.scene import brought_up_to_date, changed_circle, graph_scene
 from famgui.ui.routes import TreeRoute
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
@@ -54,6 +55,8 @@ class GraphPage(Page):
         self._checked: tuple[int, ...] = ()  # the pair whose faces are shown in place of the graph
         stored = json.loads(str(session.remembered("graph") or "[]"))
         self._points: dict[int, Point] = {person: (x, y) for person, x, y in stored}
+        # The circles as they were when those points were found.
+        self._circles: list[list[int]] = json.loads(str(session.remembered("circles") or "[]"))
 
         self.canvas, self.controls = GraphCanvas(session, self._explain), GraphControls()
         self.inspector, self.faces = Inspector(session, self.canvas), LineFaces(session)
@@ -70,6 +73,7 @@ class GraphPage(Page):
         self.canvas.resized.connect(self._move_card)
         self.canvas.moved.connect(self._moved)
         self.canvas.dropped.connect(lambda one, other: ask_how_related(session, self.window(), one, other))
+        self.canvas.joined.connect(lambda person, circle: move_to_circle(session, [person], circle))
         self.canvas.menu_wanted.connect(self._show_menu)
         self.canvas.opened.connect(self._open)
         self.inspector.opened.connect(self._open)
@@ -139,7 +143,9 @@ class GraphPage(Page):
         def read() -> _GraphReading:
             fixed = self._points  # as it is when this read gets its turn; it is replaced, never changed
             graph = library.social.graph(basis, years, MOST_PEOPLE)
-            return _GraphReading(graph, fixed, library.social.arrange(graph, fixed))
+            changed = changed_circle(self._circles, graph.circles) if self._circles else set()
+            kept = {person: point for person, point in fixed.items() if person not in changed}
+            return _GraphReading(graph, fixed, library.social.arrange(graph, kept))
 
         if self._family:
             self.session.reader.read_in_turn(self, read, self._show)
@@ -152,6 +158,8 @@ class GraphPage(Page):
         # Someone who left keeps their place for an undo, until a newcomer may have taken it.
         vacant = before if points.keys() <= before.keys() else {}
         self._remember(vacant | points | dragged_meanwhile)
+        self._circles = [list(circle.people) for circle in reading.graph.circles]
+        self.session.remember("circles", json.dumps(self._circles))
         self._present(reading)
 
     def _present(self, reading: _GraphReading) -> None:
@@ -217,7 +225,7 @@ class GraphPage(Page):
         match chosen := tuple(person for person in self.canvas.chosen if person in graph.people):
             case (person,):
                 relatives = family.relatives(person)
-                self.inspector.show_person(graph.people[person], relatives)
+                self.inspector.show_person(graph, graph.people[person], relatives)
             case (_first, _second):
                 self.inspector.show_pair(graph, chosen)
                 self._with_shared(chosen, partial(self.inspector.show_photos, chosen), "card")
@@ -281,8 +289,14 @@ class GraphPage(Page):
         self.canvas.go_to(person)
         self.canvas.setFocus()
 
-    def _show_menu(self, position: QPoint) -> None:
-        if not (chosen := self.canvas.chosen):
+    def _show_menu(self, position: QPoint, circle: Circle | None) -> None:
+        if not (chosen := self.canvas.chosen) or self._read is None:
+            if circle:
+                menu = QMenu(self)
+                menu.aboutToHide.connect(menu.deleteLater)
+                rename = partial(rename_circle, self.session, self.window(), circle)
+                menu.addAction(action(menu, _("Rename Circle…"), rename, None, "pencil-outline"))
+                menu.popup(position)
             return
         menu = self.session.commands.context_menu(self.selection())
         first = menu.actions()[0]
@@ -295,6 +309,9 @@ class GraphPage(Page):
             menu.insertAction(
                 first, action(menu, _("Check Faces"), partial(self._check, chosen), None, "face-recognition")
             )
+        circles = circle_menu(self.session, self.window(), self._read.graph, chosen)
+        menu.destroyed.connect(circles.deleteLater)
+        menu.insertMenu(first, circles)
         menu.insertSeparator(first)
         menu.popup(position)
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPainterPath, QPen
 
 from famgui.domain.roles import GENERATION
+from famgui.domain.social import Circle
 from famgui.i18n import _
 from famgui.ui.graph.curves import Curve
 from famgui.ui.graph.names import FreeSpace, Words, around, hanging_from, paint_label, size_of
@@ -27,7 +27,6 @@ ROOMY = 52  # the scale from which every name fits
 WIDEST_NAME = 190
 POSTER_SCALE = 84
 DIMMED = 0.28
-_COMPASS = np.exp(2j * np.pi * np.arange(48) / 48)
 
 
 def swell(view: Viewpoint) -> float:
@@ -42,6 +41,7 @@ class Drawing:
     hovered: tuple[int, ...] = ()
     dragged: int | None = None
     target: int | None = None  # whom the dragged person would land on
+    target_circle: Circle | None = None  # or else which circle they would join
     is_poster: bool = False  # names are never cut short or left out
 
     def paint(self, painter: QPainter, view: Viewpoint, window: QRectF, portrait: PortraitPainter) -> None:
@@ -56,9 +56,11 @@ class Drawing:
         for person in sorted(areas, key=lambda person: person == self.dragged):
             self._paint_node(painter, self.scene.nodes[person], areas[person], person in lit, portrait)
         self._paint_names(painter, view, areas, lit, titles)
-        if self.target in areas:
-            hint = [Words(_("Drop to relate or merge"), font(0.95, bold=True), colours.on_accent)]
-            top = QPointF(areas[self.target].center().x(), areas[self.target].top() - 36)
+        pointed = self.dragged if self.target_circle else self.target
+        if pointed is not None and pointed in areas:
+            text = _("Drop to move to this circle") if self.target_circle else _("Drop to relate or merge")
+            hint = [Words(text, font(0.95, bold=True), colours.on_accent)]
+            top = QPointF(areas[pointed].center().x(), areas[pointed].top() - 36)
             paint_label(painter, hint, inset(hanging_from(top, size_of(hint)), -4), colours.accent)
 
     def _lit(self, links: Iterable[Link]) -> set[int]:
@@ -70,17 +72,20 @@ class Drawing:
 
     def _paint_circles(self, painter: QPainter, view: Viewpoint) -> Iterator[tuple[Words, QPointF]]:
         """A soft shape behind each circle. Yields the titles, with the top middle of each."""
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colours.panel)
         for circle in self.scene.circles:
-            nodes = [self.scene.nodes[person] for person in circle.people]
-            points = np.array([node.point for node in nodes])
-            rims = points[:, None] + np.outer([node.width / 2 + CIRCLE_MARGIN for node in nodes], _COMPASS)
-            # The outermost point in each direction: together they are the convex hull.
-            hull = rims[(rims / _COMPASS).real.argmax(axis=0), np.arange(len(_COMPASS))]
-            painter.drawPolygon(
-                [QPointF(at.real, at.imag) for at in (view.origin + view.scale * hull).tolist()]
-            )
+            # A dragged portrait does not pull the shape along, or it could never leave or enter one.
+            hull = self.scene.outline([who for who in circle.people if who != self.dragged] or circle.people)
+            shape = QPainterPath()
+            shape.addPolygon([QPointF(at.real, at.imag) for at in (view.origin + view.scale * hull).tolist()])
+            shape.closeSubpath()
+            for node in self.scene.outsiders(circle, hull):
+                if node.person.id != self.dragged:
+                    hole = QPainterPath()
+                    hole.addEllipse(inset(_area(view, node), -CIRCLE_MARGIN * view.scale))
+                    shape -= hole
+            is_aimed_at = circle == self.target_circle
+            painter.fillPath(shape, faded(colours.accent, 0.17) if is_aimed_at else colours.panel)
+            painter.strokePath(shape, QPen(colours.accent if is_aimed_at else colours.border))
             if circle.title:
                 words = Words(circle.title, font(0.85, bold=True), colours.muted).elided(2 * WIDEST_NAME)
                 top = view.to_screen(complex(hull[hull.imag.argmin()]))
@@ -142,6 +147,10 @@ class Drawing:
     ) -> None:
         """Each in the fullest form that has room. Those pointed at are always named, and all in a poster."""
         space = FreeSpace(list(areas.values()))
+        for words, top in titles:  # first, as a name has other places to go
+            if space.fits(box := hanging_from(top, size_of([words]))):
+                space.take(box)
+                paint_label(painter, [words], box, faded(colours.window, 0.85))
         pointed = {*self.chosen, *self.hovered}
         backing = faded(colours.panel if self.scene.circles else colours.window, 0.85)
         worthy = (person for person in lit if self._is_worth_naming(person, view.scale))
@@ -158,10 +167,6 @@ class Drawing:
             if found := found or (fullest if person in pointed or self.is_poster else None):
                 space.take(found[1])
                 paint_label(painter, *found, backing)
-        for words, top in titles:
-            if space.fits(box := hanging_from(top, size_of([words]))):
-                space.take(box)
-                paint_label(painter, [words], box, faded(colours.window, 0.85))
 
     def _is_worth_naming(self, person: int, scale: float) -> bool:
         """Outside the family a label such as "Person 48" says little, so it waits for plenty of room."""

@@ -3,7 +3,8 @@
 Points are complex numbers, in widths of an ordinary portrait, with y growing downwards.
 """
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from famgui.ui.widgets.zooming import nearest_towards
 OWN_LINES = 20  # of a chosen person, shown whatever the threshold
 MOST_CURVES = 400  # more take too long to find, and the weaker lines are too faint to mislead
 CIRCLE_MARGIN = 0.42  # of the shape behind a circle, beyond its portraits
+_COMPASS = np.exp(2j * np.pi * np.arange(48) / 48)
 
 
 @dataclass
@@ -74,6 +76,26 @@ class Scene:
             found[link] = curve
         return found
 
+    def outline(self, people: Iterable[int]) -> np.ndarray:
+        """The shape behind those people, as the outermost point in each direction: their convex hull."""
+        nodes = [self.nodes[person] for person in people]
+        points = np.array([node.point for node in nodes])
+        rims = points[:, None] + np.outer([node.width / 2 + CIRCLE_MARGIN for node in nodes], _COMPASS)
+        return rims[(rims / _COMPASS).real.argmax(axis=0), np.arange(len(_COMPASS))]
+
+    def outsiders(self, circle: Circle, outline: np.ndarray) -> list[GraphNode]:
+        """Those who stand on its shape without being in it, as after a drag."""
+        others = [self.nodes[person] for person in self.nodes.keys() - circle.people]
+        beyond = _beyond(np.array([node.point for node in others], complex), outline)
+        return [node for node, by in zip(others, beyond.tolist(), strict=True) if by < node.width / 2]
+
+    def circle_at(self, point: complex, other_than: int | None = None) -> Circle | None:
+        """Without the circles of that person."""
+        others = (circle for circle in self.circles if other_than not in circle.people)
+        return next(
+            (each for each in others if _beyond(np.array([point]), self.outline(each.people)) < 0), None
+        )
+
     def corners(self, people: Iterable[int]) -> tuple[complex, complex]:
         nodes = [self.nodes[person] for person in people if person in self.nodes]
         margin = CIRCLE_MARGIN if self.circles else 0
@@ -99,6 +121,11 @@ class Scene:
     def neighbour(self, person: int, direction: complex) -> int:
         offsets = {id_: node.point - self.nodes[person].point for id_, node in self.nodes.items()}
         return nearest_towards(offsets, direction) or person
+
+
+def _beyond(points: np.ndarray, outline: np.ndarray) -> np.ndarray:
+    """How far each of the (points,) lies outside the outline; negative inside it."""
+    return ((points[:, None] - outline) / _COMPASS).real.max(axis=1)
 
 
 def brought_up_to_date(graph: Graph, people: Mapping[int, Person], ties: Mapping[Tie, bool]) -> Graph:
@@ -127,4 +154,20 @@ def graph_scene(graph: Graph, points: Mapping[int, Point], least: int) -> Scene:
     weaker = [Link(line[:2], line.weight) for line in graph.lines[len(strong) :]]
     stated = {tuple(sorted(tie[1:])) for tie, given in graph.ties.items() if given}
     strong += map(Link, sorted(stated.difference(link.people for link in strong)))
-    return Scene(nodes, strong, graph.circles if len(graph.circles) > 1 else (), weaker=weaker)
+    # One circle round everyone says nothing.
+    is_telling = all(len(circle.people) < len(nodes) for circle in graph.circles)
+    return Scene(nodes, strong, graph.circles if is_telling else (), weaker=weaker)
+
+
+def changed_circle(before: Sequence[Sequence[int]], now: Iterable[Circle]) -> set[int]:
+    """Those who left most of their circle behind, or joined one, and so need a new place."""
+    circle_of = {person: circle.people for circle in now for person in circle.people}
+    went_to = [[circle_of.get(person) for person in circle] for circle in before]
+    heirs = [Counter(filter(None, each)).most_common(1) for each in went_to]
+    stayed = {
+        person
+        for circle, heir in zip(before, heirs, strict=True)
+        for person in circle
+        if heir and heir[0][0] == circle_of.get(person)
+    }
+    return set(circle_of).union(*before) - stayed

@@ -210,6 +210,28 @@ def test_no_line_touches_a_portrait_that_it_does_not_join(crowd):
         assert (abs(drawn[:, None] - others) > 0.5).all()
 
 
+def titles(graph):
+    return {
+        name: circle.title
+        for circle in graph.canvas.scene.circles
+        for name, id_ in graph.ids.items()
+        if id_ in circle.people
+    }
+
+
+def test_someone_is_moved_to_another_circle_by_a_drop_or_the_menu_and_a_circle_is_renamed(graph, user):
+    user.drag(graph.canvas, graph.at("Gran"), (graph.at("Pal") + graph.at("Coach")) / 2)
+    assert titles(graph)["Gran"] == "Hiking"
+    scene = graph.canvas.scene
+    assert not any(scene.outsiders(circle, scene.outline(circle.people)) for circle in scene.circles)
+    user.choose(user.right_click(graph.canvas, graph.at("Pal")), "Move to Circle", "Rename Their Circle…")
+    graph.pick("Ramblers")
+    user.choose(user.right_click(graph.canvas, graph.at("Pal")), "Move to Circle", "Family")
+    assert [titles(graph)[name] for name in ("Gran", "Coach", "Pal")] == ["Ramblers", "Ramblers", "Family"]
+    user.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    assert [titles(graph)[name] for name in ("Gran", "Coach", "Pal")] == ["Family", "Hiking", "Hiking"]
+
+
 def test_this_is_me_rewords_everyone(graph):
     graph.choose("Tom")
     graph.push("This Is Me")
