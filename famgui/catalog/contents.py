@@ -11,6 +11,8 @@ from famgui.catalog.sql import LIST, Db, column, listed, marks, value
 from famgui.domain.box import ORIENTATION_OF_TURNS, Box
 from famgui.domain.people import ModelKind
 
+START_BYTES = 16  # of a digest. Any more are of later pages, frames and sound
+
 
 class Content(NamedTuple):
     digest: bytes | None  # None until the file has been read whole
@@ -67,6 +69,32 @@ def recognise(db: Db, digest: bytes | None, orientation: int) -> tuple[int, int]
         if known.turns and ORIENTATION_OF_TURNS[known.turns] == orientation:  # a scan since set upright
             return photo, 0
     return None
+
+
+def known_by_start(db: Db, digest: bytes, orientation: int, path: str) -> tuple[int, int] | None:
+    """Like `recognise`, for a photo that a library of format 2 knew by its first page or sound alone.
+
+    A picture must have been in this file or have none, since a single page has that very digest.
+    """
+    found = recognise(db, digest[:START_BYTES], orientation) if len(digest) > START_BYTES else None
+    sql = """SELECT seconds NOTNULL OR file ISNULL OR id = (SELECT photo FROM files WHERE path = ?)
+        FROM photos WHERE id = ?"""
+    return found if found and value(db, sql, os.fsencode(path), found[0]) else None
+
+
+def complete_digest(db: Db, photo: int, digest: bytes) -> None:
+    """Its other files are read again, as they may hold other pages or sound."""
+    db.execute("UPDATE photos SET digest = ? WHERE id = ?", (digest, photo))
+    meta.bump(db, meta.Key.CORRECTIONS)  # backups know a photo by its digest
+    if value(db, "SELECT count(*) FROM files WHERE photo = ? AND NOT is_motion AND NOT is_raw", photo) > 1:
+        db.execute("UPDATE files SET sidecar_stamp = -1 WHERE photo = ?", (photo,))
+        meta.put(db, meta.Key.SCAN_DUE, 1)
+
+
+def continuing(db: Db, start: bytes | None) -> int | None:
+    """The oldest photo whose digest goes on from that of a first page or sound."""
+    sql = "SELECT min(id) FROM photos WHERE digest > ? AND digest <= ?"
+    return value(db, sql, start, start + b"\xff" * START_BYTES) if start else None
 
 
 def content(db: Db, photo: int) -> Content:

@@ -12,6 +12,7 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import LIST, Db, column, listed, marks
 from famgui.domain.text import searchable
 
+TAG_BYTES = 2**14  # a copy that is larger by more holds more than other tags, such as a clip or a gain map
 ALL_STARS = 5  # from another tool, they make a favourite
 
 
@@ -82,6 +83,7 @@ SOURCES = (
     Correction.PLACE,
     Correction.UNSTACKED,
     Correction.BEST_VERSION,
+    Correction.BINNED_DETAILS,
 )
 _SHAPE_EVENTS = ("file", "state", "moment", "precision", "caption", "latitude", "longitude", "place")
 _COLUMNS = ", ".join(PhotoDetails._fields)
@@ -97,6 +99,7 @@ def refresh(db: Db, photos: Iterable[int]) -> None:
     changed = []
     for stack in _stacks(stored, files, corrected):
         all_files = [file for photo in stack for file in files[photo.id]]
+        all_files += (file for photo in stack for file in _binned(photo.id, corrected))
         for photo in stack:
             new = _details(photo, stack[0].id, files[photo.id], all_files, corrected)
             if new != photo.details:
@@ -120,10 +123,21 @@ def _with_versions(db: Db, photos: Iterable[int]) -> list[_StoredPhoto]:
 def _files(db: Db, photos: list[int]) -> dict[int, list[_StoredFile]]:
     """Each photo's files, the best first."""
     found = defaultdict(list)
-    sql = f"SELECT {', '.join(_StoredFile._fields)} FROM files WHERE photo IN {LIST} AND NOT is_motion"
-    for row in db.execute(f"{sql} ORDER BY offline, failed, is_raw, id", (listed(photos),)):
+    sql = f"""SELECT {", ".join(_StoredFile._fields)} FROM files WHERE photo IN {LIST} AND NOT is_motion
+        ORDER BY offline, failed, is_raw,
+            size + {TAG_BYTES} < max(size) OVER (PARTITION BY photo, offline, failed, is_raw), id"""
+    for row in db.execute(sql, (listed(photos),)):
         found[row[0]].append(_StoredFile._make(row))
     return found
+
+
+def _binned(photo: int, corrected: _Corrected) -> list[_StoredFile]:
+    """What its files in the bin stated."""
+    rows = corrected[Correction.BINNED_DETAILS].get(photo, [])
+    return [
+        _StoredFile._make((photo, 0, 0, os.fsencode(f"{name}."), *stated, False, False, 0))
+        for _number, name, *stated in rows
+    ]
 
 
 def _corrected(db: Db, photos: list[int]) -> _Corrected:

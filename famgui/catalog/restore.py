@@ -119,6 +119,8 @@ class _Ids:
             return known[0]
         if self.same_library and contents.existing(self.db, [photo]):
             return photo  # retouched since
+        if longer := contents.continuing(self.db, content.digest):  # the backup is of format 2
+            return longer
         new = contents.add_photo(self.db, content)
         root = value(
             self.backup, "SELECT path FROM photos JOIN folders d ON d.id = folder WHERE photos.id = ?", photo

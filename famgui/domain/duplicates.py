@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from famgui.domain.box import Box
+
 
 class Copy(NamedTuple):
     file: int
@@ -13,11 +15,11 @@ class Copy(NamedTuple):
     width: int
     height: int
     offline: bool
-    keeper: int  # the file that stays in its place, which may be itself
+    keeper: int  # the copy that stays in its place, which may be itself
+    reason: str = ""  # why it stays although its photo has a better file
 
     @property
     def is_spare(self) -> bool:
-        """Whether "Keep the best" would move it to the bin."""
         return self.keeper != self.file
 
 
@@ -34,6 +36,16 @@ class DuplicateSet:
     def is_exact(self) -> bool:
         """Whether all have the same pixels."""
         return all(copy.photo == self.copies[0].photo for copy in self.copies)
+
+
+class Differences(NamedTuple):
+    """How one file of a set differs from the best, and the best from the second."""
+
+    copy: Copy
+    notes: tuple[str, ...]  # a sentence each
+    areas: tuple[Box, ...] = ()  # where it shows something else
+    frame: Box | None = None  # the part of it that the other shows, if that is a crop
+    obstacle: str = ""  # why it cannot go to the bin
 
 
 @dataclass(frozen=True)

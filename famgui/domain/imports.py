@@ -10,17 +10,36 @@ from famgui.i18n import _, ngettext
 class CardContents(NamedTuple):
     photos: int
     videos: int
+    others: int  # a camera's files that famgui does not show
     size: int  # bytes
 
 
 @dataclass
 class ImportReport:
-    total: int  # photos and videos found
+    total: int  # files to bring
     total_size: int
+    housekeeping: list[Path] = field(default_factory=list)  # indexes and previews, which are made anew
     done_size: int = 0  # bytes that are dealt with
     copied: int = 0
-    known: int = 0  # skipped, as the library or the destination has them
+    known: int = 0  # skipped, as a file of the library was proved to hold them
     problems: list[tuple[Path, str]] = field(default_factory=list)  # what was not copied, and why
+    left: list[Path] = field(default_factory=list)  # other files that only the card may have
+    is_finished: bool = False
+
+    @property
+    def is_safe_to_erase(self) -> bool:
+        return self.is_finished and not self.problems and not self.left
+
+    @property
+    def not_copied(self) -> list[tuple[Path, str]]:
+        left = _("It is hidden, no photo or video, or outside the folder that you chose")
+        return [*self.problems, *((path, left) for path in self.left)]
+
+    @property
+    def verdict(self) -> str:
+        if self.is_safe_to_erase:
+            return _("It is safe to erase the card.")
+        return _("Do not erase the card yet.")
 
     @property
     def summary(self) -> str:
@@ -29,5 +48,13 @@ class ImportReport:
         )
         known = _("You already had {known}.") if self.known else ""
         failed = _("{failed} could not be copied.") if self.problems else ""
-        text = " ".join(filter(None, (copied if self.copied or not self.known else "", known, failed)))
-        return text.format(copied=self.copied, known=self.known, failed=len(self.problems))
+        left = ngettext(
+            "{left} other file is left on the card.",
+            "{left} other files are left on the card.",
+            len(self.left),
+        )
+        parts = (copied if self.copied or not self.known else "", known, failed, left if self.left else "")
+        text = " ".join(filter(None, parts))
+        return text.format(
+            copied=self.copied, known=self.known, failed=len(self.problems), left=len(self.left)
+        )

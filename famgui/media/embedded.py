@@ -1,6 +1,7 @@
 """The metadata inside a picture file, as Exiv2 finds it."""
 
 import struct
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
@@ -59,6 +60,14 @@ class Embedded:
         if key.startswith("Exif."):
             return [value] if (value := self.raw(key)) else []
         return self._iptc.get(key, [])
+
+    def tags(self) -> Iterator[tuple[str, str]]:
+        """Key and value of all EXIF and IPTC. Of a maker note, whose offsets move, only that there is one."""
+        for datum in self._image.exifData() if self._image else ():
+            if datum.groupName() in ("Image", "Photo", "GPSInfo"):
+                is_note = datum.tagName() == "MakerNote"
+                yield datum.key(), "present" if is_note else ascii(_bytes_of(datum).strip(b"\0 "))[2:-1]
+        yield from ((key, ascii(value)) for key, values in self._iptc.items() for value in values)
 
     def encoding(self, key: str) -> str:
         if self._image and key.startswith("Iptc."):

@@ -3,12 +3,15 @@
 Only what is known to be a tag is left out. Whatever is not understood is a part, so it is never overlooked.
 """
 
+import io
 import re
 import struct
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import xxhash
+from PIL import Image
 
 from famgui.media import gif, heif, jpeg, jxl, png
 from famgui.media.video.container import open_container
@@ -39,6 +42,7 @@ _TIFF_TAGS = frozenset(
     {254, 270, 271, 272, 274, 282, 283, 296, 297, 305, 306, 315, 531, 700, 18246, 18249, 33432, 33723}
     | {34377, tiff.EXIF, tiff.GPS, *range(40091, 40096)}
 )
+_TIFF_KIND, _BIG_TIFF = 254, (b"II+\0", b"MM\0+")
 _TIFF_POINTERS = (330, 513, 50706, 50752)  # to further pictures, as in RAW files
 
 
@@ -50,6 +54,36 @@ def picture_parts(data: bytes, name: str) -> list[bytes]:
     except (LookupError, struct.error, ValueError):
         pass
     return [_digest(data)]
+
+
+def page_count(data: bytes) -> int:
+    """Of pages or frames, without thumbnails and gain maps. A JPEG's further views do not count."""
+    with suppress(LookupError, struct.error, ValueError):
+        if tiff.is_tiff(data):
+            file = tiff.Tiff(data)
+            kinds = (file.fields(page).get(_TIFF_KIND) for page in file.pages())
+            return sum(not (kind and file.values(kind)[0] & 1) for kind in kinds)  # 1 marks a thumbnail
+        if data.startswith(gif.SIGNATURES):
+            return sum(block.startswith(b",") for block in gif.blocks(data))
+        if data.startswith(png.SIGNATURE):
+            return sum(kind == b"fcTL" for kind, _start, _end in png.chunks(data)) or 1
+        if _is_webp(data):
+            return sum(kind == b"ANMF" for kind, _chunk in _webp_chunks(data)) or 1
+        if heif.is_heif(data):
+            return _heif_page_count(data)
+        if data[:4] in _BIG_TIFF:
+            with suppress(OSError), Image.open(io.BytesIO(data), formats=["TIFF"]) as image:
+                return getattr(image, "n_frames", 1)
+    return 1
+
+
+def _heif_page_count(data: bytes) -> int:
+    """A sequence counts as two, however long it is."""
+    items = heif.items_of(data)
+    lesser = {*items.references(b"thmb"), *items.references(b"auxl")}
+    lesser.update(*items.references(b"dimg").values())
+    pictures = {item for item, kind in items.types.items() if kind[:4] in (b"hvc1", b"av01", b"grid")}
+    return len(pictures - lesser | {items.main}) + any(kind == b"moov" for kind, *_span in heif.spans(data))
 
 
 def video_parts(path: Path) -> list[bytes] | None:
@@ -97,7 +131,7 @@ def _picture_parts(data: bytes) -> Iterable[bytes]:
         return _png_parts(data)
     if data.startswith(gif.SIGNATURES):
         return _gif_parts(data)
-    return _webp_parts(data) if data.startswith(b"RIFF") and data[8:12] == b"WEBP" else ()
+    return _webp_parts(data) if _is_webp(data) else ()
 
 
 def _jpeg_parts(data: bytes) -> Iterator[bytes]:
@@ -190,17 +224,26 @@ def _gif_parts(data: bytes) -> Iterator[bytes]:
     yield from _unless_blank(data[start + sum(map(len, blocks)) :].removeprefix(gif.END))
 
 
-def _webp_parts(data: bytes) -> Iterator[bytes]:
+def _is_webp(data: bytes) -> bool:
+    return data.startswith(b"RIFF") and data[8:12] == b"WEBP"
+
+
+def _webp_chunks(data: bytes) -> list[tuple[bytes, bytes]]:
     end, position, chunks = 8 + int.from_bytes(data[4:8], "little"), 12, []
     while position < end:
         kind, length = struct.unpack_from("<4sI", data, position)
         chunks.append((kind, data[position : position + 8 + length]))
         position += 8 + length + length % 2
+    return chunks
+
+
+def _webp_parts(data: bytes) -> Iterator[bytes]:
+    chunks = _webp_chunks(data)
     yield _digest(*(chunk for kind, chunk in chunks if kind in _WEBP_PICTURE))
     yield from (
         _digest(chunk) for kind, chunk in chunks if kind not in (*_WEBP_PICTURE, b"VP8X", b"EXIF", b"XMP ")
     )
-    yield from _unless_blank(data[position:])
+    yield from _unless_blank(data[8 + int.from_bytes(data[4:8], "little") :])
 
 
 def _unless_blank(data: bytes) -> list[bytes]:

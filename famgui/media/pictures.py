@@ -6,13 +6,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import xxhash
 
 from famgui.domain.errors import UnreadableFile
 from famgui.i18n import _
-from famgui.media.decoders import check_size, choose_decoder, refusing_damage
+from famgui.media.decoders import RawDecoder, check_size, choose_decoder, refusing_damage
 from famgui.media.embedded import Embedded
 from famgui.media.limits import MAX_FILE_BYTES, MEGABYTE
 from famgui.media.orientation import oriented, swaps_sides
+from famgui.media.parts import page_count, picture_parts
 from famgui.media.thumbnails import halved
 
 
@@ -83,6 +85,9 @@ def open_picture(data: bytes, name: str) -> OpenPicture:
 
 
 def pixel_digest(data: bytes, picture: OpenPicture) -> bytes:
-    """16 bytes that are equal for files that differ only in metadata."""
+    """Equal for files that differ only in metadata: 16 bytes for the first page, and 16 for any more."""
     with refusing_damage():
-        return picture.decoder.digest()
+        first = picture.decoder.digest()
+        if isinstance(picture.decoder, RawDecoder) or page_count(data) <= 1:
+            return first
+        return first + xxhash.xxh3_128_digest(b"".join(picture_parts(data, "")))

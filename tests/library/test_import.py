@@ -11,6 +11,7 @@ from famgui.domain.errors import Refused, StorageError
 from famgui.library.importing import copying
 from famgui.library.importing.importer import Importer
 from famgui.media.cards import card_of
+from tests.support.layered import write_clip
 from tests.support.pictures import exiftool, picture_bytes, scene, xmp
 from tests.support.scans import index
 from tests.support.videos import write_video
@@ -50,14 +51,11 @@ def photos(tmp_path):
     return tmp_path / "Photos"
 
 
-@pytest.fixture(params=["nameless drafts", "hidden drafts"])
-def _any_disk(request, monkeypatch):
+@pytest.fixture(autouse=True)
+def _small_blocks(monkeypatch):
     monkeypatch.setattr(copying, "BLOCK", 500)
-    if request.param == "hidden drafts":
-        monkeypatch.setattr(copying, "_nameless_in", lambda folder: None)
 
 
-@pytest.mark.usefixtures("_any_disk")
 def test_files_keep_their_names_and_companions_in_dated_folders(library, tmp_path, photos):
     files = {"1/a.jpg": picture(1), "1/a.dng": picture_bytes("dng"), "1/a.xmp": xmp(), "2/a.jpg": picture(2)}
     files |= {
@@ -95,6 +93,59 @@ def test_what_the_library_has_is_skipped_though_renamed_or_tagged(library, card,
     assert sorted(contents(photos)) == ["2019/2019-05-17/IMG_2.JPG", "2019/2019-05-17/IMG_3.JPG"]
 
 
+@pytest.mark.parametrize("fault", ["deleted", "unplugged", "shrunk", "only the still", "link", "stripped"])
+def test_a_file_is_copied_unless_a_real_one_holds_all_of_it(library, tmp_path, photos, fault):
+    clip = write_clip(tmp_path / "clip.mp4", 1).read_bytes()
+    card = put(tmp_path / "card", {"a.jpg": picture(1) + clip})
+    had = {"only the still": picture(1), "stripped": picture(1, None) + clip}.get(fault, picture(1) + clip)
+    old = put(tmp_path / "Old", {"a.jpg": had})
+    if fault == "link":
+        (old / "a.jpg").unlink()
+        (old / "camera").symlink_to(card)
+    index(library, old)
+    if fault == "shrunk":
+        put(old, {"a.jpg": picture_bytes(image=scene((40, 30)))})
+    elif fault in ("deleted", "unplugged"):
+        shutil.rmtree(old)
+        if fault == "unplugged":
+            index(library)
+    report = run(library, card, photos)
+    assert (report.known, report.is_safe_to_erase) == (0, True)
+    assert contents(photos) == {"2019/2019-05-17/a.jpg": picture(1) + clip}
+
+
+def test_every_file_on_the_card_is_brought_or_named(library, card, photos, monkeypatch):
+    brought = ["DCIM/100CAM/IMG_1.WAV", "DCIM/100CAM/G1.GPR", "DCIM/100CAM/V.new", "CLIPS/A001.MXF"]
+    put(card, {name: name.encode() for name in (*brought, "DCIM/CANONMSC/M0100.CTG", "will.pdf")})
+    put(card, {".hidden/a.jpg": picture(9), "PRIVATE/b.jpg": picture(8)})
+    monkeypatch.setattr(os.path, "ismount", lambda path: path == card)
+    report = run(library, card / "DCIM", photos)
+    assert {path.name for path in report.left} == {"A001.MXF", "will.pdf", "a.jpg", "b.jpg"}
+    report = run(library, card, photos)
+    assert {name.encode() for name in brought} < set(contents(photos).values())
+    assert (report.copied, "2019/2019-05-17/IMG_1.WAV" in contents(photos)) == (2, True)
+    assert [path.name for path in (*report.housekeeping, *report.left)] == ["M0100.CTG", "will.pdf", "a.jpg"]
+    assert not report.is_safe_to_erase
+    for path in report.left:
+        path.unlink()
+    report = run(library, card, photos)
+    assert (report.copied, report.is_safe_to_erase) == (0, True)
+
+
+@pytest.mark.parametrize("folder", ["Photos/From Ann", "Elsewhere"])
+def test_a_live_photos_video_joins_the_still_that_the_library_has(library, tmp_path, photos, folder):
+    old = put(tmp_path / folder, {"lake.jpg": picture(1)})
+    index(library, tmp_path / folder.split("/")[0])
+    card = put(tmp_path / "card", {"IMG_1.JPG": picture(1)})
+    write_clip(card / "IMG_1.MOV", 1)
+    run(library, card, photos)
+    index(library)
+    [video] = photos.rglob("*.MOV")
+    assert library.browse.photo_at(video) == library.browse.photo_at(old / "lake.jpg")
+    assert sorted(contents(old)) == (["lake.jpg"] if folder == "Elsewhere" else ["lake.MOV", "lake.jpg"])
+    assert run(library, card, photos).copied == 0
+
+
 def test_the_card_is_no_destination(library, card, monkeypatch):
     monkeypatch.setattr(os.path, "ismount", lambda path: path == card)
     assert (card_of(card / "DCIM/100CAM"), card_of(card.parent)) == (card, None)
@@ -118,7 +169,6 @@ def until_two_are_copied(library, card, photos, then):
             then = then() and None
 
 
-@pytest.mark.usefixtures("_any_disk")
 def test_a_lost_card_leaves_whole_files(library, card, photos, tmp_path):
     with pytest.raises(StorageError, match="was removed"):
         until_two_are_copied(library, card, photos, lambda: card.rename(tmp_path / "pocket"))
@@ -126,7 +176,6 @@ def test_a_lost_card_leaves_whole_files(library, card, photos, tmp_path):
     assert_carries_on(library, card, photos)
 
 
-@pytest.mark.usefixtures("_any_disk")
 @pytest.mark.parametrize("fault", ["is full", "differs"])
 def test_a_full_or_failing_disk_leaves_whole_files(library, card, photos, monkeypatch, fault):
     def read_back(file):
@@ -156,8 +205,7 @@ for report in importer.Importer(Library(library).catalog).run(card, photos):
 def test_a_killed_import_carries_on(library, card, photos):
     ended = subprocess.run([sys.executable, "-c", KILLED, library.folder, card, photos], check=False)
     assert abs(ended.returncode) == signal.SIGTERM
-    if sys.platform != "linux":  # a hidden draft is left until the next import
-        next(Importer(library.catalog).run(card, photos))
+    next(Importer(library.catalog).run(card, photos))  # which removes the hidden draft
     assert_carries_on(library, card, photos)
 
 

@@ -26,7 +26,7 @@ def copy_checked(source: Path, target: Path, draft: Path) -> Iterator[int]:
         before = source.stat()
     digest = xxhash.xxh3_128()
     with _drafting(draft, target, before.st_mtime_ns) as file:
-        for block in _blocks(source, BLOCK):
+        for block in _blocks(source):
             digest.update(block)
             file.write(block)
             yield len(block)
@@ -40,21 +40,9 @@ def copy_checked(source: Path, target: Path, draft: Path) -> Iterator[int]:
             )
 
 
-def have_same_bytes(source: Path, other: Path, most: int | None = None) -> bool:
-    """Of two files of one size, as far as the first `most` bytes. False if `other` cannot be read."""
-    with suppress(OSError), other.open("rb") as file:
-        for block in _blocks(source, most or BLOCK):
-            if file.read(len(block)) != block:
-                return False
-            if most:
-                break
-        return True
-    return False
-
-
-def _blocks(source: Path, size: int) -> Iterator[bytes]:
+def _blocks(source: Path) -> Iterator[bytes]:
     with reading_file(), source.open("rb") as file:
-        while block := file.read(size):
+        while block := file.read(BLOCK):
             yield block
 
 
@@ -72,21 +60,13 @@ def _read_back(file: BinaryIO) -> bytes:
 
 @contextmanager
 def _drafting(draft: Path, target: Path, modified_ns: int) -> Iterator[BinaryIO]:
-    """A file that becomes the target if the block ends well. A nameless one leaves nothing if killed."""
-    nameless = _nameless_in(draft.parent)
+    """A file that becomes the target if the block ends well."""
     try:
-        with nameless or draft.open("w+b") as file:
+        with draft.open("w+b") as file:
             yield file
-            if nameless:
-                descriptor = file.fileno()
-                target.parent.mkdir(parents=True, exist_ok=True)
-                os.utime(descriptor, ns=(modified_ns, modified_ns))
-                # Any directory descriptor makes Python call linkat, which alone follows this link.
-                os.link(f"/proc/self/fd/{descriptor}", target, src_dir_fd=descriptor)
-        if not nameless:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            os.utime(draft, ns=(modified_ns, modified_ns))
-            move_new(draft, target)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        os.utime(draft, ns=(modified_ns, modified_ns))
+        move_new(draft, target)
     finally:
         draft.unlink(missing_ok=True)
     if sys.platform != "win32":  # the name too must outlast a power cut, as the card may be erased next
@@ -96,10 +76,3 @@ def _drafting(draft: Path, target: Path, modified_ns: int) -> Iterator[BinaryIO]
                 os.fsync(folder)
             finally:
                 os.close(folder)
-
-
-def _nameless_in(folder: Path) -> BinaryIO | None:
-    if sys.platform == "linux":
-        with suppress(OSError):
-            return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666), "w+b")
-    return None

@@ -1,86 +1,123 @@
-"""Tells whether the library already has a file."""
+"""Finds the file of the library that proves a card's file spare."""
 
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-from famgui.catalog import versions
+from famgui.catalog import copies
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import UnreadableFile
-from famgui.domain.picture import Metadata
-from famgui.library.importing.copying import have_same_bytes
-from famgui.media.cards import CAMERA_FOLDERS
-from famgui.media.cloud import is_placeholder
+from famgui.domain.picture import DateSource, Metadata
+from famgui.media.belongings import is_listed, other_tags
 from famgui.media.metadata import read_metadata, read_video_metadata
 from famgui.media.pictures import open_picture, pixel_digest, read_file, reading_file
+from famgui.media.proof import have_same_bytes, holder_of, stays
 from famgui.media.video.reader import open_video
-from famgui.media.walk import FoundFile
+from famgui.media.walk import FoundFile, describe_among, sidecars_in
 
-HEAD_BYTES = 2**17  # of a file with the same name, size and time; a camera with a dead clock repeats those
 MOST_COMPARED = 10  # some cameras give every RAW file one size; then the name or the time must agree too
+STATED_DATES = (DateSource.CORRECTED, DateSource.EXIF, DateSource.XMP, DateSource.TAKEOUT)
 
 
-class Examined(NamedTuple):
-    metadata: Metadata
-    digest: bytes | None
+class Examined:
+    """Read when first asked. A file that cannot be decoded is copied all the same."""
 
+    def __init__(self, found: FoundFile) -> None:
+        self.found, self.path = found, Path(found.path)
 
-def examine(found: FoundFile) -> Examined:
-    """A file that cannot be decoded is copied all the same: the card may be erased next."""
-    with suppress(UnreadableFile), reading_file():
-        if found.is_video:
-            with open_video(found.path) as video:
-                return Examined(read_video_metadata(found, video)[0], video.digest())
-        data = read_file(found.path)
-        picture = open_picture(data, Path(found.path).name)
-        return Examined(read_metadata(found, data, picture)[0], pixel_digest(data, picture))
-    return Examined(Metadata(), None)
+    @property
+    def metadata(self) -> Metadata:
+        return self._read[0]
+
+    @property
+    def digest(self) -> bytes | None:
+        return self._read[1]
+
+    @property
+    def seconds(self) -> float | None:
+        return self._read[2]
+
+    @cached_property
+    def _read(self) -> tuple[Metadata, bytes | None, float | None]:
+        found = self.found
+        with suppress(UnreadableFile), reading_file():
+            if found.is_video:
+                with open_video(found.path) as video:
+                    return read_video_metadata(found, video)[0], video.digest(), video.seconds
+            if is_listed(found.path):
+                data = read_file(found.path)
+                picture = open_picture(data, self.path.name)
+                return read_metadata(found, data, picture)[0], pixel_digest(data, picture), None
+        return Metadata(), None, None
 
 
 class KnownFiles:
-    """Files under the source itself do not count, should it have been added as a folder."""
+    """Files on the card itself do not count, should it have been added as a folder."""
 
-    def __init__(self, catalog: Catalog, source: Path) -> None:
-        self._reading, self._source = catalog.reading, source
+    def __init__(self, catalog: Catalog, card: Path) -> None:
+        self._reading, self._leaving = catalog.reading, [card]
         with self._reading() as db:
-            self._by_size = versions.files_by_size(db)
+            self._by_size = copies.files_by_size(db)
 
     def add(self, path: Path, found: FoundFile) -> None:
         self._by_size.setdefault(found.size, []).append((os.fsencode(path), found.modified_ns))
 
-    def has_bytes(self, found: FoundFile) -> bool:
-        path = Path(found.path)
-        for other, modified in self._alike(found):
-            is_its_copy = (other.name, modified) == (path.name, found.modified_ns)
-            if have_same_bytes(path, other, HEAD_BYTES if is_its_copy else None):
-                return True
+    def holder(self, file: Examined, nearby: list[Path]) -> Path | None:
+        """A file that has all of it and of its tags. `nearby` are files that the catalogue may not know."""
+        for other in self._candidates(file, nearby):
+            if holder_of(file.path, [other], self._leaving) and _has_its_tags(other, file):
+                return other
+        return None
+
+    def holds_bytes(self, other: Path, path: Path) -> bool:
+        with suppress(OSError):
+            return stays(other, self._leaving) and have_same_bytes(path, other)
         return False
 
-    def has_pixels(self, found: FoundFile, digest: bytes | None) -> bool:
-        """So it has, though another program has tagged the file since, or its drive is unplugged."""
+    def stills_of(self, video: Examined) -> list[Path]:
+        """The Live Photos that bear its identifier."""
         with self._reading() as db:
-            files = versions.files_showing(db, digest, found.is_raw) if digest else []
-        return any(
-            CAMERA_FOLDERS[0] not in path.parts if offline else path.is_file()
-            for path, offline in files
-            if not path.is_relative_to(self._source)
-        )
+            return copies.with_live_id(db, video.metadata.live_id)
 
-    def _alike(self, found: FoundFile) -> Iterator[tuple[Path, int | None]]:
-        """The files of its size that can be read."""
-        size, name = found.size, os.fsencode(Path(found.path).name)
-        files = self._by_size.get(size, [])
-        if len(files) > MOST_COMPARED:
-            files = [file for file in files if file[1] == found.modified_ns or file[0].endswith(name)]
-        for stored, modified in files:
-            path = Path(os.fsdecode(stored))
+    def _candidates(self, file: Examined, nearby: list[Path]) -> Iterator[Path]:
+        """The likeliest first, so that a card which was imported before needs no decoding."""
+        found, name = file.found, os.fsencode(file.path.name)
+        alike = self._by_size.get(found.size, [])
+        if len(alike) > MOST_COMPARED:
+            alike = [each for each in alike if each[1] == found.modified_ns or each[0].endswith(name)]
+        yield from nearby
+        for stored, _modified in alike:
             with suppress(OSError):
-                status = path.stat()
-                if (
-                    status.st_size == size
-                    and not is_placeholder(status)
-                    and not path.is_relative_to(self._source)
-                ):
-                    yield path, modified
+                if (path := Path(os.fsdecode(stored))).stat().st_size == found.size:
+                    yield path
+        with self._reading() as db:
+            showing = copies.files_showing(db, file.digest) if file.digest else []
+        yield from showing
+
+
+def _has_its_tags(other: Path, file: Examined) -> bool:
+    """The user may have changed a tag in the library's file since. One that is missing there was stripped."""
+    try:
+        sidecars = list(map(Path, file.found.sidecars_ending("xmp", "json")))
+        if not is_listed(other.name) or (not sidecars and have_same_bytes(file.path, other)):
+            return True
+        held = Examined(describe_among(other, sidecars_in(other.parent)))
+        beside = list(map(Path, held.found.sidecars))
+        unmatched = [path for path in sidecars if not holder_of(path, beside)]
+        if not unmatched and have_same_bytes(file.path, other):
+            return True
+        if any(path.suffix.lower() == ".json" for path in unmatched):
+            return False
+        ours, theirs = file.metadata, held.metadata
+        return (
+            all(getattr(theirs, name) for name in ("caption", "position") if getattr(ours, name))
+            and (theirs.date_source in STATED_DATES or ours.date_source not in STATED_DATES)
+            and (ours.rating or 0) <= (theirs.rating or 0)
+            and set(ours.keywords) <= set(theirs.keywords)
+            and {tag.name for tag in ours.names} <= {tag.name for tag in theirs.names}
+            and other_tags(file.found).keys() <= other_tags(held.found).keys()
+        )
+    except (OSError, UnreadableFile):
+        return False

@@ -92,6 +92,8 @@ class Intake:
             return
         new, edit = result.analysis, None
         known = contents.recognise(db, result.digest, result.orientation)
+        if not known and (known := contents.known_by_start(db, result.digest, result.orientation, path)):
+            contents.complete_digest(db, known[0], result.digest)
         if result.pair and contents.existing(db, [result.pair]):
             known = result.pair, 0
         if not known and new and (edit := self._edit(db, job, result, None if unread else former)):

@@ -44,6 +44,7 @@ class VideoWorker:
             with self._reading() as db:
                 root = folders.paths(db).get(job.folder, path)
                 known = contents.recognise(db, digest, video.orientation)
+                known = known or contents.known_by_start(db, digest, video.orientation, job.found.path)
                 still = live_photos.still_of(db, job.found.path, metadata.live_id, video.seconds, taken)
             analysis = None if known or still else self._analyse(video, [])
         if isinstance(analysis, Unfinished):

@@ -107,6 +107,7 @@ class Worker:
         with self._reading() as db:
             root = folders.paths(db).get(job.folder, path)
             known = contents.recognise(db, digest, orientation)
+            known = known or contents.known_by_start(db, digest, orientation, job.found.path)
         pair = self._jpeg_taken_with(job.found.path, picture, metadata) if job.found.is_raw else None
         if not known and not pair:
             boxes = [tag.box for tag in metadata.names if tag.box and not tag.doubtful]

@@ -24,7 +24,7 @@ from famgui.media.video.container import (
     picture_stream,
     seek,
 )
-from famgui.media.video.digest import picture_digest, sound_digest
+from famgui.media.video.digest import later_sound_digest, picture_digest, sound_digest
 from famgui.media.video.frames import DecodedFrame, Display
 from famgui.media.video.sampling import sample
 
@@ -56,12 +56,14 @@ class Video:
         self.xmp = stated["xmp"].encode() if "xmp" in stated else None
 
     def digest(self) -> bytes:
-        """16 bytes that are equal for files that differ only in metadata or rotation."""
+        """Equal for files that differ only in metadata or rotation: 16 bytes, and 16 for later sound."""
         if self._digest is None:
             with self._rewound() as container:
-                picture = picture_digest(container, picture_stream(container), self.seconds)
+                picture, is_long = picture_digest(container, picture_stream(container), self.seconds)
             with self._rewound() as container:
-                self._digest = xxhash.xxh3_128_digest(picture + sound_digest(container))
+                start = xxhash.xxh3_128_digest(picture + sound_digest(container))
+            with self._rewound() as container:
+                self._digest = start + later_sound_digest(container, self.seconds, is_long)
         return self._digest
 
     def samples(self, after: float | None = None) -> Iterator[DecodedFrame | float]:

@@ -1,10 +1,13 @@
 """Asks before spare files go to the bin, and tells which could not."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import partial
-from itertools import islice
+from itertools import takewhile
+from pathlib import Path
+from threading import Event
 
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QWidget
 from shiboken6 import isValid
 
 from famgui.domain.duplicates import Binned, DuplicateSet
@@ -14,6 +17,7 @@ from famgui.ui.widgets.dialog import Dialog
 from famgui.ui.widgets.text import number, size_text
 
 MOST_LISTED = 1000
+PROGRESS_MS = 100
 
 
 def file_count(count: int) -> str:
@@ -21,27 +25,61 @@ def file_count(count: int) -> str:
 
 
 class KeepBestDialog(Dialog):
-    def __init__(self, session: Session, parent: QWidget, sets: Sequence[DuplicateSet]) -> None:
-        super().__init__(session, parent, "", _("Move to Bin"), 560)
-        self._sets = sets
-        spares = [copy for each in sets for copy in each.spares]
-        note = _(
-            "The best file of each photo stays, with its names, date and caption. Emptying the bin then "
-            "frees {size}. Until you do, you can put the files back from there."
-        )
-        if not all(each.is_exact for each in sets):
-            note += "\n\n" + _("Some are other versions, such as crops and edits that you may want to keep.")
-        self.say(
-            _("Move {files} to the bin?").format(files=file_count(len(spares))),
-            note.format(size=size_text(sum(copy.size for copy in spares))),
-        )
+    """Compares the files on the disk first, and offers only those that are proved spare."""
+
+    def __init__(
+        self, session: Session, parent: QWidget, sets: Sequence[DuplicateSet], preferred: Set[Path]
+    ) -> None:
+        super().__init__(session, parent, "", _("Move to Bin"), 620)
+        self._sets: list[DuplicateSet] = []
+        self.bar = QProgressBar(maximum=len(sets))
+        self.bar.setAccessibleName(_("Progress of the comparison"))
         self.files = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.files.setAccessibleName(_("Files"))
-        self.files.setFixedHeight(150)
-        self._list([str(copy.path) for copy in islice(spares, MOST_LISTED)], len(spares))
+        self.files.setFixedHeight(180)
+        self.body.addWidget(self.bar)
         self.body.addWidget(self.files)
+        self.files.hide()
+        self.say(_("Comparing the files…"), _("Nothing is moved yet."))
         self.accept_button.setDefault(False)  # so that a stray Return moves nothing
+        self.accept_button.setEnabled(False)
         self.cancel_button.setFocus()
+        closed, checked, duplicates = Event(), self._sets, session.library.duplicates
+        self.destroyed.connect(lambda: closed.set())
+        self._watch = QTimer(self, interval=PROGRESS_MS)
+        self._watch.timeout.connect(lambda: self.bar.setValue(len(checked)))
+        self._watch.start()
+
+        def check() -> None:
+            checked.extend(takewhile(lambda _each: not closed.is_set(), duplicates.checked(sets, preferred)))
+
+        session.reader.read(self, check, lambda _none: self._ask(), "check", self.refuse, slow=True)
+
+    def _ask(self) -> None:
+        self._watch.stop()
+        copies = [copy for each in self._sets for copy in each.copies]
+        spares = [copy for copy in copies if copy.is_spare]
+        lines = [str(copy.path) for copy in spares]
+        if staying := [f"{copy.path}: {copy.reason}" for copy in copies if copy.reason]:
+            lines += [*(["", _("These stay:")] if spares else []), *staying]
+        if spares:
+            note = _(
+                "Everything in them is also in a file that stays. Emptying the bin then frees {size}. "
+                "Until you do, you can put the files back from there."
+            )
+            self.say(
+                _("Move {files} to the bin?").format(files=file_count(len(spares))),
+                note.format(size=size_text(sum(copy.size for copy in spares))),
+            )
+        else:
+            self.say(_("No file is spare"), _("To choose among them yourself, use Compare."))
+            self.cancel_button.setText(_("Close"))
+        self._list(lines[:MOST_LISTED], len(lines))
+        self.accept_button.setEnabled(True)
+        self.accept_button.setVisible(bool(spares))
+        self.bar.hide()
+        self.files.setVisible(bool(lines))
+        self.fit()
 
     def _list(self, lines: list[str], total: int) -> None:
         more = [_("and {count} more").format(count=number(total - len(lines)))] if total > len(lines) else []

@@ -19,7 +19,7 @@ from famgui.ui.widgets.text import size_text
 SIDE, GAP, RADIUS, PADDING = 236, 12, 8, 8
 
 
-def _measures(copy: Copy) -> str:
+def measures(copy: Copy) -> str:
     return f"{copy.width} × {copy.height} · {size_text(copy.size)}"
 
 
@@ -49,7 +49,7 @@ class CopiesGrid(TileGrid):
 
     def describe(self, item: int) -> Sequence[str]:
         copy = self.copies[item][1]
-        return copy.path.name, self._status(item) or _("Spare"), _measures(copy), str(copy.path.parent)
+        return copy.path.name, self._status(item) or _("Copy"), measures(copy), str(copy.path.parent)
 
     def _folder(self, copy: Copy) -> str:
         """From its photo folder's name on."""
@@ -60,7 +60,15 @@ class CopiesGrid(TileGrid):
         group, copy = self.copies[item]
         if copy.offline:
             return _("Offline")
-        return _("Best") if copy is group.copies[0] else "" if copy.is_spare else _("Stays")
+        return (
+            _("Best")
+            if copy is group.copies[0]
+            else ""
+            if copy.is_spare
+            else _("Version")
+            if copy.photo != group.copies[0].photo
+            else _("Stays")
+        )
 
     def paint_tile(self, painter: QPainter, index: int, area: QRect) -> None:
         item = self.ids[index]
@@ -86,7 +94,7 @@ class CopiesGrid(TileGrid):
         words = QRect(area.left() + 2, frame.bottom() + 6, area.width() - 16, self._line)
         for text, face, colour, cut in (
             (copy.path.name, font(bold=True), colours.text, Qt.TextElideMode.ElideMiddle),
-            (_measures(copy), font(0.9), colours.text, Qt.TextElideMode.ElideRight),
+            (measures(copy), font(0.9), colours.text, Qt.TextElideMode.ElideRight),
             (self._folder(copy), font(0.9), colours.muted, Qt.TextElideMode.ElideLeft),
         ):
             painter.setFont(face)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu
 from famgui.domain.duplicates import Copy, DuplicateSet
 from famgui.domain.reports import Change
 from famgui.i18n import _
+from famgui.ui.duplicates.compare import CompareDialog
 from famgui.ui.duplicates.dialog import KeepBestDialog, file_count
 from famgui.ui.duplicates.grid import CopiesGrid
 from famgui.ui.grids.controls import GridOrEmpty
@@ -41,8 +42,9 @@ class DuplicatesPage(Page):
         self.kinds = Segments([_("All"), _("Exact Copies")])
         self.make_best = button(_("Make This the Best"), self._make_best, icon_name="star-outline")
         self.separate = button(_("Not the Same"), self._separate, icon_name="call-split")
-        self.keep = button(_("Keep the Best…"), self._ask, "primary")
-        for control in (self.make_best, self.separate, self.kinds, self.keep):
+        self.compare = button(_("Compare…"), self._compare)
+        self.keep = button(_("Clear Spare Copies…"), self._ask, "primary")
+        for control in (self.make_best, self.separate, self.kinds, self.compare, self.keep):
             self.header.add(control)
         self.body.addWidget(self._screens, 1)
         self.setFocusProxy(self._screens)
@@ -69,7 +71,7 @@ class DuplicatesPage(Page):
         self.grid.set_sets(found.sets[:MOST_SHOWN], found.photo_folders)
         facts = [photo_count(len(found.sets))]
         if found.spare_files:
-            spare = _("{files} can go, freeing {size}")
+            spare = _("up to {files} to clear, with {size}")
             facts.append(spare.format(files=file_count(found.spare_files), size=size_text(found.spare_size)))
         if len(found.sets) > MOST_SHOWN:
             facts.append(_("the newest {count} are shown").format(count=number(MOST_SHOWN)))
@@ -89,7 +91,7 @@ class DuplicatesPage(Page):
         self.make_best.setVisible(len(chosen) == 1 and chosen[0][1] is not chosen[0][0].copies[0])
         self.separate.setVisible(not all(each.is_exact for each in sets))
         self.kinds.setVisible(not chosen)
-        self.keep.setText(_("Keep the Best…") if chosen else _("Keep the Best of All…"))
+        self.compare.setEnabled(bool(self._found.sets))
         self.keep.setEnabled(any(each.spares for each in sets) if chosen else self._found.spare_files > 0)
 
     def _make_best(self) -> None:
@@ -106,7 +108,12 @@ class DuplicatesPage(Page):
 
     def _ask(self) -> None:
         sets = [each for each in self._chosen_sets() or self._found.sets if each.spares]
-        KeepBestDialog(self.session, self, sets).open()
+        KeepBestDialog(self.session, self, sets, self._preferred).open()
+
+    def _compare(self) -> None:
+        """The chosen sets, or else all that have versions."""
+        versions = [each for each in self._found.sets if not each.is_exact]
+        CompareDialog(self.session, self, self._chosen_sets() or versions or self._found.sets).open()
 
     def _view(self, index: int) -> None:
         group, copy = self.grid.copies[self.grid.ids[index]]
@@ -118,7 +125,7 @@ class DuplicatesPage(Page):
             return
         menu, folder = QMenu(self), QUrl.fromLocalFile(self._chosen()[0][1].path.parent)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for control in (self.make_best, self.separate, self.keep):
+        for control in (self.make_best, self.separate, self.compare, self.keep):
             if not control.isHidden() and control.isEnabled():
                 menu.addAction(action(menu, control.text(), control.click))
         menu.addAction(action(menu, _("Show in Folder"), partial(QDesktopServices.openUrl, folder)))

@@ -17,12 +17,14 @@ from famgui.domain.errors import FamguiError, Refused
 from famgui.domain.imports import CardContents, ImportReport
 from famgui.i18n import _, ngettext
 from famgui.ui.session import Session
+from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.dialog import Dialog
 from famgui.ui.widgets.text import label, number, photo_count, size_text
 
 PROGRESS_MS, TYPING_MS = 100, 400
 BAR_STEPS = 1000
+MOST_LISTED = 1000
 
 
 def _path_in(field: QLineEdit) -> Path | None:
@@ -66,7 +68,9 @@ class ImportDialog(Dialog):
         self.bar.setAccessibleName(_("Progress of the import"))
         self.problems.setAccessibleName(_("Files that were not copied"))
         self.problems.setFixedHeight(150)
-        for part in (self._form, self.bar, self.problems):
+        self.verdict = label(wrap=True)
+        self.verdict.setFont(font(bold=True))
+        for part in (self._form, self.bar, self.verdict, self.problems):
             self.body.addWidget(part)
         self.aside = self.add_aside(_("Add Without Copying"), self._add_without_copying)
         self._watch = QTimer(self, interval=PROGRESS_MS)
@@ -78,7 +82,7 @@ class ImportDialog(Dialog):
         session.reader.read(self, self._suggestions, self._suggest, "suggest", slow=True)
 
     def _display(self, *parts: QWidget) -> None:
-        for part in (self._form, self.bar, self.problems, self.accept_button, self.aside):
+        for part in (self._form, self.bar, self.verdict, self.problems, self.accept_button, self.aside):
             part.setVisible(part in parts)
         self.fit()
 
@@ -124,10 +128,20 @@ class ImportDialog(Dialog):
 
     def _counted(self, found: CardContents) -> None:
         videos = ngettext("{count} video", "{count} videos", found.videos).format(count=number(found.videos))
+        others = ngettext("{count} other file", "{count} other files", found.others).format(
+            count=number(found.others)
+        )
         size = size_text(found.size)
-        facts = [photo_count(found.photos), *([videos] if found.videos else []), size]
+        facts = [
+            photo_count(found.photos),
+            *([videos] if found.videos else []),
+            *([others] if found.others else []),
+            size,
+        ]
         self.found.setText(
-            " · ".join(facts) if found.photos + found.videos else _("No photos or videos there.")
+            " · ".join(facts)
+            if found.photos + found.videos + found.others
+            else _("No photos or videos there.")
         )
 
     def _add_without_copying(self) -> None:
@@ -200,15 +214,15 @@ class ImportDialog(Dialog):
         if not self._end() or not (report := self.report):
             return
         if not is_whole:
-            title, advice = _("Import stopped"), _("Import again to copy the rest.")
-        elif report.problems:
-            title, advice = _("Not everything was imported"), _("Do not erase the card yet.")
+            title = _("Import stopped")
+        elif not report.is_safe_to_erase:
+            title = _("Not everything was imported")
         else:
-            title, advice = (
-                _("Import finished") if report.copied else _("Nothing new to import"),
-                _("You can eject the card."),
-            )
-        self.say(title, f"{report.summary} {advice}")
-        self.problems.setPlainText("\n".join(f"{path}: {reason}" for path, reason in report.problems))
+            title = _("Import finished") if report.copied else _("Nothing new to import")
+        advice = [report.summary, "" if is_whole else _("Import again to copy the rest.")]
+        self.say(title, " ".join(filter(None, advice)))
+        self.verdict.setText(report.verdict)
+        missing = report.not_copied
+        self.problems.setPlainText("\n".join(f"{path}: {reason}" for path, reason in missing[:MOST_LISTED]))
         self.cancel_button.setText(_("Close"))
-        self._display(*([self.problems] if report.problems else []))
+        self._display(self.verdict, *([self.problems] if missing else []))

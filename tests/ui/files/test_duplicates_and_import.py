@@ -4,12 +4,13 @@ import shutil
 import pytest
 from PIL import Image, ImageOps
 
-from famgui.library import duplicates
 from famgui.library.library import Library
+from famgui.ui.duplicates.compare import CompareDialog
 from famgui.ui.duplicates.dialog import KeepBestDialog
 from famgui.ui.duplicates.page import DuplicatesPage
 from famgui.ui.importing.command import add_or_import
 from famgui.ui.importing.dialog import ImportDialog
+from tests.support.bins import use_bin
 from tests.support.pictures import picture_bytes
 from tests.support.scans import index, scan_in_this_process
 
@@ -23,7 +24,7 @@ def library(tmp_path, portraits, model_dir, monkeypatch):
     for name in ("b.jpg", "c.jpg"):
         shutil.copy(portraits["grace_hopper"], photos / name)
     scan_in_this_process(monkeypatch)
-    monkeypatch.setattr(duplicates, "send2trash", lambda path: path.rename(tmp_path / path.name))
+    use_bin(monkeypatch, tmp_path / "bin")
     with Library(tmp_path / "library") as library:
         index(library, photos, models=model_dir)
         yield library
@@ -59,8 +60,21 @@ def test_the_chosen_best_stay_and_nothing_moves_before_the_answer(page, wait_idl
     assert len(list((tmp_path / "Photos").iterdir())) == 4
     page.findChild(KeepBestDialog).accept_button.click()
     wait_idle()
-    assert sorted(path.name for path in (tmp_path / "Photos").iterdir()) == ["c.jpg", "small.png"]
-    assert (list(page.grid.ids), page.keep.isEnabled()) == ([], False)
+    assert sorted(path.name for path in (tmp_path / "Photos").iterdir()) == ["a.png", "c.jpg", "small.png"]
+    assert (len(page.grid.ids), page.keep.isEnabled()) == (2, False)
+
+
+def test_a_version_goes_only_when_it_is_ticked_beside_the_other(page, wait_idle, tmp_path):
+    page.compare.click()
+    wait_idle()
+    dialog = page.findChild(CompareDialog)
+    best, small = dialog.choices.values()
+    for choice, is_allowed in ((best, True), (small, False), (best, True)):
+        choice.click()
+        assert dialog.accept_button.isEnabled() == is_allowed
+    dialog.accept_button.click()
+    wait_idle()
+    assert sorted(path.name for path in (tmp_path / "Photos").iterdir()) == ["a.png", "b.jpg", "c.jpg"]
 
 
 def test_a_version_that_is_not_the_same_becomes_its_own_photo(page, wait_idle, library):
@@ -81,6 +95,7 @@ def test_importing_copies_what_is_new_into_the_usual_folder(session, page, wait_
     dialog.accept_button.click()
     wait_idle()
     assert "1 file. You already had 1." in dialog.note.text()
+    assert dialog.verdict.text() == "It is safe to erase the card."
     assert (tmp_path / "Photos/2019/2019-05-17/new.jpg").exists()
     assert session.library.upkeep.is_scan_due()
 

@@ -1,0 +1,131 @@
+"""Asks the disk whether a file may go to the bin, and whether anything would go with it."""
+
+import math
+import os
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from famgui.catalog.copies import CopyRow
+from famgui.domain.errors import UnreadableFile
+from famgui.domain.text import fold
+from famgui.i18n import _
+from famgui.media.belongings import Folder, other_tags, stem_of
+from famgui.media.cards import card_of
+from famgui.media.proof import have_same_bytes, holder_of, is_real_file, stays
+from famgui.media.walk import APPLE_LIBRARY_ENDINGS, FoundFile, describe_among, sidecars_in
+
+SAME_SPOT = 0.001  # degrees: about 100 m
+# Apple's, Lightroom's and Capture One's. Immich marks its folders with a file instead.
+LIBRARY_ENDINGS = (*APPLE_LIBRARY_ENDINGS, ".lrlibrary", ".cocatalog")
+LIBRARY_MARK = ".immich"
+
+
+def is_guarded(folder: Path) -> bool:
+    """Whether it belongs to a camera, or to another program that a missing file would upset."""
+    real = Path(os.path.realpath(folder))
+    return bool(card_of(real)) or any(
+        above.name.lower().endswith(LIBRARY_ENDINGS) or os.path.lexists(above / LIBRARY_MARK)
+        for above in (real, *real.parents)
+    )
+
+
+class Judge:
+    """For one run, in which it lists each folder once. `stack` is always all files of the shot."""
+
+    def __init__(self) -> None:
+        self.folder, self._is_guarded = cache(Folder), cache(is_guarded)
+        self._sidecars = cache(sidecars_in)
+
+    def obstacle(self, row: CopyRow, stack: Iterable[CopyRow]) -> str:
+        """Why it cannot go, whatever stays."""
+        if row.path.is_symlink():
+            return _("It is a link, and takes no room")
+        if row.offline or not is_real_file(row.path):
+            return _("It is out of reach, or only in the cloud")
+        if self._is_guarded(row.path.parent):
+            return _("It is on a card, or belongs to another program’s library")
+        if not self._found(row):
+            return _("It has changed since the last scan")
+        real = os.path.realpath(row.path)
+        if any(each.file != row.file and os.path.realpath(each.path) == real for each in stack):
+            return _("A link leads to it")
+        return ""
+
+    def can_stand_in(self, row: CopyRow, leaving: Collection[Path] = ()) -> bool:
+        """Another program may move its files to the cloud, so they stand in for nothing."""
+        is_there = not row.offline and stays(row.path, leaving) and bool(self._found(row))
+        return is_there and not self._is_guarded(row.path.parent)
+
+    def loss(self, row: CopyRow, keeper: CopyRow, stack: list[CopyRow]) -> str:
+        """The first thing that would be lost if only the keeper stayed. Empty proves the file spare."""
+        if not self.can_stand_in(keeper):
+            return _("The copy to keep has changed or is out of reach")
+        if not holder_of(row.path, [keeper.path]):
+            return _("It holds something that the other file lacks, such as a clip, a page or HDR")
+        return next(self.belongings(row, keeper, stack), "")
+
+    def belongings(self, row: CopyRow, keeper: CopyRow, stack: list[CopyRow]) -> Iterator[str]:
+        """What hangs on it, and would neither be on the keeper nor show in the library."""
+        held = self._companions(keeper, stack)
+        for path in self._companions(row, stack):
+            if path not in held and not holder_of(path, held):
+                yield _("{name} belongs to it").format(name=path.name)
+        yield from _conflicts(row, keeper)
+        try:
+            if not self._has_its_other_tags(keeper, row):
+                yield _("It or its sidecar has edits, camera details or other tags of its own")
+        except (OSError, UnreadableFile):
+            yield _("Its tags cannot be read")
+
+    def clips(self, row: CopyRow, stack: list[CopyRow]) -> list[CopyRow]:
+        """A Live Photo's videos that no other file of the shot has a claim on."""
+        others = [each for each in stack if each.file != row.file and not each.is_motion]
+        shared = {clip.file for each in others for clip in _clips(each, stack)}
+        return [clip for clip in _clips(row, stack) if clip.file not in shared]
+
+    def _companions(self, row: CopyRow, stack: list[CopyRow]) -> list[Path]:
+        by_name = self.folder(row.path.parent).companions(row.path.name)
+        return list(dict.fromkeys([*by_name, *(clip.path for clip in _clips(row, stack))]))
+
+    def _has_its_other_tags(self, keeper: CopyRow, row: CopyRow) -> bool:
+        ours, theirs = self._found(row), self._found(keeper)
+        if not ours or not theirs:
+            return False
+        if not ours.sidecars_ending("xmp") and have_same_bytes(row.path, keeper.path):
+            return True
+        held = other_tags(theirs)
+        return all(values <= held[name] for name, values in other_tags(ours).items())
+
+    def _found(self, row: CopyRow) -> FoundFile | None:
+        """None unless it and its sidecars are as the catalogue knows them."""
+        try:
+            found = describe_among(row.path, self._sidecars(row.path.parent))
+        except OSError:
+            return None
+        now = found.size, found.modified_ns, found.sidecar_stamp
+        return found if now == (row.size, row.modified, row.sidecar_stamp) else None
+
+
+def _clips(row: CopyRow, stack: list[CopyRow]) -> list[CopyRow]:
+    """Those of its own name, and those that are named after no picture."""
+    beside = [each for each in stack if (each.photo, each.folder) == (row.photo, row.folder)]
+    taken = {stem_of(each.path.name) for each in beside if not each.is_motion} - {stem_of(row.path.name)}
+    return [each for each in beside if each.is_motion and stem_of(each.path.name) not in taken]
+
+
+def _conflicts(row: CopyRow, keeper: CopyRow) -> Iterator[str]:
+    """A photo shows one caption, date and position, so a second one would be out of sight."""
+    ours, theirs = row.stated, keeper.stated
+    if names := set((row.names or "").splitlines()) - set((keeper.names or "").splitlines()):
+        yield _("It names {names}").format(names=", ".join(sorted(names)))
+    if ours.caption and fold(ours.caption) not in fold(theirs.caption or row.shown_caption or ""):
+        yield _("Its caption is “{caption}”").format(caption=" ".join(ours.caption.split()))
+    if ours.date_rank == theirs.date_rank and ours.taken != theirs.taken:
+        yield _("It states another date")
+    if ours.latitude is not None and ours.longitude is not None:
+        shown = theirs[-3:-1] if theirs.latitude is not None else (row.shown_latitude, row.shown_longitude)
+        if math.dist((ours.latitude, ours.longitude), [float(part or 0) for part in shown]) > SAME_SPOT:
+            yield _("It states another position")
+    if row.extra_turns not in (0, keeper.extra_turns) or row.archived != keeper.archived:
+        yield _("Another program has turned or archived one of the two")

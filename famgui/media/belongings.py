@@ -1,0 +1,133 @@
+"""What hangs on a file: tags that famgui does not read, companions, and an album."""
+
+import json
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from famgui.domain.errors import UnreadableFile
+from famgui.media.embedded import EXIV2_ERRORS, Embedded
+from famgui.media.pairing import folded
+from famgui.media.pictures import read_file
+from famgui.media.text import Element, read_sidecar
+from famgui.media.video.container import open_container
+from famgui.media.walk import PICTURE_SUFFIXES, VIDEO_SUFFIXES, FoundFile, suffix_of
+from famgui.media.xmp import DESCRIPTION, NAMESPACES, parse_xmp
+
+# What a scan reads into the catalogue: date, caption, keywords, rating, position and names.
+_READ = (
+    r"Exif\.\w+\.((Date|Offset|SubSec)Time\w*|ImageDescription|XPKeywords|Rating\w*|GPS\w+)"
+    r"|Iptc\.Application2\.(Caption|Keywords|(Date|Time)Created)"
+    r"|dc:(description|subject)|xmp:(Rating|CreateDate)|exif:(DateTime|GPS)\w+|photoshop:DateCreated"
+    r"|MicrosoftPhoto:(Rating|LastKeyword\w+)|Iptc4xmpExt:PersonInImage"
+)
+# What says only how, when and by which program the file was written.
+_TECHNICAL = (
+    r"(Exif\.\w+\.|exif:|tiff:)([XY]Resolution|ResolutionUnit|YCbCr\w+|(Exif|Flashpix)Version|ColorSpace"
+    r"|ComponentsConfiguration|Pixel[XY]Dimension|Image(Width|Length)|\w*Software|\w+Tag|NativeDigest"
+    r"|(Strip|Tile)(Offsets|ByteCounts)|XMLPacket|IPTCNAA|ImageResources|Padding|OffsetSchema)"
+    r"|Exif\.(Image\.Orientation|Thumbnail\..*|Iop\..*)|Iptc\.(Envelope\..*|Application2\.RecordVersion)"
+    r"|xmp:(ModifyDate|MetadataDate|CreatorTool)|(rdf|xmpNote):\w+|dc:format|\{http://ns.adobe.com/xap/1.0/mm/.*"
+    r"|video:(encoder|major_brand|minor_version|compatible_brands|xmp)"
+)
+_LEFT_OUT = re.compile(f"{_READ}|{_TECHNICAL}")
+_PREFIXES = {address: prefix for prefix, address in NAMESPACES.items()}
+_CODEC_ENDING = "_hevc"  # of a Live Photo's video from iCloud
+
+
+def other_tags(found: FoundFile) -> dict[str, set[str]]:
+    """Name: values, of the file and its XMP sidecars, such as the lens, the copyright or a RAW's edits.
+
+    Raises UnreadableFile or OSError.
+    """
+    packets = [read_sidecar(path) for path in found.sidecars_ending("xmp")]
+    if found.is_video:
+        with open_container(found.path) as container:
+            stated = dict(container.metadata)
+        pairs = [(f"video:{name}", value) for name, value in stated.items()]
+        packets += [stated["xmp"].encode()] if "xmp" in stated else []
+    else:
+        try:
+            embedded = Embedded(read_file(found.path))
+            pairs = list(embedded.tags())
+            packets += embedded.xmp_packets()
+        except EXIV2_ERRORS as error:
+            raise UnreadableFile(str(error)) from error
+    tags = defaultdict(set)
+    for name, value in (*pairs, *(pair for packet in packets for pair in _properties(packet))):
+        if value and not _LEFT_OUT.fullmatch(name):
+            tags[name].add(value)
+    return tags
+
+
+def _properties(packet: bytes) -> Iterator[tuple[str, str]]:
+    try:
+        descriptions = parse_xmp(packet).iterchildren(DESCRIPTION)
+    except UnreadableFile:
+        yield "unreadable XMP", packet.hex()
+        return
+    for description in descriptions:
+        yield from ((_short(name), value.strip()) for name, value in description.items())
+        yield from ((_short(str(child.tag)), _text(child)) for child in description)
+
+
+def _short(name: str) -> str:
+    address, _brace, local = name[1:].partition("}")
+    return f"{_PREFIXES[address]}:{local}" if address in _PREFIXES else name
+
+
+def _text(element: Element) -> str:
+    """The same whether a tool wrote the values as attributes or as elements."""
+    values = (
+        value.strip()
+        for each in element.iter()
+        for value in (each.text or "", *(text for name, text in each.items() if "parseType" not in name))
+    )
+    return "\n".join(sorted(filter(None, values)))
+
+
+def stem_of(name: str) -> str:
+    """What the files of one shot share, as IMG_1.CR2 and IMG_1.CR2.pp3 do."""
+    stem = folded(name).rpartition(".")[0] or folded(name)
+    if suffix_of(stem) in PICTURE_SUFFIXES | VIDEO_SUFFIXES and not is_listed(name):
+        stem = stem.rpartition(".")[0]
+    return stem.removesuffix(_CODEC_ENDING)
+
+
+def is_listed(name: str) -> bool:
+    return suffix_of(name) in PICTURE_SUFFIXES or suffix_of(name) in VIDEO_SUFFIXES
+
+
+class Folder:
+    """One folder as it is now."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._by_stem = path, defaultdict[str, list[str]](list)
+        with suppress(OSError):
+            for name in sorted(os.listdir(path)):  # noqa: PTH208 (no Path for each of thousands)
+                self._by_stem[stem_of(name)].append(name)
+
+    def companions(self, name: str) -> list[Path]:
+        """A Live Photo's video, a voice memo, another program's edits. XMP and JSON count as tags instead."""
+        others = PICTURE_SUFFIXES | {"xmp", "json"}
+        if suffix_of(name) in VIDEO_SUFFIXES:
+            others |= VIDEO_SUFFIXES
+        paths = (self._path / each for each in self._by_stem[stem_of(name)] if suffix_of(each) not in others)
+        return [path for path in paths if os.path.lexists(path) and not path.is_dir()]
+
+    def takeout_album(self) -> str | None:
+        """Its title. The file that describes it is named in the language of the account."""
+        lone = (names for names in self._by_stem.values() if len(names) == 1)
+        for [name] in lone:
+            if suffix_of(name) == "json" and name.count(".") == 1:
+                with suppress(OSError, UnreadableFile, ValueError, RecursionError, AttributeError):
+                    record = json.loads(read_sidecar(str(self._path / name)))
+                    record = record.get("albumData", record)
+                    title = record.get("title")
+                    if isinstance(title, str) and "photoTakenTime" not in record:
+                        is_year = re.fullmatch(r"Photos from \d{4}", title)
+                        return None if is_year else title.strip() or self._path.name
+        return None

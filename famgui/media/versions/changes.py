@@ -1,0 +1,83 @@
+"""Points out where one version of a picture shows something that another does not."""
+
+import math
+from contextlib import suppress
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from famgui.domain.box import Box
+from famgui.media.versions.comparison import compare
+
+ALIGNING_SIDE = 512
+WHOLE_FRAME = 0.96  # share of the picture from which the other is not called a crop
+LEAST_CHANGE = 14  # grey levels that resizing and JPEG do not reach
+EDGE_ALLOWANCE = 0.3  # of the contrast nearby: edges move and soften a little in any copy
+MOST_AREAS = 12
+
+
+class Changes(NamedTuple):
+    areas: tuple[Box, ...]  # the largest first
+    frame: Box | None  # the part that the other shows, unless that is all of it
+    has_other_tones: bool
+
+
+def changes(picture: np.ndarray, other: np.ndarray) -> Changes | None:
+    """Of RGB pixels, (height, width, 3), in fractions of `picture`. None if they cannot be laid together."""
+    alignment = compare(_fitted(other, ALIGNING_SIDE), _fitted(picture, ALIGNING_SIDE), limit=math.inf)
+    if alignment is None:
+        return None
+    frame = alignment.box(Box(0.0, 0.0, 1.0, 1.0)).clipped()
+    # Both at the coarser of their two resolutions, so that mere sharpness is no change.
+    zoom = math.sqrt(abs(np.linalg.det(alignment.in_pixels(_size(other), _size(picture))[:, :2])))
+    picture = _fitted(picture, max(_size(picture)) / max(zoom, 1))
+    other = _fitted(other, max(_size(other)) * min(zoom, 1))
+    matrix = _refined(picture, other, alignment.in_pixels(_size(other), _size(picture)))
+    laid = cv2.warpAffine(other, matrix, _size(picture), borderMode=cv2.BORDER_REPLICATE)
+    inside = cv2.warpAffine(np.ones(other.shape[:2], np.uint8), matrix, _size(picture))
+    shared = cv2.erode(inside, np.ones((9, 9), np.uint8), borderValue=0) > 0
+    if not shared.any():
+        return None
+    tones = cv2.absdiff(*(cv2.blur(each, (9, 9)) for each in (picture, laid)))[shared].max(axis=1).mean()
+    return Changes(
+        _areas(picture, laid, shared), frame if frame.area < WHOLE_FRAME else None, tones > LEAST_CHANGE / 2
+    )
+
+
+def _refined(picture: np.ndarray, other: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """(2, 3), from the other to the picture, to a fraction of a pixel. Thumbnails align only roughly."""
+    ours, theirs = (cv2.cvtColor(each, cv2.COLOR_RGB2GRAY) for each in (picture, other))
+    with suppress(cv2.error):  # it did not settle
+        until = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-4)
+        return cv2.findTransformECC(theirs, ours, matrix.astype(np.float32), cv2.MOTION_AFFINE, until)[1]
+    return matrix
+
+
+def _areas(picture: np.ndarray, laid: np.ndarray, shared: np.ndarray) -> tuple[Box, ...]:
+    ours, theirs = (
+        cv2.GaussianBlur(cv2.cvtColor(each, cv2.COLOR_RGB2GRAY).astype(np.float32), (0, 0), 1)
+        for each in (picture, laid)
+    )
+    shares = np.linspace(0, 1, 17)
+    theirs = np.interp(theirs, *(np.quantile(each[shared], shares) for each in (theirs, ours))).astype("f4")
+    difference = ours - theirs
+    difference -= cv2.blur(difference * shared, (81, 81))  # broad light and shade
+    near = np.ones((5, 5), np.uint8)
+    contrast = np.minimum(*(cv2.morphologyEx(each, cv2.MORPH_GRADIENT, near) for each in (ours, theirs)))
+    changed = (np.abs(difference) > LEAST_CHANGE + EDGE_ALLOWANCE * contrast) & shared
+    joined = cv2.dilate(changed.astype(np.uint8), np.ones((15, 15), np.uint8))
+    _count, labels, boxes, _centres = cv2.connectedComponentsWithStats(joined)
+    pixels = np.bincount(labels[changed], minlength=len(boxes))
+    largest = [label for label in np.argsort(-pixels)[:MOST_AREAS] if pixels[label] >= 4]
+    return tuple(Box(*map(float, boxes[label, :4] / (_size(picture) * 2))) for label in largest)
+
+
+def _fitted(pixels: np.ndarray, side: float) -> np.ndarray:
+    scale = min(1, side / max(_size(pixels)))
+    width, height = (max(1, round(each * scale)) for each in _size(pixels))
+    return cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def _size(pixels: np.ndarray) -> tuple[int, int]:
+    return pixels.shape[1], pixels.shape[0]
