@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence, Set
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import NamedTuple
 
 from famgui.domain.guesses import Question, QuestionKind
@@ -9,9 +10,10 @@ from famgui.domain.roles import TieKind
 
 SHEET_FACES, SHEET_PEOPLE = 20, 6  # as many as can be checked at a glance
 # Faces that an answer must be expected to put right for it to be asked at all, and for it to matter.
-MIN_WORTH, MATTERS = 0.25, 1.0
-# In a larger library than this, it must put right more in proportion.
-SMALL_LIBRARY = 40_000
+MIN_WORTH, MATTERS = 0.25, 0.5
+# Beyond this many faces, that grows with their cube root: to 2 faces at 6,400 and to 6 at 170,000. Otherwise a
+# large library's questions would never end. Those about roles and ties matter whatever the size. A judgement.
+SMALL_LIBRARY = 100
 
 
 def identity(question: Question) -> Hashable:
@@ -86,11 +88,14 @@ def arrange(
         """Each face that a sheet puts right takes a click of its own."""
         return total(ask) / (1 + ask.is_sheet * ask.settles)
 
+    def matters(ask: Ask) -> bool:
+        is_about_family = ask.questions[0].role or ask.questions[0].tie
+        return total(ask) >= MATTERS * (1 if is_about_family else max(1, faces / SMALL_LIBRARY) ** (1 / 3))
+
     ranks = {question: rank for rank, question in enumerate(questions)}
     asks = [ask for ask in asks if ask.settles >= MIN_WORTH]
     asks.sort(key=lambda ask: (-per_click(ask), ranks[ask.questions[0]]))
-    least = MATTERS * max(1, faces / SMALL_LIBRARY)
-    return Agenda([ask for ask in asks if total(ask) >= least], [ask for ask in asks if total(ask) < least])
+    return Agenda(list(filter(matters, asks)), list(filterfalse(matters, asks)))
 
 
 def _sheets(questions: list[Question]) -> list[list[Question]]:

@@ -30,9 +30,9 @@ def _ask(user, questions):
 def questions(user):
     first, second, third, fourth = (person.id for person in user.people[:4])
     asked = [
-        Question(QuestionKind.SAME_PERSON, first, second, settles=1),
-        Question(QuestionKind.IS_PERSON, third, face=user.browse.faces_of(third)[0], settles=1),
-        Question(QuestionKind.HAS_ROLE, fourth, role=Role.MOTHER, settles=1),
+        Question(QuestionKind.SAME_PERSON, first, second, settles=3),
+        Question(QuestionKind.IS_PERSON, third, face=user.browse.faces_of(third)[0], settles=3),
+        Question(QuestionKind.HAS_ROLE, fourth, role=Role.MOTHER, settles=3),
     ]
     _ask(user, asked)
     user.open(Section.REVIEW)
@@ -58,7 +58,7 @@ def test_a_question_about_a_tie(user):
     parent, child = user.people[-2:]
     user.library.correct.name(parent.id, "Jo")
     user.library.correct.wording([parent.id], Wording.FEMININE)
-    _ask(user, [Question(QuestionKind.HAS_TIE, parent.id, child.id, settles=1, tie=TieKind.PARENT)])
+    _ask(user, [Question(QuestionKind.HAS_TIE, parent.id, child.id, settles=3, tie=TieKind.PARENT)])
     user.open(Section.REVIEW)
     assert user.page.question.text() == f"Is Jo the mother of {child.label}?"
     user.press("Y")
@@ -68,7 +68,7 @@ def test_a_question_about_a_tie(user):
 def test_of_a_row_of_siblings_only_the_ticked_pairs_are_joined(user):
     ids = [person.id for person in user.people[-4:]]
     pairs = tuple(ids[:2]), tuple(ids[2:])
-    _ask(user, [Question(QuestionKind.SAME_PEOPLE, *pairs[0], settles=1, pairs=pairs)])
+    _ask(user, [Question(QuestionKind.SAME_PEOPLE, *pairs[0], settles=3, pairs=pairs)])
     user.open(Section.REVIEW)
     user.page.row.ticks[pairs[1]].click()
     user.press("Y")
@@ -79,8 +79,8 @@ def test_of_a_row_of_siblings_only_the_ticked_pairs_are_joined(user):
 def test_the_family_is_asked_about_before_outsiders(user):
     one, other = (person.id for person in user.people[-2:])
     user.library.correct.role([one, other], None)
-    outsiders = Question(QuestionKind.SAME_PERSON, one, other, settles=2)
-    family = Question(QuestionKind.SAME_PERSON, user.people[0].id, other, settles=1)
+    outsiders = Question(QuestionKind.SAME_PERSON, one, other, settles=6)
+    family = Question(QuestionKind.SAME_PERSON, user.people[0].id, other, settles=3)
     _ask(user, [outsiders, family])
     assert user.library.review.questions() == [family, outsiders]
     user.library.correct.name(one, "Bo")
@@ -156,7 +156,7 @@ def test_a_sheet_confirms_the_ticked_faces_and_rules_out_the_rest_in_one_step(us
     first, second = (person.id for person in user.people[:2])
     (kept, stray), (other, offered) = (user.browse.faces_of(person)[:2] for person in (first, second))
     asked = (kept, first), (stray, first), (other, second), (offered, first)
-    _ask(user, [Question(QuestionKind.IS_PERSON, person, face=face, settles=0.4) for face, person in asked])
+    _ask(user, [Question(QuestionKind.IS_PERSON, person, face=face, settles=0.45) for face, person in asked])
     user.open(Section.REVIEW)
     ticks = user.page.board.ticks
     assert {face for face, tick in ticks.items() if tick.isChecked()} == {kept, stray, other}
@@ -207,7 +207,7 @@ def test_two_people_are_parted_with_one_answer(user):
 
 def test_the_faces_that_go_with_a_moved_one_are_offered(user):
     person, faces = _mix(user)
-    _ask(user, [Question(QuestionKind.IS_PERSON, person, face=faces[-1], settles=1)])
+    _ask(user, [Question(QuestionKind.IS_PERSON, person, face=faces[-1], settles=3)])
     user.open(Section.REVIEW)
     user.click(user.page.other_button)
     user.type("Zed")
