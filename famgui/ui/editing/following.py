@@ -42,11 +42,21 @@ def take_away(target: Target, correction: Correction, text: str) -> None:
     """As `Target.correct_faces`, for a correction that takes the faces from their person."""
     session, former, moved = target.session, target.owner, [face.id for face in target.some_faces]
 
-    def offer(outcome: Outcome, faces: list[int]) -> None:
-        if former and faces and isValid(target.window):
+    def show(outcome: Outcome, faces: list[int]) -> None:
+        if former and isValid(target.window):
             assign = target.library.correct.assign
             move = partial(assign, person=outcome.person) if outcome.person else correction
             FollowersDialog(session, target.window, moved[0], short_name(former), faces, move).open()
+
+    def offer(outcome: Outcome, faces: list[int]) -> None:
+        """In a message, since a dialog that opened by itself would take keys meant for the next face."""
+        if faces and not outcome.doubts:
+            more = ngettext(
+                "{count} more face seems to be the same person",
+                "{count} more faces seem to be the same person",
+                len(faces),
+            )
+            session.toasts.say(more.format(count=len(faces)), _("Take a Look"), partial(show, outcome, faces))
 
     def look(outcome: Outcome) -> None:
         if former and isValid(target.window):

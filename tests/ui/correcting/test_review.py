@@ -212,6 +212,7 @@ def test_the_faces_that_go_with_a_moved_one_are_offered(user):
     user.click(user.page.other_button)
     user.type("Zed")
     user.press("Return")
+    user.click(user.window.toasts.action_button)
     left, *offered = user.dialog.sheet.ids
     assert offered
     assert {left, *offered} <= set(faces)
