@@ -1,9 +1,9 @@
 """Commands that correct people and faces. Each can be undone."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from shlex import quote
-from functools import partial
 from typing import Annotated
 
 from typer import Argument, BadParameter, Option

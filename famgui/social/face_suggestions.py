@@ -53,8 +53,10 @@ def suggest_faces(
     known_shared = sum((of_faced @ of_faceless.T).toarray() for of_faced, of_faceless in relations)
     chances = _balanced(own_scores + SHARED_RELATIVE * known_shared)
     for _round in range(ROUNDS):
+        # A relative whom they are known to share does not count again through a likely double.
         shared = sum(
-            of_faced[:, rows] @ chances @ of_faceless[:, columns].T for of_faced, of_faceless in relations
+            (of_faced[:, rows] @ chances * (1 - of_faced[:, columns].toarray())) @ of_faceless[:, columns].T
+            for of_faced, of_faceless in relations
         )
         chances = _balanced(own_scores + SHARED_RELATIVE * (known_shared + shared))
     found = [

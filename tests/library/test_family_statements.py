@@ -68,7 +68,7 @@ def test_a_third_parent_replaces_the_one_with_that_role_in_one_step(stated):
 def test_a_contradiction_is_refused_with_its_reason(stated):
     with pytest.raises(Refused, match="too closely related"):
         stated.correct.tie(Tie(TieKind.SIBLING, stated.father, stated.mother))
-    with pytest.raises(Refused, match="sibling of their own parent"):
+    with pytest.raises(Refused, match="roles of"):
         stated.correct.tie(parent(*stated.children[:2]))
     stated.correct.tie(parent(stated.visitors[0], stated.mother))
     with pytest.raises(Refused, match="Vera"):

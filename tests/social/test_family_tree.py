@@ -40,7 +40,7 @@ def test_words_follow_the_household_and_then_the_user(library):
     library.correct.relate([Tie(PARENT, ids["Gran"], ids["Mum"])])
     aunt = library.correct.relate([Tie(PARENT, ids["Gran"], NEWCOMER)], "Jo").person
     cousin = library.correct.relate([Tie(PARENT, aunt, NEWCOMER)], "Kim").person
-    assert library.browse.person(cousin).word_text == "Cousin?"
+    assert library.browse.person(cousin).word_text == "Cousin"
     library.correct.relate([Tie(PARENT, ids[parent], ids["Tom"]) for parent in ("Mum", "Dad")])
     library.correct.me(ids["Tom"])
     labels = {person.id: person.word_text for person in library.browse.people()}

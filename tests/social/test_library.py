@@ -307,3 +307,12 @@ def test_people_known_only_from_imported_names_count(tmp_path, monkeypatch, mode
         ann = library.browse.find_person("Ann").id
         assert names(library.social.predict("chess", [ann])) == ["Bo", "Cy", "Di"]
         assert [line.weight for line in library.social.graph().lines] == [2, 1, 1]
+
+
+def test_the_role_command_takes_family_words_and_asks_through_whom(famgui):
+    famgui("role", "Pal", "cousin", "--of", "Mia", status=1)
+    assert "--way 2" in famgui.errors
+    famgui("role", "Pal", "Cousin", "--of", "Mia", "--way", "2", "--through", "Aunt Jo")
+    assert [famgui("kin", who, "Mia").strip() for who in ("Pal", "Aunt Jo")] == ["cousin", "aunt or uncle"]
+    famgui("role", "Coach", "mother-in-law", status=1)
+    assert "whose" in famgui.errors
