@@ -59,10 +59,15 @@ class ExportTag:
     role: Role | None = None
     box: Box | None = None  # in the picture as shown, after its turns
     person: int = 0
+    word: str = ""  # what they are called, such as "Aunt", where that is no guess
+
+    @property
+    def called(self) -> str:
+        return self.word or (self.role.label if self.role else "")
 
     @property
     def label(self) -> str:
-        return self.name or (self.role.label if self.role else "")
+        return self.name or self.called
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,9 @@ def with_words(everyone: Sequence[Person], ties: Mapping[Tie, bool], household: 
         if not is_sure and person.role_confirmed and person.role is Role.FRIEND:
             return by_role(person, person.role)
         if me and is_mine:
-            return called(person, path, is_sure or (has_own_role and _follows_from_roles(me, person)))
+            # A role does not say whose mother a grandmother is, so only a child is sure what to call her.
+            is_child = me.role_confirmed and me.role is Role.CHILD
+            return called(person, path, is_sure or (has_own_role and is_child))
         if not path.steps:
             return called(person, KinPath("D", (person.id,)), has_own_role or person.id in with_stated_parent)
         if has_own_role and not is_sure:
@@ -67,12 +69,6 @@ def with_words(everyone: Sequence[Person], ties: Mapping[Tie, bool], household: 
         return called(person, path, is_sure)
 
     return [worded(person) for person in everyone]
-
-
-def _follows_from_roles(me: Person, other: Person) -> bool:
-    """Roles do not say whose mother a grandmother is, so only a child can be sure what to call her."""
-    inner = Role.CHILD, Role.FATHER, Role.MOTHER
-    return me.role_confirmed and (me.role is Role.CHILD or (me.role in inner and other.role in inner))
 
 
 @lru_cache(maxsize=1)

@@ -191,5 +191,5 @@ def test_json_lists_who_is_where_and_only_what_is_known_of_the_date(item, export
     tags = (ExportTag("=Ann", Role.MOTHER, FACE),)
     original = item("2019/a.jpg", tags=tags, taken=datetime(1985, 7, 2, 12), precision=Precision.YEAR)
     [record] = json.loads(export(original, format=ExportFormat.JSON).destination.read_bytes())
-    assert record["people"] == [{"name": "=Ann", "role": "mother", "box": list(FACE)}]
+    assert record["people"] == [{"name": "=Ann", "role": "mother", "word": "Mother", "box": list(FACE)}]
     assert (record["photo"], record["taken"], record["precision"]) == ("2019/a.jpg", "1985", "year")

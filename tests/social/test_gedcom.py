@@ -43,7 +43,7 @@ def ties_in(content):
     ids=range(10),
 )
 def test_a_family_reads_the_same_however_it_was_saved(content):
-    assert next(iter(read_gedcom(content).people.values())) == (
+    assert next(iter(read_gedcom(content).people.values()))[:4] == (
         "Zoë Müller",
         "1950-03-07",
         "2020",
@@ -125,7 +125,7 @@ def test_an_export_marks_guesses_and_reads_back():
     flat = text.replace("\r\n", "|")
     assert "0 @I1@ INDI|1 NAME Ann - @@home|1 BIRT|2 DATE EST 1980|1 FAMS @F1@" in flat
     assert "0 @F1@ FAM|1 HUSB @I2@|1 WIFE @I1@|1 CHIL @I3@|1 DIV Y|1 NOTE Partly guessed" in flat
-    assert list(read_gedcom(text.encode()).people.values())[:3] == [
+    assert [each[:4] for each in read_gedcom(text.encode()).people.values()][:3] == [
         ("Ann - @home", None, None, None),
         ("Bob", None, "2020-05", None),
         ("Zoë", "2015-03-07", None, "feminine"),

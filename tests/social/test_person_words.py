@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from famgui.domain.person_words import with_words
-from famgui.domain.roles import Role, Wording
+from famgui.domain.roles import Role, Tie, Wording
+from famgui.library.export.choosing import read_items
 from tests.support.families import PARENT, couple, person, stated
 
 GRAN, MUM, DAD, MIA, MAX, BABY, PAL, NANA = range(1, 9)
@@ -29,6 +30,20 @@ def test_words_are_the_childrens_until_the_owner_is_known():
     assert words() == "Grandmother Mother Father Daughter Son Grandchild Friend Grandmother"
     assert words(me=MUM) == "Mother Me Partner Daughter Son Grandchild Friend Relative"
     assert words(me=MIA) == "Grandmother Mother Father Me Brother Niece or nephew Friend Grandmother"
+
+
+def test_exports_have_the_same_words_but_none_from_looks(library):
+    ids = library.ids
+    library.correct.tie(Tie(PARENT, ids["Gran"], ids["Mum"]))
+    library.correct.me(ids["Mum"])
+    with library.catalog.reading() as db:
+        items = read_items(db, library.browse.timeline().ids)
+    called = {tag.name: tag.called for item in items for tag in item.tags}
+    assert (called["Gran"], called["Dad"], called["Tom"]) == (
+        "Mother",
+        "Relative",
+        "Child",
+    )  # Dad may be an ex
 
 
 def test_an_owner_outside_the_family_leaves_its_words_alone():

@@ -5,7 +5,18 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import PurePath
 
-from famgui.catalog import albums, assignments, corrections, events, exports, folders, people, photos, search
+from famgui.catalog import (
+    albums,
+    assignments,
+    corrections,
+    events,
+    exports,
+    folders,
+    people,
+    photos,
+    search,
+    words,
+)
 from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db
 from famgui.domain import query as q
@@ -23,14 +34,13 @@ _UNREAD = (-1, -1)  # a size and time that no file has
 def people_going_out(db: Db) -> dict[int, Person]:
     return {
         person.id: person
-        for person in people.read(db)
+        for person in words.everyone(db, by_looks=False)
         if not person.hidden and (person.name or (person.role_confirmed and person.role))
     }
 
 
 def withheld_names(db: Db) -> Withheld:
-    names = people.withheld(db)
-    return Withheld(names.hidden, names.forgotten, names.shown)
+    return people.withholding(db)
 
 
 def chosen_photos(db: Db, query: q.Query) -> tuple[list[int], Album | None]:
@@ -110,9 +120,18 @@ def _confirmed_tags(
     for photo, person, box in dict.fromkeys(found):
         if who := known.get(person):
             tags[photo].append(
-                ExportTag(who.name or "", who.role if who.role_confirmed else None, box, who.id)
+                ExportTag(
+                    who.name or "", who.role if who.role_confirmed else None, box, who.id, _stated_word(who)
+                )
             )
     return tags
+
+
+def _stated_word(who: Person) -> str:
+    """Where it is a guess what kind of relative someone is, their role would be a second word for them."""
+    if who.word_confirmed or not who.word:
+        return who.word
+    return Role.RELATIVE.label if who.role_confirmed and who.role else ""
 
 
 def ties_going_out(db: Db, known: Mapping[int, Person]) -> dict[Tie, bool]:
@@ -158,8 +177,8 @@ def _albums_named(db: Db, query: q.Query) -> list[Album]:
     match query:
         case q.AllOf(parts):
             return [album for part in parts for album in _albums_named(db, part)]
-        case q.AlbumTitled(words):
-            fitting = (album for album in albums.read(db) if searchable(words) in searchable(album.title))
+        case q.AlbumTitled(typed):
+            fitting = (album for album in albums.read(db) if searchable(typed) in searchable(album.title))
             return sorted(fitting, key=lambda album: len(album.title))
         case q.InAlbum(wanted):
             return [album for album in albums.read(db) if album.id == wanted]

@@ -52,7 +52,10 @@ def _record(item: ExportItem) -> dict[str, Any]:
         "precision": item.precision if item.taken else None,
         "event": item.event,
         "caption": item.caption,
-        "people": [{"name": tag.name or None, "role": tag.role, "box": _box(tag)} for tag in item.tags],
+        "people": [
+            {"name": tag.name or None, "role": tag.role, "word": tag.called or None, "box": _box(tag)}
+            for tag in item.tags
+        ],
     }
 
 

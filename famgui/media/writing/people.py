@@ -60,7 +60,7 @@ def write_keywords(
     `keeps` picks other entries that stay in the lists that have them.
     """
     people = [(_("People"), tag.name) for tag in tags if tag.name]
-    people += [(_("Family roles"), tag.role.label) for tag in tags if tag.role]
+    people += [(_("Family roles"), tag.called) for tag in tags if tag.called]
     known = _paths(packet)
     # The roles of an earlier export may have been corrected since.
     outdated = {name_key(path[-1]) for path in known if path[:-1] == (_("Family roles"),)}

@@ -86,7 +86,9 @@ class GuessesDialog(Dialog):
         self.role.setVisible(is_first and bool(guess.role))
         self.role.setChecked(is_first and bool(guess.role))
         if guess.role:
-            self.role.setText(literal(_("Role in the family: {role}").format(role=guess.role.label)))
+            self.role.setText(
+                literal(_("Role in the family: {role}").format(role=guess.person.word or guess.role.label))
+            )
         self.accept_button.setEnabled(True)
         self._name_the_button()
         self.fit()

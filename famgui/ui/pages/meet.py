@@ -1,6 +1,7 @@
 """Meet your family: one person at a time, a name, a role and a sheet of faces, all by keyboard."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -13,6 +14,7 @@ from famgui.domain.reports import Change, Outcome
 from famgui.domain.roles import GENERATION, Role
 from famgui.domain.text import name_key, tidy
 from famgui.i18n import _, ngettext
+from famgui.ui.editing.word import WordDialog
 from famgui.ui.grids.sheet import FaceSheet
 from famgui.ui.routes import MeetRoute, Route, Section
 from famgui.ui.session import Session
@@ -30,6 +32,7 @@ MOST_PHOTOGRAPHED, MOST_PEOPLE = 10, 14
 PHOTO_HEIGHTS = 110, 225  # the least and the most
 FORM_WIDTH = 300
 ROLES = (*Role, None)
+OWN_WORD_KEYS = "Alt+8"
 
 
 def to_meet(people: Iterable[Person]) -> list[Person]:
@@ -59,6 +62,12 @@ class MeetPage(Page):
         self.field, self.note = NameField(self._known_names, _("Their name")), label(kind="muted", wrap=True)
         self.field.setProperty("kind", "large")
         self.roles = QButtonGroup(self)
+        self.own_word = button(_("Cousin, Aunt…"), kind="chip")
+        self.own_word.setCheckable(True)
+        self.own_word.setToolTip(tooltip(_("Say next how they are related, in your own word"), OWN_WORD_KEYS))
+        self.addAction(action(self, "", self.own_word.click, OWN_WORD_KEYS))
+        self.roles.addButton(self.own_word, len(ROLES))
+        self._whose_roles = label(_("Their role as the household’s children see it"), "muted")
         self.next = button("", self._accept, "primary")
         self._previous = button(_("Previous"), partial(self._step, -1))
         self._merge = button(_("The Same Person"), self._merge_namesakes)
@@ -105,6 +114,7 @@ class MeetPage(Page):
             self.addAction(action(self, "", chip.click, keys))
             self.roles.addButton(chip, index)
             chips.addWidget(chip)
+        chips.addWidget(self.own_word)
         buttons.setSpacing(8)
         buttons.addWidget(self._previous)
         buttons.addWidget(self._merge)
@@ -116,6 +126,7 @@ class MeetPage(Page):
         self.photo.setMaximumHeight(PHOTO_HEIGHTS[1])
         column.addWidget(self.photo, 100)
         column.addWidget(self.field)
+        column.addWidget(self._whose_roles)
         column.addLayout(chips)
         column.addLayout(buttons)
         column.addWidget(self.note)
@@ -174,6 +185,7 @@ class MeetPage(Page):
         self.photo.set_face(person.cover)
         self.field.setText(self._names.get(person.id, person.name or ""))
         self.roles.button(ROLES.index(person.role)).setChecked(True)
+        self._whose_roles.setVisible(any(each.is_me for each in self.session.state.people.values()))
         self.sheet.offer(())
         self.session.reader.read(
             self, partial(self.session.library.browse.faces_of, person.id), self.sheet.offer
@@ -183,12 +195,12 @@ class MeetPage(Page):
 
     @property
     def _role(self) -> Role | None:
-        return ROLES[self.roles.checkedId()]
+        return None if self.own_word.isChecked() else ROLES[self.roles.checkedId()]
 
     @property
     def _is_answered(self) -> bool:
         new_role = self.person is not None and self._role not in (None, self.person.role)
-        return bool(tidy(self.field.text()) or self.sheet.strays or new_role)
+        return bool(tidy(self.field.text()) or self.sheet.strays or new_role or self.own_word.isChecked())
 
     def _edited(self) -> None:
         self._namesake = None
@@ -236,7 +248,12 @@ class MeetPage(Page):
             )
             self._names[person.id] = name
             self._store(introduce)
-        self._step(1)
+        if self.own_word.isChecked():
+            dialog = WordDialog(self.session, self.window(), replace(person, name=name or person.name))
+            dialog.finished.connect(lambda _result: self._step(1))
+            dialog.open()
+        else:
+            self._step(1)
 
     def _merge_namesakes(self) -> None:
         if self.person and self._namesake:

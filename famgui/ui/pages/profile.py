@@ -140,7 +140,7 @@ class Profile(QWidget):
             icon("circle" if person.word_confirmed else "dots-circle", role_colour(person.role))
         )
         self.role.setToolTip(tooltip(role_explanation(person)))
-        self._agree.setVisible(person.role is not None and not person.role_confirmed)
+        self._agree.setVisible(bool(person.role) and not person.role_confirmed and not person.word_confirmed)
         self.birth.setText(birth_text(person))
         guessed = person.birth_year is not None and not person.birth_given
         self.birth.setToolTip(tooltip(_("A guess from how old they look on each date") if guessed else None))

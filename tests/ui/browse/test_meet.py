@@ -79,6 +79,18 @@ def test_a_surname_is_completed_and_enter_alone_keeps_what_was_typed(user):
     assert [user.browse.person(id_).name for id_ in met] == ["Mia Marsh", "Tom Marsh", "Mia"]
 
 
+def test_someone_is_placed_by_the_owners_own_word(user):
+    mother = next(each for each in user.people if each.role is Role.MOTHER)
+    user.prepare(user.library.correct.me, mother.id)
+    other = next(each for each in user.people if each.role is Role.FRIEND)
+    user.open(MeetRoute((other.id,)))
+    user.type("Jo")
+    user.press("Alt+8", "Return")
+    user.type("sister")
+    user.press("Return")
+    assert (user.browse.person(other.id).name, user.browse.person(other.id).word_text) == ("Jo", "Sister")
+
+
 def test_enter_without_a_name_skips_and_confirms_nothing(user):
     stamp, first = user.browse.stamp(), user.page.person
     user.press("Return")

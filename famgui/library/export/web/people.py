@@ -22,6 +22,7 @@ class AlbumPerson:
     id: int
     name: str
     role: Role | None
+    word: str
     photos: int = 0
     faces: dict[int | None, tuple[ExportItem, Box]] = field(default_factory=dict)  # the best of each year
 
@@ -39,7 +40,10 @@ def people_in(content: ExportContent) -> dict[int, AlbumPerson]:
             best = faces[tag.person].get(year)
             if tag.box and not item.is_video and (not best or _height(item, tag.box) > _height(*best)):
                 faces[tag.person][year] = item, tag.box
-    people = [AlbumPerson(id_, tag.label, tag.role, counts[id_], faces[id_]) for id_, tag in tags.items()]
+    people = [
+        AlbumPerson(id_, tag.label, tag.role, tag.called, counts[id_], faces[id_])
+        for id_, tag in tags.items()
+    ]
     unnamed = [person for person in people if not tags[person.id].name]
     _number_namesakes(sorted(unnamed, key=lambda person: _birth_year(content, person.id)))
 
@@ -72,7 +76,7 @@ def person_data(
     return {
         "id": person.id,
         "name": person.name,
-        "role": person.role.label if person.role and not person.name.startswith(person.role.label) else "",
+        "role": "" if person.name.startswith(person.word) else person.word,
         "face": portrait and files[portrait[0].photo, person.id],
         "years": years if len(years) > 1 else [],
         "grows": person.role is Role.CHILD or (is_young and bool(known and known.birth_year)),
