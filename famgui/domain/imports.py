@@ -23,7 +23,7 @@ class ImportReport:
     copied: int = 0
     known: int = 0  # skipped, as a file of the library was proved to hold them
     problems: list[tuple[Path, str]] = field(default_factory=list)  # what was not copied, and why
-    left: list[Path] = field(default_factory=list)  # other files that only the card may have
+    left: list[tuple[Path, str]] = field(default_factory=list)  # files that an import does not bring, and why
     is_finished: bool = False
 
     @property
@@ -32,8 +32,7 @@ class ImportReport:
 
     @property
     def not_copied(self) -> list[tuple[Path, str]]:
-        left = _("It is hidden, no photo or video, or outside the folder that you chose")
-        return [*self.problems, *((path, left) for path in self.left)]
+        return [*self.problems, *self.left]
 
     @property
     def verdict(self) -> str:
@@ -49,8 +48,8 @@ class ImportReport:
         known = _("You already had {known}.") if self.known else ""
         failed = _("{failed} could not be copied.") if self.problems else ""
         left = ngettext(
-            "{left} other file is left on the card.",
-            "{left} other files are left on the card.",
+            "The card also holds {left} other file.",
+            "The card also holds {left} other files.",
             len(self.left),
         )
         parts = (copied if self.copied or not self.known else "", known, failed, left if self.left else "")

@@ -1,14 +1,16 @@
 """What hangs on a file: tags that famgui does not read, companions, and an album."""
 
 import json
+import math
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from famgui.domain.errors import UnreadableFile
+from famgui.domain.text import fold
 from famgui.media.embedded import EXIV2_ERRORS, Embedded
 from famgui.media.pairing import folded
 from famgui.media.pictures import read_file
@@ -17,6 +19,7 @@ from famgui.media.video.container import open_container
 from famgui.media.walk import PICTURE_SUFFIXES, VIDEO_SUFFIXES, FoundFile, suffix_of
 from famgui.media.xmp import DESCRIPTION, NAMESPACES, parse_xmp
 
+SAME_SPOT = 0.001  # degrees: about 100 m
 # What a scan reads into the catalogue: date, caption, keywords, rating, position and names.
 _READ = (
     r"Exif\.\w+\.((Date|Offset|SubSec)Time\w*|ImageDescription|XPKeywords|Rating\w*|GPS\w+)"
@@ -38,11 +41,26 @@ _PREFIXES = {address: prefix for prefix, address in NAMESPACES.items()}
 _CODEC_ENDING = "_hevc"  # of a Live Photo's video from iCloud
 
 
-def other_tags(found: FoundFile) -> dict[str, set[str]]:
-    """Name: values, of the file and its XMP sidecars, such as the lens, the copyright or a RAW's edits.
+def has_other_tags(holder: FoundFile, of: FoundFile) -> bool:
+    """Whether it states all that the other does and famgui does not read.
 
     Raises UnreadableFile or OSError.
     """
+    held = _other_tags(holder)
+    return all(values <= held[name] for name, values in _other_tags(of).items())
+
+
+def says_as_much(caption: str | None, other: str | None) -> bool:
+    return fold(other or "") in fold(caption or "")
+
+
+def is_same_spot(one: Sequence[float | None], other: Sequence[float | None]) -> bool:
+    """Of latitude and longitude, which each format rounds in its own way."""
+    return math.dist(*([part or 0 for part in each] for each in (one, other))) <= SAME_SPOT
+
+
+def _other_tags(found: FoundFile) -> dict[str, set[str]]:
+    """Name: values, of the file and its XMP sidecars, such as the lens, the copyright or a RAW's edits."""
     packets = [read_sidecar(path) for path in found.sidecars_ending("xmp")]
     if found.is_video:
         with open_container(found.path) as container:

@@ -13,10 +13,8 @@ from pathlib import Path
 import xxhash
 from PIL import Image
 
-from famgui.media import gif, heif, jpeg, jxl, png
-from famgui.media.video.container import open_container
+from famgui.media import gif, heif, jpeg, jxl, png, tiff
 from famgui.media.walk import RAW_SUFFIXES, suffix_of
-from famgui.media.writing import tiff
 
 Bytes = bytes | memoryview
 
@@ -88,6 +86,8 @@ def _heif_page_count(data: bytes) -> int:
 
 def video_parts(path: Path) -> list[bytes] | None:
     """Each track, and each box that is no track's. None if the tracks do not account for the file."""
+    from famgui.media.video.container import open_container  # a door: reading pictures needs no FFmpeg
+
     with open_container(path) as container:
         if not container.format.name.startswith(("mov", "matroska")):
             return None  # FFmpeg passes over what it does not know in the others

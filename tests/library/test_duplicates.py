@@ -235,3 +235,8 @@ def test_what_differs_between_two_versions_is_pointed_out(portraits):
     ImageDraw.Draw(copy).text((20, 20), "Eileen, 1999", "black")
     [area] = changes(np.asarray(copy), np.asarray(whole)).areas
     assert area.centre == pytest.approx((0.15, 0.06), abs=0.04)
+    ImageDraw.Draw(copy := whole.copy()).rectangle(
+        (330, 20, 370, 24), (235, 215, 60)
+    )  # as bright as the wall
+    [area] = changes(np.asarray(whole), np.asarray(copy)).areas
+    assert area.centre == pytest.approx((0.68, 0.04), abs=0.03)

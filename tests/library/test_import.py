@@ -93,11 +93,14 @@ def test_what_the_library_has_is_skipped_though_renamed_or_tagged(library, card,
     assert sorted(contents(photos)) == ["2019/2019-05-17/IMG_2.JPG", "2019/2019-05-17/IMG_3.JPG"]
 
 
-@pytest.mark.parametrize("fault", ["deleted", "unplugged", "shrunk", "only the still", "link", "stripped"])
+@pytest.mark.parametrize(
+    "fault", ["deleted", "unplugged", "shrunk", "only the still", "link", "stripped", "redated"]
+)
 def test_a_file_is_copied_unless_a_real_one_holds_all_of_it(library, tmp_path, photos, fault):
     clip = write_clip(tmp_path / "clip.mp4", 1).read_bytes()
     card = put(tmp_path / "card", {"a.jpg": picture(1) + clip})
-    had = {"only the still": picture(1), "stripped": picture(1, None) + clip}.get(fault, picture(1) + clip)
+    taken = {"stripped": None, "redated": "2001:01:01 10:00:00"}.get(fault, MAY)
+    had = picture(1, taken) + (b"" if fault == "only the still" else clip)
     old = put(tmp_path / "Old", {"a.jpg": had})
     if fault == "link":
         (old / "a.jpg").unlink()
@@ -120,13 +123,17 @@ def test_every_file_on_the_card_is_brought_or_named(library, card, photos, monke
     put(card, {".hidden/a.jpg": picture(9), "PRIVATE/b.jpg": picture(8)})
     monkeypatch.setattr(os.path, "ismount", lambda path: path == card)
     report = run(library, card / "DCIM", photos)
-    assert {path.name for path in report.left} == {"A001.MXF", "will.pdf", "a.jpg", "b.jpg"}
+    assert {path.name for path, _why in report.left} == {"A001.MXF", "will.pdf", "a.jpg", "b.jpg"}
     report = run(library, card, photos)
     assert {name.encode() for name in brought} < set(contents(photos).values())
     assert (report.copied, "2019/2019-05-17/IMG_1.WAV" in contents(photos)) == (2, True)
-    assert [path.name for path in (*report.housekeeping, *report.left)] == ["M0100.CTG", "will.pdf", "a.jpg"]
+    assert [path.name for path in (*report.housekeeping, *dict(report.left))] == [
+        "M0100.CTG",
+        "will.pdf",
+        "a.jpg",
+    ]
     assert not report.is_safe_to_erase
-    for path in report.left:
+    for path, _why in report.left:
         path.unlink()
     report = run(library, card, photos)
     assert (report.copied, report.is_safe_to_erase) == (0, True)

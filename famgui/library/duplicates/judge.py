@@ -1,6 +1,5 @@
 """Asks the disk whether a file may go to the bin, and whether anything would go with it."""
 
-import math
 import os
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
@@ -8,14 +7,14 @@ from pathlib import Path
 
 from famgui.catalog.copies import CopyRow
 from famgui.domain.errors import UnreadableFile
-from famgui.domain.text import fold
+from famgui.domain.picture import DateSource
 from famgui.i18n import _
-from famgui.media.belongings import Folder, other_tags, stem_of
+from famgui.media.belongings import Folder, has_other_tags, is_same_spot, says_as_much, stem_of
 from famgui.media.cards import card_of
 from famgui.media.proof import have_same_bytes, holder_of, is_real_file, stays
 from famgui.media.walk import APPLE_LIBRARY_ENDINGS, FoundFile, describe_among, sidecars_in
 
-SAME_SPOT = 0.001  # degrees: about 100 m
+_BY_NAME = list(DateSource).index(DateSource.FILE_NAME)  # from this rank on, a date is nobody's statement
 # Apple's, Lightroom's and Capture One's. Immich marks its folders with a file instead.
 LIBRARY_ENDINGS = (*APPLE_LIBRARY_ENDINGS, ".lrlibrary", ".cocatalog")
 LIBRARY_MARK = ".immich"
@@ -35,7 +34,7 @@ class Judge:
 
     def __init__(self) -> None:
         self.folder, self._is_guarded = cache(Folder), cache(is_guarded)
-        self._sidecars = cache(sidecars_in)
+        self._sidecars, self._real = cache(sidecars_in), cache(os.path.realpath)
 
     def obstacle(self, row: CopyRow, stack: Iterable[CopyRow]) -> str:
         """Why it cannot go, whatever stays."""
@@ -47,8 +46,8 @@ class Judge:
             return _("It is on a card, or belongs to another program’s library")
         if not self._found(row):
             return _("It has changed since the last scan")
-        real = os.path.realpath(row.path)
-        if any(each.file != row.file and os.path.realpath(each.path) == real for each in stack):
+        real = self._real(row.path)
+        if any(each.file != row.file and self._real(each.path) == real for each in stack):
             return _("A link leads to it")
         return ""
 
@@ -80,9 +79,11 @@ class Judge:
 
     def clips(self, row: CopyRow, stack: list[CopyRow]) -> list[CopyRow]:
         """A Live Photo's videos that no other file of the shot has a claim on."""
+        if not (own := _clips(row, stack)):
+            return []
         others = [each for each in stack if each.file != row.file and not each.is_motion]
         shared = {clip.file for each in others for clip in _clips(each, stack)}
-        return [clip for clip in _clips(row, stack) if clip.file not in shared]
+        return [clip for clip in own if clip.file not in shared]
 
     def _companions(self, row: CopyRow, stack: list[CopyRow]) -> list[Path]:
         by_name = self.folder(row.path.parent).companions(row.path.name)
@@ -94,8 +95,7 @@ class Judge:
             return False
         if not ours.sidecars_ending("xmp") and have_same_bytes(row.path, keeper.path):
             return True
-        held = other_tags(theirs)
-        return all(values <= held[name] for name, values in other_tags(ours).items())
+        return has_other_tags(theirs, ours)
 
     def _found(self, row: CopyRow) -> FoundFile | None:
         """None unless it and its sidecars are as the catalogue knows them."""
@@ -119,13 +119,16 @@ def _conflicts(row: CopyRow, keeper: CopyRow) -> Iterator[str]:
     ours, theirs = row.stated, keeper.stated
     if names := set((row.names or "").splitlines()) - set((keeper.names or "").splitlines()):
         yield _("It names {names}").format(names=", ".join(sorted(names)))
-    if ours.caption and fold(ours.caption) not in fold(theirs.caption or row.shown_caption or ""):
+    if ours.caption and not says_as_much(theirs.caption or row.shown_caption, ours.caption):
         yield _("Its caption is “{caption}”").format(caption=" ".join(ours.caption.split()))
-    if ours.date_rank == theirs.date_rank and ours.taken != theirs.taken:
+    if ours.date_rank == theirs.date_rank and ours.taken != theirs.taken and (ours.date_rank or 0) < _BY_NAME:
         yield _("It states another date")
-    if ours.latitude is not None and ours.longitude is not None:
-        shown = theirs[-3:-1] if theirs.latitude is not None else (row.shown_latitude, row.shown_longitude)
-        if math.dist((ours.latitude, ours.longitude), [float(part or 0) for part in shown]) > SAME_SPOT:
-            yield _("It states another position")
+    shown = (
+        (row.shown_latitude, row.shown_longitude)
+        if theirs.latitude is None
+        else (theirs.latitude, theirs.longitude)
+    )
+    if ours.latitude is not None and not is_same_spot((ours.latitude, ours.longitude), shown):
+        yield _("It states another position")
     if row.extra_turns not in (0, keeper.extra_turns) or row.archived != keeper.archived:
         yield _("Another program has turned or archived one of the two")

@@ -16,7 +16,8 @@ CAMERA_SUFFIXES = frozenset(
 )
 # Cameras' indexes of a card, which they make anew.
 INDEX_SUFFIXES = frozenset({"ctg", "bdm", "cpi", "mpl", "bnp", "inp", "int", "ind", "dsc", "tid", "tdt"})
-INDEX_NAMES = SYSTEM_FILES | {".ds_store", ".nomedia", "mediapro.xml", "status.bin", "sonycard.ind"}
+INDEX_NAMES = SYSTEM_FILES | {".ds_store", ".nomedia", "mediapro.xml", "status.bin", "autprint.mrk"}
+INDEX_NAMES |= {"leinfo.sav", "get_started_with_gopro.url"}
 SYSTEM_FOLDERS = SKIPPED_FOLDERS | {".spotlight-v100", ".fseventsd", ".thumbnails", ".trashes"}
 
 

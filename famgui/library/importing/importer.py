@@ -77,7 +77,7 @@ class Importer:
                         yield report
                 for path in card.others:
                     if not (is_listed(path.name) and _is_known(path, known)):
-                        report.left.append(path)
+                        report.left.append((path, _why_left(path, source)))
                     yield report
                 report.is_finished = True
                 yield report
@@ -119,6 +119,12 @@ class Importer:
             raise Refused(_("Another import is running. Try again when it has finished.")) from error
         with held:
             yield
+
+
+def _why_left(path: Path, source: Path) -> str:
+    if not path.is_relative_to(source):
+        return _("It is outside the folder that you chose")
+    return _("It is hidden") if is_listed(path.name) else _("It is not a photo or a video")
 
 
 def _is_known(path: Path, known: KnownFiles) -> bool:

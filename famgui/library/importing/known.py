@@ -10,7 +10,7 @@ from famgui.catalog import copies
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.picture import DateSource, Metadata
-from famgui.media.belongings import is_listed, other_tags
+from famgui.media.belongings import has_other_tags, is_listed, is_same_spot, says_as_much
 from famgui.media.metadata import read_metadata, read_video_metadata
 from famgui.media.pictures import open_picture, pixel_digest, read_file, reading_file
 from famgui.media.proof import have_same_bytes, holder_of, stays
@@ -98,7 +98,7 @@ class KnownFiles:
 
 
 def _has_its_tags(other: Path, file: Examined) -> bool:
-    """The user may have changed a tag in the library's file since. One that is missing there was stripped."""
+    """The library's file may have gained tags since, but must not have lost or changed any."""
     try:
         sidecars = list(map(Path, file.found.sidecars_ending("xmp", "json")))
         if not is_listed(other.name) or (not sidecars and have_same_bytes(file.path, other)):
@@ -112,12 +112,13 @@ def _has_its_tags(other: Path, file: Examined) -> bool:
             return False
         ours, theirs = file.metadata, held.metadata
         return (
-            all(getattr(theirs, name) for name in ("caption", "position") if getattr(ours, name))
-            and (theirs.date_source in STATED_DATES or ours.date_source not in STATED_DATES)
+            says_as_much(theirs.caption, ours.caption)
+            and (not ours.position or is_same_spot(ours.position, theirs.position or (0, 0)))
+            and (theirs.taken == ours.taken or ours.date_source not in STATED_DATES)
             and (ours.rating or 0) <= (theirs.rating or 0)
             and set(ours.keywords) <= set(theirs.keywords)
             and {tag.name for tag in ours.names} <= {tag.name for tag in theirs.names}
-            and other_tags(file.found).keys() <= other_tags(held.found).keys()
+            and has_other_tags(held.found, file.found)
         )
     except (OSError, UnreadableFile):
         return False

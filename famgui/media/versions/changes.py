@@ -40,9 +40,9 @@ def changes(picture: np.ndarray, other: np.ndarray) -> Changes | None:
     if not shared.any():
         return None
     tones = cv2.absdiff(*(cv2.blur(each, (9, 9)) for each in (picture, laid)))[shared].max(axis=1).mean()
-    return Changes(
-        _areas(picture, laid, shared), frame if frame.area < WHOLE_FRAME else None, tones > LEAST_CHANGE / 2
-    )
+    has_other_tones = bool(tones > LEAST_CHANGE / 2)
+    areas = _areas(picture, laid, shared, by_colour=not has_other_tones)
+    return Changes(areas, frame if frame.area < WHOLE_FRAME else None, has_other_tones)
 
 
 def _refined(picture: np.ndarray, other: np.ndarray, matrix: np.ndarray) -> np.ndarray:
@@ -54,18 +54,25 @@ def _refined(picture: np.ndarray, other: np.ndarray, matrix: np.ndarray) -> np.n
     return matrix
 
 
-def _areas(picture: np.ndarray, laid: np.ndarray, shared: np.ndarray) -> tuple[Box, ...]:
-    ours, theirs = (
-        cv2.GaussianBlur(cv2.cvtColor(each, cv2.COLOR_RGB2GRAY).astype(np.float32), (0, 0), 1)
-        for each in (picture, laid)
-    )
+def _changed(ours: np.ndarray, theirs: np.ndarray, shared: np.ndarray, blur: float) -> np.ndarray:
+    """Where one channel, (height, width), differs by more than other tones or a softer edge explain."""
+    ours, theirs = (cv2.GaussianBlur(each.astype(np.float32), (0, 0), blur) for each in (ours, theirs))
     shares = np.linspace(0, 1, 17)
-    theirs = np.interp(theirs, *(np.quantile(each[shared], shares) for each in (theirs, ours))).astype("f4")
+    shares[[0, -1]] = 0.01, 0.99  # or writing, as the darkest thing there, would set the tones
+    levels, wanted = (np.quantile(each[shared], shares) for each in (theirs, ours))
+    theirs = theirs + np.interp(theirs, levels, wanted - levels).astype(np.float32)
     difference = ours - theirs
     difference -= cv2.blur(difference * shared, (81, 81))  # broad light and shade
     near = np.ones((5, 5), np.uint8)
     contrast = np.minimum(*(cv2.morphologyEx(each, cv2.MORPH_GRADIENT, near) for each in (ours, theirs)))
-    changed = (np.abs(difference) > LEAST_CHANGE + EDGE_ALLOWANCE * contrast) & shared
+    return (np.abs(difference) > LEAST_CHANGE + EDGE_ALLOWANCE * contrast) & shared
+
+
+def _areas(picture: np.ndarray, laid: np.ndarray, shared: np.ndarray, by_colour: bool) -> tuple[Box, ...]:
+    ours, theirs = (cv2.split(cv2.cvtColor(each, cv2.COLOR_RGB2YCrCb)) for each in (picture, laid))
+    changed = _changed(ours[0], theirs[0], shared, blur=1)
+    for channel in (1, 2) if by_colour else ():  # yellow writing on white is as bright as its ground
+        changed |= _changed(ours[channel], theirs[channel], shared, blur=2)
     joined = cv2.dilate(changed.astype(np.uint8), np.ones((15, 15), np.uint8))
     _count, labels, boxes, _centres = cv2.connectedComponentsWithStats(joined)
     pixels = np.bincount(labels[changed], minlength=len(boxes))

@@ -13,7 +13,7 @@ from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem, ExportOptions
 from famgui.domain.withheld import Withheld
 from famgui.i18n import _
-from famgui.media import heif, jpeg, jxl, png, thumbnails
+from famgui.media import heif, jpeg, jxl, png, thumbnails, tiff
 from famgui.media.decoders import RawDecoder, refusing_damage
 from famgui.media.embedded import Embedded
 from famgui.media.metadata import gather
@@ -23,7 +23,7 @@ from famgui.media.positions import exif_position, xmp_coordinate
 from famgui.media.regions import Frame
 from famgui.media.text import read_sidecar
 from famgui.media.walk import FoundFile, suffix_of
-from famgui.media.writing import chunks, exif, in_place, properties, tiff
+from famgui.media.writing import chunks, exif, in_place, properties
 from famgui.media.writing import heif as heif_writer
 from famgui.media.writing import jpeg as jpeg_writer
 from famgui.media.writing.changes import Changes

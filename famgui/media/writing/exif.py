@@ -4,9 +4,7 @@ import re
 import struct
 from contextlib import suppress
 
-from famgui.media.writing import iptc
-from famgui.media.writing.changes import Changes
-from famgui.media.writing.tiff import (
+from famgui.media.tiff import (
     BYTE,
     EMPTY,
     EXIF,
@@ -21,6 +19,8 @@ from famgui.media.writing.tiff import (
     is_tiff,
     text_field,
 )
+from famgui.media.writing import iptc
+from famgui.media.writing.changes import Changes
 
 DESCRIPTION, MAKE, MODEL, ORIENTATION, MODIFIED, ARTIST, COPYRIGHT = 270, 271, 272, 274, 306, 315, 33432
 XMP, IPTC, PHOTOSHOP, RATING, XP_TITLE, XP_KEYWORDS = 700, 33723, 34377, 18246, 40091, 40094

@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from famgui.domain.errors import UnreadableFile
 from famgui.media import heif
+from famgui.media.tiff import Tiff, is_tiff
 from famgui.media.writing import exif
 from famgui.media.writing.changes import Changes
 from famgui.media.writing.packet import DATES, Packet
 from famgui.media.writing.people import drop_people
-from famgui.media.writing.tiff import Tiff, is_tiff
 from famgui.media.xmp import parse_xmp
 
 HEADER_BYTES = 256 * 1024  # Canon's CR3 and Fuji's RAF have their EXIF within this

@@ -64,8 +64,8 @@ class KeepBestDialog(Dialog):
             lines += [*(["", _("These stay:")] if spares else []), *staying]
         if spares:
             note = _(
-                "Everything in them is also in a file that stays. Emptying the bin then frees {size}. "
-                "Until you do, you can put the files back from there."
+                "Everything that goes is also in a file that stays. Emptying the bin then frees {size}. "
+                "Until you do, you can put it back from there."
             )
             self.say(
                 _("Move {files} to the bin?").format(files=file_count(len(spares))),
