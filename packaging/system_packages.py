@@ -19,6 +19,7 @@ def _has_chromium(_name: str) -> bool:
 FOR_THE_WINDOW = NEEDS
 FOR_THE_TESTS = (
     *NEEDS,
+    Need("libatomic.so.1", "libatomic1", "libatomic", "gcc-libs"),  # for the Node.js inside Playwright
     Need("exiftool", "libimage-exiftool-perl", "perl-Image-ExifTool", "perl-image-exiftool", shutil.which),
     Need("readelf", "binutils", "binutils", "binutils", shutil.which),
     Need("strace", "strace", "strace", "strace", shutil.which),

@@ -9,7 +9,6 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import famgui
-from famgui.ui.system import NEEDS
 
 GLIBC = re.compile(r"ld-linux|lib(c|m|mvec|dl|rt|pthread|resolv|util)\.so")  # Python itself needs it
 QT_PLUGINS = re.compile(
@@ -22,14 +21,23 @@ OPTIONAL = {"libssl.so.3", "libcrypto.so.3", "libva-x11.so.2"}
 STUB = "Qt6FFmpegStub-"
 
 
+def is_binary(file):
+    """A library, or a program such as the Node.js inside Playwright."""
+    if not re.fullmatch(r"[^.]+|.+\.so(\.\d\w*)*", file.name) or not Path(file.locate()).is_file():
+        return False
+    with Path(file.locate()).open("rb") as content:
+        return content.read(4) == b"\x7fELF"
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems need no packages")
-def test_each_library_that_the_wheels_link_to_has_a_system_package(script):
+@pytest.mark.parametrize(("extras", "needs"), [((), "FOR_THE_WINDOW"), (("test", "lint"), "FOR_THE_TESTS")])
+def test_each_library_that_the_wheels_link_to_has_a_system_package(script, extras, needs):
     slimming = script("slimming")
     binaries = {
         file.as_posix(): Path(file.locate())
-        for wheel in script("constraints").installed().values()
+        for wheel in script("constraints").installed(extras).values()
         for file in wheel.files
-        if re.search(r"\.so(\.\d\w*)*$", file.name)
+        if is_binary(file)
     }
     source = "".join(file.read_text("utf-8") for file in Path(famgui.__file__).parent.rglob("*.py"))
     qt_modules = {f"PySide6/{name}.abi3.so" for name in re.findall(r"PySide6\.(Qt\w+)", source)}
@@ -53,9 +61,9 @@ def test_each_library_that_the_wheels_link_to_has_a_system_package(script):
                 waiting.append(shipped[library])
 
     assert {"libpulse.so.0", "libxcb-cursor.so.0", "libXrandr.so.2"} <= users.keys()  # the plugins were read
-    listed = {need.name for need in NEEDS}
+    listed = {need.name for need in getattr(script("system_packages"), needs)}
     unlisted = {name: user for name, user in users.items() if name not in listed and not GLIBC.match(name)}
-    assert unlisted == {}, "Add these to famgui/ui/system.py"
+    assert unlisted == {}, f"Add these to {needs}"
 
 
 def test_each_dependency_has_a_tested_version_that_the_project_allows(script):
