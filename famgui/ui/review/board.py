@@ -79,7 +79,7 @@ class Board(QWidget):
         """A face that stays in its line keeps its tick. `stacked` gives each line one row of its own."""
 
         def places(lines: Sequence[Line]) -> set[tuple[int, int | None]]:
-            return {(face, line.person and line.person.id) for line in lines for face in line.faces}
+            return {(face, line.person.id if line.person else None) for line in lines for face in line.faces}
 
         for face, _person in places(self._lines) - places(lines):
             gone = self.ticks.pop(face)

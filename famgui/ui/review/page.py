@@ -213,8 +213,8 @@ class ReviewPage(Page):
         self._answered = [ask for ask in self._answered if not _identities(ask) <= still_open]
         if card and self.card and card.rows and card.ask == self.card.ask and not self._waiting:
             # The rows stay as they are while they are being checked, but for faces that the user took out.
-            left = ([face for face in row if face in queue.theirs] for row in self.card.rows or ())
-            card = replace(card, rows=rows) if all(rows := Division(*left)) else card
+            kept = ([face for face in row if face in queue.theirs] for row in self.card.rows or ())
+            card = replace(card, rows=rows) if all(rows := Division(*kept)) else card
         if self._waiting:
             self.board.present((), set())  # the next question starts with its own ticks
         self.card, self._waiting = card, False
