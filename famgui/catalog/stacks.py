@@ -48,13 +48,26 @@ def join(db: Db, shots: Iterable[Mapping[int, float]], twins: Iterable[Collectio
     photos += [other for _one, other in counterparts(db, "photos", photos)]
     faces = column(db, f"SELECT id FROM faces WHERE photo IN {LIST}", listed(photos))
     forgotten = _share_corrections(db, photos, faces)
+    _restacked(db, photos, faces)
+    return forgotten
+
+
+def part(db: Db, photos: Collection[int]) -> None:
+    """Makes the versions of whole shots separate photos. Each keeps the corrections that it has."""
+    if photos:
+        faces = column(db, f"SELECT id FROM faces WHERE photo IN {LIST}", listed(photos))
+        db.execute(f"UPDATE photos SET shot = NULL, merit = NULL WHERE id IN {LIST}", (listed(photos),))
+        db.execute(f"UPDATE faces SET twin = NULL WHERE id IN {LIST}", (listed(faces),))
+        _restacked(db, photos, faces)
+
+
+def _restacked(db: Db, photos: Collection[int], faces: list[int]) -> None:
     details.refresh(db, photos)
     assignments.apply_corrections(db, faces)
     assignments.mark_pending(db, [assignments.NO_FACE, *faces], corrected=False)
     meta.bump(db, meta.Key.CHANGED_FACES, max(1, len(faces)))
     for counter in (meta.Key.CORRECTIONS, meta.Key.EPOCH, meta.Key.REVISION):
         meta.bump(db, counter)
-    return forgotten
 
 
 def _unite(db: Db, name: str, key: str, ids: Collection[int]) -> None:

@@ -1,6 +1,5 @@
 """What stacking, the Duplicates page and imports need to know of photos and their files."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -17,17 +16,25 @@ class Candidate(NamedTuple):
 
     id: int
     shot: int | None
+    merit: float | None
     width: int
     height: int
     seconds: float | None
-    poster_time: float | None
     is_screenshot: bool
     exposed: float | None  # by the camera's clock
     camera: str | None
     size: int | None
     is_raw: bool | None
-    has_problem: bool | None  # it may be cut short
-    name: str
+    has_problem: bool  # it may be cut short
+    stated: int  # how many of a position, a caption and keywords its file holds
+    has_motion: bool  # it is a Live Photo
+    offline: bool | None
+    turns: int  # from its file's upright picture
+    path: Path | None
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else ""
 
 
 class CopyRow(NamedTuple):
@@ -47,18 +54,21 @@ class CopyRow(NamedTuple):
 
 def candidates(db: Db, photos: Iterable[int]) -> dict[int, Candidate]:
     rows = db.execute(
-        f"""SELECT o.id, shot, width, height, seconds, poster_time, o.is_screenshot,
-                iif(date_rank = ?, taken, NULL), camera, size, is_raw, problem IS NOT NULL, path
+        f"""SELECT o.id, shot, merit, width, height, seconds, o.is_screenshot,
+                iif(date_rank = ?, taken, NULL), camera, size, is_raw, problem NOTNULL,
+                (f.latitude NOTNULL) + (f.caption NOTNULL) + (f.keywords NOTNULL),
+                EXISTS (SELECT 1 FROM files WHERE photo = o.id AND is_motion),
+                offline, coalesce(f.turns, 0), path
             FROM photos o LEFT JOIN files f ON f.id = file WHERE o.id IN {LIST}""",
         (_BY_CAMERA, listed(photos)),
     )
-    return {
-        row[0]: Candidate._make((*row[:-1], os.fsdecode(os.path.split(row[-1] or b"")[1]))) for row in rows
-    }
+    return {row[0]: Candidate._make((*row[:-1], row[-1] and to_path(row[-1]))) for row in rows}
 
 
-def in_shots(db: Db, shots: Iterable[int]) -> list[int]:
-    return column(db, f"SELECT id FROM photos WHERE shot IN {LIST}", listed(shots))
+def with_same_shot(db: Db, photos: Iterable[int]) -> list[int]:
+    """Those of them that are versions, and their other versions."""
+    shots = f"SELECT shot FROM photos WHERE id IN {LIST} AND shot NOTNULL"
+    return column(db, f"SELECT id FROM photos WHERE shot IN ({shots})", listed(photos))
 
 
 def fingerprints(db: Db, version: str, up_to: int) -> Iterable[tuple[int, bytes]]:

@@ -1,13 +1,12 @@
 """Times the stacking of a large library, and then of 100 new photos.
 
-    python -m tests.benchmarks.stacking CACHE [PHOTOS]
+    python -m tests.benchmarks.stacking WORK [PHOTOS]
 
-CACHE is the file that `tests.benchmarks.versions` leaves. Its photos are used again and again, each round
+WORK is the folder that `tests.benchmarks.versions` leaves. Its photos are used again and again, each round
 with other bits of their fingerprints flipped, so that rounds do not match. One photo in 20 is a version.
 """
 
 import itertools
-import pickle
 import sys
 import tempfile
 import time
@@ -15,61 +14,58 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from simplejpeg import decode_jpeg, decode_jpeg_header
 
-from famgui.catalog import analyses, contents, details, files, folders
-from famgui.domain.picture import Metadata
+from famgui.catalog import details, folders
 from famgui.library.library import Library
 from famgui.library.renditions import thumbnails_in
-from famgui.library.scan.analysers import FINGERPRINT
 from famgui.library.stacking.update import update_stacks
-from famgui.media.versions.fingerprints import fingerprint, keypoints
+from famgui.media.versions.fingerprints import keypoints
+from tests.benchmarks.versions import add_photo, edit_of, read_half, versions_in
+from tests.support.edits import EDITS
 
 VERSION_EVERY = 19  # originals
-SHOTS = 800
 
 
-def endless_photos(cache):
-    """(thumbnail, fingerprint, whether it is a version)."""
-    small = [data for (_shot, kind), data in pickle.loads(cache.read_bytes())[1].items() if kind != "frame"]
-    known = [(data, keypoints(fingerprint(decode_jpeg(data)))) for data in small[: 2 * SHOTS]]
+def endless_photos(work):
+    """(path, content, thumbnail, fingerprint, whether it is a version)."""
+    found, ordinary = read_half(work / "testing"), {edit.__name__ for edit in EDITS}
+    pairs = versions_in([path for path in found if path.parent.name == "photo"])
+    pairs = [pair for pair in pairs if edit_of(pair[1]) in ordinary]
     random, originals = np.random.default_rng(0), itertools.count()
     while True:
         flips = random.integers(0, 2**64, 2, np.uint64)
-        for start in range(0, len(known) - 1, 2):
+        for pair in pairs:
             for is_version in range(1 + (next(originals) % VERSION_EVERY == 0)):
-                data, points = known[start + is_version]
-                points = points.copy()
+                content, thumbnail, fingerprinted = found[pair[is_version]]
+                points = keypoints(fingerprinted).copy()
                 points["bits"] ^= flips
-                yield data, points.tobytes(), is_version
+                yield pair[is_version], content, thumbnail, points.tobytes(), is_version
 
 
 def add(library, photos):
     versions, written, cache = 0, {}, thumbnails_in(library.folder)
+    links = Path(tempfile.mkdtemp(dir=library.folder))
     with library.catalog.writing() as db:
         folders.add(db, library.folder)
         ids = []
-        for data, fingerprinted, is_version in photos:
-            height, width = decode_jpeg_header(data)[:2]
-            ids.append(photo := contents.add_photo(db, contents.Content(b"", 1, 0, width, height)))
-            entry = files.FileEntry(1, f"{library.folder}/{photo}.jpg", len(data), 0, 0, False, False)
-            files.attach(db, files.note(db, entry, None), photo, 0, Metadata())
-            analyses.store(db, FINGERPRINT.name, FINGERPRINT.version, [(photo, fingerprinted)])
+        for source, content, thumbnail, fingerprinted, is_version in photos:
+            (link := links / f"{len(ids)}.{source.name}").hardlink_to(source)
+            ids.append(photo := add_photo(db, link, content, fingerprinted))
             path = cache._path(photo)
             path.parent.mkdir(parents=True, exist_ok=True)
-            if written.setdefault(data, path) is path:
-                path.write_bytes(data)
+            if written.setdefault(source, path) is path:
+                path.write_bytes(thumbnail)
             else:
-                path.hardlink_to(written[data])
+                path.hardlink_to(written[source])
             versions += is_version
         details.refresh(db, ids)
     return versions
 
 
-def main(cache, count="100000"):
+def main(work, count="100000"):
     cv2.setNumThreads(1)
-    photos = endless_photos(Path(cache))
-    with tempfile.TemporaryDirectory() as scratch, Library(Path(scratch)) as library:
+    photos = endless_photos(Path(work).resolve())
+    with tempfile.TemporaryDirectory(dir=work) as scratch, Library(Path(scratch)) as library:
         for new in (int(count), 100):
             versions = add(library, itertools.islice(photos, new))
             before, began = library.browse.photo_count(), time.perf_counter()

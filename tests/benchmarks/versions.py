@@ -1,105 +1,196 @@
-"""Measures how well the versions of one shot are found, and chooses the limit by which they may differ.
+"""Measures what is stacked and which version stands for it, and fits the limits of the close comparison.
 
-    python -m tests.benchmarks.versions WIDER CLIPS CACHE
+    python -m tests.benchmarks.versions WORK CLIPS FONTS PHOTOS... [--fit]
 
-WIDER holds WIDER FACE's photos, a folder for each kind of event. Each photo gets one edit.
-CLIPS holds videos from a still camera, whose frames stand for the hardest bursts.
-Photos and clips of even index choose the limit, and the odd ones give the figures.
-CACHE is a file that keeps the thumbnails between runs.
+PHOTOS are folders of JPEGs, CLIPS holds short videos, and FONTS has TrueType or OpenType files.
+`lookalikes` makes two halves from them in WORK, which keeps them between runs. `--fit` uses one half,
+and the figures come from the other. No face models are needed.
 """
 
+import argparse
+import itertools
 import pickle
-import random
-import sys
+import tempfile
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
-import av
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 from simplejpeg import decode_jpeg
 
+from famgui.catalog import analyses, contents, details, files, folders
+from famgui.domain.picture import Metadata
+from famgui.library.library import Library
+from famgui.library.renditions import thumbnails_in
+from famgui.library.scan.analysers import FINGERPRINT
+from famgui.library.stacking.matching import LARGER
+from famgui.library.stacking.update import update_stacks
 from famgui.media import thumbnails
-from famgui.media.versions.alignment import align
-from famgui.media.versions.candidates import candidate_pairs
-from famgui.media.versions.comparison import SAME_SHOT, attempts
+from famgui.media.pictures import open_picture
+from famgui.media.versions import closeup
+from famgui.media.versions.comparison import compare
 from famgui.media.versions.fingerprints import fingerprint
-from tests.support import edits
+from famgui.media.versions.layout import is_plain
+from famgui.media.versions.patches import size_of, zoom
+from famgui.media.video.frames import DecodedFrame
+from famgui.media.video.reader import open_video
+from famgui.vision.poster import poster_score
+from tests.benchmarks import lookalikes
+from tests.benchmarks.lookalikes import ORIGINAL
 
-FRAMES = (10, 13, 20, 23, 35, 38)  # pairs that are a tenth of a second apart
-LIMITS = np.arange(0.3, 0.8, 0.05)
-
-
-def make_thumbnails(wider, clips):
-    """For each half, {(shot, kind of version): thumbnail}."""
-    halves = {}, {}
-    for index, path in enumerate(sorted(wider.glob("*/*.jpg"))):
-        original, chance = Image.open(path).convert("RGB"), random.Random(index)
-        edit = chance.choice(edits.EDITS)
-        for kind, picture in (("", original), (edit.__name__, edits.saved(edit(original, chance), 88))):
-            halves[index % 2][path.name, kind] = thumbnails.thumbnail(np.asarray(picture))
-    for index, path in enumerate(sorted(clips.iterdir())):
-        with av.open(path) as clip:
-            for number, frame in zip(range(max(FRAMES) + 1), clip.decode(video=0), strict=False):
-                if number in FRAMES:
-                    pixels = frame.to_ndarray(format="rgb24")
-                    halves[index % 2][f"{path.name} {number}", "frame"] = thumbnails.thumbnail(pixels)
-    return halves
+PAPERS = [maker.__name__ for maker in lookalikes.LAYOUTS]
+NO_WORSE = ("turned", "filtered", "vignetted")  # without tags, nothing says which came first
 
 
-def differences(half):
-    """The least difference of each candidate pair."""
-    keys, began = list(half), time.process_time()
-    prints = [fingerprint(decode_jpeg(half[key])) for key in keys]
-    print(f"Decoding and fingerprinting: {(time.process_time() - began) / len(keys) * 1000:.1f} ms a photo")
-    found = {}
-    for first, second in candidate_pairs(dict(enumerate(prints))):
-        pixels = [decode_jpeg(half[keys[each]]) for each in (first, second)]
-        rough = align(prints[first], prints[second], *(each.shape[1::-1] for each in pixels))
-        least = np.inf
-        for difference, _alignment in attempts(*pixels, rough) if rough else ():
-            if (least := min(least, difference)) <= LIMITS[0]:
-                break
-        found[keys[first], keys[second]] = least
-    return found
+def read(path):
+    """(content, thumbnail, fingerprint), as a scan finds them."""
+    if path.suffix == ".mp4":
+        with open_video(path) as video:
+            frames = [frame for frame in video.samples() if isinstance(frame, DecodedFrame)]
+            picture = max(frames, key=lambda frame: poster_score(frame, []))
+            content = contents.Content(b"", 1, 0, *video.size, video.seconds, picture.time)
+    else:
+        picture = open_picture(path.read_bytes(), path.name)
+        content = contents.Content(b"", 1, 0, *picture.size)
+    thumbnail = thumbnails.thumbnail(picture.pixels(thumbnails.THUMBNAIL_SIZE))
+    return content, thumbnail, fingerprint(decode_jpeg(thumbnail))
 
 
-def score(half, found, limit):
-    """The share of each kind of version that joins its original, and the pairs of shots that are joined."""
-    joined = {pair for pair, difference in found.items() if difference <= limit}
-    stacked = defaultdict(list)
-    for shot, kind in half:
-        if kind not in ("", "frame"):
-            for name in (kind, "all"):
-                stacked[name].append(((shot, ""), (shot, kind)) in joined)
-    wrong = {(first[0], second[0], first[1] == "frame") for first, second in joined if first[0] != second[0]}
-    return stacked, sorted(wrong)
+def read_half(half):
+    """{path: what `read` gives}. Of files with the same bytes, which public sets have, one is kept."""
+    if not (cache := half.with_suffix(".pickle")).exists():
+        paths = {hash(path.read_bytes()): path for path in sorted(half.glob("*/*"))}.values()
+        cache.write_bytes(pickle.dumps({path: read(path) for path in paths}))
+    return pickle.loads(cache.read_bytes())
 
 
-def main(wider, clips, cache):
+def add_photo(db, path, content, fingerprinted):
+    photo = contents.add_photo(db, content)
+    entry = files.FileEntry(1, str(path), path.stat().st_size, 0, 0, False, False)
+    files.attach(db, files.note(db, entry, None), photo, 0, Metadata())
+    analyses.store(db, FINGERPRINT.name, FINGERPRINT.version, [(photo, fingerprinted)])
+    return photo
+
+
+def stack(found):
+    """{path: the path of its best version}."""
+    with tempfile.TemporaryDirectory() as scratch, Library(Path(scratch)) as library:
+        paths = {}
+        with library.catalog.writing() as db:
+            folders.add(db, library.folder)
+            for path, (content, thumbnail, fingerprinted) in found.items():
+                paths[photo := add_photo(db, path, content, fingerprinted)] = path
+                thumbnails_in(library.folder).write(photo, thumbnail)
+            details.refresh(db, paths)
+        list(update_stacks(library.catalog))
+        return {paths[photo.id]: paths[photo.stack] for photo in library.browse.photos(paths).values()}
+
+
+def shot_of(path):
+    return path.name.split(".")[0]
+
+
+def edit_of(path):
+    return path.name.split(".")[1]
+
+
+def versions_in(found):
+    """(original, version)."""
+    originals = {shot_of(path): path for path in found if edit_of(path) == ORIGINAL}
+    edited = (path for path in found if edit_of(path) != ORIGINAL and shot_of(path) in originals)
+    return [(originals[shot_of(path)], path) for path in edited]
+
+
+def report(found):
+    began = time.perf_counter()
+    best = stack(found)
+    kinds = Counter(path.parent.name for path in found if edit_of(path) == ORIGINAL)
+    print(f"{kinds.total()} different: {dict(kinds)}; stacked in {time.perf_counter() - began:.0f} s")
+    wrong = [(path, other) for path, other in best.items() if shot_of(path) != shot_of(other)]
+    print(f"Stacked with another shot: {len(wrong)}")
+    for path, other in wrong:
+        print(f"  {path.parent.name}/{path.name} behind {other.name}")
+    stacked, right = defaultdict(list), defaultdict(list)
+    for original, version in versions_in(found):
+        kind, edit = version.parent.name, edit_of(version)
+        for name in ("all", kind, *([f"{kind}, {edit}"] * (kind not in PAPERS))):
+            stacked[name].append(best[original] == best[version])
+            if best[original] == best[version] and edit not in NO_WORSE:
+                right[name].append(best[original] == original)
+    for name, results in sorted(stacked.items()):
+        print(f"  {name}: {np.mean(results):.3f} of {len(results)} stacked", end="")
+        print(f"; the original is best in {sum(right[name])} of {len(right[name])}")
+
+
+def _laid(found, pairs):
+    """(first, second, their pixels, their alignment) of those whose thumbnails agree."""
+    for pair in pairs:
+        if alignment := compare(*(decode_jpeg(found[path][1]) for path in pair)):
+            pixels = [open_picture(path.read_bytes(), path.name).pixels(closeup.SIDE) for path in pair]
+            yield *pair, pixels, alignment
+
+
+def fit_close_comparison(found):
+    """The fillings of one layout are known by having been written one after another."""
+    papers = sorted(
+        (path for path in found if path.parent.name in PAPERS), key=lambda it: it.stat().st_mtime_ns
+    )
+    pairs = [*itertools.pairwise(path for path in papers if edit_of(path) == ORIGINAL), *versions_in(papers)]
+    same, different = [], []
+    for first, second, pixels, alignment in _laid(found, pairs):
+        measured = np.array([*closeup.close_differences(*pixels, alignment), (1, 0)])
+        (same if shot_of(first) == shot_of(second) else different).append(measured)
+    print(f"Papers whose thumbnails agree: {len(same)} versions and {len(different)} different pairs")
+    for times in range(6):
+        ours, theirs = (np.array([min(each @ (1, -times)) for each in part]) for part in (same, different))
+        print(
+            f"  TIMES_TYPICAL {times}: versions need {np.quantile(ours, (0.5, 0.9, 0.95, 1)).round(3)}",
+            end="",
+        )
+        print(f"; the closest different pairs are at {np.sort(theirs)[:5].round(3)}")
+    plain = {kind: [] for kind in ("photo", *PAPERS)}
+    for path, (_content, thumbnail, _fingerprint) in found.items():
+        plain.get(path.parent.name, []).append(is_plain(decode_jpeg(thumbnail)))
+    print("Plain:", {kind: round(float(np.mean(each)), 3) for kind, each in plain.items()})
+
+
+def fit_enlargement(found):
+    sized = ("resized", "shared", "enlarged", "enlarged_crop")
+    pairs = [pair for pair in versions_in(found) if edit_of(pair[1]) in sized]
+    measured = defaultdict(list)
+    for _original, _version, pixels, alignment in _laid(found, pairs):
+        is_larger = (scale := zoom(alignment.in_pixels(*map(size_of, pixels)))) > 1
+        if max(scale, 1 / scale) ** 2 >= LARGER:
+            laid = (*pixels[::-1], alignment.inverse()) if is_larger else (*pixels, alignment)
+            measured["enlarged" if is_larger else "shrunk"].append(closeup.detail(*laid))
+            if not is_larger:
+                mask = ImageFilter.UnsharpMask(0.7, 30 + len(measured["shrunk"]) % 8 * 10, 0)
+                sharp = np.asarray(Image.fromarray(laid[1]).filter(mask))
+                measured["shrunk and sharpened"].append(closeup.detail(laid[0], sharp, laid[2]))
+    print(f"Taken for enlargements, of { ({name: len(rows) for name, rows in measured.items()}) }")
+    for edges, beyond in itertools.product((0, 0.7, 0.8, 0.9), (0.3, 0.4, 0.5, 0.7)):
+        taken = [sum(e > edges and f < 1 and b < beyond for e, f, b in rows) for rows in measured.values()]
+        print(f"  edges over {edges}, beyond under {beyond}: {list(map(int, taken))}")
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    for name in ("work", "clips", "fonts"):
+        parser.add_argument(name, type=Path)
+    parser.add_argument("photos", type=Path, nargs="+")
+    parser.add_argument("--fit", action="store_true")
+    given = parser.parse_args()
     cv2.setNumThreads(1)
-    if not cache.exists():
-        cache.write_bytes(pickle.dumps(make_thumbnails(wider, clips)))
-    choosing, testing = pickle.loads(cache.read_bytes())
-    found, mistakes = differences(choosing), {}
-    for limit in LIMITS:
-        stacked, wrong = score(choosing, found, limit)
-        mistakes[limit], frames = len(wrong), sum(is_frame for *_shots, is_frame in wrong)
-        print(f"{limit:.2f}: {np.mean(stacked['all']):.3f}; {len(wrong)} wrong, of them {frames} frames")
-    chosen = max(limit for limit in LIMITS if mistakes[limit] == mistakes[LIMITS[0]])
-    print(f"The loosest limit that makes no more mistakes than the strictest: {chosen:.2f}")
-    found = differences(testing)
-    stacked, wrong = score(testing, found, SAME_SHOT)
-    print(f"The other half, at the limit in use ({SAME_SHOT}):")
-    for kind, results in sorted(stacked.items()):
-        print(f"  {kind}: {np.mean(results):.3f} of {len(results)}")
-    for is_frame, name in ((False, "photos"), (True, "frames")):
-        alike = {(a[0], b[0]) for a, b in found if a[0] != b[0] and (a[1] == "frame") == is_frame}
-        pairs = [shots for *shots, of_frames in wrong if of_frames == is_frame]
-        print(f"  Of {len(alike)} pairs of alike {name}, {len(pairs)} were joined: {pairs}")
+    if not given.work.exists():
+        lookalikes.make(given.work, given.photos, given.clips, given.fonts)
+    found = read_half(given.work.resolve() / ("fitting" if given.fit else "testing"))
+    if given.fit:
+        fit_close_comparison(found)
+        fit_enlargement(found)
+    report(found)
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main()

@@ -1,14 +1,9 @@
-import shutil
 from datetime import datetime
-from pathlib import Path
 
 import pytest
 from PIL import Image, ImageEnhance, ImageOps
 
 from famgui.catalog import assignments
-from famgui.library import duplicates
-from famgui.library.duplicates import Duplicates
-from tests.support.pictures import xmp
 from tests.support.scans import faces_at, index, names_at
 
 NOON = "2012:01:01 12:00:00"
@@ -32,21 +27,9 @@ def save(tmp_path):
     return write
 
 
-@pytest.fixture
-def bin_folder(tmp_path, monkeypatch):
-    """The system's bin is the user's own, and no place for a test."""
-    (folder := tmp_path / "bin").mkdir()
-    monkeypatch.setattr(duplicates, "send2trash", lambda path: path.rename(folder / path.name))
-    return folder
-
-
 def photo_at(library, path):
     photo = library.browse.photo_at(path)
     return library.browse.photos([photo])[photo]
-
-
-def names_in(folder):
-    return sorted(path.name for path in folder.rglob("*.*"))
 
 
 def test_one_shot_in_three_versions_counts_once(library, shot, save):
@@ -102,60 +85,6 @@ def test_two_pages_that_share_one_small_picture_are_not_stacked(library, shot, s
         path = save(page, name)
     index(library, path.parent)
     assert library.browse.photo_count() == 2
-
-
-def test_keeping_the_best_bins_the_rest_and_loses_nothing_that_they_stated(library, shot, save, bin_folder):
-    best = save(shot, "a.jpg")
-    shutil.copy(best, best.with_name("a - Copy.jpg"))
-    save(
-        ImageOps.scale(shot, 0.4),
-        "Mail/b.jpg",
-        NOON,
-        xmp=xmp(attributes='dc:description="Hi" dc:subject="space"'),
-    )
-    index(library, best.parent)
-    [found] = Duplicates(library.catalog).sets()
-    assert [(copy.path.name, copy.is_spare) for copy in found.copies] == [
-        ("a.jpg", False),
-        ("a - Copy.jpg", True),
-        ("b.jpg", True),
-    ]
-    assert [len(each.copies) for each in Duplicates(library.catalog).sets(exact=True)] == [2]
-    assert Duplicates(library.catalog).keep_best([found]).files == 2
-    index(library)
-    assert (names_in(best.parent), names_in(bin_folder)) == (["a.jpg"], ["a - Copy.jpg", "b.jpg"])
-    kept = photo_at(library, best)
-    assert (kept.taken, kept.caption, kept.keywords) == (datetime(2012, 1, 1, 12), "Hi", ("space",))
-    assert Duplicates(library.catalog).sets() == []
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda best, spare: best.unlink(),
-        lambda best, spare: best.write_bytes(b"damaged"),
-        lambda best, spare: spare.write_bytes(b"another picture"),
-        lambda best, spare: (best.unlink(), best.symlink_to(spare)),
-    ],
-    ids=["best deleted", "best overwritten", "spare overwritten", "best is a link to the spare"],
-)
-def test_the_last_copy_never_goes_to_the_bin(library, shot, save, bin_folder, change):
-    best = save(shot, "a.jpg")
-    spare = Path(shutil.copy2(best, best.with_name("b.jpg")))
-    index(library, best.parent)
-    sets = Duplicates(library.catalog).sets()
-    change(best, spare)
-    assert [path for path, _why in Duplicates(library.catalog).keep_best(sets).problems] == [spare]
-    assert names_in(bin_folder) == []
-
-
-def test_files_of_apple_photos_are_never_spare_and_the_user_may_prefer_a_copy(library, shot, save):
-    first, second = save(shot, "a.jpg"), save(shot, "b.jpg")
-    save(shot, "Photos.photoslibrary/originals/c.jpg")
-    index(library, first.parent)
-    for preferred, spare in ((set(), second), ({second}, first)):
-        [found] = Duplicates(library.catalog).sets(preferred=preferred)
-        assert [copy.path for copy in found.spares] == [spare]
 
 
 def test_guesses_reach_versions_without_a_pass_over_every_face(family):

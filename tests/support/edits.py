@@ -3,7 +3,7 @@
 import io
 
 import numpy as np
-from PIL import Image, ImageEnhance, ImageFilter, ImageOps
+from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageFont, ImageOps
 
 
 def saved(picture, quality):
@@ -90,3 +90,35 @@ EDITS = [
     *(resized, recompressed, trimmed, cropped, squared, turned, straightened),
     *(filtered, vignetted, black_and_white, bordered, shared),
 ]
+
+
+def messaged(picture, random):
+    """As a messenger sends it."""
+    scale = min(0.9, random.choice([1280, 1600]) / max(picture.size))
+    return saved(ImageOps.scale(picture, scale), random.randint(60, 80))
+
+
+def enlarged(picture, random):
+    return ImageOps.scale(picture, random.uniform(1.5, 3), random.choice(_SMOOTH))
+
+
+def enlarged_crop(picture, random):
+    return enlarged(cropped(picture, random), random)
+
+
+def faded(picture, random):
+    return Image.blend(picture, Image.new("RGB", picture.size, (220, 180, 140)), random.uniform(0.25, 0.45))
+
+
+def on_a_phone(picture, random):
+    """A screenshot of it in a gallery."""
+    screen = ImageOps.pad(picture, (750, 1624), color="black")
+    draw, font = ImageDraw.Draw(screen), ImageFont.load_default(30)
+    draw.text((40, 20), f"9:{random.randint(10, 59)}", "white", font)
+    draw.text((60, 1540), "Share          Edit          Delete", "white", font)
+    return screen
+
+
+_SMOOTH = Image.Resampling.BILINEAR, Image.Resampling.BICUBIC, Image.Resampling.LANCZOS
+# What comes of these is worse than the photo, so it must not stand for it.
+SPOILING = [messaged, enlarged, enlarged_crop, faded, on_a_phone]

@@ -52,6 +52,8 @@ UPDATE files SET sidecar_stamp = -1 WHERE
 DELETE FROM analyses WHERE photo IN (SELECT photo FROM files WHERE ifnull(camera, '') NOT LIKE 'Apple%'
     AND lower(substr(CAST(path AS TEXT), -4)) IN ('heic', 'heif', '.hif', 'avif'));
 INSERT OR REPLACE INTO meta SELECT 'places stale', 1 FROM files WHERE place IS NOT NULL LIMIT 1;
+-- Stacks that were judged by thumbnails alone. The next scan compares all photos afresh.
+DELETE FROM meta WHERE key = 'stacked up to';
 """
 
 

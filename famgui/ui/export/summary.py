@@ -55,7 +55,9 @@ def guesses(preview: ExportPreview) -> str:
     faces = _counted("{count} guessed face", "{count} guessed faces", preview.guessed_faces)
     roles = _counted("{count} guessed role", "{count} guessed roles", preview.guessed_roles)
     names = [guess.person.label for guess in preview.guesses]
-    return _("Only names that you have confirmed or accepted go out. That leaves out {guesses}, of {names}.").format(
+    return _(
+        "Only names that you have confirmed or accepted go out. That leaves out {guesses}, of {names}."
+    ).format(
         guesses=_(" and ").join(filter(None, (faces, roles))),
         names=", ".join(names[:MOST_NAMES]) + (_(" and others") if len(names) > MOST_NAMES else ""),
     )

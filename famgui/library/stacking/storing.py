@@ -1,0 +1,72 @@
+"""Stores the shots that were found, leaving out any version whose corrections would be lost in its stack."""
+
+from famgui.catalog import contents, stacks
+from famgui.catalog.contents import FaceState, StoredFace
+from famgui.catalog.sql import Db
+from famgui.catalog.statements import Statements
+from famgui.library.stacking.shots import Shot, Version
+
+SAME_FACE = 0.4  # overlap from which two versions' boxes hold one face
+SAME_START = 1.5  # seconds between the starts of one track in two versions of a video
+
+Twins = list[tuple[int, int]]
+
+
+def store(db: Db, shots: list[Shot]) -> list[int]:
+    """Returns the faces that are forgotten, because they were in another version.
+
+    Corrections are read here, under the write lock, since the user may make some while photos are compared.
+    """
+    present = set(contents.existing(db, (it.photo.id for shot in shots for it in shot)))
+    stated = Statements(db, present)
+    merits, twins = [], []
+    for shot in shots:
+        rest = [version for version in shot if version.photo.id in present]  # a folder may have been removed
+        faces = {version.photo.id: contents.faces(db, version.photo.id) for version in rest}
+        while len(rest) > 1:
+            stack, same, rest = _agreeing(rest, faces, stated)
+            if len(stack) > 1:
+                merits.append({version.photo.id: version.merit for version in stack})
+                twins += same
+    return stacks.join(db, merits, twins)
+
+
+def _agreeing(shot: Shot, faces: dict[int, list[StoredFace]], stated: Statements) -> tuple[Shot, Twins, Shot]:
+    """The best version with all that may stand behind it, their twin faces, and the other versions."""
+    # Those that are stacked already go together. The one that will show comes first.
+    in_order = sorted(shot, key=lambda it: (not it.photo.path, not stated.is_chosen(it.photo.id)))
+    units: dict[int, Shot] = {}
+    for version in in_order:
+        units.setdefault(version.photo.shot or -version.photo.id, []).append(version)
+    stack, *others = units.values()
+    twins: Twins = []
+    rest: Shot = []
+    for unit in others:
+        same = [pair for one in stack for other in unit for pair in _same_faces(one, other, faces)]
+        in_best = {face.id for face in faces[stack[0].photo.id] if face.state != FaceState.LOST}
+        matched = {theirs for ours, theirs in same if ours in in_best}
+        hidden = {face.id for face in faces[unit[0].photo.id] if unit[0].photo.path} - matched
+        photos = ([version.photo.id for version in part] for part in (stack, unit))
+        if stated.differ(*photos, same) or stated.name_any(hidden):
+            rest += unit
+        else:
+            stack, twins = stack + unit, twins + same
+    return stack, twins, rest
+
+
+def _same_faces(first: Version, second: Version, faces: dict[int, list[StoredFace]]) -> Twins:
+    if not first.frame or not second.frame:
+        return []
+    alignment = first.frame.then(second.frame.inverse())
+    boxes = {one.id: alignment.box(one.box).clipped() for one in faces[first.photo.id]}
+    overlaps = {
+        (one.id, other.id): boxes[one.id].overlap(other.box)
+        for one in faces[first.photo.id]
+        for other in faces[second.photo.id]
+        if abs((one.timing.start_time or 0) - (other.timing.start_time or 0)) <= SAME_START
+    }
+    pairs: dict[int, int] = {}
+    for one, other in sorted(overlaps, key=lambda pair: -overlaps[pair]):
+        if overlaps[one, other] >= SAME_FACE and one not in pairs and other not in pairs.values():
+            pairs[one] = other
+    return list(pairs.items())
