@@ -26,16 +26,7 @@ class FamilyView:
         everyone = words.everyone(db)
         self.shown = {person.id: person for person in everyone if not person.hidden}
         self.ties, self.household = people.ties(db), people.household(db)
-        self.kinship = Kinship(tie for tie, given in self.ties.items() if given)
-        # Until inference has run again, a guess may contradict what the user just said.
-        for guess in sorted(
-            self.ties.keys() - self.kinship.ties, key=lambda t: (t.kind is TieKind.PARENT, t)
-        ):
-            has_parents = guess.kind is TieKind.PARENT and len(self.kinship.parents[guess.second]) > 1
-            if has_parents or self.kinship.objection(guess):
-                del self.ties[guess]
-            else:
-                self.kinship.add(guess)
+        self.kinship = Kinship(self.ties)
         self.me = next((person.id for person in everyone if person.is_me), None)
         self.wordings = {p.id: wording_of(p.male, p.role, p.wording) for p in everyone}
 

@@ -9,6 +9,7 @@ import pytest
 
 from famgui.catalog import people
 from famgui.domain.errors import Refused
+from famgui.domain.query import EVERYTHING
 from famgui.domain.relating import ThroughWhom
 from famgui.domain.roles import GENERATION, Role, Tie, TieKind
 from famgui.library.export.choosing import ties_going_out
@@ -100,6 +101,16 @@ def test_review_asks_instead_of_changing_someone_named(family):
     assert not family.kin.kinship().parents[child]
     question = next(each for each in family.review.questions() if each.tie and each.other == child)
     assert question.person in (family.father, family.mother)
+
+
+def test_accepting_guesses_makes_no_third_parent(stated):
+    stated.correct.tie(Tie(TieKind.FORMER_PARTNER, stated.father, stated.mother))
+    visitor = next(who.id for who in everyone(stated).values() if who.role is Role.FRIEND)
+    stated.correct.name(visitor, "Stan")
+    stated.correct.tie(Tie(TieKind.PARTNER, visitor, stated.mother))
+    stated.infer()
+    stated.correct.accept(EVERYTHING)
+    assert stated.kin.kinship().parents[stated.children[0]] == {stated.father, stated.mother}
 
 
 def test_the_tree_leaves_out_another_family_without_names(stated):

@@ -49,7 +49,7 @@ def conclusions(
     # Until the user says, they are neither more children nor anyone's parents.
     ties = {t: p for t, p in chances.items() if t.kind is TieKind.SIBLING or children.isdisjoint(t[1:])}
     ties |= childless_couple(members, [*ties, *placing.facts, *placing.ties])
-    roles = Roles(households, placing.completed(ties))
+    roles = Roles(households, placing.completed(ties, after_scan=not shown))
     strangers -= {who for tie in roles.guessed for who in tie[1:]}
 
     guesses = {person: guess for person, guess in people.guesses().items() if person not in strangers}

@@ -40,8 +40,8 @@ def kept_ties(people: Profiles, facts: Iterable[Tie]) -> dict[Tie, float]:
     staying = family.relatives(constraints.settled)
     if moved(constraints):
         staying = constraints.settled - moved(constraints)
-    elif not constraints.restated:
-        staying |= shown.people.keys() - family.relatives(people.ids[_new_faces(people) > 0].tolist())
+    else:
+        staying |= untouched(people, facts)
 
     known = {*people.index, *constraints.settled, *(who for tie in constraints.ties for who in tie[1:])}
     return {
@@ -49,6 +49,14 @@ def kept_ties(people: Profiles, facts: Iterable[Tie]) -> dict[Tie, float]:
         for tie, confidence in shown.ties.items()
         if staying & {*tie[1:]} and known >= {*tie[1:]}
     }
+
+
+def untouched(people: Profiles, facts: Iterable[Tie]) -> set[int]:
+    """Those shown before of whose family there is no news: nothing said, and no new photo."""
+    if not (shown := people.constraints.shown) or people.constraints.restated:
+        return set()
+    in_new_photos = people.ids[_new_faces(people) > 0].tolist()
+    return shown.people.keys() - Kinship([*shown.ties, *facts]).relatives(in_new_photos)
 
 
 def _new_faces(people: Profiles) -> np.ndarray:

@@ -50,11 +50,12 @@ class Placing:
         has_named = any(keeping.shown_role(constraints, person) for person in constraints.settled)
         return constraints.shown.household if constraints.shown and has_named and not self._moved else None
 
-    def completed(self, likely: Mapping[Tie, float]) -> dict[Tie, float]:
+    def completed(self, likely: Mapping[Tie, float], after_scan: bool) -> dict[Tie, float]:
         """With those of the search's ties that fit, and that leave the named people as they were."""
         constraints, members = self._constraints, self._members
         closed, babies = constraints.settled - self._moved, keeping.babies(members.people)
         kept = {who for tie in self._kept for who in tie[1:]}
+        untouched = keeping.untouched(members.people, self.facts) if after_scan else set()
         skeleton = constraints.skeleton()
         skeleton.hang_all(self.ties)
         for tie, chance in likely.items():
@@ -63,7 +64,7 @@ class Placing:
             is_new_child = kind is TieKind.PARENT and second in babies and met and second not in closed
             is_open = closed.isdisjoint(tie[1:]) and (met or kept.isdisjoint(tie[1:]))
             follows = kind is TieKind.SIBLING and linked(tie[1:], skeleton.kinship.parents)
-            if (is_open or is_new_child) and not follows:
+            if (is_open or is_new_child) and not follows and not untouched >= {first, second}:
                 skeleton.hang(tie, chance)
         # Once more in the usual order, which drops siblings who have since got the same parents.
         final = constraints.skeleton()

@@ -25,6 +25,7 @@ from famgui.library.correct.common import (
     required_text,
     whom,
 )
+from famgui.library.correct.statements import accept_role
 from famgui.library.history import Step
 
 # A drawn box that covers a known face this well means that face.
@@ -212,7 +213,7 @@ class FaceCorrections(Corrector):
             for who in people.read(db, _by_person(found)):
                 if not who.hidden and (who.name or who.role_confirmed):
                     label_faces(db, guessed[who.id], Label.ACCEPTED, who.id)
-                    if who.role:
-                        corrections.put(db, Correction.ROLE, who.id, who.role)
+                    if who.role and not who.role_confirmed:
+                        accept_role(db, who)
             infer_again(db)
             return step.done(_("Accept the guesses"))

@@ -44,6 +44,18 @@ def state_role(db: Db, chosen: Collection[Person], role: Role | None) -> int | N
     return replaced
 
 
+def accept_role(db: Db, who: Person) -> None:
+    """States their guessed role, unless that contradicts something or makes a parent of a step-parent."""
+    if who.role in (Role.FATHER, Role.MOTHER):
+        shown = Kinship(people.ties(db))
+        if not shown.children[who.id] and linked(shown.partners[who.id], shown.children):
+            return
+    before = people.skeleton(db).contradictions
+    corrections.put(db, Correction.ROLE, who.id, who.role)
+    if people.skeleton(db).contradictions - before:
+        corrections.remove(db, Correction.ROLE, [who.id])
+
+
 def state_ties(db: Db, ties: Iterable[Tie]) -> None:
     """A tie into the household replaces the role of relative or friend."""
     kinship = Kinship(tie for tie, holds in people.stated_ties(db).items() if holds)

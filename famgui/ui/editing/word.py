@@ -51,12 +51,14 @@ class WordDialog(Dialog):
         if person.cover:
             self.picture(person.cover)
         self._person, self._ways = person, list[KinPath]()
-        self.word = QLineEdit(placeholderText=_("cousin"), accessibleName=_("Family word"))
+        self.word = QLineEdit(placeholderText=_("cousin"))
+        self.word.setAccessibleName(_("Family word"))
         words = {word for relation in RELATIONS if "+" not in relation.pattern for word in relation[1:]}
         completer = QCompleter(sorted(words, key=lambda word: (len(word), word)), self)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.word.setCompleter(completer)
-        self.of = QComboBox(accessibleName=_("Whose relative"))
+        self.of = QComboBox()
+        self.of.setAccessibleName(_("Whose relative"))
         for other in _likely_viewers(session, person):
             self.of.addItem(_("Me") if other.is_me else short_name(other), other.id)
         row = QHBoxLayout()
@@ -64,7 +66,8 @@ class WordDialog(Dialog):
         row.addWidget(label(_("of"), "muted"))
         row.addWidget(self.of, 1)
         self.choices, self._rows = QButtonGroup(self), QVBoxLayout()
-        self.link = QLineEdit(placeholderText=_("Their name, if you like"), accessibleName=_("Their name"))
+        self.link = QLineEdit(placeholderText=_("Their name, if you like"))
+        self.link.setAccessibleName(_("Their name"))
         self.body.addLayout(row)
         self.body.addLayout(self._rows)
         self.body.addWidget(self.link)
