@@ -80,3 +80,9 @@ def guessed_faces(db: Db, photos: Iterable[int], people: Iterable[int]) -> dict[
         (listed(people), listed(photos)),
     )
     return {person: json.loads(faces) for person, faces in rows}
+
+
+def other_versions(db: Db, photos: Iterable[int]) -> dict[int, int]:
+    """Each other version of these photos, with the one that stands for it."""
+    sql = f"SELECT id, stack FROM photos WHERE stack IN {LIST} AND id != stack"
+    return dict(db.execute(sql, (listed(photos),)))

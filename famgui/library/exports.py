@@ -112,6 +112,7 @@ class Exports:
                 people=known,
                 ties=choosing.ties_going_out(db, known),
                 cover=album and album.cover,
+                versions=exports.other_versions(db, ids),
                 look_up=self._look_up,
             )
             roots, directories = folders.paths(db).values(), map(Path, folders.directories(db))

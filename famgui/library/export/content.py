@@ -23,6 +23,7 @@ class ExportContent:
     people: Mapping[int, Person] = field(default_factory=dict)  # those who may go out
     ties: Mapping[Tie, bool] = field(default_factory=dict)  # False for a guess
     cover: int | None = None  # a photo
+    versions: Mapping[int, int] = field(default_factory=dict)  # the best one, by each of the others
     look_up: Callable[[Iterable[int]], list[ExportItem]] = lambda _photos: []  # those that still exist
 
 

@@ -3,7 +3,7 @@
 const SWIPE_PIXELS = 50, TAP_PIXELS = 10, DOUBLE_TAP_MILLISECONDS = 350;
 const TAP_ZOOM = 2.5, MOST_ZOOM = 6;
 
-function watchGestures(stage, frame, onSwipe) {
+function watchGestures(stage, frame, onSwipe, onZoom) {
   const pointers = new Map();
   let zoom = 1, x = 0, y = 0;  // the frame's middle, from the stage's
   let start = null, lastTap = -Infinity;
@@ -29,6 +29,7 @@ function watchGestures(stage, frame, onSwipe) {
     y = downFromMiddle - (downFromMiddle - y) * next / zoom;
     zoom = next;
     apply();
+    if (zoom > 1) onZoom();
   }
 
   stage.addEventListener("pointerdown", (event) => {

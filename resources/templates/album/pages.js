@@ -1,6 +1,7 @@
-// The front page, each person's page and the family tree. Users' text only ever becomes text nodes.
+// The front page and each person's page. Users' text only ever becomes text nodes.
 
 const BLOCK_PHOTOS = 240;  // tiles are made a block at a time, as it nears the screen
+const NEAR_PIXELS = 1500;
 const FIRST_PEOPLE = 12;
 
 const byId = (id) => document.getElementById(id);
@@ -21,9 +22,12 @@ function photosOf(person) {
   return ALBUM.photos.filter((photo) => (photo.people || []).some(([id]) => id === person.id));
 }
 
-function addressOf(person, photo) {
-  return "#" + (person ? `/person/${person.id}` : "") + (photo ? `/photo/${photo.id}` : person ? "" : "/");
+function addressOf(person, photo, isGrowing) {
+  const path = (person ? `/person/${person.id}` : "") + (isGrowing ? "/growing" : "") + (photo ? `/photo/${photo.id}` : "");
+  return "#" + (path || "/");
 }
+
+const growingPhotos = (person) => person.years.map(({ photo }) => photosById.get(photo));
 
 function describe(photo) {
   const names = peopleIn(photo).map(({ person }) => person.name).join(", ");
@@ -68,10 +72,11 @@ function fillBlock(block) {
 
 const nearScreen = new IntersectionObserver((entries) => {
   for (const entry of entries) if (entry.isIntersecting) fillBlock(entry.target);
-}, { rootMargin: "1500px" });
+}, { rootMargin: NEAR_PIXELS + "px" });
 
 function tileOf(photo) {
   const block = blocks.find((each) => each.photos.includes(photo));
+  if (!block) return null;
   fillBlock(block);
   return block.children[block.photos.indexOf(photo)];
 }
@@ -88,7 +93,7 @@ function grid(photos, person) {
     const { heading = TEXT.allPhotos, year, date } = group[0];
     const isEvent = group[0].heading && year && !heading.includes(year);
     const title = element("h2", { dir: "auto" }, heading, isEvent && " ", isEvent && element("small", {}, date));
-    const section = element("section", { year: group[0].heading && year }, title);
+    const section = element("section", {}, title);
     for (let start = 0; start < group.length; start += BLOCK_PHOTOS) {
       const block = element("div", { className: "photos", photos: group.slice(start, start + BLOCK_PHOTOS), person });
       const length = block.photos.reduce((sum, photo) => sum + photo.shape * row, 0);
@@ -100,20 +105,40 @@ function grid(photos, person) {
   });
   let made = 0;
   for (const block of blocks) if ((made += block.photos.length) <= BLOCK_PHOTOS) fillBlock(block);
-  return [yearButtons(sections), ...sections];
+  return [yearLinks(photos, person), ...sections];
 }
 
-function yearButtons(sections) {
-  const years = yearsOf(sections);
-  if (years.length < 3 || blocks.every((block) => block.firstChild)) return null;
-  const go = (year) => {
-    const section = sections.find((each) => each.year === year);
-    tileOf(section.querySelector(".photos").photos[0]).focus({ preventScroll: true });
-    section.scrollIntoView();
-  };
-  const buttons = years.map((year) => element("button", { className: "button", onclick: () => go(year) }, `${year}`));
-  return element("nav", { className: "years", ariaLabel: TEXT.years }, ...buttons);
+function yearLinks(photos, person) {
+  const years = yearsOf(photos).sort();
+  const links = years.map((year) => {
+    const href = `${person ? addressOf(person) : "#"}/year/${year}`;
+    const onclick = () => {
+      if (location.hash === href) goToYear(year);  // which is no change of address
+    };
+    return element("a", { className: "button", href, onclick }, `${year}`);
+  });
+  return years.length > 1 && element("nav", { className: "years", ariaLabel: TEXT.years }, ...links);
 }
+
+// The system's sheet where there is one. A page on a disk has no address that would work for others there.
+const canShare = Boolean(navigator.share) && location.protocol.startsWith("http");
+
+function asShareButton(button) {
+  const label = canShare ? TEXT.share : TEXT.copy;
+  const onclick = async () => {
+    if (canShare) return navigator.share({ title: document.title, url: location.href }).catch(() => {});
+    try {
+      await navigator.clipboard.writeText(location.href);
+    } catch {  // browsers keep the clipboard from a server without HTTPS
+      return prompt(TEXT.link, location.href);
+    }
+    button.textContent = TEXT.copied;
+    setTimeout(() => (button.textContent = label), 2000);
+  };
+  return Object.assign(button, { textContent: label, onclick });
+}
+
+const shareButton = () => asShareButton(element("button", { className: "button" }));
 
 function header(picture, title, notes, ...buttons) {
   const words = element("div", {}, element("h1", { dir: "auto", tabIndex: -1 }, title),
@@ -139,7 +164,7 @@ function peopleSection() {
   const folded = cards.length > FIRST_PEOPLE + 2 ? cards.slice(FIRST_PEOPLE) : [];
   const unfold = (event) => {
     for (const each of folded) each.hidden = false;
-    folded[0].focus();
+    folded[0].focus({ preventScroll: true });
     event.target.remove();
   };
   for (const each of folded) each.hidden = true;
@@ -153,7 +178,7 @@ function frontPage() {
   const picture = element("img", { className: "cover", src: cover.poster || cover.file, alt: "" });
   picture.style.setProperty("--shape", cover.shape);
   return [
-    header(picture, TEXT.title, summary(photos), slideshowButton(photos), treeButton()),
+    header(picture, TEXT.title, summary(photos), slideshowButton(photos), treeButton(), shareButton()),
     element("main", {}, ALBUM.people.length && peopleSection(), ...grid(photos)),
   ];
 }
@@ -161,49 +186,15 @@ function frontPage() {
 function personPage(person) {
   const photos = photosOf(person);
   const years = person.years.map(({ photo, face, year, age }) =>
-    card(addressOf(person, { id: photo }), face, `${year}`, age));
+    card(addressOf(person, { id: photo }, true), face, `${year}`, age));
   const growing = years.length && element("section", {}, element("h2", {}, person.grows ? TEXT.growing : TEXT.through),
     element("div", { className: "people growing" }, ...years));
   return [
     homeButton(),
     header(portrait(person.face, person.name), person.name, [person.role, ...summary(photos)],
-      slideshowButton(photos, person), treeButton()),
+      slideshowButton(photos, person), treeButton(), shareButton()),
     element("main", {}, growing, ...grid(photos, person)),
   ];
-}
-
-function treePage() {
-  const { nodes, lines } = ALBUM.tree, SVG = "http://www.w3.org/2000/svg";
-  const left = Math.min(...nodes.map((node) => node.x)) - 0.5, top = Math.min(...nodes.map((node) => node.y)) - 0.4;
-  const columns = Math.max(...nodes.map((node) => node.x)) + 0.5 - left;
-  const rows = Math.max(...nodes.map((node) => node.y)) + 0.4 - top;
-  const drawing = document.createElementNS(SVG, "svg");
-  drawing.setAttribute("viewBox", [left, top, columns, rows].join(" "));
-  drawing.setAttribute("preserveAspectRatio", "none");
-  for (const { points, kind, guessed } of lines) {
-    const line = drawing.appendChild(document.createElementNS(SVG, "polyline"));
-    line.setAttribute("points", points.join(" "));
-    line.setAttribute("class", guessed ? "guessed" : kind);
-  }
-  const cards = [...nodes].sort((a, b) => a.y - b.y || a.x - b.x).map(({ id, name, x, y }) => {
-    const person = peopleById.get(id), made = card(person && addressOf(person), person && person.face, name);
-    made.title = name;
-    made.style.setProperty("--x", x - left);
-    made.style.setProperty("--y", y - top);
-    return made;
-  });
-  const tree = element("div", { className: "tree" }, drawing, ...cards);
-  tree.style.setProperty("--columns", columns);
-  tree.style.setProperty("--rows", rows);
-  const scroller = element("main", { className: "scroller", tabIndex: 0 }, tree);
-  const hints = [TEXT.treeHint, lines.some((line) => line.guessed) && TEXT.guessedLine].filter(Boolean);
-  const heading = header(null, TEXT.tree, [hints.join(" ")]);
-  requestAnimationFrame(() => {
-    const overflow = tree.offsetWidth - scroller.clientWidth;
-    scroller.scrollLeft = (scroller.scrollWidth - scroller.clientWidth) / 2;
-    if (overflow > 0) heading.querySelector("p").append(" ", TEXT.wideTree);
-  });
-  return [homeButton(), heading, scroller];
 }
 
 function showPage(route) {
@@ -212,4 +203,16 @@ function showPage(route) {
   const parts = route.isTree ? treePage() : route.person ? personPage(route.person) : frontPage();
   byId("page").textContent = "";
   byId("page").append(route.isGone ? element("p", { className: "notice", role: "alert" }, TEXT.gone) : "", ...parts);
+  if (!route.isTree) return;
+  fitTree();
+  const scroller = document.querySelector(".scroller");
+  scroller.scrollLeft = (scroller.scrollWidth - scroller.clientWidth) / 2;
 }
+
+// Two files, since one alone may simply have been lost.
+Promise.all([photosById.get(ALBUM.cover), ALBUM.photos[ALBUM.photos.length - 1]].map((photo, index) =>
+  new Promise((onerror) => element("img", { onerror, src: index ? photo.small : photo.poster || photo.file }))
+)).then(() => {
+  byId("alone").hidden = false;
+  document.body.classList.add("alone");
+});

@@ -4,23 +4,26 @@ const SLIDE_MILLISECONDS = 5000;
 const RING_MARGIN = 0.25;  // of a face's size, on each side
 
 const viewer = byId("viewer"), stage = byId("stage"), frame = byId("frame");
-const resetZoom = watchGestures(stage, frame, step);
+const resetZoom = watchGestures(stage, frame, step, () => setPlaying(false));
 const fileName = (photo) => decodeURIComponent(photo.file.split("/").pop());
-let shown = null;  // the photo, whose photos it is among, and those photos
+let shown = null;  // the route, with the photos that it steps through
 let isPlaying = false, wantsSlideshow = false, isLoaded = false, timer = null;
 
-function showPhoto(photo, person) {
-  const photos = shown && shown.person === person ? shown.photos : photosOf(person), index = photos.indexOf(photo);
-  shown = { photo, person, photos };
+function showPhoto(route) {
+  const { photo, person, isGrowing } = route, isSameRow = shown && shown.person === person && shown.isGrowing === isGrowing;
+  const photos = isSameRow ? shown.photos : isGrowing ? growingPhotos(person) : photosOf(person), index = photos.indexOf(photo);
+  const faces = peopleIn(photo);
+  shown = { ...route, photos };
   byId("count").textContent = fill(TEXT.count, { number: index + 1, count: photos.length });
   byId("caption").textContent = photo.caption || "";
-  byId("date").textContent = photo.date || "";
+  byId("date").textContent = [photo.date, isGrowing && person.years[index].age].filter(Boolean).join(" · ");
   byId("names").textContent = "";
-  byId("names").append(...peopleIn(photo).map(nameButton));
+  byId("names").append(...faces.map(nameButton));
   Object.assign(byId("save"), { href: photo.file, download: fileName(photo) });
   say("");
+  expandWords(false);
   showMedia(photo);
-  pointOut(null);
+  pointOut(isGrowing ? faces.find((face) => face.person === person) : null);
   if (!viewer.contains(document.activeElement)) viewer.focus();
   const following = photos[(index + 1) % photos.length];
   new Image().src = following.poster || following.file;
@@ -41,6 +44,8 @@ function showMedia(photo) {
   media.onload = media.onloadedmetadata = finished("");
   media.onerror = finished(TEXT.missing);
   media.onended = () => isPlaying && step(1);
+  // A video's own button pauses the slideshow too.
+  media.onpause = () => media.isConnected && media.paused && !media.ended && !media.seeking && setPlaying(false);
   Object.assign(media, { id: "picture", src: photo.file });
   isLoaded = false;
   frame.textContent = "";
@@ -55,6 +60,16 @@ function fitFrame() {
   const width = Math.min(stage.clientWidth, stage.clientHeight * shown.photo.shape);
   Object.assign(frame.style, { width: width + "px", height: width / shown.photo.shape + "px" });
   resetZoom();
+}
+
+// Names and a caption that do not fit fade out, and a button shows them whole.
+function expandWords(isExpanded) {
+  viewer.classList.toggle("expanded", isExpanded);
+  const parts = [byId("names"), byId("caption")], isCut = (part) => part.scrollHeight > part.clientHeight + 1;
+  byId("expand").hidden = !isExpanded && !parts.some(isCut);
+  byId("expand").textContent = isExpanded ? TEXT.less : TEXT.more;
+  byId("expand").setAttribute("aria-expanded", isExpanded);
+  for (const part of parts) part.classList.toggle("cut", isCut(part));
 }
 
 function say(message) {
@@ -77,7 +92,7 @@ function nameButton(face) {
 function pointOut(face) {
   for (const button of byId("names").children) button.setAttribute("aria-pressed", button.face === face);
   drawRing(face);
-  byId("more").hidden = !face;
+  byId("more").hidden = !face || (shown.isGrowing && face.person === shown.person);
   if (!face) return;
   byId("more").classList.toggle("above", face.box[1] + face.box[3] / 2 > 0.6);
   Object.assign(byId("more"), { href: addressOf(face.person), textContent: fill(TEXT.photosOf, face.person) });
@@ -96,8 +111,8 @@ function drawRing(face) {
 }
 
 function step(by) {
-  const { photo, person, photos } = shown;
-  replaceAddress(addressOf(person, photos[(photos.indexOf(photo) + by + photos.length) % photos.length]));
+  const { photo, person, photos, isGrowing } = shown;
+  replaceAddress(addressOf(person, photos[(photos.indexOf(photo) + by + photos.length) % photos.length], isGrowing));
 }
 
 // A photo gets its full time once it has loaded, and a video plays to its end.
@@ -105,6 +120,7 @@ function setPlaying(on) {
   const video = frame.querySelector("video:not([hidden])"), wait = () => (timer = setTimeout(step, SLIDE_MILLISECONDS, 1));
   clearTimeout(timer);
   if (video && isPlaying && !on) video.pause();
+  if (on) resetZoom();
   isPlaying = on;
   byId("play").textContent = on ? TEXT.pause : TEXT.play;
   if (!on || !isLoaded) return;
@@ -112,19 +128,19 @@ function setPlaying(on) {
   else wait();
 }
 
-function openViewer(photo, person) {
+function openViewer(route) {
   const wasOpen = !viewer.hidden;
   viewer.hidden = false;
   byId("page").inert = true;
   document.documentElement.classList.add("viewing");
-  showPhoto(photo, person);
+  showPhoto(route);
   if (!wasOpen) setPlaying(wantsSlideshow);
   wantsSlideshow = false;
 }
 
-// Returns the photo that was shown.
+// Returns what was shown.
 function closeViewer() {
-  const last = shown && shown.photo;
+  const last = shown;
   setPlaying(false);
   shown = null;
   frame.textContent = "";
@@ -155,13 +171,20 @@ byId("previous").onclick = () => step(-1);
 byId("next").onclick = () => step(1);
 byId("play").onclick = () => setPlaying(!isPlaying);
 byId("close").onclick = () => leavePhoto();
+byId("expand").onclick = () => {
+  setPlaying(false);
+  expandWords(!viewer.classList.contains("expanded"));
+};
+asShareButton(byId("share"));
+addEventListener("resize", () => shown && expandWords(viewer.classList.contains("expanded")));
 if (window.ResizeObserver) new ResizeObserver(fitFrame).observe(stage);
 
-// Space pauses whichever button has the focus. Enter still presses that button.
-document.onkeydown = (event) => {
-  if (!shown || event.altKey || event.ctrlKey || event.metaKey) return;
+// Space presses a button that has the focus, but for the arrows, where it pauses. It is caught on its way down,
+// before a video's own controls have it.
+const isPress = (event) => event.key === " " && event.target.matches("button:not(.arrow), a");
+addEventListener("keydown", (event) => {
+  if (!shown || event.altKey || event.ctrlKey || event.metaKey || isPress(event)) return;
   const video = frame.querySelector("video");
-  if (event.target === video && event.key !== "Escape") return;
   const action = {
     ArrowLeft: () => step(-1),
     ArrowRight: () => step(1),
@@ -170,8 +193,7 @@ document.onkeydown = (event) => {
   }[event.key];
   if (!action) return;
   event.preventDefault();
+  event.stopPropagation();
   if (!event.repeat || event.key.startsWith("Arrow")) action();
-};
-document.onkeyup = (event) => {
-  if (shown && event.key === " ") event.preventDefault();
-};
+}, true);
+addEventListener("keyup", (event) => shown && event.key === " " && !isPress(event) && event.preventDefault(), true);

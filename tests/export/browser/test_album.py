@@ -167,7 +167,7 @@ def test_headings_people_the_tree_and_growing_up(visit):
         ["2016", "Age", "5"],
     ]
     years.last.click()
-    shows(page, 12, 15)
+    shows(page, 4, 4)
     page.goto(page.url.partition("#")[0] + "#/photo/21")
     expect(page.locator("#date")).to_have_text("spring 2018")
     page.goto(page.url.partition("#")[0] + "#/photo/999")
@@ -193,7 +193,7 @@ def test_5000_photos_are_one_slideshow_and_only_those_near_the_screen_get_a_tile
 
     page = visit(page=out / "index.html")
     assert page.locator(".tile").count() < 600
-    page.get_by_role("button", name="2012").click()
+    page.get_by_role("link", name="2012", exact=True).click()
     expect(page.locator(":focus")).to_have_attribute("href", "#/photo/3000")
     assert is_on_screen(page, page.locator(":focus"))
     page.keyboard.press("Enter")

@@ -64,6 +64,7 @@ class WebAlbum:
         data = {
             "photos": photos,
             "people": [person_data(person, self._content, portraits) for person in people.values()],
+            "versions": dict(self._content.versions),
             "tree": tree_data(self._content, people),
             "cover": self._content.cover
             if self._content.cover in files
@@ -73,7 +74,9 @@ class WebAlbum:
         environment.policies["json.dumps_function"] = partial(
             json.dumps, ensure_ascii=False, separators=(",", ":")
         )
-        page = environment.get_template("page.html").render(_=_, title=self.title, data=data)
+        page = environment.get_template("page.html").render(
+            _=_, title=self.title, folder=pictures.TOP, data=data
+        )
         (scratch / "page").write_text(page, encoding="utf-8", errors="replace")
         return Output((), "index", {".html": scratch / "page"})
 
