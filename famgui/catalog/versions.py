@@ -1,4 +1,4 @@
-"""What stacking, the Duplicates page and imports need to know of photos and their files."""
+"""What stacking needs to know of photos and their files."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -35,21 +35,6 @@ class Candidate(NamedTuple):
     @property
     def name(self) -> str:
         return self.path.name if self.path else ""
-
-
-class CopyRow(NamedTuple):
-    stack: int
-    photo: int
-    file: int
-    path: Path
-    folder: bytes
-    size: int
-    modified: int | None
-    width: int
-    height: int
-    is_raw: bool
-    offline: bool
-    stated: int  # how many of its date, position, caption and keywords it holds
 
 
 def candidates(db: Db, photos: Iterable[int]) -> dict[int, Candidate]:
@@ -95,35 +80,3 @@ def timeline(db: Db, photos: Iterable[int], seconds: float | None) -> list[tuple
 def set_bursts(db: Db, bursts: Iterable[tuple[int | None, int]]) -> None:
     """(burst, photo)."""
     db.executemany("UPDATE photos SET burst = ?1 WHERE id = ?2 AND burst IS NOT ?1", bursts)
-
-
-def copies(db: Db, stacks: Iterable[int] | None = None) -> list[CopyRow]:
-    """The files of each stack that has several, newest stack first. A Live Photo's video is not a copy."""
-    several = """SELECT stack FROM photos WHERE state = 'version' UNION SELECT stack FROM photos WHERE id IN
-        (SELECT photo FROM files GROUP BY photo HAVING count(*) > 1)"""
-    rows = db.execute(
-        f"""SELECT o.stack, o.id, f.id, path, directory, size, modified, o.width, o.height, is_raw,
-                offline OR failed,
-                (taken IS NOT NULL) + (f.latitude IS NOT NULL)
-                    + (f.caption IS NOT NULL) + (f.keywords IS NOT NULL)
-            FROM photos o JOIN files f ON f.photo = o.id
-            WHERE o.stack IN {f"({several})" if stacks is None else LIST} AND NOT is_motion
-            ORDER BY o.moment DESC, o.stack, o.id != o.stack, o.merit DESC, o.id, f.id""",
-        () if stacks is None else (listed(stacks),),
-    )
-    return [CopyRow._make((*row[:3], to_path(row[3]), *row[4:])) for row in rows]
-
-
-def files_by_size(db: Db) -> dict[int, list[tuple[bytes, int | None]]]:
-    """The path and the time of modification of each file."""
-    found: dict[int, list[tuple[bytes, int | None]]] = {}
-    for size, path, modified in db.execute("SELECT size, path, modified FROM files"):
-        found.setdefault(size, []).append((path, modified))
-    return found
-
-
-def files_showing(db: Db, digest: bytes, is_raw: bool) -> list[tuple[Path, bool]]:
-    """Each file with those pixels, and whether it is offline."""
-    sql = """SELECT path, offline FROM photos o JOIN files f ON f.photo = o.id
-        WHERE digest = ? AND is_raw = ? AND NOT is_motion AND NOT failed"""
-    return [(to_path(path), bool(offline)) for path, offline in db.execute(sql, (digest, is_raw))]

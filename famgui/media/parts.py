@@ -1,4 +1,4 @@
-"""Takes a file apart into pages, frames, tracks, clips and gain maps, each named by its encoded bytes.
+"""Takes a picture file apart into pages, frames, clips and gain maps, each named by its encoded bytes.
 
 Only what is known to be a tag is left out. Whatever is not understood is a part, so it is never overlooked.
 """
@@ -8,7 +8,6 @@ import re
 import struct
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path
 
 import xxhash
 from PIL import Image
@@ -18,8 +17,7 @@ from famgui.media.walk import RAW_SUFFIXES, suffix_of
 
 Bytes = bytes | memoryview
 
-MOST_UNEXPLAINED = 2**17  # bytes of a TIFF or a video that may go to its tags and its index
-INDEX_BYTES = 40  # that a video's index may take for each packet, besides
+MOST_UNEXPLAINED = 2**17  # bytes of a TIFF file that may go to its EXIF
 _JPEG_MARKER = re.compile(rb"\xff[\xc0-\xcf\xd9-\xfe]")
 _JPEG_TAGS = (
     *((jpeg.APP1, signature) for signature in (jpeg.EXIF, jpeg.XMP, jpeg.EXTENDED_XMP)),
@@ -31,7 +29,6 @@ _PNG_PICTURE = (b"IHDR", b"PLTE", b"IDAT", b"tRNS", b"acTL", b"fcTL", b"fdAT")
 _PNG_TAGS = (b"XML:com.adobe.xmp", b"Raw profile type", b"date:", b"exif:")
 _WEBP_PICTURE = (b"ANIM", b"ANMF", b"ALPH", b"VP8 ", b"VP8L")
 _PADDING = (b"free", b"skip", b"wide")
-_XMP_BOX = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 # Size, depth, compression, colour model, strips, predictor, palette, tiles, samples, tables, subsampling.
 _TIFF_LAYOUT = (256, 257, 258, 259, 262, 266, 277, 278, 284, 317, 320, 322, 323, 338, 339, 347, 530)
 _TIFF_PIXELS = {273: 279, 324: 325}  # the offsets of strips or tiles: their lengths
@@ -82,40 +79,6 @@ def _heif_page_count(data: bytes) -> int:
     lesser.update(*items.references(b"dimg").values())
     pictures = {item for item, kind in items.types.items() if kind[:4] in (b"hvc1", b"av01", b"grid")}
     return len(pictures - lesser | {items.main}) + any(kind == b"moov" for kind, *_span in heif.spans(data))
-
-
-def video_parts(path: Path) -> list[bytes] | None:
-    """Each track, and each box that is no track's. None if the tracks do not account for the file."""
-    from famgui.media.video.container import open_container  # a door: reading pictures needs no FFmpeg
-
-    with open_container(path) as container:
-        if not container.format.name.startswith(("mov", "matroska")):
-            return None  # FFmpeg passes over what it does not know in the others
-        tracks = [xxhash.xxh3_128(stream.type.encode()) for stream in container.streams]
-        unexplained = path.stat().st_size - MOST_UNEXPLAINED
-        for packet in container.demux():
-            if packet.size:
-                # A frame that an edit list hides is not the same to the user as one that plays.
-                tracks[packet.stream_index].update(b"hidden" if packet.is_discard else b"")
-                tracks[packet.stream_index].update(memoryview(packet))
-                unexplained -= packet.size + INDEX_BYTES
-        if unexplained > 0 or container.streams.attachments:
-            return None
-        boxes = _other_boxes(path) if container.format.name.startswith("mov") else ()
-        return [*(track.digest() for track in tracks), *boxes]
-
-
-def _other_boxes(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        while head := file.read(8):
-            size, kind = int.from_bytes(head[:4]), head[4:]
-            rest = int.from_bytes(file.read(8)) - 16 if size == 1 else size - 8
-            if kind in (b"ftyp", b"moov", b"mdat", b"moof", b"mfra", b"sidx", *_PADDING):
-                if rest < 0:
-                    return
-                file.seek(rest, 1)
-            elif not (body := file.read(min(rest, 2**30) if rest >= 0 else -1)).startswith(_XMP_BOX):
-                yield _digest(head, body)
 
 
 def _picture_parts(data: bytes) -> Iterable[bytes]:

@@ -17,8 +17,9 @@ import av
 from famgui.domain.errors import UnreadableFile
 from famgui.media.cards import card_of
 from famgui.media.cloud import is_placeholder
-from famgui.media.parts import picture_parts, video_parts
+from famgui.media.parts import picture_parts
 from famgui.media.pictures import read_file
+from famgui.media.video.parts import video_parts
 from famgui.media.walk import PICTURE_SUFFIXES, VIDEO_SUFFIXES, suffix_of
 
 BLOCK = 2**20

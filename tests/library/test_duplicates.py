@@ -7,6 +7,8 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from famgui.catalog import contents
+from famgui.domain.exports import ExportOptions
+from famgui.domain.query import EVERYTHING
 from famgui.media import bin, pictures
 from famgui.media.versions.changes import changes
 from famgui.media.video import reader
@@ -68,7 +70,7 @@ def write_lookalikes(photos):
 def test_files_that_only_start_alike_are_different_photos_and_stay(library, photos):
     write_lookalikes(photos)
     assert len(cleared(library, photos)) == 7
-    assert len({library.browse.photo_at(path) for path in photos.iterdir()}) == 7
+    assert library.browse.photo_count() == 7
 
 
 def test_a_library_that_took_them_for_one_photo_tells_them_apart(library, photos, monkeypatch):
@@ -159,7 +161,8 @@ def test_what_only_a_binned_file_stated_is_stored_before_it_moves(
     after = photo_at(library, pair[0])
     assert (after.taken, after.caption, after.keywords) == (datetime(2001, 5, 6, 10), "Picnic", ("lake",))
     assert (after.rating, after.position, after.place) == (3, before.position, before.place)
-    assert before.position
+    list(library.exports.write(EVERYTHING, out := photos.with_name("out"), ExportOptions(complete=True)))
+    assert exiftool("-n", "-s3", "-Rating", "-GPSLatitude", *out.rglob("*.jpg")).split() == [b"3", b"48.86"]
 
 
 def test_a_folder_of_takeouts_becomes_its_album(library, photos):

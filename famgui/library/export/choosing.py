@@ -86,6 +86,8 @@ def read_items(
             seconds=photo.seconds,
             raw=raw if (raw := raw_files.get(photo.id)) != photo.path else None,
             motion=photo.motion,
+            rating=photo.rating,
+            position=photo.position,
             scanned=states.get(photo.id, _UNREAD),
         )
         for photo in map(found.get, ids)

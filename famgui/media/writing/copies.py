@@ -142,9 +142,11 @@ class _Original:
         )
         if is_new_date:
             write_date(packet, item)
-        if stated.rating is not None:
+        if item.rating and not stated.rating:
+            packet.set_text("xmp:Rating", str(item.rating))
+        elif stated.rating is not None:
             packet.set_text("xmp:Rating", packet["xmp:Rating"].text or str(stated.rating))
-        position = stated.position if complete else None
+        position = (stated.position or item.position) if complete else None
         if position and not is_converted and exif_position(self._embedded):
             position = None
         if position:

@@ -55,6 +55,6 @@ def tagged_video(
         is_outdated = _REWRITTEN.search(name) or (item.date_corrected and _DATE.search(name))
         return complete and not is_outdated and not withheld.is_in(f"{name} / {text}")
 
-    metadata = Metadata(taken, position=stated.position if complete else None)
+    metadata = Metadata(taken, position=(stated.position or item.position) if complete else None)
     is_inside = copy_video(source, dest, metadata, packet.encoded(), item.turns, keeps)
     return None if is_inside else packet.encoded()

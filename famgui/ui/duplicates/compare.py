@@ -88,7 +88,8 @@ class CompareDialog(Dialog):
         super().__init__(session, parent, "", _("Move to Bin"), 700)
         self._sets, self._index = sets, -1
         self.choices: dict[int, QCheckBox] = {}  # by file
-        self._scroll = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.body.addWidget(self._scroll)
         self.skip = self.add_aside(_("Keep All and Go On"), self._next)
@@ -139,9 +140,8 @@ class CompareDialog(Dialog):
             folder.setText(str(copy.path.parent))
             notes = label("\n".join([measures(copy), *each.notes, each.obstacle]).strip(), wrap=True)
             notes.setAlignment(Qt.AlignmentFlag.AlignTop)
-            choice = self.choices[copy.file] = QCheckBox(
-                _("Move this one to the bin"), enabled=not each.obstacle
-            )
+            choice = self.choices[copy.file] = QCheckBox(_("Move this one to the bin"))
+            choice.setEnabled(not each.obstacle)
             choice.setAccessibleName(_("Move {name} to the bin").format(name=copy.path.name))
             choice.toggled.connect(picture.set_going)
             choice.toggled.connect(self._follow_choices)
