@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from famgui.catalog import exports, folders, meta, photos
+from famgui.catalog import exports, folders, meta, people, photos
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import Refused
 from famgui.domain.exports import (
@@ -39,7 +39,7 @@ class Exports:
     def preview(self, query: Query) -> ExportPreview:
         with self._catalog.reading() as db:
             ids, album = choosing.chosen_photos(db, query)
-            known, withheld = choosing.people_going_out(db), choosing.withheld_names(db)
+            known, withheld = choosing.people_going_out(db), people.withholding(db)
             facts, guessed = exports.file_facts(db, ids), exports.guessed_faces(db, ids, known)
             naming = (
                 sum(any(map(withheld.is_in, texts)) for texts in exports.texts(db, ids)) if withheld else 0
@@ -106,7 +106,7 @@ class Exports:
             known = choosing.people_going_out(db)
             content = ExportContent(
                 items=choosing.read_items(db, ids, known),
-                withheld=choosing.withheld_names(db),
+                withheld=people.withholding(db),
                 is_album=bool(album),
                 search=short_digest(query),
                 people=known,

@@ -25,7 +25,6 @@ from famgui.domain.people import Person
 from famgui.domain.photos import Album, Photo
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.domain.text import searchable
-from famgui.domain.withheld import Withheld
 
 _PARENTS = (Role.FATHER, Role.MOTHER)
 _UNREAD = (-1, -1)  # a size and time that no file has
@@ -37,10 +36,6 @@ def people_going_out(db: Db) -> dict[int, Person]:
         for person in words.everyone(db, by_looks=False)
         if not person.hidden and (person.name or (person.role_confirmed and person.role))
     }
-
-
-def withheld_names(db: Db) -> Withheld:
-    return people.withholding(db)
 
 
 def chosen_photos(db: Db, query: q.Query) -> tuple[list[int], Album | None]:
@@ -155,7 +150,7 @@ def ties_going_out(db: Db, known: Mapping[int, Person]) -> dict[Tie, bool]:
 
 def _event_titles(db: Db, found: Iterable[Photo]) -> dict[int, str]:
     """Those in the user's own words. Others tell where the photos were taken, or guess at what they show."""
-    titles, withheld = events.titles(db), withheld_names(db)
+    titles, withheld = events.titles(db), people.withholding(db)
     sources: dict[int, set[str]] = defaultdict(set)
     for photo in found:
         folders_of_photo = photo.path.parts[len(photo.folder.parts) - 1 : -1]

@@ -146,7 +146,7 @@ def list_relatives(
 ) -> None:
     """A row for each, the named first, with buttons that confirm or remove their tie."""
     for other, word, confirmed, tie in sorted(relatives, key=lambda each: not each.person.name):
-        word = word[:1].upper() + word[1:]
+        word = _("Their {relative}").format(relative=word)  # unlike the relative's own word
         row = PersonRow(session, other, word if confirmed else _("{role}?").format(role=word))
         row.clicked.connect(lambda _checked, other=other.id: go_to(other))
         buttons = [remove_button(session, tie, short_name(other))] if tie else []

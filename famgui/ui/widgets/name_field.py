@@ -1,10 +1,11 @@
 """A field for a person's name, which completes known names and surnames."""
 
 from collections.abc import Callable, Iterable
+from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QCompleter, QLineEdit
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QCompleter, QLineEdit
 
 from famgui.domain.text import fold, tidy
 from famgui.i18n import _
@@ -38,7 +39,7 @@ class NameField(QLineEdit):
         completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         completer.setWidget(self)
         completer.highlighted[str].connect(self._take)  # type: ignore[index]
-        self.offers = completer.popup()
+        self.offers = cast(QAbstractItemView, completer.popup())
         self.offers.installEventFilter(self)
         self._completer = completer
         self.textEdited.connect(self._offer)

@@ -45,7 +45,7 @@ class WholePhoto(QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         face, room = self.face, QRectF(self.rect())
-        pixmap = self._session.thumbnails.get(face and face.photo, self, THUMBNAIL_SIDE)
+        pixmap = self._session.thumbnails.get(face.photo if face else None, self, THUMBNAIL_SIDE)
         with QPainter(self) as painter:
             paint_picture(painter, room, None, RADIUS)
             if face is None or pixmap is None:
