@@ -214,11 +214,11 @@ class Kinship:
                         waiting.append(other)
         return found
 
-    def paths(self, start: int) -> dict[int, KinPath]:
-        """The shortest path from `start` to each relative."""
+    def paths(self, *starts: int) -> dict[int, KinPath]:
+        """The shortest path from any of `starts` to each relative."""
         complete = self.completed()
         found: dict[int, KinPath] = {}
-        waiting = [(0, start, KinPath())]
+        waiting = [(0, start, KinPath()) for start in sorted(starts)]
         while waiting:
             length, person, path = heappop(waiting)
             if person in found:

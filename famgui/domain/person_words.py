@@ -4,7 +4,6 @@ It is what the owner would say. Until they are known it is what the household's 
 those children are themselves "Son" and "Daughter".
 """
 
-from collections import defaultdict, deque
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -15,8 +14,6 @@ from famgui.domain.people import Person
 from famgui.domain.roles import GENERATION, Role, Tie, TieKind
 from famgui.i18n import _
 
-REACH = 10  # ties, as to a fourth cousin. Beyond that, all but ancestors are plain relatives
-_FAR = KinPath("?")
 _ROLE_STEPS = {
     Role.CHILD: "D",
     Role.FATHER: "U",
@@ -57,8 +54,6 @@ def with_words(everyone: Sequence[Person], ties: Mapping[Tie, bool], household: 
             misleads = me and is_mine and me.role is not Role.CHILD and person.role in GENERATION
             return by_role(person, Role.RELATIVE if misleads else person.role)
         is_sure = person.id in stated_paths and stated_paths[person.id].steps == path.steps
-        if path is _FAR:
-            return replace(person, word=Role.RELATIVE.label, word_confirmed=person.id in stated_paths)
         if not is_sure and person.role_confirmed and person.role is Role.FRIEND:
             return by_role(person, person.role)
         if me and is_mine:
@@ -78,43 +73,9 @@ def with_words(everyone: Sequence[Person], ties: Mapping[Tie, bool], household: 
 
 @lru_cache(maxsize=1)
 def _children(ties: frozenset[Tie], household: int | None) -> frozenset[int]:
-    if household is None:
-        return frozenset()
-    return _within_reach(ties, [household])[0].household(household).children
+    return frozenset() if household is None else Kinship(ties).household(household).children
 
 
 @lru_cache(maxsize=2)  # most corrections change no tie, and an imported tree may have thousands
-def _nearest_paths(ties: frozenset[Tie], viewers: frozenset[int]) -> dict[int, KinPath]:
-    """Children of the same parents see the same family, so one of them looks for all."""
-    (kinship, related), nearest = _within_reach(ties, viewers), dict.fromkeys(viewers, KinPath())
-    for viewer in {frozenset(kinship.parents[viewer]): viewer for viewer in sorted(viewers)}.values():
-        for person, path in kinship.paths(viewer).items():
-            if path.people and path.people[0] in viewers:  # a sibling's relative is said from that sibling
-                path = KinPath(path.steps[1:], path.people[1:])
-            if person not in nearest or len(path.steps) < len(nearest[person].steps):
-                nearest[person] = path
-    return dict.fromkeys(related, _FAR) | nearest
-
-
-def _within_reach(ties: Collection[Tie], viewers: Collection[int]) -> tuple[Kinship, set[int]]:
-    """The part of the tree that has words of its own, and everyone who is related at all."""
-    links, parents = defaultdict(list), defaultdict(list)
-    for kind, first, second in ties:
-        if kind is not TieKind.FRIEND:
-            links[first].append(second)
-            links[second].append(first)
-        if kind is TieKind.PARENT:
-            parents[second].append(first)
-    distance, ancestors = _distances(links, viewers), _distances(parents, viewers)
-    near = {person for person, steps in distance.items() if steps <= REACH or person in ancestors}
-    return Kinship(tie for tie in ties if tie.first in near and tie.second in near), set(distance)
-
-
-def _distances(links: Mapping[int, list[int]], start: Collection[int]) -> dict[int, int]:
-    found, waiting = dict.fromkeys(start, 0), deque(start)
-    while waiting:
-        for other in links[person := waiting.popleft()]:
-            if other not in found:
-                found[other] = found[person] + 1
-                waiting.append(other)
-    return found
+def _nearest_paths(ties: frozenset[Tie], viewers: Collection[int]) -> dict[int, KinPath]:
+    return Kinship(ties).paths(*viewers)

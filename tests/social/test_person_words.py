@@ -46,12 +46,6 @@ def test_exports_have_the_same_words_but_none_from_looks(library):
     )  # Dad may be an ex
 
 
-def test_far_away_only_ancestors_have_a_word_of_their_own():
-    ties = stated(*((PARENT, child + 1, child) for child in range(1, 14)), (PARENT, 14, 15))
-    everyone = with_words([person(id_, is_me=id_ == 1) for id_ in range(1, 16)], ties, None)
-    assert [who.word_text for who in everyone[-2:]] == ["Ancestor", "Relative"]
-
-
 def test_an_owner_outside_the_family_leaves_its_words_alone():
     assert words(me=PAL) == words().replace("Friend", "Me")
 
