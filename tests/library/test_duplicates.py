@@ -64,7 +64,7 @@ def write_lookalikes(photos):
         write_pages(photos / f"{last}.tif", 1, 2, last)
         write_pages(photos / f"{last}.gif", 5, 6, last)
         with_sound(write_clip(photos.parent / "muted.mp4", 7, 10), photos / f"{last}.mp4", 5, last)
-    write_pages(photos / "first.tif", 1)
+    write_pages(photos / "1.tif", 1)
 
 
 def test_files_that_only_start_alike_are_different_photos_and_stay(library, photos):
@@ -83,12 +83,12 @@ def test_a_library_that_took_them_for_one_photo_tells_them_apart(library, photos
         index(library, photos)
     before = {library.browse.photo_at(path) for path in photos.iterdir()}
     video = library.browse.photo_at(photos / "a.mp4")
-    library.correct.caption([video], "Sports day")
+    library.correct.caption([video, library.browse.photo_at(photos / "3.tif")], "Sports day")
     with library.catalog.writing() as db:
         start = contents.content(db, video).digest
         db.execute("UPDATE files SET sidecar_stamp = -1")  # as the upgrade does
     index(library)
-    index(library)
+    assert {photo_at(library, path).caption for path in photos.glob("*.tif")} == {"Sports day"}
     after = {library.browse.photo_at(path) for path in photos.iterdir()}
     assert (len(before), len(after), before < after) == (4, 8, True)
     assert (photo_at(library, photos / "b.mp4").id, photo_at(library, photos / "b.mp4").caption) == (

@@ -43,6 +43,7 @@ class Intake:
         self._photos: set[int] = set()
         self._faces: set[int] = set()
         self._postponed: list[tuple[Job, Result]] = []
+        self._recognised: dict[int, list[Examine]] = {}  # photo: its files that were read again
         self.outdated: list[Examine] = []  # to be read again: their photo changed while they were read
 
     def store(self, results: Iterable[tuple[Job, Result]], may_postpone: bool = True) -> None:
@@ -94,6 +95,9 @@ class Intake:
         known = contents.recognise(db, result.digest, result.orientation)
         if not known and (known := contents.known_by_start(db, result.digest, result.orientation, path)):
             contents.complete_digest(db, known[0], result.digest)
+            self.outdated += self._recognised.pop(known[0], [])
+        elif known and known[0] == former:
+            self._recognised.setdefault(known[0], []).append(job)
         if result.pair and contents.existing(db, [result.pair]):
             known = result.pair, 0
         if not known and new and (edit := self._edit(db, job, result, None if unread else former)):
@@ -110,6 +114,14 @@ class Intake:
         else:
             assert new
             photo, turns = self._admit(db, file, new, edit, unread), new.content.turns
+            if (
+                former
+                and former != photo
+                and _start_alike(contents.content(db, former).digest, result.digest)
+            ):
+                # The two passed for one photo, so the user may have meant either.
+                kinds = set(corrections.about(db, "photos")) - corrections.OF_ONE_VERSION
+                corrections.copy(db, sorted({*kinds, Correction.ROTATION}), [(former, photo)])
         is_motion = job.found.is_video and photo == result.pair
         metadata = without_own(db, file, photo, job.found, result.metadata)
         files.attach(db, file, photo, turns, metadata, is_motion)
@@ -206,6 +218,10 @@ class Intake:
         contents.set_state(db, set(known.values()) - forgotten, FaceState.HERE)
         contents.set_models(db, photo, new.kind)
         self._thumbnails.write(photo, new.thumbnail)
+
+
+def _start_alike(digest: bytes | None, other: bytes) -> bool:
+    return digest not in (None, other) and (digest or b"").startswith(other[: contents.START_BYTES])
 
 
 def _store_fingerprint(db: Db, photo: int, new: FaceAnalysis) -> None:
