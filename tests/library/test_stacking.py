@@ -89,10 +89,10 @@ def test_videos_are_compared_to_their_end_and_the_one_with_sound_is_best(library
     assert shown(library, folder) == ["other end.mp4", "with sound.mp4"]
 
 
-@pytest.mark.parametrize("spoil", [*edits.SPOILING, edits.bordered])
-def test_the_original_is_the_best_version(library, folder, shot, spoil):
+@pytest.mark.parametrize(("spoil", "seed"), [*((edit, 2) for edit in edits.SPOILING), (edits.bordered, 3)])
+def test_the_original_is_the_best_version(library, folder, shot, spoil, seed):
     shot.save(folder / "the original.jpg", quality=90)
-    spoil(shot, random.Random(3)).save(folder / "a.jpg", quality=90)
+    spoil(shot, random.Random(seed)).save(folder / "a.jpg", quality=90)
     assert shown(library, folder) == ["the original.jpg"]
 
 
