@@ -8,8 +8,8 @@ from famgui.catalog import photos, tracks
 from famgui.catalog.database import Catalog
 from famgui.domain.photos import Photo
 from famgui.domain.video import Sighting, pack_path, unpack_path
+from famgui.media.motion import embedded_video
 from famgui.media.pictures import read_file, reading_file
-from famgui.media.video.motion import embedded_video
 from famgui.media.video.reader import open_video
 
 MOTION_PHOTO_SUFFIXES = (".jpg", ".jpeg", ".heic", ".heif", ".avif")

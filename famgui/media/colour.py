@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageCms
 
-from famgui.media.video.tone import HLG, PQ, TO_SRGB, tone_mapped
+from famgui.media.tone import HLG, PQ, TO_SRGB, tone_mapped
 
 SAME_COLOUR = 3  # levels of 255 by which the many sRGB profiles differ from one another
 LIGHT_STEPS = 2**15  # from black to white

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from famgui.domain.errors import UnreadableFile
 from famgui.i18n import _
 from famgui.media.limits import MAX_JPEG_SEGMENTS
-from famgui.media.video.motion import embedded_video
+from famgui.media.motion import embedded_video
 
 START = b"\xff\xd8"
 END = b"\xff\xd9"

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from famgui.domain.errors import UnreadableFile
+from famgui.media.motion import embedded_video
+from famgui.media.tone import HLG, PQ, tone_mapped
 from famgui.media.video import digest, reader, tags
 from famgui.media.video.frames import DecodedFrame
-from famgui.media.video.motion import embedded_video
 from famgui.media.video.reader import open_video
-from famgui.media.video.tone import HLG, PQ, tone_mapped
 from tests.support.pictures import picture_bytes
 from tests.support.videos import SIZE, clock_frame, red_corner, time_shown, write_video
 

@@ -13,12 +13,12 @@ from famgui.domain.errors import UnreadableFile
 from famgui.i18n import _
 from famgui.library.duplicates.judge import Judge
 from famgui.library.images import Images
+from famgui.media.motion import embedded_video
 from famgui.media.parts import page_count
 from famgui.media.pictures import read_file
 from famgui.media.proof import holder_of
 from famgui.media.versions.changes import Changes, changes
 from famgui.media.video.container import open_container
-from famgui.media.video.motion import embedded_video
 from famgui.media.walk import VIDEO_SUFFIXES, suffix_of
 
 COMPARED_SIDE = 1200

@@ -9,7 +9,7 @@ from av.video.reformatter import Colorspace, VideoReformatter
 
 from famgui.media.orientation import oriented, swaps_sides
 from famgui.media.thumbnails import halved
-from famgui.media.video.tone import HLG, PQ, tone_mapped
+from famgui.media.tone import HLG, PQ, tone_mapped
 
 WIDEST_PIXEL = 3  # a stated pixel shape beyond this, either way, is a fault in the file
 UNSPECIFIED = 2  # as ITU-T H.273 numbers a colour matrix
