@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit
 
 from famgui.domain.people import Person
-from famgui.domain.social import Likely
+from famgui.domain.social import Factor, Likely
 from famgui.i18n import _, ngettext
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.session import Session
@@ -73,11 +73,14 @@ class GuestPanel(Panel):
         self.results.add_note(_basis(typed, guests), gap=2)
         for guest in guests:
             if (share := guest.score / guests[0].score) >= UNLIKELY:
-                record = _("Came to {came} of {events}").format(
-                    came=number(guest.came), events=number(guest.like_it)
-                )
-                note = "\n".join((record, *(reason.text for reason in guest.reasons)))
-                self.results.add(person_link(self._session, guest.person, note, share))
+                self.results.add(person_link(self._session, guest.person, _why(guest), share))
+
+
+def _why(guest: Likely) -> str:
+    """Someone who is new has missed nothing, so "0 of 11" would mislead."""
+    record = _("Came to {came} of {events}").format(came=number(guest.came), events=number(guest.like_it))
+    is_untried = not guest.came and any(reason.factor is Factor.NEW for reason in guest.reasons)
+    return "\n".join([record] * (not is_untried) + [reason.text for reason in guest.reasons])
 
 
 def person_link(session: Session, person: Person, note: str, share: float | None = None) -> PersonRow:

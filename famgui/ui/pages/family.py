@@ -27,6 +27,11 @@ from famgui.ui.widgets.strip import Strip
 from famgui.ui.widgets.text import label, number, photo_count, tooltip
 
 GENERATIONS = _("Grandparents"), _("Parents"), _("Children")
+# By the owner's own generation. "Grandparents" would be a second word for their mother.
+OWNERS_GENERATIONS = {
+    0: (_("Your generation"), _("Your children’s generation"), _("Your grandchildren’s generation")),
+    1: (_("Your parents’ generation"), _("Your generation"), _("Your children’s generation")),
+}
 CIRCLES = {Role.RELATIVE: _("Relatives"), Role.FRIEND: _("Friends")}
 NEW, NAMED, OTHERS, HIDDEN = _("New"), _("More people"), _("Others"), _("Hidden")
 LARGEST_SIDE, AROUND_PORTRAIT = 156, 102  # a generation takes its portraits' height and this
@@ -146,6 +151,8 @@ class FamilyPage(Page):
         side = min(
             LARGEST_SIDE, (room // generations - AROUND_PORTRAIT) // 8 * 8
         )  # all of them on one screen
+        mine = next((GENERATION[each.role] for each in people if each.is_me and each.role in GENERATION), -1)
+        headings = dict(zip(GENERATIONS, OWNERS_GENERATIONS.get(mine, GENERATIONS), strict=True))
         shown, groups = [], []
         for title, row in rows.items():
             folded = None
@@ -155,7 +162,13 @@ class FamilyPage(Page):
             shown += [] if folded else row
             note = "" if title in GENERATIONS else number(len(row))
             groups.append(
-                Group(0 if folded else len(row), title, note, side if title in GENERATIONS else None, folded)
+                Group(
+                    0 if folded else len(row),
+                    headings.get(title, title),
+                    note,
+                    side if title in GENERATIONS else None,
+                    folded,
+                )
             )
         self.grid.set_people(shown, groups)
         self._follow_selection({person.id: title for title, row in rows.items() for person in row})

@@ -18,7 +18,7 @@ SHOWN_MS = 6000
 MS_A_CHARACTER = 50  # a slow reader's pace
 NARROWEST = 340  # pixels; in the viewer it then covers the photo's title, and still no button
 TALLEST_DETAILS = 360
-VIEWER_BAR, VIEWER_TITLE, VIEWER_BUTTONS = 50, 240, 480  # its top bar is empty between these two
+VIEWER_BAR, VIEWER_TITLE, VIEWER_BUTTONS = 50, 300, 480  # its top bar is empty between these two
 
 
 class ToastView(QFrame):
