@@ -5,6 +5,7 @@ The oracle decodes the files with Pillow and FFmpeg, and shares nothing with the
 
 import io
 import os
+import random
 import shutil
 from contextlib import suppress
 from functools import cache
@@ -15,6 +16,7 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
+    initialize,
     invariant,
     precondition,
     rule,
@@ -37,12 +39,12 @@ MEDIA = (".jpg", ".tif", ".gif", ".mp4", ".mov")
 def write_shots(folder):
     """Lists of files that belong together. Those of one kind start alike, and differ only further in."""
     still = write_pages(folder / "still.jpg", 1).read_bytes()
-    clips = [write_clip(folder / "clip.mov", seed).read_bytes() for seed in (2, 3)]
+    clips = [write_clip(folder / "clip.mov", seed).read_bytes() for seed in (2, 3, 11, 12)]
     muted = write_clip(folder / "muted.mp4", 4, 10)
     return [
         {".jpg": still},
-        *({".jpg": still + clip} for clip in clips),
-        *({".jpg": still, ".mov": clip} for clip in clips),
+        *({".jpg": still + clip} for clip in clips[:2]),
+        *({".jpg": still, ".mov": clip} for clip in clips[2:]),
         *({".tif": write_pages(folder / "a.tif", 5, *later).read_bytes()} for later in ((), (6,), (7,))),
         *({".gif": write_pages(folder / "a.gif", 8, later).read_bytes()} for later in (9, 10)),
         {".mp4": muted.read_bytes()},
@@ -93,7 +95,14 @@ class Machine(RuleBasedStateMachine):
         """What they removed themselves is not famgui's loss."""
         self.existed &= self.held()
 
-    @rule(shots=st.lists(picks, min_size=1, max_size=4), place=picks, scan=st.booleans())
+    @initialize(seed=picks)
+    def spread_the_shots(self, seed):
+        """Each once, so that a file which is lost has no twin to hide that."""
+        order = random.Random(seed).sample(range(len(self.shots)), len(self.shots))
+        for place in range(3):
+            self.add(order[place::3], place, scan=place == 2)
+
+    @rule(shots=st.lists(picks, min_size=1, max_size=2), place=picks, scan=st.booleans())
     def add(self, shots, place, scan):
         places = [each for each in (self.home, self.drive, self.card) if each.exists()]
         for shot in shots:
@@ -177,7 +186,11 @@ class Machine(RuleBasedStateMachine):
         assert self.existed <= self.held()
 
     def teardown(self):
-        self.library.close()
+        """Every run ends with the steps that could lose something, which chance may have left out."""
+        with self.library:
+            self.import_the_card(scan=False, erase=True)
+            self.nothing_is_lost()
+            self.clear_duplicates(scan=True, check=False)
 
 
 def test_no_page_frame_or_sound_is_ever_lost(library, model_dir, tmp_path, tmp_path_factory, monkeypatch):
@@ -185,5 +198,5 @@ def test_no_page_frame_or_sound_is_ever_lost(library, model_dir, tmp_path, tmp_p
     shots = write_shots(tmp_path)
     run_state_machine_as_test(
         lambda: Machine(shots, tmp_path_factory.mktemp("run"), model_dir),
-        settings=settings(max_examples=6, stateful_step_count=30, phases=[Phase.generate]),
+        settings=settings(max_examples=4, stateful_step_count=25, phases=[Phase.generate]),
     )
