@@ -77,10 +77,7 @@ def have_same_tones(ours: np.ndarray, theirs: np.ndarray) -> bool:
 
 def is_one_of_several(alignment: Alignment, ours: np.ndarray, theirs: np.ndarray) -> bool:
     """Whether one is a piece of a sheet, a collage or a page, or they share only such a piece."""
-    if (
-        min(alignment.coverage, alignment.inverse().coverage) > TRIMMED
-        and is_plain(ours)
-        and is_plain(theirs)
-    ):
+    if not (holds_more(theirs, alignment) or holds_more(ours, alignment.inverse())):
         return False
-    return holds_more(theirs, alignment) or holds_more(ours, alignment.inverse())
+    is_trimmed = min(alignment.coverage, alignment.inverse().coverage) > TRIMMED
+    return not (is_trimmed and is_plain(ours) and is_plain(theirs))

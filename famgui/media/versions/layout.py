@@ -47,10 +47,14 @@ def _margins(whole: np.ndarray, part_onto_whole: Alignment) -> list[np.ndarray]:
     box = part_onto_whole.box(WHOLE).clipped()
     left, right = round(box.left * width), round((box.left + box.width) * width)
     top, bottom = round(box.top * height), round((box.top + box.height) * height)
-    if min(right - left, bottom - top) < 1:
+    if min(right - left, bottom - top) < 1 or (right - left, bottom - top) == (width, height):
         return [np.zeros(0, bool)] * 4
     grey = cv2.cvtColor(whole, cv2.COLOR_RGB2GRAY)
-    columns, rows = grey[top:bottom].std(axis=0) > BLANK, grey[:, left:right].std(axis=1) > BLANK
+    beside, above_and_below = grey[top:bottom].T, grey[:, left:right]
+    columns, rows = np.zeros(width, bool), np.zeros(height, bool)
+    for shows, lines, start, end in ((columns, beside, left, right), (rows, above_and_below, top, bottom)):
+        outside = np.r_[:start, end : len(shows)]
+        shows[outside] = lines[outside].std(axis=1, dtype=np.float32) > BLANK
     bar = round(PHONE_BARS * height)
     if height >= PHONE_SHAPE * width and bar < top and bottom < height - bar:
         rows[:bar] = rows[-bar:] = False
