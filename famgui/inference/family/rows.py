@@ -1,7 +1,5 @@
 """Finds a row of siblings who appear twice, as children and grown up, with the years between missing."""
 
-from itertools import product
-
 import numpy as np
 
 from famgui.inference.family.households import Households
@@ -29,14 +27,14 @@ def row_of_siblings(households: Households, joins: Joins) -> list[tuple[int, int
     rows = sorted({(*np.flatnonzero(row).tolist(),) for row in beside | np.diag(beside.any(1)) if row.any()})
     possible = np.zeros(met.shape, bool)
     possible[joins.smaller, joins.larger] = possible[joins.larger, joins.smaller] = True
-    ages = {row: members.age[list(row)].mean() for row in rows}
-    candidates = [
-        (np.array(young), np.array(grown))
-        for young, grown in product(rows, rows)
-        if ages[grown] - ages[young] >= MIN_ROW_GAP
-        and not met[np.ix_(young, grown)].any()
-        and possible[np.ix_(young, grown)].any(1).sum() > 1
-    ]
+    inside = np.array([np.isin(np.arange(len(members)), row) for row in rows], float).reshape(
+        -1, len(members)
+    )
+    ages = inside @ members.age / inside.sum(1)
+    # (rows, rows), with the children as the row.
+    fits = (ages - ages[:, None] >= MIN_ROW_GAP) & (inside @ met @ inside.T == 0)
+    fits &= inside @ (possible @ inside.T > 0) > 1
+    candidates = [(np.array(rows[young]), np.array(rows[grown])) for young, grown in np.argwhere(fits)]
     if not candidates:
         return []
     cosines = np.where(possible, cosines_at_like_ages(members), -1)

@@ -49,6 +49,17 @@ class Trees:
         """(trees, members)."""
         return np.max(self.is_parent | self.is_parent.transpose(0, 2, 1) | self.are_siblings, axis=1)
 
+    @cached_property
+    def ties_so_far(self) -> tuple[np.ndarray, np.ndarray]:
+        """Two masks of (trees, members + 1): who has children, and who has any tie."""
+        count, width = self.sibships.shape
+        starts, everyone = width * np.arange(count)[:, None], np.arange(width)
+        has_children, is_eldest = np.zeros((2, count, width), bool)
+        has_children.ravel()[starts + self.parents.reshape(count, -1)] = True
+        is_younger = self.sibships != everyone
+        is_eldest.ravel()[starts + np.where(is_younger, self.sibships, width - 1)] = True
+        return has_children, has_children | is_younger | is_eldest | (self.parents[..., 0] != width - 1)
+
     def mean(self, values: np.ndarray) -> np.ndarray:
         """From (trees, ...) to the average that weighs each tree by its chance."""
         return np.tensordot(self.chances, values, 1)
@@ -59,7 +70,8 @@ def best_trees(tables: Tables, beam: int | None = None) -> Trees:
     count = len(tables["parent"])
     beam = beam or int(np.clip(WORK / max(count, 1) ** 2, MIN_BEAM, MAX_BEAM))
     padded = {name: np.pad(table, (0, 1)) for name, table in tables.items()}
-    trees = Trees(np.full((1, count + 1, 2), count), np.arange(count + 1)[None], np.zeros(1), np.ones(1))
+    everyone = np.arange(count + 1, dtype=np.int16)  # small, as each step copies and compares every tree
+    trees = Trees(np.full((1, count + 1, 2), count, np.int16), everyone[None], np.zeros(1), np.ones(1))
     for child in range(1, count):
         couples, elders = _choices(tables, child)
         with_parents, sibships = _with_parents(trees, padded, child, couples)
@@ -111,16 +123,6 @@ def _choices(tables: Tables, child: int) -> tuple[np.ndarray, np.ndarray]:
     return np.array(couples, int).reshape(-1, 2), best(siblings, MAX_SIBLING_CHOICES)
 
 
-def _ties_so_far(trees: Trees) -> tuple[np.ndarray, np.ndarray]:
-    """Two masks of (trees, members + 1): who has children, and who has any tie."""
-    each, everyone = np.arange(len(trees.scores))[:, None], np.arange(trees.sibships.shape[1])
-    has_children, is_eldest = np.zeros((2, *trees.sibships.shape), bool)
-    has_children[each[..., None], trees.parents] = True
-    is_younger = trees.sibships != everyone
-    is_eldest[each, np.where(is_younger, trees.sibships, -1)] = True
-    return has_children, has_children | is_younger | is_eldest | (trees.parents[..., 0] != everyone[-1])
-
-
 def _fit_among(siblings: np.ndarray, tables: Tables, child: int) -> np.ndarray:
     """The mean score with those of the mask (trees, choices, child). A sum would grow with the square."""
     return siblings @ tables["siblings"][:child, child] / np.maximum(siblings.sum(2), 1)
@@ -129,30 +131,32 @@ def _fit_among(siblings: np.ndarray, tables: Tables, child: int) -> np.ndarray:
 def _with_parents(trees: Trees, tables: Tables, child: int, couples: np.ndarray) -> tuple[np.ndarray, ...]:
     """(trees, couples): what each couple adds to each tree as the child's parents, and the sibship joined."""
     (first, second), unknown = couples.T, trees.parents.shape[1] - 1
-    earlier = trees.parents[:, :child]
-    siblings = (earlier[:, None, :, 0] == first[:, None]) & (earlier[:, None, :, 1] == second[:, None])
+    # One number for each couple makes this one comparison.
+    earlier = trees.parents[:, :child, 0] * np.int32(unknown + 1) + trees.parents[:, :child, 1]
+    siblings = earlier[:, None] == (first * (unknown + 1) + second).astype(np.int32)[:, None]
     is_first_child = ~siblings.any(2)
 
-    has_children, has_ties = _ties_so_far(trees)
+    has_children, has_ties = trees.ties_so_far
     starting = np.where(has_children, tables["has more families"][0], tables["has children"][0])
     starting += tables["has a tie"][0] * ~has_ties
     founding = tables["partners"][first, second] + starting[:, first] + starting[:, second]
 
-    as_grandchild = tables["grandparent"][:, child][trees.parents].sum(2)
+    ours, theirs = trees.parents[:, first], trees.parents[:, second]
+    as_grandchild = tables["grandparent"][:, child][ours] + tables["grandparent"][:, child][theirs]
     scores = (
         tables["parent"][couples, child].sum(1)
         + tables["has parents"][0, child]
         + tables["has a tie"][0, child]
     )
-    scores = scores + as_grandchild[:, first] + as_grandchild[:, second]
+    scores = scores + as_grandchild[..., 0] + as_grandchild[..., 1]
     scores += np.where(is_first_child, founding, _fit_among(siblings, tables, child))
 
     # Two parents of one child are not siblings, nor parent and child.
-    ours, theirs = trees.parents[:, first], trees.parents[:, second]
     related = trees.sibships[:, first] == trees.sibships[:, second]
     for side in (0, 1):
         related |= theirs[..., side] == first
-        related |= (theirs[..., side] != unknown) & (theirs[..., side, None] == ours).any(2)
+        is_shared = (theirs[..., side] == ours[..., 0]) | (theirs[..., side] == ours[..., 1])
+        related |= is_shared & (theirs[..., side] != unknown)
     return scores + FORBIDDEN * related, np.where(is_first_child, child, siblings.argmax(2))
 
 
@@ -163,6 +167,6 @@ def _with_unseen_parents(trees: Trees, tables: Tables, child: int, elders: np.nd
     is_eldest = (trees.sibships[:, elders] == elders) & (trees.parents[:, elders, 0] == unknown)
     scores = tables["has unseen parents"][elders, child] + _fit_among(siblings, tables, child)
     scores += (
-        tables["has a tie"][0, child] + tables["has a tie"][0, elders] * ~_ties_so_far(trees)[1][:, elders]
+        tables["has a tie"][0, child] + tables["has a tie"][0, elders] * ~trees.ties_so_far[1][:, elders]
     )
     return scores + FORBIDDEN * ~is_eldest
