@@ -106,8 +106,10 @@ def _other_names(person: Record) -> Iterator[OtherName]:
         for nicknames in record.all("NICK"):
             yield from (OtherName(each, NameKind.NICKNAME) for each in nicknames.text().split(","))
         given = record.text("GIVN") or record.text().partition("/")[0]
-        for married in filter(None, map(_whole_name, record.all("_MARNM"))):
-            yield OtherName(married if " " in married else f"{given} {married}", NameKind.OTHER)
+        for married in record.all("_MARNM"):
+            if name := _whole_name(married):
+                is_whole = "/" in married.text() or name.split()[0] in given.split()  # else a surname
+                yield OtherName(name if is_whole else f"{given} {name}", NameKind.OTHER)
 
 
 def _family_ties(family: Record, by_xref: Mapping[str, Record]) -> Iterator[tuple[Tie, int]]:
