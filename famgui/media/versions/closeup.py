@@ -32,6 +32,7 @@ SPECTRUM_SIDE = 512  # pixels of the smaller picture in which fine detail is mea
 BROAD, EDGES, FINE, BEYOND = (0.05, 0.15), (0.3, 0.5), (0.7, 1.0), (1.05, 1.4)
 # The least `edges` and the most `beyond` of a soft enlargement and of a crisp one, from the same benchmark.
 ENLARGEMENTS = ((0.7, 0.3), (0.9, 0.5))
+BLURRED = 0.15  # no sharpening leaves `fine` below this: the large one was made from a still smaller copy
 
 
 def show_the_same(first: np.ndarray, second: np.ndarray, alignment: Alignment) -> bool:
@@ -105,6 +106,8 @@ def is_enlargement(large: np.ndarray, small: np.ndarray, alignment: Alignment) -
     sharpened afterwards gives itself away by its edges.
     """
     edges, fine, beyond = detail(large, small, alignment)
+    if fine < BLURRED:
+        return True
     return bool(fine < 1) and any(edges > least and beyond < most for least, most in ENLARGEMENTS)
 
 
