@@ -133,7 +133,7 @@ def _suggested(embeddings, who, confirmed, by_mean) -> tuple[np.ndarray, np.ndar
 
 
 class Owner:
-    """In a real library: Review from the top, and if that runs out, each person's unconfirmed faces."""
+    """In a real library: Review from the top, and if that runs out, merging and each person's faces."""
 
     def __init__(self, faces: FaceTable, who: np.ndarray, roles: np.ndarray) -> None:
         self._folder = tempfile.TemporaryDirectory()
@@ -179,13 +179,23 @@ class Owner:
             if not agenda.asks:
                 break
             yield from self._answer(agenda.asks[0])
-        while unseen := [face for face in self.faces if not face.confirmed]:
+        while True:
+            yield from self._merge_doubles()
+            if not (unseen := [face for face in self.faces if not face.confirmed]):
+                return
             person = min(unseen, key=lambda face: face.confidence).person
             page = sorted(
                 (face for face in unseen if face.person == person), key=lambda face: face.confidence
             )
             faces = [face.id for face in page[:SHEET_FACES]]
             yield from self._sheet({person: faces}, set(faces))
+
+    def _merge_doubles(self) -> Iterator[Step]:
+        """From the page of people, at the price that Immich pays."""
+        for person in sorted(set(self.persons.tolist()) - {NOBODY}):
+            if person in self.persons and (into := self.person_for(self.known_as(person))) != person:
+                self.library.correct.merge([person], into)
+                yield Step(1, 1, self._settle())
 
     def _answer(self, ask: Ask) -> Iterator[Step]:
         review, question = self.library.review, ask.questions[0]
