@@ -39,11 +39,10 @@ def test_a_guess_is_confirmed_or_removed_for_good(tree, user):
     assert tree.id("Coach") not in tree.canvas.drawing.cards_of
     assert tree.at("Mum").y() == tree.at("Dad").y() < tree.at("Mia").y()
     user.click(tree.canvas, tree.at("Mum"))
-    tree.push("Confirm this tie: Mia")
+    tree.push("Confirm this tie: Gran")
     tree.push("Remove this tie: Dad")
-    tree.push("Confirm this tie: Tom")
     user.library.infer()
-    assert tree.stated(PARENT, "Mum", "Mia")
+    assert tree.stated(PARENT, "Gran", "Mum")
     assert tree.stated(PARTNER, "Mum", "Dad") is None
 
 
