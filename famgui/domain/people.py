@@ -36,6 +36,7 @@ class FaceReason(IntEnum):
     LIKE_STRANGER = 9
     LIKE_NOT_A_FACE = 10
     FITS_THE_FAMILY = 11
+    SAME_MOMENT = 12
 
     @property
     def text(self) -> str:
@@ -52,6 +53,7 @@ class FaceReason(IntEnum):
             FaceReason.LIKE_STRANGER: _("Looks like someone you marked as a stranger"),
             FaceReason.LIKE_NOT_A_FACE: _("Looks like something you marked as not a face"),
             FaceReason.FITS_THE_FAMILY: _("Fits here by age, family likeness and who they are with"),
+            FaceReason.SAME_MOMENT: _("Is where they were in the photo taken just before or after"),
         }[self]
 
 

@@ -26,6 +26,7 @@ SOLE_FACE = 0.9
 REASONS = {
     "birth_year": FaceReason.AGE_FITS,
     "clothing": FaceReason.SAME_CLOTHES,
+    "same_moment": FaceReason.SAME_MOMENT,
     "company": FaceReason.USUAL_COMPANY,
     "names_in_files": FaceReason.NAMED_IN_FILE,
 }

@@ -63,16 +63,26 @@ class Calibration:
     outlier_allowance: float  # the cost of shared photos that is forgiven for each face of the smaller group
     meeting_shape: float  # of the gamma distribution of how often two people pose together
     company_weight: float
+    solitude_prior: float  # occasions that count as much as the library's usual rate of being alone
+    solitude_limit: float  # the most that a difference in that rate can cost
 
     # Decisions
     min_confidence: float  # in a face, for it to be assigned
     min_merge_odds: float
+    poor_caution: float  # what two groups of poor faces need beyond that
+    alone_caution: float  # and beyond that again, if one of them never poses with anyone
     split_margin: float  # a split must beat the merge that would undo it, as it was chosen to look good
 
-    # The log-odds that a face is rightly assigned, from the model's own and from its lead in likeness
+    # The log-odds that a face is rightly assigned, from the model's own, its lead in likeness and its quality
     assigned_bias: float
     assigned_slope: float
     assigned_lead: float
+    assigned_quality: float
+
+    # The log-odds that two people who were left apart are one, from the model's own and from `moves.caution`
+    apart_bias: float
+    apart_slope: float
+    apart_caution: float
 
     @property
     def shows_kinship(self) -> bool:

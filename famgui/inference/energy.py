@@ -6,6 +6,7 @@ The fitted constants are in `Calibration`.
 """
 
 import numpy as np
+from scipy.special import betaln
 
 from famgui.domain.evidence import NOBODY
 from famgui.inference.arrays import Cells, log_heavy, log_normal, ratio, row_dots, sigmoid
@@ -27,6 +28,7 @@ MATE_PRIOR_FACES, EVENT_PRIOR_FACES, COMPANY_PRIOR_FACES = 4.0, 5.0, 6.0
 # And no labelled album has real siblings' dates, clothes, tags or corrections:
 SIBLING_GAP, ANY_GAP = 5.0, 25.0  # years
 SAME_OUTFIT, OUTFIT_SPREAD, OUTFIT_LIMITS, UNDATED_OUTFIT = 0.65, 0.17, (-1.0, 2.0), 0.4
+IN_PLACE, MAX_IN_PLACE = 3.5, 4.5  # for one link between successive photos, and for any number
 NAMED, NOT_NAMED = 4.5, -1.0
 EXEMPLAR_SHARE = 0.3
 GIVEN_BIRTH_ERROR, BEFORE_BIRTH = 0.1, -8.0
@@ -190,6 +192,8 @@ def gender(pairs: Pairs) -> Odds:
 
 def clothing(pairs: Pairs) -> Odds:
     """Within one event a person wears one outfit. That says less the more alike everyone is dressed."""
+    if not pairs.features.has_clothing.any():
+        return np.zeros(len(pairs))
     features, (pair, mine, theirs) = pairs.features, pairs.events
     (our_sums, ours), (their_sums, others) = pairs.first.outfits, pairs.second.outfits
     itself = pairs.inside[pair] * ours[mine]
@@ -212,20 +216,41 @@ def meeting_cost(features: FaceFeatures, rows: np.ndarray | slice) -> Odds:
     )
 
 
+def expected_meetings(pairs: Pairs) -> np.ndarray:
+    """How many photos the two sides would share if they were two people.
+
+    That follows from how many others each poses with, so whoever is always alone would meet nobody.
+    """
+    features, (pair, mine, theirs) = pairs.features, pairs.events
+    ours, others = pairs.first.mates_at_events[mine], pairs.second.mates_at_events[theirs]
+    others = others - pairs.inside[pair] * ours
+    event = pairs.first.events.keys[mine]
+    return pairs.total(pair, ratio(ours * others, features.mates_at_events[event]))
+
+
+def solitude(pairs: Pairs) -> Odds:
+    """Some people are nearly always photographed alone, as whoever holds the camera is, and some never."""
+    known, usual = pairs.features.calibration, np.clip(pairs.features.in_company.mean(), 1e-3, 1 - 1e-3)
+    prior = known.solitude_prior * usual, known.solitude_prior * (1 - usual)
+    # A burst says no more about someone's habits than one photo.
+    one, two = (
+        np.stack([side.in_company, side.size - side.in_company]) * ratio(side.occasions, side.size)
+        for side in (pairs.one, pairs.two)
+    )
+    both, ours, theirs, neither = (
+        betaln(prior[0] + counts[0], prior[1] + counts[1]) for counts in (one + two, one, two, (0, 0))
+    )
+    # The user has vouched for a look that they confirmed, whatever company it keeps.
+    return np.maximum(both + neither - ours - theirs, -known.solitude_limit * ~pairs.like_exemplar)
+
+
 def same_photo(pairs: Pairs) -> Odds:
     """Two faces of one photo are two people, unless they plainly match. Two people tend to meet sometime.
 
     For single faces the first half is enforced by matching each photo's faces to people.
     """
     features, groups, known = pairs.features, pairs.first, pairs.features.calibration
-    pair, event, ours, theirs = pairs.attendances
-    others = np.bincount(features.frames)[features.frames] - 1
-    chance = (
-        np.bincount(features.events, others / features.frames_in_photo) / np.bincount(features.events) ** 2
-    )
-    apart = known.meeting_shape * np.log1p(
-        pairs.total(pair, ours * theirs * chance[event]) / known.meeting_shape
-    )
+    apart = known.meeting_shape * np.log1p(expected_meetings(pairs) / known.meeting_shape)
     if not pairs.merging:
         return apart
     pair, mine, their_cell = groups.frames.shared(pairs.a, groups.frames, pairs.b)
@@ -238,15 +263,30 @@ def same_photo(pairs: Pairs) -> Odds:
 def on_screen_together(pairs: Pairs) -> Odds:
     """As `same_photo`, for the tracks of a video that overlap without sharing a frame."""
     ours, theirs = pairs.features.overlaps
-    met = pairs.first.labels[ours] * len(pairs.second) + pairs.second.labels[theirs]
-    codes, index = np.unique(met, return_inverse=True)
-    found, keep = rows_of(codes, pairs.a * len(pairs.second) + pairs.b)
+    if not len(ours):
+        return np.zeros(len(pairs))
     features, known = pairs.features, pairs.features.calibration
     cosines = row_dots(features.embeddings, ours, features.embeddings, theirs)
     cosines /= features.clarity[ours] * features.clarity[theirs]
     costs = np.interp(cosines, known.plainly_alike(REPEAT_DEGREES), REPEAT_COSTS)
-    cost = pairs.total(np.flatnonzero(keep), np.bincount(index, costs)[found])
+    cost = _total_between(pairs, ours, theirs, costs)
     return -np.maximum(cost - known.outlier_allowance * np.minimum(pairs.one.size, pairs.two.size), 0)
+
+
+def same_moment(pairs: Pairs) -> Odds:
+    """Someone in the same place and clothes in the next photo of a run is the same person."""
+    ours, theirs, strengths = pairs.features.links
+    if not len(ours):
+        return np.zeros(len(pairs))
+    return np.minimum(IN_PLACE * _total_between(pairs, ours, theirs, strengths), MAX_IN_PLACE)
+
+
+def _total_between(pairs: Pairs, ours: np.ndarray, theirs: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """For each proposal, the sum of the values of those pairs of rows that link its two sides."""
+    between = pairs.first.labels[ours] * len(pairs.second) + pairs.second.labels[theirs]
+    codes, index = np.unique(between, return_inverse=True)
+    found, keep = rows_of(codes, pairs.a * len(pairs.second) + pairs.b)
+    return pairs.total(np.flatnonzero(keep), np.bincount(index, values)[found])
 
 
 def names_in_files(pairs: Pairs) -> Odds:
@@ -287,10 +327,12 @@ def _terms(pairs: Pairs) -> dict[str, Odds]:
     return {
         "face_likeness": face_likeness(pairs),
         "same_photo": same_photo(pairs) + on_screen_together(pairs),
+        "solitude": solitude(pairs),
         "birth_year": birth_year(pairs),
         "apparent_age": apparent_age(pairs),
         "gender": gender(pairs),
         "clothing": clothing(pairs),
+        "same_moment": same_moment(pairs),
         "names_in_files": names_in_files(pairs),
         "corrections": corrections(pairs),
     }

@@ -10,6 +10,7 @@ from famgui.inference.ages import apparent_age, maturity
 from famgui.inference.arrays import Cells, dense, ratio, row_dots, totals
 from famgui.inference.calibration import CALIBRATIONS, Calibration, personal_embeddings
 from famgui.inference.continuity import rows_of
+from famgui.inference.moments import Links, links
 
 # A face this much smaller than the photo's largest is surely a bystander's, or surely not. Set by judgement,
 # as are the next two: no labelled album has real layouts.
@@ -49,6 +50,12 @@ def prominence(faces: FaceTable, frames: np.ndarray) -> np.ndarray:
     return share * np.interp(crowd, CROWD_FACES, (1, 0)) * np.interp(sizes, SPECK_SIZES, (0, 1))
 
 
+def in_company(faces: FaceTable) -> np.ndarray:
+    """(faces,) whether each shares its photo or video with another."""
+    photos = dense(faces.photos)
+    return np.bincount(photos)[photos] > 1
+
+
 def mates(frames: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Pairs of rows that share a frame, as two arrays of (pairs,)."""
     order = np.argsort(frames, kind="stable")
@@ -71,6 +78,8 @@ class FaceFeatures:
 
     faces: FaceTable
     constraints: Constraints
+    # `in_company` in the whole library, for `faces` that are a sample and leave out parts of photos
+    known_company: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.faces)
@@ -163,6 +172,24 @@ class FaceFeatures:
     @cached_property
     def mates(self) -> tuple[np.ndarray, np.ndarray]:
         return mates(self.frames)
+
+    @cached_property
+    def mate_counts(self) -> np.ndarray:
+        """How many others are in each face's frame. A video's frames add up to one photo."""
+        return (np.bincount(self.frames)[self.frames] - 1) / self.frames_in_photo
+
+    @cached_property
+    def mates_at_events(self) -> np.ndarray:
+        """(events,) the sum of `mate_counts`."""
+        return np.bincount(self.events, self.mate_counts)
+
+    @cached_property
+    def in_company(self) -> np.ndarray:
+        return in_company(self.faces) if self.known_company is None else self.known_company
+
+    @cached_property
+    def links(self) -> Links:
+        return links(self.faces, self.outfits)
 
     @cached_property
     def mate_cosine(self) -> np.ndarray:

@@ -30,7 +30,8 @@ class Sums(NamedTuple):
     maturity_squared: np.ndarray
     gender: np.ndarray
     prominence: np.ndarray
-    accompanied: np.ndarray  # faces that share their photo
+    in_company: np.ndarray  # faces that share their photo
+    accompanied: np.ndarray  # faces that share their frame with a face in this table
     mate_cosine: np.ndarray  # and their cosines with the most similar face in it
     birth_weight: np.ndarray
     birth_years: np.ndarray
@@ -156,14 +157,19 @@ class Groups:
         return self.events.total(self.features.outfits), self.events.total(self.features.has_clothing)
 
     @cached_property
+    def mates_at_events(self) -> np.ndarray:
+        """For each cell of `events`, the sum of `mate_counts`."""
+        return self.events.total(self.features.mate_counts)
+
+    @cached_property
     def sum_tables(self) -> tuple[np.ndarray, np.ndarray]:
         """The fields of `Sums` as (fields, groups), and as (fields, faces) what a group loses with a face."""
         features, rows = self.features, np.arange(len(self.features))
         weight, squared = features.clarity, features.clarity**2
         births = Births.of(self.labels, len(self), features.faces.years, *features.ages)
         maturities = weight * features.maturity, weight * features.maturity**2
-        mate_cosines = np.bincount(features.frames)[features.frames] > 1, features.mate_cosine
-        traits = gender_odds(features.faces), features.prominence
+        mate_cosines = features.mate_counts > 0, features.mate_cosine
+        traits = gender_odds(features.faces), features.prominence, features.in_company
         own = [np.ones(len(features)), weight, squared, *maturities, *traits, *mate_cosines, *births]
         occasions = Cells.of(self.labels, features.occasions, len(self))
         cell = occasions.of_row
@@ -269,6 +275,16 @@ class Pairs:
         dots = row_dots(self.first.embeddings, self.a, self.second.embeddings, self.b)
         ours, theirs = self.first.sums.weight[self.a], self.second.sums.weight[self.b]
         return ratio(dots - self.inside * ours**2, ours * (theirs - self.inside * ours))
+
+    @cached_property
+    def like_exemplar(self) -> np.ndarray:
+        """Whether the first side is far more like an exemplar of the second than like its other faces."""
+        if not len(self.second.exemplars):
+            return np.zeros(len(self), bool)
+        exemplars = self.second.nearest_exemplars(self.first.embeddings[self.a])
+        dots = row_dots(self.first.embeddings, self.a, self.features.embeddings, exemplars)
+        seen = dots / self.one.weight / self.features.clarity[exemplars]
+        return (self.second.labels[exemplars] == self.b) & (seen > 2 * np.abs(self.similarity))
 
     @cached_property
     def events(self) -> tuple[np.ndarray, ...]:

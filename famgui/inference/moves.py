@@ -20,8 +20,31 @@ MERGE_TURNS = 10
 # Merging stops for now once no more than this share of the faces is in groups that would merge.
 MERGE_TOLERANCE = 0.002
 DIVISION_STEPS = 4
+# From this many faces of someone else on, a person is mixed and the user must search through them.
+MIXED_FACES = 3
+# The mean quality of dim snapshots, and of studio portraits.
+POOR_AND_CLEAR = np.array([0.6, 0.85])
 # The terms overlap, so a face that is not assigned gets this share of its log-odds. Set by judgement.
 UNASSIGNED_SLOPE = 0.6
+
+
+def caution(pairs: Pairs) -> np.ndarray:
+    """(pairs,) the further log-odds that each merge needs, since a mixed person costs more than a split one.
+
+    It grows with the faces at stake and with how poor they are. It is highest where one side never poses
+    with anyone, as nothing could then have shown the two to be different people.
+    """
+    known, one, two = pairs.features.calibration, pairs.one, pairs.two
+    stake = np.interp(np.minimum(one.size, two.size), (1, MIXED_FACES), (0, 1))
+    poor = np.interp((one.clarity + two.clarity) / 2, known.clarity(POOR_AND_CLEAR), (1, 0))
+    alone = np.exp(-np.minimum(one.in_company, two.in_company))
+    return stake * poor * (known.poor_caution + known.alone_caution * alone) * ~pairs.like_exemplar
+
+
+def merge_chances(pairs: Pairs, odds: np.ndarray) -> np.ndarray:
+    """(pairs,) how often two people who were left apart with those `odds` by the energy are one."""
+    known = pairs.features.calibration
+    return sigmoid(known.apart_bias + known.apart_slope * odds + known.apart_caution * caution(pairs))
 
 
 def merge(
@@ -37,7 +60,7 @@ def merge(
         if active is not None:
             touched = groups.labels[active]
             pairs = pairs.chosen(np.isin(pairs.a, touched) | np.isin(pairs.b, touched))
-        odds = energy.odds(pairs)
+        odds = energy.odds(pairs) - caution(pairs)
         if shown is not None:
             is_person = groups.total(shown) > 0
             odds[is_person[pairs.a] & is_person[pairs.b] & (odds < SURE / 2)] = -np.inf
@@ -99,9 +122,9 @@ def split(groups: Groups) -> Groups:
     divided = np.flatnonzero(groups.total(leaving) > 1)
     leaving &= np.isin(groups.labels, divided)
     halves = groups.regrouped(np.where(leaving, groups.labels + len(groups), groups.labels))
-    parted = energy.odds(Pairs(halves, len(groups) + np.arange(len(divided)), halves, divided))
+    pairs = Pairs(halves, len(groups) + np.arange(len(divided)), halves, divided)
     known = groups.features.calibration
-    parted = parted < known.min_merge_odds - known.split_margin
+    parted = energy.odds(pairs) - caution(pairs) < known.min_merge_odds - known.split_margin
     if not parted.any():
         return groups
     return groups.regrouped(np.where(np.isin(groups.labels, divided[parted]), halves.labels, groups.labels))
@@ -133,6 +156,7 @@ class Candidates:
         """How often such a candidate is right. The terms overlap, so `chances` are too extreme."""
         known, odds = self.pairs.features.calibration, self.matched_odds
         inside = known.assigned_bias + known.assigned_slope * odds + known.assigned_lead * self.leads
+        inside += known.assigned_quality * self.pairs.features.faces.quality[self.pairs.a]
         assigned = self.pairs.inside & (odds > 0)
         return sigmoid(np.where(assigned, np.maximum(inside, 0), UNASSIGNED_SLOPE * odds))
 

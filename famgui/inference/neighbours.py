@@ -18,6 +18,7 @@ def merge_candidates(groups: Groups, turn: int) -> Pairs:
     """Each group with its nearest regulars, and with its neighbours in time or, by turns, by embedding."""
     everyone = np.arange(len(groups))
     found = [_among(groups, everyone, groups, _regulars(groups, everyone)), _by_exemplars(groups, groups)]
+    found.append(_by_links(groups, groups))
     for block in _blocks_by_embedding(groups, turn) if turn % 2 else _blocks_in_time(groups):
         found.append(_among(groups, block, groups, block))
     return _oriented(groups, *np.hstack(found))
@@ -42,7 +43,7 @@ def face_candidates(singles: Groups, groups: Groups, rows: np.ndarray) -> Pairs:
     established[groups.labels[features.refusals[0]]] = True  # a refused face may draw its look-alikes away
     regulars = _regulars(groups, np.flatnonzero(established))
     found = [np.stack([rows, groups.labels[rows]]), _among(singles, rows, groups, regulars)]
-    found += [_by_exemplars(singles, groups), _by_tags(groups)]
+    found += [_by_exemplars(singles, groups), _by_links(singles, groups), _by_tags(groups)]
     established[regulars] = False
     for block in _pieces(rows[np.argsort(features.events[rows], kind="stable")]):
         nearby = np.unique(groups.labels[block][established[groups.labels[block]]])
@@ -74,6 +75,12 @@ def _by_exemplars(first: Groups, second: Groups) -> np.ndarray:
     if not len(second.exemplars):
         return np.empty((2, 0), np.int64)
     return np.stack([np.arange(len(first)), second.labels[second.nearest_exemplars(first.embeddings)]])
+
+
+def _by_links(first: Groups, second: Groups) -> np.ndarray:
+    """Each with whoever is in its place in the photo before or after, however unlike it they look."""
+    ours, theirs, _ = first.features.links
+    return np.stack([first.labels[ours], second.labels[theirs]])
 
 
 def _by_tags(groups: Groups) -> np.ndarray:

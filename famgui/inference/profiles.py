@@ -12,7 +12,7 @@ from famgui.domain.roles import IS_MALE, Wording
 from famgui.inference.ages import Births, apparent_age
 from famgui.inference.arrays import best_rows, dense, row_dots, sigmoid, totals, unit
 from famgui.inference.calibration import CALIBRATIONS, Calibration
-from famgui.inference.features import FaceFeatures, face_sizes, frames, gender_odds, prominence
+from famgui.inference.features import FaceFeatures, face_sizes, frames, gender_odds, in_company, prominence
 from famgui.inference.groups import Groups
 
 # Faces that stand for a person; more change their mean embedding by under 0.02.
@@ -80,6 +80,11 @@ class Profiles:
     @cached_property
     def _all_frames(self) -> np.ndarray:
         return frames(self.faces)
+
+    @cached_property
+    def all_in_company(self) -> np.ndarray:
+        """(faces,) whether each shares its photo."""
+        return in_company(self.faces)
 
     @cached_property
     def face_years(self) -> np.ndarray:
@@ -190,7 +195,8 @@ class Profiles:
     @cached_property
     def sampled(self) -> Groups:
         """The sample, with a group for each person."""
-        features = FaceFeatures(self.faces.take(self.rows[self.sample]), self.constraints)
+        rows = self.rows[self.sample]
+        features = FaceFeatures(self.faces.take(rows), self.constraints, self.all_in_company[rows])
         return Groups(features, self.who[self.sample], np.full(len(features), NOBODY))
 
     @cached_property

@@ -10,21 +10,18 @@ from famgui.domain.people import FaceReason
 from famgui.domain.roles import Tie
 from famgui.inference import energy
 from famgui.inference.ages import maturity
-from famgui.inference.arrays import best_rows, ratio, sigmoid
+from famgui.inference.arrays import best_rows, ratio
 from famgui.inference.assignments import Assignments
 from famgui.inference.continuity import rows_of
 from famgui.inference.groups import Groups, Pairs
 from famgui.inference.mixtures import about_mixtures
-from famgui.inference.moves import Candidates
+from famgui.inference.moves import Candidates, merge_chances
 from famgui.inference.neighbours import person_candidates
 
 MAX_QUESTIONS = 300
 # A question must have this chance of changing something.
 MIN_CHANCE, MIN_MERGE_CHANCE = 0.04, 0.01
-# Two groups that were left apart are one person more often than their odds say: the odds are least exact
-# where they are extreme. Measured on the even-numbered albums.
-MERGE_SLOPE = 0.6
-# What is left of that chance once the user has dealt with both, and has not merged them. A judgement.
+# What is left of a merge's chance once the user has dealt with both, and has not merged them. A judgement.
 BOTH_CORRECTED = 0.15
 # The share of a regular's faces that cannot be recognised, and how little the odds then say of who it is.
 UNRECOGNISED, UNRECOGNISED_POWER = 0.03, 0.3
@@ -101,7 +98,7 @@ def about_people(groups: Groups, person_of: np.ndarray, sizes: np.ndarray) -> li
     pairs = person_candidates(groups, np.flatnonzero(person_of != NOBODY))
     terms = energy.terms(pairs)
     del terms["corrections"]  # inference may not join two confirmed people, but the user may
-    chance = sigmoid(MERGE_SLOPE * np.sum(list(terms.values()), axis=0))
+    chance = merge_chances(pairs, np.sum(list(terms.values()), axis=0))
     chance *= np.where(groups.owners[pairs.a] != NOBODY, BOTH_CORRECTED, 1)
     keep = (chance > MIN_MERGE_CHANCE) & ~implausible(pairs)
     keep &= energy.refusals(groups, pairs.a, person_of[pairs.b]) < groups.sizes[pairs.a] / 4

@@ -32,14 +32,16 @@ def update(faces: FaceTable, constraints: Constraints, previous: Guesses, change
     confidences = np.where(persons == NOBODY, 0, previous.confidences).astype(np.float32)
     reasons = np.select([marked > 0, confirmed != NOBODY], [marked, FaceReason.CONFIRMED], previous.reasons)
     reasons = reasons.astype(np.int8)
-    part = focus(Profiles(faces, constraints, persons), previous, changed, confirmed)
+    people = Profiles(faces, constraints, persons)
+    part = focus(people, previous, changed, confirmed)
     rows = np.flatnonzero(part.rows & (marked == 0))
     if not len(rows):
         return Identities(
             persons, confidences, reasons, _unaffected(previous.questions, faces, part.scored, set())
         )
 
-    features, before, movable = FaceFeatures(faces.take(rows), constraints), persons[rows], part.movable[rows]
+    features = FaceFeatures(faces.take(rows), constraints, people.all_in_company[rows])
+    before, movable = persons[rows], part.movable[rows]
     singles = Groups.singles(features)
     pinned = pinned_faces(features, before, corrected_people(constraints) | set(features.tags[1].tolist()))
     groups = Groups(

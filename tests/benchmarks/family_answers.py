@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from famgui.domain.evidence import Constraints, Guesses
-from famgui.domain.guesses import Question
+from famgui.domain.evidence import Constraints, FaceTable, Guesses
+from famgui.domain.guesses import Question, QuestionKind
 from famgui.domain.roles import Tie
 from famgui.inference import joint
 from famgui.inference.family.weights import Weights
+from famgui.inference.mixtures import division
 from famgui.inference.updating import update
 from tests.benchmarks.family_examples import Example
 from tests.benchmarks.scoring import numbered
@@ -17,6 +18,11 @@ from tests.benchmarks.scoring import numbered
 def is_true(question: Question, example: Example, persons: np.ndarray) -> bool | None:
     """None where the labels do not say."""
     who = {person: example.true_person(persons, person) for person in question.people}
+    if question.kind is QuestionKind.ONE_PERSON:
+        halves = (
+            np.isin(example.album.faces.ids, half) for half in _halves(question, example.album.faces, persons)
+        )
+        return len({example.true_person(half, True) for half in halves}) == 1
     if question.face is not None:
         return example.who[example.album.faces.ids == question.face][0] == who[question.person]
     if question.role:
@@ -27,6 +33,10 @@ def is_true(question: Question, example: Example, persons: np.ndarray) -> bool |
     return None if question.pairs else who[question.person] == who[question.other]
 
 
+def _halves(question: Question, faces: FaceTable, persons: np.ndarray) -> tuple[list[int], list[int]]:
+    return division(faces.take(np.flatnonzero(persons == question.person)), question.face)
+
+
 def answered(example: Example, weights: Weights, guesses: Guesses, answers: int) -> Guesses:
     """After a user answers Review's first questions from the truth."""
     faces, constraints, guesses = example.album.faces, Constraints(), numbered(guesses)
@@ -35,22 +45,27 @@ def answered(example: Example, weights: Weights, guesses: Guesses, answers: int)
         question, yes = next((pair for pair in truths if pair[1] is not None), (None, None))
         if question is None:
             break
-        constraints, changed = _with_answer(constraints, guesses, faces.ids, question, yes)
+        constraints, changed = _with_answer(constraints, guesses, faces, question, yes)
         identities = update(faces, constraints, guesses, changed)
         found = joint.with_family(faces, constraints, identities, guesses.persons, weights, shown=guesses)
-        guesses = numbered(found, max(guesses.people))
+        guesses = numbered(found, max([*guesses.people, *constraints.person_of.values()]))
     return replace(guesses, ties=dict.fromkeys(constraints.ties, 1.0) | guesses.ties)
 
 
 def _with_answer(
-    old: Constraints, guesses: Guesses, ids: np.ndarray, question: Question, yes: bool
+    old: Constraints, guesses: Guesses, faces: FaceTable, question: Question, yes: bool
 ) -> tuple[Constraints, np.ndarray]:
     """What the library would store, and the rows that it would mark as changed."""
-    person, other, face = question.person, question.other, question.face
+    person, other, face, ids = question.person, question.other, question.face, faces.ids
     anchors = {guesses.people[who].cover: who for who in question.people if guesses.people[who].cover != face}
     new = replace(old, person_of={**anchors, **old.person_of})
     changed = np.flatnonzero(ids == face)
-    if face is not None:
+    if question.kind is QuestionKind.ONE_PERSON:
+        staying, leaving = _halves(question, faces, guesses.persons)
+        theirs = person if yes else max(*guesses.people, *new.person_of.values()) + 1
+        change = {"person_of": dict.fromkeys(staying, person) | dict.fromkeys(leaving, theirs)}
+        changed = np.flatnonzero(guesses.persons == person)
+    elif face is not None:
         change = {"person_of": {**new.person_of, face: person}} if yes else {"not_person": {(face, person)}}
     elif question.role:
         change = {"roles": {person: question.role}} if yes else {"not_roles": {(person, question.role)}}

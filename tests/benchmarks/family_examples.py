@@ -77,6 +77,19 @@ def real_families(cache: Path) -> list[Example]:
     return examples
 
 
+def as_candid(families: list[Example], albums: list[Album]) -> list[Example]:
+    """The same families as dim snapshots, in which every second member is only ever photographed alone."""
+    by_name, found = {family.album.name: family for family in families}, []
+    for album in albums:
+        family = by_name[album.name]
+        role_of = dict(zip(family.album.who, family.album.roles, strict=True))
+        roles = np.array(
+            [role_of.get(who, "") if family.kind == "labelled" else "" for who in album.who], str
+        )
+        found.append(replace(family, kind="candid", album=replace(album, roles=roles)))
+    return found
+
+
 def among_strangers(families: list[Example], strangers: FaceTable, kind: str = "strangers") -> list[Example]:
     shares = np.array_split(np.arange(len(strangers)), len(families))
     return [
@@ -227,12 +240,14 @@ def simulated(seed: int, models: ModelKind) -> Example:
     return Example("simulated", seed % FOLDS, album, parents)
 
 
-def examples(cache: Path) -> list[Example]:
-    """A family and its copies with friends or strangers are in one fold."""
+def examples(cache: Path, every: int = 1) -> list[Example]:
+    """A family and all its copies are in one fold. `every` thins out the small and the simulated families."""
     families, strangers = real_families(cache), load(cache / "strangers.npz").faces
     large = [family for family in families if family.kind != "more"]
     rng, models = np.random.default_rng(0), strangers.models
-    found = families + [with_friends(family, families, rng) for family in families[::3]]
+    found = large + [family for family in families if family.kind == "more"][::every]
+    found += as_candid(large, load_all(cache / "candid"))
+    found += [with_friends(family, families, rng) for family in families[:: 3 * every]]
     found += among_strangers(large, strangers.take(np.arange(min(len(strangers), STRANGERS))))
     for kind in ("growing", "prints"):
         albums = load_all(cache / kind)
@@ -240,5 +255,5 @@ def examples(cache: Path) -> list[Example]:
     for fold in range(FOLDS):
         prints = [example for example in found if example.kind == "prints" and example.fold == fold]
         found += [regrouped(prints, rng) for _ in range(REGROUPINGS if prints else 0)]
-    found += [simulated(seed, models) for seed in range(SIMULATED)]
+    found += [simulated(seed, models) for seed in range(0, SIMULATED, every)]
     return found + [as_portraits(family) for family in families[::7]]

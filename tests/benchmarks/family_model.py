@@ -1,9 +1,9 @@
 """Fits the constants of identity and of the family model, and scores them cross-validated by family.
 
-    python -m tests.benchmarks.family_model CACHE [--write] [--brief] [--no-search]
+    python -m tests.benchmarks.family_model CACHE [--write] [--brief] [--search [CONSTANT ...]] [--keep-trees]
 
-CACHE holds families/, more_families/, growing/, prints/ and strangers.npz as written by faces_cache, all by
-one kind of models, and trees.json as written by fiw_trees. Each album is scored with weights and thresholds
+CACHE holds families/, candid/, more_families/, growing/, prints/ and strangers.npz as written by faces_cache,
+all by one kind of models, and trees.json from fiw_trees. Each album is scored with weights and thresholds
 that were fitted without its fold. --write stores those fitted on everything for the product to use.
 """
 
@@ -11,7 +11,8 @@ import argparse
 import json
 from collections import Counter
 from dataclasses import asdict, replace
-from itertools import product
+from functools import cache
+from itertools import pairwise, product
 from pathlib import Path
 from unittest.mock import patch
 
@@ -26,11 +27,11 @@ from famgui.inference.calibration import calibration_file
 from famgui.inference.family.conclusions import conclusions
 from famgui.inference.family.households import Households
 from famgui.inference.family.joins import Joins
-from famgui.inference.family.weights import Weights, weights_file
+from famgui.inference.family.weights import Weights, load_weights, weights_file
 from tests.benchmarks import family_fitting as fitting
 from tests.benchmarks.family_answers import answered
 from tests.benchmarks.family_examples import ALL, FOLDS, OUTSIDERS, Example, examples
-from tests.benchmarks.identity_fitting import calibrated, fit_identities
+from tests.benchmarks.identity_fitting import STEPS, calibrated, fit_identities
 from tests.benchmarks.scoring import (
     face_roles,
     identity_scores,
@@ -40,7 +41,9 @@ from tests.benchmarks.scoring import (
     show,
 )
 
-ONE_FACE_A_PHOTO = ("growing", "prints", "more prints", "portraits")
+# Albums in which who is photographed with whom was made up, and so says nothing of the tree.
+WITHOUT_TREES = ("growing", "prints", "more prints", "portraits", "candid")
+POOR_QUALITY = 0.6
 THRESHOLD_KINDS = ("labelled", "more", "strangers", "friends")
 # A join is made from even odds on, which is where it starts to raise F.
 JOIN = 0.5
@@ -129,21 +132,26 @@ def best_thresholds(tried: list[tuple[dict, list]], fold: int | None) -> dict[st
     return max(tried, key=lambda choice: merit(choice[1]))[0]
 
 
-def fit(found: list[Example]) -> dict[int | None, Weights]:
+def fit(found: list[Example], keep_trees: bool) -> dict[int | None, Weights]:
     """The weights that leave out each fold. The folds share their rival trees, but never their labels."""
-    contests, values = fitting.contests_of([e for e in found if e.kind not in ONE_FACE_A_PHOTO])
-    overall = fitting.as_weights(contests[0].members, values)
-    groups = [(contest.example, contest.members) for contest in contests]
-    groups += [(e, fitting.members_of(e)) for e in found if e.kind in ONE_FACE_A_PHOTO]
+    folds, overall = (ALL, *range(FOLDS)), load_weights(found[0].album.faces.models)
+    weights = dict.fromkeys(folds, overall)
+    if not keep_trees:
+        contests, values = fitting.contests_of([e for e in found if e.kind not in WITHOUT_TREES])
+        overall = fitting.as_weights(contests[0].members, values)
+        tried = threshold_scores(contests, overall)
+        for fold in folds:
+            trees = fitting.fit_trees(
+                [contest for contest in contests if contest.example.fold != fold], values
+            )
+            weights[fold] = fitting.as_weights(contests[0].members, trees)
+            weights[fold] |= {"thresholds": best_thresholds(tried, fold)}
+    groups = ((example, fitting.members_of(example)) for example in found)
     joins = [(e.fold, fitting.join_rows(e, members, overall)) for e, members in groups if members]
-    tried, weights = threshold_scores(contests, overall), {}
-    for fold in (ALL, *range(FOLDS)):
-        trees = fitting.fit_trees([contest for contest in contests if contest.example.fold != fold], values)
-        weights[fold] = fitting.as_weights(contests[0].members, trees) | {
-            "join": fitting.fit_joins([rows for theirs, rows in joins if theirs != fold]),
-            "thresholds": best_thresholds(tried, fold),
-        }
-    return weights
+    return {
+        fold: weights[fold] | {"join": fitting.fit_joins([rows for theirs, rows in joins if theirs != fold])}
+        for fold in folds
+    }
 
 
 def with_noise(example: Example, rng: np.random.Generator) -> Example:
@@ -157,31 +165,55 @@ def with_noise(example: Example, rng: np.random.Generator) -> Example:
     return replace(example, album=replace(example.album, faces=noisy))
 
 
+def show_confidence(results: list[tuple[Example, Guesses]]) -> None:
+    """How often a face with each confidence is the person whom most of its group's faces show."""
+    faces = []
+    for example, guesses in results:
+        for person in set(guesses.persons.tolist()) - {NOBODY}:
+            rows = np.flatnonzero(guesses.persons == person)
+            right = example.who[rows] == example.true_person(guesses.persons, person)
+            poor = example.album.faces.quality[rows] < POOR_QUALITY
+            faces += zip(guesses.confidences[rows], right, poor, strict=True) if len(rows) > 1 else []
+    confidences, right, poor = np.array(faces, float).T
+    table = []
+    for name, which in (("Poor", poor == 1), ("Clear", poor == 0)):
+        for low, high in pairwise((0, 0.7, 0.85, 0.95, 1)):
+            band = which & (confidences > low) & (confidences <= high)
+            if band.any():
+                table.append(
+                    (name, f"{low} to {high}", band.sum(), confidences[band].mean(), right[band].mean())
+                )
+    show("Faces of the candid albums", ("Faces", "Confidence", "Count", "Its mean", "Share right"), table)
+
+
 def report(found: list[Example], calibrations: dict, weights: dict, brief: bool) -> None:
     """Both are by the fold that they leave out."""
-    rows = []
+    rows, first_guess = [], cache(lambda example: guess(example, weights[example.fold]))
 
     def held_out(example: Example, run) -> dict[str, float]:
         with calibrated(example.album.faces.models, calibrations[example.fold]):
-            return score(example, run(example, weights[example.fold]))
+            return score(example, run(example, weights[example.fold]) if run else first_guess(example))
 
-    def add(title: str, albums: list[Example], run=guess) -> None:
+    def add(title: str, albums: list[Example], run=None) -> None:
         if albums:
             mean = mean_scores(held_out(example, run) for example in albums)
             taken, outsiders = (round(mean[k] * len(albums)) for k in ("outsiders with a role", "outsiders"))
-            figures = mean["bcubed_f"], mean["precision"], mean.get("role", np.nan), precision(mean) or np.nan
-            rows.append((title, len(albums), *figures, mean.get("links", np.nan), f"{taken} of {outsiders}"))
+            identity = mean["bcubed_f"], mean["precision"], mean["mixed"]
+            family = mean.get("role", np.nan), precision(mean) or np.nan, mean.get("links", np.nan)
+            rows.append((title, len(albums), *identity, *family, f"{taken} of {outsiders}"))
 
     def of(*kinds: str) -> list[Example]:
         return [example for example in found if example.kind in kinds]
 
     for kind in Counter(example.kind for example in found):
         add(kind, of(kind))
+    add("labelled and derived", of("labelled", "derived"))
+    show_confidence([(example, first_guess(example)) for example in of("candid")])
     if not brief:
-        add("labelled and derived", of("labelled", "derived"))
+        add("candid, five answers", of("candid"), lambda e, w: answered(e, w, first_guess(e), 5))
         for kinds in (("labelled", "derived"), ("prints",), ("more prints",), ("portraits",)):
             add(f"{' and '.join(kinds)}, no feedback", of(*kinds), without_feedback)
-        add("labelled, three answers", of("labelled"), lambda e, w: answered(e, w, guess(e, w), 3))
+        add("labelled, three answers", of("labelled"), lambda e, w: answered(e, w, first_guess(e), 3))
         for seed in range(2):
             rng = np.random.default_rng(seed)
             add(f"labelled, noise {seed}", [with_noise(example, rng) for example in of("labelled")])
@@ -190,6 +222,7 @@ def report(found: list[Example], calibrations: dict, weights: dict, brief: bool)
         "Count",
         "F",
         "Precision",
+        "Mixed",
         "Roles",
         "Their precision",
         "Links",
@@ -203,15 +236,19 @@ def main() -> None:
     parser.add_argument("cache", type=Path)
     parser.add_argument("--write", action="store_true", help="store the weights for the product")
     parser.add_argument("--brief", action="store_true", help="leave out feedback, answers and noise")
-    parser.add_argument("--no-search", action="store_true", help="keep the searched constants of identity")
+    parser.add_argument("--search", nargs="*", choices=STEPS, help="these constants of identity, or all")
+    parser.add_argument(
+        "--keep-trees", action="store_true", help="fit only identity and joins, on fewer albums"
+    )
     args = parser.parse_args()
-    found = examples(args.cache)
-    models, calibrations = found[0].album.faces.models, fit_identities(found, not args.no_search)
+    found = examples(args.cache, every=4 if args.keep_trees else 1)
+    names = [] if args.search is None else args.search or list(STEPS)
+    models, calibrations = found[0].album.faces.models, fit_identities(found, names)
     for example in found:
         with calibrated(models, calibrations[example.fold]):
             _ = example.identities  # kept from here on
     with calibrated(models, calibrations[ALL]):
-        weights = fit(found)
+        weights = fit(found, args.keep_trees)
     if args.write:
         calibration_file(models).write_text(json.dumps(asdict(calibrations[ALL]), indent=1) + "\n")
         weights_file(models).write_text(json.dumps(weights[ALL], indent=1) + "\n")

@@ -11,6 +11,7 @@ from rich.table import Table
 from famgui.domain.evidence import NOBODY, Constraints, FaceTable, Guesses
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.inference.joint import infer
+from famgui.inference.moves import MIXED_FACES
 
 
 def first_guess(faces: FaceTable) -> Guesses:
@@ -50,7 +51,10 @@ def show(title: str, headings: tuple[str, ...], rows: list[tuple]) -> None:
 
 
 def identity_scores(persons: np.ndarray, truth: np.ndarray) -> dict[str, float]:
-    """B-cubed precision, recall and F, purity and normalised mutual information."""
+    """B-cubed precision, recall and F, purity, normalised mutual information, and whether anyone is mixed.
+
+    A mixed person has three or more faces each of two people.
+    """
     count = len(truth)
     group = np.unique(persons, return_inverse=True)[1]
     group = np.where(np.asarray(persons) == NOBODY, count + np.arange(count), group)
@@ -66,6 +70,7 @@ def identity_scores(persons: np.ndarray, truth: np.ndarray) -> dict[str, float]:
         "precision": precision,
         "recall": recall,
         "bcubed_f": 2 * precision * recall / (precision + recall),
+        "mixed": float(np.bincount(cells[both >= MIXED_FACES] // count, minlength=1).max() > 1),
         "purity": float(largest.sum() / count),
         "nmi": 2 * (apart - _entropy(both)) / apart if apart else 1.0,
     }

@@ -1,12 +1,20 @@
 """Each kind of evidence decides a case that looks alone would not."""
 
+from datetime import datetime
+
 import numpy as np
 import pytest
 
+from famgui.domain.dates import SECONDS_A_YEAR, to_year
 from famgui.domain.evidence import Constraints
 from famgui.domain.guesses import QuestionKind
 from famgui.domain.people import FaceReason
+from famgui.inference import energy
 from famgui.inference.arrays import unit
+from famgui.inference.features import FaceFeatures
+from famgui.inference.groups import Groups, Pairs
+from famgui.inference.moves import caution
+from famgui.inference.profiles import Profiles
 from tests.benchmarks.simulate import World
 from tests.inference.scenes import SEEDS, blank, household, look_alikes, make_alike, outings, solved
 
@@ -140,3 +148,62 @@ def test_the_only_face_in_a_photo_with_one_name_is_that_person(seed):
     result = blank(*world.develop()).inferred(Constraints(present={(photo, 70)}))
     assert result.persons(uncle) == {70}
     assert result.guesses.reasons[-1] == FaceReason.NAMED_IN_FILE
+
+
+def burst_of_twins(seed, seconds):
+    """Twins stand side by side for a few photos, and in the last one the first is alone and a blur."""
+    world = World(seed)
+    twins = look_alikes(world, 2012, 2012)
+    outings(world, twins, 6, (2019, 2021))
+    start = to_year(datetime(2022, 5, 4, 13, 0, 0))
+    for shot in range(4):
+        world.photo(start + shot * seconds / SECONDS_A_YEAR, twins[: 2 - shot // 3], 999)
+    faces, truth = world.develop()
+    means = np.array([faces.embeddings[:-1][truth.persons[:-1] == twin.id].mean(0) for twin in twins])
+    noise, inverse = world.directions(), np.linalg.pinv(means)
+    faces.embeddings[-1] = unit(inverse @ [0.3, 0.3] + noise - inverse @ means @ noise)
+    faces.quality[-1], faces.boxes[-1] = 0.3, faces.boxes[-3]
+    faces.clothing[:], faces.ages[:], faces.male[:] = (
+        np.eye(faces.clothing.shape[1])[0],
+        faces.ages.mean(0),
+        0.1,
+    )
+    return solved(faces, truth), twins[0]
+
+
+def test_a_blur_is_whoever_stood_there_a_moment_before(seed):
+    result, twin = burst_of_twins(seed, seconds=1)
+    assert result.guesses.persons[-1] == result.person(twin)
+    assert result.guesses.reasons[-1] == FaceReason.SAME_MOMENT
+
+
+@pytest.mark.parametrize("seconds", [0, 3600])
+def test_a_place_says_nothing_in_scans_of_one_date_or_an_hour_later(seed, seconds):
+    result, _ = burst_of_twins(seed, seconds)
+    assert not len(FaceFeatures(result.faces, Constraints()).links.ours)
+
+
+def test_whoever_is_always_alone_is_not_expected_to_have_met_anyone(seed):
+    world = World(seed)
+    father, *others = household(world)
+    for _ in range(8):
+        world.photo(2020, others, 1)
+        world.photo(2020, [father], 1)
+    faces, truth = world.develop()
+    groups = Groups.singles(FaceFeatures(faces, Constraints())).regrouped(truth.persons)
+    faces.quality[:] = 0.5
+    pairs = Pairs(groups, np.array([0, 2]), groups, np.array([1, 1]))  # he and a child, each with the mother
+    his, the_childs = energy.expected_meetings(pairs)
+    assert his == 0 < the_childs
+    assert energy.solitude(pairs)[0] < 0 < energy.solitude(pairs)[1]
+    assert caution(pairs)[0] > caution(pairs)[1] > 0
+
+
+def test_a_sample_of_a_large_library_still_knows_who_poses_with_others(seed):
+    world = World(seed)
+    family = household(world)
+    for _ in range(200):
+        world.photo(2020, family[:2])
+    faces, truth = world.develop()
+    sums = Profiles(faces, Constraints(), truth.persons).sampled.sums
+    assert (sums.in_company == sums.size).all()

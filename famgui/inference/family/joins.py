@@ -19,10 +19,13 @@ from famgui.inference.family.members import Members
 from famgui.inference.family.scores import MANY_PEOPLE, Features
 from famgui.inference.family.weights import Weights
 from famgui.inference.groups import Pairs
+from famgui.inference.moves import caution
 from famgui.inference.questions import implausible
 
 # Log-odds, by judgement: a stranger among someone's faces is worse than one beside the family.
 JOIN_CAUTION = 0.7
+# The share of `caution` that a join needs too. Its chance is calibrated, so only the cost of a mix is left.
+MIX_COST = 0.4
 
 
 class Joins(NamedTuple):
@@ -81,6 +84,7 @@ def _by_faces(members: Members, smaller: np.ndarray, larger: np.ndarray) -> Feat
         "bias": 1.0,
         "identity odds": np.clip(sum(terms.values()), -10, 3) / 3,
         "odds by apparent age": terms["apparent_age"] / 3,
+        "caution": caution(pairs) / 3,
         "closest faces": closest_cosines(members)[smaller, larger] / known.stranger_spread,
         "resemblance to others": over_third(resemblance[smaller], 1),
         "difference in resemblance to others": over_third(
@@ -139,6 +143,7 @@ def accepted(joins: Joins, members: Members, weights: Weights) -> list[tuple[int
     constraints, met = members.people.constraints, members.frames_together > 0
     fixed = corrected_people(constraints) | {person for _, person in constraints.present}
     fixed |= set(constraints.person_of.values())
+    least = sigmoid(MIX_COST * caution(_pairs(members, joins.smaller, joins.larger)))
     taken_in: dict[int, list[int]] = {}
     moved: set[int] = set()
     merges = []
@@ -153,7 +158,7 @@ def accepted(joins: Joins, members: Members, weights: Weights) -> list[tuple[int
         may_be_a_stranger = members.seen_once[smaller] and chance < min_chance(
             members, weights, -JOIN_CAUTION
         )
-        if busy or may_be_a_stranger or {moving, staying} <= fixed:
+        if busy or chance < least[k] or may_be_a_stranger or {moving, staying} <= fixed:
             continue
         # An id that the user knows outlives a new one.
         kept_id = max(staying, moving, key=lambda person: (person in fixed, person > 0))
