@@ -31,7 +31,7 @@ def links(faces: FaceTable, outfits: np.ndarray) -> Links:
     first, second, freshness = _in_successive_photos(faces)
     strengths = freshness * _same_place(faces, first, second)
     first, second, strengths = (column[strengths > MIN_STRENGTH] for column in (first, second, strengths))
-    overlap, seen = row_dots(outfits, first, outfits, second), outfits.any(1)
+    overlap, seen = row_dots(outfits, first, outfits, second), outfits.sum(1) > 0
     strengths *= np.where(
         seen[first] & seen[second], np.interp(overlap, OUTFIT_OVERLAPS, (0, 1)), UNSEEN_OUTFIT
     )
