@@ -21,7 +21,7 @@ from famgui.domain.people import FaceReason, Person
 from famgui.domain.photos import Photo
 from famgui.domain.query import EVERYTHING, Query, Shows
 from famgui.i18n import _
-from famgui.library.browse import Browse
+from famgui.library.browse.browse import Browse
 
 HiddenOption = Annotated[bool, Option("--hidden", help="Include hidden people.")]
 _LISTED_PRECISION = {Precision.ABOUT: Precision.YEAR, Precision.SEASON: Precision.YEAR}

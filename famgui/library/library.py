@@ -12,28 +12,28 @@ from platformdirs import user_data_path
 
 from famgui.domain.people import Method
 from famgui.domain.reports import Followed, Report
-from famgui.library.browse import Browse
-from famgui.library.opening import open_catalog
+from famgui.library.browse.browse import Browse
 from famgui.library.scan.options import ScanOptions
+from famgui.library.upkeep.opening import open_catalog
 
 if TYPE_CHECKING:
+    from famgui.library.browse.recent import Recent
     from famgui.library.correct import Corrections
     from famgui.library.duplicates import Duplicates
-    from famgui.library.exports import Exports
-    from famgui.library.history import History
-    from famgui.library.images import Images
+    from famgui.library.export.exports import Exports
+    from famgui.library.family.kin import Kin
+    from famgui.library.history.history import History
+    from famgui.library.images.images import Images
+    from famgui.library.images.videos import VideoSources
     from famgui.library.importing.importer import Importer
-    from famgui.library.inferring import InferenceRunner
-    from famgui.library.kin import Kin
-    from famgui.library.memories import Memories
+    from famgui.library.inferring.runner import InferenceRunner
+    from famgui.library.memories.memories import Memories
     from famgui.library.places.places import Places
-    from famgui.library.recent import Recent
-    from famgui.library.review import Review
+    from famgui.library.review.review import Review
     from famgui.library.search.search import Search
     from famgui.library.sidecars import Sidecars
-    from famgui.library.social import Social
-    from famgui.library.upkeep import Upkeep
-    from famgui.library.videos import VideoSources
+    from famgui.library.social.social import Social
+    from famgui.library.upkeep.upkeep import Upkeep
 
 
 def default_folder() -> Path:
@@ -62,25 +62,25 @@ class Library:
 
     @cached_property
     def history(self) -> "History":
-        from famgui.library.history import History
+        from famgui.library.history.history import History
 
         return History(self.catalog)
 
     @cached_property
     def review(self) -> "Review":
-        from famgui.library.review import Review
+        from famgui.library.review.review import Review
 
         return Review(self.catalog, self.browse, self.correct, self.social)
 
     @cached_property
     def images(self) -> "Images":
-        from famgui.library.images import Images
+        from famgui.library.images.images import Images
 
         return Images(self.catalog)
 
     @cached_property
     def exports(self) -> "Exports":
-        from famgui.library.exports import Exports
+        from famgui.library.export.exports import Exports
 
         return Exports(self.catalog)
 
@@ -98,37 +98,37 @@ class Library:
 
     @cached_property
     def upkeep(self) -> "Upkeep":
-        from famgui.library.upkeep import Upkeep
+        from famgui.library.upkeep.upkeep import Upkeep
 
         return Upkeep(self.catalog)
 
     @cached_property
     def social(self) -> "Social":
-        from famgui.library.social import Social
+        from famgui.library.social.social import Social
 
         return Social(self.catalog, self.browse)
 
     @cached_property
     def inference(self) -> "InferenceRunner":
-        from famgui.library.inferring import InferenceRunner
+        from famgui.library.inferring.runner import InferenceRunner
 
         return InferenceRunner(self.catalog)
 
     @cached_property
     def videos(self) -> "VideoSources":
-        from famgui.library.videos import VideoSources
+        from famgui.library.images.videos import VideoSources
 
         return VideoSources(self.catalog)
 
     @cached_property
     def kin(self) -> "Kin":
-        from famgui.library.kin import Kin
+        from famgui.library.family.kin import Kin
 
         return Kin(self.catalog)
 
     @cached_property
     def memories(self) -> "Memories":
-        from famgui.library.memories import Memories
+        from famgui.library.memories.memories import Memories
 
         return Memories(self.catalog, self.images)
 
@@ -146,7 +146,7 @@ class Library:
 
     @cached_property
     def recent(self) -> "Recent":
-        from famgui.library.recent import Recent
+        from famgui.library.browse.recent import Recent
 
         return Recent(self.catalog)
 

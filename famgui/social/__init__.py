@@ -1,1 +1,1 @@
-"""Events, co-appearance graphs, kinship and attendance prediction."""
+"""Who is with whom: events, co-appearance graphs and attendance prediction."""

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from famgui.domain.query import InAlbum, Query
 from famgui.i18n import _
 
-PHOTOS_PAGE = "pages.photos:PhotosPage"
+PHOTOS_PAGE = "photos.page:PhotosPage"
 
 
 class Shelf(Enum):
@@ -23,7 +23,7 @@ class Shelf(Enum):
 class Section(Enum):
     """The fixed rows of the sidebar and the View menu, in order."""
 
-    FAMILY = _("Family"), "account-group-outline", "pages.family:FamilyPage"
+    FAMILY = _("Family"), "account-group-outline", "family.page:FamilyPage"
     PHOTOS = _("Photos"), "image-multiple-outline", PHOTOS_PAGE
     MEMORIES = _("Memories"), "creation-outline", "memories.page:MemoriesPage"
     EVENTS = _("Events"), "calendar-star", "events.page:EventsPage"
@@ -35,7 +35,7 @@ class Section(Enum):
     VIDEOS = _("Videos"), "video-outline", PHOTOS_PAGE, Shelf.COLLECTIONS
     ARCHIVE = _("Archive"), "archive-outline", PHOTOS_PAGE, Shelf.COLLECTIONS
     REVIEW = _("Review"), "checkbox-marked-circle-outline", "review.page:ReviewPage", Shelf.TIDY_UP
-    UNGROUPED = _("Ungrouped Faces"), "face-recognition", "pages.ungrouped:UngroupedPage", Shelf.TIDY_UP
+    UNGROUPED = _("Ungrouped Faces"), "face-recognition", "ungrouped.page:UngroupedPage", Shelf.TIDY_UP
     DUPLICATES = _("Duplicates"), "content-duplicate", "duplicates.page:DuplicatesPage", Shelf.TIDY_UP
 
     def __init__(self, title: str, icon_name: str, page: str, shelf: Shelf = Shelf.MAIN) -> None:
@@ -45,14 +45,14 @@ class Section(Enum):
 @dataclass(frozen=True)
 class MeetRoute:
     people: tuple[int, ...] = ()  # by default, the main people who have no name yet
-    page = "pages.meet:MeetPage"
+    page = "family.meet:MeetPage"
     section = Section.FAMILY  # the row that the sidebar marks
 
 
 @dataclass(frozen=True)
 class AlbumRoute:
     album: int
-    page = "pages.album:AlbumPage"
+    page = "photos.album:AlbumPage"
 
     @property
     def query(self) -> Query:
@@ -62,7 +62,7 @@ class AlbumRoute:
 @dataclass(frozen=True)
 class PersonRoute:
     person: int
-    page = "pages.person:PersonPage"
+    page = "person.page:PersonPage"
     section = Section.FAMILY
 
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem, ExportOptions, ExportTag
-from famgui.library.export.content import Destination, ExportContent
+from famgui.library.export.items import Destination, ExportContent
 from famgui.library.export.writer import write_export
 from famgui.media.walk import walk
 from tests.support.exiftool import exiftool

@@ -22,7 +22,7 @@ from famgui.domain.box import Box
 from famgui.domain.exports import ExportFormat, ExportItem, ExportOptions, ExportTag
 from famgui.domain.roles import Role
 from famgui.domain.withheld import Withheld
-from famgui.library.export.content import Destination, ExportContent
+from famgui.library.export.items import Destination, ExportContent
 from famgui.library.export.web.album import WebAlbum
 from famgui.library.export.writer import write_export
 from famgui.library.processes import tune

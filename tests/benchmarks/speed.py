@@ -20,7 +20,7 @@ from statistics import median
 
 from famgui.domain.query import EVERYTHING
 from famgui.domain.reports import Finished, Progress
-from famgui.library.background import Background
+from famgui.library.engine.background import Background
 from famgui.library.library import Library
 from famgui.library.processes import tune
 from tests.benchmarks import window

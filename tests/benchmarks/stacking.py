@@ -16,8 +16,8 @@ import cv2
 import numpy as np
 
 from famgui.catalog import details, folders
+from famgui.library.images.renditions import thumbnails_in
 from famgui.library.library import Library
-from famgui.library.renditions import thumbnails_in
 from famgui.library.stacking.update import update_stacks
 from famgui.media.versions.fingerprints import keypoints
 from tests.benchmarks.versions import add_photo, edit_of, read_half, versions_in

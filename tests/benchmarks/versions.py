@@ -22,8 +22,8 @@ from simplejpeg import decode_jpeg
 
 from famgui.catalog import analyses, contents, details, files, folders
 from famgui.domain.picture import Metadata
+from famgui.library.images.renditions import thumbnails_in
 from famgui.library.library import Library
-from famgui.library.renditions import thumbnails_in
 from famgui.library.scan.analysers import FINGERPRINT
 from famgui.library.stacking.matching import LARGER
 from famgui.library.stacking.update import update_stacks

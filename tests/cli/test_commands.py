@@ -162,5 +162,5 @@ def test_without_a_command_the_window_opens(famgui, tmp_path):
 def test_listing_people_loads_nothing_heavy(tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "famgui", "people", "--library", tmp_path]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
-    assert "famgui.library.browse" in imported
+    assert "famgui.library.browse.browse" in imported
     assert not {"numpy", "cv2", "PySide6", "networkx"}.intersection(imported)

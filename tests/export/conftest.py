@@ -9,7 +9,7 @@ from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem, ExportOptions, ExportTag
 from famgui.domain.roles import Role
 from famgui.domain.withheld import Withheld
-from famgui.library.export.content import Destination, ExportContent
+from famgui.library.export.items import Destination, ExportContent
 from famgui.library.export.writer import write_export
 from tests.support.libraries import family_album
 from tests.support.pictures import FACE, SIZE, picture_bytes, read

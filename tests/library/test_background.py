@@ -5,7 +5,7 @@ from queue import Queue
 import pytest
 
 from famgui.domain.reports import Changed, Failed, Finished, ModelsMissing, Paused, Phase, Progress
-from famgui.library.background import Background
+from famgui.library.engine.background import Background
 from famgui.library.library import Library
 from tests.support.libraries import write_photo
 from tests.support.scans import faces_at

@@ -13,7 +13,7 @@ from famgui.domain.query import EVERYTHING
 from famgui.domain.relating import ThroughWhom
 from famgui.domain.roles import GENERATION, Role, Tie, TieKind
 from famgui.library.export.choosing import ties_going_out
-from famgui.library.households import households
+from famgui.library.family.households import households
 from tests.benchmarks.owner import add_album
 from tests.benchmarks.simulate import World
 from tests.inference.scenes import household, outings

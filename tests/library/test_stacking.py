@@ -11,8 +11,8 @@ from PIL import Image, ImageDraw, ImageOps
 
 from famgui.catalog import meta, stacks
 from famgui.catalog.upgrades import format_2
+from famgui.library.images.renditions import thumbnails_in
 from famgui.library.library import Library
-from famgui.library.renditions import thumbnails_in
 from famgui.library.stacking.matching import Matcher
 from famgui.library.stacking.update import STACKED_UP_TO
 from famgui.media import thumbnails

@@ -4,10 +4,10 @@ import pytest
 
 from famgui.domain.errors import FamguiError
 from famgui.domain.roles import Role, Tie, TieKind, Wording
-from famgui.social.face_suggestions import suggest_faces
-from famgui.social.gedcom_export import gedcom
-from famgui.social.gedcom_import import read_gedcom
-from famgui.social.gedcom_records import BadGedcom
+from famgui.genealogy.face_suggestions import suggest_faces
+from famgui.genealogy.gedcom_export import gedcom
+from famgui.genealogy.gedcom_import import read_gedcom
+from famgui.genealogy.gedcom_records import BadGedcom
 from tests.support.families import FORMER, PARENT, SIBLING, couple, ged, person, stated
 
 FAMILY = (

@@ -12,7 +12,7 @@ from famgui.domain.errors import FamguiError
 from famgui.domain.query import InEvent
 from famgui.domain.roles import Tie, TieKind
 from famgui.domain.social import Basis, Predictor
-from famgui.library.events import regroup
+from famgui.library.events.events import regroup
 from famgui.library.library import Library
 from famgui.library.places import gazetteer
 from tests.support.families import ged

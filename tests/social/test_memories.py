@@ -82,7 +82,7 @@ def test_hidden_people_and_archived_photos_are_in_no_memory(library):
 
 
 def test_a_film_is_a_video_with_a_still_for_each_slide(library, tmp_path, monkeypatch):
-    monkeypatch.setattr("famgui.library.memories.FILM_SIDE", 96)
+    monkeypatch.setattr("famgui.library.memories.memories.FILM_SIDE", 96)
     monkeypatch.setattr("famgui.vision.eyes.MOST_TURNED", 99)  # simulated faces have no nose
     memory = library.memories.growing_up(library.ids["Gran"])
     library.social.save(tmp_path / "gran.mp4", library.memories.film(memory))

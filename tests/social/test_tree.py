@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.domain.tree import CARD_HEIGHT, CARD_WIDTH
-from famgui.social.tree import family_tree
+from famgui.genealogy.tree import family_tree
 from tests.support.families import FORMER, PARENT, SIBLING, clan, couple, person, stated
 
 

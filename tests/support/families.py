@@ -6,7 +6,7 @@ from dataclasses import replace
 from famgui.domain.dates import middle_year
 from famgui.domain.people import Person
 from famgui.domain.roles import Tie, TieKind
-from famgui.social.gedcom_export import gedcom
+from famgui.genealogy.gedcom_export import gedcom
 
 PARENT, PARTNER, FORMER, SIBLING = TieKind.PARENT, TieKind.PARTNER, TieKind.FORMER_PARTNER, TieKind.SIBLING
 

@@ -51,7 +51,11 @@ def _rewrite_names(db):
 def _work(activity, folder, models, export, seed, file_limit, pipe):
     """Sends None once under way, what was said after each correction, and the text of any failure."""
     os.setsid()
-    for module in ("famgui.library.inferring", "famgui.library.correct", "famgui.library.export.writer"):
+    for module in (
+        "famgui.library.inferring.runner",
+        "famgui.library.correct",
+        "famgui.library.export.writer",
+    ):
         import_module(module)  # or most kills would only cut short an import
     if file_limit:
         import resource

@@ -16,8 +16,8 @@ from famgui.domain.box import Box
 from famgui.domain.dates import from_year
 from famgui.domain.people import ModelKind
 from famgui.domain.picture import AnalysedFace, DateSource, Metadata
+from famgui.library.images.renditions import portraits_in, thumbnails_in
 from famgui.library.library import Library
-from famgui.library.renditions import portraits_in, thumbnails_in
 from famgui.library.scan.analysers import FINGERPRINT
 from tests.benchmarks.simulate import simulate
 

@@ -10,7 +10,7 @@ from famgui.domain.reports import Outcome
 from famgui.domain.text import name_key
 from famgui.i18n import _
 from famgui.library.correct.common import Corrector, checked_text, existing_photos, photo_count, required_text
-from famgui.library.history import Step
+from famgui.library.history.history import Step
 from famgui.library.search.grammar import with_ids
 
 

@@ -12,7 +12,7 @@ from famgui.domain.errors import Refused
 from famgui.domain.people import Person
 from famgui.domain.text import tidy
 from famgui.i18n import _, ngettext
-from famgui.library.history import Step, undoable
+from famgui.library.history.history import Step, undoable
 
 LONGEST_NAME = 200
 # An estimated birth is good to this many years, but only for someone first seen as a small child.

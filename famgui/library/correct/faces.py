@@ -26,7 +26,7 @@ from famgui.library.correct.common import (
     whom,
 )
 from famgui.library.correct.statements import accept_role
-from famgui.library.history import Step
+from famgui.library.history.history import Step
 
 # A drawn box that covers a known face this well means that face.
 SAME_BOX = 0.4

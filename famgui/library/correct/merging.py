@@ -14,7 +14,7 @@ from famgui.domain.reports import Outcome
 from famgui.i18n import _, ngettext
 from famgui.library.correct.common import Corrector, anchor, before_birth, existing, infer_again, one, whom
 from famgui.library.correct.statements import without_contradiction
-from famgui.library.history import Step
+from famgui.library.history.history import Step
 from famgui.library.search.grammar import renumbered
 
 

@@ -14,7 +14,7 @@ from famgui.domain.reports import Outcome
 from famgui.domain.text import name_key, tidy
 from famgui.i18n import _
 from famgui.library.correct.common import Corrector, checked_text, existing_photos, infer_again, photo_count
-from famgui.library.history import Step
+from famgui.library.history.history import Step
 
 EARLIEST, LATEST = datetime(1800, 1, 1), datetime(2200, 1, 1)
 LONGEST_CAPTION = 2000  # as IPTC allows

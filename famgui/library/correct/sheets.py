@@ -10,7 +10,7 @@ from famgui.domain.reports import Outcome
 from famgui.i18n import _, ngettext
 from famgui.library.correct.common import Corrector, existing, infer_again, one
 from famgui.library.correct.faces import give_faces, reject_faces
-from famgui.library.history import Step
+from famgui.library.history.history import Step
 
 
 def _check(step: Step, person: int, faces: Collection[int], ticked: Collection[int]) -> None:

@@ -27,7 +27,7 @@ from famgui.library.correct.relating import Relating
 from famgui.library.correct.statements import state_ties
 
 if TYPE_CHECKING:
-    from famgui.social.gedcom_import import Genealogy, Individual
+    from famgui.genealogy.gedcom_import import Genealogy, Individual
 
 LARGEST_MEGABYTES = 50
 LINES_NAMED = 3
@@ -73,7 +73,7 @@ class TreeCorrections(Relating):
 
     def import_gedcom(self, path: Path) -> Outcome:
         """Adds the people and ties that are new. Whatever the user has already said stays as it is."""
-        from famgui.social.gedcom_matching import already_known
+        from famgui.genealogy.gedcom_matching import already_known
 
         genealogy = _read(path)
         with self._step() as step:
@@ -123,7 +123,7 @@ def _label(main: Tie, further: Iterable[Tie], name: Mapping[int, str]) -> str:
 
 
 def _read(path: Path) -> "Genealogy":
-    from famgui.social.gedcom_import import read_gedcom
+    from famgui.genealogy.gedcom_import import read_gedcom
 
     try:
         genealogy = read_gedcom(_content(path))

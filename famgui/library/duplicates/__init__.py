@@ -53,7 +53,7 @@ class Duplicates:
     def differences(self, group: DuplicateSet) -> list[Differences]:
         """For the user to choose by. Reads every file of the set."""
         from famgui.library.duplicates.differences import differences
-        from famgui.library.images import Images
+        from famgui.library.images.images import Images
 
         return differences(group, self._stacks([group])[group.stack], Images(self._catalog))
 

@@ -12,7 +12,7 @@ from famgui.domain.duplicates import Differences, DuplicateSet
 from famgui.domain.errors import UnreadableFile
 from famgui.i18n import _
 from famgui.library.duplicates.judge import Judge
-from famgui.library.images import Images
+from famgui.library.images.images import Images
 from famgui.media.motion import embedded_video
 from famgui.media.parts import page_count
 from famgui.media.pictures import read_file

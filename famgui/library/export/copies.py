@@ -10,7 +10,7 @@ from pathlib import Path
 from famgui.domain.exports import ExportItem, ExportOptions, Layout
 from famgui.domain.withheld import Withheld
 from famgui.i18n import _
-from famgui.library.export.content import ExportContent, without_withheld
+from famgui.library.export.items import ExportContent, without_withheld
 from famgui.library.export.jobs import RECIPE, Job, Output
 from famgui.library.export.manifest import Entry, short_digest
 from famgui.library.export.names import safe_name

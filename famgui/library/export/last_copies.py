@@ -10,8 +10,8 @@ from typing import NamedTuple
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem, ExportOptions, ExportTag
 from famgui.domain.withheld import Withheld
-from famgui.library.export.content import without_withheld
 from famgui.library.export.copies import described, write_copy
+from famgui.library.export.items import without_withheld
 from famgui.library.export.jobs import Output
 from famgui.library.export.manifest import Entry, digest_of, short_digest
 from famgui.library.export.names import FileNames

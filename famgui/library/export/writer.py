@@ -13,8 +13,8 @@ from famgui.domain.text import tidy
 from famgui.i18n import _
 from famgui.library.export import copies
 from famgui.library.export.archives import LoneFile, ZipTarget, rescue_beside, rescue_last_copies
-from famgui.library.export.content import Destination, ExportContent, without_withheld
 from famgui.library.export.files import scratch_in
+from famgui.library.export.items import Destination, ExportContent, without_withheld
 from famgui.library.export.jobs import Job, Output, results
 from famgui.library.export.last_copies import LastCopies
 from famgui.library.export.lists import write_list

@@ -23,7 +23,7 @@ from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
 from famgui.domain.box import Box
 from famgui.domain.dates import to_seconds
-from famgui.library.renditions import portraits_in, thumbnails_in
+from famgui.library.images.renditions import portraits_in, thumbnails_in
 from famgui.library.scan import names
 from famgui.library.scan.analysers import FINGERPRINT
 from famgui.library.scan.jobs import Examine, FaceAnalysis, Failure, FindFaces, Job, Reading, Result

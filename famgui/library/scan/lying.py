@@ -9,7 +9,7 @@ from famgui.catalog.sql import Db
 from famgui.domain.box import Box
 from famgui.domain.people import ModelKind
 from famgui.domain.reports import Phase, Report
-from famgui.library.renditions import portraits_in
+from famgui.library.images.renditions import portraits_in
 from famgui.library.scan.analysers import MOST_SLOW_WORKERS
 from famgui.library.scan.jobs import Failure, FindLying, LyingFaces
 from famgui.library.scan.matching import match_boxes

@@ -10,7 +10,7 @@ from famgui.catalog import contents
 from famgui.catalog.contents import FaceState
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import UnreadableFile
-from famgui.library.images import Images
+from famgui.library.images.images import Images
 from famgui.library.scan.analysers import NICENESS
 from famgui.library.scan.jobs import Failure, FindLying, LyingFaces
 from famgui.media import thumbnails

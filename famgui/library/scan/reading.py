@@ -20,7 +20,7 @@ from famgui.library.scan.pool import Pool, Pools
 from famgui.library.scan.progress import Meter
 
 if TYPE_CHECKING:
-    from famgui.library.inferring import InferenceRunner
+    from famgui.library.inferring.runner import InferenceRunner
 
 STORE_EVERY = 0.7  # seconds of work that a crash can cost
 # While a window watches, people are worked out as photos arrive, in at most this share of the time.

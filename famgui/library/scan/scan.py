@@ -11,8 +11,8 @@ from filelock import FileLock, Timeout
 from famgui.catalog import assignments, files, live_photos, meta
 from famgui.catalog.database import Catalog, plain_errors
 from famgui.domain.reports import Changed, Finished, Phase, Progress, Report
+from famgui.library.images.renditions import UNFINISHED_FOLDER
 from famgui.library.places.places import Places
-from famgui.library.renditions import UNFINISHED_FOLDER
 from famgui.library.scan import first_look, names
 from famgui.library.scan.analysers import FINGERPRINT, MOST_SLOW_WORKERS, slow_analysers
 from famgui.library.scan.analysing import analyse
@@ -27,7 +27,7 @@ from famgui.library.stacking.update import update_stacks
 from famgui.media.walk import describe
 
 if TYPE_CHECKING:
-    from famgui.library.inferring import InferenceRunner
+    from famgui.library.inferring.runner import InferenceRunner
 
 
 class Scan:

@@ -10,7 +10,7 @@ from famgui.catalog import details, files, folders, meta
 from famgui.catalog.database import Catalog
 from famgui.catalog.files import FileEntry, KnownFile
 from famgui.i18n import _
-from famgui.library.renditions import portraits_in, thumbnails_in
+from famgui.library.images.renditions import portraits_in, thumbnails_in
 from famgui.media.pairing import is_sidecar
 from famgui.media.walk import FoundFile, Listing, describe_among, sidecars_in, walk
 

@@ -11,7 +11,7 @@ from famgui.catalog.database import Catalog
 from famgui.domain.dates import to_seconds
 from famgui.domain.picture import DateSource
 from famgui.domain.video import Track
-from famgui.library.renditions import UNFINISHED_FOLDER
+from famgui.library.images.renditions import UNFINISHED_FOLDER
 from famgui.library.scan.jobs import Examine, FaceAnalysis, FindFaces, Reading, Unfinished
 from famgui.library.scan.matching import match_paths
 from famgui.library.scan.videos import analyse_video, portrait_of

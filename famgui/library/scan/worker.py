@@ -14,7 +14,7 @@ from famgui.domain.box import Box
 from famgui.domain.dates import to_seconds
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.picture import AnalysedFace, Metadata
-from famgui.library.images import Images
+from famgui.library.images.images import Images
 from famgui.library.scan.jobs import (
     Analyse,
     Examine,

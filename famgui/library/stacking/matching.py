@@ -12,8 +12,8 @@ from pebble import ProcessPool
 from simplejpeg import decode_jpeg
 
 from famgui.catalog.versions import Candidate
+from famgui.library.images.renditions import thumbnails_in
 from famgui.library.processes import SCAN_IMPORTS, start_as_child, worker_context
-from famgui.library.renditions import thumbnails_in
 from famgui.library.stacking import merit, rules
 from famgui.media.cloud import is_placeholder
 from famgui.media.versions.alignment import Alignment, align

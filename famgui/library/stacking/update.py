@@ -9,8 +9,8 @@ from famgui.catalog import analyses, meta, stacks, versions
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
 from famgui.domain.reports import Phase, Progress
+from famgui.library.images.renditions import portraits_in
 from famgui.library.processes import cores
-from famgui.library.renditions import portraits_in
 from famgui.library.stacking.bursts import find_bursts
 from famgui.library.stacking.matching import Matcher, is_within_reach
 from famgui.library.stacking.shots import Shots

@@ -9,7 +9,7 @@ from shiboken6 import isValid
 from famgui.domain.agenda import SHEET_FACES
 from famgui.domain.exports import GuessedFaces
 from famgui.i18n import _, ngettext
-from famgui.library.review import SureGuesses
+from famgui.library.review.review import SureGuesses
 from famgui.ui.grids.sheet import FaceSheet
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import Dialog, short_name

@@ -13,7 +13,7 @@ from famgui.domain.query import Query
 from famgui.domain.reports import Change
 from famgui.domain.social import Basis, Circle, Graph, Point, Years
 from famgui.i18n import _
-from famgui.library.kin import FamilyView
+from famgui.library.family.kin import FamilyView
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.editing.related import ask_how_related
 from famgui.ui.editing.ties import possible_ties, tie_text

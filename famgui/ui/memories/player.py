@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSlider, QVBoxLayout, QWidget
 
 from famgui.domain.memories import Memory, MemoryKind, Slide
 from famgui.i18n import _
-from famgui.library.memories import Memories
+from famgui.library.memories.memories import Memories
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from famgui.domain.reports import Outcome
 from famgui.i18n import _
-from famgui.library.history import History
+from famgui.library.history.history import History
 from famgui.ui.session.expected import Expected, undone
 from famgui.ui.session.reader import Failure, deliver
 from famgui.ui.session.state import LibraryState

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from famgui.domain.errors import QueryError
 from famgui.domain.reports import Change
-from famgui.ui.pages.photos import PhotosPage
+from famgui.ui.photos.page import PhotosPage
 from famgui.ui.routes import AlbumRoute, MeetRoute, PersonRoute, Route, Section
 from famgui.ui.session import Session
 from famgui.ui.widgets.page import Page

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 from famgui.domain.query import AddedSince, AllOf, Shows
 from famgui.domain.reports import Change, Finished, Report
 from famgui.i18n import _, ngettext
-from famgui.library.recent import News
-from famgui.ui.pages.family import FIRST_SCAN
+from famgui.library.browse.recent import News
+from famgui.ui.family.page import FIRST_SCAN
 from famgui.ui.routes import MeetRoute, QueryRoute, Route, Section
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours

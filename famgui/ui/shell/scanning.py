@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from famgui.domain.reports import Changed, Failed, Finished, Followed, Paused, Phase, Progress, Report
-from famgui.library.background import Background
+from famgui.library.engine.background import Background
 from famgui.ui.session import Session
 
 LOOK_EVERY_MS = 2000  # for what commands in a terminal have changed

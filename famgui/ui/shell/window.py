@@ -21,11 +21,10 @@ from PySide6.QtWidgets import (
 from famgui.domain.query import InFolder
 from famgui.domain.reports import Failed, Followed, Notice, Report
 from famgui.i18n import _
+from famgui.ui.family.meet import to_meet
 from famgui.ui.grids.photos import PhotoGrid
 from famgui.ui.grids.tiles import TileGrid
 from famgui.ui.importing.command import add_or_import
-from famgui.ui.pages.meet import to_meet
-from famgui.ui.pages.welcome import Welcome
 from famgui.ui.routes import MeetRoute, QueryRoute, Route, SearchRoute, Section
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
@@ -42,6 +41,7 @@ from famgui.ui.shell.search_box import SearchBox
 from famgui.ui.shell.sidebar import Sidebar
 from famgui.ui.shell.status import StatusBar
 from famgui.ui.shell.toast_view import ToastView
+from famgui.ui.shell.welcome import Welcome
 from famgui.ui.theme.icons import app_icon
 from famgui.ui.widgets.buttons import tool_button
 from famgui.ui.widgets.drags import dropped_paths

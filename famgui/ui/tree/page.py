@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from famgui.domain.reports import Change, Outcome
 from famgui.i18n import _, ngettext
-from famgui.library.kin import FamilyView
+from famgui.library.family.kin import FamilyView
 from famgui.library.library import Library
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.editing.related import ask_how_related

@@ -19,7 +19,7 @@ from famgui.ui.viewer.labels import FaceLabel
 from famgui.ui.viewer.photo_view import PhotoView
 
 if TYPE_CHECKING:
-    from famgui.library.videos import Playable
+    from famgui.library.images.videos import Playable
     from famgui.ui.viewer.player import Player
 
 MUTED_SETTING = "viewer/muted"

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLoggingCategory, QObject, QSize, Qt, QTemporaryFile,
 from PySide6.QtGui import QImage, QTransform
 from PySide6.QtMultimedia import QAudioOutput, QMediaDevices, QMediaPlayer, QVideoFrame, QVideoSink
 
-from famgui.library.videos import Playable
+from famgui.library.images.videos import Playable
 from famgui.ui.session.workers import Workers
 
 

@@ -16,7 +16,7 @@ from famgui.domain.dates import Precision
 from famgui.domain.exports import ExportFormat, ExportItem, ExportOptions, ExportTag
 from famgui.domain.people import Person
 from famgui.domain.roles import Role, Tie, TieKind
-from famgui.library.export.content import Destination, ExportContent
+from famgui.library.export.items import Destination, ExportContent
 from famgui.library.export.writer import write_export
 from tests.support.pictures import FACE, picture_bytes, scene
 from tests.support.videos import write_video

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from famgui.domain.exports import ExportFormat
-from famgui.library.export.content import ExportContent
+from famgui.library.export.items import ExportContent
 from famgui.library.export.web.album import WebAlbum
 from tests.support.pictures import FACE
 

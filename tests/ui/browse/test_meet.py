@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from famgui.domain.query import Shows
 from famgui.domain.reports import Finished
 from famgui.domain.roles import Role
-from famgui.ui.pages.meet import to_meet
+from famgui.ui.family.meet import to_meet
 from famgui.ui.routes import MeetRoute, Section
 from tests.support.families import person as made_up
 from tests.ui.browse.hands import press

@@ -10,7 +10,7 @@ from tests.ui.social.driving import choose_file, push
 @pytest.fixture
 def page(user, monkeypatch):
     monkeypatch.setattr("famgui.vision.eyes.MOST_TURNED", 99)  # simulated faces have no nose
-    monkeypatch.setattr("famgui.library.memories.FILM_SIDE", 96)
+    monkeypatch.setattr("famgui.library.memories.memories.FILM_SIDE", 96)
     monkeypatch.setattr("famgui.ui.memories.player.FILM_MS", 60_000)
     for name, born in (("Mia", "2005-01-01"), ("Tom", "2008-01-01")):
         user.prepare(user.library.correct.birth, user.library.ids[name], born)

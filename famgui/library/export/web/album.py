@@ -16,7 +16,7 @@ from famgui.domain.box import Box
 from famgui.domain.dates import PhotoDate, Precision
 from famgui.domain.exports import WEB_SIZE, ExportItem
 from famgui.i18n import _
-from famgui.library.export.content import ExportContent
+from famgui.library.export.items import ExportContent
 from famgui.library.export.jobs import RECIPE, Job, Output
 from famgui.library.export.manifest import short_digest
 from famgui.library.export.web import pictures

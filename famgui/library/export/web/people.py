@@ -9,9 +9,9 @@ from famgui.domain.box import Box
 from famgui.domain.dates import Precision, middle_year, to_year
 from famgui.domain.exports import ExportItem, ExportTag
 from famgui.domain.roles import GENERATION, Role, TieKind
+from famgui.genealogy.tree import family_tree
 from famgui.i18n import _
-from famgui.library.export.content import ExportContent
-from famgui.social.tree import family_tree
+from famgui.library.export.items import ExportContent
 
 FULL_PORTRAIT = 200  # pixels of face height, beyond which a portrait gets no sharper
 ADULT_AGE = 21

@@ -1,0 +1,1 @@
+"""Family trees: their layout, GEDCOM, and matching their people to faces."""

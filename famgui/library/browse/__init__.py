@@ -1,0 +1,1 @@
+"""Reading the library: people, photos, folders, and what is new."""

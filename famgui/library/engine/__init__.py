@@ -1,0 +1,1 @@
+"""The background process, and the window's handle on it."""

@@ -1,0 +1,88 @@
+"""Steps that can be undone and redone."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from famgui.catalog import assignments, details, journal, meta, photos, stacks
+from famgui.catalog.corrections import Correction
+from famgui.catalog.database import Catalog
+from famgui.catalog.sql import Db
+from famgui.domain.reports import Outcome
+
+
+@dataclass
+class Step:
+    db: Db
+    label: str = ""
+    doubts: list[str] = field(default_factory=list)
+    person: int | None = None
+    face: int | None = None
+    album: int | None = None
+
+    def done(self, label: str) -> Outcome:
+        self.label = label
+        return Outcome(label, tuple(self.doubts), self.person, self.face, self.album)
+
+
+@contextmanager
+def undoable(catalog: Catalog) -> Iterator[Step]:
+    """All that is written inside is one step, which is on the disk when the block ends."""
+    with catalog.writing() as db:
+        number, step = journal.begin_step(db), Step(db)
+        with journal.recording(db, number):
+            yield step
+            _propagate(db, number)
+        photos.join_own_events(db, journal.touched(db, number, Correction.EVENT_PHOTO))
+        journal.label_step(db, number, step.label)
+
+
+def _propagate(db: Db, step: int) -> None:
+    """Brings the other versions and the photos' details in line with what a step changed."""
+    for kind in stacks.shared_kinds(db, "photos"):
+        stacks.mirror(db, kind, journal.touched(db, step, kind))
+    for kind in stacks.shared_kinds(db, "faces"):
+        if twins := stacks.mirror(db, kind, journal.touched(db, step, kind)):
+            assignments.apply_corrections(db, twins)
+    details.refresh(db, {photo for kind in details.SOURCES for photo in journal.touched(db, step, kind)})
+    if journal.touched(db, step, Correction.EXCLUDED_FOLDER):
+        from famgui.catalog.files import drop_excluded  # door: NumPy
+
+        drop_excluded(db)
+    meta.bump(db, meta.Key.CORRECTIONS)
+    meta.bump(db, meta.Key.REVISION)
+
+
+class History:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+
+    def labels(self) -> tuple[str | None, str | None]:
+        """What undo and redo would do."""
+        with self._catalog.reading() as db:
+            undo, redo = journal.next_step(db, redo=False), journal.next_step(db, redo=True)
+        return undo.label if undo else None, redo.label if redo else None
+
+    def undo(self) -> str | None:
+        return self._swap(redo=False)
+
+    def redo(self) -> str | None:
+        return self._swap(redo=True)
+
+    def _swap(self, redo: bool) -> str | None:
+        with self._catalog.writing() as db:
+            if (step := journal.next_step(db, redo)) is None:
+                return None
+            journal.swap(db, step.id)
+            if step.epoch != meta.get(db, meta.Key.EPOCH):
+                # Faces have come or moved since, some of them because of this very step.
+                assignments.apply_corrections(db)
+                moved = journal.touched(db, step.id, "assignments")
+                assignments.mark_pending(db, [assignments.NO_FACE, *moved], corrected=False)
+                meta.bump(db, meta.Key.CHANGED_FACES)
+            _propagate(db, step.id)
+            if journal.touched(db, step.id, Correction.EVENT_PHOTO):
+                from famgui.library.events.events import regroup  # door: NumPy
+
+                regroup(db)
+            return step.label

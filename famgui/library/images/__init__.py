@@ -1,0 +1,1 @@
+"""Thumbnails, portraits, large pictures and videos to show."""

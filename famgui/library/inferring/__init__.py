@@ -1,0 +1,1 @@
+"""Running inference over the catalogue, and telling what it changed."""

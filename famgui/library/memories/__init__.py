@@ -1,0 +1,1 @@
+"""On this day, birthdays and growing up."""

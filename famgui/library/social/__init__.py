@@ -1,0 +1,1 @@
+"""Events, the graph and who usually comes, as the fronts read them."""

@@ -1,0 +1,1 @@
+"""The Family page, and Meet your family."""

@@ -1,1 +1,0 @@
-"""The pages for browsing: Family, one person, photos and loose faces."""
