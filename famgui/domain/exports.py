@@ -193,7 +193,7 @@ class ExportReport:
     removed: int = 0  # photos of an earlier export that this one does not hold
     edited: tuple[Path, ...] = ()  # files of an earlier export that stay, since someone has changed them
     last: tuple[Path, ...] = ()  # earlier copies that stay, since their originals cannot be found
-    set_aside: tuple[Path, ...] = ()  # in the library: last copies that could not lose a hidden name
+    set_aside: tuple[Path, ...] = ()  # in the library: last copies that had to leave the export
 
     @property
     def remarks(self) -> list[str]:
@@ -201,7 +201,9 @@ class ExportReport:
         texts = {
             _("Left {path} as it is, since it was changed after the last export."): self.edited,
             _("Kept {path}: its original is gone or has changed, so it may be the last copy."): self.last,
-            _("Moved a last copy that names a hidden person out of the export, to {path}."): self.set_aside,
+            _(
+                "Moved an outdated copy out of the export, to {path}, since it may be the last."
+            ): self.set_aside,
         }
         skipped = [_("Skipped {path}: {reason}").format(path=path, reason=why) for path, why in self.skipped]
         return skipped + [text.format(path=path) for text, paths in texts.items() for path in paths]

@@ -18,14 +18,14 @@ PARTICLES = frozenset(
 _UNSPACED = "\u0e00-\u0eff\u1100-\u11ff\u2e80-\ud7ff\uf900-\ufaff"  # Thai, Lao, Chinese, Japanese, Korean
 _WORD = re.compile(rf"[{_UNSPACED}]+|(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0dff])+")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
+_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "æ": "ae", "ø": "oe", "å": "aa"})
 _DIGITS = re.compile(r"\d+")
 _ENCODINGS = ("utf-8", "cp1252", "utf-16-le", "utf-16-be")
 
 
 def name_digests(name: str) -> set[str]:
     """What is kept of a forgotten name, so that it is still recognised in every form."""
-    words = _words(name)
-    return {name_digest(part) for part in (" ".join(words), *_parts_of(words))} if words else set()
+    return {name_digest(part) for words in _forms([name]) for part in (" ".join(words), *_parts_of(words))}
 
 
 class Withheld:
@@ -38,9 +38,9 @@ class Withheld:
         self, hidden: Iterable[str] = (), forgotten: Iterable[str] = (), shown: Iterable[str] = ()
     ) -> None:
         """`forgotten` holds the `name_digests` of each forgotten name."""
-        self._names = frozenset(filter(None, map(_words, hidden)))
+        self._names = _forms(hidden)
         self._digests = frozenset(forgotten)
-        full_names = {name for name in map(_words, shown) if len(name) > 1 or _IS_UNSPACED("".join(name))}
+        full_names = {name for name in _forms(shown) if len(name) > 1 or _IS_UNSPACED("".join(name))}
         self._surnames = frozenset(name[-1] for name in full_names if len(name) > 1)
         self._parts = frozenset(part for name in self._names for part in _parts_of(name, self._surnames))
         # Only names that could be mistaken matter, so naming someone else leaves `key` as it is.
@@ -102,6 +102,14 @@ _is_in = lru_cache(maxsize=2**12)(Withheld._names_someone)
 
 def _words(text: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(fold(text)))
+
+
+def _forms(names: Iterable[str]) -> frozenset[tuple[str, ...]]:
+    """The words of each name, also as typed without its special letters: "Müller" and "Mueller"."""
+    composed = [unicodedata.normalize("NFC", name).lower() for name in names]
+    return frozenset(
+        filter(None, map(_words, [*composed, *(name.translate(_SPELT_OUT) for name in composed)]))
+    )
 
 
 def _parts_of(name: tuple[str, ...], shared_surnames: Container[str] = ()) -> Iterator[str]:

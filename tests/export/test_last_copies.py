@@ -55,7 +55,7 @@ LOSSES = {
 @pytest.mark.parametrize("loss", LOSSES)
 @pytest.mark.parametrize("stays_chosen", [True, False])
 @pytest.mark.parametrize("options", [{}, {"complete": True}, {"size": 96}, {"format": ExportFormat.WEB}])
-def test_a_copy_stays_as_it_is_once_its_original_is_lost(item, export, out, loss, stays_chosen, options):
+def test_a_copy_is_kept_as_it_is_once_its_original_is_lost(item, export, out, loss, stays_chosen, options):
     lost, other = item("a.jpg"), item("b.jpg")
     export(lost, other, **options)
     copy = next(out.rglob("a.jpg"))
@@ -64,9 +64,30 @@ def test_a_copy_stays_as_it_is_once_its_original_is_lost(item, export, out, loss
     if loss == "shrunk":
         lost = item("a.jpg", lost.source.read_bytes(), size=(32, 32))
     chosen = [replace(lost, turns=1)] * stays_chosen
-    for _repeat in range(2):
-        report = export(other, *chosen, hidden=["Quentin"], **options)
-        assert (copy.read_bytes(), report.last, report.removed) == (before, (copy,), 0)
+    first, second = (export(other, *chosen, hidden=["Quentin"], **options) for _repeat in range(2))
+    [kept] = first.last + first.set_aside
+    assert (kept.read_bytes(), second.last, second.set_aside) == (before, first.last, ())
+    if options.get("complete") or ("format" not in options and (loss == "deleted" or not stays_chosen)):
+        assert kept == copy
+
+
+@pytest.mark.parametrize("photo", [1, 7], ids=["the same photo", "taken for a new one"])
+@pytest.mark.parametrize("options", [{}, {"format": ExportFormat.WEB}])
+@pytest.mark.parametrize("name", ["a.jpg", "a.mp4"])
+def test_what_was_cropped_or_cut_from_an_original_leaves_the_export_and_is_not_lost(
+    item, export, out, tmp_path, name, options, photo
+):
+    def saved(side, seconds, **fields):
+        if name == "a.jpg":
+            return item(name, picture_bytes(image=scene((side, side))), size=(side, side), **fields)
+        return item(name, write_video(tmp_path / name, seconds).read_bytes(), seconds=seconds, **fields)
+
+    export(saved(96, 2), **options)
+    [copy] = out.rglob(name)
+    before = copy.read_bytes()
+    [kept] = export(saved(48, 1, photo=photo), content={"look_up": lambda _ids: []}, **options).set_aside
+    assert kept.read_bytes() == before and before not in everything_in(out)
+    assert list(copy.parent.glob("a*")) == [copy]
 
 
 def test_a_drive_that_dies_during_the_export_costs_no_copy(item, steps, export, listed, out):
@@ -124,11 +145,20 @@ def test_hidden_names_go_even_when_no_original_is_left(item, export, listed, out
     assert listed(out) == ["Photo 1.jpg"] and b"Zebulon" not in everything_in(out)
 
 
-def test_a_web_albums_last_copy_leaves_the_page_and_loses_its_name(item, export, out):
+def test_a_deleted_photo_leaves_a_web_album_for_the_library(item, export, out, tmp_path):
+    deleted, other = item("a.jpg"), item("b.jpg", picture_bytes(image=scene((64, 64))))
+    export(deleted, other, format=ExportFormat.WEB)
+    before = (out / "album/photos/a.jpg").read_bytes()
+    deleted.source.unlink()
+    assert export(other, format=ExportFormat.WEB).set_aside == (tmp_path / "last copies/a.jpg",)
+    assert (tmp_path / "last copies/a.jpg").read_bytes() == before and before not in everything_in(out)
+
+
+def test_a_web_albums_copy_of_an_offline_photo_stays_and_loses_its_name(item, export, out):
     lost, other = item("Zebulon.jpg", tags=()), item("b.jpg")
     export(lost, other, format=ExportFormat.WEB)
     lost.source.unlink()
-    assert export(other, hidden=["Zebulon"], format=ExportFormat.WEB).last == (
+    assert export(lost, other, hidden=["Zebulon"], format=ExportFormat.WEB).last == (
         out / "album/photos/Photo 1.jpg",
     )
     assert b"Zebulon" not in everything_in(out) and b"Photo%201" not in (out / "index.html").read_bytes()
@@ -169,6 +199,14 @@ def test_a_zip_files_last_copies_move_to_one_beside_it(item, export, listed, out
     (tmp_path / "elsewhere").rename(lost.source)
     export(other, dest=out / "all.zip")
     assert listed(out) == ["all.zip"]
+
+
+def test_another_photo_with_the_same_id_in_a_rebuilt_library_proves_nothing(item, export, out):
+    lost = item("lost.jpg")
+    export(lost, dest=out / "all.zip", size=64)
+    lost.source.unlink()
+    other = item("b.jpg", picture_bytes(image=scene((200, 200))), photo=lost.photo)
+    assert export(other, dest=out / "all.zip", size=64).last == (out / "all (last copies).zip/lost.jpg",)
 
 
 def test_an_export_by_the_last_release_is_brought_up_to_date(item, export, listed, out):

@@ -219,7 +219,7 @@ def test_no_text_or_name_that_mentions_a_hidden_person_goes_out_nor_any_path(
             for text in ["Bob's last summer", "Smith, Bob", "Bob birthday", "IMG_BOB2019", "BobsParty"]
         ),
         *((text, True) for text in ["Bobs Geburtstag", "bob-smith", "Ann Smith and Bob", "zoe", "Zoe\u0308"]),
-        *((text, True) for text in ["With Mrs O’Neil", "太郎と海へ", "Bob Jones and Bob"]),
+        *((text, True) for text in ["With Mrs O’Neil", "太郎と海へ", "Bob Jones and Bob", "Juergen_80"]),
         *(
             (text, False)
             for text in ["Bobsleigh", "Ann Smith", "Smith family", "Bob Jones at 70", "5 o'clock"]
@@ -228,7 +228,10 @@ def test_no_text_or_name_that_mentions_a_hidden_person_goes_out_nor_any_path(
     ],
 )
 def test_a_name_is_found_in_any_form(text, names_someone, is_forgotten):
-    names, shown = ["Bob Smith", "Zoë O'Neil", "山田太郎", "Piet van Dam"], ["Ann Smith", "Bob Jones", "花子"]
+    names, shown = (
+        ["Bob Smith", "Zoë O'Neil", "山田太郎", "Piet van Dam", "Jürgen"],
+        ["Ann Smith", "Bob Jones", "花子"],
+    )
     digests = [digest for name in names for digest in name_digests(name)]
     withheld = Withheld(forgotten=digests, shown=shown) if is_forgotten else Withheld(names, shown=shown)
     assert withheld.is_in(text) is names_someone

@@ -42,3 +42,9 @@ def move_new(source: Path, target: Path) -> None:
         source.rename(target)
     else:
         source.unlink()
+
+
+def flush(path: Path) -> None:
+    """Returns once the file would survive a power cut."""
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())

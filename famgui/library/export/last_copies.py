@@ -1,4 +1,4 @@
-"""Copies whose originals cannot be found. They stay, so a hidden name is taken out of the copy itself."""
+"""Copies whose originals cannot be found. They are never deleted, so a hidden name is taken out of them."""
 
 import secrets
 import shutil
@@ -11,6 +11,7 @@ from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem, ExportOptions, ExportTag
 from famgui.domain.withheld import Withheld
 from famgui.library.export.copies import described, write_copy
+from famgui.library.export.files import flush
 from famgui.library.export.items import without_withheld
 from famgui.library.export.jobs import Output
 from famgui.library.export.manifest import Entry, digest_of, short_digest
@@ -40,7 +41,7 @@ def grouped(entries: Iterable[Entry]) -> list[Group]:
 
 class LastCopies:
     def __init__(self, withheld: Withheld, refuge: Path) -> None:
-        """A copy that cannot lose a name without losing more is put in `refuge`, as it was."""
+        """`refuge` takes those that must leave an export."""
         self._withheld, self._refuge = withheld, refuge
         self._checked = short_digest(withheld.key)
 
@@ -63,8 +64,7 @@ class LastCopies:
         stem, first = pictures[0].stem, PurePosixPath(pictures[0].relative_to(root).as_posix())
         seconds = 0 if described(pictures[0], scratch).is_video else None
         place = without_withheld(ExportItem(root, first, group[0].photo, seconds=seconds), self._withheld)
-        old = {PurePosixPath(entry.path).name[len(stem) :]: root / entry.path for entry in group}
-        files, lossy = dict(old), []
+        files, lossy = _by_suffix(group, root, stem), []
         for picture in pictures if group[0].settings else ():  # a web album's pictures have no tags
             try:
                 new = self._rewritten(picture, scratch)
@@ -80,7 +80,18 @@ class LastCopies:
                 lossy.append(picture)
             files |= new
         output = Output(place.relative.parent.parts, place.relative.stem, files)
-        return Cleaned(output, self._set_aside(old, stem) if lossy else [])
+        return Cleaned(output, self.set_aside(group, root) if lossy else [])
+
+    def set_aside(self, group: Group, root: Path) -> list[Path]:
+        """Copies the group into the library as it is, and returns once it is on the disk."""
+        stem = next(PurePosixPath(entry.path).stem for entry in group if entry.is_picture)
+        files = _by_suffix(group, root, stem)
+        self._refuge.mkdir(exist_ok=True)
+        names = FileNames(self._refuge).claim((), stem, files)
+        for key, name in names.items():
+            flush(shutil.copyfile(files[key], self._refuge / name))
+            shutil.copystat(files[key], self._refuge / name)
+        return [self._refuge / name for name in names.values()]
 
     def _rewritten(self, picture: Path, scratch: Path) -> dict[str, Path]:
         """By suffix. Empty if it names nobody."""
@@ -101,10 +112,9 @@ class LastCopies:
                 return {}
         return {key: file.rename(folder / f"file{key}") for key, file in new.items()}
 
-    def _set_aside(self, files: dict[str, Path], stem: str) -> list[Path]:
-        self._refuge.mkdir(exist_ok=True)
-        names = FileNames(self._refuge).claim((), stem, files)
-        return [Path(shutil.copy2(files[key], self._refuge / name)) for key, name in names.items()]
+
+def _by_suffix(group: Group, root: Path, stem: str) -> dict[str, Path]:
+    return {PurePosixPath(entry.path).name[len(stem) :]: root / entry.path for entry in group}
 
 
 def _as_stated(found: FoundFile, withheld: Withheld) -> ExportItem:

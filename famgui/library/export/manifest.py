@@ -27,6 +27,7 @@ class Entry(NamedTuple):
     origins: Sequence[str] = ()  # the digests of the files that it was made from
     side: int = 0  # in pixels
     checked: str = ""  # for a last copy, the withheld names that it is known to be without
+    source_path: str = ""  # a digest of it
 
     @property
     def is_picture(self) -> bool:

@@ -1,6 +1,5 @@
 """A folder that an export brings up to date."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -8,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path, PurePath
 
 from famgui.domain.exports import ExportItem
-from famgui.library.export.files import move_new
+from famgui.library.export.files import flush, move_new
 from famgui.library.export.jobs import Job, Output
 from famgui.library.export.last_copies import Group, LastCopies, grouped
 from famgui.library.export.manifest import Entry, Manifest, digest_of, short_digest
@@ -31,9 +30,11 @@ class FolderTarget:
         jobs: Sequence[Job],
         sources: Sources,
         originals: Originals,
+        last: LastCopies,
     ) -> None:
         """Writes nothing yet."""
         self._manifest, self.root, self._sources = manifest, manifest.root, sources
+        self._last_copies = last
         earlier: dict[int, list[Entry]] = defaultdict(list)
         for entry in listed:
             earlier[entry.photo].append(entry)
@@ -57,12 +58,19 @@ class FolderTarget:
         for group in grouped(untouched.values()):
             self._outdated[group[0].photo].append(group)
         # The photos that may lose their files. The proof follows right before each removal.
-        likely = {photo for photo in self._outdated if not photo or sources.files(photo)}
+        paths = {short_digest(job.item.source) for job in jobs}
+        likely = {
+            photo
+            for photo, groups in self._outdated.items()
+            if not photo or sources.files(photo) or groups[0][0].source_path in paths
+        }
         self._owners = {
             folded(path): entry.photo for path, entry in untouched.items() if entry.photo in likely
         }
         self._leaving = likely - self._states.keys() - {0}
         self._last: list[Group] = []
+        self._up_to_date = set(self.current)  # photos
+        self._paths_copied = {entry.source_path for entry in self._entries} - {""}
         self.kept: list[Path] = []
         self.set_aside: list[Path] = []
 
@@ -78,6 +86,9 @@ class FolderTarget:
 
     def add(self, outputs: Sequence[Output], job: Job | None = None) -> list[str]:
         """Returns the paths that the files were given."""
+        if job:
+            self._up_to_date.add(job.item.photo)
+            self._paths_copied.add(short_digest(job.item.source))
         self._release(job.item.photo if job else 0)
         files = self._named(outputs)
         entries = entries_for(files, job, self._states[job.item.photo] or "" if job else "")
@@ -88,14 +99,15 @@ class FolderTarget:
         self._entries += entries
         return list(files)
 
-    def finish(self, last: LastCopies, scratch: Path, removes: bool = True) -> Iterator[None]:
+    def finish(self, scratch: Path, removes: bool = True) -> Iterator[None]:
         """In short steps. Without `removes`, a web album stays as it is."""
         for photo in list(self._outdated):
             if removes or any(group[0].settings for group in self._outdated[photo]):
                 self._release(photo)
             yield
+        last = self._last_copies
         for group in self._last:
-            entries = last.entries(group) if last.is_clean(group) else self._clean(group, last, scratch)
+            entries = last.entries(group) if last.is_clean(group) else self._clean(group, scratch)
             self._entries += entries
             self.kept += [self.root / entry.path for entry in entries if entry.is_picture]
             yield
@@ -107,8 +119,19 @@ class FolderTarget:
         for group in self._outdated.pop(photo, ()):
             if self._sources.outlive(group, lambda entry: self.root / entry.path):
                 self._remove([entry.path for entry in group])
+            elif self._must_leave(group[0]):
+                self.set_aside += self._last_copies.set_aside(group, self.root)
+                self._remove([entry.path for entry in group])
             else:
                 self._last.append(group)
+
+    def _must_leave(self, entry: Entry) -> bool:
+        """Whether a last copy would pass on what the user took away. A complete export is not passed on."""
+        if (entry.settings or {}).get("complete") or self._sources.is_link_into_export(entry.photo):
+            return False
+        is_saved_over = entry.photo in self._up_to_date or entry.source_path in self._paths_copied
+        is_off_the_page = not entry.settings and entry.photo not in self._states  # so nobody would notice it
+        return is_saved_over or is_off_the_page
 
     def _named(self, outputs: Sequence[Output]) -> dict[str, Path]:
         """A name that seemed free is passed over if a last copy turns out to have it."""
@@ -121,23 +144,24 @@ class FolderTarget:
             if {folded(entry.path) for group in last for entry in group}.isdisjoint(map(folded, files)):
                 return files
 
-    def _clean(self, group: Group, last: LastCopies, scratch: Path) -> list[Entry]:
+    def _clean(self, group: Group, scratch: Path) -> list[Entry]:
         """The new files arrive before the old ones go."""
-        output, set_aside = last.cleaned(group, self.root, scratch)
+        output, set_aside = self._last_copies.cleaned(group, self.root, scratch)
         self.set_aside += set_aside
         old = {entry.path for entry in group}
         files = {"/".join((*output.folders, output.stem + key)): file for key, file in output.files.items()}
         if old.isdisjoint(files) or any((self.root / path).exists() for path in files.keys() - old):
             files = self._named([output])
-        entries = last.entries(group, files)
+        for file in files.values():
+            if file.is_relative_to(scratch):
+                flush(file)
+        entries = self._last_copies.entries(group, files)
         self._manifest.add(entries)
         for path, file in files.items():
             (self.root / path).parent.mkdir(parents=True, exist_ok=True)
             if path not in old:
                 move_new(file, self.root / path)
             elif file != self.root / path:
-                with file.open("r+b") as written:
-                    os.fsync(written.fileno())
                 file.replace(self.root / path)
         self._remove(old - files.keys())
         return entries
@@ -179,7 +203,8 @@ def entries_for(files: dict[str, Path], job: Job | None, source: str = "") -> li
         ]
     side = min(max(item.size), job.side or max(item.size))
     about = item.photo, job.recipe, source, len(files), job.settings, origins, side
-    return [Entry(entry.path, entry.size, entry.digest, *about) for entry in entries]
+    path = short_digest(item.source)
+    return [Entry(entry.path, entry.size, entry.digest, *about, source_path=path) for entry in entries]
 
 
 def named(outputs: Sequence[Output], names: FileNames) -> dict[str, Path]:

@@ -74,7 +74,7 @@ class Export:
         self._refuse_to_strip(entries)
         jobs += copies.earlier_jobs(self._content, entries)
         sources = self._sources(entries, manifest.root)
-        return FolderTarget(manifest, entries, jobs, sources, self._destination.originals), jobs
+        return FolderTarget(manifest, entries, jobs, sources, self._destination.originals, self._last), jobs
 
     def _refuse_to_strip(self, replaced: Sequence[Entry]) -> None:
         """Replacing complete copies would spoil a backup, and keeping them would pass on their locations."""
@@ -106,9 +106,9 @@ class Export:
             try:
                 report = yield from self._fill(target, jobs, target.current, scratch)
             except Refused:  # no original could be read, but hidden names must still go
-                list(target.finish(self._last, scratch, removes=False))
+                list(target.finish(scratch, removes=False))
                 raise
-            for _step in target.finish(self._last, scratch):
+            for _step in target.finish(scratch):
                 yield ExportProgress(len(jobs), len(jobs))
         return replace(
             report,
