@@ -88,7 +88,7 @@ class Machine(RuleBasedStateMachine):
 
     def held(self):
         """What is in real files that are within reach and outside the bin."""
-        paths = files_in(self.home, self.drive, self.card, self.out)
+        paths = files_in(self.home, self.drive, self.card, self.out, self.folder / "library/last copies")
         return set().union(*(contents_of(path.read_bytes()) for path in paths))
 
     def by_the_users_hand(self):
