@@ -51,10 +51,19 @@ def test_a_copy_carries_what_is_asked_for(tmp_path, name):
         assert video.digest() == original.digest()
 
 
-def test_a_camcorders_position_inside_the_picture_stream_is_withheld(tmp_path):
+@pytest.mark.parametrize(
+    "records",
+    [
+        bytes.fromhex("17ee8c60f84d11d98cd60800200c9a66") + b"MDPM\1\xb2HERE",
+        b"$GPRMC,123519,A,HERE",
+        b"a maker's layout" + b"\1" * 600 + b"HERE",
+    ],
+    ids=["camcorder", "GPS receiver", "unknown"],
+)
+def test_a_position_inside_the_picture_stream_is_withheld(tmp_path, records):
     plain, source = write_video(tmp_path / "a.mts", 1, muxer="mpegts"), tmp_path / "b.mts"
-    records = bytes.fromhex("17ee8c60f84d11d98cd60800200c9a66") + b"MDPM\1\xb2HERE"
-    unit = b"\0\0\0\1\6\5" + bytes([len(records)]) + records + b"\x80"
+    size, captions = b"\xff" * (len(records) // 255) + bytes([len(records) % 255]), b"\4\x08\xb5\0\0\3\1GA94"
+    unit = b"\0\0\0\1\6\5" + size + records + captions + b"\x80"
     with av.open(str(plain)) as container, av.open(str(source), "w", "mpegts") as output:
         stream = output.add_stream_from_template(container.streams.video[0])
         for old in filter(lambda packet: packet.size, container.demux()):
@@ -63,6 +72,7 @@ def test_a_camcorders_position_inside_the_picture_stream_is_withheld(tmp_path):
             output.mux(new)
     copy_video(source, tmp_path / "copy", Metadata())
     assert b"HERE" in source.read_bytes() and b"HERE" not in (tmp_path / "copy").read_bytes()
+    assert captions in (tmp_path / "copy").read_bytes()
     assert decoded_planes(tmp_path / "copy") == decoded_planes(plain)
 
 
