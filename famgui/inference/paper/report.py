@@ -12,7 +12,6 @@ from famgui.domain.people import FaceReason
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.inference.arrays import ratio
 from famgui.inference.continuity import carry_ids
-from famgui.inference.family.ties import consistent
 from famgui.inference.paper.classifiers import ROLES
 from famgui.inference.paper.collection import Collection
 from famgui.inference.paper.postprocess import FamilyLabels
@@ -44,7 +43,9 @@ def report(collection: Collection, members: FamilyLabels, odds: np.ndarray) -> G
         for first, second in permutations(guesses, 2)
         if (kind := TIE_OF_ROLES.get((guesses[first].role, guesses[second].role)))
     }
-    return Guesses(persons, confidences, reasons, guesses, consistent(ties, collection.constraints))
+    skeleton = collection.constraints.skeleton()
+    skeleton.hang_all(ties)
+    return Guesses(persons, confidences, reasons, guesses, skeleton.guesses)
 
 
 def _with_role(
