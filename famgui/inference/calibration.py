@@ -15,7 +15,7 @@ from famgui.inference.arrays import CHUNK, unit
 
 @dataclass(frozen=True)
 class Calibration:
-    """tests/benchmarks/family_model.py fits these. A spread is a standard deviation."""
+    """resources/training/family_model.py fits these. A spread is a standard deviation."""
 
     # Cosines between `personal_embeddings`
     typical_share: float  # how much of what is typical is taken out; the rest tells a little of who it is

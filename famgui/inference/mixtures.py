@@ -14,7 +14,7 @@ from famgui.inference.groups import Groups, Pairs
 SAMPLE = 60  # faces that stand for a person
 DIVISION_STEPS = 12
 LARGE_HALF = 10  # faces, beyond which a half's size says no more
-# Log-odds of two people, for each column of `Halves.evidence`. tests/benchmarks/mixtures.py fits them.
+# Log-odds of two people, for each column of `Halves.evidence`. benchmarks/mixtures.py fits them.
 WEIGHTS = np.array([0.16, -0.35, -0.09, 1.46])
 MIN_CHANCE = 0.1
 

@@ -22,7 +22,7 @@ from famgui.vision.pyramid import Pyramid
 from famgui.vision.search import find_faces
 
 # The cosine that links two faces: a clear one anywhere in the frame, and a poor one that stayed in place.
-# This and UNCHANGED are read off tests/benchmarks/video_linking.py.
+# This and UNCHANGED are read off benchmarks/video_linking.py.
 LINKING = {ModelKind.FULL: (0.67, 0.35), ModelKind.BUILTIN: (0.85, 0.6)}
 CLEAR_QUALITY = 0.6
 LONGEST_ABSENCE = 4.5  # seconds

@@ -1,6 +1,6 @@
 """Trains the published method's role and relationship classifiers, for one kind of face models.
 
-    python -m tests.benchmarks.faces_cache FAIRFACE/val FACES.npz --models DIR|builtin --portraits 1500
+    python -m benchmarks.faces_cache FAIRFACE/val FACES.npz --models DIR|builtin --portraits 1500
     python -m resources.training.paper_classifiers FAIRFACE FACES.npz
 
 Families are simulated. Each member is played by a FairFace face of the right age group and gender, so the
@@ -15,12 +15,12 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.faces_cache import load
 from famgui.domain.evidence import FaceTable
 from famgui.domain.picture import AGE_EDGES
 from famgui.inference.paper import classifiers, svm
 from famgui.inference.paper.classifiers import CHILD, FATHER, GRANDFATHER, GRANDMOTHER, MOTHER, ROLES
 from resources.training.fairface import AGE_GROUPS, TAKEN_FOR_DATES
-from tests.benchmarks.faces_cache import load
 
 PHOTOS = 3000
 OUTSIDERS = 400

@@ -1,6 +1,6 @@
 """Fits what the embeddings of one age group and gender, and of poor photos, have in common.
 
-    python -m tests.benchmarks.faces_cache FAIRFACE/train faces.npz --models DIR|builtin --portraits 3000
+    python -m benchmarks.faces_cache FAIRFACE/train faces.npz --models DIR|builtin --portraits 3000
     python -m resources.training.typical_faces faces.npz
 
 Writes resources/inference/typical_faces_KIND.npy. Run it again whenever the embeddings change.
@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.faces_cache import load
 from famgui.inference.calibration import traits, typical_faces_file
-from tests.benchmarks.faces_cache import load
 
 RIDGE = 3.0  # faces' worth of pull towards zero, for the rare age groups
 

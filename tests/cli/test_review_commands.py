@@ -8,9 +8,9 @@ import pytest
 from famgui.catalog import assignments
 from famgui.cli.app import run
 from famgui.library.sidecars.writing import outdated
-from tests.benchmarks.simulate import World
 from tests.inference.scenes import household
 from tests.support.libraries import make_library
+from tests.support.simulate import World
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from famgui.domain.guesses import QuestionKind
 from famgui.inference.anchors import corrected_people
 from famgui.inference.arrays import unit
 from famgui.inference.joint import infer, refresh
-from tests.benchmarks.scoring import numbered
-from tests.benchmarks.simulate import Someone, Truth, World
+from tests.support.scoring import numbered
+from tests.support.simulate import Someone, Truth, World
 
 SEEDS = range(4)
 

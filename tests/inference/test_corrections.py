@@ -11,8 +11,8 @@ from famgui.domain.evidence import NOBODY, Constraints
 from famgui.domain.guesses import QuestionKind
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.inference import teaching
-from tests.benchmarks.simulate import World, simulate
 from tests.inference.scenes import household, look_alikes, make_alike, outings, solved
+from tests.support.simulate import World, simulate
 
 either_way = pytest.mark.parametrize("how", ["infer", "refresh"])
 

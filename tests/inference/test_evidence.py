@@ -15,8 +15,8 @@ from famgui.inference.features import FaceFeatures
 from famgui.inference.groups import Groups, Pairs
 from famgui.inference.moves import caution
 from famgui.inference.profiles import Profiles
-from tests.benchmarks.simulate import World
 from tests.inference.scenes import SEEDS, blank, household, look_alikes, make_alike, outings, solved
+from tests.support.simulate import World
 
 pytestmark = pytest.mark.parametrize("seed", SEEDS)
 

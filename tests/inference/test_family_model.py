@@ -15,10 +15,10 @@ from famgui.inference.arrays import unit
 from famgui.inference.family.scores import score_tables
 from famgui.inference.family.search import best_trees
 from famgui.inference.family.weights import load_weights
-from tests.benchmarks import family_fitting
-from tests.benchmarks.family_examples import simulated, with_changed_children
-from tests.benchmarks.simulate import World, simulate
+from resources.training import family_fitting
+from resources.training.family_examples import simulated, with_changed_children
 from tests.inference.scenes import household, make_alike, outings, solved
+from tests.support.simulate import World, simulate
 
 FAMILY = [Role.FATHER, Role.MOTHER, Role.CHILD, Role.CHILD]
 

@@ -5,8 +5,8 @@ import pytest
 
 from famgui.domain.evidence import NOBODY, Constraints
 from famgui.domain.people import FaceReason
-from tests.benchmarks.simulate import World
 from tests.inference.scenes import SEEDS, first_photos, household, look_alikes, make_alike, outings, solved
+from tests.support.simulate import World
 
 pytestmark = pytest.mark.parametrize("seed", SEEDS)
 

@@ -6,8 +6,8 @@ import pytest
 
 from famgui.domain.evidence import Constraints
 from famgui.domain.roles import Role
-from tests.benchmarks.simulate import World
 from tests.inference.scenes import first_photos, household, outings
+from tests.support.simulate import World
 
 
 @pytest.mark.parametrize(("birth", "role"), [(2022.5, Role.CHILD), (2008, None)])

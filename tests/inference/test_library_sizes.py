@@ -6,12 +6,12 @@ import sys
 import numpy as np
 import pytest
 
+from benchmarks.scale import rightness
 from famgui.domain.evidence import NOBODY, Constraints
 from famgui.inference.clustering import MAX_UNSAMPLED
-from tests.benchmarks.scale import rightness
-from tests.benchmarks.scoring import identity_scores
-from tests.benchmarks.simulate import simulate
 from tests.inference.scenes import blank, first_photos, solved
+from tests.support.scoring import identity_scores
+from tests.support.simulate import simulate
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from famgui.inference.mixtures import about_mixtures, division
-from tests.benchmarks.simulate import World
 from tests.inference.scenes import SEEDS, household
+from tests.support.simulate import World
 
 
 def _alone(seed):

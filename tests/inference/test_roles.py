@@ -8,8 +8,8 @@ import pytest
 from famgui.domain.evidence import Constraints
 from famgui.domain.people import ModelKind
 from famgui.domain.roles import GENERATION, Role, Tie, TieKind
-from tests.benchmarks.simulate import World
 from tests.inference.scenes import SEEDS, household, outings, solved
+from tests.support.simulate import World
 
 pytestmark = pytest.mark.parametrize("seed", SEEDS)
 FAMILY = [Role.FATHER, Role.MOTHER, Role.CHILD, Role.CHILD]

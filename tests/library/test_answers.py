@@ -4,9 +4,9 @@ import pytest
 
 from famgui.domain.guesses import Question, QuestionKind
 from famgui.domain.roles import Role, Tie, TieKind
-from tests.benchmarks.simulate import World
 from tests.inference.scenes import household, outings
 from tests.support.libraries import make_library
+from tests.support.simulate import World
 
 
 @pytest.fixture

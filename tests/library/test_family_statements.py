@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from benchmarks.owner import add_album
 from famgui.catalog import people
 from famgui.domain.errors import Refused
 from famgui.domain.query import EVERYTHING
@@ -14,9 +15,8 @@ from famgui.domain.relating import ThroughWhom
 from famgui.domain.roles import GENERATION, Role, Tie, TieKind
 from famgui.library.export.choosing import ties_going_out
 from famgui.library.family.households import households
-from tests.benchmarks.owner import add_album
-from tests.benchmarks.simulate import World
 from tests.inference.scenes import household, outings
+from tests.support.simulate import World
 
 
 def parent(first, second):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.benchmarks.fuzz import fuzz, targets
+from benchmarks.fuzz import fuzz, targets
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning:PIL")

@@ -1,7 +1,7 @@
 import pytest
 
 from famgui.domain.roles import Role
-from tests.benchmarks.simulate import World
+from tests.support.simulate import World
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,7 @@ from famgui.inference.paper.identities import initial_clusters, most_likely, upd
 from famgui.inference.paper.postprocess import post_process
 from famgui.inference.paper.stages import RoleLabels, infer_identities
 from famgui.inference.paper.verification import CLOTHING, same_person_odds
-from tests.benchmarks.simulate import World
+from tests.support.simulate import World
 
 
 def collection_of(faces):

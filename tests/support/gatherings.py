@@ -8,8 +8,8 @@ import pytest
 
 from famgui.domain.roles import Role
 from famgui.library.library import Library
-from tests.benchmarks.simulate import World
 from tests.support.libraries import OCCASIONS, make_library
+from tests.support.simulate import World
 
 BIRTHS = {"Dad": 1975, "Mum": 1977, "Mia": 2005, "Tom": 2008, "Gran": 1950, "Coach": 1985, "Pal": 2008}
 ROLES = {

@@ -19,7 +19,7 @@ from famgui.domain.picture import AnalysedFace, DateSource, Metadata
 from famgui.library.images.renditions import portraits_in, thumbnails_in
 from famgui.library.library import Library
 from famgui.library.scan.analysers import FINGERPRINT
-from tests.benchmarks.simulate import simulate
+from tests.support.simulate import simulate
 
 SCENES = 48
 OCCASIONS = ("Birthday", "Beach", "Christmas", "Picnic", "School play", "Hiking", "Wedding", "Zoo")

@@ -1,4 +1,4 @@
-"""The fitted constants of the family model, which tests/benchmarks/family_model.py writes."""
+"""The fitted constants of the family model, which resources/training/family_model.py writes."""
 
 import json
 from functools import cache

@@ -24,7 +24,7 @@ SETTLED = 0.3  # pixels; a smaller step is the last at its size
 NOISE = 4.0  # grey levels; lower than for thumbnails, so that faint pencil counts
 BUSY = 2 * NOISE  # the variation from which a patch shows something
 # The worst patch may differ by so much, and by so many times the typical busy patch, since compression
-# and resizing touch every edge while another word touches few. tests/benchmarks/versions.py fits them.
+# and resizing touch every edge while another word touches few. benchmarks/versions.py fits them.
 SAME_DETAIL, TIMES_TYPICAL = 0.4, 2.0
 MOST_TYPICAL = 0.15  # on a blank page the busy patches are the very ones that differ
 SPECTRUM_SIDE = 512  # pixels of the smaller picture in which fine detail is measured

@@ -20,7 +20,7 @@ class Thresholds(NamedTuple):
     share: float  # and this much of the best one's lead over it
 
 
-THRESHOLDS = Thresholds(0.466, 0.523, 0.0, 0.6)  # fitted by tests/benchmarks/content.py
+THRESHOLDS = Thresholds(0.466, 0.523, 0.0, 0.6)  # fitted by benchmarks/content.py
 # No sentence is ordinary, yet nearly all true ones reach the upper end. Below the lower, chance decides.
 REQUIRED_RANGE = 0.06, 0.085
 # Chosen by looking at the weakest photos of each topic. A dress is easily taken for a costume.
