@@ -3,7 +3,7 @@
     python -m benchmarks.accuracy CACHE
 
 CACHE holds families/, growing/ and strangers.npz as written by benchmarks.faces_cache.
-docs/inference.md says what each half of the albums, counted from 0, was used for.
+docs/developers/inference.md says what each half of the albums, counted from 0, was used for.
 """
 
 import argparse

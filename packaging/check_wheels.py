@@ -2,7 +2,7 @@
 
 python packaging/check_wheels.py
 
-Prints a table for docs/install.md, and fails if a computer lacks a wheel that is not in KNOWN_GAPS.
+Prints a table for docs/reference/install.md, and fails if a computer lacks a wheel that is not in KNOWN_GAPS.
 """
 
 import os

@@ -46,7 +46,7 @@ def prepare(folder: Path, extras: Sequence[str] = ()) -> Path:
             _write(stamp, held)  # being offline for an update must not cost the working environment
         sys.exit(
             "pip could not install what famgui needs: its reason is above. Setting up needs a network, "
-            "and a Python that all of the libraries support: docs/install.md lists those."
+            "and a Python that all of the libraries support: docs/reference/install.md lists those."
         )
     _write(stamp, {"origin": origin, "recipe": recipe, "extras": wanted})
     return programs

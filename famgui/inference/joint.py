@@ -1,4 +1,4 @@
-"""Who is who and how they are related, inferred together. docs/inference.md describes the model."""
+"""Who is who and how they are related, inferred together. See docs/developers/inference.md."""
 
 import numpy as np
 

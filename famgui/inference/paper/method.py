@@ -1,4 +1,4 @@
-"""The published method from end to end. docs/paper-method.md lists where it departs from the paper."""
+"""The published method from end to end. docs/developers/paper-method.md lists the departures."""
 
 from dataclasses import replace
 

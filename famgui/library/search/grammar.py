@@ -1,4 +1,4 @@
-"""From typed text to a query. docs/search.md describes the language."""
+"""From typed text to a query. docs/reference/search.md describes the language."""
 
 import re
 from collections.abc import Callable, Mapping
