@@ -64,6 +64,7 @@ def middle_year(text: str) -> float:
 
 
 def month_name(month: int) -> str:
+    """Not `strftime`, whose language differs between the window and a command."""
     names = _("January February March April May June July August September October November December")
     return names.split()[month - 1]
 

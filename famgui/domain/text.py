@@ -16,6 +16,11 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(_CONTROLS.sub(" ", text).split()))
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
+
+
 def name_key(name: str) -> str:
     """Equal for two spellings of one name. Accents count: René and Rene may be two people."""
     return tidy(name).casefold().replace("’", "'")

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import PurePath
 
-from famgui.domain.dates import from_seconds
+from famgui.domain.dates import from_seconds, month_name
+from famgui.domain.text import capitalised
 from famgui.i18n import _
 
 LONGEST_TITLE = 60
@@ -60,7 +61,7 @@ def naming_folder(folder: str) -> PurePath:
 def folder_title(folder: PurePath) -> str:
     name = _DATE.sub(" ", unicodedata.normalize("NFC", folder.name)).replace("_", " ")
     name = _LEADING_NUMBER.sub("", " ".join(name.split())).strip(" -–.,").removesuffix(" ( )")
-    return name[0].upper() + name[1:] if says_something(name) else ""
+    return capitalised(name) if says_something(name) else ""
 
 
 def without_numbers(title: str) -> str:
@@ -81,14 +82,7 @@ def shared_topic(topics: Sequence[str | None]) -> str:
 
 def trip_title(place: str, start: float) -> str:
     day = from_seconds(start)
-    return _("{place}, {month} {year}").format(place=place, month=_month_name(day.month), year=day.year)
-
-
-def _month_name(month: int) -> str:
-    """Not `strftime`, whose language differs between the window and a command."""
-    return _("January February March April May June July August September October November December").split()[
-        month - 1
-    ]
+    return _("{place}, {month} {year}").format(place=place, month=month_name(day.month), year=day.year)
 
 
 def _caption_title(caption: str) -> str:
@@ -112,5 +106,5 @@ def _day_words(days: int) -> str:
         _("Halloween"): ((10, 31),),
     }
     return " ".join(
-        [_month_name(day.month), *(feast for feast, on in feasts.items() if (day.month, day.day) in on)]
+        [month_name(day.month), *(feast for feast, on in feasts.items() if (day.month, day.day) in on)]
     )

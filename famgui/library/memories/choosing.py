@@ -7,7 +7,8 @@ from datetime import date, datetime, timedelta
 from operator import attrgetter
 from typing import NamedTuple
 
-from famgui.domain.dates import birthday, from_seconds, span, to_seconds, to_year
+from famgui.domain.ages import age_text, birth_month_is_known
+from famgui.domain.dates import PhotoDate, Precision, birthday, from_seconds, span, to_seconds, to_year
 from famgui.domain.kinship import Kinship
 from famgui.domain.memories import Memory, MemoryKind, Shown, Slide
 from famgui.domain.people import Person
@@ -148,7 +149,7 @@ def _side_by_side(group: Sequence[Person], by_age: Mapping[int, Mapping[int, Dat
             shown.update(there)
             faces = ((person, by_age[person.id][age]) for person in there)
             pictures = tuple(Shown(at.photo, at.face, f"{p.label} · {int(at.year)}") for p, at in faces)
-            slides.append(Slide(pictures, _age_text(age, all(map(_month_is_known, there)))))
+            slides.append(Slide(pictures, _same_age_text(age, all(map(birth_month_is_known, there)))))
     if not slides:
         return None
     *others, last = (person.label for person in group if person in shown)
@@ -165,7 +166,7 @@ def _between(dated_faces: Sequence[DatedFace], start: datetime, end: datetime) -
     return dated_faces[low:high]
 
 
-def _age_text(age: int, is_exact: bool) -> str:
+def _same_age_text(age: int, is_exact: bool) -> str:
     if not age:
         return _("As babies")
     return (_("At {age}") if is_exact else _("At about {age}")).format(age=age)
@@ -173,16 +174,9 @@ def _age_text(age: int, is_exact: bool) -> str:
 
 def _year_and_age(person: Person, dated: DatedFace) -> str:
     """The age only where the birth is given, as a film is passed on without famgui's question marks."""
-    taken = from_seconds(dated.moment)
-    if not person.birth_given or person.birth_year is None:
-        return str(taken.year)
-    age = int(dated.year - person.birth_year + 0.003)  # a birthday counts from its first hour
-    text = _("baby") if age < 1 else _("age {age}") if _month_is_known(person) else _("about {age}")
-    return f"{taken.year} · {text.format(age=age)}"
-
-
-def _month_is_known(person: Person) -> bool:
-    return "-" in (person.birth_given or "")
+    date = PhotoDate(from_seconds(dated.moment), Precision.DAY if dated.day_is_known else Precision.YEAR)
+    age = age_text(person, date) if person.birth_given else ""
+    return f"{date.moment.year} · {age}" if age else str(date.moment.year)
 
 
 def _years(dated_faces: Sequence[DatedFace]) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple, cast
 
 from famgui.domain.dates import PhotoDate, Precision, from_seconds, to_seconds
 from famgui.domain.photos import Timeline
+from famgui.domain.text import capitalised
 from famgui.i18n import _
 from famgui.ui.widgets.text import day_text, month_text
 
@@ -50,7 +51,7 @@ def periods(timeline: Timeline) -> list[Period]:
             ]
             for date, run in groupby(dates):
                 text = PhotoDate(from_seconds(date[0]), date[1]).text if date else title(start)
-                found.append(Period(text[:1].upper() + text[1:], start.year, len(list(run))))
+                found.append(Period(capitalised(text), start.year, len(list(run))))
         first += count
     return found + [Period(_("No date"), None, len(moments) - dated)] * (dated < len(moments))
 

@@ -7,10 +7,13 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QWidget
 
+from famgui.domain.ages import age_text
 from famgui.domain.people import Person
 from famgui.domain.query import Shows
 from famgui.domain.reports import Change
+from famgui.domain.text import capitalised
 from famgui.i18n import _
+from famgui.library.library import Library
 from famgui.ui.grids.arrangement import Arrangement
 from famgui.ui.grids.controls import GridOrEmpty, SelectionBar, SizeSlider
 from famgui.ui.grids.faces import FaceGrid, YearGrid
@@ -34,13 +37,13 @@ class Tab(IntEnum):
     GROWING_UP = 2
 
 
-def age_text(person: Person, year: int) -> str:
-    """The age that they reach in that year."""
-    if person.birth_year is None or (age := year - int(person.birth_year)) < 0:
-        return ""
-    if age == 0:
-        return _("Baby")
-    return (_("Turns {age}") if person.birth_given else _("About {age}")).format(age=age)
+def _captions_by_year(library: Library, person: Person) -> dict[int, tuple[str, str]]:
+    """One face a year, with the year and their age in that photo."""
+    years = library.browse.growing_up(person.id)
+    faces = library.browse.faces([face for _year, face in years])
+    photos = library.browse.photos([face.photo for face in faces])
+    dates = {face.id: photos[face.photo].date for face in faces if face.photo in photos}
+    return {face: (str(year), capitalised(age_text(person, dates.get(face)))) for year, face in years}
 
 
 class PersonPage(Page):
@@ -114,7 +117,7 @@ class PersonPage(Page):
             self.shelf.offer(but=person.id)
             read(partial(browse.faces_of, person.id), self._show_faces)
         else:
-            read(partial(browse.growing_up, person.id), partial(self._show_years, person))
+            read(partial(_captions_by_year, self.session.library, person), self._show_years)
 
     def _read(self, work: Callable[[], T], show: Callable[[T], None]) -> None:
         """Their company is read second, so that the pictures do not wait for it."""
@@ -152,8 +155,8 @@ class PersonPage(Page):
         advice = _("Open one of their photos and drag across their face to mark it.")
         self.views[Tab.FACES].unless_empty("face-recognition", _("No faces of theirs yet"), advice)
 
-    def _show_years(self, person: Person, years: list[tuple[int, int]]) -> None:
-        self.years.set_years({face: (str(year), age_text(person, year)) for year, face in years})
+    def _show_years(self, captions: dict[int, tuple[str, str]]) -> None:
+        self.years.set_years(captions)
         advice = _("Select a photo and choose Photo ▸ Change Date to give it one.")
         self.views[Tab.GROWING_UP].unless_empty(
             "calendar-blank-outline", _("Their photos have no dates"), advice

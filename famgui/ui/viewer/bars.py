@@ -14,16 +14,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from famgui.domain.ages import age_text
 from famgui.domain.dates import Precision
 from famgui.domain.people import Person
 from famgui.domain.photos import Photo
+from famgui.domain.text import capitalised
 from famgui.i18n import _
 from famgui.ui.grids.badges import SHADE, WHITE
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours, faded
 from famgui.ui.theme.fonts import font
 from famgui.ui.theme.icons import icon
-from famgui.ui.viewer.ages import age_text
 from famgui.ui.widgets.buttons import tool_button
 from famgui.ui.widgets.portraits import PersonChip
 from famgui.ui.widgets.text import ElidedLabel, day_text, label, number, tooltip
@@ -47,7 +48,7 @@ def date_text(photo: Photo) -> str:
         return guess if photo.estimated_year else _("No date")
     moment, precision = photo.date
     if precision is not Precision.SECOND:
-        return photo.date.text[0].upper() + photo.date.text[1:]
+        return capitalised(photo.date.text)
     clock = QLocale().toString(QTime(moment.hour, moment.minute), QLocale.FormatType.ShortFormat)
     return _("{day}, {time}").format(day=day_text(moment), time=clock)
 
@@ -141,7 +142,7 @@ class FootBar(QFrame):
             - ROOM_FOR_MORE
         )
         for person in people:
-            chip = PersonChip(self._session, person, age_text(person, photo.taken if photo else None))
+            chip = PersonChip(self._session, person, age_text(person, photo.date if photo else None))
             if (room := room - chip.width() - self._row.spacing()) < 0:
                 break
             chip.clicked.connect(lambda _checked=False, chosen=person.id: self.person_chosen.emit(chosen))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
+from famgui.domain.ages import age_text
 from famgui.domain.people import Person
 from famgui.domain.photos import Photo, PhotoFile
 from famgui.domain.places import PhotoPlace
@@ -16,7 +17,6 @@ from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.icons import icon
-from famgui.ui.viewer.ages import age_text
 from famgui.ui.viewer.bars import date_text
 from famgui.ui.viewer.fields import CaptionField, KeywordsField
 from famgui.ui.widgets.buttons import Handler, button, tool_button
@@ -135,7 +135,7 @@ class InformationPanel(Panel):
         if people:
             self.details.add_heading(_("People"))
         for person in people[:MOST_PEOPLE]:
-            note = " · ".join(filter(None, (role_text(person), age_text(person, photo.taken))))
+            note = " · ".join(filter(None, (role_text(person), age_text(person, photo.date))))
             row = PersonRow(self._session, person, note)
             row.clicked.connect(
                 lambda _checked=False, chosen=person.id: self._session.router.open_person(chosen)

@@ -1,12 +1,13 @@
 """What a face's box and label say, and how they are drawn."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
 
+from famgui.domain.ages import age_text
+from famgui.domain.dates import PhotoDate
 from famgui.domain.people import Face, FaceReason, Person
 from famgui.i18n import _
 from famgui.ui.grids.badges import SHADE, WHITE
@@ -14,7 +15,6 @@ from famgui.ui.grids.faces import DOUBTFUL
 from famgui.ui.theme.colours import colours, faded, role_colour
 from famgui.ui.theme.fonts import font
 from famgui.ui.theme.icons import icon
-from famgui.ui.viewer.ages import age_text
 from famgui.ui.widgets.text import role_explanation, role_text, tooltip
 
 WIDEST_NAME = 150
@@ -28,7 +28,7 @@ BYSTANDER = 32
 class FaceLabel:
     face: Face
     person: Person | None
-    taken: datetime | None = None
+    date: PhotoDate | None = None
 
     @property
     def is_stranger(self) -> bool:
@@ -53,7 +53,7 @@ class FaceLabel:
         if person is None:
             return [_("You marked this face as a stranger") if face.stranger else face.reason.text]
         why = face.reason.text if face.confirmed else _("A guess: {reason}").format(reason=face.reason.text)
-        who = " · ".join(filter(None, (person.label, age_text(person, self.taken))))
+        who = " · ".join(filter(None, (person.label, age_text(person, self.date))))
         return [who, why, role_explanation(person)]
 
     @property

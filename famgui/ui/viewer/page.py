@@ -207,7 +207,7 @@ class Viewer(QWidget):
     def _show(self, contents: _Contents) -> None:
         photo, known = contents.photo, self.session.state.people
         labels = [
-            FaceLabel(face, known.get(face.person or 0), photo.taken if photo else None)
+            FaceLabel(face, known.get(face.person or 0), photo.date if photo else None)
             for face in contents.faces
         ]
         present = dict.fromkeys([face.person for face in contents.faces] + contents.present)

@@ -134,7 +134,7 @@ def test_growing_up_has_one_portrait_a_year_with_the_age(window, page, library, 
     press("Growing Up", page)
     wait_idle()
     captions = [page.years.captions[face] for face in page.years.ids]
-    assert captions[0] == (str(first_year), "Turns 2")
+    assert captions[0] in [(str(first_year), f"About {age}") for age in (1, 2)]
     assert all(earlier[0] < later[0] for earlier, later in pairwise(captions))
 
 

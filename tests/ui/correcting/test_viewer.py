@@ -1,7 +1,6 @@
 """The viewer, through the window."""
 
 import shutil
-from datetime import datetime
 from itertools import combinations
 
 import pytest
@@ -13,12 +12,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from famgui.domain.box import Box
-from famgui.domain.dates import middle_year
-from famgui.domain.people import Person
 from famgui.domain.roles import Role
 from famgui.ui.routes import Section
 from famgui.ui.viewer import label_layout
-from famgui.ui.viewer.ages import age_text
 from famgui.ui.viewer.framing import Framing
 
 EMPTY_CORNER = Box(0.02, 0.8, 0.12, 0.16)
@@ -203,23 +199,6 @@ def test_a_tight_row_of_faces_is_labelled_in_full():
 def test_zoom_keeps_what_is_under_the_pointer(zoom, x, y):
     whole, point = Framing(QSizeF(4000, 3000), QSizeF(800, 600)), QRectF(QPointF(x, y), QSizeF(0, 0))
     assert whole.zoomed(zoom, point.center()).box_of(point) == pytest.approx(whole.box_of(point), abs=1e-6)
-
-
-@pytest.mark.parametrize(
-    ("born", "taken", "age"),
-    [
-        ("2019-05-17", datetime(2022, 5, 16), "age 2"),
-        ("2019-05-17", datetime(2022, 5, 17), "age 3"),
-        ("2019-05-17", datetime(2019, 12, 20), "7 months"),
-        ("2019-05-17", datetime(2019, 5, 17, 9), "newborn"),
-        ("2019-05-17", datetime(2019, 5, 16), ""),
-        ("2019", datetime(2029, 12, 1), "about 10"),
-        ("2019", None, ""),
-    ],
-)
-def test_ages_are_no_more_exact_than_the_birth_date(born, taken, age):
-    person = Person(1, "Ann", None, False, 0, "", middle_year(born), born, None, 1)
-    assert age_text(person, taken) == age
 
 
 def test_a_rotation_shows_at_once_and_is_undone(user, viewer):

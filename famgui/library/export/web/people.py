@@ -5,10 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from famgui.domain.ages import age_text
 from famgui.domain.box import Box
-from famgui.domain.dates import Precision, middle_year, to_year
+from famgui.domain.dates import PhotoDate
 from famgui.domain.exports import ExportItem, ExportTag
+from famgui.domain.people import Person
 from famgui.domain.roles import GENERATION, Role, TieKind
+from famgui.domain.text import capitalised
 from famgui.genealogy.tree import family_tree
 from famgui.i18n import _
 from famgui.library.export.items import ExportContent
@@ -61,13 +64,12 @@ def person_data(
     faces.sort(key=lambda face: face[0].taken.year if face[0].taken else 0)
     portrait = max(reversed(faces), key=lambda face: min(_height(*face), FULL_PORTRAIT), default=None)
     known = content.people.get(person.id)
-    born = known.birth_given if known else None
     years = [
         {
             "photo": item.photo,
             "face": files[item.photo, person.id],
             "year": item.taken.year,
-            "age": _age(born, item),
+            "age": _age(known, PhotoDate(item.taken, item.precision)),
         }
         for item, _box in faces
         if item.taken
@@ -123,14 +125,6 @@ def _number_namesakes(unnamed: Sequence[AlbumPerson]) -> None:
             person.name = _("{role} {number}").format(role=person.name, number=seen[person.name])
 
 
-def _age(born: str | None, item: ExportItem) -> str:
+def _age(person: Person | None, date: PhotoDate) -> str:
     """Only from a birth date that the user gave."""
-    if not born or not item.taken or (years := to_year(item.taken) - middle_year(born)) < 0:
-        return ""
-    if years < 1:
-        return _("Baby")
-    if born.count("-") == 2 and item.precision in (Precision.DAY, Precision.SECOND):
-        year, month, day = map(int, born.split("-"))
-        age = item.taken.year - year - ((item.taken.month, item.taken.day) < (month, day))
-        return _("Age {age}").format(age=age)
-    return _("About {age}").format(age=round(years))
+    return capitalised(age_text(person, date)) if person and person.birth_given else ""
