@@ -1,10 +1,10 @@
 """Who each face is now: what the user said, else what its file says, else the latest guess."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from enum import IntEnum
 
-from famgui.catalog import corrections, labels
+from famgui.catalog import corrections, journal, labels, meta
 from famgui.catalog.labels import Label
 from famgui.catalog.sql import LIST, NOT_SHOWN, Db, column, listed, value
 from famgui.catalog.tables import table
@@ -90,6 +90,14 @@ def mark_pending(db: Db, faces: Iterable[int], corrected: bool) -> None:
         " ON CONFLICT DO UPDATE SET corrected = 1 WHERE ?1 AND NOT corrected",
         (corrected, listed(faces)),
     )
+    if not corrected:
+        journal.outdate(db)
+
+
+def faces_changed(db: Db, faces: Collection[int] = ()) -> None:
+    """For a change that no undo step holds: faces came, went or moved, or their photos changed."""
+    mark_pending(db, [NO_FACE, *faces], corrected=False)
+    meta.bump(db, meta.Key.CHANGED_FACES, max(1, len(faces)))
 
 
 def mark_leaving(db: Db, faces: Iterable[int], staying_with: int | None = None) -> None:

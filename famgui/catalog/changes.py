@@ -1,48 +1,67 @@
-"""Which parts of the library each write changed. Triggers note that, so no write can forget to."""
+"""Triggers that note what each write puts out of date (views, the backup, events), so that none forgets."""
 
 from famgui.catalog import meta
+from famgui.catalog.corrections import Correction, Effect
 from famgui.catalog.sql import Db, value
 from famgui.domain.reports import Change
 
-_TABLES = {
-    Change.PEOPLE: """people added_people names other_names notes circles circle_members
-        roles denied_roles births deaths portraits wordings me
-        household other_roles different_people ties guessed_people guessed_ties guessed_household
-        questions""",
-    Change.PEOPLE | Change.FACES: "assignments hidden_people aliases tags rejections",
+# Corrections declare their own.
+_OTHER_TABLES = {
+    Change.PEOPLE: "people guessed_people guessed_ties guessed_household questions",
+    Change.PEOPLE | Change.FACES: "assignments aliases tags",
     Change.PHOTOS: "photos guessed_years",
     Change.PHOTOS | Change.FOLDERS: "files",
-    Change.EVENTS: "events own_events event_covers",
-    Change.ALBUMS: "albums album_photos",
-    Change.FOLDERS: "folders unreadable_folders excluded_folders",
-    Change.SEARCHES: "saved_searches",
+    Change.EVENTS: "events",
+    Change.FOLDERS: "folders unreadable_folders",
 }
-# A photo that comes, goes or turns also changes the views of its faces, events and albums.
-_PHOTO_UPDATES = {
-    "state": Change.PEOPLE | Change.FACES | Change.EVENTS | Change.ALBUMS,
-    "digest": Change.PICTURES | Change.FACES,
-    "extra_turns": Change.PICTURES | Change.FACES,
-}
+_READ_BY_EVENTS = "file", "state", "moment", "precision", "caption", "latitude", "longitude", "place"
+_BACK_UP = (
+    f"INSERT INTO meta VALUES ('{meta.Key.CORRECTIONS}', 1) ON CONFLICT DO UPDATE SET value = value + 1;"
+)
+_REGROUP = f"INSERT INTO meta VALUES ('{meta.Key.EVENTS_STALE}', 1) ON CONFLICT DO UPDATE SET value = 1;"
 
 
-def _noting(change: Change) -> str:
-    return f"BEGIN UPDATE changed SET parts = parts | {change.value} WHERE ~parts & {change.value}; END"
+def _show(change: Change) -> str:
+    return f"UPDATE changed SET parts = parts | {change.value} WHERE ~parts & {change.value};"
+
+
+def _photo_changes(*columns: str) -> str:
+    differs = " OR ".join(f"old.{name} IS NOT new.{name}" for name in columns)
+    return f"UPDATE OF {', '.join(columns)} ON photos WHEN ({differs})"
+
+
+def _triggers() -> list[tuple[str, str]]:
+    """Each is when it fires, and what it does."""
+    tables = {name: _show(change) for change, names in _OTHER_TABLES.items() for name in names.split()}
+    for kind in Correction:
+        tables[kind] = _show(kind.change) + _BACK_UP + _REGROUP * (Effect.REGROUP in kind.effects)
+    return [
+        *(
+            (f"{write} ON {name}", tables[name])
+            for name in tables
+            for write in ("INSERT", "UPDATE", "DELETE")
+        ),
+        # A photo that comes, goes or turns also changes the views of its faces, events and albums.
+        (_photo_changes("state"), _show(Change.PEOPLE | Change.FACES | Change.EVENTS | Change.ALBUMS)),
+        (
+            "UPDATE OF digest, extra_turns ON photos"
+            " WHEN old.file NOTNULL AND (old.digest != new.digest OR old.extra_turns != new.extra_turns)",
+            _show(Change.PICTURES | Change.FACES),
+        ),
+        (_photo_changes(*_READ_BY_EVENTS), _REGROUP),
+        ("UPDATE OF path ON files", _REGROUP),
+        # Backups hold these too. They know a photo by its digest, also one that was corrected while unread.
+        (f"{_photo_changes('digest')} AND (old.digest NOTNULL OR EXISTS (SELECT 1 FROM steps))", _BACK_UP),
+        ("UPDATE OF state ON faces WHEN new.state = 'forgotten'", _BACK_UP),
+        ("UPDATE OF person ON aliases", _BACK_UP),
+        *((write, _BACK_UP) for write in ("INSERT ON folders", "DELETE ON folders", "DELETE ON people")),
+    ]
 
 
 def install(db: Db) -> None:
     db.execute("CREATE TEMP TABLE changed AS SELECT 0 AS parts")
-    for change, names in _TABLES.items():
-        for name in names.split():
-            for write in ("INSERT", "UPDATE", "DELETE"):
-                db.execute(
-                    f"CREATE TEMP TRIGGER note_{name}_{write} AFTER {write} ON {name} {_noting(change)}"
-                )
-    for name, change in _PHOTO_UPDATES.items():
-        was_seen = "" if name == "state" else "AND old.file IS NOT NULL"
-        db.execute(
-            f"CREATE TEMP TRIGGER note_{name} AFTER UPDATE OF {name} ON photos"
-            f" WHEN old.{name} != new.{name} {was_seen} {_noting(change)}"
-        )
+    for number, (event, action) in enumerate(_triggers()):
+        db.execute(f"CREATE TEMP TRIGGER note_{number} AFTER {event} BEGIN {action} END")
 
 
 def note(db: Db, change: Change) -> None:

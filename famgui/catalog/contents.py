@@ -85,7 +85,6 @@ def known_by_start(db: Db, digest: bytes, orientation: int, path: str) -> tuple[
 def complete_digest(db: Db, photo: int, digest: bytes) -> None:
     """Its other files are read again, as they may hold other pages or sound."""
     db.execute("UPDATE photos SET digest = ? WHERE id = ?", (digest, photo))
-    meta.bump(db, meta.Key.CORRECTIONS)  # backups know a photo by its digest
     if value(db, "SELECT count(*) FROM files WHERE photo = ? AND NOT is_motion AND NOT is_raw", photo) > 1:
         db.execute("UPDATE files SET sidecar_stamp = -1 WHERE photo = ?", (photo,))
         meta.put(db, meta.Key.SCAN_DUE, 1)

@@ -1,75 +1,161 @@
-"""The user's corrections: one table a kind, all read and written in one way.
+"""The user's corrections: one table a kind, declared here with its effects, and read and written in one way.
 
 Undo, backups, merging, erasing and stacks go by these tables' foreign keys, and need no code for a new one.
 """
 
 from collections.abc import Iterable, Sequence
-from enum import StrEnum
-from typing import Any
+from enum import Flag, StrEnum, auto
+from typing import Any, NamedTuple, Self
 
 from famgui.catalog.sql import LIST, Db, listed, value
-from famgui.catalog.tables import table
+from famgui.catalog.tables import FACE, MAYBE_PERSON, PERSON, PHOTO, table
+from famgui.domain.reports import Change
+
+
+class Effect(Flag):
+    """What follows when a step writes a kind of correction."""
+
+    NONE = 0
+    ANCHOR = auto()  # each person in a written row gets a face that inference cannot take from them
+    INFER = auto()  # inference runs again, also on the row's face, or on the faces in the row's photo
+    DETAIL = auto()  # `details.refresh` reads it, and runs for the row's photo
+    REGROUP = auto()  # events are found again
+    ONE_VERSION = auto()  # it is not copied to the photo's other versions, as all else is
+
+
+class Kind(NamedTuple):
+    definition: str  # as it follows CREATE TABLE. The first column is what the correction is about
+    change: Change  # the views of these parts read again
+    effects: Effect = Effect.NONE
+
+
+_A_PERSON, _A_FACE, _A_PHOTO = (
+    f"{column} PRIMARY KEY" for column in (f"person {PERSON}", f"face {FACE}", f"photo {PHOTO}")
+)
+_PAIR = f"first {PERSON}, second {PERSON}"
+_OF_PEOPLE = Change.PEOPLE, Effect.ANCHOR
+_OF_FAMILY = Change.PEOPLE, Effect.ANCHOR | Effect.INFER
+_OF_PHOTOS = Change.PHOTOS, Effect.DETAIL
+_OF_VERSIONS = Change.PHOTOS, Effect.DETAIL | Effect.ONE_VERSION
 
 
 class Correction(StrEnum):
-    """The tables, each after those that it refers to."""
+    """Each is its table's name, and comes after the tables that it refers to."""
 
-    ADDED_PERSON = "added_people"  # they are listed also without a photo
-    NAME = "names"  # "" for none, whatever files say
-    FORMER_NAME = "former_names"  # whatever was typed before, slips too; never shown or searched
-    OTHER_NAME = "other_names"  # nicknames, maiden names and the like, as the user gave them
-    NOTE = "notes"
-    CIRCLE = "circles"  # of the graph; "" where famgui finds the title
-    CIRCLE_MEMBER = "circle_members"  # NULL for no circle
-    ROLE = "roles"  # in the household in view; "" for none
-    OTHER_ROLE = "other_roles"  # in the households that were in view before, which are numbered
-    DENIED_ROLE = "denied_roles"
-    BIRTH = "births"  # as `dates.span` reads it
-    DEATH = "deaths"
-    GEDCOM_ID = "gedcom_ids"  # so that importing a tree again adds nobody twice
-    PORTRAIT = "portraits"
-    WORDING = "wordings"
-    HIDDEN = "hidden_people"
-    ME = "me"
-    HOUSEHOLD = "household"  # whose household the roles are seen from
-    DIFFERENT = "different_people"  # the lower id first
-    TIE = "ties"  # also denied ones, so that they are never guessed again
-    FACE_LABEL = "face_labels"
-    REJECTION = "rejections"  # the face is not that person
-    TRUSTED = "trusted_guesses"  # goes out in exports, for as long as the face is guessed to be that person
-    DRAWN = "drawn_faces"
-    DATE = "dates"  # the moment is NULL for undated
-    CAPTION = "captions"
-    KEYWORD = "keywords"  # added to those of the files, or taken from them
-    FAVOURITE = "favourites"
-    ARCHIVE = "archive"
-    ROTATION = "rotations"  # clockwise quarters, applied on reading to the picture and its boxes
-    PLACE = "photo_places"  # NULL for no place
-    BINNED_DETAILS = "binned_details"  # what only a file stated that the user moved to the bin
-    UNSTACKED = "unstacked"
-    BEST_VERSION = "best_versions"
-    OWN_EVENT = "own_events"
-    EVENT_PHOTO = "event_photos"
-    EVENT_COVER = "event_covers"
-    ALBUM = "albums"
-    ALBUM_PHOTO = "album_photos"
-    SEARCH = "saved_searches"  # with people as #id
-    EXCLUDED_FOLDER = "excluded_folders"
+    definition: str
+    change: Change
+    effects: Effect
+
+    def __new__(cls, definition: str, change: Change, effects: Effect) -> Self:
+        kind = str.__new__(cls, name := definition.split()[0])
+        kind._value_, kind.definition, kind.change, kind.effects = name, definition, change, effects
+        return kind
+
+    ADDED_PERSON = Kind(f"added_people ({_A_PERSON})", Change.PEOPLE)  # listed also without a photo
+    NAME = Kind(f"names ({_A_PERSON}, name TEXT NOT NULL)", *_OF_PEOPLE)  # "" for none, whatever files say
+    # Whatever was typed before, typing errors too. Never shown or searched.
+    FORMER_NAME = Kind(f"former_names (person {PERSON}, name TEXT, PRIMARY KEY (person, name))", *_OF_PEOPLE)
+    OTHER_NAME = Kind(  # nicknames, maiden names and the like
+        f"other_names (person {PERSON}, name TEXT, kind TEXT NOT NULL, PRIMARY KEY (person, name))",
+        *_OF_PEOPLE,
+    )
+    NOTE = Kind(f"notes ({_A_PERSON}, note TEXT NOT NULL)", *_OF_PEOPLE)
+    CIRCLE = Kind(
+        "circles (id INTEGER PRIMARY KEY, title TEXT NOT NULL)", Change.PEOPLE
+    )  # "": famgui's title
+    CIRCLE_MEMBER = Kind(  # NULL for no circle
+        f"circle_members ({_A_PERSON}, circle INTEGER REFERENCES circles ON DELETE CASCADE,"
+        " moved INTEGER NOT NULL)",
+        *_OF_PEOPLE,
+    )
+    ROLE = Kind(f"roles ({_A_PERSON}, role TEXT NOT NULL)", *_OF_FAMILY)  # in the household in view, or ""
+    OTHER_ROLE = Kind(  # in the households that were in view before, which are numbered
+        f"other_roles (person {PERSON}, household INTEGER, role TEXT NOT NULL,"
+        " PRIMARY KEY (person, household))",
+        *_OF_FAMILY,
+    )
+    DENIED_ROLE = Kind(f"denied_roles (person {PERSON}, role TEXT, PRIMARY KEY (person, role))", *_OF_FAMILY)
+    BIRTH = Kind(f"births ({_A_PERSON}, date TEXT NOT NULL)", *_OF_FAMILY)  # as `dates.span` reads it
+    DEATH = Kind(f"deaths ({_A_PERSON}, date TEXT NOT NULL)", *_OF_PEOPLE)
+    GEDCOM_ID = Kind(f"gedcom_ids ({_A_PERSON}, xref TEXT NOT NULL)", Change.PEOPLE)  # no longer written
+    PORTRAIT = Kind(f"portraits ({_A_PERSON}, face {FACE})", Change.PEOPLE)
+    WORDING = Kind(f"wordings ({_A_PERSON}, wording TEXT NOT NULL)", *_OF_FAMILY)
+    HIDDEN = Kind(f"hidden_people ({_A_PERSON})", Change.PEOPLE | Change.FACES, Effect.ANCHOR)
+    ME = Kind(f"me ({_A_PERSON})", *_OF_FAMILY)
+    HOUSEHOLD = Kind(f"household ({_A_PERSON})", *_OF_FAMILY)  # whose household the roles are seen from
+    DIFFERENT = Kind(
+        f"different_people ({_PAIR}, PRIMARY KEY (first, second))", *_OF_FAMILY
+    )  # lower id first
+    TIE = Kind(  # also denied ones, so that they are never guessed again
+        f"ties ({_PAIR}, kind TEXT, holds INTEGER NOT NULL, PRIMARY KEY (first, second, kind)) WITHOUT ROWID",
+        *_OF_FAMILY,
+    )
+
+    FACE_LABEL = Kind(
+        f"face_labels ({_A_FACE}, label TEXT NOT NULL, person {MAYBE_PERSON})", Change.FACES, Effect.INFER
+    )
+    REJECTION = Kind(  # the face is not that person
+        f"rejections (face {FACE}, person {PERSON}, PRIMARY KEY (face, person)) WITHOUT ROWID",
+        Change.PEOPLE | Change.FACES,
+        Effect.ANCHOR | Effect.INFER,
+    )
+    # Goes out in exports, for as long as the face is guessed to be that person.
+    TRUSTED = Kind(f"trusted_guesses ({_A_FACE}, person {PERSON})", Change.FACES)
+    DRAWN = Kind(f"drawn_faces ({_A_FACE})", Change.FACES, Effect.INFER | Effect.ONE_VERSION)
+
+    DATE = Kind(  # the moment is NULL for undated
+        f"dates ({_A_PHOTO}, moment REAL, precision TEXT)", Change.PHOTOS, Effect.DETAIL | Effect.INFER
+    )
+    CAPTION = Kind(f"captions ({_A_PHOTO}, caption TEXT NOT NULL)", *_OF_PHOTOS)
+    KEYWORD = Kind(  # added to those of the files, or taken from them
+        f"keywords (photo {PHOTO}, keyword TEXT, present INTEGER NOT NULL, PRIMARY KEY (photo, keyword))"
+        " WITHOUT ROWID",
+        *_OF_PHOTOS,
+    )
+    FAVOURITE = Kind(f"favourites ({_A_PHOTO}, favourite INTEGER NOT NULL)", *_OF_PHOTOS)
+    ARCHIVE = Kind(f"archive ({_A_PHOTO}, archived INTEGER NOT NULL)", *_OF_PHOTOS)
+    ROTATION = Kind(f"rotations ({_A_PHOTO}, turns INTEGER NOT NULL)", *_OF_VERSIONS)  # clockwise quarters
+    PLACE = Kind(f"photo_places ({_A_PHOTO}, place INTEGER)", *_OF_PHOTOS)  # NULL for no place
+    BINNED_DETAILS = Kind(  # what was stated only by a file that the user moved to the bin
+        f"binned_details (photo {PHOTO}, number INTEGER, name TEXT NOT NULL, taken REAL, precision TEXT,"
+        " date_rank INTEGER, caption TEXT, keywords TEXT, rating INTEGER, latitude REAL, longitude REAL,"
+        " place INTEGER, PRIMARY KEY (photo, number))",
+        *_OF_VERSIONS,
+    )
+    UNSTACKED = Kind(f"unstacked ({_A_PHOTO})", *_OF_VERSIONS)
+    BEST_VERSION = Kind(f"best_versions ({_A_PHOTO})", *_OF_VERSIONS)
+
+    OWN_EVENT = Kind("own_events (id INTEGER PRIMARY KEY, title TEXT)", Change.EVENTS)
+    EVENT_PHOTO = Kind(
+        f"event_photos ({_A_PHOTO}, event INTEGER NOT NULL REFERENCES own_events ON DELETE CASCADE)",
+        Change.EVENTS,
+        Effect.REGROUP,
+    )
+    EVENT_COVER = Kind(f"event_covers ({_A_PHOTO})", Change.EVENTS)
+    ALBUM = Kind("albums (id INTEGER PRIMARY KEY AUTOINCREMENT, title TEXT NOT NULL)", Change.ALBUMS)
+    ALBUM_PHOTO = Kind(
+        f"album_photos (photo {PHOTO}, album INTEGER NOT NULL REFERENCES albums ON DELETE CASCADE,"
+        " rank REAL NOT NULL, is_cover INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (photo, album)) WITHOUT ROWID",
+        Change.ALBUMS,
+    )
+    SEARCH = Kind(  # with people as #id
+        "saved_searches (title TEXT PRIMARY KEY, query TEXT NOT NULL) WITHOUT ROWID", Change.SEARCHES
+    )
+    EXCLUDED_FOLDER = Kind(
+        "excluded_folders (path BLOB PRIMARY KEY) WITHOUT ROWID", Change.FOLDERS, Effect.INFER
+    )
 
 
-# These are about one version alone. Every other correction to a photo or a face reaches all versions.
-OF_ONE_VERSION = {
-    Correction.DRAWN,
-    Correction.ROTATION,
-    Correction.UNSTACKED,
-    Correction.BEST_VERSION,
-    Correction.BINNED_DETAILS,
-}
+def having(effect: Effect) -> list[Correction]:
+    return [kind for kind in Correction if effect in kind.effects]
+
+
+OF_ONE_VERSION = set(having(Effect.ONE_VERSION))
 
 
 def about(db: Db, parent: str) -> list[Correction]:
     """The kinds whose subject is one of the `people`, `faces` or `photos`."""
-    return [kind for kind in Correction if table(db, kind).parents.get(table(db, kind).subject) == parent]
+    return [kind for kind in Correction if table(db, kind).about == parent]
 
 
 def put(db: Db, kind: Correction, *row: object) -> None:

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from famgui.catalog import corrections, meta
-from famgui.catalog.corrections import Correction
+from famgui.catalog import corrections
+from famgui.catalog.corrections import Correction, Effect
 from famgui.catalog.sql import LIST, Db, column, listed, marks
 from famgui.domain.text import searchable
 
@@ -72,20 +72,6 @@ class _StoredFile(NamedTuple):
     extra_turns: int
 
 
-# The corrections that details follow from.
-SOURCES = (
-    Correction.DATE,
-    Correction.CAPTION,
-    Correction.KEYWORD,
-    Correction.FAVOURITE,
-    Correction.ARCHIVE,
-    Correction.ROTATION,
-    Correction.PLACE,
-    Correction.UNSTACKED,
-    Correction.BEST_VERSION,
-    Correction.BINNED_DETAILS,
-)
-_SHAPE_EVENTS = ("file", "state", "moment", "precision", "caption", "latitude", "longitude", "place")
 _COLUMNS = ", ".join(PhotoDetails._fields)
 _Corrected = dict[Correction, dict[int, list[Any]]]  # kind: photo: its rows
 
@@ -103,11 +89,9 @@ def refresh(db: Db, photos: Iterable[int]) -> None:
         for photo in stack:
             new = _details(photo, stack[0].id, files[photo.id], all_files, corrected)
             if new != photo.details:
-                changed.append((photo, new))
+                changed.append((*new, photo.id))
     sql = f"UPDATE photos SET ({_COLUMNS}) = ({marks(len(PhotoDetails._fields))}) WHERE id = ?"
-    db.executemany(sql, ((*new, photo.id) for photo, new in changed))
-    if any(getattr(photo.details, n) != getattr(new, n) for photo, new in changed for n in _SHAPE_EVENTS):
-        meta.put(db, meta.Key.EVENTS_STALE, 1)
+    db.executemany(sql, changed)
 
 
 def _with_versions(db: Db, photos: Iterable[int]) -> list[_StoredPhoto]:
@@ -141,8 +125,8 @@ def _binned(photo: int, corrected: _Corrected) -> list[_StoredFile]:
 
 
 def _corrected(db: Db, photos: list[int]) -> _Corrected:
-    found: _Corrected = {kind: {} for kind in SOURCES}
-    for kind in SOURCES:
+    found: _Corrected = {kind: {} for kind in corrections.having(Effect.DETAIL)}
+    for kind in found:
         for photo, *rest in corrections.rows(db, kind, photos):
             found[kind].setdefault(photo, []).append(rest)
     return found

@@ -1,6 +1,6 @@
 """Erasing for good. Undo cannot bring any of it back, so its history goes too."""
 
-from famgui.catalog import assignments, contents, details, journal, meta, people, sidecars
+from famgui.catalog import assignments, contents, details, journal, people, sidecars
 from famgui.catalog.sql import LIST, Db, column, listed
 from famgui.domain.people import name_digest
 from famgui.domain.withheld import name_digests
@@ -16,7 +16,7 @@ def person(db: Db, who: int) -> list[int]:
         db.executemany("INSERT INTO forgotten_names VALUES (?, ?) ON CONFLICT DO NOTHING", digests)
     db.execute("DELETE FROM people WHERE id = ?", (who,))
     sidecars.erase_forgotten(db)
-    _finish(db, len(faces))
+    _finish(db, faces)
     return faces
 
 
@@ -37,14 +37,11 @@ def folder(db: Db, folder_id: int) -> tuple[list[int], list[int]]:
             UNION SELECT person FROM tags JOIN aliases a ON a.id = alias
             UNION SELECT person FROM added_people UNION SELECT person FROM hidden_people)"""
     )
-    _finish(db, len(faces))
+    _finish(db, faces)
     return gone, faces
 
 
-def _finish(db: Db, faces: int) -> None:
+def _finish(db: Db, faces: list[int]) -> None:
     journal.clear(db)
     assignments.renew_anchors(db)
-    assignments.mark_pending(db, [assignments.NO_FACE], corrected=False)
-    meta.bump(db, meta.Key.CHANGED_FACES, faces)
-    for counter in (meta.Key.CORRECTIONS, meta.Key.REVISION, meta.Key.EPOCH):
-        meta.bump(db, counter)
+    assignments.faces_changed(db, faces)

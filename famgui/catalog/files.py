@@ -120,7 +120,6 @@ def move(db: Db, file: int, to: FileEntry) -> None:
         "UPDATE files SET folder = ?, path = ?, directory = ?, on_other_drive = ?, offline = 0 WHERE id = ?",
         (to.folder, os.fsencode(to.path), _directory(to.path), to.on_other_drive, file),
     )
-    meta.put(db, meta.Key.EVENTS_STALE, 1)
 
 
 def photos_of(db: Db, files: Iterable[int]) -> list[int]:
@@ -139,10 +138,11 @@ def drop(db: Db, files: list[int]) -> None:
     affected = photos_of(db, files)
     db.execute(f"DELETE FROM files WHERE id IN {LIST}", (listed(files),))
     details.refresh(db, affected)
-    sql = f"SELECT count(*) FROM faces f JOIN photos o ON o.id = photo WHERE file IS NULL AND o.id IN {LIST}"
-    if faces := value(db, sql, listed(affected)):
-        meta.bump(db, meta.Key.CHANGED_FACES, faces)
+    sql = f"SELECT f.id FROM faces f JOIN photos o ON o.id = photo WHERE file IS NULL AND o.id IN {LIST}"
+    if faces := column(db, sql, listed(affected)):
         assignments.renew_anchors(db)
+    if affected:
+        assignments.faces_changed(db, faces)
 
 
 def drop_excluded(db: Db) -> None:

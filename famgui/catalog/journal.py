@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from famgui.catalog import meta
 from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db, column, value
 from famgui.catalog.tables import table
@@ -26,7 +25,7 @@ _NEVER_REMOVED = {"aliases"}
 class RecordedStep(NamedTuple):
     id: int
     label: str
-    epoch: int
+    is_outdated: bool  # its guesses are from before a later change to the faces
 
 
 def create_tables(db: Db) -> None:
@@ -62,7 +61,7 @@ def recording(db: Db, step: int) -> Iterator[None]:
 def begin_step(db: Db) -> int:
     """Ends the chance to redo."""
     _drop(db, "undone OR id <= (SELECT max(id) FROM steps) - ?", KEPT_STEPS)
-    return value(db, "INSERT INTO steps VALUES (NULL, '', 0, ?) RETURNING id", meta.get(db, meta.Key.EPOCH))
+    return value(db, "INSERT INTO steps VALUES (NULL, '', 0, 0) RETURNING id")
 
 
 def label_step(db: Db, step: int, label: str) -> None:
@@ -81,7 +80,7 @@ def _drop(db: Db, condition: str, *parameters: object) -> None:
 
 def next_step(db: Db, redo: bool) -> RecordedStep | None:
     order = "ASC" if redo else "DESC"
-    sql = f"SELECT id, label, epoch FROM steps WHERE undone = ? ORDER BY id {order} LIMIT 1"
+    sql = f"SELECT id, label, epoch IS NULL FROM steps WHERE undone = ? ORDER BY id {order} LIMIT 1"
     row = db.execute(sql, (redo,)).fetchone()
     return row and RecordedStep(*row)
 
@@ -120,6 +119,13 @@ def touched(db: Db, step: int, name: str) -> list[Any]:
     return column(db, f"SELECT DISTINCT {table(db, name).subject} FROM undo_{name} WHERE step = ?", step)
 
 
-def outdate_redo(db: Db) -> None:
-    """Steps that wait to be redone hold guesses from before the latest inference."""
-    db.execute("UPDATE steps SET epoch = -1 WHERE undone")
+def written(db: Db, step: int, name: str, wanted: str) -> list[Any]:
+    """One column of the rows that a step added to that table, or changed in it."""
+    keys = ", ".join(table(db, name).keys)
+    in_step = f"({keys}) IN (SELECT {keys} FROM undo_{name} WHERE step = ?)"
+    return column(db, f"SELECT DISTINCT {wanted} FROM {name} WHERE {in_step}", step)
+
+
+def outdate(db: Db, only_undone: bool = False) -> None:
+    """Notes that the guesses which these steps would put back are no longer the latest."""
+    db.execute("UPDATE steps SET epoch = NULL WHERE epoch NOTNULL AND undone >= ?", (only_undone,))

@@ -36,6 +36,12 @@ def given_in_bulk(db: Db, person: int) -> list[int]:
     return column(db, f"SELECT face FROM face_labels WHERE person = ? AND {_IN_BULK}", person)
 
 
+def without_bulk(db: Db, faces: Iterable[int]) -> list[int]:
+    """Those of the faces that have no label, or one that the user gave to that very face."""
+    in_bulk = f"SELECT 1 FROM face_labels WHERE face = value AND {_IN_BULK}"
+    return column(db, f"SELECT value FROM json_each(?) WHERE NOT EXISTS ({in_bulk})", listed(faces))
+
+
 def given_in_bulk_beside(db: Db, faces: Iterable[int], person: int) -> list[int]:
     """Those of the person's that are on screen with one of these faces."""
     return column(

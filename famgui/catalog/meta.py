@@ -18,11 +18,11 @@ class Key(StrEnum):
     WRITES = "writes"  # counts every change, so that a window notices a command's
     CORRECTIONS = "corrections"  # counts changes to what a backup holds
     BACKED_UP = "backed up"  # CORRECTIONS at the newest backup
-    REVISION = "revision"  # counts changes that outdate an inference under way
-    EPOCH = "epoch"  # counts changes to assignments that no undo step holds
+    REVISION = "revision"
+    EPOCH = "epoch"
     CHANGED_FACES = "changed faces"  # faces that came or went since the last full inference
     FAMILY_DIGEST = "family digest"  # of the ties and roles as inference last left them
-    EVENTS_STALE = "events stale"
+    EVENTS_STALE = "events stale"  # they must be found again
     PLACES_STALE = "places stale"  # positions were named by earlier rules
     SCAN_DUE = "scan due"  # a correction left work that only a scan can do
 

@@ -28,6 +28,7 @@ def migrate(db: Db) -> None:
             _drop_views_and_triggers(db)
             for upgrade in UPGRADES[version - 1 :]:
                 upgrade(db)
+            meta.put(db, meta.Key.EVENTS_STALE, 1)
         else:
             schema.create_tables(db)
             meta.put(db, meta.Key.IDENTITY, value(db, "SELECT lower(hex(randomblob(16)))"))

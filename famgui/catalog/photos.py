@@ -7,7 +7,6 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from famgui.catalog import meta
 from famgui.catalog.sql import LIST, Db, column, listed, moment_of, to_path, value
 from famgui.domain.dates import Precision
 from famgui.domain.photos import Photo, PhotoFile
@@ -156,7 +155,6 @@ def join_own_events(db: Db, photos: list[int]) -> None:
         f"UPDATE photos SET event = own.event FROM (SELECT * {own}) own WHERE id = photo AND state = 'shown'"
     )
     db.execute(sql, (listed(photos),))
-    meta.put(db, meta.Key.EVENTS_STALE, 1)
 
 
 def bursts(db: Db) -> dict[int, int]:

@@ -28,7 +28,6 @@ def store_names(db: Db, places: Mapping[Position, int]) -> None:
         rows = db.execute(f"SELECT id, latitude, longitude FROM {table} WHERE {condition}").fetchall()
         named = ((places[row[1:]], row[0]) for row in rows if row[1:] in places)
         db.executemany(f"UPDATE {table} SET place = ? WHERE id = ?", named)
-    meta.put(db, meta.Key.EVENTS_STALE, 1)
 
 
 def in_use(db: Db) -> list[int]:

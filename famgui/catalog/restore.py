@@ -64,7 +64,6 @@ def restore(db: Db, backup: Db, renumber: Callable[[str, Callable[[int], int]], 
     assignments.apply_corrections(db)
     labelled = column(db, "SELECT face FROM face_labels")
     assignments.mark_pending(db, [assignments.NO_FACE, *labelled], corrected=True)
-    meta.put(db, Key.EVENTS_STALE, 1)
     meta.bump(db, Key.CHANGED_FACES, assignments.count(db))
 
 

@@ -1,14 +1,11 @@
-"""The catalogue's tables in today's format."""
+"""The catalogue's tables in today's format. Those of corrections are declared in `corrections.py`."""
 
+from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db, run_script
+from famgui.catalog.tables import FACE, FOLDER, MAYBE_FACE, MAYBE_PERSON, PERSON, PHOTO
 
 APPLICATION_ID = 0x46414D47  # "FAMG"
 
-_FOLDER = "INTEGER NOT NULL REFERENCES folders ON DELETE CASCADE"
-_PHOTO = "INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE"
-_FACE = "INTEGER NOT NULL REFERENCES faces ON DELETE CASCADE"
-_PERSON = "INTEGER NOT NULL REFERENCES people ON DELETE CASCADE"
-_MAYBE_FACE, _MAYBE_PERSON = (column.replace(" NOT NULL", "") for column in (_FACE, _PERSON))
 _FLAG = "INTEGER NOT NULL DEFAULT 0"
 _NOW = "REAL NOT NULL DEFAULT ((julianday() - 2440587.5) * 86400)"  # seconds since 1970
 
@@ -18,7 +15,7 @@ CREATE TABLE meta (key TEXT PRIMARY KEY, value ANY) STRICT, WITHOUT ROWID;
 CREATE TABLE folders (
     id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB NOT NULL UNIQUE, offline {_FLAG},
     left_out {_FLAG}) STRICT;
-CREATE TABLE unreadable_folders (path BLOB PRIMARY KEY, folder {_FOLDER}, reason TEXT) STRICT, WITHOUT ROWID;
+CREATE TABLE unreadable_folders (path BLOB PRIMARY KEY, folder {FOLDER}, reason TEXT) STRICT, WITHOUT ROWID;
 
 CREATE TABLE photos (
     id INTEGER PRIMARY KEY AUTOINCREMENT, added {_NOW},
@@ -43,7 +40,7 @@ CREATE INDEX photos_by_place ON photos (place) WHERE place IS NOT NULL;
 CREATE INDEX photos_vaguely_dated ON photos (precision) WHERE precision NOT IN ('second', 'day');
 
 CREATE TABLE files (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, folder {_FOLDER}, path BLOB NOT NULL UNIQUE,
+    id INTEGER PRIMARY KEY AUTOINCREMENT, folder {FOLDER}, path BLOB NOT NULL UNIQUE,
     directory BLOB NOT NULL, size INTEGER, modified INTEGER, sidecar_stamp INTEGER, is_raw {_FLAG},
     is_motion {_FLAG}, on_other_drive {_FLAG}, offline {_FLAG}, failed {_FLAG}, problem TEXT,
     photo INTEGER REFERENCES photos ON DELETE CASCADE, turns INTEGER,
@@ -64,32 +61,32 @@ CREATE TABLE sidecars (
 CREATE INDEX sidecars_by_stamp ON sidecars (stamp);
 
 CREATE TABLE analyses (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, analyser TEXT NOT NULL, photo {_PHOTO}, version TEXT NOT NULL,
+    id INTEGER PRIMARY KEY AUTOINCREMENT, analyser TEXT NOT NULL, photo {PHOTO}, version TEXT NOT NULL,
     result BLOB, UNIQUE (photo, analyser)) STRICT;
 CREATE INDEX analyses_by_version ON analyses (analyser, version, photo);
 
 -- In a video a face is a track, whose box is that of its best frame.
 -- One face in several versions shares `twin`.
 CREATE TABLE faces (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, photo {_PHOTO}, x REAL, y REAL, width REAL, height REAL,
+    id INTEGER PRIMARY KEY AUTOINCREMENT, photo {PHOTO}, x REAL, y REAL, width REAL, height REAL,
     drawn {_FLAG}, state TEXT NOT NULL DEFAULT 'here', twin INTEGER,
     time REAL, start_time REAL, end_time REAL, path BLOB) STRICT;
 CREATE INDEX faces_by_photo ON faces (photo);
 CREATE INDEX faces_by_twin ON faces (twin) WHERE twin IS NOT NULL;
 CREATE TABLE embeddings (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, face {_FACE} UNIQUE, models TEXT NOT NULL, packed BLOB) STRICT;
+    id INTEGER PRIMARY KEY AUTOINCREMENT, face {FACE} UNIQUE, models TEXT NOT NULL, packed BLOB) STRICT;
 
 -- `photos` counts the shown photos with their face, which takes too long to do for every view.
 CREATE TABLE people (id INTEGER PRIMARY KEY AUTOINCREMENT, added {_NOW}, photos {_FLAG}) STRICT;
 
 -- An alias is a name as files state it. `replaces` is the alias that another tool wrote it over.
 CREATE TABLE aliases (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL, name TEXT NOT NULL, person {_PERSON},
+    id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL, name TEXT NOT NULL, person {PERSON},
     replaces INTEGER) STRICT;
 CREATE INDEX aliases_by_key ON aliases (key);
 CREATE INDEX aliases_by_person ON aliases (person);
 CREATE TABLE tags (
-    id INTEGER PRIMARY KEY, photo {_PHOTO}, face {_MAYBE_FACE},
+    id INTEGER PRIMARY KEY, photo {PHOTO}, face {MAYBE_FACE},
     file INTEGER REFERENCES files ON DELETE SET NULL,
     alias INTEGER NOT NULL REFERENCES aliases ON DELETE CASCADE) STRICT;
 CREATE INDEX tags_by_photo ON tags (photo);
@@ -99,93 +96,40 @@ CREATE INDEX tags_by_alias ON tags (alias);
 CREATE TABLE forgotten_names (digest TEXT, whole INTEGER, PRIMARY KEY (digest, whole)) STRICT, WITHOUT ROWID;
 """
 
-# `corrections.Correction` says what each holds. The first column is what the correction is about.
-_CORRECTIONS = f"""
-CREATE TABLE added_people (person {_PERSON} PRIMARY KEY) STRICT;
-CREATE TABLE names (person {_PERSON} PRIMARY KEY, name TEXT NOT NULL) STRICT;
-CREATE TABLE former_names (person {_PERSON}, name TEXT, PRIMARY KEY (person, name)) STRICT;
-CREATE TABLE other_names (person {_PERSON}, name TEXT, kind TEXT NOT NULL, PRIMARY KEY (person, name)) STRICT;
-CREATE TABLE notes (person {_PERSON} PRIMARY KEY, note TEXT NOT NULL) STRICT;
-CREATE TABLE circles (id INTEGER PRIMARY KEY, title TEXT NOT NULL) STRICT;
-CREATE TABLE circle_members (
-    person {_PERSON} PRIMARY KEY,
-    circle INTEGER REFERENCES circles ON DELETE CASCADE, moved INTEGER NOT NULL) STRICT;
-CREATE TABLE roles (person {_PERSON} PRIMARY KEY, role TEXT NOT NULL) STRICT;
-CREATE TABLE other_roles (
-    person {_PERSON}, household INTEGER, role TEXT NOT NULL, PRIMARY KEY (person, household)) STRICT;
-CREATE TABLE denied_roles (person {_PERSON}, role TEXT, PRIMARY KEY (person, role)) STRICT;
-CREATE TABLE births (person {_PERSON} PRIMARY KEY, date TEXT NOT NULL) STRICT;
-CREATE TABLE deaths (person {_PERSON} PRIMARY KEY, date TEXT NOT NULL) STRICT;
-CREATE TABLE gedcom_ids (person {_PERSON} PRIMARY KEY, xref TEXT NOT NULL) STRICT;
-CREATE TABLE portraits (person {_PERSON} PRIMARY KEY, face {_FACE}) STRICT;
-CREATE TABLE wordings (person {_PERSON} PRIMARY KEY, wording TEXT NOT NULL) STRICT;
-CREATE TABLE hidden_people (person {_PERSON} PRIMARY KEY) STRICT;
-CREATE TABLE me (person {_PERSON} PRIMARY KEY) STRICT;
-CREATE TABLE household (person {_PERSON} PRIMARY KEY) STRICT;
-CREATE TABLE different_people (first {_PERSON}, second {_PERSON}, PRIMARY KEY (first, second)) STRICT;
-CREATE TABLE ties (
-    first {_PERSON}, second {_PERSON}, kind TEXT, holds INTEGER NOT NULL,
-    PRIMARY KEY (first, second, kind)) STRICT, WITHOUT ROWID;
-
-CREATE TABLE face_labels (face {_FACE} PRIMARY KEY, label TEXT NOT NULL, person {_MAYBE_PERSON}) STRICT;
+_CORRECTIONS = "".join(
+    f"CREATE TABLE {kind.definition}{',' * kind.definition.endswith('ROWID')} STRICT;\n"
+    for kind in Correction
+)
+_CORRECTION_INDEXES = """
 CREATE INDEX face_labels_by_person ON face_labels (person);
-CREATE TABLE rejections (face {_FACE}, person {_PERSON}, PRIMARY KEY (face, person)) STRICT, WITHOUT ROWID;
-CREATE TABLE trusted_guesses (face {_FACE} PRIMARY KEY, person {_PERSON}) STRICT;
-CREATE TABLE drawn_faces (face {_FACE} PRIMARY KEY) STRICT;
-
-CREATE TABLE dates (photo {_PHOTO} PRIMARY KEY, moment REAL, precision TEXT) STRICT;
-CREATE TABLE captions (photo {_PHOTO} PRIMARY KEY, caption TEXT NOT NULL) STRICT;
-CREATE TABLE keywords (
-    photo {_PHOTO}, keyword TEXT, present INTEGER NOT NULL,
-    PRIMARY KEY (photo, keyword)) STRICT, WITHOUT ROWID;
-CREATE TABLE favourites (photo {_PHOTO} PRIMARY KEY, favourite INTEGER NOT NULL) STRICT;
-CREATE TABLE archive (photo {_PHOTO} PRIMARY KEY, archived INTEGER NOT NULL) STRICT;
-CREATE TABLE rotations (photo {_PHOTO} PRIMARY KEY, turns INTEGER NOT NULL) STRICT;
-CREATE TABLE photo_places (photo {_PHOTO} PRIMARY KEY, place INTEGER) STRICT;
-CREATE TABLE binned_details (
-    photo {_PHOTO}, number INTEGER, name TEXT NOT NULL, taken REAL, precision TEXT, date_rank INTEGER,
-    caption TEXT, keywords TEXT, rating INTEGER, latitude REAL, longitude REAL, place INTEGER,
-    PRIMARY KEY (photo, number)) STRICT;
-CREATE TABLE unstacked (photo {_PHOTO} PRIMARY KEY) STRICT;
-CREATE TABLE best_versions (photo {_PHOTO} PRIMARY KEY) STRICT;
-
-CREATE TABLE own_events (id INTEGER PRIMARY KEY, title TEXT) STRICT;
-CREATE TABLE event_photos (
-    photo {_PHOTO} PRIMARY KEY, event INTEGER NOT NULL REFERENCES own_events ON DELETE CASCADE) STRICT;
 CREATE INDEX event_photos_by_event ON event_photos (event);
-CREATE TABLE event_covers (photo {_PHOTO} PRIMARY KEY) STRICT;
-CREATE TABLE albums (id INTEGER PRIMARY KEY AUTOINCREMENT, title TEXT NOT NULL) STRICT;
-CREATE TABLE album_photos (
-    photo {_PHOTO}, album INTEGER NOT NULL REFERENCES albums ON DELETE CASCADE, rank REAL NOT NULL,
-    is_cover {_FLAG}, PRIMARY KEY (photo, album)) STRICT, WITHOUT ROWID;
 CREATE INDEX album_photos_by_album ON album_photos (album, rank);
-CREATE TABLE saved_searches (title TEXT PRIMARY KEY, query TEXT NOT NULL) STRICT, WITHOUT ROWID;
-CREATE TABLE excluded_folders (path BLOB PRIMARY KEY) STRICT, WITHOUT ROWID;
 """
 
 # What follows from the above, and can be worked out again.
 _INFERRED = f"""
 CREATE TABLE assignments (
-    face {_FACE} PRIMARY KEY, photo {_PHOTO}, person {_MAYBE_PERSON}, standing INTEGER NOT NULL,
+    face {FACE} PRIMARY KEY, photo {PHOTO}, person {MAYBE_PERSON}, standing INTEGER NOT NULL,
     confidence REAL NOT NULL DEFAULT 0, reason INTEGER NOT NULL DEFAULT 0) STRICT;
 CREATE INDEX assignments_by_person ON assignments (person, photo);
 CREATE INDEX assignments_by_photo ON assignments (photo, person);
 CREATE TABLE guessed_people (
-    person {_PERSON} PRIMARY KEY, role TEXT, confidence REAL, birth_year REAL, cover INTEGER, male REAL,
+    person {PERSON} PRIMARY KEY, role TEXT, confidence REAL, birth_year REAL, cover INTEGER, male REAL,
     reason_kind {_FLAG}, reason_years {_FLAG}, reason_people {_FLAG}) STRICT;
 CREATE TABLE guessed_ties (
-    first {_PERSON}, second {_PERSON}, kind TEXT, confidence REAL,
+    first {PERSON}, second {PERSON}, kind TEXT, confidence REAL,
     PRIMARY KEY (first, second, kind)) STRICT, WITHOUT ROWID;
-CREATE TABLE guessed_years (photo {_PHOTO} PRIMARY KEY, year REAL NOT NULL) STRICT;
-CREATE TABLE guessed_household (person {_PERSON} PRIMARY KEY) STRICT;
+CREATE TABLE guessed_years (photo {PHOTO} PRIMARY KEY, year REAL NOT NULL) STRICT;
+CREATE TABLE guessed_household (person {PERSON} PRIMARY KEY) STRICT;
 CREATE TABLE questions (
-    rank INTEGER PRIMARY KEY, kind TEXT, person {_PERSON}, other {_MAYBE_PERSON}, face {_MAYBE_FACE},
+    rank INTEGER PRIMARY KEY, kind TEXT, person {PERSON}, other {MAYBE_PERSON}, face {MAYBE_FACE},
     role TEXT, gain REAL, tie TEXT, pairs TEXT) STRICT;
 -- Faces for inference to look at again. Face 0 stands for a change to no face in particular.
 CREATE TABLE pending (face INTEGER PRIMARY KEY, corrected INTEGER NOT NULL, former INTEGER) STRICT;
 CREATE TABLE events (id INTEGER PRIMARY KEY, title TEXT NOT NULL) STRICT;
 
 -- The journal adds a table of earlier rows for each table that undo covers.
+-- `epoch` is NULL once faces have changed outside the step, so that the guesses in it are out of date.
 CREATE TABLE steps (
     id INTEGER PRIMARY KEY AUTOINCREMENT, label TEXT NOT NULL, undone INTEGER NOT NULL, epoch INTEGER) STRICT;
 """
@@ -219,7 +163,7 @@ CREATE TRIGGER count_state AFTER UPDATE OF state ON photos WHEN (old.state = 'sh
 
 
 def create_tables(db: Db) -> None:
-    run_script(db, _FOUND + _CORRECTIONS + _INFERRED)
+    run_script(db, _FOUND + _CORRECTIONS + _CORRECTION_INDEXES + _INFERRED)
 
 
 def create_views_and_triggers(db: Db) -> None:

@@ -4,6 +4,13 @@ from typing import NamedTuple
 
 from famgui.catalog.sql import Db, marks
 
+# Types of columns that refer to these.
+FOLDER, PHOTO, FACE, PERSON = (
+    f"INTEGER NOT NULL REFERENCES {parent} ON DELETE CASCADE"
+    for parent in ("folders", "photos", "faces", "people")
+)
+MAYBE_FACE, MAYBE_PERSON = (column.replace(" NOT NULL", "") for column in (FACE, PERSON))
+
 
 class Table(NamedTuple):
     name: str
@@ -19,6 +26,11 @@ class Table(NamedTuple):
     def subject(self) -> str:
         """The column of what a row is about."""
         return self.columns[0]
+
+    @property
+    def about(self) -> str | None:
+        """The table of the subject."""
+        return self.parents.get(self.subject)
 
     @property
     def on_conflict(self) -> str:

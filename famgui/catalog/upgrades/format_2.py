@@ -14,6 +14,8 @@ CREATE TABLE circle_members (
     circle INTEGER REFERENCES circles ON DELETE CASCADE, moved INTEGER NOT NULL) STRICT;
 ALTER TABLE files ADD COLUMN utc_offset INTEGER;
 ALTER TABLE files ADD COLUMN utc REAL;
+UPDATE steps SET epoch = NULL;
+DELETE FROM meta WHERE key IN ('epoch', 'revision');
 CREATE TABLE other_roles (
     person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE, household INTEGER, role TEXT NOT NULL,
     PRIMARY KEY (person, household)) STRICT;

@@ -10,7 +10,7 @@ from famgui.domain.reports import Outcome
 from famgui.domain.social import FAMILY_CIRCLE, Circle
 from famgui.domain.text import name_key
 from famgui.i18n import _
-from famgui.library.correct.common import Corrector, anchor, existing, required_text, whom
+from famgui.library.correct.common import Corrector, existing, required_text, whom
 
 
 class CircleCorrections(Corrector):
@@ -29,7 +29,6 @@ class CircleCorrections(Corrector):
             target = _held(db, circle) if circle else None
             for who in chosen:
                 corrections.put(db, Correction.CIRCLE_MEMBER, who.id, target, True)
-                anchor(db, who.id)
             if circle is None:
                 label = _("Take {person} out of their circle")
             else:
@@ -50,7 +49,6 @@ def _held(db: Db, circle: Circle) -> int:
     if id_ != FAMILY_CIRCLE and (others := [who for who in circle.people if who not in placed]):
         for who in existing(db, others):
             corrections.put(db, Correction.CIRCLE_MEMBER, who.id, id_, False)
-            anchor(db, who.id)
     return id_
 
 

@@ -1,12 +1,14 @@
 """What all corrections share: checking their subjects, and binding a person to their face."""
 
 from collections.abc import Iterable, Iterator, Sequence, Sized
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 
-from famgui.catalog import assignments, labels, people, photos
+from famgui.catalog import assignments, contents, corrections, journal, labels, people, photos
+from famgui.catalog.corrections import Effect
 from famgui.catalog.database import Catalog
 from famgui.catalog.labels import Label
 from famgui.catalog.sql import Db
+from famgui.catalog.tables import table
 from famgui.domain.dates import from_seconds, span
 from famgui.domain.errors import Refused
 from famgui.domain.people import Person
@@ -23,8 +25,34 @@ class Corrector:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
 
-    def _step(self) -> AbstractContextManager[Step]:
-        return undoable(self._catalog)
+    @contextmanager
+    def _step(self) -> Iterator[Step]:
+        """One undo step, which ends with the effects that its kinds of correction declare."""
+        with undoable(self._catalog) as step:
+            yield step
+            _infer_where_due(step)
+            _anchor_where_due(step)
+
+
+def _infer_where_due(step: Step) -> None:
+    db = step.db
+    for kind in corrections.having(Effect.INFER):
+        subjects, about = journal.touched(db, step.id, kind), table(db, kind).about
+        if about == "faces":  # one that is merely held or accepted stays whose it was, and teaches nothing
+            subjects = labels.without_bulk(db, subjects)
+        if subjects and about == "photos":
+            infer_again(db, contents.faces_in(db, subjects))
+        elif subjects:
+            infer_again(db, subjects if about == "faces" else ())
+
+
+def _anchor_where_due(step: Step) -> None:
+    db, corrected = step.db, set[int]()
+    for kind in corrections.having(Effect.ANCHOR):
+        for column in table(db, kind).referring_to("people"):
+            corrected.update(journal.written(db, step.id, kind, column))
+    for person in sorted(corrected):
+        anchor(db, person)
 
 
 def existing(db: Db, ids: Iterable[int]) -> list[Person]:
@@ -77,15 +105,10 @@ def anchor(db: Db, person: int, avoiding: Iterable[int] = ()) -> None:
 
     It is their portrait, which is the face that the user had in mind, or else their surest face.
     """
-    if assignments.is_anchored(db, person) or not (found := people.read(db, [person])):
+    if assignments.is_anchored(db, person) or not (guessed := assignments.guessed_as(db, person)):
         return
-    who, avoided = found[0], set(avoiding)
-
-    def candidates() -> Iterator[int]:
-        yield from assignments.undecided(db, [who.cover] if who.cover else [])
-        yield from assignments.guessed_as(db, person)
-
-    for face in candidates():
+    who, avoided = one(db, person), set(avoiding)
+    for face in assignments.undecided(db, [who.cover] if who.cover else []) + guessed:
         too_early = who.birth_given and before_birth(db, people.earliest_moment(db, [face]), who)
         if face not in avoided and not too_early:
             label_faces(db, [face], Label.HELD, person)
@@ -93,6 +116,7 @@ def anchor(db: Db, person: int, avoiding: Iterable[int] = ()) -> None:
 
 
 def infer_again(db: Db, faces: Iterable[int] = ()) -> None:
+    """For what a step changes beyond the rows that it writes."""
     assignments.mark_pending(db, [assignments.NO_FACE, *faces], corrected=True)
 
 

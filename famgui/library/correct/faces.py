@@ -79,7 +79,6 @@ def give_faces(step: Step, faces: list[int], person: int) -> None:
     corrections.remove(db, Correction.REJECTION, faces, person)
     label_faces(db, faces, Label.CONFIRMED, person)
     assignments.apply_corrections(db, beside)
-    infer_again(db, faces + beside)
     step.person = person
 
 
@@ -89,8 +88,6 @@ def reject_faces(db: Db, faces: list[Face], person: int) -> None:
     corrections.put_all(db, Correction.REJECTION, ((face.id, person) for face in faces))
     labels.remove(db, theirs)
     assignments.apply_corrections(db, _ids(faces))
-    anchor(db, person)
-    infer_again(db, _ids(faces))
 
 
 def _dismiss(db: Db, faces: list[int], mark: Label) -> None:
@@ -120,7 +117,6 @@ class FaceCorrections(Corrector):
             give_faces(step, _ids(chosen), person := people.new_person(db))
             for former in _by_person(chosen):
                 corrections.put(db, Correction.DIFFERENT, former, person)
-                anchor(db, former)
             return step.done(_("Split off {faces}").format(faces=_count(chosen)))
 
     def confirm(self, faces: Iterable[int]) -> Outcome:
@@ -130,7 +126,6 @@ class FaceCorrections(Corrector):
                 raise Refused(_("There is no guess to confirm. Say who this is instead."))
             for person, theirs in _by_person(chosen).items():
                 label_faces(step.db, theirs, Label.CONFIRMED, person)
-            infer_again(step.db, _ids(chosen))
             return step.done(_("Confirm {faces}").format(faces=_count(chosen)))
 
     def reject(self, faces: Iterable[int], person: int | None = None) -> Outcome:
@@ -196,7 +191,6 @@ class FaceCorrections(Corrector):
                 )
                 contents.set_models(db, photo, None)
             assignments.apply_corrections(db, [face])
-            infer_again(db, [face])
             if name or person is not None:
                 give_faces(
                     step, [face], _person_called(db, name or "") if person is None else one(db, person).id

@@ -43,9 +43,6 @@ class Merging(Corrector):
 
 def keep_apart(db: Db, first: int, second: int) -> None:
     corrections.put(db, Correction.DIFFERENT, *sorted((first, second)))
-    anchor(db, first)
-    anchor(db, second)
-    infer_again(db)
 
 
 def merge_into(step: Step, source: Person, into: int) -> None:

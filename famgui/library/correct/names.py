@@ -9,7 +9,7 @@ from famgui.domain.names import OtherName
 from famgui.domain.reports import Outcome
 from famgui.domain.text import name_key, tidy
 from famgui.i18n import _
-from famgui.library.correct.common import Corrector, anchor, checked_text, one
+from famgui.library.correct.common import Corrector, checked_text, one
 
 MOST_NAMES, LONGEST_NOTE = 100, 20_000
 
@@ -28,7 +28,6 @@ class NameCorrections(Corrector):
                 corrections.remove(db, Correction.NOTE, [person])
                 if note := _checked_note(note):
                     corrections.put(db, Correction.NOTE, person, note)
-            anchor(db, person)
             if names is None:
                 label = _("Change the note on {person}")
             else:

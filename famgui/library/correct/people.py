@@ -15,7 +15,6 @@ from famgui.domain.roles import Role, Tie, Wording
 from famgui.i18n import _
 from famgui.library.correct.common import (
     Corrector,
-    anchor,
     before_birth,
     checked_text,
     existing,
@@ -84,9 +83,6 @@ class PersonCorrections(Corrector):
             _set_name(db, who, name, may_share)
             if name and not who.name and who.cover:
                 _set_portrait(db, person, who.cover)
-                infer_again(db, [who.cover])
-            elif name:
-                anchor(db, person)
             same = _("Keep the name {person}") if name else _("Remove the name {person}")
             return step.done(_naming_label(who, name) or same.format(person=who.label))
 
@@ -111,16 +107,12 @@ class PersonCorrections(Corrector):
             if who.cover and who.cover not in strays:
                 _set_portrait(db, person, who.cover)
             reject_faces(db, assignments.by_id(db, strays), person)
-            infer_again(db, confirmed)
             return step.done(_naming_label(who, name) or _("Confirm {person}").format(person=who.label))
 
     def role(self, persons: Iterable[int], role: Role | None) -> Outcome:
         with self._step() as step:
             chosen = existing(step.db, persons)
             replaced = state_role(step.db, chosen, role)
-            for who in chosen:
-                anchor(step.db, who.id)
-            infer_again(step.db)
             label = _("Set the role of {person} to {role}") if role else _("Remove the role of {person}")
             if replaced:
                 label = _("Set the role of {person} to {role}, in place of {other}")
@@ -134,8 +126,6 @@ class PersonCorrections(Corrector):
             if who.role is role:
                 corrections.remove(step.db, Correction.ROLE, [person])
                 people.drop_guessed_place(step.db, who.id, role)
-            anchor(step.db, person)
-            infer_again(step.db)
             return step.done(_("Rule out {role} for {person}").format(person=who.label, role=role.label))
 
     def birth(self, person: int, text: str | None) -> Outcome:
@@ -147,7 +137,6 @@ class PersonCorrections(Corrector):
                 too_early = assignments.before(db, person, to_seconds(span(date)[0]))
                 labels.release(db, too_early)
                 assignments.apply_corrections(db, too_early)
-                anchor(db, person)
                 infer_again(db, too_early)
                 step.doubts += before_birth(db, people.earliest_moment(db, too_early), one(db, person))
             else:
@@ -171,7 +160,6 @@ class PersonCorrections(Corrector):
                 if hidden:
                     corrections.put(step.db, Correction.HIDDEN, who.id)
                     assignments.hold(step.db, who.id, SURE)
-                    anchor(step.db, who.id)
                 else:
                     corrections.remove(step.db, Correction.HIDDEN, [who.id])
             label = _("Hide {person}") if hidden else _("Show {person}")
@@ -190,12 +178,10 @@ class PersonCorrections(Corrector):
             if kind is Correction.HOUSEHOLD:
                 view_household(step.db, person)
             corrections.clear(step.db, kind)
-            infer_again(step.db)
             if person is None:
                 return step.done(cleared)
             who = one(step.db, person)
             corrections.put(step.db, kind, person)
-            anchor(step.db, person)
             return step.done(chosen.format(person=who.label))
 
     def wording(self, persons: Iterable[int], wording: Wording) -> Outcome:
@@ -203,8 +189,6 @@ class PersonCorrections(Corrector):
             chosen = existing(step.db, persons)
             for who in chosen:
                 corrections.put(step.db, Correction.WORDING, who.id, wording)
-                anchor(step.db, who.id)
-            infer_again(step.db)
             return step.done(_("Choose the family words for {person}").format(person=whom(chosen)))
 
     def tie(self, tie: Tie, holds: bool = True) -> Outcome:
@@ -217,8 +201,5 @@ class PersonCorrections(Corrector):
                 state_ties(db, [tie])
             else:
                 people.state_tie(db, tie, holds=False)
-            anchor(db, first.id)
-            anchor(db, second.id)
-            infer_again(db)
             label = tie.kind.making if holds else _("Remove the tie between {first} and {second}")
             return step.done(label.format(first=first.label, second=second.label))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from famgui.catalog import assignments, contents, corrections, details, folders, meta, photos, stacks
+from famgui.catalog import assignments, contents, corrections, details, folders, photos, stacks
 from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db
 from famgui.domain.dates import PhotoDate, Precision, to_seconds
@@ -28,7 +28,6 @@ def _seconds(moment: datetime, shift: timedelta = timedelta()) -> float:
 
 
 def _redated(step: Step, ids: list[int]) -> Outcome:
-    infer_again(step.db, contents.faces_in(step.db, ids))
     return step.done(_("Change the date of {photos}").format(photos=photo_count(ids)))
 
 
@@ -149,8 +148,6 @@ class PhotoCorrections(Corrector):
                 raise Refused(_("{path} is not a subfolder of one of your photo folders.").format(path=path))
             if excluded:
                 corrections.put(db, Correction.EXCLUDED_FOLDER, os.fsencode(path))
-                infer_again(db)
-                meta.bump(db, meta.Key.EPOCH)
             elif not folders.include(db, path):
                 raise Refused(_("{path} is not left out.").format(path=path))
             label = _("Leave out {folder}") if excluded else _("Include {folder} again")

@@ -21,7 +21,7 @@ from famgui.domain.roles import Tie, TieKind
 from famgui.domain.text import name_key
 from famgui.domain.tree import NEWCOMER
 from famgui.i18n import _, ngettext
-from famgui.library.correct.common import anchor, checked_text, existing, infer_again, one
+from famgui.library.correct.common import checked_text, existing, one
 from famgui.library.correct.people import life_date
 from famgui.library.correct.relating import Relating
 from famgui.library.correct.statements import state_ties
@@ -65,7 +65,6 @@ class TreeCorrections(Relating):
                 raise Refused(_("That is before {person} was born.").format(person=who.label))
             else:
                 corrections.put(step.db, Correction.DEATH, person, date)
-                anchor(step.db, person)
             label = (
                 _("Set the date of death of {person}") if date else _("Remove the date of death of {person}")
             )
@@ -85,11 +84,8 @@ class TreeCorrections(Relating):
             for key, individual in genealogy.people.items():
                 if key not in ids:
                     ids[key] = people.add(db, individual.name)
-                elif known[ids[key]].cover:
-                    anchor(db, ids[key])
                 _add_facts(db, ids[key], individual, known.get(ids[key]))
             left_out = _add_ties(db, genealogy.ties, ids)
-            infer_again(db)
             for lines, doubt in (
                 (left_out, _("Left out for contradicting other ties or your corrections: {lines}.")),
                 (genealogy.broken_links, _("Left out for pointing to nobody in the file: {lines}.")),
@@ -105,9 +101,6 @@ def _state_all(db: Db, ties: Sequence[Tie]) -> dict[int, str]:
     """Returns what everyone involved is called."""
     involved = existing(db, (person for tie in ties for person in tie[1:]))
     state_ties(db, ties)
-    for person in involved:
-        anchor(db, person.id)
-    infer_again(db)
     return {person.id: person.label for person in involved}
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from famgui.catalog import assignments, details, journal, meta, photos, stacks
-from famgui.catalog.corrections import Correction
+from famgui.catalog import assignments, corrections, details, journal, photos, stacks
+from famgui.catalog.corrections import Correction, Effect
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
 from famgui.domain.reports import Outcome
@@ -14,6 +14,7 @@ from famgui.domain.reports import Outcome
 @dataclass
 class Step:
     db: Db
+    id: int
     label: str = ""
     doubts: list[str] = field(default_factory=list)
     person: int | None = None
@@ -29,12 +30,12 @@ class Step:
 def undoable(catalog: Catalog) -> Iterator[Step]:
     """All that is written inside is one step, which is on the disk when the block ends."""
     with catalog.writing() as db:
-        number, step = journal.begin_step(db), Step(db)
-        with journal.recording(db, number):
+        step = Step(db, journal.begin_step(db))
+        with journal.recording(db, step.id):
             yield step
-            _propagate(db, number)
-        photos.join_own_events(db, journal.touched(db, number, Correction.EVENT_PHOTO))
-        journal.label_step(db, number, step.label)
+            _propagate(db, step.id)
+        photos.join_own_events(db, journal.touched(db, step.id, Correction.EVENT_PHOTO))
+        journal.label_step(db, step.id, step.label)
 
 
 def _propagate(db: Db, step: int) -> None:
@@ -44,13 +45,12 @@ def _propagate(db: Db, step: int) -> None:
     for kind in stacks.shared_kinds(db, "faces"):
         if twins := stacks.mirror(db, kind, journal.touched(db, step, kind)):
             assignments.apply_corrections(db, twins)
-    details.refresh(db, {photo for kind in details.SOURCES for photo in journal.touched(db, step, kind)})
+    detailed = corrections.having(Effect.DETAIL)
+    details.refresh(db, {photo for kind in detailed for photo in journal.touched(db, step, kind)})
     if journal.touched(db, step, Correction.EXCLUDED_FOLDER):
         from famgui.catalog.files import drop_excluded  # door: NumPy
 
         drop_excluded(db)
-    meta.bump(db, meta.Key.CORRECTIONS)
-    meta.bump(db, meta.Key.REVISION)
 
 
 class History:
@@ -74,12 +74,10 @@ class History:
             if (step := journal.next_step(db, redo)) is None:
                 return None
             journal.swap(db, step.id)
-            if step.epoch != meta.get(db, meta.Key.EPOCH):
+            if step.is_outdated:
                 # Faces have come or moved since, some of them because of this very step.
                 assignments.apply_corrections(db)
-                moved = journal.touched(db, step.id, "assignments")
-                assignments.mark_pending(db, [assignments.NO_FACE, *moved], corrected=False)
-                meta.bump(db, meta.Key.CHANGED_FACES)
+                assignments.faces_changed(db, journal.touched(db, step.id, "assignments"))
             _propagate(db, step.id)
             if journal.touched(db, step.id, Correction.EVENT_PHOTO):
                 from famgui.library.events.events import regroup  # door: NumPy

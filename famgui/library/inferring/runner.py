@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from famgui.catalog import assignments, events, guesses, journal, labels, meta
+from famgui.catalog import assignments, changes, events, guesses, journal, labels, meta
 from famgui.catalog.assignments import Standing
 from famgui.catalog.database import Catalog
 from famgui.catalog.embeddings import TableCache
@@ -29,8 +29,7 @@ CHANGED_SHARE = 0.1
 
 @dataclass
 class _Snapshot:
-    revision: int
-    changed_faces: int
+    revision: object
     method: Method
     pending: list[guesses.Pending]
     faces: FaceTable
@@ -91,10 +90,10 @@ class InferenceRunner:
                 now.method = Method.JOINT  # a library that has outgrown the paper's method carries on
             found = _infer(now, afresh)
             with self._catalog.writing() as db:
-                if meta.get(db, Key.REVISION) != now.revision:
+                if _revision(db) != now.revision:
                     return None
                 if afresh:
-                    meta.bump(db, Key.CHANGED_FACES, -now.changed_faces)
+                    meta.put(db, Key.CHANGED_FACES, 0)
                     meta.put(db, Key.METHOD, now.method)
                 return _store(db, now, found)
 
@@ -116,8 +115,7 @@ class InferenceRunner:
             faces, assigned = faces.take(np.flatnonzero(~unseen)), assigned[~unseen]
         previous = guesses.latest(db, assigned)
         now = _Snapshot(
-            revision=meta.get(db, Key.REVISION),
-            changed_faces=meta.get(db, Key.CHANGED_FACES),
+            revision=_revision(db),
             method=method or Method(meta.get(db, Key.METHOD, Method.JOINT)),
             pending=guesses.pending(db),
             faces=faces,
@@ -128,6 +126,11 @@ class InferenceRunner:
         )
         _release_followers(db, now)
         return now
+
+
+def _revision(db: Db) -> object:
+    """Differs after any write that may bear on inference."""
+    return changes.stamps(db), meta.get(db, Key.CHANGED_FACES)
 
 
 def _models(db: Db) -> ModelKind:
@@ -185,10 +188,7 @@ def _store(db: Db, now: _Snapshot, found: Guesses) -> Followed:
             assignments.apply_corrections(db, now.released)
         guesses.store(db, now.assigned, found)
         guesses.clear_pending(db, now.pending)
-    if not step:
-        meta.bump(db, Key.EPOCH)
-    journal.outdate_redo(db)
-    meta.bump(db, Key.REVISION)
+    journal.outdate(db, only_undone=step is not None)
     return Followed(_consequences(db, now, found) if step else ())
 
 

@@ -66,9 +66,8 @@ def _store(db: Db, photo: int, found: LyingFaces) -> dict[int, bytes]:
             corrections.copy(db, stacks.shared_kinds(db, "faces"), [(twin.id, face)])
         added[face] = portrait
     assignments.apply_corrections(db, added)
-    assignments.mark_pending(db, added, corrected=False)
-    meta.bump(db, meta.Key.EPOCH)
-    meta.bump(db, meta.Key.REVISION)
+    if added:
+        assignments.faces_changed(db, added)
     return added
 
 

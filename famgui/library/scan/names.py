@@ -87,8 +87,7 @@ def reconcile(db: Db) -> None:
     moved = [face for aliases in tags.shared_names(db) for face in _sort_namesakes(db, aliases)]
     if renamed or moved:
         assignments.apply_corrections(db, None if renamed else moved)
-        assignments.mark_pending(db, [assignments.NO_FACE, *moved], corrected=False)
-        meta.bump(db, meta.Key.CORRECTIONS)
+        assignments.faces_changed(db, moved)
 
 
 def _sort_namesakes(db: Db, aliases: dict[int, int]) -> list[int]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
-from famgui.catalog import assignments, files, live_photos, meta
+from famgui.catalog import files, live_photos, meta
 from famgui.catalog.database import Catalog, plain_errors
 from famgui.domain.reports import Changed, Finished, Phase, Progress, Report
 from famgui.library.images.renditions import UNFINISHED_FOLDER
@@ -73,7 +73,6 @@ class Scan:
         if found.deleted:
             with catalog.writing() as db:
                 files.drop(db, found.deleted)
-                assignments.mark_pending(db, [assignments.NO_FACE], corrected=False)
         videos = list(dict.fromkeys([*(job for job in jobs if job.found.is_video), *self._mispaired()]))
         if videos and reader.files_read and options.watched:  # tapes can take hours, and the photos are ready
             yield from self._conclude(files_changed=True)

@@ -34,8 +34,6 @@ class Upkeep:
                 if path not in known and not path.is_dir():
                     raise Refused(_("{path} is not a folder.").format(path=path))
                 folders.add(db, path)
-            if known != set(folders.paths(db).values()):
-                meta.bump(db, meta.Key.CORRECTIONS)
 
     def read_again(self) -> None:
         """Has the next scan read every file's dates, captions and names again. Known faces are kept."""
