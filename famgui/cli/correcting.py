@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from shlex import quote
 from typing import Annotated
 
 from typer import Argument, BadParameter, Option
@@ -107,25 +106,24 @@ def different(person: PersonArgument, other: str, library: LibraryOption = None)
     apply(library, lambda it: it.correct.different(person_id(it, person), person_id(it, other)))
 
 
-def _take_away(
-    folder: Path | None, faces: list[int], correction: Callable[[Library], Outcome], command: str
-) -> None:
+def _take_away(folder: Path | None, faces: list[int], correction: Callable[[Library], Outcome]) -> None:
     """Applies a correction that takes faces from their person, and offers those that seem to go with them."""
 
     def offering(it: Library) -> Outcome:
         formers = {face.person for face in it.browse.faces(faces) if face.person}
         outcome = correction(it)
-        if others := [face for former in formers for face in it.review.going_with(faces, former)]:
-            line = (
-                f"assign {listed(others)} {outcome.person}"
-                if outcome.person
-                else f"{command} {listed(others)}"
-            )
-            say(
-                _("Other faces seem to be the same person. If they are: famgui {command}").format(
-                    command=line
+        for former in formers:
+            if others := listed(it.review.going_with(faces, former)):
+                line = (
+                    f"assign {others} {outcome.person}"
+                    if outcome.person
+                    else f"reject {others} --person {former}"
                 )
-            )
+                say(
+                    _("Other faces seem to be the same person. If they are: famgui {command}").format(
+                        command=line
+                    )
+                )
         return outcome
 
     apply(folder, offering)
@@ -142,12 +140,12 @@ def assign(faces: FacesArgument, person: PersonArgument, library: LibraryOption 
                 raise
             return it.correct.assign_name(faces, person)
 
-    _take_away(library, faces, correction, "assign")
+    _take_away(library, faces, correction)
 
 
 def split(faces: FacesArgument, library: LibraryOption = None) -> None:
     """Make faces a new person."""
-    _take_away(library, faces, lambda it: it.correct.split(faces), "split")
+    _take_away(library, faces, lambda it: it.correct.split(faces))
 
 
 def reject(
@@ -160,7 +158,7 @@ def reject(
     def correction(it: Library) -> Outcome:
         return it.correct.reject(faces, None if person is None else person_id(it, person))
 
-    _take_away(library, faces, correction, "reject" if person is None else f"reject --person {quote(person)}")
+    _take_away(library, faces, correction)
 
 
 def stranger(faces: FacesArgument, off: OffOption = False, library: LibraryOption = None) -> None:

@@ -11,9 +11,10 @@ from famgui.domain.roles import TieKind
 SHEET_FACES, SHEET_PEOPLE = 20, 6  # as many as can be checked at a glance
 # Faces that an answer must be expected to put right for it to be asked at all, and for it to matter.
 MIN_WORTH, MATTERS = 0.25, 0.5
-# Beyond this many faces, that grows with their cube root: to 2 faces at 6,400 and to 6 at 170,000. Otherwise a
+# Beyond this many faces, that grows with their cube root: to 2 at 6,400 and to 6 at 170,000. Otherwise a
 # large library's questions would never end. Those about roles and ties matter whatever the size. A judgement.
 SMALL_LIBRARY = 100
+SURE = 0.9  # the confidence of a guess that can be taken unseen
 
 
 def identity(question: Question) -> Hashable:

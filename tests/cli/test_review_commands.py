@@ -77,3 +77,11 @@ def test_sure_guesses_reach_an_export_but_no_sidecar_and_can_be_undone(library, 
     famgui("undo")
     famgui("export", tmp_path / "undone.csv", "--format", "csv")
     assert (tmp_path / "undone.csv").read_text(encoding="utf-8-sig").count("Ann") == 1
+
+
+def test_a_guess_that_is_no_longer_sure_is_not_taken(library):
+    faces = library.browse.faces_of(library.browse.people()[0].id)
+    sure = library.review.sure_among(faces).faces
+    with library.catalog.writing() as db:
+        db.execute("UPDATE assignments SET confidence = 0.6 WHERE face = ?", sure[:1])
+    assert library.correct.trust(sure).label == f"Take {len(sure) - 1} sure guesses"

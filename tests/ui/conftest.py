@@ -9,12 +9,18 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from famgui.library.library import Library
+from famgui.ui.grids import sheet
 from famgui.ui.session import Session
 from famgui.ui.shell import sidebar
 from famgui.ui.shell.window import MainWindow
 from tests.support.libraries import make_library
 
 PATIENCE_SECONDS = 30
+
+
+@pytest.fixture(autouse=True)
+def _quick_eyes(monkeypatch):
+    monkeypatch.setattr(sheet, "GLANCE_SECONDS", 0)
 
 
 @pytest.fixture(scope="session")

@@ -4,12 +4,14 @@ from collections.abc import Collection, Iterable, Mapping
 
 from famgui.catalog import assignments, corrections, people
 from famgui.catalog.corrections import Correction
-from famgui.domain.agenda import Division
+from famgui.domain.agenda import SURE, Division
 from famgui.domain.errors import Refused
 from famgui.domain.reports import Outcome
+from famgui.domain.roles import Role
 from famgui.i18n import _, ngettext
-from famgui.library.correct.common import Corrector, existing, infer_again, one
+from famgui.library.correct.common import Corrector, anchor, existing, infer_again, one
 from famgui.library.correct.faces import give_faces, reject_faces
+from famgui.library.correct.statements import state_role
 from famgui.library.history.history import Step
 
 
@@ -30,6 +32,19 @@ class SheetCorrections(Corrector):
             count = sum(map(len, faces.values()))
             return step.done(ngettext("Check {count} face", "Check {count} faces", count).format(count=count))
 
+    def look_over(
+        self, person: int, faces: Collection[int], ticked: Collection[int], role: Role | None
+    ) -> Outcome:
+        """As `check` for one person, whose role is stated in the same step."""
+        with self._step() as step:
+            who = one(step.db, person)
+            _check(step, person, faces, ticked)
+            if role:
+                state_role(step.db, [who], role)
+                anchor(step.db, person)
+                infer_again(step.db)
+            return step.done(_("Confirm {person}").format(person=who.label))
+
     def divide(self, person: int, rows: Division, ticked: Collection[int], unseen: list[int]) -> Outcome:
         """The ticked faces that are leaving become someone new, and those `unseen` follow as guesses."""
         if any(set(ticked).isdisjoint(row) for row in rows):
@@ -44,9 +59,13 @@ class SheetCorrections(Corrector):
             return step.done(_("Split {person} into two people").format(person=who.label))
 
     def trust(self, faces: Iterable[int]) -> Outcome:
-        """Exports carry these guesses from now on. To everything else they are still guesses."""
+        """Exports carry those of these guesses that are still sure. To everything else they stay guesses."""
         with self._step() as step:
-            rows = [(face, person) for face, person, _sure in assignments.guessed(step.db, faces)]
+            rows = [
+                (face, person)
+                for face, person, chance in assignments.guessed(step.db, faces)
+                if chance > SURE
+            ]
             if not rows:
                 raise Refused(_("There is no sure guess about a named person to take."))
             corrections.put_all(step.db, Correction.TRUSTED, rows)

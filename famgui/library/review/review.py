@@ -13,7 +13,7 @@ from famgui.catalog import assignments, corrections, meta, people
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
-from famgui.domain.agenda import MIN_WORTH, SHEET_FACES, Agenda, Ask, Division, arrange, identity
+from famgui.domain.agenda import MIN_WORTH, SHEET_FACES, SURE, Agenda, Ask, Division, arrange, identity
 from famgui.domain.dates import span, to_seconds
 from famgui.domain.guesses import Question, QuestionKind
 from famgui.domain.people import ModelKind, Person
@@ -32,7 +32,6 @@ FACES_A_PERSON, MOST_CANDIDATES = 40, 300
 UNLIKE = -9.0  # log-odds for someone whom a face does not resemble
 # Beside the family's, what a face is worth if its person has neither name nor role. A judgement.
 OUTSIDERS_WORTH = 0.2
-SURE = 0.9  # the confidence of a guess that can be taken unseen
 
 
 class SureGuesses(NamedTuple):
@@ -176,15 +175,19 @@ class Review:
         return self._correct.divide(question.person, rows, ticked, unseen)
 
     def division(self, question: Question) -> Division:
-        """The two people whom the question's person may be."""
+        """The two people whom the question's person may be. A face that the user bound to them stays."""
         from famgui.catalog.embeddings import table_of
         from famgui.inference.mixtures import division
 
         with self._reading() as db:
             faces = table_of(db, assignments.of_person(db, question.person), _kind(db))
+            free = set(assignments.guessed_as(db, question.person))
         if question.face is None or question.face not in faces.ids:
             return Division(faces.ids.tolist(), [])
-        return Division(*division(faces, question.face))
+        unlike, like = division(faces, question.face)
+        return Division(
+            unlike + [face for face in like if face not in free], [face for face in like if face in free]
+        )
 
     def going_with(self, moved: Collection[int], former: int) -> list[int]:
         """The guessed faces of `former` that seem to belong with those that the user moved away from them."""

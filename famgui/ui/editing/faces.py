@@ -57,6 +57,12 @@ def _move(target: Target) -> None:
     picker.open()
 
 
+def _reject(target: Target) -> None:
+    """Names the person, as inference may have given the faces that follow to the right one by then."""
+    owner = None if target.sampled or not target.owner else target.owner.id
+    take_away(target, partial(target.library.correct.reject, person=owner), _("Took {faces} away from them"))
+
+
 def _cover(target: Target) -> None:
     [face] = target.some_faces
     if face.person is not None:
@@ -98,7 +104,7 @@ IDENTITY = (
     Command(
         "reject",
         _("Not This Person"),
-        lambda target: take_away(target, target.library.correct.reject, _("Took {faces} away from them")),
+        _reject,
         _any_face(lambda face: face.person),
         "close",
         "Backspace; Del" if sys.platform == "darwin" else "Del",

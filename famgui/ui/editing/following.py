@@ -11,6 +11,7 @@ from famgui.i18n import _, ngettext
 from famgui.ui.editing.command import Target
 from famgui.ui.grids.sheet import FaceSheet
 from famgui.ui.session import Session
+from famgui.ui.session.toasts import Offer
 from famgui.ui.widgets.dialog import Dialog, short_name
 
 WIDTH = 760
@@ -30,7 +31,7 @@ class FollowersDialog(Dialog):
         self.cancel_button.setText(_("Leave Them"))
         self.sheet = FaceSheet(session)
         self.sheet.offer_in_dialog(faces, WIDTH)
-        self.sheet.changed.connect(lambda: self.accept_button.setEnabled(bool(self.sheet.accepted)))
+        self.sheet.changed.connect(lambda: self.accept_button.setEnabled(len(self.sheet.strays) < len(faces)))
         self.body.addWidget(self.sheet, 1)
 
     def submit(self) -> None:
@@ -49,14 +50,12 @@ def take_away(target: Target, correction: Correction, text: str) -> None:
             FollowersDialog(session, target.window, moved[0], short_name(former), faces, move).open()
 
     def offer(outcome: Outcome, faces: list[int]) -> None:
-        """In a message, since a dialog that opened by itself would take keys meant for the next face."""
+        """In the message, since a dialog that opened by itself would take keys meant for the next face."""
         if faces and not outcome.doubts:
-            more = ngettext(
-                "{count} more face seems to be the same person",
-                "{count} more faces seem to be the same person",
-                len(faces),
+            more = ngettext("{count} More Like It…", "{count} More Like It…", len(faces)).format(
+                count=len(faces)
             )
-            session.toasts.say(more.format(count=len(faces)), _("Take a Look"), partial(show, outcome, faces))
+            session.toasts.offered.emit(Offer(outcome, more, partial(show, outcome, faces)))
 
     def look(outcome: Outcome) -> None:
         if former and isValid(target.window):

@@ -101,17 +101,20 @@ class GuessesDialog(Dialog):
 
     def submit(self) -> None:
         correct, editor = self.session.library.correct, self.session.editor
-        self.accept_button.setEnabled(False)
         if sure := self._sure:
+            self.accept_button.setEnabled(False)
             editor.correct(
                 partial(correct.trust, sure.faces),
                 lambda _outcome: self._look_over(set(sure.faces)),
                 self.fail,
             )
             return
-        guess = self._sheets[self._index][0]
+        (guess, faces, _is_first), ticked = self._sheets[self._index], self.grid.accepted
+        if not (seen := [*ticked, *self.grid.strays]) and faces:
+            return
+        self.accept_button.setEnabled(False)
         role = guess.role if self.role.isChecked() else None
-        work = partial(correct.introduce, guess.person.id, "", role, self.grid.accepted, [*self.grid.strays])
+        work = partial(correct.look_over, guess.person.id, seen, ticked, role)
         editor.correct(work, lambda _outcome: self._advance(), self.fail)
 
     def _pass(self) -> None:

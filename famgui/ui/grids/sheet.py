@@ -1,6 +1,7 @@
 """As many of someone's faces as fit without scrolling, each ticked until the user unticks it."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QRect, QRectF, Qt, Signal
@@ -18,6 +19,26 @@ SIDES = 216, 160, 128, 104
 UNTICKED_VEIL = 0.3  # light, since an unticked face must still be recognised
 DIALOG_MARGINS = 48
 MOST_FACES = 60  # more than this cannot be checked at a glance
+# A face counts as seen once it has been on screen this long. Otherwise a double click or a held key would
+# confirm the next sheet too.
+GLANCE_SECONDS = 0.5
+
+
+class Sightings:
+    """Which faces the user has had the time to see. Only those are answered for."""
+
+    def __init__(self) -> None:
+        self._since: dict[int, float] = {}
+
+    def painted(self, face: int) -> None:
+        self._since.setdefault(face, time.monotonic())
+
+    def forget(self, face: int) -> None:
+        self._since.pop(face, None)
+
+    def among(self, faces: Iterable[int]) -> list[int]:
+        latest = time.monotonic() - GLANCE_SECONDS
+        return [face for face in faces if face in self._since and self._since[face] <= latest]
 
 
 class FaceSheet(FaceGrid):
@@ -32,11 +53,11 @@ class FaceSheet(FaceGrid):
         self.setDragEnabled(False)
         self.setAutoScroll(False)
         self._faces: Sequence[int] = ()
-        self._painted: set[int] = set()
+        self._sightings = Sightings()
         self.strays: set[int] = set()
 
     def offer(self, faces: Sequence[int]) -> None:
-        self._faces, self._painted, self.strays = faces[:MOST_FACES], set(), set()
+        self._faces, self._sightings, self.strays = faces[:MOST_FACES], Sightings(), set()
         self._fit()
 
     def offer_in_dialog(self, faces: Sequence[int], dialog_width: int) -> None:
@@ -49,8 +70,8 @@ class FaceSheet(FaceGrid):
 
     @property
     def accepted(self) -> list[int]:
-        """Only faces whose picture has been on screen."""
-        return [face for face in self.ids if face in self._painted and face not in self.strays]
+        """The ticked faces that have been seen."""
+        return [face for face in self._sightings.among(self.ids) if face not in self.strays]
 
     def toggle(self, index: int) -> None:
         self.strays ^= {self.ids[index]}
@@ -95,7 +116,7 @@ class FaceSheet(FaceGrid):
     def paint_tile(self, painter: QPainter, index: int, area: QRect) -> None:
         face = self.ids[index]
         if pixmap := self.session.portraits.get(face, self.viewport(), area.width()):
-            self._painted.add(face)
+            self._sightings.painted(face)
         in_focus = self.hasFocus() and index == self.current
         paint_ticked_face(painter, area, pixmap, face not in self.strays, in_focus)
 

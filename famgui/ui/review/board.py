@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from famgui.domain.people import Person
 from famgui.i18n import _
-from famgui.ui.grids.sheet import paint_ticked_face
+from famgui.ui.grids.sheet import Sightings, paint_ticked_face
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
@@ -31,17 +31,16 @@ class Line(NamedTuple):
 class TickFace(QAbstractButton):
     focused = Signal()
 
-    def __init__(self, session: Session, parent: QWidget, face: int, title: str) -> None:
-        super().__init__(parent)
-        self._session, self.face = session, face
-        self.was_seen = False
+    def __init__(self, session: Session, board: "Board", face: int, title: str) -> None:
+        super().__init__(board)
+        self._session, self._sightings, self.face = session, board.sightings, face
         self.setCheckable(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName(_("This is {name}").format(name=title))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        pixmap = self._session.portraits.get(self.face, self, self.width())
-        self.was_seen |= pixmap is not None
+        if pixmap := self._session.portraits.get(self.face, self, self.width()):
+            self._sightings.painted(self.face)
         with QPainter(self) as painter:
             painter.setRenderHints(SMOOTH)
             paint_ticked_face(painter, self.rect(), pixmap, self.isChecked(), self.hasFocus())
@@ -72,6 +71,7 @@ class Board(QWidget):
         self._cards: list[QRect] = []
         self._side, self._stacked = SIDES[-1], False
         self.ticks: dict[int, TickFace] = {}
+        self.sightings = Sightings()
         self.current: int | None = None  # the face that was last in focus
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
 
@@ -83,6 +83,7 @@ class Board(QWidget):
 
         for face, _person in places(self._lines) - places(lines):
             gone = self.ticks.pop(face)
+            self.sightings.forget(face)
             gone.hide()
             gone.deleteLater()
         self._lines, self._stacked = lines, stacked
@@ -99,10 +100,6 @@ class Board(QWidget):
     def _set_current(self, face: int | None) -> None:
         self.current = face
         self.current_changed.emit()
-
-    def seen(self, faces: Sequence[int]) -> list[int]:
-        """Only a face whose picture has been on screen is answered for."""
-        return [face for face in faces if self.ticks[face].was_seen]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

@@ -316,14 +316,15 @@ class ReviewPage(Page):
         self.session.editor.correct(work, stored, refused, toast=False)
 
     def _work(self, card: Card, yes: bool) -> Callable[[], Outcome] | None:
-        """None while a sheet's pictures have yet to appear."""
+        """None until a sheet's pictures have been seen."""
         library, board, question = self.session.library, self.board, card.question
         ticked = {face for face, tick in board.ticks.items() if tick.isChecked()}
+        seen = board.sightings.among
         if card.ask.is_sheet:
-            faces = {person: seen for person, asked in card.ask.faces.items() if (seen := board.seen(asked))}
+            faces = {person: seen(asked) for person, asked in card.ask.faces.items() if seen(asked)}
             return partial(library.correct.check, faces, ticked) if faces else None
         if card.rows:
-            rows = Division(*map(board.seen, card.rows))
+            rows = Division(*map(seen, card.rows))
             return partial(library.review.answer_division, question, yes, rows, ticked) if all(rows) else None
         if question.kind is QuestionKind.SAME_PEOPLE:
             return partial(library.review.answer_pairs, question, self.row.ticked() if yes else set())

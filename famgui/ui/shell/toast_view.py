@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMenuBar, QWidget
 
 from famgui.i18n import _
-from famgui.ui.session.toasts import Toast
+from famgui.ui.session.toasts import Offer, Toast
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.buttons import button, tool_button
@@ -30,6 +30,7 @@ class ToastView(QFrame):
         self.toast = Toast("")
         self._icon, self._text = QLabel(), ElidedLabel()
         self.details_button = button(_("Details"), self._show_details, "quiet")
+        self.offer_button = button("", self._take_offer, "quiet")
         self.action_button = button("", self._act, "quiet")
         self.details = Panel(self)
         self.details.setWindowFlag(Qt.WindowType.Popup)
@@ -42,6 +43,7 @@ class ToastView(QFrame):
         row.addSpacing(4)
         row.addWidget(self._text, 1)
         row.addWidget(self.details_button)
+        row.addWidget(self.offer_button)
         row.addWidget(self.action_button)
         row.addWidget(tool_button("close", _("Dismiss"), self.hide))
         slot.installEventFilter(self)
@@ -57,11 +59,18 @@ class ToastView(QFrame):
         self._text.setText(" · ".join((toast.text, *toast.doubts)))
         self.action_button.setText(toast.action_text)
         self.action_button.setVisible(toast.action is not None)
+        self.offer_button.setText(toast.offer.text if toast.offer else "")
+        self.offer_button.setVisible(toast.offer is not None)
         self.setAccessibleName(self._text.text())
         self.show()
         self.raise_()
         self._position()
         self._timer.start(SHOWN_MS + MS_A_CHARACTER * len(self.accessibleName()))
+
+    def add_offer(self, offer: Offer) -> None:
+        """Only while the correction that it follows from is still the one reported."""
+        if self.isVisible() and self.toast.outcome is offer.after:
+            self.present(replace(self.toast, offer=offer))
 
     def retire(self) -> None:
         """After another change, its Undo would take back the wrong one."""
@@ -118,6 +127,10 @@ class ToastView(QFrame):
         self.hide()
         if self.toast.action:
             self.toast.action()
+
+    def _take_offer(self) -> None:
+        if self.toast.offer:
+            self.toast.offer.action()
 
     def _expire(self) -> None:
         if self.underMouse() or self.details.isVisible():

@@ -108,6 +108,7 @@ class MainWindow(QMainWindow):
         self.menus.select_all_wanted.connect(self._select_all)
         session.router.forward_wanted.connect(self.navigator.forward)
         session.toasts.posted.connect(self.toasts.present)
+        session.toasts.offered.connect(self.toasts.add_offer)
         session.editor.edited.connect(self.toasts.retire)
         session.router.route_wanted.connect(self.navigator.go)
         session.router.viewer_wanted.connect(self._view)

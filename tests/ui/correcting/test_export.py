@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 
 from famgui.ui.export.guesses import GuessesDialog
 from famgui.ui.export.options import Purpose
+from famgui.ui.grids import sheet
 from famgui.ui.routes import Section
 
 
@@ -107,6 +108,21 @@ def test_the_sure_guesses_go_out_in_one_step_and_stay_guesses(user, tmp_path):
     user.library.correct.reject([min(sure)])
     user.click(dialog.accept_button)
     assert (tmp_path / "list.csv").read_text(encoding="utf-8-sig").count("Ann") == len(sure)
+
+
+def test_looking_over_confirms_no_face_that_was_not_seen(user, tmp_path, monkeypatch):
+    person = user.people[0]
+    user.prepare(user.library.correct.role, [person.id], person.role)
+    dialog = _begin(user, tmp_path / "list", Purpose.LIST)
+    user.push("Look Over…")
+    sheets = dialog.findChild(GuessesDialog)
+    user.click(sheets.aside)
+    shown = set(sheets.grid.ids)
+    assert person.cover not in shown
+    user.click(sheets.accept_button)
+    monkeypatch.setattr(sheet, "GLANCE_SECONDS", 1000)
+    user.click(sheets.accept_button)  # the second half of a double click
+    assert {face.id for face in user.browse.faces(user.browse.faces_of(person.id)) if face.confirmed} == shown
 
 
 def test_a_bad_destination_is_explained_without_squeezing_the_fields(user, tmp_path, opened):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from famgui.catalog import assignments
 from famgui.domain.guesses import Question, QuestionKind
 from famgui.domain.roles import Role, Tie, TieKind, Wording
+from famgui.ui.grids import sheet
 from famgui.ui.routes import Section
 
 
@@ -212,7 +213,8 @@ def test_the_faces_that_go_with_a_moved_one_are_offered(user):
     user.click(user.page.other_button)
     user.type("Zed")
     user.press("Return")
-    user.click(user.window.toasts.action_button)
+    assert user.window.toasts.action_button.text() == "Undo"
+    user.click(user.window.toasts.offer_button)
     left, *offered = user.dialog.sheet.ids
     assert offered
     assert {left, *offered} <= set(faces)
@@ -220,3 +222,36 @@ def test_the_faces_that_go_with_a_moved_one_are_offered(user):
     user.click(user.dialog.accept_button)
     assert {face.person for face in user.browse.faces(offered)} == {user.browse.find_person("Zed").id}
     assert user.face(left).person == person
+
+
+def test_faces_that_follow_a_rejected_one_are_ruled_out_only_for_that_person(user):
+    right = user.people[1].id
+    person, faces = _mix(user)
+    _ask(user, [Question(QuestionKind.IS_PERSON, person, face=faces[-1], settles=3)])
+    user.open(Section.REVIEW)
+    user.session.commands.do("reject")
+    user.wait_idle()
+    user.click(user.window.toasts.offer_button)
+    offered = list(user.dialog.sheet.ids)
+    with user.library.catalog.writing() as db:
+        assignments.move_guesses(db, offered, right)  # as inference may, while the offer is on screen
+    user.click(user.dialog.accept_button)
+    assert {face.person for face in user.browse.faces(offered)} == {right}
+
+
+def test_a_confirmed_face_never_leaves_with_the_lower_row(user):
+    person, faces = _mix(user)
+    user.library.correct.confirm(faces[:1])
+    user.library.review.answer(Question(QuestionKind.ONE_PERSON, person, face=faces[-1]), False)
+    assert user.face(faces[0]).person == person != user.face(faces[-1]).person
+
+
+def test_a_sheet_that_has_only_just_appeared_takes_no_answer(user, monkeypatch):
+    monkeypatch.setattr(sheet, "GLANCE_SECONDS", 1000)
+    person = user.people[0].id
+    faces = user.browse.faces_of(person)[:3]
+    _ask(user, [Question(QuestionKind.IS_PERSON, person, face=face, settles=0.45) for face in faces])
+    user.open(Section.REVIEW)
+    user.press("Return")
+    assert not any(face.confirmed for face in user.browse.faces(faces))
+    assert len(user.page.board.ticks) == 3
