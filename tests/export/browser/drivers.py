@@ -88,9 +88,8 @@ class FirefoxTab(Tab):
         self._process.wait()
 
     def open(self, address, width, height):
-        if self._target:
-            self._command("browsingContext.close")
-        self._target = self._send("browsingContext.create", type="tab")
+        self._target = self._target or self._send("browsingContext.create", type="tab")
+        self._command("browsingContext.navigate", url="about:blank", wait="complete")
         self._command("browsingContext.setViewport", viewport={"width": width, "height": height})
         self._command("browsingContext.navigate", url=address, wait="complete")
 

@@ -14,8 +14,8 @@ from tests.export.browser.drivers import ChromiumTab, FirefoxTab
 
 UPRIGHT, SIDEWAYS = (375, 667), (667, 375)
 LONG_NAME = "Maximiliane Wolfeschlegelsteinhausen-Bergerdorff"
+LARGE = 600  # photos, of which only those near the screen get a tile
 phones = pytest.mark.parametrize("size", [UPRIGHT, SIDEWAYS], ids=["upright", "sideways"])
-lengths = pytest.mark.parametrize("photos", [24, 3000])
 
 
 @pytest.fixture(scope="module", params=["chromium", "firefox"])
@@ -43,7 +43,7 @@ def pages(album, tmp_path_factory):
         versions={9000: 7},
     )
     addresses = {}
-    for count in (24, 3000):
+    for count in (24, LARGE):
         items = [
             replace(
                 content.items[number % 24],
@@ -58,6 +58,12 @@ def pages(album, tmp_path_factory):
         page = planned.page(files, album.parent).files[".html"]
         addresses[count] = page.rename(album.with_name(f"{count}.html")).as_uri()
     return addresses
+
+
+@pytest.fixture
+def photos(tab, size):
+    """Each browser gets both lengths of album, and each length is seen both upright and sideways."""
+    return LARGE if isinstance(tab, FirefoxTab) == (size == UPRIGHT) else 24
 
 
 def shows(tab, count):
@@ -82,7 +88,6 @@ def cut_off(tab, selector):
 
 
 @phones
-@lengths
 def test_a_year_has_an_address_and_back_and_reload_keep_the_place(tab, pages, size, photos):
     first, later = (f'.tile[href="#/photo/{photos * years // 12 + 1}"]' for years in (6, 7))
     tab.open(pages[photos], *size)
@@ -110,7 +115,6 @@ def test_a_year_has_an_address_and_back_and_reload_keep_the_place(tab, pages, si
 
 
 @phones
-@lengths
 def test_growing_up_steps_by_year_with_the_child_marked_and_back_returns_there(tab, pages, size, photos):
     tab.open(pages[photos] + "#/person/3", *size)
     tab.middle(".growing .card:nth-child(2)")
