@@ -59,6 +59,9 @@ def restore(db: Db, backup: Db, renumber: Callable[[str, Callable[[int], int]], 
         ids.face(face)
     for key in (Key.MODELS_FOLDER, Key.CONTENT, Key.CONTENT_FOLDER):
         meta.put(db, key, meta.get(db, key, meta.get(backup, key, None)))
+    former = " ".join(meta.get(each, Key.FORMER_IDENTITIES, "") for each in (db, backup)).split()
+    others = {*former, meta.get(backup, Key.IDENTITY)} - {meta.get(db, Key.IDENTITY)}
+    meta.put(db, Key.FORMER_IDENTITIES, " ".join(sorted(others)))
     meta.put(db, Key.LAST_EVENT, max(meta.get(db, Key.LAST_EVENT), meta.get(backup, Key.LAST_EVENT)))
 
     assignments.apply_corrections(db)

@@ -1,5 +1,7 @@
 """From a photo folder to an export, by the commands."""
 
+import json
+import re
 import shutil
 
 import numpy as np
@@ -144,3 +146,15 @@ def test_an_album_goes_out_in_its_order_and_under_its_title(famgui, photos, out,
     famgui("album", "remove", "For Gran", order[0])
     famgui("export", out / "copies", "album:Gran")
     assert listed(out / "copies") == ["01 one.jpg", "02 two.jpg"]
+
+
+def test_a_web_album_knows_which_photo_stands_for_the_one_that_a_link_named(famgui, photos, out):
+    [first] = photos.rglob("five.jpg")
+    with Image.open(first) as image:
+        image.resize((image.width * 3 // 4, image.height * 3 // 4)).save(second := photos / "smaller.jpg")
+    famgui("index")
+    famgui("best", second)
+    ids = {photo["path"]: photo["id"] for photo in famgui("photos", "--json")}
+    famgui("export", out, "--format", "web")
+    versions = json.loads(re.findall(r'"versions":({.*?})', (out / "index.html").read_text("utf-8"))[0])
+    assert versions[str(ids[str(first)])] == ids[str(second)]

@@ -231,3 +231,23 @@ def test_a_second_export_waits_and_then_sees_who_was_hidden_meanwhile(famgui, ph
         assert b"Eileen" in everything_in(out)
         list(second)
     assert b"Eileen" not in everything_in(out)
+
+
+@pytest.mark.parametrize("format_", ["copies", "web"])
+def test_a_restored_library_takes_over_the_export(famgui, photos, listed, out, tmp_path, format_):
+    famgui("export", out, "--format", format_)
+    names = [
+        name for name in listed(out) if not name.startswith(("album/small", "album/extra", "album/faces"))
+    ]
+    famgui("backup", tmp_path / "saved.famgui")
+    [five] = photos.rglob("five.jpg")
+    lost = next(path for path in photos.rglob("*.jpg") if path != five and any(out.rglob(path.name)))
+    lost.unlink()
+    for command in (("restore", tmp_path / "saved.famgui"), ("index",), ("hide", "Eileen")):
+        famgui(*command, library="new")
+    famgui("export", out, "--format", format_, library="new")
+    assert b"Eileen" not in everything_in(out) and not any(out.rglob("* (2)*"))
+    assert [name for name in names if not (out / name).exists()] == [f"album/photos/{lost.name}"] * (
+        format_ == "web"
+    )
+    assert any((tmp_path / "new/last copies" if format_ == "web" else out).rglob(lost.name))

@@ -116,9 +116,13 @@ class Exports:
                 look_up=self._look_up,
             )
             roots, directories = folders.paths(db).values(), map(Path, folders.directories(db))
-            library = short_digest(meta.get(db, meta.Key.IDENTITY))[:8]
+            identities = (
+                meta.get(db, meta.Key.IDENTITY),
+                *meta.get(db, meta.Key.FORMER_IDENTITIES, "").split(),
+            )
+        library, *former = (short_digest(identity)[:8] for identity in identities)
         originals = Originals(roots, directories, (item.source for item in content.items))
-        destination = Destination(path.expanduser().resolve(), library, self._marks, originals)
+        destination = Destination(path.expanduser().resolve(), library, self._marks, originals, tuple(former))
         return content, destination, replace(options, title=options.title or (album.title if album else ""))
 
     def _look_up(self, ids: Iterable[int]) -> list[ExportItem]:

@@ -33,6 +33,7 @@ class Destination:
     library: str  # tells this library's exports from another's
     marks: Path  # see `archives`
     originals: Originals = field(default_factory=Originals)
+    former_libraries: tuple[str, ...] = ()  # that this one was rebuilt or restored from
 
     @property
     def refuge(self) -> Path:

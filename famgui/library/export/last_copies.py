@@ -63,7 +63,9 @@ class LastCopies:
         pictures = [root / entry.path for entry in group if entry.is_picture]
         stem, first = pictures[0].stem, PurePosixPath(pictures[0].relative_to(root).as_posix())
         seconds = 0 if described(pictures[0], scratch).is_video else None
-        place = without_withheld(ExportItem(root, first, group[0].photo, seconds=seconds), self._withheld)
+        place = without_withheld(
+            ExportItem(root, first, abs(group[0].photo), seconds=seconds), self._withheld
+        )
         files, lossy = _by_suffix(group, root, stem), []
         for picture in pictures if group[0].settings else ():  # a web album's pictures have no tags
             try:

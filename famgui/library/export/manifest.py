@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ class Entry(NamedTuple):
     path: str  # from the export's folder
     size: int
     digest: str
-    photo: int = 0  # 0 for a page
+    photo: int = 0  # 0 for a page, and below 0 for a former library's that this one does not know
     recipe: str = ""
     source: str = ""  # the state of the original
     files: int = 1  # that its job made
@@ -77,6 +77,16 @@ class Manifest:
     def add(self, entries: Iterable[Entry]) -> None:
         with self.path.open("a", encoding="ascii") as file:
             file.write("\n" + _lines(entries))
+
+    def take_over(self, former: "Manifest", photos: Mapping[str, int]) -> None:
+        """`photos` holds this library's ids by the digests of their files."""
+
+        def renumbered(entry: Entry) -> Entry:
+            photo = next((photos[each] for each in entry.origins if each in photos), -abs(entry.photo))
+            return entry._replace(photo=photo, recipe=f"former {entry.recipe}")
+
+        self.add(map(renumbered, former.read()))
+        former.path.unlink()
 
     def replace(self, entries: Iterable[Entry], scratch: Path) -> None:
         (scratch / "manifest").write_text(_lines(entries), encoding="ascii")

@@ -62,7 +62,10 @@ class FolderTarget:
         likely = {
             photo
             for photo, groups in self._outdated.items()
-            if not photo or sources.files(photo) or groups[0][0].source_path in paths
+            if not photo
+            or sources.files(photo)
+            or groups[0][0].source_path in paths
+            or self._is_off_the_page(groups[0][0])
         }
         self._owners = {
             folded(path): entry.photo for path, entry in untouched.items() if entry.photo in likely
@@ -130,8 +133,11 @@ class FolderTarget:
         if (entry.settings or {}).get("complete") or self._sources.is_link_into_export(entry.photo):
             return False
         is_saved_over = entry.photo in self._up_to_date or entry.source_path in self._paths_copied
-        is_off_the_page = not entry.settings and entry.photo not in self._states  # so nobody would notice it
-        return is_saved_over or is_off_the_page
+        return is_saved_over or self._is_off_the_page(entry)
+
+    def _is_off_the_page(self, entry: Entry) -> bool:
+        """Nobody would notice such a file of a web album before sending the folder."""
+        return not entry.settings and entry.photo not in self._states
 
     def _named(self, outputs: Sequence[Output]) -> dict[str, Path]:
         """A name that seemed free is passed over if a last copy turns out to have it."""

@@ -2,9 +2,10 @@
 
 import errno
 import zipfile
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from famgui.domain.errors import FamguiError, Refused, UnreadableFile
@@ -18,7 +19,7 @@ from famgui.library.export.items import Destination, ExportContent, without_with
 from famgui.library.export.jobs import Job, Output, results
 from famgui.library.export.last_copies import LastCopies
 from famgui.library.export.lists import write_list
-from famgui.library.export.manifest import Entry, Manifest
+from famgui.library.export.manifest import Entry, Manifest, digest_of
 from famgui.library.export.names import numbered, safe_name
 from famgui.library.export.sources import Sources
 from famgui.library.export.targets import FolderTarget
@@ -100,6 +101,7 @@ class Export:
         return Sources([*items, *self._content.look_up(others)], export)
 
     def _to_folder(self) -> Steps:
+        yield from self._take_over_former_exports()
         self._rename_withheld_album()
         target, jobs = self._folder_target()
         with scratch_in(target.root, self._destination.key) as scratch:
@@ -118,6 +120,22 @@ class Export:
             last=tuple(target.kept),
             set_aside=tuple(target.set_aside),
         )
+
+    def _take_over_former_exports(self) -> Iterator[ExportProgress]:
+        """After a restore, or they would stay beside this one with every name that is hidden since."""
+        destination, items, format_ = self._destination, self._content.items, self._options.format
+        own_folder = (
+            [destination.path / safe_name(self._options.title or self._album.title)] if self._album else []
+        )
+        for root, library in product([destination.path, *own_folder], destination.former_libraries):
+            if (former := Manifest(root, library, format_)).path.exists():
+                destination.originals.refuse_inside(root)
+                photos = {}
+                for item in items:
+                    with suppress(OSError):
+                        photos[digest_of(item.source)] = item.photo
+                    yield ExportProgress(0, len(items))
+                Manifest(root, destination.library, format_).take_over(former, photos)
 
     def _rename_withheld_album(self) -> None:
         """A web album's own folder is named for its title, which may name someone who is hidden now."""
