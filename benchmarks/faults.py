@@ -34,7 +34,7 @@ def main():
                 trials.reset()
             activity = ACTIVITIES[tried % len(ACTIVITIES)]
             if kills.total() < options.kills:
-                kills[activity] += trials.kill(activity)  # work that had finished does not count
+                kills[activity] += bool(trials.kill(activity))  # work that had finished does not count
             elif message := trials.fill_disk(activity, really=True):
                 messages[activity, message] += 1
     print(f"{kills.total()} kills: {dict(kills)}\n{messages.total()} full disks:")

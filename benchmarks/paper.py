@@ -15,7 +15,6 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from benchmarks import paper_baselines as baselines
 from benchmarks.faces_cache import Album, load_all
 from famgui.domain.evidence import NOBODY, Constraints
 from famgui.inference import joint
@@ -24,6 +23,7 @@ from famgui.inference.paper import method
 from famgui.inference.paper.classifiers import ROLES
 from famgui.inference.paper.collection import Collection
 from famgui.inference.paper.limit import MAX_FACES
+from tests.support import paper_baselines as baselines
 from tests.support.scoring import face_roles, identity_scores, mean_scores, role_accuracy, role_scores
 from tests.support.simulate import simulate
 

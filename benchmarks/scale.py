@@ -15,10 +15,15 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from famgui.domain.evidence import NOBODY, Constraints, FaceTable, Guesses
-from famgui.domain.roles import GENERATION, Role
+from famgui.domain.roles import Role
 from famgui.inference.joint import infer, refresh
-from tests.support.scoring import face_roles, first_guess, identity_scores, numbered, role_accuracy, show
-from tests.support.simulate import Truth, simulate
+from tests.support.scoring import (
+    first_guess,
+    numbered,
+    rightness,
+    show,
+)
+from tests.support.simulate import simulate
 
 NEW_PHOTOS = 100
 
@@ -26,15 +31,6 @@ NEW_PHOTOS = 100
 def timed(job: Callable, *arguments) -> tuple[Guesses, float]:
     start = time.process_time()
     return job(*arguments), time.process_time() - start
-
-
-def rightness(guesses: Guesses, truth: Truth) -> tuple[float, float, float, int]:
-    """F, precision, role accuracy in the family, and the other people's faces that got a family role."""
-    scores, given = identity_scores(guesses.persons, truth.persons), face_roles(guesses)
-    roles = [truth.roles.get(person) for person in truth.persons.tolist()]
-    roles = [role if role in GENERATION else None for role in roles]
-    intruders = sum(role in GENERATION and not true for role, true in zip(given, roles, strict=True))
-    return scores["bcubed_f"], scores["precision"], role_accuracy(given, roles), intruders
 
 
 def corrections(faces: FaceTable, guesses: Guesses) -> dict[str, tuple[Constraints, np.ndarray]]:

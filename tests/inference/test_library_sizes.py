@@ -6,11 +6,10 @@ import sys
 import numpy as np
 import pytest
 
-from benchmarks.scale import rightness
 from famgui.domain.evidence import NOBODY, Constraints
 from famgui.inference.clustering import MAX_UNSAMPLED
 from tests.inference.scenes import blank, first_photos, solved
-from tests.support.scoring import identity_scores
+from tests.support.scoring import identity_scores, rightness
 from tests.support.simulate import simulate
 
 

@@ -15,7 +15,17 @@ def trials(tmp_path, model_dir, portraits):
 
 
 def test_no_kill_loses_an_acknowledged_correction(trials):
-    assert sum(trials.kill(activity) for activity in ("correcting", "correcting", *ACTIVITIES)) > 0
+    places = {activity: trials.kill(activity) for activity in ACTIVITIES}
+    assert places["correcting"] and places["migrating"]
+
+
+def test_a_seed_kills_at_the_same_line_again(trials):
+    places = []
+    for _again in range(2):
+        trials.reset()
+        trials.random.seed(1)
+        places.append(trials.kill("correcting"))
+    assert places[0] == places[1] is not None
 
 
 def test_a_disk_that_takes_no_more_gives_a_message_and_a_sound_library(trials):

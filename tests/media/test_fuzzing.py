@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.fuzz import fuzz, targets
+from tests.support.fuzzing import fuzz, targets
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning:PIL")

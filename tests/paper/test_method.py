@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks import paper_baselines as baselines
 from famgui.domain.errors import FamguiError
 from famgui.domain.evidence import NOBODY, Constraints
 from famgui.domain.people import ModelKind
@@ -14,6 +13,7 @@ from famgui.inference.paper.classifiers import CHILD, ROLES
 from famgui.inference.paper.collection import Collection
 from famgui.inference.paper.limit import MAX_FACES, check_size
 from famgui.inference.paper.method import infer
+from tests.support import paper_baselines as baselines
 from tests.support.scoring import face_roles, identity_scores, role_accuracy
 from tests.support.simulate import World, simulate
 

@@ -4,10 +4,13 @@ import multiprocessing
 import os
 import shutil
 import signal
-import time
+import sys
 from contextlib import closing, suppress
+from dataclasses import dataclass
 from importlib import import_module
+from itertools import count
 from random import Random
+from unittest import mock
 
 from PIL import Image
 
@@ -17,15 +20,14 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.database import connect
 from famgui.domain.errors import FamguiError, Refused
 from famgui.domain.query import EVERYTHING
-from famgui.domain.reports import Progress
 from famgui.library.library import Library
 from tests.support.corrections import correct_at_random
 from tests.support.libraries import make_library, write_photo
 
 ACTIVITIES = ("correcting", "indexing", "exporting", "migrating")
-NEW_PHOTOS = 8
-# The longest wait for the kill, from the moment that the work proper begins.
-SECONDS = {"correcting": 1.0, "indexing": 0.8, "exporting": 0.5, "migrating": 0.3}
+NEW_PHOTOS, CORRECTIONS = 8, 30
+# The most calls that famgui makes before it is killed: about as many as the work takes, measured roughly.
+CALLS = {"correcting": 300_000, "indexing": 40_000, "exporting": 35_000, "migrating": 11_000}
 
 
 def corrected(folder):
@@ -43,13 +45,30 @@ def _rewrite_names(db):
     for _round in range(100):
         db.execute("CREATE TABLE spare AS SELECT * FROM names")
         db.execute("DELETE FROM names")
-        time.sleep(0.001)
         db.execute("INSERT INTO names SELECT * FROM spare")
         db.execute("DROP TABLE spare")
 
 
-def _work(activity, folder, models, export, seed, file_limit, pipe):
-    """Sends None once under way, what was said after each correction, and the text of any failure."""
+@dataclass
+class Killed:
+    place: str
+
+
+def _die_at(last_call, with_workers, pipe):
+    """Counts calls instead of seconds, so that a seed kills at the same line again."""
+    calls = count()
+
+    def watch(frame, event, _argument):
+        module = frame.f_globals.get("__name__", "")
+        if event.endswith("call") and module.startswith(("famgui.", __name__)) and next(calls) == last_call:
+            pipe.send(Killed(f"{module}:{frame.f_lineno}"))
+            (os.killpg if with_workers else os.kill)(os.getpid(), signal.SIGKILL)
+
+    sys.setprofile(watch)
+
+
+def _work(activity, folder, models, export, seed, file_limit, last_call, pipe):
+    """Sends what was said after each correction, and the text of any failure."""
     os.setsid()
     for module in (
         "famgui.library.inferring.runner",
@@ -61,27 +80,26 @@ def _work(activity, folder, models, export, seed, file_limit, pipe):
         import resource
 
         resource.setrlimit(resource.RLIMIT_FSIZE, (file_limit, file_limit))
+    random = Random(seed)
+    if last_call is not None:
+        _die_at(last_call, random.random() < 0.5, pipe)
     try:
         if activity == "migrating":
             migrations.UPGRADES.append(_rewrite_names)
-            pipe.send(None)
         with Library(folder) as library:
             if activity == "indexing":
-                for report in library.scan(models):
-                    if isinstance(report, Progress) and report.done:
-                        pipe.send(None)
+                list(library.scan(models))
             elif activity == "exporting":
-                for _step in library.exports.write(EVERYTHING, export):
-                    pipe.send(None)
+                list(library.exports.write(EVERYTHING, export))
             elif activity == "correcting":
-                _correct(library, Random(seed), pipe)
+                _correct(library, random, pipe)
     except FamguiError as error:
         pipe.send(str(error))
+    sys.setprofile(None)
 
 
 def _correct(library, random, pipe):
-    pipe.send(None)
-    for _correction in range(200):
+    for _correction in range(CORRECTIONS):
         with suppress(Refused):
             correct_at_random(library, random)
             pipe.send(corrected(library.folder))
@@ -109,20 +127,15 @@ class Trials:
             path.unlink()
 
     def kill(self, activity):
-        """Returns whether the work was still going on."""
-        process, pipe, folder = self._start(activity)
-        with suppress(EOFError):
-            assert pipe.recv() is None
-        deadline, messages = time.monotonic() + self.random.uniform(0, SECONDS[activity]), []
-        with suppress(EOFError):
-            while pipe.poll(max(0, left := deadline - time.monotonic())) and left > 0:
-                messages.append(pipe.recv())
-        interrupted = process.is_alive()
-        with suppress(ProcessLookupError):  # with its workers, or leaving them to notice
-            self.random.choice([os.kill, os.killpg])(process.pid, signal.SIGKILL)
+        """Returns where it died, or None if the work ended first.
+
+        The seed decides that, except while the work waits for other processes, as a scan does.
+        """
+        process, pipe, folder = self._start(activity, last_call=self.random.randrange(CALLS[activity]))
+        messages = _drained(pipe)
         process.join()
-        assert self._check(activity, folder, self.before, messages + _drained(pipe)) is None
-        return interrupted
+        assert self._check(activity, folder, self.before, messages) is None
+        return next((each.place for each in messages if isinstance(each, Killed)), None)
 
     def fill_disk(self, activity, really):
         """Returns the message that the user saw. Unless `really`, a limit on file size stands in."""
@@ -134,7 +147,7 @@ class Trials:
         assert process.exitcode == 0
         return self._check(activity, folder, self.before, messages)
 
-    def _start(self, activity, file_limit=None, room=None):
+    def _start(self, activity, file_limit=None, room=None, last_call=None):
         folder, self.before = self.folder, corrected(self.folder)
         for leftover in ("export", "copy"):
             shutil.rmtree(self.disk / leftover, ignore_errors=True)
@@ -149,17 +162,11 @@ class Trials:
             with (self.disk / "ballast").open("wb") as ballast:
                 os.posix_fallocate(ballast.fileno(), 0, shutil.disk_usage(self.disk).free - room)
         ours, theirs = self.context.Pipe(duplex=False)
-        arguments = (
-            activity,
-            folder,
-            self.models,
-            self.disk / "export",
-            self.random.random(),
-            file_limit,
-            theirs,
-        )
+        export, seed = self.disk / "export", self.random.random()
+        arguments = activity, folder, self.models, export, seed, file_limit, last_call, theirs
         process = self.context.Process(target=_work, args=arguments)
-        process.start()
+        with mock.patch.dict(os.environ, PYTHONHASHSEED="0"):  # so that sets keep their order
+            process.start()
         theirs.close()
         return process, ours, folder
 
@@ -195,7 +202,7 @@ class Trials:
 
 def _drained(pipe):
     messages = []
-    with suppress(EOFError, OSError):  # a kill may cut the last message short
+    with suppress(EOFError):
         while True:
             messages.append(pipe.recv())
     return messages

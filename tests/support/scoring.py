@@ -9,9 +9,10 @@ from rich.console import Console
 from rich.table import Table
 
 from famgui.domain.evidence import NOBODY, Constraints, FaceTable, Guesses
-from famgui.domain.roles import Role, Tie, TieKind
+from famgui.domain.roles import GENERATION, Role, Tie, TieKind
 from famgui.inference.joint import infer
 from famgui.inference.moves import MIXED_FACES
+from tests.support.simulate import Truth
 
 
 def first_guess(faces: FaceTable) -> Guesses:
@@ -130,3 +131,12 @@ def parent_links_f(ties: Iterable[Tie], persons: np.ndarray, who: np.ndarray, ro
     given = {(a, b) for a, b in ends if a in role_of and b in role_of}
     right = len(given & wanted) + len({a for a, b in given if a in elders and b in parents})
     return 2 * right / max(len(given) + len(wanted) + len(elders), 1)
+
+
+def rightness(guesses: Guesses, truth: Truth) -> tuple[float, float, float, int]:
+    """F, precision, role accuracy in the family, and the other people's faces that got a family role."""
+    scores, given = identity_scores(guesses.persons, truth.persons), face_roles(guesses)
+    roles = [truth.roles.get(person) for person in truth.persons.tolist()]
+    roles = [role if role in GENERATION else None for role in roles]
+    intruders = sum(role in GENERATION and not true for role, true in zip(given, roles, strict=True))
+    return scores["bcubed_f"], scores["precision"], role_accuracy(given, roles), intruders
