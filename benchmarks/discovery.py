@@ -110,8 +110,8 @@ def time_map(library):
     for levels in [0.5] * 16 + [-1] * 10:
         fullest = max(page.map.marker_areas().values(), key=lambda area: -area.x(), default=None)
         around = fullest.center() if fullest else QPointF(500, 500)
-        turn(lambda levels=levels, around=around: page.map.zoom_by(levels, around))
-        turn(lambda: page.map.pan_by(np.array([-60, 25])))
+        turn(lambda levels=levels, around=around: page.map.zoom(2**levels, around))
+        turn(lambda: page.map.pan(QPointF(60, -25)))
     report("Zooming and panning")
     session.close()
 

@@ -12,7 +12,6 @@ from PySide6.QtGui import (
     QPaintEvent,
     QTransform,
 )
-from PySide6.QtWidgets import QApplication
 
 from famgui.domain.people import Person
 from famgui.i18n import _
@@ -20,33 +19,30 @@ from famgui.ui.graph.painting import SMALLEST_RINGED, Drawing, swell
 from famgui.ui.graph.scene import Scene
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
+from famgui.ui.widgets.canvas import PortraitCanvas
 from famgui.ui.widgets.portraits import inset, paint_portrait
-from famgui.ui.widgets.zooming import ARROWS, PORTRAIT_SIDES, Viewpoint, ZoomingCanvas, portrait_side
+from famgui.ui.widgets.zooming import ARROWS
 
 # In pixels for an ordinary portrait's width.
 SMALLEST, READABLE, LARGEST_FITTED, LARGEST = 6.0, 56.0, 84.0, 180.0
 LINE_REACH = 7  # pixels
 
 
-class GraphCanvas(ZoomingCanvas):
-    chosen_changed = Signal()
+class GraphCanvas(PortraitCanvas):
     opened = Signal(object)  # one person or a pair
     moved = Signal(int)
-    dropped = Signal(int, int)  # a person on another
     joined = Signal(int, object)  # a person dropped in another's Circle
     menu_wanted = Signal(QPoint, object)  # with the Circle under it, if any
 
     def __init__(self, session: Session, explain: Callable[[tuple[int, ...]], str]) -> None:
         """`explain` gives the tooltip of a person or a pair."""
-        super().__init__(SMALLEST, LARGEST)
-        self._session, self._explain = session, explain
+        super().__init__(session)
+        self._explain = explain
         self.drawing = Drawing(Scene(), {})
-        self._press: QPointF | None = None
         self._held: tuple[int, complex] | None = None  # who is under the button, and where they were
         self._clicked: QPointF | None = None
-        self._pressed_view = Viewpoint()
-        self._moving = False
-        self._waiting: Scene | None = None
+        self._grip = 0j  # from the pointer to the middle of their portrait
+        self._waiting: Scene | None = None  # to be shown once they are let go
         self.setAccessibleName(_("People and the lines between them"))
 
     @property
@@ -70,7 +66,7 @@ class GraphCanvas(ZoomingCanvas):
     def expect(self, people: Iterable[Person]) -> None:
         """Loads small portraits while the graph is being worked out, so that it appears whole."""
         for person in people:
-            self._session.portraits.get(person.cover, self.portrait_watcher, PORTRAIT_SIDES[0])
+            self.portrait_of(person, width=0)
 
     def choose(self, people: tuple[int, ...]) -> None:
         self.update()
@@ -87,6 +83,9 @@ class GraphCanvas(ZoomingCanvas):
         return self._clicked if len(self.chosen) == 2 and self._clicked else self.position(self.chosen[-1])
 
     # Looking
+
+    def scale_limits(self) -> tuple[float, float]:
+        return SMALLEST, LARGEST
 
     def fit(self) -> None:
         self.frame(self.scene.nodes)
@@ -112,8 +111,7 @@ class GraphCanvas(ZoomingCanvas):
                 painter.fillRect(0, 0, self.width(), 1, colours.border)
 
     def _paint_portrait(self, painter: QPainter, area: QRectF, person: Person) -> None:
-        side = portrait_side(area.width())
-        pixmap = self._session.portraits.get(person.cover, self.portrait_watcher, side)
+        pixmap = self.portrait_of(person, area.width())
         if area.width() >= SMALLEST_RINGED:
             paint_portrait(painter, area, pixmap, person)
             return
@@ -137,66 +135,54 @@ class GraphCanvas(ZoomingCanvas):
         return link.people if link else ()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            under = self._under(event.position())
-            self._press, self._pressed_view, self._moving = event.position(), self.view, False
-            self._held = (under[0], self.scene.nodes[under[0]].point) if len(under) == 1 else None
+        super().mousePressEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and len(under := self._under(event.position())) == 1:
+            home = self.scene.nodes[under[0]].point
+            self._held, self._grip = (under[0], home), home - self.view.to_scene(event.position())
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._press is None:
-            self._hover(self._under(event.position()))
-            return
-        self._moving |= (event.position() - self._press).manhattanLength() >= QApplication.startDragDistance()
-        if not self._moving:
-            return
-        self.setCursor(Qt.CursorShape.ClosedHandCursor)
-        grabbed = self._pressed_view.to_scene(self._press)
-        if self._held is None:
-            self.look(grabbed, event.position(), self.view.scale)
-            return
-        (person, home), point = self._held, self.view.to_scene(event.position())
-        self.scene.move(person, home + point - grabbed)
-        self.drawing.dragged, self.drawing.target = person, self.scene.person_at(point, 0, other_than=person)
-        self.drawing.target_circle = None if self.drawing.target else self.scene.circle_at(point, person)
-        self.update()
+    def point_at(self, event: QMouseEvent) -> None:
+        self._hover(self._under(event.position()))
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() != Qt.MouseButton.LeftButton or self._press is None:
-            return
-        dragged, target, circle = self.drawing.dragged, self.drawing.target, self.drawing.target_circle
-        if not self._moving:
-            self._clicked = event.position()
-            self._click(self._under(event.position()), event.modifiers())
-        stays = target is None and self.rect().contains(event.position().toPoint())
-        self._let_go(put_back=not stays)
-        if dragged is not None and target is not None:
-            self.dropped.emit(dragged, target)
-        elif dragged is not None and stays:
-            self.moved.emit(dragged)
-            if circle:
-                self.joined.emit(dragged, circle)
-
-    def _click(self, under: tuple[int, ...], modifiers: Qt.KeyboardModifier) -> None:
-        adding = modifiers & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
+    def click(self, event: QMouseEvent) -> None:
+        self._clicked, under = event.position(), self._under(event.position())
+        adding = event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
         if adding and len(under) == 1:
             others = tuple(person for person in self.chosen if person not in under)
             under = others if under[0] in self.chosen else others + under
         self.choose(under)
 
-    def _let_go(self, put_back: bool) -> None:
-        if self._held and put_back:
+    def drag(self, event: QMouseEvent) -> None:
+        if self._held is None:
+            super().drag(event)
+            return
+        person, point = self._held[0], self.view.to_scene(event.position())
+        self.setCursor(Qt.CursorShape.ClosedHandCursor)
+        self.scene.move(person, point + self._grip)
+        self.drawing.dragged, self.drawing.target = person, self.scene.person_at(point, 0, other_than=person)
+        self.drawing.target_circle = None if self.drawing.target else self.scene.circle_at(point, person)
+        self.update()
+
+    def drop(self, event: QMouseEvent) -> None:
+        if (person := self.drawing.dragged) is None:
+            return
+        if self.drawing.target is not None:
+            self.dropped.emit(person, self.drawing.target)
+        elif self.rect().contains(event.position().toPoint()):
+            self._held, self.follows_window = None, False
+            if self._waiting and person in self._waiting.nodes:
+                self._waiting.nodes[person].point = self.scene.nodes[person].point
+            self.moved.emit(person)
+            if self.drawing.target_circle:
+                self.joined.emit(person, self.drawing.target_circle)
+
+    def let_go(self) -> None:
+        """Whoever is still held goes back to where they were."""
+        super().let_go()
+        if self._held:
             self.scene.move(*self._held)
-        elif self.drawing.dragged is not None:
-            self.follows_window = False
-            if self._waiting and self.drawing.dragged in self._waiting.nodes:
-                self._waiting.nodes[self.drawing.dragged].point = self.scene.nodes[self.drawing.dragged].point
         if self.drawing.dragged is not None:
             self.scene.settle()
-        self._press = self._held = self.drawing.dragged = self.drawing.target = self.drawing.target_circle = (
-            None
-        )
-        self.unsetCursor()
-        self.update()
+        self._held = self.drawing.dragged = self.drawing.target = self.drawing.target_circle = None
         if waiting := self._waiting:
             self._waiting = None
             self.show_scene(waiting, self.drawing.captions)
@@ -229,8 +215,8 @@ class GraphCanvas(ZoomingCanvas):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         match key := Qt.Key(event.key()):
-            case Qt.Key.Key_Escape if self._press is not None:
-                self._let_go(put_back=True)
+            case Qt.Key.Key_Escape if self.pressed is not None:
+                self.let_go()
             case Qt.Key.Key_Escape if self.chosen:
                 self.choose(())
             case Qt.Key.Key_Return | Qt.Key.Key_Enter if len(self.chosen) in (1, 2):

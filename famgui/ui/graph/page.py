@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu
 
 from famgui.domain.query import Query
 from famgui.domain.reports import Change
@@ -30,7 +30,7 @@ from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import action, button, tool_button
 from famgui.ui.widgets.empty import EmptyState
 from famgui.ui.widgets.floating import float_over
-from famgui.ui.widgets.page import MARGIN, Page
+from famgui.ui.widgets.page import Page
 from famgui.ui.widgets.saving import export_button
 from famgui.ui.widgets.screens import Screens
 from famgui.ui.widgets.text import person_tooltip, role_text, tooltip
@@ -99,21 +99,7 @@ class GraphPage(Page):
             self.header.add(control)
 
     def _build_body(self) -> None:
-        foot = QFrame()
-        foot.setProperty("kind", "bar")
-        bar = QHBoxLayout(foot)
-        bar.setContentsMargins(MARGIN, 6, MARGIN, 6)
-        bar.setSpacing(2)
-        bar.addWidget(self.controls, 1)
-        for control in (tool_button("auto-fix", _("Tidy up"), self._tidy), *self.canvas.zoom_buttons()):
-            bar.addWidget(control)
-        self._picture = QWidget()
-        column = QVBoxLayout(self._picture)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.canvas, 1)
-        column.addWidget(foot)
-        self._picture.setFocusProxy(self.canvas)
+        self._picture = self.canvas.with_bar(self.controls, tool_button("auto-fix", _("Tidy up"), self._tidy))
         self._stack = Screens(self._picture, self.faces, self.empty)
         self.body.addWidget(self._stack, 1)
         self.setFocusProxy(self._stack)

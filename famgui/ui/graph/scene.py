@@ -15,7 +15,7 @@ from famgui.domain.people import Person
 from famgui.domain.roles import Tie
 from famgui.domain.social import Circle, Graph, Point, among, portrait_width
 from famgui.ui.graph.curves import Curve, curve_between
-from famgui.ui.widgets.zooming import nearest_towards
+from famgui.ui.widgets.canvas import nearest_towards
 
 OWN_LINES = 20  # of a chosen person, shown whatever the threshold
 MOST_CURVES = 400  # more take too long to find, and the weaker lines are too faint to mislead

@@ -17,9 +17,9 @@ from famgui.ui.grids.justified import JustifiedGeometry
 from famgui.ui.grids.tiles import TileGrid
 from famgui.ui.session import Session
 from famgui.ui.widgets.portraits import paint_picture
+from famgui.ui.widgets.zooming import WHEEL_NOTCH
 
 RADIUS = 4
-WHEEL_NOTCH = 120  # Qt's units
 
 
 class PhotoGrid(TileGrid):

@@ -102,7 +102,7 @@ class PlacesPage(Page):
         self._offer_photos()
         if self._refit and len(mapped.photos):
             self._refit = False
-            self.map.fit_all()
+            self.map.fit()
 
     def _in(self, places: list[int]) -> np.ndarray:
         assert self._overview
@@ -115,7 +115,7 @@ class PlacesPage(Page):
 
     def _show_on_map(self, places: list[int]) -> None:
         assert self._overview
-        self.map.fit(self._overview.mapped.points[self._in(places)])
+        self.map.frame(self._overview.mapped.points[self._in(places)])
         self._offer_photos()
 
     def _open(self, chosen: np.ndarray) -> None:

@@ -18,27 +18,42 @@ from PySide6.QtGui import (
 )
 
 from famgui.library.places.basemap import MapName, TileKey
-from famgui.ui.places.tiles import MapTiles
-from famgui.ui.places.viewport import Viewport
+from famgui.ui.places.tiles import TILE_SIDE, MapTiles
 from famgui.ui.theme.colours import colours
 from famgui.ui.widgets.text import number
+from famgui.ui.widgets.zooming import Viewpoint
 
 MARKER_SIDE = 54
 LEVELS_UP = 4  # how much coarser a tile may be that stands in for one not yet drawn
-CITY = 500_000
+CITY = 500_000  # people; such a name is bold
 ROOM_AROUND_NAMES = 16
-CELL = 10
+CELL = 10  # pixels; the grid by which names keep clear of each other
 OVERHANG = 8  # of a marker's count and shadow
 CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
-def paint_tiles(painter: QPainter, viewport: Viewport, tiles: MapTiles) -> list[MapName]:
+def on_screen(view: Viewpoint, points: np.ndarray) -> np.ndarray:
+    """From (n, 2) map coordinates to (n, 2) pixels."""
+    return points * view.scale + (view.origin.real, view.origin.imag)
+
+
+def _tiles_in(view: Viewpoint, window: QRectF) -> list[TileKey]:
+    """From the middle outwards."""
+    level = max(0, round(math.log2(view.scale / TILE_SIDE)))
+    first, last = (view.to_scene(corner) * 2**level for corner in (window.topLeft(), window.bottomRight()))
+    columns = range(max(0, int(first.real)), min(int(last.real) + 1, 2**level))
+    rows = range(max(0, int(first.imag)), min(int(last.imag) + 1, 2**level))
+    keys = [TileKey(level, column, row) for column in columns for row in rows]
+    return sorted(keys, key=lambda key: abs(complex(key.column + 0.5, key.row + 0.5) - (first + last) / 2))
+
+
+def paint_tiles(painter: QPainter, view: Viewpoint, tiles: MapTiles) -> list[MapName]:
     """Returns the names on them."""
-    keys, names = viewport.tiles(), []
+    keys, names = _tiles_in(view, QRectF(painter.window())), []
     tiles.want(keys)
     for key in keys:
         corners = np.array([[key.column, key.row], [key.column + 1, key.row + 1]]) / 2**key.zoom
-        (left, top), (right, bottom) = viewport.to_screen(corners).round().astype(int).tolist()
+        (left, top), (right, bottom) = on_screen(view, corners).round().astype(int).tolist()
         for up in range(min(LEVELS_UP, key.zoom) + 1):
             if tile := tiles.get(TileKey(key.zoom - up, key.column >> up, key.row >> up)):
                 side = tile.pixmap.width() >> up
@@ -58,7 +73,7 @@ def _cells(x: float, y: float, width: float, height: float) -> set[tuple[int, in
     return set(product(columns, rows))
 
 
-def paint_names(painter: QPainter, viewport: Viewport, names: list[MapName], markers: list[QRectF]) -> None:
+def paint_names(painter: QPainter, view: Viewpoint, names: list[MapName], markers: list[QRectF]) -> None:
     """The largest places first, each where it covers nothing: on its spot, or below a marker there."""
     plain, bold = QFont(painter.font()), QFont(painter.font())
     bold.setWeight(QFont.Weight.DemiBold)
@@ -66,7 +81,7 @@ def paint_names(painter: QPainter, viewport: Viewport, names: list[MapName], mar
     height, centres = metrics.height(), [area.center() for area in markers]
     under_markers = set().union(*(_cells(at.x(), at.y(), MARKER_SIDE, MARKER_SIDE) for at in centres))
     taken, names = set(under_markers), sorted(names, key=lambda name: -name.population)
-    spots = viewport.to_screen(np.array([(name.x, name.y) for name in names]).reshape(-1, 2)).tolist()
+    spots = on_screen(view, np.array([(name.x, name.y) for name in names]).reshape(-1, 2)).tolist()
     painter.setPen(colours.muted)
     for name, (x, y) in zip(names, spots, strict=True):
         text = name.text.upper() if name.is_country else name.text

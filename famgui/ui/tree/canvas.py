@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication
 
 from famgui.domain.people import Person
 from famgui.domain.tree import Tree
@@ -10,9 +9,10 @@ from famgui.i18n import _
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.tree.drawing import FAR, HEIGHT, TreeDrawing, years_text
+from famgui.ui.widgets.canvas import PortraitCanvas, nearest_towards
 from famgui.ui.widgets.portraits import inset, paint_portrait
 from famgui.ui.widgets.text import photo_count, tooltip
-from famgui.ui.widgets.zooming import ARROWS, Viewpoint, ZoomingCanvas, nearest_towards, portrait_side
+from famgui.ui.widgets.zooming import ARROWS
 
 SMALLEST, READABLE, LARGEST_FITTED, LARGEST = 0.005, 0.8, 1.15, 2.2
 SMALLEST_FITTED = 0.6  # below this, names are a strain to read
@@ -23,20 +23,17 @@ def _within(wanted: float, low: float, high: float) -> float:
     return min(max(wanted, low), high) if low < high else (low + high) / 2
 
 
-class TreeCanvas(ZoomingCanvas):
-    chosen_changed = Signal()
+class TreeCanvas(PortraitCanvas):
     opened = Signal(int)  # a person
-    dropped = Signal(int, int)  # a person on another
     menu_wanted = Signal(QPoint)
 
     def __init__(self, session: Session) -> None:
-        super().__init__(SMALLEST, LARGEST)
-        self._session = session
+        super().__init__(session)
         self.drawing = TreeDrawing(Tree({}, {}, (), (), None), {})
         self.card: int | None = None  # the chosen one
         self._hovered: int | None = None
-        self._press: tuple[QPointF, Viewpoint, int | None] | None = None  # with the person under it
-        self._dragged_to: QPointF | None = None
+        self._held: int | None = None  # the person under the button
+        self._dragged_to = QPointF()
         self.setAccessibleName(_("Family tree"))
 
     @property
@@ -68,6 +65,9 @@ class TreeCanvas(ZoomingCanvas):
         return self.view.to_screen(self.drawing.centres[card])
 
     # Looking
+
+    def scale_limits(self) -> tuple[float, float]:
+        return SMALLEST, LARGEST
 
     def fit(self) -> None:
         bounds, room = self.drawing.bounds(), inset(QRectF(self.rect()), FIT_MARGIN)
@@ -111,14 +111,13 @@ class TreeCanvas(ZoomingCanvas):
             drawing.paint(painter, window, scale, self._paint_portrait, marked)
             painter.resetTransform()
             painter.fillRect(0, 0, self.width(), 1, colours.border)
-            if self._press and self._dragged_to and (person := drawing.tree.people.get(self._press[2] or 0)):
+            if self.is_dragging and (person := drawing.tree.people.get(self._held or 0)):
                 painter.setOpacity(0.85)
                 self._paint_portrait(painter, QRectF(-32, -32, 64, 64).translated(self._dragged_to), person)
 
     def _paint_portrait(self, painter: QPainter, area: QRectF, person: Person) -> None:
-        side = portrait_side(area.width() * painter.worldTransform().m11())
         paint_portrait(
-            painter, area, self._session.portraits.get(person.cover, self.portrait_watcher, side), person
+            painter, area, self.portrait_of(person, area.width() * painter.worldTransform().m11()), person
         )
 
     # The mouse
@@ -131,47 +130,34 @@ class TreeCanvas(ZoomingCanvas):
         return None if (card := self._card_at(position)) is None else self.drawing.person(card).id
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
         if event.button() == Qt.MouseButton.LeftButton:
-            self._press, self._dragged_to = (
-                (event.position(), self.view, self._person_at(event.position())),
-                None,
-            )
+            self._held = self._person_at(event.position())
+
+    def point_at(self, event: QMouseEvent) -> None:
+        self._hover(self._card_at(event.position()))
+
+    def click(self, event: QMouseEvent) -> None:
+        card, point = self._card_at(event.position()), self.view.to_scene(event.position())
+        self.choose(card)
+        if (
+            card is not None
+            and (badge := self.drawing.badge_area(card))
+            and badge.contains(point.real, point.imag)
+        ):
+            self.go_to(self.drawing.person(card).id)
+
+    def drag(self, event: QMouseEvent) -> None:
+        if self._held is None:
+            super().drag(event)
         else:
-            event.ignore()  # the window takes Back and Forward
+            self._dragged_to = event.position()
+            self.point_at(event)
+            self.update()
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        position = event.position()
-        if self._press:
-            start, view, person = self._press
-            if self._dragged_to or (position - start).manhattanLength() >= QApplication.startDragDistance():
-                self._dragged_to = position
-                self.update()
-                if person is None:
-                    self.look(view.to_scene(start), position, view.scale)
-        self._hover(self._card_at(position))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() != Qt.MouseButton.LeftButton or not self._press:
-            return
-        person, was_dragged, card = (
-            self._press[2],
-            self._dragged_to is not None,
-            self._card_at(event.position()),
-        )
-        self._let_go()
-        target = self._person_at(event.position())
-        if not was_dragged:
-            self.choose(card)
-            point = self.view.to_scene(event.position())
-            badge = None if card is None else self.drawing.badge_area(card)
-            if target and badge and badge.contains(point.real, point.imag):
-                self.go_to(target)
-        elif person and target and person != target:
-            self.dropped.emit(person, target)
-
-    def _let_go(self) -> None:
-        self._press = self._dragged_to = None
-        self.update()
+    def drop(self, event: QMouseEvent) -> None:
+        if self._held and (target := self._person_at(event.position())) and target != self._held:
+            self.dropped.emit(self._held, target)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (person := self._person_at(event.position())):
@@ -207,8 +193,8 @@ class TreeCanvas(ZoomingCanvas):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         match key := Qt.Key(event.key()):
-            case Qt.Key.Key_Escape if self._press:
-                self._let_go()
+            case Qt.Key.Key_Escape if self.pressed is not None:
+                self.let_go()
             case Qt.Key.Key_Escape if self.chosen:
                 self.choose(None)
             case Qt.Key.Key_Return | Qt.Key.Key_Enter if self.chosen:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from famgui.domain.reports import Change, Outcome
 from famgui.i18n import _, ngettext
@@ -26,7 +25,7 @@ from famgui.ui.tree.drawing import TreeDrawing
 from famgui.ui.widgets.buttons import button, tool_button
 from famgui.ui.widgets.empty import EmptyState
 from famgui.ui.widgets.floating import float_over
-from famgui.ui.widgets.page import MARGIN, Page
+from famgui.ui.widgets.page import Page
 from famgui.ui.widgets.saving import PortraitPainter, Poster, export_button
 from famgui.ui.widgets.screens import Screens
 from famgui.ui.widgets.text import ElidedLabel, number, role_text
@@ -86,21 +85,7 @@ class TreePage(Page):
 
     def _build_body(self) -> None:
         self._hint = ElidedLabel(kind="muted")
-        foot = QFrame()
-        foot.setProperty("kind", "bar")
-        bar = QHBoxLayout(foot)
-        bar.setContentsMargins(MARGIN, 6, MARGIN, 6)
-        bar.setSpacing(2)
-        bar.addWidget(self._hint, 1)
-        for control in self.canvas.zoom_buttons():
-            bar.addWidget(control)
-        self._picture = QWidget()
-        column = QVBoxLayout(self._picture)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.canvas, 1)
-        column.addWidget(foot)
-        self._picture.setFocusProxy(self.canvas)
+        self._picture = self.canvas.with_bar(self._hint)
         advice = _("famgui draws it once it has found your family. You can also start it yourself.")
         self.empty = EmptyState("family-tree", _("No family tree yet"), advice)
         self.empty.add_button(button(_("Start with Someone…"), self._find, "primary"))

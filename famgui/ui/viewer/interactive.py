@@ -7,12 +7,10 @@ from PySide6.QtGui import (
     QContextMenuEvent,
     QHelpEvent,
     QMouseEvent,
-    QNativeGestureEvent,
     QPainter,
     QPixmap,
-    QWheelEvent,
 )
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QToolTip
 
 from famgui.domain.box import Box
 from famgui.ui.grids.badges import WHITE
@@ -20,9 +18,7 @@ from famgui.ui.session import Session
 from famgui.ui.viewer.labels import FaceLabel, paint_frame
 from famgui.ui.viewer.photo_view import PhotoView, Placed
 
-ZOOM_STEP = 1.25  # for a notch of the wheel or a key
-WHEEL_NOTCH = 120
-CLOSE_UP = 3.0
+CLOSE_UP = 3.0  # times the fitted size
 SMALLEST_DRAWN = 12  # points; less is a slip of the hand
 FADE_MS = 450
 
@@ -39,6 +35,7 @@ class InteractivePhotoView(PhotoView):
     pointed = Signal()
     clicked = Signal()  # beside every face
     double_clicked = Signal(QPointF)
+    largest_scale = 8.0
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -46,12 +43,9 @@ class InteractivePhotoView(PhotoView):
         self._hovered: int | None = None
         self.sketch: Box | None = None  # being drawn, or waiting for its name
         self.drawing = False  # whether a drag draws even where it would pan
-        self._pressed: QPointF | None = None
-        self._dragged = False
         self._fading = QPixmap()
         self._fade = QVariantAnimation(self, duration=FADE_MS, startValue=1.0, endValue=0.0)
         self._fade.valueChanged.connect(lambda: self.update())
-        self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     @property
@@ -71,15 +65,10 @@ class InteractivePhotoView(PhotoView):
         self.sketch = sketch
         self.update()
 
-    def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
-        self.frame(
-            self.framing.zoomed(self.framing.zoom * factor, self.framing.centre if about is None else about)
-        )
-
     def toggle_zoom(self, about: QPointF | None = None) -> None:
         if about is None and (current := self.current):
             about = current.box.center()
-        self.zoom_by(CLOSE_UP if self.framing.zoom == 1 else 0, about)
+        self.zoom(0 if self.is_zoomed else CLOSE_UP, about)
 
     def fade_from_here(self) -> None:
         self._fading = self.grab()
@@ -97,7 +86,7 @@ class InteractivePhotoView(PhotoView):
         if current := self.current:
             self.setAccessibleDescription(". ".join(filter(None, current.label.lines)))
             if not self.rect().contains(current.box.center().toPoint()):
-                self.frame(self.framing.panned(self.framing.centre - current.box.center()))
+                self.pan(self.middle - current.box.center())
             return True
         return super().focusNextPrevChild(forwards)
 
@@ -125,59 +114,47 @@ class InteractivePhotoView(PhotoView):
     def _pans(self, event: QMouseEvent) -> bool:
         if self.photo and self.photo.kind == "video":  # a drawn box could not follow its face
             return True
-        return self.framing.zoom > 1 and not (
-            self.drawing or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        )
+        return self.is_zoomed and not (self.drawing or event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self.photo:
-            self._pressed, self._dragged = event.position(), False
-        else:
-            event.ignore()
+    def point_at(self, event: QMouseEvent) -> None:
+        placed, shapes = None if self.drawing else self._at(event.position()), Qt.CursorShape
+        if (face := placed.label.face.id if placed else None) != self._hovered:
+            self.hover(face)
+        idle = shapes.OpenHandCursor if self.is_zoomed and self._pans(event) else shapes.ArrowCursor
+        self.setCursor(shapes.PointingHandCursor if placed else shapes.CrossCursor if self.drawing else idle)
+        self.pointed.emit()
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point, shapes = event.position(), Qt.CursorShape
-        if self._pressed is None:
-            placed = None if self.drawing else self._at(point)
-            if (face := placed.label.face.id if placed else None) != self._hovered:
-                self.hover(face)
-            idle = (
-                shapes.OpenHandCursor if self.framing.zoom > 1 and self._pans(event) else shapes.ArrowCursor
+    def click(self, event: QMouseEvent) -> None:
+        placed = self._at(event.position())
+        self.choose(placed.label.face.id if placed else None)
+        # A click on the face itself only selects it, as it may be the first half of a double click.
+        if placed and self.area_of(placed).contains(event.position()):
+            self.correct_current()
+        elif not placed:
+            self.clicked.emit()
+
+    def drag(self, event: QMouseEvent) -> None:
+        if self.sketch is None and self._pans(event):
+            super().drag(event)
+        elif self.photo and self.pressed is not None:
+            self.setCursor(Qt.CursorShape.CrossCursor)
+            picture = self.picture_area
+            drawn = QRectF(self.pressed, event.position()).normalized().translated(-picture.topLeft())
+            width, height = picture.width(), picture.height()
+            self.show_sketch(
+                Box(
+                    drawn.x() / width, drawn.y() / height, drawn.width() / width, drawn.height() / height
+                ).clipped()
             )
-            self.setCursor(
-                shapes.PointingHandCursor if placed else shapes.CrossCursor if self.drawing else idle
-            )
-            self.pointed.emit()
-        elif self._dragged or (point - self._pressed).manhattanLength() >= QApplication.startDragDistance():
-            self._dragged = True
-            if self.sketch is None and self._pans(event):
-                self.setCursor(shapes.ClosedHandCursor)
-                self.frame(self.framing.panned(point - self._pressed))
-                self._pressed = point
-            else:
-                self.setCursor(shapes.CrossCursor)
-                self.show_sketch(self.framing.box_of(QRectF(self._pressed, point).normalized()))
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._pressed is None or event.button() != Qt.MouseButton.LeftButton:
-            return
-        self._pressed = None
-        self.unsetCursor()
-        if not self._dragged:
-            placed = self._at(event.position())
-            self.choose(placed.label.face.id if placed else None)
-            # A click on the face itself only selects it, as it may be the first half of a double click.
-            if placed and self.area_of(placed).contains(event.position()):
-                self.correct_current()
-            elif not placed:
-                self.clicked.emit()
-        elif self.sketch and _is_deliberate(self.framing.rect_of(self.sketch)):
+    def drop(self, event: QMouseEvent) -> None:
+        if self.sketch and _is_deliberate(self.rect_of(self.sketch)):
             self.drawn.emit(self.sketch)
         else:
             self.show_sketch(None)
 
     def abandon_drag(self) -> None:
-        self._pressed = None
+        self.let_go()
         self.show_sketch(None)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -185,13 +162,6 @@ class InteractivePhotoView(PhotoView):
             self.double_clicked.emit(event.position())
         else:
             event.ignore()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """Two fingers on a trackpad pan, and a wheel zooms."""
-        if event.phase() != Qt.ScrollPhase.NoScrollPhase and not event.modifiers():
-            self.frame(self.framing.panned(event.pixelDelta().toPointF()))
-        else:
-            self.zoom_by(ZOOM_STEP ** (event.angleDelta().y() / WHEEL_NOTCH), event.position())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
@@ -209,17 +179,11 @@ class InteractivePhotoView(PhotoView):
             placed = self._at(asked.pos().toPointF())
             QToolTip.showText(asked.globalPos(), placed.label.tooltip if placed else "", self)
             return True
-        if (
-            isinstance(event, QNativeGestureEvent)
-            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
-        ):
-            self.zoom_by(1 + event.value(), event.position())
-            return True
         return super().event(event)
 
     def paint_over(self, painter: QPainter) -> None:
         if self.sketch:
-            box = self.framing.rect_of(self.sketch)
+            box = self.rect_of(self.sketch)
             self.dim_around(painter, box)
             paint_frame(painter, box, WHITE, 2, dashed=False)
         if self._fade.state() == QVariantAnimation.State.Running:

@@ -21,7 +21,7 @@ from famgui.ui.viewer.bars import Arrow, FootBar, TopBar
 from famgui.ui.viewer.controls import ViewerControls, reword
 from famgui.ui.viewer.correcting import ViewerCorrections
 from famgui.ui.viewer.information import InformationPanel
-from famgui.ui.viewer.interactive import ZOOM_STEP, InteractivePhotoView
+from famgui.ui.viewer.interactive import InteractivePhotoView
 from famgui.ui.viewer.labels import FaceLabel
 from famgui.ui.viewer.playback import Playback
 from famgui.ui.viewer.screen import FullScreen
@@ -113,8 +113,8 @@ class Viewer(QWidget):
             (controls.first, partial(self._go, 0)),
             (controls.last, lambda: self._go(len(self._photos) - 1)),
             (controls.zoom, view.toggle_zoom),
-            (controls.zoom_out, partial(view.zoom_by, ZOOM_STEP**-2)),
-            (controls.zoom_in, partial(view.zoom_by, ZOOM_STEP**2)),
+            (controls.zoom_out, view.zoom_out),
+            (controls.zoom_in, view.zoom_in),
             (controls.labels, self._keep_switches),
             (controls.information, self._keep_switches),
             (controls.add_face, self._update_controls),
@@ -142,7 +142,12 @@ class Viewer(QWidget):
         view.double_clicked.connect(self._enlarge)
         view.current_changed.connect(self.session.selection.changed)
         view.pointed.connect(self.full_screen.wake)
-        for signal in (view.framed, view.pictures.arrived, self.playback.changed, self.full_screen.rested):
+        for signal in (
+            view.view_changed,
+            view.pictures.arrived,
+            self.playback.changed,
+            self.full_screen.rested,
+        ):
             signal.connect(self._update_controls)
         for signal in (self.playback.moved, self.playback.changed, view.current_changed):
             signal.connect(lambda: self.video_bar.follow(view.chosen))
@@ -245,7 +250,7 @@ class Viewer(QWidget):
         view.update()
         if bare:
             view.setCursor(Qt.CursorShape.BlankCursor)
-        controls.zoom_out.setEnabled(view.framing.zoom > 1)
+        controls.zoom_out.setEnabled(view.is_zoomed)
         controls.live.setVisible(playback.can_play and not playback.is_video)
         reword(controls.play, *((_("Pause"), "pause") if playback.playing else (_("Play"), "play")))
         reword(

@@ -1,27 +1,29 @@
 """Shows one photo with its labels: the thumbnail at once, then sharp."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, QSizeF, QTimer, Signal
+from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QImage, QPainter, QPainterPath, QPaintEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy
 
+from famgui.domain.box import Box
 from famgui.domain.photos import Photo
 from famgui.i18n import _
 from famgui.ui.grids.badges import SHADE
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.viewer import label_layout
-from famgui.ui.viewer.framing import Framing
 from famgui.ui.viewer.labels import FaceLabel
 from famgui.ui.viewer.pictures import Pictures, Wish
-from famgui.ui.widgets.portraits import SMOOTH, inset
+from famgui.ui.widgets.portraits import SMOOTH, box_in, inset
+from famgui.ui.widgets.zooming import ZoomingView
 
 THUMBNAIL_SIDE = 400
 ZOOMED_SIDE = 6144  # pixels; a picture of this size takes about 110 MB
 RESIZE_PAUSE_MS = 120
+LARGEST_FIT = 3.0  # points on screen a pixel; a small scan is enlarged only this far, as it blurs
 
 
 class Placed(NamedTuple):
@@ -30,8 +32,11 @@ class Placed(NamedTuple):
     area: QRectF | None  # of the label, where it has room
 
 
-class PhotoView(QWidget):
-    framed = Signal()
+class PhotoView(ZoomingView):
+    """The scene is the photo, in its own pixels."""
+
+    extent: complex = 1 + 1j
+    largest_scale = 0.0  # so that it stays fitted
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -43,13 +48,14 @@ class PhotoView(QWidget):
         self.moving: QImage | None = None  # a video's frame, which is shown in the photo's place
         self.labelled = True
         self.lit: set[int | None] = set()  # faces that stand out, and are labelled whatever else is
-        self.framing = Framing(QSizeF(1, 1), QSizeF(1, 1))
         self.backdrop = colours.backdrop
         self._neighbours: Sequence[int] = ()
         self._time: float | None = None
         self._placed: list[Placed] | None = None
         self._resized = QTimer(self, singleShot=True, interval=RESIZE_PAUSE_MS)
         self._resized.timeout.connect(self._wish)
+        self.view_changed.connect(self._follow_view)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAccessibleName(_("Photo"))
 
@@ -61,13 +67,18 @@ class PhotoView(QWidget):
         time: float | None = None,
     ) -> None:
         """The same photo again keeps its zoom. `time` picks a video's frame in place of its poster."""
-        size = QSizeF(photo.width, photo.height) if photo else QSizeF(1, 1)
-        same = photo and self.photo and photo.id == self.photo.id and size == self.framing.picture
+        size = complex(photo.width, photo.height) if photo else 1 + 1j
+        same = photo and self.photo and photo.id == self.photo.id and size == self.extent
         if same and photo != self.photo:
             self.pictures.retry()  # its drive may be back
         self.photo, self.labels, self._neighbours, self._time = photo, labels, neighbours, time
         self.setAccessibleDescription(", ".join(label.name for label in labels))
-        self.frame(self.framing if same else Framing(size, self._room))
+        if same:
+            self.update()
+            self.view_changed.emit()
+        else:
+            self.extent = size
+            self.fit()
 
     def show_moving(self, frame: QImage | None, labels: Sequence[FaceLabel] | None = None) -> None:
         self.moving = frame
@@ -75,19 +86,41 @@ class PhotoView(QWidget):
             self.labels, self._placed = labels, None
         self.update()
 
-    def frame(self, framing: Framing) -> None:
-        self.framing, self._placed = framing, None
+    def scale_limits(self) -> tuple[float, float]:
+        fitted = min(
+            self._room.width() / self.extent.real, self._room.height() / self.extent.imag, LARGEST_FIT
+        )
+        return fitted, max(fitted, self.largest_scale)
+
+    def fit(self) -> None:
+        self.zoom(0)
+
+    @property
+    def is_zoomed(self) -> bool:
+        return not self.follows_window
+
+    @property
+    def picture_area(self) -> QRectF:
+        return QRectF(self.view.to_screen(0), self.view.to_screen(self.extent))
+
+    def rect_of(self, box: Box) -> QRectF:
+        return box_in(self.picture_area, box)
+
+    @property
+    def framing(self) -> "PhotoView":
+        return self
+
+    def _follow_view(self) -> None:
+        self.follows_window, self._placed = math.isclose(self.view.scale, self.scale_limits()[0]), None
         if not self._resized.isActive():
             self._wish()
-        self.update()
-        self.framed.emit()
 
     @property
     def placed(self) -> list[Placed]:
         if self._placed is None:
             # The known choose their spots first, and of them the nearest.
             labels = sorted(self.labels, key=lambda label: (label.person is None, -label.face.box.area))
-            boxes = [self.framing.rect_of(label.face.box) for label in labels]
+            boxes = [self.rect_of(label.face.box) for label in labels]
             sizes = [
                 label.size if label.is_prominent(box) else None
                 for label, box in zip(labels, boxes, strict=True)
@@ -112,14 +145,14 @@ class PhotoView(QWidget):
             room = (self._room * self.devicePixelRatioF()).toSize()
             wishes = [Wish(self.photo.id, room.width(), room.height(), self._time)]
             wishes += [Wish(photo, room.width(), room.height()) for photo in self._neighbours]
-            if self.framing.zoom > 1:
+            if self.is_zoomed:
                 wishes.insert(1, Wish(self.photo.id, ZOOMED_SIDE, ZOOMED_SIDE, self._time))
         self.pictures.want(wishes)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.isVisible() and self.photo:
             self._resized.start()
-        self.frame(replace(self.framing, view=self._room))
+        super().resizeEvent(event)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._wish()
@@ -133,9 +166,8 @@ class PhotoView(QWidget):
             painter.fillRect(self.rect(), self.backdrop)
             if self.photo:
                 self._paint_picture(painter, self.photo)
-                if (
-                    self.moving is None or self.photo.kind == "video"
-                ):  # a Live Photo's faces are those of its still
+                # A Live Photo's faces are those of its still.
+                if self.moving is None or self.photo.kind == "video":
                     self._paint_labels(painter)
             self.paint_over(painter)
 
@@ -144,12 +176,12 @@ class PhotoView(QWidget):
 
     def dim_around(self, painter: QPainter, box: QRectF) -> None:
         around = QPainterPath()
-        around.addRect(self.framing.rect)
+        around.addRect(self.picture_area)
         around.addRoundedRect(box, 8, 8)
         painter.fillPath(around, SHADE)
 
     def _paint_picture(self, painter: QPainter, photo: Photo) -> None:
-        area, density = self.framing.rect, self.devicePixelRatioF()
+        area, density = self.picture_area, self.devicePixelRatioF()
         if self.moving is not None:
             painter.drawImage(area, self.moving)
         elif image := self.pictures.best(photo.id, area.width() * density, self._time):

@@ -43,7 +43,7 @@ class Playback(QObject):
         self._is_open = self._wants_to_play = self._has_ended = self._has_explained = False
         self.labels: Sequence[FaceLabel] = ()  # of the whole video
         self.time, self.failure = 0.0, ""
-        view.framed.connect(self._fit)
+        view.view_changed.connect(self._fit)
 
     @property
     def is_video(self) -> bool:
@@ -194,7 +194,7 @@ class Playback(QObject):
 
     def _fit(self) -> None:
         if self._player and self._is_open and self._photo:
-            room = (self._view.framing.rect.size() * self._view.devicePixelRatioF()).toSize()
+            room = (self._view.picture_area.size() * self._view.devicePixelRatioF()).toSize()
             if (room, self._photo.turns) != (self._player.room, self._player.turns):
                 self._player.room, self._player.turns = room, self._photo.turns
                 self._player.redraw()

@@ -111,6 +111,14 @@ def inset(area: QRectF, by: float) -> QRectF:
     return area.adjusted(by, by, -by, -by)
 
 
+def box_in(picture: QRectF, box: Box) -> QRectF:
+    """Where a box lies on a picture that is drawn there."""
+    width, height = picture.width(), picture.height()
+    return QRectF(box.left * width, box.top * height, box.width * width, box.height * height).translated(
+        picture.topLeft()
+    )
+
+
 class Portrait(QAbstractButton):
     def __init__(self, session: Session, side: int) -> None:
         super().__init__()

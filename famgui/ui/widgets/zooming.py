@@ -1,32 +1,16 @@
-"""A surface of portraits that zooms and pans, as the graph and the family tree do.
+"""Panning and zooming by mouse, touchpad and keys, for the map, the viewer, the graph and the tree.
 
-Points of the scene are complex numbers, with y growing downwards.
+Points of a scene are complex numbers, with y growing downwards.
 """
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QWidget
 
-from famgui.i18n import _
-from famgui.ui.widgets.buttons import tool_button
-
-ZOOM_STEP = 1.3
-ARRIVAL_MS = 70
-PORTRAIT_SIDES = (48, 96, 192)  # few, so that zooming seldom loads them again
+WHEEL_NOTCH = 120  # Qt's units
 ARROWS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -1j, Qt.Key.Key_Down: 1j}
-
-
-def portrait_side(width: float) -> int:
-    return next((side for side in PORTRAIT_SIDES if side >= width), PORTRAIT_SIDES[-1])
-
-
-def nearest_towards(offsets: dict[int, complex], direction: complex) -> int | None:
-    """The key of the nearest offset that way, where straight ahead counts as nearer than off to a side."""
-    turned = {key: offset / direction for key, offset in offsets.items()}
-    ahead = {key: way.real + 2 * abs(way.imag) for key, way in turned.items() if way.real > 0.1}
-    return min(ahead, key=ahead.__getitem__, default=None)
 
 
 class Viewpoint(NamedTuple):
@@ -41,74 +25,124 @@ class Viewpoint(NamedTuple):
         return (complex(point.x(), point.y()) - self.origin) / self.scale
 
 
-class _PortraitWatcher(QWidget):
-    """Repaints the canvas once for several portraits: they load a few at a time, and a repaint draws all."""
-
-    def __init__(self, canvas: QWidget) -> None:
-        super().__init__(canvas)
-        self.hide()
-        self.timer = QTimer(self, interval=ARRIVAL_MS, singleShot=True)
-        self.timer.timeout.connect(canvas.update)
-
-    def update(self, *_area: object) -> None:
-        if not self.timer.isActive():
-            self.timer.start()
+def _without_gap(start: float, length: float, room: float) -> float:
+    """Where a scene starts along one side: centred if it is shorter than the room, and else covering it."""
+    return (room - length) / 2 if length <= room else min(0.0, max(room - length, start))
 
 
-class ZoomingCanvas(QWidget):
-    resized = Signal()
+class ZoomingView(QWidget):
+    view_changed = Signal()
+    zoom_step = 1.5  # for a key or a button. A notch of the wheel is half a step
+    extent: complex | None = None  # the far corner of a scene whose edges must not come into view
 
-    def __init__(self, smallest: float, largest: float) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.view = Viewpoint()
         self.follows_window = True  # until the user looks somewhere themselves
-        self.portrait_watcher = _PortraitWatcher(self)
-        self._smallest, self._largest = smallest, largest
+        self.pressed: QPointF | None = None  # where the left button went down, while it is held
+        self.is_dragging = False
+        self._centre = self._grabbed = 0j  # the points of the scene in the middle, and under the button
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     @property
     def middle(self) -> QPointF:
         return QRectF(self.rect()).center()
+
+    def scale_limits(self) -> tuple[float, float]:
+        raise NotImplementedError
 
     def fit(self) -> None:
         """Shows everything."""
         raise NotImplementedError
 
     def reset_view(self) -> None:
+        """What shows while the view follows the window."""
         self.fit()
 
     def look(self, point: complex, at: QPointF, scale: float) -> None:
-        """Puts that point of the scene there on the screen."""
-        scale = min(max(scale, self._smallest), self._largest)
-        self.view = Viewpoint(scale, complex(at.x(), at.y()) - scale * point)
-        self.follows_window = False
+        """Puts that point of the scene there on the screen, as far as the limits allow."""
+        smallest, largest = self.scale_limits()
+        scale = min(max(scale, smallest), largest)
+        origin = complex(at.x(), at.y()) - scale * point
+        if self.extent:
+            left = _without_gap(origin.real, scale * self.extent.real, self.width())
+            origin = complex(left, _without_gap(origin.imag, scale * self.extent.imag, self.height()))
+        self.view, self.follows_window = Viewpoint(scale, origin), False
+        self._centre = self.view.to_scene(self.middle)
         self.update()
+        self.view_changed.emit()
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         about = self.middle if about is None else about
         self.look(self.view.to_scene(about), about, self.view.scale * factor)
 
-    def zoom_buttons(self) -> list[QWidget]:
-        return [
-            tool_button("minus", _("Zoom out"), lambda: self.zoom(1 / ZOOM_STEP)),
-            tool_button("fit-to-screen-outline", _("Show Everyone"), self.fit),
-            tool_button("plus", _("Zoom in"), lambda: self.zoom(ZOOM_STEP)),
-        ]
+    def zoom_in(self) -> None:
+        self.zoom(self.zoom_step)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.follows_window:
-            self.reset_view()
-        self.resized.emit()
+    def zoom_out(self) -> None:
+        self.zoom(1 / self.zoom_step)
+
+    def pan(self, pixels: QPointF) -> None:
+        self.look(self.view.to_scene(QPointF()), pixels, self.view.scale)
+
+    # What the mouse does
+
+    def point_at(self, event: QMouseEvent) -> None:
+        """It moves with no button held."""
+
+    def click(self, event: QMouseEvent) -> None:
+        """It was pressed and released in one place."""
+
+    def drag(self, event: QMouseEvent) -> None:
+        self.setCursor(Qt.CursorShape.ClosedHandCursor)
+        self.look(self._grabbed, event.position(), self.view.scale)
+        self._grabbed = self.view.to_scene(event.position())  # another point, if an edge stopped the scene
+
+    def drop(self, event: QMouseEvent) -> None:
+        """It was released after a drag."""
+
+    def let_go(self) -> None:
+        """After a click or a drop, or in their place."""
+        if self.is_dragging:
+            self.unsetCursor()
+        self.pressed, self.is_dragging = None, False
+        self.update()
+
+    # Qt's events
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.pressed, self.is_dragging = event.position(), False
+            self._grabbed = self.view.to_scene(self.pressed)
+        else:
+            event.ignore()  # the window takes Back and Forward
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.pressed is None:
+            self.point_at(event)
+            return
+        self.is_dragging |= (
+            event.position() - self.pressed
+        ).manhattanLength() >= QApplication.startDragDistance()
+        if self.is_dragging:
+            self.drag(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.pressed is not None:
+            if self.is_dragging:
+                self.drop(event)
+            else:
+                self.click(event)
+            self.let_go()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """A wheel zooms. Two fingers on a touchpad pan, or zoom with Ctrl."""
         is_touchpad = event.phase() != Qt.ScrollPhase.NoScrollPhase
         if is_touchpad and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.look(self.view.to_scene(QPointF()), QPointF(event.pixelDelta()), self.view.scale)
+            self.pan(QPointF(event.pixelDelta()))
         else:
-            self.zoom(ZOOM_STEP ** (event.angleDelta().y() / 180), event.position())
+            self.zoom(self.zoom_step ** (event.angleDelta().y() / WHEEL_NOTCH / 2), event.position())
 
     def event(self, event: QEvent) -> bool:
         pinch = Qt.NativeGestureType.ZoomNativeGesture
@@ -120,10 +154,16 @@ class ZoomingCanvas(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         match event.key():
             case Qt.Key.Key_Plus | Qt.Key.Key_Equal:
-                self.zoom(ZOOM_STEP)
+                self.zoom_in()
             case Qt.Key.Key_Minus:
-                self.zoom(1 / ZOOM_STEP)
+                self.zoom_out()
             case Qt.Key.Key_Home:
                 self.fit()
             case _other:
                 super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.follows_window:
+            self.reset_view()
+        else:
+            self.look(self._centre, self.middle, self.view.scale)

@@ -47,7 +47,7 @@ def test_the_list_leads_to_a_countrys_photos(page, trips, window, wait_idle):
 def test_markers_part_on_zooming_in_and_open_their_photos(page, trips, window, wait_idle):
     assert len(page.map.marker_areas()) == 2
     south = max(page.map.marker_areas().values(), key=lambda area: area.y())
-    page.map.zoom_by(4, south.center())
+    page.map.zoom(16, south.center())
     wait_idle()
     _florence, siena = sorted(page.map.marker_areas().values(), key=lambda area: area.y())
     start = siena.center().toPoint()

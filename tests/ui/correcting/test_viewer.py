@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPoint, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -15,7 +15,6 @@ from famgui.domain.box import Box
 from famgui.domain.roles import Role
 from famgui.ui.routes import Section
 from famgui.ui.viewer import label_layout
-from famgui.ui.viewer.framing import Framing
 
 EMPTY_CORNER = Box(0.02, 0.8, 0.12, 0.16)
 
@@ -36,7 +35,7 @@ def _known(viewer):
 
 
 def _draw(user, viewer, box, modifiers=Qt.KeyboardModifier.NoModifier):
-    area = viewer.view.framing.rect_of(box)
+    area = viewer.view.rect_of(box)
     user.drag(viewer.view, area.bottomRight().toPoint(), area.topLeft().toPoint(), modifiers)
 
 
@@ -107,18 +106,18 @@ def test_dragging_draws_a_missed_face(user, viewer):
 def test_when_zoomed_a_drag_pans_unless_it_is_asked_to_draw(user, viewer):
     view = viewer.view
     user.press("Z")
-    before, middle = view.framing.rect, view.rect().center()
+    before, middle = view.picture_area, view.rect().center()
     user.drag(view, middle, middle + QPoint(60, 40))
-    assert (view.framing.rect.topLeft() - before.topLeft()).toPoint() == QPoint(60, 40)
+    assert (view.picture_area.topLeft() - before.topLeft()).toPoint() == QPoint(60, 40)
     assert user.dialog is None
 
     user.press(".")
-    assert view.framing.zoom > 1
+    assert view.is_zoomed
     user.press("A")
     user.drag(view, middle, middle + QPoint(60, 40))
     assert user.dialog is not None
     user.press("Esc", "Right")
-    assert view.framing.zoom == 1
+    assert not view.is_zoomed
 
 
 def test_it_opens_clean_and_the_pointer_brings_up_a_label(user, viewer):
@@ -172,7 +171,7 @@ def test_a_photo_out_of_reach_is_shown_from_its_thumbnail(user):
     view = user.window.viewer.view
     assert "preview" in user.window.viewer.foot.notice.text()
     thumbnail = QImage.fromData(user.library.images.thumbnail(photo.id))
-    corner = view.framing.rect.topLeft().toPoint() + QPoint(3, 3)
+    corner = view.picture_area.topLeft().toPoint() + QPoint(3, 3)
     shown = view.grab().toImage().pixelColor(corner)
     assert shown.getRgb() == pytest.approx(thumbnail.pixelColor(1, 1).getRgb(), abs=6)
 
@@ -193,12 +192,6 @@ def test_labels_cover_no_face_and_no_other_label(crowd):
 def test_a_tight_row_of_faces_is_labelled_in_full():
     boxes = [QRectF(150 + 55 * place, 300, 50, 60) for place in range(9)]
     assert None not in label_layout.arrange(boxes, [QSizeF(130, 24)] * 9, QRectF(0, 0, 800, 600))
-
-
-@given(st.floats(1.01, 6), st.integers(0, 800), st.integers(0, 600))
-def test_zoom_keeps_what_is_under_the_pointer(zoom, x, y):
-    whole, point = Framing(QSizeF(4000, 3000), QSizeF(800, 600)), QRectF(QPointF(x, y), QSizeF(0, 0))
-    assert whole.zoomed(zoom, point.center()).box_of(point) == pytest.approx(whole.box_of(point), abs=1e-6)
 
 
 def test_a_rotation_shows_at_once_and_is_undone(user, viewer):

@@ -247,7 +247,7 @@ def test_years_threshold_and_basis_choose_the_lines_but_move_nobody(graph, user)
     graph.push("Events")
     assert graph.lines()[graph.pair("Dad", "Gran")] == 3
     QTest.keyClick(controls.threshold, Qt.Key.Key_End)
-    assert set(graph.lines().values()) == {8}
+    assert set(graph.lines().values()) == {8, 0}  # a stated tie keeps a line of no weight
     assert graph.points() == points
 
 
