@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from famgui.catalog import arrays
-from famgui.catalog.sql import LIST, Db, listed, value
+from famgui.catalog.sql import LIST, Db, column, listed, value
 from famgui.domain.dates import EPOCH, SECONDS_A_YEAR
 from famgui.domain.evidence import FaceTable
 from famgui.domain.people import ModelKind
@@ -74,7 +74,7 @@ class TableCache:
 
     def preload(self, db: Db, kind: ModelKind) -> None:
         if not self._serial:
-            self.read(db, kind, arrays.whole_numbers(value(db, "SELECT group_concat(face) FROM assignments")))
+            self.read(db, kind, np.array(column(db, "SELECT face FROM assignments"), np.int64))
 
     def read(self, db: Db, kind: ModelKind, faces: np.ndarray) -> FaceTable:
         """Those of the faces that have an embedding, and are in the best version of a photo that is there."""
@@ -111,19 +111,19 @@ class _GrowingTable:
 
     def _make_room(self, size: int) -> None:
         self._room = {}
-        for name, column in vars(self.table).items():
-            if isinstance(column, np.ndarray):
-                self._room[name] = np.empty((int(SPARE * size), *column.shape[1:]), column.dtype)
-                self._room[name][: len(column)] = column
+        for name, array in vars(self.table).items():
+            if isinstance(array, np.ndarray):
+                self._room[name] = np.empty((int(SPARE * size), *array.shape[1:]), array.dtype)
+                self._room[name][: len(array)] = array
 
     def append(self, more: FaceTable, chosen: np.ndarray) -> None:
         rows = np.flatnonzero(chosen)
         start, end = len(self.table), len(self.table) + len(rows)
         if end > len(self._room["ids"]):
             self._make_room(end)
-        for name, column in self._room.items():
-            getattr(more, name).take(rows, 0, column[start:end], "clip")  # "raise" would go through a copy
-        columns: dict[str, Any] = {name: column[:end] for name, column in self._room.items()}
+        for name, array in self._room.items():
+            getattr(more, name).take(rows, 0, array[start:end], "clip")  # "raise" would go through a copy
+        columns: dict[str, Any] = {name: array[:end] for name, array in self._room.items()}
         self.table = replace(self.table, **columns)
 
     def put_in_order(self) -> None:

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 
-from famgui.catalog.people import APPEARANCES
+from famgui.catalog.people import PHOTOS_OF_HIDDEN
 from famgui.catalog.sql import LIST, Db, listed
 
 SURE = 0.75  # a guess less sure than this could put a brother into someone's film
 SMALLEST_FACE, AMPLE_FACE = 48, 240  # pixels
 
-_USABLE = f"""o.state = 'shown' AND NOT o.is_screenshot AND o.id NOT IN (
-    SELECT photo FROM {APPEARANCES} WHERE person IN (SELECT person FROM hidden_people))"""
+_USABLE = f"o.state = 'shown' AND NOT o.is_screenshot AND o.id NOT IN {PHOTOS_OF_HIDDEN}"
 _DAY_IS_KNOWN = "coalesce(o.precision, 'second') IN ('second', 'day')"
 
 

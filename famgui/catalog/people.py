@@ -26,7 +26,9 @@ MENTIONS = """(
 APPEARANCES = f"""(
     SELECT person, photo FROM assignments WHERE person IS NOT NULL
     UNION ALL SELECT person, photo FROM {MENTIONS})"""
-_HIDDEN = "(SELECT person FROM hidden_people)"
+# `domain.people.visible` for SQL: of a row's `person`, and the photos with anyone who is not.
+_IS_VISIBLE = "person NOT IN hidden_people"
+PHOTOS_OF_HIDDEN = f"(SELECT photo FROM {APPEARANCES} WHERE person IN hidden_people)"
 # They are listed also when they are in no photo.
 _KEPT = """SELECT person FROM added_people UNION SELECT person FROM hidden_people
     UNION SELECT first FROM ties WHERE holds UNION SELECT second FROM ties WHERE holds"""
@@ -89,7 +91,7 @@ def read(db: Db, only: Iterable[int] | None = None) -> list[Person]:
     chosen = "SELECT face FROM portraits WHERE person = p.id"
     rows = db.execute(
         f"""SELECT p.id, added, roles.role, guess.role, confidence, births.date, deaths.date, birth_year,
-                wording, male, p.id IN {_HIDDEN}, p.id IN me, reason_kind, reason_years, reason_people,
+                wording, male, p.id IN hidden_people, p.id IN me, reason_kind, reason_years, reason_people,
                 coalesce(
                     ({if_theirs} = ({chosen})),
                     ({if_theirs} IN (SELECT other FROM twin_faces WHERE face = ({chosen}))),
@@ -160,7 +162,7 @@ def all_names_of(db: Db, people: Collection[int]) -> set[str]:
 
 
 def withheld(db: Db) -> WithheldNames:
-    """A hidden person's former name is let out if it is now someone else's, as after a slip."""
+    """A hidden person's former name is let out if someone else has it now: it was given in error."""
     hidden, name_of = corrections.values(db, Correction.HIDDEN), names(db)
     shown = {name for person, name in name_of.items() if person not in hidden}
     return WithheldNames(
@@ -186,7 +188,7 @@ def appearances(db: Db, photos: Iterable[int] | None = None) -> list[tuple[int, 
     scope, parameters = (
         (f"NOT IN {NOT_SHOWN}", ()) if photos is None else (f"IN {LIST}", (listed(photos),) * 2)
     )
-    wanted = f"photo {scope} AND person NOT IN {_HIDDEN} AND person IS NOT NULL"
+    wanted = f"photo {scope} AND {_IS_VISIBLE} AND person IS NOT NULL"
     parts = (f"SELECT photo, person FROM {source} WHERE {wanted}" for source in ("assignments", MENTIONS))
     return db.execute(" UNION ".join(parts), parameters).fetchall()
 
@@ -195,7 +197,7 @@ def at_events(db: Db) -> dict[int, list[int]]:
     """Each event's people, the most photographed there first, without hidden people."""
     rows = db.execute(
         f"""SELECT event, person FROM {APPEARANCES} CROSS JOIN photos o ON o.id = photo
-            WHERE o.state = 'shown' AND event IS NOT NULL AND person NOT IN {_HIDDEN}
+            WHERE o.state = 'shown' AND event IS NOT NULL AND {_IS_VISIBLE}
             GROUP BY event, person ORDER BY event, count(DISTINCT photo) DESC, min(photo), person"""
     )
     return {event: [person for _event, person in theirs] for event, theirs in groupby(rows, itemgetter(0))}
@@ -222,7 +224,7 @@ def companions(db: Db, person: int, most: int) -> list[tuple[int, int]]:
         f"""SELECT person, count(DISTINCT photo) AS shared FROM (
                 SELECT person, photo FROM assignments WHERE photo IN {theirs}
                 UNION ALL SELECT person, photo FROM {MENTIONS} WHERE photo IN {theirs})
-            WHERE person != ?1 AND person NOT IN {_HIDDEN}
+            WHERE person != ?1 AND {_IS_VISIBLE}
             GROUP BY person ORDER BY shared DESC, person LIMIT ?2""",
         (person, most),
     ).fetchall()

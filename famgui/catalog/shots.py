@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import cache
 
 import numpy as np
 
@@ -42,9 +43,6 @@ def _by_id(values: Mapping[int, object], ids: np.ndarray, otherwise: object) -> 
 
 
 def _directories(db: Db, files: np.ndarray) -> np.ndarray:
-    rows = db.execute("SELECT directory, count(*), group_concat(id) FROM files GROUP BY directory").fetchall()
-    ids = arrays.whole_numbers(",".join(listed for _path, _count, listed in rows))
-    paths = np.array([os.fsdecode(path) for path, _count, _listed in rows], object)
-    table = np.empty(ids.max(initial=0) + 1, object)
-    table[ids] = paths.repeat([count for _path, count, _listed in rows])
-    return table[files]
+    decoded = cache(os.fsdecode)
+    rows = db.execute("SELECT id, directory FROM files")
+    return _by_id({file: decoded(directory) for file, directory in rows}, files, None)

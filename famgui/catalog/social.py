@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from famgui.catalog import content
+from famgui.catalog.people import PHOTOS_OF_HIDDEN
 from famgui.catalog.sql import Db, value
 
 # A photo with more people than this is a crowd, and no better a cover.
@@ -36,7 +37,7 @@ def covers(db: Db) -> dict[int, int]:
     rows = db.execute(
         f"""SELECT event, id, 1000 * (stack IN event_covers) + 100 * favourite + 1.5 * (aspect > 100)
                 + (seconds IS NULL)
-                - 200 * (id IN (SELECT photo FROM assignments WHERE person IN hidden_people))
+                - 200 * (id IN {PHOTOS_OF_HIDDEN})
                 + min((SELECT count(person) FROM assignments WHERE photo = photos.id), {COVER_PEOPLE})
             FROM photos WHERE event IS NOT NULL AND state = 'shown' ORDER BY id DESC"""
     )

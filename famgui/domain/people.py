@@ -1,6 +1,7 @@
 """People and faces as the fronts see them."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
@@ -95,6 +96,11 @@ class Person:
     @property
     def label(self) -> str:
         return self.name or _("Person {number}").format(number=self.id)
+
+
+def visible(people: Iterable[Person]) -> dict[int, Person]:
+    """Those who may be listed, drawn, suggested or exported, by id and in the same order."""
+    return {person.id: person for person in people if not person.hidden}
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,10 @@ codecs.register_error("western", _western)
 
 
 def parse_xml(data: bytes) -> Element:
-    """Entities can only be declared in a document type, so none is ever expanded."""
+    """Entities can only be declared in a document type, so none is ever expanded.
+
+    The text is decoded first, as lxml refuses stray Windows-1252 bytes, and UTF-8 that is declared as UTF-16.
+    """
     declared = _DECLARED.match(data)
     text = decoded(data, encoding=declared[1].decode() if declared else None).strip("\0 \t\r\n")
     if "<!DOCTYPE" in text:

@@ -22,7 +22,7 @@ from famgui.catalog.assignments import Standing
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import FamguiError, NobodyFound
-from famgui.domain.people import Face, FaceReason, ModelKind, Person
+from famgui.domain.people import Face, FaceReason, ModelKind, Person, visible
 from famgui.domain.photos import Album, Event, Folder, Photo, PhotoFile, Problem, Timeline
 from famgui.domain.query import EVERYTHING, Query
 from famgui.domain.reports import Change
@@ -85,7 +85,7 @@ class Browse:
             if stamp != (now := meta.get(db, meta.Key.WRITES)):
                 everyone = sorted(words.everyone(db), key=_family_order)
                 self._everyone = now, everyone
-        return [person for person in everyone if hidden or not person.hidden]
+        return list(everyone if hidden else visible(everyone).values())
 
     def person(self, person: int) -> Person | None:
         """Also someone whose photos are all deleted or archived."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from famgui.catalog import people, recent
 from famgui.catalog.database import Catalog
-from famgui.domain.people import Person
+from famgui.domain.people import Person, visible
 from famgui.domain.photos import Timeline
 
 RECENT_DAYS = 30
@@ -26,11 +26,10 @@ class Recent:
             return recent.timeline(db, RECENT_DAYS)
 
     def news(self, since: float) -> News:
-        """Hidden people are not mentioned."""
         with self._reading() as db:
             photos = recent.count_since(db, since)
             counts = recent.people_since(db, since) if photos else {}
-            found = {person.id: person for person in people.read(db, counts) if not person.hidden}
+            found = visible(people.read(db, counts))
         seen = [found[person] for person in counts if person in found]
         known = [(person, counts[person.id]) for person in seen if person.name]
         return News(since, photos, known, [each for each in seen if not each.name and each.added >= since])

@@ -10,7 +10,7 @@ from famgui.catalog.labels import Label
 from famgui.catalog.sql import Db
 from famgui.domain.box import Box
 from famgui.domain.errors import Refused
-from famgui.domain.people import Face
+from famgui.domain.people import Face, visible
 from famgui.domain.query import Query
 from famgui.domain.reports import Outcome
 from famgui.i18n import _, ngettext
@@ -172,12 +172,12 @@ class FaceCorrections(Corrector):
     def draw(self, photo: int, box: Box, name: str | None = None, person: int | None = None) -> Outcome:
         with self._step() as step:
             db = step.db
-            if (shown := photos.read(db, [photo]).get(photo)) is None:
+            if (picture := photos.read(db, [photo]).get(photo)) is None:
                 raise Refused(_("That photo is no longer in the library."))
-            if shown.kind == "video":
+            if picture.kind == "video":
                 raise Refused(_("Faces can be drawn only in photos."))
             box = box.clipped() if all(map(math.isfinite, box)) else Box(0, 0, 0, 0)
-            if min(box.width * shown.width, box.height * shown.height) < SMALLEST_BOX:
+            if min(box.width * picture.width, box.height * picture.height) < SMALLEST_BOX:
                 raise Refused(_("Draw a larger box, inside the photo."))
             known = assignments.by_id(db, contents.faces_in(db, [photo]))
             nearest = max(known, key=lambda face: face.box.overlap(box), default=None)
@@ -204,8 +204,8 @@ class FaceCorrections(Corrector):
             db = step.db
             found = assignments.in_photos(db, search.timeline(db, query).ids)
             guessed = _by_person(face for face in found if not face.confirmed)
-            for who in people.read(db, _by_person(found)):
-                if not who.hidden and (who.name or who.role_confirmed):
+            for who in visible(people.read(db, _by_person(found))).values():
+                if who.name or who.role_confirmed:
                     label_faces(db, guessed[who.id], Label.ACCEPTED, who.id)
                     if who.role and not who.role_confirmed:
                         accept_role(db, who)

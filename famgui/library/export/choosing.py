@@ -21,7 +21,7 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db
 from famgui.domain import query as q
 from famgui.domain.exports import ExportItem, ExportTag
-from famgui.domain.people import Person
+from famgui.domain.people import Person, visible
 from famgui.domain.photos import Album, Photo
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.domain.text import searchable
@@ -31,11 +31,8 @@ _UNREAD = (-1, -1)  # a size and time that no file has
 
 
 def people_going_out(db: Db) -> dict[int, Person]:
-    return {
-        person.id: person
-        for person in words.everyone(db, by_looks=False)
-        if not person.hidden and (person.name or (person.role_confirmed and person.role))
-    }
+    everyone = words.everyone(db, by_looks=False)
+    return visible(who for who in everyone if who.name or (who.role_confirmed and who.role))
 
 
 def chosen_photos(db: Db, query: q.Query) -> tuple[list[int], Album | None]:

@@ -13,6 +13,7 @@ from famgui.domain.dates import from_seconds, to_year
 from famgui.domain.errors import FamguiError
 from famgui.domain.kin_words import word_for, wording_of, words_from
 from famgui.domain.kinship import KinPath, Kinship
+from famgui.domain.people import visible
 from famgui.domain.roles import Tie, TieKind
 from famgui.domain.tree import FaceSuggestion, Relative, Tree
 from famgui.genealogy.tree import family_tree
@@ -24,7 +25,7 @@ class FamilyView:
 
     def __init__(self, db: Db) -> None:
         everyone = words.everyone(db)
-        self.shown = {person.id: person for person in everyone if not person.hidden}
+        self.shown = visible(everyone)
         self.ties, self.household = people.ties(db), people.household(db)
         self.kinship = Kinship(self.ties)
         self.me = next((person.id for person in everyone if person.is_me), None)

@@ -8,7 +8,7 @@ import numpy as np
 from famgui.catalog import people, words
 from famgui.catalog.sql import Db
 from famgui.domain.evidence import NOBODY, Constraints, Guesses
-from famgui.domain.people import Person
+from famgui.domain.people import Person, visible
 from famgui.domain.roles import GENERATION, Tie, TieKind
 from famgui.i18n import _, ngettext
 
@@ -37,7 +37,7 @@ def consequences(
         for person in (parent, *children)
     }
 
-    known = [who for who in people.read(db, {*gained, *lost, *recast, *tied}) if not who.hidden]
+    known = visible(people.read(db, {*gained, *lost, *recast, *tied})).values()
     labels = {who.id: who.label for who in known if who.id in after.people}
     # What happened to a nameless acquaintance's photos is news only if the correction was about them.
     notable = {who.id: who.label for who in known if who.name or who.id in {*concerned, *recast}}

@@ -18,6 +18,7 @@ from famgui.domain.dates import birthday, to_seconds
 from famgui.domain.errors import FamguiError, UnreadableFile
 from famgui.domain.kinship import Kinship
 from famgui.domain.memories import Memory, MemoryKind, Shown
+from famgui.domain.people import visible
 from famgui.domain.roles import GENERATION
 from famgui.i18n import _
 from famgui.library.images.images import Images
@@ -50,7 +51,7 @@ class Memories:
         """In the order of MemoryKind."""
         with self._catalog.reading() as db:
             found = list(_on_this_day(db, today or date.today()))
-            known = [p for p in people.read(db) if not p.hidden and (p.name or p.role in GENERATION)]
+            known = [who for who in visible(people.read(db)).values() if who.name or who.role in GENERATION]
             known.sort(key=lambda person: (person.role not in GENERATION, -person.photos, person.id))
             chosen = {person.id: person for person in known[:MOST_PEOPLE]}
             dated_faces = _dated_faces(db, list(chosen))
@@ -64,8 +65,8 @@ class Memories:
 
     def growing_up(self, person: int) -> Memory:
         with self._catalog.reading() as db:
-            found = [who for who in people.read(db, [person]) if not who.hidden]
-            memory = growing_up(found[0], _dated_faces(db, [person])[person]) if found else None
+            who = visible(people.read(db, [person])).get(person)
+            memory = growing_up(who, _dated_faces(db, [person])[person]) if who else None
         if memory is None:
             raise FamguiError(_("A film needs a few clear, dated photos of someone over at least two years."))
         return memory

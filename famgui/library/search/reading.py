@@ -12,7 +12,7 @@ from famgui.domain import query as q
 from famgui.domain.errors import ModelsUnavailable
 from famgui.domain.kin_words import KinTerm, people_called, wording_of
 from famgui.domain.kinship import Kinship
-from famgui.domain.people import Person
+from famgui.domain.people import Person, visible
 from famgui.domain.roles import Role, Wording
 from famgui.domain.text import fold
 from famgui.i18n import _, ngettext
@@ -183,7 +183,7 @@ class LibraryMeanings(Meanings):
         return me
 
     def in_roles(self, roles: tuple[Role, ...]) -> list[int]:
-        return [p.id for p in self._everyone.values() if p.role in roles and not p.hidden]
+        return list(visible(who for who in self._everyone.values() if who.role in roles))
 
     def called(self, term: KinTerm, negated: bool) -> list[int]:
         return [

@@ -17,7 +17,7 @@ from famgui.catalog import changes, circles, content, events, meta, people, soci
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
 from famgui.domain.errors import FamguiError
-from famgui.domain.people import Face
+from famgui.domain.people import Face, visible
 from famgui.domain.query import AllOf, Between, Chosen, Query, Shows
 from famgui.domain.reports import Change
 from famgui.domain.social import Basis, EventCard, Graph, Likely, Point, Predictor, Years
@@ -136,11 +136,11 @@ class Social:
             stamp = meta.get(db, meta.Key.WRITES)
             if self._latest is None or self._latest[0] != stamp:
                 presence, event_titles = self._who_was_where(db), events.titles(db)
-                shown = {who.id: who for who in words.everyone(db) if who.photos and not who.hidden}
+                seen = visible(who for who in words.everyone(db) if who.photos)
                 texts = partial(self._texts, presence, event_titles)
                 names_hidden = people.withholding(db).is_in
                 model = SocialModel(
-                    presence, shown, self._browse.ties(), event_titles, texts, circles.read(db), names_hidden
+                    presence, seen, self._browse.ties(), event_titles, texts, circles.read(db), names_hidden
                 )
                 self._latest = stamp, model
             return self._latest[1]

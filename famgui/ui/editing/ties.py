@@ -70,7 +70,7 @@ class FurtherTies(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._people = session.state.people
+        self._people = session.state.visible
         self._boxes: dict[Tie, QCheckBox] = {}
         self._rows = QVBoxLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
@@ -83,7 +83,7 @@ class FurtherTies(QWidget):
         self._boxes = {}
         for further, likely in list(kinship.companions(tie, subject).items() if tie else ())[:MOST_OFFERS]:
             other = self._people.get(further.first + further.second - subject)
-            if other and not other.hidden:
+            if other:
                 text = _("Also the partner of {name}")
                 if further.kind is TieKind.PARENT:
                     is_parent = further.first == subject

@@ -33,9 +33,7 @@ class GuestPanel(Panel):
 
     def refresh(self) -> None:
         session, text = self._session, self.field.text()
-        known = [
-            person for id_ in self._known if (person := session.state.people.get(id_)) and not person.hidden
-        ]
+        known = [person for id_ in self._known if (person := session.state.visible.get(id_))]
         self._show_known(known)
         predict = partial(
             session.library.social.predict, text, [person.id for person in known], most=MOST_GUESTS

@@ -29,8 +29,7 @@ class PeopleShelf(PortraitGrid):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
     def offer(self, but: int | None = None) -> None:
-        everyone = self.session.state.people.values()
-        people = [person for person in everyone if not person.hidden and person.id != but]
+        people = [person for person in self.session.state.visible.values() if person.id != but]
         self.set_people(people, [Group(len(people), _("Move to"))])
 
     def paint_heading(self, painter: QPainter, group: Group, area: QRect) -> None:

@@ -54,7 +54,7 @@ class PeopleFilter(QWidget):
         """Shows which portraits a search stands for."""
         self.choice = self._written.get(text) or Choice.of(text, query)
         known = self._session.state.people
-        shown = [person for person in known.values() if person.photos and not person.hidden]
+        shown = [person for person in self._session.state.visible.values() if person.photos]
         named = [person for person in shown if person.name]
         offered = (named if len(named) >= ENOUGH_NAMED else shown)[:MOST_OFFERED]
         self.match.choose(MATCHES.index(self.choice.match))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from famgui.domain.people import Person
+from famgui.domain.people import Person, visible
 from famgui.domain.photos import Album
 from famgui.domain.reports import Change
 from famgui.library.library import Library
@@ -45,7 +45,11 @@ class LibraryState(QObject):
         self._waiting: list[tuple[int, Callable[[], object]]] = []  # each for the refresh of that number
         self._stamps, self._stored, self.albums, self.history_labels = self._read()
         self._expected: list[Expected] = []
-        self.people = self._stored
+        self._show(self._stored)
+
+    def _show(self, people: dict[int, Person]) -> None:
+        self.people = people  # to look someone up, also if they are hidden
+        self.visible = visible(people.values())  # to list, offer or draw
 
     def watch(self, owner: QObject, parts: Change, then: Callable[[], object]) -> None:
         """Calls `then` whenever any of those parts changes, for as long as the owner lives."""
@@ -70,7 +74,7 @@ class LibraryState(QObject):
 
     def _show_expected(self) -> None:
         if (people := self._people_to_show()) != self.people:
-            self.people = people
+            self._show(people)
             self.changed.emit(Change.PEOPLE)
 
     def _people_to_show(self) -> dict[int, Person]:
@@ -100,7 +104,7 @@ class LibraryState(QObject):
         change = Change(sum(part.value for part in Change if snapshot.stamps[part] != self._stamps[part]))
         new_steps = snapshot.history_labels != self.history_labels
         self._stamps, self._stored, self.albums, self.history_labels = snapshot
-        self.people = self._people_to_show()
+        self._show(self._people_to_show())
         if new_steps:
             self.history_changed.emit()
         if change:

@@ -15,8 +15,7 @@ MOST_COMPLETIONS = 7
 
 
 def known_names(session: Session, but: int | None) -> list[str]:
-    others = (person for person in session.state.people.values() if person.id != but and not person.hidden)
-    return [person.name for person in others if person.name]
+    return [person.name for person in session.state.visible.values() if person.name and person.id != but]
 
 
 def completions(typed: str, names: Iterable[str]) -> list[str]:
