@@ -33,7 +33,7 @@ def _indexed(tmp_path_factory, model_dir, portraits):
     }
     with pytest.MonkeyPatch.context() as patch, Library(folder / "library") as library:
         scan_in_this_process(patch)
-        patch.setattr(analysers, "CONTENT_NICENESS", 0)
+        patch.setattr(analysers, "NICENESS", 0)
         patch.setenv("XDG_CACHE_HOME", str(content.compiled_cache()))
         library.search.content.switch(True, model)
         index(library, folder / "Photos", models=model_dir)
