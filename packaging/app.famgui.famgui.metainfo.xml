@@ -22,7 +22,7 @@
     <binary>famgui</binary>
   </provides>
   <releases>
-    <release version="0.2.0" date="2027-01-02"/>
+    <release version="0.3.0" date="2027-01-02"/>
   </releases>
   <content_rating type="oars-1.1"/>
 </component>
