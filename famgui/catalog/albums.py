@@ -35,7 +35,7 @@ def append(db: Db, album: int, photos: Sequence[int]) -> int:
 
 
 def move(db: Db, album: int, photos: Sequence[int], before: int | None) -> None:
-    """To just before another photo, or to the end. Archived and deleted photos keep their turn."""
+    """To just before another photo, or to the end. Archived and deleted photos keep their places."""
     sql = "SELECT stack FROM album_photos JOIN photos o ON o.id = photo WHERE album = ? ORDER BY rank"
     order, moving = list(dict.fromkeys(column(db, sql, album))), set(photos)
     at = order.index(before) if before in order else len(order)

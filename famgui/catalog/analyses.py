@@ -31,7 +31,7 @@ def waiting(db: Db, analyser: str, version: str, states: Iterable[str]) -> list[
     return column(db, f"{sql} ORDER BY +moment DESC, id DESC", analyser, version, listed(states))
 
 
-def behind_faces(db: Db, analyser: str, version: str, models: str) -> list[tuple[int, str, int]]:
+def waiting_since_faces(db: Db, analyser: str, version: str, models: str) -> list[tuple[int, str, int]]:
     """(photo, path, turns) of the stills at hand that it has not seen since those models read their faces."""
     rows = db.execute(
         """SELECT o.id, path, f.turns FROM analyses a CROSS JOIN photos o ON o.id = a.photo

@@ -12,8 +12,8 @@ from famgui.domain.box import Box
 from famgui.domain.people import Face, FaceReason
 
 
-class Standing(IntEnum):
-    """Inference may move only a face that is GUESSED. The numbers are stored."""
+class Status(IntEnum):
+    """Inference may move only a face that is GUESSED. The numbers are stored, in the column `standing`."""
 
     GUESSED = 0
     CONFIRMED = 1
@@ -23,12 +23,12 @@ class Standing(IntEnum):
 
 
 NO_FACE = 0  # in `pending`: a change to no face in particular
-MOST_SPREAD = 1000  # faces that stand for a person
+SAMPLED_GUESSES = 1000  # about this many faces stand for someone who is in more photos
 
 # A face whose drawing was undone keeps its row, so that redo finds it.
 IS_THERE = "(NOT drawn OR EXISTS (SELECT 1 FROM drawn_faces WHERE face = f.id))"
-IS_FACE = f"standing != {Standing.NOT_A_FACE} AND (standing OR reason != {FaceReason.LIKE_NOT_A_FACE})"
-IS_GUESS = f"standing IN ({Standing.GUESSED}, {Standing.HELD})"
+IS_FACE = f"standing != {Status.NOT_A_FACE} AND (standing OR reason != {FaceReason.LIKE_NOT_A_FACE})"
+IS_GUESS = f"standing IN ({Status.GUESSED}, {Status.HELD})"
 # Of an assignment `a`.
 IS_TRUSTED = "EXISTS (SELECT 1 FROM trusted_guesses t WHERE t.face = a.face AND t.person = a.person)"
 
@@ -52,10 +52,10 @@ def apply_corrections(db: Db, faces: Iterable[int] | None = None) -> None:
     db.execute(
         f"""INSERT INTO assignments (face, photo, person, standing)
             SELECT face, photo, coalesce(tagged, labelled), CASE
-                WHEN tagged THEN {Standing.CONFIRMED}
-                WHEN label = '{Label.STRANGER}' THEN {Standing.STRANGER}
-                WHEN label = '{Label.NOT_A_FACE}' THEN {Standing.NOT_A_FACE}
-                WHEN label = '{Label.HELD}' THEN {Standing.HELD}
+                WHEN tagged THEN {Status.CONFIRMED}
+                WHEN label = '{Label.STRANGER}' THEN {Status.STRANGER}
+                WHEN label = '{Label.NOT_A_FACE}' THEN {Status.NOT_A_FACE}
+                WHEN label = '{Label.HELD}' THEN {Status.HELD}
                 ELSE labelled IS NOT NULL END
             FROM ({_STATED}) WHERE {scope}
             ON CONFLICT DO UPDATE SET
@@ -127,10 +127,10 @@ def _read(db: Db, condition: str, *parameters: object) -> list[Face]:
             photo,
             Box(*box).turned(turns) if turns else Box(*box),
             person,
-            standing == Standing.CONFIRMED,
+            standing == Status.CONFIRMED,
             confidence,
-            FaceReason(reason) if standing in (Standing.GUESSED, Standing.HELD) else FaceReason.CONFIRMED,
-            standing == Standing.STRANGER,
+            FaceReason(reason) if standing in (Status.GUESSED, Status.HELD) else FaceReason.CONFIRMED,
+            standing == Status.STRANGER,
             time,
             start,
             end,
@@ -183,12 +183,12 @@ def ungrouped(db: Db) -> list[int]:
     )
 
 
-def dismissed(db: Db, standing: Standing, look_alike: FaceReason) -> list[int]:
+def dismissed(db: Db, status: Status, look_alike: FaceReason) -> list[int]:
     return column(
         db,
         f"""SELECT face FROM assignments WHERE person IS NULL AND photo NOT IN {NOT_SHOWN}
             AND (standing = ? OR (NOT standing AND reason = ?)) ORDER BY standing, face DESC""",
-        standing,
+        status,
         look_alike,
     )
 
@@ -206,6 +206,7 @@ def best_each_year(db: Db, person: int) -> list[tuple[int, int]]:
 
 
 def undecided(db: Db, faces: Iterable[int]) -> list[int]:
+    """Those in shown photos that neither the user nor a file's tag has settled."""
     sql = f"SELECT face FROM assignments WHERE face IN {LIST} AND {IS_GUESS} AND photo NOT IN {NOT_SHOWN}"
     return column(db, sql, listed(faces))
 
@@ -238,7 +239,7 @@ def count(db: Db) -> int:
 
 def spread(db: Db, person: int, least_confidence: float = 0.0) -> list[int]:
     """Their guessed faces or, of someone in very many photos, enough to stand for the rest."""
-    step = (value(db, "SELECT photos FROM people WHERE id = ?", person) or 0) // MOST_SPREAD | 1
+    step = (value(db, "SELECT photos FROM people WHERE id = ?", person) or 0) // SAMPLED_GUESSES | 1
     sql = (
         "SELECT face FROM assignments WHERE person = ? AND photo % ? = 0 AND NOT standing AND confidence >= ?"
     )

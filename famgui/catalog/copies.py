@@ -74,7 +74,7 @@ def in_directory(db: Db, directory: bytes) -> list[int]:
 
 
 def keep_details(db: Db, photo: int, name: str, stated: Stated) -> None:
-    """The photo goes on as if it had a file of that name which stated this, after all its real ones."""
+    """Keeps what a binned file stated. It counts where the photo's remaining files say nothing."""
     earlier = [row[1:] for row in corrections.rows(db, Correction.BINNED_DETAILS, [photo])]
     if (name, *stated) not in [row[1:] for row in earlier]:
         number = max((row[0] for row in earlier), default=0) + 1

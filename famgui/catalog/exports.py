@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from famgui.catalog.assignments import IS_GUESS, IS_TRUSTED, Standing
+from famgui.catalog.assignments import IS_GUESS, IS_TRUSTED, Status
 from famgui.catalog.sql import LIST, Db, column, listed, to_path
 
 
@@ -21,7 +21,7 @@ def scanned_states(db: Db, photos: Iterable[int]) -> dict[int, tuple[int, int]]:
 
 
 def confirmed_faces(db: Db, photos: Iterable[int]) -> list[int]:
-    sql = f"SELECT face FROM assignments WHERE photo IN {LIST} AND standing = {Standing.CONFIRMED}"
+    sql = f"SELECT face FROM assignments WHERE photo IN {LIST} AND standing = {Status.CONFIRMED}"
     return column(db, sql, listed(photos))
 
 

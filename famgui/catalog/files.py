@@ -15,7 +15,7 @@ class KnownFile(NamedTuple):
     id: int
     folder: int
     size: int
-    modified: int | None  # None where reading failed for a reason that may pass
+    modified: int | None  # None where reading failed for a transient reason
     sidecar_stamp: int
     on_other_drive: bool  # than its photo folder
     offline: bool

@@ -23,7 +23,7 @@ def read(db: Db) -> list[Folder]:
 
 
 def left_out(db: Db) -> int:
-    """The files that are neither photos nor videos."""
+    """How many files are neither photos nor videos."""
     return value(db, "SELECT coalesce(sum(left_out), 0) FROM folders")
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from famgui.catalog import arrays, assignments, corrections, meta, people
-from famgui.catalog.assignments import Standing
+from famgui.catalog.assignments import Status
 from famgui.catalog.corrections import Correction
 from famgui.catalog.meta import Key
 from famgui.catalog.sql import Db, value
@@ -40,23 +40,23 @@ def assigned(db: Db) -> np.ndarray:
     """Every assignment in order of face, as records. To inference a held face is a confirmed one."""
     columns = "face", f"coalesce(person, {NOBODY})", "standing", "confidence", "reason"
     found = arrays.records(db, _ASSIGNMENT, columns, "assignments")
-    found["standing"][found["standing"] == Standing.HELD] = Standing.CONFIRMED
+    found["standing"][found["standing"] == Status.HELD] = Status.CONFIRMED
     return found
 
 
 def constraints(db: Db, records: np.ndarray) -> Constraints:
-    def having(standing: Standing, name: str = "face") -> list[int]:
-        return records[name][records["standing"] == standing].tolist()
+    def having(status: Status, name: str = "face") -> list[int]:
+        return records[name][records["standing"] == status].tolist()
 
     def rows(kind: Correction) -> list[tuple[int, str]]:
         return corrections.rows(db, kind)
 
     ties, (roles, *other_households) = people.stated_ties(db), people.stated_roles(db)
     return Constraints(
-        person_of=dict(zip(having(Standing.CONFIRMED), having(Standing.CONFIRMED, "person"), strict=True)),
+        person_of=dict(zip(having(Status.CONFIRMED), having(Status.CONFIRMED, "person"), strict=True)),
         not_person=set(corrections.rows(db, Correction.REJECTION)),
-        strangers=set(having(Standing.STRANGER)),
-        not_faces=set(having(Standing.NOT_A_FACE)),
+        strangers=set(having(Status.STRANGER)),
+        not_faces=set(having(Status.NOT_A_FACE)),
         different=set(corrections.rows(db, Correction.DIFFERENT)),
         present=set(people.mentions(db)),
         roles=roles,
@@ -146,7 +146,7 @@ def store(db: Db, before: np.ndarray, guesses: Guesses) -> None:
     """Writes only what differs from the assignments `before`, and never over a correction."""
     differs = (before["person"] != guesses.persons) | (before["reason"] != guesses.reasons)
     differs |= np.abs(before["confidence"] - guesses.confidences) > NOTICEABLE
-    differs &= before["standing"] == Standing.GUESSED
+    differs &= before["standing"] == Status.GUESSED
     columns = guesses.persons, guesses.confidences, guesses.reasons, before["face"]
     db.executemany(
         f"UPDATE assignments SET person = nullif(?, {NOBODY}), confidence = ?, reason = ?"

@@ -7,7 +7,7 @@ from famgui.catalog.sql import LIST, Db, column, listed
 
 
 class Label(StrEnum):
-    CONFIRMED = "confirmed"  # by itself
+    CONFIRMED = "confirmed"  # the user saw this very face
     ACCEPTED = "accepted"  # along with many others
     HELD = "held"  # kept with a person whom the user corrected. The user never saw it, so it shows as a guess
     STRANGER = "stranger"

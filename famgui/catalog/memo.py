@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 def until_next_write(read: Callable[[Db], T]) -> Callable[[Db], T]:
-    """For readings only, as a write's own changes count once it ends. Callers must not change the result."""
+    """Not for use inside a write, whose changes it would miss. Callers must not change the result."""
     kept: list[tuple[object, T]] = []
 
     @wraps(read)

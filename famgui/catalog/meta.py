@@ -14,10 +14,10 @@ class Key(StrEnum):
     CONTENT = "content"  # whether search by content is on; absent until the user is asked
     CONTENT_FOLDER = "content folder"
     SIDECARS = "sidecars"  # whether they are kept beside the originals
-    METHOD = "method"
-    LAST_EVENT = "last event"
+    METHOD = "method"  # of inference
+    LAST_EVENT = "last event"  # numbers the events that the user makes
     WRITES = "writes"  # counts every change, so that a window notices a command's
-    CORRECTIONS = "corrections"  # counts changes to what a backup holds
+    CORRECTIONS = "corrections"  # counts changes to what a backup holds; triggers move it
     BACKED_UP = "backed up"  # CORRECTIONS at the newest backup
     REVISION = "revision"
     EPOCH = "epoch"

@@ -31,7 +31,7 @@ class SidecarRecord(NamedTuple):
 
 
 def files(db: Db) -> list[SidecarFile]:
-    """Those at hand with anyone in them or any correction to pass on, by folder."""
+    """The files within reach that have a named face or a correction to write, by folder."""
     rows = db.execute(
         """SELECT f.id, o.id, path, size, modified, sidecar_stamp, f.turns + o.extra_turns,
                 f.caption, f.keywords, iif(s.stamp = sidecar_stamp, s.digest, iif(s.file, '', NULL)),

@@ -8,7 +8,7 @@ from famgui.catalog.sql import LIST, Db, column, listed, value
 from famgui.domain.people import name_digest
 from famgui.domain.text import name_key
 
-PLAINLY = 0.9  # the confidence at which a nameless person is the one whom a tag names
+SURE_OWNER = 0.9  # a tag names the person whom its face is guessed to be, from this confidence on
 
 
 class Tag(NamedTuple):
@@ -33,9 +33,9 @@ def add_alias(db: Db, name: str, person: int, replaces: int | None = None) -> in
 
 
 def owner(db: Db, face: int | None) -> int | None:
-    """Who that face plainly is."""
+    """Whose face that is, if it is settled or a sure guess."""
     sql = "SELECT person FROM assignments WHERE face = ? AND (standing OR confidence >= ?)"
-    return value(db, sql, face, PLAINLY)
+    return value(db, sql, face, SURE_OWNER)
 
 
 def of_file(db: Db, photo: int, file: int) -> list[Tag]:

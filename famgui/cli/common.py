@@ -36,7 +36,7 @@ JsonOption = Annotated[bool, Option("--json", help="Print JSON, not a table.")]
 PersonArgument = Annotated[str, Argument(metavar="PERSON", help="An id or a name.")]
 QueryArgument = Annotated[list[str] | None, Argument(metavar="QUERY", help="A search, such as: Ann at 3")]
 
-SHOWN_AROUND = 60  # characters either side of a slip in a search
+SHOWN_AROUND = 60  # characters either side of the error in a search
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 

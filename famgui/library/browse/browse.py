@@ -18,7 +18,7 @@ from famgui.catalog import (
     stacks,
     words,
 )
-from famgui.catalog.assignments import Standing
+from famgui.catalog.assignments import Status
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import FamguiError, NobodyFound
@@ -187,11 +187,11 @@ class Browse:
 
     def strangers(self) -> list[int]:
         with self._reading() as db:
-            return assignments.dismissed(db, Standing.STRANGER, FaceReason.LIKE_STRANGER)
+            return assignments.dismissed(db, Status.STRANGER, FaceReason.LIKE_STRANGER)
 
     def not_faces(self) -> list[int]:
         with self._reading() as db:
-            return assignments.dismissed(db, Standing.NOT_A_FACE, FaceReason.LIKE_NOT_A_FACE)
+            return assignments.dismissed(db, Status.NOT_A_FACE, FaceReason.LIKE_NOT_A_FACE)
 
     def growing_up(self, person: int) -> list[tuple[int, int]]:
         """(year, face), oldest first."""

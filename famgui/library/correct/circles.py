@@ -16,7 +16,7 @@ from famgui.library.correct.common import Corrector, existing, required_text, wh
 class CircleCorrections(Corrector):
     def name_circle(self, circle: Circle, title: str) -> Outcome:
         with self._step() as step:
-            title = _set_title(step.db, _held(step.db, circle), title)
+            title = _set_title(step.db, _stored(step.db, circle), title)
             return step.done(_("Name a circle “{title}”").format(title=title))
 
     def move_to_circle(self, persons: Iterable[int], circle: Circle | str | None) -> Outcome:
@@ -26,7 +26,7 @@ class CircleCorrections(Corrector):
             if isinstance(circle, str):
                 id_ = circles.unused_id(db)
                 circle = Circle((), _set_title(db, id_, circle), id_)
-            target = _held(db, circle) if circle else None
+            target = _stored(db, circle) if circle else None
             for who in chosen:
                 corrections.put(db, Correction.CIRCLE_MEMBER, who.id, target, True)
             if circle is None:
@@ -38,7 +38,7 @@ class CircleCorrections(Corrector):
             return step.done(label.format(person=whom(chosen), title=circle and circle.title))
 
 
-def _held(db: Db, circle: Circle) -> int:
+def _stored(db: Db, circle: Circle) -> int:
     """Stores a circle with the people whom the user saw in it, so that it cannot dissolve. Returns its id.
 
     The family's circle follows the family instead.

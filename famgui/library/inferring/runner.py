@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from famgui.catalog import assignments, changes, events, guesses, journal, labels, meta
-from famgui.catalog.assignments import Standing
+from famgui.catalog.assignments import Status
 from famgui.catalog.database import Catalog
 from famgui.catalog.embeddings import TableCache
 from famgui.catalog.meta import Key
@@ -110,8 +110,8 @@ class InferenceRunner:
         everything = guesses.assigned(db)
         faces = self._tables.read(db, _models(db), everything["face"])
         assigned = everything[np.searchsorted(everything["face"], faces.ids)]
-        # A name on the back of a head stands, but says nothing of how the person looks.
-        if (unseen := (faces.quality <= UNSEEN_QUALITY) & (assigned["standing"] == Standing.CONFIRMED)).any():
+        # A face that the user named but the models cannot see, such as the back of a head, teaches nothing.
+        if (unseen := (faces.quality <= UNSEEN_QUALITY) & (assigned["standing"] == Status.CONFIRMED)).any():
             faces, assigned = faces.take(np.flatnonzero(~unseen)), assigned[~unseen]
         previous = guesses.latest(db, assigned)
         now = _Snapshot(
@@ -138,7 +138,7 @@ def _models(db: Db) -> ModelKind:
 
 
 def _release_followers(db: Db, now: _Snapshot) -> None:
-    """Faces that were only accepted along with a group go where the user has moved ones like them."""
+    """When the user moves faces, look-alikes that were only held or accepted in bulk move with them."""
     from famgui.inference import teaching  # door: as in `_infer`
 
     left = {row.face: row.former for row in now.pending if row.former}
@@ -149,7 +149,7 @@ def _release_followers(db: Db, now: _Snapshot) -> None:
         accepted = now.rows(labels.given_in_bulk(db, former))
         if former == target or not len(accepted):
             continue
-        confirmed = np.flatnonzero((persons == former) & (now.assigned["standing"] == Standing.CONFIRMED))
+        confirmed = np.flatnonzero((persons == former) & (now.assigned["standing"] == Status.CONFIRMED))
         joined = np.setdiff1d(np.flatnonzero((persons == target) & (target != NOBODY)), moved)
         rows = teaching.followers(
             now.faces, np.array(moved), joined, accepted, np.setdiff1d(confirmed, accepted)
@@ -160,7 +160,7 @@ def _release_followers(db: Db, now: _Snapshot) -> None:
     if released := set(now.released):
         kept = {face: person for face, person in now.constraints.person_of.items() if face not in released}
         now.constraints = replace(now.constraints, person_of=kept)
-        now.assigned["standing"][now.rows(now.released)] = Standing.GUESSED
+        now.assigned["standing"][now.rows(now.released)] = Status.GUESSED
 
 
 def _infer(now: _Snapshot, afresh: bool) -> Guesses:
@@ -194,7 +194,7 @@ def _store(db: Db, now: _Snapshot, found: Guesses) -> Followed:
 
 def _consequences(db: Db, now: _Snapshot, found: Guesses) -> tuple[str, ...]:
     before = now.assigned["person"]
-    moved = (before != found.persons) & (now.assigned["standing"] == Standing.GUESSED)
+    moved = (before != found.persons) & (now.assigned["standing"] == Status.GUESSED)
     concerned = set(before[now.rows([row.face for row in now.pending])].tolist())
     concerned.update(row.former for row in now.pending if row.former)
     return consequences(db, replace(now.previous, persons=before), found, now.constraints, moved, concerned)

@@ -20,7 +20,7 @@ PARTY_DAYS = 7  # a birthday is often celebrated on the nearest weekend
 YOUNG_ENOUGH = 10
 FILM_FRAMES, FEWEST_FRAMES, SHORTEST_FILM_YEARS = 48, 4, 2
 MOST_SIDE_BY_SIDE = 5
-TWINS = 0.7  # years; they are the same age in every photo
+TWINS = 0.7  # years; siblings born closer than this are not compared, being of one age in every photo
 
 
 class DatedFace(NamedTuple):
@@ -120,7 +120,7 @@ def same_ages(
 
 
 def _named_if_enough(siblings: frozenset[int], people: Mapping[int, Person]) -> frozenset[int]:
-    """Once two have names, an unnamed one may well be one of them over again."""
+    """Leaves out unnamed siblings once two are named: an unnamed one is often a duplicate of those."""
     named = frozenset(id_ for id_ in siblings if people[id_].name)
     return named if len(named) > 1 else siblings
 

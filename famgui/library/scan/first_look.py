@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 FEWEST_FILES = 200  # fewer are read whole within seconds
 FILES_A_JOB = 250
 STORE_EVERY = 1.5  # seconds
-# The first photos to be read are one in so many of the newest, as those show today's family on many days.
+# Every SAMPLE_STEP-th of the SAMPLED newest photos is read first, to find today's family on many days.
 SAMPLED, SAMPLE_STEP = 12_000, 8
 
 

@@ -81,7 +81,7 @@ class FaceAnalysis:
     fingerprint: bytes  # of the thumbnail
     faces: list[AnalysedFace]
     portraits: list[bytes]
-    given: dict[int, Box]  # the known faces that the first of `faces` are
+    given: dict[int, Box]  # by id, the known boxes that were analysed; `faces` begins with these
     timings: tuple[Timing, ...] = ()  # one for each face of a video
 
 

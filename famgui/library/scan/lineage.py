@@ -15,7 +15,7 @@ from famgui.media.versions.comparison import compare
 
 # One face before and after an edit has a cosine well above that of one person in two photos.
 SAME_FACE = 0.85
-# Less will do where the boxes lie on each other, as after a turn to black and white.
+# A lower cosine is enough where the two boxes overlap by SAME_SPOT, as after an edit to black and white.
 SAME_SPOT, SAME_SPOT_COSINE = 0.5, 0.45
 
 

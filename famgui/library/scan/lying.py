@@ -24,12 +24,12 @@ def find_lying_faces(catalog: Catalog, pools: Pools) -> Iterator[Report]:
     """With the full models only: the built-in ones cannot tell a clear face from a pattern."""
     with catalog.reading() as db:
         is_full = meta.get(db, meta.Key.MODELS) == ModelKind.FULL
-        waiting = analyses.behind_faces(db, ANALYSER, VERSION, ModelKind.FULL) if is_full else []
+        waiting = analyses.waiting_since_faces(db, ANALYSER, VERSION, ModelKind.FULL) if is_full else []
     if not waiting or not (models := models_at_hand(catalog)):
         return
     meter, portraits = Meter(Phase.SEARCHING, len(waiting)), portraits_in(catalog.folder)
     with pools.open(models, min(len(waiting), MOST_SLOW_WORKERS)) as pool:
-        if pool.start_models():  # the next scan of new photos tells why
+        if pool.start_models():  # they failed; the next scan of new photos reports the reason
             return
         for finished in pool.results(FindLying(*row) for row in waiting):
             done = {

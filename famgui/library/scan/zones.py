@@ -7,7 +7,7 @@ from famgui.catalog import zones
 from famgui.catalog.database import Catalog
 from famgui.catalog.zones import Clock, UtcFile
 
-REACH = 12 * 3600  # seconds; a photo from further off may be from before a journey
+REACH = 12 * 3600  # seconds; a photo taken longer before or after may be from another time zone
 WIDEST_OFFSET = 14 * 3600
 
 _Timeline = list[tuple[float, int | None]]  # sorted: UTC with its offset, or a clock whose zone is unknown

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from famgui.domain import query as q
 from famgui.domain.dates import span
 from famgui.i18n import _
-from famgui.library.search.tokens import Cursor, Slip
+from famgui.library.search.tokens import Cursor, ParseError
 
 Span = tuple[datetime, datetime]
 
@@ -55,7 +55,7 @@ class DateReader:
         cursor.take("the")
         if not (first := self.date()):
             if opening.word == "date:" or (opening.word in ("before", "after") and cursor.word() is None):
-                raise Slip(_("A date is missing after “{text}”, such as 2019 or 2019-05-17."), opening)
+                raise ParseError(_("A date is missing after “{text}”, such as 2019 or 2019-05-17."), opening)
             cursor.at = before
             return None
         start, end = first
@@ -74,7 +74,7 @@ class DateReader:
             cursor.at += 2
             return self.span(f"{following}-{_MONTH[word]}")
         if _YEAR_LAST.fullmatch(word):
-            raise Slip(_("Write the year first in “{text}”, as in 2019-05-17."), cursor.next)
+            raise ParseError(_("Write the year first in “{text}”, as in 2019-05-17."), cursor.next)
         if ends := _RANGE.fullmatch(word):
             cursor.at += 1
             return self.ordered(self.span(ends[1]), self.span(ends[2]))
@@ -113,9 +113,9 @@ class DateReader:
         try:
             return span(re.sub(r"[/.]", "-", text))
         except ValueError:
-            raise Slip(_("“{text}” is not a date."), self.cursor.last) from None
+            raise ParseError(_("“{text}” is not a date."), self.cursor.last) from None
 
     def ordered(self, first: Span, last: Span) -> Span:
         if last[1] <= first[0]:
-            raise Slip(_("The dates at “{text}” run backwards."), self.cursor.last)
+            raise ParseError(_("The dates at “{text}” run backwards."), self.cursor.last)
         return first[0], last[1]

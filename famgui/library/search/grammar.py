@@ -21,7 +21,7 @@ from famgui.library.search.tokens import (
     POSSESSIVE,
     SMALL_WORDS,
     Cursor,
-    Slip,
+    ParseError,
     Token,
     tokenize,
 )
@@ -85,7 +85,7 @@ class _Parser(Cursor):
             self.at += 2
         query = self.either() if self.tokens else q.EVERYTHING
         if self.word() is not None:
-            raise Slip(_("This bracket was never opened."), self.next)
+            raise ParseError(_("This bracket was never opened."), self.next)
         return Parsed(query, self.people.mentions, self.terms)
 
     def either(self) -> q.Query:
@@ -104,10 +104,10 @@ class _Parser(Cursor):
 
     def term(self) -> q.Query:
         if self.word() is None:
-            raise Slip(_("Something is missing after “{text}”."), self.last)
+            raise ParseError(_("Something is missing after “{text}”."), self.last)
         self.depth, self.count, start = self.depth + 1, self.count + 1, self.at
         if self.depth > DEEPEST or self.count > MOST_TERMS:
-            raise Slip(_("This search is too involved. Make it shorter."), self.next)
+            raise ParseError(_("This search is too involved. Make it shorter."), self.next)
         query = self.dates.read() or self.someone() or self.compound() or self.simple()
         self.depth -= 1
         if not self.depth and query != q.EVERYTHING:
@@ -141,7 +141,7 @@ class _Parser(Cursor):
         if self.take("("):
             inner = self.either()
             if not self.take(")"):
-                raise Slip(_("This bracket is never closed."), opening)
+                raise ParseError(_("This bracket is never closed."), opening)
             return inner
         if self.word(1) in (*_PHOTOS, *_KEYWORDS) and self.take("all", "only", "just", "my", "our"):
             return self.term()
@@ -167,7 +167,7 @@ class _Parser(Cursor):
                 break
             parts.append(item())
         if bracket and not self.take(")"):
-            raise Slip(_("This bracket is never closed."), bracket)
+            raise ParseError(_("This bracket is never closed."), bracket)
         return parts
 
     def only(self, opening: Token) -> q.Query:
@@ -176,7 +176,7 @@ class _Parser(Cursor):
         def someone() -> q.Query:
             if not self.people.follow():
                 wrong = self.next if self.word() is not None else opening
-                raise Slip(_("“only” needs names or roles after it."), wrong)
+                raise ParseError(_("“only” needs names or roles after it."), wrong)
             part = self.term()
             for each in q.wanted_parts(part):
                 if isinstance(each, q.AtAge | q.Shows | q.ShowsRole):
@@ -191,7 +191,7 @@ class _Parser(Cursor):
     def simple(self) -> q.Query:
         token = self.next
         if token.word in (*AND, *OR, ")"):
-            raise Slip(_("Something is missing before “{text}”."), token)
+            raise ParseError(_("Something is missing before “{text}”."), token)
         if token.word.endswith(":"):
             self.at += 1
             return self.field(token)
@@ -246,12 +246,12 @@ class _Parser(Cursor):
     def field(self, name: Token) -> q.Query:
         if name.word not in _FIELDS:
             message = _("“{text}” is unknown. Use album:, event:, caption:, place:, shows:, role: or name:.")
-            raise Slip(message, name)
+            raise ParseError(message, name)
         if self.word() in (None, "(", ")", ","):
-            raise Slip(_("Something is missing after “{text}”."), name)
+            raise ParseError(_("Something is missing after “{text}”."), name)
         if name.word in ("name:", "person:"):
             if not (person := self.people.named(self.negated)):
-                raise Slip(_("Nobody is called “{text}”."), self.next)
+                raise ParseError(_("Nobody is called “{text}”."), self.next)
             return person
         # A shell takes the quotation marks off shows:"dog on a beach" and place:"New York".
         start = self.at
@@ -268,11 +268,13 @@ class _Parser(Cursor):
             case "like:" if re.fullmatch(r"[0-9]{1,12}", value.text):
                 return self.meanings.like(int(value.text), value)
             case "like:":
-                raise Slip(_("“{text}” is not the number of a photo."), value)
+                raise ParseError(_("“{text}” is not the number of a photo."), value)
             case "role:" if fold(value.text) in ROLE_WORDS:
                 return q.any_of([q.ShowsRole(role) for role in ROLE_WORDS[fold(value.text)]])
             case "role:":
-                raise Slip(_("“{text}” is not a role. The roles are: {roles}."), value, roles=", ".join(Role))
+                raise ParseError(
+                    _("“{text}” is not a role. The roles are: {roles}."), value, roles=", ".join(Role)
+                )
         return _TITLES[name.word](value.text)
 
 

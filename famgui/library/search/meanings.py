@@ -21,7 +21,7 @@ class Meanings:
         return q.all_of([written(token.text) for token in tokens])
 
     def title(self, text: Token) -> q.Query:
-        """Words that have another meaning too, and so need not be found."""
+        """Words that may be a title but also mean something else, so finding no title is no error."""
         return written(text.text)
 
     def content(self, tokens: list[Token]) -> q.Query:
@@ -58,7 +58,7 @@ class Meanings:
         return []
 
     def check_age(self, person: int, name: Token) -> None:
-        """Raises a Slip unless their birth is known."""
+        """Raises a ParseError unless their birth is known."""
 
     def describe(self, person: int) -> str:
         """What tells them from a namesake."""

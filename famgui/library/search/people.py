@@ -10,7 +10,7 @@ from famgui.domain.text import fold
 from famgui.i18n import _
 from famgui.library.search.meanings import Meanings
 from famgui.library.search.names import Names
-from famgui.library.search.tokens import AND, NOT, OR, POSSESSIVE, Cursor, Slip
+from famgui.library.search.tokens import AND, NOT, OR, POSSESSIVE, Cursor, ParseError
 
 MOST_NAME_WORDS = 8
 MOST_KIN_WORDS = 4
@@ -131,9 +131,11 @@ class PeopleReader:
             repairs = tuple(self.spelling(person, shown) for person in shown)
             told = (self.meanings.describe(person) for person in shown)
             choices = (f"{text} ({more})" if more else text for text, more in zip(repairs, told, strict=True))
-            raise Slip(_("“{text}” could be {choices}."), name, repairs, choices=_(" or ").join(choices))
+            raise ParseError(
+                _("“{text}” could be {choices}."), name, repairs, choices=_(" or ").join(choices)
+            )
         if not shown and not negated:
-            raise Slip(_("“{text}” is hidden. Show them again to search for them."), name)
+            raise ParseError(_("“{text}” is hidden. Show them again to search for them."), name)
         self.mentions.append(Mention((shown or people)[0], name.start, name.end))
         return people if negated else shown
 
@@ -169,13 +171,13 @@ class PeopleReader:
         cursor, name = self.cursor, self.cursor.since(start)
         if not (found := self._age_ahead()):
             if cursor.word(1) is None and cursor.take("at", "aged"):
-                raise Slip(_("An age is missing after “{text}”."), cursor.last)
+                raise ParseError(_("An age is missing after “{text}”."), cursor.last)
             return _showing(people)
         ages, length = found
         cursor.at += length
         youngest, oldest = int(ages[1]), int(ages[2] or ages[1])
         if not youngest <= oldest <= OLDEST:
-            raise Slip(_("“{text}” is not an age. Write 3, or 3-5."), cursor.last)
+            raise ParseError(_("“{text}” is not an age. Write 3, or 3-5."), cursor.last)
         if len(people) == 1:
             self.meanings.check_age(people[0], name)
         return q.any_of([q.AtAge(person, youngest, oldest) for person in people])

@@ -21,7 +21,7 @@ from famgui.library.places import gazetteer
 from famgui.library.search.meanings import NOTHING, Meanings, written
 from famgui.library.search.names import Names
 from famgui.library.search.places import PlaceFinder
-from famgui.library.search.tokens import SMALL_WORDS, Slip, Token, as_value, joined
+from famgui.library.search.tokens import SMALL_WORDS, ParseError, Token, as_value, joined
 
 CLOSE_SPELLING = 0.7
 MOST_DESCRIPTIONS = 10  # each costs a run of the text network
@@ -48,20 +48,20 @@ class LibraryMeanings(Meanings):
 
     def words(self, tokens: list[Token], negated: bool) -> q.Query:
         found, rest = self.places.take_from(tokens)
-        telling = [token for token in rest if token.word not in SMALL_WORDS]
-        if telling and found:  # either half may find something where both do not
+        significant = [token for token in rest if token.word not in SMALL_WORDS]
+        if significant and found:  # either half may find something where both do not
             halves = [token for token in tokens if token not in rest], rest
             self.repairs += [(joined(tokens), joined(half).text) for half in halves]
-        if telling or not found:
-            found.append(self._described(rest, telling or rest, negated))
+        if significant or not found:
+            found.append(self._described(rest, significant or rest, negated))
         return q.all_of(found)
 
-    def _described(self, tokens: list[Token], telling: list[Token], negated: bool) -> q.Query:
-        in_writing = q.all_of([written(token.text) for token in telling])
-        first = telling[0]
+    def _described(self, tokens: list[Token], significant: list[Token], negated: bool) -> q.Query:
+        in_writing = q.all_of([written(token.text) for token in significant])
+        first = significant[0]
         whole = joined(tokens[tokens.index(first) :])
         # "not Bob" must not pass for a description once Bob is misspelt or forgotten.
-        may_be_name = len(telling) == 1 and first.text[:1].isupper()
+        may_be_name = len(significant) == 1 and first.text[:1].isupper()
         shown = None if negated and may_be_name else self._showing(whole, required=False)
         also_archived = q.AllOf((in_writing, q.AnyOf((q.EVERYTHING, q.Archived()))))
         if shown:
@@ -70,11 +70,11 @@ class LibraryMeanings(Meanings):
             both = [photo for photo in shown if photo in titled]
             return q.Ranked(tuple(dict.fromkeys([*both, *titled, *shown])))
         if not search.any_match(self._db, also_archived):
-            self._doubt(telling, negated, searched_content=shown is not None)
+            self._check_spelling(significant, negated, searched_content=shown is not None)
         return in_writing
 
-    def _doubt(self, tokens: list[Token], negated: bool, searched_content: bool) -> None:
-        """For words that match nothing. Refuses a likely slip, which would silently change the result."""
+    def _check_spelling(self, tokens: list[Token], negated: bool, searched_content: bool) -> None:
+        """For words that match nothing. Refuses a likely typo, which would silently change the result."""
         known = {
             part: name for _id, name in self.names.every_shown for part in (fold(name), *fold(name).split())
         }
@@ -85,12 +85,14 @@ class LibraryMeanings(Meanings):
             if close := get_close_matches(fold(token.text), known, 1, CLOSE_SPELLING):
                 name = known[close[0]]
                 if negated or not searched_content or token.text[:1].isupper():
-                    raise Slip(
+                    raise ParseError(
                         _("Nothing is called “{text}”. Did you mean {name}?"), token, (name,), name=name
                     )
                 self.repairs.append((token, name))
             elif negated:
-                raise Slip(_("No photo has “{text}”, so it cannot be left out. Check its spelling."), token)
+                raise ParseError(
+                    _("No photo has “{text}”, so it cannot be left out. Check its spelling."), token
+                )
         if not searched_content and not self._content.is_on():
             self.notes[
                 _("Search by content is off, so only names, places and written words were searched.")
@@ -105,7 +107,7 @@ class LibraryMeanings(Meanings):
     def like(self, photo: int, token: Token) -> q.Query:
         self._check_content(token, required=True)
         if (alike := self._content.like(photo)) is None:
-            raise Slip(_("Photo {text} is not in the library, or has not been looked at yet."), token)
+            raise ParseError(_("Photo {text} is not in the library, or has not been looked at yet."), token)
         return q.Ranked(alike)
 
     def _showing(self, text: Token, required: bool) -> tuple[int, ...] | None:
@@ -114,12 +116,14 @@ class LibraryMeanings(Meanings):
             return None
         self._descriptions += 1
         if self._descriptions > MOST_DESCRIPTIONS:
-            raise Slip(_("A search can describe at most {limit} things."), text, limit=MOST_DESCRIPTIONS)
+            raise ParseError(
+                _("A search can describe at most {limit} things."), text, limit=MOST_DESCRIPTIONS
+            )
         try:
             return self._content.showing(text.text)
         except ModelsUnavailable as error:
             if required:
-                raise Slip("{reason}", text, reason=error) from error
+                raise ParseError("{reason}", text, reason=error) from error
             self.notes[str(error)] = None
             return None
 
@@ -130,7 +134,7 @@ class LibraryMeanings(Meanings):
                 message = _(
                     "Search by content is off. Turn it on in the File menu, or with: famgui index --content"
                 )
-                raise Slip(message, token)
+                raise ParseError(message, token)
             return False
         done, total = self._content.coverage()
         if done < total:
@@ -153,7 +157,7 @@ class LibraryMeanings(Meanings):
         if not gazetteer.likeliest(name.text):
             near = self.places.names.beginning(name.text[:3])
             repairs = (as_value(each) for each in get_close_matches(name.text.title(), near, 3))
-            raise Slip(_("No town, region or country is called “{text}”."), name, tuple(repairs))
+            raise ParseError(_("No town, region or country is called “{text}”."), name, tuple(repairs))
         return NOTHING
 
     def anywhere(self) -> q.Query:
@@ -179,7 +183,9 @@ class LibraryMeanings(Meanings):
 
     def me(self, token: Token) -> list[int]:
         if not (me := self._me()):
-            raise Slip(_("To search with “{text}”, first choose This Is Me for your own portrait."), token)
+            raise ParseError(
+                _("To search with “{text}”, first choose This Is Me for your own portrait."), token
+            )
         return me
 
     def in_roles(self, roles: tuple[Role, ...]) -> list[int]:
@@ -214,7 +220,7 @@ class LibraryMeanings(Meanings):
 
     def check_age(self, person: int, name: Token) -> None:
         if person in self._everyone and (who := self._everyone[person]).birth_year is None:
-            raise Slip(
+            raise ParseError(
                 _("The birth date of {name} is not known. Set it, and search again."), name, name=who.label
             )
 

@@ -13,7 +13,7 @@ from famgui.domain.query import PeopleMatch, Query
 from famgui.library.content.content import ContentSearch
 from famgui.library.search import grammar, spelling
 from famgui.library.search.reading import LibraryMeanings, names_in
-from famgui.library.search.tokens import LONGEST_QUERY, Slip, Token
+from famgui.library.search.tokens import LONGEST_QUERY, ParseError, Token
 
 MOST_SUGGESTIONS = 4
 MOST_TRIED = 8
@@ -29,7 +29,7 @@ class Search:
         self._reading, self.content = catalog.reading, ContentSearch(catalog)
 
     def read(self, text: str) -> Understood:
-        """Also refuses a slip, such as a misspelt name, that would silently change the result."""
+        """Also refuses a likely mistake, such as a misspelt name, that would silently change the result."""
         with self._reading() as db:
             meanings = LibraryMeanings(db, self.content)
             return Understood(grammar.parse(text, meanings.names, meanings).query, tuple(meanings.notes))
@@ -51,14 +51,16 @@ class Search:
     def _variants(self, db: Db, text: str) -> list[str]:
         """With a word repaired, and then with one term alone."""
 
-        def replaced(token: Token | Slip, new: str) -> str:
+        def replaced(token: Token | ParseError, new: str) -> str:
             return text[: token.start] + new + text[token.end :]
 
         meanings = LibraryMeanings(db, self.content)
         try:
             parsed = grammar.parse(text, meanings.names, meanings)
-        except QueryError as slip:
-            return [replaced(slip, repair) for repair in slip.repairs] if isinstance(slip, Slip) else []
+        except QueryError as error:
+            return (
+                [replaced(error, repair) for repair in error.repairs] if isinstance(error, ParseError) else []
+            )
         variants = [replaced(token, repair) for token, repair in meanings.repairs]
         terms = [term.text for term in parsed.terms]
         if len(terms) > 2:

@@ -78,7 +78,7 @@ def as_value(text: str) -> str:
     return text if text.isalnum() else quoted(text) or text
 
 
-class Slip(QueryError):
+class ParseError(QueryError):
     """A search that cannot be read, with texts that could replace the words at fault."""
 
     def __init__(self, message: str, token: Token, repairs: tuple[str, ...] = (), **values: object) -> None:
