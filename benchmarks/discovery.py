@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-from famgui.catalog import analyses, content
+from famgui.catalog import analyses, content_analysis
 from famgui.library.library import Library
 
 TOWNS, HOME = 600, (51.45, -2.59)
@@ -61,7 +61,7 @@ def add_content(library, photos):
     head = bytes(2) + np.float32(1 / (37 * 768**0.5)).tobytes()
     records = ((photo, head + random.integers(-64, 65, 768, np.int8).tobytes()) for photo in photos)
     with library.catalog.writing() as db:
-        analyses.store(db, content.ANALYSER, content.VERSION, records)
+        analyses.store(db, content_analysis.ANALYSER, content_analysis.VERSION, records)
 
 
 def time_searches(library):

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from famgui.catalog import arrays, content
+from famgui.catalog import arrays, content_analysis
 from famgui.catalog.sql import Db
 from famgui.domain.shots import Shots
 from famgui.domain.topics import Topic
@@ -23,7 +23,7 @@ def read(db: Db) -> tuple[Shots, np.ndarray]:
     rows = arrays.records(db, _ROW, _ROW.names or (), "photos NOT INDEXED WHERE state = 'shown'")
     photos = rows["id"]
     captions = dict(db.execute("SELECT id, caption FROM photos WHERE caption IS NOT NULL"))
-    topics = _by_id(content.topics(db), photos, Topic.NONE).astype(np.int64)
+    topics = _by_id(content_analysis.topics(db), photos, Topic.NONE).astype(np.int64)
     shots = Shots(
         photos=photos,
         times=rows["moment"],

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from famgui.catalog import content
+from famgui.catalog import content_analysis
 from famgui.catalog.people import PHOTOS_OF_HIDDEN
 from famgui.catalog.sql import Db, value
 
@@ -41,7 +41,7 @@ def covers(db: Db) -> dict[int, int]:
                 + min((SELECT count(person) FROM assignments WHERE photo = photos.id), {COVER_PEOPLE})
             FROM photos WHERE event IS NOT NULL AND state = 'shown' ORDER BY id DESC"""
     )
-    appeal = content.appeal(db)
+    appeal = content_analysis.appeal(db)
     best_last = sorted(rows, key=lambda row: row[2] + COVER_APPEAL * appeal.get(row[1], 128) / 255)
     return {event: photo for event, photo, _merit in best_last}
 

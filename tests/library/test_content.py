@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from famgui.catalog import content as stored
+from famgui.catalog import content_analysis as stored
 from famgui.catalog import meta
 from famgui.domain.errors import ModelsUnavailable, QueryError
 from famgui.domain.reports import Notice

@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from famgui.catalog import content, meta, photos
+from famgui.catalog import content_analysis, meta, photos
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import ModelsUnavailable
 from famgui.i18n import _
@@ -62,7 +62,7 @@ class ContentSearch:
     def coverage(self) -> tuple[int, int]:
         """How many of the shown photos have been analysed, and how many there are."""
         with self._catalog.reading() as db:
-            return content.coverage(db)
+            return content_analysis.coverage(db)
 
     def showing(self, text: str) -> tuple[int, ...]:
         """The photos that show what the text describes, the best match first."""
@@ -95,5 +95,5 @@ class ContentSearch:
 
     def _current_index(self) -> "ContentIndex":
         with self._catalog.reading() as db:
-            self._index.add(content.results(db, after=self._index.last_serial))
+            self._index.add(content_analysis.results(db, after=self._index.last_serial))
         return self._index

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from famgui.catalog import analyses, content, versions
+from famgui.catalog import analyses, content_analysis, versions
 from famgui.catalog.database import Catalog
 from famgui.catalog.details import PhotoState
 from famgui.domain.errors import ModelsUnavailable
@@ -34,7 +34,7 @@ def slow_analysers(catalog: Catalog, may_download: bool) -> Generator[Report, No
     if not search.is_on():
         return []
     with catalog.reading() as db:
-        is_due = bool(analyses.waiting(db, content.ANALYSER, content.VERSION, states))
+        is_due = bool(analyses.waiting(db, content_analysis.ANALYSER, content_analysis.VERSION, states))
     folder, chosen = search.model_folder(), search.chosen_folder()
     try:
         if chosen and not folder:  # its drive may be unplugged, which is no reason for a large download
@@ -47,7 +47,15 @@ def slow_analysers(catalog: Catalog, may_download: bool) -> Generator[Report, No
     except ModelsUnavailable as error:
         yield Notice(str(error))
         return []
-    return [Analyser(content.ANALYSER, content.VERSION, partial(_content_of, folder), CONTENT_BATCH, states)]
+    return [
+        Analyser(
+            content_analysis.ANALYSER,
+            content_analysis.VERSION,
+            partial(_content_of, folder),
+            CONTENT_BATCH,
+            states,
+        )
+    ]
 
 
 def _prepare(folder: Path) -> None:

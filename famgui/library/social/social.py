@@ -13,7 +13,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from famgui.catalog import changes, circles, content, events, meta, people, social, words
+from famgui.catalog import changes, circles, content_analysis, events, meta, people, social, words
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
 from famgui.domain.errors import FamguiError
@@ -158,7 +158,7 @@ class Social:
     def _texts(self, presence: "Presence", event_titles: Mapping[int, str]) -> list[str]:
         """The words of each photo: its event, folder, caption, keywords, topic and day."""
         with self._catalog.reading() as db:
-            written, topics = social.photo_words(db), content.topics(db)
+            written, topics = social.photo_words(db), content_analysis.topics(db)
             moments = {photo: moment for photo, _event, moment in social.photo_events(db)}
         folder_words = cache(lambda stored: titles.folder_title(titles.naming_folder(os.fsdecode(stored))))
         keyword_words = cache(lambda stored: " ".join(json.loads(stored or "[]")))

@@ -7,7 +7,7 @@ import numpy as np
 from famgui.domain.topics import Topic
 from famgui.vision.content import vocabulary
 
-# catalog/content.py reads the first two bytes.
+# catalog/content_analysis.py reads the first two bytes.
 RECORD = np.dtype([("topic", "u1"), ("appeal", "u1"), ("scale", "<f4"), ("embedding", "i1", 768)])
 
 
