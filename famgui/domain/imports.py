@@ -19,6 +19,7 @@ class ImportReport:
     total: int  # files to bring
     total_size: int
     housekeeping: list[Path] = field(default_factory=list)  # indexes and previews, which are made anew
+    folder: Path | None = None  # the source, unless that is known to be a card. Nothing beside it was seen
     done_size: int = 0  # bytes that are dealt with
     copied: int = 0
     known: int = 0  # skipped, as a file of the library was proved to hold them
@@ -36,6 +37,9 @@ class ImportReport:
 
     @property
     def verdict(self) -> str:
+        if self.is_safe_to_erase and self.folder:
+            text = _("It is safe to erase the folder {path}. Nothing outside it was checked.")
+            return text.format(path=self.folder)
         if self.is_safe_to_erase:
             return _("It is safe to erase the card.")
         return _("Do not erase the card yet.")

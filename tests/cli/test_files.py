@@ -24,7 +24,7 @@ def test_import_indexes_the_copies_and_duplicates_go_only_when_told(call, tmp_pa
     (tmp_path / "card/a.jpg").write_bytes(picture_bytes(taken="2019:05:17 10:00:00"))
     assert call("import", tmp_path / "card", tmp_path / "Photos") == 0
     said = capsys.readouterr().err
-    assert ("Photos: 1." in said, said.endswith("It is safe to erase the card.\n")) == (True, True)
+    assert ("Photos: 1." in said, "It is safe to erase the folder" in said) == (True, True)
     (tmp_path / "card/will.pdf").write_bytes(b"%PDF")
     assert call("import", tmp_path / "card", tmp_path / "Photos") == 1
     said = capsys.readouterr().err

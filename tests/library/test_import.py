@@ -162,6 +162,36 @@ def test_the_card_is_no_destination(library, card, monkeypatch):
     assert not (card / "Imported").exists()
 
 
+def test_no_copy_goes_back_to_the_card_through_a_link(library, card, photos):
+    photos.mkdir()
+    (photos / "2019").symlink_to(card / "DCIM")
+    before = contents(card)
+    with pytest.raises(Refused, match="leads to the card"):
+        run(library, card, photos)
+    assert contents(card) == before
+
+
+def test_one_folder_of_a_card_does_not_speak_for_the_card(library, card, photos):
+    report = run(library, put(card / "Pictures", {"a.jpg": picture(9)}), photos)
+    assert report.verdict.startswith(f"It is safe to erase the folder {card / 'Pictures'}.")
+    assert run(library, card, photos).verdict == "It is safe to erase the card."
+
+
+def test_what_comes_or_changes_during_the_import_is_named(library, card, photos):
+    for report in Importer(library.catalog).run(card, photos):
+        if report.copied == 2 and not (card / "DCIM/new.jpg").exists():
+            put(card, {"DCIM/new.jpg": picture(8), "DCIM/100CAM/IMG_0.JPG": picture(90)})
+    assert {path.name for path, _why in report.left} == {"new.jpg", "IMG_0.JPG"}
+    assert run(library, card, photos).is_safe_to_erase
+
+
+def test_a_caption_is_not_held_by_one_that_only_starts_alike(library, card, photos):
+    put(photos, {"a.jpg": picture(0), "a.xmp": xmp(attributes='dc:description="Flat 12"')})
+    put(card, {"DCIM/100CAM/IMG_0.xmp": xmp(attributes='dc:description="Flat 1"')})
+    index(library, photos)
+    assert run(library, card, photos).known == 0
+
+
 def assert_carries_on(library, card, photos):
     originals = set(contents(card).values())
     assert 0 < len(contents(photos)) < len(originals)

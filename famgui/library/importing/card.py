@@ -32,6 +32,12 @@ class Card:
     def files(self) -> list[FoundFile]:
         return [found for group in self.groups for found in group]
 
+    def changed_since(self, earlier: "Card") -> list[Path]:
+        """A phone goes on taking photos while it is read."""
+        files, others = set(earlier.files), set(earlier.others)
+        changed = [Path(found.path) for found in self.files if found not in files]
+        return changed + [path for path in self.others if path not in others]
+
 
 def read_card(source: Path) -> Card:
     """Where the source is one folder of a card, the rest of the card is among the others."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from famgui.catalog.live_photos import LONGEST_SECONDS
 from famgui.domain.dates import Precision
-from famgui.domain.errors import StorageError, UnreadableFile
+from famgui.domain.errors import Refused, StorageError, UnreadableFile
 from famgui.domain.imports import ImportReport
 from famgui.domain.picture import Metadata
 from famgui.i18n import _
@@ -106,6 +106,9 @@ class GroupCopier:
         """Sidecars go first, so that no scan reads the picture without them."""
         is_new = False
         for path, target in targets.items():
+            if self._known.is_on_the_card(target):
+                text = _("{path} leads to the card. Choose another folder for the copies.")
+                raise Refused(text.format(path=target.parent))
             if not os.path.lexists(target):
                 is_new = True
                 for size in copy_checked(path, target, self._draft):

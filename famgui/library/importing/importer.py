@@ -59,6 +59,9 @@ class Importer:
         card = read_card(source)
         self._check(source, destination)
         report = ImportReport(len(card.files), sum(file.size for file in card.files), card.housekeeping)
+        report.folder = (
+            None if card_of(source) or os.path.ismount(source) or (source / "DCIM").is_dir() else source
+        )
         report.problems += ((Path(folder), reason) for folder, reason in card.unreadable.items())
         with self._only_import(), _writing_to(destination):
             destination.mkdir(parents=True, exist_ok=True)
@@ -79,6 +82,10 @@ class Importer:
                     if not (is_listed(path.name) and _is_known(path, known)):
                         report.left.append((path, _why_left(path, source)))
                     yield report
+                late = read_card(source).changed_since(card)
+                report.left += (
+                    (path, _("It came or changed during the import. Import again")) for path in late
+                )
                 report.is_finished = True
                 yield report
             finally:

@@ -76,6 +76,9 @@ class KnownFiles:
             return stays(other, self._leaving) and have_same_bytes(path, other)
         return False
 
+    def is_on_the_card(self, path: Path) -> bool:
+        return any(map(Path(os.path.realpath(path)).is_relative_to, self._leaving))
+
     def stills_of(self, video: Examined) -> list[Path]:
         """The Live Photos that bear its identifier."""
         with self._reading() as db:

@@ -85,7 +85,7 @@ def test_a_version_that_is_not_the_same_becomes_its_own_photo(page, wait_idle, l
 
 
 def test_importing_copies_what_is_new_into_the_usual_folder(session, page, wait_idle, tmp_path):
-    (card := tmp_path / "card").mkdir()
+    (card := tmp_path / "card").joinpath("DCIM").mkdir(parents=True)
     shutil.copy(tmp_path / "Photos/b.jpg", card)
     (card / "new.jpg").write_bytes(picture_bytes(taken="2019:05:17 10:00:00"))
     dialog = ImportDialog(session, page, card)
