@@ -16,7 +16,7 @@ from famgui.media.pairing import folded
 from famgui.media.pictures import read_file
 from famgui.media.text import Element, read_sidecar
 from famgui.media.video.container import open_container
-from famgui.media.walk import PICTURE_SUFFIXES, VIDEO_SUFFIXES, FoundFile, suffix_of
+from famgui.media.walk import PICTURE_SUFFIXES, RAW_SUFFIXES, VIDEO_SUFFIXES, FoundFile, suffix_of
 from famgui.media.xmp import DESCRIPTION, NAMESPACES, parse_xmp
 
 SAME_SPOT = 0.001  # degrees: about 100 m
@@ -51,7 +51,8 @@ def has_other_tags(holder: FoundFile, of: FoundFile) -> bool:
 
 
 def says_as_much(caption: str | None, other: str | None) -> bool:
-    return fold(other or "") in fold(caption or "")
+    """By whole words: "Flat 12" does not say "Flat 1"."""
+    return not other or bool(re.search(rf"(?<!\w){re.escape(fold(other))}(?!\w)", fold(caption or "")))
 
 
 def is_same_spot(one: Sequence[float | None], other: Sequence[float | None]) -> bool:
@@ -135,6 +136,14 @@ class Folder:
             others |= VIDEO_SUFFIXES
         paths = (self._path / each for each in self._by_stem[stem_of(name)] if suffix_of(each) not in others)
         return [path for path in paths if os.path.lexists(path) and not path.is_dir()]
+
+    def other_half(self, name: str) -> Path | None:
+        """Of a RAW and JPEG pair, which is one only while both lie side by side."""
+        if suffix_of(name) not in PICTURE_SUFFIXES:
+            return None
+        others = PICTURE_SUFFIXES - RAW_SUFFIXES if suffix_of(name) in RAW_SUFFIXES else RAW_SUFFIXES
+        paths = (self._path / each for each in self._by_stem[stem_of(name)] if suffix_of(each) in others)
+        return next(filter(os.path.lexists, paths), None)
 
     def takeout_album(self) -> str | None:
         """Its title. The file that describes it is named in the language of the account."""

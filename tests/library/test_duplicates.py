@@ -7,16 +7,18 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from famgui.catalog import contents
+from famgui.domain.box import Box
 from famgui.domain.exports import ExportOptions
 from famgui.domain.query import EVERYTHING
+from famgui.library.duplicates.judge import Judge
 from famgui.media import bin, pictures
 from famgui.media.versions.changes import changes
 from famgui.media.video import reader
 from tests.support.bins import use_bin
 from tests.support.exiftool import exiftool
 from tests.support.layered import with_sound, write_clip, write_pages
-from tests.support.pictures import dng_bytes, xmp
-from tests.support.scans import index, names_at
+from tests.support.pictures import dng_bytes, picture_bytes, xmp
+from tests.support.scans import faces_at, index, names_at
 
 EDITS = 'xmlns:crs="http://ns.adobe.com/camera-raw-settings/1.0/" crs:Exposure2012="+0.8"'
 
@@ -98,6 +100,24 @@ def test_a_library_that_took_them_for_one_photo_tells_them_apart(library, photos
     with library.catalog.reading() as db:
         assert contents.continuing(db, start) == video  # by which an old backup finds it
     assert index(library).read == 0
+
+
+def test_what_was_said_of_a_first_pages_faces_holds_for_each_file(library, photos, portraits, monkeypatch):
+    photos.mkdir()
+    first = Image.open(portraits["astronaut"]).convert("RGB")
+    for colour in ("red", "blue"):
+        first.save(photos / f"{colour}.tif", save_all=True, append_images=[Image.new("RGB", (9, 9), colour)])
+    with monkeypatch.context() as earlier:
+        earlier.setattr(pictures, "page_count", lambda data: 1)
+        index(library, photos)
+    library.correct.assign_name([faces_at(library, photos / "red.tif")[0].id], "Eileen")
+    library.correct.draw(library.browse.photo_at(photos / "red.tif"), Box(0.7, 0.7, 0.2, 0.2), "Sally")
+    with library.catalog.writing() as db:
+        db.execute("UPDATE files SET sidecar_stamp = -1")  # as the upgrade does
+    index(library)
+    assert library.browse.photo_count() == 2
+    for path in photos.iterdir():
+        assert sorted(names_at(library, path)) == ["Eileen", "Sally"]
 
 
 def test_the_file_with_the_clip_stays_whatever_its_name(library, photos, pair):
@@ -205,6 +225,28 @@ def test_the_proof_is_made_again_at_the_last_moment(library, photos, pair, chang
     change(*pair)
     assert [path for path, _why in library.duplicates.keep_best(sets).problems] == [pair[1]]
     assert pair[1].exists()
+
+
+def test_a_keeper_that_goes_while_the_two_are_compared_saves_the_spare(library, photos, pair, monkeypatch):
+    index(library, photos)
+    sets, loss = spares(library), Judge.loss
+    monkeypatch.setattr(Judge, "loss", lambda *given: loss(*given) or pair[0].unlink())
+    assert library.duplicates.keep_best(sets).files == 0
+    assert pair[1].exists()
+
+
+def test_hard_links_do_not_prove_each_other(library, photos, pair):
+    pair[1].unlink()
+    pair[1].hardlink_to(pair[0])
+    assert len(cleared(library, photos)) == 2
+    assert {copy.reason for copy in spares(library)[0].copies} == {"It is a link, and takes no room"}
+
+
+def test_a_jpeg_stays_beside_its_raw_file(library, photos, pair):
+    for path in pair:
+        path.write_bytes(picture_bytes())
+    pair[1].with_suffix(".dng").write_bytes(dng_bytes())
+    assert cleared(library, photos) == ["Backup/a.dng", "Backup/a.jpg"]
 
 
 def test_a_file_that_the_bin_refuses_stays_in_the_library(library, photos, pair, monkeypatch):

@@ -65,6 +65,11 @@ class Binning:
 
     def _move(self, row: CopyRow, keeper: CopyRow, stack: list[CopyRow], clips: list[CopyRow]) -> None:
         self._remember(row, keeper)
+        # Comparing two long videos takes minutes, in which either may have been changed or removed.
+        problem = self._judge.obstacle(row, stack) if self._judge.can_stand_in(keeper) else _no_keeper()
+        if problem:
+            self._problems.append((row.path, problem))
+            return
         for each in (row, *(clip for clip in clips if not self._judge.obstacle(clip, stack))):
             try:
                 self._bin.put(each.path)

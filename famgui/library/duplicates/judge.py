@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -60,6 +61,8 @@ class Judge:
         """The first thing that would be lost if only the keeper stayed. Empty proves the file spare."""
         if not self.can_stand_in(keeper):
             return _("The copy to keep has changed or is out of reach")
+        if _is_hard_link(row.path, keeper.path):
+            return _("It is a link, and takes no room")
         if not holder_of(row.path, [keeper.path]):
             return _("It holds something that the other file lacks, such as a clip, a page or HDR")
         return next(self.belongings(row, keeper, stack), "")
@@ -70,6 +73,9 @@ class Judge:
         for path in self._companions(row, stack):
             if path not in held and not holder_of(path, held):
                 yield _("{name} belongs to it").format(name=path.name)
+        half, keepers_half = (self.folder(it.path.parent).other_half(it.path.name) for it in (row, keeper))
+        if half and not keepers_half:
+            yield _("{name} belongs to it").format(name=half.name)
         yield from _conflicts(row, keeper)
         try:
             if not self._has_its_other_tags(keeper, row):
@@ -105,6 +111,12 @@ class Judge:
             return None
         now = found.size, found.modified_ns, found.sidecar_stamp
         return found if now == (row.size, row.modified, row.sidecar_stamp) else None
+
+
+def _is_hard_link(path: Path, other: Path) -> bool:
+    with suppress(OSError):
+        return path.samefile(other)
+    return False
 
 
 def _clips(row: CopyRow, stack: list[CopyRow]) -> list[CopyRow]:

@@ -119,9 +119,7 @@ class Intake:
                 and former != photo
                 and _start_alike(contents.content(db, former).digest, result.digest)
             ):
-                # The two passed for one photo, so the user may have meant either.
-                kinds = set(corrections.about(db, "photos")) - corrections.OF_ONE_VERSION
-                corrections.copy(db, sorted({*kinds, Correction.ROTATION}), [(former, photo)])
+                self._inherit(db, former, photo)
         is_motion = job.found.is_video and photo == result.pair
         metadata = without_own(db, file, photo, job.found, result.metadata)
         files.attach(db, file, photo, turns, metadata, is_motion)
@@ -136,6 +134,26 @@ class Intake:
             tags.detach(db, file)
         self._faces.update(names.store(db, photo, file, turns, metadata.names))
         self._photos.update({photo, former or photo})
+
+    def _inherit(self, db: Db, former: int, photo: int) -> None:
+        """The two passed for one photo by their first page or sound, so the user may have meant either."""
+        kinds = set(corrections.about(db, "photos")) - corrections.OF_ONE_VERSION
+        corrections.copy(db, sorted({*kinds, Correction.ROTATION}), [(former, photo)])
+        faces = [face for face in contents.faces(db, former) if face.state != FaceState.LOST]
+        if contents.content(db, photo).seconds is None:
+            pairs = match_boxes({face.id: face.box for face in faces}, contents.faces(db, photo))
+        else:
+            pairs = match_paths({face.id: face.timing.path for face in faces}, contents.faces(db, photo))
+        drawn = {face for (face,) in corrections.rows(db, Correction.DRAWN, [face.id for face in faces])}
+        for face in faces:
+            if face.id in drawn and face.id not in pairs:
+                pairs[face.id] = contents.add_face(db, photo, face.box, drawn=True)
+                contents.set_models(db, photo, None)
+        corrections.copy(db, corrections.about(db, "faces"), list(pairs.items()))
+        forgotten = [pairs[it.id] for it in faces if it.state == FaceState.FORGOTTEN and it.id in pairs]
+        contents.forget_faces(db, forgotten)
+        self._portraits.erase(forgotten)
+        self._faces.update(pairs.values())
 
     def _edit(self, db: Db, job: Examine, result: Reading, former: int | None) -> Edit | None:
         """Of the photo that the file held, or of the RAW file that it was taken with."""
