@@ -10,6 +10,7 @@ and the figures come from the other. No face models are needed.
 import argparse
 import itertools
 import pickle
+import random
 import tempfile
 import time
 from collections import Counter, defaultdict
@@ -32,13 +33,16 @@ from famgui.library.stacking.update import update_stacks
 from famgui.media import thumbnails
 from famgui.media.pictures import open_picture
 from famgui.media.versions import closeup
+from famgui.media.versions.alignment import Alignment
 from famgui.media.versions.comparison import compare
 from famgui.media.versions.fingerprints import fingerprint
 from famgui.media.versions.layout import is_plain
+from famgui.media.versions.marks import strongest_mark
 from famgui.media.versions.patches import size_of, zoom
 from famgui.media.video.frames import DecodedFrame
 from famgui.media.video.reader import open_video
 from famgui.vision.poster import poster_score
+from tests.support import edits
 
 PAPERS = [maker.__name__ for maker in lookalikes.LAYOUTS]
 NO_WORSE = ("turned", "filtered", "vignetted")  # without tags, nothing says which came first
@@ -132,28 +136,57 @@ def _laid(found, pairs):
             yield *pair, pixels, alignment
 
 
-def fit_close_comparison(found):
-    """The fillings of one layout are known by having been written one after another."""
+def _paper_pairs(found):
+    """(whether they are one shot, their pixels, their alignment), with shrunk copies among them.
+
+    The fillings of one layout are known by having been written one after another.
+    """
     papers = sorted(
         (path for path in found if path.parent.name in PAPERS), key=lambda it: it.stat().st_mtime_ns
     )
     pairs = [*itertools.pairwise(path for path in papers if edit_of(path) == ORIGINAL), *versions_in(papers)]
-    same, different = [], []
+    edited = {original for original, _version in versions_in(papers)}
     for first, second, pixels, alignment in _laid(found, pairs):
-        measured = np.array([*closeup.close_differences(*pixels, alignment), (1, 0)])
-        (same if shot_of(first) == shot_of(second) else different).append(measured)
+        yield shot_of(first) == shot_of(second), pixels, alignment
+        if second in edited:
+            shrunk = edits.resized(Image.open(second).convert("RGB"), random.Random(second.name))
+            copy = np.asarray(edits.saved(shrunk, 80))
+            yield False, (pixels[0], copy), alignment
+            yield True, (pixels[1], copy), Alignment.of_turns(0)
+
+
+def fit_close_comparison(found):
+    same, different = [], []
+    for is_same, pixels, alignment in _paper_pairs(found):
+        if measured := list(closeup.close_differences(*pixels, alignment)):
+            (same if is_same else different).append(np.array(measured))
     print(f"Papers whose thumbnails agree: {len(same)} versions and {len(different)} different pairs")
-    for times in range(6):
-        ours, theirs = (np.array([min(each @ (1, -times)) for each in part]) for part in (same, different))
-        print(
-            f"  TIMES_TYPICAL {times}: versions need {np.quantile(ours, (0.5, 0.9, 0.95, 1)).round(3)}",
-            end="",
-        )
-        print(f"; the closest different pairs are at {np.sort(theirs)[:5].round(3)}")
+    for (number, limit), times in itertools.product(enumerate(closeup.LIMITS), range(6)):
+        ours, theirs = ([min(each[:, number] @ (1, -times)) for each in part] for part in (same, different))
+        needed, closest = np.quantile(ours, (0.5, 0.9, 0.95, 1)).round(3), np.sort(theirs)[:5].round(3)
+        print(f"  noise {limit.noise}, {times} times typical: versions need {needed}; the others {closest}")
     plain = {kind: [] for kind in ("photo", *PAPERS)}
     for path, (_content, thumbnail, _fingerprint) in found.items():
         plain.get(path.parent.name, []).append(is_plain(decode_jpeg(thumbnail)))
     print("Plain:", {kind: round(float(np.mean(each)), 3) for kind, each in plain.items()})
+
+
+def fit_marks(found):
+    """A line of writing, 1.5% of the photo high, against every kind of edit."""
+    unmarked, marked = [], []
+    for number, (original, version) in enumerate(versions_in(found)):
+        pictures = [decode_jpeg(found[path][1]) for path in (original, version)]
+        if alignment := compare(*pictures):
+            unmarked.append(strongest_mark(*pictures, alignment))
+        if original.parent.name == "photo" and number % 4 == 0:
+            written = edits.written_on(Image.open(original).convert("RGB"), random.Random(number))
+            pictures[1] = decode_jpeg(thumbnails.thumbnail(np.asarray(written)))
+            if alignment := compare(*pictures):
+                marked.append(strongest_mark(*pictures, alignment))
+    print(
+        f"Marks, where the patches agree: the strongest of {len(unmarked)} versions {np.sort(unmarked)[-10:]}"
+    )
+    print(f"  the faintest of {len(marked)} that were written on {np.sort(marked)[:10]}")
 
 
 def fit_enlargement(found):
@@ -188,6 +221,7 @@ def main():
     found = read_half(given.work.resolve() / ("fitting" if given.fit else "testing"))
     if given.fit:
         fit_close_comparison(found)
+        fit_marks(found)
         fit_enlargement(found)
     report(found)
 

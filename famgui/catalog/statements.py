@@ -8,6 +8,7 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.labels import Label
 from famgui.catalog.sql import LIST, Db, listed
 from famgui.catalog.tables import table
+from famgui.domain.text import fold
 
 # Where two versions are in one album, either's place in it will do.
 _MAY_DIFFER = {Correction.ALBUM_PHOTO}
@@ -24,6 +25,11 @@ class Statements:
         self._unstacked = corrections.values(db, Correction.UNSTACKED, photos).keys()
         for photo in self._chosen:
             self._values[photo][Correction.BEST_VERSION,] = (photo,)
+
+        sql = f"SELECT photo, caption FROM files WHERE photo IN {LIST} AND caption NOTNULL"
+        self._file_captions: dict[int, set[str]] = defaultdict(set)
+        for photo, caption in db.execute(sql, (listed(photos),)):
+            self._file_captions[photo].add(fold(caption))
 
         def of_faces(sql: str) -> list[tuple]:
             faces = f"SELECT id FROM faces WHERE photo IN {LIST} AND state != 'lost'"
@@ -46,10 +52,19 @@ class Statements:
 
     def differ(self, ours: list[int], theirs: list[int], twins: Iterable[tuple[int, int]]) -> bool:
         """Whether one stack of them all would have to drop or overrule something."""
+        if self._captions_differ(ours, theirs):
+            return True
         values = [(self._values[one], self._values[other]) for one in ours for other in theirs]
         return any(
             one[key] != other[key] for one, other in values for key in one.keys() & other.keys()
         ) or any(self._faces_differ(*pair) for pair in twins)
+
+    def _captions_differ(self, *parts: list[int]) -> bool:
+        """Those in their files. A caption that the user gave overrules them all."""
+        if any((Correction.CAPTION,) in self._values[photo] for part in parts for photo in part):
+            return False
+        ours, theirs = ({each for photo in part for each in self._file_captions[photo]} for part in parts)
+        return bool(ours and theirs and ours != theirs)
 
     def _faces_differ(self, *twins: int) -> bool:
         """A label overrules a tag in the other version, as it does one in its own."""

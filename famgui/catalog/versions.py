@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from famgui.catalog.contents import START_BYTES
 from famgui.catalog.sql import LIST, Db, column, listed, to_path
 from famgui.domain.picture import DateSource
 
@@ -20,6 +21,7 @@ class Candidate(NamedTuple):
     width: int
     height: int
     seconds: float | None
+    has_pages: bool  # or frames, beyond the first
     is_screenshot: bool
     exposed: float | None  # by the camera's clock
     camera: str | None
@@ -29,6 +31,7 @@ class Candidate(NamedTuple):
     stated: int  # how many of a position, a caption and keywords its file holds
     has_motion: bool  # it is a Live Photo
     offline: bool | None
+    is_outdated: bool | None  # its file waits to be read again, as after an upgrade
     turns: int  # from its file's upright picture
     path: Path | None
 
@@ -39,11 +42,12 @@ class Candidate(NamedTuple):
 
 def candidates(db: Db, photos: Iterable[int]) -> dict[int, Candidate]:
     rows = db.execute(
-        f"""SELECT o.id, shot, merit, width, height, seconds, o.is_screenshot,
+        f"""SELECT o.id, shot, merit, width, height, seconds,
+                seconds ISNULL AND length(digest) > {START_BYTES}, o.is_screenshot,
                 iif(date_rank = ?, taken, NULL), camera, size, is_raw, problem NOTNULL,
                 (f.latitude NOTNULL) + (f.caption NOTNULL) + (f.keywords NOTNULL),
                 EXISTS (SELECT 1 FROM files WHERE photo = o.id AND is_motion),
-                offline, coalesce(f.turns, 0), path
+                offline, sidecar_stamp = -1, coalesce(f.turns, 0), path
             FROM photos o LEFT JOIN files f ON f.id = file WHERE o.id IN {LIST}""",
         (_BY_CAMERA, listed(photos)),
     )

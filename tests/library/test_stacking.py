@@ -7,7 +7,7 @@ from datetime import datetime
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from famgui.catalog import meta, stacks
 from famgui.catalog.upgrades import format_2
@@ -18,6 +18,7 @@ from famgui.library.stacking.update import STACKED_UP_TO
 from famgui.media import thumbnails
 from tests.library.test_formats import load
 from tests.support import edits, papers
+from tests.support.pictures import xmp
 from tests.support.scans import corrections_of, faces_at, index, names_at, scan_in_this_process
 from tests.support.videos import write_video
 
@@ -49,6 +50,35 @@ def test_papers_of_one_layout_stay_apart_and_a_copy_joins_its_own(library, folde
     assert shown(library, folder) == ["ann.jpg", "joe.jpg"]
     sent = library.browse.photo_at(folder / "sent.jpg")
     assert library.browse.photos([sent])[sent].stack == library.browse.photo_at(folder / "joe.jpg")
+
+
+@pytest.mark.parametrize(("scale", "originals"), [(0.15, [64115]), (0.45, [64115, 64116])])
+def test_a_copy_that_cannot_show_which_page_it_is_joins_none(library, folder, scale, originals):
+    def page(number):
+        screen = papers.screenshot(5, 0)
+        ImageDraw.Draw(screen).text((60, 400), str(number), "black", ImageFont.load_default(22))
+        return screen
+
+    for name, number in zip("ab", originals, strict=False):
+        page(number).save(folder / f"{name}.jpg", quality=88)
+    ImageOps.scale(page(64116), scale).save(folder / "small.jpg", quality=88)
+    assert len(shown(library, folder)) == len(originals) + 1
+
+
+@pytest.mark.parametrize(("scale", "top"), [(1, 0.975), (0.7, 0.5)], ids=["at the edge", "shrunk"])
+def test_writing_as_light_as_its_ground_is_not_hidden(library, folder, shot, scale, top):
+    ImageDraw.Draw(shot).rectangle((0, 512 * top - 9, 512, 512 * top + 20), "#e2e2e2")
+    shot.save(folder / "a.jpg", quality=90)
+    ImageDraw.Draw(shot).text((20, 512 * top), "Joe, May, Ann", "yellow", ImageFont.load_default(10))
+    ImageOps.scale(shot, scale).save(folder / "with names.jpg", quality=90)
+    assert shown(library, folder) == ["a.jpg", "with names.jpg"]
+
+
+def test_versions_whose_files_have_different_captions_stay_apart(library, folder, shot):
+    for name, scale in (("a", 1), ("b", 0.8)):
+        ImageOps.scale(shot, scale).save(folder / f"{name}.jpg")
+        (folder / f"{name}.xmp").write_bytes(xmp(attributes=f'dc:description="Story {name}"'))
+    assert shown(library, folder) == ["a.jpg", "b.jpg"]
 
 
 def test_prints_are_not_linked_through_their_sheet(library, folder, shot, portraits):
@@ -89,6 +119,8 @@ def test_videos_are_compared_to_their_end_and_the_one_with_sound_is_best(library
     assert shown(library, folder) == ["other end.mp4", "with sound.mp4"]
 
 
+# The search for pairs samples the keypoints' bits, and so misses about one edit in 200, whatever it is like.
+# It misses the enlarged crop of seed 3, which the comparison accepts.
 @pytest.mark.parametrize(("spoil", "seed"), [*((edit, 2) for edit in edits.SPOILING), (edits.bordered, 3)])
 def test_the_original_is_the_best_version(library, folder, shot, spoil, seed):
     shot.save(folder / "the original.jpg", quality=90)

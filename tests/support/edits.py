@@ -119,6 +119,15 @@ def on_a_phone(picture, random):
     return screen
 
 
+def written_on(picture, random):
+    """No version: it says something that the photo does not."""
+    written, ink = picture.copy(), random.choice(["yellow", "red", "lime", "blue", "black", "white"])
+    at = picture.width * random.uniform(0.02, 0.5), picture.height * random.uniform(0.02, 0.96)
+    font = ImageFont.load_default(0.015 * max(picture.size))
+    ImageDraw.Draw(written).text(at, "Left to right: Joe, May, Ann", ink, font)
+    return written
+
+
 _SMOOTH = Image.Resampling.BILINEAR, Image.Resampling.BICUBIC, Image.Resampling.LANCZOS
 # What comes of these is worse than the photo, so it must not stand for it.
 SPOILING = [messaged, enlarged, enlarged_crop, faded, on_a_phone]

@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from pebble import ProcessPool
 from simplejpeg import decode_jpeg
@@ -19,12 +20,12 @@ from famgui.media.cloud import is_placeholder
 from famgui.media.versions.alignment import Alignment, align
 from famgui.media.versions.comparison import SAME_SHOT, compare, same_frames
 from famgui.media.versions.layout import is_plain
+from famgui.media.versions.marks import has_marks
 from famgui.media.versions.originals import (
     Findings,
     Original,
     examine_pictures,
     examine_videos,
-    may_have_pages,
 )
 
 SECONDS_A_PAIR = 300
@@ -64,6 +65,7 @@ class Matcher:
                 for one, other in (pair, pair[::-1]):
                     self._of_same_size.setdefault(one, []).append(other)
         self._has_look_alike = cache(self._find_look_alike)
+        self._compared = cache(self._compare)
         self._thumbnails = thumbnails_in(library)
         self._pixels = lru_cache(maxsize=64)(self._decode)
         self._workers, self._starting = workers, Lock()
@@ -81,8 +83,29 @@ class Matcher:
         return align(*prints, (one.width, one.height), (other.width, other.height))
 
     def match(self, first: int, second: int) -> Match | None:
+        found = self._compared(first, second)
+        return None if not found or self._is_ambiguous(first, second, found.alignment) else found
+
+    def _is_ambiguous(self, first: int, second: int, alignment: Alignment) -> bool:
+        """A small copy that passes for two different pictures has lost what tells them apart."""
+        density = merit.density(self._photos[first], self._photos[second], alignment)
+        if max(density, 1 / density) < LARGER or self._photos[first].seconds is not None:
+            return False
+        large, small = (first, second) if density > 1 else (second, first)
+
+        def agree(*pair: int) -> bool:
+            one, other = (self._photos[photo] for photo in sorted(pair))
+            return rules.may_be_one_shot(one, other) and bool(self._compared(one.id, other.id))
+
+        rivals = (each for each in self._of_same_size.get(large, [])[:MOST_LOOK_ALIKES] if each != small)
+        return any(agree(small, rival) and not agree(large, rival) for rival in rivals)
+
+    def _compare(self, first: int, second: int) -> Match | None:
         """The checks go from the cheapest to the dearest."""
         one, other = self._photos[first], self._photos[second]
+        if outdated := [photo.id for photo in (one, other) if photo.is_outdated]:  # it may have more pages
+            self.missed.update(outdated)
+            return None
         if not (rough := self.rough(first, second)):
             return None
         ours, theirs = self._pixels(first), self._pixels(second)
@@ -106,17 +129,18 @@ class Matcher:
         alignment = next(filter(None, (compare(ours, theirs, each, limit) for each in roughs)), None)
         if not alignment or rules.is_one_of_several(alignment, ours, theirs):
             return None
+        if has_marks(ours, theirs, alignment):
+            return None
         closely = is_page or self._has_look_alike(one.id) or self._has_look_alike(other.id)
-        in_doubt = closely or any(may_have_pages(photo.name) for photo in (one, other))
         for_detail = _may_be_enlarged(one, other, alignment) or _may_be_enlarged(
             other, one, alignment.inverse()
         )
-        if not (in_doubt or for_detail or one.has_problem or other.has_problem):
+        if not (closely or for_detail or one.has_problem or other.has_problem):
             return Findings(alignment)
         if self._within_reach(one, other):
             return self._examine(examine_pictures, one, other, alignment, closely, for_detail)
         # A deleted photo hides nothing, and its corrections should pass to the one that took its place.
-        return None if is_page or (in_doubt and one.path and other.path) else Findings(alignment)
+        return None if is_page or (closely and one.path and other.path) else Findings(alignment)
 
     def _videos(
         self, one: Candidate, other: Candidate, ours: np.ndarray, theirs: np.ndarray, rough: Alignment
@@ -148,7 +172,7 @@ class Matcher:
         arguments = Original(one.path, one.turns), Original(other.path, other.turns), *more
         with self._starting:
             self._pool = self._pool or ProcessPool(
-                self._workers, initializer=start_as_child, context=worker_context(SCAN_IMPORTS)
+                self._workers, initializer=_start_worker, context=worker_context(SCAN_IMPORTS)
             )
             future = self._pool.schedule(examine, arguments, timeout=SECONDS_A_PAIR)
         if future.exception():  # what cannot be compared stays apart
@@ -159,6 +183,11 @@ class Matcher:
     def _decode(self, photo: int) -> np.ndarray | None:
         data = self._thumbnails.read(photo)
         return decode_jpeg(data) if data else None
+
+
+def _start_worker() -> None:
+    start_as_child()
+    cv2.setNumThreads(1)  # every core has a worker already
 
 
 def _may_be_enlarged(one: Candidate, other: Candidate, alignment: Alignment) -> bool:

@@ -66,12 +66,16 @@ def _shared_colours(pixels: np.ndarray, onto_other: Alignment) -> np.ndarray:
 
 def _tones(ours: np.ndarray, theirs: np.ndarray) -> float:
     """Against ours, where it has lost its colours or has faded."""
-    (black, white), (their_black, their_white) = (
-        np.percentile(cv2.cvtColor(colours[None], cv2.COLOR_RGB2GRAY), (1, 99)) for colours in (ours, theirs)
-    )
+    (black, white), (their_black, their_white) = map(_black_and_white, (ours, theirs))
     is_faded = black > their_black + FADED_BLACK and white - black < FADED_RANGE * (their_white - their_black)
     is_grey = np.linalg.eigvalsh(np.cov(ours, rowvar=False))[1] < 4  # or tinted, as sepia is
     return -2.5 * is_faded - 1.0 * is_grey
+
+
+def _black_and_white(colours: np.ndarray) -> list[int]:
+    """The grey levels of the darkest and the lightest hundredth."""
+    levels = np.sort(cv2.cvtColor(colours[None], cv2.COLOR_RGB2GRAY)[0], kind="stable")
+    return levels[[len(levels) // 100, -1 - len(levels) // 100]].tolist()
 
 
 def _own(photo: Candidate) -> float:

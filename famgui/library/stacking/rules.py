@@ -43,6 +43,8 @@ def _are_neighbours(name: str, other: str) -> bool:
 
 
 def may_be_one_shot(one: Candidate, other: Candidate) -> bool:
+    if one.has_pages or other.has_pages:  # a thumbnail shows only the first
+        return False
     if one.seconds is None or other.seconds is None:
         return one.seconds == other.seconds and not are_two_exposures(one, other)
     return abs(one.seconds - other.seconds) <= SAME_LENGTH and not are_two_exposures(one, other)

@@ -1,31 +1,47 @@
 """What only the originals can tell of two pictures whose thumbnails agree."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from famgui.media.versions.alignment import WHOLE, Alignment
+from famgui.media.versions.marks import has_marks
 from famgui.media.versions.patches import (
-    BLUR,
     correction,
     grid_size,
     lit,
-    patch_differences,
+    patch_errors,
     shared_area,
     size_of,
     toned,
+    warped,
     zoom,
 )
 
+
+class Limit(NamedTuple):
+    """The worst patch may differ by `most`, and by so many times the typical busy patch besides.
+
+    Compression and resizing touch every edge, while another word touches few.
+    """
+
+    noise: float  # grey levels
+    most: float
+    times_typical: float
+
+
 SIDE = 1700  # pixels at which they are compared, at most: small print on a page is then 15 high
+MARKS_SIDE = 850  # JPEG keeps colours at half the size
+COARSEST = 0.25  # of the finer picture: a smaller copy cannot show which digit it has
 ALIGNING_SIDES, MOST_STEPS = (200, 400, 800), 4  # each step can make up for a pixel or so
 SETTLED = 0.3  # pixels; a smaller step is the last at its size
 NOISE = 4.0  # grey levels; lower than for thumbnails, so that faint pencil counts
 BUSY = 2 * NOISE  # the variation from which a patch shows something
-# The worst patch may differ by so much, and by so many times the typical busy patch, since compression
-# and resizing touch every edge while another word touches few. benchmarks/versions.py fits them.
-SAME_DETAIL, TIMES_TYPICAL = 0.4, 2.0
+# Both must hold. The first sees faint writing, but must allow for JPEG's ripples on blank paper. The second
+# ignores those, and so sees a digit that shrinking has blurred. benchmarks/versions.py fits them.
+LIMITS = Limit(NOISE, 0.4, 2.0), Limit(10.0, 0.14, 3.0)
 MOST_TYPICAL = 0.15  # on a blank page the busy patches are the very ones that differ
 SPECTRUM_SIDE = 512  # pixels of the smaller picture in which fine detail is measured
 # Of the smaller picture's highest frequency: broad shapes, edges, finest detail, and what it cannot hold.
@@ -37,16 +53,24 @@ BLURRED = 0.15  # no sharpening leaves `fine` below this: the large one was made
 
 def show_the_same(first: np.ndarray, second: np.ndarray, alignment: Alignment) -> bool:
     """Whether not even a digit differs. Both are RGB (height, width, 3)."""
-    found = close_differences(first, second, alignment)
-    return any(worst <= SAME_DETAIL + TIMES_TYPICAL * typical for worst, typical in found)
+    return not has_marks(first, second, alignment, MARKS_SIDE) and any(
+        all(
+            worst <= it.most + it.times_typical * typical
+            for it, (worst, typical) in zip(LIMITS, found, strict=True)
+        )
+        for found in close_differences(first, second, alignment)
+    )
 
 
 def close_differences(
     first: np.ndarray, second: np.ndarray, alignment: Alignment
-) -> Iterator[tuple[float, float]]:
-    """How much the worst patch differs, and how much a typical one, for each way to match their tones."""
+) -> Iterator[list[tuple[float, float]]]:
+    """For each way to match their tones: how the worst patch and a typical one differ, by each limit."""
     if zoom(alignment.in_pixels(size_of(first), size_of(second))) > 1:
         first, second, alignment = second, first, alignment.inverse()
+    scale = zoom(alignment.in_pixels(size_of(first), size_of(second)))
+    if scale < COARSEST * min(1, SIDE / max(size_of(first))):
+        return
     fine, coarse = (cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) for pixels in (first, second))
     for side in ALIGNING_SIDES:
         for _step in range(MOST_STEPS):
@@ -60,11 +84,9 @@ def close_differences(
                 break
     laid, target, shared = _overlaid(fine, coarse, alignment, SIDE)
 
-    def measured(expected: np.ndarray, found: np.ndarray) -> tuple[float, float]:
-        differences, variations = patch_differences(expected, found, shared, NOISE)
-        busy = differences[variations >= BUSY]
-        typical = min(float(np.median(busy)), MOST_TYPICAL) if len(busy) else 0.0
-        return float(differences.max()) if len(differences) else 1.0, typical
+    def measured(expected: np.ndarray, found: np.ndarray) -> list[tuple[float, float]]:
+        errors, variations = patch_errors(expected, found, shared)
+        return [_worst_and_typical(errors, variations, limit.noise) for limit in LIMITS]
 
     yield measured(laid, target)
     if np.abs(cv2.resize((laid - target) * shared, (8, 8), interpolation=cv2.INTER_AREA)).max() > NOISE:
@@ -73,30 +95,21 @@ def close_differences(
         yield measured(toned(lit(laid, target), target, shared), target)
 
 
+def _worst_and_typical(errors: np.ndarray, variations: np.ndarray, noise: float) -> tuple[float, float]:
+    differences = errors / np.hypot(variations, noise)
+    busy = differences[variations >= BUSY]
+    typical = min(float(np.median(busy)), MOST_TYPICAL) if len(busy) else 0.0
+    return float(differences.max()) if len(differences) else 1.0, typical
+
+
 def _overlaid(
     fine: np.ndarray, coarse: np.ndarray, alignment: Alignment, side: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Both in the frame of the coarse one at that length, and the mask of what they share."""
     size = grid_size(coarse, min(1, side / max(size_of(coarse))))
-    fine, coarse = (
-        _within_twice(fine, zoom(alignment.in_pixels(size_of(fine), size))),
-        _within_twice(coarse, size[0] / coarse.shape[1]),
-    )
-
-    def warped(pixels: np.ndarray, onto: Alignment) -> np.ndarray:
-        matrix = onto.in_pixels(size_of(pixels), size)
-        blurred = cv2.GaussianBlur(pixels, (0, 0), BLUR / zoom(matrix))
-        return cv2.warpAffine(blurred, matrix, size, borderMode=cv2.BORDER_REPLICATE).astype(np.float32)
-
+    laid, target = warped(fine, alignment, size), warped(coarse, Alignment.of_turns(0), size)
     shared = shared_area(fine, alignment.in_pixels(size_of(fine), size), size)
-    return warped(fine, alignment), warped(coarse, Alignment.of_turns(0)), shared
-
-
-def _within_twice(pixels: np.ndarray, scale: float) -> np.ndarray:
-    """Halved until it is less than twice that scale. Unlike `halved`, it keeps the last row and column."""
-    while (scale := 2 * scale) <= 1 and min(pixels.shape) >= 2:
-        pixels = cv2.resize(pixels, (pixels.shape[1] // 2, pixels.shape[0] // 2))
-    return pixels
+    return laid.astype(np.float32), target.astype(np.float32), shared
 
 
 def is_enlargement(large: np.ndarray, small: np.ndarray, alignment: Alignment) -> bool:

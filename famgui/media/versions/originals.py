@@ -4,18 +4,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageSequence, UnidentifiedImageError
 
-from famgui.media.decoders import refusing_damage
 from famgui.media.pictures import OpenPicture, open_picture, read_file
 from famgui.media.thumbnails import turned
 from famgui.media.versions import closeup
 from famgui.media.versions.alignment import Alignment
 from famgui.media.versions.patches import zoom
-from famgui.media.walk import suffix_of
-
-_MAY_HAVE_PAGES = ("tif", "tiff", "gif", "png", "webp", "avif")
-_SUBFILE_TYPE, _PREVIEW_OR_MASK = 254, 0b101
 
 
 class Original(NamedTuple):
@@ -32,10 +26,6 @@ class Findings(NamedTuple):
     sound_tracks: tuple[int, int] = (0, 0)
 
 
-def may_have_pages(name: str) -> bool:
-    return suffix_of(name) in _MAY_HAVE_PAGES
-
-
 def examine_videos(first: Original, second: Original) -> Findings | None:
     from famgui.media.versions.footage import compare_videos  # door: most files are not videos
 
@@ -46,9 +36,7 @@ def examine_videos(first: Original, second: Original) -> Findings | None:
 def examine_pictures(
     first: Original, second: Original, alignment: Alignment, closely: bool, for_detail: bool
 ) -> Findings | None:
-    """None if they are not versions. A thumbnail shows one page, so a file with more is nobody's version."""
-    if any(may_have_pages(each.path.name) and _has_pages(each.path) for each in (first, second)):
-        return None
+    """None if they are not versions."""
     ours, theirs = (open_picture(read_file(each.path), each.path.name) for each in (first, second))
     cut_short = ours.is_cut_short, theirs.is_cut_short
     scale = zoom(alignment.in_pixels(_size(ours, first), _size(theirs, second)))
@@ -68,18 +56,6 @@ def examine_pictures(
         if not closeup.show_the_same(one, other, alignment):
             return None
     return Findings(alignment, enlarged, cut_short)
-
-
-def _has_pages(path: Path) -> bool:
-    with path.open("rb") as file, refusing_damage():
-        try:
-            image = Image.open(file, formats=["TIFF", "GIF", "PNG", "WEBP", "AVIF"])
-        except UnidentifiedImageError:  # another format under such a name
-            return False
-        if image.format != "TIFF":
-            return bool(getattr(image, "is_animated", False))
-        kinds = (page.getexif().get(_SUBFILE_TYPE, 0) for page in ImageSequence.Iterator(image))
-        return any(number and not kind & _PREVIEW_OR_MASK for number, kind in enumerate(kinds))
 
 
 def _size(picture: OpenPicture, original: Original) -> tuple[int, int]:

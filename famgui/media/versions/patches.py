@@ -60,15 +60,17 @@ def lit(source: np.ndarray, target: np.ndarray) -> np.ndarray:
 
 
 def worst_patch(expected: np.ndarray, found: np.ndarray, shared: np.ndarray) -> float:
-    return float(patch_differences(expected, found, shared)[0].max(initial=0))
+    """Its error, as a share of its own variation."""
+    errors, variations = patch_errors(expected, found, shared)
+    return float((errors / np.hypot(variations, NOISE)).max(initial=0))
 
 
-def patch_differences(
-    expected: np.ndarray, found: np.ndarray, shared: np.ndarray, noise: float = NOISE
+def patch_errors(
+    expected: np.ndarray, found: np.ndarray, shared: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """What a change of brightness and contrast cannot explain, as a share of the patch's own variation.
+    """What a change of brightness and contrast cannot explain in each patch, and the patch's own variation.
 
-    Also that variation, in grey levels. Both are (patches,).
+    Both are (patches,), in grey levels.
     """
     mean, found_mean = _patch_means(expected), _patch_means(found)
     variance = _patch_means(expected * expected) - mean * mean
@@ -76,15 +78,24 @@ def patch_differences(
     covariance = _patch_means(expected * found) - mean * found_mean
     gain = np.clip(covariance / (variance + 1), 1 / MOST_GAIN, MOST_GAIN)
     total = found_variance + gain * gain * variance
-    unexplained = (total - 2 * gain * covariance) / (total + 2 * noise**2)
+    unexplained = total - 2 * gain * covariance
     inside = shared[1::STEP, 1::STEP] > 0
-    return np.sqrt(unexplained[inside].clip(0)), np.sqrt(total[inside].clip(0) / 2)
+    return np.sqrt(unexplained[inside].clip(0) / 2), np.sqrt(total[inside].clip(0) / 2)
 
 
 def shared_area(source: np.ndarray, matrix: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """(height, width): 1 where a whole patch lies in both pictures."""
     shared = cv2.warpAffine(np.ones(source.shape[:2], np.uint8), matrix, size, flags=cv2.INTER_NEAREST)
     return cv2.erode(shared, np.ones((2 * RIM + PATCH,) * 2, np.uint8), borderValue=(0,))
+
+
+def warped(pixels: np.ndarray, onto: Alignment, size: tuple[int, int], blur: float = BLUR) -> np.ndarray:
+    """Laid on a grid of that width and height, and blurred by so many of the grid's pixels."""
+    while zoom(onto.in_pixels(size_of(pixels), size)) <= 0.5 and min(size_of(pixels)) >= 2:
+        pixels = cv2.resize(pixels, (pixels.shape[1] // 2, pixels.shape[0] // 2))  # keeps an odd last row
+    matrix = onto.in_pixels(size_of(pixels), size)
+    blurred = cv2.GaussianBlur(pixels, (0, 0), blur / zoom(matrix))
+    return cv2.warpAffine(blurred, matrix, size, borderMode=cv2.BORDER_REPLICATE)
 
 
 def grid_size(pixels: np.ndarray, scale: float) -> tuple[int, int]:
