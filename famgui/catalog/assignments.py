@@ -90,14 +90,13 @@ def mark_pending(db: Db, faces: Iterable[int], corrected: bool) -> None:
         " ON CONFLICT DO UPDATE SET corrected = 1 WHERE ?1 AND NOT corrected",
         (corrected, listed(faces)),
     )
-    if not corrected:
-        journal.outdate(db)
 
 
 def faces_changed(db: Db, faces: Collection[int] = ()) -> None:
     """For a change that no undo step holds: faces came, went or moved, or their photos changed."""
     mark_pending(db, [NO_FACE, *faces], corrected=False)
     meta.bump(db, meta.Key.CHANGED_FACES, max(1, len(faces)))
+    journal.outdate(db)
 
 
 def mark_leaving(db: Db, faces: Iterable[int], staying_with: int | None = None) -> None:

@@ -150,9 +150,6 @@ def having(effect: Effect) -> list[Correction]:
     return [kind for kind in Correction if effect in kind.effects]
 
 
-OF_ONE_VERSION = set(having(Effect.ONE_VERSION))
-
-
 def about(db: Db, parent: str) -> list[Correction]:
     """The kinds whose subject is one of the `people`, `faces` or `photos`."""
     return [kind for kind in Correction if table(db, kind).about == parent]

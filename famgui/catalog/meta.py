@@ -19,8 +19,6 @@ class Key(StrEnum):
     WRITES = "writes"  # counts every change, so that a window notices a command's
     CORRECTIONS = "corrections"  # counts changes to what a backup holds; triggers move it
     BACKED_UP = "backed up"  # CORRECTIONS at the newest backup
-    REVISION = "revision"
-    EPOCH = "epoch"
     CHANGED_FACES = "changed faces"  # faces that came or went since the last full inference
     FAMILY_DIGEST = "family digest"  # of the ties and roles as inference last left them
     EVENTS_STALE = "events stale"  # they must be found again

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from famgui.catalog import assignments, contents, corrections, details, meta
-from famgui.catalog.corrections import OF_ONE_VERSION, Correction
+from famgui.catalog import assignments, contents, corrections, details
+from famgui.catalog.corrections import Correction, Effect
 from famgui.catalog.labels import Label
 from famgui.catalog.sql import LIST, Db, column, listed
 from famgui.catalog.tables import table
@@ -12,7 +12,7 @@ _COUNTERPARTS = {"photos": "other_versions WHERE photo", "faces": "twin_faces WH
 
 
 def shared_kinds(db: Db, parent: str) -> list[Correction]:
-    return [kind for kind in corrections.about(db, parent) if kind not in OF_ONE_VERSION]
+    return [kind for kind in corrections.about(db, parent) if Effect.ONE_VERSION not in kind.effects]
 
 
 def counterparts(db: Db, parent: str, ids: Iterable[int]) -> list[tuple[int, int]]:
@@ -64,10 +64,7 @@ def part(db: Db, photos: Collection[int]) -> None:
 def _restacked(db: Db, photos: Collection[int], faces: list[int]) -> None:
     details.refresh(db, photos)
     assignments.apply_corrections(db, faces)
-    assignments.mark_pending(db, [assignments.NO_FACE, *faces], corrected=False)
-    meta.bump(db, meta.Key.CHANGED_FACES, max(1, len(faces)))
-    for counter in (meta.Key.CORRECTIONS, meta.Key.EPOCH, meta.Key.REVISION):
-        meta.bump(db, counter)
+    assignments.faces_changed(db, faces)
 
 
 def _unite(db: Db, name: str, key: str, ids: Collection[int]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Self
 
-from famgui.catalog import albums, assignments, copies, corrections, files, meta
+from famgui.catalog import albums, copies, corrections, files
 from famgui.catalog.copies import CopyRow
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
@@ -34,7 +34,6 @@ class Binning:
         if self._binned:
             with self._catalog.writing() as db:
                 files.drop(db, [row.file for row in self._binned])
-                assignments.mark_pending(db, [assignments.NO_FACE], corrected=False)
 
     @property
     def result(self) -> Binned:
@@ -94,7 +93,6 @@ class Binning:
                 copies.keep_details(db, keeper.photo, writable(row.path.stem), _news(row, keeper))
                 if title:
                     _keep_album(db, tidy(writable(title)), row.folder)
-                meta.bump(db, meta.Key.CORRECTIONS)
 
 
 def _no_keeper() -> str:

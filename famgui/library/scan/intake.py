@@ -12,9 +12,8 @@ from famgui.catalog import (
     embeddings,
     files,
     folders,
-    journal,
-    meta,
     photos,
+    stacks,
     tags,
 )
 from famgui.catalog.contents import STILL, FaceState, StoredFace
@@ -65,12 +64,8 @@ class Intake:
             contents.drop_unread(db, self._photos)
             if self._faces:
                 assignments.apply_corrections(db, self._faces)
-                assignments.mark_pending(db, self._faces, corrected=False)
             if self._photos:
-                assignments.mark_pending(db, [assignments.NO_FACE], corrected=False)
-                meta.bump(db, meta.Key.CHANGED_FACES, max(1, len(self._faces)))
-                meta.bump(db, meta.Key.EPOCH)
-                meta.bump(db, meta.Key.REVISION)
+                assignments.faces_changed(db, self._faces)
 
     def store_postponed(self) -> None:
         """Call it once all changed files are read, when it is known whether their old pictures moved."""
@@ -85,7 +80,7 @@ class Intake:
             assert isinstance(result, Failure)
             failed = entry(job.folder, job.found)
             file = files.note(
-                db, failed._replace(modified=None) if result.may_pass else failed, result.reason
+                db, failed._replace(modified=None) if result.is_transient else failed, result.reason
             )
             if unread:
                 files.release(db, file)
@@ -125,8 +120,6 @@ class Intake:
         files.attach(db, file, photo, turns, metadata, is_motion)
         if former is None or unread:
             files.drop_offline_copies(db, photo, path)
-        if unread and journal.next_step(db, redo=False):
-            meta.bump(db, meta.Key.CORRECTIONS)  # a backup may hold the photo without its digest
         if unread and unread != photo:
             corrections.transfer(db, "photos", unread, photo)
         # Editors strip tags, so those stay when the pixels change. Otherwise a tool removed them on purpose.
@@ -137,7 +130,7 @@ class Intake:
 
     def _inherit(self, db: Db, former: int, photo: int) -> None:
         """The two passed for one photo by their first page or sound, so the user may have meant either."""
-        kinds = set(corrections.about(db, "photos")) - corrections.OF_ONE_VERSION
+        kinds = stacks.shared_kinds(db, "photos")
         corrections.copy(db, sorted({*kinds, Correction.ROTATION}), [(former, photo)])
         faces = [face for face in contents.faces(db, former) if face.state != FaceState.LOST]
         if contents.content(db, photo).seconds is None:
@@ -181,7 +174,6 @@ class Intake:
     def _retouch(self, db: Db, edit: Edit, new: FaceAnalysis) -> None:
         unseen = [face for face in contents.faces(db, edit.photo) if face.id not in edit.faces.values()]
         contents.replace_content(db, edit.photo, new.content)
-        meta.bump(db, meta.Key.CORRECTIONS)  # backups know a photo by its pixels
         if edit.alignment and edit.alignment.turns:  # the file is now turned as the user wants it
             corrections.remove(db, Correction.ROTATION, [edit.photo])
         self._put(db, edit.photo, new, edit.faces)
@@ -195,7 +187,7 @@ class Intake:
 
     def _store_faces(self, db: Db, job: FindFaces, result: Result) -> None:
         if not isinstance(result, FaceAnalysis):
-            if isinstance(result, Failure) and not result.may_pass:
+            if isinstance(result, Failure) and not result.is_transient:
                 files.note_failure(db, job.path, result.reason)
             return
         pairs = dict(enumerate(result.given))

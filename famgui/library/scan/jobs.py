@@ -103,7 +103,7 @@ class LyingFaces(NamedTuple):
 
 class Failure(NamedTuple):
     reason: str
-    may_pass: bool = False  # so the next scan tries again
+    is_transient: bool = False  # so the next scan tries again
 
 
 class Unfinished(NamedTuple):

@@ -35,7 +35,7 @@ def find_lying_faces(catalog: Catalog, pools: Pools) -> Iterator[Report]:
             done = {
                 job.photo: result
                 for job, result in finished
-                if not (isinstance(result, Failure) and result.may_pass)
+                if not (isinstance(result, Failure) and result.is_transient)
             }
             found = {photo: new for photo, new in done.items() if isinstance(new, LyingFaces) and new.faces}
             if done:

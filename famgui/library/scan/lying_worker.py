@@ -41,7 +41,7 @@ class LyingWorker:
         except UnreadableFile as error:
             return Failure(str(error))
         except OSError as error:
-            return Failure(str(error), may_pass=True)
+            return Failure(str(error), is_transient=True)
         sides = (thumbnails.PORTRAIT_SIZE / max(*face.box[2:], 1e-3) for face in faces)
         portraits = [
             thumbnails.portrait(pyramid.at_least(side), face.box)

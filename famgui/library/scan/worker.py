@@ -96,7 +96,7 @@ class Worker:
         except UnreadableFile as error:
             return Failure(str(error))
         except OSError as error:
-            return Failure(error.strerror or str(error), may_pass=True)
+            return Failure(error.strerror or str(error), is_transient=True)
 
     def _examine(self, job: Examine) -> Reading:
         path = Path(job.found.path)
