@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QScrollArea, QSizePolicy, QWidget
 from shiboken6 import isValid
@@ -20,7 +20,7 @@ from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.dialog import Dialog
-from famgui.ui.widgets.portraits import SMOOTH
+from famgui.ui.widgets.portraits import SMOOTH, box_in, fitted, inset, to_image
 from famgui.ui.widgets.text import ElidedLabel, label, number
 
 PICTURE_SIDE, NARROWEST = 1200, 300
@@ -31,11 +31,7 @@ def _load(library: Library, group: DuplicateSet) -> _Shown:
     images = {}
     for photo in {copy.photo for copy in group.copies}:
         with suppress(UnreadableFile):
-            pixels = library.images.picture(photo, PICTURE_SIDE)
-            height, width = pixels.shape[:2]
-            images[photo] = QImage(
-                pixels.tobytes(), width, height, 3 * width, QImage.Format.Format_RGB888
-            ).copy()
+            images[photo] = to_image(library.images.picture(photo, PICTURE_SIDE))
     return library.duplicates.differences(group), images
 
 
@@ -60,10 +56,7 @@ class _MarkedPicture(QWidget):
                 painter.setPen(colours.muted)
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, _("Out of reach"))
                 return
-            room = QSizeF(self.width() - 16, self.height() - 16)
-            area = QRectF(0, 0, 0, 0)
-            area.setSize(QSizeF(self._image.size()).scaled(room, Qt.AspectRatioMode.KeepAspectRatio))
-            area.moveCenter(QRectF(self.rect()).center())
+            area = fitted(self._image.size(), inset(QRectF(self.rect()), 8))
             painter.setOpacity(0.35 if self._is_going else 1)
             painter.drawImage(area, self._image)
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -75,12 +68,9 @@ class _MarkedPicture(QWidget):
 
 def _outline(painter: QPainter, area: QRectF, box: Box, pen: QPen) -> None:
     """On a dark line, so that it shows on any picture."""
-    left, top, width, height = (
-        part * side for part, side in zip(box, (area.width(), area.height()) * 2, strict=True)
-    )
     for each in (QPen(QColor(0, 0, 0, 150), 4), pen):
         painter.setPen(each)
-        painter.drawRoundedRect(QRectF(area.left() + left, area.top() + top, width, height), 3, 3)
+        painter.drawRoundedRect(box_in(area, box), 3, 3)
 
 
 class CompareDialog(Dialog):

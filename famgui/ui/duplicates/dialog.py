@@ -11,17 +11,17 @@ from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QWidget
 from shiboken6 import isValid
 
 from famgui.domain.duplicates import Binned, DuplicateSet
-from famgui.i18n import _, ngettext
+from famgui.i18n import _
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import Dialog
-from famgui.ui.widgets.text import number, size_text
+from famgui.ui.widgets.text import counted, number, size_text
 
 MOST_LISTED = 1000
 PROGRESS_MS = 100
 
 
 def file_count(count: int) -> str:
-    return ngettext("{count} file", "{count} files", count).format(count=number(count))
+    return counted("{count} file", "{count} files", count)
 
 
 class KeepBestDialog(Dialog):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from famgui.domain.duplicates import Copy, DuplicateSet
@@ -13,8 +13,8 @@ from famgui.ui.grids.tiles import TileGrid
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
-from famgui.ui.widgets.portraits import paint_picture
-from famgui.ui.widgets.text import size_text
+from famgui.ui.widgets.portraits import fitted, inset, paint_picture
+from famgui.ui.widgets.text import paint_text, size_text
 
 SIDE, GAP, RADIUS, PADDING = 236, 12, 8, 8
 
@@ -60,15 +60,11 @@ class CopiesGrid(TileGrid):
         group, copy = self.copies[item]
         if copy.offline:
             return _("Offline")
-        return (
-            _("Best")
-            if copy is group.copies[0]
-            else ""
-            if copy.is_spare
-            else _("Version")
-            if copy.photo != group.copies[0].photo
-            else _("Stays")
-        )
+        if copy is group.copies[0]:
+            return _("Best")
+        if copy.is_spare:
+            return ""
+        return _("Stays") if copy.photo == group.copies[0].photo else _("Version")
 
     def paint_tile(self, painter: QPainter, index: int, area: QRect) -> None:
         item = self.ids[index]
@@ -83,11 +79,7 @@ class CopiesGrid(TileGrid):
         # Whole and not filling the tile, so that a crop or a border shows.
         room = frame.width() - 2 * PADDING
         if pixmap := self.session.thumbnails.get(copy.photo, self.viewport(), room):
-            picture = QRectF(
-                QPoint(), QSizeF(pixmap.size()).scaled(room, room, Qt.AspectRatioMode.KeepAspectRatio)
-            )
-            picture.moveCenter(QRectF(frame).center())
-            paint_picture(painter, picture, pixmap, 2)
+            paint_picture(painter, fitted(pixmap.size(), inset(QRectF(frame), PADDING)), pixmap, 2)
         if status := self._status(item):
             self._paint_status(painter, frame, status, is_best=status == _("Best"))
         self.paint_choice(painter, index, frame, RADIUS)
@@ -97,10 +89,7 @@ class CopiesGrid(TileGrid):
             (measures(copy), font(0.9), colours.text, Qt.TextElideMode.ElideRight),
             (self._folder(copy), font(0.9), colours.muted, Qt.TextElideMode.ElideLeft),
         ):
-            painter.setFont(face)
-            painter.setPen(colour)
-            shown = painter.fontMetrics().elidedText(text, cut, words.width())
-            painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, shown)
+            paint_text(painter, words, text, colour, face, cut=cut)
             words.translate(0, self._line)
 
     def _paint_status(self, painter: QPainter, frame: QRect, status: str, is_best: bool) -> None:

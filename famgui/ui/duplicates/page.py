@@ -4,9 +4,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, Qt, QUrl
+from PySide6.QtCore import QPoint, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QMenu
 
 from famgui.domain.duplicates import Copy, DuplicateSet
 from famgui.domain.reports import Change
@@ -16,7 +15,7 @@ from famgui.ui.duplicates.dialog import KeepBestDialog, file_count
 from famgui.ui.duplicates.grid import CopiesGrid
 from famgui.ui.grids.controls import GridOrEmpty
 from famgui.ui.session import Session
-from famgui.ui.widgets.buttons import Segments, action, button
+from famgui.ui.widgets.buttons import MenuEntry, Segments, button, popup_menu
 from famgui.ui.widgets.page import Page
 from famgui.ui.widgets.text import number, photo_count, size_text
 
@@ -123,10 +122,10 @@ class DuplicatesPage(Page):
     def _show_menu(self, position: QPoint) -> None:
         if not self._chosen():
             return
-        menu, folder = QMenu(self), QUrl.fromLocalFile(self._chosen()[0][1].path.parent)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for control in (self.make_best, self.separate, self.compare, self.keep):
-            if not control.isHidden() and control.isEnabled():
-                menu.addAction(action(menu, control.text(), control.click))
-        menu.addAction(action(menu, _("Show in Folder"), partial(QDesktopServices.openUrl, folder)))
-        menu.popup(position)
+        controls = self.make_best, self.separate, self.compare, self.keep
+        entries: list[MenuEntry] = [
+            (each.text(), "", each.click) for each in controls if not each.isHidden() and each.isEnabled()
+        ]
+        folder = QUrl.fromLocalFile(self._chosen()[0][1].path.parent)
+        entries.append((_("Show in Folder"), "", partial(QDesktopServices.openUrl, folder)))
+        popup_menu(self, entries).popup(position)

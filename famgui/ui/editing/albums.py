@@ -15,6 +15,7 @@ from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.icons import icon
+from famgui.ui.widgets.buttons import MenuEntry
 from famgui.ui.widgets.dialog import Dialog, ListSteering, TextDialog
 from famgui.ui.widgets.text import photo_count
 
@@ -77,8 +78,7 @@ def _sort(session: Session, album: int) -> None:
     session.editor.correct(sort, text=_("Sorted by date, oldest first"))
 
 
-def offers(session: Session, parent: QWidget, album: Album) -> list[tuple[str, str, Callable[[], object]]]:
-    """The text, icon and handler of each entry in an album's menu."""
+def offers(session: Session, parent: QWidget, album: Album) -> list[MenuEntry]:
     everything = Selection(query=AlbumRoute(album.id).query, title=album.title)
     return [
         (_("Rename…"), "pencil-outline", partial(_rename, session, parent, album)),

@@ -1,11 +1,12 @@
 """A date typed in words, as exact as the user knows it, with how it was understood beneath."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from famgui.domain.dates import PhotoDate, parse_date
 from famgui.domain.errors import FamguiError
 from famgui.i18n import _
+from famgui.ui.widgets.layouts import vbox
 from famgui.ui.widgets.text import label
 
 
@@ -20,10 +21,7 @@ class DateField(QWidget):
         self.line.setAccessibleDescription(examples)
         self.line.selectAll()
         self.line.textChanged.connect(self._read)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.line)
-        column.addWidget(self.reading)
+        vbox(self.line, self.reading, parent=self, margins=0)
         self.setFocusProxy(self.line)
 
     def parse(self) -> PhotoDate:

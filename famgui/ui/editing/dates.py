@@ -13,7 +13,7 @@ from famgui.i18n import _, ngettext
 from famgui.ui.editing.date_field import DateField
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import Dialog
-from famgui.ui.widgets.text import label, number, photo_count, these_photos
+from famgui.ui.widgets.text import counted, label, number, photo_count, these_photos
 
 
 def _shift_text(shift: timedelta) -> str:
@@ -89,10 +89,10 @@ class DateDialog(Dialog):
         elif shift is None:
             effect = _("Type the day on which the earliest was taken.")
         else:
-            left = ngettext(
+            left = counted(
                 "{count} photo has no date to shift.", "{count} photos have no date to shift.", undated
             )
-            effect = f"{_shift_text(shift)} {left.format(count=number(undated)) * bool(undated)}".strip()
+            effect = f"{_shift_text(shift)} {left * bool(undated)}".strip()
         self.effect.setText(effect)
         self.error.hide()
         typed = self.field.line.text().strip()

@@ -16,6 +16,7 @@ from famgui.ui.session import Session
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.buttons import tool_button
 from famgui.ui.widgets.dialog import Dialog, short_name
+from famgui.ui.widgets.layouts import STRETCH, vbox
 from famgui.ui.widgets.text import ElidedLabel, face_count, label
 
 SPACING = Spacing(84, gap=6, margin=0)
@@ -80,8 +81,7 @@ class SplitDialog(Dialog):
             "arrow-right", _("Move the selected faces to the other person"), self.staying.sent.emit
         )
         self.to_left = tool_button("arrow-left", _("Move the selected faces back"), self.leaving.sent.emit)
-        arrows = QVBoxLayout()
-        arrows.addStretch()
+        arrows = vbox(STRETCH)
         grid = QGridLayout()
         for column, head, side, arrow in (
             (0, stays, self.staying, self.to_right),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QRect, QRectF, QSizeF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -16,7 +16,7 @@ from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.dialog import Dialog
-from famgui.ui.widgets.portraits import paint_picture
+from famgui.ui.widgets.portraits import fitted, paint_picture
 from famgui.ui.widgets.text import size_text
 
 SIDE, RADIUS = 220, 8
@@ -47,10 +47,7 @@ class _VersionGrid(TileGrid):
         photo, frame = self.photos[self.ids[index]], area.adjusted(0, 0, 0, -self.spacing.caption)
         paint_picture(painter, QRectF(frame), None, RADIUS)
         if pixmap := self.session.thumbnails.get(photo.id, self.viewport(), SIDE):
-            whole = QRectF(frame)
-            whole.setSize(QSizeF(pixmap.size()).scaled(whole.size(), Qt.AspectRatioMode.KeepAspectRatio))
-            whole.moveCenter(QRectF(frame).center())
-            paint_picture(painter, whole, pixmap, RADIUS)
+            paint_picture(painter, fitted(pixmap.size(), QRectF(frame)), pixmap, RADIUS)
         self.paint_choice(painter, index, frame, RADIUS)
         for row, text in enumerate((*self.describe(photo.id)[:2], photo.path.parent.name)):
             painter.setFont(font(0.92 if row else 1.0, bold=not row))

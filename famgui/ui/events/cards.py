@@ -8,20 +8,16 @@ from PySide6.QtGui import QPainter
 
 from famgui.domain.photos import Event
 from famgui.domain.social import EventCard
-from famgui.i18n import _, ngettext
+from famgui.i18n import _
 from famgui.ui.grids.cards import CardGrid
 from famgui.ui.grids.geometry import Group
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.portraits import inset, paint_portrait
-from famgui.ui.widgets.text import day_text, number, photo_count
+from famgui.ui.widgets.text import day_text, event_count, photo_count
 
 FACE, FACE_STEP, MOST_FACES = 30, 24, 5
-
-
-def event_count(count: int) -> str:
-    return ngettext("{count} event", "{count} events", count).format(count=number(count))
 
 
 def dates_text(event: Event) -> str:

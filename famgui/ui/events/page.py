@@ -1,11 +1,10 @@
 """The Events page: cards, details of the chosen event, and “Who usually comes?” on request."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from famgui.domain.people import Person
 from famgui.domain.photos import Event
@@ -13,23 +12,24 @@ from famgui.domain.query import AnyOf, InEvent
 from famgui.domain.reports import Change
 from famgui.domain.social import EventCard, Likely
 from famgui.i18n import _
-from famgui.ui.events.cards import EventGrid, dates_text, event_count, event_facts, event_title
+from famgui.ui.events.cards import EventGrid, dates_text, event_facts, event_title
 from famgui.ui.events.dialogs import CoverDialog, RenameDialog, SplitEventDialog
 from famgui.ui.events.guests import GuestPanel, person_link
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
-from famgui.ui.widgets.buttons import action, button
+from famgui.ui.widgets.buttons import MenuEntry, button, popup_menu
 from famgui.ui.widgets.empty import EmptyState
 from famgui.ui.widgets.floating import add_head, float_over
 from famgui.ui.widgets.flow import FlowLayout
+from famgui.ui.widgets.layouts import hbox
 from famgui.ui.widgets.page import MARGIN, Page
 from famgui.ui.widgets.panel import Column, Panel
 from famgui.ui.widgets.portraits import PersonChip
 from famgui.ui.widgets.screens import Screens
-from famgui.ui.widgets.text import ElidedLabel, photo_count, role_text
+from famgui.ui.widgets.text import ElidedLabel, event_count, photo_count
 
 MOST_LISTED = 40
-BRACKET = 100  # events; SQLite refuses a thousand alternatives in a row
+EVENTS_A_GROUP = 100  # SQLite refuses a thousand alternatives in a row
 
 
 class EventsPage(Page):
@@ -46,15 +46,9 @@ class EventsPage(Page):
         self.header.add(self._ask)
         self._side = QWidget()
         self._side.hide()
-        side = QHBoxLayout(self._side)
-        side.setContentsMargins(0, 8, MARGIN, 16)
-        side.addWidget(self.guests)
+        hbox(self.guests, parent=self._side, margins=(0, 8, MARGIN, 16))
         self._full = QWidget()
-        row = QHBoxLayout(self._full)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(0)
-        row.addWidget(self.grid, 1)
-        row.addWidget(self._side)
+        hbox((self.grid, 1), self._side, parent=self._full, margins=0, spacing=0)
         self._full.setFocusProxy(self.grid)
         # It floats: beside the grid it would move the cards away before the second click of a double click.
         self.details.setParent(self.grid)
@@ -73,7 +67,9 @@ class EventsPage(Page):
         if not (cards := self._chosen()):
             return Selection()
         events = tuple(InEvent(card.event.id) for card in cards)
-        query = AnyOf(tuple(AnyOf(events[at : at + BRACKET]) for at in range(0, len(events), BRACKET)))
+        query = AnyOf(
+            tuple(AnyOf(events[at : at + EVENTS_A_GROUP]) for at in range(0, len(events), EVENTS_A_GROUP))
+        )
         return Selection(query=query, title=event_title(cards[0].event))
 
     def _chosen(self) -> list[EventCard]:
@@ -132,7 +128,7 @@ class EventsPage(Page):
             self.also_there.add_note(_("In none of these photos, but usually at events like this one."))
             for likely in also_there:
                 self.also_there.add(
-                    person_link(self.session, likely.person, role_text(likely.person), likely.score)
+                    person_link(self.session, likely.person, likely.person.word_text, likely.score)
                 )
             self._move_details()
 
@@ -159,18 +155,12 @@ class EventsPage(Page):
             for card in cards[:MOST_LISTED]:
                 column.add(ElidedLabel(event_title(card.event), "muted"))
 
-    def _commands(self, cards: list[EventCard]) -> list[tuple[str, str, Callable[[], object]]]:
-        """The text, the icon and the work of each thing that can be done with these events."""
+    def _commands(self, cards: list[EventCard]) -> list[MenuEntry]:
         session, event = self.session, cards[0].event
         if len(cards) > 1:
             merge = partial(session.library.correct.merge_events, [card.event.id for card in cards])
-            return [
-                (
-                    _("Merge into One Event"),
-                    "call-merge",
-                    partial(session.editor.correct, merge, text=_("Merged into one event")),
-                )
-            ]
+            store = partial(session.editor.correct, merge, text=_("Merged into one event"))
+            return [(_("Merge into One Event"), "call-merge", store)]
         return [
             (_("Show Photos"), "image-multiple-outline", partial(self._open, event)),
             (_("Rename…"), "pencil-outline", lambda: RenameDialog(session, self.window(), event).open()),
@@ -179,10 +169,7 @@ class EventsPage(Page):
         ]
 
     def _show_menu(self, position: QPoint) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for text, icon_name, run in self._commands(self._chosen()):
-            menu.addAction(action(menu, text, run, None, icon_name))
+        menu = popup_menu(self, self._commands(self._chosen()))
         self.session.commands.add_to(menu, "export")
         menu.popup(position)
 

@@ -8,7 +8,7 @@ from threading import Event
 
 from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QHideEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPlainTextEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar, QWidget
 
 from famgui.domain.errors import FamguiError
 from famgui.domain.exports import ExportPreview, ExportProgress, ExportReport
@@ -20,6 +20,7 @@ from famgui.ui.export.options import ExportForm
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.dialog import Dialog
+from famgui.ui.widgets.layouts import hbox
 from famgui.ui.widgets.text import label, number, photo_count
 
 PROGRESS_MS = 100
@@ -56,10 +57,12 @@ class ExportDialog(Dialog):
         self.summary, self.guesses = label(kind="muted", wrap=True), label(wrap=True)
         self._banner = QFrame()
         self._banner.setProperty("kind", "banner")
-        row = QHBoxLayout(self._banner)
-        row.setContentsMargins(14, 10, 10, 10)
-        row.addWidget(self.guesses, 1)
-        row.addWidget(button(_("Look Over…"), self._look_over))
+        hbox(
+            (self.guesses, 1),
+            button(_("Look Over…"), self._look_over),
+            parent=self._banner,
+            margins=(14, 10, 10, 10),
+        )
         self.bar, self.details = QProgressBar(), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.bar.setAccessibleName(_("Progress of the export"))
         self.details.setAccessibleName(_("Files that need a look"))

@@ -13,7 +13,7 @@ from famgui.library.review.review import SureGuesses
 from famgui.ui.grids.sheet import FaceSheet
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import Dialog, short_name
-from famgui.ui.widgets.text import literal, number
+from famgui.ui.widgets.text import counted, literal, number
 
 WIDTH = 860
 
@@ -44,15 +44,15 @@ class GuessesDialog(Dialog):
             self._look_over(set())
             return
         self._sure, doubtful = sure, sum(len(each.faces) for each in self._guesses) - len(sure.faces)
-        title = ngettext("Take {count} sure guess?", "Take {count} sure guesses?", len(sure.faces))
-        left = ngettext(
+        title = counted("Take {count} sure guess?", "Take {count} sure guesses?", len(sure.faces))
+        left = counted(
             "You then look over only {count} doubtful face.",
             "You then look over only {count} doubtful faces.",
             doubtful,
         )
         notes = [sure.warning, _("They go out with their names, and inside famgui they stay guesses.")]
-        notes.append(left.format(count=number(doubtful)) if doubtful else "")
-        self.say(title.format(count=number(len(sure.faces))), " ".join(filter(None, notes)))
+        notes.append(left if doubtful else "")
+        self.say(title, " ".join(filter(None, notes)))
         self.accept_button.setText(_("Take the Sure Guesses"))
         self.accept_button.setEnabled(True)
         self.aside.setText(_("Look Over Every Face"))

@@ -1,6 +1,5 @@
 """What the export is for, the few choices which that leaves, and where it goes."""
 
-import os
 from enum import StrEnum
 from pathlib import Path
 
@@ -10,15 +9,12 @@ from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
     QComboBox,
-    QFileDialog,
     QFormLayout,
     QGridLayout,
-    QHBoxLayout,
     QLabel,
     QLineEdit,
     QRadioButton,
     QSizePolicy,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -27,6 +23,8 @@ from famgui.domain.exports import ExportFormat, ExportOptions, Layout
 from famgui.i18n import _
 from famgui.library.export.names import safe_name
 from famgui.ui.widgets.buttons import button
+from famgui.ui.widgets.layouts import hbox, vbox
+from famgui.ui.widgets.saving import ask_for_folder, typed_path
 from famgui.ui.widgets.text import label
 
 UNDER_RADIO = 26  # lines a note up with its radio button's text
@@ -120,9 +118,7 @@ class ExportForm(QWidget):
             grid.addWidget(choice, index // 2 * 2, index % 2)
             grid.addWidget(note, index // 2 * 2 + 1, index % 2)
             grid.setColumnStretch(index % 2, 1)
-        folder = QHBoxLayout()
-        folder.addWidget(self.folder, 1)
-        folder.addWidget(button(_("Choose…"), self._browse))
+        folder = hbox((self.folder, 1), button(_("Choose…"), self._browse))
         form = self._form
         form.setSpacing(8)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -140,10 +136,7 @@ class ExportForm(QWidget):
         form.addRow("", self.zip)
         self.folder.setAccessibleName(_("Save as"))
         form.addRow(_row_label(_("Save as")), folder)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addLayout(grid)
-        column.addLayout(form)
+        vbox(grid, form, parent=self, margins=0)
 
     @property
     def purpose(self) -> Purpose:
@@ -159,12 +152,12 @@ class ExportForm(QWidget):
                 return ExportOptions(ExportFormat.COPIES, layout, title, complete=True)
             case Purpose.WEB:
                 return ExportOptions(
-                    ExportFormat.WEB, title=title or self._typed_path().name.removesuffix(".zip")
+                    ExportFormat.WEB, title=title or typed_path(self.folder.text()).name.removesuffix(".zip")
                 )
         return ExportOptions(ExportFormat(self.lists.currentData()), title=title)
 
     def destination(self) -> Path:
-        path = self._typed_path()
+        path = typed_path(self.folder.text())
         if not path.is_absolute() or not path.name:
             raise Refused(_("Choose a folder to save in, or type its whole path."))
         if self.purpose is Purpose.LIST:
@@ -185,10 +178,6 @@ class ExportForm(QWidget):
         }
         for key, value in values.items():
             self._settings.setValue(f"export/{key}", value)
-
-    def _typed_path(self) -> Path:
-        """Quotes come along when a path is copied from Windows Explorer."""
-        return Path(os.path.expanduser(self.folder.text().strip().strip('"')))  # noqa: PTH111 (never raises)
 
     def _take_up_purpose(self) -> None:
         purpose, settings = self.purpose, self._settings
@@ -224,9 +213,4 @@ class ExportForm(QWidget):
             self.folder.setModified(False)
             self._suggest_folder()
 
-        chooser = QFileDialog(self, _("Save in"), str(self._parent_folder))
-        chooser.setFileMode(QFileDialog.FileMode.Directory)
-        chooser.setOption(QFileDialog.Option.ShowDirsOnly)
-        chooser.fileSelected.connect(chosen)
-        chooser.finished.connect(chooser.deleteLater)
-        chooser.open()
+        ask_for_folder(self, _("Save in"), str(self._parent_folder), chosen)

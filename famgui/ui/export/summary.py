@@ -3,26 +3,26 @@
 from PySide6.QtCore import QLocale
 
 from famgui.domain.exports import ExportFormat, ExportOptions, ExportPreview, ExportReport
-from famgui.i18n import _, ngettext
-from famgui.ui.widgets.text import number, photo_count
+from famgui.i18n import _
+from famgui.ui.widgets.text import counted, photo_count, video_count
 
 MOST_NAMES = 3
 
 
-def _counted(one: str, many: str, count: int) -> str:
-    return ngettext(one, many, count).format(count=number(count)) if count else ""
+def _if_any(one: str, many: str, count: int) -> str:
+    return counted(one, many, count) if count else ""
 
 
 def contents(preview: ExportPreview) -> str:
     stills = preview.photos - preview.videos
-    videos = _counted("{count} video", "{count} videos", preview.videos)
+    videos = video_count(preview.videos) if preview.videos else ""
     return _(" and ").join(filter(None, (photo_count(stills) if stills or not videos else "", videos)))
 
 
 def before(preview: ExportPreview, options: ExportOptions, removals: int | None) -> str:
     """The size, and then what is left out."""
     size = preview.estimated_bytes(options)
-    size_text = QLocale().formattedDataSize(size, int(size >= 10**9), QLocale.DataSizeFormat.DataSizeSIFormat)
+    rough = QLocale().formattedDataSize(size, int(size >= 10**9), QLocale.DataSizeFormat.DataSizeSIFormat)
     if options.complete:
         private = _("Locations and cameras’ serial numbers are included, so keep these to yourself.")
     elif options.format is ExportFormat.COPIES:
@@ -30,30 +30,30 @@ def before(preview: ExportPreview, options: ExportOptions, removals: int | None)
     else:
         private = _("Locations are left out.")
     sentences = [
-        _("About {size}.").format(size=size_text),
+        _("About {size}.").format(size=rough),
         private,
         _("With the whole library, archived photos and all versions of a shot go too.")
         if options.complete
         else "",
-        _counted(
+        _if_any(
             "In {count} photo, words that name a hidden person are left out.",
             "In {count} photos, words that name a hidden person are left out.",
             preview.withheld,
         ),
-        _counted(
+        _if_any(
             "{count} is on a drive that is not connected, and cannot be copied.",
             "{count} are on a drive that is not connected, and cannot be copied.",
             0 if options.format.is_list else preview.offline,
         ),
         "" if removals is None else _("The earlier export there is brought up to date."),
-        _counted("{count} photo of it is removed.", "{count} photos of it are removed.", removals or 0),
+        _if_any("{count} photo of it is removed.", "{count} photos of it are removed.", removals or 0),
     ]
     return " ".join(filter(None, sentences))
 
 
 def guesses(preview: ExportPreview) -> str:
-    faces = _counted("{count} guessed face", "{count} guessed faces", preview.guessed_faces)
-    roles = _counted("{count} guessed role", "{count} guessed roles", preview.guessed_roles)
+    faces = _if_any("{count} guessed face", "{count} guessed faces", preview.guessed_faces)
+    roles = _if_any("{count} guessed role", "{count} guessed roles", preview.guessed_roles)
     names = [guess.person.label for guess in preview.guesses]
     return _(
         "Only names that you have confirmed or accepted go out. That leaves out {guesses}, of {names}."
@@ -67,9 +67,7 @@ def after(report: ExportReport) -> tuple[str, list[str]]:
     """What happened, and a line for each file that needs a look."""
     sentences = [
         _("Saved as {path}").format(path=report.destination),
-        _counted("{count} was up to date already.", "{count} were up to date already.", report.unchanged),
-        _counted(
-            "{count} earlier photo was removed.", "{count} earlier photos were removed.", report.removed
-        ),
+        _if_any("{count} was up to date already.", "{count} were up to date already.", report.unchanged),
+        _if_any("{count} earlier photo was removed.", "{count} earlier photos were removed.", report.removed),
     ]
     return "\n".join(filter(None, sentences)), report.remarks

@@ -4,13 +4,14 @@ from bisect import bisect_left
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
+from PySide6.QtWidgets import QSlider, QWidget
 
 from famgui.domain.social import Basis, Graph, Years
-from famgui.i18n import _, ngettext
+from famgui.i18n import _
 from famgui.ui.theme.colours import colours
 from famgui.ui.widgets.buttons import Segments
-from famgui.ui.widgets.text import label, number, photo_count, tooltip
+from famgui.ui.widgets.layouts import hbox
+from famgui.ui.widgets.text import event_count, label, photo_count, tooltip
 
 # Chosen by eye with 4, 40 and 300 people: about this many lines can still be told apart.
 FEW_LINES, LINES_A_PERSON, READABLE_LINES = 30, 1.5, 200
@@ -19,9 +20,7 @@ HANDLE = 8
 
 
 def shared_text(basis: Basis, count: int) -> str:
-    if basis is Basis.PHOTOS:
-        return photo_count(count)
-    return ngettext("{count} event", "{count} events", count).format(count=number(count))
+    return photo_count(count) if basis is Basis.PHOTOS else event_count(count)
 
 
 def years_text(years: Years) -> str:
@@ -125,9 +124,7 @@ class GraphControls(QWidget):
         )
         self._weights = [1]  # the slider's stops
         self._wanted: int | None = None  # as the user set it
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(8)
+        row = hbox(parent=self, margins=0, spacing=8)
         for parts in (
             (self.bases,),
             (self.range, self._years_label),

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from famgui.domain.people import Face, Person
 from famgui.domain.query import Query
@@ -12,6 +12,7 @@ from famgui.ui.grids.geometry import Spacing
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button
+from famgui.ui.widgets.layouts import hbox, vbox
 from famgui.ui.widgets.page import MARGIN
 from famgui.ui.widgets.portraits import Portrait
 from famgui.ui.widgets.text import ElidedLabel, label
@@ -33,18 +34,10 @@ class Side(QWidget):
                 ("move", _("Someone Else…"), None),
             )
         ]
-        head = QHBoxLayout()
-        head.setContentsMargins(MARGIN, 4, MARGIN + 12, 4)
-        head.setSpacing(8)
-        head.addWidget(self.portrait)
-        head.addWidget(self._name, 1)
-        for each in self._buttons:
-            head.addWidget(each)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addLayout(head)
-        column.addWidget(self._none)
-        column.addWidget(self.grid, 1)
+        head = hbox(
+            self.portrait, (self._name, 1), *self._buttons, margins=(MARGIN, 4, MARGIN + 12, 4), spacing=8
+        )
+        vbox(head, self._none, (self.grid, 1), parent=self, margins=0)
         self.grid.selection_changed.connect(self._offer)
 
     def selection(self) -> Selection:
@@ -71,9 +64,7 @@ class LineFaces(QWidget):
         self._session = session
         self.sides = Side(session), Side(session)
         self.setFocusProxy(self.sides[0].grid)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(0)
+        row = hbox(parent=self, margins=0, spacing=0)
         for side, other in (self.sides, self.sides[::-1]):
             row.addWidget(side, 1)
             side.grid.selection_changed.connect(partial(_choose_on_one_side, side, other))

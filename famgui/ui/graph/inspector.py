@@ -11,7 +11,7 @@ from famgui.domain.query import Query
 from famgui.domain.roles import Tie
 from famgui.domain.social import Basis, Graph
 from famgui.domain.tree import Relative
-from famgui.i18n import _, ngettext
+from famgui.i18n import _
 from famgui.ui.editing.ties import (
     add_tie_menu,
     list_relatives,
@@ -32,15 +32,11 @@ from famgui.ui.widgets.panel import Panel, PersonRow
 from famgui.ui.widgets.text import (
     label,
     number,
+    people_count,
     photo_count,
     role_explanation,
-    role_text,
     tooltip,
 )
-
-
-def people_count(count: int) -> str:
-    return ngettext("{count} person", "{count} people", count).format(count=number(count))
 
 
 def together_text(graph: Graph, pair: tuple[int, ...]) -> str:
@@ -71,7 +67,7 @@ class Inspector(Panel):
             return
         self._add_head(person.label, photo_count(person.photos), person)
         column.add(button(_("Show Photos"), partial(self.opened.emit, (person.id,)), "primary"), gap=6)
-        role = menu_button(role_text(person) or _("Role"), partial(actions.role_menu, [person.id]))
+        role = menu_button(person.word_text or _("Role"), partial(actions.role_menu, [person.id]))
         role.setAccessibleName(_("Role"))
         role.setToolTip(tooltip(role_explanation(person)))
         me = button(_("This Is Me"), partial(actions.do, "me", Selection(people=(person.id,))))
@@ -96,7 +92,7 @@ class Inspector(Panel):
         if not column.begin((people, ties, together)):
             return
         self._add_head(together)
-        rows = [PersonRow(self._session, person, role_text(person)) for person in people]
+        rows = [PersonRow(self._session, person, person.word_text) for person in people]
         for row in rows:
             row.clicked.connect(partial(self._want, row.person.id))
         column.add(*rows)

@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, Signal
-from PySide6.QtWidgets import QMenu, QSizePolicy
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSizePolicy
 
 from famgui.domain.people import Face
 from famgui.domain.query import Query
 from famgui.i18n import _
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
-from famgui.ui.widgets.buttons import action
+from famgui.ui.widgets.buttons import below, popup_menu
 from famgui.ui.widgets.dialog import short_name
 from famgui.ui.widgets.panel import Column
 from famgui.ui.widgets.portraits import Portrait
@@ -58,12 +58,9 @@ class LinePhotos(Column):
         return portrait
 
     def _offer(self, portrait: Portrait, face: int, name: str) -> None:
-        menu = QMenu(self.window())
-        menu.aboutToHide.connect(menu.deleteLater)
-        for key, text, icon_name in (
-            ("reject", _("Not {name}").format(name=name), "close"),
-            ("move", _("Someone Else…"), "account-switch-outline"),
-        ):
-            correct = partial(self._session.commands.do, key, Selection(faces=(face,)))
-            menu.addAction(action(menu, literal(text), correct, None, icon_name))
-        menu.popup(portrait.mapToGlobal(QPoint(0, portrait.height())))
+        do = partial(self._session.commands.do, selection=Selection(faces=(face,)))
+        entries = (
+            (literal(_("Not {name}").format(name=name)), "close", partial(do, "reject")),
+            (_("Someone Else…"), "account-switch-outline", partial(do, "move")),
+        )
+        popup_menu(self.window(), entries).popup(below(portrait))

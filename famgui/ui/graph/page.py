@@ -7,7 +7,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QMenu
 
 from famgui.domain.query import Query
 from famgui.domain.reports import Change
@@ -21,19 +20,19 @@ from famgui.ui.graph.canvas import GraphCanvas
 from famgui.ui.graph.circles import circle_menu, move_to_circle, rename_circle
 from famgui.ui.graph.controls import GraphControls, years_text
 from famgui.ui.graph.faces import LineFaces
-from famgui.ui.graph.inspector import Inspector, people_count, together_text
+from famgui.ui.graph.inspector import Inspector, together_text
 from famgui.ui.graph.painting import poster
 from famgui.ui.graph.scene import brought_up_to_date, changed_circle, graph_scene
 from famgui.ui.routes import TreeRoute
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
-from famgui.ui.widgets.buttons import action, button, tool_button
+from famgui.ui.widgets.buttons import action, button, popup_menu, tool_button
 from famgui.ui.widgets.empty import EmptyState
 from famgui.ui.widgets.floating import float_over
 from famgui.ui.widgets.page import Page
 from famgui.ui.widgets.saving import export_button
 from famgui.ui.widgets.screens import Screens
-from famgui.ui.widgets.text import person_tooltip, role_text, tooltip
+from famgui.ui.widgets.text import people_count, person_tooltip, tooltip
 
 MOST_PEOPLE = 300  # beyond this the portraits are too small to tell apart
 
@@ -160,7 +159,7 @@ class GraphPage(Page):
             return
         graph = self._read.graph
         scene = graph_scene(graph, self._read.points | self._points, self.controls.least)
-        captions = {id_: role_text(person) for id_, person in graph.people.items()}
+        captions = {id_: person.word_text for id_, person in graph.people.items()}
         self.canvas.show_scene(scene, captions)
         self._stack.present(self._picture if scene.nodes else self.empty)
         for tool in self._tools:
@@ -278,11 +277,8 @@ class GraphPage(Page):
     def _show_menu(self, position: QPoint, circle: Circle | None) -> None:
         if not (chosen := self.canvas.chosen) or self._read is None:
             if circle:
-                menu = QMenu(self)
-                menu.aboutToHide.connect(menu.deleteLater)
                 rename = partial(rename_circle, self.session, self.window(), circle)
-                menu.addAction(action(menu, _("Rename Circle…"), rename, None, "pencil-outline"))
-                menu.popup(position)
+                popup_menu(self, [(_("Rename Circle…"), "pencil-outline", rename)]).popup(position)
             return
         menu = self.session.commands.context_menu(self.selection())
         first = menu.actions()[0]

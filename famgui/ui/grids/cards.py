@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QPainter
 
 from famgui.ui.grids.details import FaceBoxes
@@ -12,6 +12,7 @@ from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.portraits import paint_picture
+from famgui.ui.widgets.text import paint_text
 
 RADIUS = 12
 
@@ -48,8 +49,5 @@ class CardGrid(TileGrid):
             (title, font(1.02, bold=True), colours.text),
             (facts, font(0.9), colours.muted),
         ):
-            painter.setFont(face)
-            painter.setPen(colour)
-            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, words.width())
-            painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, shown)
+            paint_text(painter, words, text, colour, face)
             words.translate(0, self._line)

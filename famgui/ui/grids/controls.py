@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QSlider, QStackedWidget, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QSlider, QStackedWidget, QWidget
 
 from famgui.i18n import _
 from famgui.ui.grids.tiles import TileGrid
 from famgui.ui.session import Session
 from famgui.ui.session.tile_size import SIDES
-from famgui.ui.widgets.buttons import button, tool_button
+from famgui.ui.widgets.buttons import below, button, tool_button
 from famgui.ui.widgets.empty import EmptyState
+from famgui.ui.widgets.layouts import hbox
 from famgui.ui.widgets.text import label, literal, number, tooltip
 
 ROOM_FOR_WORDS = 860  # over a narrower grid, a selection's buttons are icons alone
@@ -23,10 +24,7 @@ class GridOrEmpty(QStackedWidget):
         super().__init__()
         self.grid, self.empty = grid, EmptyState("image-outline", "")
         full = QWidget()
-        row = QHBoxLayout(full)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(0)
-        row.addWidget(grid)
+        row = hbox(grid, parent=full, margins=0, spacing=0)
         if beside:
             row.addWidget(beside)
         self.addWidget(full)
@@ -52,11 +50,14 @@ class SelectionBar(QWidget):
         self._count = label(kind="muted")
         self._conditions: dict[QPushButton, Callable[[int], bool]] = {}
         self._more = tool_button("dots-horizontal", _("More"), self._show_menu)
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(0, 0, 0, 0)
-        self._row.setSpacing(6)
-        for part in (self._count, self._more, tool_button("close", _("Select nothing"), self._clear)):
-            self._row.addWidget(part)
+        self._row = hbox(
+            self._count,
+            self._more,
+            tool_button("close", _("Select nothing"), self._clear),
+            parent=self,
+            margins=0,
+            spacing=6,
+        )
         grid.selection_changed.connect(self._follow)
         self.hide()
 
@@ -85,7 +86,7 @@ class SelectionBar(QWidget):
         self.setVisible(count > 0)
 
     def _show_menu(self) -> None:
-        self._session.commands.show_menu(self._more.mapToGlobal(QPoint(0, self._more.height())))
+        self._session.commands.show_menu(below(self._more))
 
     def _clear(self) -> None:
         self._grid.select(())
@@ -105,12 +106,14 @@ class SizeSlider(QWidget):
         self._follow()
         self.slider.valueChanged.connect(size.set_level)
         size.changed.connect(self._follow)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(0)
-        row.addWidget(tool_button("minus", _("Smaller thumbnails"), lambda: size.step(-1)))
-        row.addWidget(self.slider)
-        row.addWidget(tool_button("plus", _("Larger thumbnails"), lambda: size.step(1)))
+        hbox(
+            tool_button("minus", _("Smaller thumbnails"), lambda: size.step(-1)),
+            self.slider,
+            tool_button("plus", _("Larger thumbnails"), lambda: size.step(1)),
+            parent=self,
+            margins=0,
+            spacing=0,
+        )
 
     def _follow(self) -> None:
         self.slider.setValue(self._size.level)

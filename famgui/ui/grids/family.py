@@ -19,7 +19,7 @@ from famgui.ui.theme.colours import colours, role_colour
 from famgui.ui.theme.fonts import font
 from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.page import MARGIN
-from famgui.ui.widgets.text import number, photo_count, role_text
+from famgui.ui.widgets.text import number, photo_count
 
 
 class FamilyGrid(PortraitGrid):
@@ -52,7 +52,7 @@ class FamilyGrid(PortraitGrid):
                 (_("Add a name"), colours.accent) if invited else (person.label, colours.muted),
             )
         painter.setFont(font(0.9))
-        role, count = role_text(person), photo_count(person.photos)
+        role, count = person.word_text, photo_count(person.photos)
         if painter.fontMetrics().horizontalAdvance(role + DOT + count) > words.width() - 2:
             count = number(person.photos)
         parts = (role, role_colour(person.role)), (DOT + count if role else count, colours.muted)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QPoint, QRect, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 
 from famgui.domain.photos import Photo, Timeline
@@ -16,7 +16,7 @@ from famgui.ui.grids.geometry import Geometry, Group, Spacing
 from famgui.ui.grids.justified import JustifiedGeometry
 from famgui.ui.grids.tiles import TileGrid
 from famgui.ui.session import Session
-from famgui.ui.widgets.portraits import paint_picture
+from famgui.ui.widgets.portraits import fitted, paint_picture
 from famgui.ui.widgets.zooming import WHEEL_NOTCH
 
 RADIUS = 4
@@ -90,11 +90,10 @@ class PhotoGrid(TileGrid):
         item, picture = self.ids[index], QRectF(area)
         pixmap = self.session.thumbnails.get(item, self.viewport(), min(area.width(), area.height()))
         if pixmap:
-            whole = QSizeF(pixmap.size()).scaled(picture.size(), Qt.AspectRatioMode.KeepAspectRatio)
+            whole = fitted(pixmap.size(), picture)
             if whole.width() * whole.height() < 0.9 * area.width() * area.height():  # a panorama or a strip
                 paint_picture(painter, picture, None, RADIUS)
-                picture.setSize(whole)
-                picture.moveCenter(QRectF(area).center())
+                picture = whole
         photo = self.details.get(item)
         # One that has just left fades at once, as reading a long timeline again takes a moment.
         painter.setOpacity(0.2 if photo and self.has_left(photo) else 1.0)

@@ -1,6 +1,5 @@
 """Importing, from choosing the card through the progress to the result."""
 
-import os
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
@@ -10,17 +9,18 @@ from threading import Event
 from platformdirs import user_pictures_path
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QFileDialog, QGridLayout, QLineEdit, QPlainTextEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QProgressBar, QWidget
 from shiboken6 import isValid
 
 from famgui.domain.errors import FamguiError, Refused
 from famgui.domain.imports import CardContents, ImportReport
-from famgui.i18n import _, ngettext
+from famgui.i18n import _
 from famgui.ui.session import Session
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.dialog import Dialog
-from famgui.ui.widgets.text import label, number, photo_count, size_text
+from famgui.ui.widgets.saving import ask_for_folder, typed_path
+from famgui.ui.widgets.text import counted, label, number, photo_count, size_text, video_count
 
 PROGRESS_MS, TYPING_MS = 100, 400
 BAR_STEPS = 1000
@@ -28,8 +28,7 @@ MOST_LISTED = 1000
 
 
 def _path_in(field: QLineEdit) -> Path | None:
-    """Quotes come along when a path is copied from Windows Explorer."""
-    path = Path(os.path.expanduser(field.text().strip().strip('"')))  # noqa: PTH111 (never raises)
+    path = typed_path(field.text())
     return path if path.is_absolute() else None
 
 
@@ -109,13 +108,11 @@ class ImportDialog(Dialog):
         self._count()
 
     def _browse(self, field: QLineEdit) -> None:
-        chooser = QFileDialog(self, field.accessibleName(), field.text())
-        chooser.setFileMode(QFileDialog.FileMode.Directory)
-        chooser.setOption(QFileDialog.Option.ShowDirsOnly)
-        chooser.fileSelected.connect(field.setText)
-        chooser.fileSelected.connect(self._count)
-        chooser.finished.connect(chooser.deleteLater)
-        chooser.open()
+        def chosen(folder: str) -> None:
+            field.setText(folder)
+            self._count()
+
+        ask_for_folder(self, field.accessibleName(), field.text(), chosen)
 
     def _count(self) -> None:
         source = _path_in(self.source)
@@ -127,22 +124,14 @@ class ImportDialog(Dialog):
             self.session.reader.read(self, work, self._counted, "count", failed, slow=True)
 
     def _counted(self, found: CardContents) -> None:
-        videos = ngettext("{count} video", "{count} videos", found.videos).format(count=number(found.videos))
-        others = ngettext("{count} other file", "{count} other files", found.others).format(
-            count=number(found.others)
-        )
-        size = size_text(found.size)
-        facts = [
+        facts = (
             photo_count(found.photos),
-            *([videos] if found.videos else []),
-            *([others] if found.others else []),
-            size,
-        ]
-        self.found.setText(
-            " · ".join(facts)
-            if found.photos + found.videos + found.others
-            else _("No photos or videos there.")
+            video_count(found.videos) if found.videos else "",
+            counted("{count} other file", "{count} other files", found.others) if found.others else "",
+            size_text(found.size),
         )
+        has_any = found.photos + found.videos + found.others
+        self.found.setText(" · ".join(filter(None, facts)) if has_any else _("No photos or videos there."))
 
     def _add_without_copying(self) -> None:
         assert self._add_anyway

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import QHideEvent, QImage, QKeyEvent, QPainter, QPaintEvent, QPixmap
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSlider, QWidget
 
 from famgui.domain.memories import Memory, MemoryKind, Slide
 from famgui.i18n import _
@@ -14,8 +14,10 @@ from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
 from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.buttons import tool_button
+from famgui.ui.widgets.layouts import hbox, vbox
 from famgui.ui.widgets.page import MARGIN
-from famgui.ui.widgets.portraits import paint_picture
+from famgui.ui.widgets.portraits import paint_picture, to_image
+from famgui.ui.widgets.text import paint_text
 
 FILM_MS, SLIDE_MS, FADE_MS = 850, 3500, 330
 FACE_SIDE, PHOTO_SIDE = 720, 1600
@@ -31,9 +33,7 @@ def _load(memories: Memories, kind: MemoryKind, slide: Slide) -> Pictures:
         pixels = memories.picture(kind, shown, PHOTO_SIDE if shown.face is None else FACE_SIDE)
         if pixels is None:
             return []
-        height, width = pixels.shape[:2]
-        image = QImage(pixels.tobytes(), width, height, 3 * width, QImage.Format.Format_RGB888)
-        pictures.append((image.convertToFormat(QImage.Format.Format_RGB32), shown.caption))
+        pictures.append((to_image(pixels), shown.caption))
     return pictures
 
 
@@ -82,19 +82,15 @@ class SlideView(QWidget):
                 paint_picture(painter, area, pixmap, RADIUS)
             painter.setOpacity(1)
             bottom = areas[0].bottom() if areas else self.height() / 2
-            painter.setPen(colours.muted)
+            centred = Qt.AlignmentFlag.AlignCenter
             for (_pixmap, words), area in zip(self.pictures, areas, strict=True):
                 below = QRectF(area.bottomLeft(), QSizeF(area.width(), CAPTION_HEIGHT))
-                shown = painter.fontMetrics().elidedText(
-                    words, Qt.TextElideMode.ElideMiddle, int(area.width())
+                paint_text(
+                    painter, below, words, colours.muted, align=centred, cut=Qt.TextElideMode.ElideMiddle
                 )
-                painter.drawText(below, Qt.AlignmentFlag.AlignCenter, shown)
                 bottom = below.bottom() if words else bottom
-            painter.setFont(font(1.3, bold=True))
-            painter.setPen(colours.text)
-            painter.drawText(
-                QRectF(0, bottom, self.width(), CAPTION_HEIGHT), Qt.AlignmentFlag.AlignCenter, self.caption
-            )
+            below = QRectF(0, bottom, self.width(), CAPTION_HEIGHT)
+            paint_text(painter, below, self.caption, colours.text, font(1.3, bold=True), centred)
 
 
 class MemoryPlayer(QWidget):
@@ -116,18 +112,14 @@ class MemoryPlayer(QWidget):
         self._timer.timeout.connect(self._advance)
         self.playing = False
         self.play_button = tool_button("play", _("Play or pause"), lambda: self.play(not self.playing))
-        bar = QHBoxLayout()
-        bar.setContentsMargins(MARGIN, 0, MARGIN, 10)
+        bar = hbox(margins=(MARGIN, 0, MARGIN, 10))
         bar.addStretch(1)
         bar.addWidget(tool_button("chevron-left", _("Previous"), partial(self._step, -1)))
         bar.addWidget(self.play_button)
         bar.addWidget(tool_button("chevron-right", _("Next"), partial(self._step, 1)))
         bar.addWidget(self.slider, 3)
         bar.addStretch(1)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.view, 1)
-        column.addLayout(bar)
+        vbox((self.view, 1), bar, parent=self, margins=0)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def start(self, memory: Memory) -> None:

@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from famgui.domain.ages import age_text
 from famgui.domain.people import Person
@@ -25,6 +25,7 @@ from famgui.ui.routes import PersonRoute, Route
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import Segments
+from famgui.ui.widgets.layouts import hbox
 from famgui.ui.widgets.page import MARGIN, Page
 from famgui.ui.widgets.text import ElidedLabel
 
@@ -66,12 +67,14 @@ class PersonPage(Page):
 
         line = QWidget()
         line.setFixedHeight(42)
-        row = QHBoxLayout(line)
-        row.setContentsMargins(MARGIN, 0, MARGIN, 4)
-        row.setSpacing(12)
-        row.addWidget(self.tabs)
-        row.addWidget(self._hint, 1)
-        row.addWidget(self.profile.companions, 1)
+        row = hbox(
+            self.tabs,
+            (self._hint, 1),
+            (self.profile.companions, 1),
+            parent=line,
+            margins=(MARGIN, 0, MARGIN, 4),
+            spacing=12,
+        )
         for view in self.views:
             self._stack.addWidget(view)
             view.grid.selection_changed.connect(self._suit_controls)

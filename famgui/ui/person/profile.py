@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from famgui.domain.names import NameKind
 from famgui.domain.people import Person
@@ -16,7 +16,8 @@ from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import role_colour
 from famgui.ui.theme.icons import icon
-from famgui.ui.widgets.buttons import button, tool_button
+from famgui.ui.widgets.buttons import below, button, tool_button
+from famgui.ui.widgets.layouts import STRETCH, hbox, vbox
 from famgui.ui.widgets.page import MARGIN
 from famgui.ui.widgets.portraits import PersonChip, Portrait
 from famgui.ui.widgets.strip import Strip
@@ -26,7 +27,6 @@ from famgui.ui.widgets.text import (
     number,
     photo_count,
     role_explanation,
-    role_text,
     tooltip,
 )
 
@@ -91,29 +91,20 @@ class Profile(QWidget):
         self.companions = Strip(PersonChip.HEIGHT)  # the page lays it out, beside its tabs
         self._more = tool_button("dots-horizontal", _("More about this person"), self._show_menu)
 
-        lines = QVBoxLayout()
-        lines.setSpacing(2)
+        lines = vbox(spacing=2)
         lines.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self._lines: list[QHBoxLayout] = []
         for parts, last in (
             ((self.name, self.other_names, self._rename, self._add_name, self._edit_more), self._more),
             ((self.role, self._agree, self.birth, self._facts), None),
         ):
-            line = QHBoxLayout()
-            line.setSpacing(8)
-            for part in parts:
-                line.addWidget(part)
-            line.addStretch()
+            line = hbox(*parts, STRETCH, spacing=8)
             if last:
                 line.addWidget(last)
             lines.addLayout(line)
             self._lines.append(line)
         lines.addWidget(self.note)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(MARGIN, 2, MARGIN, 6)
-        row.setSpacing(16)
-        row.addWidget(self.portrait)
-        row.addLayout(lines, 1)
+        hbox(self.portrait, (lines, 1), parent=self, margins=(MARGIN, 2, MARGIN, 6), spacing=16)
 
     def add(self, control: QWidget) -> None:
         policy = control.sizePolicy()
@@ -135,7 +126,7 @@ class Profile(QWidget):
         self.note.setVisible(bool(person.note))
         self._rename.setVisible(bool(person.name))
         self._add_name.setVisible(not person.name)
-        self.role.setText(literal(role_text(person) or _("Choose a Role")))
+        self.role.setText(literal(person.word_text or _("Choose a Role")))
         self.role.setIcon(
             icon("circle" if person.word_confirmed else "dots-circle", role_colour(person.role))
         )
@@ -184,10 +175,7 @@ class Profile(QWidget):
         self._do(f"role_{self._session.state.people[self._id].role}")
 
     def _choose_role(self) -> None:
-        self._session.commands.role_menu([self._id]).popup(
-            self.role.mapToGlobal(QPoint(0, self.role.height() + 2))
-        )
+        self._session.commands.role_menu([self._id]).popup(below(self.role))
 
     def _show_menu(self) -> None:
-        below = self._more.mapToGlobal(QPoint(0, self._more.height()))
-        self._session.commands.show_menu(below, Selection(people=(self._id,)))
+        self._session.commands.show_menu(below(self._more), Selection(people=(self._id,)))

@@ -4,7 +4,6 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, QRect, QRectF
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QPainter
-from PySide6.QtWidgets import QMenu
 
 from famgui.domain.reports import Change
 from famgui.i18n import _
@@ -16,7 +15,7 @@ from famgui.ui.routes import AlbumRoute, Route, Section
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
-from famgui.ui.widgets.buttons import action, button, tool_button
+from famgui.ui.widgets.buttons import below, button, popup_menu, tool_button
 from famgui.ui.widgets.drags import unpack
 from famgui.ui.widgets.page import Page
 from famgui.ui.widgets.portraits import Cover
@@ -131,8 +130,5 @@ class AlbumPage(Page):
         self._more.setVisible(not self.grid.chosen)
 
     def _show_menu(self) -> None:
-        session, album, menu = self.session, self.session.state.albums[self.route.album], QMenu(self)
-        for text, icon_name, act in albums.offers(session, self.window(), album):
-            menu.addAction(action(menu, text, act, None, icon_name))
-        menu.aboutToHide.connect(menu.deleteLater)
-        menu.popup(self._more.mapToGlobal(QPoint(0, self._more.height())))
+        album = self.session.state.albums[self.route.album]
+        popup_menu(self, albums.offers(self.session, self.window(), album)).popup(below(self._more))

@@ -21,6 +21,7 @@ from famgui.ui.places.tiles import TILE_SIDE, MapTiles, map_colours
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.widgets.buttons import tool_button
+from famgui.ui.widgets.layouts import vbox
 from famgui.ui.widgets.zooming import ARROWS, ZoomingView
 
 MARKER_SPACING = 76  # pixels between centres, at least
@@ -53,12 +54,14 @@ class MapView(ZoomingView):
         self.setMinimumSize(TILE_SIDE, TILE_SIDE)
         controls = QFrame()
         controls.setProperty("kind", "card")
-        column = QVBoxLayout(controls)
-        column.setContentsMargins(3, 3, 3, 3)
-        column.setSpacing(0)
-        column.addWidget(tool_button("plus", _("Zoom in"), self.zoom_in))
-        column.addWidget(tool_button("minus", _("Zoom out"), self.zoom_out))
-        column.addWidget(tool_button("fit-to-screen-outline", _("Show all photos"), self.fit))
+        vbox(
+            tool_button("plus", _("Zoom in"), self.zoom_in),
+            tool_button("minus", _("Zoom out"), self.zoom_out),
+            tool_button("fit-to-screen-outline", _("Show all photos"), self.fit),
+            parent=controls,
+            margins=3,
+            spacing=0,
+        )
         QVBoxLayout(self).addWidget(controls, 0, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
 
     def set_photos(self, mapped: MappedPhotos) -> None:
@@ -148,6 +151,6 @@ class MapView(ZoomingView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if direction := ARROWS.get(Qt.Key(event.key())):
-            self.pan(-KEY_STEP * QPointF(direction.real, direction.imag))
+            self.pan(QPointF(direction.real, direction.imag) * -KEY_STEP)
         else:
             super().keyPressEvent(event)

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from famgui.domain import query as q
 from famgui.domain.dates import span
@@ -16,6 +16,7 @@ from famgui.ui.places.place_list import PlaceList
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.empty import EmptyState
+from famgui.ui.widgets.layouts import hbox
 from famgui.ui.widgets.page import MARGIN, Page
 from famgui.ui.widgets.screens import Screens
 from famgui.ui.widgets.text import number, photo_count
@@ -44,11 +45,7 @@ class PlacesPage(Page):
             control.hide()
         self._both = both = QWidget()
         both.setFocusProxy(self.list)
-        row = QHBoxLayout(both)
-        row.setContentsMargins(MARGIN - 8, 0, 0, 0)
-        row.setSpacing(10)
-        row.addWidget(self.list)
-        row.addWidget(self.map, 1)
+        hbox(self.list, (self.map, 1), parent=both, margins=(MARGIN - 8, 0, 0, 0), spacing=10)
         self.empty = EmptyState(
             "map-marker-outline",
             _("No photo has a place yet"),

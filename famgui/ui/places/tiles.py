@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from famgui.library.places.basemap import MapColours, MapName, TileKey, draw_tile, names_in_tile
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
+from famgui.ui.widgets.portraits import to_image
 
 TILE_SIDE = 256
 MOST_KEPT = 200  # a 4K screen shows about 45 at double density
@@ -50,7 +51,7 @@ class MapTiles:
             return
 
         def draw() -> list[tuple[QImage, list[MapName]]]:
-            return [(_image(key, *look), names_in_tile(key)) for key in missing]
+            return [(to_image(draw_tile(key, *look)), names_in_tile(key)) for key in missing]
 
         def keep(drawn: list[tuple[QImage, list[MapName]]]) -> None:
             self._busy = False
@@ -63,9 +64,3 @@ class MapTiles:
 
         self._busy = True
         self._session.reader.read(self._view, draw, keep, "tiles", slow=True)
-
-
-def _image(key: TileKey, side: int, shades: MapColours) -> QImage:
-    pixels = draw_tile(key, side, shades)
-    image = QImage(pixels.data, side, side, 3 * side, QImage.Format.Format_RGB888)
-    return image.convertToFormat(QImage.Format.Format_RGB32)

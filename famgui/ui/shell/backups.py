@@ -1,16 +1,17 @@
 """Backing up what the user said, and going back to a backup."""
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QFileInfo, QLocale
+from PySide6.QtCore import QFileInfo
 from PySide6.QtWidgets import QFileDialog, QListWidget, QWidget
 
 from famgui.i18n import _
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import Dialog
+from famgui.ui.widgets.text import minute_text
 
 
 def back_up(session: Session, parent: QWidget) -> None:
@@ -41,9 +42,8 @@ class RestoreDialog(Dialog):
 
     def _list(self, paths: Sequence[Path]) -> None:
         self._paths = paths
-        for made in (QFileInfo(path).lastModified() for path in paths):
-            day = QLocale().toString(made.date(), _("d MMMM yyyy"))
-            self.backups.addItem(f"{day}, {QLocale().toString(made.time(), QLocale.FormatType.ShortFormat)}")
+        made = (QFileInfo(path).lastModified().toSecsSinceEpoch() for path in paths)
+        self.backups.addItems([minute_text(datetime.fromtimestamp(each)) for each in made])
         self.backups.setCurrentRow(0)
         self.backups.setVisible(bool(paths))
         self.accept_button.setEnabled(bool(paths))

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from platformdirs import user_downloads_dir
-from PySide6.QtWidgets import QFileDialog, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFileDialog, QFrame, QPushButton, QWidget
 
 from famgui.domain.reports import ModelsMissing, Report
 from famgui.i18n import _
 from famgui.ui.shell.scanning import Scanning
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.buttons import button, tool_button
+from famgui.ui.widgets.layouts import hbox, vbox
 from famgui.ui.widgets.page import MARGIN
 from famgui.ui.widgets.text import label
 
@@ -19,20 +20,17 @@ class Banner(QWidget):
         super().__init__()
         heading, self.text = label(title, wrap=True), label(wrap=True)
         heading.setFont(font(bold=True))
-        words = QVBoxLayout()
-        words.setSpacing(2)
-        words.addWidget(heading)
-        words.addWidget(self.text)
+        words = vbox(heading, self.text, spacing=2)
         frame = QFrame()
         frame.setProperty("kind", "banner" if warns else "news")
-        row = QHBoxLayout(frame)
-        row.setContentsMargins(16, 10, 8, 10)
-        row.addLayout(words, 1)
-        for part in (*buttons, tool_button("close", _("Dismiss"), self.hide)):
-            row.addWidget(part)
-        outer = QVBoxLayout(self)
-        outer.setContentsMargins(MARGIN, 0, MARGIN, 8)
-        outer.addWidget(frame)
+        hbox(
+            (words, 1),
+            *buttons,
+            tool_button("close", _("Dismiss"), self.hide),
+            parent=frame,
+            margins=(16, 10, 8, 10),
+        )
+        vbox(frame, parent=self, margins=(MARGIN, 0, MARGIN, 8))
         self.hide()
 
     def say(self, text: str) -> None:

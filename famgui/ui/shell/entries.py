@@ -6,10 +6,10 @@ from pathlib import Path
 
 from famgui.domain.photos import Album, Folder
 from famgui.domain.query import InFolder
-from famgui.i18n import _, ngettext
+from famgui.i18n import _
 from famgui.library.library import Library
 from famgui.ui.routes import AlbumRoute, QueryRoute, Route, SearchRoute, Section, Shelf
-from famgui.ui.widgets.text import number, photo_count
+from famgui.ui.widgets.text import counted, number, photo_count
 
 ALBUMS, FOLDERS = _("Albums"), _("Folders")
 
@@ -112,12 +112,12 @@ def _directory(
     if folder:
         tip.append(photo_count(folder.photos))
         if folder.left_out:
-            left_out = ngettext(
+            left_out = counted(
                 "{count} file is not a photo or a video",
                 "{count} files are not photos or videos",
                 folder.left_out,
             )
-            tip.append(left_out.format(count=number(folder.left_out)))
+            tip.append(left_out)
         if folder.offline:
             icon_name, note = "folder-off-outline", _("Offline")
             about = _("Offline: connect its drive to see these photos at full size.")

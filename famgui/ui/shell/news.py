@@ -4,11 +4,11 @@ import time
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from famgui.domain.query import AddedSince, AllOf, Shows
 from famgui.domain.reports import Change, Finished, Report
-from famgui.i18n import _, ngettext
+from famgui.i18n import _
 from famgui.library.browse.recent import News
 from famgui.ui.family.page import FIRST_SCAN
 from famgui.ui.routes import MeetRoute, QueryRoute, Route, Section
@@ -16,10 +16,11 @@ from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.buttons import button, tool_button
+from famgui.ui.widgets.layouts import hbox, vbox
 from famgui.ui.widgets.page import MARGIN
 from famgui.ui.widgets.portraits import PersonChip
 from famgui.ui.widgets.strip import Strip
-from famgui.ui.widgets.text import label, number
+from famgui.ui.widgets.text import counted, label, number
 
 TOLD_UNTIL = "news_told_until"
 MOST_NAMED = 6
@@ -37,16 +38,16 @@ class NewsBar(QWidget):
         self.title.setFont(font(bold=True))
         frame = QFrame()
         frame.setProperty("kind", "news")
-        row = QHBoxLayout(frame)
-        row.setContentsMargins(16, 6, 8, 6)
-        row.setSpacing(10)
-        row.addWidget(self.title)
-        row.addWidget(self.chips, 1)
-        row.addWidget(button(_("See All"), partial(session.router.go, Section.RECENT), "quiet"))
-        row.addWidget(tool_button("close", _("Dismiss"), self._dismiss))
-        outer = QVBoxLayout(self)
-        outer.setContentsMargins(MARGIN, 0, MARGIN, 8)
-        outer.addWidget(frame)
+        hbox(
+            self.title,
+            (self.chips, 1),
+            button(_("See All"), partial(session.router.go, Section.RECENT), "quiet"),
+            tool_button("close", _("Dismiss"), self._dismiss),
+            parent=frame,
+            margins=(16, 6, 8, 6),
+            spacing=10,
+        )
+        vbox(frame, parent=self, margins=(MARGIN, 0, MARGIN, 8))
         session.state.watch(self, Change.PEOPLE, self._follow_people)
         self.hide()
 
@@ -73,8 +74,8 @@ class NewsBar(QWidget):
             self._session.state.refresh(then=self.first_scan_ended.emit)
             return
         self._since = news.since
-        title = ngettext("{count} new photo", "{count} new photos", news.photos)
-        self.title.setText(title.format(count=number(news.photos)))
+        title = counted("{count} new photo", "{count} new photos", news.photos)
+        self.title.setText(title)
         chips: list[tuple[PersonChip, Route]] = []
         for person, count in news.known[:MOST_NAMED]:
             text = _("{count} new of {name}").format(count=number(count), name=person.label)
@@ -84,9 +85,7 @@ class NewsBar(QWidget):
             )
             chips.append((PersonChip(self._session, person, title=text), theirs))
         if newcomers := news.newcomers:
-            text = ngettext("{count} new person", "{count} new people", len(newcomers)).format(
-                count=len(newcomers)
-            )
+            text = counted("{count} new person", "{count} new people", len(newcomers))
             meet = MeetRoute(tuple(person.id for person in newcomers))
             chips.insert(
                 1, (PersonChip(self._session, newcomers[0], title=text), meet)

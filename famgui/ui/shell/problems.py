@@ -6,10 +6,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from famgui.domain.photos import Problem
-from famgui.i18n import _, ngettext
+from famgui.i18n import _
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import Dialog
-from famgui.ui.widgets.text import number, tooltip
+from famgui.ui.widgets.text import counted, tooltip
 
 MOST_LISTED = 2000  # Copy gives them all
 
@@ -32,11 +32,9 @@ class ProblemsDialog(Dialog):
 
     def _list(self, problems: Sequence[Problem]) -> None:
         self._problems, count = problems, sum(problem.skipped for problem in problems)
-        title = ngettext("{count} file was skipped", "{count} files were skipped", count)
+        title = counted("{count} file was skipped", "{count} files were skipped", count)
         advice = _("They are left as they are. A skipped file is tried again when it changes.")
-        self.say(
-            title.format(count=number(count)) if count else _("No file was skipped"), advice if count else ""
-        )
+        self.say(title if count else _("No file was skipped"), advice if count else "")
         for path, reason, skipped in problems[:MOST_LISTED]:
             why = reason if skipped else _("The photo is in, but: {reason}").format(reason=reason)
             row = QTreeWidgetItem(self.table, [path.name, path.parent.name, why])

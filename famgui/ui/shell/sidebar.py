@@ -28,7 +28,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
-    QMenu,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -47,10 +46,10 @@ from famgui.ui.shell.entries import SidebarContents, SidebarEntry, entries
 from famgui.ui.theme.colours import colours, faded
 from famgui.ui.theme.fonts import font
 from famgui.ui.theme.icons import icon
-from famgui.ui.widgets.buttons import action
+from famgui.ui.widgets.buttons import MenuEntry, popup_menu
 from famgui.ui.widgets.drags import unpack
 from famgui.ui.widgets.portraits import paint_picture
-from famgui.ui.widgets.text import tooltip
+from famgui.ui.widgets.text import paint_text, tooltip
 
 ROW_HEIGHT, HEADING_HEIGHT, INDENT, CHEVRON = 30, 34, 14, 26
 READ_AFTER_MS = 250  # the page reads first; counts can wait
@@ -121,13 +120,7 @@ class _SidebarRows(QStyledItemDelegate):
             painter.setPen(colours.warning if entry.folder else colours.muted)
             painter.drawText(area, MIDDLE | Qt.AlignmentFlag.AlignRight, entry.note)
             area.setRight(area.right() - painter.fontMetrics().horizontalAdvance(entry.note) - 6)
-        painter.setFont(font(bold=here))
-        painter.setPen(colours.text if entry.route else colours.muted)
-        painter.drawText(
-            area,
-            MIDDLE,
-            painter.fontMetrics().elidedText(entry.text, Qt.TextElideMode.ElideRight, area.width()),
-        )
+        paint_text(painter, area, entry.text, colours.text if entry.route else colours.muted, font(bold=here))
 
 
 class Sidebar(QListWidget):
@@ -302,23 +295,15 @@ class Sidebar(QListWidget):
         by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
         index = self.indexAt(event.pos()) if by_mouse else self.currentIndex()
         if index.isValid() and (offers := self._offers(self.entries[index.row()])):
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            menu.addActions([action(menu, text, act, None, icon_name) for text, icon_name, act in offers])
-            menu.popup(event.globalPos())
+            popup_menu(self, offers).popup(event.globalPos())
 
-    def _offers(self, entry: SidebarEntry) -> list[tuple[str, str, Callable[[], object]]]:
+    def _offers(self, entry: SidebarEntry) -> list[MenuEntry]:
         session = self._session
-        offers: list[tuple[str, str, Callable[[], object]]] = []
+        offers: list[MenuEntry] = []
         if isinstance(entry.route, SearchRoute):
             drop = partial(session.library.correct.drop_search, entry.route.title)
-            offers.append(
-                (
-                    _("Remove Saved Search"),
-                    "bookmark-remove-outline",
-                    partial(session.editor.correct, drop, text=_("Saved search removed")),
-                )
-            )
+            remove_search = partial(session.editor.correct, drop, text=_("Saved search removed"))
+            offers.append((_("Remove Saved Search"), "bookmark-remove-outline", remove_search))
         if entry.path and not (entry.folder and entry.folder.offline):
             reveal = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(entry.path))
             offers.append((_("Open in the File Manager"), "folder-open-outline", reveal))

@@ -1,16 +1,17 @@
 """The bar along the foot: progress, time left, Pause, and files that were skipped."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
+from PySide6.QtWidgets import QFrame, QProgressBar
 
 from famgui.domain.reports import Failed, Finished, Paused, Phase, Progress, Report
-from famgui.i18n import _, ngettext
+from famgui.i18n import _
 from famgui.ui.session import Session
 from famgui.ui.shell.problems import ProblemsDialog
 from famgui.ui.shell.scanning import Scanning
 from famgui.ui.widgets.buttons import button
+from famgui.ui.widgets.layouts import hbox
 from famgui.ui.widgets.page import MARGIN
-from famgui.ui.widgets.text import ElidedLabel, number, photo_count, size_text, tooltip
+from famgui.ui.widgets.text import ElidedLabel, counted, number, photo_count, size_text, tooltip
 
 STEPS = 1000
 FINISHED_MS = 12_000
@@ -23,21 +24,18 @@ def time_left(seconds: float | None) -> str:
     if seconds < 50:
         return _("less than a minute left")
     if (minutes := round(seconds / 60)) < 90:
-        return ngettext("about {count} minute left", "about {count} minutes left", minutes).format(
-            count=minutes
-        )
-    hours = round(minutes / 60)
-    return ngettext("about {count} hour left", "about {count} hours left", hours).format(count=hours)
+        return counted("about {count} minute left", "about {count} minutes left", minutes)
+    return counted("about {count} hour left", "about {count} hours left", round(minutes / 60))
 
 
 def progress_text(progress: Progress) -> str:
-    counted = ""
+    so_far = ""
     if progress.total and progress.phase is Phase.DOWNLOADING:
         done, total = size_text(progress.done), size_text(progress.total)
-        counted = _("{done} of {total}").format(done=done, total=total)
+        so_far = _("{done} of {total}").format(done=done, total=total)
     elif progress.total and progress.phase in (Phase.READING, Phase.ANALYSING, Phase.SEARCHING):
-        counted = _("{done} of {total}").format(done=number(progress.done), total=photo_count(progress.total))
-    return " · ".join(filter(None, (progress.phase.label, counted, time_left(progress.seconds_left))))
+        so_far = _("{done} of {total}").format(done=number(progress.done), total=photo_count(progress.total))
+    return " · ".join(filter(None, (progress.phase.label, so_far, time_left(progress.seconds_left))))
 
 
 class StatusBar(QFrame):
@@ -54,9 +52,7 @@ class StatusBar(QFrame):
         self.resume = button(_("Resume"), scanning.resume, "quiet", "play")
         self.retry = button(_("Try Again"), scanning.scan, "quiet", "refresh")
         self.skipped = button("", self.list_problems, "quiet", "file-alert-outline")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(MARGIN, 0, MARGIN - 10, 0)
-        row.setSpacing(12)
+        row = hbox(parent=self, margins=(MARGIN, 0, MARGIN - 10, 0), spacing=12)
         for part in (self.bar, self.text, self.skipped, self.pause, self.resume, self.retry):
             row.addWidget(part, part is self.text)
         self._appear = QTimer(self, singleShot=True, interval=QUIET_MS)
@@ -103,14 +99,9 @@ class StatusBar(QFrame):
         self.setVisible(not isinstance(report, Finished) or report.read > 0)
 
     def _finish(self, read: int, skipped: int) -> None:
-        self.skipped.setText(
-            ngettext("{count} file skipped", "{count} files skipped", skipped).format(count=number(skipped))
-        )
-        done = ngettext("Done: {count} file read", "Done: {count} files read", read - skipped)
-        self._say(
-            done.format(count=number(read - skipped)),
-            *[self.skipped] * bool(skipped),
-        )
+        self.skipped.setText(counted("{count} file skipped", "{count} files skipped", skipped))
+        done = counted("Done: {count} file read", "Done: {count} files read", read - skipped)
+        self._say(done, *[self.skipped] * bool(skipped))
         if not skipped:
             self._leave.start()
 

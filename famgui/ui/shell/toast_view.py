@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMenuBar, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QMenuBar, QWidget
 
 from famgui.i18n import _
 from famgui.ui.session.toasts import Offer, Toast
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.buttons import button, tool_button
+from famgui.ui.widgets.layouts import hbox
 from famgui.ui.widgets.panel import Panel
 from famgui.ui.widgets.text import ElidedLabel
 
@@ -36,10 +37,7 @@ class ToastView(QFrame):
         self.details.setWindowFlag(Qt.WindowType.Popup)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._expire)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(12, 2, 4, 2)
-        row.setSpacing(2)
-        row.addWidget(self._icon)
+        row = hbox(self._icon, parent=self, margins=(12, 2, 4, 2), spacing=2)
         row.addSpacing(4)
         row.addWidget(self._text, 1)
         row.addWidget(self.details_button)

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from famgui.i18n import _
 from famgui.ui.theme.appearance import restyle
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.icons import app_icon, icon
 from famgui.ui.widgets.buttons import button
+from famgui.ui.widgets.layouts import STRETCH, hbox, vbox
 from famgui.ui.widgets.text import label
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -28,9 +29,7 @@ class Welcome(QWidget):
         self._target = QFrame()
         self._target.setProperty("kind", "target")
         self._target.setFixedSize(600, 410)
-        inside = QVBoxLayout(self._target)
-        inside.setSpacing(10)
-        inside.addStretch()
+        inside = vbox(STRETCH, parent=self._target, spacing=10)
         inside.addWidget(logo, alignment=CENTRE)
         inside.addWidget(label(_("Meet the family in your photos"), "title"), alignment=CENTRE)
         inside.addWidget(
@@ -41,13 +40,11 @@ class Welcome(QWidget):
         inside.addWidget(self.add, alignment=CENTRE)
         inside.addWidget(label(_("or drop one here"), "muted"), alignment=CENTRE)
         inside.addStretch()
-        promise = QHBoxLayout()
+        promise = hbox(
+            lock, label(_("Your photos stay on this computer, and are never changed."), "muted"), spacing=6
+        )
         promise.setAlignment(CENTRE)
-        promise.setSpacing(6)
-        promise.addWidget(lock)
-        promise.addWidget(label(_("Your photos stay on this computer, and are never changed."), "muted"))
-        column = QVBoxLayout(self)
-        column.setSpacing(18)
+        column = vbox(parent=self, spacing=18)
         column.addStretch(4)
         column.addWidget(self._target, alignment=CENTRE)
         column.addLayout(promise)

@@ -9,12 +9,10 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEv
 from PySide6.QtWidgets import (
     QApplication,
     QFileDialog,
-    QHBoxLayout,
     QLineEdit,
     QMainWindow,
     QSplitter,
     QStackedWidget,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -45,6 +43,7 @@ from famgui.ui.shell.welcome import Welcome
 from famgui.ui.theme.icons import app_icon
 from famgui.ui.widgets.buttons import tool_button
 from famgui.ui.widgets.drags import dropped_paths
+from famgui.ui.widgets.layouts import hbox, vbox
 from famgui.ui.widgets.page import MARGIN
 
 if TYPE_CHECKING:
@@ -57,11 +56,7 @@ FRAME = QSize(8, 40)  # room for a title bar, whose size is unknown until it is 
 def _stacked(*banners: QWidget) -> QWidget:
     """Hiding it on some pages leaves each banner's own state alone."""
     holder = QWidget()
-    column = QVBoxLayout(holder)
-    column.setContentsMargins(0, 0, 0, 0)
-    column.setSpacing(0)
-    for banner in banners:
-        column.addWidget(banner)
+    vbox(*banners, parent=holder, margins=0, spacing=0)
     return holder
 
 
@@ -128,20 +123,13 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> QSplitter:
         self.search.setMaximumWidth(560)
-        top = QHBoxLayout()
-        top.setContentsMargins(MARGIN - 10, 10, MARGIN, 6)
-        top.setSpacing(0)
-        top.addWidget(self._back)
-        top.addWidget(self._forward)
+        top = hbox(self._back, self._forward, margins=(MARGIN - 10, 10, MARGIN, 6), spacing=0)
         top.addSpacing(10)
         top.addWidget(self.search, 4)
         top.addSpacing(16)
         top.addWidget(self._toast_slot, 5)
         right = QWidget()
-        column = QVBoxLayout(right)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addLayout(top)
+        column = vbox(top, parent=right, margins=0, spacing=0)
         for part in (self._warnings, self._news, self._offers, self.navigator, self.status):
             column.addWidget(part, part is self.navigator)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=1)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtGui import QPainter
 
 from famgui.domain.reports import Change, Outcome
-from famgui.i18n import _, ngettext
+from famgui.i18n import _
 from famgui.library.family.kin import FamilyView
 from famgui.library.library import Library
 from famgui.ui.editing.picker import PersonPicker
@@ -28,7 +28,7 @@ from famgui.ui.widgets.floating import float_over
 from famgui.ui.widgets.page import Page
 from famgui.ui.widgets.saving import PortraitPainter, Poster, export_button
 from famgui.ui.widgets.screens import Screens
-from famgui.ui.widgets.text import ElidedLabel, number, role_text
+from famgui.ui.widgets.text import ElidedLabel, counted, people_count
 
 
 class _TreeReading(NamedTuple):
@@ -40,7 +40,7 @@ class _TreeReading(NamedTuple):
 def _read(library: Library, guest: int | None, shown: TreeDrawing) -> _TreeReading:
     family = library.kin.view()
     tree = family.tree(guest)
-    labels = {id_: role_text(person) for id_, person in tree.people.items()}
+    labels = {id_: person.word_text for id_, person in tree.people.items()}
     parents, children = family.kinship.household(family.household or 0)
     # A child with a family of their own has another household to show.
     household = parents | {child for child in children if not family.kinship.children[child]}
@@ -119,10 +119,7 @@ class TreePage(Page):
         self._reading, tree = reading, reading.drawing.tree
         self._stack.present(self._picture if tree.nodes else self.empty)
         self.canvas.show_drawing(reading.drawing)
-        count = ngettext("{count} person", "{count} people", len(tree.people))
-        self.header.set_title(
-            _("Family Tree"), count.format(count=number(len(tree.people))) if tree.nodes else ""
-        )
+        self.header.set_title(_("Family Tree"), people_count(len(tree.people)) if tree.nodes else "")
         self.export.setEnabled(bool(tree.nodes))
         if not all(tree.ties.values()):
             self._hint.setText(_("Dashed lines are guesses. Choose someone to confirm or remove their ties."))
@@ -138,7 +135,7 @@ class TreePage(Page):
 
     def _offer_matches(self, suggestions: Sized) -> None:
         count = len(suggestions)
-        self.match.setText(ngettext("Match {count} Face", "Match {count} Faces", count).format(count=count))
+        self.match.setText(counted("Match {count} Face", "Match {count} Faces", count))
         self.match.setVisible(bool(count))
 
     def _describe(self) -> None:

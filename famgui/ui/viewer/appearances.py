@@ -15,7 +15,7 @@ from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours, faded, role_colour
 from famgui.ui.viewer.labels import FaceLabel
 from famgui.ui.widgets.portraits import SMOOTH, paint_portrait
-from famgui.ui.widgets.text import person_tooltip, tooltip
+from famgui.ui.widgets.text import paint_text, person_tooltip, tooltip
 
 FEWEST_LANES, LANES_SHARE = 3, 0.18  # of the window's height
 LANE_HEIGHT, PORTRAIT_SIDE, BAR_HEIGHT, NARROWEST_BAR = 24, 22, 10, 4
@@ -143,9 +143,7 @@ class Appearances(QWidget):
         portrait = QRectF(6, top + 1, PORTRAIT_SIDE, PORTRAIT_SIDE)
         paint_portrait(painter, portrait, self._session.portraits.get(face, self, PORTRAIT_SIDE))
         words = QRectF(portrait.right() + 8, top, NAMES_WIDTH - portrait.right() - 20, LANE_HEIGHT)
-        painter.setPen(colours.text if lane.person else colours.muted)
-        title = self.fontMetrics().elidedText(lane.title, Qt.TextElideMode.ElideRight, int(words.width()))
-        painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, title)
+        paint_text(painter, words, lane.title, colours.text if lane.person else colours.muted)
 
     def _draw_bars(self) -> QPixmap:
         bars = QPixmap(self.size() * self.devicePixelRatioF())

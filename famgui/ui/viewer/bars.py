@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QLocale, QPoint, QRectF, Qt, QTime, Signal
+from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QSizePolicy,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -25,9 +24,10 @@ from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours, faded
 from famgui.ui.theme.fonts import font
 from famgui.ui.theme.icons import icon
-from famgui.ui.widgets.buttons import tool_button
+from famgui.ui.widgets.buttons import below, tool_button
+from famgui.ui.widgets.layouts import discard, hbox, vbox
 from famgui.ui.widgets.portraits import PersonChip
-from famgui.ui.widgets.text import ElidedLabel, day_text, label, number, tooltip
+from famgui.ui.widgets.text import ElidedLabel, label, minute_text, number, tooltip
 
 ARROW_SIDE = 44
 CHIPS_SHARE = 0.7  # of the foot's width, where there is a caption too
@@ -46,11 +46,11 @@ def date_text(photo: Photo) -> str:
     if photo.date is None:
         guess = _("No date, perhaps about {year}").format(year=photo.estimated_year)
         return guess if photo.estimated_year else _("No date")
-    moment, precision = photo.date
-    if precision is not Precision.SECOND:
-        return capitalised(photo.date.text)
-    clock = QLocale().toString(QTime(moment.hour, moment.minute), QLocale.FormatType.ShortFormat)
-    return _("{day}, {time}").format(day=day_text(moment), time=clock)
+    return (
+        minute_text(photo.date.moment)
+        if photo.precision is Precision.SECOND
+        else capitalised(photo.date.text)
+    )
 
 
 class TopBar(QFrame):
@@ -59,14 +59,8 @@ class TopBar(QFrame):
         self.setAutoFillBackground(True)
         self.title, self.subtitle = ElidedLabel(), ElidedLabel(kind="muted")
         self.title.setFont(font(1.1, bold=True))
-        words = QVBoxLayout()
-        words.setSpacing(0)
-        words.addWidget(self.title)
-        words.addWidget(self.subtitle)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(10, 6, 12, 6)
-        row.setSpacing(2)
-        row.addWidget(button_for(back))
+        words = vbox(self.title, self.subtitle, spacing=0)
+        row = hbox(button_for(back), parent=self, margins=(10, 6, 12, 6), spacing=2)
         row.addSpacing(8)
         row.addLayout(words, 1)
         for group in groups:
@@ -77,7 +71,7 @@ class TopBar(QFrame):
     def beneath(self, action: QAction) -> QPoint:
         """Where a menu hangs from that action's button."""
         button = next(each for each in self.findChildren(QToolButton) if each.defaultAction() is action)
-        return button.mapToGlobal(button.rect().bottomLeft())
+        return below(button)
 
     def describe(self, photo: Photo | None, index: int, count: int) -> None:
         number_text = _("{index} of {count}").format(index=number(index + 1), count=number(count))
@@ -104,16 +98,11 @@ class FootBar(QFrame):
         self._more.setMargin(4)
         self.chips: list[PersonChip] = []
         self._shown: object = None
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(18, 0, 12, 0)
-        self._row.setSpacing(6)
+        self._row = hbox(parent=self, margins=(18, 0, 12, 0), spacing=6)
         self._row.setSizeConstraint(QHBoxLayout.SizeConstraint.SetNoConstraint)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        words = QVBoxLayout()
-        words.setSpacing(0)
+        words = vbox(self.caption, self.notice, spacing=0)
         words.setAlignment(Qt.AlignmentFlag.AlignVCenter)
-        words.addWidget(self.caption)
-        words.addWidget(self.notice)
         self._row.addLayout(words, 1)
         self._row.addWidget(self._more)
 
@@ -133,9 +122,7 @@ class FootBar(QFrame):
         self.caption.setText(caption)
         self.caption.setToolTip(tooltip(caption))
         self.caption.setVisible(bool(caption))
-        for chip in self.chips:
-            chip.hide()
-            chip.deleteLater()
+        discard(self.chips)
         self.chips = []
         room = (
             self.window().width() * (CHIPS_SHARE if caption or (photo and photo.offline) else 1)

@@ -4,13 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCompleter, QLineEdit, QPlainTextEdit, QWidget
 
 from famgui.domain.photos import Photo
 from famgui.i18n import _
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.flow import FlowLayout
+from famgui.ui.widgets.layouts import clear, vbox
 from famgui.ui.widgets.text import tooltip
 
 CAPTION_LINES = (2, 8)  # fewest and most shown
@@ -88,10 +89,7 @@ class KeywordsField(QWidget):
         self.entry.textEdited.connect(self._suggest)
         self.chips = QWidget()
         self._flow = FlowLayout(self.chips, 4)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.chips)
-        column.addWidget(self.entry)
+        vbox(self.chips, self.entry, parent=self, margins=0)
 
     def describe(self, photo: Photo) -> None:
         if self._photo and self._photo.id != photo.id:
@@ -99,9 +97,7 @@ class KeywordsField(QWidget):
         before, self._photo = self._photo, photo
         if before and before.keywords == photo.keywords:
             return
-        while (item := self._flow.takeAt(0)) and (chip := item.widget()):
-            chip.hide()
-            chip.deleteLater()
+        clear(self._flow)
         for keyword in photo.keywords:
             shown = self.fontMetrics().elidedText(keyword, Qt.TextElideMode.ElideRight, WIDEST_KEYWORD)
             chip = button(f"{shown}  ×", partial(self._change, [], [keyword]), "chip")

@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QVBoxLayout, QWidget
 
 from famgui.domain.ages import age_text
 from famgui.domain.people import Person
@@ -20,8 +20,9 @@ from famgui.ui.theme.icons import icon
 from famgui.ui.viewer.bars import date_text
 from famgui.ui.viewer.fields import CaptionField, KeywordsField
 from famgui.ui.widgets.buttons import Handler, button, tool_button
+from famgui.ui.widgets.layouts import hbox
 from famgui.ui.widgets.panel import Column, Panel, PersonRow
-from famgui.ui.widgets.text import ElidedLabel, role_text, size_text, tooltip
+from famgui.ui.widgets.text import ElidedLabel, size_text, tooltip
 
 ICON_SIDE, ROW_HEIGHT = 20, 38
 MOST_PEOPLE = 30
@@ -135,7 +136,7 @@ class InformationPanel(Panel):
         if people:
             self.details.add_heading(_("People"))
         for person in people[:MOST_PEOPLE]:
-            note = " · ".join(filter(None, (role_text(person), age_text(person, photo.date))))
+            note = " · ".join(filter(None, (person.word_text, age_text(person, photo.date))))
             row = PersonRow(self._session, person, note)
             row.clicked.connect(
                 lambda _checked=False, chosen=person.id: self._session.router.open_person(chosen)
@@ -171,8 +172,7 @@ class InformationPanel(Panel):
         words.addWidget(ElidedLabel(title))
         if note:
             words.addWidget(ElidedLabel(note, "muted"))
-        across = QHBoxLayout(row)
-        across.setContentsMargins(2, 0, 0, 0)
+        across = hbox(parent=row, margins=(2, 0, 0, 0))
         row.setMinimumHeight(ROW_HEIGHT)
         across.setSpacing(10)
         across.addWidget(mark)

@@ -15,7 +15,7 @@ from famgui.ui.grids.faces import DOUBTFUL
 from famgui.ui.theme.colours import colours, faded, role_colour
 from famgui.ui.theme.fonts import font
 from famgui.ui.theme.icons import icon
-from famgui.ui.widgets.text import role_explanation, role_text, tooltip
+from famgui.ui.widgets.text import role_explanation, tooltip
 
 WIDEST_NAME = 150
 TAIL_REACH = 17  # a longer tail is made thinner, so that it hides no more
@@ -45,7 +45,7 @@ class FaceLabel:
 
     @property
     def role(self) -> str:
-        return role_text(self.person) if self.person else ""
+        return self.person.word_text if self.person else ""
 
     @property
     def lines(self) -> list[str]:

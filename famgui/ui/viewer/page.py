@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QGridLayout, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QGridLayout, QWidget
 
 from famgui.domain.people import Face, Person
 from famgui.domain.photos import Photo
@@ -26,6 +26,7 @@ from famgui.ui.viewer.labels import FaceLabel
 from famgui.ui.viewer.playback import Playback
 from famgui.ui.viewer.screen import FullScreen
 from famgui.ui.viewer.video_bar import VideoBar
+from famgui.ui.widgets.layouts import STRETCH, hbox
 
 SLIDE_MS = 4000
 SKIP_SECONDS = 5
@@ -96,11 +97,7 @@ class Viewer(QWidget):
             Arrow(self.view, controls.previous, "chevron-left"),
             Arrow(self.view, controls.next, "chevron-right"),
         )
-        sides = QHBoxLayout(self.view)
-        sides.setContentsMargins(14, 0, 14, 0)
-        sides.addWidget(self._arrows[0])
-        sides.addStretch()
-        sides.addWidget(self._arrows[1])
+        hbox(self._arrows[0], STRETCH, self._arrows[1], parent=self.view, margins=(14, 0, 14, 0))
         self.setFocusProxy(self.view)
 
     def _connect_controls(self) -> None:

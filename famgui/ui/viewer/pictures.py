@@ -11,6 +11,7 @@ from famgui.domain.errors import FamguiError
 from famgui.domain.reports import Change
 from famgui.library.library import Library
 from famgui.ui.session import Session
+from famgui.ui.widgets.portraits import to_image
 
 
 class Wish(NamedTuple):
@@ -36,12 +37,7 @@ def _decode(library: Library, wish: Wish) -> QImage | str:
 
 def image_of(library: Library, photo: int, longest_side: int, time: float | None = None) -> QImage:
     """For a worker thread."""
-    pixels = library.images.picture(photo, longest_side, time)
-    height, width = pixels.shape[:2]
-    packed = pixels.tobytes()
-    return QImage(packed, width, height, width * 3, QImage.Format.Format_RGB888).convertToFormat(
-        QImage.Format.Format_RGB32
-    )
+    return to_image(library.images.picture(photo, longest_side, time))
 
 
 class Pictures(QObject):

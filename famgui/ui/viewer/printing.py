@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QWidget
@@ -14,6 +14,7 @@ from famgui.i18n import _
 from famgui.library.library import Library
 from famgui.ui.session import Session
 from famgui.ui.viewer.pictures import image_of
+from famgui.ui.widgets.portraits import fitted
 from famgui.ui.widgets.text import photo_count
 
 PIXELS_AN_INCH = 300
@@ -48,13 +49,9 @@ def print_photos(library: Library, printer: QPrinter, photos: Sequence[Photo]) -
             image = image_of(library, photo.id, side)
             if (image.width() - image.height()) * (page.width() - page.height()) < 0:
                 image = image.transformed(QTransform().rotate(90))
-            area = QRectF(
-                page.topLeft(), image.size().toSizeF().scaled(page.size(), Qt.AspectRatioMode.KeepAspectRatio)
-            )
-            area.moveCenter(page.center())
             if number:
                 printer.newPage()
-            painter.drawImage(area, image)
+            painter.drawImage(fitted(image.size(), page), image)
     except FamguiError:
         printer.abort()
         raise

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QMouseEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSlider, QStyle, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QSlider, QStyle, QWidget
 
 from famgui.domain.photos import Photo
 from famgui.domain.video import clock_text
@@ -11,6 +11,7 @@ from famgui.ui.session import Session
 from famgui.ui.viewer.appearances import NAMES_WIDTH, RIGHT_MARGIN, Appearances
 from famgui.ui.viewer.bars import button_for
 from famgui.ui.viewer.playback import Playback
+from famgui.ui.widgets.layouts import hbox, vbox
 from famgui.ui.widgets.text import label
 
 HANDLE_RADIUS = 8  # the slider is this much longer than the lanes at each end
@@ -41,16 +42,13 @@ class VideoBar(QFrame):
         self.slider.valueChanged.connect(lambda value: playback.seek(value / 1000))
         self.appearances.sought.connect(playback.seek)
 
-        controls = QHBoxLayout()
-        controls.setSpacing(0)
-        controls.addWidget(_of_width(NAMES_WIDTH - HANDLE_RADIUS, button_for(play), self.clock))
-        controls.addWidget(self.slider, 1)
-        controls.addWidget(_of_width(RIGHT_MARGIN - HANDLE_RADIUS, button_for(sound)))
-        rows = QVBoxLayout(self)
-        rows.setContentsMargins(12, 4, 8, 6)
-        rows.setSpacing(0)
-        rows.addLayout(controls)
-        rows.addWidget(self.appearances)
+        controls = hbox(
+            _of_width(NAMES_WIDTH - HANDLE_RADIUS, button_for(play), self.clock),
+            (self.slider, 1),
+            _of_width(RIGHT_MARGIN - HANDLE_RADIUS, button_for(sound)),
+            spacing=0,
+        )
+        vbox(controls, self.appearances, parent=self, margins=(12, 4, 8, 6), spacing=0)
 
     def describe(self, photo: Photo | None) -> None:
         if photo and photo.seconds:
@@ -71,8 +69,5 @@ class VideoBar(QFrame):
 def _of_width(width: int, *parts: QWidget) -> QWidget:
     holder = QWidget()
     holder.setFixedWidth(width)
-    row = QHBoxLayout(holder)
-    row.setContentsMargins(0, 0, 0, 0)
-    for part in parts:
-        row.addWidget(part)
+    hbox(*parts, parent=holder, margins=0)
     return holder

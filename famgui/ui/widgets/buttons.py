@@ -1,16 +1,26 @@
 """Buttons and actions in the window's style."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtCore import QObject, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QPushButton, QSizePolicy, QToolButton
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QFrame,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
 
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.icons import icon
+from famgui.ui.widgets.layouts import hbox
 from famgui.ui.widgets.text import literal, tooltip
 
 Handler = Callable[[], object]
+MenuEntry = tuple[str, str, Handler]  # its text, the name of its icon, and what it does
 _ICON_COLOURS = {"primary": colours.on_accent, "quiet": colours.accent, "danger": colours.danger}
 
 
@@ -60,6 +70,19 @@ def action(
     return made
 
 
+def popup_menu(parent: QWidget, entries: Iterable[MenuEntry]) -> QMenu:
+    """It deletes itself once it has been shown."""
+    menu = QMenu(parent)
+    menu.aboutToHide.connect(menu.deleteLater)
+    menu.addActions([action(menu, text, run, None, icon_name) for text, icon_name, run in entries])
+    return menu
+
+
+def below(widget: QWidget) -> QPoint:
+    """Where a menu hangs from it."""
+    return widget.mapToGlobal(QPoint(0, widget.height()))
+
+
 class Segments(QFrame):
     """A few choices side by side, of which one holds."""
 
@@ -71,9 +94,7 @@ class Segments(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.buttons = [button(title, kind="segment") for title in titles]
         self._group = QButtonGroup(self)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(2, 2, 2, 2)
-        row.setSpacing(0)
+        row = hbox(parent=self, margins=2, spacing=0)
         for index, segment in enumerate(self.buttons):
             segment.setCheckable(True)
             self._group.addButton(segment, index)

@@ -2,12 +2,13 @@
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPixmap, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from famgui.domain.people import Person
 from famgui.i18n import _
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import tool_button
+from famgui.ui.widgets.layouts import hbox, vbox
 from famgui.ui.widgets.page import MARGIN
 from famgui.ui.widgets.zooming import ZoomingView
 
@@ -54,21 +55,18 @@ class PortraitCanvas(ZoomingView):
         """The canvas over a bar that has those parts, and then the buttons that zoom."""
         foot = QFrame()
         foot.setProperty("kind", "bar")
-        bar = QHBoxLayout(foot)
-        bar.setContentsMargins(MARGIN, 6, MARGIN, 6)
-        bar.setSpacing(2)
-        bar.addWidget(wide, 1)
-        for tool in tools:
-            bar.addWidget(tool)
-        bar.addWidget(tool_button("minus", _("Zoom out"), self.zoom_out))
-        bar.addWidget(tool_button("fit-to-screen-outline", _("Show Everyone"), self.fit))
-        bar.addWidget(tool_button("plus", _("Zoom in"), self.zoom_in))
+        hbox(
+            (wide, 1),
+            *tools,
+            tool_button("minus", _("Zoom out"), self.zoom_out),
+            tool_button("fit-to-screen-outline", _("Show Everyone"), self.fit),
+            tool_button("plus", _("Zoom in"), self.zoom_in),
+            parent=foot,
+            margins=(MARGIN, 6, MARGIN, 6),
+            spacing=2,
+        )
         whole = QWidget()
-        column = QVBoxLayout(whole)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self, 1)
-        column.addWidget(foot)
+        vbox((self, 1), foot, parent=whole, margins=0, spacing=0)
         whole.setFocusProxy(self)
         return whole
 

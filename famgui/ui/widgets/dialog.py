@@ -8,11 +8,9 @@ from PySide6.QtWidgets import (
     QApplication,
     QDialog,
     QDialogButtonBox,
-    QHBoxLayout,
     QLineEdit,
     QListView,
     QPushButton,
-    QVBoxLayout,
     QWidget,
 )
 from shiboken6 import isValid
@@ -24,6 +22,7 @@ from famgui.i18n import _
 from famgui.ui.session import Session
 from famgui.ui.session.expected import Expected
 from famgui.ui.widgets.buttons import button
+from famgui.ui.widgets.layouts import STRETCH, hbox, vbox
 from famgui.ui.widgets.portraits import Portrait
 from famgui.ui.widgets.text import ElidedLabel, label
 
@@ -50,31 +49,24 @@ class Dialog(QDialog):
         self.error.hide()
         self.accept_button = button(verb, self.submit, "primary")
         self.cancel_button = button(_("Cancel"), self.reject)
-        self.body = QVBoxLayout()
-        self.body.setSpacing(10)
+        self.body = vbox(spacing=10)
 
-        words = QVBoxLayout()
-        words.setSpacing(3)
-        words.addStretch()  # aligning them instead would cut a long note short
-        words.addWidget(self.heading)
-        words.addWidget(self.note)
-        words.addStretch()
-        self._head = QHBoxLayout()
-        self._head.setSpacing(14)
-        self._head.addLayout(words, 1)
+        # Stretches, since aligning the words instead would cut a long note short.
+        words = vbox(STRETCH, self.heading, self.note, STRETCH, spacing=3)
+        self._head = hbox((words, 1), spacing=14)
         buttons = QDialogButtonBox()
         buttons.addButton(self.accept_button, QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.addButton(self.cancel_button, QDialogButtonBox.ButtonRole.RejectRole)
-        self._foot = QHBoxLayout()
-        self._foot.setSpacing(2)
-        self._foot.addWidget(buttons, 1)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(22, 20, 22, 18)
-        column.setSpacing(16)
-        column.addLayout(self._head)
-        column.addLayout(self.body, 1)
-        column.addWidget(self.error)
-        column.addLayout(self._foot)
+        self._foot = hbox((buttons, 1), spacing=2)
+        vbox(
+            self._head,
+            (self.body, 1),
+            self.error,
+            self._foot,
+            parent=self,
+            margins=(22, 20, 22, 18),
+            spacing=16,
+        )
         self.accept_button.setDefault(True)
         self.say(title)
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.icons import icon
+from famgui.ui.widgets.layouts import STRETCH, clear, hbox, vbox
 from famgui.ui.widgets.text import label
 
 TEXT_WIDTH = 440
@@ -35,18 +36,14 @@ class EmptyState(QWidget):
         self.title, self.text = label(kind="heading", wrap=True), label(kind="muted", wrap=True)
         self._buttons = QHBoxLayout()
         self._buttons.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        column = QVBoxLayout()
-        column.setSpacing(10)
+        column = vbox(spacing=10)
         column.addWidget(self._emblem, alignment=Qt.AlignmentFlag.AlignHCenter)
         for words in (self.title, self.text):
             words.setAlignment(Qt.AlignmentFlag.AlignCenter)
             words.setFixedWidth(TEXT_WIDTH)
             column.addWidget(words)
         column.addSpacing(6)
-        row = QHBoxLayout()
-        row.addStretch()
-        row.addLayout(column)
-        row.addStretch()
+        row = hbox(STRETCH, column, STRETCH)
         whole = QVBoxLayout(self)
         whole.addStretch(2)
         whole.addLayout(row)
@@ -64,8 +61,6 @@ class EmptyState(QWidget):
         self._buttons.addWidget(button)
 
     def set_buttons(self, buttons: Sequence[QPushButton]) -> None:
-        while (item := self._buttons.takeAt(0)) and (old := item.widget()):
-            old.hide()
-            old.deleteLater()
+        clear(self._buttons)
         for button in buttons:
             self.add_button(button)

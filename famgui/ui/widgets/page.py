@@ -1,12 +1,13 @@
 """The frame that every page fills."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from famgui.domain.reports import Change
 from famgui.ui.routes import Route
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
+from famgui.ui.widgets.layouts import hbox, vbox
 from famgui.ui.widgets.text import ElidedLabel
 
 MARGIN = 28
@@ -16,14 +17,8 @@ class PageHeader(QWidget):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.title, self.subtitle = ElidedLabel(title, "title"), ElidedLabel(kind="muted")
-        words = QVBoxLayout()
-        words.setSpacing(2)
-        words.addWidget(self.title)
-        words.addWidget(self.subtitle)
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(MARGIN, 4, MARGIN, 10)
-        self._row.setSpacing(8)
-        self._row.addLayout(words, 1)
+        words = vbox(self.title, self.subtitle, spacing=2)
+        self._row = hbox((words, 1), parent=self, margins=(MARGIN, 4, MARGIN, 10), spacing=8)
 
     def set_title(self, title: str, subtitle: str = "") -> None:
         self.title.setText(title)
@@ -45,10 +40,7 @@ class Page(QWidget):
         self.session = session
         self.header = PageHeader(title)
         self.setAccessibleName(title)
-        self.body = QVBoxLayout(self)
-        self.body.setContentsMargins(0, 0, 0, 0)
-        self.body.setSpacing(0)
-        self.body.addWidget(self.header)
+        self.body = vbox(self.header, parent=self, margins=0, spacing=0)
         self._stale = True
         session.state.watch(self, self.watches, self.invalidate)
 

@@ -5,11 +5,9 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QFrame,
-    QHBoxLayout,
     QPushButton,
     QScrollArea,
     QSizePolicy,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -17,8 +15,9 @@ from famgui.domain.people import Person
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
+from famgui.ui.widgets.layouts import clear, hbox, vbox
 from famgui.ui.widgets.portraits import SMOOTH, inset, paint_portrait
-from famgui.ui.widgets.text import label, person_tooltip
+from famgui.ui.widgets.text import label, paint_text, person_tooltip
 
 WIDTH, PADDING = 288, 14
 
@@ -28,9 +27,7 @@ class Column(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.rows = QVBoxLayout(self)
-        self.rows.setContentsMargins(0, 0, 0, 0)
-        self.rows.setSpacing(4)
+        self.rows = vbox(parent=self, margins=0, spacing=4)
         self.rows.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._shown: object = None
 
@@ -39,10 +36,7 @@ class Column(QWidget):
         if content == self._shown:
             return False
         self._shown = content
-        while item := self.rows.takeAt(0):
-            if widget := item.widget():
-                widget.hide()
-                widget.deleteLater()
+        clear(self.rows)
         return True
 
     def add(self, *parts: QWidget, gap: int = 0) -> None:
@@ -51,9 +45,7 @@ class Column(QWidget):
             self.rows.addSpacing(gap)
         row = parts[0] if len(parts) == 1 else QWidget()
         if len(parts) > 1:
-            across = QHBoxLayout(row)
-            across.setContentsMargins(0, 0, 0, 0)
-            across.setSpacing(4)
+            across = hbox(parent=row, margins=0, spacing=4)
             for part in parts:
                 across.addWidget(part, isinstance(part, QPushButton | PersonRow))
         self.rows.addWidget(row)
@@ -85,9 +77,7 @@ class Panel(QFrame):
         scroller.setWidget(self.column)
         for part in (scroller.viewport(), self.column):
             part.setAutoFillBackground(False)
-        frame = QVBoxLayout(self)
-        frame.setContentsMargins(0, 6, 0, 6)
-        frame.addWidget(scroller)
+        vbox(scroller, parent=self, margins=(0, 6, 0, 6))
 
     def needed_height(self) -> int:
         rows = self.column.rows
@@ -145,9 +135,4 @@ class PersonRow(QAbstractButton):
             height = self.fontMetrics().height()
             for row, (text, size, colour) in enumerate(lines):
                 shift = (row - (len(lines) - 1) / 2) * height
-                painter.setFont(font(size))
-                painter.setPen(colour)
-                shown = painter.fontMetrics().elidedText(
-                    text, Qt.TextElideMode.ElideRight, int(words.width())
-                )
-                painter.drawText(words.translated(0, shift), Qt.AlignmentFlag.AlignVCenter, shown)
+                paint_text(painter, words.translated(0, shift), text, colour, font(size))

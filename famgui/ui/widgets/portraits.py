@@ -3,9 +3,10 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPaintEvent, QPen, QPixmap, QTransform
+from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QPen, QPixmap, QTransform
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from famgui.domain.box import Box
@@ -15,6 +16,9 @@ from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours, faded, role_colour
 from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.text import person_tooltip
+
+if TYPE_CHECKING:
+    import numpy as np
 
 SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 DASH_PERIOD = 4.6
@@ -109,6 +113,21 @@ def _ring(side: int, width: float, colour: int, solid: bool) -> QPixmap:
 
 def inset(area: QRectF, by: float) -> QRectF:
     return area.adjusted(by, by, -by, -by)
+
+
+def fitted(size: QSize, room: QRectF) -> QRectF:
+    """The largest area of that shape in the middle of the room."""
+    area = QRectF(room.topLeft(), QSizeF(size).scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    area.moveCenter(room.center())
+    return area
+
+
+def to_image(pixels: "np.ndarray") -> QImage:
+    """From (height, width, 3) 8-bit RGB, in the format that Qt paints fastest."""
+    height, width = pixels.shape[:2]
+    packed = pixels.tobytes()
+    image = QImage(packed, width, height, 3 * width, QImage.Format.Format_RGB888)
+    return image.convertToFormat(QImage.Format.Format_RGB32)
 
 
 def box_in(picture: QRectF, box: Box) -> QRectF:

@@ -1,6 +1,7 @@
 """Saving a drawing of people, or any other single file, where the user says."""
 
 import math
+import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
@@ -44,6 +45,20 @@ def ask_where(parent: QWidget, name: str, kind: str, suffix: str, then: Callable
     dialog.selectFile(f"{name.replace('/', '-')}.{suffix}")
     dialog.fileSelected.connect(lambda chosen: then(Path(chosen)))
     dialog.open()
+
+
+def ask_for_folder(parent: QWidget, title: str, start: str, then: Callable[[str], object]) -> None:
+    dialog = QFileDialog(parent, title, start)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.fileSelected.connect(then)
+    dialog.open()
+
+
+def typed_path(text: str) -> Path:
+    """Quotes come along when a path is copied from Windows Explorer."""
+    return Path(os.path.expanduser(text.strip().strip('"')))  # noqa: PTH111 (never raises)
 
 
 def save(session: Session, make: Callable[[], bytes], path: Path) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from famgui.ui.widgets.layouts import discard
+
 GAP = 6
 
 
@@ -15,9 +17,7 @@ class Strip(QWidget):
         self.setFixedHeight(height)
 
     def fill(self, parts: Sequence[QWidget]) -> None:
-        for part in self.parts:
-            part.hide()
-            part.deleteLater()
+        discard(self.parts)
         self.parts = parts
         for part in parts:
             part.setParent(self)

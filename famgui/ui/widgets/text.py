@@ -3,8 +3,8 @@
 import html
 from datetime import datetime
 
-from PySide6.QtCore import QDate, QLocale, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QDate, QLocale, QRect, QRectF, QSize, Qt, QTime
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel
 
 from famgui.domain.people import Person
@@ -41,6 +41,21 @@ class ElidedLabel(QLabel):
             painter.drawText(area, self.alignment(), shown)
 
 
+def paint_text(
+    painter: QPainter,
+    area: QRect | QRectF,
+    text: str,
+    colour: QColor,
+    font: QFont | None = None,
+    align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignVCenter,
+    cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
+) -> None:
+    """One line, shortened to fit."""
+    painter.setFont(font or painter.font())
+    painter.setPen(colour)
+    painter.drawText(area, align, painter.fontMetrics().elidedText(text, cut, int(area.width())))
+
+
 def tooltip(*lines: str | None) -> str:
     given = [line for line in lines if line]
     if not given:
@@ -60,8 +75,13 @@ def number(count: int) -> str:
     return locale.toString(count)
 
 
+def counted(one: str, many: str, count: int, **fields: object) -> str:
+    """The form that suits the count, translated and filled in."""
+    return ngettext(one, many, count).format(count=number(count), **fields)
+
+
 def photo_count(count: int) -> str:
-    return ngettext("{count} photo", "{count} photos", count).format(count=number(count))
+    return counted("{count} photo", "{count} photos", count)
 
 
 def these_photos(count: int) -> str:
@@ -69,11 +89,19 @@ def these_photos(count: int) -> str:
 
 
 def video_count(count: int) -> str:
-    return ngettext("{count} video", "{count} videos", count).format(count=number(count))
+    return counted("{count} video", "{count} videos", count)
 
 
 def face_count(count: int) -> str:
-    return ngettext("{count} face", "{count} faces", count).format(count=number(count))
+    return counted("{count} face", "{count} faces", count)
+
+
+def people_count(count: int) -> str:
+    return counted("{count} person", "{count} people", count)
+
+
+def event_count(count: int) -> str:
+    return counted("{count} event", "{count} events", count)
 
 
 def size_text(size: int) -> str:
@@ -82,6 +110,11 @@ def size_text(size: int) -> str:
 
 def day_text(moment: datetime) -> str:
     return QLocale().toString(QDate(moment.year, moment.month, moment.day), _("d MMMM yyyy"))
+
+
+def minute_text(moment: datetime) -> str:
+    clock = QLocale().toString(QTime(moment.hour, moment.minute), QLocale.FormatType.ShortFormat)
+    return _("{day}, {time}").format(day=day_text(moment), time=clock)
 
 
 def month_text(moment: datetime) -> str:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton
 
@@ -10,7 +10,7 @@ from famgui.domain.people import Face
 from famgui.i18n import _
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
-from famgui.ui.widgets.portraits import SMOOTH, inset, paint_picture
+from famgui.ui.widgets.portraits import SMOOTH, box_in, fitted, inset, paint_picture
 from famgui.ui.widgets.text import tooltip
 
 RADIUS = 8
@@ -50,17 +50,10 @@ class WholePhoto(QAbstractButton):
             paint_picture(painter, room, None, RADIUS)
             if face is None or pixmap is None:
                 return
-            area = QRectF(
-                room.topLeft(), QSizeF(pixmap.size()).scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
-            )
-            area.moveCenter(room.center())
+            area = fitted(pixmap.size(), room)
             paint_picture(painter, area, pixmap, RADIUS)
             if face.time is None:  # a video's thumbnail is another frame than the face's
-                left, top, width, height = face.box
-                box = QRectF(
-                    left * area.width(), top * area.height(), width * area.width(), height * area.height()
-                )
                 painter.setRenderHints(SMOOTH)
                 for colour, thickness in ((colours.on_accent, 4), (colours.accent, 2)):
                     painter.setPen(QPen(colour, thickness))
-                    painter.drawRoundedRect(inset(box.translated(area.topLeft()), -2), 5, 5)
+                    painter.drawRoundedRect(inset(box_in(area, face.box), -2), 5, 5)
