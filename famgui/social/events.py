@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from famgui.domain.earth import EARTH_RADIUS_KM, in_space
 from famgui.domain.shots import Shots
 from famgui.domain.topics import Topic
 from famgui.social.titles import folder_title, naming_folder, shared_caption, shared_topic, trip_title
@@ -28,7 +29,6 @@ ELSEWHERE_KM = 10.0
 AWAY_KM = 100.0
 HOME_CELL_DEGREES = 0.5
 HOME_PERIOD = 365 * DAY  # families move house
-EARTH_RADIUS_KM = 6371.0
 
 
 PlaceNamer = Callable[[Counter[int]], str]  # one name for the places of a trip, given their photo counts
@@ -67,7 +67,7 @@ def find_events(
 
     groups, away = np.zeros(len(photos), dtype=int), np.zeros(len(photos), dtype=bool)
     if dated:
-        points = _points(shots.positions[:dated])
+        points = in_space(*shots.positions[:dated].T)
         if len(located := np.flatnonzero(np.isfinite(points[:, 0]))):
             away[located] = _is_away(times[located], points[located])
         groups[1:dated] = np.cumsum(_cuts(times[:dated], points, away, folders))
@@ -138,13 +138,6 @@ def _bridged(times: np.ndarray, labels: np.ndarray) -> np.ndarray:
     brief = np.bincount(runs, times[after] - times[before])[runs] <= LONGEST_OCCASION
     starts, ends = (np.bincount(side[brief], minlength=len(times)) for side in (before, after))
     return np.cumsum(starts - ends)[:-1] > 0
-
-
-def _points(positions: np.ndarray) -> np.ndarray:
-    """(shots, 3) in space, in kilometres, so that the date line needs no care. NaN where unknown."""
-    latitude, longitude = np.radians(positions).T
-    ring = np.cos(latitude)
-    return EARTH_RADIUS_KM * np.c_[ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)]
 
 
 def _is_away(times: np.ndarray, points: np.ndarray) -> np.ndarray:

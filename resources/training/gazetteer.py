@@ -21,9 +21,10 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import numpy as np
 from scipy.spatial import KDTree
 
+from famgui.domain.earth import in_space
 from famgui.domain.places import PlaceKind
 from famgui.library.places.gazetteer import DIFFERENCED, FILE, NO_PARENT, STEPS_A_DEGREE, key
-from famgui.library.places.naming import in_space, radius_km
+from famgui.library.places.naming import radius_km
 
 LANGUAGES = (
     "en",

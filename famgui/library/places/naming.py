@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 from scipy.spatial import KDTree
 
+from famgui.domain.earth import in_space
 from famgui.domain.places import PlaceKind
 from famgui.library.places import gazetteer
 
-EARTH_KM = 6371.0
 SMALLEST_RADIUS_KM = 0.5
 LARGEST_RADIUS_KM = 25
 NEAR_A_TOWN_KM = 20  # from its edge; farther out, only the region is named
@@ -23,12 +23,6 @@ def radius_km(population: np.ndarray) -> np.ndarray:
     return np.clip(
         np.sqrt(population / (np.pi * gazetteer.PEOPLE_A_SQUARE_KM)), SMALLEST_RADIUS_KM, LARGEST_RADIUS_KM
     )
-
-
-def in_space(latitudes: np.ndarray, longitudes: np.ndarray) -> np.ndarray:
-    """(n, 3) kilometres from the Earth's centre, so that the poles and the date line need no care."""
-    north, east = np.radians(latitudes), np.radians(longitudes)
-    return EARTH_KM * np.c_[np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)]
 
 
 def _column(name: str) -> np.ndarray:

@@ -30,7 +30,7 @@ from famgui.ui.theme.fonts import font
 from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.dialog import Dialog, ListSteering
 from famgui.ui.widgets.portraits import SMOOTH, inset, paint_portrait
-from famgui.ui.widgets.text import photo_count, role_text
+from famgui.ui.widgets.text import paint_text, photo_count
 
 ROW_HEIGHT, ROWS_SHOWN, PORTRAIT_SIDE = 54, 6, 44
 LIKELIEST = 2  # rows that go by likeness alone; below them the named come first
@@ -76,17 +76,14 @@ class _PersonRows(QStyledItemDelegate):
             words.setHeight(ROW_HEIGHT / 2)
         else:
             icon("account-plus-outline", colours.accent).paint(painter, inset(picture, 9).toRect())
-        painter.setFont(font(bold=bool(person and person.name)))
-        painter.setPen(colours.text if person else colours.accent)
-        name = painter.fontMetrics().elidedText(index.data(), Qt.TextElideMode.ElideRight, int(words.width()))
-        painter.drawText(
-            words, Qt.AlignmentFlag.AlignBottom if person else Qt.AlignmentFlag.AlignVCenter, name
-        )
+        align = Qt.AlignmentFlag.AlignBottom if person else Qt.AlignmentFlag.AlignVCenter
+        colour = colours.text if person else colours.accent
+        paint_text(painter, words, index.data(), colour, font(bold=bool(person and person.name)), align)
         painter.restore()
 
     def _paint_facts(self, painter: QPainter, area: QRectF, person: Person) -> None:
         painter.setFont(font(0.92))
-        facts = (role_text(person), role_colour(person.role)), (photo_count(person.photos), colours.muted)
+        facts = (person.word_text, role_colour(person.role)), (photo_count(person.photos), colours.muted)
         for text, colour in (*facts, (_("Hidden") if person.hidden else "", colours.muted)):
             if text:
                 painter.setPen(colour)

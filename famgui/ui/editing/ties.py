@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QWidget
 
 from famgui.domain.kinship import Kinship
 from famgui.domain.people import Person
@@ -15,8 +15,9 @@ from famgui.i18n import _
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.session import Session
 from famgui.ui.theme.icons import icon
-from famgui.ui.widgets.buttons import action, button, tool_button
+from famgui.ui.widgets.buttons import action, below, button, tool_button
 from famgui.ui.widgets.dialog import short_name
+from famgui.ui.widgets.layouts import discard, vbox
 from famgui.ui.widgets.panel import Column, PersonRow
 from famgui.ui.widgets.text import literal
 
@@ -72,14 +73,11 @@ class FurtherTies(QWidget):
         super().__init__()
         self._people = session.state.visible
         self._boxes: dict[Tie, QCheckBox] = {}
-        self._rows = QVBoxLayout(self)
-        self._rows.setContentsMargins(0, 0, 0, 0)
+        self._rows = vbox(parent=self, margins=0)
 
     def offer(self, kinship: Kinship, tie: Tie | None, subject: int) -> None:
         """The words are about `subject`, one of the tie's two people."""
-        for box in self._boxes.values():
-            box.hide()
-            box.deleteLater()
+        discard(self._boxes.values())
         self._boxes = {}
         for further, likely in list(kinship.companions(tie, subject).items() if tie else ())[:MOST_OFFERS]:
             other = self._people.get(further.first + further.second - subject)
@@ -130,7 +128,7 @@ def menu_button(text: str, make: Callable[[], QMenu], icon_name: str = "chevron-
     def pop_up() -> None:
         menu = make()
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.popup(made.mapToGlobal(made.rect().bottomLeft()))
+        menu.popup(below(made))
 
     made = button(text, pop_up, icon_name=icon_name)
     return made

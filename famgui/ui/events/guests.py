@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QLineEdit
 
 from famgui.domain.people import Person
 from famgui.domain.social import Factor, Likely
-from famgui.i18n import _, ngettext
+from famgui.i18n import _
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button, tool_button
 from famgui.ui.widgets.panel import Column, Panel, PersonRow
-from famgui.ui.widgets.text import label, number
+from famgui.ui.widgets.text import counted, label, number
 
 MOST_GUESTS = 12
 UNLIKELY = 0.05  # of the likeliest guest's score
@@ -91,10 +91,7 @@ def _basis(typed: bool, guests: list[Likely]) -> str:
     if not guests:
         return _("Nobody to suggest yet.")
     if guests[0].has_words:
-        count = guests[0].like_it
-        return ngettext("Going by {count} event like it", "Going by {count} events like it", count).format(
-            count=number(count)
-        )
+        return counted("Going by {count} event like it", "Going by {count} events like it", guests[0].like_it)
     return (
         _("No event has those words, so this goes by all events.")
         if typed

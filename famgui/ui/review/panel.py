@@ -17,7 +17,7 @@ from famgui.ui.theme.colours import colours
 from famgui.ui.viewer.labels import paint_frame
 from famgui.ui.viewer.photo_view import PhotoView
 from famgui.ui.widgets.portraits import Portrait, paint_picture
-from famgui.ui.widgets.text import ElidedLabel, day_text, photo_count, role_text
+from famgui.ui.widgets.text import ElidedLabel, day_text, photo_count
 
 LARGEST_FACE = 640
 SMALL_FACE, STAND_IN = 48, 192
@@ -66,7 +66,7 @@ class _Context(PhotoView):
 
     def paint_over(self, painter: QPainter) -> None:
         if self.face and self.photo:
-            paint_frame(painter, self.framing.rect_of(self.face.box), WHITE, 3, dashed=False)
+            paint_frame(painter, self.rect_of(self.face.box), WHITE, 3, dashed=False)
 
 
 class SubjectPanel(QFrame):
@@ -125,7 +125,7 @@ class SubjectPanel(QFrame):
         self.large.present(face.id if face else None)
         self.context.face = face
         self.context.present(photo, (), time=face.time if face else None)
-        facts = [role_text(person), photo_count(person.photos)] if person else []
+        facts = [person.word_text, photo_count(person.photos)] if person else []
         if photo and photo.taken:
             facts.append((_("here on {day}") if person else "{day}").format(day=day_text(photo.taken)))
         self.facts.setText("  ·  ".join(filter(None, facts)))

@@ -106,10 +106,6 @@ class PhotoView(ZoomingView):
     def rect_of(self, box: Box) -> QRectF:
         return box_in(self.picture_area, box)
 
-    @property
-    def framing(self) -> "PhotoView":
-        return self
-
     def _follow_view(self) -> None:
         self.follows_window, self._placed = math.isclose(self.view.scale, self.scale_limits()[0]), None
         if not self._resized.isActive():

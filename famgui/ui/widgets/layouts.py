@@ -12,14 +12,16 @@ Margins = int | tuple[int, int, int, int]  # all alike, or left, top, right and 
 def hbox(
     *parts: Part, parent: QWidget | None = None, margins: Margins | None = None, spacing: int = -1
 ) -> QHBoxLayout:
-    _fill(row := QHBoxLayout(parent), parts, margins, spacing)
+    row = QHBoxLayout() if parent is None else QHBoxLayout(parent)
+    _fill(row, parts, margins, spacing)
     return row
 
 
 def vbox(
     *parts: Part, parent: QWidget | None = None, margins: Margins | None = None, spacing: int = -1
 ) -> QVBoxLayout:
-    _fill(column := QVBoxLayout(parent), parts, margins, spacing)
+    column = QVBoxLayout() if parent is None else QVBoxLayout(parent)
+    _fill(column, parts, margins, spacing)
     return column
 
 

@@ -122,10 +122,6 @@ def month_text(moment: datetime) -> str:
     return _("{month} {year}").format(month=month, year=moment.year)
 
 
-def role_text(person: Person) -> str:
-    return person.word_text
-
-
 def role_explanation(person: Person) -> str:
     if person.is_me:
         return _("This is you")
