@@ -39,7 +39,7 @@ class DuplicateSet:
 
 
 class Differences(NamedTuple):
-    """How one file of a set differs from the best, and the best from the second."""
+    """How one file of a set differs from the best. The best file is compared with the second."""
 
     copy: Copy
     notes: tuple[str, ...]  # a sentence each

@@ -16,7 +16,7 @@ NOBODY = 0
 
 @dataclass(frozen=True, eq=False)
 class FaceTable:
-    """One row a face, in order of id. Of the versions of one shot, only the best is here."""
+    """One row a face, by id, with (n,) columns unless stated. Of a shot's versions, only the best is here."""
 
     ids: np.ndarray  # int64
     photos: np.ndarray  # int64
@@ -70,7 +70,7 @@ class Constraints:
     # What the user has been shown, which stays for those whom they know by name.
     shown: "Guesses | None" = None
     named: Set[int] = frozenset()
-    restated: bool = True  # whether anything has been said of the family since
+    restated: bool = True  # whether the user has said anything about the family since `shown`
 
     def skeleton(self) -> Skeleton:
         """A new one, with no guesses on it."""
@@ -91,7 +91,7 @@ class Constraints:
 
 @dataclass(frozen=True, eq=False)
 class Guesses:
-    """The arrays follow the rows of the table. People not seen before have negative ids."""
+    """The (n,) arrays follow the rows of the table. People not seen before have negative ids."""
 
     persons: np.ndarray  # int64; NOBODY where ungrouped
     confidences: np.ndarray  # float32; the model's own belief, also for a confirmed face

@@ -23,7 +23,7 @@ class MemoryKind(StrEnum):
         }[self]
 
 
-class Shown(NamedTuple):
+class SlidePicture(NamedTuple):
     """A photo, or just one face in it."""
 
     photo: int
@@ -32,7 +32,7 @@ class Shown(NamedTuple):
 
 
 class Slide(NamedTuple):
-    pictures: tuple[Shown, ...]  # side by side
+    pictures: tuple[SlidePicture, ...]  # side by side
     caption: str = ""
 
 
@@ -43,4 +43,4 @@ class Memory:
     subtitle: str
     people: tuple[int, ...]
     slides: tuple[Slide, ...]
-    cover: tuple[Shown, ...]  # side by side
+    cover: tuple[SlidePicture, ...]  # side by side

@@ -113,9 +113,8 @@ class Face:
     confidence: float
     reason: FaceReason
     stranger: bool = False
-    time: float | None = (
-        None  # seconds into a video: of the best frame, and of when the track starts and ends
-    )
+    # Seconds into a video: of the best frame, and of when the track starts and ends.
+    time: float | None = None
     start: float | None = None
     end: float | None = None
 
@@ -125,9 +124,7 @@ class WithheldNames:
     """What an export must not let out."""
 
     hidden: frozenset[str] = frozenset()  # every name and spelling of the hidden people
-    forgotten: frozenset[str] = (
-        frozenset()
-    )  # the `name_digest` of each forgotten name, and of each word in it
+    forgotten: frozenset[str] = frozenset()  # the `name_digest` of each forgotten name and its words
     shown: frozenset[str] = frozenset()  # the names of everyone else
 
 

@@ -74,7 +74,7 @@ class Metadata:
 class AnalysedFace:
     box: Box
     embedding: np.ndarray  # (EMBEDDING_SIZE,), unit length
-    ages: np.ndarray  # probability of each age group
+    ages: np.ndarray  # (9,) probability of each age group
     male: float  # a probability, and only ever evidence for a role
     quality: float  # 0 to 1: how far the embedding can be trusted
     clothing: np.ndarray  # (CLOTHING_SIZE,) histogram that sums to 1, or zeros where no torso shows

@@ -6,7 +6,7 @@ import numpy as np
 
 
 class Shots(NamedTuple):
-    """One row a photo."""
+    """One row a photo, with (n,) columns unless stated."""
 
     photos: np.ndarray  # int64
     times: np.ndarray  # float64 seconds; NaN where unknown

@@ -19,7 +19,7 @@ def portrait_width(person: Person) -> float:
     return 1.6 if person.role in GENERATION else 1.2 if person.role is Role.RELATIVE else 1.0
 
 
-def among(ties: Mapping[Tie, bool], people: Container[int]) -> dict[Tie, bool]:
+def ties_among(ties: Mapping[Tie, bool], people: Container[int]) -> dict[Tie, bool]:
     return {tie: given for tie, given in ties.items() if tie.first in people and tie.second in people}
 
 
@@ -62,7 +62,7 @@ class StatedCircles(NamedTuple):
 
     titles: Mapping[int, str]
     circle_of: Mapping[int, int | None]  # by person; None for no circle
-    moved: frozenset[int]  # by hand; the others were in their circle when the user took it up
+    moved: frozenset[int]  # by hand; the others were in their circle when the user first changed it
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class EventCard(NamedTuple):
 
 
 class Factor(StrEnum):
-    """What puts someone above or below others who came to more or fewer of the events."""
+    """Why someone ranks higher or lower than their attendance alone would put them."""
 
     NEW = "new"
     MORE_LATELY = "more-lately"
@@ -120,13 +120,13 @@ class Reason(NamedTuple):
         }[self.factor].format(year=self.year)
 
 
-class Likely(NamedTuple):
+class LikelyGuest(NamedTuple):
     person: Person
     score: float  # from 0 to 1
     came: int = 0  # to this many...
-    like_it: int = 0  # ...of this many past events with the same words, or of all if none has them
+    similar_events: int = 0  # ...of this many past events with the same words, or of all if none has them
     has_words: bool = False  # whether any event has them
-    reasons: tuple[Reason, ...] = ()  # why they do not stand where `came` alone would put them
+    reasons: tuple[Reason, ...] = ()  # why they rank otherwise than by `came` alone
 
 
 class Predictor(StrEnum):

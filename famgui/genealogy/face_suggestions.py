@@ -17,7 +17,7 @@ AGE_ERROR, AGE_ERROR_A_YEAR = 1.5, 0.13
 LONGEST_LIFE = 100
 # Log-odds, set by judgement: no labelled set pairs photos with a genealogy.
 UNKNOWN_PERSON = 1.5  # that a face is of nobody in the tree, against each person there
-SAME_BIRTH = 2.5  # at best
+SAME_BIRTH = 2.5  # where the two years agree exactly
 SAME_FIRST_NAME, OTHER_NAME, OTHER_FULL_NAME = 4.0, -1.0, -8.0
 SHARED_RELATIVE = 2.0
 IMPOSSIBLE = -30.0
@@ -36,53 +36,59 @@ def suggest_faces(
     Names, ages and looks give a first score. A pair then gains by each relative that the two seem to share,
     which is repeated so that a whole family is matched together.
     """
-    faced = sorted((p for p in people.values() if p.cover), key=lambda p: (-p.photos, p.id))[:MOST_FACES]
-    faceless = [person for person in people.values() if not person.cover and person.name]
-    if not faced or not faceless:
+    with_faces = sorted((p for p in people.values() if p.cover), key=lambda p: (-p.photos, p.id))[:MOST_FACES]
+    without_faces = [person for person in people.values() if not person.cover and person.name]
+    if not with_faces or not without_faces:
         return []
-    own_scores = _own_scores(faced, faceless, years_seen)
-    row_of, column_of = ({p.id: n for n, p in enumerate(side)} for side in (faced, faceless))
+    own_scores = _own_scores(with_faces, without_faces, years_seen)
+    row_of, column_of = ({p.id: n for n, p in enumerate(side)} for side in (with_faces, without_faces))
     for pair in (*different, *(tie[1:] for tie, given in ties.items() if given)):
         for one, other in (pair, pair[::-1]):
             if one in row_of and other in column_of:
                 own_scores[row_of[one], column_of[other]] = IMPOSSIBLE
 
     index = {person: number for number, person in enumerate(people)}
-    rows, columns = ([index[person.id] for person in side] for side in (faced, faceless))
+    rows, columns = ([index[person.id] for person in side] for side in (with_faces, without_faces))
     relations = [(links[rows], links[columns]) for links in _relation_matrices(ties, index)]
-    known_shared = sum((of_faced @ of_faceless.T).toarray() for of_faced, of_faceless in relations)
-    chances = _balanced(own_scores + SHARED_RELATIVE * known_shared)
+    known_shared = sum((row_links @ column_links.T).toarray() for row_links, column_links in relations)
+    chances = _sinkhorn(own_scores + SHARED_RELATIVE * known_shared)
     for _round in range(ROUNDS):
         # A relative whom they are known to share does not count again through a likely double.
         shared = sum(
-            (of_faced[:, rows] @ chances * (1 - of_faced[:, columns].toarray())) @ of_faceless[:, columns].T
-            for of_faced, of_faceless in relations
+            (row_links[:, rows] @ chances * (1 - row_links[:, columns].toarray()))
+            @ column_links[:, columns].T
+            for row_links, column_links in relations
         )
-        chances = _balanced(own_scores + SHARED_RELATIVE * (known_shared + shared))
+        chances = _sinkhorn(own_scores + SHARED_RELATIVE * (known_shared + shared))
     found = [
-        (faced[r].id, faceless[c].id, float(chances[r, c])) for r, c in np.argwhere(chances > LEAST_CHANCE)
+        (with_faces[r].id, without_faces[c].id, float(chances[r, c]))
+        for r, c in np.argwhere(chances > LEAST_CHANCE)
     ]
     return sorted(found, key=lambda suggestion: -suggestion[2])
 
 
 def _own_scores(
-    faced: Sequence[Person], faceless: Sequence[Person], years_seen: Mapping[int, tuple[float, float]]
+    with_faces: Sequence[Person],
+    without_faces: Sequence[Person],
+    years_seen: Mapping[int, tuple[float, float]],
 ) -> np.ndarray:
-    """(faced, faceless) log-odds from each pair alone. An unknown year says nothing."""
-    born = np.array([person.birth_year for person in faceless], float)
-    died = np.array([person.death_given and middle_year(person.death_given) for person in faceless], float)
-    estimate = np.array([[person.birth_year] for person in faced], float)
-    first, last = np.array([years_seen.get(p.id, (np.nan, np.nan)) for p in faced], float).T[:, :, None]
-    is_given = np.array([[bool(person.birth_given)] for person in faced])
+    """(with faces, without) log-odds from each pair alone. An unknown year says nothing."""
+    born = np.array([person.birth_year for person in without_faces], float)
+    died = np.array(
+        [person.death_given and middle_year(person.death_given) for person in without_faces], float
+    )
+    estimate = np.array([[person.birth_year] for person in with_faces], float)
+    first, last = np.array([years_seen.get(p.id, (np.nan, np.nan)) for p in with_faces], float).T[:, :, None]
+    is_given = np.array([[bool(person.birth_given)] for person in with_faces])
     error = np.where(is_given, 0.5, AGE_ERROR + AGE_ERROR_A_YEAR * np.nan_to_num(first - estimate).clip(0))
     scores = np.nan_to_num(SAME_BIRTH - ((estimate - born) / error) ** 2 / 2).clip(IMPOSSIBLE)
     scores[(first > np.fmin(died, born + LONGEST_LIFE) + 1) | (last < born - 1)] = IMPOSSIBLE
 
-    male = np.array([[_chance_of_male(person)] for person in faced])
-    stated = np.array([_chance_of_male(person) for person in faceless])
+    male = np.array([[_chance_of_male(person)] for person in with_faces])
+    stated = np.array([_chance_of_male(person) for person in without_faces])
     scores += np.log(2 * (male * stated + (1 - male) * (1 - stated)))
-    names = [searchable(person.name or "").split() for person in faceless]
-    for row, person in enumerate(faced):
+    names = [searchable(person.name or "").split() for person in without_faces]
+    for row, person in enumerate(with_faces):
         if words := searchable(person.name or "").split():
             scores[row] += [_name_score(words, theirs) for theirs in names]
     return scores
@@ -112,8 +118,8 @@ def _relation_matrices(ties: Iterable[Tie], index: Mapping[int, int]) -> list[sp
     return [children, children.T.tocsr(), (partners + partners.T).tocsr()]
 
 
-def _balanced(scores: np.ndarray) -> np.ndarray:
-    """Chances for which no row and no column sums to more than 1, by Sinkhorn's scaling."""
+def _sinkhorn(scores: np.ndarray) -> np.ndarray:
+    """From (rows, columns) log-odds, chances of which no row and no column sums to more than 1."""
     odds = np.exp(scores.clip(max=50) - UNKNOWN_PERSON)
     column_scale = np.ones(odds.shape[1])
     for _round in range(30):

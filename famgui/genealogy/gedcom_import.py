@@ -73,7 +73,7 @@ def read_gedcom(content: bytes) -> Genealogy:
     ties = {
         t: line for t, line in ties.items() if t.kind is not TieKind.FORMER_PARTNER or t.replaced not in ties
     }
-    _refuse_circles(ties)
+    _refuse_cycles(ties)
     return Genealogy({person.line: _individual(person) for person in people}, ties, broken)
 
 
@@ -84,8 +84,8 @@ def _individual(person: Record) -> Individual:
         raise BadGedcom(person.all("NAME")[0].line, reason)
     birth, death = (_date(person.text(event, "DATE")) for event in ("BIRT", "DEAT"))
     wording = _WORDINGS.get(person.text("SEX")[:1].upper())
-    others = (each._replace(name=_fitted(each.name)) for each in _other_names(person))
-    name = _fitted(name)
+    others = (each._replace(name=_shortened(each.name)) for each in _other_names(person))
+    name = _shortened(name)
     return Individual(
         name, birth, death, wording, tuple(each for each in others if each.name not in ("", name))
     )
@@ -95,7 +95,7 @@ def _whole_name(record: Record) -> str:
     return tidy(record.text().replace("/", " ").strip() or f"{record.text('GIVN')} {record.text('SURN')}")
 
 
-def _fitted(name: str) -> str:
+def _shortened(name: str) -> str:
     return tidy(name)[:LONGEST_NAME].strip("?_ ")
 
 
@@ -149,7 +149,7 @@ def _has_parted(family: Record) -> bool:
     return parted is not None and parted >= married[: len(parted)]
 
 
-def _refuse_circles(ties: Mapping[Tie, int]) -> None:
+def _refuse_cycles(ties: Mapping[Tie, int]) -> None:
     descent = nx.DiGraph([tie[1:] for tie in ties if tie.kind is TieKind.PARENT])
     if not nx.is_directed_acyclic_graph(descent):
         raise BadGedcom(

@@ -47,7 +47,7 @@ def already_known(
 def _candidates(
     genealogy: Genealogy, people: Mapping[int, Person], former_names: Iterable[tuple[int, str]]
 ) -> dict[int, frozenset[int]]:
-    """By their main names, and those who are left by any other. Two people who share a nickname stay two."""
+    """Whom each could be: by main name or, failing that, by any other. A shared nickname is no match."""
 
     def by_name(names: Iterable[tuple[int, str]]) -> Mapping[str, _Namesakes]:
         found = defaultdict(list)
@@ -103,12 +103,12 @@ def _could_be_born(person: Person, birth: str | None) -> bool:
 
 
 class _Matching:
-    def __init__(self, candidates: Mapping[int, frozenset[int]], filed: Kinship, known: Kinship) -> None:
+    def __init__(self, candidates: Mapping[int, frozenset[int]], in_gedcom: Kinship, known: Kinship) -> None:
         self.matched: dict[int, int] = {}
         self.taken: set[int] = set()
         self._candidates = candidates
         self._links = [
-            (getattr(filed, links), getattr(known, links))
+            (getattr(in_gedcom, links), getattr(known, links))
             for links in ("parents", "children", "partners", "former_partners", "tied_siblings")
         ]
 

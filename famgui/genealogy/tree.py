@@ -33,7 +33,7 @@ def family_tree(
     centre: int | None = None,
     guest: int | None = None,
 ) -> Tree:
-    """The family around `centre`, and the `guest`. Ties to others are ignored.
+    """The family around `centre`, and `guest` even if no tie joins them to it.
 
     Others are drawn if they are in no photo, or are joined to someone with a name or a stated tie.
     """

@@ -28,9 +28,9 @@ def corrected(
             guessed.append(Circle(tuple(filter(free.__contains__, people)), ""))
     circle_of |= stated.circle_of
     ids = {id_ for who in people if (id_ := circle_of.get(who)) is not None}
-    held = [Circle(tuple(who for who in people if circle_of.get(who) == id_), "", id_) for id_ in ids]
+    fixed = [Circle(tuple(who for who in people if circle_of.get(who) == id_), "", id_) for id_ in ids]
     return sorted(
-        held + guessed, key=lambda each: (each.id != FAMILY_CIRCLE, -len(each.people), min(each.people))
+        fixed + guessed, key=lambda each: (each.id != FAMILY_CIRCLE, -len(each.people), min(each.people))
     )
 
 

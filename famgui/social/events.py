@@ -24,7 +24,7 @@ SHORT_GAP = 1.5 * HOUR  # a new event if the place or the folder changes too
 BRIDGED_GAP = 2 * DAY  # a holiday survives one day without photos
 LONGEST_OCCASION = 23 * DAY  # a folder that spans more than three weeks is a collection
 LONGEST_SEASON = 120 * DAY  # "Summer 2019" still titles its events; "Kids" does not
-STRAYS = 0.2  # of a folder's photos may be dated far from the rest, and it is still one occasion
+STRAYS = 0.2  # the share of a folder's photos that may be dated far from the rest of one occasion
 ELSEWHERE_KM = 10.0
 AWAY_KM = 100.0
 HOME_CELL_DEGREES = 0.5
@@ -41,9 +41,9 @@ class FoundEvent(NamedTuple):
 
 
 class _Folders(NamedTuple):
-    of_shot: np.ndarray
+    of_shot: np.ndarray  # (shots,) index of each one's folder
     titles: list[str]
-    spans: np.ndarray  # from first to last dated photo, leaving out strays
+    spans: np.ndarray  # (folders,) seconds from first to last dated photo, leaving out strays
 
     @property
     def is_occasion(self) -> np.ndarray:
@@ -111,7 +111,7 @@ def _without_strays(times: np.ndarray, folder_of: np.ndarray, folders: int) -> n
 
 
 def _cuts(times: np.ndarray, points: np.ndarray, away: np.ndarray, folders: _Folders) -> np.ndarray:
-    """For each two photos in a row, whether an event ends between them."""
+    """(dated - 1,): whether an event ends after each photo. `points` is (dated, 3), the rest (dated,)."""
     gaps = np.diff(times)
     folder = folders.of_shot[: len(times)]
     occasion = np.where(folders.is_occasion[folder], folder, -1)
@@ -127,7 +127,7 @@ def _cuts(times: np.ndarray, points: np.ndarray, away: np.ndarray, folders: _Fol
 
 
 def _bridged(times: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """The gaps that lie between two photos of one label, whatever other cameras took meanwhile."""
+    """(n - 1,): which gaps lie between two photos of one label. `labels` is (n,), with -1 for none."""
     rows = np.flatnonzero(labels >= 0)
     rows = rows[np.argsort(labels[rows], kind="stable")]
     before, after = rows[:-1], rows[1:]
@@ -141,7 +141,7 @@ def _bridged(times: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 
 def _is_away(times: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """Home is where photos were taken in the most different weeks of that year."""
+    """(n,), of (n, 3) `points`. Home is where photos were taken in the most different weeks of a year."""
     cells = np.round(points / (EARTH_RADIUS_KM * np.radians(HOME_CELL_DEGREES))).astype(int) + 500
     cell = cells @ (1, 1000, 1000**2)
     week = ((times - times[0]) // (7 * DAY)).astype(int)
@@ -156,7 +156,7 @@ def _is_away(times: np.ndarray, points: np.ndarray) -> np.ndarray:
 
 
 def _groups_of_undated(dated_groups: np.ndarray, folders: _Folders) -> np.ndarray:
-    """One group a folder. A folder that is mostly one dated event keeps its few undated photos in it."""
+    """(undated,): one group a folder, or the dated event that most of that folder is."""
     dated, undated = np.split(folders.of_shot, [len(dated_groups)])
     count = len(folders.titles)
     first, last = np.full(count, len(folders.of_shot)), np.full(count, -1)
@@ -172,14 +172,14 @@ def _apply_pins(
 ) -> dict[int, int]:
     """Moves photos to one new group for each key, in place. Returns the keys of those groups."""
     base = int(groups.max()) + 1
-    held = np.flatnonzero(np.isin(photos, list(pinned)))
-    pins = [pinned[photo] for photo in photos[held].tolist()]
+    pinned_rows = np.flatnonzero(np.isin(photos, list(pinned)))
+    pins = [pinned[photo] for photo in photos[pinned_rows].tolist()]
     group_of = {key: base + n for n, key in enumerate(sorted(set(pins)))}
     wanted = np.full(len(photos), -1)
-    wanted[held] = [group_of[key] for key in pins]
-    loose = np.isin(groups, groups[wanted >= 0]) & (wanted < 0)
+    wanted[pinned_rows] = [group_of[key] for key in pins]
+    unpinned = np.isin(groups, groups[wanted >= 0]) & (wanted < 0)
     moments = np.nan_to_num(times)
-    for group in np.unique(groups[loose]):
+    for group in np.unique(groups[unpinned]):
         rows = np.flatnonzero(groups == group)
         rows = rows[np.argsort(moments[rows], kind="stable")]
         anchors, others = rows[wanted[rows] >= 0], rows[wanted[rows] < 0]

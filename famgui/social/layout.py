@@ -13,18 +13,18 @@ from famgui.domain.social import Point
 NAME_ROOM = 0.75  # between two portraits
 ISLAND_GAP = 0.7
 FEW_PEOPLE = 9  # so few stand further apart, with long lines that are easy to click
-WIDE = 2.2  # the picture should fill a window, not a square
+WIDE = 2.2  # width over height, so that the picture fills a window
 MOST_STRETCH = 1.45
 COMPANY_PULL = 0.08  # towards companions, against the pull towards the middle
 STEPS = 60
 MOSTLY_KNOWN = 0.75  # with fewer people already placed than this, start afresh
-CIRCLE_PULL = 4.0  # likewise for a newcomer, towards their circle
+CIRCLE_PULL = 4.0  # of a newcomer towards their circle, against the pull towards the middle
 _COMPASS = np.exp(2j * np.pi * np.arange(16) / 16)
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
 def arrange(
-    close: nx.Graph,
+    closeness: nx.Graph,
     circles: Sequence[Sequence[int]],
     widths: Mapping[int, float],
     fixed: Mapping[int, Point],
@@ -32,8 +32,8 @@ def arrange(
     """Those already `fixed` stay where they are, and newcomers find room beside their companions."""
     kept = {person: fixed[person] for person in widths if person in fixed}
     if len(kept) >= MOSTLY_KNOWN * len(widths):
-        return _add_newcomers(close, circles, widths, kept)
-    weights, row_of = nx.to_numpy_array(close, list(widths)), {id_: row for row, id_ in enumerate(widths)}
+        return _add_newcomers(closeness, circles, widths, kept)
+    weights, row_of = nx.to_numpy_array(closeness, list(widths)), {id_: row for row, id_ in enumerate(widths)}
     if len(widths) <= FEW_PEOPLE and not circles:
         circles = [list(widths)]
     alone = sorted(set(widths).difference(*circles))
@@ -46,7 +46,9 @@ def arrange(
         island = _island(weights[np.ix_(rows, rows)], sizes + NAME_ROOM * (2.2 if roomy else 1))
         reach = float((np.linalg.norm(island, axis=1) + sizes / 2).max())
         gap = NAME_ROOM + (ISLAND_GAP if len(people) > 1 else 0)
-        centre = _free_spot(reach + gap, _beside(close, people, layout), layout, widths, circles)
+        centre = _free_spot(
+            reach + gap, _middle_of_companions(closeness, people, layout), layout, widths, circles
+        )
         layout |= zip(people, map(tuple, (island + centre).tolist()), strict=True)
     return _widened(layout)
 
@@ -59,22 +61,27 @@ def _widened(layout: dict[int, Point]) -> dict[int, Point]:
 
 
 def _add_newcomers(
-    close: nx.Graph, circles: Sequence[Sequence[int]], widths: Mapping[int, float], layout: dict[int, Point]
+    closeness: nx.Graph,
+    circles: Sequence[Sequence[int]],
+    widths: Mapping[int, float],
+    layout: dict[int, Point],
 ) -> dict[int, Point]:
     for person in sorted(widths.keys() - layout.keys()):
         own = [layout[who] for circle in circles if person in circle for who in circle if who in layout]
-        wish, pull = (
-            (np.mean(own, axis=0), CIRCLE_PULL) if own else (_beside(close, [person], layout), COMPANY_PULL)
+        target, pull = (
+            (np.mean(own, axis=0), CIRCLE_PULL)
+            if own
+            else (_middle_of_companions(closeness, [person], layout), COMPANY_PULL)
         )
         others = [circle for circle in circles if person not in circle]
         gap = NAME_ROOM + (ISLAND_GAP if not own and len(others) < len(circles) else 0)  # a new circle
-        x, y = _free_spot(widths[person] / 2 + gap, wish, layout, widths, others, pull)
+        x, y = _free_spot(widths[person] / 2 + gap, target, layout, widths, others, pull)
         layout[person] = float(x), float(y)
     return layout
 
 
 def _island(weights: np.ndarray, room: np.ndarray) -> np.ndarray:
-    """Stress majorisation, so that the closer two people are the nearer they sit, without overlap."""
+    """(n, 2) points from (n, n) `weights` and (n,) diameters, by stress majorisation, without overlap."""
     least = (room[:, None] + room) / 2
     points = _spiral(len(room)) * room.mean()
     if len(room) == 1:
@@ -86,12 +93,12 @@ def _island(weights: np.ndarray, room: np.ndarray) -> np.ndarray:
     np.fill_diagonal(wanted, 1)
     pull = wanted**-2 - np.eye(len(room))
     for _step in range(STEPS):
-        directions, _distances = _apart(points)
+        directions, _distances = _directions_and_distances(points)
         points = (pull @ points + np.einsum("ij,ijk->ik", pull * wanted, directions)) / pull.sum(axis=1)[
             :, None
         ]
     for _step in range(3 * STEPS):
-        directions, distances = _apart(points)
+        directions, distances = _directions_and_distances(points)
         overlap = np.maximum(least - distances, 0) * (1 - np.eye(len(room)))
         if overlap.max() < 0.05:
             break
@@ -102,21 +109,23 @@ def _island(weights: np.ndarray, room: np.ndarray) -> np.ndarray:
     return turned * np.where(turned[0] > 0, -1, 1)
 
 
-def _apart(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _directions_and_distances(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     offsets = points[:, None] - points
     distances = np.hypot(offsets[..., 0], offsets[..., 1])
     return offsets / np.maximum(distances, 1e-9)[..., None], distances
 
 
 def _spiral(count: int) -> np.ndarray:
-    """Points about one apart, from the centre outwards, as the seeds of a sunflower lie."""
+    """(count, 2) points about one apart, from the centre outwards, as the seeds of a sunflower lie."""
     turns = np.arange(count)
     return 0.56 * np.sqrt(turns)[:, None] * np.c_[np.cos(GOLDEN_ANGLE * turns), np.sin(GOLDEN_ANGLE * turns)]
 
 
-def _beside(close: nx.Graph, people: Sequence[int], layout: Mapping[int, Point]) -> np.ndarray:
-    """The middle of their companions who have a place."""
-    links = [link for link in close.edges(people, data="weight") if link[1] in layout]
+def _middle_of_companions(
+    closeness: nx.Graph, people: Sequence[int], layout: Mapping[int, Point]
+) -> np.ndarray:
+    """(2,): the weighted mean of those who have a place already."""
+    links = [link for link in closeness.edges(people, data="weight") if link[1] in layout]
     if not links:
         return np.zeros(2)
     return np.average([layout[link[1]] for link in links], axis=0, weights=[link[2] for link in links])
@@ -124,13 +133,13 @@ def _beside(close: nx.Graph, people: Sequence[int], layout: Mapping[int, Point])
 
 def _free_spot(
     reach: float,
-    wish: np.ndarray,
+    target: np.ndarray,
     layout: Mapping[int, Point],
     widths: Mapping[int, float],
     circles: Sequence[Sequence[int]],
     pull: float = COMPANY_PULL,
 ) -> np.ndarray:
-    """The spot nearest to the wish and the middle that has nobody, and none of the circles, in `reach`."""
+    """(2,): the spot nearest to `target` and the middle that has nobody, and no circle, in `reach`."""
     if not layout:
         return np.zeros(2)
     taken = np.array(list(layout.values())) @ (1, 1j)
@@ -139,7 +148,7 @@ def _free_spot(
     touching = taken[:, None] + (needed[:, None] + 0.01) * np.exp(2j * np.pi * np.arange(12) / 12)
     spots = np.append(touching, taken.real.max() + needed.max() + 0.01)
     cost = np.hypot((np.abs(spots.real) + reach) / WIDE, np.abs(spots.imag) + reach)
-    cost += pull * np.abs(spots - wish @ (1, 1j))
+    cost += pull * np.abs(spots - target @ (1, 1j))
     # How far each circle, and that reach, extend in each direction: (circles, directions).
     ids = np.array(list(layout))
     placed = [np.isin(ids, circle) for circle in circles]

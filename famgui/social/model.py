@@ -16,13 +16,13 @@ from famgui.domain.social import (
     Basis,
     Circle,
     Graph,
-    Likely,
+    LikelyGuest,
     Point,
     Predictor,
     StatedCircles,
     Years,
-    among,
     portrait_width,
+    ties_among,
 )
 from famgui.social import circles, layout, networks
 from famgui.social.attendance import Attendance
@@ -67,7 +67,7 @@ class SocialModel:
             basis=basis,
             people=people,
             lines=networks.lines(presence, basis, people),
-            ties=among(self._ties, people),
+            ties=ties_among(self._ties, people),
             circles=self._grouping(people)[1],
             statistics={each: networks.statistics(presence, each) for each in Basis},
             absent=frozenset(people).difference(seen),
@@ -120,7 +120,7 @@ class SocialModel:
         usual = (title for title, times in called.items() if title and 2 * times >= len(met))
         return next((title for title in usual if not self._names_hidden(title)), "")
 
-    def predict(self, text: str, guests: Collection[int], method: Predictor, most: int) -> list[Likely]:
+    def predict(self, text: str, guests: Collection[int], method: Predictor, most: int) -> list[LikelyGuest]:
         words = split_words(text)
         if method is Predictor.DEFAULT:
             scores = self._attendance.expected(words, guests)
@@ -131,11 +131,13 @@ class SocialModel:
         is_own = method is Predictor.DEFAULT
         reasons = self._attendance.reasons(words, guests, ranking) if is_own else [()] * len(ranking)
         return [
-            Likely(self._person(column), float(scores[column]), int(came[column]), events, has_words, why)
+            LikelyGuest(
+                self._person(column), float(scores[column]), int(came[column]), events, has_words, why
+            )
             for column, why in zip(ranking, reasons, strict=True)
         ]
 
-    def also_there(self, event: int) -> list[Likely]:
+    def also_there(self, event: int) -> list[LikelyGuest]:
         """Nobody is guessed for an event that shows nobody, such as a day's screenshots."""
         presence = self.presence
         seen = presence.seen_in(presence.rows_of(event))
@@ -143,7 +145,7 @@ class SocialModel:
             return []
         scores = self._at_past_event(event, seen)
         sure = (scores >= PROBABLY) & (presence.at_event.sum(axis=0) >= FEWEST_EVENTS)
-        return [Likely(self._person(c), float(scores[c])) for c in self._ranking(scores * sure, seen)]
+        return [LikelyGuest(self._person(c), float(scores[c])) for c in self._ranking(scores * sure, seen)]
 
     def likely_in(self, photo: int) -> dict[int, float]:
         """For one more face in that photo. Those who are already in it are left out."""

@@ -17,9 +17,9 @@ from famgui.domain.social import Years
 class Presence:
     """One row a photo. The matrices number people by their index in `people`, and events likewise."""
 
-    photos: np.ndarray  # ids, sorted
-    people: np.ndarray
-    events: np.ndarray
+    photos: np.ndarray  # (photos,) ids, sorted
+    people: np.ndarray  # (people,) likewise
+    events: np.ndarray  # (events,) likewise
     in_photo: sparse.csr_array  # (photos, people), 0 or 1
     event_of: np.ndarray  # (photos,) index into `events`
     years: np.ndarray  # (photos,) such as 2021.4963; NaN where unknown
@@ -45,7 +45,7 @@ class Presence:
         where, who = np.fromiter(chain.from_iterable(appearances), int).reshape(-1, 2).T
         people, columns = np.unique(who, return_inverse=True)
         event_ids, event_of = np.unique(np.array(events, dtype=int), return_inverse=True)
-        in_photo = counts(np.searchsorted(photos, where), columns, (len(photos), len(people))).sign()
+        in_photo = count_matrix(np.searchsorted(photos, where), columns, (len(photos), len(people))).sign()
         return cls(photos, people, event_ids, in_photo, event_of, np.array(years, dtype=float))
 
     def during(self, years: Years | None) -> "Presence":
@@ -57,7 +57,7 @@ class Presence:
         return replace(self, **{name: getattr(self, name)[rows] for name in columns})
 
     def columns(self, people: Iterable[int]) -> np.ndarray:
-        """The numbers of those who appear at all."""
+        """The indices in `people` of those who appear at all."""
         return np.flatnonzero(np.isin(self.people, list(people)))
 
     def rows_of(self, event: int) -> np.ndarray:
@@ -70,7 +70,9 @@ class Presence:
     @cached_property
     def event_photos(self) -> sparse.csr_array:
         """(events, photos), 0 or 1."""
-        return counts(self.event_of, np.arange(len(self.event_of)), (len(self.events), len(self.event_of)))
+        return count_matrix(
+            self.event_of, np.arange(len(self.event_of)), (len(self.events), len(self.event_of))
+        )
 
     @cached_property
     def at_event(self) -> sparse.csr_array:
@@ -94,7 +96,7 @@ class Presence:
         return _shared(self.at_event)
 
 
-def counts(rows: ArrayLike, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+def count_matrix(rows: ArrayLike, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(columns)), (rows, columns)), shape=shape)
 
 

@@ -57,7 +57,7 @@ class PublishedMethods:
         return methods[method]()
 
     def _posterior(self, words: Sequence[str], prior: np.ndarray) -> np.ndarray:
-        """Equation 1, with Jelinek-Mercer smoothing. Words that no photo has cannot change the order."""
+        """(people,) by equation 1, with Jelinek-Mercer smoothing. Words in no photo are ignored."""
         evidence = self._word_evidence[:, self._texts.columns(words)].sum(axis=1)
         return _shares(
             prior * np.exp(evidence - evidence[prior > 0].max(initial=0), where=prior > 0, out=prior * 0)

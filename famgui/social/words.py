@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from famgui.domain.text import fold
-from famgui.social.presence import counts
+from famgui.social.presence import count_matrix
 
 # Chinese and Japanese put no space between words, so each of their characters counts as one.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
@@ -30,9 +30,9 @@ class Texts:
         self.vocabulary = {word: n for n, word in enumerate(dict.fromkeys(chain.from_iterable(words)))}
         columns = np.array([self.vocabulary[word] for word in chain.from_iterable(words)], dtype=int)
         rows = np.repeat(np.arange(len(words)), [len(text) for text in words])
-        self.word_counts = counts(rows, columns, (len(words), len(self.vocabulary)))
+        self.word_counts = count_matrix(rows, columns, (len(words), len(self.vocabulary)))
         text_of = np.array([numbers[text] for text in texts], dtype=int)
-        self.of_photo = counts(np.arange(len(texts)), text_of, (len(texts), len(words)))
+        self.of_photo = count_matrix(np.arange(len(texts)), text_of, (len(texts), len(words)))
 
     def columns(self, words: Iterable[str]) -> list[int]:
         """Each known word once."""

@@ -91,7 +91,7 @@ def _show(
     window = MainWindow(session, models)
     window.errors.catch_all()
     window.show()
-    instance.summoned.connect(window.come_forward)
+    instance.started_again.connect(window.come_forward)
     instance.listen()
     if folders:
         window.add_folders(folders)

@@ -12,7 +12,7 @@ from famgui.i18n import _
 PHOTOS_PAGE = "photos.page:PhotosPage"
 
 
-class Shelf(Enum):
+class SidebarGroup(Enum):
     """The groups of the sidebar."""
 
     MAIN = auto()
@@ -30,16 +30,18 @@ class Section(Enum):
     PLACES = _("Places"), "map-marker-outline", "places.page:PlacesPage"
     TREE = _("Family Tree"), "family-tree", "tree.page:TreePage"
     GRAPH = _("Graph"), "chart-bubble", "graph.page:GraphPage"
-    FAVOURITES = _("Favourites"), "heart-outline", PHOTOS_PAGE, Shelf.COLLECTIONS
-    RECENT = _("Recently Added"), "tray-arrow-down", PHOTOS_PAGE, Shelf.COLLECTIONS
-    VIDEOS = _("Videos"), "video-outline", PHOTOS_PAGE, Shelf.COLLECTIONS
-    ARCHIVE = _("Archive"), "archive-outline", PHOTOS_PAGE, Shelf.COLLECTIONS
-    REVIEW = _("Review"), "checkbox-marked-circle-outline", "review.page:ReviewPage", Shelf.TIDY_UP
-    UNGROUPED = _("Ungrouped Faces"), "face-recognition", "ungrouped.page:UngroupedPage", Shelf.TIDY_UP
-    DUPLICATES = _("Duplicates"), "content-duplicate", "duplicates.page:DuplicatesPage", Shelf.TIDY_UP
+    FAVOURITES = _("Favourites"), "heart-outline", PHOTOS_PAGE, SidebarGroup.COLLECTIONS
+    RECENT = _("Recently Added"), "tray-arrow-down", PHOTOS_PAGE, SidebarGroup.COLLECTIONS
+    VIDEOS = _("Videos"), "video-outline", PHOTOS_PAGE, SidebarGroup.COLLECTIONS
+    ARCHIVE = _("Archive"), "archive-outline", PHOTOS_PAGE, SidebarGroup.COLLECTIONS
+    REVIEW = _("Review"), "checkbox-marked-circle-outline", "review.page:ReviewPage", SidebarGroup.TIDY_UP
+    UNGROUPED = _("Ungrouped Faces"), "face-recognition", "ungrouped.page:UngroupedPage", SidebarGroup.TIDY_UP
+    DUPLICATES = _("Duplicates"), "content-duplicate", "duplicates.page:DuplicatesPage", SidebarGroup.TIDY_UP
 
-    def __init__(self, title: str, icon_name: str, page: str, shelf: Shelf = Shelf.MAIN) -> None:
-        self.title, self.icon_name, self.page, self.shelf = title, icon_name, page, shelf
+    def __init__(
+        self, title: str, icon_name: str, page: str, group: SidebarGroup = SidebarGroup.MAIN
+    ) -> None:
+        self.title, self.icon_name, self.page, self.group = title, icon_name, page, group
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from famgui.domain.ages import age_text, birth_month_is_known
 from famgui.domain.dates import PhotoDate, Precision, birthday, from_seconds, span, to_seconds, to_year
 from famgui.domain.kinship import Kinship
-from famgui.domain.memories import Memory, MemoryKind, Shown, Slide
+from famgui.domain.memories import Memory, MemoryKind, Slide, SlidePicture
 from famgui.domain.people import Person
 from famgui.i18n import _, ngettext
 
@@ -56,8 +56,8 @@ def on_this_day(photos: Sequence[DatedPhoto], today: date, year: int, titles: Ma
         when.format(ago=ago),
         " · ".join(filter(None, (titles.get(event or 0), count))),
         (),
-        tuple(Slide((Shown(photo.photo),)) for photo in photos),
-        (Shown(max(photos, key=attrgetter("merit")).photo),),
+        tuple(Slide((SlidePicture(photo.photo),)) for photo in photos),
+        (SlidePicture(max(photos, key=attrgetter("merit")).photo),),
     )
 
 
@@ -73,7 +73,9 @@ def growing_up(person: Person, dated_faces: Sequence[DatedFace]) -> Memory | Non
     chosen = [max(stretch, key=attrgetter("merit")) for stretch in stretches.values()]
     if len(chosen) < FEWEST_FRAMES:
         return None
-    slides = tuple(Slide((Shown(each.photo, each.face),), _year_and_age(person, each)) for each in chosen)
+    slides = tuple(
+        Slide((SlidePicture(each.photo, each.face),), _year_and_age(person, each)) for each in chosen
+    )
     is_young = person.birth_year is not None and chosen[0].year - person.birth_year < GROWN_UP - 5
     title = _("{name} growing up") if is_young else _("{name} through the years")
     cover = tuple(slides[at].pictures[0] for at in (0, -1))
@@ -94,11 +96,11 @@ def birthdays(person: Person, dated_faces: Sequence[DatedFace]) -> Memory | None
         if near:
             chosen.append(best := min(near, key=lambda each: abs((from_seconds(each.moment) - day).days)))
             caption = _("Turning {age}").format(age=age) if age else _("Just born")
-            slides.append(Slide((Shown(best.photo),), f"{caption} · {day.year}"))
+            slides.append(Slide((SlidePicture(best.photo),), f"{caption} · {day.year}"))
     if len(slides) < 2:
         return None
     title = _("{name}’s birthdays").format(name=person.label)
-    cover = tuple(Shown(each.photo, each.face) for each in (chosen[0], chosen[-1]))
+    cover = tuple(SlidePicture(each.photo, each.face) for each in (chosen[0], chosen[-1]))
     return Memory(MemoryKind.BIRTHDAYS, title, _years(chosen), (person.id,), tuple(slides), cover)
 
 
@@ -148,7 +150,9 @@ def _side_by_side(group: Sequence[Person], by_age: Mapping[int, Mapping[int, Dat
         if len(there) > 1:
             shown.update(there)
             faces = ((person, by_age[person.id][age]) for person in there)
-            pictures = tuple(Shown(at.photo, at.face, f"{p.label} · {int(at.year)}") for p, at in faces)
+            pictures = tuple(
+                SlidePicture(at.photo, at.face, f"{p.label} · {int(at.year)}") for p, at in faces
+            )
             slides.append(Slide(pictures, _same_age_text(age, all(map(birth_month_is_known, there)))))
     if not slides:
         return None

@@ -17,7 +17,7 @@ from famgui.catalog.sql import Db
 from famgui.domain.dates import birthday, to_seconds
 from famgui.domain.errors import FamguiError, UnreadableFile
 from famgui.domain.kinship import Kinship
-from famgui.domain.memories import Memory, MemoryKind, Shown
+from famgui.domain.memories import Memory, MemoryKind, SlidePicture
 from famgui.domain.people import visible
 from famgui.domain.roles import GENERATION
 from famgui.i18n import _
@@ -71,7 +71,7 @@ class Memories:
             raise FamguiError(_("A film needs a few clear, dated photos of someone over at least two years."))
         return memory
 
-    def picture(self, kind: MemoryKind, shown: Shown, side: int) -> "np.ndarray | None":
+    def picture(self, kind: MemoryKind, shown: SlidePicture, side: int) -> "np.ndarray | None":
         """RGB pixels, or None where the original is out of reach or the face does not suit a film."""
         from simplejpeg import decode_jpeg
 

@@ -20,7 +20,7 @@ from famgui.domain.errors import FamguiError
 from famgui.domain.people import Face, visible
 from famgui.domain.query import AllOf, Between, Chosen, Query, Shows
 from famgui.domain.reports import Change
-from famgui.domain.social import Basis, EventCard, Graph, Likely, Point, Predictor, Years
+from famgui.domain.social import Basis, EventCard, Graph, LikelyGuest, Point, Predictor, Years
 from famgui.i18n import _
 from famgui.library.browse.browse import Browse
 from famgui.social import titles
@@ -88,13 +88,13 @@ class Social:
 
     def predict(
         self, text: str, guests: Collection[int] = (), method: Predictor = Predictor.DEFAULT, most: int = 10
-    ) -> list[Likely]:
+    ) -> list[LikelyGuest]:
         """Who else is likely at an event so described, likeliest first."""
         if method.needs_guest and not guests:
             raise FamguiError(_("The method {method} needs one known guest.").format(method=method))
         return self._model().predict(text, guests, method, most)
 
-    def also_there(self, event: int) -> list[Likely]:
+    def also_there(self, event: int) -> list[LikelyGuest]:
         """Who was probably there without being in a photo, as whoever held the camera."""
         return self._model().also_there(event)
 

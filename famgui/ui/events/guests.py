@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit
 
 from famgui.domain.people import Person
-from famgui.domain.social import Factor, Likely
+from famgui.domain.social import Factor, LikelyGuest
 from famgui.i18n import _
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.session import Session
@@ -65,7 +65,7 @@ class GuestPanel(Panel):
         )
         self.refresh()
 
-    def _show(self, typed: bool, guests: list[Likely]) -> None:
+    def _show(self, typed: bool, guests: list[LikelyGuest]) -> None:
         if not self.results.begin((typed, guests)):
             return
         self.results.add_note(_basis(typed, guests), gap=2)
@@ -74,9 +74,11 @@ class GuestPanel(Panel):
                 self.results.add(person_link(self._session, guest.person, _why(guest), share))
 
 
-def _why(guest: Likely) -> str:
+def _why(guest: LikelyGuest) -> str:
     """Someone who is new has missed nothing, so "0 of 11" would mislead."""
-    record = _("Came to {came} of {events}").format(came=number(guest.came), events=number(guest.like_it))
+    record = _("Came to {came} of {events}").format(
+        came=number(guest.came), events=number(guest.similar_events)
+    )
     is_untried = not guest.came and any(reason.factor is Factor.NEW for reason in guest.reasons)
     return "\n".join([record] * (not is_untried) + [reason.text for reason in guest.reasons])
 
@@ -87,11 +89,13 @@ def person_link(session: Session, person: Person, note: str, share: float | None
     return row
 
 
-def _basis(typed: bool, guests: list[Likely]) -> str:
+def _basis(typed: bool, guests: list[LikelyGuest]) -> str:
     if not guests:
         return _("Nobody to suggest yet.")
     if guests[0].has_words:
-        return counted("Going by {count} event like it", "Going by {count} events like it", guests[0].like_it)
+        return counted(
+            "Going by {count} event like it", "Going by {count} events like it", guests[0].similar_events
+        )
     return (
         _("No event has those words, so this goes by all events.")
         if typed

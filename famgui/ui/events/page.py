@@ -10,7 +10,7 @@ from famgui.domain.people import Person
 from famgui.domain.photos import Event
 from famgui.domain.query import AnyOf, InEvent
 from famgui.domain.reports import Change
-from famgui.domain.social import EventCard, Likely
+from famgui.domain.social import EventCard, LikelyGuest
 from famgui.i18n import _
 from famgui.ui.events.cards import EventGrid, dates_text, event_facts, event_title
 from famgui.ui.events.dialogs import CoverDialog, RenameDialog, SplitEventDialog
@@ -122,7 +122,7 @@ class EventsPage(Page):
                 column.add_note(_("Nobody known is in these photos."))
             column.add(self.also_there)
 
-    def _show_also_there(self, event: int, also_there: list[Likely]) -> None:
+    def _show_also_there(self, event: int, also_there: list[LikelyGuest]) -> None:
         if self.grid.chosen == {event} and self.also_there.begin(also_there) and also_there:
             self.also_there.add_heading(_("Probably also there"))
             self.also_there.add_note(_("In none of these photos, but usually at events like this one."))

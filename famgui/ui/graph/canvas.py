@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 
 from famgui.domain.people import Person
 from famgui.i18n import _
-from famgui.ui.graph.painting import SMALLEST_RINGED, Drawing, swell
+from famgui.ui.graph.painting import SMALLEST_RINGED, Drawing, extra_width
 from famgui.ui.graph.scene import Scene
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
@@ -78,7 +78,7 @@ class GraphCanvas(PortraitCanvas):
     def position(self, person: int) -> QPointF:
         return self.view.to_screen(self.scene.nodes[person].point)
 
-    def attention(self) -> QPointF:
+    def chosen_position(self) -> QPointF:
         """Where the chosen person is, or where the chosen line was clicked."""
         return self._clicked if len(self.chosen) == 2 and self._clicked else self.position(self.chosen[-1])
 
@@ -129,7 +129,7 @@ class GraphCanvas(PortraitCanvas):
     def _under(self, position: QPointF) -> tuple[int, ...]:
         view = self.view
         point = view.to_scene(position)
-        if (person := self.scene.person_at(point, swell(view))) is not None:
+        if (person := self.scene.person_at(point, extra_width(view))) is not None:
             return (person,)
         link = self.scene.link_at(point, LINE_REACH / view.scale, self.chosen)
         return link.people if link else ()

@@ -103,7 +103,7 @@ class YearRange(QWidget):
 
 
 class GraphControls(QWidget):
-    question_changed = Signal()  # the library must be asked again
+    lines_changed = Signal()  # the library must be asked again
     threshold_changed = Signal()
 
     def __init__(self) -> None:
@@ -134,10 +134,10 @@ class GraphControls(QWidget):
                 row.addWidget(part)
             row.addSpacing(10)
         row.addStretch()
-        self.bases.chosen.connect(self._rebased)
+        self.bases.chosen.connect(self._basis_chosen)
         self.range.changed.connect(self._label)
-        self.range.changed.connect(self.question_changed)
-        self.threshold.valueChanged.connect(self._slid)
+        self.range.changed.connect(self.lines_changed)
+        self.threshold.valueChanged.connect(self._threshold_moved)
 
     @property
     def basis(self) -> Basis:
@@ -163,11 +163,11 @@ class GraphControls(QWidget):
         self.threshold.blockSignals(False)
         self._label()
 
-    def _rebased(self) -> None:
+    def _basis_chosen(self) -> None:
         self._wanted = None
-        self.question_changed.emit()
+        self.lines_changed.emit()
 
-    def _slid(self) -> None:
+    def _threshold_moved(self) -> None:
         self._wanted = self.least
         self._label()
         self.threshold_changed.emit()

@@ -50,7 +50,7 @@ class GraphPage(Page):
         super().__init__(session, _("Graph"))
         self._read: _GraphReading | None = None
         self._family: FamilyView | None = None
-        self._question: tuple[Basis, Years | None] = Basis.PHOTOS, None
+        self._basis_and_years: tuple[Basis, Years | None] = Basis.PHOTOS, None
         self._checked: tuple[int, ...] = ()  # the pair whose faces are shown in place of the graph
         stored = json.loads(str(session.remembered("graph") or "[]"))
         self._points: dict[int, Point] = {person: (x, y) for person, x, y in stored}
@@ -66,7 +66,7 @@ class GraphPage(Page):
         )
         self._build_header()
         self._build_body()
-        self.controls.question_changed.connect(self._read_graph)
+        self.controls.lines_changed.connect(self._read_graph)
         self.controls.threshold_changed.connect(self._draw)
         self.canvas.chosen_changed.connect(self._chosen)
         self.canvas.resized.connect(self._move_card)
@@ -123,7 +123,7 @@ class GraphPage(Page):
 
     def _read_graph(self) -> None:
         library = self.session.library
-        self._question = basis, years = self.controls.basis, self.controls.range.years
+        self._basis_and_years = basis, years = self.controls.basis, self.controls.range.years
 
         def read() -> _GraphReading:
             fixed = self._points  # as it is when this read gets its turn; it is replaced, never changed
@@ -220,7 +220,9 @@ class GraphPage(Page):
         self._move_card()
 
     def _move_card(self) -> None:
-        float_over(self.inspector, self.canvas, self.canvas.attention().x() if self.canvas.chosen else None)
+        float_over(
+            self.inspector, self.canvas, self.canvas.chosen_position().x() if self.canvas.chosen else None
+        )
 
     # Acting
 
@@ -313,4 +315,4 @@ class GraphPage(Page):
 
     def _graphml(self) -> bytes:
         social = self.session.library.social
-        return social.graphml(social.graph(*self._question))
+        return social.graphml(social.graph(*self._basis_and_years))

@@ -20,8 +20,8 @@ from famgui.ui.widgets.portraits import SMOOTH, inset
 from famgui.ui.widgets.saving import PortraitPainter, Poster
 from famgui.ui.widgets.zooming import Viewpoint
 
-# From afar no name has room, so the portraits swell to take it: by this much of a width, at these scales.
-SWELL, FAR, NEAR = 0.6, 18, 28
+# From afar no name has room, so portraits grow instead: most at the scale FAR, and not at all from NEAR.
+MOST_EXTRA_WIDTH, FAR, NEAR = 0.6, 18, 28
 SMALLEST_RINGED = 30  # pixels; round a smaller portrait a dashed ring is only noise
 ROOMY = 52  # the scale from which every name fits
 WIDEST_NAME = 190
@@ -29,8 +29,8 @@ POSTER_SCALE = 84
 DIMMED = 0.28
 
 
-def swell(view: Viewpoint) -> float:
-    return SWELL * min(max((NEAR - view.scale) / (NEAR - FAR), 0), 1)
+def extra_width(view: Viewpoint) -> float:
+    return MOST_EXTRA_WIDTH * min(max((NEAR - view.scale) / (NEAR - FAR), 0), 1)
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Drawing:
         painter.setRenderHints(SMOOTH)
         painter.fillRect(window, colours.window)
         links = self.scene.curves(self.chosen)
-        lit = self._lit(links)
+        lit = self._undimmed(links)
         areas = {id_: _area(view, node) for id_, node in self.scene.nodes.items()}
         areas = {id_: area for id_, area in areas.items() if inset(area, -WIDEST_NAME / 2).intersects(window)}
         titles = list(self._paint_circles(painter, view))
@@ -63,12 +63,12 @@ class Drawing:
             top = QPointF(areas[pointed].center().x(), areas[pointed].top() - 36)
             paint_label(painter, hint, inset(hanging_from(top, size_of(hint)), -4), colours.accent)
 
-    def _lit(self, links: Iterable[Link]) -> set[int]:
+    def _undimmed(self, links: Iterable[Link]) -> set[int]:
         """Choosing someone in the graph dims all who have no line to them."""
         present = {id_ for id_, node in self.scene.nodes.items() if not node.absent}
         if not self.chosen or self.dragged is not None:
             return present
-        return set(self.chosen).union(*(link.people for link in links if _marks(self.chosen, link)))
+        return set(self.chosen).union(*(link.people for link in links if _is_chosen(self.chosen, link)))
 
     def _paint_circles(self, painter: QPainter, view: Viewpoint) -> Iterator[tuple[Words, QPointF]]:
         """A soft shape behind each circle. Yields the titles, with the top middle of each."""
@@ -95,10 +95,12 @@ class Drawing:
         heaviest = max((link.weight for link in links), default=0) or 1
         circle_of = {person: n for n, circle in enumerate(self.scene.circles) for person in circle.people}
         boldness = min(max(view.scale / 60, 0.45), 1.2)
-        # Many lines, each fainter, make the same grey as a few.
+        # The more lines there are, the fainter each is, so that together they look as dark.
         strength = DIMMED / 2 if self.chosen else min(0.42, 2.6 / math.sqrt(len(links) + 1))
-        for link in sorted(links, key=lambda link: _marks(self.chosen, link) or link.people == self.hovered):
-            marked = _marks(self.chosen, link) or link.people == self.hovered
+        for link in sorted(
+            links, key=lambda link: _is_chosen(self.chosen, link) or link.people == self.hovered
+        ):
+            marked = _is_chosen(self.chosen, link) or link.people == self.hovered
             if link.weight:
                 within = len({circle_of.get(person) for person in link.people}) == 1
                 grey = faded(colours.muted, strength * (1.15 if within else 0.65))
@@ -187,11 +189,11 @@ class Drawing:
 
 
 def _area(view: Viewpoint, node: GraphNode) -> QRectF:
-    side = (node.width + swell(view)) * view.scale
+    side = (node.width + extra_width(view)) * view.scale
     return QRectF(-side / 2, -side / 2, side, side).translated(view.to_screen(node.point))
 
 
-def _marks(chosen: tuple[int, ...], link: Link) -> bool:
+def _is_chosen(chosen: tuple[int, ...], link: Link) -> bool:
     return bool(chosen) and all(person in link.people for person in chosen)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from famgui.domain.people import Person
 from famgui.domain.roles import Tie
-from famgui.domain.social import Circle, Graph, Point, among, portrait_width
+from famgui.domain.social import Circle, Graph, Point, portrait_width, ties_among
 from famgui.ui.graph.curves import Curve, curve_between
 from famgui.ui.widgets.canvas import nearest_towards
 
@@ -77,7 +77,7 @@ class Scene:
         return found
 
     def outline(self, people: Iterable[int]) -> np.ndarray:
-        """The shape behind those people, as the outermost point in each direction: their convex hull."""
+        """(48,) points of the convex hull behind those people: the outermost in each direction."""
         nodes = [self.nodes[person] for person in people]
         points = np.array([node.point for node in nodes])
         rims = points[:, None] + np.outer([node.width / 2 + CIRCLE_MARGIN for node in nodes], _COMPASS)
@@ -105,9 +105,11 @@ class Scene:
         xs, ys = [edge.real for edge in edges] or [0, 1], [edge.imag for edge in edges] or [0, 1]
         return complex(min(xs), min(ys)), complex(max(xs), max(ys))
 
-    def person_at(self, point: complex, swell: float, other_than: int | None = None) -> int | None:
+    def person_at(self, point: complex, extra_width: float, other_than: int | None = None) -> int | None:
         under = (
-            id_ for id_, node in self.nodes.items() if abs(node.point - point) <= (node.width + swell) / 2
+            id_
+            for id_, node in self.nodes.items()
+            if abs(node.point - point) <= (node.width + extra_width) / 2
         )
         return next((person for person in under if person != other_than), None)
 
@@ -131,7 +133,7 @@ def _beyond(points: np.ndarray, outline: np.ndarray) -> np.ndarray:
 def brought_up_to_date(graph: Graph, people: Mapping[int, Person], ties: Mapping[Tie, bool]) -> Graph:
     """With those people and ties in place of its own. Whoever is gone or hidden takes their lines along."""
     kept = {id_: people[id_] for id_ in graph.people if id_ in people and not people[id_].hidden}
-    graph = replace(graph, ties=among(ties, kept))
+    graph = replace(graph, ties=ties_among(ties, kept))
     if len(kept) < len(graph.people):
         circles = (
             each._replace(people=tuple(filter(kept.__contains__, each.people))) for each in graph.circles
@@ -155,19 +157,19 @@ def graph_scene(graph: Graph, points: Mapping[int, Point], least: int) -> Scene:
     stated = {tuple(sorted(tie[1:])) for tie, given in graph.ties.items() if given}
     strong += map(Link, sorted(stated.difference(link.people for link in strong)))
     # One circle round everyone says nothing.
-    is_telling = all(len(circle.people) < len(nodes) for circle in graph.circles)
-    return Scene(nodes, strong, graph.circles if is_telling else (), weaker=weaker)
+    has_outsiders = all(len(circle.people) < len(nodes) for circle in graph.circles)
+    return Scene(nodes, strong, graph.circles if has_outsiders else (), weaker=weaker)
 
 
 def changed_circle(before: Sequence[Sequence[int]], now: Iterable[Circle]) -> set[int]:
     """Those who left most of their circle behind, or joined one, and so need a new place."""
     circle_of = {person: circle.people for circle in now for person in circle.people}
     went_to = [[circle_of.get(person) for person in circle] for circle in before]
-    heirs = [Counter(filter(None, each)).most_common(1) for each in went_to]
+    successors = [Counter(filter(None, each)).most_common(1) for each in went_to]
     stayed = {
         person
-        for circle, heir in zip(before, heirs, strict=True)
+        for circle, successor in zip(before, successors, strict=True)
         for person in circle
-        if heir and heir[0][0] == circle_of.get(person)
+        if successor and successor[0][0] == circle_of.get(person)
     }
     return set(circle_of).union(*before) - stayed

@@ -22,9 +22,9 @@ class Arrangement:
         self.bursts = {} if unfolded is None else _bursts(timeline)  # the first photo: all of them
         self.folded = {first: burst for first, burst in self.bursts.items() if first not in (unfolded or ())}
         self.burst_of = {photo: first for first, burst in self.bursts.items() for photo in burst}
-        self.behind = {photo: first for first, burst in self.folded.items() for photo in burst[:-1]}
+        self.folded_into = {photo: first for first, burst in self.folded.items() for photo in burst[:-1]}
         self.ids, aspects = timeline.ids, timeline.aspects or [USUAL_ASPECT] * len(timeline.ids)
-        shown = [photo not in self.behind for photo in self.ids] if self.behind else []
+        shown = [photo not in self.folded_into for photo in self.ids] if self.folded_into else []
         if shown:
             self.ids, aspects = list(compress(self.ids, shown)), list(compress(aspects, shown))
         self.shapes = Shapes([(aspect or USUAL_ASPECT) / 100 for aspect in aspects])

@@ -11,7 +11,7 @@ from PySide6.QtCore import QPoint, QRect
 HEADING_HEIGHT = 40
 HEADING_WIDTH = 150  # the least that a date needs
 BETWEEN_GROUPS = 20  # that share a row
-WIDE_GAP = 12  # parts groups well enough, and keeps their tiles in the columns
+WIDE_GAP = 12  # tiles this far apart need no more between groups, and so stay in their columns
 FOOT = 24
 
 
@@ -32,7 +32,7 @@ class Spacing:
     gap: int = 4
     margin: int = 28
     caption: int = 0  # height of the words under a picture
-    wider: int = 0  # than its picture, for those words
+    wider: int = 0  # by how much a tile is wider than its picture, to fit those words
     stretch: bool = True  # pictures grow to fill the row; otherwise the row is centred
 
 
@@ -43,7 +43,7 @@ class Block(NamedTuple):
     tiles_top: int
     bottom: int
     left: int
-    breadth: int  # of its widest row
+    row_width: int  # of the widest
     columns: int = 0  # these three are for tiles of one size
     width: int = 0
     height: int = 0
@@ -70,25 +70,25 @@ class Geometry:
             side = max(spacing.side, min(group.side or 0, room // max(1, group.count) - around))
             columns = max(1, min(group.count, room // (side + around)))
         width, height, rows = side + spacing.wider, side + spacing.caption, -(-group.count // columns)
-        breadth = min(group.count, columns) * (width + gap) - gap
+        row_width = min(group.count, columns) * (width + gap) - gap
         if spacing.stretch:
-            left, top = self._beside_last(group, top, breadth)
+            left, top = self._beside_last(group, top, row_width)
         else:
-            left = spacing.margin + (self._room - breadth) // 2
+            left = spacing.margin + (self._room - row_width) // 2
         tiles_top = top + (HEADING_HEIGHT if group.title else gap)
         bottom = tiles_top + rows * (height + gap)
-        return Block(group, self.count, top, tiles_top, bottom, left, breadth, columns, width, height)
+        return Block(group, self.count, top, tiles_top, bottom, left, row_width, columns, width, height)
 
-    def _beside_last(self, group: Group, top: int, breadth: int) -> tuple[int, int]:
+    def _beside_last(self, group: Group, top: int, row_width: int) -> tuple[int, int]:
         """(left, top). Short groups stand side by side, or a few photos a month would leave the page bare."""
         margin = self._spacing.margin
         if group.title and self.blocks and (last := self.blocks[-1]).group.title:
             left = (
                 last.left
-                + max(HEADING_WIDTH, last.breadth)
+                + max(HEADING_WIDTH, last.row_width)
                 + (self._gap if self._gap >= WIDE_GAP else BETWEEN_GROUPS)
             )
-            if left + max(HEADING_WIDTH, breadth) <= margin + self._room:
+            if left + max(HEADING_WIDTH, row_width) <= margin + self._room:
                 return left, last.top
         return margin, top
 

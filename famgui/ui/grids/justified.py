@@ -43,18 +43,18 @@ class JustifiedGeometry(Geometry):
         if len(edges) > 2 and starts[end] - starts[edges[-2]] < across * STRAGGLERS:
             del edges[-2]
         heights = [(room - gap * (b - a - 1)) / (starts[b] - starts[a]) for a, b in pairwise(edges)]
-        breadth = room
+        row_width = room
         if heights and heights[-1] > side * MOST_STRETCH:
             heights[-1] = side
             if len(heights) == 1:
-                breadth = round(side * (starts[end] - starts[self.count])) + gap * (group.count - 1)
-        left, top = self._beside_last(group, top, breadth)
+                row_width = round(side * (starts[end] - starts[self.count])) + gap * (group.count - 1)
+        left, top = self._beside_last(group, top, row_width)
         tiles_top = top + (HEADING_HEIGHT if group.title else gap)
         tops = list(accumulate([int(height) + gap for height in heights], initial=tiles_top))
         self._firsts += edges[:-1]
         self._tops += tops[:-1]
         self._heights += heights
-        return Block(group, self.count, top, tiles_top, tops[-1], left, breadth)
+        return Block(group, self.count, top, tiles_top, tops[-1], left, row_width)
 
     def tile(self, index: int) -> QRect:
         row = bisect_right(self._firsts, index) - 1

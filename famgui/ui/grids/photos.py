@@ -62,7 +62,7 @@ class PhotoGrid(TileGrid):
         return tuple(photo for tile in tiles for photo in folded.get(tile, (tile,))) if folded else tiles
 
     def index_of(self, item: int | None) -> int | None:
-        return super().index_of(self.arrangement.behind.get(item or 0, item))
+        return super().index_of(self.arrangement.folded_into.get(item or 0, item))
 
     def view(self, index: int, slideshow: bool = False) -> None:
         photos = self.arrangement.timeline.ids

@@ -174,7 +174,7 @@ class TileView(QListView):
             if block.group.title:
                 if block.left == self.spacing.margin:
                     painter.fillRect(0, top, self.viewport().width(), HEADING_HEIGHT, colours.window)
-                area = QRect(block.left, top, max(HEADING_WIDTH, block.breadth), HEADING_HEIGHT)
+                area = QRect(block.left, top, max(HEADING_WIDTH, block.row_width), HEADING_HEIGHT)
                 self.paint_heading(painter, block.group, area)
 
     def paint_heading(self, painter: QPainter, group: Group, area: QRect) -> None:

@@ -77,7 +77,7 @@ class PersonPage(Page):
         )
         for view in self.views:
             self._stack.addWidget(view)
-            view.grid.selection_changed.connect(self._suit_controls)
+            view.grid.selection_changed.connect(self._update_controls)
             bar = SelectionBar(view.grid)
             bar.add(_("Confirm"), "check", "confirm")
             bar.add(_("Not Them"), "close", "reject")
@@ -138,10 +138,10 @@ class PersonPage(Page):
         self._stack.setCurrentIndex(self.tabs.index)
         self.setFocusProxy(self.grid)
         self.grid.setFocus()
-        self._suit_controls()
+        self._update_controls()
         self.invalidate()
 
-    def _suit_controls(self) -> None:
+    def _update_controls(self) -> None:
         hints = "", _("Least sure first. Drag a wrong one onto the right person."), _("One portrait a year.")
         self._hint.setText("" if self.grid.chosen else hints[self.tabs.index])
         browsing = self.grid is self.photos and not self.grid.chosen

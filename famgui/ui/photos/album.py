@@ -91,7 +91,7 @@ class AlbumPage(Page):
         self.header.add_picture(self.cover)
         for control in (bar, *self._controls, self._more):
             self.header.add(control)
-        self.grid.selection_changed.connect(self._suit_controls)
+        self.grid.selection_changed.connect(self._update_controls)
         self.body.addWidget(self.content, 1)
         self.setFocusProxy(self.grid)
 
@@ -122,9 +122,9 @@ class AlbumPage(Page):
             "Select photos anywhere, and drag them onto the album in the sidebar or choose Add to Album."
         )
         self.content.unless_empty("image-album", _("This album is empty"), advice)
-        self._suit_controls()
+        self._update_controls()
 
-    def _suit_controls(self) -> None:
+    def _update_controls(self) -> None:
         for control in self._controls:
             control.setVisible(bool(self.grid.ids) and not self.grid.chosen)
         self._more.setVisible(not self.grid.chosen)

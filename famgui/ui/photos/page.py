@@ -48,7 +48,7 @@ class _Found(NamedTuple):
 
 
 class PhotosPage(Page):
-    misread = Signal(QueryError)
+    search_failed = Signal(QueryError)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Photos"))
@@ -74,12 +74,12 @@ class PhotosPage(Page):
         )
         for control in (bar, self.save, *self._controls):
             self.header.add(control)
-        self.grid.selection_changed.connect(self._suit_controls)
+        self.grid.selection_changed.connect(self._update_controls)
         self.body.addWidget(self.filter)
         self.body.addWidget(self.content, 1)
         self.setFocusProxy(self.grid)
         self.filter.hide()
-        self._suit_controls()
+        self._update_controls()
         session.state.scanning_changed.connect(self.invalidate)
 
     def present(self, route: Route) -> None:
@@ -146,7 +146,7 @@ class PhotosPage(Page):
         )
         icon_name, title, advice = self._when_empty()
         self.content.unless_empty(icon_name, title, "\n".join(found.notes) or advice)
-        self._suit_filter()
+        self._update_filter()
         self._suggest()
 
     def _refuse(self, error: FamguiError) -> None:
@@ -154,10 +154,10 @@ class PhotosPage(Page):
         self.grid.clear()
         self.header.set_title(self._title)
         self.content.unless_empty("magnify", str(error), EXAMPLES if isinstance(error, QueryError) else "")
-        self._suit_filter()
+        self._update_filter()
         self._suggest()
         if isinstance(error, QueryError) and self._just_asked:  # later changes must not take the keys away
-            self.misread.emit(error)
+            self.search_failed.emit(error)
         self._just_asked = False
 
     def _suggest(self) -> None:
@@ -188,14 +188,14 @@ class PhotosPage(Page):
             _("Add a folder that holds some, with File ▸ Add Photo Folder."),
         )
 
-    def _suit_filter(self) -> None:
+    def _update_filter(self) -> None:
         if self._query is None or (isinstance(self.route, QueryRoute) and self._query != EVERYTHING):
             self.filter.hide()
         else:
             self.filter.follow(self.route.text if isinstance(self.route, SearchRoute) else "", self._query)
-        self._suit_controls()
+        self._update_controls()
 
-    def _suit_controls(self) -> None:
+    def _update_controls(self) -> None:
         unsaved = isinstance(self.route, SearchRoute) and not self.route.title and self._query is not None
         self.save.setVisible(unsaved and not self.grid.chosen)
         for control in self._controls:

@@ -16,7 +16,7 @@ from famgui.ui.session.workers import Workers
 
 THREADS = 2
 BATCH = 6  # pictures a job: enough that signals are few, few enough that the grid fills evenly
-MOST_WANTED = 600  # about two screens of the smallest tiles; older wishes have scrolled away
+MOST_WANTED = 600  # about two screens of the smallest tiles; older requests have scrolled away
 MISSING_BYTES = 1000  # the cost counted for remembering that there is no picture
 
 Key = tuple[int, int]  # an id, and the shorter side in device pixels

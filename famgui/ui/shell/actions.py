@@ -112,7 +112,7 @@ class Actions(QObject):
 
     def follow(self, menu: QMenu) -> None:
         """Has a menu of the bar suit the selection whenever it opens."""
-        menu.aboutToShow.connect(partial(self._suit, menu))
+        menu.aboutToShow.connect(partial(self._update_actions, menu))
         menu.aboutToHide.connect(self._release)
 
     def role_menu(self, people_ids: Sequence[int]) -> QMenu:
@@ -191,7 +191,7 @@ class Actions(QObject):
         menu.addSeparator()
         self._fill(menu, ((people.OTHER_WORD,),), target)
 
-    def _suit(self, menu: QMenu) -> None:
+    def _update_actions(self, menu: QMenu) -> None:
         """Words and enables the menu bar's actions for what is selected now."""
         target = self._target(None)
         for key, command in COMMANDS.items():

@@ -8,7 +8,7 @@ from famgui.domain.photos import Album, Folder
 from famgui.domain.query import InFolder
 from famgui.i18n import _
 from famgui.library.library import Library
-from famgui.ui.routes import AlbumRoute, QueryRoute, Route, SearchRoute, Section, Shelf
+from famgui.ui.routes import AlbumRoute, QueryRoute, Route, SearchRoute, Section, SidebarGroup
 from famgui.ui.widgets.text import counted, number, photo_count
 
 ALBUMS, FOLDERS = _("Albums"), _("Folders")
@@ -78,10 +78,10 @@ def entries(
     on_disk = [
         entry for each in contents.folders for entry in _directory(contents, unfolded, each.path, each)
     ]
-    yield from _sections(contents, Shelf.MAIN)
+    yield from _sections(contents, SidebarGroup.MAIN)
     for title, command, rows in (
-        (_("Collections"), "", _sections(contents, Shelf.COLLECTIONS)),
-        (_("Tidy up"), "", _sections(contents, Shelf.TIDY_UP)),
+        (_("Collections"), "", _sections(contents, SidebarGroup.COLLECTIONS)),
+        (_("Tidy up"), "", _sections(contents, SidebarGroup.TIDY_UP)),
         (ALBUMS, "new_album", own or [SidebarEntry(_("New Album…"), "plus", command="new_album")]),
         (FOLDERS, "add_folder", on_disk or [SidebarEntry(_("Add a folder…"), "plus", command="add_folder")]),
     ):
@@ -89,12 +89,12 @@ def entries(
         yield from () if title in folded else rows
 
 
-def _sections(contents: SidebarContents, shelf: Shelf) -> list[SidebarEntry]:
+def _sections(contents: SidebarContents, group: SidebarGroup) -> list[SidebarEntry]:
     notes = {Section.REVIEW: number(contents.questions)} if contents.questions else {}
     return [
         SidebarEntry(section.title, section.icon_name, section, notes.get(section, ""))
         for section in Section
-        if section.shelf is shelf and section not in contents.empty
+        if section.group is group and section not in contents.empty
     ]
 
 

@@ -16,7 +16,7 @@ POLL_SECONDS = 0.05
 
 
 class Instance(QObject):
-    summoned = Signal(object)  # with the folders of a later start
+    started_again = Signal(object)  # with the folders of a later start
 
     def __init__(self, library_folder: Path) -> None:
         super().__init__()
@@ -65,4 +65,4 @@ class Instance(QObject):
         for request in self._inbox.glob("*.json"):
             folders = json.loads(request.read_text(encoding="ascii"))
             request.unlink()
-            self.summoned.emit([Path(folder) for folder in folders])
+            self.started_again.emit([Path(folder) for folder in folders])

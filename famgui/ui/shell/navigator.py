@@ -15,7 +15,7 @@ from famgui.ui.widgets.page import Page
 
 class Navigator(QStackedWidget):
     moved = Signal(object)  # the route
-    misread = Signal(QueryError)
+    search_failed = Signal(QueryError)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -35,7 +35,7 @@ class Navigator(QStackedWidget):
             self._pages[route.page] = page = resolve_name(f"famgui.ui.{route.page}")(self._session)
             self.addWidget(page)
             if isinstance(page, PhotosPage):
-                page.misread.connect(self.misread)
+                page.search_failed.connect(self.search_failed)
         return self._pages[route.page]
 
     def import_pages(self) -> None:

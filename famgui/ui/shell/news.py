@@ -87,9 +87,8 @@ class NewsBar(QWidget):
         if newcomers := news.newcomers:
             text = counted("{count} new person", "{count} new people", len(newcomers))
             meet = MeetRoute(tuple(person.id for person in newcomers))
-            chips.insert(
-                1, (PersonChip(self._session, newcomers[0], title=text), meet)
-            )  # early, so that it fits
+            # Early, so that it fits.
+            chips.insert(1, (PersonChip(self._session, newcomers[0], title=text), meet))
         for chip, route in chips:
             chip.ground = colours.window
             chip.clicked.connect(lambda _checked=False, route=route: self._session.router.go(route))

@@ -38,9 +38,8 @@ class SearchBox(QLineEdit):
         self._completer.setPopup(self.choices)
         self._completer.setWidget(self)
         self.choices.setObjectName("choices")
-        self.choices.setItemDelegate(
-            QStyledItemDelegate(self.choices)
-        )  # the completer's ignores the stylesheet
+        # The completer's own delegate ignores the stylesheet.
+        self.choices.setItemDelegate(QStyledItemDelegate(self.choices))
         self._completer.activated.connect(self._take)
         self.textEdited.connect(self._edited)
 

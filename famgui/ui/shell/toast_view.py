@@ -71,7 +71,7 @@ class ToastView(QFrame):
             self.present(replace(self.toast, offer=offer))
 
     def retire(self) -> None:
-        """After another change, its Undo would take back the wrong one."""
+        """Hides a toast with Undo after another change, as that would now undo the wrong one."""
         if self.toast.action:
             self.hide()
 

@@ -109,13 +109,13 @@ class MainWindow(QMainWindow):
         session.router.viewer_wanted.connect(self._view)
         session.router.back_wanted.connect(self._go_back)
         self.navigator.moved.connect(self._moved)
-        self.navigator.misread.connect(self.search.mark)
+        self.navigator.search_failed.connect(self.search.mark)
         self.sidebar.contents_read.connect(self._follow_sidebar)
         self.scanning.reported.connect(self._take)
         self.scanning.reported.connect(self.news.take)
-        self.news.toggled.connect(self._suit_banners)
+        self.news.toggled.connect(self._update_banners)
         self.news.first_scan_ended.connect(self._introduce)
-        self._screens.currentChanged.connect(self._suit_menu_bar)
+        self._screens.currentChanged.connect(self._update_menu_bar)
         self._restore()
         self.sidebar.invalidate()
         if session.library.notice:
@@ -214,10 +214,10 @@ class MainWindow(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.WindowStateChange:
-            self._suit_menu_bar()
+            self._update_menu_bar()
         super().changeEvent(event)
 
-    def _suit_menu_bar(self) -> None:
+    def _update_menu_bar(self) -> None:
         self.menuBar().setVisible(not (self.isFullScreen() and self.viewing))
 
     def _select_all(self) -> None:
@@ -241,13 +241,13 @@ class MainWindow(QMainWindow):
         self._show_screen()
         self.sidebar.point_at(getattr(route, "section", route))
         self.search.present(route.text if isinstance(route, SearchRoute) else "")
-        self._suit_banners()
+        self._update_banners()
         self._back.setEnabled(bool(self.navigator.behind))
         self._forward.setEnabled(bool(self.navigator.ahead))
         self.setFocus()
         self.session.selection.changed.emit()
 
-    def _suit_banners(self) -> None:
+    def _update_banners(self) -> None:
         """The news and the offer never stand together, and nothing distracts from meeting the family."""
         route = self.navigator.route
         is_search = isinstance(route, SearchRoute)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 GAP, APART = 8.0, 3.0  # between a label and its face, and between two labels
-# FaceLabel heights that a label may stray from its face. Further out, the eye loses the line that joins them.
+# How many of its heights a label may lie from its face. Further out, nobody can tell whose it is.
 FURTHEST = 4
 
 

@@ -112,8 +112,8 @@ class Viewer(QWidget):
             (controls.zoom, view.toggle_zoom),
             (controls.zoom_out, view.zoom_out),
             (controls.zoom_in, view.zoom_in),
-            (controls.labels, self._keep_switches),
-            (controls.information, self._keep_switches),
+            (controls.labels, self._save_switches),
+            (controls.information, self._save_switches),
             (controls.add_face, self._update_controls),
             (controls.correct, view.correct_current),
             (controls.favourite, partial(self._corrections.do, "favourite")),
@@ -143,7 +143,7 @@ class Viewer(QWidget):
             view.view_changed,
             view.pictures.arrived,
             self.playback.changed,
-            self.full_screen.rested,
+            self.full_screen.bars_toggled,
         ):
             signal.connect(self._update_controls)
         for signal in (self.playback.moved, self.playback.changed, view.current_changed):
@@ -240,12 +240,12 @@ class Viewer(QWidget):
 
     def _update_controls(self) -> None:
         view, controls, playback = self.view, self.controls, self.playback
-        sliding, bare = self.slides.isActive(), self.full_screen.is_bare
+        sliding, hides_bars = self.slides.isActive(), self.full_screen.hides_bars
         controls.add_face.setEnabled(not playback.is_video)
         view.drawing = controls.add_face.isChecked() and not playback.is_video
         view.labelled = view.drawing or (controls.labels.isChecked() and not sliding)
         view.update()
-        if bare:
+        if hides_bars:
             view.setCursor(Qt.CursorShape.BlankCursor)
         controls.zoom_out.setEnabled(view.is_zoomed)
         controls.live.setVisible(playback.can_play and not playback.is_video)
@@ -257,12 +257,12 @@ class Viewer(QWidget):
             controls.slideshow, *((_("Pause"), "pause") if sliding else (_("Slideshow"), "play-box-outline"))
         )
         self.foot.notify(self._notice())
-        self.top.setVisible(not bare)
-        self.video_bar.setVisible(playback.is_video and not bare)
-        self.foot.setVisible(not bare and (not playback.is_video or self.foot.has_words))
+        self.top.setVisible(not hides_bars)
+        self.video_bar.setVisible(playback.is_video and not hides_bars)
+        self.foot.setVisible(not hides_bars and (not playback.is_video or self.foot.has_words))
         self.information.setVisible(controls.information.isChecked() and not sliding)
-        self._arrows[0].setVisible(not bare and self.index > 0)
-        self._arrows[1].setVisible(not bare and self.index < len(self._photos) - 1)
+        self._arrows[0].setVisible(not hides_bars and self.index > 0)
+        self._arrows[1].setVisible(not hides_bars and self.index < len(self._photos) - 1)
 
     def _notice(self) -> str:
         if (photo := self.view.photo) is None:
@@ -276,7 +276,7 @@ class Viewer(QWidget):
         reason = self.view.pictures.failure(photo.id)
         return reason and _("This is a small preview. {reason}").format(reason=reason)
 
-    def _keep_switches(self) -> None:
+    def _save_switches(self) -> None:
         self.session.settings.setValue(LABELS_SETTING, self.controls.labels.isChecked())
         self.session.settings.setValue(INFORMATION_SETTING, self.controls.information.isChecked())
         self._describe_details()
@@ -289,7 +289,7 @@ class Viewer(QWidget):
             self.setFocus()
         elif self.view.sketch or self.view.drawing:
             self._stop_drawing()
-        elif self.full_screen.is_ours or self.slides.isActive():
+        elif self.full_screen.is_by_viewer or self.slides.isActive():
             self._run_slides(False)
             self.full_screen.restore()
         else:

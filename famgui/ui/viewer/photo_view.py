@@ -16,7 +16,7 @@ from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.viewer import label_layout
 from famgui.ui.viewer.labels import FaceLabel
-from famgui.ui.viewer.pictures import Pictures, Wish
+from famgui.ui.viewer.pictures import PictureRequest, Pictures
 from famgui.ui.widgets.portraits import SMOOTH, box_in, inset
 from famgui.ui.widgets.zooming import ZoomingView
 
@@ -53,7 +53,7 @@ class PhotoView(ZoomingView):
         self._time: float | None = None
         self._placed: list[Placed] | None = None
         self._resized = QTimer(self, singleShot=True, interval=RESIZE_PAUSE_MS)
-        self._resized.timeout.connect(self._wish)
+        self._resized.timeout.connect(self._request_pictures)
         self.view_changed.connect(self._follow_view)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -109,12 +109,12 @@ class PhotoView(ZoomingView):
     def _follow_view(self) -> None:
         self.follows_window, self._placed = math.isclose(self.view.scale, self.scale_limits()[0]), None
         if not self._resized.isActive():
-            self._wish()
+            self._request_pictures()
 
     @property
     def placed(self) -> list[Placed]:
         if self._placed is None:
-            # The known choose their spots first, and of them the nearest.
+            # Labels of known people are placed first, and of those the largest faces'.
             labels = sorted(self.labels, key=lambda label: (label.person is None, -label.face.box.area))
             boxes = [self.rect_of(label.face.box) for label in labels]
             sizes = [
@@ -135,15 +135,15 @@ class PhotoView(ZoomingView):
     def _bounds(self) -> QRectF:
         return inset(QRectF(self.rect()), 4)
 
-    def _wish(self) -> None:
-        wishes = []
+    def _request_pictures(self) -> None:
+        requests = []
         if self.photo and self.isVisible():
             room = (self._room * self.devicePixelRatioF()).toSize()
-            wishes = [Wish(self.photo.id, room.width(), room.height(), self._time)]
-            wishes += [Wish(photo, room.width(), room.height()) for photo in self._neighbours]
+            requests = [PictureRequest(self.photo.id, room.width(), room.height(), self._time)]
+            requests += [PictureRequest(photo, room.width(), room.height()) for photo in self._neighbours]
             if self.is_zoomed:
-                wishes.insert(1, Wish(self.photo.id, ZOOMED_SIDE, ZOOMED_SIDE, self._time))
-        self.pictures.want(wishes)
+                requests.insert(1, PictureRequest(self.photo.id, ZOOMED_SIDE, ZOOMED_SIDE, self._time))
+        self.pictures.want(requests)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.isVisible() and self.photo:
@@ -151,10 +151,10 @@ class PhotoView(ZoomingView):
         super().resizeEvent(event)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._wish()
+        self._request_pictures()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._wish()
+        self._request_pictures()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -14,7 +14,7 @@ from famgui.ui.session import Session
 from famgui.ui.widgets.portraits import to_image
 
 
-class Wish(NamedTuple):
+class PictureRequest(NamedTuple):
     """A photo, as large as fits in that many pixels."""
 
     photo: int
@@ -23,14 +23,16 @@ class Wish(NamedTuple):
     time: float | None = None  # of a video's frame, where it is not the poster
 
 
-def _decode(library: Library, wish: Wish) -> QImage | str:
+def _decode(library: Library, request: PictureRequest) -> QImage | str:
     """The picture, or why there is none."""
-    photo = library.browse.photos([wish.photo]).get(wish.photo)
+    photo = library.browse.photos([request.photo]).get(request.photo)
     if photo is None or photo.offline:
         return ""
-    scale = min(wish.width / photo.width, wish.height / photo.height, 1)
+    scale = min(request.width / photo.width, request.height / photo.height, 1)
     try:
-        return image_of(library, photo.id, max(1, round(scale * max(photo.width, photo.height))), wish.time)
+        return image_of(
+            library, photo.id, max(1, round(scale * max(photo.width, photo.height))), request.time
+        )
     except FamguiError as error:
         return str(error)
 
@@ -46,14 +48,14 @@ class Pictures(QObject):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session = session
-        self._wishes: Sequence[Wish] = ()
-        self._held: dict[Wish, QImage | str] = {}
+        self._requests: Sequence[PictureRequest] = ()
+        self._held: dict[PictureRequest, QImage | str] = {}
         self._busy = False
         session.state.watch(self, Change.PICTURES, self._start_afresh)
 
-    def want(self, wishes: Sequence[Wish]) -> None:
+    def want(self, requests: Sequence[PictureRequest]) -> None:
         """Lets go of everything else, except another size of the first photo while it is the best at hand."""
-        self._wishes = wishes
+        self._requests = requests
         self._trim()
         self._decode_next()
 
@@ -61,19 +63,24 @@ class Pictures(QObject):
         """The smallest that is at least that many pixels wide, or else the largest."""
         sizes = [
             held
-            for wish, held in self._held.items()
-            if (wish.photo, wish.time) == (photo, time) and isinstance(held, QImage)
+            for request, held in self._held.items()
+            if (request.photo, request.time) == (photo, time) and isinstance(held, QImage)
         ]
         sizes.sort(key=QImage.width)
         return next((image for image in sizes if image.width() >= width - 2), sizes[-1] if sizes else None)
 
     def failure(self, photo: int) -> str:
         return next(
-            (held for wish, held in self._held.items() if wish.photo == photo and isinstance(held, str)), ""
+            (
+                held
+                for request, held in self._held.items()
+                if request.photo == photo and isinstance(held, str)
+            ),
+            "",
         )
 
     def retry(self) -> None:
-        self._held = {wish: held for wish, held in self._held.items() if isinstance(held, QImage)}
+        self._held = {request: held for request, held in self._held.items() if isinstance(held, QImage)}
         self._decode_next()
 
     def _start_afresh(self) -> None:
@@ -82,27 +89,31 @@ class Pictures(QObject):
         self._decode_next()
 
     def _trim(self) -> None:
-        awaited = [wish.photo for wish in self._wishes[:1] if wish not in self._held]
+        awaited = [request.photo for request in self._requests[:1] if request not in self._held]
         self._held = {
-            wish: held for wish, held in self._held.items() if wish in self._wishes or wish.photo in awaited
+            request: held
+            for request, held in self._held.items()
+            if request in self._requests or request.photo in awaited
         }
 
     def _decode_next(self) -> None:
-        wish = next((wish for wish in self._wishes if wish not in self._held), None)
-        if wish and not self._busy:
+        request = next((request for request in self._requests if request not in self._held), None)
+        if request and not self._busy:
             self._busy = True
-            self._session.reader.read(self, partial(self._decode, wish), partial(self._keep, wish), slow=True)
+            self._session.reader.read(
+                self, partial(self._decode, request), partial(self._keep, request), slow=True
+            )
 
-    def _decode(self, wish: Wish) -> QImage | str:
+    def _decode(self, request: PictureRequest) -> QImage | str:
         try:
-            return _decode(self._session.library, wish)
+            return _decode(self._session.library, request)
         except BaseException:
             self._busy = False  # or one unforeseen failure would leave every later picture blurred
             raise
 
-    def _keep(self, wish: Wish, picture: QImage | str) -> None:
+    def _keep(self, request: PictureRequest, picture: QImage | str) -> None:
         self._busy = False
-        self._held[wish] = picture
+        self._held[request] = picture
         self._trim()
         self.arrived.emit()
         self._decode_next()

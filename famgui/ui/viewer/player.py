@@ -32,9 +32,7 @@ class Player(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        QLoggingCategory.setFilterRules(
-            "qt.multimedia.*=false"
-        )  # or each file's tags would go to the system's log
+        QLoggingCategory.setFilterRules("qt.multimedia.*=false")  # or files' tags reach the system's log
         self.room = QSize(1, 1)  # the pixels that frames will fill
         self.turns = 0
         self._media, self._sink, self.sound = QMediaPlayer(self), QVideoSink(self), QAudioOutput(self)
@@ -43,9 +41,7 @@ class Player(QObject):
         self._devices = QMediaDevices(self)
         self._devices.audioOutputsChanged.connect(self._follow_default_device)
         self._converter = Workers(self, 1)
-        self._waiting: QVideoFrame | None = (
-            None  # frames that come faster than they are converted are dropped
-        )
+        self._waiting: QVideoFrame | None = None  # only the newest, if frames come faster than converted
         self._playable: Playable | None = None
         self._extracted: QTemporaryFile | None = None
         self._start: tuple[float, bool] | None = None  # where to begin once loaded, and whether playing

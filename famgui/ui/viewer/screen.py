@@ -10,7 +10,7 @@ STILL_MS = 2200
 
 class FullScreen(QObject):
     switched = Signal()  # also by the window's own button
-    rested = Signal()  # or woke
+    bars_toggled = Signal()  # the pointer rested, or moved again
 
     def __init__(self, viewer: QWidget, bars: Sequence[QWidget]) -> None:
         super().__init__(viewer)
@@ -24,11 +24,11 @@ class FullScreen(QObject):
         return self._viewer.window().isFullScreen()
 
     @property
-    def is_ours(self) -> bool:
+    def is_by_viewer(self) -> bool:
         return self.is_on and self._before is not None
 
     @property
-    def is_bare(self) -> bool:
+    def hides_bars(self) -> bool:
         """Whether all but the picture should go."""
         return self.is_on and not self._stillness.isActive()
 
@@ -49,10 +49,10 @@ class FullScreen(QObject):
             self._viewer.window().setWindowState(state)
 
     def wake(self) -> None:
-        was_bare = self.is_bare
+        hid_bars = self.hides_bars
         self._stillness.start()
-        if was_bare:
-            self.rested.emit()
+        if hid_bars:
+            self.bars_toggled.emit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.WindowStateChange:
@@ -64,4 +64,4 @@ class FullScreen(QObject):
         if any(bar.underMouse() for bar in self._bars):
             self._stillness.start()
         elif self.is_on:
-            self.rested.emit()
+            self.bars_toggled.emit()

@@ -83,7 +83,7 @@ class Dialog(QDialog):
         self._head.insertWidget(0, portrait)
 
     def add_aside(self, text: str, on_click: Callable[[], object]) -> QPushButton:
-        """A lesser way out, across from the main buttons."""
+        """Adds a quiet button for a less usual choice, on the other side from the main buttons."""
         made = button(text, on_click, "quiet")
         self._foot.insertWidget(self._foot.count() - 1, made)
         return made

@@ -32,7 +32,7 @@ class Column(QWidget):
         self._shown: object = None
 
     def begin(self, content: object) -> bool:
-        """Empties it, unless it already shows that: a scan must not take buttons from under the pointer."""
+        """Empties it and returns True, unless it shows that already: buttons must not vanish mid-click."""
         if content == self._shown:
             return False
         self._shown = content

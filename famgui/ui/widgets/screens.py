@@ -12,7 +12,7 @@ class Screens(QStackedWidget):
             self.addWidget(screen)
 
     def present(self, screen: QWidget) -> None:
-        """The keys follow, if they were here."""
+        """The focus follows, if it was here."""
         if screen is not self.currentWidget():
             had_keys = self.hasFocus()
             self.setCurrentWidget(screen)
