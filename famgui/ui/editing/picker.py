@@ -103,12 +103,15 @@ class PersonPicker(Dialog):
         exclude: Collection[int] = (),
         face: int | None = None,
         may_create: bool = False,
+        with_hidden: bool = True,
     ) -> None:
         """With a `face`, people are ordered by how likely it is to be theirs."""
         super().__init__(session, parent, title, _("Choose"), 460)
         self._may_create, self._ranked, self._steered = may_create, face is None, False
-        self._people = [person for person in session.state.people.values() if person.id not in exclude]
-        self._unlikely = [person for person in session.state.people.values() if person.id in exclude]
+        everyone = session.state.people
+        listed = (everyone if with_hidden else session.state.visible).keys() - exclude
+        self._people = [person for person in everyone.values() if person.id in listed]
+        self._unlikely = [person for person in everyone.values() if person.id not in listed]
         hint = _("Type a name, known or new") if may_create else _("Type a name")
         self.field = QLineEdit(placeholderText=hint, clearButtonEnabled=True)
         self.field.setAccessibleName(hint)

@@ -97,9 +97,8 @@ class FurtherTies(QWidget):
 
 def ask_for_relative(session: Session, window: QWidget, person: Person, choice: TieChoice) -> None:
     """Someone from the photos, or someone new who is in none."""
-    hidden = [id_ for id_, other in session.state.people.items() if other.hidden]
     question = choice.question.format(name=short_name(person))
-    picker = PersonPicker(session, window, question, exclude=[person.id, *hidden], may_create=True)
+    picker = PersonPicker(session, window, question, exclude=[person.id], may_create=True, with_hidden=False)
     tie, further = choice.tie(person.id, NEWCOMER), FurtherTies(session)
     picker.body.addWidget(further)
     session.reader.read(picker, session.library.kin.kinship, lambda kin: further.offer(kin, tie, NEWCOMER))

@@ -50,9 +50,8 @@ class GuestPanel(Panel):
         self.known.add(button(_("Add a Known Guest"), self._pick, "quiet", "plus"))
 
     def _pick(self) -> None:
-        hidden = [id_ for id_, person in self._session.state.people.items() if person.hidden]
         picker = PersonPicker(
-            self._session, self.window(), _("Who is sure to come?"), [*self._known, *hidden]
+            self._session, self.window(), _("Who is sure to come?"), self._known, with_hidden=False
         )
         picker.person_chosen.connect(self._toggle)
         picker.open()

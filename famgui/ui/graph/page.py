@@ -112,7 +112,7 @@ class GraphPage(Page):
         """Names, roles and ties are read and shown first, as the lines take long in a large library."""
         self.session.reader.read_in_turn(self, self.session.library.kin.view, self._show_family, "family")
         if self._read is None:
-            self.canvas.expect(islice(self.session.state.people.values(), MOST_PEOPLE))
+            self.canvas.expect(islice(self.session.state.visible.values(), MOST_PEOPLE))
 
     def _show_family(self, family: FamilyView) -> None:
         self._family = family
@@ -149,7 +149,7 @@ class GraphPage(Page):
 
     def _present(self, reading: _GraphReading) -> None:
         assert self._family
-        graph = brought_up_to_date(reading.graph, self.session.state.people, self._family.ties)
+        graph = brought_up_to_date(reading.graph, self.session.state.visible, self._family.ties)
         self._read = reading._replace(graph=graph)
         self.controls.describe(graph)
         self._check(self._checked if graph.people.keys() >= set(self._checked) else ())

@@ -131,8 +131,8 @@ def _beyond(points: np.ndarray, outline: np.ndarray) -> np.ndarray:
 
 
 def brought_up_to_date(graph: Graph, people: Mapping[int, Person], ties: Mapping[Tie, bool]) -> Graph:
-    """With those people and ties in place of its own. Whoever is gone or hidden takes their lines along."""
-    kept = {id_: people[id_] for id_ in graph.people if id_ in people and not people[id_].hidden}
+    """With those people and ties in place of its own. Whoever is not among them takes their lines along."""
+    kept = {id_: people[id_] for id_ in graph.people if id_ in people}
     graph = replace(graph, ties=ties_among(ties, kept))
     if len(kept) < len(graph.people):
         circles = (

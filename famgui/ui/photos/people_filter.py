@@ -85,7 +85,9 @@ class PeopleFilter(QWidget):
         return chip
 
     def _pick(self) -> None:
-        picker = PersonPicker(self._session, self.window(), _("Find photos of"), self.choice.people)
+        picker = PersonPicker(
+            self._session, self.window(), _("Find photos of"), self.choice.people, with_hidden=False
+        )
         picker.person_chosen.connect(self._toggle)
         picker.open()
 

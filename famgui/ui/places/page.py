@@ -73,9 +73,7 @@ class PlacesPage(Page):
         return q.all_of([*parts, q.Between(*span(str(year)))] if year else parts)
 
     def refresh(self) -> None:
-        people = [
-            person for person in self.session.state.people.values() if person.photos and not person.hidden
-        ]
+        people = [person for person in self.session.state.visible.values() if person.photos]
         people = sorted(people, key=lambda person: not person.name)[:MOST_PEOPLE]
         _offer(self.person, _("Everyone"), {person.id: person.label for person in people})
         work = partial(self.session.library.places.overview, self._query())

@@ -163,8 +163,7 @@ class TreePage(Page):
             self.invalidate()
 
     def _find(self) -> None:
-        hidden = [id_ for id_, person in self.session.state.people.items() if person.hidden]
-        picker = PersonPicker(self.session, self.window(), _("Find someone"), hidden)
+        picker = PersonPicker(self.session, self.window(), _("Find someone"), with_hidden=False)
         picker.person_chosen.connect(self._go_to)
         picker.open()
 
