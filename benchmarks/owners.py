@@ -11,6 +11,7 @@ Each way of working yields (answers, faces looked at, each face's person) at fir
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from scipy.optimize import linear_sum_assignment
 
 from benchmarks.accuracy import immich
 from benchmarks.faces_cache import MISSED, Album
-from famgui.domain.agenda import SHEET_FACES, Ask
+from famgui.domain.agenda import DOUBLE_FACES, SHEET_FACES, Ask
 from famgui.domain.errors import Refused
 from famgui.domain.evidence import NOBODY, FaceTable
 from famgui.domain.guesses import Question, QuestionKind
@@ -179,16 +180,18 @@ class Owner:
             if not agenda.asks:
                 break
             yield from self._answer(agenda.asks[0])
+        seen = set()
         while True:
             yield from self._merge_doubles()
-            if not (unseen := [face for face in self.faces if not face.confirmed]):
+            if not (unseen := [face for face in self.faces if not face.confirmed and face.id not in seen]):
                 return
             person = min(unseen, key=lambda face: face.confidence).person
             page = sorted(
                 (face for face in unseen if face.person == person), key=lambda face: face.confidence
             )
             faces = [face.id for face in page[:SHEET_FACES]]
-            yield from self._sheet({person: faces}, set(faces))
+            seen.update(faces)
+            yield from self._sheet({person: faces}, set(faces if person else ()))
 
     def _merge_doubles(self) -> Iterator[Step]:
         """From the page of people, at the price that Immich pays."""
@@ -200,7 +203,7 @@ class Owner:
     def _answer(self, ask: Ask) -> Iterator[Step]:
         review, question = self.library.review, ask.questions[0]
         if ask.is_sheet:
-            yield from self._sheet(ask.faces, ask.ticked)
+            yield from self._sheet(ask.faces, ask.ticked, ask.doubles)
             return
         if question.kind is QuestionKind.ONE_PERSON:
             answers, looks = self._divide(question)
@@ -230,16 +233,29 @@ class Owner:
             person = self.person_for(self.true(face))
             self.library.correct.assign([face], person) if person else self.library.correct.split([face])
 
-    def _sheet(self, faces: dict[int | None, list[int]], ticked) -> Iterator[Step]:
-        correct, known = self.library.correct, {person: person and self.known_as(person) for person in faces}
+    def _sheet(self, faces: dict[int | None, list[int]], ticked, doubles=()) -> Iterator[Step]:
+        review, known = self.library.review, {person: person and self.known_as(person) for person in faces}
         right = {face for person in faces for face in faces[person] if self.true(face) == known[person]}
-        wrong = [face for theirs in faces.values() for face in theirs if face in ticked and face not in right]
-        left = {person: kept for person in faces if (kept := [f for f in faces[person] if f not in wrong])}
-        if left:
-            correct.check(left, right)
+        # As in the peers, a face that is nobody's costs an answer only if it belongs with others.
+        loose = self.ids[self.persons == NOBODY]
+        astray = set(self.ids[~are_right(self.persons, self.who)]).intersection(loose)
+        wrong = [
+            face
+            for face in chain(*faces.values())
+            if face not in right and (face in astray or face in ticked)
+        ]
+        left = {
+            person: kept
+            for person in faces
+            if person and (kept := [f for f in faces[person] if f not in wrong])
+        }
+        same = {pair: self.known_as(pair[0]) == self.known_as(pair[1]) for pair in doubles}
+        if left or same:
+            review.answer_sheet(left, right, same)
         self._move(wrong)
         self.asked += 1
-        yield Step(1 + len(wrong) + len(right - set(ticked)), sum(map(len, faces.values())), self._settle())
+        answers = 1 + len(wrong) + len(right - set(ticked)) + sum(same.values())
+        yield Step(answers, sum(map(len, faces.values())) + DOUBLE_FACES * len(same), self._settle())
 
     def tree(self) -> int:
         """The answers that then give each labelled member their role: one for each that is still wrong."""

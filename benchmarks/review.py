@@ -27,7 +27,7 @@ from benchmarks.owners import (
 from tests.support.scoring import identity_scores, mean_scores, show
 
 TARGET, FEW = 0.98, 5
-IMMICH_THRESHOLDS = (0.45, 0.5, 0.55, 0.6, 0.65)
+IMMICH_THRESHOLDS = np.arange(0.35, 0.61, 0.025)
 
 
 def cost(steps: Iterable[Step], who: np.ndarray) -> dict[str, float]:

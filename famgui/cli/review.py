@@ -49,15 +49,17 @@ def _rows(library: Library, question: Question) -> dict[str, list[int]]:
 
 
 def _lines(library: Library, ask: Ask, labels: dict[int, str]) -> Iterator[tuple[str, str, float]]:
-    """A sheet takes a line for each of its people."""
+    """A sheet takes a line for each of its people and doubles."""
     question = ask.questions[0]
-    if question.kind is QuestionKind.IS_PERSON:
+    if ask.is_sheet or question.kind is QuestionKind.IS_PERSON:
+        for double in (each for each in ask.questions if each.other):
+            yield *_worded(double, labels), round(double.settles, 1)
         for person, faces in ask.faces.items():
             words = ngettext("Is face {faces} {name}?", "Which of the faces {faces} are {name}?", len(faces))
             yield (
                 words.format(faces=listed(faces), name=labels[person]),
                 f"famgui assign {listed(faces)} {person}",
-                round(sum(each.settles for each in ask.questions if each.person == person), 1),
+                round(sum(each.settles for each in ask.questions if each.face in faces), 1),
             )
     elif question.kind is QuestionKind.ONE_PERSON:
         staying, leaving = map(listed, library.review.division(question).shown())

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from famgui.domain.guesses import Question, QuestionKind
 from famgui.domain.roles import TieKind
 
-SHEET_FACES, SHEET_PEOPLE = 20, 6  # as many as can be checked at a glance
+SHEET_FACES, SHEET_PEOPLE = 20, 8  # as many as can be checked at a glance
+DOUBLE_FACES = 3  # shown of a *double*: someone on a sheet who may be the person of their line
 # Faces that an answer must be expected to put right for it to be asked at all, and for it to matter.
 MIN_WORTH, MATTERS = 0.25, 0.5
 # Beyond this many faces, that grows with their cube root: to 2 at 6,400 and to 6 at 170,000. Otherwise a
@@ -26,7 +27,7 @@ def identity(question: Question) -> Hashable:
 
 @dataclass(frozen=True)
 class Ask:
-    """What Review shows at one time: a question, or a sheet of questions about faces."""
+    """What Review shows at one time: a question, or a sheet of questions about faces and doubles."""
 
     questions: tuple[Question, ...]
     ticked: frozenset[int] = frozenset()  # the faces of a sheet that are more likely them than not
@@ -47,6 +48,11 @@ class Ask:
             if question.face is not None:
                 faces.setdefault(question.person, []).append(question.face)
         return faces
+
+    @property
+    def doubles(self) -> list[tuple[int, int]]:
+        """(person, someone who may be them too)."""
+        return [(q.person, q.other) for q in self.questions if q.other and q.kind is QuestionKind.SAME_PERSON]
 
 
 class Agenda(NamedTuple):
@@ -72,12 +78,19 @@ def arrange(
     questions: Sequence[Question],
     worth: Callable[[Question], float],
     theirs: Set[tuple[int, int]],
+    doubles: Set[Question],
     faces: int,
 ) -> Agenda:
-    """`theirs` has (face, person) as things stand, and `faces` counts everyone's in the library."""
+    """`theirs` has (face, person) as things stand, and `faces` counts everyone's in the library.
+
+    `doubles` are the questions about two people that need no screen of their own.
+    """
     questions = sorted(questions, key=worth, reverse=True)
-    asks = [Ask((question,)) for question in questions if question.kind is not QuestionKind.IS_PERSON]
-    for sheet in _sheets([question for question in questions if question.kind is QuestionKind.IS_PERSON]):
+    on_sheets = {q for q in questions if q.kind is QuestionKind.IS_PERSON or q in doubles}
+    asks = [Ask((question,)) for question in questions if question not in on_sheets]
+    for sheet in _sheets(
+        sorted(filter(on_sheets.__contains__, questions), key=lambda q: -worth(q) / _room(q))
+    ):
         # `settles` is about the chance that things are not as they stand.
         likely = (q.face for q in sheet if q.face and ((q.face, q.person) in theirs) != (q.settles > 0.5))
         asks.append(Ask(tuple(sheet), frozenset(likely)))
@@ -99,19 +112,25 @@ def arrange(
     return Agenda(list(filter(matters, asks)), list(filterfalse(matters, asks)))
 
 
+def _room(question: Question) -> int:
+    """The faces that it takes on a sheet."""
+    return DOUBLE_FACES if question.other else 1
+
+
 def _sheets(questions: list[Question]) -> list[list[Question]]:
     """Each question goes on the first sheet with room for it. A face is asked about once."""
     sheets: list[list[Question]] = []
     seen = set()
 
-    def has_room(sheet: list[Question], person: int) -> bool:
-        return len(sheet) < SHEET_FACES and len({person, *(other.person for other in sheet)}) <= SHEET_PEOPLE
+    def has_room(sheet: list[Question], question: Question) -> bool:
+        fuller = [*sheet, question]
+        return sum(map(_room, fuller)) <= SHEET_FACES and len({q.person for q in fuller}) <= SHEET_PEOPLE
 
     for question in questions:
-        if question.face in seen:
+        if question.face and question.face in seen:
             continue
         seen.add(question.face)
-        if sheet := next((sheet for sheet in sheets if has_room(sheet, question.person)), None):
+        if sheet := next((sheet for sheet in sheets if has_room(sheet, question)), None):
             sheet.append(question)
         else:
             sheets.append([question])

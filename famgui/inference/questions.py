@@ -19,8 +19,8 @@ from famgui.inference.moves import Candidates, merge_chances
 from famgui.inference.neighbours import person_candidates
 
 MAX_QUESTIONS = 300
-# A question must have this chance of changing something.
-MIN_CHANCE, MIN_MERGE_CHANCE = 0.04, 0.01
+# A question must have this chance of changing something. A face needs little, as it only fills a sheet.
+MIN_CHANCE, MIN_MERGE_CHANCE = 0.005, 0.01
 # What is left of a merge's chance once the user has dealt with both, and has not merged them. A judgement.
 BOTH_CORRECTED = 0.15
 # The share of a regular's faces that cannot be recognised, and how little the odds then say of who it is.

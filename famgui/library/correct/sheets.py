@@ -15,7 +15,7 @@ from famgui.library.correct.statements import state_role
 from famgui.library.history.history import Step
 
 
-def _check(step: Step, person: int, faces: Collection[int], ticked: Collection[int]) -> None:
+def check_faces(step: Step, person: int, faces: Collection[int], ticked: Collection[int]) -> None:
     found = assignments.by_id(step.db, faces)
     if wrong := [face for face in found if face.id not in ticked]:
         reject_faces(step.db, wrong, person)
@@ -28,7 +28,7 @@ class SheetCorrections(Corrector):
         """`faces` are by the person whom they may be. A ticked one is that person, and any other is not."""
         with self._step() as step:
             for who in existing(step.db, faces):
-                _check(step, who.id, faces[who.id], ticked)
+                check_faces(step, who.id, faces[who.id], ticked)
             count = sum(map(len, faces.values()))
             return step.done(ngettext("Check {count} face", "Check {count} faces", count).format(count=count))
 
@@ -38,7 +38,7 @@ class SheetCorrections(Corrector):
         """As `check` for one person, whose role is stated in the same step."""
         with self._step() as step:
             who = one(step.db, person)
-            _check(step, person, faces, ticked)
+            check_faces(step, person, faces, ticked)
             if role:
                 state_role(step.db, [who], role)
                 anchor(step.db, person)
@@ -51,9 +51,9 @@ class SheetCorrections(Corrector):
             raise Refused(_("Tick at least one face of each person."))
         with self._step() as step:
             db, who, new = step.db, one(step.db, person), people.new_person(step.db)
-            _check(step, new, rows.leaving, ticked)
+            check_faces(step, new, rows.leaving, ticked)
             assignments.move_guesses(db, unseen, new)
-            _check(step, person, rows.staying, ticked)
+            check_faces(step, person, rows.staying, ticked)
             corrections.put(db, Correction.DIFFERENT, person, new)
             infer_again(db, unseen)
             return step.done(_("Split {person} into two people").format(person=who.label))

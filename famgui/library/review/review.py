@@ -7,11 +7,13 @@ import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from famgui.catalog import assignments, corrections, meta, people
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
+from famgui.catalog.labels import Label
 from famgui.catalog.sql import Db
 from famgui.domain.agenda import MIN_WORTH, SHEET_FACES, SURE, Agenda, Ask, Division, arrange, identity
 from famgui.domain.dates import span, to_seconds
@@ -24,7 +26,8 @@ from famgui.library.browse.browse import Browse
 from famgui.library.correct import Corrections
 from famgui.library.correct.common import existing
 from famgui.library.correct.merging import keep_apart, merge_into
-from famgui.library.history.history import undoable
+from famgui.library.correct.sheets import check_faces
+from famgui.library.history.history import Step, undoable
 from famgui.library.social.social import Social
 
 # Each likely person is judged by this many of their faces.
@@ -32,6 +35,9 @@ FACES_A_PERSON, MOST_CANDIDATES = 40, 300
 UNLIKE = -9.0  # log-odds for someone whom a face does not resemble
 # Beside the family's, what a face is worth if its person has neither name nor role. A judgement.
 OUTSIDERS_WORTH = 0.2
+# Two people who may be one get a screen of their own once this many faces are at stake. A judgement.
+OWN_SCREEN_FACES = 5
+CERTAIN = 0.98  # a held face with this confidence is not worth a look
 
 
 class SureGuesses(NamedTuple):
@@ -69,6 +75,43 @@ def _standing(person: Person) -> tuple[bool, bool, int]:
     return bool(person.name), person.role_confirmed, person.photos
 
 
+def _settle_pairs(step: Step, same: Mapping[tuple[int, int], bool]) -> None:
+    """Joins or keeps apart each pair of people. Someone may be in several pairs."""
+    for pair in (pair for pair, is_one in same.items() if not is_one):
+        keep_apart(step.db, *pair)
+    now = {person: person for person in chain(*same)}
+    for first, second in (pair for pair, is_one in same.items() if is_one):
+        if now[first] != now[second]:
+            lesser, greater = sorted(existing(step.db, (now[first], now[second])), key=_standing)
+            merge_into(step, lesser, greater.id)
+            now = {was: greater.id if who == lesser.id else who for was, who in now.items()}
+
+
+def _about_held(db: Db, shown: Mapping[int, Person]) -> list[Question]:
+    """Inference takes a held portrait as given and so never asks about it, though it is only a guess."""
+    covers = [who.cover for who in shown.values() if who.cover and who.photos > 1]
+    held = [row[0] for row in corrections.rows(db, Correction.FACE_LABEL, covers) if row[1] == Label.HELD]
+    return [
+        Question(QuestionKind.IS_PERSON, person, face=face, settles=min(1 - confidence, 0.5))
+        for face, person, confidence in assignments.guessed(db, held)
+        if confidence < CERTAIN
+    ]
+
+
+def _greater_first(shown: Mapping[int, Person], question: Question) -> Question:
+    if question.kind is not QuestionKind.SAME_PERSON or not question.people <= shown.keys():
+        return question
+    other, person = sorted((question.other or 0, question.person), key=lambda who: _standing(shown[who]))
+    return replace(question, person=person, other=other)
+
+
+def _is_long_shot(shown: Mapping[int, Person], question: Question) -> bool:
+    """Whether it offers someone nameless, who is more likely another person, with little at stake."""
+    if question.kind is not QuestionKind.SAME_PERSON or (other := shown[question.other or 0]).name:
+        return False
+    return MIN_WORTH <= question.settles < min(other.photos / 2, OWN_SCREEN_FACES)
+
+
 def _worth(shown: Mapping[int, Person], question: Question) -> float:
     known = any(shown[who].name or shown[who].role for who in question.people & shown.keys())
     return question.settles * (1 if known else OUTSIDERS_WORTH)
@@ -92,7 +135,8 @@ class Review:
         """The open questions, with those about faces on sheets, after what is still open of `first`."""
         shown = {person.id: person for person in self._browse.people()}
         with self._reading() as db:
-            stored = people.questions(db)
+            stored = [_greater_first(shown, question) for question in people.questions(db)]
+            stored += _about_held(db, shown)
             now = assignments.guessed(db, [question.face for question in stored if question.face])
         earlier = [question for ask in first for question in ask.questions]
         is_open = {question for question in self._open(earlier + stored, shown) if not skipped(question)}
@@ -103,7 +147,8 @@ class Review:
                 asked.update(identity(question) for question in left)
         fresh = [question for question in stored if question in is_open and identity(question) not in asked]
         faces = sum(person.photos for person in shown.values())
-        pressing, rest = arrange(fresh, partial(_worth, shown), {row[:2] for row in now}, faces)
+        doubles = {question for question in fresh if _is_long_shot(shown, question)}
+        pressing, rest = arrange(fresh, partial(_worth, shown), {row[:2] for row in now}, doubles, faces)
         return Agenda(kept + pressing, rest)
 
     def _open(self, asked: list[Question], shown: Mapping[int, Person]) -> list[Question]:
@@ -153,17 +198,33 @@ class Review:
         """Joins the pairs that are in `same` and keeps the question's other pairs apart, as one step."""
         pairs = _pairs(question)
         with undoable(self._catalog) as step:
-            for pair in pairs:
-                lesser, greater = sorted(existing(step.db, pair), key=_standing)
-                if pair in same:
-                    merge_into(step, lesser, greater.id)
-                    label = _("Merge {person} into {other}").format(person=lesser.label, other=greater.label)
-                else:
-                    keep_apart(step.db, *pair)
-                    label = _("Keep {first} and {second} apart").format(
-                        first=greater.label, second=lesser.label
-                    )
-            return step.done(label if len(pairs) == 1 else _("Match the children with the adults"))
+            lesser, greater = sorted(existing(step.db, pairs[0]), key=_standing)
+            _settle_pairs(step, {pair: pair in same for pair in pairs})
+            if len(pairs) > 1:
+                return step.done(_("Match the children with the adults"))
+            if pairs[0] in same:
+                return step.done(
+                    _("Merge {person} into {other}").format(person=lesser.label, other=greater.label)
+                )
+            return step.done(
+                _("Keep {first} and {second} apart").format(first=greater.label, second=lesser.label)
+            )
+
+    def answer_sheet(
+        self,
+        faces: Mapping[int, Collection[int]],
+        ticked: Collection[int],
+        doubles: Mapping[tuple[int, int], bool],
+    ) -> Outcome:
+        """As `Corrections.check`. `doubles` says of each pair of people whether they are one."""
+        if not doubles:
+            return self._correct.check(faces, ticked)
+        with undoable(self._catalog) as step:
+            existing(step.db, chain(faces, *doubles))
+            for person, theirs in faces.items():
+                check_faces(step, person, theirs, ticked)
+            _settle_pairs(step, doubles)
+            return step.done(_("Check a sheet of faces"))
 
     def answer_division(
         self, question: Question, same: bool, rows: Division, ticked: Collection[int]

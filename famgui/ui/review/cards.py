@@ -1,10 +1,10 @@
 """A question together with the faces that let the user answer it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain
 
-from famgui.domain.agenda import Ask, Division
+from famgui.domain.agenda import DOUBLE_FACES, Ask, Division
 from famgui.domain.guesses import Question, QuestionKind
 from famgui.domain.people import Face, Person
 from famgui.domain.photos import Photo
@@ -20,11 +20,21 @@ class Subject:
 
 
 @dataclass(frozen=True)
+class Double:
+    """Someone on a sheet who may be the person of their line."""
+
+    pair: tuple[int, int]  # that person, and this one
+    faces: Sequence[int] = field(compare=False)
+    photos: int = field(compare=False)
+
+
+@dataclass(frozen=True)
 class Card:
     ask: Ask
     subjects: tuple[Subject, ...]  # the face that is asked about, then the people in the question's order
     photos: Mapping[int, Photo]
     rows: Division | None = None  # of someone who may be two
+    doubles: Sequence[Double] = ()
 
     @property
     def question(self) -> Question:
@@ -58,12 +68,21 @@ def read_card(library: Library, ask: Ask) -> Card | None:
 def _read_sheet(library: Library, ask: Ask) -> Card | None:
     """Each person comes with their best face that is not itself in question."""
     browse, subjects = library.browse, []
-    for id_, asked in ask.faces.items():
+    for id_ in dict.fromkeys(question.person for question in ask.questions):
         if (person := browse.person(id_)) is None:
             return None
-        best = person.cover
+        best, asked = person.cover, ask.faces.get(id_, ())
         if best in asked:
             best = next((face for face in reversed(browse.faces_of(id_)) if face not in asked), best)
         subjects.append(Subject(person, browse.faces([best] if best else [])))
-    rows = None if ask.is_sheet else library.review.division(ask.questions[0]).shown()
-    return Card(ask, tuple(subjects), {}, rows) if rows is None or all(rows) else None
+    if ask.is_sheet:
+        doubles = [_read_double(library, question) for question in ask.questions if question.other]
+        return Card(ask, tuple(subjects), {}, doubles=[double for double in doubles if double.faces])
+    rows = library.review.division(ask.questions[0]).shown()
+    return Card(ask, tuple(subjects), {}, rows) if all(rows) else None
+
+
+def _read_double(library: Library, question: Question) -> Double:
+    assert question.other
+    faces, other = library.review.faces_for(question)[question.other], library.browse.person(question.other)
+    return Double((question.person, question.other), faces[:DOUBLE_FACES], other.photos if other else 0)

@@ -68,10 +68,12 @@ def _lines(card: Card) -> list[Line]:
             Line(person.label, person, staying[0], staying),
             Line(_("Another?"), None, leaving[0], leaving),
         ]
-    return [
-        Line(person.label, person, subject.faces[0].id if subject.faces else None, card.ask.faces[person.id])
-        for person, subject in zip(card.people, card.subjects, strict=True)
-    ]
+    lines = []
+    for person, subject in zip(card.people, card.subjects, strict=True):
+        doubles = [double for double in card.doubles if double.pair[0] == person.id]
+        if tiles := [*card.ask.faces.get(person.id, ()), *doubles]:
+            lines.append(Line(person.label, person, subject.faces[0].id if subject.faces else None, tiles))
+    return lines
 
 
 class ReviewPage(Page):
@@ -231,7 +233,9 @@ class ReviewPage(Page):
             ask, hint = wording(card)
             self.question.setText(ask)
             self.hint.setText(hint)
-            other_answer = OTHER_ANSWERS.get(card.question.kind, "")
+            other_answer = OTHER_ANSWERS.get(
+                QuestionKind.IS_PERSON if card.ask.is_sheet else card.question.kind, ""
+            )
             self.other_button.setText(other_answer)
             self.other_button.setVisible(bool(other_answer))
             self.setAccessibleDescription(ask)
@@ -318,11 +322,14 @@ class ReviewPage(Page):
     def _work(self, card: Card, yes: bool) -> Callable[[], Outcome] | None:
         """None until a sheet's pictures have been seen."""
         library, board, question = self.session.library, self.board, card.question
-        ticked = {face for face, tick in board.ticks.items() if tick.isChecked()}
-        seen = board.sightings.among
+        ticks, seen = board.ticks, board.seen
+        ticked = {face for face, tick in ticks.items() if isinstance(face, int) and tick.isChecked()}
         if card.ask.is_sheet:
             faces = {person: seen(asked) for person, asked in card.ask.faces.items() if seen(asked)}
-            return partial(library.correct.check, faces, ticked) if faces else None
+            doubles = {
+                double.pair: ticks[double].isChecked() for double in card.doubles if ticks[double].was_seen
+            }
+            return partial(library.review.answer_sheet, faces, ticked, doubles) if faces or doubles else None
         if card.rows:
             rows = Division(*map(seen, card.rows))
             return partial(library.review.answer_division, question, yes, rows, ticked) if all(rows) else None
@@ -331,7 +338,7 @@ class ReviewPage(Page):
         return partial(library.review.answer, question, yes)
 
     def _answer_otherwise(self) -> None:
-        if self.card and self.card.question.other is not None:
+        if self.card and not self.card.ask.is_sheet and self.card.question.other is not None:
             ask_how_related(self.session, self.window(), self.card.question.person, self.card.question.other)
         elif people := self.selection().people:
             below = self.other_button.mapToGlobal(self.other_button.rect().bottomLeft())

@@ -18,7 +18,9 @@ def wording(card: Card) -> tuple[str, str]:
         ask = (
             ask.format(name=short_name(person)) if len(card.people) == 1 else _("Are these the right people?")
         )
-        return ask, _("A tick says that a face is the person on its left. Click a face to change its tick.")
+        return ask, _(
+            "A tick means the person on the left. Click to change a tick, or right-click to say who it is."
+        )
     if question.kind is QuestionKind.ONE_PERSON:
         return _("These may be two people"), _(
             "Are both rows one person? Untick any face that is out of place."

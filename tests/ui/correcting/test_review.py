@@ -31,7 +31,7 @@ def _ask(user, questions):
 def questions(user):
     first, second, third, fourth = (person.id for person in user.people[:4])
     asked = [
-        Question(QuestionKind.SAME_PERSON, first, second, settles=3),
+        Question(QuestionKind.SAME_PERSON, first, second, settles=6),
         Question(QuestionKind.IS_PERSON, third, face=user.browse.faces_of(third)[0], settles=3),
         Question(QuestionKind.HAS_ROLE, fourth, role=Role.MOTHER, settles=3),
     ]
@@ -169,6 +169,34 @@ def test_a_sheet_confirms_the_ticked_faces_and_rules_out_the_rest_in_one_step(us
     user.press("Ctrl+Z")
     assert len(user.page.board.ticks) == 4
     assert user.face(stray).person == first
+
+
+def test_unlikely_doubles_share_a_sheet_and_only_the_ticked_ones_are_joined(user):
+    first, second, double, other = (person.id for person in [*user.people[:2], *user.people[-2:]])
+    pairs = (first, double), (first, other), (second, double)
+    _ask(user, [Question(QuestionKind.SAME_PERSON, *reversed(pair), settles=0.9) for pair in pairs])
+    user.open(Section.REVIEW)
+    ticks = {tile.pair: tick for tile, tick in user.page.board.ticks.items()}
+    assert ticks.keys() == set(pairs)
+    assert not any(tick.isChecked() for tick in ticks.values())
+    faces = user.browse.faces_of(double)
+    user.click(ticks[first, double])
+    user.press("Return")
+    assert {(face.person, face.confirmed) for face in user.browse.faces(faces)} == {(first, False)}
+    assert other in user.session.state.people
+    assert user.library.review.questions() == []
+    user.press("Ctrl+Z")
+    assert sorted(user.browse.faces_of(double)) == sorted(faces)
+    assert len(user.page.board.ticks) == 3
+
+
+def test_a_doubtful_portrait_is_still_asked_about_once_it_is_held(user):
+    first, second = user.people[:2]
+    user.library.correct.different(first.id, second.id)
+    with user.library.catalog.writing() as db:
+        db.execute("UPDATE assignments SET confidence = iif(face = ?, 0.6, 1)", [first.cover])
+    _ask(user, [])
+    assert [ask.faces for ask in user.library.review.agenda().asks] == [{first.id: [first.cover]}]
 
 
 def test_review_says_when_the_rest_can_wait(user):
