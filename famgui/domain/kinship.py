@@ -1,6 +1,6 @@
-"""The rules of kinship: which ties can hold together, generations, paths, households and roles."""
+"""The rules of kinship: which ties can hold together, paths, households and roles."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import permutations
@@ -198,21 +198,7 @@ class Kinship:
             further: likely and has_room for further, likely in offers.items() if further not in self.ties
         }
 
-    # Generations and paths
-
-    def generations(self, start: int) -> dict[int, int]:
-        """Each relative's generation by the nearest way: 0 for `start`, -1 for a parent, 1 for a child."""
-        found = {start: 0}
-        waiting = deque([start])
-        while waiting:
-            person = waiting.popleft()
-            peers = self.all_partners(person) | self.tied_siblings[person]
-            for step, others in ((-1, self.parents[person]), (1, self.children[person]), (0, peers)):
-                for other in sorted(others):
-                    if other not in found:
-                        found[other] = found[person] + step
-                        waiting.append(other)
-        return found
+    # Paths
 
     def paths(self, *starts: int) -> dict[int, KinPath]:
         """The shortest path from any of `starts` to each relative."""
@@ -273,10 +259,6 @@ class Kinship:
                 roles[person] = Role.FATHER if person in men else Role.MOTHER
             roles |= dict.fromkeys(household.children, Role.CHILD)
         return roles
-
-
-def objection(ties: Iterable[Tie], new: Tie) -> str | None:
-    return Kinship(ties).objection(new)
 
 
 def objection_to_merge(ties: Iterable[Tie], source: int, target: int) -> str | None:

@@ -4,7 +4,7 @@ It is what the owner would say. Until they are known it is what the household's 
 those children are themselves "Son" and "Daughter".
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -31,6 +31,9 @@ def with_words(everyone: Sequence[Person], ties: Mapping[Tie, bool], household: 
     every_tie, stated = frozenset(ties), frozenset(tie for tie, given in ties.items() if given)
     is_mine = me is not None and any(me.id in tie[1:] and tie.kind is not TieKind.FRIEND for tie in ties)
     viewers = frozenset([me.id]) if me and is_mine else _children(every_tie, household)
+    # A father without children yet heads the household, and is no child of the one that he grew up in.
+    if not is_mine and any(each.role_confirmed and each.role in GENERATION for each in everyone):
+        viewers = frozenset(each.id for each in everyone if each.role is Role.CHILD)
     paths, stated_paths = _nearest_paths(every_tie, viewers), _nearest_paths(stated, viewers)
     with_stated_parent = {tie.second for tie in stated if tie.kind is TieKind.PARENT}
     wordings = {person.id: wording_of(person.male, person.role, person.wording) for person in everyone}
@@ -59,7 +62,8 @@ def with_words(everyone: Sequence[Person], ties: Mapping[Tie, bool], household: 
         if me and is_mine:
             # A role does not say whose mother a grandmother is, so only a child is sure what to call her.
             is_child = me.role_confirmed and me.role is Role.CHILD
-            return called(person, path, is_sure or (has_own_role and is_child))
+            fits_role = path.steps in ("S", person.role and _ROLE_STEPS.get(person.role))
+            return called(person, path, is_sure or (has_own_role and is_child and fits_role))
         if not path.steps:
             return called(person, KinPath("D", (person.id,)), has_own_role or person.id in with_stated_parent)
         if has_own_role and not is_sure:
@@ -69,6 +73,11 @@ def with_words(everyone: Sequence[Person], ties: Mapping[Tie, bool], household: 
         return called(person, path, is_sure)
 
     return [worded(person) for person in everyone]
+
+
+def own_role(everyone: Iterable[Person]) -> Role | None:
+    """The user's role in the household in view, for `Role.label_for`."""
+    return next((person.role for person in everyone if person.is_me), None)
 
 
 @lru_cache(maxsize=1)

@@ -63,18 +63,14 @@ def _neighbours(kinship: Kinship, person: int, step: str) -> set[int]:
     return kinship.siblings(person) if step == "S" else links[step][person]
 
 
-def way_text(way: KinPath, names: Mapping[int, str]) -> str:
+def way_text(start: int, way: KinPath, names: Mapping[int, str]) -> str:
     known = [names[person] for person in way.people[:-1] if person != NEWCOMER]
     if NEWCOMER not in way.people:
         text = _("Through {first} and {last}") if len(known) > 1 else _("Through {last}")
         return text.format(first=known[0], last=known[-1])
     missing = KinPath(way.steps[len(known) : -1], way.people[len(known) : -1])
-    text = (
-        _("Through {name}’s {relative}, who is not in the tree yet")
-        if known
-        else _("Through their {relative}, who is not in the tree yet")
-    )
-    return text.format(name=known and known[-1], relative=word_for(missing, {}))
+    text = _("Through {name}’s {relative}, who is not in the tree yet")
+    return text.format(name=known[-1] if known else names[start], relative=word_for(missing, {}))
 
 
 def ties_along(start: int, way: KinPath, stated: Kinship) -> list[Tie]:
@@ -97,6 +93,7 @@ def ruled_out(start: int, way: KinPath, kinship: Kinship) -> list[Tie]:
     via, end = way.people[0], way.people[-1]
     pairs = {
         "UP": [(end, start)],
+        "UUP": [(end, via)],
         "PD": [(start, end)],
         "UPD": [(via, end), (way.people[-2] if len(way.people) > 1 else via, start)],
         "UD": [(parent, end) for parent in sorted(kinship.parents[start] - {via})],

@@ -27,6 +27,33 @@ class Role(StrEnum):
             Role.FRIEND: _("Friend"),
         }[self]
 
+    def label_for(self, mine: "Role | None") -> str:
+        """As a choice for a user whose own role is `mine`. Her "Mother" is the household's grandmother."""
+        from_outside = {
+            Role.FATHER: _("Children’s Father"),
+            Role.MOTHER: _("Children’s Mother"),
+            Role.GRANDFATHER: _("Children’s Grandfather"),
+            Role.GRANDMOTHER: _("Children’s Grandmother"),
+        }
+        if mine is Role.CHILD:
+            labels = {Role.CHILD: _("Me or a Sibling")}
+        elif mine in (Role.FATHER, Role.MOTHER):
+            labels = from_outside | {
+                Role.GRANDFATHER: _("Father or In-Law"),
+                Role.GRANDMOTHER: _("Mother or In-Law"),
+            }
+        elif mine in (Role.GRANDFATHER, Role.GRANDMOTHER):
+            labels = {
+                Role.CHILD: _("Grandchild"),
+                Role.FATHER: _("Son or In-Law"),
+                Role.MOTHER: _("Daughter or In-Law"),
+                Role.GRANDFATHER: _("Fellow Grandfather"),
+                Role.GRANDMOTHER: _("Fellow Grandmother"),
+            }
+        else:
+            labels = from_outside if mine else {}
+        return labels.get(self, self.label)
+
 
 # The family's own roles, oldest generation first.
 GENERATION = {Role.GRANDFATHER: 0, Role.GRANDMOTHER: 0, Role.FATHER: 1, Role.MOTHER: 1, Role.CHILD: 2}

@@ -88,8 +88,12 @@ class Skeleton:
                 tie.kind is TieKind.SIBLING and tie.second in kinship.siblings(tie.first)
             ):
                 continue
+            theirs = kinship.parents[tie.second] - parents
             if reason := kinship.objection(tie):
                 yield Contradiction(reason, tie.first, tie.second)
+            elif tie.kind is TieKind.PARENT and (akin := kinship.siblings(tie.first) & theirs):
+                text = _("{second} is the child of {first}. Remove that tie first.")
+                yield Contradiction(text, min(akin), tie.second)
             else:
                 kinship.add(tie)
 

@@ -10,6 +10,7 @@ import pytest
 from benchmarks.owner import add_album
 from famgui.catalog import people
 from famgui.domain.errors import Refused
+from famgui.domain.kinship import linked
 from famgui.domain.query import EVERYTHING
 from famgui.domain.relating import ThroughWhom
 from famgui.domain.roles import GENERATION, Role, Tie, TieKind
@@ -156,6 +157,71 @@ def test_a_father_who_is_called_a_stepfather_is_no_parent(stated):
     assert stated.kin.relation(stated.father, child) == "stepfather"
 
 
+def test_no_guess_takes_a_relative_into_the_household(family):
+    child = family.children[0]
+    family.correct.name(child, "Mia")
+    family.correct.role([child], Role.RELATIVE)
+    family.correct.role([family.mother], Role.RELATIVE)
+    family.infer()
+    kinship = family.kin.kinship()
+    assert kinship.siblings(child).isdisjoint(family.children)
+    assert family.father not in kinship.partners[family.mother]
+    assert everyone(family)[child].word not in ("Son", "Daughter", "Child")
+
+
+def test_a_new_father_replaces_the_guessed_one_for_every_child(family):
+    for who in (family.father, family.mother, *family.children):
+        family.correct.name(who, f"Member {who}")
+    family.correct.role(family.children[:1], Role.CHILD)
+    family.infer()
+    family.correct.role([father := family.correct.add_person("Wim").person], Role.FATHER)
+    family.infer()
+    assert all(family.kin.kinship().parents[child] == {father, family.mother} for child in family.children)
+
+
+def test_a_grandparent_keeps_their_side_when_another_parent_is_confirmed(family):
+    for who, role in ((family.father, Role.FATHER), (family.children[0], Role.CHILD)):
+        family.correct.role([who], role)
+    family.correct.role([gran := family.correct.add_person("Vera").person], Role.GRANDMOTHER)
+    family.infer()
+    family.correct.role([family.mother], Role.MOTHER)
+    family.infer()
+    kinship = family.kin.kinship()
+    assert kinship.children[gran] == {family.father}
+    assert [everyone(family)[who].role for who in kinship.parents[family.father]].count(Role.GRANDMOTHER) == 1
+
+
+def test_a_role_replaces_the_removal_of_all_its_ties(stated):
+    for child in stated.children:
+        stated.correct.tie(parent(stated.father, child), holds=False)
+    stated.correct.role([stated.father], Role.FATHER)
+    assert stated.kin.kinship().children[stated.father] == {*stated.children}
+    stated.correct.tie(parent(stated.father, stated.children[0]), holds=False)
+    stated.correct.role([stated.father], Role.FATHER)
+    assert stated.kin.kinship().children[stated.father] == {*stated.children[1:]}
+
+
+def test_a_cousin_does_not_become_a_child_of_three(stated):
+    uncle, cousin, _ = stated.visitors
+    stated.correct.relate([Tie(TieKind.SIBLING, uncle, stated.mother), parent(uncle, cousin)])
+    with pytest.raises(Refused, match="Wim is the child of Vera"):
+        stated.correct.role([cousin], Role.CHILD)
+
+
+def test_a_father_without_children_is_no_son(stated):
+    stated.correct.tie(parent(stated.visitors[0], stated.father))
+    stated.correct.role(stated.children, Role.FRIEND)
+    stated.infer()
+    assert everyone(stated)[stated.father].word == "Father"
+
+
+def test_a_mother_who_is_merged_into_a_relative_keeps_her_children(stated):
+    stated.correct.role(stated.visitors[:1], Role.RELATIVE)
+    stated.correct.merge([stated.mother], stated.visitors[0])
+    stated.infer()
+    assert stated.kin.kinship().children[stated.visitors[0]] == {*stated.children}
+
+
 class Owner:
     """Makes random statements, and remembers those that should hold."""
 
@@ -189,6 +255,8 @@ class Owner:
     def merge(self, one, other):
         self.library.correct.merge([one], other)
         self.named.remove(one)
+        if self.roles.get(one) in GENERATION and self.roles.get(other) not in GENERATION:
+            self.roles.pop(other, None)
         for said in (self.roles, self.births):
             if one in said:
                 said.setdefault(other, said.pop(one))
@@ -229,23 +297,30 @@ class Owner:
                     }
 
     def check_the_rest(self, before, subjects):
-        """A tie goes only if it no longer fits, and a guess comes only for someone whom a role places."""
+        """Between other people, a tie goes only if it no longer fits, and a guess comes only for a role."""
         (old, old_roles), (new, roles) = before, self.shown()
         with self.library.catalog.reading() as db:
             skeleton = people.skeleton(db)
             skeleton.hang_all(people.guessed_ties(db))
-        placed = subjects | {who for who, role in self.roles.items() if role in GENERATION}
-        assert not [tie for tie in old - new if placed.isdisjoint(tie[1:]) and self._fits(tie, skeleton)]
+        gone, came = (
+            [tie for tie in ties if subjects.isdisjoint(tie[1:])] for ties in (old - new, new - old)
+        )
+        # A parent who is displaced leaves the household, and a relative's guessed way into it goes.
+        left = {who for who in roles if GENERATION.get(old_roles[who]) and roles[who] is not old_roles[who]}
+        left |= skeleton.household.outsiders
+        gone = [tie for tie in gone if subjects.isdisjoint(skeleton.kinship.parents[tie.second])]
+        assert not [tie for tie in gone if skeleton.admits(tie) and left.isdisjoint(tie[1:])]
+        # Whoever holds a role and has no tie to show for it gets one as soon as there is room.
+        had_children = {tie.first for tie in old if tie.kind is TieKind.PARENT and tie in new}
+        waiting = {who for who, role in self.roles.items() if role in GENERATION} - had_children
+        waiting |= linked(subjects, skeleton.kinship.parents)  # a new child's parent needs the grandparents
         assert not [
-            tie for tie in new - old if placed.isdisjoint(tie[1:]) and not self._is_couple(tie, skeleton)
+            tie
+            for tie in set(came) - skeleton.facts
+            if waiting.isdisjoint(tie[1:]) and not self._is_couple(tie, skeleton)
         ]
         if old == new and not subjects & self.roles.keys():
             assert {who: roles[who] for who in roles.keys() - subjects}.items() <= old_roles.items()
-
-    def _fits(self, tie, skeleton):
-        """A guessed parent who is displaced also leaves the other parent and the children."""
-        inner = {id_ for id_, who in everyone(self.library).items() if GENERATION.get(who.role, 0)}
-        return skeleton.admits(tie) and inner.isdisjoint(tie[1:])
 
     @staticmethod
     def _is_couple(tie, skeleton):

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from famgui.domain.kin_words import kin_term, people_called, wording_of, words_from
-from famgui.domain.kinship import Kinship, first_objection, objection, objection_to_merge
+from famgui.domain.kinship import Kinship, first_objection, objection_to_merge
 from famgui.domain.roles import Role, Tie, TieKind, Wording
 
 GRAN, MUM, DAD, UNCLE, AUNT, ME, SISTER, COUSIN, PAL, STEPMUM, HALF, STEP, BABY = range(1, 14)
@@ -44,17 +44,17 @@ WORDINGS |= dict.fromkeys((DAD, UNCLE, ME, HALF), Wording.MASCULINE)
     ],
 )
 def test_impossible_ties_are_refused_with_the_reason(tie, reason):
-    assert reason in objection(TIES, Tie.between(*tie))
+    assert reason in Kinship(TIES).objection(Tie.between(*tie))
     assert reason in first_objection(Kinship(), {*TIES, Tie.between(*tie)})
 
 
 @pytest.mark.parametrize("tie", [(PARENT, PAL, SISTER), (PARTNER, DAD, PAL), (FRIEND, ME, COUSIN)])
 def test_step_parents_and_second_partners_are_possible(tie):
-    assert objection(TIES, Tie.between(*tie)) is None
+    assert Kinship(TIES).objection(Tie.between(*tie)) is None
 
 
 def test_an_old_fault_is_not_held_against_a_new_tie():
-    assert objection({*TIES, Tie(PARENT, ME, GRAN)}, Tie(PARTNER, 20, 21)) is None
+    assert Kinship({*TIES, Tie(PARENT, ME, GRAN)}).objection(Tie(PARTNER, 20, 21)) is None
 
 
 def test_a_merge_is_refused_only_for_what_it_breaks():
@@ -135,12 +135,6 @@ def test_a_second_partner_cuts_nobody_off():
     assert [roles[p] for p in (MUM, STEPMUM, ME, HALF, STEP)] == ["mother"] * 2 + ["child"] * 3
 
 
-def test_generations():
-    generations = Kinship(REMARRIED).generations(ME)
-    assert [generations[p] for p in (GRAN, AUNT, STEP, BABY)] == [-2, -1, 0, 1]
-    assert PAL not in generations
-
-
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(
     st.lists(
@@ -150,7 +144,7 @@ def test_generations():
 def test_ties_accepted_one_by_one_never_contradict(wanted):
     ties = set()
     for tie in wanted:
-        if objection(ties, tie) is None:
+        if Kinship(ties).objection(tie) is None:
             ties.add(tie)
     assert first_objection(Kinship(), ties) is None
     assert all(person not in Kinship(ties).ancestors(person) for person in range(1, 7))

@@ -14,7 +14,7 @@ from famgui.inference.family import doubts
 from famgui.inference.family.belonging import possible_guests, unsure_sightings
 from famgui.inference.family.households import Households
 from famgui.inference.family.joins import Joins
-from famgui.inference.family.keeping import with_kept_roles
+from famgui.inference.family.keeping import shown_role, with_kept_roles
 from famgui.inference.family.members import seen_once
 from famgui.inference.family.roles import RoleGuess, Roles
 from famgui.inference.family.rows import ROW_CHANCE, row_of_siblings
@@ -49,7 +49,7 @@ def conclusions(
     # Until the user says, they are neither more children nor anyone's parents.
     ties = {t: p for t, p in chances.items() if t.kind is TieKind.SIBLING or children.isdisjoint(t[1:])}
     ties |= childless_couple(members, [*ties, *placing.facts, *placing.ties])
-    roles = Roles(households, placing.completed(ties, after_scan=not shown))
+    roles = Roles.of(households, placing.completed(ties, after_scan=not shown))
     strangers -= {who for tie in roles.guessed for who in tie[1:]}
 
     guesses = {person: guess for person, guess in people.guesses().items() if person not in strangers}
@@ -57,7 +57,8 @@ def conclusions(
     akin = RoleGuess(Role.RELATIVE, ROW_CHANCE, RoleReason(ReasonKind.LOOKS_RELATED))
     doubles = {child: akin for child in children if (child, Role.RELATIVE) not in constraints.not_roles}
     for person, (role, confidence, reason) in (doubles | roles.guesses).items():
-        if role and confidence >= thresholds["role"]:
+        is_kept = person in constraints.settled and role is shown_role(constraints, person)
+        if role and (confidence >= thresholds["role"] or is_kept):
             guess = guesses.get(person, PersonGuess())
             male = roles.male.get(person, guess.male)
             guesses[person] = replace(

@@ -5,9 +5,8 @@ from itertools import product
 
 import numpy as np
 
-from famgui.domain.guesses import ReasonKind
 from famgui.domain.kinship import Kinship, linked
-from famgui.domain.roles import Role, Tie, TieKind
+from famgui.domain.roles import IS_MALE, Role, Tie, TieKind
 from famgui.inference.family import keeping
 from famgui.inference.family.members import Members
 from famgui.inference.family.scores import FORBIDDEN, Tables
@@ -29,6 +28,7 @@ class Placing:
         self.facts, self.stated = skeleton.facts, skeleton.household
         self._moved, self._kept = keeping.moved(constraints), keeping.kept_ties(members.people, self.facts)
         self.required: set[Tie] = set()
+        self._displaced: set[int] = set()
         if constraints.restated and any(self.stated[:3]):
             self._place_household()
         skeleton.hang_all(self._kept)
@@ -53,7 +53,7 @@ class Placing:
     def completed(self, likely: Mapping[Tie, float], after_scan: bool) -> dict[Tie, float]:
         """With those of the search's ties that fit, and that leave the named people as they were."""
         constraints, members = self._constraints, self._members
-        closed, babies = constraints.settled - self._moved, keeping.babies(members.people)
+        closed, babies = constraints.settled - self._moved | self._displaced, keeping.babies(members.people)
         kept = {who for tie in self._kept for who in tie[1:]}
         untouched = keeping.untouched(members.people, self.facts) if after_scan else set()
         skeleton = constraints.skeleton()
@@ -83,19 +83,23 @@ class Placing:
             self._adopt(parents, self._candidates(parents, below=True))
 
         young = children | linked(parents, kinship.children)
-        others = linked(young, shown.parents) - parents
+        # Someone who joins a household as a child brings no parents along, unless the household starts there.
+        others = linked(young - self._moved if parents or young - self._moved else young, shown.parents)
+        others -= parents
         if not others and young and (children | parents) & self._moved:
             others = self._candidates(young, below=False, only_shown=bool(parents))
-        # A father who is new to the household takes the place of the one who was guessed.
-        roles = self._constraints.roles
-        taken = {roles[parent] for parent in parents & self._moved}
-        displaced = {who for who in others if keeping.shown_role(self._constraints, who) in taken}
-        self._kept = {
-            tie: confidence
-            for tie, confidence in self._kept.items()
-            if not (displaced & {*tie[1:]} and (young | others - displaced | parents) & {*tie[1:]})
-        }
-        for other in sorted(others - displaced, key=lambda who: -sum(self._fit(who, c) for c in young)):
+        # A father who is new to the household takes the place of the one who was guessed, with all children.
+        if parents & self._moved:
+            others |= linked(linked(others, shown.children), shown.parents) - parents
+        taken = {self._is_male(parent) for parent in parents & self._moved}
+        ranked = sorted(others, key=lambda who: (-sum(self._fit(who, child) for child in young), who))
+        staying = [who for who in ranked if self._is_male(who) not in taken]
+        staying = staying[: max(0, 2 - len(parents))] if taken else staying
+        displaced = others - {*staying}
+        self._adopt(parents, linked(displaced, shown.children))
+        young |= linked(parents, kinship.children)
+        self._displace(displaced, young | parents | {*staying})
+        for other in staying:
             theirs = young & shown.children[other] | young & self._moved
             self._adopt([other], young if parents & self._moved and not theirs else theirs)
         heads = parents | linked(young, kinship.parents)
@@ -103,50 +107,69 @@ class Placing:
             self._pair(heads)
         # Beside a stated parent, a nameless guess is too unsure to hang a stated grandparent on.
         sure = {who for who in heads if who in self._constraints.settled or who in parents or not parents}
+        self._keep_sides(sure)
         self._place_grandparents(sure)
 
-    def _place_grandparents(self, heads: Set[int]) -> None:
-        skeleton, constraints = self._skeleton, self._constraints
-        shown = constraints.shown.people if constraints.shown else {}
-        has_new_side = any(
-            who not in shown or shown[who].reason.kind is not ReasonKind.GIVEN for who in self.stated.parents
-        )
-        for tie, confidence in list(self._kept.items()):
+    def _keep_sides(self, heads: Set[int]) -> None:
+        """A grandparent stays on the side that was shown, unless that gave someone two fathers or mothers."""
+        skeleton = self._skeleton
+        for tie in sorted(self._kept, key=lambda tie: (-self._kept[tie], tie)):
             if tie.kind is TieKind.PARENT and tie.first in self.stated.grandparents:
-                if heads and has_new_side and confidence == CHOSEN:
+                if self._alike(tie, skeleton.kinship) and len(heads) > 1:
                     del self._kept[tie]
                 elif tie.second in heads or not heads:
-                    skeleton.hang(tie, confidence)
+                    skeleton.hang(tie, self._kept[tie])
+
+    def _place_grandparents(self, heads: Set[int]) -> None:
+        skeleton, kinship, settled = self._skeleton, self._skeleton.kinship, self._constraints.settled
+        shown, stated = Kinship(self._kept), self._members.stated
+
+        def sides(who: int) -> Set[int]:
+            if not heads:
+                return set() if kinship.children[who] else self._candidates([who], True, Role.FATHER)
+            if kinship.children[who] & (heads | linked(heads, stated.partners)):
+                return set()
+            # Whoever the user made the partner of a grandparent cannot be on the other side.
+            return heads & linked(stated.partners[who], stated.children) or heads
 
         def fit(tie: Tie) -> float:
-            beside = (constraints.roles.get(other) for other in skeleton.kinship.parents[tie.second])
-            company = sum(TWO_ALIKE if role is constraints.roles[tie.first] else A_COUPLE for role in beside)
-            partners = (
-                Tie.between(TieKind.PARTNER, tie.first, who) for who in skeleton.kinship.parents[tie.second]
-            )
-            return (
-                self._fit(tie.first, tie.second)
-                + company
-                + A_COUPLE * any(each in self._kept for each in partners)
-            )
+            beside = kinship.parents[tie.second]
+            alike = self._alike(tie, kinship) | self._alike(tie, shown) & settled
+            couples = len(beside - alike) + bool(beside & shown.partners[tie.first])
+            return self._fit(tie.first, tie.second) + TWO_ALIKE * len(alike) + A_COUPLE * couples
 
-        while True:
-            children = skeleton.kinship.children
-            left = [
-                who
-                for who in self.stated.grandparents
-                if not (children[who] & heads if heads else children[who])
-            ]
-            ties = [
-                Tie(TieKind.PARENT, who, child)
-                for who in sorted(left)
-                for child in sorted(heads or self._candidates([who], below=True, role=Role.FATHER))
-            ]
-            if not (ties := [tie for tie in ties if skeleton.admits(tie)]):
-                break
+        while ties := [
+            tie
+            for who in sorted(self.stated.grandparents)
+            for child in sorted(sides(who))
+            if skeleton.admits(tie := Tie(TieKind.PARENT, who, child))
+        ]:
             skeleton.hang(best := max(ties, key=fit), CHOSEN)
-            if self._moved & skeleton.kinship.parents[best.second]:
-                self._pair(skeleton.kinship.parents[best.second])
+            self._displace(self._alike(best, shown) - self.stated.grandparents, {best.second})
+            if self._moved & kinship.parents[best.second]:
+                self._pair(kinship.parents[best.second])
+
+    def _is_male(self, person: int) -> bool | None:
+        """By the role that is stated or shown, else by their looks."""
+        role = self._constraints.roles.get(person) or keeping.shown_role(self._constraints, person)
+        if role in IS_MALE:
+            return IS_MALE[role]
+        index = self._members.index.get(person)
+        return None if index is None else bool(self._members.male[index] > 0.5)
+
+    def _alike(self, tie: Tie, kinship: Kinship) -> set[int]:
+        """The child's other parents who are fathers too, or mothers too."""
+        others = kinship.parents[tie.second] - {tie.first}
+        return {other for other in others if self._is_male(other) is self._is_male(tie.first)}
+
+    def _displace(self, people: Set[int], others: Set[int]) -> None:
+        """Drops the kept ties between these people and those."""
+        self._displaced |= people
+        self._kept = {
+            tie: confidence
+            for tie, confidence in self._kept.items()
+            if people.isdisjoint(tie[1:]) or others.isdisjoint(tie[1:])
+        }
 
     def _pair(self, parents: Set[int]) -> None:
         if len(parents) == 2:
@@ -177,8 +200,13 @@ class Placing:
         }
         if any(self._met(other, people) for other in shown):
             return shown
-        free = [other for other in plausible if self._met(other, people) and not only_shown]
-        return {max(free, key=fits.__getitem__)} if free else set()
+        # Someone named who has a place already is not taken from it.
+        placed = self._constraints.settled & {
+            *self._constraints.roles,
+            *(who for tie in (*self.facts, *self._kept) for who in tie[1:]),
+        }
+        free = [other for other in plausible if other not in placed and self._met(other, people)]
+        return {max(free, key=fits.__getitem__)} if free and not only_shown else set()
 
     def _met(self, person: int, others: Iterable[int]) -> bool:
         index, together = self._members.index, self._members.photos_together

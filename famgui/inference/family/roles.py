@@ -38,6 +38,17 @@ class Roles:
     households: Households
     guessed: dict[Tie, float]
 
+    @classmethod
+    def of(cls, households: Households, guessed: dict[Tie, float]) -> "Roles":
+        """Without the guesses that would take someone into the household whom the user put outside it."""
+        roles, outsiders = cls(households, guessed), households.placing.stated.outsiders
+        if not outsiders:
+            return roles
+        inside = {who for who, role in roles.kinship.roles(roles.household, ()).items() if role in GENERATION}
+        wrong = {tie for tie in guessed if inside >= {*tie[1:]} and outsiders & {*tie[1:]}}
+        kept = {tie: confidence for tie, confidence in guessed.items() if tie not in wrong}
+        return cls.of(households, kept) if wrong else roles
+
     @cached_property
     def kinship(self) -> Kinship:
         return Kinship([*self.households.placing.facts, *self.guessed])
@@ -85,7 +96,7 @@ class Roles:
         households, complete = self.households, self._complete
         if self._chosen is not None:
             return self.kinship.household(self._chosen)
-        _, stated_parents, stated_children, _ = households.placing.stated
+        stated_grandparents, stated_parents, stated_children, _ = households.placing.stated
         if stated_parents or stated_children:
             young = stated_children | linked(stated_parents, complete.children)
             heads = stated_parents | linked(young, complete.parents)
@@ -104,11 +115,15 @@ class Roles:
                 members.age[index] < MAX_AGE_ALONE or households.given[CHILD, index]
             )
             generations = linked(parents, complete.parents), parents, children
+            if stated_grandparents and stated_grandparents.isdisjoint(generations[0]):
+                continue
             if (parents or (young and len(children) > 1)) and self._main_people & set().union(*generations):
                 inside = np.array([[who in some for who in members.ids] for some in generations])
                 found[Household(frozenset(parents), frozenset(children))] = (worth * inside).sum()
         kept = households.placing.kept_head
         best = max(found, key=lambda each: (kept in (each.parents or each.children), found[each]))
+        if not best.children and stated_grandparents:  # whose grandchildren are not known yet
+            return Household(frozenset(linked(stated_grandparents, complete.children)), frozenset())
         if not best.children:
             couples = sorted(tie[1:] for tie in self.kinship.ties if tie.kind is TieKind.PARTNER)
             couples = [couple for couple in couples if self._main_people & set(couple)]

@@ -11,6 +11,7 @@ from famgui.domain.errors import Refused
 from famgui.domain.kinship import objection_to_merge
 from famgui.domain.people import Person
 from famgui.domain.reports import Outcome
+from famgui.domain.roles import GENERATION, Role
 from famgui.i18n import _, ngettext
 from famgui.library.correct.common import Corrector, anchor, before_birth, existing, infer_again, one, whom
 from famgui.library.correct.statements import without_contradiction
@@ -20,7 +21,10 @@ from famgui.library.search.grammar import renumbered
 
 class Merging(Corrector):
     def merge(self, persons: Iterable[int], into: int) -> Outcome:
-        """Where both have a name, role or birth date, that of `into` stays."""
+        """Where both have a name, role or birth date, that of `into` stays.
+
+        A role in the household beats one outside it, or a mother's children would lose her.
+        """
         others = [person for person in persons if person != into]
         if not others:
             raise Refused(_("Choose two different people to merge."))
@@ -54,9 +58,15 @@ def merge_into(step: Step, source: Person, into: int) -> None:
     anchor(db, into)
     moved = assignments.spread(db, source.id)
     # A nameless double's place in the tree was a mistake, unless it is the only place that the two have.
-    if source.name or not any(into in tie[1:] for tie in people.ties(db)):
+    tied = {person for tie in people.ties(db) for person in tie[1:]}
+    if source.name and not target.name and not target.role_confirmed and source.id in tied:
+        people.drop_guessed_place(db, into, Role.RELATIVE)
+        people.show_role(db, into, source.role)
+    if source.name or into not in tied:
         people.copy_guessed_ties(db, source.id, into)
     with without_contradiction(db):
+        if source.role_confirmed and source.role in GENERATION and target.role not in GENERATION:
+            corrections.remove(db, Correction.ROLE, [into])
         merge_people(db, source.id, into)
     # Stated outright, so that a name that came from a file cannot displace the other.
     if name := target.name or source.name:

@@ -74,7 +74,8 @@ def _only_way(
     stated = people.skeleton(db).kinship.paths(other.id).get(who.id)
     if stated and re.fullmatch(term.pattern, stated.steps):
         return KinPath("", (who.id,))  # nothing to add
-    names = {each.id: each.label for each in people.read(db) if not each.hidden} | {who.id: who.label}
+    names = {each.id: each.label for each in people.read(db) if not each.hidden}
+    names |= {who.id: who.label, other.id: other.label}
     ways = relating.ways(Kinship(people.ties(db)), other.id, who.id, routes)
     ways = [way for way in ways if {*way.people} <= {*names, NEWCOMER}]
     # The question lists them all, so that their numbers do not depend on `through`.
@@ -91,7 +92,7 @@ def _only_way(
         question = _("Through whom is {person} related to {other}?").format(
             person=who.label, other=other.label
         )
-        raise ThroughWhom(question, {way: relating.way_text(way, names) for way in ways})
+        raise ThroughWhom(question, {way: relating.way_text(other.id, way, names) for way in ways})
     return ways[0]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import product
 
 from famgui.catalog import corrections, people
 from famgui.catalog.corrections import Correction
@@ -41,7 +42,22 @@ def state_role(db: Db, chosen: Collection[Person], role: Role | None) -> int | N
         if len(parents) == 3 and len(alike) == 1:
             corrections.remove(db, Correction.ROLE, [replaced := alike[0]])
             people.show_role(db, replaced, None)
+        _replace_denials(db, ids)
     return replaced
+
+
+def _replace_denials(db: Db, persons: Iterable[int]) -> None:
+    """A new role replaces earlier denials that would leave a parent with no child, or a child with no parent.
+
+    With fewer denials it is a patchwork family, and they stay.
+    """
+    household, stated = StatedHousehold.of(people.stated_roles(db)[0]), people.stated_ties(db)
+    ties = [Tie(TieKind.PARENT, *pair) for pair in product(household.parents, household.children)]
+    for person in persons:
+        theirs = [tie for tie in ties if person in tie[1:]]
+        if all(stated.get(tie) is False for tie in theirs):
+            for tie in theirs:
+                people.remove_tie(db, tie)
 
 
 def accept_role(db: Db, who: Person) -> None:

@@ -32,8 +32,10 @@ def households(view: FamilyView) -> list[HouseholdChoice]:
             found.setdefault(
                 parents, [person, *(seen[id_] for id_ in sorted(parents - {person.id}) if id_ in seen)]
             )
+    # A nameless parent's household would be offered under their partner's name, who heads another.
     return [
         HouseholdChoice(named or people[:1], parents == current)
         for parents, people in found.items()
-        if (named := [person for person in people if person.name]) or parents == current
+        for named in [[person for person in people if person.name]]
+        if parents == current or (named and view.kinship.household(named[0].id).parents == parents)
     ]

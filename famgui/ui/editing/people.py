@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from famgui.domain.people import Person
+from famgui.domain.person_words import own_role
 from famgui.domain.roles import Role, Wording
 from famgui.i18n import _
 from famgui.ui.editing.birth import BirthDialog
@@ -70,10 +71,14 @@ def _merge(target: Target) -> None:
     picker.open()
 
 
+def _role_label(role: Role, target: Target) -> str:
+    return role.label_for(own_role(target.session.state.people.values()))
+
+
 def _set_role(role: Role | None, target: Target) -> None:
-    text = (
-        _("{who}: the role is now {role}").replace("{role}", role.label) if role else _("{who}: no role now")
-    )
+    text = _("{who}: no role now")
+    if role:
+        text = _("{who}: the role is now {role}").replace("{role}", _role_label(role, target))
     target.correct_people(partial(target.library.correct.role, role=role), text)
 
 
@@ -104,8 +109,8 @@ def _role_wording(role: Role | None, target: Target) -> str | None:
         return person.role is role and not person.role_confirmed
 
     if role and all(map(guessed, target.people)):
-        return _("{role} (Confirm the Guess)").format(role=role.label)
-    return None
+        return _("{role} (Confirm the Guess)").format(role=_role_label(role, target))
+    return _role_label(role, target) if role else None
 
 
 ROLES = {

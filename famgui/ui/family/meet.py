@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QVBoxLayout, QWidget
 
 from famgui.domain.errors import FamguiError
 from famgui.domain.people import ModelKind, Person
+from famgui.domain.person_words import own_role
 from famgui.domain.reports import Change, Outcome
 from famgui.domain.roles import GENERATION, Role
 from famgui.domain.text import name_key, tidy
@@ -67,7 +68,6 @@ class MeetPage(Page):
         self.own_word.setToolTip(tooltip(_("Say next how they are related, in your own word"), OWN_WORD_KEYS))
         self.addAction(action(self, "", self.own_word.click, OWN_WORD_KEYS))
         self.roles.addButton(self.own_word, len(ROLES))
-        self._whose_roles = label(_("Their role as the household’s children see it"), "muted")
         self.next = button("", self._accept, "primary")
         self._previous = button(_("Previous"), partial(self._step, -1))
         self._merge = button(_("The Same Person"), self._merge_namesakes)
@@ -94,10 +94,10 @@ class MeetPage(Page):
         row.addLayout(faces, 1)
         self.body.addLayout(row, 1)
         self.field.textEdited.connect(self._edited)
-        self.sheet.changed.connect(self._suit)
+        self.sheet.changed.connect(self._update_buttons)
         self.sheet.selection_changed.connect(lambda: self._look_behind(self.sheet.current))
         self.sheet.viewport().installEventFilter(self)
-        self.roles.idClicked.connect(self._suit)
+        self.roles.idClicked.connect(self._update_buttons)
         self.setFocusProxy(self.field)
 
     def _form(self) -> QWidget:
@@ -126,7 +126,6 @@ class MeetPage(Page):
         self.photo.setMaximumHeight(PHOTO_HEIGHTS[1])
         column.addWidget(self.photo, 100)
         column.addWidget(self.field)
-        column.addWidget(self._whose_roles)
         column.addLayout(chips)
         column.addLayout(buttons)
         column.addWidget(self.note)
@@ -185,7 +184,9 @@ class MeetPage(Page):
         self.photo.set_face(person.cover)
         self.field.setText(self._names.get(person.id, person.name or ""))
         self.roles.button(ROLES.index(person.role)).setChecked(True)
-        self._whose_roles.setVisible(any(each.is_me for each in self.session.state.people.values()))
+        mine = own_role(self.session.state.people.values())
+        for index, role in enumerate(Role):
+            self.roles.button(index).setText(role.label_for(mine))
         self.sheet.offer(())
         self.session.reader.read(
             self, partial(self.session.library.browse.faces_of, person.id), self.sheet.offer
@@ -207,13 +208,13 @@ class MeetPage(Page):
         self._tell(
             _("Enter saves the name, the role and the ticked faces. The down arrow goes to the faces.")
         )
-        self._suit()
+        self._update_buttons()
 
     def _tell(self, text: str, kind: str = "muted") -> None:
         self.note.setText(text)
         restyle(self.note, "kind", kind)
 
-    def _suit(self) -> None:
+    def _update_buttons(self) -> None:
         is_last, is_taken = self._at == len(self._queue) - 1, self._namesake is not None
         text = (_("Finish") if is_last else _("Next")) if self._is_answered else _("Skip")
         self.next.setText(_("Someone Else") if is_taken else text)
@@ -239,12 +240,15 @@ class MeetPage(Page):
             self._tell(
                 _("There is already someone called {name}. Is this the same person?").format(name=name), ""
             )
-            self._suit()
+            self._update_buttons()
             return
         if self._is_answered:
             correct, sheet = self.session.library.correct, self.sheet
+            # Their guessed role may only follow from a word such as "stepfather", which it must not replace.
+            follows = self._role is person.role and person.word_confirmed and not person.is_me
+            role = None if follows else self._role
             introduce = partial(
-                correct.introduce, person.id, name, self._role, sheet.accepted, [*sheet.strays], True
+                correct.introduce, person.id, name, role, sheet.accepted, [*sheet.strays], True
             )
             self._names[person.id] = name
             self._store(introduce)

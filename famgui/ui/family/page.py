@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from famgui.domain.people import Person
+from famgui.domain.person_words import own_role
 from famgui.domain.reports import Change
 from famgui.domain.roles import GENERATION, Role
 from famgui.i18n import _, ngettext
@@ -151,7 +152,7 @@ class FamilyPage(Page):
         side = min(
             LARGEST_SIDE, (room // generations - AROUND_PORTRAIT) // 8 * 8
         )  # all of them on one screen
-        mine = next((GENERATION[each.role] for each in people if each.is_me and each.role in GENERATION), -1)
+        mine = GENERATION.get(own_role(people) or Role.CHILD, -1)
         headings = dict(zip(GENERATIONS, OWNERS_GENERATIONS.get(mine, GENERATIONS), strict=True))
         shown, groups = [], []
         for title, row in rows.items():

@@ -1,6 +1,10 @@
 from PySide6.QtTest import QTest
 
 from famgui.domain.roles import Role
+from famgui.ui.editing.command import Target
+from famgui.ui.editing.people import ROLES
+from famgui.ui.family.meet import MeetPage
+from famgui.ui.routes import MeetRoute
 from famgui.ui.selection import Selection
 from tests.ui.browse.hands import dialog_of, press
 
@@ -28,3 +32,17 @@ def test_a_cousin_is_added_through_an_aunt_in_no_photo(window, library, wait_idl
     wait_idle()
     assert library.kin.relation(cousin, me) == "cousin"
     assert library.kin.kinship().parents[cousin] == {library.browse.find_person("Aunt Jo").id}
+
+
+def test_roles_are_offered_in_the_words_of_the_user(window, library, wait_idle):
+    roles = {person.role: person.id for person in library.browse.people()}
+    library.correct.me(roles[Role.MOTHER])
+    window.session.state.refresh()
+    wait_idle()
+    window.session.router.go(MeetRoute((roles[Role.CHILD],)))
+    wait_idle()
+    chips = {chip.text() for chip in window.findChild(MeetPage).roles.buttons()}
+    assert "Mother or In-Law" in chips
+    assert not {"Mother", "Grandmother"} & chips
+    target = Target(window.session, window, Selection(people=(roles[Role.CHILD],)))
+    assert ROLES[Role.GRANDMOTHER].reworded(target) == "Mother or In-Law"
