@@ -236,7 +236,7 @@ def count(db: Db) -> int:
     return value(db, f"SELECT count(*) FROM assignments WHERE photo NOT IN {NOT_SHOWN}")
 
 
-def spread(db: Db, person: int, least_confidence: float = 0.0) -> list[int]:
+def sampled_guesses(db: Db, person: int, least_confidence: float = 0.0) -> list[int]:
     """Their guessed faces or, of someone in very many photos, enough to stand for the rest."""
     step = (value(db, "SELECT photos FROM people WHERE id = ?", person) or 0) // SAMPLED_GUESSES | 1
     sql = (
@@ -255,7 +255,7 @@ def before(db: Db, person: int, moment: float) -> list[int]:
 
 def hold(db: Db, person: int, least_confidence: float = 0.0) -> list[int]:
     """Binds faces to whom they are guessed to be, and returns them."""
-    labels.give(db, faces := spread(db, person, least_confidence), Label.HELD, person)
+    labels.give(db, faces := sampled_guesses(db, person, least_confidence), Label.HELD, person)
     apply_corrections(db, faces)
     return faces
 

@@ -84,7 +84,7 @@ class TieKind(StrEnum):
     FRIEND = "friend"
 
     @property
-    def making(self) -> str:
+    def undo_label(self) -> str:
         """As the Undo menu names the step that states such a tie."""
         return {
             TieKind.PARTNER: _("Make {first} and {second} partners"),

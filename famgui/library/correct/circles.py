@@ -10,7 +10,7 @@ from famgui.domain.reports import Outcome
 from famgui.domain.social import FAMILY_CIRCLE, Circle
 from famgui.domain.text import name_key
 from famgui.i18n import _
-from famgui.library.correct.common import Corrector, existing, required_text, whom
+from famgui.library.correct.common import Corrector, existing_people, required_text, whom
 
 
 class CircleCorrections(Corrector):
@@ -22,7 +22,7 @@ class CircleCorrections(Corrector):
     def move_to_circle(self, persons: Iterable[int], circle: Circle | str | None) -> Outcome:
         """A text is the title of a new circle, and None is no circle."""
         with self._step() as step:
-            db, chosen = step.db, existing(step.db, persons)
+            db, chosen = step.db, existing_people(step.db, persons)
             if isinstance(circle, str):
                 id_ = circles.unused_id(db)
                 circle = Circle((), _set_title(db, id_, circle), id_)
@@ -47,7 +47,7 @@ def _stored(db: Db, circle: Circle) -> int:
     corrections.put(db, Correction.CIRCLE, id_, corrections.get(db, Correction.CIRCLE, id_) or "")
     placed = circles.read(db).circle_of
     if id_ != FAMILY_CIRCLE and (others := [who for who in circle.people if who not in placed]):
-        for who in existing(db, others):
+        for who in existing_people(db, others):
             corrections.put(db, Correction.CIRCLE_MEMBER, who.id, id_, False)
     return id_
 

@@ -55,7 +55,7 @@ def _anchor_where_due(step: Step) -> None:
         anchor(db, person)
 
 
-def existing(db: Db, ids: Iterable[int]) -> list[Person]:
+def existing_people(db: Db, ids: Iterable[int]) -> list[Person]:
     ids = list(dict.fromkeys(ids))
     found = {person.id: person for person in people.read(db, ids)}
     if not ids or len(found) < len(ids):
@@ -63,8 +63,8 @@ def existing(db: Db, ids: Iterable[int]) -> list[Person]:
     return [found[person] for person in ids]
 
 
-def one(db: Db, person: int) -> Person:
-    return existing(db, [person])[0]
+def existing_person(db: Db, person: int) -> Person:
+    return existing_people(db, [person])[0]
 
 
 def existing_photos(db: Db, ids: Iterable[int]) -> list[int]:
@@ -107,7 +107,7 @@ def anchor(db: Db, person: int, avoiding: Iterable[int] = ()) -> None:
     """
     if assignments.is_anchored(db, person) or not (guessed := assignments.guessed_as(db, person)):
         return
-    who, avoided = one(db, person), set(avoiding)
+    who, avoided = existing_person(db, person), set(avoiding)
     for face in assignments.undecided(db, [who.cover] if who.cover else []) + guessed:
         too_early = who.birth_given and before_birth(db, people.earliest_moment(db, [face]), who)
         if face not in avoided and not too_early:

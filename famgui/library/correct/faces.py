@@ -18,10 +18,10 @@ from famgui.library.correct.common import (
     Corrector,
     anchor,
     before_birth,
-    existing,
+    existing_people,
+    existing_person,
     infer_again,
     label_faces,
-    one,
     required_text,
     whom,
 )
@@ -98,7 +98,7 @@ def _dismiss(db: Db, faces: list[int], mark: Label) -> None:
 class FaceCorrections(Corrector):
     def assign(self, faces: Iterable[int], person: int) -> Outcome:
         with self._step() as step:
-            chosen, who = _existing(step.db, faces), one(step.db, person)
+            chosen, who = _existing(step.db, faces), existing_person(step.db, person)
             give_faces(step, _ids(chosen), person)
             return step.done(_("Move {faces} to {person}").format(faces=_count(chosen), person=who.label))
 
@@ -108,7 +108,9 @@ class FaceCorrections(Corrector):
             chosen = _existing(step.db, faces)
             give_faces(step, _ids(chosen), person := _person_called(step.db, name))
             label = _("Move {faces} to {person}")
-            return step.done(label.format(faces=_count(chosen), person=one(step.db, person).label))
+            return step.done(
+                label.format(faces=_count(chosen), person=existing_person(step.db, person).label)
+            )
 
     def split(self, faces: Iterable[int]) -> Outcome:
         """The faces become someone new."""
@@ -135,7 +137,7 @@ class FaceCorrections(Corrector):
             denied = list(_by_person(chosen)) if person is None else [person]
             if not denied:
                 raise Refused(_("These faces belong to nobody yet."))
-            for other in (who := existing(db, denied)):
+            for other in (who := existing_people(db, denied)):
                 reject_faces(db, [face for face in chosen if person or face.person == other.id], other.id)
             return step.done(_("Mark {faces} as not {person}").format(faces=_count(chosen), person=whom(who)))
 
@@ -152,7 +154,7 @@ class FaceCorrections(Corrector):
     def dismiss(self, persons: Iterable[int], not_faces: bool = False) -> Outcome:
         """All their faces are strangers, or no faces at all, as with a portrait on the wall."""
         with self._step() as step:
-            chosen = existing(step.db, persons)
+            chosen = existing_people(step.db, persons)
             for who in chosen:
                 mark = Label.NOT_A_FACE if not_faces else Label.STRANGER
                 _dismiss(step.db, assignments.all_of(step.db, who.id), mark)
@@ -193,7 +195,9 @@ class FaceCorrections(Corrector):
             assignments.apply_corrections(db, [face])
             if name or person is not None:
                 give_faces(
-                    step, [face], _person_called(db, name or "") if person is None else one(db, person).id
+                    step,
+                    [face],
+                    _person_called(db, name or "") if person is None else existing_person(db, person).id,
                 )
             step.face = face
             return step.done(_("Add a face"))

@@ -13,7 +13,15 @@ from famgui.domain.people import Person
 from famgui.domain.reports import Outcome
 from famgui.domain.roles import GENERATION, Role
 from famgui.i18n import _, ngettext
-from famgui.library.correct.common import Corrector, anchor, before_birth, existing, infer_again, one, whom
+from famgui.library.correct.common import (
+    Corrector,
+    anchor,
+    before_birth,
+    existing_people,
+    existing_person,
+    infer_again,
+    whom,
+)
 from famgui.library.correct.statements import without_contradiction
 from famgui.library.history.history import Step
 from famgui.library.search.grammar import renumbered
@@ -29,7 +37,7 @@ class Merging(Corrector):
         if not others:
             raise Refused(_("Choose two different people to merge."))
         with self._step() as step:
-            sources, target = existing(step.db, others), one(step.db, into)
+            sources, target = existing_people(step.db, others), existing_person(step.db, into)
             for source in sources:
                 merge_into(step, source, into)
             label = _("Merge {person} into {other}")
@@ -39,7 +47,7 @@ class Merging(Corrector):
         if first == second:
             raise Refused(_("Choose two different people."))
         with self._step() as step:
-            lower, higher = existing(step.db, sorted((first, second)))
+            lower, higher = existing_people(step.db, sorted((first, second)))
             keep_apart(step.db, first, second)
             label = _("Keep {first} and {second} apart")
             return step.done(label.format(first=lower.label, second=higher.label))
@@ -50,13 +58,13 @@ def keep_apart(db: Db, first: int, second: int) -> None:
 
 
 def merge_into(step: Step, source: Person, into: int) -> None:
-    db, target = step.db, one(step.db, into)
+    db, target = step.db, existing_person(step.db, into)
     ties = [tie for tie, holds in people.stated_ties(db).items() if holds]
     if reason := objection_to_merge(ties, source.id, into):
         raise Refused(_("Their family ties do not allow this merge. {reason}").format(reason=reason))
     step.doubts += _doubts(db, source, target)
     anchor(db, into)
-    moved = assignments.spread(db, source.id)
+    moved = assignments.sampled_guesses(db, source.id)
     # A nameless double's place in the tree was a mistake, unless it is the only place that the two have.
     tied = {person for tie in people.ties(db) for person in tie[1:]}
     if source.name and not target.name and not target.role_confirmed and source.id in tied:

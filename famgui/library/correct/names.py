@@ -9,7 +9,7 @@ from famgui.domain.names import OtherName
 from famgui.domain.reports import Outcome
 from famgui.domain.text import name_key, tidy
 from famgui.i18n import _
-from famgui.library.correct.common import Corrector, checked_text, one
+from famgui.library.correct.common import Corrector, checked_text, existing_person
 
 MOST_NAMES, LONGEST_NOTE = 100, 20_000
 
@@ -20,7 +20,7 @@ class NameCorrections(Corrector):
     ) -> Outcome:
         """Replaces their other names, their note, or both. None leaves that part as it is."""
         with self._step() as step:
-            db, who = step.db, one(step.db, person)
+            db, who = step.db, existing_person(step.db, person)
             if names is not None:
                 corrections.remove(db, Correction.OTHER_NAME, [person])
                 corrections.put_all(db, Correction.OTHER_NAME, ((person, *each) for each in _checked(names)))

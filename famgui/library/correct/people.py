@@ -17,10 +17,10 @@ from famgui.library.correct.common import (
     Corrector,
     before_birth,
     checked_text,
-    existing,
+    existing_people,
+    existing_person,
     infer_again,
     label_faces,
-    one,
     required_text,
     whom,
 )
@@ -79,7 +79,7 @@ class PersonCorrections(Corrector):
         """
         name = checked_text(name)
         with self._step() as step:
-            db, who = step.db, one(step.db, person)
+            db, who = step.db, existing_person(step.db, person)
             _set_name(db, who, name, may_share)
             if name and not who.name and who.cover:
                 _set_portrait(db, person, who.cover)
@@ -98,7 +98,7 @@ class PersonCorrections(Corrector):
         """One step for a sheet of faces that the user looked over. Without a name or role, theirs stays."""
         name = checked_text(name)
         with self._step() as step:
-            db, who = step.db, one(step.db, person)
+            db, who = step.db, existing_person(step.db, person)
             if name:
                 _set_name(db, who, name, may_share)
             if role:
@@ -111,17 +111,17 @@ class PersonCorrections(Corrector):
 
     def role(self, persons: Iterable[int], role: Role | None) -> Outcome:
         with self._step() as step:
-            chosen = existing(step.db, persons)
+            chosen = existing_people(step.db, persons)
             replaced = state_role(step.db, chosen, role)
             label = _("Set the role of {person} to {role}") if role else _("Remove the role of {person}")
             if replaced:
                 label = _("Set the role of {person} to {role}, in place of {other}")
-            other = replaced and one(step.db, replaced).label
+            other = replaced and existing_person(step.db, replaced).label
             return step.done(label.format(person=whom(chosen), role=role and role.label, other=other))
 
     def deny_role(self, person: int, role: Role) -> Outcome:
         with self._step() as step:
-            who = one(step.db, person)
+            who = existing_person(step.db, person)
             corrections.put(step.db, Correction.DENIED_ROLE, person, role)
             if who.role is role:
                 corrections.remove(step.db, Correction.ROLE, [person])
@@ -131,23 +131,25 @@ class PersonCorrections(Corrector):
     def birth(self, person: int, text: str | None) -> Outcome:
         date = life_date(text) if text and text.strip() else None
         with self._step() as step:
-            db, who = step.db, one(step.db, person)
+            db, who = step.db, existing_person(step.db, person)
             if date:
                 corrections.put(db, Correction.BIRTH, person, date)
                 too_early = assignments.before(db, person, to_seconds(span(date)[0]))
                 labels.release(db, too_early)
                 assignments.apply_corrections(db, too_early)
                 infer_again(db, too_early)
-                step.doubts += before_birth(db, people.earliest_moment(db, too_early), one(db, person))
+                step.doubts += before_birth(
+                    db, people.earliest_moment(db, too_early), existing_person(db, person)
+                )
             else:
                 corrections.remove(db, Correction.BIRTH, [person])
-            infer_again(db, assignments.spread(db, person))
+            infer_again(db, assignments.sampled_guesses(db, person))
             label = _("Set the birth date of {person}") if date else _("Remove the birth date of {person}")
             return step.done(label.format(person=who.label))
 
     def cover(self, person: int, face: int) -> Outcome:
         with self._step() as step:
-            who = one(step.db, person)
+            who = existing_person(step.db, person)
             if [found.person for found in assignments.by_id(step.db, [face])] != [person]:
                 raise Refused(_("That face is not one of {person}’s.").format(person=who.label))
             _set_portrait(step.db, person, face)
@@ -155,7 +157,7 @@ class PersonCorrections(Corrector):
 
     def hide(self, persons: Iterable[int], hidden: bool = True) -> Outcome:
         with self._step() as step:
-            chosen = existing(step.db, persons)
+            chosen = existing_people(step.db, persons)
             for who in chosen:
                 if hidden:
                     corrections.put(step.db, Correction.HIDDEN, who.id)
@@ -180,13 +182,13 @@ class PersonCorrections(Corrector):
             corrections.clear(step.db, kind)
             if person is None:
                 return step.done(cleared)
-            who = one(step.db, person)
+            who = existing_person(step.db, person)
             corrections.put(step.db, kind, person)
             return step.done(chosen.format(person=who.label))
 
     def wording(self, persons: Iterable[int], wording: Wording) -> Outcome:
         with self._step() as step:
-            chosen = existing(step.db, persons)
+            chosen = existing_people(step.db, persons)
             for who in chosen:
                 corrections.put(step.db, Correction.WORDING, who.id, wording)
             return step.done(_("Choose the family words for {person}").format(person=whom(chosen)))
@@ -196,10 +198,10 @@ class PersonCorrections(Corrector):
         tie = Tie.between(*tie)
         with self._step() as step:
             db = step.db
-            first, second = one(db, tie.first), one(db, tie.second)
+            first, second = existing_person(db, tie.first), existing_person(db, tie.second)
             if holds or first == second:
                 state_ties(db, [tie])
             else:
                 people.state_tie(db, tie, holds=False)
-            label = tie.kind.making if holds else _("Remove the tie between {first} and {second}")
+            label = tie.kind.undo_label if holds else _("Remove the tie between {first} and {second}")
             return step.done(label.format(first=first.label, second=second.label))

@@ -10,13 +10,13 @@ from famgui.domain import relating
 from famgui.domain.errors import Refused
 from famgui.domain.kin_words import KinTerm, kin_term, word_for
 from famgui.domain.kinship import KinPath, Kinship
-from famgui.domain.people import Person
+from famgui.domain.people import Person, visible
 from famgui.domain.relating import ThroughWhom
 from famgui.domain.reports import Outcome
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.domain.tree import NEWCOMER
 from famgui.i18n import _
-from famgui.library.correct.common import Corrector, anchor, checked_text, infer_again, one
+from famgui.library.correct.common import Corrector, checked_text, existing_person
 from famgui.library.correct.statements import state_ties
 
 
@@ -41,8 +41,8 @@ class Relating(Corrector):
             )
             raise Refused(message.format(word=word))
         with self._step() as step:
-            db, who = step.db, one(step.db, person)
-            other = one(db, of or _viewer(db, routes))
+            db, who = step.db, existing_person(step.db, person)
+            other = existing_person(db, of or _viewer(db, routes))
             if other.id == who.id:
                 raise Refused(_("A tie needs two different people."))
             way = _with_newcomers(db, way or _only_way(db, who, other, term, routes, through), through)
@@ -50,9 +50,6 @@ class Relating(Corrector):
                 _state(db, who, other, term, way)
             if term.wording:
                 corrections.put(db, Correction.WORDING, person, term.wording)
-            for each in (other.id, *way.people):
-                anchor(db, each)
-            infer_again(db)
             label = _("Make {person} the {relative} of {other}")
             return step.done(label.format(person=who.label, relative=word.lower(), other=other.label))
 
@@ -74,7 +71,7 @@ def _only_way(
     stated = people.skeleton(db).kinship.paths(other.id).get(who.id)
     if stated and re.fullmatch(term.pattern, stated.steps):
         return KinPath("", (who.id,))  # nothing to add
-    names = {each.id: each.label for each in people.read(db) if not each.hidden}
+    names = {each.id: each.label for each in visible(people.read(db)).values()}
     names |= {who.id: who.label, other.id: other.label}
     ways = relating.ways(Kinship(people.ties(db)), other.id, who.id, routes)
     ways = [way for way in ways if {*way.people} <= {*names, NEWCOMER}]
@@ -124,7 +121,9 @@ def _state(db: Db, who: Person, other: Person, term: KinTerm, way: KinPath) -> N
     state_ties(db, relating.ties_along(other.id, way, before))
     for child, parents in people.skeleton(db).kinship.parents.items():
         if len(parents) > max(len(before.parents[child]), 2):
-            raise Refused(_("{person} has two parents already.").format(person=one(db, child).label))
+            raise Refused(
+                _("{person} has two parents already.").format(person=existing_person(db, child).label)
+            )
     if way.steps == "UD":
         _add_other_parents(db, way.people[0], (who.id, other.id))
     if role:

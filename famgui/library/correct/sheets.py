@@ -9,7 +9,7 @@ from famgui.domain.errors import Refused
 from famgui.domain.reports import Outcome
 from famgui.domain.roles import Role
 from famgui.i18n import _, ngettext
-from famgui.library.correct.common import Corrector, anchor, existing, infer_again, one
+from famgui.library.correct.common import Corrector, existing_people, existing_person, infer_again
 from famgui.library.correct.faces import give_faces, reject_faces
 from famgui.library.correct.statements import state_role
 from famgui.library.history.history import Step
@@ -27,7 +27,7 @@ class SheetCorrections(Corrector):
     def check(self, faces: Mapping[int, Collection[int]], ticked: Collection[int]) -> Outcome:
         """`faces` are by the person whom they may be. A ticked one is that person, and any other is not."""
         with self._step() as step:
-            for who in existing(step.db, faces):
+            for who in existing_people(step.db, faces):
                 check_faces(step, who.id, faces[who.id], ticked)
             count = sum(map(len, faces.values()))
             return step.done(ngettext("Check {count} face", "Check {count} faces", count).format(count=count))
@@ -37,12 +37,10 @@ class SheetCorrections(Corrector):
     ) -> Outcome:
         """As `check` for one person, whose role is stated in the same step."""
         with self._step() as step:
-            who = one(step.db, person)
+            who = existing_person(step.db, person)
             check_faces(step, person, faces, ticked)
             if role:
                 state_role(step.db, [who], role)
-                anchor(step.db, person)
-                infer_again(step.db)
             return step.done(_("Confirm {person}").format(person=who.label))
 
     def divide(self, person: int, rows: Division, ticked: Collection[int], unseen: list[int]) -> Outcome:
@@ -50,7 +48,7 @@ class SheetCorrections(Corrector):
         if any(set(ticked).isdisjoint(row) for row in rows):
             raise Refused(_("Tick at least one face of each person."))
         with self._step() as step:
-            db, who, new = step.db, one(step.db, person), people.new_person(step.db)
+            db, who, new = step.db, existing_person(step.db, person), people.new_person(step.db)
             check_faces(step, new, rows.leaving, ticked)
             assignments.move_guesses(db, unseen, new)
             check_faces(step, person, rows.staying, ticked)

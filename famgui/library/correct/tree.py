@@ -21,7 +21,7 @@ from famgui.domain.roles import Tie, TieKind
 from famgui.domain.text import name_key
 from famgui.domain.tree import NEWCOMER
 from famgui.i18n import _, ngettext
-from famgui.library.correct.common import checked_text, existing, one
+from famgui.library.correct.common import checked_text, existing_people, existing_person
 from famgui.library.correct.people import life_date
 from famgui.library.correct.relating import Relating
 from famgui.library.correct.statements import state_ties
@@ -58,7 +58,7 @@ class TreeCorrections(Relating):
         """No text removes the date."""
         date = life_date(text) if text.strip() else None
         with self._step() as step:
-            who = one(step.db, person)
+            who = existing_person(step.db, person)
             if not date:
                 corrections.remove(step.db, Correction.DEATH, [person])
             elif who.birth_given and span(date)[1] <= span(who.birth_given)[0]:
@@ -99,7 +99,7 @@ class TreeCorrections(Relating):
 
 def _state_all(db: Db, ties: Sequence[Tie]) -> dict[int, str]:
     """Returns what everyone involved is called."""
-    involved = existing(db, (person for tie in ties for person in tie[1:]))
+    involved = existing_people(db, (person for tie in ties for person in tie[1:]))
     state_ties(db, ties)
     return {person.id: person.label for person in involved}
 
@@ -112,7 +112,7 @@ def _label(main: Tie, further: Iterable[Tie], name: Mapping[int, str]) -> str:
     if len(others) == 1:
         label = _("Make {first} and {other} the parents of {second}")
         return label.format(first=first, other=name[others[0]], second=second)
-    return main.kind.making.format(first=first, second=second)
+    return main.kind.undo_label.format(first=first, second=second)
 
 
 def _read(path: Path) -> "Genealogy":

@@ -24,7 +24,7 @@ from famgui.domain.roles import Tie
 from famgui.i18n import _, ngettext
 from famgui.library.browse.browse import Browse
 from famgui.library.correct import Corrections
-from famgui.library.correct.common import existing
+from famgui.library.correct.common import existing_people
 from famgui.library.correct.merging import keep_apart, merge_into
 from famgui.library.correct.sheets import check_faces
 from famgui.library.history.history import Step, undoable
@@ -70,8 +70,8 @@ def _pairs(question: Question) -> tuple[tuple[int, int], ...]:
     return question.pairs or ((question.person, question.other or question.person),)
 
 
-def _standing(person: Person) -> tuple[bool, bool, int]:
-    """Of two who are merged, the greater stays."""
+def _merge_rank(person: Person) -> tuple[bool, bool, int]:
+    """Of two who are merged, the one of higher rank stays."""
     return bool(person.name), person.role_confirmed, person.photos
 
 
@@ -82,7 +82,7 @@ def _settle_pairs(step: Step, same: Mapping[tuple[int, int], bool]) -> None:
     now = {person: person for person in chain(*same)}
     for first, second in (pair for pair, is_one in same.items() if is_one):
         if now[first] != now[second]:
-            lesser, greater = sorted(existing(step.db, (now[first], now[second])), key=_standing)
+            lesser, greater = sorted(existing_people(step.db, (now[first], now[second])), key=_merge_rank)
             merge_into(step, lesser, greater.id)
             now = {was: greater.id if who == lesser.id else who for was, who in now.items()}
 
@@ -101,7 +101,7 @@ def _about_held(db: Db, shown: Mapping[int, Person]) -> list[Question]:
 def _greater_first(shown: Mapping[int, Person], question: Question) -> Question:
     if question.kind is not QuestionKind.SAME_PERSON or not question.people <= shown.keys():
         return question
-    other, person = sorted((question.other or 0, question.person), key=lambda who: _standing(shown[who]))
+    other, person = sorted((question.other or 0, question.person), key=lambda who: _merge_rank(shown[who]))
     return replace(question, person=person, other=other)
 
 
@@ -198,7 +198,7 @@ class Review:
         """Joins the pairs that are in `same` and keeps the question's other pairs apart, as one step."""
         pairs = _pairs(question)
         with undoable(self._catalog) as step:
-            lesser, greater = sorted(existing(step.db, pairs[0]), key=_standing)
+            lesser, greater = sorted(existing_people(step.db, pairs[0]), key=_merge_rank)
             _settle_pairs(step, {pair: pair in same for pair in pairs})
             if len(pairs) > 1:
                 return step.done(_("Match the children with the adults"))
@@ -220,7 +220,7 @@ class Review:
         if not doubles:
             return self._correct.check(faces, ticked)
         with undoable(self._catalog) as step:
-            existing(step.db, chain(faces, *doubles))
+            existing_people(step.db, chain(faces, *doubles))
             for person, theirs in faces.items():
                 check_faces(step, person, theirs, ticked)
             _settle_pairs(step, doubles)

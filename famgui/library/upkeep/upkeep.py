@@ -10,7 +10,7 @@ from famgui.catalog.database import Catalog
 from famgui.domain.errors import Refused
 from famgui.domain.reports import Outcome
 from famgui.i18n import _, ngettext
-from famgui.library.correct.common import one
+from famgui.library.correct.common import existing_person
 from famgui.library.history.history import undoable
 from famgui.library.images.renditions import UNFINISHED_FOLDER, portraits_in, thumbnails_in
 from famgui.library.search.grammar import renumbered
@@ -63,7 +63,7 @@ class Upkeep:
 
     def forget(self, person: int) -> str:
         with self._catalog.writing() as db:
-            name = one(db, person).label
+            name = existing_person(db, person).label
             faces = erase.person(db, person)
             portraits_in(self._catalog.folder).erase(faces)
         done = ngettext(

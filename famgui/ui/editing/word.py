@@ -31,10 +31,8 @@ def _likely_viewers(session: Session, person: Person) -> list[Person]:
     """The user, then the children, whose words the roles are, then everyone else with a name."""
     others = (
         other
-        for other in session.state.people.values()
-        if other.id != person.id
-        and not other.hidden
-        and (other.name or other.is_me or other.role in GENERATION)
+        for other in session.state.visible.values()
+        if other.id != person.id and (other.name or other.is_me or other.role in GENERATION)
     )
     return sorted(
         others, key=lambda who: (not who.is_me, who.role is not Role.CHILD, not who.name, -who.photos)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QVBoxLayout, QWidget
 
 from famgui.domain.errors import FamguiError
-from famgui.domain.people import ModelKind, Person
+from famgui.domain.people import ModelKind, Person, visible
 from famgui.domain.person_words import own_role
 from famgui.domain.reports import Change, Outcome
 from famgui.domain.roles import GENERATION, Role
@@ -38,7 +38,7 @@ OWN_WORD_KEYS = "Alt+8"
 
 def to_meet(people: Iterable[Person]) -> list[Person]:
     """The unnamed among the household, the most photographed whatever their role, and near relatives."""
-    shown = sorted((each for each in people if each.cover and not each.hidden), key=lambda each: -each.photos)
+    shown = sorted((each for each in visible(people).values() if each.cover), key=lambda each: -each.photos)
     main = {each.id for each in shown[:MOST_PHOTOGRAPHED]} | {
         each.id for each in shown if each.role in GENERATION
     }

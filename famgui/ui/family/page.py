@@ -188,9 +188,7 @@ class FamilyPage(Page):
         self._row_of = row_of
 
     def _sum_up(self, photos: int) -> None:
-        count = sum(
-            bool(person.photos) and not person.hidden for person in self.session.state.people.values()
-        )
+        count = sum(bool(person.photos) for person in self.session.state.visible.values())
         summary = ngettext("{count} person in {photos}", "{count} people in {photos}", count)
         self.header.set_title(
             _("Family"), summary.format(count=number(count), photos=photo_count(photos)) if count else ""
