@@ -156,10 +156,14 @@ def _paper_pairs(found):
 
 
 def fit_close_comparison(found):
-    same, different = [], []
-    for is_same, pixels, alignment in _paper_pairs(found):
-        if measured := list(closeup.close_differences(*pixels, alignment)):
-            (same if is_same else different).append(np.array(measured))
+    same, different, marks = [], [], []
+    for is_same, pixels, rough in _paper_pairs(found):
+        if alignment := closeup.refined(*pixels, rough):
+            measured = np.array(list(closeup.close_differences(*pixels, alignment)))
+            (same if is_same else different).append(measured)
+            if is_same:
+                marks.append(strongest_mark(*pixels, alignment, closeup.MARKS_SIDE))
+    print(f"The strongest marks in papers' versions: {np.sort(marks)[-10:]}")
     print(f"Papers whose thumbnails agree: {len(same)} versions and {len(different)} different pairs")
     for (number, limit), times in itertools.product(enumerate(closeup.LIMITS), range(6)):
         ours, theirs = ([min(each[:, number] @ (1, -times)) for each in part] for part in (same, different))

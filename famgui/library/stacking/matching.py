@@ -19,6 +19,7 @@ from famgui.library.stacking import merit, rules
 from famgui.media.cloud import is_placeholder
 from famgui.media.versions.alignment import Alignment, align
 from famgui.media.versions.comparison import SAME_SHOT, compare, same_frames
+from famgui.media.versions.fingerprints import is_sparse
 from famgui.media.versions.layout import is_plain
 from famgui.media.versions.marks import has_marks
 from famgui.media.versions.originals import (
@@ -106,10 +107,13 @@ class Matcher:
         if outdated := [photo.id for photo in (one, other) if photo.is_outdated]:  # it may have more pages
             self.missed.update(outdated)
             return None
-        if not (rough := self.rough(first, second)):
+        rough = self.rough(first, second)
+        if not rough and not is_sparse(self._fingerprints.get(first, b"")):
             return None
         ours, theirs = self._pixels(first), self._pixels(second)
         if ours is None or theirs is None:
+            return None
+        if not (rough := rough or next(iter(same_frames(ours, theirs)), None)):
             return None
         judge = self._pictures if one.seconds is None else self._videos
         if not (found := judge(one, other, ours, theirs, rough)):

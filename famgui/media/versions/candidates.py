@@ -9,7 +9,7 @@ from itertools import islice
 
 import numpy as np
 
-from famgui.media.versions.fingerprints import KEYPOINT, keypoints
+from famgui.media.versions.fingerprints import KEYPOINT, is_sparse, keypoints
 
 ROUNDS = 8  # each has a bit in a byte
 KEY_BITS = 28
@@ -46,8 +46,10 @@ def candidate_pairs(new: Mapping[int, bytes], old: Iterable[tuple[int, bytes]] =
             matches.append(first[alike] * base + owner[second[alike]])
     keypoint, other = np.divmod(np.unique(np.concatenate(matches)), base)
     pairs, shared = np.unique(owner[keypoint] * base + other, return_counts=True)
-    likeliest = np.argsort(-shared, kind="stable")[: np.count_nonzero(shared >= FEWEST_SHARED)]
-    found = np.column_stack(np.divmod(pairs[likeliest], base))
+    sparse = [photo for photo, data in new.items() if is_sparse(data)]  # one shared keypoint must do
+    enough = (shared >= FEWEST_SHARED) | np.isin(pairs % base, sparse)
+    likeliest = np.argsort(-shared[enough], kind="stable")
+    found = np.column_stack(np.divmod(pairs[enough][likeliest], base))
     return found[found[:, 0] != found[:, 1]]
 
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from famgui.media.versions.alignment import WHOLE, Alignment
-from famgui.media.versions.marks import has_marks
+from famgui.media.versions.marks import strongest_mark
 from famgui.media.versions.patches import (
     correction,
     grid_size,
@@ -34,6 +34,7 @@ class Limit(NamedTuple):
 
 SIDE = 1700  # pixels at which they are compared, at most: small print on a page is then 15 high
 MARKS_SIDE = 850  # JPEG keeps colours at half the size
+FAINTEST_MARK = 25.0  # levels; higher than for thumbnails, as small print shimmers at this size
 COARSEST = 0.25  # of the finer picture: a smaller copy cannot show which digit it has
 ALIGNING_SIDES, MOST_STEPS = (200, 400, 800), 4  # each step can make up for a pixel or so
 SETTLED = 0.3  # pixels; a smaller step is the last at its size
@@ -41,7 +42,7 @@ NOISE = 4.0  # grey levels; lower than for thumbnails, so that faint pencil coun
 BUSY = 2 * NOISE  # the variation from which a patch shows something
 # Both must hold. The first sees faint writing, but must allow for JPEG's ripples on blank paper. The second
 # ignores those, and so sees a digit that shrinking has blurred. benchmarks/versions.py fits them.
-LIMITS = Limit(NOISE, 0.4, 2.0), Limit(10.0, 0.14, 3.0)
+LIMITS = Limit(NOISE, 0.4, 2.0), Limit(10.0, 0.15, 3.0)
 MOST_TYPICAL = 0.15  # on a blank page the busy patches are the very ones that differ
 SPECTRUM_SIDE = 512  # pixels of the smaller picture in which fine detail is measured
 # Of the smaller picture's highest frequency: broad shapes, edges, finest detail, and what it cannot hold.
@@ -51,26 +52,27 @@ ENLARGEMENTS = ((0.7, 0.3), (0.9, 0.5))
 BLURRED = 0.15  # no sharpening leaves `fine` below this: the large one was made from a still smaller copy
 
 
-def show_the_same(first: np.ndarray, second: np.ndarray, alignment: Alignment) -> bool:
+def show_the_same(first: np.ndarray, second: np.ndarray, rough: Alignment) -> bool:
     """Whether not even a digit differs. Both are RGB (height, width, 3)."""
-    return not has_marks(first, second, alignment, MARKS_SIDE) and any(
+    alignment = refined(first, second, rough)
+    if not alignment or strongest_mark(first, second, alignment, MARKS_SIDE) > FAINTEST_MARK:
+        return False
+    return any(
         all(
-            worst <= it.most + it.times_typical * typical
-            for it, (worst, typical) in zip(LIMITS, found, strict=True)
+            worst <= limit.most + limit.times_typical * typical
+            for limit, (worst, typical) in zip(LIMITS, found, strict=True)
         )
         for found in close_differences(first, second, alignment)
     )
 
 
-def close_differences(
-    first: np.ndarray, second: np.ndarray, alignment: Alignment
-) -> Iterator[list[tuple[float, float]]]:
-    """For each way to match their tones: how the worst patch and a typical one differ, by each limit."""
-    if zoom(alignment.in_pixels(size_of(first), size_of(second))) > 1:
-        first, second, alignment = second, first, alignment.inverse()
-    scale = zoom(alignment.in_pixels(size_of(first), size_of(second)))
+def refined(first: np.ndarray, second: np.ndarray, alignment: Alignment) -> Alignment | None:
+    """To a fraction of a pixel. None if that fails, or if one of them is too coarse to be compared."""
+    if (scale := zoom(alignment.in_pixels(size_of(first), size_of(second)))) > 1 + 1e-6:
+        back = refined(second, first, alignment.inverse())
+        return back and back.inverse()
     if scale < COARSEST * min(1, SIDE / max(size_of(first))):
-        return
+        return None
     fine, coarse = (cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) for pixels in (first, second))
     for side in ALIGNING_SIDES:
         for _step in range(MOST_STEPS):
@@ -79,9 +81,19 @@ def close_differences(
             moved = Alignment.from_pixels(step, size_of(target), size_of(target))
             alignment = alignment.then(moved)
             if not np.linalg.det(alignment.matrix) > 1e-3:
-                return
+                return None
             if side * np.abs(moved.matrix - np.eye(3)).max() < SETTLED:
                 break
+    return alignment
+
+
+def close_differences(
+    first: np.ndarray, second: np.ndarray, alignment: Alignment
+) -> Iterator[list[tuple[float, float]]]:
+    """For each way to match their tones: how the worst patch and a typical one differ, by each limit."""
+    if zoom(alignment.in_pixels(size_of(first), size_of(second))) > 1:
+        first, second, alignment = second, first, alignment.inverse()
+    fine, coarse = (cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) for pixels in (first, second))
     laid, target, shared = _overlaid(fine, coarse, alignment, SIDE)
 
     def measured(expected: np.ndarray, found: np.ndarray) -> list[tuple[float, float]]:

@@ -46,6 +46,11 @@ def keypoints(fingerprint: bytes) -> np.ndarray:
     return np.frombuffer(fingerprint, KEYPOINT)
 
 
+def is_sparse(fingerprint: bytes) -> bool:
+    """As of a nearly blank page."""
+    return len(fingerprint) <= KEYPOINTS // 3 * KEYPOINT.itemsize
+
+
 def _blurred(grey: np.ndarray) -> np.ndarray:
     """(len(SIGMAS), height, width)."""
     levels = np.empty((len(SIGMAS), *grey.shape), np.float32)

@@ -20,13 +20,16 @@ NEARBY = np.ones((5, 5), np.uint8)
 SAMPLES = 40  # along the longer side, for the mix of colours and the usual error
 
 
-def has_marks(first: np.ndarray, second: np.ndarray, alignment: Alignment, side: int = SIDE) -> bool:
-    """Both are RGB (height, width, 3). They are compared at `side` pixels, at most."""
-    return strongest_mark(first, second, alignment, side) > FAINTEST_MARK
+def has_marks(first: np.ndarray, second: np.ndarray, alignment: Alignment) -> bool:
+    """Of two thumbnails, RGB (height, width, 3)."""
+    return strongest_mark(first, second, alignment) > FAINTEST_MARK
 
 
 def strongest_mark(first: np.ndarray, second: np.ndarray, alignment: Alignment, side: int = SIDE) -> float:
-    """In levels of brightness or colour, beyond what resizing, compression and filters explain."""
+    """In levels of brightness or colour, beyond what resizing, compression and filters explain.
+
+    They are compared at `side` pixels, at most.
+    """
     if zoom(alignment.in_pixels(size_of(first), size_of(second))) > 1:
         first, second, alignment = second, first, alignment.inverse()
     size = grid_size(second, min(1, side / max(size_of(second))))
