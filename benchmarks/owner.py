@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.faces_cache import MISSED, Album, load_all
-from famgui.catalog import assignments, contents, details, embeddings, files, folders, meta
+from famgui.catalog import assignments, details, embeddings, files, folders, indexed, meta
 from famgui.domain.box import Box
 from famgui.domain.picture import AnalysedFace, Metadata
 from famgui.domain.roles import GENERATION, Role, TieKind
@@ -32,15 +32,15 @@ def add_album(library: Library, album: Album) -> list[int]:
         for number in np.unique(table.photos).tolist():
             rows = np.flatnonzero(table.photos == number)
             size = round(1000 * table.aspects[rows[0]]), 1000
-            photo = contents.add_photo(db, contents.Content(f"{album.name}{number}".encode(), 1, 0, *size))
+            photo = indexed.add_photo(db, indexed.Content(f"{album.name}{number}".encode(), 1, 0, *size))
             entry = files.FileEntry(folder_id, str(folder / f"{number}.jpg"), 1, 1, 0, False, False)
             files.attach(db, files.note(db, entry, None), photo, 0, Metadata())
-            contents.set_models(db, photo, table.models)
+            indexed.set_models(db, photo, table.models)
             added.append(photo)
             for row in rows.tolist():
                 box = Box(*table.boxes[row].tolist()).clipped()
                 columns = table.embeddings, table.ages, table.male, table.quality, table.clothing
-                ids.append(face := contents.add_face(db, photo, box))
+                ids.append(face := indexed.add_face(db, photo, box))
                 embeddings.store(db, face, table.models, AnalysedFace(box, *(c[row] for c in columns)))
         details.refresh(db, added)
         assignments.apply_corrections(db)

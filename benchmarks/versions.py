@@ -23,7 +23,7 @@ from simplejpeg import decode_jpeg
 
 from benchmarks import lookalikes
 from benchmarks.lookalikes import ORIGINAL
-from famgui.catalog import analyses, contents, details, files, folders
+from famgui.catalog import analyses, details, files, folders, indexed
 from famgui.domain.picture import Metadata
 from famgui.library.images.renditions import thumbnails_in
 from famgui.library.library import Library
@@ -54,10 +54,10 @@ def read(path):
         with open_video(path) as video:
             frames = [frame for frame in video.samples() if isinstance(frame, DecodedFrame)]
             picture = max(frames, key=lambda frame: poster_score(frame, []))
-            content = contents.Content(b"", 1, 0, *video.size, video.seconds, picture.time)
+            content = indexed.Content(b"", 1, 0, *video.size, video.seconds, picture.time)
     else:
         picture = open_picture(path.read_bytes(), path.name)
-        content = contents.Content(b"", 1, 0, *picture.size)
+        content = indexed.Content(b"", 1, 0, *picture.size)
     thumbnail = thumbnails.thumbnail(picture.pixels(thumbnails.THUMBNAIL_SIZE))
     return content, thumbnail, fingerprint(decode_jpeg(thumbnail))
 
@@ -71,7 +71,7 @@ def read_half(half):
 
 
 def add_photo(db, path, content, fingerprinted):
-    photo = contents.add_photo(db, content)
+    photo = indexed.add_photo(db, content)
     entry = files.FileEntry(1, str(path), path.stat().st_size, 0, 0, False, False)
     files.attach(db, files.note(db, entry, None), photo, 0, Metadata())
     analyses.store(db, FINGERPRINT.name, FINGERPRINT.version, [(photo, fingerprinted)])

@@ -4,9 +4,9 @@ from contextlib import closing
 from pathlib import Path
 
 from famgui.catalog import meta, migrations
-from famgui.catalog.contents import Content
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import address, connect
+from famgui.catalog.indexed import Content
 from famgui.catalog.sql import Db, value
 from famgui.catalog.tables import table
 

@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from famgui.catalog import assignments, contents, corrections, folders, meta, migrations, people, tags
-from famgui.catalog.contents import FaceState, StoredFace
+from famgui.catalog import assignments, corrections, folders, indexed, meta, migrations, people, tags
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import connect, format_of, plain_errors
+from famgui.catalog.indexed import FaceState, StoredFace
 from famgui.catalog.meta import Key
 from famgui.catalog.sql import Db, column, value
 from famgui.catalog.tables import table
@@ -116,14 +116,14 @@ class _Ids:
         return translated
 
     def _photo(self, photo: int) -> int:
-        content = contents.content(self.backup, photo)
-        if known := contents.recognise(self.db, content.digest, content.orientation):
+        content = indexed.content(self.backup, photo)
+        if known := indexed.recognise(self.db, content.digest, content.orientation):
             return known[0]
-        if self.same_library and contents.existing(self.db, [photo]):
+        if self.same_library and indexed.existing(self.db, [photo]):
             return photo  # retouched since
-        if longer := contents.continuing(self.db, content.digest):  # the backup is of format 2
+        if longer := indexed.continuing(self.db, content.digest):  # the backup is of format 2
             return longer
-        new = contents.add_photo(self.db, content)
+        new = indexed.add_photo(self.db, content)
         root = value(
             self.backup, "SELECT path FROM photos JOIN folders d ON d.id = folder WHERE photos.id = ?", photo
         )
@@ -136,24 +136,24 @@ class _Ids:
         their_photo, drawn = self.backup.execute(
             "SELECT photo, drawn FROM faces WHERE id = ?", (face,)
         ).fetchone()
-        theirs = next(each for each in contents.faces(self.backup, their_photo, True) if each.id == face)
+        theirs = next(each for each in indexed.faces(self.backup, their_photo, True) if each.id == face)
         photo = self.photo(their_photo)
 
         def agreement(ours: StoredFace) -> float:
             return 2.0 if self.same_library and ours.id == face else _overlap(ours, theirs)
 
-        nearest = max(contents.faces(self.db, photo, undrawn=bool(drawn)), key=agreement, default=None)
+        nearest = max(indexed.faces(self.db, photo, undrawn=bool(drawn)), key=agreement, default=None)
         if nearest is None or agreement(nearest) < SAME_FACE:
-            found = contents.add_face(self.db, photo, theirs.box, drawn, theirs.timing)
+            found = indexed.add_face(self.db, photo, theirs.box, drawn, theirs.timing)
         elif FaceState.FORGOTTEN in (nearest.state, theirs.state) and nearest.state != theirs.state:
             found = nearest.id
         else:
             return nearest.id
         if theirs.state == FaceState.FORGOTTEN:
-            contents.forget_faces(self.db, [found])
+            indexed.forget_faces(self.db, [found])
         else:
-            contents.set_state(self.db, [found], FaceState(theirs.state))
-            contents.set_models(self.db, photo, None)
+            indexed.set_state(self.db, [found], FaceState(theirs.state))
+            indexed.set_models(self.db, photo, None)
         return found
 
 

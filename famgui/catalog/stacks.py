@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from famgui.catalog import assignments, contents, corrections, details
+from famgui.catalog import assignments, corrections, details, indexed
 from famgui.catalog.corrections import Correction, Effect
 from famgui.catalog.labels import Label
 from famgui.catalog.sql import LIST, Db, column, listed
@@ -83,9 +83,9 @@ def _share_corrections(db: Db, photos: list[int], faces: list[int]) -> list[int]
     corrections.remove(db, Correction.FACE_LABEL, {other for one, other in pairs if one in seen} - seen)
     corrections.copy(db, shared_kinds(db, "faces"), pairs)
     sql = f"SELECT id FROM faces WHERE id IN {LIST} AND state = ?"
-    known = set(column(db, sql, listed(faces), contents.FaceState.FORGOTTEN))
+    known = set(column(db, sql, listed(faces), indexed.FaceState.FORGOTTEN))
     forgotten = sorted({other for one, other in pairs if one in known} - known)
-    contents.forget_faces(db, forgotten)
+    indexed.forget_faces(db, forgotten)
     return forgotten
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from famgui.catalog.contents import START_BYTES
+from famgui.catalog.indexed import START_BYTES
 from famgui.catalog.sql import LIST, Db, column, listed, to_path
 from famgui.domain.picture import DateSource
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from famgui.catalog import contents
+from famgui.catalog import indexed
 from famgui.domain.box import Box
 from famgui.domain.exports import ExportOptions
 from famgui.domain.query import EVERYTHING
@@ -87,7 +87,7 @@ def test_a_library_that_took_them_for_one_photo_tells_them_apart(library, photos
     video = library.browse.photo_at(photos / "a.mp4")
     library.correct.caption([video, library.browse.photo_at(photos / "3.tif")], "Sports day")
     with library.catalog.writing() as db:
-        start = contents.content(db, video).digest
+        start = indexed.content(db, video).digest
         db.execute("UPDATE files SET sidecar_stamp = -1")  # as the upgrade does
     index(library)
     assert {photo_at(library, path).caption for path in photos.glob("*.tif")} == {"Sports day"}
@@ -98,7 +98,7 @@ def test_a_library_that_took_them_for_one_photo_tells_them_apart(library, photos
         "Sports day",
     )
     with library.catalog.reading() as db:
-        assert contents.continuing(db, start) == video  # by which an old backup finds it
+        assert indexed.continuing(db, start) == video  # by which an old backup finds it
     assert index(library).read == 0
 
 

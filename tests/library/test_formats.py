@@ -12,7 +12,7 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from famgui.catalog import contents, details, migrations, schema
+from famgui.catalog import details, indexed, migrations, schema
 from famgui.catalog.database import address
 from famgui.domain.dates import Precision
 from famgui.domain.errors import StorageError
@@ -61,7 +61,7 @@ def test_a_migrated_library_is_sound_and_needs_no_photo_read_again(old):
     with Library(old) as library, library.catalog.reading() as db:
         assert db.execute("PRAGMA foreign_key_check").fetchall() == []
         # Only the photo with a drawn box was waiting for its faces.
-        assert len(contents.unanalysed(db, ModelKind.FULL)) == 1
+        assert len(indexed.unanalysed(db, ModelKind.FULL)) == 1
         dates = [photo.date for photo in library.browse.photos(library.search.find("1985").ids).values()]
         assert dates == [(datetime(1985, 7, 2, 12), Precision.YEAR)]
         newest = max(person.id for person in library.browse.people(hidden=True))

@@ -11,7 +11,7 @@ from random import Random
 import numpy as np
 from PIL import ExifTags, Image, ImageDraw, ImageOps
 
-from famgui.catalog import analyses, assignments, contents, details, embeddings, files, folders, meta
+from famgui.catalog import analyses, assignments, details, embeddings, files, folders, indexed, meta
 from famgui.domain.box import Box
 from famgui.domain.dates import from_year
 from famgui.domain.people import ModelKind
@@ -81,18 +81,18 @@ def make_library(folder, faces=400, seed=0, *, simulated=None, portrait_of=drawn
             path = album / (str(taken.year) if taken else "Scans") / title / f"IMG_{number:05}.jpg"
             _write_or_link(path, _scene(number % SCENES), first_copies)
             status = path.stat()
-            photo = contents.add_photo(db, contents.Content(number.to_bytes(16), 1, 0, 400, 300))
+            photo = indexed.add_photo(db, indexed.Content(number.to_bytes(16), 1, 0, 400, 300))
             entry = files.FileEntry(album_id, str(path), status.st_size, status.st_mtime_ns, 0, False, False)
             caption = "Blowing out the candles" if number % 17 == 0 else None
             found = Metadata(taken, taken and DateSource.EXIF, caption)
             files.attach(db, files.note(db, entry, None), photo, 0, found)
-            contents.set_models(db, photo, ModelKind.FULL)
+            indexed.set_models(db, photo, ModelKind.FULL)
             thumbnails.write(photo, _scene(number % SCENES))
             added.append(photo)
             for row in rows.tolist():
                 box = Box(*table.boxes[row].tolist()).clipped()
                 columns = (table.embeddings, table.ages, table.male, table.quality, table.clothing)
-                face = contents.add_face(db, photo, box)
+                face = indexed.add_face(db, photo, box)
                 embeddings.store(db, face, ModelKind.FULL, AnalysedFace(box, *(c[row] for c in columns)))
                 library.truth[face] = int(truth.persons[row])
                 portraits.write(face, portrait_of(library.truth[face] % 1000))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
 
-from famgui.catalog import assignments, contents, corrections, journal, labels, people, photos
+from famgui.catalog import assignments, corrections, indexed, journal, labels, people, photos
 from famgui.catalog.corrections import Effect
 from famgui.catalog.database import Catalog
 from famgui.catalog.labels import Label
@@ -41,7 +41,7 @@ def _infer_where_due(step: Step) -> None:
         if about == "faces":  # one that is merely held or accepted stays whose it was, and teaches nothing
             subjects = labels.without_bulk(db, subjects)
         if subjects and about == "photos":
-            infer_again(db, contents.faces_in(db, subjects))
+            infer_again(db, indexed.faces_in(db, subjects))
         elif subjects:
             infer_again(db, subjects if about == "faces" else ())
 

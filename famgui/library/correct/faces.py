@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 
-from famgui.catalog import assignments, contents, corrections, labels, people, photos, search
+from famgui.catalog import assignments, corrections, indexed, labels, people, photos, search
 from famgui.catalog.corrections import Correction
 from famgui.catalog.labels import Label
 from famgui.catalog.sql import Db
@@ -74,7 +74,7 @@ def give_faces(step: Step, faces: list[int], person: int) -> None:
     # Nobody is in a photo twice, so a face that merely came along with the group makes way.
     beside = sorted(set(labels.given_in_bulk_beside(db, faces, person)).difference(faces))
     assignments.mark_leaving(db, faces, staying_with=person)
-    anchor(db, person, avoiding=contents.faces_in(db, {face.photo for face in assignments.by_id(db, faces)}))
+    anchor(db, person, avoiding=indexed.faces_in(db, {face.photo for face in assignments.by_id(db, faces)}))
     labels.remove(db, beside)
     corrections.remove(db, Correction.REJECTION, faces, person)
     label_faces(db, faces, Label.CONFIRMED, person)
@@ -181,17 +181,15 @@ class FaceCorrections(Corrector):
             box = box.clipped() if all(map(math.isfinite, box)) else Box(0, 0, 0, 0)
             if min(box.width * picture.width, box.height * picture.height) < SMALLEST_BOX:
                 raise Refused(_("Draw a larger box, inside the photo."))
-            known = assignments.by_id(db, contents.faces_in(db, [photo]))
+            known = assignments.by_id(db, indexed.faces_in(db, [photo]))
             nearest = max(known, key=lambda face: face.box.overlap(box), default=None)
             if nearest and nearest.box.overlap(box) >= SAME_BOX:
                 face = nearest.id
                 labels.remove(db, [] if nearest.person else [face])
             else:
                 stored = box.turned(-photos.extra_turns(db, photo))
-                corrections.put(
-                    db, Correction.DRAWN, face := contents.add_face(db, photo, stored, drawn=True)
-                )
-                contents.set_models(db, photo, None)
+                corrections.put(db, Correction.DRAWN, face := indexed.add_face(db, photo, stored, drawn=True))
+                indexed.set_models(db, photo, None)
             assignments.apply_corrections(db, [face])
             if name or person is not None:
                 give_faces(

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from famgui.catalog import assignments, contents, corrections, details, folders, photos, stacks
+from famgui.catalog import assignments, corrections, details, folders, indexed, photos, stacks
 from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db
 from famgui.domain.dates import PhotoDate, Precision, to_seconds
@@ -41,7 +41,7 @@ def _stacked_with(db: Db, ids: Iterable[int]) -> list[int]:
 
 def _restacked(db: Db, versions: list[int]) -> None:
     details.refresh(db, versions)
-    faces = contents.faces_in(db, versions)
+    faces = indexed.faces_in(db, versions)
     assignments.apply_corrections(db, faces)
     infer_again(db, faces)
 

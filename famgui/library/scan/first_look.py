@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from famgui.catalog import changes, contents, details, files, folders
-from famgui.catalog.contents import Content
+from famgui.catalog import changes, details, files, folders, indexed
 from famgui.catalog.database import Catalog
+from famgui.catalog.indexed import Content
 from famgui.domain.reports import Change, Changed, Phase, Report
 from famgui.library.scan.jobs import Examine, LookAt
 from famgui.library.scan.pool import Pools
@@ -55,7 +55,7 @@ def _store(catalog: Catalog, glances: Iterable[tuple[Examine, "Glance | None"]])
         for job, glance in glances:
             if glance and job.folder in roots and not job.found.path.startswith(excluded):
                 added.append(
-                    photo := contents.add_photo(db, Content(None, glance.orientation, 0, *glance.size))
+                    photo := indexed.add_photo(db, Content(None, glance.orientation, 0, *glance.size))
                 )
                 # Without its time the file counts as changed, so a scan that is cut short still reads it.
                 file = files.note(db, entry(job.folder, job.found)._replace(modified=None), None)

@@ -6,19 +6,19 @@ from collections.abc import Iterable
 from famgui.catalog import (
     analyses,
     assignments,
-    contents,
     corrections,
     details,
     embeddings,
     files,
     folders,
+    indexed,
     photos,
     stacks,
     tags,
 )
-from famgui.catalog.contents import STILL, FaceState, StoredFace
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
+from famgui.catalog.indexed import STILL, FaceState, StoredFace
 from famgui.catalog.sql import Db
 from famgui.domain.box import Box
 from famgui.domain.dates import to_seconds
@@ -51,7 +51,7 @@ class Intake:
         with self._catalog.writing() as db:
             roots, excluded = folders.paths(db), tuple(f"{path}{os.sep}" for path in folders.excluded(db))
             for job, result in results:
-                if isinstance(job, FindFaces) and contents.existing(db, [job.photo]):
+                if isinstance(job, FindFaces) and indexed.existing(db, [job.photo]):
                     self._store_faces(db, job, result)
                 # The user may have removed its folder since the scan began.
                 elif (
@@ -61,7 +61,7 @@ class Intake:
                 ):
                     self._store_file(db, job, result, may_postpone)
             details.refresh(db, self._photos)
-            contents.drop_unread(db, self._photos)
+            indexed.drop_unread(db, self._photos)
             if self._faces:
                 assignments.apply_corrections(db, self._faces)
             if self._photos:
@@ -75,7 +75,7 @@ class Intake:
 
     def _store_file(self, db: Db, job: Examine, result: Result, may_postpone: bool) -> None:
         path, former = job.found.path, photos.at_path(db, job.found.path)
-        unread = former if former and contents.content(db, former).digest is None else None
+        unread = former if former and indexed.content(db, former).digest is None else None
         if not isinstance(result, Reading):
             assert isinstance(result, Failure)
             failed = entry(job.folder, job.found)
@@ -87,13 +87,13 @@ class Intake:
                 self._photos.add(unread)
             return
         new, edit = result.analysis, None
-        known = contents.recognise(db, result.digest, result.orientation)
-        if not known and (known := contents.known_by_start(db, result.digest, result.orientation, path)):
-            contents.complete_digest(db, known[0], result.digest)
+        known = indexed.recognise(db, result.digest, result.orientation)
+        if not known and (known := indexed.known_by_start(db, result.digest, result.orientation, path)):
+            indexed.complete_digest(db, known[0], result.digest)
             self.outdated += self._recognised.pop(known[0], [])
         elif known and known[0] == former:
             self._recognised.setdefault(known[0], []).append(job)
-        if result.pair and contents.existing(db, [result.pair]):
+        if result.pair and indexed.existing(db, [result.pair]):
             known = result.pair, 0
         if not known and new and (edit := self._edit(db, job, result, None if unread else former)):
             if may_postpone and not edit.is_certain:
@@ -109,11 +109,7 @@ class Intake:
         else:
             assert new
             photo, turns = self._admit(db, file, new, edit, unread), new.content.turns
-            if (
-                former
-                and former != photo
-                and _start_alike(contents.content(db, former).digest, result.digest)
-            ):
+            if former and former != photo and _start_alike(indexed.content(db, former).digest, result.digest):
                 self._inherit(db, former, photo)
         is_motion = job.found.is_video and photo == result.pair
         metadata = without_own(db, file, photo, job.found, result.metadata)
@@ -132,19 +128,19 @@ class Intake:
         """The two passed for one photo by their first page or sound, so the user may have meant either."""
         kinds = stacks.shared_kinds(db, "photos")
         corrections.copy(db, sorted({*kinds, Correction.ROTATION}), [(former, photo)])
-        faces = [face for face in contents.faces(db, former) if face.state != FaceState.LOST]
-        if contents.content(db, photo).seconds is None:
-            pairs = match_boxes({face.id: face.box for face in faces}, contents.faces(db, photo))
+        faces = [face for face in indexed.faces(db, former) if face.state != FaceState.LOST]
+        if indexed.content(db, photo).seconds is None:
+            pairs = match_boxes({face.id: face.box for face in faces}, indexed.faces(db, photo))
         else:
-            pairs = match_paths({face.id: face.timing.path for face in faces}, contents.faces(db, photo))
+            pairs = match_paths({face.id: face.timing.path for face in faces}, indexed.faces(db, photo))
         drawn = {face for (face,) in corrections.rows(db, Correction.DRAWN, [face.id for face in faces])}
         for face in faces:
             if face.id in drawn and face.id not in pairs:
-                pairs[face.id] = contents.add_face(db, photo, face.box, drawn=True)
-                contents.set_models(db, photo, None)
+                pairs[face.id] = indexed.add_face(db, photo, face.box, drawn=True)
+                indexed.set_models(db, photo, None)
         corrections.copy(db, corrections.about(db, "faces"), list(pairs.items()))
         forgotten = [pairs[it.id] for it in faces if it.state == FaceState.FORGOTTEN and it.id in pairs]
-        contents.forget_faces(db, forgotten)
+        indexed.forget_faces(db, forgotten)
         self._portraits.erase(forgotten)
         self._faces.update(pairs.values())
 
@@ -154,7 +150,7 @@ class Intake:
             former = files.other_half(db, job.found.path, is_raw=False)
         if former is None or result.analysis is None:
             return None
-        if job.found.is_video and contents.content(db, former).seconds is None:  # it was part of a Live Photo
+        if job.found.is_video and indexed.content(db, former).seconds is None:  # it was part of a Live Photo
             return None
         taken = to_seconds(result.metadata.taken) if result.metadata.taken else None
         return find_edit(db, former, self._thumbnails.read(former), result.analysis, taken)
@@ -165,15 +161,15 @@ class Intake:
             self._retouch(db, edit, new)
             return edit.photo
         if unread:
-            contents.replace_content(db, unread, new.content)
-        photo = unread or contents.add_photo(db, new.content)
+            indexed.replace_content(db, unread, new.content)
+        photo = unread or indexed.add_photo(db, new.content)
         self._put(db, photo, new, {})
         _store_fingerprint(db, photo, new)
         return photo
 
     def _retouch(self, db: Db, edit: Edit, new: FaceAnalysis) -> None:
-        unseen = [face for face in contents.faces(db, edit.photo) if face.id not in edit.faces.values()]
-        contents.replace_content(db, edit.photo, new.content)
+        unseen = [face for face in indexed.faces(db, edit.photo) if face.id not in edit.faces.values()]
+        indexed.replace_content(db, edit.photo, new.content)
         if edit.alignment and edit.alignment.turns:  # the file is now turned as the user wants it
             corrections.remove(db, Correction.ROTATION, [edit.photo])
         self._put(db, edit.photo, new, edit.faces)
@@ -181,7 +177,7 @@ class Intake:
         for face in unseen:
             box = edit.alignment.box(face.box) if edit.alignment and face.timing == STILL else Box(0, 0, 0, 0)
             if inside := box.clipped().area > MOSTLY_INSIDE * box.area:
-                contents.move_face(db, face.id, box.clipped())
+                indexed.move_face(db, face.id, box.clipped())
             if face.state != FaceState.FORGOTTEN:
                 self._set_aside(db, face, face.is_marked and inside, edit.photo)
 
@@ -191,7 +187,7 @@ class Intake:
                 files.note_failure(db, job.path, result.reason)
             return
         pairs = dict(enumerate(result.given))
-        others = [face for face in contents.faces(db, job.photo) if face.id not in result.given]
+        others = [face for face in indexed.faces(db, job.photo) if face.id not in result.given]
         unpaired = [index for index in range(len(result.faces)) if index not in pairs]
         if result.timings:
             pairs |= match_paths({index: result.timings[index].path for index in unpaired}, others)
@@ -205,9 +201,9 @@ class Intake:
 
     def _set_aside(self, db: Db, face: StoredFace, stays: bool, photo: int) -> None:
         """A known face that this analysis did not find. One that stays is analysed next."""
-        contents.set_state(db, [face.id], FaceState.HERE if stays else FaceState.LOST)
+        indexed.set_state(db, [face.id], FaceState.HERE if stays else FaceState.LOST)
         if stays:
-            contents.set_models(db, photo, None)
+            indexed.set_models(db, photo, None)
         if not face.is_marked:
             embeddings.erase(db, face.id)
         self._portraits.erase([face.id])
@@ -215,23 +211,23 @@ class Intake:
 
     def _put(self, db: Db, photo: int, new: FaceAnalysis, known: dict[int, int]) -> None:
         """Stores the faces under their known ids, or under new ones."""
-        forgotten = {face.id for face in contents.faces(db, photo) if face.state == FaceState.FORGOTTEN}
+        forgotten = {face.id for face in indexed.faces(db, photo) if face.state == FaceState.FORGOTTEN}
         for index, (seen, portrait) in enumerate(zip(new.faces, new.portraits, strict=True)):
             timing = new.timings[index] if new.timings else STILL
             if face := known.get(index):
-                contents.move_face(db, face, seen.box, timing)
-            face = face or contents.add_face(db, photo, seen.box, timing=timing)
+                indexed.move_face(db, face, seen.box, timing)
+            face = face or indexed.add_face(db, photo, seen.box, timing=timing)
             if face not in forgotten:
                 embeddings.store(db, face, new.kind, seen)
                 self._portraits.write(face, portrait)
             self._faces.add(face)
-        contents.set_state(db, set(known.values()) - forgotten, FaceState.HERE)
-        contents.set_models(db, photo, new.kind)
+        indexed.set_state(db, set(known.values()) - forgotten, FaceState.HERE)
+        indexed.set_models(db, photo, new.kind)
         self._thumbnails.write(photo, new.thumbnail)
 
 
 def _start_alike(digest: bytes | None, other: bytes) -> bool:
-    return digest not in (None, other) and (digest or b"").startswith(other[: contents.START_BYTES])
+    return digest not in (None, other) and (digest or b"").startswith(other[: indexed.START_BYTES])
 
 
 def _store_fingerprint(db: Db, photo: int, new: FaceAnalysis) -> None:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from simplejpeg import decode_jpeg
 
-from famgui.catalog import contents, embeddings, files
-from famgui.catalog.contents import StoredFace
+from famgui.catalog import embeddings, files, indexed
+from famgui.catalog.indexed import StoredFace
 from famgui.catalog.sql import Db
 from famgui.library.scan.jobs import FaceAnalysis
 from famgui.library.scan.matching import pair_off
@@ -33,9 +33,9 @@ def find_edit(
     pictures = [decode_jpeg(data) for data in (thumbnail, new.thumbnail)] if thumbnail else []
     exact = compare(pictures[0], pictures[1]) if pictures else None
     alignment = exact or (compare(pictures[0], pictures[1], limit=math.inf) if pictures else None)
-    stored = contents.faces(db, photo)
+    stored = indexed.faces(db, photo)
     faces = _same_faces(db, stored, new, alignment)
-    if exact or contents.content(db, photo).digest == new.content.digest:
+    if exact or indexed.content(db, photo).digest == new.content.digest:
         return Edit(photo, faces, alignment, True)
     dates = files.dates_of(db, photo)
     other_moment = taken is not None and dates and taken not in dates

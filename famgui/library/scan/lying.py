@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from famgui.catalog import analyses, assignments, contents, corrections, embeddings, meta, stacks
-from famgui.catalog.contents import FaceState
+from famgui.catalog import analyses, assignments, corrections, embeddings, indexed, meta, stacks
 from famgui.catalog.database import Catalog
+from famgui.catalog.indexed import FaceState
 from famgui.catalog.sql import Db
 from famgui.domain.box import Box
 from famgui.domain.people import ModelKind
@@ -40,7 +40,7 @@ def find_lying_faces(catalog: Catalog, pools: Pools) -> Iterator[Report]:
             found = {photo: new for photo, new in done.items() if isinstance(new, LyingFaces) and new.faces}
             if done:
                 with catalog.writing(visible=bool(found)) as db:
-                    for photo in contents.existing(db, found):
+                    for photo in indexed.existing(db, found):
                         for face, portrait in _store(db, photo, found[photo]).items():
                             portraits.write(face, portrait)
                     analyses.store(db, ANALYSER, VERSION, ((photo, None) for photo in done))
@@ -49,7 +49,7 @@ def find_lying_faces(catalog: Catalog, pools: Pools) -> Iterator[Report]:
 
 def _store(db: Db, photo: int, found: LyingFaces) -> dict[int, bytes]:
     """Returns each added face's portrait. A face that a later reading of the photo lost gets its id back."""
-    stored = {face.id: face for face in contents.faces(db, photo)}
+    stored = {face.id: face for face in indexed.faces(db, photo)}
     known = match_boxes({index: face.box for index, face in enumerate(found.faces)}, stored.values())
     added = {}
     for index, (seen, portrait) in enumerate(zip(*found, strict=True)):
@@ -58,8 +58,8 @@ def _store(db: Db, photo: int, found: LyingFaces) -> dict[int, bytes]:
         twin = _in_another_version(db, photo, seen.box)
         if twin and twin.state == FaceState.FORGOTTEN:
             continue
-        face = known.get(index) or contents.add_face(db, photo, seen.box)
-        contents.set_state(db, [face], FaceState.HERE)
+        face = known.get(index) or indexed.add_face(db, photo, seen.box)
+        indexed.set_state(db, [face], FaceState.HERE)
         embeddings.store(db, face, ModelKind.FULL, seen)
         if twin:
             stacks.join(db, [], [(twin.id, face)])
@@ -71,12 +71,10 @@ def _store(db: Db, photo: int, found: LyingFaces) -> dict[int, bytes]:
     return added
 
 
-def _in_another_version(db: Db, photo: int, box: Box) -> contents.StoredFace | None:
+def _in_another_version(db: Db, photo: int, box: Box) -> indexed.StoredFace | None:
     """A face at that place which has no twin in this photo yet, and whose corrections the new one takes."""
-    ours = [face.id for face in contents.faces(db, photo)]
+    ours = [face.id for face in indexed.faces(db, photo)]
     paired = {other for _one, other in stacks.counterparts(db, "faces", ours)}
     versions = (other for _one, other in stacks.counterparts(db, "photos", [photo]))
-    free = {
-        face.id: face for other in versions for face in contents.faces(db, other) if face.id not in paired
-    }
+    free = {face.id: face for other in versions for face in indexed.faces(db, other) if face.id not in paired}
     return free.get(match_boxes({0: box}, free.values()).get(0, 0))

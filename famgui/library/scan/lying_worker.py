@@ -6,9 +6,9 @@ from pathlib import Path
 
 from simplejpeg import decode_jpeg
 
-from famgui.catalog import contents
-from famgui.catalog.contents import FaceState
+from famgui.catalog import indexed
 from famgui.catalog.database import Catalog
+from famgui.catalog.indexed import FaceState
 from famgui.domain.errors import UnreadableFile
 from famgui.library.images.images import Images
 from famgui.library.scan.analysers import NICENESS
@@ -29,7 +29,7 @@ class LyingWorker:
 
     def do(self, job: FindLying) -> LyingFaces | Failure:
         with self._catalog.reading() as db:
-            known = [face.box for face in contents.faces(db, job.photo) if face.state != FaceState.LOST]
+            known = [face.box for face in indexed.faces(db, job.photo) if face.state != FaceState.LOST]
         thumbnail = self._images.stored_thumbnail(job.photo)
         if not thumbnail or not (
             likely := lying_candidates(self._analyser.models, decode_jpeg(thumbnail), known)

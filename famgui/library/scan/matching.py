@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from famgui.catalog.contents import StoredFace
+from famgui.catalog.indexed import StoredFace
 from famgui.domain.box import Box
 from famgui.domain.video import shared_sightings, unpack_path
 

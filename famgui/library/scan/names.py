@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from famgui.catalog import assignments, contents, corrections, embeddings, meta, people, tags
-from famgui.catalog.contents import FaceState
+from famgui.catalog import assignments, corrections, embeddings, indexed, meta, people, tags
 from famgui.catalog.corrections import Correction
+from famgui.catalog.indexed import FaceState
 from famgui.catalog.labels import Label
 from famgui.catalog.sql import Db
 from famgui.catalog.tags import Tag
@@ -27,14 +27,14 @@ def store(db: Db, photo: int, file: int, turns: int, names: Sequence[NameTag]) -
     before = tags.of_file(db, photo, file)
     if not names and not before:
         return []
-    stored = [face for face in contents.faces(db, photo) if face.state != FaceState.LOST]
+    stored = [face for face in indexed.faces(db, photo) if face.state != FaceState.LOST]
     names = checked(names, [face.box.turned(-turns) for face in stored])
     names = [tag for tag in names if not tags.is_forgotten(db, tag.name)]
     boxes = {index: tag.box.turned(turns) for index, tag in enumerate(names) if tag.box}
     faces = match_boxes(boxes, stored)
     for index in boxes.keys() - faces.keys():
-        faces[index] = contents.add_face(db, photo, boxes[index])
-        contents.set_models(db, photo, None)
+        faces[index] = indexed.add_face(db, photo, boxes[index])
+        indexed.set_models(db, photo, None)
     forgotten = {face.id for face in stored if face.state == FaceState.FORGOTTEN}
     still_stated = {alias for tag in names for alias in tags.aliases_for(db, tag.name)}
     dropped = [tag for tag in before if tag.alias not in still_stated]

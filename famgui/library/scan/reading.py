@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from famgui.catalog import assignments, contents, meta, photos
+from famgui.catalog import assignments, indexed, meta, photos
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import FamguiError
 from famgui.domain.people import Method, ModelKind
@@ -110,7 +110,7 @@ class FileReader:
 
     def _unanalysed(self, kind: ModelKind | None, videos: bool) -> list[FindFaces]:
         with self._catalog.reading() as db:
-            jobs = [FindFaces(*row) for row in contents.unanalysed(db, kind)] if kind else []
+            jobs = [FindFaces(*row) for row in indexed.unanalysed(db, kind)] if kind else []
         return [job for job in jobs if job.is_video == videos]
 
     def _work(self, pool: Pool, intake: Intake, meter: Meter, jobs: Sequence[Job]) -> Iterator[Report]:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from simplejpeg import decode_jpeg
 
-from famgui.catalog import contents, folders, live_photos
-from famgui.catalog.contents import Content, FaceState, StoredFace, Timing
+from famgui.catalog import folders, indexed, live_photos
 from famgui.catalog.database import Catalog
+from famgui.catalog.indexed import Content, FaceState, StoredFace, Timing
 from famgui.domain.dates import to_seconds
 from famgui.domain.picture import DateSource
 from famgui.domain.video import Track
@@ -43,8 +43,8 @@ class VideoWorker:
             digest = video.digest()
             with self._reading() as db:
                 root = folders.paths(db).get(job.folder, path)
-                known = contents.recognise(db, digest, video.orientation)
-                known = known or contents.known_by_start(db, digest, video.orientation, job.found.path)
+                known = indexed.recognise(db, digest, video.orientation)
+                known = known or indexed.known_by_start(db, digest, video.orientation, job.found.path)
                 still = live_photos.still_of(db, job.found.path, metadata.live_id, video.seconds, taken)
             analysis = None if known or still else self._analyse(video, [])
         if isinstance(analysis, Unfinished):
@@ -54,7 +54,7 @@ class VideoWorker:
 
     def find_faces(self, job: FindFaces) -> FaceAnalysis | Unfinished:
         with self._reading() as db:
-            stored = contents.faces(db, job.photo)
+            stored = indexed.faces(db, job.photo)
         with open_video(job.path) as video:
             return self._analyse(
                 video, [face for face in stored if face.is_marked and face.state == FaceState.HERE]

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from simplejpeg import decode_jpeg
 
-from famgui.catalog import contents, files, folders
-from famgui.catalog.contents import Content, FaceState
+from famgui.catalog import files, folders, indexed
 from famgui.catalog.database import Catalog
+from famgui.catalog.indexed import Content, FaceState
 from famgui.domain.box import Box
 from famgui.domain.dates import to_seconds
 from famgui.domain.errors import UnreadableFile
@@ -106,8 +106,8 @@ class Worker:
         digest, orientation, analysis = pixel_digest(data, picture), picture.orientation or 1, None
         with self._reading() as db:
             root = folders.paths(db).get(job.folder, path)
-            known = contents.recognise(db, digest, orientation)
-            known = known or contents.known_by_start(db, digest, orientation, job.found.path)
+            known = indexed.recognise(db, digest, orientation)
+            known = known or indexed.known_by_start(db, digest, orientation, job.found.path)
         pair = self._jpeg_taken_with(job.found.path, picture, metadata) if job.found.is_raw else None
         if not known and not pair:
             boxes = [tag.box for tag in metadata.names if tag.box and not tag.doubtful]
@@ -135,7 +135,7 @@ class Worker:
 
     def _find_faces(self, job: FindFaces) -> FaceAnalysis:
         with self._reading() as db:
-            stored = contents.faces(db, job.photo)
+            stored = indexed.faces(db, job.photo)
         given = {face.id: face.box for face in stored if face.is_marked and face.state == FaceState.HERE}
         picture = open_picture(read_file(job.path), job.path)
         _turns, faces = self._analyser.analyse(_Turned(picture, job.turns), list(given.values()))

@@ -1,7 +1,7 @@
 """Stores the shots that were found, leaving out any version whose corrections would be lost in its stack."""
 
-from famgui.catalog import contents, stacks
-from famgui.catalog.contents import FaceState, StoredFace
+from famgui.catalog import indexed, stacks
+from famgui.catalog.indexed import FaceState, StoredFace
 from famgui.catalog.sql import Db
 from famgui.catalog.statements import Statements
 from famgui.library.stacking.shots import Shot, Version
@@ -17,12 +17,12 @@ def store(db: Db, shots: list[Shot]) -> list[int]:
 
     Corrections are read here, under the write lock, since the user may make some while photos are compared.
     """
-    present = set(contents.existing(db, (it.photo.id for shot in shots for it in shot)))
+    present = set(indexed.existing(db, (it.photo.id for shot in shots for it in shot)))
     stated = Statements(db, present)
     merits, twins = [], []
     for shot in shots:
         rest = [version for version in shot if version.photo.id in present]  # a folder may have been removed
-        faces = {version.photo.id: contents.faces(db, version.photo.id) for version in rest}
+        faces = {version.photo.id: indexed.faces(db, version.photo.id) for version in rest}
         while len(rest) > 1:
             stack, same, rest = _agreeing(rest, faces, stated)
             if len(stack) > 1:

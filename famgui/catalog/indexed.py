@@ -1,4 +1,4 @@
-"""Photos by their pixels, and the faces in them."""
+"""What indexing stores: photos, known by their pixels, and the faces in them."""
 
 import os
 from collections.abc import Iterable
