@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 from PIL import ExifTags, Image
 
+from famgui.atomic import replacing
 from famgui.domain.dates import to_year
 from famgui.domain.evidence import NOBODY, FaceTable
 from famgui.domain.people import ModelKind
@@ -23,7 +24,6 @@ from famgui.domain.picture import CLOTHING_SIZE, EMBEDDING_SIZE
 from famgui.media.pictures import open_picture
 from famgui.vision.analyser import FaceAnalyser, load_analyser
 from famgui.vision.download import obtain_models
-from famgui.vision.files import replacing
 
 MISSED = -1
 

@@ -1,4 +1,4 @@
-"""Small renditions of a picture: its thumbnail, a face's portrait and a perceptual hash."""
+"""Small renditions of a picture: its thumbnail, and a face's portrait."""
 
 import cv2
 import numpy as np
@@ -26,13 +26,6 @@ def portrait(pixels: np.ndarray, box: Box, size: int = PORTRAIT_SIZE) -> bytes:
     left = min(max(0, round(across * width - side / 2)), width - side)
     top = min(max(0, round((down - HEAD_LIFT * box.height) * height - side / 2)), height - side)
     return encoded(resized(pixels[top : top + side, left : left + side], size, size))
-
-
-def fingerprint(pixels: np.ndarray) -> int:
-    """The signs of the 64 coarsest cosine terms about their median. Compare by the bits that differ."""
-    grey = cv2.cvtColor(resized(pixels, 128, 128), cv2.COLOR_RGB2GRAY).astype(np.float32)
-    terms = cv2.dct(resized(grey, 32, 32))[:8, :8]
-    return int.from_bytes(np.packbits(terms > np.median(terms)).tobytes(), signed=True)
 
 
 def turned(pixels: np.ndarray, turns: int) -> np.ndarray:

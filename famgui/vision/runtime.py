@@ -15,7 +15,7 @@ import xxhash
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from famgui.vision.files import replacing
+from famgui.atomic import replacing
 
 # Importing OpenVINO also loads its model converter, which reports usage and writes a consent file.
 # With these two blocked it carries on without the converter.

@@ -106,13 +106,3 @@ def test_a_portrait_is_square_and_centred_and_a_thumbnail_keeps_its_shape():
     assert portrait.width == portrait.height
     assert np.allclose(red_box(portrait).centre, 0.5, atol=0.06)
     assert Image.open(io.BytesIO(thumbnails.thumbnail(pixels))).size == (400, 267)
-
-
-def test_the_fingerprint_survives_resizing_and_parts_photos(portraits):
-    def bits_apart(*images):
-        first, second = (thumbnails.fingerprint(np.asarray(image)) for image in images)
-        return ((first ^ second) % 2**64).bit_count()
-
-    one, other = (Image.open(portraits[name]) for name in ("obama", "biden"))
-    assert bits_apart(one, one.reduce(3)) <= 4
-    assert bits_apart(one, other) > 16

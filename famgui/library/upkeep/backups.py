@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from famgui.atomic import PARTIAL, replacing
 from famgui.catalog import backup, meta
 from famgui.catalog.database import Catalog, plain_errors
 from famgui.domain.errors import Refused
 from famgui.i18n import _
 
 SUFFIX = ".famgui"
-_PARTIAL, ABANDONED_SECONDS = ".partial-", 600  # a backup that a crash cut short
+ABANDONED_SECONDS = 600  # after which a partial backup is one that a crash cut short
 # Kept: the newest of each of that many periods, which are told by that many letters of the file's name.
 _ROLLING = ((5, None), (7, len("2027-01-31")), (12, len("2027-01")))
 
@@ -30,13 +30,9 @@ def _new_path(folder: Path, kind: str) -> Path:
 
 @contextmanager
 def _whole_or_not(target: Path) -> Iterator[Path]:
-    with plain_errors(target.parent):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=_PARTIAL, dir=target.parent) as scratch:
-            partial = Path(scratch) / target.name
-            yield partial
-            partial.chmod(0o600)
-            partial.replace(target)
+    with plain_errors(target.parent), replacing(target) as partial:
+        yield partial
+        partial.chmod(0o600)
 
 
 def save(catalog: Catalog, destination: Path | None) -> Path:
@@ -67,7 +63,7 @@ def roll(catalog: Catalog) -> None:
         kept.update(list(newest.values())[-count:])
     for path in set(automatic) - kept:
         path.unlink(missing_ok=True)
-    for scratch in (catalog.folder / "backups").glob(f"{_PARTIAL}*"):
+    for scratch in (catalog.folder / "backups").glob(f"{PARTIAL}*"):
         with suppress(OSError):
             if time.time() - scratch.stat().st_mtime > ABANDONED_SECONDS:
                 shutil.rmtree(scratch)

@@ -5,16 +5,21 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QCompleter, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from famgui.domain.photos import Photo
 from famgui.i18n import _
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import TextDialog
 from famgui.ui.widgets.flow import FlowLayout
+from famgui.ui.widgets.name_field import complete_from
 from famgui.ui.widgets.text import literal, these_photos
 
 MOST_LISTED = 200  # keywords
+
+
+def typed_keywords(text: str) -> list[str]:
+    return [word for word in text.replace(";", ",").split(",") if word.strip()]
 
 
 class CaptionDialog(TextDialog):
@@ -63,16 +68,11 @@ class KeywordDialog(TextDialog):
         scroller.setWidget(present)
         self.body.addWidget(scroller)
         scroller.setVisible(bool(self.boxes))
-        session.reader.read(self, session.library.browse.keywords, self._complete_from)
-
-    def _complete_from(self, known: list[str]) -> None:
-        completer = QCompleter(known, self)
-        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        self.field.setCompleter(completer)
+        session.reader.read(self, session.library.browse.keywords, partial(complete_from, self.field))
 
     def submit(self) -> None:
         states = {word: box.checkState() for word, box in self.boxes.items()}
-        add = [word for word in self.field.text().split(",") if word.strip()]
+        add = typed_keywords(self.field.text())
         add += [
             w for w in states if states[w] is Qt.CheckState.Checked and self._counts[w] < len(self._photos)
         ]

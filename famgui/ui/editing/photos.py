@@ -55,7 +55,7 @@ def _unstack(target: Target) -> None:
     target.correct_photos(target.library.correct.unstack, _("Each version is now shown separately"))
 
 
-def _any_photo(target: Target) -> bool:
+def any_photo(target: Target) -> bool:
     return bool(target.some_photos)
 
 
@@ -81,7 +81,7 @@ FAVOURITE = Command(
     "favourite",
     _("Add to Favourites"),
     lambda target: favourite(target, not _all_favourites(target)),
-    _any_photo,
+    any_photo,
     "heart-outline",
     ".",
     lambda target: _("Remove from Favourites") if _all_favourites(target) else None,
@@ -90,15 +90,15 @@ ARCHIVE = Command(
     "archive",
     _("Archive"),
     lambda target: archive(target, not _all_archived(target)),
-    _any_photo,
+    any_photo,
     "archive-arrow-down-outline",
     "Shift+A",
     lambda target: _("Bring Back from the Archive") if _all_archived(target) else None,
 )
 DETAILS = (
-    Command("caption", _("Caption…"), partial(_ask, CaptionDialog), _any_photo, "text-short", "T"),
-    Command("keywords", _("Keywords…"), partial(_ask, KeywordDialog), _any_photo, "tag-outline", "Ctrl+K"),
-    Command("date", _("Change Date…"), partial(_ask, DateDialog), _any_photo, "calendar-edit", "D"),
+    Command("caption", _("Caption…"), partial(_ask, CaptionDialog), any_photo, "text-short", "T"),
+    Command("keywords", _("Keywords…"), partial(_ask, KeywordDialog), any_photo, "tag-outline", "Ctrl+K"),
+    Command("date", _("Change Date…"), partial(_ask, DateDialog), any_photo, "calendar-edit", "D"),
 )
 VERSIONS = (
     Command(
@@ -122,7 +122,7 @@ ROTATIONS = tuple(
         f"rotate_{side}",
         text,
         partial(_rotate, turns),
-        _any_photo,
+        any_photo,
         f"rotate-{side}",
         keys,
     )

@@ -11,6 +11,7 @@ from famgui.domain.query import EVERYTHING
 from famgui.i18n import _
 from famgui.library.library import Library
 from famgui.ui.editing.command import Command, Target
+from famgui.ui.editing.photos import any_photo
 from famgui.ui.widgets.dialog import Dialog, ListSteering
 from famgui.ui.widgets.text import these_photos
 
@@ -77,6 +78,6 @@ SET_PLACE = Command(
     "place",
     _("Set Place…"),
     lambda target: PlaceDialog(target).open(),
-    lambda target: target.some_photos,
+    any_photo,
     "map-marker-outline",
 )

@@ -10,7 +10,7 @@ from famgui.i18n import _
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button, tool_button
-from famgui.ui.widgets.panel import Column, Panel, PersonRow
+from famgui.ui.widgets.panel import Column, Panel, person_link
 from famgui.ui.widgets.text import counted, label, number
 
 MOST_GUESTS = 12
@@ -80,12 +80,6 @@ def _why(guest: LikelyGuest) -> str:
     )
     is_untried = not guest.came and any(reason.factor is Factor.NEW for reason in guest.reasons)
     return "\n".join([record] * (not is_untried) + [reason.text for reason in guest.reasons])
-
-
-def person_link(session: Session, person: Person, note: str, share: float | None = None) -> PersonRow:
-    row = PersonRow(session, person, note, share)
-    row.clicked.connect(lambda: session.router.open_person(person.id))
-    return row
 
 
 def _basis(typed: bool, guests: list[LikelyGuest]) -> str:

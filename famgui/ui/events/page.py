@@ -14,7 +14,7 @@ from famgui.domain.social import EventCard, LikelyGuest
 from famgui.i18n import _
 from famgui.ui.events.cards import EventGrid, dates_text, event_facts, event_title
 from famgui.ui.events.dialogs import CoverDialog, RenameDialog, SplitEventDialog
-from famgui.ui.events.guests import GuestPanel, person_link
+from famgui.ui.events.guests import GuestPanel
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import MenuEntry, button, popup_menu
@@ -23,7 +23,7 @@ from famgui.ui.widgets.floating import add_head, float_over
 from famgui.ui.widgets.flow import FlowLayout
 from famgui.ui.widgets.layouts import hbox
 from famgui.ui.widgets.page import MARGIN, Page
-from famgui.ui.widgets.panel import Column, Panel
+from famgui.ui.widgets.panel import Column, Panel, person_link
 from famgui.ui.widgets.portraits import PersonChip
 from famgui.ui.widgets.screens import Screens
 from famgui.ui.widgets.text import ElidedLabel, event_count, photo_count

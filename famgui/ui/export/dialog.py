@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
-from PySide6.QtCore import QTimer, QUrl
-from PySide6.QtGui import QDesktopServices, QHideEvent
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar, QWidget
 
 from famgui.domain.errors import FamguiError
@@ -19,37 +19,16 @@ from famgui.ui.export.guesses import GuessesDialog
 from famgui.ui.export.options import ExportForm
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button
-from famgui.ui.widgets.dialog import Dialog
 from famgui.ui.widgets.layouts import hbox
+from famgui.ui.widgets.progress import ProgressDialog
 from famgui.ui.widgets.text import label, number, photo_count
 
-PROGRESS_MS = 100
 
-
-class _Run:
-    """One export, shared by the worker that drives it and the dialog that watches it."""
-
-    def __init__(self, steps: Generator[ExportProgress | ExportReport, None, None]) -> None:
-        self._steps = steps
-        self.progress = ExportProgress(0, 0)
-        self.cancelled = Event()
-
-    def drive(self) -> ExportReport | None:
-        with closing(self._steps):
-            for step in self._steps:
-                if isinstance(step, ExportReport):
-                    return step
-                self.progress = step
-                if self.cancelled.is_set():
-                    break
-        return None
-
-
-class ExportDialog(Dialog):
+class ExportDialog(ProgressDialog):
     def __init__(self, session: Session, parent: QWidget, query: Query, title: str = "") -> None:
         super().__init__(session, parent, _("Export"), _("Export"), 640)
         self._query = query
-        self._run: _Run | None = None
+        self._progress = ExportProgress(0, 0)
         self._preview: ExportPreview | None = None
         self._removals: int | None = None
         self.report: ExportReport | None = None
@@ -70,8 +49,6 @@ class ExportDialog(Dialog):
         self._parts = self.form, self.summary, self._banner, self.bar, self.details
         for part in self._parts:
             self.body.addWidget(part)
-        self._watch = QTimer(self, interval=PROGRESS_MS)
-        self._watch.timeout.connect(self._show_progress)
         self.form.changed.connect(self._choices_changed)
         self._count()
         self._choices_changed()
@@ -113,7 +90,7 @@ class ExportDialog(Dialog):
         self._ask()
 
     def _ask(self) -> None:
-        if self._run or self.report:
+        if self.stop or self.report:
             return
         preview = self._preview
         parts: list[QWidget] = [self.form, self.summary]
@@ -147,45 +124,43 @@ class ExportDialog(Dialog):
         self.form.remember()
         for key in ("preview", "earlier"):
             self.session.reader.cancel(self, key)
-        self._run = _Run(self.session.library.exports.write(self._query, destination, self.form.options()))
-        self.error.hide()
+        steps = self.session.library.exports.write(self._query, destination, self.form.options())
+        self._progress = ExportProgress(0, 0)
         self.accept_button.hide()
-        self._show_progress()
+        work = partial(self._drive, steps, self.begin())
         self._display(self.bar)
-        self._watch.start()
-        self.session.reader.read(self, self._run.drive, self._finish, "run", self._failed, slow=True)
+        self.session.reader.read(self, work, self._finish, "run", self._failed, slow=True)
 
     # Running
 
-    def _show_progress(self) -> None:
-        if self._run and not self._run.cancelled.is_set():
-            done, total = self._run.progress.done, self._run.progress.total
-            self.bar.setRange(0, total)
-            self.bar.setValue(done)
-            so_far = _("{done} of {photos}").format(done=number(done), photos=photo_count(total))
-            self.say(_("Exporting…"), so_far if total else _("Getting ready…"))
+    def _drive(
+        self, steps: Generator[ExportProgress | ExportReport, None, None], stop: Event
+    ) -> ExportReport | None:
+        """On a worker thread."""
+        with closing(steps):
+            for step in steps:
+                if isinstance(step, ExportReport):
+                    return step
+                self._progress = step
+                if stop.is_set():
+                    break
+        return None
 
-    def reject(self) -> None:
-        """During an export, the first Cancel stops it and waits for it to tidy up."""
-        if self._run and not self._run.cancelled.is_set():
-            self._run.cancelled.set()
-            self.say(_("Stopping…"), self.note.text())
-        else:
-            super().reject()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        if self._run and not event.spontaneous():
-            self._run.cancelled.set()
+    def show_progress(self) -> None:
+        done, total = self._progress.done, self._progress.total
+        self.bar.setRange(0, total)
+        self.bar.setValue(done)
+        so_far = _("{done} of {photos}").format(done=number(done), photos=photo_count(total))
+        self.say(_("Exporting…"), so_far if total else _("Getting ready…"))
 
     def _failed(self, error: FamguiError) -> None:
-        self._run = None
-        self._watch.stop()
+        self.end()
         self._ask()
         self.refuse(error)
 
     def _finish(self, report: ExportReport | None) -> None:
-        self._run, self.report = None, report
-        self._watch.stop()
+        self.end()
+        self.report = report
         self.cancel_button.setText(_("Close"))
         if report is None:
             self.say(_("Export stopped"), _("No file is left half written. Export again to finish."))

@@ -8,7 +8,6 @@ from threading import Event
 
 from platformdirs import user_pictures_path
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QProgressBar, QWidget
 from shiboken6 import isValid
 
@@ -18,11 +17,11 @@ from famgui.i18n import _
 from famgui.ui.session import Session
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.buttons import button
-from famgui.ui.widgets.dialog import Dialog
+from famgui.ui.widgets.progress import ProgressDialog
 from famgui.ui.widgets.saving import ask_for_folder, typed_path
 from famgui.ui.widgets.text import counted, label, number, photo_count, size_text, video_count
 
-PROGRESS_MS, TYPING_MS = 100, 400
+TYPING_MS = 400
 BAR_STEPS = 1000
 MOST_LISTED = 1000
 
@@ -32,7 +31,7 @@ def _path_in(field: QLineEdit) -> Path | None:
     return path if path.is_absolute() else None
 
 
-class ImportDialog(Dialog):
+class ImportDialog(ProgressDialog):
     def __init__(
         self,
         session: Session,
@@ -43,7 +42,6 @@ class ImportDialog(Dialog):
         """`add_anyway` is given where the user was about to add the card itself as a photo folder."""
         super().__init__(session, parent, "", _("Import"), 580)
         self.report: ImportReport | None = None
-        self._stop: Event | None = None  # while it runs
         self._add_anyway = add_anyway
         self.source, self.destination = QLineEdit(str(card or "")), QLineEdit()
         self.source.setPlaceholderText(_("A card, or a phone’s folder"))
@@ -72,8 +70,6 @@ class ImportDialog(Dialog):
         for part in (self._form, self.bar, self.verdict, self.problems):
             self.body.addWidget(part)
         self.aside = self.add_aside(_("Add Without Copying"), self._add_without_copying)
-        self._watch = QTimer(self, interval=PROGRESS_MS)
-        self._watch.timeout.connect(self._show_progress)
         self._typing = QTimer(self, singleShot=True, interval=TYPING_MS)
         self._typing.timeout.connect(self._count)
         self.source.textEdited.connect(self._typing.start)
@@ -145,13 +141,10 @@ class ImportDialog(Dialog):
         if not source or not destination:
             self.refuse(Refused(_("Choose both folders, or type their whole paths.")))
             return
-        self.report, self._stop = None, Event()
-        self.error.hide()
-        self._show_progress()
+        self.report = None
+        work = partial(self._drive, source, destination, self.begin())
         self._display(self.bar)
-        self._watch.start()
         # The session owns the work, so that the copies are scanned even if this dialog is gone.
-        work = partial(self._drive, source, destination, self._stop)
         self.session.reader.read(
             self.session, work, self._finish, f"import {id(self)}", self._failed, slow=True
         )
@@ -164,9 +157,7 @@ class ImportDialog(Dialog):
                     return False
         return True
 
-    def _show_progress(self) -> None:
-        if not self._stop or self._stop.is_set():
-            return
+    def show_progress(self) -> None:
         note = _("Getting ready…")
         if report := self.report:
             self.bar.setValue(BAR_STEPS * report.done_size // max(1, report.total_size))
@@ -174,24 +165,11 @@ class ImportDialog(Dialog):
             note = _("{done} of {total}. Leave the card in.").format(done=done, total=number(report.total))
         self.say(_("Importing…"), note)
 
-    def reject(self) -> None:
-        """During an import, the first Cancel stops it and waits for it to tidy up."""
-        if self._stop and not self._stop.is_set():
-            self._stop.set()
-            self.say(_("Stopping…"))
-        else:
-            super().reject()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        if self._stop and not event.spontaneous():
-            self._stop.set()
-
     def _end(self) -> bool:
         """Has the copies scanned, and tells whether the dialog is still there."""
-        self._stop = None
         self.session.editor.write(lambda: None)
         if isValid(self):
-            self._watch.stop()
+            self.end()
         return isValid(self)
 
     def _failed(self, error: FamguiError) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QLockFile, QObject, Signal
 
+from famgui.atomic import replacing
 from famgui.domain.errors import FamguiError
 from famgui.i18n import _
 
@@ -31,9 +32,8 @@ class Instance(QObject):
         if self._is_first():
             return True
         request = self._inbox / f"{os.getpid()}.json"
-        draft = request.with_suffix(".part")
-        draft.write_text(json.dumps([str(folder.absolute()) for folder in folders]), encoding="ascii")
-        draft.replace(request)
+        with replacing(request) as draft:
+            draft.write_text(json.dumps([str(folder.absolute()) for folder in folders]), encoding="ascii")
         deadline = time.monotonic() + PATIENCE_SECONDS
         try:
             while request.exists():

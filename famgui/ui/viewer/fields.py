@@ -4,14 +4,16 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from famgui.domain.photos import Photo
 from famgui.i18n import _
+from famgui.ui.editing.captions import typed_keywords
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.flow import FlowLayout
 from famgui.ui.widgets.layouts import clear, vbox
+from famgui.ui.widgets.name_field import complete_from
 from famgui.ui.widgets.text import tooltip
 
 CAPTION_LINES = (2, 8)  # fewest and most shown
@@ -107,7 +109,7 @@ class KeywordsField(QWidget):
         self.chips.setVisible(bool(photo.keywords))
 
     def store(self) -> None:
-        typed = [word for word in self.entry.text().replace(";", ",").split(",") if word.strip()]
+        typed = typed_keywords(self.entry.text())
         self.revert()
         if typed:
             self._change(typed, [])
@@ -125,11 +127,5 @@ class KeywordsField(QWidget):
     def _suggest(self, text: str) -> None:
         if len(text) == 1:
             self._session.reader.read(
-                self, self._session.library.browse.keywords, self._complete_from, slow=True
+                self, self._session.library.browse.keywords, partial(complete_from, self.entry), slow=True
             )
-
-    def _complete_from(self, keywords: list[str]) -> None:
-        completer = QCompleter(keywords, self.entry)
-        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
-        self.entry.setCompleter(completer)

@@ -21,7 +21,7 @@ from famgui.ui.viewer.bars import date_text
 from famgui.ui.viewer.fields import CaptionField, KeywordsField
 from famgui.ui.widgets.buttons import Handler, button, tool_button
 from famgui.ui.widgets.layouts import hbox
-from famgui.ui.widgets.panel import Column, Panel, PersonRow
+from famgui.ui.widgets.panel import Column, Panel, person_link
 from famgui.ui.widgets.text import ElidedLabel, size_text, tooltip
 
 ICON_SIDE, ROW_HEIGHT = 20, 38
@@ -137,11 +137,7 @@ class InformationPanel(Panel):
             self.details.add_heading(_("People"))
         for person in people[:MOST_PEOPLE]:
             note = " · ".join(filter(None, (person.word_text, age_text(person, photo.date))))
-            row = PersonRow(self._session, person, note)
-            row.clicked.connect(
-                lambda _checked=False, chosen=person.id: self._session.router.open_person(chosen)
-            )
-            self.details.add(row)
+            self.details.add(person_link(self._session, person, note))
 
     def _add_versions(self, photo: Photo, versions: list[Photo]) -> None:
         self.details.add_heading(_("Versions"))

@@ -11,6 +11,7 @@ from famgui.domain.errors import Refused
 from famgui.domain.photos import Photo
 from famgui.i18n import _
 from famgui.ui.editing.command import Command, Target
+from famgui.ui.editing.photos import any_photo
 from famgui.ui.viewer.pictures import image_of
 from famgui.ui.viewer.programs import ProgramDialog
 from famgui.ui.widgets.text import photo_count
@@ -68,12 +69,8 @@ def _print(target: Target) -> None:
     _with_photos(target, partial(ask_to_print, target.session, target.window))
 
 
-def _any(target: Target) -> object:
-    return target.some_photos
-
-
-COPY = Command("copy", _("Copy"), _copy, _any, "content-copy", "Ctrl+C")
+COPY = Command("copy", _("Copy"), _copy, any_photo, "content-copy", "Ctrl+C")
 OPEN_WITH = Command(
     "open_with", _("Open With…"), _open_with, lambda target: len(target.some_photos) == 1, "open-in-app"
 )
-PRINT = Command("print", _("Print…"), _print, _any, "printer-outline", "Ctrl+P")
+PRINT = Command("print", _("Print…"), _print, any_photo, "printer-outline", "Ctrl+P")

@@ -29,6 +29,12 @@ def completions(typed: str, names: Iterable[str]) -> list[str]:
     return [name for name in dict.fromkeys(found) if start and name != typed][:MOST_COMPLETIONS]
 
 
+def complete_from(field: QLineEdit, words: list[str]) -> None:
+    completer = QCompleter(words, field)
+    completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+    field.setCompleter(completer)
+
+
 class NameField(QLineEdit):
     def __init__(self, names: Callable[[], Iterable[str]], placeholder: str) -> None:
         super().__init__(placeholderText=placeholder)

@@ -136,3 +136,9 @@ class PersonRow(QAbstractButton):
             for row, (text, size, colour) in enumerate(lines):
                 shift = (row - (len(lines) - 1) / 2) * height
                 paint_text(painter, words.translated(0, shift), text, colour, font(size))
+
+
+def person_link(session: Session, person: Person, note: str, share: float | None = None) -> PersonRow:
+    row = PersonRow(session, person, note, share)
+    row.clicked.connect(lambda: session.router.open_person(person.id))
+    return row

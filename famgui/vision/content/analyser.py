@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from famgui.atomic import replacing
 from famgui.vision.content import matching, vocabulary
 from famgui.vision.content.embedders import VARIANT, PictureEmbedder, TextEmbedder
 from famgui.vision.download import download_folder
-from famgui.vision.files import replacing
 
 
 def vocabulary_embeddings(folder: Path) -> np.ndarray:
