@@ -2,7 +2,7 @@
 
     python -m benchmarks.accuracy CACHE
 
-CACHE holds families/, growing/ and strangers.npz as written by benchmarks.faces_cache.
+CACHE holds families/, growing/, candid/, prints/ and strangers.npz as written by benchmarks.faces_cache.
 docs/developers/inference.md says what each half of the albums, counted from 0, was used for.
 """
 
@@ -236,6 +236,8 @@ def main() -> None:
     families, growing = load_all(cache / "families"), load_all(cache / "growing")
     peers("family", families)
     peers("growing-up", growing)
+    for name in ("candid", "prints"):
+        peers(name, load_all(cache / name))
     roles_and_confidence(families)
     crowded(families, load(cache / "strangers.npz").faces)
     if families[0].faces.models is ModelKind.FULL:

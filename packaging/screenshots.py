@@ -23,8 +23,10 @@ sys.path.insert(0, str(Path(__file__).parents[1]))  # for the simulated library
 FACES, OCCASIONS = 3000, 12
 NOISE = 1.6  # enough to leave Review something to ask
 MARGIN = 16
-# By the simulation's number for each person.
-NAMES = {1: "Bill", 2: "Rose", 3: "Tom", 8: "Frank", 9: "June", 10: "Ann", 15: "Mia", 16: "Max", 17: "Zoe"}
+# In the order in which the simulation makes the family, which numbers them from 1.
+FATHERS_SIDE = ("Bill", "Rose", "Tom", "Kate", "Sam", "Lena", "Ben")
+MOTHERS_SIDE = ("Frank", "June", "Ann", "Paul", "Sara", "Eva", "Leo")
+NAMES = dict(enumerate((*FATHERS_SIDE, *MOTHERS_SIDE, "Mia", "Max", "Zoe"), 1))
 
 
 def main():
