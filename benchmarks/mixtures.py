@@ -16,6 +16,7 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from benchmarks.faces_cache import load
 from benchmarks.owners import commonest, without_wrong_labels
+from famgui.domain.agenda import MATTERS
 from famgui.domain.evidence import NOBODY
 from famgui.inference.mixtures import MIN_CHANCE, Halves
 from famgui.inference.teaching import followers
@@ -41,7 +42,7 @@ def main() -> None:
     parser.add_argument("cache", type=Path)
     parser.add_argument("--every", type=int, default=1)
     args = parser.parse_args()
-    evidence, mixed, families, offered = [], [], [], Counter()
+    evidence, mixed, stakes, families, offered = [], [], [], [], Counter()
     for kind in ("families", "candid"):
         for file in sorted((args.cache / kind).glob("*.npz"))[:: args.every]:
             faces, who, _roles = without_wrong_labels(load(file))
@@ -50,6 +51,7 @@ def main() -> None:
             major = np.array([commonest(who[rows[pairs.first.labels == k]]) for k in range(len(pairs.first))])
             evidence += list(halves.evidence())
             mixed += list(major[pairs.a] != major[pairs.b])
+            stakes += list(pairs.one.size)
             families += [file.stem] * len(pairs)
             offered += offers(faces, persons, who)
     model, mixed = LogisticRegression(C=10, fit_intercept=False), np.array(mixed)
@@ -59,6 +61,8 @@ def main() -> None:
     asked = chances > MIN_CHANCE
     print("weights", model.fit(evidence, mixed).coef_[0].round(2).tolist())
     print(f"{mixed.sum()} of {len(mixed)} people are two; asked {asked.sum()}, {mixed[asked].sum()} rightly")
+    pressing = asked & (chances * stakes >= MATTERS)
+    print(f"before the rest can wait: asked {pressing.sum()}, {mixed[pressing].sum()} rightly")
     print("faces that go with a moved one:", dict(offered))
 
 
