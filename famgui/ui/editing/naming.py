@@ -10,7 +10,7 @@ from famgui.domain.people import Person
 from famgui.domain.text import tidy
 from famgui.i18n import _
 from famgui.ui.session import Session
-from famgui.ui.session.expected import merged
+from famgui.ui.session.expected import gone
 from famgui.ui.widgets.dialog import PORTRAIT_SIDE, Dialog, short_name
 from famgui.ui.widgets.name_field import NameField, known_names
 from famgui.ui.widgets.portraits import Portrait
@@ -58,7 +58,7 @@ class NameDialog(Dialog):
             self.store(
                 partial(correct.merge, [person], namesake),
                 text=_("The two are now one person"),
-                expected=merged([person], namesake),
+                expected=gone([person]),
             )
         elif self.field.text() == (self._person.name or ""):
             self.accept()

@@ -16,7 +16,7 @@ from famgui.ui.editing.removal import RemovalDialog, hide
 from famgui.ui.editing.split import SplitDialog
 from famgui.ui.editing.word import WordDialog
 from famgui.ui.routes import MeetRoute, TreeRoute
-from famgui.ui.session.expected import merged
+from famgui.ui.session.expected import gone
 from famgui.ui.widgets.dialog import Dialog, short_name
 
 
@@ -37,7 +37,7 @@ def merge_into(target: Target, people: Sequence[int], into: int) -> None:
     merge = partial(target.library.correct.merge, leaving, into)
     text = _("Merged into {name}").format(name=short_name(target.session.state.people[into]))
     follow_merge(target.session, leaving, into)
-    target.session.editor.correct(merge, text=text, expected=merged(leaving, into))
+    target.session.editor.correct(merge, text=text, expected=gone(leaving))
 
 
 def ask_to_merge(target: Target, into: int) -> None:

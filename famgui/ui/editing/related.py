@@ -11,7 +11,7 @@ from famgui.domain.roles import Tie, TieKind
 from famgui.i18n import _
 from famgui.ui.editing.ties import FurtherTies, possible_ties, tie_text
 from famgui.ui.session import Session
-from famgui.ui.session.expected import merged
+from famgui.ui.session.expected import gone
 from famgui.ui.widgets.dialog import Dialog, short_name
 from famgui.ui.widgets.portraits import Portrait
 from famgui.ui.widgets.text import ElidedLabel, literal
@@ -88,5 +88,5 @@ class RelatedDialog(Dialog):
             self.store(
                 partial(library.correct.merge, [self._first.id], self._second.id),
                 text=_("They are now one person"),
-                expected=merged([self._first.id], self._second.id),
+                expected=gone([self._first.id]),
             )

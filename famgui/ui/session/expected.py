@@ -1,4 +1,7 @@
-"""How people will stand once a correction is stored, which takes a moment where it moves many faces."""
+"""Who will be gone or hidden once a correction is stored, so that views need not wait for it.
+
+Merging or dismissing someone who is in 30,000 photos takes 0.4 to 0.7 s to store.
+"""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
@@ -11,23 +14,6 @@ Expected = Callable[[Mapping[int, Person]], dict[int, Person]]
 
 def gone(leaving: Collection[int]) -> Expected:
     return lambda people: {id_: person for id_, person in people.items() if id_ not in leaving}
-
-
-def merged(leaving: Collection[int], into: int) -> Expected:
-    def expected(people: Mapping[int, Person]) -> dict[int, Person]:
-        staying = gone(leaving)(people)
-        for source in (people[id_] for id_ in leaving if id_ in people and into in people):
-            target = staying[into]
-            staying[into] = replace(
-                target,
-                name=target.name or source.name,
-                cover=target.cover or source.cover,
-                photos=target.photos + source.photos,
-                hidden=target.hidden or source.hidden,
-            )
-        return staying
-
-    return expected
 
 
 def hidden(chosen: Collection[int]) -> Expected:
