@@ -13,40 +13,11 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-import numpy as np
-
 from benchmarks.faces_cache import MISSED, Album, load_all
-from famgui.catalog import assignments, details, embeddings, files, folders, indexed, meta
-from famgui.domain.box import Box
-from famgui.domain.picture import AnalysedFace, Metadata
+from famgui.catalog import assignments
 from famgui.domain.roles import GENERATION, Role, TieKind
 from famgui.library.library import Library
-
-
-def add_album(library: Library, album: Album) -> list[int]:
-    """Stores its cached faces as a scan would, undated, and returns their ids."""
-    table, folder, ids = album.faces, library.folder / album.name, []
-    with library.catalog.writing() as db:
-        folders.add(db, folder)
-        folder_id, added = max(folders.paths(db)), []
-        for number in np.unique(table.photos).tolist():
-            rows = np.flatnonzero(table.photos == number)
-            size = round(1000 * table.aspects[rows[0]]), 1000
-            photo = indexed.add_photo(db, indexed.Content(f"{album.name}{number}".encode(), 1, 0, *size))
-            entry = files.FileEntry(folder_id, str(folder / f"{number}.jpg"), 1, 1, 0, False, False)
-            files.attach(db, files.note(db, entry, None), photo, 0, Metadata())
-            indexed.set_models(db, photo, table.models)
-            added.append(photo)
-            for row in rows.tolist():
-                box = Box(*table.boxes[row].tolist()).clipped()
-                columns = table.embeddings, table.ages, table.male, table.quality, table.clothing
-                ids.append(face := indexed.add_face(db, photo, box))
-                embeddings.store(db, face, table.models, AnalysedFace(box, *(c[row] for c in columns)))
-        details.refresh(db, added)
-        assignments.apply_corrections(db)
-        meta.put(db, meta.Key.MODELS, table.models)
-        meta.bump(db, meta.Key.CHANGED_FACES, len(table))
-    return ids
+from tests.support.libraries import add_faces
 
 
 def members(library: Library, album: Album, ids: list[int]) -> dict[int, Role]:
@@ -80,8 +51,8 @@ def disagreements(facts: set[tuple], named: dict[int, Role]) -> list[str]:
 def play(album: Album, acquaintances: Album, later: Album) -> tuple[list[str], set[tuple]]:
     """The disagreements, and what changed."""
     with tempfile.TemporaryDirectory() as folder, Library(Path(folder)) as library:
-        ids, named = add_album(library, album), {}
-        add_album(library, acquaintances)
+        ids, named = add_faces(library, album.name, album.faces), {}
+        add_faces(library, acquaintances.name, acquaintances.faces)
         library.inference.after_scan()
         for person, role in members(library, album, ids).items():
             if person in {each.id for each in library.browse.people()}:
@@ -91,7 +62,7 @@ def play(album: Album, acquaintances: Album, later: Album) -> tuple[list[str], s
                 library.inference.update()
                 named[person] = role
         before = shown(library, named)
-        add_album(library, later)
+        add_faces(library, later.name, later.faces)
         library.inference.after_scan()
         library.correct.name(next(iter(named)), "Renamed")
         library.inference.update()

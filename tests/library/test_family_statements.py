@@ -3,11 +3,9 @@
 import os
 import re
 from random import Random
-from types import SimpleNamespace
 
 import pytest
 
-from benchmarks.owner import add_album
 from famgui.catalog import people
 from famgui.domain.errors import Refused
 from famgui.domain.kinship import linked
@@ -17,6 +15,7 @@ from famgui.domain.roles import GENERATION, Role, Tie, TieKind
 from famgui.library.export.choosing import ties_going_out
 from famgui.library.family.households import households
 from tests.inference.scenes import household, outings
+from tests.support.libraries import add_faces
 from tests.support.simulate import World
 
 
@@ -32,7 +31,7 @@ def add_strangers(library, seed):
     """Another family, who share no photo with the first."""
     world = World(100 + seed)
     outings(world, household(world), 4)
-    add_album(library, SimpleNamespace(name=f"Parade {seed}", faces=world.develop()[0]))
+    add_faces(library, f"Parade {seed}", world.develop()[0])
     library.inference.after_scan()
 
 

@@ -14,6 +14,7 @@ from PIL import ExifTags, Image, ImageDraw, ImageOps
 from famgui.catalog import analyses, assignments, details, embeddings, files, folders, indexed, meta
 from famgui.domain.box import Box
 from famgui.domain.dates import from_year
+from famgui.domain.evidence import FaceTable
 from famgui.domain.people import ModelKind
 from famgui.domain.picture import AnalysedFace, DateSource, Metadata
 from famgui.library.images.renditions import portraits_in, thumbnails_in
@@ -160,3 +161,29 @@ def family_album(portraits, folder):
         taken = datetime(2015, 7 if name.startswith("Summer") else 12, 20, 10 + number)
         write_photo(folder / name, [portraits[who] for who in cast], taken, number)
     return folder
+
+
+def add_faces(library: Library, name: str, table: FaceTable) -> list[int]:
+    """Stores them as a scan of a folder of that name would, undated, and returns their ids."""
+    folder, ids = library.folder / name, []
+    with library.catalog.writing() as db:
+        folders.add(db, folder)
+        folder_id, added = max(folders.paths(db)), []
+        for number in np.unique(table.photos).tolist():
+            rows = np.flatnonzero(table.photos == number)
+            size = round(1000 * table.aspects[rows[0]]), 1000
+            photo = indexed.add_photo(db, indexed.Content(f"{name}{number}".encode(), 1, 0, *size))
+            entry = files.FileEntry(folder_id, str(folder / f"{number}.jpg"), 1, 1, 0, False, False)
+            files.attach(db, files.note(db, entry, None), photo, 0, Metadata())
+            indexed.set_models(db, photo, table.models)
+            added.append(photo)
+            for row in rows.tolist():
+                box = Box(*table.boxes[row].tolist()).clipped()
+                columns = table.embeddings, table.ages, table.male, table.quality, table.clothing
+                ids.append(face := indexed.add_face(db, photo, box))
+                embeddings.store(db, face, table.models, AnalysedFace(box, *(c[row] for c in columns)))
+        details.refresh(db, added)
+        assignments.apply_corrections(db)
+        meta.put(db, meta.Key.MODELS, table.models)
+        meta.bump(db, meta.Key.CHANGED_FACES, len(table))
+    return ids
