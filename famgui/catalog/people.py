@@ -291,7 +291,7 @@ def skeleton(db: Db) -> Skeleton:
 def ties(db: Db) -> dict[Tie, bool]:
     """All that hold. True where the user stated the tie, or the roles that it follows from."""
     family = skeleton(db)
-    family.hang_all(guessed_ties(db))  # until inference has run again, some may be contradicted
+    family.add_guesses(guessed_ties(db))  # until inference has run again, some may be contradicted
     return {tie: tie in family.facts for tie in sorted(family.kinship.ties)}
 
 

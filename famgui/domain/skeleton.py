@@ -168,18 +168,18 @@ class Skeleton:
         stated = (each.parents for each in self.households if person in each.parents)
         return linked(self.kinship.children[person], self.kinship.parents).union(*stated) - {person}
 
-    def hang(self, guess: Tie, confidence: float) -> None:
+    def add_guess(self, guess: Tie, confidence: float) -> None:
         """Adds the guess if it is admitted."""
         if self.admits(guess):
             self.kinship.add(guess)
             self.guesses[guess] = confidence
             self._join_by(guess)
 
-    def hang_all(self, guesses: Mapping[Tie, float]) -> None:
+    def add_guesses(self, guesses: Mapping[Tie, float]) -> None:
         """Parents, then partners, then siblings, each likeliest first."""
         kinds = TieKind.PARENT, TieKind.PARTNER, TieKind.SIBLING, TieKind.FORMER_PARTNER, TieKind.FRIEND
         for guess in sorted(guesses, key=lambda tie: (kinds.index(tie.kind), -guesses[tie], tie)):
-            self.hang(guess, guesses[guess])
+            self.add_guess(guess, guesses[guess])
 
 
 def _steps(tie: Tie) -> int:

@@ -300,7 +300,7 @@ class Owner:
         (old, old_roles), (new, roles) = before, self.shown()
         with self.library.catalog.reading() as db:
             skeleton = people.skeleton(db)
-            skeleton.hang_all(people.guessed_ties(db))
+            skeleton.add_guesses(people.guessed_ties(db))
         gone, came = (
             [tie for tie in ties if subjects.isdisjoint(tie[1:])] for ties in (old - new, new - old)
         )

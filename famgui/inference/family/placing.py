@@ -31,7 +31,7 @@ class Placing:
         self._displaced: set[int] = set()
         if constraints.restated and any(self.stated[:3]):
             self._place_household()
-        skeleton.hang_all(self._kept)
+        skeleton.add_guesses(self._kept)
         self.ties = dict(skeleton.guesses)
         # The search must know of a tie for each stated role, or it would find another household.
         for person in self.stated.grandparents:
@@ -57,7 +57,7 @@ class Placing:
         kept = {who for tie in self._kept for who in tie[1:]}
         untouched = keeping.untouched(members.people, self.facts) if after_scan else set()
         skeleton = constraints.skeleton()
-        skeleton.hang_all(self.ties)
+        skeleton.add_guesses(self.ties)
         for tie, chance in likely.items():
             kind, first, second = tie
             met = self._met(first, [second])
@@ -65,10 +65,10 @@ class Placing:
             is_open = closed.isdisjoint(tie[1:]) and (met or kept.isdisjoint(tie[1:]))
             follows = kind is TieKind.SIBLING and linked(tie[1:], skeleton.kinship.parents)
             if (is_open or is_new_child) and not follows and not untouched >= {first, second}:
-                skeleton.hang(tie, chance)
+                skeleton.add_guess(tie, chance)
         # Once more in the usual order, which drops siblings who have since got the same parents.
         final = constraints.skeleton()
-        final.hang_all(skeleton.guesses)
+        final.add_guesses(skeleton.guesses)
         return final.guesses
 
     # The stated household
@@ -118,7 +118,7 @@ class Placing:
                 if self._alike(tie, skeleton.kinship) and len(heads) > 1:
                     del self._kept[tie]
                 elif tie.second in heads or not heads:
-                    skeleton.hang(tie, self._kept[tie])
+                    skeleton.add_guess(tie, self._kept[tie])
 
     def _place_grandparents(self, heads: Set[int]) -> None:
         skeleton, kinship, settled = self._skeleton, self._skeleton.kinship, self._constraints.settled
@@ -144,7 +144,7 @@ class Placing:
             for child in sorted(sides(who))
             if skeleton.admits(tie := Tie(TieKind.PARENT, who, child))
         ]:
-            skeleton.hang(best := max(ties, key=fit), CHOSEN)
+            skeleton.add_guess(best := max(ties, key=fit), CHOSEN)
             self._displace(self._alike(best, shown) - self.stated.grandparents, {best.second})
             if self._moved & kinship.parents[best.second]:
                 self._pair(kinship.parents[best.second])
@@ -174,12 +174,12 @@ class Placing:
     def _pair(self, parents: Set[int]) -> None:
         if len(parents) == 2:
             couple = Tie.between(TieKind.PARTNER, *parents)
-            self._skeleton.hang(couple, self._kept.get(couple, USUAL))
+            self._skeleton.add_guess(couple, self._kept.get(couple, USUAL))
 
     def _adopt(self, parents: Iterable[int], children: Iterable[int]) -> None:
         for pair in product(sorted(parents), sorted(children)):
             tie = Tie(TieKind.PARENT, *pair)
-            self._skeleton.hang(tie, self._kept.get(tie, USUAL))
+            self._skeleton.add_guess(tie, self._kept.get(tie, USUAL))
 
     def _candidates(
         self, people: Iterable[int], below: bool, role: Role | None = None, only_shown: bool = False

@@ -44,7 +44,7 @@ def report(collection: Collection, members: FamilyLabels, odds: np.ndarray) -> G
         if (kind := TIE_OF_ROLES.get((guesses[first].role, guesses[second].role)))
     }
     skeleton = collection.constraints.skeleton()
-    skeleton.hang_all(ties)
+    skeleton.add_guesses(ties)
     return Guesses(persons, confidences, reasons, guesses, skeleton.guesses)
 
 

@@ -71,8 +71,8 @@ class WordDialog(Dialog):
         self.body.addWidget(self.link)
         self.word.textChanged.connect(self._forget_ways)
         self.of.currentIndexChanged.connect(self._forget_ways)
-        self.choices.idToggled.connect(self._suit_controls)
-        self._suit_controls()
+        self.choices.idToggled.connect(self._update_controls)
+        self._update_controls()
         self.word.setFocus()
 
     def _way(self) -> KinPath | None:
@@ -85,9 +85,9 @@ class WordDialog(Dialog):
             choice.hide()
             choice.deleteLater()
         self.error.hide()
-        self._suit_controls()
+        self._update_controls()
 
-    def _suit_controls(self) -> None:
+    def _update_controls(self) -> None:
         way = self._way()
         self.link.setVisible(bool(way and NEWCOMER in way.people))
         self.accept_button.setEnabled(bool(self.word.text().strip()) and bool(way or not self._ways))
@@ -109,4 +109,4 @@ class WordDialog(Dialog):
             self._rows.addWidget(choice)
             choice.show()
         self.choices.button(0).setFocus()
-        self._suit_controls()
+        self._update_controls()

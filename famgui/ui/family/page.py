@@ -73,7 +73,7 @@ class FamilyPage(Page):
         self.grid = FamilyGrid(session)
         self.grid.opened.connect(self._open)
         self.grid.heading_clicked.connect(self._fold)
-        self.grid.selection_changed.connect(self._suit_controls)
+        self.grid.selection_changed.connect(self._update_controls)
         self._unfold = button("", self._fold_all, "quiet")
         bar = SelectionBar(self.grid)
         bar.add(
@@ -131,7 +131,7 @@ class FamilyPage(Page):
         if choices != self._choices:
             self._choices = list(choices)
             self.households.fill([self._household_chip(choice) for choice in choices])
-            self._suit_controls()
+            self._update_controls()
 
     def _household_chip(self, choice: HouseholdChoice) -> PersonChip:
         chip = PersonChip(self.session, choice.parents[0], title=choice.title)
@@ -176,7 +176,7 @@ class FamilyPage(Page):
         self._hint.setVisible(
             bool(rows) and not self.session.state.scanning and rows.keys().isdisjoint(GENERATIONS)
         )
-        self._suit_controls()
+        self._update_controls()
         if self._photos is not None:
             self._sum_up(self._photos)
 
@@ -208,7 +208,7 @@ class FamilyPage(Page):
     def _foldable(self) -> list[Group]:
         return [block.group for block in self.grid.tiles.blocks if block.group.folded is not None]
 
-    def _suit_controls(self) -> None:
+    def _update_controls(self) -> None:
         groups = self._foldable()
         self._unfold.setText(_("Show Everyone") if any(group.folded for group in groups) else _("Show Fewer"))
         people = self.session.state.people.values()
