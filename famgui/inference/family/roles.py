@@ -228,6 +228,10 @@ class Roles:
         # Someone may well be in the tree, although no one place in it is likely enough to show.
         trees = self.households.trees
         kin[members.indices] += (1 - kin[members.indices]) * trees.mean(trees.has_ties)
+        # Whoever the user called a relative in another household is not turned into a friend here.
+        ruled_out = {*people.constraints.not_roles}
+        for roles in people.constraints.other_households:
+            ruled_out |= {(who, Role.FRIEND) for who, role in roles.items() if role is Role.RELATIVE}
         guesses = {}
         recurring = (visits.max(1) >= MIN_VISITS) & ~members.excluded & ~seen_once(people)
         for index in np.flatnonzero(recurring).tolist():
@@ -239,7 +243,7 @@ class Roles:
             )
             relative = RoleGuess(Role.RELATIVE, sure * kin[index], RoleReason(why))
             friend = RoleGuess(Role.FRIEND, sure * (1 - kin[index]), RoleReason(ReasonKind.FREQUENT_VISITOR))
-            allowed = [g for g in (relative, friend) if (person, g.role) not in people.constraints.not_roles]
+            allowed = [g for g in (relative, friend) if (person, g.role) not in ruled_out]
             if allowed:
                 likelier = max(allowed, key=lambda guess: guess.confidence)
                 guesses[person] = likelier if len(allowed) > 1 else likelier._replace(confidence=sure)

@@ -1,6 +1,6 @@
 """Stores what the user says of the family, so that it all holds together."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Set
 from contextlib import contextmanager
 from itertools import product
 
@@ -11,7 +11,7 @@ from famgui.domain.errors import Refused
 from famgui.domain.kinship import Kinship, linked
 from famgui.domain.people import Person
 from famgui.domain.roles import GENERATION, IS_MALE, Role, Tie, TieKind, Wording
-from famgui.domain.skeleton import StatedHousehold, StatedRoles
+from famgui.domain.skeleton import Skeleton, StatedHousehold, StatedRoles
 
 
 @contextmanager
@@ -83,11 +83,16 @@ def state_ties(db: Db, ties: Iterable[Tie]) -> None:
             kinship.add(tie)
             people.state_tie(db, tie)
         skeleton, pairs = people.skeleton(db), {tie[1:] for tie in ties}
-        for lost in before - skeleton.facts:
-            if lost.kind is TieKind.PARENT and not skeleton.contradicts(lost):
-                people.state_tie(db, lost)  # a further parent does not make a step-parent of one by role
+        keep_parents(db, before, skeleton)
         at_odds = {who for found in skeleton.contradictions if found[1:] in pairs for who in found[1:]}
         corrections.remove(db, Correction.ROLE, at_odds & skeleton.household.outsiders)
+
+
+def keep_parents(db: Db, facts_before: Set[Tie], now: Skeleton) -> None:
+    """Further parents do not make a step-parent of someone who was a parent by their role."""
+    for lost in facts_before - now.facts:
+        if lost.kind is TieKind.PARENT and not now.contradicts(lost):
+            people.state_tie(db, lost)
 
 
 def view_household(db: Db, person: int | None) -> None:

@@ -57,10 +57,10 @@ def _about_tie(kind: TieKind, person: Person, other: Person) -> str:
 def _about_role(role: Role, person: Person) -> tuple[str, str]:
     asks = {
         Role.CHILD: _("Is {name} one of the children?"),
-        Role.FATHER: _("Is {name} the father?"),
-        Role.MOTHER: _("Is {name} the mother?"),
-        Role.GRANDFATHER: _("Is {name} a grandfather?"),
-        Role.GRANDMOTHER: _("Is {name} a grandmother?"),
+        Role.FATHER: _("Is {name} the children’s father?"),
+        Role.MOTHER: _("Is {name} the children’s mother?"),
+        Role.GRANDFATHER: _("Is {name} the children’s grandfather?"),
+        Role.GRANDMOTHER: _("Is {name} the children’s grandmother?"),
         Role.RELATIVE: _("Is {name} a relative?"),
         Role.FRIEND: _("Is {name} a friend of the family?"),
     }
