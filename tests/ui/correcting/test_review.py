@@ -48,7 +48,7 @@ def test_yes_to_each_kind_of_question(user, questions):
     assert face.face not in [example.id for example in user.page.card.subjects[1].faces]
     user.press("Y")
     assert user.face(face.face).confirmed
-    assert user.page.question.text() == "Is this person the mother?"
+    assert user.page.question.text() == "Is this person the children’s mother?"
     user.click(user.page.yes_button)
     assert user.browse.person(role.person).role is Role.MOTHER
     assert user.page.finished.isVisible()
