@@ -221,6 +221,27 @@ def test_a_mother_who_is_merged_into_a_relative_keeps_her_children(stated):
     assert stated.kin.kinship().children[stated.visitors[0]] == {*stated.children}
 
 
+def test_an_imported_tree_takes_no_child_from_a_father_by_role(stated, tmp_path):
+    child = stated.children[0]
+    names = "Rex", f"Member {stated.mother}", f"Member {child}"
+    records = "".join(f"0 @{n}@ INDI\n1 NAME {name}\n" for n, name in enumerate(names, 1))
+    path = tmp_path / "tree.ged"
+    path.write_text(f"0 HEAD\n{records}0 @F@ FAM\n1 HUSB @1@\n1 WIFE @2@\n1 CHIL @3@\n0 TRLR\n")
+    stated.correct.import_gedcom(path)
+    assert stated.browse.ties()[parent(stated.father, child)]
+    assert len(stated.kin.kinship().parents[child]) == 3
+
+
+def test_a_relative_is_no_friend_from_another_household(stated):
+    visitor = next(who.id for who in everyone(stated).values() if who.role is Role.FRIEND)
+    stated.correct.role([visitor], Role.RELATIVE)
+    stated.correct.tie(parent(stated.visitors[0], stated.father))
+    stated.infer()
+    stated.correct.household(stated.visitors[0])
+    stated.infer()
+    assert everyone(stated)[visitor].role is not Role.FRIEND
+
+
 class Owner:
     """Makes random statements, and remembers those that should hold."""
 

@@ -24,7 +24,7 @@ from famgui.i18n import _, ngettext
 from famgui.library.correct.common import checked_text, existing_people, existing_person
 from famgui.library.correct.people import life_date
 from famgui.library.correct.relating import Relating
-from famgui.library.correct.statements import state_ties
+from famgui.library.correct.statements import keep_parents, state_ties
 
 if TYPE_CHECKING:
     from famgui.genealogy.gedcom_import import Genealogy, Individual
@@ -194,6 +194,8 @@ def _add_ties(db: Db, ties: Mapping[Tie, int], ids: Mapping[int, int]) -> list[i
         elif tie not in stated:
             skeleton.kinship.add(tie)
             people.state_tie(db, tie)
+    if skeleton.facts - stated.keys():  # some follow from roles alone
+        keep_parents(db, skeleton.facts, people.skeleton(db))
     return left_out
 
 
