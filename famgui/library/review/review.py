@@ -4,7 +4,7 @@ This is a door: the hints import NumPy when they are first asked for, so that li
 """
 
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -140,7 +140,8 @@ class Review:
             now = assignments.guessed(db, [question.face for question in stored if question.face])
         earlier = [question for ask in first for question in ask.questions]
         is_open = {question for question in self._open(earlier + stored, shown) if not skipped(question)}
-        kept, asked = [], set()
+        kept: list[Ask] = []
+        asked: set[Hashable] = set()
         for ask in first:
             if left := tuple(q for q in ask.questions if q in is_open and identity(q) not in asked):
                 kept.append(replace(ask, questions=left))

@@ -33,9 +33,6 @@ class Sightings:
     def painted(self, face: int) -> None:
         self._since.setdefault(face, time.monotonic())
 
-    def forget(self, face: int) -> None:
-        self._since.pop(face, None)
-
     def among(self, faces: Iterable[int]) -> list[int]:
         latest = time.monotonic() - GLANCE_SECONDS
         return [face for face in faces if face in self._since and self._since[face] <= latest]
