@@ -274,7 +274,3 @@ def renew_anchors(db: Db) -> None:
         if not is_anchored(db, person) and (face := value(db, surest, person)):
             labels.give(db, [face], Label.HELD, person)
             apply_corrections(db, [face])
-
-
-def transfer(db: Db, source: int, target: int) -> None:
-    db.execute("UPDATE assignments SET person = ? WHERE person = ?", (target, source))

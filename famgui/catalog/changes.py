@@ -14,6 +14,7 @@ _OTHER_TABLES = {
     Change.EVENTS: "events",
     Change.FOLDERS: "folders unreadable_folders",
 }
+_WRITES = "INSERT", "UPDATE", "DELETE"
 _READ_BY_EVENTS = "file", "state", "moment", "precision", "caption", "latitude", "longitude", "place"
 _BACK_UP = (
     f"INSERT INTO meta VALUES ('{meta.Key.CORRECTIONS}', 1) ON CONFLICT DO UPDATE SET value = value + 1;"
@@ -36,11 +37,7 @@ def _triggers() -> list[tuple[str, str]]:
     for kind in Correction:
         tables[kind] = _show(kind.change) + _BACK_UP + _REGROUP * (Effect.REGROUP in kind.effects)
     return [
-        *(
-            (f"{write} ON {name}", tables[name])
-            for name in tables
-            for write in ("INSERT", "UPDATE", "DELETE")
-        ),
+        *((f"{write} ON {name}", action) for name, action in tables.items() for write in _WRITES),
         # A photo that comes, goes or turns also changes the views of its faces, events and albums.
         (_photo_changes("state"), _show(Change.PEOPLE | Change.FACES | Change.EVENTS | Change.ALBUMS)),
         (

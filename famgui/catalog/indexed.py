@@ -151,6 +151,11 @@ def faces(db: Db, photo: int, undrawn: bool = False) -> list[StoredFace]:
     ]
 
 
+def face_paths(db: Db, photo: int) -> dict[int, bytes]:
+    """Each face's packed path, without the turns that the user gave the video."""
+    return dict(db.execute("SELECT id, path FROM faces WHERE photo = ? AND path IS NOT NULL", (photo,)))
+
+
 def add_face(db: Db, photo: int, box: Box, drawn: bool = False, timing: Timing = STILL) -> int:
     sql = (
         f"INSERT INTO faces (photo, drawn, x, y, width, height, {_TIMING}) VALUES ({marks(10)}) RETURNING id"

@@ -21,8 +21,8 @@ def merge(db: Db, source: int, target: int) -> None:
     _keep_name_and_note(db, source, target)
     assignments.hold(db, source)
     corrections.transfer(db, "people", source, target)
-    assignments.transfer(db, source, target)
-    db.execute("UPDATE aliases SET person = ? WHERE person = ?", (target, source))
+    for name in ("assignments", "aliases"):
+        db.execute(f"UPDATE {name} SET person = ? WHERE person = ?", (target, source))
     people.drop_guesses(db, source)
 
 

@@ -249,6 +249,16 @@ def first_seen(db: Db, person: int) -> float | None:
     return value(db, sql, person)
 
 
+def moments_seen(db: Db, people: Iterable[int]) -> dict[int, tuple[float, float]]:
+    """Each one's first and last dated photo, in seconds."""
+    rows = db.execute(
+        f"""SELECT person, min(moment), max(moment) FROM assignments a JOIN photos o ON o.id = a.photo
+            WHERE person IN {LIST} AND moment IS NOT NULL GROUP BY person""",
+        (listed(people),),
+    )
+    return {person: (first, last) for person, first, last in rows}
+
+
 def stated_ties(db: Db) -> dict[Tie, bool]:
     """False where the user denied the tie."""
     rows = corrections.rows(db, Correction.TIE)

@@ -5,7 +5,7 @@ This is a door: matching and GEDCOM bring SciPy or parsers, so they load on firs
 
 from collections.abc import Iterable
 
-from famgui.catalog import corrections, kin, people, words
+from famgui.catalog import corrections, people, words
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
@@ -95,7 +95,7 @@ class Kin:
             from famgui.genealogy.face_suggestions import suggest_faces
 
             ties = {tie: given for tie, given in view.ties.items() if view.shown.keys() >= {*tie[1:]}}
-            seen = kin.moments_seen(db, view.shown)
+            seen = people.moments_seen(db, view.shown)
             different = corrections.rows(db, Correction.DIFFERENT)
         years = {id_: (to_year(from_seconds(a)), to_year(from_seconds(b))) for id_, (a, b) in seen.items()}
         found = suggest_faces(view.shown, ties, years, different)

@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 from typing import NamedTuple
 
-from famgui.catalog import photos, tracks
+from famgui.catalog import indexed, photos
 from famgui.catalog.database import Catalog
 from famgui.domain.photos import Photo
 from famgui.domain.video import Sighting, pack_path, unpack_path
@@ -41,7 +41,7 @@ class VideoSources:
     def paths(self, photo: int) -> dict[int, bytes]:
         """Each face's packed path in the video as it is shown."""
         with self._reading() as db:
-            paths, turns = tracks.paths(db, photo), photos.extra_turns(db, photo)
+            paths, turns = indexed.face_paths(db, photo), photos.extra_turns(db, photo)
         return {face: _turned(path, turns) if turns else path for face, path in paths.items()}
 
 
