@@ -26,8 +26,9 @@ from tests.support.libraries import make_library, write_photo
 
 ACTIVITIES = ("correcting", "indexing", "exporting", "migrating")
 NEW_PHOTOS, CORRECTIONS = 8, 30
-# The most calls that famgui makes before it is killed: about as many as the work takes, measured roughly.
-CALLS = {"correcting": 300_000, "indexing": 40_000, "exporting": 35_000, "migrating": 11_000}
+WRITERS = "famgui.catalog", "famgui.library", "famgui.media", __name__  # the other packages only compute
+# The most calls that they make before the kill: about as many as the work takes.
+CALLS = {"correcting": 100_000, "indexing": 16_000, "exporting": 29_000, "migrating": 8_000}
 
 
 def corrected(folder):
@@ -60,7 +61,7 @@ def _die_at(last_call, with_workers, pipe):
 
     def watch(frame, event, _argument):
         module = frame.f_globals.get("__name__", "")
-        if event.endswith("call") and module.startswith(("famgui.", __name__)) and next(calls) == last_call:
+        if event.endswith("call") and module.startswith(WRITERS) and next(calls) == last_call:
             pipe.send(Killed(f"{module}:{frame.f_lineno}"))
             (os.killpg if with_workers else os.kill)(os.getpid(), signal.SIGKILL)
 
