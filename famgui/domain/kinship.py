@@ -172,8 +172,8 @@ class Kinship:
         parents = linked({person} | _reachable([person], self.tied_siblings), self.parents)
         return parents | _reachable(parents, self.parents, self.tied_siblings)
 
-    def companions(self, tie: Tie, subject: int) -> dict[Tie, bool]:
-        """Further ties of `subject` that may come with this one, and whether each is likely."""
+    def further_ties(self, tie: Tie, subject: int) -> dict[Tie, bool]:
+        """Those of `subject` that may come with this one, and whether each is likely."""
         other = tie.first + tie.second - subject
         offers: dict[Tie, bool] = {}
         if tie.kind is TieKind.SIBLING:

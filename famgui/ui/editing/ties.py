@@ -79,7 +79,7 @@ class FurtherTies(QWidget):
         """The words are about `subject`, one of the tie's two people."""
         discard(self._boxes.values())
         self._boxes = {}
-        for further, likely in list(kinship.companions(tie, subject).items() if tie else ())[:MOST_OFFERS]:
+        for further, likely in list(kinship.further_ties(tie, subject).items() if tie else ())[:MOST_OFFERS]:
             other = self._people.get(further.first + further.second - subject)
             if other:
                 text = _("Also the partner of {name}")
