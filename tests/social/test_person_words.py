@@ -41,7 +41,7 @@ def test_exports_have_the_same_words_but_none_from_looks(library):
     called = {tag.name: tag.called for item in items for tag in item.tags}
     assert (called["Gran"], called["Dad"], called["Tom"]) == (
         "Mother",
-        "Relative",
+        "Children’s Father",
         "Child",
     )  # Dad may be an ex
 

@@ -111,13 +111,15 @@ class Roles:
             parents = complete.parents[person]
             children = linked(parents, complete.children) or complete.siblings(person) | {person}
             index = members.index.get(person)
-            young = index is not None and (
+            is_young = index is not None and (
                 members.age[index] < MAX_AGE_ALONE or households.given[CHILD, index]
             )
             generations = linked(parents, complete.parents), parents, children
             if stated_grandparents and stated_grandparents.isdisjoint(generations[0]):
                 continue
-            if (parents or (young and len(children) > 1)) and self._main_people & set().union(*generations):
+            if (parents or (is_young and len(children) > 1)) and self._main_people & set().union(
+                *generations
+            ):
                 inside = np.array([[who in some for who in members.ids] for some in generations])
                 found[Household(frozenset(parents), frozenset(children))] = (worth * inside).sum()
         kept = households.placing.kept_head

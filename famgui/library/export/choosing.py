@@ -22,6 +22,7 @@ from famgui.catalog.sql import Db
 from famgui.domain import query as q
 from famgui.domain.exports import ExportItem, ExportTag
 from famgui.domain.people import Person, visible
+from famgui.domain.person_words import own_role
 from famgui.domain.photos import Album, Photo
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.domain.text import searchable
@@ -111,21 +112,28 @@ def _confirmed_tags(
         for person in mentioned[photo.stack]
         if (photo.id, person) not in boxed
     ]
+    mine = own_role(known.values())
     for photo, person, box in dict.fromkeys(found):
         if who := known.get(person):
             tags[photo].append(
                 ExportTag(
-                    who.name or "", who.role if who.role_confirmed else None, box, who.id, _stated_word(who)
+                    who.name or "",
+                    who.role if who.role_confirmed else None,
+                    box,
+                    who.id,
+                    _stated_word(who, mine),
                 )
             )
     return tags
 
 
-def _stated_word(who: Person) -> str:
-    """Where it is a guess what kind of relative someone is, their role would be a second word for them."""
+def _stated_word(who: Person, mine: Role | None) -> str:
+    """Where their word is a guess, their stated role as the user chose it, such as "Father or In-Law"."""
     if who.word_confirmed or not who.word:
         return who.word
-    return Role.RELATIVE.label if who.role_confirmed and who.role else ""
+    if not (who.role_confirmed and who.role):
+        return ""
+    return who.role.label_for(mine) if mine else Role.RELATIVE.label
 
 
 def ties_going_out(db: Db, known: Mapping[int, Person]) -> dict[Tie, bool]:
