@@ -77,7 +77,6 @@ class Correction(StrEnum):
     DENIED_ROLE = Kind(f"denied_roles (person {PERSON}, role TEXT, PRIMARY KEY (person, role))", *_OF_FAMILY)
     BIRTH = Kind(f"births ({_A_PERSON}, date TEXT NOT NULL)", *_OF_FAMILY)  # as `dates.span` reads it
     DEATH = Kind(f"deaths ({_A_PERSON}, date TEXT NOT NULL)", *_OF_PEOPLE)
-    GEDCOM_ID = Kind(f"gedcom_ids ({_A_PERSON}, xref TEXT NOT NULL)", Change.PEOPLE)  # no longer written
     PORTRAIT = Kind(f"portraits ({_A_PERSON}, face {FACE})", Change.PEOPLE)
     WORDING = Kind(f"wordings ({_A_PERSON}, wording TEXT NOT NULL)", *_OF_FAMILY)
     HIDDEN = Kind(f"hidden_people ({_A_PERSON})", Change.PEOPLE | Change.FACES, Effect.ANCHOR)

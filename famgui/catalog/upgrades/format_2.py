@@ -14,6 +14,8 @@ CREATE TABLE circle_members (
     circle INTEGER REFERENCES circles ON DELETE CASCADE, moved INTEGER NOT NULL) STRICT;
 ALTER TABLE files ADD COLUMN utc_offset INTEGER;
 ALTER TABLE files ADD COLUMN utc REAL;
+DROP TABLE gedcom_ids;
+DROP TABLE undo_gedcom_ids;
 UPDATE steps SET epoch = NULL;
 DELETE FROM meta WHERE key IN ('epoch', 'revision');
 CREATE TABLE other_roles (
