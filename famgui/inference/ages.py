@@ -19,19 +19,20 @@ ROBUST_ROUNDS, OUTLIER = 4, 4.0
 
 
 def maturity(age: np.ndarray | float) -> np.ndarray:
+    """Age on a log scale, on which faces change at about the same rate throughout life."""
     return np.log(np.maximum(age, 0) + AGE_OFFSET)
 
 
 def apparent_age(ages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Mean and variance in years of each face's distribution over age groups.
+    """Mean and variance in years, each (faces,), of the (faces, age groups) probabilities.
 
     Worked out on the scale of `maturity`, where a baby's slim chance of being 40 does little harm.
     """
     scale = maturity(_MIDDLES)
     mean = ages @ scale
-    doubt = np.maximum(ages @ scale**2 - mean**2, 0)
-    mean += SHRINKAGE * np.minimum(doubt, MAX_VARIANCE) * (mean - TYPICAL_MATURITY)
-    variance = doubt + ages @ (np.diff(maturity(_EDGES)) ** 2 / 12)
+    between_groups = np.maximum(ages @ scale**2 - mean**2, 0)
+    mean += SHRINKAGE * np.minimum(between_groups, MAX_VARIANCE) * (mean - TYPICAL_MATURITY)
+    variance = between_groups + ages @ (np.diff(maturity(_EDGES)) ** 2 / 12)
     return np.maximum(np.exp(mean) - AGE_OFFSET, 0.3), variance * np.exp(2 * mean)
 
 
@@ -46,7 +47,10 @@ class Births(NamedTuple):
     def of(
         cls, labels: np.ndarray, count: int, years: np.ndarray, ages: np.ndarray, variances: np.ndarray
     ) -> "Births":
-        """Each face's part in its group's birth year: none if undated, little if its date is far out."""
+        """Each face's part in its group's birth year: none if undated, little if its date is far out.
+
+        The arrays are (faces,), and `count` is the number of groups.
+        """
         dated = np.isfinite(years)
         born, weight = np.where(dated, years - ages, 0), dated.astype(np.float64)
         for step in range(ROBUST_ROUNDS):
@@ -61,6 +65,9 @@ class Births(NamedTuple):
         return Births(*(totals(labels, column, count) for column in self))
 
     def estimate(self, age_error: float) -> tuple[np.ndarray, np.ndarray]:
-        """Birth year and its variance, which is vast without dates. Some people always look older."""
-        lasting = age_error * (ratio(self.ages, self.weight) + AGE_OFFSET)
-        return ratio(self.years, self.weight), 1 / np.maximum(self.weight, 1e-9) + lasting**2
+        """Birth year and its variance, which is vast without dates.
+
+        Some people look older or younger in every photo, so more faces do not reduce `age_error`.
+        """
+        bias = age_error * (ratio(self.ages, self.weight) + AGE_OFFSET)
+        return ratio(self.years, self.weight), 1 / np.maximum(self.weight, 1e-9) + bias**2

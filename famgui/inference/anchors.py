@@ -13,6 +13,7 @@ from famgui.inference.matching import match
 # for each that does not, and for each photo of the group that has only other names.
 SHOWN, NOT_SHOWN, NAMED_OTHERWISE = 2.2, -0.7, -1.0
 MIN_NAME_CHANCE = 0.85
+MAX_NAME_ODDS = 10
 
 
 def corrected_people(constraints: Constraints) -> set[int]:
@@ -31,6 +32,7 @@ def corrected_people(constraints: Constraints) -> set[int]:
 
 
 def without_refused(features: FaceFeatures, persons: np.ndarray) -> np.ndarray:
+    """`persons` (faces,), with NOBODY wherever the user said that the face is not that person."""
     rows, refused = features.refusals
     persons = persons.copy()
     persons[rows[persons[rows] == refused]] = NOBODY
@@ -38,7 +40,10 @@ def without_refused(features: FaceFeatures, persons: np.ndarray) -> np.ndarray:
 
 
 def pinned_faces(features: FaceFeatures, previous: np.ndarray, wanted: set[int]) -> np.ndarray:
-    """Each row's person if confirmed. A wanted person without such a face gets their most typical one."""
+    """(faces,) each one's person if confirmed, or else NOBODY.
+
+    A wanted person without such a face keeps the most typical of theirs in `previous` (faces,).
+    """
     pinned = confirmed_persons(features.faces, features.constraints)
     loose = np.isin(previous, list(wanted - set(np.unique(pinned).tolist()))) & (pinned == NOBODY)
     if loose.any():
@@ -64,10 +69,10 @@ def attach_names(groups: Groups) -> Groups:
     odds += NAMED_OTHERWISE * (tagged - count)
     for row, person in zip(*features.refusals, strict=True):
         odds[(cells.keys == groups.labels[row]) & (names[cells.groups] == person)] = -np.inf
-    # Matching copes only with moderate odds, and a lead counts for as much at any height.
+    # `match` caps large odds. Lowering all of a name's odds together keeps their differences.
     highest = np.zeros(len(names))
     np.maximum.at(highest, cells.groups, odds)
-    odds -= np.maximum(highest - 10, 0)[cells.groups]
+    odds -= np.maximum(highest - MAX_NAME_ODDS, 0)[cells.groups]
     established = np.flatnonzero(match(cells.groups, cells.keys, odds) > MIN_NAME_CHANCE)
     if not len(established):
         return groups

@@ -41,7 +41,7 @@ class Assignments(NamedTuple):
 
 
 def are_people(groups: Groups) -> np.ndarray:
-    """Which groups are people rather than single sightings or passers-by."""
+    """(groups,) a mask of those that are people rather than single sightings or passers-by."""
     recurring = (groups.total(groups.features.prominence) >= MIN_POSING) | (
         groups.sums.occasions > MIN_OCCASIONS - 0.5
     )

@@ -12,6 +12,10 @@ from famgui.domain.evidence import FaceTable
 from famgui.domain.people import ModelKind
 from famgui.inference.arrays import CHUNK, unit
 
+# The cost of a shared photo by how `plainly_alike` the two faces are. Of 5,581 pairs of relatives in one
+# photo, 1 in 60 passes 0 and 1 in 2,800 passes 0.4.
+REPEAT_DEGREES, REPEAT_COSTS = np.array([0, 0.24, 0.5, 0.8]), (30.0, 9.0, 3.0, 0.5)
+
 
 @dataclass(frozen=True)
 class Calibration:
@@ -20,21 +24,22 @@ class Calibration:
     # Cosines between `personal_embeddings`
     typical_share: float  # how much of what is typical is taken out; the rest tells a little of who it is
     same: float  # two faces of the best quality, of one person at one age
-    poorest: float  # what is left of a face's share in that at quality 0
+    poorest: float  # the `clarity` of a face of quality 0; that of the best is 1
     same_spread: float  # between two large groups of one person
     same_noise: float  # what two single faces add to that
     ageing: float  # the squared gap in maturity at which two faces of one person are half as alike
-    usual_tightness: float  # occasions that it takes for a group's own tightness to count as the usual does
+    usual_tightness: float  # the weight, in occasions, of the prior that a group is as tight as usual
     poor_likeness: float  # how often one person's faces are no more alike than relatives'
     kin: float  # two relatives, as a share of `same`
     kin_spread: float
     kin_tails: float  # degrees of freedom: a few relatives are very alike
     mate_cosine: float  # a face and the most similar other face in its photo
-    mate_weight: float  # how far those set a family's own likeness
-    closest: float  # which 1 in 50 pairs of faces in one photo pass
+    mate_weight: float  # how far an excess over that raises the cosine expected of relatives
+    library_weight: float  # how far the whole library's excess is the prior for one person's
+    closest: float  # the cosine that 1 in 50 pairs of faces in one photo exceed
     stranger_spread: float  # two single faces
     stranger_mean: float  # in units of that spread
-    lasting_chance: float  # the share of its square that more photos do not remove
+    lasting_chance: float  # the share of that variance which is due to the people, and so never averages out
     look_alikes: float  # the share of strangers who look like relatives
 
     # Cosines between people's mean embeddings, as if from faces of the best quality
@@ -71,7 +76,7 @@ class Calibration:
     min_merge_odds: float
     poor_caution: float  # what two groups of poor faces need beyond that
     alone_caution: float  # and beyond that again, if one of them never poses with anyone
-    split_margin: float  # a split must beat the merge that would undo it, as it was chosen to look good
+    split_margin: float  # extra log-odds for a split, since 2-means makes any two halves look unlike
 
     # The log-odds that a face is rightly assigned, from the model's own, its lead in likeness and its quality
     assigned_bias: float
@@ -93,8 +98,12 @@ class Calibration:
         """The cosine that lies that share of the way from the `closest` relatives to one picture."""
         return self.closest + (1 - self.closest) * degree
 
+    def meeting_cost(self, cosines: np.ndarray) -> np.ndarray:
+        """The log-odds against two faces of one frame being one person, for each of those cosines."""
+        return np.interp(cosines, self.plainly_alike(REPEAT_DEGREES), REPEAT_COSTS)
+
     def clarity(self, quality: np.ndarray) -> np.ndarray:
-        """A face's factor in its expected cosine with another face of the same person."""
+        """(faces,) each one's factor in its expected cosine with another face of the same person."""
         return (self.poorest + (1 - self.poorest) * quality).astype(np.float32)
 
 
@@ -109,7 +118,7 @@ CALIBRATIONS = {
 
 
 def traits(faces: FaceTable) -> np.ndarray:
-    """What makes the faces of unrelated people alike: age group by gender, and poor quality."""
+    """(faces, traits) what makes unrelated people's faces alike: age group by gender, and poor quality."""
     male = faces.male[:, None]
     return np.hstack([faces.ages * male, faces.ages * (1 - male), 1 - faces.quality[:, None]])
 
@@ -120,16 +129,16 @@ def typical_faces_file(models: ModelKind) -> Path:
 
 @cache
 def typical_faces(models: ModelKind) -> np.ndarray:
-    """The embedding that each of the `traits` predicts, fitted on FairFace."""
+    """(traits, size) the embedding that each of the `traits` predicts, fitted on FairFace."""
     return np.load(typical_faces_file(models))
 
 
 def personal_embeddings(faces: FaceTable) -> np.ndarray:
-    """Unit embeddings with little left of what is typical of their traits, such as all infants share."""
-    known, personal = traits(faces), np.empty(faces.embeddings.shape, np.float32)
+    """(faces, size) unit embeddings, less most of what is typical of their traits, as of all infants."""
+    face_traits, personal = traits(faces), np.empty(faces.embeddings.shape, np.float32)
     share = CALIBRATIONS[faces.models].typical_share
     for start in range(0, len(faces), CHUNK):
         part = slice(start, start + CHUNK)
-        typical, seen = unit(known[part] @ typical_faces(faces.models)), faces.embeddings[part]
+        typical, seen = unit(face_traits[part] @ typical_faces(faces.models)), faces.embeddings[part]
         personal[part] = unit(seen - share * typical * np.einsum("ij,ij->i", seen, typical)[:, None])
     return personal

@@ -17,7 +17,7 @@ from famgui.inference.groups import Groups
 
 MAX_ROUNDS = 4
 # The share of faces that may still be moving when a large library counts as stable.
-TOLERANCE = 0.002
+TOLERANCE = 0.005
 # A library above this size starts from the people found in every eighth event, and takes only clear matches.
 MAX_UNSAMPLED, SAMPLING, CLEAR_MATCH = 3000, 8, 0.85
 
@@ -89,5 +89,5 @@ def _start(singles: Groups, pinned: np.ndarray) -> Groups:
 
 
 def count_moved(before: np.ndarray, after: np.ndarray) -> int:
-    """How many faces are not with most of their earlier group."""
+    """How many faces are not with most of their earlier group. Both labellings are (faces,)."""
     return int((carry_ids(after, before + 1, np.full(len(after), NOBODY)) != before + 1).sum())

@@ -18,7 +18,7 @@ def rows_of(ids: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray
 
 
 def confirmed_persons(faces: FaceTable, constraints: Constraints) -> np.ndarray:
-    """Each row's confirmed person, or NOBODY."""
+    """(faces,) each one's confirmed person, or NOBODY."""
     rows, found = rows_of(faces.ids, np.fromiter(constraints.person_of, np.int64))
     persons = np.full(len(faces), NOBODY, np.int64)
     persons[rows] = np.fromiter(constraints.person_of.values(), np.int64)[found]
@@ -26,11 +26,14 @@ def confirmed_persons(faces: FaceTable, constraints: Constraints) -> np.ndarray:
 
 
 def match_ids(groups: np.ndarray, previous: np.ndarray, fixed: Mapping[int, int]) -> dict[int, int]:
-    """Group to person. `fixed` groups have theirs already; largest overlaps with `previous` go first."""
+    """Group to person, where `groups` and `previous` are (faces,).
+
+    `fixed` groups have theirs already. The others take ids from `previous`, largest overlap first.
+    """
     ids, taken = dict(fixed), set(fixed.values())
-    known = (groups != UNGROUPED) & (previous != NOBODY)
-    earlier, index = np.unique(previous[known], return_inverse=True)
-    pairs, shared = np.unique(groups[known].astype(np.int64) * len(earlier) + index, return_counts=True)
+    assigned = (groups != UNGROUPED) & (previous != NOBODY)
+    earlier, index = np.unique(previous[assigned], return_inverse=True)
+    pairs, shared = np.unique(groups[assigned].astype(np.int64) * len(earlier) + index, return_counts=True)
     for pair in pairs[np.argsort(-shared, kind="stable")].tolist():
         group, person = pair // len(earlier), int(earlier[pair % len(earlier)])
         if group not in ids and person not in taken:
@@ -43,7 +46,7 @@ def match_ids(groups: np.ndarray, previous: np.ndarray, fixed: Mapping[int, int]
 
 
 def carry_ids(groups: np.ndarray, previous: np.ndarray, confirmed: np.ndarray) -> np.ndarray:
-    """Each row's person, given its group (UNGROUPED for none).
+    """Each face's person, given its group (UNGROUPED for none). All arrays are (faces,).
 
     A group that holds confirmed faces is their person. Any other takes the id that most of its faces had
     before, if that is free, or else a negative one, the largest new group first.
@@ -56,7 +59,7 @@ def carry_ids(groups: np.ndarray, previous: np.ndarray, confirmed: np.ndarray) -
 
 
 def relabel(groups: np.ndarray, ids: Mapping[int, int]) -> np.ndarray:
-    """Each row's person, given the person of each group."""
+    """(faces,) each one's person, given its group in `groups` (faces,) and the person of each group."""
     table = np.full(max(int(groups.max(initial=0)), *ids, 0) + 2, NOBODY, np.int64)
     table[list(ids)] = list(ids.values())
     return table[groups]

@@ -11,7 +11,7 @@ from famgui.inference.continuity import rows_of
 from famgui.inference.features import FaceFeatures
 from famgui.inference.groups import Groups
 
-# Set by judgement. A stranger is known again at this many standard deviations of unrelated faces' cosine.
+# Set by judgement. A stranger is recognised at this many standard deviations of unrelated faces' cosine.
 STRANGER_LIKENESS = 4.3
 # A picture on a wall is the same picture every time, unlike the person in it.
 PICTURE_DEGREE = 0.36
@@ -26,7 +26,7 @@ def _rows(faces: FaceTable, ids: Set[int]) -> np.ndarray:
 
 
 def marked_reasons(faces: FaceTable, constraints: Constraints) -> np.ndarray:
-    """Each row's reason if the user dismissed it, and otherwise UNMATCHED, which is 0."""
+    """(faces,) each one's reason if the user dismissed it, and otherwise UNMATCHED, which is 0."""
     reasons = np.zeros(len(faces), np.int8)
     reasons[_rows(faces, constraints.strangers)] = FaceReason.LIKE_STRANGER
     reasons[_rows(faces, constraints.not_faces)] = FaceReason.LIKE_NOT_A_FACE
@@ -34,7 +34,7 @@ def marked_reasons(faces: FaceTable, constraints: Constraints) -> np.ndarray:
 
 
 def lookalike_reasons(groups: Groups, dismissed: FaceTable) -> np.ndarray:
-    """The same for the faces of `groups` that are like a dismissed one."""
+    """(faces,) the same for the faces of `groups` that are like a dismissed one."""
     constraints, reasons = groups.features.constraints, np.zeros(len(groups.features), np.int8)
     stranger = STRANGER_LIKENESS * groups.features.calibration.stranger_spread
     picture = float(groups.features.calibration.plainly_alike(PICTURE_DEGREE))

@@ -1,8 +1,8 @@
 """The energy of identities, one function a term.
 
 Each term takes proposals that two groups (or a face and a group) are one person, and gives the log-odds that
-its kind of evidence adds. Their sum is the fall in energy if the proposal is accepted.
-The fitted constants are in `Calibration`.
+its kind of evidence adds, as `Odds` of shape (pairs,). Their sum is the fall in energy if the proposal is
+accepted. The fitted constants are in `Calibration`.
 """
 
 import numpy as np
@@ -12,20 +12,15 @@ from famgui.domain.evidence import NOBODY
 from famgui.inference.arrays import Cells, log_heavy, log_normal, ratio, row_dots, sigmoid
 from famgui.inference.calibration import Calibration
 from famgui.inference.continuity import rows_of
-from famgui.inference.features import FaceFeatures
 from famgui.inference.groups import Groups, Pairs, Sums
 
 Odds = np.ndarray
-BATCH = 50_000  # proposals weighed at once, which bounds the memory
+BATCH = 20_000  # proposals weighed at once, so that their arrays stay in the processor's cache
 
-# The cost of a shared photo by how `plainly_alike` the two faces are. Of 5,581 pairs of relatives in one
-# photo, 1 in 60 passes 0 and 1 in 2,800 passes 0.4.
-REPEAT_DEGREES, REPEAT_COSTS = np.array([0, 0.24, 0.5, 0.8]), (30.0, 9.0, 3.0, 0.5)
-
-# The rest is set by judgement. These are bounds, and how many faces count as much as a prior:
+# Set by judgement: the highest odds of a face being someone new, and the weights of priors, in faces.
 MAX_NEW_SUBJECTS, MAX_NEW_BYSTANDERS = 0.5, 30.0
 MATE_PRIOR_FACES, EVENT_PRIOR_FACES, COMPANY_PRIOR_FACES = 4.0, 5.0, 6.0
-# And no labelled album has real siblings' dates, clothes, tags or corrections:
+# Also by judgement, as no labelled album has real siblings' dates, clothes, tags or corrections.
 SIBLING_GAP, ANY_GAP = 5.0, 25.0  # years
 SAME_OUTFIT, OUTFIT_SPREAD, OUTFIT_LIMITS, UNDATED_OUTFIT = 0.65, 0.17, (-1.0, 2.0), 0.4
 IN_PLACE, MAX_IN_PLACE = 3.5, 4.5  # for one link between successive photos, and for any number
@@ -41,96 +36,114 @@ def face_likeness(pairs: Pairs) -> Odds:
     share = (
         np.log(np.maximum(pairs.two.size, 1e-9) / len(pairs.features)) + attendance(pairs) + company(pairs)
     )
-    known, unknown = pairs.features.calibration, _novelty(pairs)
-    # A face's known relatives compete for it themselves, so only unknown ones are left to allow for.
+    calibration, newcomer = pairs.features.calibration, _newcomer_odds(pairs)
+    # Relatives who have a group compete for a face themselves, so only those without one are allowed for.
     others = (
-        np.log(unknown) - share,
-        np.log(np.where(pairs.merging, known.kin_odds, known.unseen_kin * unknown)),
+        np.log(newcomer) - share,
+        np.log(np.where(pairs.merging, calibration.kin_odds, calibration.unseen_kin * newcomer)),
     )
-    # The light of one day can explain why two groups differ only if they are from different days.
+    family = _family_likeness(pairs)
+    # Faces of one day share their light, so that part of the noise cancels between two groups of that day.
     one, two = (
         side._replace(clumping=side.clumping - pairs.same_day * (side.clumping - side.weight_squared))
         for side in (pairs.one, pairs.two)
     )
-    odds = _likeness(known, one, two, pairs.similarity, *others)
+    odds = _likeness(calibration, one, two, pairs.similarity, family, *others)
     if len(pairs.second.exemplars):
         exemplars = pairs.second.nearest_exemplars(pairs.first.embeddings[pairs.a])
         keep = (pairs.second.labels[exemplars] == pairs.b) & (pairs.first.labels[exemplars] != pairs.a)
         exemplar = pairs.second.sums_of_faces(exemplars)
-        seen = (
+        cosine = (
             row_dots(pairs.first.embeddings, pairs.a, pairs.features.embeddings, exemplars)
             / pairs.one.weight
             / exemplar.weight
         )
-        by_exemplar = _likeness(known, pairs.one, exemplar, seen, *others)
+        by_exemplar = _likeness(calibration, pairs.one, exemplar, cosine, family, *others)
         odds[keep] = np.logaddexp(odds, by_exemplar + np.log(EXEMPLAR_SHARE / pairs.one.size**0.5))[keep]
     return odds
 
 
 def _likeness(
-    known: Calibration, one: Sums, two: Sums, seen: np.ndarray, strangers: Odds, relatives: Odds
+    calibration: Calibration,
+    one: Sums,
+    two: Sums,
+    cosine: np.ndarray,
+    family: np.ndarray,
+    strangers: Odds,
+    relatives: Odds,
 ) -> Odds:
-    """The same person, against a stranger or a relative with those prior odds, given the cosine `seen`."""
+    """The same person, against a stranger or a relative with those prior odds, given their `cosine`."""
     gap = (one.mean_maturity - two.mean_maturity) ** 2 + one.maturity_variance + two.maturity_variance
-    usual, ageing = known.same * one.clarity * two.clarity, _after_ageing(known, gap)
-    expected = usual * ageing * _tightness(known, one, two)
-    lasting = known.lasting_chance
-    chance = known.stranger_spread**2 * (lasting + (1 - lasting) * one.noise)
-    chance *= lasting + (1 - lasting) * two.noise
-    stranger = log_normal(np.maximum(seen - known.stranger_mean * known.stranger_spread, 0), chance)
-    kin_variance = known.kin_spread**2 + chance - (known.stranger_spread * lasting) ** 2
+    usual, ageing = calibration.same * one.clarity * two.clarity, _after_ageing(calibration, gap)
+    expected = usual * ageing * _tightness(calibration, one, two)
+    # The variance of the cosine between strangers, of which more faces average out only a part.
+    lasting = calibration.lasting_chance
+    by_chance = calibration.stranger_spread**2 * (lasting + (1 - lasting) * one.noise)
+    by_chance *= lasting + (1 - lasting) * two.noise
+    stranger = log_normal(
+        np.maximum(cosine - calibration.stranger_mean * calibration.stranger_spread, 0), by_chance
+    )
+    kin_variance = calibration.kin_spread**2 + by_chance - (calibration.stranger_spread * lasting) ** 2
     # A family likeness fades less with age than a person's own.
-    kin_mean = known.kin * usual * ageing**0.5 + _family_likeness(known, one, two)
-    kin = log_heavy(seen - kin_mean, kin_variance, known.kin_tails)
-    stranger = np.logaddexp(stranger, np.log(known.look_alikes) + kin)
-    variance = known.same_spread**2 + known.same_noise**2 * (one.noise + two.noise) / 2
-    same = log_normal(np.minimum(seen - expected, 0), variance)
-    same = np.logaddexp(same, np.log(known.poor_likeness * one.noise) + kin)
+    kin_mean = calibration.kin * usual * ageing**0.5 + family
+    kin = log_heavy(cosine - kin_mean, kin_variance, calibration.kin_tails)
+    stranger = np.logaddexp(stranger, np.log(calibration.look_alikes) + kin)
+    variance = calibration.same_spread**2 + calibration.same_noise**2 * (one.noise + two.noise) / 2
+    same = log_normal(np.minimum(cosine - expected, 0), variance)
+    same = np.logaddexp(same, np.log(calibration.poor_likeness * one.noise) + kin)
     return same - np.logaddexp(strangers + stranger, relatives + kin)
 
 
-def _family_likeness(known: Calibration, one: Sums, two: Sums) -> np.ndarray:
-    """How much more alike than usual the people around them are, going by the faces in their photos."""
-    faces = one.accompanied + two.accompanied
-    excess = np.minimum(
-        one.mate_cosine + two.mate_cosine - known.mate_cosine * faces, known.mate_cosine * faces
+def _family_likeness(pairs: Pairs) -> np.ndarray:
+    """How much more alike than usual the people around them are, going by the faces in their photos.
+
+    For someone who is seldom in company, the library's other photos stand in.
+    """
+    calibration, one, two = pairs.features.calibration, pairs.one, pairs.two
+
+    def excess(cosines: np.ndarray, faces: np.ndarray, prior: np.ndarray | float) -> np.ndarray:
+        total = np.minimum(cosines - calibration.mate_cosine * faces, calibration.mate_cosine * faces)
+        return (total + MATE_PRIOR_FACES * prior) / (faces + MATE_PRIOR_FACES)
+
+    library = calibration.library_weight * excess(*pairs.features.mate_totals, 0)
+    return calibration.mate_weight * excess(
+        one.mate_cosine + two.mate_cosine, one.accompanied + two.accompanied, library
     )
-    return known.mate_weight * excess / (faces + MATE_PRIOR_FACES)
 
 
-def _after_ageing(known: Calibration, squared_gap: np.ndarray) -> np.ndarray:
-    return 1 / (1 + squared_gap / known.ageing)
+def _after_ageing(calibration: Calibration, squared_gap: np.ndarray) -> np.ndarray:
+    return 1 / (1 + squared_gap / calibration.ageing)
 
 
-def _tightness(known: Calibration, one: Sums, two: Sums) -> np.ndarray:
+def _tightness(calibration: Calibration, one: Sums, two: Sums) -> np.ndarray:
     """How much more alike than usual each side's own faces are, from one occasion to another."""
-    total, evidence = known.usual_tightness, known.usual_tightness
+    total, evidence = calibration.usual_tightness, calibration.usual_tightness
     for side in (one, two):
-        usual = known.same * side.pair_clarity * _after_ageing(known, 2 * side.maturity_variance)
-        weight = np.clip(side.occasions - 1, 0, 2 * known.usual_tightness)
+        usual = calibration.same * side.pair_clarity * _after_ageing(calibration, 2 * side.maturity_variance)
+        weight = np.clip(side.occasions - 1, 0, 2 * calibration.usual_tightness)
         total, evidence = total + weight * ratio(side.agreement, usual), evidence + weight
     return np.clip(total / evidence, 0.6, 1.3)
 
 
-def _novelty(pairs: Pairs) -> np.ndarray:
-    """The odds that a face is someone new: those of being alone so far, for subjects and for bystanders."""
-    known = pairs.features.calibration
-    alone, posing = pairs.second.sizes[pairs.second.labels] == 1, pairs.features.prominence
-    subjects = min((posing[alone].sum() + 1) / (posing[~alone].sum() + 8), MAX_NEW_SUBJECTS)
-    bystanders = min(((1 - posing[alone]).sum() + 8) / ((1 - posing[~alone]).sum() + 1), MAX_NEW_BYSTANDERS)
+def _newcomer_odds(pairs: Pairs) -> np.ndarray:
+    """The prior odds that the first side is someone new, going by the share of faces that match nobody."""
+    calibration, unmatched = pairs.features.calibration, pairs.second.unmatched
+    subjects = min(unmatched.subject_odds, MAX_NEW_SUBJECTS)
+    bystanders = min(unmatched.bystander_odds, MAX_NEW_BYSTANDERS)
     prominence = pairs.one.prominence / pairs.one.size
     once = subjects**prominence * bystanders ** (1 - prominence)
     # A group that recurs is no passer-by, however many of those there are.
-    recurring = known.recurring * (pairs.second.sizes > 1).sum() / len(alone)
-    return known.novelty * np.where(pairs.one.size > 1, recurring + once / pairs.one.size**2, once)
+    recurring = calibration.recurring * unmatched.groups_per_face
+    return calibration.novelty * np.where(pairs.one.size > 1, recurring + once / pairs.one.size**2, once)
 
 
 def attendance(pairs: Pairs) -> Odds:
     """How much likelier the person is to be met at the first side's events than anywhere."""
-    first, crowd = pairs.first, np.bincount(pairs.features.events) + EVENT_PRIOR_FACES
+    first, crowd = pairs.first.events, pairs.features.event_sizes + EVENT_PRIOR_FACES
     pair, event, ours, theirs = pairs.attendances
     there = ratio(pairs.total(pair, ours * theirs / crowd[event]) * len(pairs.features), pairs.two.size)
-    anywhere = first.total(EVENT_PRIOR_FACES / crowd[pairs.features.events])[pairs.a]
+    pair, cell = first.of_groups(pairs.a)
+    anywhere = pairs.total(pair, first.sizes[cell] * EVENT_PRIOR_FACES / crowd[first.keys[cell]])
     return np.log((there + anywhere) / pairs.one.size)
 
 
@@ -148,16 +161,16 @@ def company(pairs: Pairs) -> Odds:
 
 def birth_year(pairs: Pairs) -> Odds:
     """Date minus apparent age is constant for one person. Dates can be wrong, so this never vetoes."""
-    known = pairs.features.calibration
+    calibration = pairs.features.calibration
     (ours, our_variance), (theirs, their_variance) = (
-        s.births.estimate(known.age_error) for s in (pairs.one, pairs.two)
+        s.births.estimate(calibration.age_error) for s in (pairs.one, pairs.two)
     )
     given = pairs.second.given_births[pairs.b]
     is_given = np.isfinite(given)
     gap = ours - np.where(is_given, given, theirs)
     variance = our_variance + np.where(is_given, GIVEN_BIRTH_ERROR**2, their_variance)
-    other = np.logaddexp(*(log_normal(gap, variance + spread**2) for spread in (SIBLING_GAP, ANY_GAP)))
-    odds = np.logaddexp(log_normal(gap, variance) - other + np.log(2), np.log(known.wrong_date))
+    other = np.logaddexp(*(log_normal(gap, variance + years**2) for years in (SIBLING_GAP, ANY_GAP)))
+    odds = np.logaddexp(log_normal(gap, variance) - other + np.log(2), np.log(calibration.wrong_date))
     # On one day, a like birth year is no more than a like age, which siblings have too.
     odds = np.minimum(odds, odds * (1 - pairs.same_day / 2))
     too_early = pairs.first.middle_years[pairs.a] < given - BIRTH_SLACK
@@ -166,24 +179,25 @@ def birth_year(pairs: Pairs) -> Odds:
 
 def apparent_age(pairs: Pairs) -> Odds:
     """Without dates, one person still tends to look about one age."""
-    known, one, two = pairs.features.calibration, pairs.one, pairs.two
+    calibration, one, two = pairs.features.calibration, pairs.one, pairs.two
     gap = one.mean_maturity - two.mean_maturity
-    own = (two.size * two.maturity_variance + 3 * known.maturity_spread**2) / (two.size + 2)
-    variance = own * (one.noise + two.noise) + (known.maturity_spread / 2) ** 2
+    own = (two.size * two.maturity_variance + 3 * calibration.maturity_spread**2) / (two.size + 2)
+    variance = own * (one.noise + two.noise) + (calibration.maturity_spread / 2) ** 2
     odds = np.logaddexp(
-        log_normal(gap, variance) - log_normal(gap, variance + known.any_maturity**2), np.log(known.wrong_age)
+        log_normal(gap, variance) - log_normal(gap, variance + calibration.any_maturity**2),
+        np.log(calibration.wrong_age),
     )
     return np.where((one.birth_weight > 1e-6) & (two.birth_weight > 1e-6), 0, odds)
 
 
 def gender(pairs: Pairs) -> Odds:
     """One person's faces lean the same way."""
-    known = pairs.features.calibration
+    calibration = pairs.features.calibration
     ours, theirs = (
         np.clip(
-            sigmoid(known.gender_trust * ratio(side.gender, side.size) / side.noise**0.25),
-            known.wrong_gender,
-            1 - known.wrong_gender,
+            sigmoid(calibration.gender_trust * ratio(side.gender, side.size) / side.noise**0.25),
+            calibration.wrong_gender,
+            1 - calibration.wrong_gender,
         )
         for side in (pairs.one, pairs.two)
     )
@@ -203,21 +217,12 @@ def clothing(pairs: Pairs) -> Odds:
     usual = features.clothing_baseline[event]
     lead = SAME_OUTFIT * (1 - usual)
     odds = np.clip((alike - usual - lead / 2) * lead / OUTFIT_SPREAD**2, *OUTFIT_LIMITS)
-    odds = np.where(
-        np.bincount(features.events, features.dated)[event] > 0, odds, UNDATED_OUTFIT * np.maximum(odds, 0)
-    )
+    odds = np.where(features.dated_events[event], odds, UNDATED_OUTFIT * np.maximum(odds, 0))
     return np.clip(pairs.total(pair, odds * (compared > 0)), *np.multiply(OUTFIT_LIMITS, 2))
 
 
-def meeting_cost(features: FaceFeatures, rows: np.ndarray | slice) -> Odds:
-    """The cost of each of those faces being someone who is already in its frame."""
-    return np.interp(
-        features.mate_cosine[rows], features.calibration.plainly_alike(REPEAT_DEGREES), REPEAT_COSTS
-    )
-
-
 def expected_meetings(pairs: Pairs) -> np.ndarray:
-    """How many photos the two sides would share if they were two people.
+    """(pairs,) how many photos the two sides would share if they were two people.
 
     That follows from how many others each poses with, so whoever is always alone would meet nobody.
     """
@@ -230,8 +235,8 @@ def expected_meetings(pairs: Pairs) -> np.ndarray:
 
 def solitude(pairs: Pairs) -> Odds:
     """Some people are nearly always photographed alone, as whoever holds the camera is, and some never."""
-    known, usual = pairs.features.calibration, np.clip(pairs.features.in_company.mean(), 1e-3, 1 - 1e-3)
-    prior = known.solitude_prior * usual, known.solitude_prior * (1 - usual)
+    calibration, usual = pairs.features.calibration, np.clip(pairs.features.share_in_company, 1e-3, 1 - 1e-3)
+    prior = calibration.solitude_prior * usual, calibration.solitude_prior * (1 - usual)
     # A burst says no more about someone's habits than one photo.
     one, two = (
         np.stack([side.in_company, side.size - side.in_company]) * ratio(side.occasions, side.size)
@@ -241,7 +246,7 @@ def solitude(pairs: Pairs) -> Odds:
         betaln(prior[0] + counts[0], prior[1] + counts[1]) for counts in (one + two, one, two, (0, 0))
     )
     # The user has vouched for a look that they confirmed, whatever company it keeps.
-    return np.maximum(both + neither - ours - theirs, -known.solitude_limit * ~pairs.like_exemplar)
+    return np.maximum(both + neither - ours - theirs, -calibration.solitude_limit * ~pairs.like_exemplar)
 
 
 def same_photo(pairs: Pairs) -> Odds:
@@ -249,14 +254,14 @@ def same_photo(pairs: Pairs) -> Odds:
 
     For single faces the first half is enforced by matching each photo's faces to people.
     """
-    features, groups, known = pairs.features, pairs.first, pairs.features.calibration
-    apart = known.meeting_shape * np.log1p(expected_meetings(pairs) / known.meeting_shape)
+    features, groups, calibration = pairs.features, pairs.first, pairs.features.calibration
+    apart = calibration.meeting_shape * np.log1p(expected_meetings(pairs) / calibration.meeting_shape)
     if not pairs.merging:
         return apart
     pair, mine, their_cell = groups.frames.shared(pairs.a, groups.frames, pairs.b)
-    costs = groups.frames.total(meeting_cost(features, slice(None))) / groups.frames.sizes
+    costs = groups.frames.total(features.meeting_costs) / groups.frames.sizes
     cost = pairs.total(pair, np.maximum(costs[mine], costs[their_cell]))
-    cost -= known.outlier_allowance * np.minimum(pairs.one.size, pairs.two.size)
+    cost -= calibration.outlier_allowance * np.minimum(pairs.one.size, pairs.two.size)
     return np.where(cost > 0, -cost, apart)
 
 
@@ -265,12 +270,12 @@ def on_screen_together(pairs: Pairs) -> Odds:
     ours, theirs = pairs.features.overlaps
     if not len(ours):
         return np.zeros(len(pairs))
-    features, known = pairs.features, pairs.features.calibration
+    features, calibration = pairs.features, pairs.features.calibration
     cosines = row_dots(features.embeddings, ours, features.embeddings, theirs)
     cosines /= features.clarity[ours] * features.clarity[theirs]
-    costs = np.interp(cosines, known.plainly_alike(REPEAT_DEGREES), REPEAT_COSTS)
+    costs = calibration.meeting_cost(cosines)
     cost = _total_between(pairs, ours, theirs, costs)
-    return -np.maximum(cost - known.outlier_allowance * np.minimum(pairs.one.size, pairs.two.size), 0)
+    return -np.maximum(cost - calibration.outlier_allowance * np.minimum(pairs.one.size, pairs.two.size), 0)
 
 
 def same_moment(pairs: Pairs) -> Odds:
@@ -316,7 +321,7 @@ def corrections(pairs: Pairs) -> Odds:
 
 
 def refusals(groups: Groups, which: np.ndarray, persons: np.ndarray) -> np.ndarray:
-    """How many faces of each of those groups the user said are not that person."""
+    """How many faces of group `which[k]` the user said are not `persons[k]`. All are (pairs,)."""
     rows, refused = groups.features.refusals
     codes, counts = np.unique(refused * len(groups) + groups.labels[rows], return_counts=True)
     found, keep = rows_of(codes, persons * len(groups) + which)
@@ -339,6 +344,7 @@ def _terms(pairs: Pairs) -> dict[str, Odds]:
 
 
 def terms(pairs: Pairs) -> dict[str, Odds]:
+    """Each term's log-odds, by its name."""
     batches = [
         _terms(pairs.chosen(slice(start, start + BATCH))) for start in range(0, len(pairs) or 1, BATCH)
     ]

@@ -22,6 +22,7 @@ MATES_COMPARED = 12
 
 
 def face_sizes(faces: FaceTable) -> np.ndarray:
+    """(faces,) the side of each box, as a share of the picture's."""
     return np.sqrt(faces.boxes[:, 2] * faces.boxes[:, 3])
 
 
@@ -68,6 +69,7 @@ def mates(frames: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def gender_odds(faces: FaceTable) -> np.ndarray:
+    """(faces,) the log-odds that each is male."""
     male = np.clip(faces.male, 0.01, 0.99)
     return np.log(male / (1 - male))
 
@@ -79,7 +81,7 @@ class FaceFeatures:
     faces: FaceTable
     constraints: Constraints
     # `in_company` in the whole library, for `faces` that are a sample and leave out parts of photos
-    known_company: np.ndarray | None = None
+    company_in_library: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.faces)
@@ -120,12 +122,22 @@ class FaceFeatures:
     def rows_in(self, photos: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For every face of those photos: the index into `photos`, and its row."""
         by_photo = Cells.of(self.photos, np.arange(len(self)), len(self))
-        index, cells = by_photo.spread(photos)
+        index, cells = by_photo.of_groups(photos)
         return index, by_photo.keys[cells]
 
     @cached_property
     def events(self) -> np.ndarray:
         return dense(self.faces.events)
+
+    @cached_property
+    def event_sizes(self) -> np.ndarray:
+        """(events,) their numbers of faces."""
+        return np.bincount(self.events)
+
+    @cached_property
+    def dated_events(self) -> np.ndarray:
+        """(events,) a mask."""
+        return np.bincount(self.events, self.dated) > 0
 
     @cached_property
     def dated(self) -> np.ndarray:
@@ -185,7 +197,11 @@ class FaceFeatures:
 
     @cached_property
     def in_company(self) -> np.ndarray:
-        return in_company(self.faces) if self.known_company is None else self.known_company
+        return in_company(self.faces) if self.company_in_library is None else self.company_in_library
+
+    @cached_property
+    def share_in_company(self) -> float:
+        return float(self.in_company.mean())
 
     @cached_property
     def links(self) -> Links:
@@ -204,6 +220,16 @@ class FaceFeatures:
         np.maximum.at(highest, first, cosines)
         np.maximum.at(highest, second, cosines)
         return highest
+
+    @cached_property
+    def meeting_costs(self) -> np.ndarray:
+        """The log-odds against each face being someone who is already in its frame."""
+        return self.calibration.meeting_cost(self.mate_cosine)
+
+    @cached_property
+    def mate_totals(self) -> tuple[np.ndarray, np.ndarray]:
+        """Two scalars: the sum of `mate_cosine`, and the number of faces that have one."""
+        return self.mate_cosine.sum(), (self.mate_counts > 0).sum()
 
     @cached_property
     def clothing_baseline(self) -> np.ndarray:

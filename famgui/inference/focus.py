@@ -16,7 +16,7 @@ from famgui.inference.profiles import Profiles
 MAX_WHOLE_TABLE = 1500
 MAX_EXAMPLES, MAX_LOOKALIKES, MAX_DOUBTS = 64, 1000, 40
 NEAREST_PEOPLE = 3
-# In standard deviations of unrelated faces' cosine, which share this much before their traits are removed.
+# A look-alike's cosine is SIMILAR standard deviations above SHARED, the mean of strangers' raw embeddings.
 SIMILAR, SHARED = 2.5, 0.1
 
 
@@ -60,9 +60,9 @@ def _doubts(people: Profiles, previous: Guesses) -> np.ndarray:
 
 
 def around(people: Profiles, rows: np.ndarray, count: int = NEAREST_PEOPLE) -> np.ndarray:
-    """A mask of those rows, a sample of their people and of those most like them, and proof of who meets.
+    """(faces,) a mask of those rows, and of a sample of their people and of the people most like them.
 
-    Without a photo of the two together, a sample of look-alike siblings could pass for one person.
+    It also holds one photo of each two look-alikes together, without which siblings could pass for one.
     """
     faces, mask = people.faces, np.zeros(len(people.faces), bool)
     mask[rows] = True
@@ -86,6 +86,7 @@ def around(people: Profiles, rows: np.ndarray, count: int = NEAREST_PEOPLE) -> n
 
 
 def focus(people: Profiles, previous: Guesses, changed: np.ndarray, confirmed: np.ndarray) -> Focus:
+    """`changed` holds rows, and `confirmed` (faces,) each one's confirmed person or NOBODY."""
     faces, persons, constraints = people.faces, people.persons, people.constraints
     corrected = confirmed != NOBODY
     corrected[rows_of(faces.ids, np.fromiter((face for face, _ in constraints.not_person), np.int64))[0]] = (

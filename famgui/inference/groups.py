@@ -14,6 +14,8 @@ from famgui.inference.features import FaceFeatures, gender_odds
 # The share of a face's noise that other faces of the same occasion have too. Set by judgement, as no
 # labelled album has bursts.
 SHARED_NOISE = 0.4
+# The prior odds that a posing face matches another, and that a bystander's does not. Set by judgement.
+MATCH_ODDS = 8
 # Company is judged by this many of the people seen most.
 COMPANIONS = 24
 # A confirmed face is an exemplar if it has under this share of the usual likeness to its person.
@@ -37,7 +39,7 @@ class Sums(NamedTuple):
     birth_years: np.ndarray
     birth_ages: np.ndarray
     occasions: np.ndarray
-    clumping: np.ndarray  # the squared weight of each occasion
+    clumping: np.ndarray  # the sum of each occasion's squared weight, which is high for a burst
     agreement: np.ndarray  # cosines of pairs of faces from different occasions
     pair_clarity: np.ndarray  # and what clarity alone leads one to expect of them
 
@@ -73,6 +75,14 @@ class Companions(NamedTuple):
     usual: np.ndarray  # (columns,) the share of all faces that each is with
 
 
+class Unmatched(NamedTuple):
+    """How common it is in a library that a face matches no other."""
+
+    subject_odds: float  # for a face that poses
+    bystander_odds: float
+    groups_per_face: float  # counting the groups of two or more
+
+
 @dataclass(frozen=True, eq=False)
 class Groups:
     features: FaceFeatures
@@ -84,6 +94,7 @@ class Groups:
         return cls(features, np.arange(len(features)), np.full(len(features), NOBODY))
 
     def regrouped(self, labels: np.ndarray) -> "Groups":
+        """With those (faces,) labels, which may have gaps."""
         return replace(self, labels=dense(labels))
 
     @cached_property
@@ -98,7 +109,7 @@ class Groups:
         return np.array_equal(self.labels, np.arange(len(self.labels)))
 
     def pinning(self, pinned: np.ndarray) -> "Groups":
-        """With those faces pinned to their people, and all faces of one such person in one group."""
+        """With faces pinned as `pinned` (faces,) says, and each such person's faces in one group."""
         people = len(self) + dense(pinned)
         # A group follows the pinned face in it, or the first of them.
         rows = np.flatnonzero(pinned != NOBODY)[::-1]
@@ -112,14 +123,25 @@ class Groups:
         return totals(self.labels, values, len(self))
 
     @cached_property
+    def unmatched(self) -> Unmatched:
+        single, posing = self.sizes == 1, self.total(self.features.prominence)
+        passing = self.sizes - posing
+        return Unmatched(
+            (posing[single].sum() + 1) / (posing[~single].sum() + MATCH_ODDS),
+            (passing[single].sum() + MATCH_ODDS) / (passing[~single].sum() + 1),
+            (~single).sum() / len(self.labels),
+        )
+
+    @cached_property
     def owners(self) -> np.ndarray:
+        """(groups,) the person whom each is pinned to, or NOBODY."""
         owners, pinned = np.full(len(self), NOBODY), self.pinned != NOBODY
         owners[self.labels[pinned]] = self.pinned[pinned]
         return owners
 
     @cached_property
     def given_births(self) -> np.ndarray:
-        """NaN where the user gave none."""
+        """(groups,) the birth years that the user gave, and NaN for the rest."""
         births = np.full(len(self), np.nan)
         for person, year in self.features.constraints.births.items():
             births[self.owners == person] = year
@@ -133,10 +155,12 @@ class Groups:
 
     @cached_property
     def embeddings(self) -> np.ndarray:
+        """(groups, size) the sum of each one's embeddings."""
         return self.features.embeddings if self.are_singles else self.total(self.features.embeddings)
 
     @cached_property
     def directions(self) -> np.ndarray:
+        """(groups, size) those sums at length 1."""
         return unit(self.embeddings)
 
     @cached_property
@@ -164,7 +188,7 @@ class Groups:
     @cached_property
     def sum_tables(self) -> tuple[np.ndarray, np.ndarray]:
         """The fields of `Sums` as (fields, groups), and as (fields, faces) what a group loses with a face."""
-        features, rows = self.features, np.arange(len(self.features))
+        features = self.features
         weight, squared = features.clarity, features.clarity**2
         births = Births.of(self.labels, len(self), features.faces.years, *features.ages)
         maturities = weight * features.maturity, weight * features.maturity**2
@@ -174,12 +198,20 @@ class Groups:
         occasions = Cells.of(self.labels, features.occasions, len(self))
         cell = occasions.of_row
         count, near = np.bincount(cell)[cell], occasions.total(weight)[cell]
-        agreement = row_dots(features.embeddings, rows, self.embeddings, self.labels)
-        agreement -= row_dots(features.embeddings, rows, occasions.total(features.embeddings), cell)
+        agreement = self._agreement(occasions)
         pair_clarity = squared * (self.total(squared)[self.labels] - occasions.total(squared)[cell])
         kept = [*own, 1 / count, weight * near, agreement, pair_clarity]
         lost = [*own, count == 1, weight * (2 * near - weight), 2 * agreement, 2 * pair_clarity]
         return np.array([self.total(values) for values in kept]), np.array(lost)
+
+    def _agreement(self, occasions: Cells) -> np.ndarray:
+        """(faces,) each one's dot product with the faces of its group from other occasions."""
+        embeddings, agreement = self.features.embeddings, np.zeros(len(self.labels), np.float32)
+        rows = np.flatnonzero(occasions.counts[self.labels] > 1)
+        if len(rows):
+            agreement[rows] = row_dots(embeddings, rows, self.embeddings, self.labels[rows])
+            agreement[rows] -= row_dots(embeddings, rows, occasions.total(embeddings), occasions.of_row[rows])
+        return agreement
 
     @cached_property
     def sums(self) -> Sums:
@@ -219,11 +251,11 @@ class Groups:
         return rows[worst[fit[worst] < EXEMPLAR_FIT]]
 
     def nearest_exemplars(self, embeddings: np.ndarray) -> np.ndarray:
-        """The exemplar most like each of those embeddings. There must be one."""
+        """(queries,) the row of the exemplar most like each of (queries, size). There must be one."""
         return self.exemplars[nearest(embeddings, unit(self.features.embeddings[self.exemplars]), 1)[0][:, 0]]
 
     def most_typical(self) -> np.ndarray:
-        """The row of each group's face that is most like the rest."""
+        """(groups,) the row of each one's face that is most like the rest."""
         rows = np.arange(len(self.features))
         return best_rows(self.labels, row_dots(self.features.embeddings, rows, self.embeddings, self.labels))
 
@@ -257,6 +289,7 @@ class Pairs:
 
     @cached_property
     def inside(self) -> np.ndarray:
+        """(pairs,) whether the first side is a face of the second."""
         return np.zeros(len(self), bool) if self.merging else self.second.labels[self.a] == self.b
 
     @cached_property
@@ -271,7 +304,7 @@ class Pairs:
 
     @cached_property
     def similarity(self) -> np.ndarray:
-        """The weighted mean cosine between the two sides' faces."""
+        """(pairs,) the weighted mean cosine between the two sides' faces."""
         dots = row_dots(self.first.embeddings, self.a, self.second.embeddings, self.b)
         ours, theirs = self.first.sums.weight[self.a], self.second.sums.weight[self.b]
         return ratio(dots - self.inside * ours**2, ours * (theirs - self.inside * ours))
@@ -283,8 +316,8 @@ class Pairs:
             return np.zeros(len(self), bool)
         exemplars = self.second.nearest_exemplars(self.first.embeddings[self.a])
         dots = row_dots(self.first.embeddings, self.a, self.features.embeddings, exemplars)
-        seen = dots / self.one.weight / self.features.clarity[exemplars]
-        return (self.second.labels[exemplars] == self.b) & (seen > 2 * np.abs(self.similarity))
+        cosine = dots / self.one.weight / self.features.clarity[exemplars]
+        return (self.second.labels[exemplars] == self.b) & (cosine > 2 * np.abs(self.similarity))
 
     @cached_property
     def events(self) -> tuple[np.ndarray, ...]:
@@ -302,7 +335,7 @@ class Pairs:
     def same_day(self) -> np.ndarray:
         """The share of pairs of faces, one from each side, that are from one dated event."""
         pair, event, ours, theirs = self.attendances
-        dated = np.bincount(self.features.events, self.features.dated)[event] > 0
+        dated = self.features.dated_events[event]
         return ratio(self.total(pair, ours * theirs * dated), self.one.size * self.two.size)
 
     def total(self, pair: np.ndarray, values: np.ndarray) -> np.ndarray:

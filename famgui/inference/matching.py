@@ -11,8 +11,9 @@ LARGEST_ODDS = 25.0  # keeps sums of odds exact enough to subtract from
 def match(rows: np.ndarray, columns: np.ndarray, odds: np.ndarray) -> np.ndarray:
     """The probability of each edge, where a row and a column each take at most one edge.
 
-    `odds` are the log-odds of an edge against leaving its row unmatched. This is belief propagation on the
-    matching polytope, so the edges with a probability above one half always form a matching.
+    All arrays are (edges,). `odds` are the log-odds of an edge against leaving its row unmatched. This is
+    belief propagation on the matching polytope, so the edges with a probability above one half always form
+    a matching.
     """
     weights = np.exp(np.minimum(odds, LARGEST_ODDS))
     columns, free = dense(columns), np.ones(len(rows))

@@ -34,17 +34,21 @@ def caution(pairs: Pairs) -> np.ndarray:
     It grows with the faces at stake and with how poor they are. It is highest where one side never poses
     with anyone, as nothing could then have shown the two to be different people.
     """
-    known, one, two = pairs.features.calibration, pairs.one, pairs.two
+    calibration, one, two = pairs.features.calibration, pairs.one, pairs.two
     stake = np.interp(np.minimum(one.size, two.size), (1, MIXED_FACES), (0, 1))
-    poor = np.interp((one.clarity + two.clarity) / 2, known.clarity(POOR_AND_CLEAR), (1, 0))
     alone = np.exp(-np.minimum(one.in_company, two.in_company))
-    return stake * poor * (known.poor_caution + known.alone_caution * alone) * ~pairs.like_exemplar
+    poor = np.interp((one.clarity + two.clarity) / 2, calibration.clarity(POOR_AND_CLEAR), (1, 0))
+    return (
+        stake * poor * (calibration.poor_caution + calibration.alone_caution * alone) * ~pairs.like_exemplar
+    )
 
 
 def merge_chances(pairs: Pairs, odds: np.ndarray) -> np.ndarray:
     """(pairs,) how often two people who were left apart with those `odds` by the energy are one."""
-    known = pairs.features.calibration
-    return sigmoid(known.apart_bias + known.apart_slope * odds + known.apart_caution * caution(pairs))
+    calibration = pairs.features.calibration
+    return sigmoid(
+        calibration.apart_bias + calibration.apart_slope * odds + calibration.apart_caution * caution(pairs)
+    )
 
 
 def merge(
@@ -52,20 +56,24 @@ def merge(
 ) -> Groups:
     """Joins groups two at a time, best first.
 
-    With `active`, only those that hold one of these rows. `shown` masks the faces that the user already
-    sees as someone's: two such people are joined only on clear evidence.
+    With `active`, only those that hold one of these rows. `shown` (faces,) masks those that the user
+    already sees as someone's: two such people are joined only on clear evidence.
     """
+    least, unsettled = groups.features.calibration.min_merge_odds, np.ones(len(groups.features), bool)
     for step in range(MERGE_TURNS):
-        pairs = merge_candidates(groups, turn + step)
+        pairs = merge_candidates(groups, turn + step, groups.total(unsettled) > 0)
         if active is not None:
             touched = groups.labels[active]
             pairs = pairs.chosen(np.isin(pairs.a, touched) | np.isin(pairs.b, touched))
-        odds = energy.odds(pairs) - caution(pairs)
+        odds = energy.odds(pairs)
+        odds[odds > least] -= caution(pairs.chosen(odds > least))
         if shown is not None:
             is_person = groups.total(shown) > 0
             odds[is_person[pairs.a] & is_person[pairs.b] & (odds < SURE / 2)] = -np.inf
         a, b = _best_first(pairs, odds)
-        merging_faces = groups.sizes[pairs.a[odds > groups.features.calibration.min_merge_odds]].sum()
+        good = pairs.chosen(odds > least)
+        unsettled = np.isin(groups.labels, np.append(good.a, good.b))
+        merging_faces = groups.sizes[good.a].sum()
         if merging_faces:
             into = np.arange(len(groups))
             into[a] = b
@@ -79,7 +87,7 @@ def _best_first(pairs: Pairs, odds: np.ndarray) -> np.ndarray:
     """Each group takes part in one merge, except that a large one may take in several small ones at once."""
     good = np.flatnonzero(odds > pairs.features.calibration.min_merge_odds)
     good = good[np.argsort(-odds[good], kind="stable")]
-    small = pairs.one.size * HOST_SIZE <= pairs.two.size
+    small = pairs.first.sizes[pairs.a] * HOST_SIZE <= pairs.first.sizes[pairs.b]
     guests: set[int] = set()
     hosts: set[int] = set()
     considered: set[int] = set()
@@ -97,11 +105,11 @@ def _best_first(pairs: Pairs, odds: np.ndarray) -> np.ndarray:
 
 
 def divisions(groups: Groups, steps: int = DIVISION_STEPS) -> np.ndarray:
-    """For each face, its side in the likeliest division of its group in two, by 2-means."""
+    """(faces,) a mask of one side of the likeliest division of each group in two, by 2-means."""
     embeddings, labels, rows = groups.features.embeddings, groups.labels, np.arange(len(groups.features))
     weight = groups.features.clarity
     means = groups.embeddings / groups.total(weight).astype(np.float32)[:, None]
-    # The main axis of each group's spread, by power iteration from its most typical face.
+    # Each group's first principal axis, by power iteration from its most typical face.
     axes = embeddings[groups.most_typical()]
     for _ in range(steps):
         along = row_dots(embeddings, rows, axes, labels) - weight * np.einsum("ij,ij->i", means, axes)[labels]
@@ -123,8 +131,8 @@ def split(groups: Groups) -> Groups:
     leaving &= np.isin(groups.labels, divided)
     halves = groups.regrouped(np.where(leaving, groups.labels + len(groups), groups.labels))
     pairs = Pairs(halves, len(groups) + np.arange(len(divided)), halves, divided)
-    known = groups.features.calibration
-    parted = energy.odds(pairs) - caution(pairs) < known.min_merge_odds - known.split_margin
+    calibration = groups.features.calibration
+    parted = energy.odds(pairs) - caution(pairs) < calibration.min_merge_odds - calibration.split_margin
     if not parted.any():
         return groups
     return groups.regrouped(np.where(np.isin(groups.labels, divided[parted]), halves.labels, groups.labels))
@@ -146,7 +154,7 @@ class Candidates:
 
     @cached_property
     def leads(self) -> np.ndarray:
-        """In likeness, over the nearest group that is not the face's own."""
+        """By how much the face is more like the candidate than like any group but its own."""
         pairs, rival = self.pairs, np.zeros(len(self.pairs.features))
         np.maximum.at(rival, pairs.a, np.where(pairs.inside, 0, pairs.similarity))
         return (pairs.similarity - rival[pairs.a]) / pairs.features.calibration.same
@@ -154,9 +162,13 @@ class Candidates:
     @cached_property
     def confidences(self) -> np.ndarray:
         """How often such a candidate is right. The terms overlap, so `chances` are too extreme."""
-        known, odds = self.pairs.features.calibration, self.matched_odds
-        inside = known.assigned_bias + known.assigned_slope * odds + known.assigned_lead * self.leads
-        inside += known.assigned_quality * self.pairs.features.faces.quality[self.pairs.a]
+        calibration, odds = self.pairs.features.calibration, self.matched_odds
+        inside = (
+            calibration.assigned_bias
+            + calibration.assigned_slope * odds
+            + calibration.assigned_lead * self.leads
+        )
+        inside += calibration.assigned_quality * self.pairs.features.faces.quality[self.pairs.a]
         assigned = self.pairs.inside & (odds > 0)
         return sigmoid(np.where(assigned, np.maximum(inside, 0), UNASSIGNED_SLOPE * odds))
 
@@ -167,11 +179,11 @@ class Candidates:
 
 
 def score_faces(singles: Groups, groups: Groups, which: np.ndarray) -> Candidates:
-    """Matches each frame's faces to groups. The mask `which` must cover whole photos."""
+    """Matches each frame's faces to groups. The mask `which` (faces,) must cover whole photos."""
     features, pairs = groups.features, face_candidates(singles, groups, np.flatnonzero(which))
     terms = energy.terms(pairs)
     odds = np.sum(list(terms.values()), axis=0)
-    # Matching copes only with moderate odds, so each face's are lowered together.
+    # `match` caps large odds. Lowering all of a face's odds together keeps their differences.
     excess = np.zeros(len(features))
     np.maximum.at(excess, pairs.a, odds - LARGEST_ODDS / 2)
     moderate = odds - excess[pairs.a]
@@ -188,7 +200,7 @@ def score_faces(singles: Groups, groups: Groups, which: np.ndarray) -> Candidate
         np.concatenate(
             [
                 np.where(taken & ~pinned[pairs.a], -np.inf, moderate),
-                moderate[extra] - energy.meeting_cost(features, pairs.a[extra]),
+                moderate[extra] - features.meeting_costs[pairs.a[extra]],
             ]
         ),
     )
@@ -196,7 +208,10 @@ def score_faces(singles: Groups, groups: Groups, which: np.ndarray) -> Candidate
 
 
 def assign(candidates: Candidates, movable: np.ndarray, least: float) -> Groups:
-    """Puts each movable face (a mask) in its likeliest group, or alone if that is less sure than `least`."""
+    """Puts each face of the mask `movable` (faces,) in its likeliest group if its chance exceeds `least`.
+
+    Any other of them becomes a group of one.
+    """
     groups, best = candidates.pairs.second, candidates.best
     best = best[candidates.chances[best] > least]
     labels = len(groups) + np.arange(len(groups.features))

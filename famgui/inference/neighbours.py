@@ -14,10 +14,14 @@ BLOCK = 512
 CHANCE_NEIGHBOURS = 16
 
 
-def merge_candidates(groups: Groups, turn: int) -> Pairs:
-    """Each group with its nearest regulars, and with its neighbours in time or, by turns, by embedding."""
+def merge_candidates(groups: Groups, turn: int, unsettled: np.ndarray) -> Pairs:
+    """Each group with its nearest regulars, and with its neighbours in time or, by turns, by embedding.
+
+    Of many groups, only those that the mask `unsettled` (groups,) picks are compared with the regulars.
+    """
     everyone = np.arange(len(groups))
-    found = [_among(groups, everyone, groups, _regulars(groups, everyone)), _by_exemplars(groups, groups)]
+    seekers = everyone if len(groups) <= BLOCK else everyone[unsettled]
+    found = [_among(groups, seekers, groups, _regulars(groups, everyone)), _by_exemplars(groups, groups)]
     found.append(_by_links(groups, groups))
     for block in _blocks_by_embedding(groups, turn) if turn % 2 else _blocks_in_time(groups):
         found.append(_among(groups, block, groups, block))
@@ -25,14 +29,14 @@ def merge_candidates(groups: Groups, turn: int) -> Pairs:
 
 
 def person_candidates(groups: Groups, people: np.ndarray) -> Pairs:
-    """Each of those groups with the nearest others."""
+    """Each of the groups numbered in `people` with the nearest others."""
     return _oriented(groups, *_among(groups, people, groups, _regulars(groups, people)))
 
 
 def _oriented(groups: Groups, a: np.ndarray, b: np.ndarray) -> Pairs:
     """The second side is the one that is pinned to a person, or else the larger."""
-    standing = np.lexsort((groups.sizes, groups.owners != NOBODY)).argsort()
-    a, b = np.where(standing[a] < standing[b], (a, b), (b, a))[:, a != b]
+    rank = np.lexsort((groups.sizes, groups.owners != NOBODY)).argsort()
+    a, b = np.where(rank[a] < rank[b], (a, b), (b, a))[:, a != b]
     return _pairs(groups, a, groups, b)
 
 
@@ -57,14 +61,14 @@ def _regulars(groups: Groups, among: np.ndarray) -> np.ndarray:
     """All of a few groups; of many, those that are pinned to a person or seen at several events."""
     if len(among) <= BLOCK:
         return among
-    standing = (groups.events.counts + MAX_REGULARS * (groups.owners != NOBODY))[among]
-    most = np.argsort(-standing * len(groups.features) - groups.sizes[among], kind="stable")[:MAX_REGULARS]
-    return among[most[(standing[most] > 1) | (np.arange(len(most)) < BLOCK // 2)]]
+    rank = (groups.events.counts + MAX_REGULARS * (groups.owners != NOBODY))[among]
+    most = np.argsort(-rank * len(groups.features) - groups.sizes[among], kind="stable")[:MAX_REGULARS]
+    return among[most[(rank[most] > 1) | (np.arange(len(most)) < BLOCK // 2)]]
 
 
 def _among(first: Groups, a: np.ndarray, second: Groups, b: np.ndarray, rivals: int = 0) -> np.ndarray:
-    """Each of `a` with its nearest of `b`. `rivals` counts other groups that it is also compared with."""
-    found, cosines = nearest(first.directions[a], second.directions[b], NEIGHBOURS + 1)
+    """(2, pairs) each of `a` with its nearest of `b`. `rivals` counts others that it is compared with."""
+    found, cosines = nearest(first.directions, second.directions[b], NEIGHBOURS + 1, a)
     pool = (len(b) + rivals) / CHANCE_NEIGHBOURS
     deviations = np.sqrt(2 * np.log(pool)) if pool > 1 else -np.inf
     query, rank = np.nonzero(cosines > deviations * first.features.calibration.stranger_spread)

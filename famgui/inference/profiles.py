@@ -15,7 +15,7 @@ from famgui.inference.calibration import CALIBRATIONS, Calibration
 from famgui.inference.features import FaceFeatures, face_sizes, frames, gender_odds, in_company, prominence
 from famgui.inference.groups import Groups
 
-# Faces that stand for a person; more change their mean embedding by under 0.02.
+# The most faces that are sampled of a person; more change their mean embedding by under 0.02.
 SAMPLE = 32
 GIVEN_BIRTH_VARIANCE = 0.05
 # What a cover loses for each year of its age (a child's face changes fast), and the most that it can lose.

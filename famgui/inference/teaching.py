@@ -9,7 +9,7 @@ from famgui.inference.calibration import CALIBRATIONS
 from famgui.inference.features import FaceFeatures
 from famgui.inference.groups import Groups, Pairs
 
-# Faces that stand for a person, and the most that are scored as followers.
+# The most faces that are sampled of a person, and the most that are scored as followers.
 SAMPLE, MAX_FOLLOWERS = 200, 3000
 # How much higher a follower's mean cosine must be with those who left than with those who stay.
 LEAD = 0.06
@@ -33,8 +33,8 @@ def followers(
 ) -> np.ndarray:
     """The candidates that plainly belong with the faces that were moved away from their person.
 
-    All arguments are rows. `target` are the faces that the moved ones joined, `candidates` the person's faces
-    that were accepted only in bulk, and `rest` those confirmed one by one.
+    The arguments and the result are arrays of rows. `target` are the faces that the moved ones joined,
+    `candidates` the person's faces that were accepted only in bulk, and `rest` those confirmed one by one.
     """
     moved, target, candidates, rest = (
         np.asarray(rows, np.int64) for rows in (moved, target, candidates, rest)
@@ -59,12 +59,12 @@ def followers(
     following = free & (sides == 1)
     if not following.any() or not (sides == 0).any():
         return candidates[:0]
-    # Any group can be cut in two. The parts must be unlike, and the moved faces at home in theirs.
+    # Any group can be cut in two, so the followers must be unlike those who stay, and like the moved faces.
     embeddings, gone, staying = unit(features.embeddings), np.isin(rows, moved), sides == 0
     usual = _mean_cosine(embeddings, staying, staying)
     apart = _mean_cosine(embeddings, following, staying) < ALIKE_SHARE * usual
-    at_home = _mean_cosine(embeddings, following, gone) > ALIKE_SHARE * usual
-    return rows[following & apart & at_home]
+    alike = _mean_cosine(embeddings, following, gone) > ALIKE_SHARE * usual
+    return rows[following & apart & alike]
 
 
 def _mean_cosine(embeddings: np.ndarray, first: np.ndarray, second: np.ndarray) -> float:
@@ -77,7 +77,7 @@ def _mean_cosine(embeddings: np.ndarray, first: np.ndarray, second: np.ndarray) 
 
 
 def likely_division(faces: FaceTable) -> np.ndarray:
-    """A mask of the smaller side of the likeliest split of one person's faces. Neither side is empty."""
+    """(faces,) a mask of the smaller side of the likeliest split of one person. Neither side is empty."""
     if len(faces) < 2:
         return np.zeros(len(faces), bool)
     side = moves.divisions(_groups(faces, np.zeros(len(faces), int)), DIVISION_STEPS)
@@ -87,7 +87,10 @@ def likely_division(faces: FaceTable) -> np.ndarray:
 
 
 def resemblance(faces: FaceTable, persons: np.ndarray, row: int) -> dict[int, float]:
-    """The log-odds that a face is each of the few people whom it could be, likeliest first."""
+    """The log-odds that the face in `row` is each of the few people whom it could be, likeliest first.
+
+    `persons` (faces,) is each face's person.
+    """
     others = (persons != NOBODY) & (np.arange(len(faces)) != row)
     cosines = np.where(others, faces.embeddings @ faces.embeddings[row], -1)
     near = np.flatnonzero(cosines > CALIBRATIONS[faces.models].stranger_spread)
@@ -102,7 +105,7 @@ def resemblance(faces: FaceTable, persons: np.ndarray, row: int) -> dict[int, fl
     b = np.flatnonzero(np.isin(ids, near))
     odds = energy.odds(Pairs(Groups.singles(groups.features), np.full(len(b), at), groups, b))
     in_photo = np.isin(ids[b], persons[others & (faces.photos == faces.photos[row])])
-    odds -= in_photo * energy.meeting_cost(groups.features, np.array([at]))
+    odds -= in_photo * groups.features.meeting_costs[at]
     best = np.argsort(-odds, kind="stable")[:MAX_SUGGESTIONS]
     return {int(ids[b[k]]): float(odds[k]) for k in best if odds[k] > MIN_ODDS}
 

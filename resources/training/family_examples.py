@@ -5,6 +5,7 @@ what they lack altogether: dates, adoption, two mothers, and groups that are no 
 """
 
 import json
+import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,7 +18,7 @@ from benchmarks.faces_cache import MISSED, Album, load, load_all
 from famgui.domain.evidence import NOBODY, Constraints, FaceTable
 from famgui.domain.people import ModelKind
 from famgui.domain.roles import Role, TieKind
-from famgui.inference.arrays import unit
+from famgui.inference.arrays import dense, unit
 from famgui.inference.clustering import Identities, identify
 from tests.support.simulate import Someone, Truth, World
 
@@ -25,6 +26,7 @@ FOLDS = 5
 ALL = None  # the fold that leaves nothing out
 CHILDHOOD_CHANGE = 0.6
 OUTSIDERS = ("face ", "friend ")  # how the names of those outside the family start
+MINGLING = 0.4  # the share of a loner's group photos that a mingled album restores
 SIMULATED, REGROUPINGS = 170, 10
 
 
@@ -88,6 +90,18 @@ def as_candid(families: list[Example], albums: list[Album]) -> list[Example]:
         )
         found.append(replace(family, kind="candid", album=replace(album, roles=roles)))
     return found
+
+
+def mingled(candid: Example, rng: np.random.Generator) -> Example:
+    """With those who were always alone put back into some of the group photos that they were cut from."""
+    faces, files = candid.album.faces, candid.album.files
+    # A cut-out is named after its photo: P01-MID3.jpg is from P01.jpg.
+    sources = dense(np.array([re.split(r"[-.]", name)[0] for name in files]))
+    stays_apart = (np.char.find(files, "-") >= 0) & (rng.random(faces.photos.max() + 1) > MINGLING)[
+        faces.photos
+    ]
+    photos = 1 + dense(np.where(stays_apart, len(faces) + faces.photos, sources))
+    return replace(candid, kind="mingled", album=replace(candid.album, faces=replace(faces, photos=photos)))
 
 
 def among_strangers(families: list[Example], strangers: FaceTable, kind: str = "strangers") -> list[Example]:
@@ -246,7 +260,8 @@ def examples(cache: Path, every: int = 1) -> list[Example]:
     large = [family for family in families if family.kind != "more"]
     rng, models = np.random.default_rng(0), strangers.models
     found = large + [family for family in families if family.kind == "more"][::every]
-    found += as_candid(large, load_all(cache / "candid"))
+    candid, mingling = as_candid(large, load_all(cache / "candid")), np.random.default_rng(1)
+    found += candid + [mingled(example, mingling) for example in candid]
     found += [with_friends(family, families, rng) for family in families[:: 3 * every]]
     found += among_strangers(large, strangers.take(np.arange(min(len(strangers), STRANGERS))))
     for kind in ("growing", "prints"):

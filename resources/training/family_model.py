@@ -42,7 +42,7 @@ from tests.support.scoring import (
 )
 
 # Albums in which who is photographed with whom was made up, and so says nothing of the tree.
-WITHOUT_TREES = ("growing", "prints", "more prints", "portraits", "candid")
+WITHOUT_TREES = ("growing", "prints", "more prints", "portraits", "candid", "mingled")
 POOR_QUALITY = 0.6
 THRESHOLD_KINDS = ("labelled", "more", "strangers", "friends")
 # A join is made from even odds on, which is where it starts to raise F.
@@ -210,7 +210,6 @@ def report(found: list[Example], calibrations: dict, weights: dict, brief: bool)
     add("labelled and derived", of("labelled", "derived"))
     show_confidence([(example, first_guess(example)) for example in of("candid")])
     if not brief:
-        add("candid, five answers", of("candid"), lambda e, w: answered(e, w, first_guess(e), 5))
         for kinds in (("labelled", "derived"), ("prints",), ("more prints",), ("portraits",)):
             add(f"{' and '.join(kinds)}, no feedback", of(*kinds), without_feedback)
         add("labelled, three answers", of("labelled"), lambda e, w: answered(e, w, first_guess(e), 3))

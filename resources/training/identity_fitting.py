@@ -6,7 +6,7 @@ linear model tells which steps help. A constant takes a step only if the gain is
 
 from collections import defaultdict
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from math import ceil
 from unittest.mock import patch
 
@@ -25,7 +25,7 @@ from famgui.inference.groups import Groups
 from famgui.inference.neighbours import person_candidates
 from famgui.inference.profiles import Profiles
 from resources.training.family_examples import ALL, FOLDS, OUTSIDERS, Example
-from tests.support.scoring import identity_scores
+from tests.support.scoring import identity_scores, show
 
 # Each constant's step. The search starts from the values in use.
 STEPS = {
@@ -60,14 +60,17 @@ STEPS = {
     "outlier_allowance": 0.15,
     "meeting_shape": 0.7,
     "company_weight": 0.35,
-    "solitude_prior": 0.5,
-    "solitude_limit": 1.0,
-    "poor_caution": 0.8,
-    "alone_caution": 1.0,
     "min_confidence": 0.12,
     "min_merge_odds": 0.5,
     "split_margin": 0.5,
 }
+# These matter for few albums and act together, so every combination is tried, whatever the values in use.
+# A vast `solitude_prior` switches that term off.
+CAUTIONS = (0.0, 0.0), (1.0, 3.0), (3.0, 4.0)
+CHOICES = [
+    {"library_weight": library, "solitude_prior": solitude, "poor_caution": poor, "alone_caution": alone}
+    for library, solitude, (poor, alone) in product((0.0, 1.0), (1.0, 1000.0), CAUTIONS)
+]
 STEPPED_AT_ONCE = 10  # constants in a trial, at most
 TRIALS_A_CONSTANT = 0.6  # of each album
 MIN_SIGNIFICANCE = 2.5  # standard errors; among so many constants, some would pass 2 by chance
@@ -77,7 +80,7 @@ PRECISION_WORTH = 0.5
 MIXED_COST = 0.05
 # Steps that each help alone overshoot together.
 SHARE_OF_STEP = 0.6
-SEARCHED_KINDS = ("labelled", "derived", "candid", "growing", "prints", "portraits")
+SEARCHED_KINDS = ("labelled", "derived", "candid", "mingled", "growing", "prints", "portraits")
 MIN_MEASURED_FACES = 3
 HOPELESS = -10.0  # log-odds, below which a pair of people would only flatten the fit
 STRANGER_COST = 0.05  # for each one who is grouped with someone of the family
@@ -198,9 +201,9 @@ def searched(examples: list[Example], names: list[str]) -> dict[int | None, Cali
     """The constants after one step of the search, by the fold that they leave out."""
     models, rng = examples[0].album.faces.models, np.random.default_rng(0)
     # Simulated albums are large, and only guard what the real ones cannot show.
-    chosen = [e for e in examples if e.kind in SEARCHED_KINDS]
-    chosen += [e for e in examples if e.kind in ("strangers", "simulated")][::4]
-    tried = [(example.fold, trials(example, names, rng)) for example in chosen]
+    albums = [e for e in examples if e.kind in SEARCHED_KINDS]
+    albums += [e for e in examples if e.kind in ("strangers", "simulated")][::4]
+    tried = [(example.fold, trials(example, names, rng)) for example in albums]
     return {
         fold: stepped(
             models, names, SHARE_OF_STEP * best_steps([album for own, album in tried if own != fold])
@@ -209,13 +212,35 @@ def searched(examples: list[Example], names: list[str]) -> dict[int | None, Cali
     }
 
 
+def _each_family_once(examples: list[Example]) -> list[Example]:
+    """The snapshots of each family, candid and mingled by turns, and the plain albums of every second."""
+    kinds = ("candid",), ("mingled",), ("labelled", "derived")
+    candid, mingled, plain = ([example for example in examples if example.kind in kind] for kind in kinds)
+    return candid[::2] + mingled[1::2] + plain[::2]
+
+
+def chosen(examples: list[Example], found: dict[int | None, Calibration]) -> dict[int | None, Calibration]:
+    """Each of those calibrations with the best of the `CHOICES` on the albums outside its fold."""
+    albums = _each_family_once(examples)
+    merits = np.array([[merit(e, replace(found[e.fold], **choice)) for choice in CHOICES] for e in albums])
+    best = {fold: merits[[e.fold != fold for e in albums]].mean(0).argmax() for fold in found}
+    rows = [
+        (*choice.values(), merits[:, index].mean(), sum(best[fold] == index for fold in range(FOLDS)))
+        for index, choice in enumerate(CHOICES)
+    ]
+    show("Choices", (*CHOICES[0], "Merit", "Folds that chose it"), rows)
+    return {fold: replace(calibration, **CHOICES[best[fold]]) for fold, calibration in found.items()}
+
+
 def fit_identities(examples: list[Example], names: list[str]) -> dict[int | None, Calibration]:
-    """The constants that leave out each fold: those `names` searched, and the measured ones fitted anew."""
+    """The constants that leave out each fold: those `names` searched, the chosen and the measured."""
     models = examples[0].album.faces.models
     found = searched(examples, names) if names else dict.fromkeys((ALL, *range(FOLDS)), CALIBRATIONS[models])
+    found = chosen(examples, found)
     with calibrated(models, found[ALL]):
         seen = [(e.fold, cosines(e)) for e in examples if e.kind in ("labelled", "derived")]
-        seen += [(e.fold, outcomes(e)) for e in examples if e.kind in SEARCHED_KINDS]
+        others = [e for e in examples if e.kind in ("growing", "prints", "portraits")]
+        seen += [(e.fold, outcomes(e)) for e in _each_family_once(examples) + others]
     return {
         fold: replace(calibration, **measured([album for own, album in seen if own != fold]))
         for fold, calibration in found.items()

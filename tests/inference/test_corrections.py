@@ -87,6 +87,12 @@ def test_a_role_follows_from_a_tie(scene, how, kind, first, second, role):
 @either_way
 def test_a_removed_tie_stays_away_and_the_rest_stays(scene, how):
     result, father, mother, daughter, son, *_ = scene
+    parents = {
+        Tie.between(TieKind.PARENT, result.person(parent), result.person(child))
+        for parent in (father, mother)
+        for child in (daughter, son)
+    }
+    assert parents <= set(result.guesses.ties)
     for tie in sorted(result.guesses.ties):
         after = about(result, how, father, mother, daughter, son, not_ties={tie})
         assert set(after.guesses.ties) == set(result.guesses.ties) - {tie}

@@ -26,6 +26,8 @@ from famgui.inference.questions import implausible
 JOIN_CAUTION = 0.7
 # The share of `caution` that a join needs too. Its chance is calibrated, so only the cost of a mix is left.
 MIX_COST = 0.4
+# The middle and the rough spread of the albums' "usual span of ages". They only scale features for the fit.
+USUAL_SPAN, SPAN_UNIT = 0.3, 0.2
 
 
 class Joins(NamedTuple):
@@ -61,11 +63,19 @@ def join_features(households: Households, smaller: np.ndarray, larger: np.ndarra
     # Where everyone is photographed alone there is no tree to go by.
     alone = not np.triu(members.frames_together, 1).any()
     features = {name: values * (not alone) for name, values in (own | from_the_tree).items()}
-    return features | {f"{name}, all alone": values * alone for name, values in own.items()}
+    features |= {f"{name}, all alone": values * alone for name, values in own.items()}
+    # Among portraits from whole lifetimes, a second group is often someone's childhood, and the same
+    # evidence means something else than among those of a few years.
+    longer = (own["usual span of ages"] - USUAL_SPAN) / SPAN_UNIT
+    return features | {f"{name}, all alone, by span": values * alone * longer for name, values in own.items()}
 
 
 def _by_faces(members: Members, smaller: np.ndarray, larger: np.ndarray) -> Features:
-    known, pairs, regulars = members.people.calibration, _pairs(members, smaller, larger), ~members.seen_once
+    calibration, pairs, regulars = (
+        members.people.calibration,
+        _pairs(members, smaller, larger),
+        ~members.seen_once,
+    )
     terms, stage = energy.terms(pairs), maturity(members.age)
     # (proposals, members): third people, whom two groups of one person resemble to the same degree.
     third = (
@@ -73,7 +83,7 @@ def _by_faces(members: Members, smaller: np.ndarray, larger: np.ndarray) -> Feat
         & (np.arange(len(members)) != smaller[:, None])
         & (np.arange(len(members)) != larger[:, None])
     )
-    resemblance = (members.resemblance - known.unrelated) / known.parent_spread
+    resemblance = (members.resemblance - calibration.unrelated) / calibration.parent_spread
 
     def over_third(values: np.ndarray, usual: float) -> np.ndarray:
         return ((values * third).sum(1) + usual) / (third.sum(1) + 1)
@@ -85,7 +95,7 @@ def _by_faces(members: Members, smaller: np.ndarray, larger: np.ndarray) -> Feat
         "identity odds": np.clip(sum(terms.values()), -10, 3) / 3,
         "odds by apparent age": terms["apparent_age"] / 3,
         "caution": caution(pairs) / 3,
-        "closest faces": closest_cosines(members)[smaller, larger] / known.stranger_spread,
+        "closest faces": closest_cosines(members)[smaller, larger] / calibration.stranger_spread,
         "resemblance to others": over_third(resemblance[smaller], 1),
         "difference in resemblance to others": over_third(
             np.abs(resemblance[smaller] - resemblance[larger]), 1
