@@ -1,6 +1,7 @@
 """The command line: its commands, and how their failures are told."""
 
 import io
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -74,7 +75,8 @@ def _build(open_window: OpenWindow) -> typer.Typer:
 
 def _add(app: typer.Typer, *commands: Callable[..., None]) -> None:
     for command in commands:
-        summary = (command.__doc__ or "").partition(". ")[0].rstrip(".") + "."  # or the list cuts it short
+        # The whole first sentence, which the list of commands would cut short.
+        summary = re.split(r"\.(?:\s|$)", command.__doc__ or "")[0] + "."
         app.command(command.__name__.rstrip("_").replace("_", "-"), short_help=summary)(command)
 
 
