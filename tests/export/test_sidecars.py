@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageOps
 
+from famgui.catalog.database import Catalog
 from famgui.domain.box import Box
 from tests.support.exiftool import exiftool
 from tests.support.pictures import bag, mwg, region, xmp
@@ -281,3 +282,20 @@ def test_a_damaged_sidecar_is_left_alone_and_a_failed_write_leaves_the_old_one(
     assert "No space" in famgui.errors
     assert sidecar.read_bytes() == xmp()
     assert not list(five.parent.glob(".*"))
+
+
+def test_a_sidecar_that_another_tool_saves_while_famgui_waits_for_the_library_is_kept(
+    famgui, five, sidecar, monkeypatch
+):
+    theirs, writing = xmp(bag("dc:subject", "lake")), Catalog.writing
+
+    def after_a_wait(catalog, *arguments, **options):
+        if any(five.parent.glob(".famgui-*.xmp")):
+            sidecar.write_bytes(theirs)
+        return writing(catalog, *arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Catalog, "writing", after_a_wait)
+        famgui("sidecars", "on")
+    famgui("index")
+    assert {"lake", "Eileen"} <= set(tags_in(sidecar)["Subject"])

@@ -1,6 +1,6 @@
 """Tells what other tools wrote in a sidecar from what famgui wrote there itself.
 
-Otherwise a correction would come back as the file's own word, and undo could not take it away.
+Otherwise a correction would be read back as the file's own tag, and undo could not take it away.
 """
 
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ SAME_BOX = 0.005  # of the picture: other tools round the numbers when they save
 
 def without_own(db: Db, file: int, photo: int, found: FoundFile, metadata: Metadata) -> Metadata:
     """What a scan should take a file to state, given all the metadata that it found."""
-    if any(suffix_of(path) == "xmp" for path in found.cloud_sidecars):  # unread, so nothing is news yet
+    if any(suffix_of(path) == "xmp" for path in found.cloud_sidecars):  # unread, so nothing to compare
         return metadata
     if sidecars.was_written_for_another(db, file, photo):
         from famgui.media.writing.sidecars import metadata_without_sidecar  # door: all the decoders
@@ -37,12 +37,14 @@ def without_own(db: Db, file: int, photo: int, found: FoundFile, metadata: Metad
         return own
     if not (last := sidecars.record(db, file)):
         return metadata
-    record = caught_up(last, statements(metadata, last.written[XMP_DATES], last.written.get(XMP_CAPTIONS)))
+    record = with_outside_changes(
+        last, statements(metadata, last.written[XMP_DATES], last.written.get(XMP_CAPTIONS))
+    )
     sidecars.put_record(db, file, record)
-    return stating(metadata, record.earlier)
+    return from_statements(metadata, record.earlier)
 
 
-def caught_up(last: SidecarRecord | None, now: Statements) -> SidecarRecord:
+def with_outside_changes(last: SidecarRecord | None, now: Statements) -> SidecarRecord:
     """Whatever changed since famgui wrote is another tool's doing."""
     if not last:
         return SidecarRecord(now, now)
@@ -65,7 +67,7 @@ def statements(metadata: Metadata, xmp_dates: Mapping[str, str] | None, xmp_capt
     return found | {"caption": metadata.caption, XMP_DATES: xmp_dates, XMP_CAPTIONS: xmp_captions}
 
 
-def stating(metadata: Metadata, stated: Statements) -> Metadata:
+def from_statements(metadata: Metadata, stated: Statements) -> Metadata:
     """The inverse of `statements`."""
     taken, precision, source = stated.get("date", (None, Precision.SECOND, None))
     tags = (tag for key, value in stated.items() if key.startswith("name ") for tag in value)

@@ -22,7 +22,13 @@ from famgui.domain.picture import Metadata, NameTag
 from famgui.domain.text import name_key
 from famgui.library.export.choosing import read_items
 from famgui.library.export.manifest import short_digest
-from famgui.library.sidecars.news import XMP_CAPTIONS, XMP_DATES, caught_up, statements, stating
+from famgui.library.sidecars.news import (
+    XMP_CAPTIONS,
+    XMP_DATES,
+    from_statements,
+    statements,
+    with_outside_changes,
+)
 from famgui.media.pairing import FolderSidecars
 from famgui.media.walk import FoundFile, describe_among, sidecars_in
 from famgui.media.writing.sidecars import SAME_FACE_OVERLAP, Sidecar, count_stems, sidecar_path
@@ -50,7 +56,7 @@ class _Draft(NamedTuple):
 def outdated(db: Db) -> list[Outdated]:
     """Hidden people's names are written too: a sidecar does not leave the user's own folders."""
     files, named = sidecars.files(db), {person.id: person for person in people.read(db) if person.name}
-    # No guess is written beside an original, where it would come back as the file's own word.
+    # No guess is written beside an original, where it would be read back as the file's own tag.
     items = {
         item.photo: item for item in read_items(db, {file.photo for file in files}, named, trusted=False)
     }
@@ -109,9 +115,10 @@ def _write_batch(catalog: Catalog, folder: Path, batch: Sequence[Outdated]) -> s
                 ):
                     raise
                 reason = reason or _reason(error)
-        # First the record, so that a scan that comes in between knows the writing for famgui's own.
-        drafts = [draft for draft in drafts if _state_of(draft.path) == draft.state]
+        # First the record, so that a scan that comes in between knows that famgui wrote the file.
         with catalog.writing(visible=False) as db:
+            # Checked only now, as another tool may have saved while famgui waited for the lock.
+            drafts = [draft for draft in drafts if _state_of(draft.path) == draft.state]
             for draft in drafts:
                 sidecars.put_record(db, draft.task.file.id, draft.record)
         for draft in drafts:
@@ -121,9 +128,14 @@ def _write_batch(catalog: Catalog, folder: Path, batch: Sequence[Outdated]) -> s
     with catalog.writing(visible=False) as db:
         for draft in drafts:
             file = draft.task.file
-            has_news = draft.found.sidecar_stamp != file.stamp  # which the next scan must still read
+            was_changed_outside = (
+                draft.found.sidecar_stamp != file.stamp
+            )  # which the next scan must still read
             sidecars.mark_current(
-                db, file, draft.task.digest, file.stamp if has_news else beside.of(file.path.name).stamp
+                db,
+                file,
+                draft.task.digest,
+                file.stamp if was_changed_outside else beside.of(file.path.name).stamp,
             )
     return reason
 
@@ -141,8 +153,10 @@ def _draft(
     state, sidecar = _state_of(path), Sidecar(found, path)
     now = sidecar.metadata()
     with catalog.reading() as db:
-        record = caught_up(sidecars.record(db, file.id), statements(now, sidecar.dates, sidecar.captions))
-        earlier = stating(now, record.earlier)
+        record = with_outside_changes(
+            sidecars.record(db, file.id), statements(now, sidecar.dates, sidecar.captions)
+        )
+        earlier = from_statements(now, record.earlier)
         item = _with_others_words(db, task.item, file, earlier)
     content = sidecar.edited(item, now, earlier, record.earlier[XMP_DATES], record.earlier[XMP_CAPTIONS])
     if content is None:
