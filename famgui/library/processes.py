@@ -30,6 +30,13 @@ def tune() -> None:
     gc.set_threshold(OBJECTS_A_COLLECTION)
 
 
+def start_picture_worker() -> None:
+    import cv2  # door
+
+    start_as_child()
+    cv2.setNumThreads(1)  # every core has a worker already
+
+
 def start_as_child() -> None:
     """A child ends with its parent, also when that is killed, and leaves Ctrl+C to it."""
     import multiprocessing

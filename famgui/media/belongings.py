@@ -1,4 +1,4 @@
-"""What hangs on a file: tags that famgui does not read, companions, and an album."""
+"""What else would be lost with a file: tags that famgui does not read, companion files, a Takeout album."""
 
 import json
 import math
@@ -16,7 +16,14 @@ from famgui.media.pairing import folded
 from famgui.media.pictures import read_file
 from famgui.media.text import Element, read_sidecar
 from famgui.media.video.container import open_container
-from famgui.media.walk import PICTURE_SUFFIXES, RAW_SUFFIXES, VIDEO_SUFFIXES, FoundFile, suffix_of
+from famgui.media.walk import (
+    MEDIA_SUFFIXES,
+    PICTURE_SUFFIXES,
+    RAW_SUFFIXES,
+    VIDEO_SUFFIXES,
+    FoundFile,
+    suffix_of,
+)
 from famgui.media.xmp import DESCRIPTION, NAMESPACES, parse_xmp
 
 SAME_SPOT = 0.001  # degrees: about 100 m
@@ -42,7 +49,7 @@ _CODEC_ENDING = "_hevc"  # of a Live Photo's video from iCloud
 
 
 def has_other_tags(holder: FoundFile, of: FoundFile) -> bool:
-    """Whether it states all that the other does and famgui does not read.
+    """Whether `holder` has every tag of `of` that famgui does not read into the catalogue.
 
     Raises UnreadableFile or OSError.
     """
@@ -111,13 +118,13 @@ def _text(element: Element) -> str:
 def stem_of(name: str) -> str:
     """What the files of one shot share, as IMG_1.CR2 and IMG_1.CR2.pp3 do."""
     stem = folded(name).rpartition(".")[0] or folded(name)
-    if suffix_of(stem) in PICTURE_SUFFIXES | VIDEO_SUFFIXES and not is_listed(name):
+    if suffix_of(stem) in MEDIA_SUFFIXES and not is_listed(name):
         stem = stem.rpartition(".")[0]
     return stem.removesuffix(_CODEC_ENDING)
 
 
 def is_listed(name: str) -> bool:
-    return suffix_of(name) in PICTURE_SUFFIXES or suffix_of(name) in VIDEO_SUFFIXES
+    return suffix_of(name) in MEDIA_SUFFIXES
 
 
 class Folder:

@@ -9,7 +9,7 @@ CARD_FOLDERS = 12  # a drive with more at its top is somebody's disk, with a car
 
 
 def card_of(path: Path) -> Path | None:
-    """The top of the card that a folder is, or lies among the camera's folders of."""
+    """The card's top folder, if the path is that or lies in one of its CAMERA_FOLDERS."""
     tops = [path, *(above.parent for above in (path, *path.parents) if above.name.upper() in CAMERA_FOLDERS)]
     return next(filter(_is_card, tops), None)
 

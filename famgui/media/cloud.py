@@ -12,6 +12,6 @@ def is_placeholder(status: os.stat_result) -> bool:
     return bool(windows & _WINDOWS_ATTRIBUTES or mac & _MAC_FLAG)
 
 
-def stands_for(name: str) -> str:
+def name_behind_stub(name: str) -> str:
     """The name of the file that iCloud replaced by this one, or else the name itself."""
     return name[1 : -len(ICLOUD_STUB)] if name.endswith(ICLOUD_STUB) and name[0] == "." else name

@@ -16,7 +16,7 @@ STRIP_PIXELS = 16_000  # converted at a time, so that the steps in between stay 
 
 
 def to_srgb(image: Image.Image, profile: bytes | None) -> np.ndarray:
-    """Transparent parts become white, as on paper."""
+    """(height, width, 3) bytes. Transparent parts become white, as on paper."""
     if image.mode in ("I", "F") or image.mode.startswith("I;16"):
         image = _eight_bit(np.asarray(image))
     if image.has_transparency_data:
@@ -52,7 +52,7 @@ def coded_to_srgb(pixels: np.ndarray, colours: tuple[int, int] | None) -> np.nda
 
 
 class _CurveAndMatrix(NamedTuple):
-    """What a profile such as an iPhone's comes to. Five times as fast as LittleCMS."""
+    """A simple profile, such as an iPhone's, as a table and a matrix. Five times as fast as LittleCMS."""
 
     to_light: np.ndarray  # (256,): each level's share of white, in LIGHT_STEPS
     matrix: np.ndarray  # (3, 3): from the profile's primaries to sRGB's

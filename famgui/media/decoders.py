@@ -23,7 +23,7 @@ from famgui.media.colour import coded_to_srgb, rgb_to_srgb, to_srgb
 from famgui.media.embedded import Embedded
 from famgui.media.limits import MAX_PIXELS
 from famgui.media.orientation import oriented, swaps_sides
-from famgui.media.thumbnails import halved
+from famgui.media.thumbnails import smallest_halving
 from famgui.media.walk import RAW_SUFFIXES, suffix_of
 
 if TYPE_CHECKING:
@@ -39,7 +39,8 @@ SAME_SHAPE = 0.02  # a sensor's masked margins change its aspect by less than th
 _ORIENTATION_OF_FLIP = {0: 1, 1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}  # LibRaw's numbers
 _ORIENTATION_TAG = 0x0112
 _AVERAGEABLE = ("RGB", "RGBA", "L", "LA", "CMYK")
-LAST_ZEROS = 2  # bytes of them that a whole picture may end in
+_SHOWN_IN_PART = ("PNG", "GIF", "BMP", "TIFF")  # when they are cut short
+LAST_ZEROS = 2  # the most zero bytes that a whole JPEG's compressed data may end in
 LEAST_SHOWN = 1000  # bytes of a picture that is cut short: fewer would show nothing
 DIGEST_ROWS = 256  # at a time, so that a large scan is not held twice
 
@@ -53,7 +54,8 @@ class Decoder(Protocol):
     def is_cut_short(self) -> bool:
         """Whether the file ends before its picture does, so that `decode` gives only a part."""
 
-    def decode(self, longest_side: int) -> np.ndarray: ...
+    def decode(self, longest_side: int) -> np.ndarray:
+        """(height, width, 3) sRGB bytes, at least that long if the picture is."""
 
     def digest(self) -> bytes: ...
 
@@ -112,8 +114,8 @@ class JpegDecoder:
         self._has_marker = bool(self._end) and data.endswith(jpeg.END, 0, self._end)
         # Some phones omit the end marker. Zeros in its place pad the file, or are yet to be filled by a copy.
         stop = self._end or len(data.rstrip(b"\0")) + LAST_ZEROS
-        self._closed = data if self._has_marker else data[:stop] + jpeg.END
-        if len(self._closed) < self._header.end + LEAST_SHOWN and self.is_cut_short:
+        self._with_end_marker = data if self._has_marker else data[:stop] + jpeg.END
+        if len(self._with_end_marker) < self._header.end + LEAST_SHOWN and self.is_cut_short:
             raise jpeg.cut_short()
 
     @cached_property
@@ -122,7 +124,7 @@ class JpegDecoder:
             return False
         check_size(*self.size)
         try:
-            simplejpeg.decode_jpeg(self._closed, "GRAY", min_width=1, min_height=1)
+            simplejpeg.decode_jpeg(self._with_end_marker, "GRAY", min_width=1, min_height=1)
         except ValueError as error:
             return "premature end" in str(error).lower()
         return False
@@ -133,16 +135,16 @@ class JpegDecoder:
         width, height = (math.ceil(side / scale) for side in self.size)
         profile = self._header.colour_profile()
         with suppress(ValueError):  # Pillow forgives the small faults that simplejpeg stops at
-            if simplejpeg.decode_jpeg_header(self._closed)[2] in ("YCbCr", "RGB"):
+            if simplejpeg.decode_jpeg_header(self._with_end_marker)[2] in ("YCbCr", "RGB"):
                 pixels = simplejpeg.decode_jpeg(
-                    self._closed, min_width=width, min_height=height, fastdct=scale > 1
+                    self._with_end_marker, min_width=width, min_height=height, fastdct=scale > 1
                 )
                 return rgb_to_srgb(pixels, profile)
         # Without the metadata, which Pillow would parse and might trip over.
         tables = (
             part for part in self._header.segments if part.marker not in (jpeg.APP1, jpeg.APP2, jpeg.APP13)
         )
-        bare = jpeg.joined(tables) + self._closed[self._header.end :]
+        bare = jpeg.joined(tables) + self._with_end_marker[self._header.end :]
         image = Image.open(io.BytesIO(bare), formats=["JPEG"])
         image.draft(None, (max(1, self.size[0] // scale), max(1, self.size[1] // scale)))
         return to_srgb(image, profile)
@@ -178,12 +180,7 @@ class PillowDecoder:
         try:
             self._image.load()
         except OSError as error:
-            if "truncated" not in str(error).lower() or self._image.format not in (
-                "PNG",
-                "GIF",
-                "BMP",
-                "TIFF",
-            ):
+            if "truncated" not in str(error).lower() or self._image.format not in _SHOWN_IN_PART:
                 raise
             self._image.tile, self._is_partial = [], True  # keeps the rows that were read
             if not self._image.getbbox(alpha_only=False):
@@ -362,7 +359,4 @@ def _preview_of(raw: "rawpy.RawPy") -> JpegDecoder | None:
 
 
 def _shrunk(pixels: np.ndarray, longest_side: int) -> np.ndarray:
-    """Halves a picture as often as leaves it long enough."""
-    while max(pixels.shape[:2]) >= 2 * longest_side and min(pixels.shape[:2]) >= 2:
-        pixels = halved(pixels)
-    return pixels
+    return smallest_halving([pixels], longest_side)

@@ -16,6 +16,7 @@ LAST_HELD = 2 * RATE
 
 
 def captioned(frame: np.ndarray, caption: str) -> np.ndarray:
+    """(side, side, 3) RGB bytes, in and out."""
     image, side = Image.fromarray(frame), len(frame)
     pen = ImageDraw.Draw(image, "RGBA")
     font, foot = ImageFont.load_default(side // 20), (side / 2, side * 0.93)
@@ -27,7 +28,7 @@ def captioned(frame: np.ndarray, caption: str) -> np.ndarray:
 
 
 def film(stills: Sequence[np.ndarray]) -> bytes:
-    """From RGB arrays of one even size."""
+    """From (height, width, 3) RGB bytes, all of one even size."""
     file = io.BytesIO()
     with av.open(file, "w", format="mp4") as container:
         stream = container.add_stream("libx264", RATE, options={"preset": "veryfast", "crf": "21"})

@@ -2,15 +2,19 @@
 
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from famgui.media.orientation import combined
 
-_ANTICLOCKWISE = (1, 8, 3, 6)
+Property = tuple[bytes, bytes, bool]  # its type, its content, and whether a decoder must understand it
+Reference = tuple[bytes, int, list[int]]  # its type, the item that refers, and those referred to
+
+TURNS = (b"irot", b"imir")
+_ANTICLOCKWISE = (1, 8, 3, 6)  # the EXIF orientation of each angle that `irot` can state
 _XMP_TYPE = b"application/rdf+xml"
-_CANON_XMP = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
+XMP_UUID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")  # of the box that holds XMP in CR3 and MP4
 _DAMAGE = (LookupError, struct.error)
 _TIFF_START = re.compile(rb"II\*\0|MM\0\*")
 _FIELDS = {0: "0s", 4: "I", 8: "Q"}  # by size; one of no bytes reads as b"", which stands for zero
@@ -30,13 +34,17 @@ def is_heif(data: bytes) -> bool:
 def container_orientation(data: bytes) -> int | None:
     """The EXIF orientation that equals the main picture's `irot` and `imir` boxes, if it has any."""
     try:
-        steps = [
-            _ANTICLOCKWISE[body[0] & 3] if kind == b"irot" else (4, 2)[body[0] & 1]
-            for kind, body in items_of(data).main_properties
-            if kind in (b"irot", b"imir")
-        ]
+        return orientation_of(items_of(data).main_properties)
     except _DAMAGE:
         return None
+
+
+def orientation_of(properties: Iterable[tuple[bytes, bytes]]) -> int | None:
+    steps = [
+        _ANTICLOCKWISE[body[0] & 3] if kind == b"irot" else (4, 2)[body[0] & 1]
+        for kind, body in properties
+        if kind in TURNS
+    ]
     return combined(*steps) if steps else None
 
 
@@ -66,7 +74,7 @@ def xmp_packets(data: bytes) -> list[bytes]:
     """Those about the main picture, not a depth or gain map. Canon's CR3 has a box for its own."""
     try:
         top = boxes(memoryview(data))
-        if canon := [bytes(body[16:]) for kind, body in top if kind == b"uuid" and body[:16] == _CANON_XMP]:
+        if canon := [bytes(body[16:]) for kind, body in top if kind == b"uuid" and body[:16] == XMP_UUID]:
             return canon[:1]
         items = items_of(data)
         return [items.content(data, item) for item in items.xmp()[:MOST_PIECES]]
@@ -106,36 +114,41 @@ class Items:
         self.main = int.from_bytes(self.meta[b"pitm"][4:])
 
     @property
-    def main_properties(self) -> list[tuple[bytes, memoryview]]:
+    def main_properties(self) -> list[tuple[bytes, bytes]]:
         return self.properties(self.main)
 
-    def properties(self, item: int) -> list[tuple[bytes, memoryview]]:
-        shared, links = self._property_table
-        return [shared[number - 1] for number in links.get(item, ()) if number]
+    def properties(self, item: int) -> list[tuple[bytes, bytes]]:
+        return [(kind, body) for kind, body, _essential in self.all_properties.get(item, ())]
 
     @cached_property
-    def _property_table(self) -> tuple[list[tuple[bytes, memoryview]], dict[int, list[int]]]:
-        """All properties, and each item's numbers among them, counted from one."""
+    def all_properties(self) -> dict[int, list[Property]]:
+        """By item. The file lists each property once, and links items to them by numbers from one."""
         tables = dict(boxes(memoryview(self.meta[b"iprp"])))
-        table, links = tables[b"ipma"], dict[int, list[int]]()
-        id_size, link_size = (4 if table[0] else 2), (2 if table[3] & 1 else 1)
-        mask = (1 << 8 * link_size - 1) - 1  # the top bit only marks a property as essential
-        position = 8
-        while position < len(table) and len(links) < MOST_BOXES:
-            item, count = int.from_bytes(table[position : position + id_size]), table[position + id_size]
-            start = position + id_size + 1
-            position = start + count * link_size
-            links.setdefault(item, [number & mask for number in numbers(table[start:position], link_size)])
-        return list(boxes(tables[b"ipco"])), links
+        listed, links = [(kind, bytes(body)) for kind, body in boxes(tables[b"ipco"])], tables[b"ipma"]
+        id_size, link_size = (4 if links[0] else 2), (2 if links[3] & 1 else 1)
+        essential, position, properties = 1 << 8 * link_size - 1, 8, dict[int, list[Property]]()
+        while position < len(links) and len(properties) < MOST_BOXES:
+            item, start = int.from_bytes(links[position : position + id_size]), position + id_size + 1
+            position = start + links[start - 1] * link_size
+            found = (divmod(number, essential) for number in numbers(links[start:position], link_size))
+            known = [(*listed[at - 1], bool(flag)) for flag, at in found if 0 < at <= len(listed)]
+            properties.setdefault(item, known)
+        return properties
 
     def references(self, wanted: bytes) -> dict[int, list[int]]:
+        return {item: to for kind, item, to in self.all_references if kind == wanted}
+
+    @cached_property
+    def all_references(self) -> list[Reference]:
         table = memoryview(self.meta.get(b"iref", bytes(4)))
         size = 4 if table[0] else 2
-        bodies = (body for kind, body in boxes(table[4:]) if kind == wanted)
-        return {int.from_bytes(body[:size]): numbers(body[size + 2 :], size) for body in bodies}
+        return [
+            (kind, int.from_bytes(body[:size]), numbers(body[size + 2 :], size))
+            for kind, body in boxes(table[4:])
+        ]
 
     def about_main(self, kind: bytes) -> list[int]:
-        about = self._subjects
+        about = self.references(b"cdsc")
         items = (item for item, entry in self.types.items() if entry.startswith(kind))
         return [item for item in items if self.main in about.get(item, [self.main])]
 
@@ -157,10 +170,6 @@ class Items:
         if method or not all(length for _offset, length in pieces):
             raise LookupError(item)
         return [(offset, offset + length) for offset, length in pieces]
-
-    @cached_property
-    def _subjects(self) -> dict[int, list[int]]:
-        return self.references(b"cdsc")
 
     @cached_property
     def types(self) -> dict[int, bytes]:
@@ -191,6 +200,10 @@ class Items:
 
 
 _parsed = lru_cache(maxsize=4)(Items)  # one file's index is asked for several times in a row
+
+
+def box(kind: bytes, body: bytes | memoryview) -> bytes:
+    return struct.pack(">I4s", len(body) + 8, kind) + body
 
 
 def numbers(data: memoryview, size: int) -> list[int]:

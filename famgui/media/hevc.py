@@ -52,8 +52,8 @@ def _layout(items: heif.Items, data: bytes) -> HevcTiles | None:
     tiles = items.references(b"dimg")[items.main] if is_grid else [items.main]
     rows, columns = (count + 1 for count in items.inline(items.main)[2:4]) if is_grid else (1, 1)
     main, tile = dict(items.main_properties), dict(items.properties(tiles[0]))
-    colours = {bytes(body[:4]): body[4:] for kind, body in items.properties(tiles[0]) if kind == b"colr"}
-    colours |= {bytes(body[:4]): body[4:] for kind, body in items.main_properties if kind == b"colr"}
+    colours = {body[:4]: body[4:] for kind, body in items.properties(tiles[0]) if kind == b"colr"}
+    colours |= {body[:4]: body[4:] for kind, body in items.main_properties if kind == b"colr"}
     stated = struct.unpack_from(">4xHB", colours[b"nclx"]) if b"nclx" in colours else None
     profile = colours.get(b"prof") or colours.get(b"rICC")
     tile_width, tile_height = struct.unpack_from(">II", tile[b"ispe"], 4)
@@ -69,21 +69,21 @@ def _layout(items: heif.Items, data: bytes) -> HevcTiles | None:
         or not tile[b"hvcC"][16] & 3  # no colour planes
         or (stated and stated[0] not in _LUMA_SHARES)
         or not _starts_at_corner(main)
-        or any(bytes(dict(items.properties(item))[b"auxC"][4:]).startswith(_ALPHA) for item in maps)
+        or any(dict(items.properties(item))[b"auxC"][4:].startswith(_ALPHA) for item in maps)
     ):
         return None
     return HevcTiles(
-        bytes(tile[b"hvcC"]),
+        tile[b"hvcC"],
         [items.ranges(item) for item in tiles],
         columns,
         (tile_width, tile_height),
         (width, height),
         (stated[0], stated[1] >= 128) if stated else None,
-        bytes(profile) if profile else None,
+        profile or None,
     )
 
 
-def _starts_at_corner(properties: dict[bytes, memoryview]) -> bool:
+def _starts_at_corner(properties: dict[bytes, bytes]) -> bool:
     """Whether a crop only trims the encoder's padding, on the right and below, before any turn."""
     if b"clap" not in properties:
         return True

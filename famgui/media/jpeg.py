@@ -14,7 +14,7 @@ from famgui.media.motion import embedded_video
 
 START = b"\xff\xd8"
 END = b"\xff\xd9"
-APP0, APP1, APP2, APP13, COMMENT, SCAN = 0xE0, 0xE1, 0xE2, 0xED, 0xFE, 0xDA
+APP0, APP1, APP2, APP13, APP14, COMMENT, SCAN = 0xE0, 0xE1, 0xE2, 0xED, 0xEE, 0xFE, 0xDA
 QUANTISATION = 0xDB
 FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 EXIF = b"Exif\0"
@@ -22,10 +22,13 @@ XMP = b"http://ns.adobe.com/xap/1.0/\0"
 EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
 ICC = b"ICC_PROFILE\0"
 MPF = b"MPF\0"
+PHOTOSHOP = b"Photoshop 3.0\0"
+ADOBE_BYTES = 12  # of APP14, which states the colour model. Anything may follow them
 MAX_PAYLOAD = 65533
 MAX_XMP = MAX_PAYLOAD - len(XMP)
 _EXTENSION_HEADER = struct.Struct(f">{len(EXTENDED_XMP)}s32sII")  # signature, GUID, total length, offset
 _MP_ENTRIES = 0xB002
+ANY_MARKER = re.compile(rb"\xff[\xc0-\xcf\xd8-\xfe]")  # but the restarts inside a scan
 # Searching, not matching: some cameras leave stray bytes between segments.
 _MARKER = re.compile(rb"\xff[\xc0-\xcf\xda-\xfe]")
 _AFTER_SCAN = re.compile(rb"\xff[^\0\xd0-\xd7\xff]")  # any marker but those that compressed data may hold

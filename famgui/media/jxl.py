@@ -5,7 +5,7 @@ from typing import NamedTuple
 from famgui.media.heif import boxes
 
 _CODESTREAM = b"\xff\x0a"
-_CONTAINER = b"\0\0\0\x0cJXL \r\n\x87\n"
+CONTAINER = b"\0\0\0\x0cJXL \r\n\x87\n"
 _ASPECTS = {1: (1, 1), 2: (12, 10), 3: (4, 3), 4: (3, 2), 5: (16, 9), 6: (5, 4), 7: (2, 1)}
 
 
@@ -15,12 +15,12 @@ class JxlHeader(NamedTuple):
 
 
 def is_jxl(data: bytes) -> bool:
-    return data.startswith((_CODESTREAM, _CONTAINER))
+    return data.startswith((_CODESTREAM, CONTAINER))
 
 
 def holds_jpeg(data: bytes) -> bool:
     """Whether it is a JPEG that was packed without loss, and can be rebuilt."""
-    return data.startswith(_CONTAINER) and any(kind == b"jbrd" for kind, _body in boxes(memoryview(data)))
+    return data.startswith(CONTAINER) and any(kind == b"jbrd" for kind, _body in boxes(memoryview(data)))
 
 
 def codestream(data: bytes) -> bytes:

@@ -24,15 +24,14 @@ from famgui.media.moments import Dated, exact, parse_circa, parse_date, parse_of
 from famgui.media.orientation import combined
 from famgui.media.pictures import OpenPicture
 from famgui.media.positions import exif_position, xmp_position
-from famgui.media.regions import Frame, keyword_paths, merged, names_in, number
+from famgui.media.regions import NO_FRAME, Frame, keyword_paths, merged, names_in, number
 from famgui.media.takeout import parse_takeout
 from famgui.media.text import read_sidecar, writable
 from famgui.media.walk import FoundFile, suffix_of
-from famgui.media.xmp import Node, parse_xmp
+from famgui.media.xmp import TAKEN, Node, parse_xmp
 
 # Never the dates of modification: editing a photo does not make it younger.
 EXIF_DATES = ("Exif.Photo.DateTimeOriginal", "Exif.Image.DateTimeOriginal")
-XMP_DATES = ("exif:DateTimeOriginal", "photoshop:DateCreated", "xmp:CreateDate")
 APPLE_SCREENSHOT = "Screenshot"  # in the user's comment
 DARKTABLE = "darktable"  # the root of that program's tags, such as darktable|format|cr2
 # The caption that cameras give every photo.
@@ -67,8 +66,8 @@ def gather(found: FoundFile, embedded: Embedded, frame: Frame) -> tuple[Metadata
 
 
 def read_video_metadata(found: FoundFile, video: VideoTags) -> tuple[Metadata, list[str]]:
-    """Names come without boxes, which say nothing of when in the video they hold."""
-    sources = _Sources(found, Frame(1, (1, 1)))
+    """Names lose their boxes, since a box does not say which frame it is for."""
+    sources = _Sources(found, NO_FRAME)
     sources.read_xmp(filter(None, [video.xmp]))
     if video.utc:  # taggers copy it into XMP without its zone, where it would pass for the local time
         sources.dates.discard(video.utc.replace(tzinfo=None))
@@ -138,7 +137,7 @@ class _Sources:
 
     def _add_xmp(self, xmp: Node, origin: Origin, problems: list[str]) -> None:
         self.stated.append(xmp_metadata(xmp, self._frame, problems))
-        *taken, created = (_date(xmp[name].text, problems) for name in XMP_DATES)
+        *taken, created = (_date(xmp[name].text, problems) for name in TAKEN)
         years = {date.moment.year for date in taken if date and date.moment}
         circa = parse_circa(xmp["Iptc4xmpExt:CircaDateCreated"].text)
         # Other tools correct the exact date and leave the vague one behind.

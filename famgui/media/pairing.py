@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import xxhash
 
-from famgui.media.cloud import is_placeholder, stands_for
+from famgui.media.cloud import is_placeholder, name_behind_stub
 
 PICASA_FILES = (".picasa.ini", "Picasa.ini", "picasa.ini")
 PICASA_CONTACTS = "contacts.xml"
@@ -35,7 +35,7 @@ def folded(name: str) -> str:
 
 
 def is_sidecar(name: str) -> bool:
-    name = stands_for(name).lower()
+    name = name_behind_stub(name).lower()
     return not name.startswith("._") and (
         name.endswith((".xmp", ".json", ".thm")) or name in PICASA_FILES or name == PICASA_CONTACTS
     )
@@ -64,7 +64,7 @@ class FolderSidecars:
         self._exact: dict[str, _File] = {}
         for entry in sorted(entries, key=lambda entry: entry.name):
             with suppress(OSError):
-                if (name := stands_for(entry.name)) != entry.name:
+                if (name := name_behind_stub(entry.name)) != entry.name:
                     stub = _File(str(Path(folder, name)), None, in_cloud=True)
                     self._files[folded(name)] = self._exact.setdefault(name, stub)
                 elif entry.is_file():

@@ -1,4 +1,4 @@
-"""Takes a picture file apart into pages, frames, clips and gain maps, each named by its encoded bytes.
+"""Takes a picture file apart into pages, frames, clips and gain maps, each as a digest of its encoded bytes.
 
 Only what is known to be a tag is left out. Whatever is not understood is a part, so it is never overlooked.
 """
@@ -17,13 +17,12 @@ from famgui.media.walk import RAW_SUFFIXES, suffix_of
 
 Bytes = bytes | memoryview
 
-MOST_UNEXPLAINED = 2**17  # bytes of a TIFF file that may go to its EXIF
+MOST_UNEXPLAINED = 2**17  # bytes of a TIFF file outside its pages' fields and pixels, which EXIF may take
 _JPEG_MARKER = re.compile(rb"\xff[\xc0-\xcf\xd9-\xfe]")
 _JPEG_TAGS = (
     *((jpeg.APP1, signature) for signature in (jpeg.EXIF, jpeg.XMP, jpeg.EXTENDED_XMP)),
-    *((jpeg.APP0, b"JFIF\0"), (jpeg.APP2, jpeg.MPF), (jpeg.APP13, b"Photoshop 3.0\0")),
+    *((jpeg.APP0, b"JFIF\0"), (jpeg.APP2, jpeg.MPF), (jpeg.APP13, jpeg.PHOTOSHOP)),
 )
-_JPEG_ADOBE, _JPEG_ADOBE_BYTES = 0xEE, 12
 _BASE64 = re.compile(rb"[A-Za-z0-9+/]{1024,}")  # phones keep depth maps, originals and sound in XMP
 _PNG_PICTURE = (b"IHDR", b"PLTE", b"IDAT", b"tRNS", b"acTL", b"fcTL", b"fdAT")
 _PNG_TAGS = (b"XML:com.adobe.xmp", b"Raw profile type", b"date:", b"exif:")
@@ -31,13 +30,12 @@ _WEBP_PICTURE = (b"ANIM", b"ANMF", b"ALPH", b"VP8 ", b"VP8L")
 _PADDING = (b"free", b"skip", b"wide")
 # Size, depth, compression, colour model, strips, predictor, palette, tiles, samples, tables, subsampling.
 _TIFF_LAYOUT = (256, 257, 258, 259, 262, 266, 277, 278, 284, 317, 320, 322, 323, 338, 339, 347, 530)
-_TIFF_PIXELS = {273: 279, 324: 325}  # the offsets of strips or tiles: their lengths
 # Kind of page, text, orientation, resolution, date, XMP, rating, IPTC, Photoshop's, EXIF, GPS, Windows' text.
 _TIFF_TAGS = frozenset(
     {254, 270, 271, 272, 274, 282, 283, 296, 297, 305, 306, 315, 531, 700, 18246, 18249, 33432, 33723}
     | {34377, tiff.EXIF, tiff.GPS, *range(40091, 40096)}
 )
-_TIFF_KIND, _BIG_TIFF = 254, (b"II+\0", b"MM\0+")
+_BIG_TIFF = (b"II+\0", b"MM\0+")
 _TIFF_POINTERS = (330, 513, 50706, 50752)  # to further pictures, as in RAW files
 
 
@@ -56,14 +54,13 @@ def page_count(data: bytes) -> int:
     with suppress(LookupError, struct.error, ValueError):
         if tiff.is_tiff(data):
             file = tiff.Tiff(data)
-            kinds = (file.fields(page).get(_TIFF_KIND) for page in file.pages())
-            return sum(not (kind and file.values(kind)[0] & 1) for kind in kinds)  # 1 marks a thumbnail
+            return sum(not file.is_thumbnail(page) for page in file.pages())
         if data.startswith(gif.SIGNATURES):
             return sum(block.startswith(b",") for block in gif.blocks(data))
         if data.startswith(png.SIGNATURE):
             return sum(kind == b"fcTL" for kind, _start, _end in png.chunks(data)) or 1
-        if _is_webp(data):
-            return sum(kind == b"ANMF" for kind, _chunk in _webp_chunks(data)) or 1
+        if is_webp(data):
+            return sum(kind == b"ANMF" for kind, _chunk in webp_chunks(data)) or 1
         if heif.is_heif(data):
             return _heif_page_count(data)
         if data[:4] in _BIG_TIFF:
@@ -94,7 +91,7 @@ def _picture_parts(data: bytes) -> Iterable[bytes]:
         return _png_parts(data)
     if data.startswith(gif.SIGNATURES):
         return _gif_parts(data)
-    return _webp_parts(data) if _is_webp(data) else ()
+    return _webp_parts(data) if is_webp(data) else ()
 
 
 def _jpeg_parts(data: bytes) -> Iterator[bytes]:
@@ -108,7 +105,7 @@ def _jpeg_parts(data: bytes) -> Iterator[bytes]:
     yield from _unless_blank(data[end + len(jpeg.END) :])  # gain maps, further views, a motion photo's clip
     for part in header.segments:
         if part.marker >= jpeg.APP0 and not any(part.is_a(*tag) for tag in _JPEG_TAGS):
-            yield _digest(part.payload[:_JPEG_ADOBE_BYTES] if part.marker == _JPEG_ADOBE else part.payload)
+            yield _digest(part.payload[: jpeg.ADOBE_BYTES] if part.marker == jpeg.APP14 else part.payload)
     for packet in header.xmp_packets():
         yield from map(_digest, _BASE64.findall(packet))
 
@@ -123,7 +120,7 @@ def _heif_parts(data: bytes) -> Iterator[bytes]:
         contents[item] = _digest(items.inline(item) if method else b"", *(view[a:b] for a, b in ranges))
     for item in sorted(contents.keys() - tags, key=lambda item: item != items.main):
         shape = sorted(
-            kind + bytes(body)
+            kind + body
             for kind, body in items.properties(item)
             if kind in (b"hvcC", b"av1C", b"ispe", b"clap", b"colr", b"auxC")
         )
@@ -155,7 +152,7 @@ def _tiff_parts(data: bytes) -> list[bytes]:
             return []
         unexplained -= sum(len(field.value) + 12 for field in fields.values())
         picture: list[Bytes] = [fields.pop(tag).value if tag in fields else b"-" for tag in _TIFF_LAYOUT]
-        for offsets, lengths in _TIFF_PIXELS.items():
+        for offsets, lengths in tiff.PIXEL_DATA.items():
             if offsets in fields:
                 spans = zip(file.values(fields.pop(offsets)), file.values(fields.pop(lengths)), strict=True)
                 strips = [view[start : start + length] for start, length in spans]
@@ -187,11 +184,12 @@ def _gif_parts(data: bytes) -> Iterator[bytes]:
     yield from _unless_blank(data[start + sum(map(len, blocks)) :].removeprefix(gif.END))
 
 
-def _is_webp(data: bytes) -> bool:
+def is_webp(data: bytes) -> bool:
     return data.startswith(b"RIFF") and data[8:12] == b"WEBP"
 
 
-def _webp_chunks(data: bytes) -> list[tuple[bytes, bytes]]:
+def webp_chunks(data: bytes) -> list[tuple[bytes, bytes]]:
+    """Each one's type, and all of it with its eight bytes of header."""
     end, position, chunks = 8 + int.from_bytes(data[4:8], "little"), 12, []
     while position < end:
         kind, length = struct.unpack_from("<4sI", data, position)
@@ -201,7 +199,7 @@ def _webp_chunks(data: bytes) -> list[tuple[bytes, bytes]]:
 
 
 def _webp_parts(data: bytes) -> Iterator[bytes]:
-    chunks = _webp_chunks(data)
+    chunks = webp_chunks(data)
     yield _digest(*(chunk for kind, chunk in chunks if kind in _WEBP_PICTURE))
     yield from (
         _digest(chunk) for kind, chunk in chunks if kind not in (*_WEBP_PICTURE, b"VP8X", b"EXIF", b"XMP ")

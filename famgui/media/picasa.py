@@ -58,9 +58,8 @@ def picasa_metadata(
     if line := ini.bad_lines.get(folded(name)):
         warnings.append(_("line {line} is damaged").format(line=line))
     names = []
-    faces = (
-        entry.get("faces", "").lower().split(";", MAX_NAMES + 1)[: MAX_NAMES + 1]
-    )  # one more gets the warning
+    # One past the limit is kept, so that `regions.merged` warns of it.
+    faces = entry.get("faces", "").lower().split(";", MAX_NAMES + 1)[: MAX_NAMES + 1]
     for face in filter(None, map(str.strip, faces)):
         found = _FACE.fullmatch(face)
         if not found:

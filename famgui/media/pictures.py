@@ -15,7 +15,7 @@ from famgui.media.embedded import Embedded
 from famgui.media.limits import MAX_FILE_BYTES, MEGABYTE
 from famgui.media.orientation import oriented, swaps_sides
 from famgui.media.parts import page_count, picture_parts
-from famgui.media.thumbnails import halved
+from famgui.media.thumbnails import smallest_halving
 
 
 @contextmanager
@@ -62,7 +62,7 @@ class OpenPicture:
             return self.decoder.is_cut_short
 
     def pixels(self, longest_side: int) -> np.ndarray:
-        """The array is shared between calls and must not be changed."""
+        """(height, width, 3) RGB bytes, which are shared between calls and must not be changed."""
         wanted = max(1, min(longest_side, max(self.size)))
         if self._largest is None or max(self._asked, *self._largest.shape[:2]) < wanted:
             with refusing_damage():
@@ -71,10 +71,7 @@ class OpenPicture:
         return self._largest
 
     def reduced(self, longest_side: float) -> np.ndarray:
-        levels = self._halvings
-        while max(levels[-1].shape[:2]) >= 2 * longest_side and min(levels[-1].shape[:2]) >= 2:
-            levels.append(halved(levels[-1]))
-        return next((level for level in reversed(levels) if max(level.shape[:2]) >= longest_side), levels[0])
+        return smallest_halving(self._halvings, longest_side)
 
 
 def open_picture(data: bytes, name: str) -> OpenPicture:

@@ -31,21 +31,9 @@ KEYWORD_TREES = {
 # The branch of keywords in which taggers keep names, and the groups that they sort them into.
 PEOPLE_BRANCHES = frozenset({"people", "persons", "personen", "personnes", "personas", "persone", "pessoas"})
 GROUPS = frozenset(
-    {
-        "family",
-        "friends",
-        "relatives",
-        "colleagues",
-        "others",
-        "children",
-        "kids",
-        "men",
-        "women",
-        "man",
-        "woman",
-    }
-    | {"boy", "girl", "baby", "child", "adults", "group", "portrait", "familie", "freunde", "famille", "amis"}
-    | {"familia", "amigos", "famiglia", "amici", "vrienden"}
+    {"family", "friends", "relatives", "colleagues", "others", "children", "kids", "men", "women", "man"}
+    | {"woman", "boy", "girl", "baby", "child", "adults", "group", "portrait", "familie", "freunde"}
+    | {"famille", "amis", "familia", "amigos", "famiglia", "amici", "vrienden"}
 )
 _DECIMAL = re.compile(r"-?\d+(?:,\d+)?")
 
@@ -71,6 +59,9 @@ class Frame(NamedTuple):
             abs(width * size[1] / height - size[0]) <= SAME_SHAPE * size[0] + ROUNDING
             for size in (self.stored_size, self.upright_size)
         )
+
+
+NO_FRAME = Frame(1, (1, 1))  # for where only names are wanted, and no boxes
 
 
 def names_in(xmp: Node, frame: Frame, warnings: list[str]) -> list[NameTag]:
@@ -115,7 +106,10 @@ def names_in(xmp: Node, frame: Frame, warnings: list[str]) -> list[NameTag]:
 
 
 def checked(tags: Sequence[NameTag], faces: Sequence[Box]) -> list[NameTag]:
-    """Doubtful boxes hold if most lie on detected faces, or none was detected. Otherwise the names stay."""
+    """Boxes that were drawn at another size are kept if most lie on detected faces, or none was detected.
+
+    Otherwise only their names are.
+    """
     doubtful = [tag.box for tag in tags if tag.doubtful and tag.box]
     on_a_face = sum(any(box.overlap(face) >= ON_A_FACE for face in faces) for box in doubtful)
     if not faces or 2 * on_a_face > len(doubtful):

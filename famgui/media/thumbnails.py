@@ -1,4 +1,4 @@
-"""Small renditions of a picture: its thumbnail, and a face's portrait."""
+"""Small renditions of a picture: its thumbnail, and a face's portrait. Pixels are (height, width, 3)."""
 
 import cv2
 import numpy as np
@@ -52,6 +52,13 @@ def resized(pixels: np.ndarray, width: int, height: int) -> np.ndarray:
     while pixels.shape[1] >= 2 * width and pixels.shape[0] >= 2 * height:
         pixels = halved(pixels)
     return cv2.resize(pixels, (width, height), interpolation=cv2.INTER_LINEAR)
+
+
+def smallest_halving(halvings: list[np.ndarray], longest_side: float) -> np.ndarray:
+    """The smallest that is still that long, or else the first. Adds to the list as many as that takes."""
+    while max(halvings[-1].shape[:2]) >= 2 * longest_side and min(halvings[-1].shape[:2]) >= 2:
+        halvings.append(halved(halvings[-1]))
+    return next((each for each in reversed(halvings) if max(each.shape[:2]) >= longest_side), halvings[0])
 
 
 def halved(pixels: np.ndarray) -> np.ndarray:

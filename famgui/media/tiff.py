@@ -13,7 +13,7 @@ EMPTY = b"MM\0*\0\0\0\x08" + bytes(6)
 FIRST = 4  # where the pointer to the first directory lies
 MOST_PAGES = 10_000
 _SIZES = {1: 1, 2: 1, 3: 2, 4: 4, 5: 8, 6: 1, 7: 1, 8: 2, 9: 4, 10: 8, 11: 4, 12: 8, 13: 4, 129: 1}
-_PIXEL_DATA = {273: 279, 324: 325}  # the offsets of strips or tiles: their lengths
+PIXEL_DATA = {273: 279, 324: 325}  # the offsets of strips or tiles: their lengths
 _SLACK = 2**26  # bytes by which a copy may outgrow its original, as scanners reuse one blank strip
 _SUBFILE_TYPE, _IS_THUMBNAIL = 254, 1
 
@@ -62,6 +62,10 @@ class Tiff:
                 fields[tag] = Field(kind, bytes(self.data[offset : offset + size]), offset)
         return fields
 
+    def is_thumbnail(self, page: int) -> bool:
+        kind = self.fields(page).get(_SUBFILE_TYPE)
+        return bool(kind and self.values(kind)[0] & _IS_THUMBNAIL)
+
     def directory(self, pointer: int, tag: int, create: bool = False) -> int | None:
         """The directory that a field points to."""
         if create and self._may_grow and tag not in self.fields(pointer):
@@ -108,8 +112,7 @@ class Tiff:
         new = Tiff((b"II*\0" if self._order == "<" else b"MM\0*") + bytes(4))
         pointer = FIRST
         for page in self.pages():
-            kind = self.fields(page).get(_SUBFILE_TYPE)
-            if page == FIRST or (with_pixels and not (kind and self.values(kind)[0] & _IS_THUMBNAIL)):
+            if page == FIRST or (with_pixels and not self.is_thumbnail(page)):
                 start = self._copy_to(new, page, wanted, with_pixels)
                 new._write(pointer, new.numbers(LONG, start).value)
                 pointer = start + 2 + 12 * new._read("H", start)
@@ -124,7 +127,7 @@ class Tiff:
                 # The tags of GPS and interoperability are small numbers, with other meanings elsewhere.
                 inside = wanted - {EXIF} if tag == EXIF else frozenset(range(32))
                 fields[tag] = new.numbers(LONG, self._copy_to(new, inner, inside, False))
-        for offsets, lengths in _PIXEL_DATA.items():
+        for offsets, lengths in PIXEL_DATA.items():
             if with_pixels and offsets in present:
                 if len(new.data) + sum(self.values(present[lengths])) > 2 * len(self.data) + _SLACK:
                     raise struct.error("its strips overlap")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from famgui.i18n import _
-from famgui.media.cloud import is_placeholder, stands_for
+from famgui.media.cloud import is_placeholder, name_behind_stub
 from famgui.media.pairing import FolderSidecars, is_sidecar
 
 RAW_SUFFIXES = frozenset(
@@ -24,7 +24,7 @@ VIDEO_SUFFIXES = frozenset(
     {"mp4", "m4v", "mov", "qt", "3gp", "3g2", "avi", "mkv", "webm", "mts", "m2ts", "m2t", "wmv", "asf"}
     | {"mpg", "mpeg", "mpe", "vob", "mod", "tod", "dv", "flv"}
 )
-_LISTED_SUFFIXES = PICTURE_SUFFIXES | VIDEO_SUFFIXES
+MEDIA_SUFFIXES = PICTURE_SUFFIXES | VIDEO_SUFFIXES
 # Bins, and the previews that NAS boxes, camcorders, archivers and photo tools keep. In lower case.
 SKIPPED_FOLDERS = frozenset(
     {"@eadir", "@recycle", "@recently-snapshot", "@__thumb", "#recycle", "#snapshot", "$recycle.bin"}
@@ -131,7 +131,11 @@ def _list_folder(folder: str, listing: Listing) -> list[os.DirEntry[str]]:
         elif entry.is_dir():
             if not is_skipped_folder(name, folder):
                 subfolders.append(entry)
-        elif suffix_of(meant := stands_for(name)) in _LISTED_SUFFIXES and meant[0] != "." and entry.is_file():
+        elif (
+            suffix_of(meant := name_behind_stub(name)) in MEDIA_SUFFIXES
+            and meant[0] != "."
+            and entry.is_file()
+        ):
             pictures.append((entry, meant))
         elif is_sidecar(name):
             sidecars.append(entry)

@@ -11,9 +11,9 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
-from famgui.media.cloud import stands_for
+from famgui.media.cloud import name_behind_stub
 from famgui.media.pairing import is_sidecar
-from famgui.media.walk import PICTURE_SUFFIXES, VIDEO_SUFFIXES, is_skipped_folder, suffix_of
+from famgui.media.walk import MEDIA_SUFFIXES, is_skipped_folder, suffix_of
 
 QUIET_SECONDS = 2.0  # a copy in progress writes more often than this
 LONGEST_WAIT_SECONDS = 30.0  # so that a long import shows up while it runs
@@ -171,8 +171,8 @@ class _Watch(events.FileSystemEventHandler):
         )
         if any(is_skipped_folder(folder.name, folder.parent.name) for folder in inner):
             return False
-        name = stands_for(path.name)
-        is_photo = suffix_of(name) in PICTURE_SUFFIXES | VIDEO_SUFFIXES and name[0] != "."
+        name = name_behind_stub(path.name)
+        is_photo = suffix_of(name) in MEDIA_SUFFIXES and name[0] != "."
         return is_folder or is_sidecar(name) or is_photo
 
 

@@ -16,7 +16,7 @@ from famgui.vision.search import LEAST_DETAIL, find_faces
 from famgui.vision.upright import find_upright
 
 EMBEDDED_SIZE = 100  # pixels of face that fill an aligned crop
-CLOTHED_SIZE = 12  # and that give the torso a few more than its patch has
+CLOTHED_SIZE = 12  # pixels of face at which the torso has enough for `clothing.PATCH`
 
 
 class FaceAnalyser:
@@ -47,12 +47,12 @@ class FaceAnalyser:
         ]
 
     def analyse_face(
-        self, pyramid: Pyramid, face: Detection, box: Box, company: list[Detection]
+        self, pyramid: Pyramid, face: Detection, box: Box, all_faces: list[Detection]
     ) -> AnalysedFace:
-        """`box` is the one to store, and `company` every face in the picture."""
+        """`box` is the one to store, and `all_faces` are those in the picture."""
         embedding, ages, male, quality = self.models.embed(*pyramid.around(face, EMBEDDED_SIZE))
         pixels, there = pyramid.around(face, CLOTHED_SIZE)
-        others = [other.scaled(longest(pixels)).box for other in company if other is not face]
+        others = [other.scaled(longest(pixels)).box for other in all_faces if other is not face]
         quality = quality if face.score else min(quality, UNSEEN_QUALITY)
         return AnalysedFace(box, embedding, ages, male, quality, clothing(pixels, there.box, others))
 

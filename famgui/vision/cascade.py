@@ -1,4 +1,4 @@
-"""The built-in detector: OpenCV's Haar cascade, and a small network that places landmarks and vetoes."""
+"""The built-in detector: OpenCV's Haar cascade, and a small network that places landmarks and scores."""
 
 from pathlib import Path
 
@@ -22,7 +22,7 @@ OVERCONFIDENCE = 3
 
 
 def aligned_outline(pixels: np.ndarray, landmarks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The features of the face as these landmarks would align it, and the transform that does so."""
+    """The (features,) of the face as its (5, 2) landmarks would align it, and the (2, 3) transform."""
     matrix = similarity(landmarks, OUTLINE_TEMPLATE)
     return outline(warped(pixels, matrix, OUTLINE_SIDE)), matrix
 

@@ -9,7 +9,7 @@ from famgui.vision.models import FaceModels
 
 EYES = np.array([[0.41, 0.44], [0.59, 0.44]])  # in the frame, which leaves room for hair
 FACE_SHARE = 0.43  # of the frame that a face then about fills
-LOOKS = 3  # each turns the face more nearly upright, where the eyes are found best
+REFINEMENTS = 3  # each turns the face more nearly upright, where the eyes are found best
 MOST_TURNED = 0.35  # how far the nose may lie from the middle between the eyes, in eye distances
 
 
@@ -17,7 +17,7 @@ def eyes_aligned(models: FaceModels, pixels: np.ndarray, box: Box, side: int) ->
     """(side, side, 3) from a whole picture and a box in its fractions. None for a face that looks away."""
     height, width = pixels.shape[:2]
     face = Detection.assumed(Box(box.left * width, box.top * height, box.width * width, box.height * height))
-    for _look in range(LOOKS):
+    for _round in range(REFINEMENTS):
         face = models.refine(pixels, face) or face
     left, right, nose = face.landmarks[:3] @ (1, 1j)
     if left == right or abs(((nose - left) / (right - left)).real - 0.5) > MOST_TURNED:

@@ -112,7 +112,7 @@ def _matrix(turn: complex, shift: complex) -> np.ndarray:
 
 
 def roll_of(landmarks: np.ndarray) -> float:
-    """How far the head leans clockwise, in radians."""
+    """How far the head leans clockwise, in radians, from (5, 2) landmarks."""
     matrix = similarity(TEMPLATE, landmarks)
     return float(np.arctan2(matrix[1, 0], matrix[0, 0]))
 

@@ -13,7 +13,7 @@ class Perceptron:
 
     def __init__(self, name: str) -> None:
         with np.load(WEIGHTS / f"{name}.npz") as stored:
-            self._mean, self._spread = stored["mean"], stored["spread"]
+            self._mean, self._deviation = stored["mean"], stored["spread"]
             self._layers = [
                 (stored[f"weights{layer}"] * stored[f"scales{layer}"], stored[f"bias{layer}"])
                 for layer in range(int(stored["layers"]))
@@ -21,7 +21,7 @@ class Perceptron:
 
     def __call__(self, features: np.ndarray) -> np.ndarray:
         """From (..., inputs) to (..., outputs)."""
-        values = ((features - self._mean) / self._spread).astype(np.float32)
+        values = ((features - self._mean) / self._deviation).astype(np.float32)
         for weights, bias in self._layers[:-1]:
             values = np.maximum(values @ weights + bias, 0)
         weights, bias = self._layers[-1]

@@ -35,12 +35,12 @@ def lying_faces(
 ) -> list[AnalysedFace]:
     """Those of the candidates that a close-up in the original clearly bears out."""
     pyramid.decode_to(max(LEAST_DETAIL / face.size for face in candidates))
-    company, clear = [Detection.assumed(pyramid.from_fractions(box)) for box in known], []
+    all_faces, clear = [Detection.assumed(pyramid.from_fractions(box)) for box in known], []
     for candidate in candidates:
         pixels, there = pyramid.around(candidate, CLOSE_UP_SIZE)
         if (face := analyser.models.refine(pixels, there)) and face.score >= CLEAR_SCORE:
             clear.append(face.scaled(1 / longest(pixels)))
-    new = [face for face in distinct(clear) if not any(same_face(face.box, old.box) for old in company)]
+    new = [face for face in distinct(clear) if not any(same_face(face.box, old.box) for old in all_faces)]
     return [
-        analyser.analyse_face(pyramid, face, pyramid.to_fractions(face.box), company + new) for face in new
+        analyser.analyse_face(pyramid, face, pyramid.to_fractions(face.box), all_faces + new) for face in new
     ]

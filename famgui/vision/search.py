@@ -26,12 +26,12 @@ CROWD = 3  # this many faces as small as a pass can find suggest smaller ones th
 CLOSE_UP_SIZE = 64  # pixels of face that a close-up can use
 LEAST_DETAIL = 24  # under this many pixels of face, it pays to decode again
 LEAST_FACE = 10  # in pixels of the original
-FAINT_SCORE = 0.4
+FAINT_SCORE = 0.4  # below it, only a small candidate gets a close-up
 ACCEPTED_SCORE = 0.67  # of the pass and the close-up together
 CLEAR_SCORE = 0.85  # of the close-up alone: every faint candidate that reached it was a face
-DOUBTFUL_SCORE = 0.55
+DOUBTFUL_SCORE = 0.55  # from here to SURE_SCORE, a face is also tried on its side
 SURE_SCORE = 0.87  # seen on its side, one face in ten scores more
-TURN_MARGIN = 0.03
+TURN_MARGIN = 0.03  # by which it must score higher there
 LEAST_LYING_FACE = 0.04  # of the picture: smaller ones, as in a crowd, are not tried on their side
 
 

@@ -19,7 +19,7 @@ def fplbp_codes(grey: np.ndarray, inner: int, outer: int) -> np.ndarray:
     """Four-Patch LBP (Wolf, Hassner and Taigman, 2008) with eight patches a ring: four bits a pixel.
 
     Each inner patch is compared with the next outer one. A bit tells whether that pair differs more than
-    the pair opposite it.
+    the pair opposite it. `grey` and the codes are (height, width).
     """
     height, width = grey.shape
     padded = cv2.copyMakeBorder(grey.astype(np.float32), outer, outer, outer, outer, cv2.BORDER_REPLICATE)

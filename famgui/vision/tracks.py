@@ -30,7 +30,7 @@ NEAR = 1.0  # face widths between two samples
 
 PATCH_SIDE = 32
 UNCHANGED = 0.85  # correlation of two patches above which a face is not embedded again
-EMBED_EVERY = 4.5  # seconds, even so: the focus or the light may have improved
+EMBED_EVERY = 4.5  # seconds after which an unchanged face is embedded anyway: the light may be better
 BEST_FRAMES = 3
 
 MOST_FACES = 24  # of a frame, largest first
@@ -170,10 +170,10 @@ class Tracker:
             if len(track.sightings) > 1 or track.best[0][1].quality >= LEAST_LONE_QUALITY:
                 self._closed.append(track.closed())
         if len(self._closed) > MOST_TRACKS:
-            self._closed = most_telling(self._closed, MOST_TRACKS * 9 // 10, LINKING[self._analyser.kind][0])
+            self._closed = best_tracks(self._closed, MOST_TRACKS * 9 // 10, LINKING[self._analyser.kind][0])
 
 
-def most_telling(tracks: list[PortrayedTrack], count: int, same_person: float) -> list[PortrayedTrack]:
+def best_tracks(tracks: list[PortrayedTrack], count: int, same_person: float) -> list[PortrayedTrack]:
     """The best track of each person who is seen clearly, then the longest and clearest of the rest."""
     tracks = sorted(
         tracks, key=lambda each: -each.track.face.quality * (1 + each.track.end - each.track.start)

@@ -12,8 +12,8 @@ UPRIGHT_ROLL = np.radians(30)
 # A face is evidence by what it scores over the floor. Of WIDER's pictures, nine in ten that are turned have
 # no face over the floor, and one in a hundred has a face that would decide alone.
 EVIDENCE_FLOOR = 0.85
-DECISIVE = 0.05
-CLEAR_LEAD = 2
+DECISIVE = 0.05  # evidence from one face that settles which way is up
+CLEAR_LEAD = 2  # a turn needs this many times the evidence of the picture as it is
 PROBE_SIDE = 256
 PROBED_CANDIDATES = 2
 
@@ -55,7 +55,7 @@ def _probe(models: FaceModels, pyramid: Pyramid, faces: list[Detection], turns: 
 
 
 def quarter_turns(turns: int, shape: tuple[int, ...]) -> np.ndarray:
-    """Where the pixels of a picture go when it is turned clockwise."""
+    """The (2, 3) transform of a picture of that shape that is turned clockwise."""
     height, width = shape[:2]
     matrices = ([[0, -1, height], [1, 0, 0]], [[-1, 0, width], [0, -1, height]], [[0, 1, 0], [-1, 0, width]])
     return np.array(matrices[turns % 4 - 1])

@@ -12,7 +12,7 @@ from famgui.library.scan.jobs import Unfinished
 from famgui.library.scan.videos import analyse_video
 from famgui.media.video.reader import open_video
 from famgui.vision.analyser import load_analyser
-from famgui.vision.tracks import PortrayedTrack, most_telling
+from famgui.vision.tracks import PortrayedTrack, best_tracks
 from tests.support.videos import SCRIPT
 
 
@@ -78,7 +78,7 @@ def test_someone_seen_once_outlasts_the_limit_on_tracks():
         face = AnalysedFace(Box(0, 0, 1, 1), np.eye(3)[person], np.ones(9), 0.5, 0.8, np.zeros(64))
         return PortrayedTrack(Track(face, 0, 0, seconds, b""), b"")
 
-    kept = most_telling([track(2, 0), *(track(index % 2, index + 5) for index in range(20))], 4, 0.6)
+    kept = best_tracks([track(2, 0), *(track(index % 2, index + 5) for index in range(20))], 4, 0.6)
     assert sorted(each.track.end for each in kept) == [0, 22, 23, 24]
 
 

@@ -12,24 +12,24 @@ from famgui.inference.family.weights import Weights
 WELL_RECORDED = 7.0
 LENIENCY_TO_ASK = 1.5
 # From this chance of being someone known, a face seen once is asked about and not shown as one more child.
-MAX_KNOWN_ALREADY = 0.35
+MAX_DUPLICATE_CHANCE = 0.35
 # Someone with no more than this share of the main person's presence may be a guest.
 GUEST_PRESENCE = 0.5
 
 
 def min_chance(members: Members, weights: Weights, leniency: float = 0.0) -> float:
-    """How surely a face seen once must belong. The more strangers there are, the more could slip in."""
+    """The chance of being in the household that a face seen once needs. It rises with the strangers."""
     thresholds = weights["thresholds"]
     odds = thresholds["seen once"] + thresholds["seen once, by strangers"] * np.log1p(members.strangers)
     return float(sigmoid(odds + WELL_RECORDED * members.well_recorded - leniency))
 
 
 def unsure_sightings(
-    households: Households, weights: Weights, known_already: np.ndarray, shown: Guesses | None
+    households: Households, weights: Weights, duplicate_chance: np.ndarray, shown: Guesses | None
 ) -> tuple[set[int], set[int]]:
     """Of those seen once: who gets no role, and who among them is not even worth a question.
 
-    `known_already` (members,) is the chance that each is another picture of someone else.
+    `duplicate_chance` (members,) is the chance that each is another picture of someone else.
     """
     members = households.members
     once = set(members.people.ids[seen_once(members.people)].tolist())
@@ -39,7 +39,7 @@ def unsure_sightings(
     # Likeness alone is not enough: they must be in the picture with someone who is seen more often.
     accompanied = members.frames_together[:, ~members.seen_once].any(1)
     in_household, ids = households.chances.sum(0) * accompanied, np.array(members.ids)
-    sure = (in_household >= min_chance(members, weights)) & (known_already < MAX_KNOWN_ALREADY)
+    sure = (in_household >= min_chance(members, weights)) & (duplicate_chance < MAX_DUPLICATE_CHANCE)
     worth_asking = in_household >= min_chance(members, weights, LENIENCY_TO_ASK)
     return once - set(ids[sure].tolist()), once - set(ids[worth_asking].tolist())
 

@@ -36,8 +36,8 @@ def conclusions(
     members, thresholds = households.members, weights["thresholds"]
     people, constraints = members.people, members.people.constraints
     placing = households.placing
-    known_already = np.bincount(joins.smaller, joins.chances, len(members))
-    unsure, strangers = unsure_sightings(households, weights, known_already, shown)
+    duplicate_chance = np.bincount(joins.smaller, joins.chances, len(members))
+    unsure, strangers = unsure_sightings(households, weights, duplicate_chance, shown)
     unsure |= possible_guests(households, weights)
     row = row_of_siblings(households, joins)
     children = {members.ids[young] for young, _ in row}
@@ -71,7 +71,7 @@ def conclusions(
     asked += doubts.about_ties(households, strangers) + doubts.about_roles(roles)
     asked += doubts.about_kept_ties(households, ties, roles.guessed) + doubts.about_kept_roles(fresh, guesses)
     if row:
-        # The row's one question stands for all others about its children.
+        # One question about the whole row replaces those about each of its children.
         asked = [question for question in asked if question.face or not question.people & children]
         asked.append(doubts.about_row(members, row))
     questions = queue(asked, constraints, set(people.index) - strangers)

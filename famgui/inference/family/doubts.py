@@ -15,16 +15,16 @@ from famgui.inference.family.roles import Roles
 from famgui.inference.family.rows import ROW_CHANCE
 from famgui.inference.profiles import Profiles
 
-# The rest is set by judgement. A question must have this chance of either answer.
+# All set by judgement. A question must have this chance of either answer.
 MIN_CHANCE_TO_ASK = 0.1
 # What a wrong tie, and each face with a wrong role, cost beside a face with the wrong person.
 TIE_WORTH, ROLE_WORTH = 2.0, 0.25
 MAX_TIE_QUESTIONS, MAX_LEAD_TO_ASK = 8, 0.45
 # Nobody is asked to be the parent of someone who does not seem this many years younger.
 MIN_PARENT_GAP = 10.0
-PLAIN_GENDER = 0.8
-# From this chance on, inference thinks otherwise than what is shown of someone named.
-OTHERWISE = 0.75
+PLAIN_GENDER = 0.8  # a role is not asked about if the face contradicts its gender this surely
+# The chance from which Review asks about a tie or role that is kept for someone named.
+MIN_CHANCE_TO_DISPUTE = 0.75
 BEFORE_BIRTH_CONFIDENCE = 0.2
 
 
@@ -65,7 +65,7 @@ def about_joins(members: Members, joins: Joins, strangers: Set[int]) -> list[Que
 
 
 def about_row(members: Members, row: list[tuple[int, int]]) -> Question:
-    """Each join also spares the tree a second child with two parents."""
+    """Each join is worth its faces, and the two parent ties of the duplicate that it removes."""
     sizes = members.people.sizes[members.indices]
     gain = ROW_CHANCE * sum(min(sizes[young], sizes[grown]) + 2 * TIE_WORTH for young, grown in row)
     pairs = tuple((members.ids[young], members.ids[grown]) for young, grown in row)
@@ -120,11 +120,18 @@ def about_kept_ties(
         if tie.first in index and tie.second in index
     }
     # A grandparent must be on one side of the family, but only the user knows on which.
-    wrong |= {tie: OTHERWISE for tie in placing.required if shown.get(tie, 1) < OTHERWISE}
+    wrong |= {
+        tie: MIN_CHANCE_TO_DISPUTE for tie in placing.required if shown.get(tie, 1) < MIN_CHANCE_TO_DISPUTE
+    }
     best: list[Tie] = []
     for tie in sorted(wrong, key=lambda tie: -wrong[tie]):
         is_new = all(tie.second != other.second for other in best)
-        if tie.kind is TieKind.PARENT and wrong[tie] >= OTHERWISE and settled & {*tie[1:]} and is_new:
+        if (
+            tie.kind is TieKind.PARENT
+            and wrong[tie] >= MIN_CHANCE_TO_DISPUTE
+            and settled & {*tie[1:]}
+            and is_new
+        ):
             best.append(tie)
     return [
         Question(
@@ -139,7 +146,7 @@ def about_kept_roles(fresh: Mapping[int, PersonGuess], shown: Mapping[int, Perso
     return [
         Question(QuestionKind.HAS_ROLE, person, role=guess.role, settles=TIE_WORTH * guess.confidence)
         for person, guess in fresh.items()
-        if guess.role and guess.role is not shown[person].role and guess.confidence >= OTHERWISE
+        if guess.role and guess.role is not shown[person].role and guess.confidence >= MIN_CHANCE_TO_DISPUTE
     ]
 
 

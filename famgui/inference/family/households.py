@@ -73,7 +73,7 @@ class Households:
 
     @cached_property
     def worth(self) -> np.ndarray:
-        """(3, members): what speaks for a household with each in that generation. Mostly, their photos."""
+        """(3, members): a household's score for having each in that generation; mostly their presence."""
         presence = self.members.presence
         return presence * np.where(self.ruled_out, -1, 1) + presence.sum() * self.given
 

@@ -21,7 +21,7 @@ def _sampled_rows(members: Members) -> tuple[np.ndarray, np.ndarray]:
 
 
 def cosines_at_like_ages(members: Members) -> np.ndarray:
-    """(members, members) between mean embeddings in which each side's faces nearest the other's age lead."""
+    """(members, members) cosines of mean embeddings, each weighted towards the other member's age."""
     features, (rows, who) = members.people.sampled.features, _sampled_rows(members)
     gaps = np.abs(features.maturity[rows, None] - maturity(members.age))
     # (members, members, size): each one's mean embedding at about the age of each other.

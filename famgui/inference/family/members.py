@@ -31,7 +31,7 @@ POSTER_COMPANY = 0.75
 
 
 def posters(people: Profiles) -> np.ndarray:
-    """(people,) who is only ever one picture, over and over, while those around them change."""
+    """(people,) who is a picture on a wall: always the same face, while those around it change."""
     features, who = people.sampled.features, people.sampled.labels
     embeddings = unit(features.faces.embeddings)
     counts = people.sampled.sizes
@@ -94,7 +94,7 @@ class Members:
 
     @cached_property
     def seen_as_a_child(self) -> np.ndarray:
-        """From 0 to 1, which takes a fifth of their faces. Over decades, their mean age hides it."""
+        """From 0 to 1, which is reached when a fifth of their faces look like a child's."""
         people = self.people
         return np.minimum(5 * people.total(people.face_ages[0] < CHILD_AGE) / people.sizes, 1)[self.indices]
 
@@ -116,7 +116,7 @@ class Members:
 
     @cached_property
     def well_recorded(self) -> float:
-        """From 0 for a few undated photos, where it says little who is missing or unlike, to 1 for years."""
+        """From 0 for a few undated photos to 1 for years of them, where absence and unlikeness count."""
         most, dated = float(self.people.photo_counts.max()), np.isfinite(self.people.face_years).mean()
         return max(dated * most / (most + MANY_DATED), most**3 / (most**3 + MANY_UNDATED**3))
 
@@ -137,11 +137,11 @@ class Members:
     @cached_property
     def resemblance(self) -> np.ndarray:
         """The cosine of two people's mean embeddings, drawn towards the usual where they have few faces."""
-        known = self.people.calibration
+        calibration = self.people.calibration
         embeddings, noise = (column[self.indices] for column in self.people.embeddings)
-        blur = known.stranger_spread**2 * np.add.outer(noise, noise) / 2
-        trust = known.parent_spread**2 / (known.parent_spread**2 + blur / 4)
-        return known.unrelated + trust * (embeddings @ embeddings.T - known.unrelated)
+        blur = calibration.stranger_spread**2 * np.add.outer(noise, noise) / 2
+        trust = calibration.parent_spread**2 / (calibration.parent_spread**2 + blur / 4)
+        return calibration.unrelated + trust * (embeddings @ embeddings.T - calibration.unrelated)
 
     @cached_property
     def photos_together(self) -> np.ndarray:
@@ -170,7 +170,7 @@ class Members:
 
     @cached_property
     def together(self) -> np.ndarray:
-        """As `presence`, which is its diagonal for people who pose: from shared photos and occasions."""
+        """Like `presence`, but for each pair: the geometric mean of their shared photos and occasions."""
         occasions = self.occasions_together
         return np.sqrt(np.maximum(self.photos_together, 0.25 * occasions) * occasions)
 

@@ -1,4 +1,4 @@
-"""Hangs guesses on the skeleton: those that its roles need, then those that are kept, then the search's."""
+"""Adds guesses to the skeleton: those that its roles need, then those that are kept, then the search's."""
 
 from collections.abc import Iterable, Mapping, Set
 from itertools import product
@@ -13,7 +13,7 @@ from famgui.inference.family.scores import FORBIDDEN, Tables
 
 # Confidences, by judgement: of a tie that usually goes with the stated roles, and of the best of several.
 USUAL, CHOSEN = 0.9, 0.5
-# Log-odds that a grandparent is on the side which has another: of the same role, and of the other one.
+# Log-odds of placing a grandparent on a side that has one of the same role, and one of the other role.
 TWO_ALIKE, A_COUPLE = -10.0, 2.0
 IMPLAUSIBLE = -60.0
 
@@ -115,7 +115,7 @@ class Placing:
         skeleton = self._skeleton
         for tie in sorted(self._kept, key=lambda tie: (-self._kept[tie], tie)):
             if tie.kind is TieKind.PARENT and tie.first in self.stated.grandparents:
-                if self._alike(tie, skeleton.kinship) and len(heads) > 1:
+                if self._same_role_parents(tie, skeleton.kinship) and len(heads) > 1:
                     del self._kept[tie]
                 elif tie.second in heads or not heads:
                     skeleton.add_guess(tie, self._kept[tie])
@@ -134,7 +134,7 @@ class Placing:
 
         def fit(tie: Tie) -> float:
             beside = kinship.parents[tie.second]
-            alike = self._alike(tie, kinship) | self._alike(tie, shown) & settled
+            alike = self._same_role_parents(tie, kinship) | self._same_role_parents(tie, shown) & settled
             couples = len(beside - alike) + bool(beside & shown.partners[tie.first])
             return self._fit(tie.first, tie.second) + TWO_ALIKE * len(alike) + A_COUPLE * couples
 
@@ -145,7 +145,7 @@ class Placing:
             if skeleton.admits(tie := Tie(TieKind.PARENT, who, child))
         ]:
             skeleton.add_guess(best := max(ties, key=fit), CHOSEN)
-            self._displace(self._alike(best, shown) - self.stated.grandparents, {best.second})
+            self._displace(self._same_role_parents(best, shown) - self.stated.grandparents, {best.second})
             if self._moved & kinship.parents[best.second]:
                 self._pair(kinship.parents[best.second])
 
@@ -157,7 +157,7 @@ class Placing:
         index = self._members.index.get(person)
         return None if index is None else bool(self._members.male[index] > 0.5)
 
-    def _alike(self, tie: Tie, kinship: Kinship) -> set[int]:
+    def _same_role_parents(self, tie: Tie, kinship: Kinship) -> set[int]:
         """The child's other parents who are fathers too, or mothers too."""
         others = kinship.parents[tie.second] - {tie.first}
         return {other for other in others if self._is_male(other) is self._is_male(tie.first)}

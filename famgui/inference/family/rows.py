@@ -1,4 +1,7 @@
-"""Finds a row of siblings who appear twice, as children and grown up, with the years between missing."""
+"""Finds a row of siblings who appear twice, as children and grown up, with the years between missing.
+
+A row is all the siblings of one household, in order of birth.
+"""
 
 import numpy as np
 

@@ -23,15 +23,15 @@ FORBIDDEN = -1e4
 
 def pair_features(members: Members) -> dict[str, Features]:
     """For each table, its features. All broadcast to (members, members), with the elder as the row."""
-    known = members.people.calibration
-    resemblance = (members.resemblance - known.unrelated) / known.parent_spread
+    calibration = members.people.calibration
+    resemblance = (members.resemblance - calibration.unrelated) / calibration.parent_spread
     resemblance = np.clip(resemblance, -1.5, 3.5)
     weak, strong = np.minimum(resemblance, 1), np.maximum(resemblance, 1) - 1
 
-    gaps, spread = members.line.gaps, np.sqrt(members.line.gap_variances + 4)
+    gaps, gap_deviation = members.line.gaps, np.sqrt(members.line.gap_variances + 4)
 
     def older_by(years: float) -> np.ndarray:
-        return sigmoid(1.7 * (gaps - years) / spread)
+        return sigmoid(1.7 * (gaps - years) / gap_deviation)
 
     def apart_by(years: float) -> np.ndarray:
         return older_by(years) + older_by(years).T
@@ -45,7 +45,7 @@ def pair_features(members: Members) -> dict[str, Features]:
     closeness = np.log(share * share.T) / 2
     absence = -np.log(np.minimum(share, share.T))
     lifelong = np.minimum(presence / members.lifetime, presence.max())
-    standing = np.log((lifelong + PRIOR_PHOTOS) / (presence.max() + PRIOR_PHOTOS))
+    log_presence = np.log((lifelong + PRIOR_PHOTOS) / (presence.max() + PRIOR_PHOTOS))
     # How many others each is usually with: few in a household, many in a class or a team.
     company = members.photos_together.sum(1) / (members.photos_together.diagonal() + 1)
     crowd = np.log1p(np.maximum(company - 3, 0))
@@ -116,14 +116,14 @@ def pair_features(members: Members) -> dict[str, Features]:
         # The remaining tables are about one person, the column.
         "has a tie": {
             "bias": 1.0,
-            "presence": standing,
-            "presence, well recorded": recorded * standing,
+            "presence": log_presence,
+            "presence, well recorded": recorded * log_presence,
             "coverage": np.log(members.coverage),
         }
         | newcomer,
         "has parents": {
             "bias": 1.0,
-            "presence": standing,
+            "presence": log_presence,
             "crowd": crowd,
             "crowd, well recorded": recorded * crowd,
             "old": old,
@@ -131,7 +131,7 @@ def pair_features(members: Members) -> dict[str, Features]:
         "has unseen parents": {"bias": 1.0},
         "has children": {
             "bias": 1.0,
-            "presence": standing * (1 - old),
+            "presence": log_presence * (1 - old),
             "old, well recorded": recorded * old,
             "old": old,
         },

@@ -35,12 +35,13 @@ class Trees:
 
     @cached_property
     def are_siblings(self) -> np.ndarray:
+        """(trees, members, members)."""
         sibships = self.sibships[:, :-1]
         return (sibships[:, :, None] == sibships[:, None]) & ~np.eye(sibships.shape[1], dtype=bool)
 
     @cached_property
     def are_partners(self) -> np.ndarray:
-        """Those who have a child together."""
+        """(trees, members, members): those who have a child together."""
         links = self.is_parent.astype(np.float32)
         return (links @ links.transpose(0, 2, 1) > 0) & ~np.eye(links.shape[1], dtype=bool)
 
@@ -81,7 +82,7 @@ def best_trees(tables: Tables, beam: int | None = None) -> Trees:
         couples = np.vstack([couples, np.full((len(elders) + 1, 2), count)])
 
         odds = trees.chances[:, None] * np.exp(gains - gains.max())
-        kept, chances = _thinned(odds.ravel() / odds.sum(), beam)
+        kept, chances = _resampled(odds.ravel() / odds.sum(), beam)
         tree, choice = np.divmod(kept, gains.shape[1])
         scores = trees.scores[tree] + gains[tree, choice]
         trees = Trees(trees.parents[tree], trees.sibships[tree], scores, chances)
@@ -89,7 +90,7 @@ def best_trees(tables: Tables, beam: int | None = None) -> Trees:
     return trees
 
 
-def _thinned(chances: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+def _resampled(chances: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
     """At most that many indices, likeliest first, and the chances that they stand for.
 
     The likeliest are kept as they are, and the rest are sampled evenly (Fearnhead and Clifford's resampling).

@@ -9,12 +9,12 @@ from famgui.inference.arrays import sigmoid
 from famgui.inference.family.households import Households
 from famgui.inference.family.members import Members
 
-# What a tie is worth, and the role of the person seen most. Partners and siblings mostly follow from parents.
+# Weights in choosing the tree: of each kind of tie, and of the main person's role. Parents imply the rest.
 WORTH = {TieKind.PARENT: 1.0, TieKind.PARTNER: 0.05, TieKind.SIBLING: 0.05}
 ROLES_WORTH = 4.0
 # How far from its threshold a tie's chance may lie for the best tree still to decide it.
 LEEWAY = 0.4
-CAUTIOUS = 0.5
+CAUTIOUS = 0.5  # the threshold of ties and roles where outsiders are to be expected
 # Below this `coverage`, the photos are not about any one group of people.
 MIN_COVERAGE = 0.25
 MIN_PHOTOS = 4  # and if nobody is in this many either, they are unrelated pictures
@@ -82,7 +82,7 @@ def childless_couple(members: Members, ties: Iterable[Tie]) -> dict[Tie, float]:
     if presence[second] <= COUPLE_LEAD * presence[third]:
         return {}
     couple = members.ids[first], members.ids[second]
-    known = members.people.calibration
+    calibration = members.people.calibration
     fits = (
         not any(set(couple) & set(tie[1:]) for tie in ties)
         and members.coverage > MIN_COVERAGE
@@ -90,5 +90,5 @@ def childless_couple(members: Members, ties: Iterable[Tie]) -> dict[Tie, float]:
         and members.age[[first, second]].min() > MIN_COUPLE_AGE
         and abs(members.line.gaps[first, second]) < MAX_COUPLE_GAP
     )
-    unlike = sigmoid((known.sibling - members.resemblance[first, second]) / known.parent_spread)
+    unlike = sigmoid((calibration.sibling - members.resemblance[first, second]) / calibration.parent_spread)
     return {Tie.between(TieKind.PARTNER, *couple): float(0.9 * unlike)} if fits else {}

@@ -47,12 +47,15 @@ def histogram_bins(faces: FaceTable) -> np.ndarray:
 
 
 def role_features(faces: FaceTable, histograms: np.ndarray) -> np.ndarray:
-    """P(age | role), P(age deviation | role) and P(gender | role) for each of the five roles."""
+    """(faces, 15): P(age | role), P(age deviation | role) and P(gender | role) for the five roles."""
     return histograms[histogram_bins(faces)].reshape(len(faces), len(BIN_COUNTS) * len(ROLES))
 
 
 def relationship_features(faces: FaceTable, pairs: np.ndarray) -> np.ndarray:
-    """Height difference, distance, size ratio, age difference and both genders, for faces of one photo."""
+    """(pairs, 6): height difference, distance, size ratio, age difference and both genders.
+
+    `pairs` are (pairs, 2) rows of faces that share a photo.
+    """
     first, second = pairs.T
     boxes = faces.boxes * np.where([True, False, True, False], faces.aspects[:, None], 1)
     sizes = np.sqrt(boxes[:, 2] * boxes[:, 3]).clip(1e-4)
@@ -80,10 +83,11 @@ class Trained:
     histograms: np.ndarray  # (bins, roles)
     role: Classifier
     relationship: Classifier
-    outsiders: np.ndarray  # embeddings of faces from outside any family, where the paper uses LFW
-    outsider_roles: np.ndarray  # their role probabilities
+    outsiders: np.ndarray  # (outsiders, embedding): faces from outside any family, where the paper uses LFW
+    outsider_roles: np.ndarray  # (outsiders, roles) probabilities
 
     def role_probabilities(self, faces: FaceTable) -> np.ndarray:
+        """(faces, roles)."""
         return self.role.probabilities(role_features(faces, self.histograms))
 
     def relationship_probabilities(self, faces: FaceTable, pairs: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """One photo collection as the method sees it: its faces, their pairs, and the user's corrections.
 
-A clustering is an array with a label for each face. The people whom the user spoke of hold the first
+A clustering is (faces,) labels. The people whom the user has corrected hold the first
 labels, in every clustering. UNGROUPED is -1, so it picks the last column of an array with one column more.
 """
 
@@ -21,12 +21,12 @@ from famgui.inference.paper.classifiers import Trained, load_trained
 class Collection:
     faces: FaceTable
     constraints: Constraints
-    anchors: np.ndarray  # the person that a face must stay with, or NOBODY
-    previous: np.ndarray  # each face's person in the last run, unless the user has denied it
+    anchors: np.ndarray  # (faces,): the person that each must stay with, or NOBODY
+    previous: np.ndarray  # (faces,): the person in the last run, unless the user has denied it
 
     @classmethod
     def of(cls, faces: FaceTable, constraints: Constraints, previous: np.ndarray) -> "Collection":
-        """Someone whom the user spoke of, but confirmed no face of, is pinned by their most typical face."""
+        """A corrected person without a confirmed face is pinned by their most typical one."""
         features = FaceFeatures(faces, constraints)
         previous = without_refused(features, previous)
         return cls(
@@ -44,7 +44,7 @@ class Collection:
 
     @cached_property
     def fixed(self) -> np.ndarray:
-        """The label that a face must have, or UNGROUPED where it is free."""
+        """(faces,): the label that each must have, or UNGROUPED where it is free."""
         return np.where(self.anchors == NOBODY, UNGROUPED, np.searchsorted(self.known, self.anchors))
 
     @cached_property
@@ -76,7 +76,7 @@ class Collection:
         return self.trained.role_probabilities(self.faces)
 
     def constrained(self, probabilities: np.ndarray) -> np.ndarray:
-        """Probabilities of (face, cluster), with the corrections written over them."""
+        """(faces, clusters) probabilities, with the corrections written over them."""
         result = probabilities.copy()
         result[:, : len(self.known)][self.barred] = 0
         pinned = self.fixed != UNGROUPED

@@ -16,7 +16,7 @@ def _cost(probabilities: np.ndarray) -> np.ndarray:
 
 
 def identity_energy(collection: Collection, probabilities: np.ndarray) -> np.ndarray:
-    """E_id, (faces, clusters + 1). The last label is nobody, and costs what bare membership does."""
+    """E_id, (faces, clusters + 1). The last label is nobody, whose probability is MEMBER."""
     energy = _cost(np.column_stack([probabilities, np.full(len(probabilities), MEMBER)]))
     energy[:, : len(collection.known)][collection.barred] = FORBIDDEN
     return energy
@@ -28,12 +28,12 @@ def role_energy(collection: Collection) -> np.ndarray:
 
 
 def similarity_energy(collection: Collection, same_person_odds: np.ndarray) -> np.ndarray:
-    """E_sim, (faces, faces): what one identity costs faces of two photos, -log p, over two, -log(1 - p)."""
+    """E_sim, (faces, faces): the extra cost of one identity over two, -log p + log(1 - p)."""
     return np.where(collection.same_photo, 0, -same_person_odds)
 
 
 def uniqueness_energy(collection: Collection) -> np.ndarray:
-    """E_unique, (faces, faces): what one identity costs two faces of one photo."""
+    """E_unique, (faces, faces): the cost of giving two faces of one photo the same identity."""
     return FORBIDDEN * collection.same_photo
 
 

@@ -28,7 +28,7 @@ MAX_UPDATES = 10  # reassignment can cycle
 
 
 def identity_probabilities(collection: Collection, positive: np.ndarray, negative: np.ndarray) -> np.ndarray:
-    """For every face, by one linear SVM that parts the `positive` faces from the `negative` and outsiders."""
+    """(faces,), by one linear SVM that parts the `positive` mask from the `negative` and outsiders."""
     embeddings = collection.faces.embeddings
     examples = np.vstack([embeddings[positive], embeddings[negative], collection.trained.outsiders])
     svm = SVC(kernel="linear", C=SVM_COST, class_weight="balanced", random_state=0)
@@ -55,7 +55,7 @@ def initial_clusters(collection: Collection) -> np.ndarray:
 
 
 def _exemplars(embeddings: np.ndarray, unassigned: np.ndarray) -> Iterator[int]:
-    """Centres of affinity propagation, largest cluster first, while the caller wears `unassigned` down."""
+    """Centres of affinity propagation, largest cluster first, while the caller empties `unassigned`."""
     while unassigned.sum() >= SMALLEST_CLUSTER:
         rows = np.flatnonzero(unassigned)
         similarity = embeddings[rows] @ embeddings[rows].T
@@ -104,7 +104,7 @@ def _overlap(first: np.ndarray, second: np.ndarray) -> float:
 
 
 def most_likely(probabilities: np.ndarray) -> np.ndarray:
-    """Each face's likeliest cluster, or UNGROUPED where it is a member of none."""
+    """From (faces, clusters) to each face's likeliest cluster, or UNGROUPED where it is in none."""
     return np.column_stack([np.full(len(probabilities), MEMBER), probabilities]).argmax(axis=1) + UNGROUPED
 
 

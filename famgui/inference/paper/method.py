@@ -19,7 +19,7 @@ MAX_ROUNDS = 5  # the paper names no limit
 
 
 def infer(faces: FaceTable, constraints: Constraints, previous: np.ndarray, resume: bool = False) -> Guesses:
-    """`previous` is each row's person in the last run. Time and memory are O(faces² * people).
+    """`previous`, (faces,), is each one's person in the last run. Time and memory are O(faces² * people).
 
     With `resume`, the iterative update carries on from `previous`. A correction changes which exemplars
     are picked, so starting afresh after one would also regroup people whom it was not about.
@@ -39,7 +39,7 @@ def infer(faces: FaceTable, constraints: Constraints, previous: np.ndarray, resu
 def joint_inference(
     collection: Collection, probabilities: np.ndarray, rounds: int = MAX_ROUNDS
 ) -> tuple[FamilyLabels, np.ndarray]:
-    """The family, and the log odds that each pair of faces is one person.
+    """From (faces, clusters) probabilities: the family, and (faces, faces) log odds of one person.
 
     The update reads identities only, so of the role stages that the paper runs, only the last is needed.
     """

@@ -11,8 +11,8 @@ from famgui.inference.paper.stages import NO_ROLE, RoleLabels
 
 
 class FamilyLabels(NamedTuple):
-    labels: np.ndarray  # each face's family member, or UNGROUPED
-    roles: np.ndarray  # each face's index into ROLES, or NO_ROLE; one member's faces agree
+    labels: np.ndarray  # (faces,): the family member, or UNGROUPED
+    roles: np.ndarray  # (faces,): an index into ROLES, or NO_ROLE; one member's faces agree
 
 
 def post_process(collection: Collection, labels: np.ndarray, roles: RoleLabels) -> FamilyLabels:
@@ -31,7 +31,7 @@ def _split_by_role(collection: Collection, labels: np.ndarray, roles: RoleLabels
 
 
 def _merge_adults(collection: Collection, found: FamilyLabels) -> np.ndarray:
-    """Clusters with one adult role are one person. Where the user keeps several, each joins the likest."""
+    """Clusters with one adult role are one person. If the user keeps several, each joins the closest."""
     labels, embeddings = found.labels.copy(), collection.faces.embeddings
     for label in range(len(collection.known), cluster_count(labels)):
         members = labels == label

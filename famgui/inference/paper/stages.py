@@ -24,7 +24,10 @@ class RoleLabels(NamedTuple):
 
 
 def infer_identities(collection: Collection, probabilities: np.ndarray, odds: np.ndarray) -> np.ndarray:
-    """Each face's cluster. Confirmed faces are no variables: their pair terms join the others' own."""
+    """(faces,) labels, from (faces, clusters) probabilities and (faces, faces) log odds of one person.
+
+    Confirmed faces are fixed, so their pairwise terms are added to the free faces' unary ones.
+    """
     sharing = energy.similarity_energy(collection, odds) + energy.uniqueness_energy(collection)
     nobody = probabilities.shape[1]
     labels = collection.fixed.copy()

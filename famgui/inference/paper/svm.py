@@ -23,7 +23,7 @@ class Classifier(NamedTuple):
 
 
 def fit(features: np.ndarray, positive: np.ndarray) -> Classifier:
-    """Both classes weigh the same, however many examples each has."""
+    """From (examples, features) and an (examples,) mask. Both classes weigh the same."""
     scaler = StandardScaler().fit(features)
     scaled = scaler.transform(features)
     svm = LinearSVC(class_weight="balanced", dual=False).fit(scaled, positive)

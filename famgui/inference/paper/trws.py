@@ -18,10 +18,10 @@ class PairTerms(Protocol):
         """(edges, 2) nodes."""
 
     def cheapest(self, edges: np.ndarray, first: np.ndarray, costs: np.ndarray) -> np.ndarray:
-        """For each edge and label of its far end, the least sum of `costs` at this end and edge energy."""
+        """(edges, far end's labels): the least sum of the edge's energy and (edges, labels) `costs` here."""
 
     def given(self, edges: np.ndarray, first: np.ndarray, far_labels: np.ndarray) -> np.ndarray:
-        """The summed energy of the edges for each label of this node, with their far ends fixed."""
+        """(labels,): the summed energy of this node's edges, with their (edges,) far ends fixed."""
 
 
 @dataclass(frozen=True, eq=False)

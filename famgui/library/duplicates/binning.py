@@ -57,7 +57,14 @@ class Binning:
                 self._problems.append((copy.path, _no_keeper()))
 
     def _movable(self, copy: Copy, stack: list[CopyRow]) -> CopyRow | None:
-        row = next((each for each in stack if each[1:4] == (copy.photo, copy.file, copy.path)), None)
+        row = next(
+            (
+                each
+                for each in stack
+                if (each.photo, each.file, each.path) == (copy.photo, copy.file, copy.path)
+            ),
+            None,
+        )
         if problem := self._judge.obstacle(row, stack) if row else _("It has changed since the last scan"):
             self._problems.append((copy.path, problem))
         return None if problem else row
@@ -84,13 +91,10 @@ class Binning:
         if row.folder != keeper.folder and row.folder not in self._albums_kept:
             self._albums_kept.add(row.folder)
             title = self._judge.folder(row.path.parent).takeout_album()
-        is_repeat = row.photo == keeper.photo and (row.stated, row.path.stem) == (
-            keeper.stated,
-            keeper.path.stem,
-        )
+        is_repeat = (row.photo, row.stated, row.path.stem) == (keeper.photo, keeper.stated, keeper.path.stem)
         if title or not is_repeat:
             with self._catalog.writing() as db:
-                copies.keep_details(db, keeper.photo, writable(row.path.stem), _news(row, keeper))
+                copies.keep_details(db, keeper.photo, writable(row.path.stem), _only_stated_by(row, keeper))
                 if title:
                     _keep_album(db, tidy(writable(title)), row.folder)
 
@@ -99,22 +103,19 @@ def _no_keeper() -> str:
     return _("The copy to keep has changed or is out of reach")
 
 
-def _news(row: CopyRow, keeper: CopyRow) -> copies.Stated:
+def _only_stated_by(row: CopyRow, keeper: CopyRow) -> copies.Stated:
     """Without what the keeper states too, so that the user can still change or remove that in its file."""
     stated = row.stated
     for fields in (
         ("taken", "precision", "date_rank"),
         ("caption",),
         ("rating",),
-        copies.Stated._fields[-3:],
+        ("latitude", "longitude", "place"),
     ):
         if all(getattr(stated, name) == getattr(keeper.stated, name) for name in fields):
             stated = stated._replace(**dict.fromkeys(fields))
-    words = [
-        word
-        for word in json.loads(stated.keywords or "[]")
-        if word not in json.loads(keeper.stated.keywords or "[]")
-    ]
+    kept = json.loads(keeper.stated.keywords or "[]")
+    words = [word for word in json.loads(stated.keywords or "[]") if word not in kept]
     return stated._replace(keywords=json.dumps(words) if words else None)
 
 

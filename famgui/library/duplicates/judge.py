@@ -15,7 +15,9 @@ from famgui.media.cards import card_of
 from famgui.media.proof import have_same_bytes, holder_of, is_real_file, stays
 from famgui.media.walk import APPLE_LIBRARY_ENDINGS, FoundFile, describe_among, sidecars_in
 
-_BY_NAME = list(DateSource).index(DateSource.FILE_NAME)  # from this rank on, a date is nobody's statement
+_BY_NAME = list(DateSource).index(
+    DateSource.FILE_NAME
+)  # dates of this rank or later are guesses, and not tags
 # Apple's, Lightroom's and Capture One's. Immich marks its folders with a file instead.
 LIBRARY_ENDINGS = (*APPLE_LIBRARY_ENDINGS, ".lrlibrary", ".cocatalog")
 LIBRARY_MARK = ".immich"
@@ -53,7 +55,7 @@ class Judge:
         return ""
 
     def can_stand_in(self, row: CopyRow, leaving: Collection[Path] = ()) -> bool:
-        """Another program may move its files to the cloud, so they stand in for nothing."""
+        """Another program may move its files to the cloud, so they never count as the copy that stays."""
         is_there = not row.offline and stays(row.path, leaving) and bool(self._found(row))
         return is_there and not self._is_guarded(row.path.parent)
 
@@ -68,7 +70,7 @@ class Judge:
         return next(self.belongings(row, keeper, stack), "")
 
     def belongings(self, row: CopyRow, keeper: CopyRow, stack: list[CopyRow]) -> Iterator[str]:
-        """What hangs on it, and would neither be on the keeper nor show in the library."""
+        """Companions and tags that the keeper lacks and the library would not keep."""
         held = self._companions(keeper, stack)
         for path in self._companions(row, stack):
             if path not in held and not holder_of(path, held):

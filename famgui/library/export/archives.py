@@ -1,6 +1,6 @@
-"""Exports that are one file: a list or a ZIP file. Each replaces its own unchanged forerunner.
+"""Exports that are one file: a list or a ZIP file. Each replaces its earlier self, if that is unchanged.
 
-A lone file has no manifest beside it, so a file in `marks`, inside the library, stands for each one written.
+A lone file has no manifest beside it, so the library keeps a receipt for each, named by its size and time.
 """
 
 import json
@@ -40,9 +40,9 @@ class ZipTarget:
 
 
 class LoneFile:
-    def __init__(self, wanted: Path, marks: Path) -> None:
+    def __init__(self, wanted: Path, receipts: Path) -> None:
         """Any file that famgui did not write, or that has changed, gets a numbered neighbour."""
-        self._wanted, self._marks = wanted, marks
+        self._wanted, self._receipts = wanted, receipts
         self.earlier: Path | None = None
         self.entries: list[Entry] = []  # of the earlier ZIP file
         for path in self._paths():
@@ -54,30 +54,30 @@ class LoneFile:
                     break
 
     def place(self, file: Path, entries: Iterable[Entry] = ()) -> Path:
-        if (path := self.earlier) and path.exists() and (mark := self._mark(path)).exists():
+        if (path := self.earlier) and path.exists() and (receipt := self._receipt(path)).exists():
             file.replace(path)
-            mark.unlink()
+            receipt.unlink()
         else:
             for path in self._paths():
                 with suppress(FileExistsError):
                     move_new(file, path)
                     break
         assert path
-        self._marks.mkdir(exist_ok=True)
+        self._receipts.mkdir(exist_ok=True)
         # The library keeps no paths, as they may hold a name that is forgotten later.
         listed = {short_digest(entry.path): entry._asdict() | {"path": ""} for entry in entries}
-        self._mark(path).write_text(json.dumps(listed), encoding="ascii")
+        self._receipt(path).write_text(json.dumps(listed), encoding="ascii")
         return path
 
     def remove(self) -> None:
         if self.earlier:
-            mark = self._mark(self.earlier)
+            receipt = self._receipt(self.earlier)
             self.earlier.unlink()
-            mark.unlink()
+            receipt.unlink()
 
     def _listed(self, path: Path) -> list[Entry]:
         """Raises ValueError for a ZIP file of unknown content, which may be the last copy of anything."""
-        text = self._mark(path).read_text(encoding="ascii")
+        text = self._receipt(path).read_text(encoding="ascii")
         if self._wanted.suffix.lower() != ".zip":
             return []
         with zipfile.ZipFile(path) as archive:
@@ -87,13 +87,13 @@ class LoneFile:
     def _paths(self) -> Iterator[Path]:
         return (self._wanted.with_name(stem + self._wanted.suffix) for stem in numbered(self._wanted.stem))
 
-    def _mark(self, path: Path) -> Path:
+    def _receipt(self, path: Path) -> Path:
         status = path.stat()
-        return self._marks / short_digest(path.name, status.st_size, status.st_mtime_ns)
+        return self._receipts / short_digest(path.name, status.st_size, status.st_mtime_ns)
 
 
-def rescue_beside(path: Path, marks: Path) -> LoneFile:
-    return LoneFile(path.with_stem(_("{name} (last copies)").format(name=path.stem)), marks)
+def rescue_beside(path: Path, receipts: Path) -> LoneFile:
+    return LoneFile(path.with_stem(_("{name} (last copies)").format(name=path.stem)), receipts)
 
 
 def rescue_last_copies(
@@ -110,7 +110,7 @@ def rescue_last_copies(
             with zipfile.ZipFile(earlier.earlier or "") as archive:
                 for index, group in enumerate(grouped(earlier.entries)):
                     root = scratch / f"unpacked-{number}-{index}"
-                    if not sources.outlive(group, unpack := partial(_unpacked, archive, root)):
+                    if not sources.can_replace(group, unpack := partial(_unpacked, archive, root)):
                         for entry in group:
                             unpack(entry)
                         cleaned = last.cleaned(group, root, scratch)

@@ -34,7 +34,7 @@ WAIT_SECONDS = 0.2
 
 class Exports:
     def __init__(self, catalog: Catalog) -> None:
-        self._catalog, self._marks = catalog, catalog.folder / "exported"
+        self._catalog, self._receipts = catalog, catalog.folder / "exported"
 
     def preview(self, query: Query) -> ExportPreview:
         with self._catalog.reading() as db:
@@ -80,7 +80,7 @@ class Exports:
     ) -> Generator[ExportProgress | ExportReport, None, None]:
         """Closing the generator cancels the export. It waits for any other to the same place."""
         name = short_digest(str(destination.expanduser().resolve()).casefold())
-        lock = FileLock(self._marks / f"{name}.lock", mode=0o600, thread_local=False)
+        lock = FileLock(self._receipts / f"{name}.lock", mode=0o600, thread_local=False)
         while not lock.is_locked:
             try:
                 lock.acquire(WAIT_SECONDS)
@@ -122,7 +122,9 @@ class Exports:
             )
         library, *former = (short_digest(identity)[:8] for identity in identities)
         originals = Originals(roots, directories, (item.source for item in content.items))
-        destination = Destination(path.expanduser().resolve(), library, self._marks, originals, tuple(former))
+        destination = Destination(
+            path.expanduser().resolve(), library, self._receipts, originals, tuple(former)
+        )
         return content, destination, replace(options, title=options.title or (album.title if album else ""))
 
     def _look_up(self, ids: Iterable[int]) -> list[ExportItem]:

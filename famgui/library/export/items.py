@@ -31,14 +31,14 @@ class ExportContent:
 class Destination:
     path: Path
     library: str  # tells this library's exports from another's
-    marks: Path  # see `archives`
+    receipts: Path  # the library's folder of receipts; see `archives`
     originals: Originals = field(default_factory=Originals)
     former_libraries: tuple[str, ...] = ()  # that this one was rebuilt or restored from
 
     @property
-    def refuge(self) -> Path:
-        """See `last_copies`."""
-        return self.marks.with_name("last copies")
+    def set_aside_folder(self) -> Path:
+        """For last copies that must leave an export."""
+        return self.receipts.with_name("last copies")
 
     @property
     def key(self) -> str:

@@ -8,18 +8,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import cv2
 from pebble import ProcessExpired, ProcessPool
 
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem
 from famgui.i18n import _
-from famgui.library.processes import EXPORT_IMPORTS, cores, start_as_child, worker_context
+from famgui.library.processes import (
+    EXPORT_IMPORTS,
+    cores,
+    start_picture_worker,
+    worker_context,
+)
 from famgui.media.pictures import reading_file
 
 FEW_JOBS = 12  # up to here, starting the workers takes longer than the work
 MOST_WORKERS = 16  # each holds a decoded picture
-QUEUED_A_WORKER = 8
+QUEUED_PER_WORKER = 8
 PULSE_SECONDS = 0.2
 RECIPE = 2  # raise it when copies that were made before must be made again
 
@@ -51,11 +55,11 @@ def results(jobs: Sequence[Job], scratch: Path) -> Generator[Result | None, None
         yield from (_do(job, scratch / str(number)) for number, job in enumerate(jobs))
         return
     workers = min(cores(), MOST_WORKERS, len(jobs))
-    pool = ProcessPool(workers, initializer=_start_worker, context=worker_context(EXPORT_IMPORTS))
+    pool = ProcessPool(workers, initializer=start_picture_worker, context=worker_context(EXPORT_IMPORTS))
     running: deque[Future[Result]] = deque()
     try:
         for done in range(len(jobs)):
-            for number in range(done + len(running), min(done + workers * QUEUED_A_WORKER, len(jobs))):
+            for number in range(done + len(running), min(done + workers * QUEUED_PER_WORKER, len(jobs))):
                 running.append(pool.schedule(_do, (jobs[number], scratch / str(number))))
             while (result := _awaited(running[0])) is None:
                 yield None
@@ -64,11 +68,6 @@ def results(jobs: Sequence[Job], scratch: Path) -> Generator[Result | None, None
     finally:
         pool.stop()
         pool.join()
-
-
-def _start_worker() -> None:
-    start_as_child()
-    cv2.setNumThreads(1)  # every core has a worker already
 
 
 def _awaited(future: Future[Result]) -> Result | None:
@@ -85,10 +84,8 @@ def _do(job: Job, folder: Path) -> Result:
     try:
         with reading_file():
             status = job.item.source.stat()
-        if job.item.scanned not in (
-            None,
-            (status.st_size, status.st_mtime_ns),
-        ):  # it may show other people now
+        # A changed file may show other people now.
+        if job.item.scanned not in (None, (status.st_size, status.st_mtime_ns)):
             raise UnreadableFile(_("It is new or has changed since the last scan. Scan, and export again"))
         return job.make(folder)
     except UnreadableFile as error:

@@ -40,9 +40,8 @@ def grouped(entries: Iterable[Entry]) -> list[Group]:
 
 
 class LastCopies:
-    def __init__(self, withheld: Withheld, refuge: Path) -> None:
-        """`refuge` takes those that must leave an export."""
-        self._withheld, self._refuge = withheld, refuge
+    def __init__(self, withheld: Withheld, set_aside_folder: Path) -> None:
+        self._withheld, self._set_aside_folder = withheld, set_aside_folder
         self._checked = short_digest(withheld.key)
 
     def is_clean(self, group: Group) -> bool:
@@ -88,12 +87,12 @@ class LastCopies:
         """Copies the group into the library as it is, and returns once it is on the disk."""
         stem = next(PurePosixPath(entry.path).stem for entry in group if entry.is_picture)
         files = _by_suffix(group, root, stem)
-        self._refuge.mkdir(exist_ok=True)
-        names = FileNames(self._refuge).claim((), stem, files)
+        self._set_aside_folder.mkdir(exist_ok=True)
+        names = FileNames(self._set_aside_folder).claim((), stem, files)
         for key, name in names.items():
-            flush(shutil.copyfile(files[key], self._refuge / name))
-            shutil.copystat(files[key], self._refuge / name)
-        return [self._refuge / name for name in names.values()]
+            flush(shutil.copyfile(files[key], self._set_aside_folder / name))
+            shutil.copystat(files[key], self._set_aside_folder / name)
+        return [self._set_aside_folder / name for name in names.values()]
 
     def _rewritten(self, picture: Path, scratch: Path) -> dict[str, Path]:
         """By suffix. Empty if it names nobody."""

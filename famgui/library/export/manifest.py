@@ -20,14 +20,14 @@ class Entry(NamedTuple):
     size: int
     digest: str
     photo: int = 0  # 0 for a page, and below 0 for a former library's that this one does not know
-    recipe: str = ""
-    source: str = ""  # the state of the original
-    files: int = 1  # that its job made
+    recipe: str = ""  # see `Job`
+    source: str = ""  # a digest of the original's size, time and sidecars
+    files: int = 1  # how many its job made
     settings: dict[str, Any] | None = None  # those of a tagged copy
     origins: Sequence[str] = ()  # the digests of the files that it was made from
-    side: int = 0  # in pixels
-    checked: str = ""  # for a last copy, the withheld names that it is known to be without
-    source_path: str = ""  # a digest of it
+    side: int = 0  # the longest, in pixels
+    checked: str = ""  # for a last copy, a digest of the withheld names that were taken out of it
+    source_path: str = ""  # a digest of the original's path
 
     @property
     def is_picture(self) -> bool:

@@ -30,7 +30,7 @@ class Sources:
         item = self._items.get(photo)
         return item is not None and item.source.resolve().is_relative_to(self._export)
 
-    def outlive(self, entries: Iterable[Entry], path_of: Callable[[Entry], Path]) -> bool:
+    def can_replace(self, entries: Iterable[Entry], path_of: Callable[[Entry], Path]) -> bool:
         """Whether the disk still has what these files of one photo were made from."""
         if not (pictures := [entry for entry in entries if entry.is_picture]):
             return True
@@ -40,13 +40,13 @@ class Sources:
                 return all(
                     (entry.origins and digests.issuperset(entry.origins))
                     or holder_of(path_of(entry), files, self._leaving)
-                    or self._is_lesser(entry, path_of(entry), files)
+                    or self._is_reduced_copy(entry, path_of(entry), files)
                     for entry in pictures
                 )
         return False
 
-    def _is_lesser(self, entry: Entry, copy: Path, files: list[Path]) -> bool:
-        """A shrunk or converted copy is outlived by any whole file of its photo that is as large and long."""
+    def _is_reduced_copy(self, entry: Entry, copy: Path, files: list[Path]) -> bool:
+        """Whether it is shrunk or converted, and its photo has a whole file that is as large and long."""
         item = self._items[entry.photo]
         status = item.source.stat()
         is_converted = PurePosixPath(entry.path).suffix.lower() != item.source.suffix.lower()

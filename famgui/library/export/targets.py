@@ -21,7 +21,7 @@ LISTED_FOLDERS = 256
 
 
 class FolderTarget:
-    """Replaces or removes a file only if it is listed, unchanged, and outlived by its source."""
+    """Replaces or removes a file only if it is listed, unchanged, and can be made again from its source."""
 
     def __init__(
         self,
@@ -57,7 +57,7 @@ class FolderTarget:
         self._outdated: dict[int, list[Group]] = defaultdict(list)  # by photo
         for group in grouped(untouched.values()):
             self._outdated[group[0].photo].append(group)
-        # The photos that may lose their files. The proof follows right before each removal.
+        # Photos whose files will probably go. `Sources.can_replace` decides right before each removal.
         paths = {short_digest(job.item.source) for job in jobs}
         likely = {
             photo
@@ -65,7 +65,7 @@ class FolderTarget:
             if not photo
             or sources.files(photo)
             or groups[0][0].source_path in paths
-            or self._is_off_the_page(groups[0][0])
+            or self._is_unused_web_file(groups[0][0])
         }
         self._owners = {
             folded(path): entry.photo for path, entry in untouched.items() if entry.photo in likely
@@ -92,7 +92,7 @@ class FolderTarget:
         if job:
             self._up_to_date.add(job.item.photo)
             self._paths_copied.add(short_digest(job.item.source))
-        self._release(job.item.photo if job else 0)
+        self._remove_outdated(job.item.photo if job else 0)
         files = self._named(outputs)
         entries = entries_for(files, job, self._states[job.item.photo] or "" if job else "")
         self._manifest.add(entries)
@@ -106,7 +106,7 @@ class FolderTarget:
         """In short steps. Without `removes`, a web album stays as it is."""
         for photo in list(self._outdated):
             if removes or any(group[0].settings for group in self._outdated[photo]):
-                self._release(photo)
+                self._remove_outdated(photo)
             yield
         last = self._last_copies
         for group in self._last:
@@ -117,10 +117,10 @@ class FolderTarget:
         waiting = [entry for groups in self._outdated.values() for group in groups for entry in group]
         self._manifest.replace(self._entries + waiting, scratch)
 
-    def _release(self, photo: int) -> None:
+    def _remove_outdated(self, photo: int) -> None:
         """Removes the photo's outdated files, but for those that may be its last."""
         for group in self._outdated.pop(photo, ()):
-            if self._sources.outlive(group, lambda entry: self.root / entry.path):
+            if self._sources.can_replace(group, lambda entry: self.root / entry.path):
                 self._remove([entry.path for entry in group])
             elif self._must_leave(group[0]):
                 self.set_aside += self._last_copies.set_aside(group, self.root)
@@ -129,14 +129,14 @@ class FolderTarget:
                 self._last.append(group)
 
     def _must_leave(self, entry: Entry) -> bool:
-        """Whether a last copy would pass on what the user took away. A complete export is not passed on."""
+        """Whether a last copy shows what the user has edited or left out. A complete export keeps it."""
         if (entry.settings or {}).get("complete") or self._sources.is_link_into_export(entry.photo):
             return False
         is_saved_over = entry.photo in self._up_to_date or entry.source_path in self._paths_copied
-        return is_saved_over or self._is_off_the_page(entry)
+        return is_saved_over or self._is_unused_web_file(entry)
 
-    def _is_off_the_page(self, entry: Entry) -> bool:
-        """Nobody would notice such a file of a web album before sending the folder."""
+    def _is_unused_web_file(self, entry: Entry) -> bool:
+        """The page no longer shows it, so it would be sent along with the folder unnoticed."""
         return not entry.settings and entry.photo not in self._states
 
     def _named(self, outputs: Sequence[Output]) -> dict[str, Path]:
@@ -145,7 +145,7 @@ class FolderTarget:
             files = named(outputs, self._names)
             owners = {self._owners[folded(path)] for path in files if folded(path) in self._owners}
             for photo in owners:
-                self._release(photo)
+                self._remove_outdated(photo)
             last = (group for group in self._last if group[0].photo in owners) if owners else ()
             if {folded(entry.path) for group in last for entry in group}.isdisjoint(map(folded, files)):
                 return files

@@ -53,7 +53,7 @@ class Export:
         self._title = content.withheld.allowed(tidy(options.title)) or ""
         is_web = options.format is ExportFormat.WEB
         self._album = WebAlbum(self._content, self._title, options.size) if is_web else None
-        self._last = LastCopies(content.withheld, destination.refuge)
+        self._last = LastCopies(content.withheld, destination.set_aside_folder)
 
     def steps(self) -> Steps:
         path = self._destination.path
@@ -148,7 +148,10 @@ class Export:
 
     def _to_zip(self, path: Path) -> Steps:
         self._destination.originals.refuse_inside(path.parent)
-        file, rescue = LoneFile(path, self._destination.marks), rescue_beside(path, self._destination.marks)
+        file, rescue = (
+            LoneFile(path, self._destination.receipts),
+            rescue_beside(path, self._destination.receipts),
+        )
         self._refuse_to_strip(file.entries)
         with scratch_in(path.parent, self._destination.key) as scratch:
             with zipfile.ZipFile(scratch / "zip", "x", strict_timestamps=False) as archive:
@@ -170,7 +173,7 @@ class Export:
             path /= safe_name(self._list_stem, self._list_suffix)
         with scratch_in(path.parent, self._destination.key) as scratch:
             yield from write_list(self._content.items, scratch / "list", self._options.format)
-            written = LoneFile(path, self._destination.marks).place(scratch / "list")
+            written = LoneFile(path, self._destination.receipts).place(scratch / "list")
         return ExportReport(len(self._content.items), (), written)
 
     def _fill(

@@ -87,7 +87,7 @@ def _is_housekeeping(relative: Path) -> bool:
 
 
 def _is_cameras(path: Path, top: Path, is_beside_a_shot: bool) -> bool:
-    """A hidden file would stay hidden in the library, so it is named instead."""
+    """A hidden file would stay hidden in the library, so it is reported as left behind instead."""
     folders = (top.name, *path.relative_to(top).parts[:-1])
     in_cameras_folder = any(name.upper() in CAMERA_FOLDERS for name in folders)
     is_shown = not path.name.startswith(".") and not is_listed(path.name)

@@ -1,6 +1,5 @@
 """Copies the files of one shot, so that a RAW file or a Live Photo's video stays with its picture."""
 
-import itertools
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from famgui.domain.errors import Refused, StorageError, UnreadableFile
 from famgui.domain.imports import ImportReport
 from famgui.domain.picture import Metadata
 from famgui.i18n import _
+from famgui.library.export.names import numbered
 from famgui.library.importing.copying import copy_checked
 from famgui.library.importing.known import Examined, KnownFiles
 from famgui.media.belongings import is_listed, stem_of
@@ -86,7 +86,7 @@ class GroupCopier:
 
     def _in_folder(self, name: str, files: list[Examined]) -> dict[Examined, dict[Path, Path]]:
         """Names are kept, so a file whose name another picture has goes into "2019-05-17 (2)"."""
-        for each in itertools.chain([name], (f"{name} ({number})" for number in itertools.count(2))):
+        for each in numbered(name):
             folder = self._destination / each
             targets = {file: {path: folder / path.name for path in _with_sidecars(file)} for file in files}
             is_usable = folder.is_dir() or not os.path.lexists(folder)
@@ -95,7 +95,7 @@ class GroupCopier:
         raise AssertionError
 
     def _are_free(self, targets: dict[Examined, dict[Path, Path]]) -> bool:
-        """Or hold the same bytes already, as after an import that was stopped."""
+        """Whether each target is unused or holds the same bytes, as after an import that was stopped."""
         return all(
             not os.path.lexists(to) or self._known.holds_bytes(to, path)
             for paths in targets.values()

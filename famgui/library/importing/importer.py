@@ -89,10 +89,8 @@ class Importer:
                 report.is_finished = True
                 yield report
             finally:
-                with (
-                    suppress(StorageError),
-                    self._catalog.writing(visible=False) as db,
-                ):  # its disk may be full
+                # The library's own disk may be full.
+                with suppress(StorageError), self._catalog.writing(visible=False) as db:
                     meta.put(db, meta.Key.SCAN_DUE, 1)
 
     def _check(self, source: Path, destination: Path) -> None:

@@ -1,4 +1,4 @@
-"""Finds the file of the library that proves a card's file spare."""
+"""Finds the library's file that already holds everything in a card's file."""
 
 import os
 from collections.abc import Iterator

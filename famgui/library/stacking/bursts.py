@@ -12,7 +12,7 @@ from famgui.media.versions.fingerprints import VERSION
 
 LONGEST_GAP = 2  # seconds; cameras' clocks count whole ones
 FEWEST_FRAMES = 3
-REACH, FEW = 600, 1000  # for so few new photos, only so many seconds around each are read
+REACH, FEW = 600, 1000  # with at most FEW new photos, only REACH seconds around each are read
 
 
 def find_bursts(db: Db, new: Set[int]) -> list[tuple[int | None, int]]:

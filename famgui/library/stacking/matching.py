@@ -7,14 +7,13 @@ from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 from pebble import ProcessPool
 from simplejpeg import decode_jpeg
 
 from famgui.catalog.versions import Candidate
 from famgui.library.images.renditions import thumbnails_in
-from famgui.library.processes import SCAN_IMPORTS, start_as_child, worker_context
+from famgui.library.processes import SCAN_IMPORTS, start_picture_worker, worker_context
 from famgui.library.stacking import merit, rules
 from famgui.media.cloud import is_placeholder
 from famgui.media.versions.alignment import Alignment, align
@@ -48,7 +47,7 @@ def is_within_reach(photo: Candidate) -> bool:
 
 
 class Matcher:
-    """Serves several threads. Files are opened in other processes, as a decoder may crash or hang."""
+    """Safe for several threads. Files are opened in other processes, as a decoder may crash or hang."""
 
     def __init__(
         self,
@@ -79,6 +78,7 @@ class Matcher:
             self._pool.join()
 
     def rough(self, first: int, second: int) -> Alignment | None:
+        """By their fingerprints alone."""
         one, other = self._photos[first], self._photos[second]
         prints = self._fingerprints.get(first, b""), self._fingerprints.get(second, b"")
         return align(*prints, (one.width, one.height), (other.width, other.height))
@@ -127,7 +127,7 @@ class Matcher:
         if rules.is_moved_object(one, other, rough) or rules.are_of_one_series(one, other, ours, theirs):
             return None
         is_page = one.is_screenshot or other.is_screenshot or (is_plain(ours) and is_plain(theirs))
-        # The keypoints of a page repeat, and may lay it a line too low.
+        # The keypoints of a page repeat, so they may align it one line off.
         roughs = [*(same_frames(ours, theirs) if is_page else ()), rough]
         limit = SAME_PAGE if is_page else SAME_SHOT
         alignment = next(filter(None, (compare(ours, theirs, each, limit) for each in roughs)), None)
@@ -136,9 +136,8 @@ class Matcher:
         if has_marks(ours, theirs, alignment):
             return None
         closely = is_page or self._has_look_alike(one.id) or self._has_look_alike(other.id)
-        for_detail = _may_be_enlarged(one, other, alignment) or _may_be_enlarged(
-            other, one, alignment.inverse()
-        )
+        back = alignment.inverse()
+        for_detail = _may_be_enlarged(one, other, alignment) or _may_be_enlarged(other, one, back)
         if not (closely or for_detail or one.has_problem or other.has_problem):
             return Findings(alignment)
         if self._within_reach(one, other):
@@ -152,7 +151,7 @@ class Matcher:
         if self._within_reach(one, other):
             return self._examine(examine_videos, one, other)
         alignment = None if one.path and other.path else compare(ours, theirs, rough)
-        return alignment and Findings(alignment)
+        return Findings(alignment) if alignment else None
 
     def _find_look_alike(self, photo: int) -> bool:
         """One screen, scanner or fixed camera gives pictures of one size and tone that differ by little.
@@ -176,7 +175,7 @@ class Matcher:
         arguments = Original(one.path, one.turns), Original(other.path, other.turns), *more
         with self._starting:
             self._pool = self._pool or ProcessPool(
-                self._workers, initializer=_start_worker, context=worker_context(SCAN_IMPORTS)
+                self._workers, initializer=start_picture_worker, context=worker_context(SCAN_IMPORTS)
             )
             future = self._pool.schedule(examine, arguments, timeout=SECONDS_A_PAIR)
         if future.exception():  # what cannot be compared stays apart
@@ -189,12 +188,7 @@ class Matcher:
         return decode_jpeg(data) if data else None
 
 
-def _start_worker() -> None:
-    start_as_child()
-    cv2.setNumThreads(1)  # every core has a worker already
-
-
 def _may_be_enlarged(one: Candidate, other: Candidate, alignment: Alignment) -> bool:
-    """What alone has the camera's tags was not made from the other."""
+    """Whether the first may be an enlargement. It is not if only it has the camera's tags."""
     is_source = one.is_raw or (one.camera is not None and other.camera is None)
     return not is_source and merit.density(one, other, alignment) >= LARGER

@@ -22,7 +22,7 @@ _EDITED = re.compile(
 
 
 def lead(one: Candidate, other: Candidate, ours: np.ndarray, theirs: np.ndarray, found: Findings) -> float:
-    """By how much the first is better. The arrays are their thumbnails."""
+    """By how much the first is better. The arrays are their thumbnails, (height, width, 3)."""
     alignment, back = found.alignment, found.alignment.inverse()
     sharpness = (
         -1.0 if found.enlarged[0] else 1.0 if found.enlarged[1] else math.log2(density(one, other, alignment))
@@ -34,8 +34,8 @@ def lead(one: Candidate, other: Candidate, ours: np.ndarray, theirs: np.ndarray,
         - _view(theirs, ours, back)
         + _tones(*tones)
         - _tones(*tones[::-1])
-        + _own(one)
-        - _own(other)
+        + _originality(one)
+        - _originality(other)
         + DECISIVE * (found.cut_short[1] - found.cut_short[0])
         + DECISIVE * (found.sound_tracks[0] - found.sound_tracks[1])
     )
@@ -47,7 +47,7 @@ def density(one: Candidate, other: Candidate, alignment: Alignment) -> float:
 
 
 def _view(ours: np.ndarray, theirs: np.ndarray, alignment: Alignment) -> float:
-    """For what ours shows beyond theirs. A border counts against it, though a page's margin does not."""
+    """Points for what ours shows beyond theirs. A border counts against it, but not a page's margin."""
     if only_frames(ours, alignment.inverse()) and not is_plain(theirs):
         return -2.0
     return -VIEW * math.log2(max(alignment.coverage, 0.01))
@@ -65,7 +65,7 @@ def _shared_colours(pixels: np.ndarray, onto_other: Alignment) -> np.ndarray:
 
 
 def _tones(ours: np.ndarray, theirs: np.ndarray) -> float:
-    """Against ours, where it has lost its colours or has faded."""
+    """A penalty for ours if it is grey or has faded. Both are (samples, 3)."""
     (black, white), (their_black, their_white) = map(_black_and_white, (ours, theirs))
     is_faded = black > their_black + FADED_BLACK and white - black < FADED_RANGE * (their_white - their_black)
     is_grey = np.linalg.eigvalsh(np.cov(ours, rowvar=False))[1] < 4  # or tinted, as sepia is
@@ -78,7 +78,7 @@ def _black_and_white(colours: np.ndarray) -> list[int]:
     return levels[[len(levels) // 100, -1 - len(levels) // 100]].tolist()
 
 
-def _own(photo: Candidate) -> float:
+def _originality(photo: Candidate) -> float:
     """Higher for a file that is nearer to what the camera wrote."""
     bits_a_pixel = 8 * (photo.size or 0) / (photo.width * photo.height) / (30 * (photo.seconds or 0) or 1)
     return (

@@ -15,7 +15,7 @@ MINUTE, DAY = 60, 86400
 ZONE_STEP = 900  # seconds; a copy whose time zone was put right differs by a multiple
 SAME_LENGTH = 0.5  # seconds by which encoding a video again may change it
 SAME_BYTES = 0.05  # the share by which the files of two frames differ in size
-SAME_FRAME = 0.03  # and their sides, where a scanner trims each page
+SAME_FRAME = 0.03  # the share by which their sides differ, as a scanner trims each page
 TRIMMED = 0.75  # a page that keeps more than this is still that page
 SAME_TONES = 3.0  # grey levels, on average
 

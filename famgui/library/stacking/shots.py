@@ -15,8 +15,8 @@ from famgui.media.versions.alignment import Alignment
 MOST_FAILURES = 6  # for each photo, or the frames of a fixed camera would be compared all with all
 MOST_VERSIONS = 50
 LEAST_OVERLAP = 0.5  # of the smaller of any two versions
-WIDER = 1.1  # times the best version's view, from which another shows things that the best cannot vouch for
-AS_IT_IS = Alignment.of_turns(0)
+WIDER = 1.1  # a version that shows this many times what the best does is compared too
+IDENTITY = Alignment.of_turns(0)
 
 
 @dataclass
@@ -40,7 +40,7 @@ class Shots:
         stored: dict[int, Shot] = {}
         for photo in photos.values():
             self._shots[photo.id] = stored.setdefault(photo.shot, []) if photo.shot else []
-            self._shots[photo.id].append(Version(photo, photo.merit or 0.0, AS_IT_IS))
+            self._shots[photo.id].append(Version(photo, photo.merit or 0.0, IDENTITY))
         for shot in stored.values():
             shot.sort(key=_rank)
             for version in shot[1:]:
@@ -54,11 +54,11 @@ class Shots:
 
     def try_pairs(self, pairs: list[list[int]], threads: Executor) -> None:
         """A pair that looks alike has the best versions of its two shots compared."""
-        bests = dict.fromkeys(self._bests(*pair) for pair in pairs if self._is_open(*pair))
+        bests = dict.fromkeys(self._bests(*pair) for pair in pairs if self._may_join(*pair))
         wanted = [pair for pair in bests if pair not in self._matches]
         list(threads.map(lambda pair: self._match(*pair), wanted))
         for first, second in pairs:
-            if self._is_open(first, second):  # an earlier pair of this round may have changed their shots
+            if self._may_join(first, second):  # an earlier pair of this round may have changed their shots
                 self._try(*self._bests(first, second))
         self._failures.update(photo for pair in wanted if not self._matches[pair] for photo in pair)
 
@@ -66,7 +66,7 @@ class Shots:
         one, other = sorted(self._shots[photo][0].photo.id for photo in (first, second))
         return one, other
 
-    def _is_open(self, first: int, second: int) -> bool:
+    def _may_join(self, first: int, second: int) -> bool:
         ours, theirs = self._shots.get(first), self._shots.get(second)
         if not ours or not theirs or ours is theirs or len(ours) + len(theirs) > MOST_VERSIONS:
             return False
@@ -88,14 +88,14 @@ class Shots:
         moved = [Version(it.photo, it.merit + shift, it.frame and it.frame.then(back)) for it in theirs]
         if not all(_overlap(one, other) for one in ours for other in moved):
             return
-        # Two forms both hold the same cut-out, and two posts the same photo.
+        # Two different pages may contain the same photo, so the widest versions must match too.
         one, other = _widest(ours), _widest(moved)
         both_show_more = min(one.area, other.area) > WIDER * min(ours[0].area, moved[0].area)
         if both_show_more and not self._match(*sorted((one.photo.id, other.photo.id))):
             return
         ours += moved
         ours.sort(key=_rank)
-        onto_best = (ours[0].frame or AS_IT_IS).inverse()
+        onto_best = (ours[0].frame or IDENTITY).inverse()
         for version in ours:
             version.frame = version.frame and version.frame.then(onto_best)
             self._shots[version.photo.id] = ours

@@ -32,7 +32,7 @@ def store(db: Db, shots: list[Shot]) -> list[int]:
 
 
 def _agreeing(shot: Shot, faces: dict[int, list[StoredFace]], stated: Statements) -> tuple[Shot, Twins, Shot]:
-    """The best version with all that may stand behind it, their twin faces, and the other versions."""
+    """The versions whose corrections agree with the best one, their twin faces, and the rest."""
     # Those that are stacked already go together. The one that will show comes first.
     in_order = sorted(shot, key=lambda it: (not it.photo.path, not stated.is_chosen(it.photo.id)))
     units: dict[int, Shot] = {}
@@ -46,8 +46,8 @@ def _agreeing(shot: Shot, faces: dict[int, list[StoredFace]], stated: Statements
         in_best = {face.id for face in faces[stack[0].photo.id] if face.state != FaceState.LOST}
         matched = {theirs for ours, theirs in same if ours in in_best}
         hidden = {face.id for face in faces[unit[0].photo.id] if unit[0].photo.path} - matched
-        photos = ([version.photo.id for version in part] for part in (stack, unit))
-        if stated.differ(*photos, same) or stated.name_any(hidden):
+        kept, joining = ([version.photo.id for version in part] for part in (stack, unit))
+        if stated.differ(kept, joining, same) or stated.name_any(hidden):
             rest += unit
         else:
             stack, twins = stack + unit, twins + same

@@ -78,7 +78,7 @@ def align(
 
 
 def shared_keypoints(first: bytes, second: bytes) -> tuple[np.ndarray, np.ndarray]:
-    """The keypoints of the first that the second has too, and those counterparts."""
+    """The KEYPOINTs of the first that the second has too, and their counterparts. Both are (shared,)."""
     ours, theirs = keypoints(first), keypoints(second)
     if not len(theirs):
         return theirs, theirs

@@ -11,7 +11,7 @@ import numpy as np
 
 from famgui.media.versions.fingerprints import KEYPOINT, is_sparse, keypoints
 
-ROUNDS = 8  # each has a bit in a byte
+ROUNDS = 8  # at most 8, as a keypoint's rounds are the bits of one byte
 KEY_BITS = 28
 NEIGHBOURS = 8  # more copies than this of one picture are still linked, as a chain
 MOST_DIFFERENT_BITS = 28
@@ -38,8 +38,8 @@ def candidate_pairs(new: Mapping[int, bytes], old: Iterable[tuple[int, bytes]] =
     first_new, base = len(owner) - len(new_part[2]), owner.max(initial=0) + 1
     del parts, new_part
     matches = [np.empty(0, np.int64)]
-    for turn, key in enumerate(_KEYS):
-        for first, second in _neighbours((coarse & key) * _MIXER, (rounds & 1 << turn) > 0):
+    for round_, key in enumerate(_KEYS):
+        for first, second in _neighbours((coarse & key) * _MIXER, (rounds & 1 << round_) > 0):
             different = np.bitwise_count(coarse[first] ^ coarse[second])
             different += np.bitwise_count(fine[first] ^ fine[second])
             alike = (different <= MOST_DIFFERENT_BITS) & (second >= first_new)
@@ -69,9 +69,9 @@ def _near_to(new: np.ndarray, old: Iterator[tuple[int, bytes]]) -> Iterator[tupl
         filters = filters or [_filters(new, key) for key in _KEYS]
         coarse, fine, owner = _unpacked(block)
         low, near = coarse.astype(np.uint32), np.zeros(len(coarse), np.uint8)
-        for turn, (key, (rough, exact)) in enumerate(zip(_KEYS, filters, strict=True)):
+        for round_, (key, (rough, exact)) in enumerate(zip(_KEYS, filters, strict=True)):
             maybe = np.flatnonzero(rough.take(_rough_slots(low, key), mode="wrap"))
-            near[maybe[exact.take(_slots(coarse[maybe], key))]] |= 1 << turn
+            near[maybe[exact.take(_slots(coarse[maybe], key))]] |= 1 << round_
         rows = np.flatnonzero(near > 0)
         yield coarse[rows], fine[rows], owner[rows], near[rows]
 

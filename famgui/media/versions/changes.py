@@ -9,6 +9,7 @@ import numpy as np
 
 from famgui.domain.box import Box
 from famgui.media.versions.comparison import compare
+from famgui.media.versions.patches import size_of, zoom
 
 ALIGNING_SIDE = 512
 WHOLE_FRAME = 0.96  # share of the picture from which the other is not called a crop
@@ -30,12 +31,12 @@ def changes(picture: np.ndarray, other: np.ndarray) -> Changes | None:
         return None
     frame = alignment.box(Box(0.0, 0.0, 1.0, 1.0)).clipped()
     # Both at the coarser of their two resolutions, so that mere sharpness is no change.
-    zoom = math.sqrt(abs(np.linalg.det(alignment.in_pixels(_size(other), _size(picture))[:, :2])))
-    picture = _fitted(picture, max(_size(picture)) / max(zoom, 1))
-    other = _fitted(other, max(_size(other)) * min(zoom, 1))
-    matrix = _refined(picture, other, alignment.in_pixels(_size(other), _size(picture)))
-    laid = cv2.warpAffine(other, matrix, _size(picture), borderMode=cv2.BORDER_REPLICATE)
-    inside = cv2.warpAffine(np.ones(other.shape[:2], np.uint8), matrix, _size(picture))
+    scale = zoom(alignment.in_pixels(size_of(other), size_of(picture)))
+    picture = _fitted(picture, max(size_of(picture)) / max(scale, 1))
+    other = _fitted(other, max(size_of(other)) * min(scale, 1))
+    matrix = _refined(picture, other, alignment.in_pixels(size_of(other), size_of(picture)))
+    laid = cv2.warpAffine(other, matrix, size_of(picture), borderMode=cv2.BORDER_REPLICATE)
+    inside = cv2.warpAffine(np.ones(other.shape[:2], np.uint8), matrix, size_of(picture))
     shared = cv2.erode(inside, np.ones((9, 9), np.uint8), borderValue=0) > 0
     if not shared.any():
         return None
@@ -77,14 +78,10 @@ def _areas(picture: np.ndarray, laid: np.ndarray, shared: np.ndarray, by_colour:
     _count, labels, boxes, _centres = cv2.connectedComponentsWithStats(joined)
     pixels = np.bincount(labels[changed], minlength=len(boxes))
     largest = [label for label in np.argsort(-pixels)[:MOST_AREAS] if pixels[label] >= 4]
-    return tuple(Box(*map(float, boxes[label, :4] / (_size(picture) * 2))) for label in largest)
+    return tuple(Box(*map(float, boxes[label, :4] / (size_of(picture) * 2))) for label in largest)
 
 
 def _fitted(pixels: np.ndarray, side: float) -> np.ndarray:
-    scale = min(1, side / max(_size(pixels)))
-    width, height = (max(1, round(each * scale)) for each in _size(pixels))
+    scale = min(1, side / max(size_of(pixels)))
+    width, height = (max(1, round(each * scale)) for each in size_of(pixels))
     return cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA)
-
-
-def _size(pixels: np.ndarray) -> tuple[int, int]:
-    return pixels.shape[1], pixels.shape[0]

@@ -9,14 +9,14 @@ import numpy as np
 from famgui.media.versions.alignment import WHOLE, Alignment
 from famgui.media.versions.marks import strongest_mark
 from famgui.media.versions.patches import (
-    correction,
+    aligning_step,
     grid_size,
-    lit,
     patch_errors,
     shared_area,
     size_of,
     toned,
     warped,
+    with_shading_of,
     zoom,
 )
 
@@ -77,7 +77,7 @@ def refined(first: np.ndarray, second: np.ndarray, alignment: Alignment) -> Alig
     for side in ALIGNING_SIDES:
         for _step in range(MOST_STEPS):
             laid, target, shared = _overlaid(fine, coarse, alignment, side)
-            step = correction(toned(laid, target, shared), target, shared)
+            step = aligning_step(toned(laid, target, shared), target, shared)
             moved = Alignment.from_pixels(step, size_of(target), size_of(target))
             alignment = alignment.then(moved)
             if not np.linalg.det(alignment.matrix) > 1e-3:
@@ -104,7 +104,7 @@ def close_differences(
     if np.abs(cv2.resize((laid - target) * shared, (8, 8), interpolation=cv2.INTER_AREA)).max() > NOISE:
         yield measured(toned(laid, target, shared), target)
         yield measured(toned(target, laid, shared), laid)
-        yield measured(toned(lit(laid, target), target, shared), target)
+        yield measured(toned(with_shading_of(laid, target), target, shared), target)
 
 
 def _worst_and_typical(errors: np.ndarray, variations: np.ndarray, noise: float) -> tuple[float, float]:

@@ -16,13 +16,13 @@ from famgui.media.versions.patches import (
     BLUR,
     NOISE,
     STEP,
-    correction,
+    aligning_step,
     greys,
     grid_size,
-    lit,
     shared_area,
     size_of,
     toned,
+    with_shading_of,
     worst_patch,
     zoom,
 )
@@ -112,7 +112,7 @@ def _overlays(
     laid, target = overlaid(*(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) for pixels in (fine, coarse)))
     yield worst_patch(laid, target, shared), alignment
 
-    matrix = correction(toned(laid, target, shared), target, shared) @ np.vstack([matrix, (0, 0, 1)])
+    matrix = aligning_step(toned(laid, target, shared), target, shared) @ np.vstack([matrix, (0, 0, 1)])
     if not np.linalg.det(matrix[:, :2]) > 1e-3:
         return
     alignment = Alignment.from_pixels(matrix, size_of(fine), size)
@@ -121,7 +121,7 @@ def _overlays(
     yield worst_patch(toned(laid, target, shared), target, shared), alignment
     # Highlights that one has lost can be made from the other, but not the other way round.
     yield worst_patch(toned(target, laid, shared), laid, shared), alignment
-    relit = toned(lit(laid, target), target, shared)
+    relit = toned(with_shading_of(laid, target), target, shared)
     yield worst_patch(relit, target, shared), alignment
     # A filter that darkens the corners mostly sharpens too. No camera does that between two shots.
     if _light_varies(laid, target, shared):

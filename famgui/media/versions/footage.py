@@ -16,7 +16,7 @@ from famgui.media.video.container import decoded, open_container, origin, packet
 from famgui.media.video.frames import DecodedFrame, Display
 from famgui.media.video.reader import open_video
 
-MOMENTS, CLOSEST = 60, 0.5  # so many frames are compared, but not more than one in so many seconds
+MOMENTS, CLOSEST = 60, 0.5  # at most MOMENTS frames are compared, at least CLOSEST seconds apart
 SLACK = 0.11  # seconds by which another frame rate or container may move a frame
 SEEK_FROM = 3  # seconds to the next moment, from which seeking is quicker than decoding all between
 SAME_FRAME = 0.6  # the limit for `compare`: video codecs smear more than JPEG does

@@ -1,4 +1,7 @@
-"""Gives one grey picture the tones of another on which it lies, and measures how their patches differ."""
+"""Gives one grey picture the tones of another on which it lies, and measures how their patches differ.
+
+Grey pictures are (height, width), as is `shared`, which is 1 where both show something.
+"""
 
 import cv2
 import numpy as np
@@ -53,7 +56,7 @@ def toned(source: np.ndarray, target: np.ndarray, shared: np.ndarray) -> np.ndar
     return cv2.LUT(cv2.convertScaleAbs(source), curve)
 
 
-def lit(source: np.ndarray, target: np.ndarray) -> np.ndarray:
+def with_shading_of(source: np.ndarray, target: np.ndarray) -> np.ndarray:
     """The source under the target's broad light and shade, such as a vignette."""
     ours, theirs = (cv2.blur(pixels, (SHADING, SHADING)) + NOISE for pixels in (source, target))
     return source * cv2.blur(theirs / ours, (SHADING, SHADING))
@@ -109,7 +112,7 @@ def _patch_means(values: np.ndarray) -> np.ndarray:
     return cv2.blur(steps, (PATCH // STEP, PATCH // STEP))
 
 
-def correction(laid: np.ndarray, target: np.ndarray, shared: np.ndarray) -> np.ndarray:
+def aligning_step(laid: np.ndarray, target: np.ndarray, shared: np.ndarray) -> np.ndarray:
     """(2, 3): the small affine step that lays them closer (Lucas and Kanade 1981)."""
     residual = laid - target
     residual -= cv2.blur(residual, (PATCH, PATCH))
@@ -123,6 +126,7 @@ def correction(laid: np.ndarray, target: np.ndarray, shared: np.ndarray) -> np.n
 
 
 def zoom(matrix: np.ndarray) -> float:
+    """The scale of a (2, 3) transform."""
     return float(np.sqrt(np.linalg.det(matrix[:, :2])))
 
 

@@ -69,7 +69,7 @@ def _encoded(
 
     start, last_tick, next_sample = origin(container), -1, None
     resampler = av.AudioResampler("fltp", "stereo", SAMPLE_RATE)
-    heard = None
+    sound_format = None
     for frame in _frames(container, [picture, *sound]):
         time = max(0.0, (frame.time or 0) - start)
         if isinstance(frame, av.VideoFrame):
@@ -82,10 +82,9 @@ def _encoded(
             shown.pts, shown.time_base = last_tick, TICK
             yield from new_picture.encode(shown)
         elif new_sound:
-            if heard != (heard := (frame.format.name, frame.layout.name, frame.sample_rate)):
-                resampler = av.AudioResampler(
-                    "fltp", "stereo", SAMPLE_RATE
-                )  # tapes change their sound midway
+            if sound_format != (sound_format := (frame.format.name, frame.layout.name, frame.sample_rate)):
+                # Tapes change their sound format midway.
+                resampler = av.AudioResampler("fltp", "stereo", SAMPLE_RATE)
             next_sample = round(time * SAMPLE_RATE) if next_sample is None else next_sample
             for part in resampler.resample(frame):
                 part.pts, part.time_base = next_sample, Fraction(1, SAMPLE_RATE)

@@ -11,7 +11,8 @@ from famgui.media.video.container import packet_time, packets, picture_stream, s
 
 HEAD_BYTES = 16_000_000  # a video with less is read whole
 SOUND_PACKETS = 200
-PROBE_SECONDS, INTERLEAVED_SECONDS = 0.5, 0.5  # of sound; and by which one track may run ahead of another
+PROBE_SECONDS = 0.5  # of sound at each probe
+INTERLEAVED_SECONDS = 0.5  # by which one track may run ahead of another
 PROBES, PROBE_BYTES = 24, 250_000
 TAIL_BYTES = 8_000_000
 

@@ -25,7 +25,6 @@ _ENCODERS = tuple(
         ),
     )
 )
-_JPEG_MARKER = re.compile(rb"\xff[\xc0-\xcf\xd8-\xfe]")
 # The order of fields, the colour model and the colour profile.
 _NEEDED_SEGMENTS = (b"AVI1", b"JFIF\0", b"\0\0\0\0mjpg", b"Adobe", jpeg.ICC)
 
@@ -74,7 +73,7 @@ def _number_at(data: bytes, start: int) -> tuple[int, int]:
 def jpeg_tags(frame: bytes) -> Iterator[tuple[int, int]]:
     """The start and end of all in an MJPEG frame that is not its picture. A frame may hold two fields."""
     position = 0
-    while found := _JPEG_MARKER.search(frame, position):
+    while found := jpeg.ANY_MARKER.search(frame, position):
         position = found.end()
         if found[0] == jpeg.END:
             following = frame.find(jpeg.START + b"\xff", position)

@@ -8,7 +8,7 @@ import numpy as np
 from av.video.reformatter import Colorspace, VideoReformatter
 
 from famgui.media.orientation import oriented, swaps_sides
-from famgui.media.thumbnails import halved
+from famgui.media.thumbnails import smallest_halving
 from famgui.media.tone import HLG, PQ, tone_mapped
 
 WIDEST_PIXEL = 3  # a stated pixel shape beyond this, either way, is a fault in the file
@@ -69,7 +69,7 @@ class DecodedFrame:
         self._halvings: list[np.ndarray] = []
 
     def pixels(self, longest_side: int) -> np.ndarray:
-        """The array is shared between calls and must not be changed."""
+        """(height, width, 3) RGB bytes, which are shared between calls and must not be changed."""
         wanted = max(1, min(longest_side, max(self.size)))
         if not self._halvings or max(self._halvings[0].shape[:2]) < wanted:
             halvings = (max(self.size) // wanted).bit_length() - 1
@@ -79,10 +79,7 @@ class DecodedFrame:
     def reduced(self, longest_side: float) -> np.ndarray:
         if not self._halvings:
             self.pixels(round(longest_side))
-        levels = self._halvings
-        while max(levels[-1].shape[:2]) >= 2 * longest_side and min(levels[-1].shape[:2]) >= 2:
-            levels.append(halved(levels[-1]))
-        return next((level for level in reversed(levels) if max(level.shape[:2]) >= longest_side), levels[0])
+        return smallest_halving(self._halvings, longest_side)
 
 
 def _orientation(frame: av.VideoFrame) -> int:

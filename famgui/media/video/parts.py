@@ -1,15 +1,15 @@
-"""Takes a video apart into its tracks, each named by all of its encoded bytes."""
+"""Takes a video apart into its tracks, each as a digest of all of its encoded bytes."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 import xxhash
 
+from famgui.media.heif import XMP_UUID
 from famgui.media.video.container import open_container
 
 MOST_UNEXPLAINED = 2**17  # bytes that may go to its tags and its index
 INDEX_BYTES = 40  # that the index may take for each packet, besides
-_XMP_BOX = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 
 
 def video_parts(path: Path) -> list[bytes] | None:
@@ -40,5 +40,5 @@ def _other_boxes(path: Path) -> Iterator[bytes]:
                 if rest < 0:
                     return
                 file.seek(rest, 1)
-            elif not (body := file.read(min(rest, 2**30) if rest >= 0 else -1)).startswith(_XMP_BOX):
+            elif not (body := file.read(min(rest, 2**30) if rest >= 0 else -1)).startswith(XMP_UUID):
                 yield xxhash.xxh3_128_digest(head + body)

@@ -34,7 +34,7 @@ SHORTEST = 0.04  # seconds: one frame
 
 
 class Video:
-    """Must not be shared between threads, and serves one of its readings at a time."""
+    """Must not be shared between threads, and only one of its methods may be reading at a time."""
 
     def __init__(self, source: Path | str | BinaryIO, container: InputContainer) -> None:
         self._source, self._container = source, container
@@ -67,7 +67,7 @@ class Video:
         return self._digest
 
     def samples(self, after: float | None = None) -> Iterator[DecodedFrame | float]:
-        """About one frame a second. The numbers between them are the time that reading has reached."""
+        """About one frame a second. Between frames it yields the time reached, so the caller can pause."""
         with self._rewound() as container:
             stream = picture_stream(container)
             if after is not None:

@@ -27,7 +27,7 @@ class Run(NamedTuple):
     packets: Sequence[av.Packet | None]  # None, at the very end, drains the decoder
     start: float
     end: float
-    is_whole: bool
+    is_whole: bool  # from one keyframe to the next, so that only its keyframe need be decoded
 
 
 def sample(

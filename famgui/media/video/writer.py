@@ -13,6 +13,7 @@ from famgui.domain.box import ORIENTATION_OF_TURNS
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.picture import Metadata
 from famgui.i18n import _
+from famgui.media.heif import XMP_UUID, box
 from famgui.media.orientation import combined
 from famgui.media.video import trims
 from famgui.media.video.container import open_container, packets, picture_stream
@@ -21,7 +22,6 @@ from famgui.media.video.frames import ORIENTATION_OF_MATRIX
 from famgui.media.video.reader import open_video
 from famgui.media.video.tags import APPLE
 
-XMP_BOX = b"uuid" + bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 _MUXER_OF_FORMAT = {"mov": "mp4", "mpeg": "vob", "mpegvideo": "mpeg2video"}
 # Other codecs, such as those of early phones and cameras, need QuickTime's own form of MP4.
 _MP4_CODECS = frozenset(
@@ -51,7 +51,7 @@ def copy_video(
     if xmp is None or muxer not in ("mp4", "mov"):
         return False
     with dest.open("ab") as file:
-        file.write((4 + len(XMP_BOX) + len(xmp)).to_bytes(4) + XMP_BOX + xmp)
+        file.write(box(b"uuid", XMP_UUID + xmp))
     return True
 
 

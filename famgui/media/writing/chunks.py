@@ -6,11 +6,11 @@ Exiv2 is not used to write them: it passes on chunks that it does not know, and 
 import struct
 import zlib
 
-from famgui.media import gif, png
-from famgui.media.heif import boxes
+from famgui.media import gif, jxl, png
+from famgui.media.heif import box, boxes
+from famgui.media.parts import webp_chunks
 from famgui.media.writing import exif, iptc
 from famgui.media.writing.changes import Changes
-from famgui.media.writing.heif import box
 
 # The picture, its colours and its animation.
 _PNG_NEEDED = frozenset(
@@ -23,7 +23,6 @@ _PNG_DATES = (b"Creation Time", b"create-date", b"modify-date", b"date:", b"exif
 _PNG_CAPTIONS = (b"Description", b"Title")
 _WEBP_NEEDED = frozenset({b"VP8X", b"ICCP", b"ANIM", b"ANMF", b"ALPH", b"VP8 ", b"VP8L"})
 _WEBP_HAS_XMP, _WEBP_HAS_EXIF, _WEBP_HAS_ALPHA = 0x04, 0x08, 0x10
-_JXL_SIGNATURE = b"\0\0\0\x0cJXL \r\n\x87\n"
 _EXIF_PREFIX = b"Exif\0\0"
 
 
@@ -64,20 +63,14 @@ def _png_chunk(kind: bytes, body: bytes) -> bytes:
     return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
 
 
-def is_webp(data: bytes) -> bool:
-    return data.startswith(b"RIFF") and data[8:12] == b"WEBP"
-
-
 def webp_rewritten(data: bytes, changes: Changes, size: tuple[int, int]) -> bytes:
-    end, position, chunks, old_exif = 8 + int.from_bytes(data[4:8], "little"), 12, [], b""
-    while position < end:
-        kind, length = struct.unpack_from("<4sI", data, position)
-        body = data[position + 8 : position + 8 + length]
+    end, chunks, old_exif = 8 + int.from_bytes(data[4:8], "little"), [], b""
+    for kind, chunk in webp_chunks(data):
+        body = chunk[8:]
         if kind == b"EXIF":
             old_exif = body.removeprefix(_EXIF_PREFIX)
         elif kind in _WEBP_NEEDED or (changes.complete and kind != b"XMP "):
             chunks.append((kind, body))
-        position += 8 + length + length % 2
     flags = _WEBP_HAS_XMP
     if block := exif.edited_block(old_exif, changes):
         chunks.append((b"EXIF", block))
@@ -121,9 +114,7 @@ def bmp_trimmed(data: bytes) -> bytes:
 
 def jxl_rewritten(data: bytes, changes: Changes) -> bytes:
     """For a default copy. The data for rebuilding an original JPEG goes too, as it holds metadata."""
-    parts = (
-        list(boxes(memoryview(data))) if data.startswith(_JXL_SIGNATURE) else [(b"jxlc", memoryview(data))]
-    )
+    parts = list(boxes(memoryview(data))) if data.startswith(jxl.CONTAINER) else [(b"jxlc", memoryview(data))]
     old_exif = next(
         (bytes(body[4 + int.from_bytes(body[:4]) :]) for kind, body in parts if kind == b"Exif"), b""
     )
@@ -132,4 +123,4 @@ def jxl_rewritten(data: bytes, changes: Changes) -> bytes:
         new.append(box(b"Exif", bytes(4) + block))
     level = [box(kind, body) for kind, body in parts if kind == b"jxll"]
     picture = [box(kind, body) for kind, body in parts if kind in (b"jxlc", b"jxlp")]
-    return b"".join([_JXL_SIGNATURE, box(b"ftyp", b"jxl \0\0\0\0jxl "), *level, *new, *picture])
+    return b"".join([jxl.CONTAINER, box(b"ftyp", b"jxl \0\0\0\0jxl "), *level, *new, *picture])

@@ -18,6 +18,7 @@ from famgui.media.decoders import RawDecoder, refusing_damage
 from famgui.media.embedded import Embedded
 from famgui.media.metadata import gather
 from famgui.media.orientation import combined
+from famgui.media.parts import is_webp
 from famgui.media.pictures import open_picture, read_file
 from famgui.media.positions import exif_position, xmp_coordinate
 from famgui.media.regions import Frame
@@ -81,7 +82,7 @@ class _Original:
             data = jpeg_writer.rewritten(data, changes)
         elif data.startswith(png.SIGNATURE):
             data = chunks.png_rewritten(data, changes)
-        elif chunks.is_webp(data):
+        elif is_webp(data):
             data = chunks.webp_rewritten(data, changes, self._frame.stored_size)
         elif jxl.is_jxl(data) and not (turns or complete):
             data = chunks.jxl_rewritten(data, changes)
@@ -177,9 +178,8 @@ class _Original:
         taken = self._item.taken
         if not taken:
             return self._item.date_corrected
-        stamp = f"{taken.year:04}:{taken:%m:%d %H:%M:%S}"
         is_exact = self._item.precision is Precision.SECOND
-        return not is_exact or self._embedded.text("Exif.Photo.DateTimeOriginal") != stamp
+        return not is_exact or self._embedded.text("Exif.Photo.DateTimeOriginal") != exif.date_text(taken)
 
     def _has_plain_exif(self) -> bool:
         return jpeg.is_jpeg(self._data) or (heif.is_heif(self._data) and not self._is_raw)

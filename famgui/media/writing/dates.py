@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from famgui.domain.dates import Precision
 from famgui.domain.exports import ExportItem
-from famgui.media.writing.packet import CIRCA, DATES, TAKEN, Packet
+from famgui.media.writing.packet import CIRCA, DATES, Packet
+from famgui.media.xmp import TAKEN
 
 UNKNOWN = "XXXX"
 SPRING = 21  # ISO 8601-2 numbers the seasons from here

@@ -3,6 +3,7 @@
 import re
 import struct
 from contextlib import suppress
+from datetime import datetime
 
 from famgui.media.tiff import (
     BYTE,
@@ -130,9 +131,12 @@ def _edit_directory(tiff: Tiff, pointer: int, changes: Changes) -> None:
     tiff.update(pointer, {tag: field for tag, field in new.items() if tag in fields})
 
 
+def date_text(taken: datetime) -> str:
+    return f"{taken.year:04}:{taken:%m:%d %H:%M:%S}"
+
+
 def _date(changes: Changes) -> Field | None:
-    taken = changes.exact_date
-    return text_field(f"{taken.year:04}:{taken:%m:%d %H:%M:%S}") if taken else None
+    return text_field(date_text(changes.exact_date)) if changes.exact_date else None
 
 
 def _angle(tiff: Tiff, degrees: float) -> Field:

@@ -6,24 +6,20 @@ from collections.abc import Iterator
 
 from famgui.domain.box import ORIENTATION_OF_TURNS
 from famgui.media import heif
-from famgui.media.heif import Items, boxes, numbers
+from famgui.media.heif import TURNS, Items, Property, Reference, box, boxes
 from famgui.media.orientation import combined
 from famgui.media.writing import exif
 from famgui.media.writing.changes import Changes
 
-Property = tuple[bytes, bytes, bool]  # its type, its content, and whether a decoder must understand it
-Reference = tuple[bytes, int, list[int]]  # its type, the item that refers, and those referred to
-
 _XMP_TYPE = b"mime\0application/rdf+xml\0"
 _EXIF_TYPE, _EXIF_PREFIX = b"Exif\0", b"\0\0\0\x06Exif\0\0"
 _ALPHA = (b"auxiliary:alpha", b"hevc:2015:auxid:1\0")
-_TURNS = (b"irot", b"imir")
 # Size, coding, colours and cropping. Others hold dates, descriptions and the camera's pose.
 _NEEDED = frozenset(
     {b"ispe", b"hvcC", b"av1C", b"colr", b"pixi", b"clap", b"pasp", b"auxC", b"clli", b"mdcv"}
 )
 _REBUILT = frozenset({b"ftyp", b"meta", b"mdat", b"free"})
-_IN_INDEX = 1  # the way of storing an item that grids use, as against in the media data
+_IN_INDEX = 1  # the construction method of an item that lies in `idat`, as grids do, and not in `mdat`
 
 
 def can_rewrite(data: bytes, changes: Changes) -> bool:
@@ -35,13 +31,13 @@ def can_rewrite(data: bytes, changes: Changes) -> bool:
 def rewritten(data: bytes, changes: Changes, turns: int) -> bytes:
     """A default copy has only the picture and its transparency: no thumbnail, depth map or gain map."""
     items = heif.items_of(data)
-    properties, references = _properties(items), list(_references(items))
+    properties, references = dict(items.all_properties), items.all_references
     if changes.complete:
         kept = set(items.types) - {*items.about_main(b"Exif"), *items.xmp()}
     else:
         kept = _picture_items(items.main, properties, references)
         properties = {
-            item: [each for each in listed if each[0] in _NEEDED or each[0] in _TURNS or each[2]]
+            item: [each for each in listed if each[0] in _NEEDED or each[0] in TURNS or each[2]]
             for item, listed in properties.items()
         }
     if turns:
@@ -74,10 +70,6 @@ def rewritten(data: bytes, changes: Changes, turns: int) -> bytes:
     return _assembled(data, meta, contents, changes.complete)
 
 
-def box(kind: bytes, body: bytes | memoryview) -> bytes:
-    return struct.pack(">I4s", len(body) + 8, kind) + body
-
-
 def _assembled(
     data: bytes, meta: dict[bytes, bytes], contents: dict[int, tuple[int, bytes]], complete: bool
 ) -> bytes:
@@ -88,7 +80,7 @@ def _assembled(
         meta[b"idat"] = stored
 
     def index(media_start: int) -> bytes:
-        rows, offsets = [], [media_start, 0]  # by the way of storing
+        rows, offsets = [], [media_start, 0]  # by construction method
         for item, (method, content) in contents.items():
             rows.append(struct.pack(">HHHHII", item, method, 0, 1, offsets[method], len(content)))
             offsets[method] += len(content)
@@ -122,13 +114,7 @@ def _turned(properties: list[Property], turns: int) -> list[Property]:
     """The container decides how a picture lies: first by a turn, then by a mirroring."""
 
     def orientation(steps: list[Property]) -> int:
-        return combined(
-            *(
-                ORIENTATION_OF_TURNS[-body[0] % 4] if kind == b"irot" else (4, 2)[body[0] & 1]
-                for kind, body, _essential in steps
-                if kind in _TURNS
-            )
-        )
+        return heif.orientation_of(step[:2] for step in steps) or 1
 
     wanted = combined(orientation(properties), ORIENTATION_OF_TURNS[turns])
     choices = (
@@ -137,7 +123,7 @@ def _turned(properties: list[Property], turns: int) -> list[Property]:
         for angle in range(4)
     )
     steps = next(choice for choice in choices if orientation(choice) == wanted)
-    return [each for each in properties if each[0] not in _TURNS] + steps
+    return [each for each in properties if each[0] not in TURNS] + steps
 
 
 def _entries(items: Items, complete: bool) -> Iterator[tuple[int, bytes]]:
@@ -152,26 +138,6 @@ def _content(data: bytes, items: Items, item: int) -> tuple[int, bytes]:
     method, pieces = items.locations.get(item, (0, []))
     source = (data, items.meta.get(b"idat", b""))[method]
     return method, b"".join(source[offset : offset + length if length else None] for offset, length in pieces)
-
-
-def _references(items: Items) -> Iterator[Reference]:
-    table = memoryview(items.meta.get(b"iref", bytes(4)))
-    size = 4 if table[0] else 2
-    for kind, body in boxes(table[4:]):
-        yield kind, int.from_bytes(body[:size]), numbers(body[size + 2 :], size)
-
-
-def _properties(items: Items) -> dict[int, list[Property]]:
-    tables = dict(boxes(memoryview(items.meta[b"iprp"])))
-    listed, links = [(kind, bytes(body)) for kind, body in boxes(tables[b"ipco"])], tables[b"ipma"]
-    id_size, link_size = (4 if links[0] else 2), (2 if links[3] & 1 else 1)
-    essential, position, properties = 1 << 8 * link_size - 1, 8, {}
-    while position < len(links):
-        item, start = int.from_bytes(links[position : position + id_size]), position + id_size + 1
-        position = start + links[start - 1] * link_size
-        found = (divmod(number, essential) for number in numbers(links[start:position], link_size))
-        properties[item] = [(*listed[index - 1], bool(flag)) for flag, index in found if index]
-    return properties
 
 
 def _property_tables(properties: dict[int, list[Property]]) -> bytes:

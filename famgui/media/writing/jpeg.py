@@ -1,18 +1,16 @@
 """A JPEG file with new metadata around the same compressed picture."""
 
-import re
 from collections.abc import Iterator
 
 from famgui.media import jpeg
-from famgui.media.jpeg import APP0, APP1, APP2, APP13, COMMENT, Segment
+from famgui.media.jpeg import APP0, APP1, APP2, APP13, APP14, COMMENT, PHOTOSHOP, Segment
 from famgui.media.writing import exif, iptc
 from famgui.media.writing.changes import Changes
 from famgui.media.writing.in_place import without_names
 
-APP12, APP14 = 0xEC, 0xEE  # Photoshop's comments for the web, and Adobe's note of the colour model
-_EXIF, _PHOTOSHOP = jpeg.EXIF + b"\0", b"Photoshop 3.0\0"
-_JFIF_FIELDS, _ADOBE_FIELDS = 12, 12  # bytes, after which a thumbnail or anything else may follow
-_MARKER = re.compile(rb"\xff[\xc0-\xcf\xd8-\xfe]")
+APP12 = 0xEC  # Photoshop's comments for the web
+_EXIF = jpeg.EXIF + b"\0"
+_JFIF_FIELDS = 12  # bytes, after which a thumbnail may follow
 
 
 def rewritten(data: bytes, changes: Changes) -> bytes:
@@ -21,10 +19,10 @@ def rewritten(data: bytes, changes: Changes) -> bytes:
     block = exif.edited_block(old_exif, changes, jpeg.MAX_PAYLOAD - len(_EXIF))
     new = [Segment(APP1, _EXIF + block)] if block else []
     new += changes.xmp.jpeg_segments()
-    if changes.complete and (resources := b"".join(header.payloads(APP13, _PHOTOSHOP))):
-        resources, room = iptc.edited_resources(resources, changes), jpeg.MAX_PAYLOAD - len(_PHOTOSHOP)
+    if changes.complete and (resources := b"".join(header.payloads(APP13, PHOTOSHOP))):
+        resources, room = iptc.edited_resources(resources, changes), jpeg.MAX_PAYLOAD - len(PHOTOSHOP)
         new += [
-            Segment(APP13, _PHOTOSHOP + resources[at : at + room]) for at in range(0, len(resources), room)
+            Segment(APP13, PHOTOSHOP + resources[at : at + room]) for at in range(0, len(resources), room)
         ]
     kept = list(_all_but_metadata(header, changes) if changes.complete else _needed(header))
     first = [segment for segment in kept if segment.marker == APP0]
@@ -43,7 +41,7 @@ def rewritten(data: bytes, changes: Changes) -> bytes:
 
 def _all_but_metadata(header: jpeg.Header, changes: Changes) -> Iterator[Segment]:
     for segment in header.segments:
-        is_replaced = segment.is_xmp or segment.is_a(APP1, jpeg.EXIF) or segment.is_a(APP13, _PHOTOSHOP)
+        is_replaced = segment.is_xmp or segment.is_a(APP1, jpeg.EXIF) or segment.is_a(APP13, PHOTOSHOP)
         is_text = segment.marker in (COMMENT, APP12)
         if not is_replaced and not (is_text and changes.withheld.is_in_bytes(segment.payload)):
             yield segment
@@ -55,7 +53,7 @@ def _needed(header: jpeg.Header) -> Iterator[Segment]:
         if segment.is_a(APP0, b"JFIF\0"):
             yield Segment(APP0, segment.payload[:_JFIF_FIELDS] + bytes(2))
         elif segment.is_a(APP14, b"Adobe"):
-            yield Segment(APP14, segment.payload[:_ADOBE_FIELDS])
+            yield Segment(APP14, segment.payload[: jpeg.ADOBE_BYTES])
         elif segment.marker < APP0 or segment.is_a(APP2, jpeg.ICC):
             yield segment
 
@@ -63,7 +61,7 @@ def _needed(header: jpeg.Header) -> Iterator[Segment]:
 def _scans(data: bytes, position: int) -> Iterator[memoryview]:
     """The first picture, without any metadata between its scans or anything after it."""
     view = memoryview(data)
-    while found := _MARKER.search(data, position):
+    while found := jpeg.ANY_MARKER.search(data, position):
         yield view[position : found.start()]
         if found[0] in (jpeg.END, jpeg.START):
             return

@@ -8,7 +8,7 @@ from lxml import etree
 from famgui.domain.withheld import Withheld
 from famgui.media import jpeg
 from famgui.media.text import Element, writable
-from famgui.media.xmp import DESCRIPTION, ITEM, LANGUAGE, NAMESPACES, Node, tag
+from famgui.media.xmp import DESCRIPTION, ITEM, LANGUAGE, NAMESPACES, TAKEN, Node, tag
 
 Fields = dict[str, "str | Fields"]
 LONGEST_WORD = 1000  # a longer run without spaces is an encoded picture, in which any name may occur
@@ -17,7 +17,6 @@ _CLOSING = b'\n<?xpacket end="w"?>'
 _ABOUT, _PARSE_TYPE, _HAS_EXTENSION = map(tag, ("rdf:about", "rdf:parseType", "xmpNote:HasExtendedXMP"))
 _STAYING = (_ABOUT, _HAS_EXTENSION)
 _VALUES = ".//text()|.//@*[local-name() != 'lang' and local-name() != 'parseType']"
-TAKEN = ("exif:DateTimeOriginal", "photoshop:DateCreated", "xmp:CreateDate")
 DEFAULT_LANGUAGE = "x-default"
 CAPTIONS = ("dc:description", "tiff:ImageDescription")  # Immich prefers the second
 CIRCA = "Iptc4xmpExt:CircaDateCreated"

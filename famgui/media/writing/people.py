@@ -7,7 +7,7 @@ from famgui.domain.box import Box
 from famgui.domain.exports import ExportTag
 from famgui.domain.text import name_key
 from famgui.i18n import _
-from famgui.media.regions import Frame, names_in
+from famgui.media.regions import NO_FRAME, Frame, names_in
 from famgui.media.writing.packet import Fields, Packet
 from famgui.media.xmp import Node
 
@@ -20,7 +20,7 @@ KeywordPath = tuple[str, ...]  # such as ("Places", "Oslo")
 
 def drop_people(packet: Packet, but: Set[str] = frozenset()) -> set[str]:
     """Takes them out of every tool's regions and keywords, and returns their `name_key`s."""
-    gone = {name_key(tag.name) for tag in names_in(packet.node, Frame(1, (1, 1)), [])} - but
+    gone = {name_key(tag.name) for tag in names_in(packet.node, NO_FRAME, [])} - but
 
     def names_one(text: str) -> bool:
         """As a name, as the end of a keyword path, or inside the XML that ACDSee keeps its categories in."""

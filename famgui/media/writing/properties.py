@@ -9,9 +9,9 @@ from famgui.domain.text import name_key
 from famgui.domain.withheld import Withheld
 from famgui.media.regions import is_face
 from famgui.media.text import Element
-from famgui.media.writing.packet import CAPTIONS, TAKEN, Packet, namespace_of
+from famgui.media.writing.packet import CAPTIONS, Packet, namespace_of
 from famgui.media.writing.people import HIERARCHIES, drop_people, write_keywords
-from famgui.media.xmp import DESCRIPTION, NAMESPACES, Node, parse_xmp, tag
+from famgui.media.xmp import DESCRIPTION, NAMESPACES, TAKEN, Node, parse_xmp, tag
 
 _WORDS = ("dc:title", "dc:description", "dc:subject", "dc:creator", "dc:rights", "photoshop:Headline")
 _MARKS = ("xmp:Rating", "xmp:Label", "mwg-rs:Regions", "Iptc4xmpExt:PersonInImage")

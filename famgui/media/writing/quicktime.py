@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from famgui.domain.withheld import Withheld
+from famgui.media.heif import box
 from famgui.media.video.mentions import is_in_tag
 from famgui.media.video.writer import display_matrix
 
@@ -57,11 +58,11 @@ def _edited(kind: bytes, body: bytes, edits: Edits, zone: timedelta) -> bytes | 
     if kind in _PARENTS:
         flags = 4 if kind == b"meta" and body[4:8] != b"hdlr" else 0  # MP4's has them, and QuickTime's not
         inner = body[flags:]
-        old = [(name, inner[start:end]) for name, _box, start, end in _boxes(io.BytesIO(inner))]
+        old = [(name, inner[start:end]) for name, _head, start, end in _boxes(io.BytesIO(inner))]
         new = [(name, _edited(name, data, edits, zone)) for name, data in old]
         if new == old:
             return body
-        return body[:flags] + b"".join(_box(name, data) for name, data in new if data is not None)
+        return body[:flags] + b"".join(box(name, data) for name, data in new if data is not None)
     if kind in _HEADERS:
         return _header(kind, body, edits, zone)
     if kind in _STRUCTURE:
@@ -110,15 +111,11 @@ def _boxes(file: BinaryIO) -> Iterator[tuple[bytes, int, int, int]]:
         start = end
 
 
-def _box(kind: bytes, body: bytes) -> bytes:
-    return (8 + len(body)).to_bytes(4) + kind + body
-
-
 def _padded(kind: bytes, body: bytes | None, size: int) -> bytes:
     """A `free` box takes up the room that was gained, since the index holds places in the file."""
-    box = b"" if body is None else _box(kind, body)
-    if not (room := size - len(box)):
-        return box
+    whole = b"" if body is None else box(kind, body)
+    if not (room := size - len(whole)):
+        return whole
     if room < 8:  # only the zeros that may end a list of tags have gone
-        return _box(kind, (body or b"") + bytes(room))
-    return box + _box(b"free", bytes(room - 8))
+        return box(kind, (body or b"") + bytes(room))
+    return whole + box(b"free", bytes(room - 8))

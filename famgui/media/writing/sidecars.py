@@ -17,14 +17,14 @@ from famgui.media.embedded import Embedded
 from famgui.media.metadata import gather, read_video_metadata, xmp_metadata
 from famgui.media.pairing import folded
 from famgui.media.pictures import open_picture, read_file
-from famgui.media.regions import NO_NAME, Frame, is_face, names_in, number
+from famgui.media.regions import NO_FRAME, NO_NAME, Frame, is_face, names_in, number
 from famgui.media.text import read_sidecar, writable
 from famgui.media.video.reader import open_video
-from famgui.media.walk import PICTURE_SUFFIXES, VIDEO_SUFFIXES, FoundFile, suffix_of
+from famgui.media.walk import MEDIA_SUFFIXES, FoundFile, suffix_of
 from famgui.media.writing.dates import write_date
-from famgui.media.writing.packet import CAPTIONS, CIRCA, TAKEN, Packet
+from famgui.media.writing.packet import CAPTIONS, CIRCA, Packet
 from famgui.media.writing.people import drop_people, write_keywords, write_people
-from famgui.media.xmp import Node, parse_xmp
+from famgui.media.xmp import TAKEN, Node, parse_xmp
 
 USUAL_HEADER = 256 * 1024
 SAME_FACE_OVERLAP = 0.3  # tools draw a face's box tighter or looser than famgui does
@@ -36,8 +36,7 @@ Captions = dict[str, dict[str, str]]  # by field, then by language
 
 def count_stems(folder: Path) -> Counter[str]:
     """How many photos and videos have each name before the suffix."""
-    media = PICTURE_SUFFIXES | VIDEO_SUFFIXES
-    return Counter(folded(path.stem) for path in folder.iterdir() if suffix_of(path.name) in media)
+    return Counter(folded(path.stem) for path in folder.iterdir() if suffix_of(path.name) in MEDIA_SUFFIXES)
 
 
 def sidecar_path(found: FoundFile, stems: Counter[str]) -> Path:
@@ -64,7 +63,7 @@ class Sidecar:
         """Raises UnreadableFile for a damaged sidecar, which must then be left alone, and OSError."""
         self._found, self._path = found, path
         self._header = None if found.is_video else _header_of(found.path)
-        self._frame = self._header[1] if self._header else Frame(1, (1, 1))
+        self._frame = self._header[1] if self._header else NO_FRAME
         try:
             content = read_sidecar(str(path)) if path.exists() else b""
             self._packet = Packet([parse_xmp(content)] if content.strip() else [])
@@ -151,17 +150,16 @@ class Sidecar:
         width, height = (number(size[f"stDim:{side}"].text) for side in "wh")
         is_stale = False
         is_any_kept = any(map(keeps, regions["mwg-rs:Regions"]["mwg-rs:RegionList"]))
-        if (
-            is_any_kept and 1 <= width < math.inf and 1 <= height < math.inf
-        ):  # their boxes belong to this size
-            is_stale = not frame.has_shape(width, height)  # and a new box would be misread with it
+        # Kept boxes belong to the stated size. If the picture was cropped since, no new box can join them.
+        if is_any_kept and 1 <= width < math.inf and 1 <= height < math.inf:
+            is_stale = not frame.has_shape(width, height)
             frame = Frame.of_stored(frame.orientation, (round(width), round(height)))
         new = [replace(tag, box=None) if is_stale or tag.name in right else tag for tag in tags]
         write_people(self._packet, new, frame, turns, keeps)
 
 
 def _caption_in(xmp: Node) -> str | None:
-    caption = xmp_metadata(xmp, Frame(1, (1, 1)), []).caption
+    caption = xmp_metadata(xmp, NO_FRAME, []).caption
     return caption and writable(caption).replace("\r\n", "\n").strip()
 
 

@@ -36,13 +36,12 @@ def rotation() -> np.ndarray:
     return (first @ second.T).astype(np.float32)
 
 
-def reading(layer: Affine, norm: Affine) -> Affine:
+def with_rotated_input(layer: Affine, norm: Affine) -> Affine:
     """The layer for rotated, `normalised` tokens, with the normalisation's gain and bias folded in."""
     return Affine((layer.weight * norm.weight) @ rotation(), layer.bias + layer.weight @ norm.bias)
 
 
-def writing(layer: Affine) -> Affine:
-    """The layer with its output rotated."""
+def with_rotated_output(layer: Affine) -> Affine:
     return Affine(rotation().T @ layer.weight, layer.bias @ rotation())
 
 

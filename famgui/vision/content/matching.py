@@ -12,16 +12,16 @@ RECORD = np.dtype([("topic", "u1"), ("appeal", "u1"), ("scale", "<f4"), ("embedd
 
 
 class Thresholds(NamedTuple):
-    """In cosines. One threshold for both jobs would keep out absent things only by missing most dogs."""
+    """In cosines. The best photo decides whether anything matches; a lower bar then picks the others."""
 
-    present: float  # unless the best photo reaches this, the library does not show the thing
-    allowance: float  # less this much of the text's ordinariness: a beach needs less proof than a camel
-    floor: float  # other photos then need this,
-    share: float  # and this much of the best one's lead over it
+    present: float  # the best photo must reach this, or nothing matches
+    allowance: float  # times the text's ordinariness, lowers `present`: beaches are likelier than camels
+    floor: float  # other photos must reach `floor + share * (best - floor)`
+    share: float
 
 
 THRESHOLDS = Thresholds(0.466, 0.523, 0.0, 0.6)  # fitted by benchmarks/content.py
-# No sentence is ordinary, yet nearly all true ones reach the upper end. Below the lower, chance decides.
+# Bounds on what the best photo must reach. Nearly all true sentences reach the upper; chance, the lower.
 REQUIRED_RANGE = 0.06, 0.085
 # Chosen by looking at the weakest photos of each topic. A dress is easily taken for a costume.
 LEAST_FOR_A_PLAIN_TOPIC, LEAST_FOR_AN_OCCASION = 0.05, 0.075

@@ -32,17 +32,17 @@ def _attend(
     name = f"encoder.layers.{depth}"
     parts = [weights.layer(f"{name}.self_attn.{part}_proj") for part in "qkv"]
     joined = Affine(*map(np.concatenate, zip(*parts, strict=True)))
-    projection = layers.reading(joined, weights.layer(f"{name}.layer_norm1"))
+    projection = layers.with_rotated_input(joined, weights.layer(f"{name}.layer_norm1"))
     queries, keys, values = ops.split(layers.byte_linear(normalised(tokens), projection), 2, 3).outputs()
-    output = layers.writing(weights.layer(f"{name}.self_attn.out_proj"))
+    output = layers.with_rotated_output(weights.layer(f"{name}.self_attn.out_proj"))
     return tokens + layers.scaled_linear(layers.attention(queries, keys, values, sizes), output), keys
 
 
 def _feed_forward(tokens: ov.Node, weights: _Weights, depth: int) -> ov.Node:
     name = f"encoder.layers.{depth}"
-    first = layers.reading(weights.layer(f"{name}.mlp.fc1"), weights.layer(f"{name}.layer_norm2"))
+    first = layers.with_rotated_input(weights.layer(f"{name}.mlp.fc1"), weights.layer(f"{name}.layer_norm2"))
     hidden = ops.gelu(layers.byte_linear(normalised(tokens), first), "TANH")
-    return tokens + layers.mixed_linear(hidden, layers.writing(weights.layer(f"{name}.mlp.fc2")))
+    return tokens + layers.mixed_linear(hidden, layers.with_rotated_output(weights.layer(f"{name}.mlp.fc2")))
 
 
 def _patches(pixels: ov.Node, weights: _Weights) -> ov.Node:
@@ -53,14 +53,14 @@ def _patches(pixels: ov.Node, weights: _Weights) -> ov.Node:
     weight = kernel.transpose(0, 2, 3, 1).reshape(WIDTH, -1)
     # The published network takes values from -1 to 1.
     bias = bias - weight.sum(1) + weights["embeddings.position_embedding.weight"]
-    return linear(patches, layers.writing(Affine(weight / 127.5, bias)))
+    return linear(patches, layers.with_rotated_output(Affine(weight / 127.5, bias)))
 
 
 def _pooled(tokens: ov.Node, sizes: ov.Node, weights: _Weights) -> ov.Node:
     """Attention with one fixed query, so keys and values need not be worked out for each token."""
     stacked = weights["head.attention.in_proj_weight"], weights["head.attention.in_proj_bias"]
     query, key, value = map(Affine, *(np.split(part, 3) for part in stacked))
-    key, value = (layers.reading(part, weights.layer("post_layernorm")) for part in (key, value))
+    key, value = (layers.with_rotated_input(part, weights.layer("post_layernorm")) for part in (key, value))
     probe = (query.weight @ weights["head.probe"].ravel() + query.bias) / np.sqrt(HEAD_WIDTH)
     by_head = HEADS, HEAD_WIDTH, WIDTH
     sought = np.einsum("hd,hdw->hw", probe.reshape(HEADS, -1), key.weight.reshape(by_head))
@@ -100,5 +100,5 @@ def text_tower(file: Path) -> ov.Model:
         if depth == DEPTH - 1:
             tokens = ops.gather(tokens, [TEXT_LENGTH - 1], 1)  # only the last token is read
         tokens = _feed_forward(tokens, weights, depth)
-    head = layers.reading(weights.layer("head"), weights.layer("final_layer_norm"))
+    head = layers.with_rotated_input(weights.layer("head"), weights.layer("final_layer_norm"))
     return ov.Model([linear(normalised(tokens), head)], [ids])
