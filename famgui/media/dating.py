@@ -76,16 +76,12 @@ class StatedDates:
             return correction, DateSource.CORRECTED if correction.moment else None
         if first.moment is None:
             return first, None
-        # A date in UTC is sure of the day, and a phone's file name of the local time.
+        # Takeout's time is in UTC, so a phone's file name that agrees with it gives the local time better.
         name, saved = (dates.get(other, [None])[0] for other in (Origin.NAME, Origin.SAVED))
         if origin is Origin.TAKEOUT and not position and name and name.precision is Precision.SECOND:
             return (name if _agree(name, first, ZONES_APART) else first), source
-        if (
-            origin is Origin.NAME
-            and saved
-            and first.precision is not Precision.SECOND
-            and _agree(first, saved)
-        ):
+        is_vague_name = origin is Origin.NAME and first.precision is not Precision.SECOND
+        if is_vague_name and saved and _agree(first, saved):
             return saved, source
         return first, source
 

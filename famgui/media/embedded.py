@@ -120,9 +120,8 @@ class Embedded:
             return [packet for packet in heif.xmp_packets(self._data) if packet.strip(b"\0 \n")]
         if jxl.is_jxl(self._data):
             with suppress(struct.error):
-                return [bytes(body) for kind, body in heif.boxes(memoryview(self._data)) if kind == b"xml "][
-                    :1
-                ]
+                boxes = heif.boxes(memoryview(self._data))
+                return [bytes(body) for kind, body in boxes if kind == b"xml "][:1]
         if not self._image:
             return []
         self._image.writeXmpFromPacket(True)

@@ -19,13 +19,7 @@ if TYPE_CHECKING:
 
 _ALPHA = (b"urn:mpeg:hevc:2015:auxid:1\0", b"urn:mpeg:mpegB:cicp:systems:auxiliary:alpha")
 # The shares of red and blue in luma, by H.273's number for the matrix. 2 is unspecified.
-_LUMA_SHARES = {
-    1: (0.2126, 0.0722),
-    2: (0.299, 0.114),
-    5: (0.299, 0.114),
-    6: (0.299, 0.114),
-    9: (0.2627, 0.0593),
-}
+_LUMA_SHARES = {1: (0.2126, 0.0722), 9: (0.2627, 0.0593)} | dict.fromkeys((2, 5, 6), (0.299, 0.114))
 _FULL_RANGE = 2  # FFmpeg's number for it
 
 

@@ -28,6 +28,11 @@ OLDEST_CHILD = 25
 CHILDLESS = 2 / 7  # of the paper's test families are young couples, whom it calls father and mother
 
 
+def fit_one_versus_all(features: np.ndarray, classes: np.ndarray) -> svm.Classifier:
+    each = [svm.fit(features, classes == wanted) for wanted in range(classes.max() + 1)]
+    return svm.Classifier(np.column_stack([it.weights for it in each]), np.array([it.bias for it in each]))
+
+
 def family_photo(rng: np.random.Generator) -> Iterator[tuple[int, float, bool]]:
     """The role, age and gender of each person in one photo of a new family."""
     eldest = -1 if rng.random() < CHILDLESS else rng.uniform(0, OLDEST_CHILD)
@@ -90,9 +95,9 @@ def train(faces: FaceTable, groups: np.ndarray, male: np.ndarray) -> dict[str, n
         for half in (order[::2], order[1::2])
     )
     histograms = role_histograms(*characterisation)
-    role = svm.fit_one_versus_all(classifiers.role_features(photos, histograms), roles)
+    role = fit_one_versus_all(classifiers.role_features(photos, histograms), roles)
     pairs = np.argwhere((photos.photos[:, None] == photos.photos) & ~np.eye(len(roles), dtype=bool))
-    relationship = svm.fit_one_versus_all(
+    relationship = fit_one_versus_all(
         classifiers.relationship_features(photos, pairs), classifiers.RELATIONSHIPS[tuple(roles[pairs].T)]
     )
     outsiders = faces.take(rng.permutation(len(faces))[:OUTSIDERS])

@@ -24,7 +24,7 @@ MAX_TIE_QUESTIONS, MAX_LEAD_TO_ASK = 8, 0.45
 MIN_PARENT_GAP = 10.0
 PLAIN_GENDER = 0.8  # a role is not asked about if the face contradicts its gender this surely
 # The chance from which Review asks about a tie or role that is kept for someone named.
-MIN_CHANCE_TO_DISPUTE = 0.75
+DISPUTED = 0.75
 BEFORE_BIRTH_CONFIDENCE = 0.2
 
 
@@ -120,18 +120,11 @@ def about_kept_ties(
         if tie.first in index and tie.second in index
     }
     # A grandparent must be on one side of the family, but only the user knows on which.
-    wrong |= {
-        tie: MIN_CHANCE_TO_DISPUTE for tie in placing.required if shown.get(tie, 1) < MIN_CHANCE_TO_DISPUTE
-    }
+    wrong |= {tie: DISPUTED for tie in placing.required if shown.get(tie, 1) < DISPUTED}
     best: list[Tie] = []
     for tie in sorted(wrong, key=lambda tie: -wrong[tie]):
         is_new = all(tie.second != other.second for other in best)
-        if (
-            tie.kind is TieKind.PARENT
-            and wrong[tie] >= MIN_CHANCE_TO_DISPUTE
-            and settled & {*tie[1:]}
-            and is_new
-        ):
+        if tie.kind is TieKind.PARENT and wrong[tie] >= DISPUTED and settled & {*tie[1:]} and is_new:
             best.append(tie)
     return [
         Question(
@@ -146,7 +139,7 @@ def about_kept_roles(fresh: Mapping[int, PersonGuess], shown: Mapping[int, Perso
     return [
         Question(QuestionKind.HAS_ROLE, person, role=guess.role, settles=TIE_WORTH * guess.confidence)
         for person, guess in fresh.items()
-        if guess.role and guess.role is not shown[person].role and guess.confidence >= MIN_CHANCE_TO_DISPUTE
+        if guess.role and guess.role is not shown[person].role and guess.confidence >= DISPUTED
     ]
 
 

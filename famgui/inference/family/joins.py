@@ -24,7 +24,7 @@ from famgui.inference.questions import implausible
 
 # Log-odds, by judgement: a stranger among someone's faces is worse than one beside the family.
 JOIN_CAUTION = 0.7
-# The share of `caution` that a join needs too. Its chance is calibrated, so only the cost of a mix is left.
+# A join's log-odds must reach this share of `caution`, for the cost of mixing two people up.
 MIX_COST = 0.4
 # The middle and the rough spread of the albums' "usual span of ages". They only scale features for the fit.
 USUAL_SPAN, SPAN_UNIT = 0.3, 0.2
@@ -78,11 +78,8 @@ def _by_faces(members: Members, smaller: np.ndarray, larger: np.ndarray) -> Feat
     )
     terms, stage = energy.terms(pairs), maturity(members.age)
     # (proposals, members): third people, whom two groups of one person resemble to the same degree.
-    third = (
-        regulars
-        & (np.arange(len(members)) != smaller[:, None])
-        & (np.arange(len(members)) != larger[:, None])
-    )
+    everyone = np.arange(len(members))
+    third = regulars & (everyone != smaller[:, None]) & (everyone != larger[:, None])
     resemblance = (members.resemblance - calibration.unrelated) / calibration.parent_spread
 
     def over_third(values: np.ndarray, usual: float) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Roles: the words for the way from the household in view to each person, and the reasons for them."""
+"""Each person's role, as seen from the household in view, and the reason for it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -66,10 +66,8 @@ class Roles:
         male = dict(own)
         for person in {who for tie in self.kinship.ties if tie.kind is TieKind.PARTNER for who in tie[1:]}:
             theirs = own.get(min(self.kinship.partners[person]), 0.5)
-            fits_man, mine = (
-                SAME_SEX_COUPLES + (1 - 2 * SAME_SEX_COUPLES) * (1 - theirs),
-                own.get(person, 0.5),
-            )
+            fits_man = SAME_SEX_COUPLES + (1 - 2 * SAME_SEX_COUPLES) * (1 - theirs)
+            mine = own.get(person, 0.5)
             male[person] = mine * fits_man / (mine * fits_man + (1 - mine) * (1 - fits_man))
         return male
 
@@ -187,22 +185,14 @@ class Roles:
         members, (parents, children) = self.households.members, self.household
         if generation == CHILD:
             others, sign = self._complete.parents[person] & parents, -1
-            kinds = ReasonKind.YOUNGER_THAN_PARENTS, ReasonKind.SEEN_WITH_PARENTS, ReasonKind.YOUNG_SIBLINGS
+            by_age, by_company = ReasonKind.YOUNGER_THAN_PARENTS, ReasonKind.SEEN_WITH_PARENTS
         elif generation == PARENT:
             others, sign = self._complete.children[person] & children, 1
-            kinds = (
-                ReasonKind.OLDER_THAN_CHILDREN,
-                ReasonKind.SEEN_WITH_CHILDREN,
-                ReasonKind.PARTNER_OF_A_PARENT,
-            )
+            by_age, by_company = ReasonKind.OLDER_THAN_CHILDREN, ReasonKind.SEEN_WITH_CHILDREN
         else:
             others, sign = self._complete.children[person] & parents, 1
-            kinds = (
-                ReasonKind.OLDER_THAN_A_PARENT,
-                ReasonKind.SEEN_WITH_A_PARENT,
-                ReasonKind.PARTNER_OF_A_PARENT,
-            )
-        by_age, by_company, otherwise = kinds
+            by_age, by_company = ReasonKind.OLDER_THAN_A_PARENT, ReasonKind.SEEN_WITH_A_PARENT
+        otherwise = ReasonKind.YOUNG_SIBLINGS if generation == CHILD else ReasonKind.PARTNER_OF_A_PARENT
         own, theirs = members.index[person], [members.index[who] for who in others if who in members.index]
         if not others:
             return RoleReason(otherwise)

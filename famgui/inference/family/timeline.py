@@ -71,10 +71,8 @@ def estimated_years(people: Profiles, members: np.ndarray) -> dict[int, float]:
     if not undated.any() or variance.min() > 1e6:
         return {}
     line, unknown = timeline(people, members, anchored=True), variance[members] > 1e6
-    born[members[unknown]], variance[members[unknown]] = (
-        line.births[unknown],
-        line.covariance.diagonal()[unknown],
-    )
+    born[members[unknown]] = line.births[unknown]
+    variance[members[unknown]] = line.covariance.diagonal()[unknown]
     (ages, age_variances), who = people.face_ages, people.who[undated]
     weights = 1 / (age_variances[undated] + variance[who])
     photos, photo = np.unique(people.faces.photos[people.rows[undated]], return_inverse=True)

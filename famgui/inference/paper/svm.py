@@ -32,10 +32,3 @@ def fit(features: np.ndarray, positive: np.ndarray) -> Classifier:
     return Classifier(
         weights, platt.coef_[0, 0] * svm.intercept_[0] + platt.intercept_[0] - weights @ scaler.mean_
     )
-
-
-def fit_one_versus_all(features: np.ndarray, classes: np.ndarray) -> Classifier:
-    weights, bias = zip(
-        *(fit(features, classes == wanted) for wanted in range(classes.max() + 1)), strict=True
-    )
-    return Classifier(np.column_stack(weights), np.array(bias))

@@ -106,12 +106,8 @@ def _no_keeper() -> str:
 def _only_stated_by(row: CopyRow, keeper: CopyRow) -> copies.Stated:
     """Without what the keeper states too, so that the user can still change or remove that in its file."""
     stated = row.stated
-    for fields in (
-        ("taken", "precision", "date_rank"),
-        ("caption",),
-        ("rating",),
-        ("latitude", "longitude", "place"),
-    ):
+    date, position = ("taken", "precision", "date_rank"), ("latitude", "longitude", "place")
+    for fields in (date, ("caption",), ("rating",), position):
         if all(getattr(stated, name) == getattr(keeper.stated, name) for name in fields):
             stated = stated._replace(**dict.fromkeys(fields))
     kept = json.loads(keeper.stated.keywords or "[]")

@@ -137,11 +137,8 @@ def _conflicts(row: CopyRow, keeper: CopyRow) -> Iterator[str]:
         yield _("Its caption is “{caption}”").format(caption=" ".join(ours.caption.split()))
     if ours.date_rank == theirs.date_rank and ours.taken != theirs.taken and (ours.date_rank or 0) < _BY_NAME:
         yield _("It states another date")
-    shown = (
-        (row.shown_latitude, row.shown_longitude)
-        if theirs.latitude is None
-        else (theirs.latitude, theirs.longitude)
-    )
+    in_library = row.shown_latitude, row.shown_longitude
+    shown = in_library if theirs.latitude is None else (theirs.latitude, theirs.longitude)
     if ours.latitude is not None and not is_same_spot((ours.latitude, ours.longitude), shown):
         yield _("It states another position")
     if row.extra_turns not in (0, keeper.extra_turns) or row.archived != keeper.archived:

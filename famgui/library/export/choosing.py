@@ -58,10 +58,8 @@ def read_items(
         return []
     found, several = photos.read(db, ids), len(folders.paths(db)) > 1
     titles, states = _event_titles(db, found.values()), exports.scanned_states(db, ids)
-    tags, raw_files = (
-        _confirmed_tags(db, found.values(), people_going_out(db) if known is None else known, trusted),
-        exports.raw_files(db, ids),
-    )
+    tags = _confirmed_tags(db, found.values(), people_going_out(db) if known is None else known, trusted)
+    raw_files = exports.raw_files(db, ids)
     return [
         ExportItem(
             source=photo.path,

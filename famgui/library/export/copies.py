@@ -54,22 +54,10 @@ def earlier_jobs(content: ExportContent, entries: Iterable[Entry]) -> list[Job]:
 def _job(item: ExportItem, options: ExportOptions, withheld: Withheld, search: str, prefix: str) -> Job:
     settings = {key: getattr(options, key) for key in ("layout", "size", "jpeg", "complete")}
     folders = _folders(item, options.layout)
-    return Job(
-        item,
-        folders,
-        short_digest(
-            RECIPE,
-            replace(item, source=Path(), raw=None, motion=None, scanned=None),
-            bool(item.raw),
-            bool(item.motion),
-            options,
-            prefix,
-            withheld.key,
-        ),
-        partial(_make, item, options, withheld, folders, prefix),
-        settings | {"search": search, "prefix": prefix},
-        options.size,
-    )
+    pathless = replace(item, source=Path(), raw=None, motion=None, scanned=None)
+    recipe = short_digest(RECIPE, pathless, bool(item.raw), bool(item.motion), options, prefix, withheld.key)
+    make = partial(_make, item, options, withheld, folders, prefix)
+    return Job(item, folders, recipe, make, settings | {"search": search, "prefix": prefix}, options.size)
 
 
 def _folders(item: ExportItem, layout: Layout | None) -> Folders:

@@ -116,11 +116,8 @@ class Exports:
                 look_up=self._look_up,
             )
             roots, directories = folders.paths(db).values(), map(Path, folders.directories(db))
-            identities = (
-                meta.get(db, meta.Key.IDENTITY),
-                *meta.get(db, meta.Key.FORMER_IDENTITIES, "").split(),
-            )
-        library, *former = (short_digest(identity)[:8] for identity in identities)
+            own, earlier = meta.get(db, meta.Key.IDENTITY), meta.get(db, meta.Key.FORMER_IDENTITIES, "")
+        library, *former = (short_digest(identity)[:8] for identity in (own, *earlier.split()))
         originals = Originals(roots, directories, (item.source for item in content.items))
         destination = Destination(
             path.expanduser().resolve(), library, self._receipts, originals, tuple(former)

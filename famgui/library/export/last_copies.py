@@ -71,11 +71,8 @@ class LastCopies:
                 new = self._rewritten(picture, scratch)
             except UnreadableFile:
                 lossy.append(picture)
-                files = {
-                    key: file
-                    for key, file in files.items()
-                    if key.removesuffix(".xmp") not in ("", picture.suffix)
-                }
+                its_own = picture.suffix, picture.suffix + ".xmp", ".xmp", ""
+                files = {key: file for key, file in files.items() if key not in its_own}
                 continue
             if new and not holder_of(picture, [new[picture.suffix]]):
                 lossy.append(picture)

@@ -80,15 +80,11 @@ class Export:
     def _refuse_to_strip(self, replaced: Sequence[Entry]) -> None:
         """Replacing complete copies would spoil a backup, and keeping them would pass on their locations."""
         chosen = {item.photo for item in self._content.items}
-        if not (self._options.is_whole and self._options.format is ExportFormat.COPIES) and any(
-            entry.is_whole
-            and (
-                self._is_zip
-                or entry.photo in chosen
-                or (entry.settings or {})["search"] == self._content.search
-            )
-            for entry in replaced
-        ):
+        if self._options.is_whole and self._options.format is ExportFormat.COPIES:
+            return
+        whole = (entry for entry in replaced if entry.is_whole)
+        search = self._content.search
+        if any(self._is_zip or it.photo in chosen or (it.settings or {})["search"] == search for it in whole):
             message = _(
                 "{path} holds a complete export, which would lose its locations, RAW files and more."
                 " Make this one complete too, or choose another place."
@@ -148,10 +144,8 @@ class Export:
 
     def _to_zip(self, path: Path) -> Steps:
         self._destination.originals.refuse_inside(path.parent)
-        file, rescue = (
-            LoneFile(path, self._destination.receipts),
-            rescue_beside(path, self._destination.receipts),
-        )
+        file = LoneFile(path, self._destination.receipts)
+        rescue = rescue_beside(path, self._destination.receipts)
         self._refuse_to_strip(file.entries)
         with scratch_in(path.parent, self._destination.key) as scratch:
             with zipfile.ZipFile(scratch / "zip", "x", strict_timestamps=False) as archive:
@@ -199,11 +193,8 @@ class Export:
                 yield ExportProgress(done + 1, len(jobs))
         chosen = {item.photo for item in self._content.items}
         if skipped and not chosen & files.keys():
-            raise Refused(
-                _("No photo could be exported. {path}: {reason}").format(
-                    path=skipped[0][0], reason=skipped[0][1]
-                )
-            )
+            path, reason = skipped[0]
+            raise Refused(_("No photo could be exported. {path}: {reason}").format(path=path, reason=reason))
         opened = target.add([self._album.page(files, scratch)])[0] if self._album else ""
         unchanged = len(chosen & current.keys())
         return ExportReport(len(chosen & files.keys()), tuple(skipped), Path(opened), unchanged)

@@ -60,13 +60,10 @@ def read_card(source: Path) -> Card:
         for path in (Path(folder, name) for name in sorted(names)):
             if str(path) in seen:
                 continue
+            is_inside = path.is_relative_to(source)
             if _is_housekeeping(path.relative_to(top)):
                 card.housekeeping.append(path)
-            elif (
-                path.is_relative_to(source)
-                and path.is_file()
-                and _is_cameras(path, top, _shot(path) in groups)
-            ):
+            elif is_inside and path.is_file() and _is_cameras(path, top, _shot(path) in groups):
                 status = path.stat()
                 found = FoundFile(str(path), status.st_size, status.st_mtime_ns, (), 0, is_raw=False)
                 groups.setdefault(_shot(path), []).append(found)

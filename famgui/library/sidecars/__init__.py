@@ -31,9 +31,8 @@ class Sidecars:
 
     def is_due(self) -> bool:
         with self._catalog.reading() as db:
-            return bool(meta.get(db, meta.Key.SIDECARS)) and meta.get(db, SYNCED) != meta.get(
-                db, meta.Key.WRITES
-            )
+            is_behind = meta.get(db, SYNCED) != meta.get(db, meta.Key.WRITES)
+            return is_behind and bool(meta.get(db, meta.Key.SIDECARS))
 
     def sync(self) -> list[str]:
         """Returns what the user should be told."""
@@ -51,10 +50,8 @@ class Sidecars:
             return
         with lock:
             with self._catalog.reading() as db:
-                writes, reported = (
-                    meta.get(db, meta.Key.WRITES),
-                    set(json.loads(meta.get(db, REPORTED, "[]"))),
-                )
+                writes = meta.get(db, meta.Key.WRITES)
+                reported = set(json.loads(meta.get(db, REPORTED, "[]")))
                 work = outdated(db)
             done = 0
             for folder, count, reason in write_all(self._catalog, work):

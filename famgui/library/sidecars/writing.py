@@ -22,13 +22,7 @@ from famgui.domain.picture import Metadata, NameTag
 from famgui.domain.text import name_key
 from famgui.library.export.choosing import read_items
 from famgui.library.export.manifest import short_digest
-from famgui.library.sidecars.news import (
-    XMP_CAPTIONS,
-    XMP_DATES,
-    from_statements,
-    statements,
-    with_outside_changes,
-)
+from famgui.library.sidecars import news
 from famgui.media.pairing import FolderSidecars
 from famgui.media.walk import FoundFile, describe_among, sidecars_in
 from famgui.media.writing.sidecars import SAME_FACE_OVERLAP, Sidecar, count_stems, sidecar_path
@@ -85,11 +79,8 @@ def write_all(catalog: Catalog, work: Sequence[Outdated]) -> Iterator[tuple[Path
             try:
                 reason = _write_batch(catalog, folder, batch)
             except OSError as error:  # a folder that is gone or unplugged is for the scan to notice
-                yield (
-                    folder,
-                    len(tasks) - start,
-                    "" if isinstance(error, FileNotFoundError) else _reason(error),
-                )
+                reason = "" if isinstance(error, FileNotFoundError) else _reason(error)
+                yield folder, len(tasks) - start, reason
                 break
             yield folder, len(batch), reason
 
@@ -153,12 +144,14 @@ def _draft(
     state, sidecar = _state_of(path), Sidecar(found, path)
     now = sidecar.metadata()
     with catalog.reading() as db:
-        record = with_outside_changes(
-            sidecars.record(db, file.id), statements(now, sidecar.dates, sidecar.captions)
+        record = news.with_outside_changes(
+            sidecars.record(db, file.id), news.statements(now, sidecar.dates, sidecar.captions)
         )
-        earlier = from_statements(now, record.earlier)
+        earlier = news.from_statements(now, record.earlier)
         item = _with_others_words(db, task.item, file, earlier)
-    content = sidecar.edited(item, now, earlier, record.earlier[XMP_DATES], record.earlier[XMP_CAPTIONS])
+    content = sidecar.edited(
+        item, now, earlier, record.earlier[news.XMP_DATES], record.earlier[news.XMP_CAPTIONS]
+    )
     if content is None:
         return _Draft(task, found, record, path, None, state)
     if state and (path.is_symlink() or not os.access(path, os.W_OK)):
@@ -170,7 +163,7 @@ def _draft(
     if state:
         shutil.copymode(path, new)
     record = record._replace(
-        written=statements(sidecar.metadata(instead=new), sidecar.dates, sidecar.captions)
+        written=news.statements(sidecar.metadata(instead=new), sidecar.dates, sidecar.captions)
     )
     return _Draft(task, found, record, path, new, state)
 
@@ -192,15 +185,13 @@ def _with_others_words(db: Db, item: ExportItem, file: SidecarFile, earlier: Met
             each.box and box and each.box.overlap(box) > SAME_FACE_OVERLAP for each in same
         )
 
-    theirs = filter(stays, earlier.names)
+    kept = filter(stays, earlier.names)
+    theirs = (ExportTag(tag.name, None, tag.box and tag.box.turned(item.turns)) for tag in kept)
     removed = set(file.keywords) - set(earlier.keywords)
     keywords = [*item.keywords, *(word for word in earlier.keywords if word not in file.keywords)]
     return replace(
         item,
-        tags=(
-            *item.tags,
-            *(ExportTag(tag.name, None, tag.box and tag.box.turned(item.turns)) for tag in theirs),
-        ),
+        tags=(*item.tags, *theirs),
         caption=earlier.caption if item.caption == file.caption else item.caption,
         keywords=tuple(word for word in keywords if word not in removed),
     )

@@ -57,10 +57,8 @@ def _shared_colours(pixels: np.ndarray, onto_other: Alignment) -> np.ndarray:
     """(samples, 3), from the part that the other shows too."""
     box, (height, width) = onto_other.inverse().box(WHOLE).clipped(), pixels.shape[:2]
     steps = (np.arange(SAMPLES) + 0.5) / SAMPLES
-    rows, columns = (
-        (box.top + steps * box.height) * (height - 1),
-        (box.left + steps * box.width) * (width - 1),
-    )
+    rows = (box.top + steps * box.height) * (height - 1)
+    columns = (box.left + steps * box.width) * (width - 1)
     return pixels[np.ix_(rows.astype(int), columns.astype(int))].reshape(-1, 3)
 
 

@@ -15,15 +15,10 @@ _FILLER, _USER_DATA = 3, 5  # kinds of message. Camcorders and dashboard cameras
 _END_OF_MESSAGES = b"\x80"
 _NEEDS_ESCAPE = re.compile(b"\0\0(?=[\0-\3])")
 # The user data of x264, x265 and Apple's encoder are only their settings, and decoders read the first.
-_ENCODERS = tuple(
-    map(
-        bytes.fromhex,
-        (
-            "dc45e9bde6d948b7962cd820d923eeef",
-            "2ca2de09b51747dbbb55a4fe7fc2fc4e",
-            "47564adc5c4c433f94efc5113cd143a8",
-        ),
-    )
+_ENCODERS = (
+    bytes.fromhex("dc45e9bde6d948b7962cd820d923eeef"),
+    bytes.fromhex("2ca2de09b51747dbbb55a4fe7fc2fc4e"),
+    bytes.fromhex("47564adc5c4c433f94efc5113cd143a8"),
 )
 # The order of fields, the colour model and the colour profile.
 _NEEDED_SEGMENTS = (b"AVI1", b"JFIF\0", b"\0\0\0\0mjpg", b"Adobe", jpeg.ICC)

@@ -86,13 +86,8 @@ def webp_rewritten(data: bytes, changes: Changes, size: tuple[int, int]) -> byte
         struct.pack("<4sI", kind, len(content)) + content + bytes(len(content) % 2)
         for kind, content in [*chunks, (b"XMP ", changes.xmp.encoded())]
     )
-    return (
-        b"RIFF"
-        + struct.pack("<I", len(body) + 4)
-        + b"WEBP"
-        + body
-        + (data[end:] if changes.complete else b"")
-    )
+    trailer = data[end:] if changes.complete else b""
+    return b"RIFF" + struct.pack("<I", len(body) + 4) + b"WEBP" + body + trailer
 
 
 def gif_rewritten(data: bytes, changes: Changes) -> bytes:

@@ -30,13 +30,8 @@ def rewritten(data: bytes, changes: Changes) -> bytes:
     end = jpeg.picture_end(data, header) or len(data)
     if not changes.complete:
         return b"".join([jpeg.joined(segments), *_scans(data[:end], header.end), jpeg.END])
-    return b"".join(
-        [
-            jpeg.rewritten(header, segments),
-            memoryview(data)[header.end : end],
-            without_names(data[end:], changes),
-        ]
-    )
+    picture = memoryview(data)[header.end : end]
+    return b"".join([jpeg.rewritten(header, segments), picture, without_names(data[end:], changes)])
 
 
 def _all_but_metadata(header: jpeg.Header, changes: Changes) -> Iterator[Segment]:

@@ -20,15 +20,8 @@ _VALUES = ".//text()|.//@*[local-name() != 'lang' and local-name() != 'parseType
 DEFAULT_LANGUAGE = "x-default"
 CAPTIONS = ("dc:description", "tiff:ImageDescription")  # Immich prefers the second
 CIRCA = "Iptc4xmpExt:CircaDateCreated"
-DATES = (
-    *TAKEN,
-    CIRCA,
-    "exif:DateTimeDigitized",
-    "exif:GPSTimeStamp",
-    "xmp:ModifyDate",
-    "tiff:DateTime",
-    "dc:date",
-)
+_OTHER_DATES = ("exif:DateTimeDigitized", "exif:GPSTimeStamp", "xmp:ModifyDate", "tiff:DateTime", "dc:date")
+DATES = (*TAKEN, CIRCA, *_OTHER_DATES)
 
 
 def namespace_of(name: str) -> str:

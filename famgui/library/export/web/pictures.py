@@ -41,12 +41,8 @@ def write_pictures(item: ExportItem, side: int, faces: Mapping[int, Box], scratc
     else:
         main = output(LARGE, item.relative.stem, ".jpg", large)
         # A page opened from a disk may neither read nor download the files beside it, but it may run scripts.
-        extra = output(
-            EXTRA,
-            number,
-            ".js",
-            b'savePhoto(%d, "%s");' % (item.photo, base64.b64encode(large).translate(_NO_VOWELS)),
-        )
+        text = base64.b64encode(large).translate(_NO_VOWELS)
+        extra = output(EXTRA, number, ".js", b'savePhoto(%d, "%s");' % (item.photo, text))
     small = output(SMALL, number, ".jpg", thumbnails.encoded(thumbnails.fitted(pixels, SMALL_SIDE)))
     portraits = [
         output(FACES, f"{number}-{person}", ".jpg", thumbnails.portrait(pixels, box, PORTRAIT_SIDE))
