@@ -42,9 +42,10 @@ def add_encoder(output: OutputContainer, picture: av.VideoStream) -> av.VideoStr
     assert isinstance(stream, av.VideoStream)
     new = stream.codec_context
     new.width, new.height = (max(2, side // 2 * 2) for side in (old.width, old.height))
+    assert picture.time_base
     new.time_base, new.thread_type = picture.time_base, "AUTO"
     is_rgb = bool(old.format and (old.format.is_rgb or old.format.has_palette))
-    is_known = old.pix_fmt in (each.name for each in new.codec.video_formats or ())
+    is_known = old.pix_fmt in {each.name for each in new.codec.video_formats or ()}
     new.pix_fmt = old.pix_fmt if is_known and not is_rgb else "yuv420p"
     new.colorspace, new.color_range = (BT601 if is_rgb else old.colorspace), old.color_range
     new.color_primaries, new.color_trc = old.color_primaries, old.color_trc
