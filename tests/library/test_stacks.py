@@ -71,7 +71,7 @@ def test_a_burst_is_folded_and_not_stacked_even_through_an_undated_copy(library,
     save(Image.open(portraits["grace_hopper"]), "IMG_9.jpg", f"{NOON[:-2]}02", "Cam")
     index(library, frames[0].parent)
     timeline = library.search.find("")
-    assert len(timeline.ids) == 5
+    assert len(timeline.ids) == 6  # the copy passes for several frames, so it joins none
     assert set(timeline.bursts) == {library.browse.photo_at(path) for path in frames[:3]}
     assert len(set(timeline.bursts.values())) == 1
 

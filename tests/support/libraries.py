@@ -19,6 +19,7 @@ from famgui.domain.people import ModelKind
 from famgui.domain.picture import AnalysedFace, DateSource, Metadata
 from famgui.library.images.renditions import portraits_in, thumbnails_in
 from famgui.library.library import Library
+from famgui.library.scan import lying
 from famgui.library.scan.analysers import FINGERPRINT
 from tests.support.simulate import simulate
 
@@ -100,6 +101,8 @@ def make_library(folder, faces=400, seed=0, *, simulated=None, portrait_of=drawn
         details.refresh(db, added)
         # The drawn scenes repeat, and would be taken for versions of each other.
         analyses.store(db, FINGERPRINT.name, FINGERPRINT.version, ((photo, None) for photo in added))
+        # Or a window would first search every drawn scene, which takes long in a large library.
+        analyses.store(db, lying.ANALYSER, lying.VERSION, ((photo, None) for photo in added))
         assignments.apply_corrections(db)
         meta.put(db, meta.Key.MODELS, ModelKind.FULL)
         meta.bump(db, meta.Key.CHANGED_FACES, len(table))
@@ -183,6 +186,8 @@ def add_faces(library: Library, name: str, table: FaceTable) -> list[int]:
                 ids.append(face := indexed.add_face(db, photo, box))
                 embeddings.store(db, face, table.models, AnalysedFace(box, *(c[row] for c in columns)))
         details.refresh(db, added)
+        # Or a window would first search every drawn scene, which takes long in a large library.
+        analyses.store(db, lying.ANALYSER, lying.VERSION, ((photo, None) for photo in added))
         assignments.apply_corrections(db)
         meta.put(db, meta.Key.MODELS, table.models)
         meta.bump(db, meta.Key.CHANGED_FACES, len(table))
