@@ -22,6 +22,7 @@
     <binary>famgui</binary>
   </provides>
   <releases>
+    <release version="0.4.0" date="2027-01-03"/>
     <release version="0.3.0" date="2027-01-02"/>
   </releases>
   <content_rating type="oars-1.1"/>
