@@ -1,0 +1,169 @@
+"""Explains a patch of a scan that is not page as rectangles, which may be tilted, touch or overlap."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+MAX_ANGLES = 5
+MAX_LINES = 14  # in each direction
+EDGE_STEP = 7  # levels between the two sides of an edge
+INNER_EDGE = 0.8  # what an edge counts that has no page beside it, since a horizon looks the same
+MIN_SUPPORT = 0.55
+MAX_ASPECT = 3.6  # a panoramic print is 3 to 1
+USUAL_ASPECT = 1.85
+MIN_NEW = 0.5  # the share of a print that no other may cover
+PAD = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Rectangle:
+    corners: np.ndarray  # (4, 2) pixels, clockwise from the top left
+    support: float  # from 0 to 1: how much of its outline shows
+
+    @property
+    def area(self) -> float:
+        return cv2.contourArea(self.corners)
+
+
+def rectangles_in(pixels: np.ndarray, patch: np.ndarray, shortest: float) -> list[Rectangle]:
+    """`patch` is a (height, width) mask of 0 and 1, and no side is less than `shortest` pixels long."""
+    outline = np.vstack(cv2.findContours(patch, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])[:, 0]
+    frames = [_Frame(pixels, patch, outline, angle, shortest) for angle in _angles(patch, shortest)]
+    covered = np.zeros_like(patch)
+    found: list[Rectangle] = []
+    while np.count_nonzero(patch > covered) > shortest**2:
+        offers = [offer for frame in frames if (offer := frame.best(covered))]
+        if not offers:
+            break
+        found.append(max(offers, key=lambda offer: offer[0])[1])
+        cv2.fillConvexPoly(covered, np.round(found[-1].corners).astype(np.int32), (1,))
+    return found
+
+
+def _angles(patch: np.ndarray, shortest: float) -> list[float]:
+    """The tilts of the outline's straight stretches in degrees, from -45 to 45, the longest first."""
+    stretches = []
+    for contour in cv2.findContours(patch, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
+        if len(contour) < 2 * shortest:
+            continue
+        points = contour[:, 0]
+        bends = cv2.approxPolyDP(contour, 2, True)[:, 0]
+        ends = np.unique([(points == bend).all(axis=1).argmax() for bend in bends])
+        twice = np.vstack([points, points]).astype(np.float32)
+        for start, end in zip(ends, [*ends[1:], ends[0] + len(points)], strict=True):
+            if end - start > shortest / 2:
+                across, down = cv2.fitLine(twice[start + 2 : end - 1], cv2.DIST_HUBER, 0, 0.01, 0.01)[:2, 0]
+                stretches.append((np.degrees(np.arctan2(down, across)), end - start))
+    tilts, lengths = np.array(stretches).reshape(-1, 2).T
+    angles: list[float] = []
+    while len(angles) < MAX_ANGLES and lengths.any():
+        apart = (tilts[None] - tilts[:, None] + 45) % 90 - 45
+        near = np.abs(apart) < 0.8
+        most = (near @ lengths).argmax()
+        if near[most] @ lengths < shortest:
+            break
+        mean = tilts[most] + np.average(apart[most], weights=near[most] * lengths**2)
+        angles.append((mean + 45) % 90 - 45)
+        lengths = lengths * ~near[most]
+    return angles
+
+
+class _Frame:
+    """The patch turned by one angle, where the candidates are all pairs of rows with all pairs of columns."""
+
+    def __init__(
+        self, pixels: np.ndarray, patch: np.ndarray, outline: np.ndarray, angle: float, shortest: float
+    ) -> None:
+        self._turn = cv2.getRotationMatrix2D((0, 0), angle, 1)
+        turned = outline @ self._turn[:, :2].T
+        self._turn[:, 2] = PAD - np.round(turned.min(axis=0))
+        self._size = tuple(int(side) for side in np.ptp(turned, axis=0) + 2 * PAD + 1)
+        self._patch = self._turned(patch)
+        picture = cv2.warpAffine(pixels, self._turn, self._size, borderMode=cv2.BORDER_REPLICATE)
+        self._rows = _Lines(picture, self._patch, shortest)
+        self._columns = _Lines(cv2.transpose(picture), cv2.transpose(self._patch), shortest)
+
+    def best(self, covered: np.ndarray) -> tuple[float, Rectangle] | None:
+        """The best rectangle beside those that are found already, after its merit."""
+        rows, columns = self._rows, self._columns
+        if not len(rows.starts) or not len(columns.starts):
+            return None
+        covered = self._turned(covered)
+        top, bottom = rows.starts[:, None], rows.ends[:, None]
+        left, right = columns.starts[None], columns.ends[None]
+        height, width = bottom - top, right - left
+
+        def share(mask: np.ndarray) -> np.ndarray:
+            sums = cv2.integral(mask)
+            return (sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]) / (
+                height * width
+            )
+
+        across, gap_across = rows.measure(covered, columns)
+        down, gap_down = columns.measure(covered.T, rows)
+        sides = np.concatenate([across, down.transpose(0, 2, 1)])
+        support = (sides.mean(axis=0) + sides.min(axis=0)) / 2
+        aspect = np.maximum(height / width, width / height)
+        new = share((self._patch > covered).astype(np.uint8))
+        whole = np.clip((1 - np.maximum(gap_across, gap_down.T)) / 0.3, 0.02, 1)
+        merit = new * height * width * support**4 * share(self._patch) ** 2 * whole
+        merit *= np.minimum(1, USUAL_ASPECT / aspect) ** 3
+        merit *= (support >= MIN_SUPPORT) & (aspect <= MAX_ASPECT) & (new >= MIN_NEW)
+        row, column = np.unravel_index(merit.argmax(), merit.shape)
+        if not merit[row, column]:
+            return None
+        y0, y1, x0, x1 = rows.starts[row], rows.ends[row], columns.starts[column], columns.ends[column]
+        corners = np.array([[[x0, y0], [x1, y0], [x1, y1], [x0, y1]]], np.float32) - 0.5
+        corners = cv2.transform(corners, cv2.invertAffineTransform(self._turn))[0]
+        return merit[row, column], Rectangle(corners, float(support[row, column]))
+
+    def _turned(self, mask: np.ndarray) -> np.ndarray:
+        return cv2.warpAffine(mask, self._turn, self._size, flags=cv2.INTER_NEAREST)
+
+
+class _Lines:
+    """The rows at which a rectangle may start or end. Line y runs between the pixels of rows y - 1 and y."""
+
+    def __init__(self, picture: np.ndarray, patch: np.ndarray, shortest: float) -> None:
+        smooth = cv2.blur(picture, (5, 1))
+        step = cv2.absdiff(np.roll(smooth, 1, axis=0), smooth)
+        step = cv2.max(cv2.max(step[..., 0], step[..., 1]), step[..., 2])
+        # Foliage has steps everywhere, so an edge must stand out from the rows around it.
+        edge = (step >= EDGE_STEP) & (step >= 1.5 * cv2.blur(step, (1, 9))) & (patch > 0)
+        above = np.roll(patch, 1, axis=0)
+        tall = np.ones((3, 1), np.uint8)
+        inner = INNER_EDGE * cv2.dilate(edge.astype(np.uint8), tall).astype(np.float32)
+        opens, closes = (patch > above).astype(np.uint8), (patch < above).astype(np.uint8)
+        self._opening = np.maximum(cv2.dilate(opens, tall), inner)
+        self._closing = np.maximum(cv2.dilate(closes, tall), inner)
+        self._page = np.cumsum(cv2.dilate(1 - patch, tall), axis=1)
+        starts, ends = _peaks(opens, edge, shortest), _peaks(closes, edge, shortest)
+        first, second = np.nonzero(ends[None] - starts[:, None] >= shortest)
+        self.starts, self.ends = starts[first], ends[second]
+
+    def measure(self, covered: np.ndarray, other: "_Lines") -> tuple[np.ndarray, np.ndarray]:
+        """For each pair of these lines and of the others: how much of the two sides shows, as (2, n, m);
+        and the largest share of page in any row between them, as (n, m), which tells of a gap."""
+        length = other.ends - other.starts
+        hidden = INNER_EDGE * cv2.erode(np.ascontiguousarray(covered), np.ones((5, 1), np.uint8))
+        sides = []
+        for evidence, lines in ((self._opening, self.starts), (self._closing, self.ends)):
+            sums = np.cumsum(np.maximum(evidence[lines], hidden[lines]), axis=1)
+            sides.append((sums[:, other.ends] - sums[:, other.starts]) / length)
+        page = (self._page[:, other.ends] - self._page[:, other.starts]) / length
+        inside = (self.ends - self.starts) // 5
+        spans = zip(self.starts + inside, self.ends - inside, strict=True)
+        return np.array(sides), np.array([page[start:end].max(axis=0) for start, end in spans])
+
+
+def _peaks(outline: np.ndarray, edge: np.ndarray, shortest: float) -> np.ndarray:
+    """The rows with the most outline or edge in long runs."""
+    run = np.ones((1, max(3, int(shortest / 5))), np.uint8)
+    strength = 2.0 * cv2.erode(outline, run).sum(axis=1) + outline.sum(axis=1) / 2
+    strength += cv2.erode(edge.astype(np.uint8), run).sum(axis=1) / 2
+    peaks: list[int] = []
+    while len(peaks) < MAX_LINES and strength.max() > shortest / 8:
+        peaks.append(int(strength.argmax()))
+        strength[max(0, peaks[-1] - 2) : peaks[-1] + 3] = 0
+    return np.array(peaks, int)
