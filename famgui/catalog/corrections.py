@@ -106,6 +106,7 @@ class Correction(StrEnum):
         f"dates ({_A_PHOTO}, moment REAL, precision TEXT)", Change.PHOTOS, Effect.DETAIL | Effect.INFER
     )
     CAPTION = Kind(f"captions ({_A_PHOTO}, caption TEXT NOT NULL)", *_OF_PHOTOS)
+    TITLE = Kind(f"titles ({_A_PHOTO}, title TEXT NOT NULL)", *_OF_PHOTOS)
     KEYWORD = Kind(  # added to those of the files, or taken from them
         f"keywords (photo {PHOTO}, keyword TEXT, present INTEGER NOT NULL, PRIMARY KEY (photo, keyword))"
         " WITHOUT ROWID",
@@ -135,6 +136,14 @@ class Correction(StrEnum):
     ALBUM_PHOTO = Kind(
         f"album_photos (photo {PHOTO}, album INTEGER NOT NULL REFERENCES albums ON DELETE CASCADE,"
         " rank REAL NOT NULL, is_cover INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (photo, album)) WITHOUT ROWID",
+        Change.ALBUMS,
+    )
+    # What came from other programs' albums. Each comes once, so that what the user then removes stays out.
+    BROUGHT_ALBUM = Kind(
+        "brought_albums (key TEXT PRIMARY KEY, album INTEGER NOT NULL, title TEXT NOT NULL)", Change.ALBUMS
+    )
+    BROUGHT_ALBUM_PHOTO = Kind(
+        f"brought_album_photos (photo {PHOTO}, key TEXT, PRIMARY KEY (photo, key)) WITHOUT ROWID",
         Change.ALBUMS,
     )
     SEARCH = Kind(  # with people as #id

@@ -42,6 +42,7 @@ class PhotoDetails(NamedTuple):
     place: int | None
     is_screenshot: bool
     words: str  # what a search for text goes through
+    title: str | None
 
 
 class _StoredPhoto(NamedTuple):
@@ -70,6 +71,9 @@ class _StoredFile(NamedTuple):
     is_screenshot: int
     archived: int
     extra_turns: int
+    title: str | None = None
+    name: str | None = None
+    location: str | None = None
 
 
 _COLUMNS = ", ".join(PhotoDetails._fields)
@@ -119,7 +123,7 @@ def _binned(photo: int, corrected: _Corrected) -> list[_StoredFile]:
     """What its files in the bin stated."""
     rows = corrected[Correction.BINNED_DETAILS].get(photo, [])
     return [
-        _StoredFile._make((photo, 0, 0, os.fsencode(f"{name}."), *stated, False, False, 0))
+        _StoredFile._make((photo, 0, 0, os.fsencode(f"{name}."), *stated, False, False, 0, None, None, None))
         for _number, name, *stated in rows
     ]
 
@@ -163,12 +167,16 @@ def _details(
         stated = ((file.date_rank, file.taken, file.precision) for file in files if file.taken is not None)
         _rank, moment, precision = min(stated, default=(None, None, None))
     caption = given(Correction.CAPTION, next((file.caption for file in files if file.caption), None)) or None
+    title = given(Correction.TITLE, next((file.title for file in files if file.title), None)) or None
     keywords = _keywords(files, corrected[Correction.KEYWORD].get(photo.id, []))
     rating = max((file.rating for file in files if file.rating is not None), default=None)
     turns = given(Correction.ROTATION, own[0].extra_turns if own else 0)
     width, height = (photo.height, photo.width) if turns % 2 else (photo.width, photo.height)
     located = next((file for file in files if file.latitude is not None), None)
-    names = (os.fsdecode(os.path.split(file.path)[1].rpartition(b".")[0]) for file in files)
+    placed = located or next((file for file in files if file.place), None)
+    names = [(file.name or os.fsdecode(os.path.split(file.path)[1])).rpartition(".")[0] for file in files]
+    if photo.id not in corrected[Correction.PLACE]:
+        names += (file.location for file in files if file.location)
     if not own:
         state = PhotoState.GONE
     elif photo.id != best:
@@ -193,9 +201,10 @@ def _details(
         aspect=round(100 * width / max(height, 1)),
         latitude=located.latitude if located else None,
         longitude=located.longitude if located else None,
-        place=given(Correction.PLACE, located and located.place),
+        place=given(Correction.PLACE, placed and placed.place),
         is_screenshot=bool(own and own[0].is_screenshot),
-        words=searchable(" ".join([caption or "", *keywords, *dict.fromkeys(names)])),
+        words=searchable(" ".join([*filter(None, [title]), caption or "", *keywords, *dict.fromkeys(names)])),
+        title=title,
     )
 
 

@@ -103,12 +103,23 @@ def attach(db: Db, file: int, photo: int, turns: int, found: Metadata, is_motion
         "utc_offset": found.utc_offset,
         "utc": to_seconds(found.taken) if found.taken and found.is_utc else None,
         "is_motion": is_motion,
+        "title": found.title,
+        "name": found.name,
+        "location": found.location,
     }
     db.execute(
         f"""UPDATE files SET {", ".join(f"{name} = :{name}" for name in stated)}, failed = 0,
             place = iif(latitude = :latitude AND longitude = :longitude, place, NULL) WHERE id = :file""",
         stated | {"file": file},
     )
+    db.execute("DELETE FROM file_albums WHERE file = ?", (file,))
+    if found.albums and not is_motion:
+        rows = ((file, *album) for album in found.albums)
+        db.executemany("INSERT INTO file_albums VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", rows)
+
+
+def set_place(db: Db, file: int, place: int | None) -> None:
+    db.execute("UPDATE files SET place = ? WHERE id = ?", (place, file))
 
 
 def release(db: Db, file: int) -> None:
@@ -116,6 +127,11 @@ def release(db: Db, file: int) -> None:
 
 
 def move(db: Db, file: int, to: FileEntry) -> None:
+    """What another program's catalogue stated of it comes along."""
+    db.execute(
+        "UPDATE OR IGNORE records SET path = ?, folder = ? WHERE path = (SELECT path FROM files WHERE id = ?)",
+        (os.fsencode(to.path), to.folder, file),
+    )
     db.execute(
         "UPDATE files SET folder = ?, path = ?, directory = ?, on_other_drive = ?, offline = 0 WHERE id = ?",
         (to.folder, os.fsencode(to.path), _directory(to.path), to.on_other_drive, file),

@@ -38,7 +38,9 @@ class _Row(NamedTuple):
     is_screenshot: int
     seconds: float | None
     poster_time: float | None
+    title: str | None
     path: bytes
+    name: str | None
     turns: int
     offline: int
     size: int
@@ -55,7 +57,7 @@ _OWN = ", ".join(f"o.{name}" for name in _Row._fields[: _Row._fields.index("path
 def read(db: Db, photos: Iterable[int]) -> dict[int, Photo]:
     """Archived ones and lesser versions too, but not deleted ones."""
     rows = db.execute(
-        f"""SELECT {_OWN}, f.path, f.turns, f.offline, f.size, f.camera, d.path, year,
+        f"""SELECT {_OWN}, f.path, f.name, f.turns, f.offline, f.size, f.camera, d.path, year,
                 (SELECT count(*) FROM photos WHERE stack = o.stack AND file IS NOT NULL),
                 (SELECT path FROM files WHERE photo = o.id AND is_motion)
             FROM photos o JOIN files f ON f.id = file JOIN folders d ON d.id = f.folder
@@ -95,6 +97,8 @@ def _photo(row: _Row) -> Photo:
         seconds=row.seconds,
         poster_time=row.poster_time,
         motion=to_path(row.motion) if row.motion else None,
+        title=row.title,
+        original_name=row.name,
     )
 
 

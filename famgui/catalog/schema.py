@@ -28,7 +28,7 @@ CREATE TABLE photos (
     file INTEGER, folder INTEGER, stack INTEGER, state TEXT NOT NULL DEFAULT 'gone', moment REAL,
     precision TEXT, date_corrected {_FLAG}, caption TEXT, keywords TEXT, rating INTEGER, favourite {_FLAG},
     extra_turns {_FLAG}, aspect INTEGER, latitude REAL, longitude REAL, place INTEGER, is_screenshot {_FLAG},
-    words TEXT) STRICT;
+    words TEXT, title TEXT) STRICT;
 CREATE INDEX photos_by_digest ON photos (digest);
 CREATE INDEX photos_by_moment ON photos (moment, id, aspect, state) WHERE state = 'shown';
 CREATE INDEX photos_not_shown ON photos (id, state) WHERE state != 'shown';
@@ -49,7 +49,9 @@ CREATE TABLE files (
     longitude REAL, place INTEGER, camera TEXT, is_screenshot {_FLAG}, archived {_FLAG}, extra_turns {_FLAG},
     live_id TEXT, utc_offset INTEGER,
     -- Its time, where it states only UTC. `taken` is then in the zone of the photos around it.
-    utc REAL) STRICT;
+    utc REAL,
+    -- `name` is the one that it had before another program renamed it; `location` is a place typed in words.
+    title TEXT, name TEXT, location TEXT) STRICT;
 CREATE INDEX files_by_photo ON files (photo);
 CREATE INDEX files_by_directory ON files (directory, photo);
 CREATE INDEX files_by_folder ON files (folder, photo);
@@ -59,6 +61,13 @@ CREATE TABLE sidecars (
     file INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE, digest TEXT NOT NULL, stamp INTEGER NOT NULL,
     photo INTEGER, earlier TEXT NOT NULL, written TEXT NOT NULL) STRICT;
 CREATE INDEX sidecars_by_stamp ON sidecars (stamp);
+-- What other programs' catalogues state of a path, as JSON, and the state in which each was last read.
+CREATE TABLE sources (
+    path BLOB PRIMARY KEY, folder {FOLDER}, program TEXT NOT NULL, state TEXT, problem TEXT) STRICT;
+CREATE TABLE records (path BLOB PRIMARY KEY, folder {FOLDER}, record TEXT NOT NULL) STRICT;
+CREATE TABLE file_albums (
+    file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE, key TEXT, title TEXT NOT NULL, rank REAL,
+    PRIMARY KEY (file, key)) STRICT, WITHOUT ROWID;
 
 CREATE TABLE analyses (
     id INTEGER PRIMARY KEY AUTOINCREMENT, analyser TEXT NOT NULL, photo {PHOTO}, version TEXT NOT NULL,

@@ -41,6 +41,12 @@ class Photo:
     seconds: float | None = None  # a video's length
     poster_time: float | None = None  # of the frame that stands for it
     motion: Path | None = None  # a Live Photo's video
+    title: str | None = None
+    original_name: str | None = None  # of the file, before another program renamed it
+
+    @property
+    def file_name(self) -> str:
+        return self.original_name or self.path.name
 
     @property
     def kind(self) -> Literal["photo", "video"]:

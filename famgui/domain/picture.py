@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -51,6 +51,14 @@ class NameTag:
     doubtful: bool = False  # drawn when the picture had another size, so perhaps before a crop
 
 
+class InAlbum(NamedTuple):
+    """That a photo is in an album of another program."""
+
+    key: str  # the program, a colon, and what it knows the album by
+    title: str
+    rank: float | None = None  # None where the album goes by date
+
+
 @dataclass(frozen=True)
 class Metadata:
     taken: datetime | None = None  # the photographer's wall clock, without a zone
@@ -68,6 +76,10 @@ class Metadata:
     live_id: str | None = None  # shared by a Live Photo and its video
     utc_offset: int | None = None  # seconds by which the camera said that its clock was ahead of UTC
     is_utc: bool = False  # `taken` is in UTC, since nothing in the file tells the local time
+    title: str | None = None
+    name: str | None = None  # of the file, before another program renamed it
+    location: str | None = None  # a place typed in words, the narrowest part first: "Porto, Portugal"
+    albums: tuple[InAlbum, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
