@@ -59,6 +59,7 @@ class Correction(StrEnum):
         f"other_names (person {PERSON}, name TEXT, kind TEXT NOT NULL, PRIMARY KEY (person, name))",
         *_OF_PEOPLE,
     )
+    KIND = Kind(f"kinds ({_A_PERSON}, kind TEXT NOT NULL)", *_OF_FAMILY)  # a `people.PersonKind`
     NOTE = Kind(f"notes ({_A_PERSON}, note TEXT NOT NULL)", *_OF_PEOPLE)
     CIRCLE = Kind(
         "circles (id INTEGER PRIMARY KEY, title TEXT NOT NULL)", Change.PEOPLE

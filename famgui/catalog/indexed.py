@@ -9,7 +9,7 @@ from famgui.catalog import analyses, corrections, meta
 from famgui.catalog.assignments import IS_THERE
 from famgui.catalog.sql import LIST, Db, column, listed, marks, value
 from famgui.domain.box import ORIENTATION_OF_TURNS, Box
-from famgui.domain.people import ModelKind
+from famgui.domain.people import ModelKind, PersonKind
 
 START_BYTES = 16  # of a digest. Any more are of later pages, frames and sound
 
@@ -48,6 +48,7 @@ class StoredFace(NamedTuple):
     state: str
     is_marked: bool  # by the user or in a file
     timing: Timing
+    kind: PersonKind = PersonKind.PERSON
 
 
 _CONTENT, _TIMING = ", ".join(Content._fields), ", ".join(Timing._fields)
@@ -142,12 +143,16 @@ def unanalysed(db: Db, kind: ModelKind) -> list[tuple[int, str, int]]:
     return [(photo, os.fsdecode(path), turns) for photo, path, turns in rows]
 
 
-def faces(db: Db, photo: int, undrawn: bool = False) -> list[StoredFace]:
-    """`undrawn` adds the boxes whose drawing was undone."""
-    sql = f"SELECT id, state, {_IS_MARKED}, x, y, width, height, {_TIMING} FROM faces f WHERE photo = ?"
+def faces(db: Db, photo: int, undrawn: bool = False, animals: bool = False) -> list[StoredFace]:
+    """People's. `undrawn` adds the boxes whose drawing was undone, and `animals` those around animals."""
+    rows = db.execute(
+        f"""SELECT id, state, {_IS_MARKED}, kind, x, y, width, height, {_TIMING} FROM faces f
+            WHERE photo = ? AND (? OR {IS_THERE}) AND (? OR kind = '{PersonKind.PERSON}')""",
+        (photo, undrawn, animals),
+    )
     return [
-        StoredFace(face, Box(*rest[:4]), state, bool(is_marked), Timing(*rest[4:]))
-        for face, state, is_marked, *rest in db.execute(f"{sql} AND (? OR {IS_THERE})", (photo, undrawn))
+        StoredFace(face, Box(*rest[:4]), state, bool(is_marked), Timing(*rest[4:]), PersonKind(kind))
+        for face, state, is_marked, kind, *rest in rows
     ]
 
 
@@ -156,11 +161,16 @@ def face_paths(db: Db, photo: int) -> dict[int, bytes]:
     return dict(db.execute("SELECT id, path FROM faces WHERE photo = ? AND path IS NOT NULL", (photo,)))
 
 
-def add_face(db: Db, photo: int, box: Box, drawn: bool = False, timing: Timing = STILL) -> int:
-    sql = (
-        f"INSERT INTO faces (photo, drawn, x, y, width, height, {_TIMING}) VALUES ({marks(10)}) RETURNING id"
-    )
-    return value(db, sql, photo, drawn, *map(float, box), *timing)
+def add_face(
+    db: Db,
+    photo: int,
+    box: Box,
+    drawn: bool = False,
+    timing: Timing = STILL,
+    kind: PersonKind = PersonKind.PERSON,
+) -> int:
+    sql = f"INSERT INTO faces (photo, drawn, kind, x, y, width, height, {_TIMING}) VALUES ({marks(11)})"
+    return value(db, f"{sql} RETURNING id", photo, drawn, kind, *map(float, box), *timing)
 
 
 def move_face(db: Db, face: int, box: Box, timing: Timing = STILL) -> None:
@@ -175,8 +185,8 @@ def set_state(db: Db, face_ids: Iterable[int], state: FaceState) -> None:
 def forget_faces(db: Db, face_ids: list[int]) -> None:
     """Only their boxes stay."""
     set_state(db, face_ids, FaceState.FORGOTTEN)
-    others = ("embeddings", "assignments", "tags", "pending", "questions", corrections.Correction.PORTRAIT)
-    for table in (*others, *corrections.about(db, "faces")):
+    others = "embeddings", "pet_embeddings", "assignments", "tags", "pending", "questions"
+    for table in (*others, corrections.Correction.PORTRAIT, *corrections.about(db, "faces")):
         db.execute(f"DELETE FROM {table} WHERE face IN {LIST}", (listed(face_ids),))
 
 

@@ -11,7 +11,7 @@ from famgui.catalog.sql import LIST, NOT_SHOWN, Db, column, listed, value
 from famgui.domain.dates import middle_year
 from famgui.domain.guesses import Question, QuestionKind, ReasonKind, RoleReason
 from famgui.domain.names import NameKind, OtherName, every_name
-from famgui.domain.people import Person, WithheldNames
+from famgui.domain.people import Person, PersonKind, WithheldNames
 from famgui.domain.roles import Role, Tie, TieKind, Wording
 from famgui.domain.skeleton import Skeleton
 from famgui.domain.text import name_key
@@ -34,9 +34,13 @@ _KEPT = """SELECT person FROM added_people UNION SELECT person FROM hidden_peopl
     UNION SELECT first FROM ties WHERE holds UNION SELECT second FROM ties WHERE holds"""
 
 
-def new_person(db: Db) -> int:
+def new_person(db: Db, kind: PersonKind = PersonKind.PERSON) -> int:
     """Nobody sees them until they have a face or are an ADDED_PERSON. Ids are never reused."""
-    return value(db, "INSERT INTO people DEFAULT VALUES RETURNING id")
+    return value(db, "INSERT INTO people (kind) VALUES (?) RETURNING id", kind)
+
+
+def pets(db: Db) -> dict[int, PersonKind]:
+    return {person: PersonKind(kind) for person, kind in db.execute("SELECT * FROM pets")}
 
 
 def add(db: Db, name: str) -> int:
@@ -103,7 +107,7 @@ def read(db: Db, only: Iterable[int] | None = None) -> list[Person]:
         (listed(wanted),),
     )
     others, notes = other_names(db, wanted), corrections.values(db, Correction.NOTE, wanted)
-    people = []
+    people, kinds = [], pets(db)
     for person, added, given, guessed, confidence, birth, death, year, wording, male, *rest in rows:
         hidden, is_me, kind, *numbers, cover = rest
         role = guessed if given is None else given
@@ -127,6 +131,7 @@ def read(db: Db, only: Iterable[int] | None = None) -> list[Person]:
                 added=added,
                 other_names=others.get(person, ()),
                 note=notes.get(person, ""),
+                kind=kinds.get(person, PersonKind.PERSON),
             )
         )
     return people

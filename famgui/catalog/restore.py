@@ -16,6 +16,7 @@ from famgui.catalog.meta import Key
 from famgui.catalog.sql import Db, column, value
 from famgui.catalog.tables import table
 from famgui.domain.errors import DamagedBackup, DamagedLibrary
+from famgui.domain.people import PersonKind
 from famgui.domain.text import name_key
 from famgui.i18n import _
 
@@ -93,11 +94,13 @@ class _Ids:
         self.same_library = meta.get(db, Key.IDENTITY) == meta.get(backup, Key.IDENTITY)
         self.photo, self.face = cache(self._photo), cache(self._face)
         self._people: dict[int, int] = {}
-        for person in column(backup, "SELECT id FROM people ORDER BY id"):  # in order, which pairs rely on
+        in_order = backup.execute("SELECT id, kind FROM people ORDER BY id")  # which pairs rely on
+        for person, kind in in_order:
             if self.same_library:
-                db.execute("INSERT INTO people (id) VALUES (?) ON CONFLICT DO NOTHING", (person,))
+                sql = "INSERT INTO people (id, kind) VALUES (?, ?) ON CONFLICT DO NOTHING"
+                db.execute(sql, (person, kind))
             else:
-                self._people[person] = people.new_person(db)
+                self._people[person] = people.new_person(db, PersonKind(kind))
 
     def person(self, person: int) -> int:
         return self._people.get(person, person)
@@ -136,15 +139,15 @@ class _Ids:
         their_photo, drawn = self.backup.execute(
             "SELECT photo, drawn FROM faces WHERE id = ?", (face,)
         ).fetchone()
-        theirs = next(each for each in indexed.faces(self.backup, their_photo, True) if each.id == face)
+        theirs = next(it for it in indexed.faces(self.backup, their_photo, True, True) if it.id == face)
         photo = self.photo(their_photo)
 
         def agreement(ours: StoredFace) -> float:
             return 2.0 if self.same_library and ours.id == face else _overlap(ours, theirs)
 
-        nearest = max(indexed.faces(self.db, photo, undrawn=bool(drawn)), key=agreement, default=None)
+        nearest = max(indexed.faces(self.db, photo, bool(drawn), animals=True), key=agreement, default=None)
         if nearest is None or agreement(nearest) < SAME_FACE:
-            found = indexed.add_face(self.db, photo, theirs.box, drawn, theirs.timing)
+            found = indexed.add_face(self.db, photo, theirs.box, drawn, theirs.timing, theirs.kind)
         elif FaceState.FORGOTTEN in (nearest.state, theirs.state) and nearest.state != theirs.state:
             found = nearest.id
         else:
@@ -158,5 +161,6 @@ class _Ids:
 
 
 def _overlap(one: StoredFace, other: StoredFace) -> float:
-    """Two tracks must have the same best frame."""
-    return one.box.overlap(other.box) if one.timing.time == other.timing.time else 0.0
+    """Two tracks must have the same best frame, and an animal is no person's face."""
+    is_alike = one.timing.time == other.timing.time and one.kind.is_animal == other.kind.is_animal
+    return one.box.overlap(other.box) if is_alike else 0.0

@@ -7,6 +7,7 @@ from famgui.catalog.tables import FACE, FOLDER, MAYBE_FACE, MAYBE_PERSON, PERSON
 APPLICATION_ID = 0x46414D47  # "FAMG"
 
 _FLAG = "INTEGER NOT NULL DEFAULT 0"
+_KIND = "TEXT NOT NULL DEFAULT 'person'"
 _NOW = "REAL NOT NULL DEFAULT ((julianday() - 2440587.5) * 86400)"  # seconds since 1970
 
 # Paths are the file system's bytes, as not every path is valid text. Photos and faces outlive their files.
@@ -75,18 +76,22 @@ CREATE TABLE analyses (
 CREATE INDEX analyses_by_version ON analyses (analyser, version, photo);
 
 -- In a video a face is a track, whose box is that of its best frame.
--- One face in several versions shares `twin`.
+-- One face in several versions shares `twin`. Of another `kind` than person, it is a whole animal.
 CREATE TABLE faces (
     id INTEGER PRIMARY KEY AUTOINCREMENT, photo {PHOTO}, x REAL, y REAL, width REAL, height REAL,
     drawn {_FLAG}, state TEXT NOT NULL DEFAULT 'here', twin INTEGER,
-    time REAL, start_time REAL, end_time REAL, path BLOB) STRICT;
+    time REAL, start_time REAL, end_time REAL, path BLOB, kind {_KIND}) STRICT;
 CREATE INDEX faces_by_photo ON faces (photo);
+CREATE INDEX faces_of_animals ON faces (id) WHERE kind != 'person';
 CREATE INDEX faces_by_twin ON faces (twin) WHERE twin IS NOT NULL;
 CREATE TABLE embeddings (
     id INTEGER PRIMARY KEY AUTOINCREMENT, face {FACE} UNIQUE, models TEXT NOT NULL, packed BLOB) STRICT;
+CREATE TABLE pet_embeddings (face {FACE} PRIMARY KEY, kind TEXT NOT NULL, packed BLOB) STRICT;
 
 -- `photos` counts the shown photos with their face, which takes too long to do for every view.
-CREATE TABLE people (id INTEGER PRIMARY KEY AUTOINCREMENT, added {_NOW}, photos {_FLAG}) STRICT;
+-- `kind` is what they were first found as. The view `pets` has it with the user's corrections.
+CREATE TABLE people (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, added {_NOW}, photos {_FLAG}, kind {_KIND}) STRICT;
 
 -- An alias is a name as files state it. `replaces` is the alias that another tool wrote it over.
 CREATE TABLE aliases (
@@ -144,6 +149,8 @@ CREATE TABLE steps (
 """
 
 _VIEWS = """
+CREATE VIEW pets AS SELECT id AS person, coalesce(k.kind, p.kind) AS kind
+    FROM people p LEFT JOIN kinds k ON k.person = p.id WHERE coalesce(k.kind, p.kind) != 'person';
 CREATE VIEW other_versions AS SELECT one.id AS photo, other.id AS other FROM photos one
     JOIN photos other ON other.shot = one.shot AND +other.stack = one.stack AND other.id != one.id;
 CREATE VIEW twin_faces AS SELECT one.id AS face, other.id AS other FROM faces one

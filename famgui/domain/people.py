@@ -9,7 +9,7 @@ from famgui.domain.box import Box
 from famgui.domain.names import OtherName, every_name
 from famgui.domain.roles import Role, Wording
 from famgui.domain.text import fold
-from famgui.i18n import _
+from famgui.i18n import _, pgettext
 
 
 class ModelKind(StrEnum):
@@ -20,6 +20,28 @@ class ModelKind(StrEnum):
 class Method(StrEnum):
     JOINT = "joint"
     PAPER = "paper"
+
+
+class PersonKind(StrEnum):
+    """A pet is a kind of person, and an animal in a photo is a kind of face. The values are stored."""
+
+    PERSON = "person"
+    DOG = "dog"
+    CAT = "cat"
+    PET = "pet"  # any other, or one that a file names without saying what it is
+
+    @property
+    def is_animal(self) -> bool:
+        return self is not PersonKind.PERSON
+
+    @property
+    def label(self) -> str:
+        return {
+            PersonKind.PERSON: pgettext("kind", "Person"),
+            PersonKind.DOG: pgettext("kind", "Dog"),
+            PersonKind.CAT: pgettext("kind", "Cat"),
+            PersonKind.PET: pgettext("kind", "Pet"),
+        }[self]
 
 
 class FaceReason(IntEnum):
@@ -82,6 +104,11 @@ class Person:
     kin_steps: str = ""
     other_names: tuple[OtherName, ...] = ()
     note: str = ""
+    kind: PersonKind = PersonKind.PERSON
+
+    @property
+    def is_pet(self) -> bool:
+        return self.kind.is_animal
 
     @property
     def word_text(self) -> str:
@@ -95,12 +122,25 @@ class Person:
 
     @property
     def label(self) -> str:
-        return self.name or _("Person {number}").format(number=self.id)
+        if self.name:
+            return self.name
+        nameless = {
+            PersonKind.PERSON: _("Person {number}"),
+            PersonKind.DOG: _("Dog {number}"),
+            PersonKind.CAT: _("Cat {number}"),
+            PersonKind.PET: _("Pet {number}"),
+        }
+        return nameless[self.kind].format(number=self.id)
 
 
 def visible(people: Iterable[Person]) -> dict[int, Person]:
     """Those who may be listed, drawn, suggested or exported, by id and in the same order."""
     return {person.id: person for person in people if not person.hidden}
+
+
+def humans(people: Iterable[Person]) -> list[Person]:
+    """Those who can have a role or a tie, be a guest, or stand in a family tree."""
+    return [person for person in people if not person.is_pet]
 
 
 @dataclass(frozen=True)
@@ -117,6 +157,9 @@ class Face:
     time: float | None = None
     start: float | None = None
     end: float | None = None
+    kind: PersonKind = (
+        PersonKind.PERSON
+    )  # what it was found or drawn as. An animal's box holds its whole body
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from famgui.domain.errors import ModelsUnavailable
-from famgui.i18n import _
+from famgui.i18n import _, listed
 
 OnProgress = Callable[[int, int], None]  # bytes so far, bytes in all
 TIMEOUT_SECONDS = 10
@@ -18,7 +18,7 @@ PARTIAL_CONTENT = 206
 
 class ModelFile(NamedTuple):
     repository: str
-    name: str
+    name: str  # in a folder of models. It has a subfolder where the published name is not distinct
     size: int
     sha256: str
 
@@ -38,7 +38,7 @@ class ModelFile(NamedTuple):
 
 class ModelSet(NamedTuple):
     title: str  # as it reads within a sentence
-    files: tuple[ModelFile, ModelFile]
+    files: tuple[ModelFile, ...]
 
     @property
     def size(self) -> int:
@@ -69,9 +69,28 @@ SIGLIP_WORDS = ModelFile(
     798330,
     "1e5036bed065526c3c212dfbe288752391797c4bb1a284aa18c9a0b23fcaf8ec",
 )
+RESNET = ModelFile(
+    "timm/resnet18.a1_in1k",
+    "resnet18.a1_in1k/model.safetensors",
+    46807446,
+    "80c49dee3da4822c009c5a7fe591e9223c5a2cfcf95a4067ca4dfb5a7b89c612",
+)
+DETR = ModelFile(
+    "facebook/detr-resnet-50",
+    "detr-resnet-50/model.safetensors",
+    166587896,
+    "830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81",
+)
+DINO = ModelFile(
+    "facebook/dinov2-small",
+    "dinov2-small/model.safetensors",
+    88249960,
+    "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+)
 MODEL_FILES = (YUNET, SFACE)
 FACE_MODELS = ModelSet(_("the face models"), MODEL_FILES)
 CONTENT_MODEL = ModelSet(_("the model for search by content"), (SIGLIP_WORDS, SIGLIP))
+PET_MODELS = ModelSet(_("the models for pets"), (RESNET, DETR, DINO))
 
 
 def download_folder() -> Path:
@@ -117,9 +136,9 @@ def _verified(folder: Path, models: ModelSet) -> Path:
 def _download(folder: Path, models: ModelSet, progress: OnProgress) -> Path:
     unfinished, done = folder.with_name("unfinished"), 0
     try:
-        for directory in (folder, unfinished):
-            directory.mkdir(parents=True, exist_ok=True)
         for file in models.files:
+            for directory in (folder, unfinished):
+                (directory / file.name).parent.mkdir(parents=True, exist_ok=True)
             # The window and a command may both be downloading.
             with FileLock(unfinished / f"{file.name}.lock"):
                 if not file.is_in(folder):
@@ -166,7 +185,7 @@ def _chunks(file: ModelFile, start: int) -> Iterator[tuple[int, bytes]]:
     from huggingface_hub import get_session, hf_hub_url
     from huggingface_hub.errors import OfflineModeIsEnabled
 
-    url = hf_hub_url(file.repository, file.name)
+    url = hf_hub_url(file.repository, Path(file.name).name)
     headers = {"Range": f"bytes={start}-", "Accept-Encoding": "identity"} if start else {}
     try:
         with get_session().stream("GET", url, headers=headers, timeout=TIMEOUT_SECONDS) as reply:
@@ -186,9 +205,6 @@ def _chunks(file: ModelFile, start: int) -> Iterator[tuple[int, bytes]]:
 
 
 def _unavailable(models: ModelSet, reason: str) -> ModelsUnavailable:
-    text = _(
-        "Could not download {models}: {reason}. Try again later, or choose a folder that holds "
-        "{first} and {second}."
-    )
-    first, second = (file.name for file in models.files)
-    return ModelsUnavailable(text.format(models=models.title, reason=reason, first=first, second=second))
+    text = _("Could not download {models}: {reason}. Try again later, or choose a folder that holds {files}.")
+    files = listed([file.name for file in models.files])
+    return ModelsUnavailable(text.format(models=models.title, reason=reason, files=files))

@@ -33,6 +33,14 @@ CREATE TABLE brought_albums (key TEXT PRIMARY KEY, album INTEGER NOT NULL, title
 CREATE TABLE brought_album_photos (
     photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE, key TEXT,
     PRIMARY KEY (photo, key)) WITHOUT ROWID, STRICT;
+ALTER TABLE faces ADD COLUMN kind TEXT NOT NULL DEFAULT 'person';
+ALTER TABLE people ADD COLUMN kind TEXT NOT NULL DEFAULT 'person';
+CREATE INDEX faces_of_animals ON faces (id) WHERE kind != 'person';
+CREATE TABLE pet_embeddings (
+    face INTEGER NOT NULL REFERENCES faces ON DELETE CASCADE PRIMARY KEY, kind TEXT NOT NULL,
+    packed BLOB) STRICT;
+CREATE TABLE kinds (
+    person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE PRIMARY KEY, kind TEXT NOT NULL) STRICT;
 DROP TABLE gedcom_ids;
 DROP TABLE undo_gedcom_ids;
 UPDATE steps SET epoch = NULL;

@@ -86,17 +86,23 @@ def mixed_linear(tokens: ov.Node, layer: Affine) -> ov.Node:
     return scaled_linear(ops.reshape(mixed, [1, -1, weight.shape[1]], False), Affine(weight, layer.bias))
 
 
-def attention(queries: ov.Output, keys: ov.Output, values: ov.Output, sizes: ov.Node | None) -> ov.Node:
-    """`sizes`, (1, count, 1), is how many patches each token stands for, once some have been merged."""
+def attention(
+    queries: ov.Output, keys: ov.Output, values: ov.Output, sizes: ov.Node | None, heads: int = HEADS
+) -> ov.Node:
+    """`sizes`, (1, count, 1), is how many patches each token stands for, once some have been merged.
+
+    The tokens may have any width.
+    """
+    width = queries.get_partial_shape()[2].get_length()
     query, key, value = (
-        ops.transpose(ops.reshape(part, [1, -1, HEADS, HEAD_WIDTH], False), [0, 2, 1, 3])
+        ops.transpose(ops.reshape(part, [1, -1, heads, width // heads], False), [0, 2, 1, 3])
         for part in (queries, keys, values)
     )
-    scores = ops.matmul(query, key, False, True) * floats(HEAD_WIDTH**-0.5)
+    scores = ops.matmul(query, key, False, True) * floats((width // heads) ** -0.5)
     if sizes is not None:
         scores += ops.reshape(ops.log(sizes), [1, 1, 1, -1], False)
     mixed = ops.matmul(ops.softmax(scores, 3), value, False, False)
-    return ops.reshape(ops.transpose(mixed, [0, 2, 1, 3]), [1, -1, WIDTH], False)
+    return ops.reshape(ops.transpose(mixed, [0, 2, 1, 3]), [1, -1, width], False)
 
 
 def merged(tokens: ov.Node, keys: ov.Output, fewer: int) -> tuple[ov.Node, ov.Node]:
