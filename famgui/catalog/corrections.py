@@ -123,6 +123,18 @@ class Correction(StrEnum):
         " place INTEGER, PRIMARY KEY (photo, number))",
         *_OF_VERSIONS,
     )
+    EDIT = Kind(  # as `domain.edits.Edit`, without the user's turns
+        f"edits ({_A_PHOTO}, x REAL NOT NULL, y REAL NOT NULL, width REAL NOT NULL, height REAL NOT NULL,"
+        " angle REAL NOT NULL, strength REAL NOT NULL)",
+        Change.PHOTOS | Change.PICTURES | Change.FACES,
+        Effect.DETAIL | Effect.ONE_VERSION,
+    )
+    PRINT = Kind(  # the photo is that region of the sheet's file: see `catalog/prints.py`
+        f"prints ({_A_PHOTO}, sheet {PHOTO}, number INTEGER NOT NULL, x1 REAL, y1 REAL, x2 REAL, y2 REAL,"
+        " x3 REAL, y3 REAL, x4 REAL, y4 REAL, UNIQUE (sheet, photo))",
+        *_OF_VERSIONS,
+    )
+    WHOLE_PHOTO = Kind(f"whole_photos ({_A_PHOTO})", Change.PHOTOS)  # never offered for splitting
     UNSTACKED = Kind(f"unstacked ({_A_PHOTO})", *_OF_VERSIONS)
     BEST_VERSION = Kind(f"best_versions ({_A_PHOTO})", *_OF_VERSIONS)
 
