@@ -1,7 +1,6 @@
-"""Reads numeric columns as an array of records.
+"""Reads columns as an array of records.
 
-They travel as text, in half the time of rows. At 100,000 photos, rows would delay every correction's
-consequences by 0.15 s.
+Each column travels as one string, in half the time of rows, and other threads run meanwhile.
 """
 
 from collections.abc import Sequence
@@ -16,19 +15,32 @@ _NULL = -(2**63 - 1)
 
 
 def records(db: Db, dtype: np.dtype, columns: Sequence[str], source: str, *parameters: object) -> np.ndarray:
-    """`SELECT columns FROM source` as (rows,), in order of the first. NULL is NaN in a float, and else 0."""
+    """`SELECT columns FROM source` as (rows,), in order of the first. NULL is NaN in a float, and else 0.
+
+    A field of raw bytes takes blobs of exactly its size.
+    """
     fields = dtype.names or ()
-    texts = (
-        f"ifnull(CAST(({column}) * {_STEPS} AS INTEGER), {_NULL})"
-        if dtype[field].kind == "f"
-        else f"ifnull({column}, 0)"
-        for field, column in zip(fields, columns, strict=True)
-    )
-    sql = f"SELECT {', '.join(f'group_concat({text})' for text in texts)} FROM {source}"
-    values = [np.fromstring(text or "", np.int64, sep=",") for text in db.execute(sql, parameters).fetchone()]
-    found, order = np.empty(len(values[0]), dtype), np.argsort(values[0], kind="stable")
-    for field, numbers in zip(fields, values, strict=True):
-        if dtype[field].kind == "f":
-            numbers = np.where(numbers == _NULL, np.nan, numbers / _STEPS)
-        found[field] = numbers[order]
-    return found
+    joined = (_joined(column, dtype[field]) for field, column in zip(fields, columns, strict=True))
+    strings = db.execute(f"SELECT {', '.join(joined)} FROM {source}", parameters).fetchone()
+    values = [_split(string, dtype[field]) for field, string in zip(fields, strings, strict=True)]
+    found = np.empty(len(values[0]), dtype)
+    for field, column in zip(fields, values, strict=True):
+        found[field] = column
+    return found if (np.diff(values[0]) >= 0).all() else found[np.argsort(values[0], kind="stable")]
+
+
+def _joined(column: str, dtype: np.dtype) -> str:
+    if dtype.kind == "V":
+        return f"CAST(group_concat({column}, '') AS BLOB)"
+    if dtype.kind == "f":
+        return f"group_concat(ifnull(CAST(({column}) * {_STEPS} AS INTEGER), '{_NULL}'))"
+    return f"group_concat(ifnull({column}, 0))"
+
+
+def _split(joined: str | bytes | None, dtype: np.dtype) -> np.ndarray:
+    if not joined:
+        return np.empty(0, dtype)
+    if isinstance(joined, bytes):
+        return np.frombuffer(joined, dtype)
+    numbers = np.fromstring(joined, np.int64, sep=",")
+    return np.where(numbers == _NULL, np.nan, numbers / _STEPS) if dtype.kind == "f" else numbers

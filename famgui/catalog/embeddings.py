@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -29,15 +29,16 @@ _ROW = np.dtype(
     + [("packed", f"V{_PACKED.itemsize}")]
 )
 _PHOTO = np.dtype([("id", "i8"), ("event", "i8"), ("moment", "f8")])
-BLOCK = 4096  # faces that are read at a time
+BLOCK = 8192  # faces that are read at a time
 SPARE = 1.2  # room for faces to come, which takes no memory until it is used
 # Every half float by its bits: looking them up is three times as quick as NumPy's conversion.
 _WIDENED = np.arange(2**16, dtype="<u2").view("<f2").astype(np.float32)
-_SELECT = (
-    "SELECT face, photo, 1.0 * o.width / o.height,"
-    " x, y, f.width, f.height, start_time, end_time, packed"
-    " FROM embeddings d CROSS JOIN faces f ON f.id = face CROSS JOIN photos o ON o.id = photo"
-    " WHERE d.models = ?"
+_COLUMNS = (
+    *("face", "photo", "1.0 * o.width / o.height"),
+    *("x", "y", "f.width", "f.height", "start_time", "end_time", "packed"),
+)
+_SOURCE = (
+    "embeddings d CROSS JOIN faces f ON f.id = face CROSS JOIN photos o ON o.id = photo WHERE d.models = ?"
 )
 
 
@@ -55,8 +56,7 @@ def of_faces(db: Db, faces: Iterable[int], kind: ModelKind) -> dict[int, np.ndar
 
 def table_of(db: Db, faces: Iterable[int], kind: ModelKind, best_only: bool = False) -> FaceTable:
     """For a few faces, without reading the rest. `best_only` leaves out the lesser versions of a shot."""
-    cursor = db.execute(f"{_SELECT} AND face IN {LIST} ORDER BY face", (kind, listed(faces)))
-    table = _table(np.fromiter(cursor, _ROW), kind)
+    table = _read(db, kind, f"face IN {LIST}", listed(faces))
     scope = f"id IN {LIST}" + " AND stack = id" * best_only
     photos = _photos(db, scope, listed(np.unique(table.photos).tolist()))
     return _dated(table.take(np.flatnonzero(np.isin(table.photos, photos["id"]))), photos)
@@ -88,7 +88,7 @@ class TableCache:
         used, unused, known = self._used, _GrowingTable(kind, 0), [self._unused.table]
         if not len(used.table) or not are_wanted(used.table).all():
             used, known = _GrowingTable(kind, len(faces)), [used.table, *known]
-        for part in chain(known, self._new(db)):
+        for part in chain(known, self._new(db, serial)):
             wanted = are_wanted(part)
             used.append(part, wanted)
             unused.append(part, ~wanted)
@@ -96,10 +96,9 @@ class TableCache:
         self._used, self._unused, self._serial = used, unused, max(serial, self._serial)
         return _dated(used.table, photos)
 
-    def _new(self, db: Db) -> Iterator[FaceTable]:
-        cursor = db.execute(f"{_SELECT} AND d.id > ?", (self._kind, self._serial))
-        while len(rows := np.fromiter(islice(cursor, BLOCK), _ROW)):
-            yield _table(rows, self._kind)
+    def _new(self, db: Db, last: int) -> Iterator[FaceTable]:
+        for after in range(self._serial, last, BLOCK):
+            yield _read(db, self._kind, "d.id > ? AND d.id <= ?", after, after + BLOCK)
 
 
 class _GrowingTable:
@@ -132,6 +131,10 @@ class _GrowingTable:
         if not (np.diff(ids) > 0).all():
             self.table = self.table.take(len(ids) - 1 - np.unique(ids[::-1], return_index=True)[1])
             self._make_room(len(self.table))
+
+
+def _read(db: Db, kind: ModelKind, scope: str, *parameters: object) -> FaceTable:
+    return _table(arrays.records(db, _ROW, _COLUMNS, f"{_SOURCE} AND {scope}", kind, *parameters), kind)
 
 
 def _table(rows: np.ndarray, kind: ModelKind) -> FaceTable:

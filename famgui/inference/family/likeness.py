@@ -9,6 +9,7 @@ from famgui.inference.family.members import Members
 LIKE_AGE = 0.7  # on the scale of `maturity`
 # A pair of faces counts e times as much in `closest_cosines` for being this much more alike.
 CLOSEST_SCALE = 1 / 12
+ROWS_AT_ONCE = 128  # of the table of all pairs of faces, so that they stay in the processor's cache
 
 
 def _sampled_rows(members: Members) -> tuple[np.ndarray, np.ndarray]:
@@ -36,4 +37,8 @@ def closest_cosines(members: Members) -> np.ndarray:
     embeddings = unit(members.people.sampled.features.embeddings[rows])
     shares = (who[:, None] == np.arange(len(members))).astype(np.float32)
     shares /= shares.sum(0)
-    return CLOSEST_SCALE * np.log(shares.T @ np.exp(embeddings @ embeddings.T / CLOSEST_SCALE) @ shares)
+    scaled, means = embeddings.T / CLOSEST_SCALE, np.zeros((len(members), len(members)), np.float32)
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        part = slice(start, start + ROWS_AT_ONCE)
+        means += shares[part].T @ (np.exp(embeddings[part] @ scaled) @ shares)
+    return CLOSEST_SCALE * np.log(means)

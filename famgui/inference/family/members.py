@@ -11,7 +11,7 @@ from famgui.domain.kinship import Kinship
 from famgui.domain.roles import GENERATION, Tie, TieKind
 from famgui.domain.skeleton import StatedHousehold, StatedRoles
 from famgui.inference.anchors import corrected_people
-from famgui.inference.arrays import ratio, totals, unit
+from famgui.inference.arrays import distinct, ratio, totals, unit
 from famgui.inference.family.timeline import BirthEstimates, timeline
 from famgui.inference.profiles import Profiles, shared
 
@@ -124,7 +124,7 @@ class Members:
     def coverage(self) -> float:
         """The share of known people's photos that show the person seen most. Low in unrelated pictures."""
         known = ~seen_once(self.people)[self.people.who]
-        return self.people.photo_counts.max() / max(len(np.unique(self.people.face_photos[known])), 1)
+        return self.people.photo_counts.max() / max(len(distinct(self.people.face_photos[known])), 1)
 
     @cached_property
     def strangers(self) -> int:

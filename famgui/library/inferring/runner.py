@@ -2,6 +2,7 @@
 
 import threading
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
@@ -63,8 +64,7 @@ class InferenceRunner:
 
     def prepare(self) -> None:
         """Gets ready ahead of need, while the workers are busy with new photos."""
-        import famgui.inference.joint  # noqa: F401
-
+        _import_inference()
         with self._lock, self._catalog.reading() as db:
             self._tables.preload(db, _models(db))
 
@@ -83,7 +83,9 @@ class InferenceRunner:
             with self._catalog.reading() as db:
                 if not afresh and not assignments.any_pending(db):
                     return Followed(())
-                now = self._read(db, method)
+                with ThreadPoolExecutor(1) as beside:  # SQLite needs no turn in Python's interpreter
+                    beside.submit(_import_inference)
+                    now = self._read(db, method)
             if method is Method.PAPER:
                 check_size(len(now.faces))
             elif len(now.faces) > MAX_FACES:
@@ -126,6 +128,10 @@ class InferenceRunner:
         )
         _release_followers(db, now)
         return now
+
+
+def _import_inference() -> None:
+    import famgui.inference.joint  # noqa: F401  (a door, as in `_infer`)
 
 
 def _revision(db: Db) -> object:
