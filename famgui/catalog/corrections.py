@@ -114,6 +114,7 @@ class Correction(StrEnum):
         *_OF_PHOTOS,
     )
     FAVOURITE = Kind(f"favourites ({_A_PHOTO}, favourite INTEGER NOT NULL)", *_OF_PHOTOS)
+    RATING = Kind(f"ratings ({_A_PHOTO}, stars INTEGER NOT NULL)", *_OF_PHOTOS)  # 0 overrules a file's stars
     ARCHIVE = Kind(f"archive ({_A_PHOTO}, archived INTEGER NOT NULL)", *_OF_PHOTOS)
     ROTATION = Kind(f"rotations ({_A_PHOTO}, turns INTEGER NOT NULL)", *_OF_VERSIONS)  # clockwise quarters
     PLACE = Kind(f"photo_places ({_A_PHOTO}, place INTEGER)", *_OF_PHOTOS)  # NULL for no place

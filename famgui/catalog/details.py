@@ -195,7 +195,7 @@ def _details(
         date_corrected=bool(dates),
         caption=caption,
         keywords=json.dumps(keywords) if keywords else None,
-        rating=rating,
+        rating=given(Correction.RATING, rating),
         favourite=bool(given(Correction.FAVOURITE, (rating or 0) >= ALL_STARS)),
         extra_turns=turns,
         aspect=round(100 * width / max(height, 1)),

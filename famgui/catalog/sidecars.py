@@ -23,6 +23,7 @@ class SidecarFile(NamedTuple):
     keywords: list[str]
     digest: str | None  # of what its sidecar was last made to say, unless another tool has been at it since
     caption_corrected: bool
+    stars_given: int | None  # by the user
 
 
 class SidecarRecord(NamedTuple):
@@ -35,10 +36,11 @@ def files(db: Db) -> list[SidecarFile]:
     rows = db.execute(
         """SELECT f.id, o.id, path, size, modified, sidecar_stamp, f.turns + o.extra_turns,
                 f.caption, f.keywords, iif(s.stamp = sidecar_stamp, s.digest, iif(s.file, '', NULL)),
-                o.id IN (SELECT photo FROM captions)
+                o.id IN (SELECT photo FROM captions), (SELECT stars FROM ratings WHERE photo = o.id)
             FROM files f JOIN photos o ON o.id = f.photo LEFT JOIN sidecars s ON s.file = f.id
             WHERE NOT (offline OR failed OR is_motion) AND o.digest IS NOT NULL AND (
                 s.file OR date_corrected OR o.caption IS NOT f.caption OR o.keywords IS NOT f.keywords
+                OR o.id IN (SELECT photo FROM ratings)
                 OR o.id IN (SELECT photo FROM assignments WHERE standing UNION SELECT photo FROM tags))
             ORDER BY directory, path"""
     )
@@ -55,8 +57,9 @@ def files(db: Db) -> list[SidecarFile]:
             json.loads(words or "[]"),
             digest,
             bool(corrected),
+            stars,
         )
-        for file, photo, path, size, modified, stamp, turns, caption, words, digest, corrected in rows
+        for file, photo, path, size, modified, stamp, turns, caption, words, digest, corrected, stars in rows
     ]
 
 

@@ -67,6 +67,15 @@ def favourite(photos: PhotosArgument, off: OffOption = False, library: LibraryOp
     apply(library, lambda it: it.correct.favourite(photo_ids(it, photos), not off))
 
 
+def rate(
+    stars: Annotated[int, Argument(min=0, max=5, help="From 1 to 5, or 0 for none.")],
+    photos: PhotosArgument,
+    library: LibraryOption = None,
+) -> None:
+    """Give photos stars."""
+    apply(library, lambda it: it.correct.rate(photo_ids(it, photos), stars))
+
+
 def archive(photos: PhotosArgument, off: OffOption = False, library: LibraryOption = None) -> None:
     """Put photos out of sight. The search `archived` finds them."""
     apply(library, lambda it: it.correct.archive(photo_ids(it, photos), not off))
@@ -150,5 +159,5 @@ def delete(title: str, library: LibraryOption = None) -> None:
     apply(library, lambda it: it.correct.delete_album(_album_id(it, title)))
 
 
-COMMANDS = (date, rotate, caption, keyword, favourite, archive, unstack, best, leave_out, albums)
+COMMANDS = (date, rotate, caption, keyword, favourite, rate, archive, unstack, best, leave_out, albums)
 ALBUM_COMMANDS = (add, remove, move, cover, rename, delete)

@@ -90,8 +90,8 @@ class ExportItem:
     raw: Path | None = None  # the RAW file beside a JPEG
     motion: Path | None = None  # a Live Photo's video
     scanned: tuple[int, int] | None = None  # the size and time that the file must still have
-    # For where this file states none, but another of the photo's does, or did before it was binned.
     rating: int | None = None
+    # For where this file states none, but another of the photo's does, or did before it was binned.
     position: tuple[float, float] | None = None
 
     @property

@@ -101,6 +101,13 @@ class PhotoCorrections(Corrector):
         label = _("Add {photos} to favourites") if on else _("Remove {photos} from favourites")
         return self._mark(Correction.FAVOURITE, ids, on, label)
 
+    def rate(self, ids: Iterable[int], stars: int) -> Outcome:
+        """0 also takes away the stars that a file states."""
+        if not 0 <= stars <= details.ALL_STARS:
+            raise Refused(_("A photo can have from 0 to {most} stars.").format(most=details.ALL_STARS))
+        label = _("Rate {photos}") if stars else _("Remove the stars of {photos}")
+        return self._mark(Correction.RATING, ids, stars, label)
+
     def archive(self, ids: Iterable[int], on: bool = True) -> Outcome:
         """Out of every view but the archive's own."""
         label = _("Archive {photos}") if on else _("Bring {photos} back from the archive")

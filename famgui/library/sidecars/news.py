@@ -20,6 +20,7 @@ from famgui.media.walk import FoundFile, suffix_of
 Statements = Mapping[str, Any]  # one entry for each thing that can change by itself, as JSON holds it
 XMP_DATES = "xmp_dates"  # as they are spelt there, for putting them back
 XMP_CAPTIONS = "xmp_captions"  # likewise, with their translations
+XMP_RATINGS = "xmp_ratings"  # likewise, as -1 marks a rejected photo
 SAME_BOX = 0.005  # of the picture: other tools round the numbers when they save
 
 
@@ -32,14 +33,13 @@ def without_own(db: Db, file: int, photo: int, found: FoundFile, metadata: Metad
 
         own = metadata_without_sidecar(found)
         sidecars.put_record(
-            db, file, SidecarRecord(statements(own, {}, {}), statements(metadata, None, None))
+            db, file, SidecarRecord(statements(own, {}, {}, {}), statements(metadata, None, None, None))
         )
         return own
     if not (last := sidecars.record(db, file)):
         return metadata
-    record = with_outside_changes(
-        last, statements(metadata, last.written[XMP_DATES], last.written.get(XMP_CAPTIONS))
-    )
+    spelt = map(last.written.get, (XMP_DATES, XMP_CAPTIONS, XMP_RATINGS))
+    record = with_outside_changes(last, statements(metadata, *spelt))
     sidecars.put_record(db, file, record)
     return from_statements(metadata, record.earlier)
 
@@ -53,17 +53,20 @@ def with_outside_changes(last: SidecarRecord | None, now: Statements) -> Sidecar
         key: (last.earlier if _is_same(now.get(key), last.written.get(key)) else now).get(key) for key in keys
     }
     if last.written[XMP_DATES] is None:
-        values |= {XMP_DATES: {}, XMP_CAPTIONS: {}}
+        values |= {XMP_DATES: {}, XMP_CAPTIONS: {}, XMP_RATINGS: {}}
     return SidecarRecord({key: value for key, value in values.items() if value is not None}, now)
 
 
-def statements(metadata: Metadata, xmp_dates: Mapping[str, str] | None, xmp_captions: object) -> Statements:
-    """The last two are None where those in the sidecar are another photo's, and are never to be put back."""
+def statements(
+    metadata: Metadata, xmp_dates: object, xmp_captions: object, xmp_ratings: object
+) -> Statements:
+    """The last three are None where those in the sidecar are another photo's, and must never be put back."""
     found: dict[str, Any] = {f"keyword {word}": word for word in metadata.keywords}
     for tag in sorted(metadata.names, key=lambda tag: tag.box or ()):
         found.setdefault(f"name {name_key(tag.name)}", []).append([tag.name, *(tag.box or ())])
     if metadata.taken:
         found["date"] = [metadata.taken.isoformat(), metadata.precision, metadata.date_source]
+    found |= {"rating": metadata.rating, XMP_RATINGS: xmp_ratings}
     return found | {"caption": metadata.caption, XMP_DATES: xmp_dates, XMP_CAPTIONS: xmp_captions}
 
 
@@ -77,6 +80,7 @@ def from_statements(metadata: Metadata, stated: Statements) -> Metadata:
         precision=Precision(precision),
         date_source=source and DateSource(source),
         caption=stated.get("caption"),
+        rating=stated.get("rating"),
         keywords=tuple(value for key, value in stated.items() if key.startswith("keyword ")),
         names=tuple(NameTag(name, Box(*box) if box else None) for name, *box in tags),
     )

@@ -60,10 +60,12 @@ def outdated(db: Db) -> list[Outdated]:
         item = replace(item, turns=file.turns, tags=tuple(replace(tag, role=None) for tag in item.tags))
         if not file.caption_corrected:  # the photo's may be that of another copy or version
             item = replace(item, caption=file.caption)
-        is_edited = item.caption != file.caption or list(item.keywords) != file.keywords
+        item = replace(item, rating=file.stars_given)
+        stars = [] if item.rating is None else [item.rating]
+        is_edited = item.caption != file.caption or list(item.keywords) != file.keywords or bool(stars)
         date = item.date_corrected and (item.taken, item.precision)
         digest = short_digest(
-            file.path, file.modified, item.turns, item.tags, date, item.caption, item.keywords
+            file.path, file.modified, item.turns, item.tags, date, item.caption, item.keywords, *stars
         )
         if digest != file.digest and (file.digest is not None or item.tags or date or is_edited):
             found.append(Outdated(file, item, digest))
@@ -145,10 +147,12 @@ def _draft(
     now = sidecar.metadata()
     with catalog.reading() as db:
         record = news.with_outside_changes(
-            sidecars.record(db, file.id), news.statements(now, sidecar.dates, sidecar.captions)
+            sidecars.record(db, file.id),
+            news.statements(now, sidecar.dates, sidecar.captions, sidecar.ratings),
         )
         earlier = news.from_statements(now, record.earlier)
         item = _with_others_words(db, task.item, file, earlier)
+    sidecar.set_rating(item.rating, record.earlier[news.XMP_RATINGS])
     content = sidecar.edited(
         item, now, earlier, record.earlier[news.XMP_DATES], record.earlier[news.XMP_CAPTIONS]
     )
@@ -163,7 +167,9 @@ def _draft(
     if state:
         shutil.copymode(path, new)
     record = record._replace(
-        written=news.statements(sidecar.metadata(instead=new), sidecar.dates, sidecar.captions)
+        written=news.statements(
+            sidecar.metadata(instead=new), sidecar.dates, sidecar.captions, sidecar.ratings
+        )
     )
     return _Draft(task, found, record, path, new, state)
 

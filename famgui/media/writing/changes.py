@@ -22,6 +22,7 @@ class Changes:
     orientation: int | None  # None where it stays
     position: tuple[float, float] | None  # one that the EXIF lacks and is to have
     iptc_encoding: str
+    is_new_rating: bool = False
 
     @property
     def exact_date(self) -> datetime | None:

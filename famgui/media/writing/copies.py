@@ -143,10 +143,7 @@ class _Original:
         )
         if is_new_date:
             write_date(packet, item)
-        if item.rating and not stated.rating:
-            packet.set_text("xmp:Rating", str(item.rating))
-        elif stated.rating is not None:
-            packet.set_text("xmp:Rating", packet["xmp:Rating"].text or str(stated.rating))
+        is_new_rating = properties.write_rating(packet, item.rating, stated.rating)
         position = (stated.position or item.position) if complete else None
         if position and not is_converted and exif_position(self._embedded):
             position = None
@@ -168,6 +165,7 @@ class _Original:
             taken=item.taken,
             precision=item.precision,
             is_new_date=is_new_date,
+            is_new_rating=is_new_rating,
             orientation=orientation,
             position=position,
             iptc_encoding=self._embedded.encoding("Iptc.Application2.Caption"),

@@ -26,6 +26,7 @@ from famgui.media.writing.changes import Changes
 DESCRIPTION, MAKE, MODEL, ORIENTATION, MODIFIED, ARTIST, COPYRIGHT = 270, 271, 272, 274, 306, 315, 33432
 XMP, IPTC, PHOTOSHOP, RATING, XP_TITLE, XP_KEYWORDS = 700, 33723, 34377, 18246, 40091, 40094
 VERSION, TAKEN, DIGITISED, MAKER_NOTE = 36864, 36867, 36868, 37500
+RATING_PERCENT = 18249
 COMPRESSION, OLD_JPEG = 259, 6
 _TEXT = re.compile(rb"[ -~\x80-\xf4]{3,64}(?=\0)")
 ZONES_AND_FRACTIONS = (36880, 36881, 36882, 37520, 37521, 37522)
@@ -119,6 +120,8 @@ def _edit_directory(tiff: Tiff, pointer: int, changes: Changes) -> None:
                 tiff.wipe(note.offset + text.start(), len(text[0]))
     if changes.is_new_caption:
         new |= {DESCRIPTION: text_field(changes.caption) if changes.caption else None, XP_TITLE: None}
+    if changes.is_new_rating:  # the XMP has it
+        new |= dict.fromkeys((RATING, RATING_PERCENT))
     if changes.is_new_date:
         new |= dict.fromkeys((MODIFIED, TAKEN, DIGITISED), _date(changes))
         new |= dict.fromkeys(ZONES_AND_FRACTIONS)

@@ -13,6 +13,7 @@ from famgui.media.writing.packet import CAPTIONS, Packet, namespace_of
 from famgui.media.writing.people import HIERARCHIES, drop_people, write_keywords
 from famgui.media.xmp import DESCRIPTION, NAMESPACES, TAKEN, Node, parse_xmp, tag
 
+RATING, WINDOWS_RATING = "xmp:Rating", "MicrosoftPhoto:Rating"
 _WORDS = ("dc:title", "dc:description", "dc:subject", "dc:creator", "dc:rights", "photoshop:Headline")
 _MARKS = ("xmp:Rating", "xmp:Label", "mwg-rs:Regions", "Iptc4xmpExt:PersonInImage")
 # What a default copy keeps. The rest may hold places, serial numbers, thumbnails or paths.
@@ -58,6 +59,17 @@ def write_words(
         packet.drop(*CAPTIONS, *([] if packet["dc:description"].text else ["dc:title"]))
     keywords = (word for word in item.keywords if name_key(word) not in gone and not withheld.is_in(word))
     return write_keywords(packet, keywords, item.tags)
+
+
+def write_rating(packet: Packet, stars: int | None, stated: int | None) -> bool:
+    """Returns whether the library's stars overrule those that the original states."""
+    if stars is None or stars == (stated or 0):
+        if stated is not None:
+            packet.set_text(RATING, packet[RATING].text or str(stated))
+        return False
+    packet.set_text(RATING, str(stars))
+    packet.drop(WINDOWS_RATING)
+    return True
 
 
 def is_named_thing(region: Node) -> bool:

@@ -24,6 +24,7 @@ from famgui.media.walk import MEDIA_SUFFIXES, FoundFile, suffix_of
 from famgui.media.writing.dates import write_date
 from famgui.media.writing.packet import CAPTIONS, CIRCA, Packet
 from famgui.media.writing.people import drop_people, write_keywords, write_people
+from famgui.media.writing.properties import RATING, WINDOWS_RATING
 from famgui.media.xmp import TAKEN, Node, parse_xmp
 
 USUAL_HEADER = 256 * 1024
@@ -80,6 +81,18 @@ class Sidecar:
     @property
     def captions(self) -> Captions:
         return {name: texts for name in SIDECAR_CAPTIONS if (texts := self._packet.translations(name))}
+
+    @property
+    def ratings(self) -> dict[str, str]:
+        return {name: text for name in (RATING, WINDOWS_RATING) if (text := self._packet[name].text)}
+
+    def set_rating(self, stars: int | None, earlier: dict[str, str]) -> None:
+        """None puts back the `earlier` ratings, as they were spelt."""
+        wanted = earlier if stars is None else {RATING: str(stars)}
+        if self.ratings != wanted:
+            self._packet.drop(RATING, WINDOWS_RATING)
+            for name, text in wanted.items():
+                self._packet.set_text(name, text)
 
     def metadata(self, instead: Path | None = None) -> Metadata:
         """As a scan would read it, now or once `instead` has become the sidecar."""

@@ -42,6 +42,7 @@ def tagged_video(
     packet = properties.carried_over(inside, beside, complete, is_sidecar=True)
     properties.write_words(packet, item, (tag.name for tag in stated.names), withheld, is_new_caption=True)
     write_people(packet, [replace(tag, box=None) for tag in item.tags], frame, 0, lambda _region: False)
+    properties.write_rating(packet, item.rating, stated.rating)
     if item.taken or item.date_corrected:
         write_date(packet, item)
     taken = item.taken if item.precision in (Precision.DAY, Precision.SECOND) else None
