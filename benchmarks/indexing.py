@@ -2,8 +2,9 @@
 
     python -m benchmarks.indexing --models DIR [--jpeg PHOTOS --recipe SCRIPT] [--heic PHOTOS]
 
-SCRIPT is run as `SCRIPT PHOTOS DIR`. Each ratio is measured with OpenVINO as it is, and again limited to
-AVX2, by the clock and in CPU seconds. Only CPU seconds mean much on a busy computer. Linux only.
+SCRIPT is run as `SCRIPT PHOTOS DIR`. Each ratio is measured on the processor as it is, and again with OpenVINO
+and OpenCV limited to AVX2 on both sides, by the clock and in CPU seconds.
+Only CPU seconds mean much on a busy computer. Linux only.
 """
 
 import argparse
@@ -16,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,7 +25,7 @@ import numpy as np
 
 import famgui
 
-AVX2_ONLY = {"OV_CPU_MAX_ISA": "AVX2", "ONEDNN_MAX_CPU_ISA": "AVX2"}
+AVX2_ONLY = {"OV_CPU_MAX_ISA": "AVX2", "ONEDNN_MAX_CPU_ISA": "AVX2", "OPENCV_CPU_DISABLE": "AVX512-SKX"}
 PR_SET_CHILD_SUBREAPER = 36
 FAMGUI = (sys.executable, "-m", "famgui")
 HAS_BFLOAT16 = "from famgui.vision.runtime import has_bfloat16; print(has_bfloat16())"
@@ -65,15 +67,15 @@ def index(photos, models, limits):
 
 def compare(title, photos, baseline, options):
     settings = {"as it is": {}, "limited to AVX2": AVX2_ONLY}
-    theirs, ours, faces = [], {name: [] for name in settings}, {}
+    theirs, ours, faces = defaultdict(list), defaultdict(list), {}
     for _run in range(options.runs):
-        theirs.append(timed(baseline, {}))
         for name, limits in settings.items():
+            theirs[name].append(timed(baseline, limits))
             times, faces[name] = index(photos, options.models, limits)
             ours[name].append(times)
     for name, limits in settings.items():
         bfloat16 = output_of([sys.executable, "-c", HAS_BFLOAT16], limits).strip() == "True"
-        medians = zip(np.median(ours[name], 0), np.median(theirs, 0), strict=True)
+        medians = zip(np.median(ours[name], 0), np.median(theirs[name], 0), strict=True)
         ratios = " | ".join(
             f"{other / own:.2f}x ({own:.1f} s against {other:.1f} s)" for own, other in medians
         )
@@ -93,7 +95,7 @@ def main():
         parser.error("give --jpeg with --recipe, or --heic, or all three")
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     compileall.compile_dir(Path(famgui.__file__).parent, quiet=1)  # as pip does when it installs
-    print("| Against | OpenVINO | By the clock | In CPU seconds | Faces |\n|---|---|---|---|---|")
+    print("| Against | Processor | By the clock | In CPU seconds | Faces |\n|---|---|---|---|---|")
     if options.jpeg:
         recipe = [sys.executable, options.recipe, options.jpeg, options.models]
         compare("digiKam's recipe", options.jpeg, recipe, options)
