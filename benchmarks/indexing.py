@@ -25,7 +25,11 @@ import numpy as np
 
 import famgui
 
-AVX2_ONLY = {"OV_CPU_MAX_ISA": "AVX2", "ONEDNN_MAX_CPU_ISA": "AVX2", "OPENCV_CPU_DISABLE": "AVX512-SKX"}
+AVX2_ONLY = {
+    "OV_CPU_MAX_ISA": "AVX2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "OPENCV_CPU_DISABLE": "AVX512-SKX,AVX512-CLX,AVX_VNNI",
+}
 PR_SET_CHILD_SUBREAPER = 36
 FAMGUI = (sys.executable, "-m", "famgui")
 HAS_BFLOAT16 = "from famgui.vision.runtime import has_bfloat16; print(has_bfloat16())"

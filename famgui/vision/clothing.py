@@ -9,7 +9,7 @@ from famgui.domain.box import Box
 from famgui.domain.picture import CLOTHING_SIZE
 from famgui.vision.geometry import part_of, shrunk
 
-PATCH = 16  # GrabCut's time grows with the area, and colours need no detail
+PATCH = 24  # GrabCut's time grows with the area. At 16, the wall leaks into the colours
 # Left, top, width and height in face boxes, from the face's top left corner.
 SURROUNDINGS = (-1.0, 1.1, 3.0, 1.9)
 TORSO = (-0.45, 1.2, 1.9, 1.8)
