@@ -3,8 +3,9 @@
 import json
 from collections.abc import Collection, Iterable, Mapping
 from enum import IntEnum
+from typing import NamedTuple
 
-from famgui.catalog import corrections, journal, labels, meta
+from famgui.catalog import corrections, edits, journal, labels, meta
 from famgui.catalog.labels import Label
 from famgui.catalog.sql import LIST, NOT_SHOWN, Db, column, listed, value
 from famgui.catalog.tables import table
@@ -43,7 +44,10 @@ _STATED = f"""
 
 def apply_corrections(db: Db, faces: Iterable[int] | None = None) -> None:
     """Brings those assignments, or all, in line with the labels, rejections and files' tags."""
+    faces = None if faces is None else list(faces)
     scope, parameters = ("true", ()) if faces is None else (f"face IN {LIST}", (listed(faces),))
+    unseen = listed(edits.faces_out_of_sight(db, faces))
+    db.execute(f"DELETE FROM assignments WHERE face IN {LIST}", (unseen,))
     db.execute(
         f"""DELETE FROM assignments WHERE {scope} AND NOT EXISTS (
             SELECT 1 FROM faces f WHERE f.id = face AND state = 'here' AND {IS_THERE})""",
@@ -57,16 +61,39 @@ def apply_corrections(db: Db, faces: Iterable[int] | None = None) -> None:
                 WHEN label = '{Label.NOT_A_FACE}' THEN {Status.NOT_A_FACE}
                 WHEN label = '{Label.HELD}' THEN {Status.HELD}
                 ELSE labelled IS NOT NULL END
-            FROM ({_STATED}) WHERE {scope}
+            FROM ({_STATED}) WHERE {scope} AND +face NOT IN {LIST}
             ON CONFLICT DO UPDATE SET
                 person = iif(excluded.standing, excluded.person, person), standing = excluded.standing
             WHERE standing != excluded.standing OR (standing AND person IS NOT excluded.person)""",
-        parameters,
+        (*parameters, unseen),
     )
     db.execute(
         f"""UPDATE assignments SET person = NULL, confidence = 0, reason = {FaceReason.UNMATCHED}
             WHERE (face, +person) IN (SELECT face, person FROM rejections) AND NOT standing"""
     )
+
+
+class Stated(NamedTuple):
+    """What labels and tags say of a face."""
+
+    face: int
+    photo: int
+    box: Box  # as stored
+    person: int | None
+    is_confirmed: bool  # to be that person
+    is_dismissed: bool  # as a stranger, or as no face
+
+
+def stated(db: Db, faces: Iterable[int]) -> list[Stated]:
+    """Also of faces that are out of sight, and so have no assignment."""
+    rows = db.execute(
+        f"""SELECT face, s.photo, x, y, width, height, coalesce(tagged, labelled),
+                tagged NOTNULL OR (labelled NOTNULL AND label != '{Label.HELD}'),
+                label NOTNULL AND labelled ISNULL
+            FROM ({_STATED}) s JOIN faces ON id = face WHERE face IN {LIST}""",
+        (listed(faces),),
+    )
+    return [Stated(*row[:2], Box(*row[2:6]), row[6], bool(row[7]), bool(row[8])) for row in rows]
 
 
 def copy_guesses_to_versions(db: Db) -> None:
@@ -115,16 +142,24 @@ def any_pending(db: Db) -> bool:
 
 def _read(db: Db, condition: str, *parameters: object) -> list[Face]:
     rows = db.execute(
-        "SELECT face, a.photo, x, y, f.width, f.height, person, standing, confidence, reason, extra_turns,"
+        "SELECT face, a.photo, x, y, f.width, f.height, o.width, o.height,"
+        " person, standing, confidence, reason, extra_turns,"
         " time, start_time, end_time"
         f" FROM assignments a JOIN faces f ON f.id = face JOIN photos o ON o.id = a.photo WHERE {condition}",
         parameters,
-    )
+    ).fetchall()
+    edited = edits.of_photos(db, {row[1] for row in rows})
+
+    def shown(photo: int, box: Box, size: tuple[int, int], turns: int) -> Box:
+        if photo in edited:
+            box = edited[photo].edited_box(box, size).clipped()
+        return box.turned(turns) if turns else box
+
     return [
         Face(
             face,
             photo,
-            Box(*box).turned(turns) if turns else Box(*box),
+            shown(photo, Box(*place[:4]), (place[4], place[5]), turns),
             person,
             standing == Status.CONFIRMED,
             confidence,
@@ -134,7 +169,7 @@ def _read(db: Db, condition: str, *parameters: object) -> list[Face]:
             start,
             end,
         )
-        for face, photo, *box, person, standing, confidence, reason, turns, time, start, end in rows
+        for face, photo, *place, person, standing, confidence, reason, turns, time, start, end in rows
     ]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from famgui.catalog import corrections
+from famgui.catalog import corrections, edits, prints
 from famgui.catalog.corrections import Correction, Effect
 from famgui.catalog.sql import LIST, Db, column, listed, marks
 from famgui.domain.text import searchable
@@ -20,6 +20,7 @@ class PhotoState(StrEnum):
     SHOWN = "shown"
     ARCHIVED = "archived"
     VERSION = "version"  # another version of its shot stands for it
+    SHEET = "sheet"  # its prints stand for it
     GONE = "gone"  # it has no file, and is kept in case one returns
 
 
@@ -84,14 +85,22 @@ def refresh(db: Db, photos: Iterable[int]) -> None:
     """Call it when their files change. Corrections call it by themselves."""
     if not (stored := _with_versions(db, photos)):
         return
+    cut = prints.of_sheets(db, (photo.id for photo in stored))
+    stored += _with_versions(db, {each.photo for each in cut} - {photo.id for photo in stored})
+    sheets = {each.sheet for each in cut}
     ids = [photo.id for photo in stored]
     files, corrected = _files(db, ids), _corrected(db, ids)
+    sheet_of = {photo: rows[0][0] for photo, rows in corrected[Correction.PRINT].items()}
+    of_sheets = _files(db, list(set(sheet_of.values()))) if sheet_of else {}
+    files.update((photo, list(map(_as_print, of_sheets[sheet]))) for photo, sheet in sheet_of.items())
     changed = []
-    for stack in _stacks(stored, files, corrected):
+    for stack in _stacks(stored, files, corrected, sheets):
         all_files = [file for photo in stack for file in files[photo.id]]
         all_files += (file for photo in stack for file in _binned(photo.id, corrected))
         for photo in stack:
             new = _details(photo, stack[0].id, files[photo.id], all_files, corrected)
+            if photo.id in sheets and new.state in (PhotoState.SHOWN, PhotoState.ARCHIVED):
+                new = new._replace(state=PhotoState.SHEET)
             if new != photo.details:
                 changed.append((*new, photo.id))
     sql = f"UPDATE photos SET ({_COLUMNS}) = ({marks(len(PhotoDetails._fields))}) WHERE id = ?"
@@ -119,6 +128,14 @@ def _files(db: Db, photos: list[int]) -> dict[int, list[_StoredFile]]:
     return found
 
 
+def _as_print(file: _StoredFile) -> _StoredFile:
+    """A sheet's file tells when and where it was scanned. Only a date that someone typed is the print's."""
+    if file.date_rank != 0 and file.precision in ("second", "day"):
+        file = file._replace(taken=None)
+    place = file.place if file.latitude is None else None
+    return file._replace(latitude=None, longitude=None, place=place, is_screenshot=False, extra_turns=0)
+
+
 def _binned(photo: int, corrected: _Corrected) -> list[_StoredFile]:
     """What its files in the bin stated."""
     rows = corrected[Correction.BINNED_DETAILS].get(photo, [])
@@ -137,9 +154,10 @@ def _corrected(db: Db, photos: list[int]) -> _Corrected:
 
 
 def _stacks(
-    photos: list[_StoredPhoto], files: dict[int, list[_StoredFile]], corrected: _Corrected
+    photos: list[_StoredPhoto], files: dict[int, list[_StoredFile]], corrected: _Corrected, sheets: set[int]
 ) -> Iterable[list[_StoredPhoto]]:
-    """The best version comes first in each."""
+    """The best version comes first in each. One that is split or edited is not displaced by a new copy."""
+    edited = corrected[Correction.EDIT]
     chosen, shots = corrected[Correction.BEST_VERSION], defaultdict(list)
     for photo in photos:
         if photo.shot is None or photo.id in corrected[Correction.UNSTACKED]:
@@ -148,7 +166,15 @@ def _stacks(
             shots[photo.shot].append(photo)
     for versions in shots.values():
         yield sorted(
-            versions, key=lambda it: (not files[it.id], it.id not in chosen, -(it.merit or 0), it.id)
+            versions,
+            key=lambda it: (
+                not files[it.id],
+                it.id not in sheets,
+                it.id not in chosen,
+                it.id not in edited,
+                -(it.merit or 0),
+                it.id,
+            ),
         )
 
 
@@ -171,7 +197,10 @@ def _details(
     keywords = _keywords(files, corrected[Correction.KEYWORD].get(photo.id, []))
     rating = max((file.rating for file in files if file.rating is not None), default=None)
     turns = given(Correction.ROTATION, own[0].extra_turns if own else 0)
-    width, height = (photo.height, photo.width) if turns % 2 else (photo.width, photo.height)
+    size = photo.width, photo.height
+    if rows := corrected[Correction.EDIT].get(photo.id):
+        size = edits.from_row(rows[0]).size_of(size)
+    width, height = size[::-1] if turns % 2 else size
     located = next((file for file in files if file.latitude is not None), None)
     placed = located or next((file for file in files if file.place), None)
     names = [(file.name or os.fsdecode(os.path.split(file.path)[1])).rpartition(".")[0] for file in files]

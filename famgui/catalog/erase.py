@@ -1,6 +1,6 @@
 """Erasing for good. Undo cannot bring any of it back, so its history goes too."""
 
-from famgui.catalog import assignments, details, indexed, journal, people, sidecars
+from famgui.catalog import assignments, details, indexed, journal, people, prints, sidecars
 from famgui.catalog.sql import LIST, Db, column, listed
 from famgui.domain.people import name_digest
 from famgui.domain.withheld import name_digests
@@ -10,6 +10,7 @@ def person(db: Db, who: int) -> list[int]:
     """Returns their faces, of which only the boxes stay. Of their names, only digests do."""
     labelled = column(db, "SELECT face FROM face_labels WHERE person = ?", who)
     faces = sorted({*assignments.all_of(db, who), *labelled})
+    faces = sorted({*faces, *prints.same_faces_on_sheets(db, faces)})
     indexed.forget_faces(db, faces)
     for name in people.all_names_of(db, [who]):
         digests = [(name_digest(name), True), *((part, False) for part in name_digests(name))]

@@ -114,9 +114,10 @@ def _put_back(db: Db, name: str, step: int) -> None:
     )
 
 
-def touched(db: Db, step: int, name: str) -> list[Any]:
-    """The subjects of the rows that a step changed in that table."""
-    return column(db, f"SELECT DISTINCT {table(db, name).subject} FROM undo_{name} WHERE step = ?", step)
+def touched(db: Db, step: int, name: str, wanted: str | None = None) -> list[Any]:
+    """The subjects, or another column, of the rows that a step changed in that table."""
+    wanted = wanted or table(db, name).subject
+    return column(db, f"SELECT DISTINCT {wanted} FROM undo_{name} WHERE step = ?", step)
 
 
 def written(db: Db, step: int, name: str, wanted: str) -> list[Any]:

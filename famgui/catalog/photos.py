@@ -7,8 +7,11 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from famgui.catalog import edits, prints
+from famgui.catalog.prints import StoredPrint
 from famgui.catalog.sql import LIST, Db, column, listed, moment_of, to_path, value
 from famgui.domain.dates import Precision
+from famgui.domain.edits import UNEDITED, Edit, turned_points, turned_print
 from famgui.domain.photos import Photo, PhotoFile
 
 _root = lru_cache(to_path)  # many photos share few
@@ -49,6 +52,7 @@ class _Row(NamedTuple):
     year: float | None
     versions: int
     motion: bytes | None
+    prints: int
 
 
 _OWN = ", ".join(f"o.{name}" for name in _Row._fields[: _Row._fields.index("path")])
@@ -59,21 +63,28 @@ def read(db: Db, photos: Iterable[int]) -> dict[int, Photo]:
     rows = db.execute(
         f"""SELECT {_OWN}, f.path, f.name, f.turns, f.offline, f.size, f.camera, d.path, year,
                 (SELECT count(*) FROM photos WHERE stack = o.stack AND file IS NOT NULL),
-                (SELECT path FROM files WHERE photo = o.id AND is_motion)
+                (SELECT path FROM files WHERE photo = o.id AND is_motion),
+                (SELECT count(*) FROM prints WHERE sheet = o.id)
             FROM photos o JOIN files f ON f.id = file JOIN folders d ON d.id = f.folder
                 LEFT JOIN guessed_years guess ON guess.photo = o.stack AND moment IS NULL
             WHERE o.id IN {LIST}""",
-        (listed(photos),),
+        (listed(photos := list(photos)),),
     )
-    return {row.id: _photo(row) for row in map(_Row._make, rows)}
+    edited, cut = edits.of_photos(db, photos), prints.read(db, photos)
+    return {
+        row.id: _photo(row, edited.get(row.id, UNEDITED), cut.get(row.id)) for row in map(_Row._make, rows)
+    }
 
 
-def _photo(row: _Row) -> Photo:
+def _photo(row: _Row, edit: Edit, cut: StoredPrint | None) -> Photo:
+    turns = row.extra_turns
+    whole, edit = (row.height, row.width) if turns % 2 else (row.width, row.height), edit.turned(turns)
+    width, height = whole if edit is UNEDITED else edit.size_of(whole)
     return Photo(
         id=row.id,
         path=to_path(row.path),
-        width=row.height if row.extra_turns % 2 else row.width,
-        height=row.width if row.extra_turns % 2 else row.height,
+        width=width,
+        height=height,
         turns=(row.turns + row.extra_turns) % 4,
         taken=moment_of(row.moment),
         date_corrected=bool(row.date_corrected),
@@ -96,6 +107,11 @@ def _photo(row: _Row) -> Photo:
         is_screenshot=bool(row.is_screenshot),
         seconds=row.seconds,
         poster_time=row.poster_time,
+        edit=edit,
+        whole_size=whole,
+        sheet=cut.sheet if cut else None,
+        corners=turned_print(turned_points(cut.corners, turns), turns) if cut else (),
+        prints=row.prints,
         motion=to_path(row.motion) if row.motion else None,
         title=row.title,
         original_name=row.name,
@@ -114,6 +130,7 @@ def extra_turns(db: Db, photo: int) -> int:
 
 
 def files_of(db: Db, photos: Iterable[int]) -> list[PhotoFile]:
+    """A print has none of its own."""
     sql = (
         f"SELECT photo, path, offline, size FROM files WHERE photo IN {LIST} AND NOT is_motion ORDER BY path"
     )
@@ -139,7 +156,7 @@ def count_archived(db: Db) -> int:
 
 
 def out_of_sight(db: Db) -> list[int]:
-    """The archived photos and the lesser versions."""
+    """The archived photos, the lesser versions and the sheets that are split."""
     return column(db, "SELECT id FROM photos WHERE state != 'shown' AND file IS NOT NULL")
 
 

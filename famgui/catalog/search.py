@@ -20,7 +20,8 @@ from famgui.domain.text import searchable
 # An unknown face under this share of the largest one's height is someone in the background.
 BACKGROUND_SHARE = 0.4
 KM_A_DEGREE = 111.2
-_STACKS_OF_FILES = "SELECT stack FROM files JOIN photos o ON o.id = photo WHERE"
+_STACKS_OF_FILES = """SELECT coalesce(p.photo, stack) FROM files f JOIN photos o ON o.id = f.photo
+    LEFT JOIN prints p ON p.sheet = o.stack WHERE"""
 
 
 def _matching(db: Db, query: q.Query) -> tuple[str, list[object]]:

@@ -45,4 +45,5 @@ def photo_id(library: Library, photo: Path) -> int:
 
 
 def photo_ids(library: Library, photos: list[Path]) -> list[int]:
-    return [photo_id(library, photo) for photo in photos]
+    """A sheet that is split stands for its prints."""
+    return library.browse.in_place_of_sheets(photo_id(library, photo) for photo in photos)

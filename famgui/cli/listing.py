@@ -179,6 +179,11 @@ def photos(query: QueryArgument = None, library: LibraryOption = None, as_json: 
                 "place": where[photo.id].place.label if photo.id in where else None,
                 "place_guessed": photo.id in where and where[photo.id].guessed,
                 "archived": photo.archived,
+                "crop": photo.edit.box if photo.edit.crops else None,
+                "angle": photo.edit.angle,
+                "enhance": photo.edit.strength,
+                "sheet": photo.sheet,
+                "corners": photo.corners or None,
             }
             for file, photo in rows
         ]

@@ -37,7 +37,7 @@ class Edit:
 
     def turned(self, turns: int) -> "Edit":
         """The same edit of the picture turned clockwise by that many quarters."""
-        return replace(self, box=self.box.turned(turns)) if turns % 4 else self
+        return replace(self, box=self.box.turned(turns)) if turns % 4 and self.box != WHOLE else self
 
     def size_of(self, size: Size) -> Size:
         return max(1, round(self.box.width * size[0])), max(1, round(self.box.height * size[1]))

@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from famgui.domain.dates import PhotoDate, Precision
+from famgui.domain.edits import UNEDITED, Corners, Edit, Size
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Photo:
 
     id: int
     path: Path
-    width: int  # upright
+    width: int  # as shown: upright, and cropped
     height: int
     turns: int  # clockwise quarters that set the file upright, beyond its own orientation
     taken: datetime | None
@@ -43,6 +44,16 @@ class Photo:
     motion: Path | None = None  # a Live Photo's video
     title: str | None = None
     original_name: str | None = None  # of the file, before another program renamed it
+    edit: Edit = UNEDITED  # of the turned picture
+    whole_size: Size = (1, 1)  # before the edit
+    sheet: int | None = None  # of a print: the photo whose file it is cut from
+    corners: Corners = ()  # of a print, in its file after `turns`
+    prints: int = 0  # of a sheet: how many stand in its place
+
+    @property
+    def differs_from_file(self) -> bool:
+        """In more than its turns, so that the file itself must not be handed out as this photo."""
+        return bool(self.edit or self.corners)
 
     @property
     def file_name(self) -> str:

@@ -12,7 +12,7 @@ class Change(Flag):
     PEOPLE = auto()  # names, roles, ties, photo counts and Review's questions
     FACES = auto()  # who is in which photo
     PHOTOS = auto()  # which photos there are, and their dates, captions, places and marks
-    PICTURES = auto()  # pixels: a photo was retouched or rotated
+    PICTURES = auto()  # pixels: a photo was retouched, rotated or edited
     EVENTS = auto()
     ALBUMS = auto()
     FOLDERS = auto()
@@ -39,6 +39,7 @@ class Phase(StrEnum):
     COMPARING = "comparing"  # photos, to find the versions of one shot
     INFERRING = "inferring"  # who is who
     ANALYSING = "analysing"  # by the analysers that come after the faces
+    SHEETS = "sheets"  # looking for scans of several prints
     SEARCHING = "searching"  # last of all, for faces that lie on their side
 
     @property
@@ -51,6 +52,7 @@ class Phase(StrEnum):
             Phase.VIDEOS: _("Finding faces in videos"),
             Phase.COMPARING: _("Looking for copies"),
             Phase.INFERRING: _("Working out who is who"),
+            Phase.SHEETS: _("Looking for scanned prints"),
             Phase.SEARCHING: _("Looking for more faces"),
             Phase.ANALYSING: _("Looking at what the photos show"),
         }[self]

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from famgui.library.inferring.runner import InferenceRunner
     from famgui.library.memories.memories import Memories
     from famgui.library.places.places import Places
+    from famgui.library.prints.prints import Prints
     from famgui.library.review.review import Review
     from famgui.library.search.search import Search
     from famgui.library.sidecars import Sidecars
@@ -131,6 +132,12 @@ class Library:
         from famgui.library.memories.memories import Memories
 
         return Memories(self.catalog, self.images)
+
+    @cached_property
+    def prints(self) -> "Prints":
+        from famgui.library.prints.prints import Prints
+
+        return Prints(self.catalog, self.images)
 
     @cached_property
     def places(self) -> "Places":

@@ -14,6 +14,7 @@ from famgui.catalog import (
     meta,
     people,
     photos,
+    prints,
     search,
     stacks,
     words,
@@ -153,8 +154,20 @@ class Browse:
             return stacks.versions(db, ids)
 
     def files(self, ids: Iterable[int]) -> list[PhotoFile]:
+        """To show. A print has those of its sheet, which hold other prints too."""
         with self._reading() as db:
-            return photos.files_of(db, ids)
+            found = photos.files_of(db, ids := list(ids))
+            for each in prints.read(db, ids).values():
+                found += (file._replace(photo=each.photo) for file in photos.files_of(db, [each.sheet]))
+        return found
+
+    def in_place_of_sheets(self, ids: Iterable[int]) -> list[int]:
+        """The same photos, with the prints of any sheet that is split in its place."""
+        ids, cut = list(ids), defaultdict(list)
+        with self._reading() as db:
+            for each in prints.of_sheets(db, ids):
+                cut[each.sheet].append(each.photo)
+        return [each for photo in ids for each in cut.get(photo, [photo])]
 
     def present(self, ids: Iterable[int]) -> dict[int, list[int]]:
         """The people in each of these photos."""

@@ -2,6 +2,7 @@
 
 from famgui.library.correct.albums import AlbumCorrections
 from famgui.library.correct.circles import CircleCorrections
+from famgui.library.correct.edits import EditCorrections
 from famgui.library.correct.events import EventCorrections
 from famgui.library.correct.faces import FaceCorrections
 from famgui.library.correct.merging import Merging
@@ -9,6 +10,7 @@ from famgui.library.correct.names import NameCorrections
 from famgui.library.correct.people import PersonCorrections
 from famgui.library.correct.photos import PhotoCorrections
 from famgui.library.correct.places import PlaceCorrections
+from famgui.library.correct.prints import PrintCorrections
 from famgui.library.correct.sheets import SheetCorrections
 from famgui.library.correct.tree import TreeCorrections
 
@@ -21,6 +23,8 @@ class Corrections(
     FaceCorrections,
     SheetCorrections,
     PhotoCorrections,
+    EditCorrections,
+    PrintCorrections,
     EventCorrections,
     AlbumCorrections,
     TreeCorrections,

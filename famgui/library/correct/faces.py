@@ -187,7 +187,8 @@ class FaceCorrections(Corrector):
                 face = nearest.id
                 labels.remove(db, [] if nearest.person else [face])
             else:
-                stored = box.turned(-photos.extra_turns(db, photo))
+                whole = picture.edit.original_box(box, picture.whole_size).clipped()
+                stored = whole.turned(-photos.extra_turns(db, photo))
                 corrections.put(db, Correction.DRAWN, face := indexed.add_face(db, photo, stored, drawn=True))
                 indexed.set_models(db, photo, None)
             assignments.apply_corrections(db, [face])

@@ -30,7 +30,7 @@ def differences(group: DuplicateSet, stack: list[CopyRow], images: Images) -> li
 
     @cache
     def pixels(photo: int) -> np.ndarray:
-        return images.picture(photo, COMPARED_SIDE)
+        return images.picture(photo, COMPARED_SIDE, edited=False)
 
     found = []
     for copy in copies:

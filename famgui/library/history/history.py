@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from famgui.catalog import assignments, corrections, details, journal, photos, stacks
+from famgui.catalog import assignments, corrections, details, edits, journal, meta, photos, stacks
 from famgui.catalog.corrections import Correction, Effect
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
@@ -46,7 +46,14 @@ def _propagate(db: Db, step: int) -> None:
         if twins := stacks.mirror(db, kind, journal.touched(db, step, kind)):
             assignments.apply_corrections(db, twins)
     detailed = corrections.having(Effect.DETAIL)
-    details.refresh(db, {photo for kind in detailed for photo in journal.touched(db, step, kind)})
+    sheets = journal.touched(db, step, Correction.PRINT, "sheet")
+    details.refresh(
+        db, {photo for kind in detailed for photo in journal.touched(db, step, kind)}.union(sheets)
+    )
+    if reframed := sheets + journal.touched(db, step, Correction.EDIT):
+        assignments.apply_corrections(db, edits.faces_in(db, reframed))
+    if sheets:  # the scan finds the faces in new prints
+        meta.put(db, meta.Key.SCAN_DUE, 1)
     if journal.touched(db, step, Correction.EXCLUDED_FOLDER):
         from famgui.catalog.files import drop_excluded  # door: NumPy
 

@@ -6,8 +6,9 @@ This is a door: the decoders are imported only for what the cache does not hold.
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from famgui.catalog import assignments, photos
+from famgui.catalog import assignments, edits, photos
 from famgui.catalog.database import Catalog
+from famgui.domain.edits import UNEDITED, Edit
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.people import Face
 from famgui.domain.photos import Photo
@@ -27,9 +28,11 @@ class Images:
         self._reading = catalog.reading
         self._thumbnails, self._portraits = thumbnails_in(catalog.folder), portraits_in(catalog.folder)
 
-    def picture(self, photo: int, longest_side: int, time: float | None = None) -> "np.ndarray":
+    def picture(
+        self, photo: int, longest_side: int, time: float | None = None, edited: bool = True
+    ) -> "np.ndarray":
         """Upright RGB pixels, no larger than asked. Of a video, the frame at that time or else the poster."""
-        from famgui.media import pictures, thumbnails
+        from famgui.media import pictures, rendering
 
         with self._reading() as db:
             found = photos.read(db, [photo]).get(photo)
@@ -37,18 +40,46 @@ class Images:
             raise UnreadableFile(_("This photo is no longer in the library"))
         try:
             if found.kind == "video":
-                pixels = _frame(found, time).pixels(longest_side)
+                picture = _frame(found, time)
             else:
-                pixels = pictures.open_picture(pictures.read_file(found.path), found.path.name).pixels(
-                    longest_side
-                )
+                picture = pictures.open_picture(pictures.read_file(found.path), found.path.name)
         except OSError as error:
             raise UnreadableFile(_("The original is out of reach")) from error
-        return thumbnails.turned(thumbnails.fitted(pixels, longest_side), found.turns)
+        edit = found.edit if edited else UNEDITED
+        return rendering.rendered(picture, longest_side, found.turns, found.corners, edit)
+
+    def toned(self, pixels: "np.ndarray", edit: Edit) -> "np.ndarray":
+        """For an editor: the whole unedited picture, in the tone that this edit gives what it keeps."""
+        from famgui.media import rendering
+
+        return rendering.toned(pixels, edit)
 
     def thumbnail(self, photo: int) -> bytes | None:
+        turns, edit = self._changes(photo)
+        if edit:
+            return self._edited_thumbnail(photo, turns, edit)
         data = self._thumbnails.read(photo) or self._preview(photo) or self.stored_thumbnail(photo)
-        return data and _turned(data, self._extra_turns(photo))
+        return data and _turned(data, turns)
+
+    def _edited_thumbnail(self, photo: int, turns: int, edit: Edit) -> bytes | None:
+        if data := self._thumbnails.read_edited(photo, repr(edit)):
+            return _turned(data, turns)
+        from famgui.media import rendering, thumbnails
+
+        if edit.crops:
+            with suppress(UnreadableFile):
+                data = thumbnails.encoded(
+                    thumbnails.turned(self.picture(photo, thumbnails.THUMBNAIL_SIZE), -turns)
+                )
+        if not data and (whole := self.stored_thumbnail(photo)):
+            small = rendering.Decoded(_decoded(whole))
+            data = thumbnails.encoded(rendering.rendered(small, thumbnails.THUMBNAIL_SIZE, edit=edit))
+            if edit.crops:  # the original is offline, and this is too blurry to keep
+                return _turned(data, turns)
+        if data and self._changes(photo) == (turns, edit):
+            with suppress(OSError):
+                self._thumbnails.write_edited(photo, repr(edit), data)
+        return data and _turned(data, turns)
 
     def _preview(self, photo: int) -> bytes | None:
         """The camera's own small picture, of a photo that the scan has yet to read."""
@@ -64,25 +95,26 @@ class Images:
         return None
 
     def stored_thumbnail(self, photo: int) -> bytes | None:
-        """Without the turns that the user gave."""
+        """Without the turns and the edit that the user gave."""
         if (data := self._thumbnails.read(photo)) is None:
             from famgui.media import thumbnails
 
             with suppress(UnreadableFile, OSError):
-                pixels = self.picture(photo, thumbnails.THUMBNAIL_SIZE)
-                data = thumbnails.thumbnail(thumbnails.turned(pixels, -self._extra_turns(photo)))
+                pixels = self.picture(photo, thumbnails.THUMBNAIL_SIZE, edited=False)
+                data = thumbnails.thumbnail(thumbnails.turned(pixels, -self._changes(photo)[0]))
                 self._thumbnails.write(photo, data)
         return data
 
-    def _extra_turns(self, photo: int) -> int:
+    def _changes(self, photo: int) -> tuple[int, Edit]:
+        """The user's turns, and the edit of the picture without them."""
         with self._reading() as db:
-            return photos.extra_turns(db, photo)
+            return photos.extra_turns(db, photo), edits.of_photos(db, [photo]).get(photo, UNEDITED)
 
     def close_up(self, face: int, side: int) -> bytes | None:
         """A portrait of any size, straight from the original."""
         from famgui.media import thumbnails
 
-        found, _turns = self._face(face)
+        found = self._face(face)
         with suppress(UnreadableFile):
             if found:
                 pixels = self.picture(
@@ -92,24 +124,26 @@ class Images:
         return None
 
     def portrait(self, face: int) -> bytes | None:
-        found, turns = self._face(face)
-        if data := self._portraits.read(face):
+        found, cache = self._face(face), self._portraits
+        turns, edit = self._changes(found.photo) if found else (0, UNEDITED)
+        if data := cache.read_edited(face, repr(edit)) if edit else cache.read(face):
             return _turned(data, turns)
         from famgui.media import thumbnails
 
         if data := self.close_up(face, thumbnails.PORTRAIT_SIZE):
             with suppress(OSError):
-                self._portraits.write(face, _turned(data, -turns))
+                if edit:
+                    cache.write_edited(face, repr(edit), _turned(data, -turns))
+                else:
+                    cache.write(face, _turned(data, -turns))
         elif found and found.time is None and (small := self.thumbnail(found.photo)):
             # The original is offline, and this is too blurry to keep.
             data = thumbnails.portrait(_decoded(small), found.box)
         return data
 
-    def _face(self, face: int) -> tuple[Face | None, int]:
-        """With the turns that the user gave its photo."""
+    def _face(self, face: int) -> Face | None:
         with self._reading() as db:
-            found = next(iter(assignments.by_id(db, [face])), None)
-            return found, photos.extra_turns(db, found.photo) if found else 0
+            return next(iter(assignments.by_id(db, [face])), None)
 
 
 def _frame(video: Photo, time: float | None) -> "Picture":

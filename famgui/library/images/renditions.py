@@ -29,10 +29,29 @@ class Renditions:
             for folder in (self.folder, path.parent):
                 folder.mkdir(mode=0o700, exist_ok=True)
         path.write_bytes(data)
+        self._edited_path(key).unlink(missing_ok=True)
+
+    def _edited_path(self, key: int) -> Path:
+        return self._path(key).with_suffix(".edited.jpg")
+
+    def read_edited(self, key: int, edit: str) -> bytes | None:
+        """The one edited rendition that is kept beside the plain one, if it is of that edit."""
+        try:
+            stored, _line_end, data = self._edited_path(key).read_bytes().partition(b"\n")
+        except FileNotFoundError:
+            return None
+        return data if stored == edit.encode() and data.endswith(END_OF_JPEG) else None
+
+    def write_edited(self, key: int, edit: str, data: bytes) -> None:
+        path = self._edited_path(key)
+        for folder in (self.folder, path.parent):
+            folder.mkdir(mode=0o700, exist_ok=True)
+        path.write_bytes(edit.encode() + b"\n" + data)
 
     def erase(self, keys: Iterable[int]) -> None:
         for key in keys:
             self._path(key).unlink(missing_ok=True)
+            self._edited_path(key).unlink(missing_ok=True)
 
     def clear(self) -> None:
         for path in self.folder.glob("[0-9]*/[0-9]*.jpg"):

@@ -31,6 +31,8 @@ class VideoSources:
 
         Players follow playlists, and the file may have changed since the scan, so it is checked afresh.
         """
+        if photo.edit.crops or photo.corners:  # the clip shows what was cropped away
+            return None
         with reading_file():
             source = photo.path if photo.kind == "video" else photo.motion or _inside(photo.path)
             if source is None:

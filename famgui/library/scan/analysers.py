@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from famgui.catalog import analyses, content_analysis, versions
+from famgui.catalog import analyses, content_analysis, prints, versions
 from famgui.catalog.database import Catalog
 from famgui.catalog.details import PhotoState
 from famgui.domain.errors import ModelsUnavailable
@@ -26,6 +26,16 @@ MOST_SLOW_WORKERS = 4  # each holds a large model
 FINGERPRINT = Analyser(
     versions.FINGERPRINT, fingerprints.VERSION, fingerprints.fingerprint, 200, tuple(PhotoState)
 )
+
+
+def _count_prints(pixels: np.ndarray) -> bytes:
+    from famgui.media.prints import find_prints  # door: SciPy
+
+    return bytes(len(find_prints(pixels)))
+
+
+# Only a window can offer to split a sheet, so a command runs it only when asked to be thorough.
+SHEETS = Analyser(prints.ANALYSER, "1", _count_prints, 40, (PhotoState.SHOWN,))
 
 
 def slow_analysers(catalog: Catalog, may_download: bool) -> Generator[Report, None, list[Analyser]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from simplejpeg import decode_jpeg
 
-from famgui.catalog import indexed
+from famgui.catalog import indexed, photos, prints
 from famgui.catalog.database import Catalog
 from famgui.catalog.indexed import FaceState
 from famgui.domain.errors import UnreadableFile
@@ -15,6 +15,7 @@ from famgui.library.scan.analysers import NICENESS
 from famgui.library.scan.jobs import Failure, FindLying, LyingFaces
 from famgui.media import thumbnails
 from famgui.media.pictures import open_picture, read_file
+from famgui.media.rendering import Print
 from famgui.vision.analyser import load_analyser
 from famgui.vision.lying import lying_candidates, lying_faces
 from famgui.vision.pyramid import Pyramid
@@ -30,13 +31,17 @@ class LyingWorker:
     def do(self, job: FindLying) -> LyingFaces | Failure:
         with self._catalog.reading() as db:
             known = [face.box for face in indexed.faces(db, job.photo) if face.state != FaceState.LOST]
+            cut = prints.read(db, [job.photo]).get(job.photo)
+            if not photos.with_a_file(db, [job.photo]):  # a print whose splitting was undone meanwhile
+                return Failure("", is_transient=True)
         thumbnail = self._images.stored_thumbnail(job.photo)
         if not thumbnail or not (
             likely := lying_candidates(self._analyser.models, decode_jpeg(thumbnail), known)
         ):
             return LyingFaces([], [])
         try:
-            pyramid = Pyramid(open_picture(read_file(job.path), job.path), job.turns)
+            picture = open_picture(read_file(job.path), job.path)
+            pyramid = Pyramid(Print(picture, job.turns, cut.corners)) if cut else Pyramid(picture, job.turns)
             faces = lying_faces(self._analyser, pyramid, likely, known)
         except UnreadableFile as error:
             return Failure(str(error))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from simplejpeg import decode_jpeg
 
-from famgui.catalog import files, folders, indexed
+from famgui.catalog import files, folders, indexed, photos, prints
 from famgui.catalog.database import Catalog
 from famgui.catalog.indexed import Content, FaceState
 from famgui.domain.box import Box
@@ -31,6 +31,7 @@ from famgui.media import thumbnails
 from famgui.media.glance import Glance, glance
 from famgui.media.metadata import read_metadata
 from famgui.media.pictures import OpenPicture, open_picture, pixel_digest, read_file
+from famgui.media.rendering import Print
 from famgui.media.versions.comparison import SAME_SHOT, compare
 from famgui.media.versions.fingerprints import fingerprint
 from famgui.media.walk import FoundFile
@@ -46,7 +47,7 @@ PAIR_SECONDS = 2
 class _Turned:
     """A picture as the library shows it."""
 
-    def __init__(self, picture: OpenPicture, turns: int) -> None:
+    def __init__(self, picture: OpenPicture | Print, turns: int) -> None:
         self._picture, self._turns = picture, turns
 
     @property
@@ -133,17 +134,20 @@ class Worker:
             photo if compare(small, decode_jpeg(jpeg), limit=np.inf if same_moment else SAME_SHOT) else None
         )
 
-    def _find_faces(self, job: FindFaces) -> FaceAnalysis:
+    def _find_faces(self, job: FindFaces) -> FaceAnalysis | Failure:
         with self._reading() as db:
-            stored = indexed.faces(db, job.photo)
+            if not photos.with_a_file(db, [job.photo]):  # a print whose splitting was undone meanwhile
+                return Failure("", is_transient=True)
+            stored, cut = indexed.faces(db, job.photo), prints.read(db, [job.photo]).get(job.photo)
         given = {face.id: face.box for face in stored if face.is_marked and face.state == FaceState.HERE}
-        picture = open_picture(read_file(job.path), job.path)
-        _turns, faces = self._analyser.analyse(_Turned(picture, job.turns), list(given.values()))
-        return self._analysis(picture, b"", job.turns, faces, given)
+        opened = open_picture(read_file(job.path), job.path)
+        picture, turns = (Print(opened, job.turns, cut.corners), 0) if cut else (opened, job.turns)
+        _turns, faces = self._analyser.analyse(_Turned(picture, turns), list(given.values()))
+        return self._analysis(picture, b"", turns, faces, given)
 
     def _analysis(
         self,
-        picture: OpenPicture,
+        picture: OpenPicture | Print,
         digest: bytes,
         turns: int,
         faces: list[AnalysedFace],

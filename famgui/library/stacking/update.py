@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from famgui.catalog import analyses, meta, stacks, versions
+from famgui.catalog import analyses, meta, prints, stacks, versions
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
 from famgui.domain.reports import Phase, Progress
@@ -41,7 +41,8 @@ def update_stacks(catalog: Catalog) -> Iterator[Progress]:
     yield Progress(Phase.COMPARING)
     with catalog.reading() as db:
         old = (row for row in versions.fingerprints(db, VERSION, searched) if row[0] not in new)
-        pairs = candidate_pairs(new, old).tolist()
+        cut = prints.ever_made(db)  # a print's file holds more than the print, so it is nobody's version
+        pairs = [pair for pair in candidate_pairs(new, old).tolist() if cut.isdisjoint(pair)]
         alike = {photo for pair in pairs for photo in pair}
         photos = versions.candidates(db, alike.union(versions.with_same_shot(db, alike)))
         photos |= {photo: photos[photo]._replace(shot=None, merit=None) for photo in parted & photos.keys()}

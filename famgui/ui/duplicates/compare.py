@@ -31,7 +31,7 @@ def _load(library: Library, group: DuplicateSet) -> _Shown:
     images = {}
     for photo in {copy.photo for copy in group.copies}:
         with suppress(UnreadableFile):
-            images[photo] = to_image(library.images.picture(photo, PICTURE_SIDE))
+            images[photo] = to_image(library.images.picture(photo, PICTURE_SIDE, edited=False))
     return library.duplicates.differences(group), images
 
 

@@ -78,7 +78,8 @@ class Scanning(QObject):
             self._is_working = isinstance(report, Progress)
             # The slow analysers come after the faces, when no page is waiting for photos any more.
             self._session.state.set_scanning(
-                isinstance(report, Progress) and report.phase not in (Phase.ANALYSING, Phase.SEARCHING)
+                isinstance(report, Progress)
+                and report.phase not in (Phase.ANALYSING, Phase.SHEETS, Phase.SEARCHING)
             )
         self.reported.emit(report)
 

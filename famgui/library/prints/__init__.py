@@ -1,0 +1,1 @@
+"""Finding the prints on scanned sheets."""
