@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from famgui.catalog import corrections, edits, prints
 from famgui.catalog.corrections import Correction, Effect
 from famgui.catalog.sql import LIST, Db, column, listed, marks
+from famgui.domain.photos import ALL_STARS
 from famgui.domain.text import searchable
 
 TAG_BYTES = 2**14  # a copy that is larger by more holds more than other tags, such as a clip or a gain map
-ALL_STARS = 5  # from another tool, they make a favourite
 
 
 class PhotoState(StrEnum):
@@ -225,7 +225,7 @@ def _details(
         caption=caption,
         keywords=json.dumps(keywords) if keywords else None,
         rating=given(Correction.RATING, rating),
-        favourite=bool(given(Correction.FAVOURITE, (rating or 0) >= ALL_STARS)),
+        favourite=bool(given(Correction.FAVOURITE, (rating or 0) >= ALL_STARS)),  # from another tool
         extra_turns=turns,
         aspect=round(100 * width / max(height, 1)),
         latitude=located.latitude if located else None,

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from famgui.catalog import albums, events, folders, people, photos, words
+from famgui.catalog import albums, culling, events, folders, people, photos, words
 from famgui.catalog.assignments import IS_FACE
 from famgui.catalog.memo import until_next_write
 from famgui.catalog.places import MAY_BORROW
@@ -121,6 +121,14 @@ class _Compiler:
                 return "moment IS NULL"
             case q.Favourite():
                 return "favourite"
+            case q.Stars(fewest, most):
+                return self.bind("ifnull(rating, 0) BETWEEN ? AND ?", fewest, most)
+            case q.Blurry():
+                return culling.BLURRY
+            case q.Screenshots():
+                return "is_screenshot"
+            case q.TakenWith(cameras):
+                return self.bind(f"id IN ({_STACKS_OF_FILES} camera IN {LIST})", listed(cameras))
             case q.Captioned(words):
                 return self.bind("instr(words, ?) > 0", _needle(words))
             case q.AlbumTitled(words):

@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple
 from famgui.domain.dates import PhotoDate, Precision
 from famgui.domain.edits import UNEDITED, Corners, Edit, Size
 
+ALL_STARS = 5
+
 
 @dataclass(frozen=True)
 class Photo:
@@ -77,6 +79,21 @@ class Timeline(NamedTuple):
     bursts: Mapping[int, int] = MappingProxyType({})  # photo: a number that its burst shares
     vague: Mapping[int, Precision] = MappingProxyType({})  # the photos whose day is not known
     by_date: bool = True  # False where they are in an album's order, or the best match is first
+    oldest_first: bool = False
+
+    def turned(self) -> "Timeline":
+        """The other way round. Undated photos stay last."""
+        dated = len(self.ids) - self.moments.count(None) if self.by_date else len(self.ids)
+        ids, moments, aspects = (
+            [*reversed(values[:dated]), *reversed(values[dated:])]
+            for values in (self.ids, self.moments, self.aspects)
+        )
+        oldest_first = self.by_date and not self.oldest_first
+        return self._replace(ids=ids, moments=moments, aspects=aspects, oldest_first=oldest_first)
+
+    def from_the_start(self) -> "Timeline":
+        """Oldest first, unless it has an order of its own."""
+        return self.turned() if self.by_date and not self.oldest_first else self
 
 
 class Album(NamedTuple):

@@ -64,6 +64,27 @@ class Favourite:
 
 
 @dataclass(frozen=True)
+class Stars:
+    fewest: int
+    most: int
+
+
+@dataclass(frozen=True)
+class Blurry:
+    pass
+
+
+@dataclass(frozen=True)
+class Screenshots:
+    pass
+
+
+@dataclass(frozen=True)
+class TakenWith:
+    cameras: tuple[str, ...]  # as the files name them
+
+
+@dataclass(frozen=True)
 class Captioned:
     """Words in the caption, the keywords or the file's name."""
 
@@ -152,6 +173,10 @@ Query = (
     | Between
     | Undated
     | Favourite
+    | Stars
+    | Blurry
+    | Screenshots
+    | TakenWith
     | Captioned
     | InAlbum
     | AlbumTitled
@@ -182,6 +207,15 @@ def wanted_parts(query: Query) -> list[Query]:
     if isinstance(query, AllOf | AnyOf):
         return [simple for part in query.parts for simple in wanted_parts(part)]
     return [] if isinstance(query, Not) else [query]
+
+
+def tells_a_story(query: Query) -> bool:
+    """Whether it asks for an event, an album or a folder, whose photos run oldest first."""
+    if isinstance(query, AllOf | AnyOf):
+        return bool(query.parts) and (any if isinstance(query, AllOf) else all)(
+            map(tells_a_story, query.parts)
+        )
+    return isinstance(query, InEvent | EventTitled | InAlbum | AlbumTitled | InFolder)
 
 
 def all_of(parts: list[Query]) -> Query:

@@ -20,7 +20,7 @@ from famgui.domain.picture import AnalysedFace, DateSource, Metadata
 from famgui.library.images.renditions import portraits_in, thumbnails_in
 from famgui.library.library import Library
 from famgui.library.scan import lying
-from famgui.library.scan.analysers import FINGERPRINT
+from famgui.library.scan.analysers import FINGERPRINT, SHARPNESS
 from tests.support.simulate import simulate
 
 SCENES = 48
@@ -101,6 +101,7 @@ def make_library(folder, faces=400, seed=0, *, simulated=None, portrait_of=drawn
         details.refresh(db, added)
         # The drawn scenes repeat, and would be taken for versions of each other.
         analyses.store(db, FINGERPRINT.name, FINGERPRINT.version, ((photo, None) for photo in added))
+        analyses.store(db, SHARPNESS.name, SHARPNESS.version, ((photo, None) for photo in added))
         # Or a window would first search every drawn scene, which takes long in a large library.
         analyses.store(db, lying.ANALYSER, lying.VERSION, ((photo, None) for photo in added))
         assignments.apply_corrections(db)

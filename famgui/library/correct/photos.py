@@ -10,6 +10,7 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db
 from famgui.domain.dates import PhotoDate, Precision, to_seconds
 from famgui.domain.errors import Refused
+from famgui.domain.photos import ALL_STARS
 from famgui.domain.reports import Outcome
 from famgui.domain.text import name_key, tidy
 from famgui.i18n import _
@@ -103,8 +104,8 @@ class PhotoCorrections(Corrector):
 
     def rate(self, ids: Iterable[int], stars: int) -> Outcome:
         """0 also takes away the stars that a file states."""
-        if not 0 <= stars <= details.ALL_STARS:
-            raise Refused(_("A photo can have from 0 to {most} stars.").format(most=details.ALL_STARS))
+        if not 0 <= stars <= ALL_STARS:
+            raise Refused(_("A photo can have from 0 to {most} stars.").format(most=ALL_STARS))
         label = _("Rate {photos}") if stars else _("Remove the stars of {photos}")
         return self._mark(Correction.RATING, ids, stars, label)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from famgui.catalog import analyses, content_analysis, prints, versions
+from famgui.catalog import analyses, content_analysis, culling, prints, versions
 from famgui.catalog.database import Catalog
 from famgui.catalog.details import PhotoState
 from famgui.domain.errors import ModelsUnavailable
@@ -15,6 +15,7 @@ from famgui.domain.reports import Notice, Phase, Report
 from famgui.library.content.content import ContentSearch
 from famgui.library.scan.jobs import Analyser
 from famgui.library.scan.models import download, in_background
+from famgui.media import sharpness
 from famgui.media.versions import fingerprints
 from famgui.vision.download import CONTENT_MODEL, download_folder, obtain_models
 
@@ -36,6 +37,12 @@ def _count_prints(pixels: np.ndarray) -> bytes:
 
 # Only a window can offer to split a sheet, so a command runs it only when asked to be thorough.
 SHEETS = Analyser(prints.ANALYSER, "1", _count_prints, 40, (PhotoState.SHOWN,))
+
+
+# It comes with the faces too, so only photos from before it existed wait for it.
+SHARPNESS = Analyser(
+    culling.SHARPNESS, culling.VERSION, sharpness.analysed, 200, (PhotoState.SHOWN, PhotoState.ARCHIVED)
+)
 
 
 def slow_analysers(catalog: Catalog, may_download: bool) -> Generator[Report, None, list[Analyser]]:

@@ -24,7 +24,7 @@ from famgui.domain.box import Box
 from famgui.domain.dates import to_seconds
 from famgui.library.images.renditions import portraits_in, thumbnails_in
 from famgui.library.scan import names
-from famgui.library.scan.analysers import FINGERPRINT
+from famgui.library.scan.analysers import FINGERPRINT, SHARPNESS
 from famgui.library.scan.jobs import Examine, FaceAnalysis, Failure, FindFaces, Job, Reading, Result
 from famgui.library.scan.lineage import Edit, find_edit, move_framing
 from famgui.library.scan.matching import match_boxes, match_paths
@@ -225,6 +225,7 @@ class Intake:
         indexed.set_state(db, set(known.values()) - forgotten, FaceState.HERE)
         indexed.set_models(db, photo, new.kind)
         self._thumbnails.write(photo, new.thumbnail)
+        analyses.store(db, SHARPNESS.name, SHARPNESS.version, [(photo, new.sharpness)])
 
 
 def _start_alike(digest: bytes | None, other: bytes) -> bool:

@@ -83,6 +83,7 @@ class FaceAnalysis:
     portraits: list[bytes]
     given: dict[int, Box]  # by id, the known boxes that were analysed; `faces` begins with these
     timings: tuple[Timing, ...] = ()  # one for each face of a video
+    sharpness: bytes | None = None  # of a still's thumbnail
 
 
 @dataclass(frozen=True)

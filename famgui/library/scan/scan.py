@@ -14,7 +14,7 @@ from famgui.domain.reports import Changed, Finished, Phase, Progress, Report
 from famgui.library.images.renditions import UNFINISHED_FOLDER
 from famgui.library.places.places import Places
 from famgui.library.scan import first_look, names
-from famgui.library.scan.analysers import FINGERPRINT, MOST_SLOW_WORKERS, SHEETS, slow_analysers
+from famgui.library.scan.analysers import FINGERPRINT, MOST_SLOW_WORKERS, SHARPNESS, SHEETS, slow_analysers
 from famgui.library.scan.analysing import analyse
 from famgui.library.scan.jobs import Examine
 from famgui.library.scan.lying import find_lying_faces
@@ -106,6 +106,7 @@ class Scan:
                 meta.put(db, meta.Key.EVENTS_STALE, 1)  # what photos show gives events their titles
             self._inference().update()
         if self._options.thorough:
+            yield from analyse(self._catalog, self._pools, SHARPNESS, Phase.ANALYSING, MOST_SLOW_WORKERS)
             yield from analyse(self._catalog, self._pools, SHEETS, Phase.SHEETS, MOST_SLOW_WORKERS)
             yield from find_lying_faces(self._catalog, self._pools)
             self._inference().update()

@@ -27,7 +27,7 @@ from famgui.library.scan.jobs import (
     Result,
     StartModels,
 )
-from famgui.media import thumbnails
+from famgui.media import sharpness, thumbnails
 from famgui.media.glance import Glance, glance
 from famgui.media.metadata import read_metadata
 from famgui.media.pictures import OpenPicture, open_picture, pixel_digest, read_file
@@ -161,12 +161,14 @@ class Worker:
             for box in (face.box for face in faces)
         ]
         thumbnail = thumbnails.thumbnail(small)
+        decoded = decode_jpeg(thumbnail)
         return FaceAnalysis(
             self._analyser.kind,
             content,
             thumbnail,
-            fingerprint(decode_jpeg(thumbnail)),
+            fingerprint(decoded),
             faces,
             portraits,
             given,
+            sharpness=sharpness.analysed(decoded),
         )

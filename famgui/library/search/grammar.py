@@ -10,6 +10,7 @@ from famgui.domain.roles import Role
 from famgui.domain.text import fold
 from famgui.i18n import _
 from famgui.library.search.dates import DateReader
+from famgui.library.search.marks import read_camera, read_stars
 from famgui.library.search.meanings import Meanings
 from famgui.library.search.names import Names
 from famgui.library.search.people import ID, ROLE_WORDS, Mention, PeopleReader
@@ -34,6 +35,8 @@ _KEYWORDS: dict[str, q.Query] = {
     **dict.fromkeys(("favourite", "favourites", "favorite", "favorites"), q.Favourite()),
     **dict.fromkeys(("video", "videos"), q.Videos()),
     "archived": q.Archived(),
+    **dict.fromkeys(("blurry", "blurred"), q.Blurry()),
+    **dict.fromkeys(("screenshot", "screenshots"), q.AnyOf((q.Screenshots(), q.AlbumTitled("screenshots")))),
 }
 _TITLES: dict[str, Callable[[str], q.Query]] = {
     "album:": q.AlbumTitled,
@@ -108,7 +111,8 @@ class _Parser(Cursor):
         self.depth, self.count, start = self.depth + 1, self.count + 1, self.at
         if self.depth > DEEPEST or self.count > MOST_TERMS:
             raise ParseError(_("This search is too involved. Make it shorter."), self.next)
-        query = self.dates.read() or self.someone() or self.compound() or self.simple()
+        query = read_stars(self) or self.dates.read() or self.someone() or read_camera(self, self.meanings)
+        query = query or self.compound() or self.simple()
         self.depth -= 1
         if not self.depth and query != q.EVERYTHING:
             self.terms.append(self.since(start))
@@ -196,7 +200,7 @@ class _Parser(Cursor):
             self.at += 1
             return self.field(token)
         if self.take(*_KEYWORDS):
-            return _KEYWORDS[token.word]
+            return self.meanings.blurry() if _KEYWORDS[token.word] == q.Blurry() else _KEYWORDS[token.word]
         if self.take(*_PHOTOS):
             if self.word() not in SMALL_WORDS or self.word(1) is None:
                 return q.EVERYTHING
@@ -215,6 +219,8 @@ class _Parser(Cursor):
         before = self.at
         try:
             while (word := self.word()) and not self.people.follow() and not self.dates.read():
+                if read_stars(self) or read_camera(self, self.meanings):
+                    return False
                 if word not in SMALL_WORDS:
                     opens_more = word in ("only", "just", "but", "no", "all", "any", "none")
                     signs = (*AND, *OR, *NOT, "(", ")", *_KEYWORDS, *_PHOTOS)

@@ -30,6 +30,12 @@ class Meanings:
     def like(self, photo: int, token: Token) -> q.Query:
         return NOTHING
 
+    def cameras(self) -> list[str]:
+        return []
+
+    def blurry(self) -> q.Query:
+        return q.Blurry()
+
     def knows_place(self, text: str) -> bool:
         return False
 

@@ -4,7 +4,7 @@ import re
 from difflib import get_close_matches
 from functools import cached_property
 
-from famgui.catalog import corrections, people, search
+from famgui.catalog import corrections, culling, people, search
 from famgui.catalog.corrections import Correction
 from famgui.catalog.memo import until_next_write
 from famgui.catalog.sql import Db
@@ -145,6 +145,21 @@ class LibraryMeanings(Meanings):
             )
             self.notes[message.format(done=done, total=total)] = None
         return done > 0
+
+    # Cameras and blur
+
+    def cameras(self) -> list[str]:
+        return culling.cameras(self._db)
+
+    def blurry(self) -> q.Query:
+        if count := culling.count_unjudged(self._db):
+            message = ngettext(
+                "{count:,} photo is yet to be checked for blur, by the window or by “index --thorough”.",
+                "{count:,} photos are yet to be checked for blur, by the window or by “index --thorough”.",
+                count,
+            )
+            self.notes[message.format(count=count)] = None
+        return q.Blurry()
 
     # Places
 

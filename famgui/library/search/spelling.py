@@ -20,6 +20,7 @@ SHORTEST_PLACE_PREFIX, SHORTEST_TITLE_PREFIX = 2, 3
 KEYWORDS = (
     *("only", "any of", "without", "before", "after", "last year", "this year", "no date", "no place"),
     *("favourites", "videos", "archived", "album:", "event:", "caption:", "place:", "shows:"),
+    *("blurry", "screenshots", "starred", "unrated", "camera:"),
 )
 
 
