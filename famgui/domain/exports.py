@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from famgui.domain.box import Box
 from famgui.domain.dates import Precision
+from famgui.domain.edits import UNEDITED, Corners, Edit
 from famgui.domain.people import Person
 from famgui.domain.roles import Role
 from famgui.i18n import _
@@ -93,6 +94,14 @@ class ExportItem:
     rating: int | None = None
     # For where this file states none, but another of the photo's does, or did before it was binned.
     position: tuple[float, float] | None = None
+    corners: Corners = ()  # of a print, in the file after its turns
+    edit: Edit = UNEDITED
+    left_out: tuple[str, ...] = ()  # the names of those who are in the file, and not in the picture
+    original: "ExportItem | None" = None  # of an edited photo: the file as it is, for a complete export
+
+    @property
+    def differs_from_file(self) -> bool:
+        return bool(self.edit or self.corners)
 
     @property
     def labels(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from functools import lru_cache
 
 from famgui.domain.people import name_digest
@@ -38,6 +38,7 @@ class Withheld:
         self, hidden: Iterable[str] = (), forgotten: Iterable[str] = (), shown: Iterable[str] = ()
     ) -> None:
         """`forgotten` holds the `name_digests` of each forgotten name."""
+        self._given = hidden, forgotten, shown = frozenset(hidden), frozenset(forgotten), frozenset(shown)
         self._names = _forms(hidden)
         self._digests = frozenset(forgotten)
         full_names = {name for name in _forms(shown) if len(name) > 1 or _IS_UNSPACED("".join(name))}
@@ -51,6 +52,11 @@ class Withheld:
 
     def __bool__(self) -> bool:
         return bool(self._parts or self._digests)
+
+    def adding(self, names: Collection[str]) -> "Withheld":
+        """For one photo, from which these people were cropped away."""
+        hidden, forgotten, shown = self._given
+        return Withheld(hidden.union(names), forgotten, shown.difference(names)) if names else self
 
     @property
     def key(self) -> str:

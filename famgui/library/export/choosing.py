@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from pathlib import PurePath
 
 from famgui.catalog import (
@@ -14,6 +15,7 @@ from famgui.catalog import (
     folders,
     people,
     photos,
+    prints,
     search,
     words,
 )
@@ -26,6 +28,7 @@ from famgui.domain.person_words import own_role
 from famgui.domain.photos import Album, Photo
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.domain.text import searchable
+from famgui.library.export import framing
 
 _PARENTS = (Role.FATHER, Role.MOTHER)
 _UNREAD = (-1, -1)  # a size and time that no file has
@@ -58,9 +61,15 @@ def read_items(
         return []
     found, several = photos.read(db, ids), len(folders.paths(db)) > 1
     titles, states = _event_titles(db, found.values()), exports.scanned_states(db, ids)
-    tags = _confirmed_tags(db, found.values(), people_going_out(db) if known is None else known, trusted)
+    known, mentioned = people_going_out(db) if known is None else known, defaultdict(list)
+    for stack, person in sorted(people.mentions(db)):
+        mentioned[stack].append(person)
+    tags = _confirmed_tags(db, found.values(), known, trusted, mentioned)
+    edited = [photo for photo in found.values() if photo.edit and not photo.sheet]
+    whole_tags = _confirmed_tags(db, edited, known, trusted, mentioned, whole=True)
+    left_out, cut = framing.names_left_out(db, found.values(), mentioned), prints.read(db, ids)
     raw_files = exports.raw_files(db, ids)
-    return [
+    items = [
         ExportItem(
             source=photo.path,
             relative=_relative(photo, with_folder=several),
@@ -68,7 +77,7 @@ def read_items(
             size=(photo.width, photo.height),
             taken=photo.taken,
             precision=photo.precision,
-            date_corrected=photo.date_corrected,
+            date_corrected=photo.date_corrected or bool(photo.sheet),  # a sheet's date is that of the scan
             caption=photo.caption,
             keywords=photo.keywords,
             event=titles.get(photo.event or 0) or None,
@@ -85,30 +94,55 @@ def read_items(
         if photo
     ]
 
+    def framed(item: ExportItem, photo: Photo) -> ExportItem:
+        if not photo.differs_from_file:
+            return item
+        whole = replace(item, size=photo.whole_size, tags=tuple(whole_tags[photo.id]))
+        if photo.prints:
+            return whole
+        item = replace(item, corners=photo.corners, edit=photo.edit, left_out=left_out.get(photo.id, ()))
+        if photo.sheet:
+            name = f"{item.relative.stem}-{cut[photo.id].number}{item.relative.suffix}"
+            return replace(item, relative=item.relative.with_name(name))
+        return replace(item, original=whole)
+
+    return [framed(item, found[item.photo]) for item in items]
+
 
 def _relative(photo: Photo, with_folder: bool) -> PurePath:
     return PurePath(photo.folder.name if with_folder else "", *photo.path.parts[len(photo.folder.parts) :])
 
 
 def _confirmed_tags(
-    db: Db, chosen: Collection[Photo], known: Mapping[int, Person], trusted: bool
+    db: Db,
+    chosen: Collection[Photo],
+    known: Mapping[int, Person],
+    trusted: bool,
+    mentioned: Mapping[int, list[int]],
+    whole: bool = False,
 ) -> dict[int, list[ExportTag]]:
-    """By photo. Someone who is known to be in it, but not where, has a tag without a box."""
+    """By photo. Someone who is known to be in it, but not where, has a tag without a box.
+
+    `whole` gives the tags of the pictures before their edits.
+    """
     tags: dict[int, list[ExportTag]] = defaultdict(list)
     ids = [photo.id for photo in chosen]
     given = exports.confirmed_faces(db, ids) + (exports.trusted_faces(db, ids) if trusted else [])
     faces = [face for face in assignments.by_id(db, given) if face.person in known]
     faces.sort(key=lambda face: (face.start or 0, face.box.left))
-    boxed = {(face.photo, face.person) for face in faces}
     found = [(face.photo, face.person or 0, face.box if face.time is None else None) for face in faces]
-    mentioned = defaultdict(list)
-    for stack, person in sorted(people.mentions(db)):
-        mentioned[stack].append(person)
+    if in_file := [photo for photo in chosen if whole or photo.prints]:
+        shown, found = {face.id: face.person or 0 for face in faces}, [] if whole else found
+        found += [(photo.id, *pair) for photo in in_file for pair in framing.faces_in_file(db, photo, shown)]
+    boxed = {(photo, person) for photo, person, _box in found}
+    # A name without a box may be of someone who is cropped away, unless a face in sight is taken for them.
+    cropped = set() if whole else {photo.id for photo in chosen if photo.edit.crops}
+    in_sight = {(face.photo, face.person) for face in assignments.in_photos(db, cropped)}
     found += [
         (photo.id, person, None)
         for photo in chosen
-        for person in mentioned[photo.stack]
-        if (photo.id, person) not in boxed
+        for person in mentioned.get(photo.stack, ())
+        if (photo.id, person) not in boxed and (photo.id not in cropped or (photo.id, person) in in_sight)
     ]
     mine = own_role(known.values())
     for photo, person, box in dict.fromkeys(found):

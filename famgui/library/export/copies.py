@@ -20,6 +20,7 @@ from famgui.media.walk import FoundFile, describe_among, sidecars_in
 from famgui.media.writing.copies import tagged_copy
 from famgui.media.writing.videos import tagged_video
 
+EDITED = "-edited"  # after the name of an edited copy that lies beside its original
 Folders = tuple[tuple[str, ...], ...]
 
 
@@ -53,11 +54,16 @@ def earlier_jobs(content: ExportContent, entries: Iterable[Entry]) -> list[Job]:
 
 def _job(item: ExportItem, options: ExportOptions, withheld: Withheld, search: str, prefix: str) -> Job:
     settings = {key: getattr(options, key) for key in ("layout", "size", "jpeg", "complete")}
-    folders = _folders(item, options.layout)
-    pathless = replace(item, source=Path(), raw=None, motion=None, scanned=None)
+    item = item if options.complete or not item.original else replace(item, original=None)
+    folders, pathless = _folders(item.original or item, options.layout), _pathless(item)
     recipe = short_digest(RECIPE, pathless, bool(item.raw), bool(item.motion), options, prefix, withheld.key)
     make = partial(_make, item, options, withheld, folders, prefix)
     return Job(item, folders, recipe, make, settings | {"search": search, "prefix": prefix}, options.size)
+
+
+def _pathless(item: ExportItem) -> ExportItem:
+    original = item.original and _pathless(item.original)
+    return replace(item, source=Path(), raw=None, motion=None, scanned=None, original=original)
 
 
 def _folders(item: ExportItem, layout: Layout | None) -> Folders:
@@ -73,7 +79,10 @@ def _folders(item: ExportItem, layout: Layout | None) -> Folders:
 def _make(
     item: ExportItem, options: ExportOptions, withheld: Withheld, folders: Folders, prefix: str, scratch: Path
 ) -> list[Output]:
+    edited = write_copy(item, options, withheld, scratch / "edited") if item.original else {}
+    item = item.original or item
     files = write_copy(item, options, withheld, scratch / "copy")
+    files |= {EDITED + suffix: file for suffix, file in edited.items()}
     if options.is_whole:
         if item.raw:
             files = write_copy(replace(item, source=item.raw), options, withheld, scratch / "raw") | files

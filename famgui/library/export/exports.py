@@ -2,16 +2,19 @@
 
 from collections.abc import Generator, Iterable
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
-from famgui.catalog import exports, folders, meta, people, photos
+from famgui.catalog import exports, folders, meta, people, photos, prints
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import Refused
 from famgui.domain.exports import (
     LARGEST_SIZE,
     SMALLEST_SIZE,
+    ExportFormat,
     ExportItem,
     ExportOptions,
     ExportPreview,
@@ -22,7 +25,7 @@ from famgui.domain.exports import (
 )
 from famgui.domain.query import EVERYTHING, Query
 from famgui.i18n import _
-from famgui.library.export import choosing
+from famgui.library.export import choosing, handing
 from famgui.library.export.items import Destination, ExportContent
 from famgui.library.export.manifest import short_digest
 from famgui.library.export.originals import Originals
@@ -91,6 +94,16 @@ class Exports:
         finally:
             lock.release()
 
+    def files_to_hand_over(self, ids: Iterable[int]) -> list[Path]:
+        """For another program. An edited photo or a print is a copy, which lasts until famgui ends."""
+        with self._catalog.reading() as db:
+            items, withheld = choosing.read_items(db, ids), people.withholding(db)
+        return handing.files_for(items, withheld, Path(self._handed_over.name))
+
+    @cached_property
+    def _handed_over(self) -> TemporaryDirectory[str]:
+        return TemporaryDirectory(prefix="famgui-", ignore_cleanup_errors=True)
+
     def _plan(
         self, query: Query, path: Path, options: ExportOptions
     ) -> tuple[ExportContent, Destination, ExportOptions]:
@@ -101,6 +114,10 @@ class Exports:
             ids, album = choosing.chosen_photos(db, query)
             if options.complete and query == EVERYTHING:  # someone who is moving must leave nothing behind
                 ids += photos.out_of_sight(db)
+            elif (
+                options.complete and options.format is ExportFormat.COPIES
+            ):  # a print's original is its sheet
+                ids = list(dict.fromkeys([*ids, *(each.sheet for each in prints.read(db, ids).values())]))
             if not ids:
                 raise Refused(_("No photos match, so there is nothing to export."))
             known = choosing.people_going_out(db)

@@ -47,6 +47,9 @@ class Destination:
 
 def without_withheld(item: ExportItem, withheld: Withheld) -> ExportItem:
     """A text that names someone goes whole: what is left of it would still tell who was there."""
+    if item.original:
+        item = replace(item, original=without_withheld(item.original, withheld))
+    withheld = withheld.adding(item.left_out)
     is_date_rejected = item.date_corrected and not item.taken and bool(date_in_name(item.relative.name))
     if not (withheld or is_date_rejected or item.relative.anchor):
         return item

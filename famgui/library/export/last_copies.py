@@ -67,16 +67,17 @@ class LastCopies:
         )
         files, lossy = _by_suffix(group, root, stem), []
         for picture in pictures if group[0].settings else ():  # a web album's pictures have no tags
+            more = picture.stem[len(stem) :]  # of an edited copy beside its original
             try:
                 new = self._rewritten(picture, scratch)
             except UnreadableFile:
                 lossy.append(picture)
-                its_own = picture.suffix, picture.suffix + ".xmp", ".xmp", ""
+                its_own = [more + key for key in (picture.suffix, picture.suffix + ".xmp", ".xmp", "")]
                 files = {key: file for key, file in files.items() if key not in its_own}
                 continue
             if new and not holder_of(picture, [new[picture.suffix]]):
                 lossy.append(picture)
-            files |= new
+            files |= {more + key: file for key, file in new.items()}
         output = Output(place.relative.parent.parts, place.relative.stem, files)
         return Cleaned(output, self.set_aside(group, root) if lossy else [])
 

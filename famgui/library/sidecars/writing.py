@@ -52,7 +52,8 @@ def outdated(db: Db) -> list[Outdated]:
     files, named = sidecars.files(db), {person.id: person for person in people.read(db) if person.name}
     # No guess is written beside an original, where it would be read back as the file's own tag.
     items = {
-        item.photo: item for item in read_items(db, {file.photo for file in files}, named, trusted=False)
+        item.photo: item.original or item
+        for item in read_items(db, {file.photo for file in files}, named, trusted=False)
     }
     found = []
     for file in files:

@@ -13,7 +13,7 @@ from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem, ExportOptions
 from famgui.domain.withheld import Withheld
 from famgui.i18n import _
-from famgui.media import heif, jpeg, jxl, png, thumbnails, tiff
+from famgui.media import heif, jpeg, jxl, png, tiff
 from famgui.media.decoders import RawDecoder, refusing_damage
 from famgui.media.embedded import Embedded
 from famgui.media.metadata import gather
@@ -22,6 +22,7 @@ from famgui.media.parts import is_webp
 from famgui.media.pictures import open_picture, read_file
 from famgui.media.positions import exif_position, xmp_coordinate
 from famgui.media.regions import Frame
+from famgui.media.rendering import rendered
 from famgui.media.text import read_sidecar
 from famgui.media.walk import FoundFile, suffix_of
 from famgui.media.writing import chunks, exif, in_place, properties
@@ -43,7 +44,7 @@ class TaggedCopy(NamedTuple):
 
 def tagged_copy(found: FoundFile, item: ExportItem, options: ExportOptions, withheld: Withheld) -> TaggedCopy:
     """Raises UnreadableFile or OSError."""
-    original = _Original(found, item, options, withheld)
+    original = _Original(found, item, options, withheld.adding(item.left_out))
     with refusing_damage():
         return (None if original.must_convert else original.same_pixels()) or original.converted()
 
@@ -69,7 +70,8 @@ class _Original:
         options = self._options
         is_shown_everywhere = jpeg.is_jpeg(self._data) or self._data.startswith((png.SIGNATURE, b"GIF8"))
         return (
-            bool(options.size and max(self._picture.size) > options.size)
+            self._item.differs_from_file
+            or bool(options.size and max(self._picture.size) > options.size)
             or (options.jpeg and not is_shown_everywhere)
             or (self._is_raw and not options.complete)
         )
@@ -114,8 +116,8 @@ class _Original:
 
     def converted(self) -> TaggedCopy:
         """A JPEG whose pixels are upright and in sRGB."""
-        side = self._options.size or max(self._picture.size)
-        pixels = thumbnails.turned(thumbnails.fitted(self._picture.pixels(side), side), self._item.turns)
+        item, side = self._item, self._options.size or max(*self._picture.size, *self._item.size)
+        pixels = rendered(self._picture, side, item.turns, item.corners, item.edit)
         bare = simplejpeg.encode_jpeg(np.ascontiguousarray(pixels), QUALITY, colorsubsampling="420")
         if block := exif.harmless_block(in_place.first_exif(self._data)):
             segment = jpeg.Segment(jpeg.APP1, jpeg.EXIF + b"\0" + block[: jpeg.MAX_PAYLOAD - 6])
@@ -128,12 +130,14 @@ class _Original:
         self, frame: Frame, turns: int, is_sidecar: bool = False, is_converted: bool = False
     ) -> Changes:
         item, stated, complete = self._item, self._stated, self._options.complete
-        packet = properties.carried_over(self._inside, self._beside, complete, is_sidecar)
+        # XMP can hold previews and depth maps of the whole picture, so an edited copy never takes all of it.
+        takes_all, is_cropped = complete and not item.differs_from_file, item.edit.crops or bool(item.corners)
+        packet = properties.carried_over(self._inside, self._beside, takes_all, is_sidecar, is_cropped)
         item = replace(item, caption=self._withheld.allowed(item.caption))
         is_new_caption = item.caption != stated.caption
         former = (tag.name for tag in stated.names)
         keywords = properties.write_words(packet, item, former, self._withheld, is_new_caption)
-        has_moved = is_converted and (self._frame.orientation != 1 or bool(item.turns))
+        has_moved = is_converted and (self._frame.orientation != 1 or bool(item.turns) or is_cropped)
         write_people(
             packet, item.tags, frame, turns, lambda old: not has_moved and properties.is_named_thing(old)
         )
@@ -144,7 +148,7 @@ class _Original:
         if is_new_date:
             write_date(packet, item)
         is_new_rating = properties.write_rating(packet, item.rating, stated.rating)
-        position = (stated.position or item.position) if complete else None
+        position = (stated.position or item.position) if complete and not item.corners else None
         if position and not is_converted and exif_position(self._embedded):
             position = None
         if position:

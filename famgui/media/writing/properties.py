@@ -32,7 +32,9 @@ def readable(packets: Iterable[bytes]) -> list[Element]:
     return trees
 
 
-def carried_over(inside: list[Element], beside: list[Element], complete: bool, is_sidecar: bool) -> Packet:
+def carried_over(
+    inside: list[Element], beside: list[Element], complete: bool, is_sidecar: bool, is_cropped: bool = False
+) -> Packet:
     """From the XMP inside a picture and in its sidecars, which overrule it."""
     if complete:
         packet = Packet(inside + beside if is_sidecar else inside)
@@ -41,7 +43,9 @@ def carried_over(inside: list[Element], beside: list[Element], complete: bool, i
         return packet
     packet = Packet(prefixes=NAMESPACES | {"GPano": _PANORAMA})
     for description in _descriptions(inside + beside):
-        packet.take_from(description, lambda name: name in HARMLESS or namespace_of(name) == _PANORAMA)
+        packet.take_from(
+            description, lambda name: name in HARMLESS or (namespace_of(name) == _PANORAMA and not is_cropped)
+        )
     return packet
 
 

@@ -41,7 +41,9 @@ class WebAlbum:
         jobs = []
         for item in self._content.items:
             faces = self._faces[item.photo] = dict(sorted(self._faces[item.photo].items()))
-            recipe = short_digest(RECIPE, item.relative.stem, item.turns, self._side, faces)
+            recipe = short_digest(
+                RECIPE, item.relative.stem, item.turns, item.corners, item.edit, self._side, faces
+            )
             make = partial(pictures.write_pictures, item, self._side, faces)
             jobs.append(Job(item, folders, recipe, make, side=self._side))
         return jobs

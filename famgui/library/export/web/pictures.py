@@ -12,6 +12,7 @@ from famgui.library.export.jobs import Output
 from famgui.library.export.manifest import WEB_PHOTOS
 from famgui.media import thumbnails
 from famgui.media.pictures import open_picture, read_file, reading_file
+from famgui.media.rendering import Decoded, rendered
 from famgui.media.video.browser import browser_video
 from famgui.media.video.reader import open_video
 
@@ -56,7 +57,7 @@ def _pixels(item: ExportItem, side: int) -> np.ndarray:
         if item.is_video:
             with open_video(item.source) as video:
                 frames = [video.frame_at(video.seconds * moment).pixels(side) for moment in POSTER_MOMENTS]
-            pixels = max(frames, key=lambda frame: float(frame[::8, ::8].std()))
-        else:
-            pixels = open_picture(read_file(item.source), item.source.name).pixels(side)
-    return thumbnails.turned(thumbnails.fitted(pixels, side), item.turns)
+            poster = max(frames, key=lambda frame: float(frame[::8, ::8].std()))
+            return rendered(Decoded(poster), side, item.turns)
+        picture = open_picture(read_file(item.source), item.source.name)
+        return rendered(picture, side, item.turns, item.corners, item.edit)
