@@ -25,7 +25,7 @@ def write(catalogue: Path, target: Path) -> int:
         with db:
             db.execute("BEGIN")
             db.execute("DELETE FROM meta")
-            for name in ("meta", "folders", "people", "aliases", "forgotten_names", *Correction):
+            for name in ("meta", "folders", "people", "aliases", "forgotten_names", "exchanged", *Correction):
                 db.execute(f"INSERT INTO {name} SELECT * FROM live.{name}")
             db.execute(
                 "INSERT INTO faces SELECT * FROM live.faces"

@@ -8,7 +8,7 @@ from enum import Flag, StrEnum, auto
 from typing import Any, NamedTuple, Self
 
 from famgui.catalog.sql import LIST, Db, listed, value
-from famgui.catalog.tables import FACE, MAYBE_PERSON, PERSON, PHOTO, table
+from famgui.catalog.tables import FACE, MAYBE_FACE, MAYBE_PERSON, PERSON, PHOTO, table
 from famgui.domain.reports import Change
 
 
@@ -159,6 +159,32 @@ class Correction(StrEnum):
     BROUGHT_ALBUM_PHOTO = Kind(
         f"brought_album_photos (photo {PHOTO}, key TEXT, PRIMARY KEY (photo, key)) WITHOUT ROWID",
         Change.ALBUMS,
+    )
+    # What was exchanged with other libraries: see `library/family_file`.
+    LASTING_ID = Kind(  # by which any library knows that person or album
+        f"lasting_ids (lasting TEXT PRIMARY KEY, person {MAYBE_PERSON},"
+        " album INTEGER REFERENCES albums ON DELETE CASCADE) WITHOUT ROWID",
+        Change(0),
+    )
+    RENDITION = Kind(  # as `family_file.Rendition`, with the matrix as JSON
+        f"renditions (photo {PHOTO}, digest BLOB, orientation INTEGER NOT NULL, matrix TEXT NOT NULL,"
+        " edited INTEGER NOT NULL, PRIMARY KEY (photo, digest)) WITHOUT ROWID",
+        Change(0),
+        Effect.ONE_VERSION,
+    )
+    RECEIVED_FILE = Kind(
+        "received_files (file INTEGER PRIMARY KEY, library TEXT NOT NULL, serial INTEGER NOT NULL,"
+        " is_own INTEGER NOT NULL)",
+        Change(0),
+    )
+    RECEIVED = Kind(  # it holds on that library's word, so that library may change it
+        "received (statement INTEGER PRIMARY KEY, library TEXT NOT NULL)", Change(0)
+    )
+    DISAGREEMENT = Kind(  # another library's row of that kind, as JSON without its references
+        "disagreements (id INTEGER PRIMARY KEY AUTOINCREMENT, topic INTEGER NOT NULL, kind TEXT NOT NULL,"
+        f" person {MAYBE_PERSON}, other {MAYBE_PERSON}, face {MAYBE_FACE},"
+        " photo INTEGER REFERENCES photos ON DELETE CASCADE, stated TEXT NOT NULL, sender TEXT NOT NULL)",
+        Change.PEOPLE,
     )
     SEARCH = Kind(  # with people as #id
         "saved_searches (title TEXT PRIMARY KEY, query TEXT NOT NULL) WITHOUT ROWID", Change.SEARCHES

@@ -54,8 +54,9 @@ def restore(db: Db, backup: Db, renumber: Callable[[str, Callable[[int], int]], 
             rows = [[title, renumber(text, ids.person)] for title, text in rows]
         corrections.put_all(db, kind, rows)
     _restore_aliases(db, backup, ids)
-    sql = "INSERT INTO forgotten_names VALUES (?, ?) ON CONFLICT DO NOTHING"
-    db.executemany(sql, backup.execute("SELECT * FROM forgotten_names"))
+    for name in ("forgotten_names", "exchanged"):
+        sql = f"INSERT INTO {name} VALUES (?, ?) ON CONFLICT DO NOTHING"
+        db.executemany(sql, backup.execute(f"SELECT * FROM {name}"))
     for face in column(backup, "SELECT id FROM faces WHERE state = ?", FaceState.FORGOTTEN):
         ids.face(face)
     for key in (Key.MODELS_FOLDER, Key.CONTENT, Key.CONTENT_FOLDER):

@@ -107,6 +107,8 @@ CREATE INDEX tags_by_photo ON tags (photo);
 CREATE INDEX tags_by_face ON tags (face);
 CREATE INDEX tags_by_file ON tags (file);
 CREATE INDEX tags_by_alias ON tags (alias);
+-- A digest of each statement that was sent, or came in that family file. Undo leaves them.
+CREATE TABLE exchanged (statement INTEGER PRIMARY KEY, file INTEGER) STRICT;
 CREATE TABLE forgotten_names (digest TEXT, whole INTEGER, PRIMARY KEY (digest, whole)) STRICT, WITHOUT ROWID;
 """
 
