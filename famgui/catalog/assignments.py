@@ -10,7 +10,7 @@ from famgui.catalog.labels import Label
 from famgui.catalog.sql import LIST, NOT_SHOWN, Db, column, listed, value
 from famgui.catalog.tables import table
 from famgui.domain.box import Box
-from famgui.domain.people import Face, FaceReason
+from famgui.domain.people import Face, FaceReason, PersonKind
 
 
 class Status(IntEnum):
@@ -30,6 +30,9 @@ SAMPLED_GUESSES = 1000  # about this many faces stand for someone who is in more
 IS_THERE = "(NOT drawn OR EXISTS (SELECT 1 FROM drawn_faces WHERE face = f.id))"
 IS_FACE = f"standing != {Status.NOT_A_FACE} AND (standing OR reason != {FaceReason.LIKE_NOT_A_FACE})"
 IS_GUESS = f"standing IN ({Status.GUESSED}, {Status.HELD})"
+# The faces that the inference of people never sees: whole animals, and whatever else belongs to a pet.
+ANIMALS = """(SELECT id FROM faces WHERE kind != 'person'
+    UNION SELECT face FROM assignments WHERE person IN (SELECT person FROM pets))"""
 # Of an assignment `a`.
 IS_TRUSTED = "EXISTS (SELECT 1 FROM trusted_guesses t WHERE t.face = a.face AND t.person = a.person)"
 
@@ -144,7 +147,7 @@ def _read(db: Db, condition: str, *parameters: object) -> list[Face]:
     rows = db.execute(
         "SELECT face, a.photo, x, y, f.width, f.height, o.width, o.height,"
         " person, standing, confidence, reason, extra_turns,"
-        " time, start_time, end_time"
+        " f.kind, time, start_time, end_time"
         f" FROM assignments a JOIN faces f ON f.id = face JOIN photos o ON o.id = a.photo WHERE {condition}",
         parameters,
     ).fetchall()
@@ -168,8 +171,9 @@ def _read(db: Db, condition: str, *parameters: object) -> list[Face]:
             time,
             start,
             end,
+            PersonKind(kind),
         )
-        for face, photo, *place, person, standing, confidence, reason, turns, time, start, end in rows
+        for face, photo, *place, person, standing, confidence, reason, turns, kind, time, start, end in rows
     ]
 
 
@@ -207,13 +211,13 @@ def is_anchored(db: Db, person: int) -> bool:
 
 
 def ungrouped(db: Db) -> list[int]:
-    """Largest first, as those are the ones that a photo is about."""
+    """Largest first, as those are the ones that a photo is about. Animals come last."""
     return column(
         db,
         f"""SELECT face FROM assignments a JOIN faces f ON f.id = face
             WHERE person IS NULL AND NOT standing AND a.photo NOT IN {NOT_SHOWN}
                 AND reason NOT IN ({FaceReason.LIKE_STRANGER}, {FaceReason.LIKE_NOT_A_FACE})
-            ORDER BY width * height DESC, face""",
+            ORDER BY kind != 'person', width * height DESC, face""",
     )
 
 
@@ -268,7 +272,9 @@ def sample(db: Db, photo_counts: Mapping[int, int], about: int) -> dict[int, int
 
 
 def count(db: Db) -> int:
-    return value(db, f"SELECT count(*) FROM assignments WHERE photo NOT IN {NOT_SHOWN}")
+    """Of people's faces."""
+    sql = f"SELECT count(*) FROM assignments WHERE photo NOT IN {NOT_SHOWN}"
+    return value(db, sql) - value(db, f"{sql} AND face IN {ANIMALS}")
 
 
 def sampled_guesses(db: Db, person: int, least_confidence: float = 0.0) -> list[int]:

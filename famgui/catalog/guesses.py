@@ -2,9 +2,9 @@
 
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from famgui.catalog import arrays, assignments, corrections, meta, people
 from famgui.catalog.assignments import Status
 from famgui.catalog.corrections import Correction
 from famgui.catalog.meta import Key
-from famgui.catalog.sql import Db, value
+from famgui.catalog.sql import LIST, Db, listed, value
 from famgui.catalog.tables import table
 from famgui.domain.dates import middle_year
 from famgui.domain.evidence import NOBODY, Constraints, Guesses
@@ -36,29 +36,36 @@ def pending(db: Db) -> list[Pending]:
     return [Pending(*row) for row in db.execute("SELECT face, corrected, former FROM pending")]
 
 
-def assigned(db: Db) -> np.ndarray:
-    """Every assignment in order of face, as records. To inference a held face is a confirmed one."""
+def assigned(db: Db, faces: Iterable[int] | None = None) -> np.ndarray:
+    """Those assignments, or all, as records by face. To inference a held face is a confirmed one."""
     columns = "face", f"coalesce(person, {NOBODY})", "standing", "confidence", "reason"
-    found = arrays.records(db, _ASSIGNMENT, columns, "assignments")
+    scope, parameters = ("true", ()) if faces is None else (f"face IN {LIST}", (listed(faces),))
+    found = arrays.records(db, _ASSIGNMENT, columns, f"assignments WHERE {scope}", *parameters)
     found["standing"][found["standing"] == Status.HELD] = Status.CONFIRMED
     return found
 
 
 def constraints(db: Db, records: np.ndarray) -> Constraints:
+    """Of people, whose faces `records` holds. Nothing that was said of a pet is among them."""
+    pets = people.pets(db)
+
     def having(status: Status, name: str = "face") -> list[int]:
         return records[name][records["standing"] == status].tolist()
 
-    def rows(kind: Correction) -> list[tuple[int, str]]:
-        return corrections.rows(db, kind)
+    def rows(kind: Correction) -> list[tuple[int, Any]]:
+        return [row for row in corrections.rows(db, kind) if row[0] not in pets]
+
+    def without_pets(pairs: Iterable[tuple[int, int]]) -> set[tuple[int, int]]:
+        return {pair for pair in pairs if pair[1] not in pets}
 
     ties, (roles, *other_households) = people.stated_ties(db), people.stated_roles(db)
     return Constraints(
         person_of=dict(zip(having(Status.CONFIRMED), having(Status.CONFIRMED, "person"), strict=True)),
-        not_person=set(corrections.rows(db, Correction.REJECTION)),
+        not_person=without_pets(corrections.rows(db, Correction.REJECTION)),
         strangers=set(having(Status.STRANGER)),
         not_faces=set(having(Status.NOT_A_FACE)),
-        different=set(corrections.rows(db, Correction.DIFFERENT)),
-        present=set(people.mentions(db)),
+        different=without_pets(rows(Correction.DIFFERENT)),
+        present=without_pets(people.mentions(db)),
         roles=roles,
         not_roles={(person, Role(role)) for person, role in rows(Correction.DENIED_ROLE)},
         births={person: middle_year(birth) for person, birth in rows(Correction.BIRTH)},
@@ -69,7 +76,7 @@ def constraints(db: Db, records: np.ndarray) -> Constraints:
         me=value(db, "SELECT person FROM me"),
         other_households=other_households,
         # Names from files settle nothing until the user takes a hand, or a first scan would stick early.
-        named=people.names(db).keys() if roles or ties or rows(Correction.NAME) else set(),
+        named=people.names(db).keys() - pets.keys() if roles or ties or rows(Correction.NAME) else set(),
         restated=meta.get(db, Key.FAMILY_DIGEST) != _family_digest(db),
     )
 
@@ -78,11 +85,15 @@ def _family_digest(db: Db) -> int:
     """Changes with whatever is said of the family, and when a merge or an erasure changes its ties."""
     tables = "roles", "other_roles", "denied_roles", "births", "wordings", "ties", "household"
     rows = [db.execute(f"SELECT * FROM {name} ORDER BY 1").fetchall() for name in tables]
+    pets = people.pets(db)
+    rows = [[row for row in each if row[0] not in pets] for each in rows]
     method = meta.get(db, Key.MODELS), meta.get(db, Key.METHOD)  # better ones deserve a new search
     return zlib.crc32(json.dumps([*rows, method, sorted(people.guessed_ties(db))]).encode())
 
 
-def latest(db: Db, records: np.ndarray) -> Guesses:
+def latest(db: Db, records: np.ndarray, of_pets: bool = False) -> Guesses:
+    """About people, or else about pets."""
+    pets = people.pets(db)
     guessed = {
         person: PersonGuess(
             role=role and Role(role),
@@ -95,26 +106,33 @@ def latest(db: Db, records: np.ndarray) -> Guesses:
         for person, role, confidence, born, cover, male, kind, *numbers in db.execute(
             "SELECT * FROM guessed_people"
         )
+        if (person in pets) == of_pets
     }
     persons, confidences, reasons = (records[name].copy() for name in ("person", "confidence", "reason"))
+    asked = tuple(question for question in people.questions(db) if (question.person in pets) == of_pets)
+    if of_pets:
+        return Guesses(persons, confidences, reasons, guessed, questions=asked)
     return Guesses(
         persons,
         confidences,
         reasons,
         guessed,
         people.guessed_ties(db),
-        tuple(people.questions(db)),
+        asked,
         dict(db.execute("SELECT * FROM guessed_years")),
         value(db, "SELECT person FROM guessed_household"),
     )
 
 
-def numbered(db: Db, guesses: Guesses) -> Guesses:
-    """Gives new people their lasting ids, the most photographed first."""
+def numbered(db: Db, guesses: Guesses, add: Callable[[int], int] | None = None) -> Guesses:
+    """Gives new people their lasting ids, the most photographed first. `add` makes one who is no person."""
     fresh, index, counts = np.unique(
         guesses.persons[guesses.persons < 0], return_inverse=True, return_counts=True
     )
-    ids = {int(fresh[k]): people.new_person(db) for k in np.argsort(-counts, kind="stable")}
+    ids = {
+        new: add(new) if add else people.new_person(db)
+        for new in fresh[np.argsort(-counts, kind="stable")].tolist()
+    }
     persons = guesses.persons.copy()
     persons[persons < 0] = np.array([ids[int(person)] for person in fresh], np.int64)[index]
 

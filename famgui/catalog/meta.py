@@ -13,6 +13,9 @@ class Key(StrEnum):
     MODELS_FOLDER = "models folder"  # as chosen in the window
     CONTENT = "content"  # whether search by content is on; absent until the user is asked
     CONTENT_FOLDER = "content folder"
+    PETS = "pets"  # whether scans look for them; absent until the user is asked
+    PETS_FOLDER = "pets folder"
+    PETS_DIGEST = "pets digest"  # of the animals as inference last left them
     SIDECARS = "sidecars"  # whether they are kept beside the originals
     METHOD = "method"  # of inference
     LAST_EVENT = "last event"  # numbers the events that the user makes

@@ -17,7 +17,6 @@ from famgui.catalog.sql import Db, column, value
 from famgui.catalog.tables import table
 from famgui.domain.errors import DamagedBackup, DamagedLibrary
 from famgui.domain.people import PersonKind
-from famgui.domain.text import name_key
 from famgui.i18n import _
 
 SAME_FACE = 0.4  # overlap
@@ -59,7 +58,7 @@ def restore(db: Db, backup: Db, renumber: Callable[[str, Callable[[int], int]], 
         db.executemany(sql, backup.execute(f"SELECT * FROM {name}"))
     for face in column(backup, "SELECT id FROM faces WHERE state = ?", FaceState.FORGOTTEN):
         ids.face(face)
-    for key in (Key.MODELS_FOLDER, Key.CONTENT, Key.CONTENT_FOLDER):
+    for key in (Key.MODELS_FOLDER, Key.CONTENT, Key.CONTENT_FOLDER, Key.PETS, Key.PETS_FOLDER):
         meta.put(db, key, meta.get(db, key, meta.get(backup, key, None)))
     former = " ".join(meta.get(each, Key.FORMER_IDENTITIES, "") for each in (db, backup)).split()
     others = {*former, meta.get(backup, Key.IDENTITY)} - {meta.get(db, Key.IDENTITY)}
@@ -76,15 +75,17 @@ def _restore_aliases(db: Db, backup: Db, ids: "_Ids") -> None:
     """Names in files come to mean the backup's people."""
     seen = Counter[str]()
     for key, name, person in backup.execute("SELECT key, name, person FROM aliases ORDER BY id"):
-        unclaimed = list(tags.aliases_for(db, name))[seen[key] :]
+        is_pet = key == tags.key_of(name, is_pet=True)
+        unclaimed = list(tags.aliases_for(db, name, is_pet))[seen[key] :]
         seen[key] += 1
         if unclaimed:
             db.execute("UPDATE aliases SET person = ? WHERE id = ?", (ids.person(person), unclaimed[0]))
         else:
-            tags.add_alias(db, name, ids.person(person))
+            tags.add_alias(db, name, ids.person(person), is_pet=is_pet)
+    pets = people.pets(db)
     for person, name in corrections.values(db, Correction.NAME).items():
-        if name_key(name) not in seen:
-            db.execute("UPDATE aliases SET person = ? WHERE key = ?", (person, name_key(name)))
+        if (key := tags.key_of(name, person in pets)) not in seen:
+            db.execute("UPDATE aliases SET person = ? WHERE key = ?", (person, key))
 
 
 class _Ids:

@@ -111,7 +111,7 @@ class _Compiler:
             case q.Shows() | q.ShowsRole():
                 return self.shows(self.people_in([query]))
             case q.NobodyBut(allowed):
-                return self.nobody_but(listed(self.people_in(allowed)))
+                return self.nobody_but(listed([*self.people_in(allowed), *people.pets(self.db)]))
             case q.AtAge(person, youngest, oldest):
                 return self.at_age(person, youngest, oldest)
             case q.Between(start, end):
@@ -185,11 +185,13 @@ class _Compiler:
         return self.bind("substr(?, id + 1, 1) = x'01'", mask)
 
     def nobody_but(self, allowed: str) -> str:
+        """An animal is nobody."""
         return self.bind(
             f"""NOT EXISTS (SELECT 1 FROM assignments p WHERE p.photo = photos.id AND iif(
                 person IS NOT NULL, person NOT IN {LIST},
-                {IS_FACE} AND (SELECT height FROM faces WHERE id = face) >=
-                    {BACKGROUND_SHARE} * (SELECT max(height) FROM faces WHERE photo = p.photo)))
+                {IS_FACE} AND (SELECT height FROM faces WHERE id = face AND kind = 'person') >=
+                    {BACKGROUND_SHARE} * (
+                        SELECT max(height) FROM faces WHERE photo = p.photo AND kind = 'person')))
             AND id NOT IN (SELECT photo FROM {people.MENTIONS} WHERE person NOT IN {LIST})""",
             allowed,
             allowed,

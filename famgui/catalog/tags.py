@@ -22,14 +22,21 @@ def is_forgotten(db: Db, name: str) -> bool:
     return bool(value(db, sql, name_digest(name))) and not people.called(db, name)
 
 
-def aliases_for(db: Db, name: str) -> dict[int, int]:
+def key_of(name: str, is_pet: bool) -> str:
+    """Max in a region of the type Pet is not the boy of that name."""
+    return "pet:" * is_pet + name_key(name)
+
+
+def aliases_for(db: Db, name: str, is_pet: bool = False) -> dict[int, int]:
     """Alias: person, for all whom files call that."""
-    return dict(db.execute("SELECT id, person FROM aliases WHERE key = ? ORDER BY id", (name_key(name),)))
+    return dict(
+        db.execute("SELECT id, person FROM aliases WHERE key = ? ORDER BY id", (key_of(name, is_pet),))
+    )
 
 
-def add_alias(db: Db, name: str, person: int, replaces: int | None = None) -> int:
+def add_alias(db: Db, name: str, person: int, replaces: int | None = None, is_pet: bool = False) -> int:
     sql = "INSERT INTO aliases VALUES (NULL, ?, ?, ?, ?) RETURNING id"
-    return value(db, sql, name_key(name), name, person, replaces)
+    return value(db, sql, key_of(name, is_pet), name, person, replaces)
 
 
 def owner(db: Db, face: int | None) -> int | None:

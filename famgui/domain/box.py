@@ -5,6 +5,8 @@ from typing import NamedTuple
 # The EXIF orientation that turns a picture clockwise by 0, 1, 2 and 3 quarters.
 ORIENTATION_OF_TURNS = (1, 6, 3, 8)
 
+MOSTLY = 0.7  # of a box, for it to count as inside another
+
 
 class Box(NamedTuple):
     left: float
@@ -33,6 +35,13 @@ class Box(NamedTuple):
         """Intersection over union."""
         shared = self.intersection(other).area
         return shared / (self.area + other.area - shared) if shared else 0.0
+
+    def is_mostly_in(self, other: "Box") -> bool:
+        return self.intersection(other).area >= MOSTLY * self.area > 0
+
+    def is_same_animal(self, other: "Box") -> bool:
+        """Tools and users box anything from the head to the whole body."""
+        return self.is_mostly_in(other) or other.is_mostly_in(self)
 
     def upright(self, orientation: int) -> "Box":
         """Where a box of the stored picture lies once its EXIF orientation is applied."""

@@ -49,6 +49,8 @@ def with_words(everyone: Sequence[Person], ties: Mapping[Tie, bool], household: 
         return replace(person, word=role.label, word_confirmed=person.role_confirmed) if role else person
 
     def worded(person: Person) -> Person:
+        if person.is_pet:
+            return replace(person, word=person.kind.label, word_confirmed=True)
         if person.is_me:
             return replace(person, word=_("Me"), word_confirmed=True)
         path, has_own_role = paths.get(person.id), person.role_confirmed and person.role in GENERATION

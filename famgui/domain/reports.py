@@ -40,6 +40,7 @@ class Phase(StrEnum):
     INFERRING = "inferring"  # who is who
     ANALYSING = "analysing"  # by the analysers that come after the faces
     SHEETS = "sheets"  # looking for scans of several prints
+    PETS = "pets"  # looking for them
     SEARCHING = "searching"  # last of all, for faces that lie on their side
 
     @property
@@ -53,6 +54,7 @@ class Phase(StrEnum):
             Phase.COMPARING: _("Looking for copies"),
             Phase.INFERRING: _("Working out who is who"),
             Phase.SHEETS: _("Looking for scanned prints"),
+            Phase.PETS: _("Looking for pets"),
             Phase.SEARCHING: _("Looking for more faces"),
             Phase.ANALYSING: _("Looking at what the photos show"),
         }[self]

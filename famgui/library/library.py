@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from famgui.library.importing.importer import Importer
     from famgui.library.inferring.runner import InferenceRunner
     from famgui.library.memories.memories import Memories
+    from famgui.library.pets.switch import Pets
     from famgui.library.places.places import Places
     from famgui.library.prints.prints import Prints
     from famgui.library.review.review import Review
@@ -138,6 +139,12 @@ class Library:
         from famgui.library.prints.prints import Prints
 
         return Prints(self.catalog, self.images)
+
+    @cached_property
+    def pets(self) -> "Pets":
+        from famgui.library.pets.switch import Pets
+
+        return Pets(self.catalog)
 
     @cached_property
     def places(self) -> "Places":

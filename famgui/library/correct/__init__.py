@@ -8,6 +8,7 @@ from famgui.library.correct.faces import FaceCorrections
 from famgui.library.correct.merging import Merging
 from famgui.library.correct.names import NameCorrections
 from famgui.library.correct.people import PersonCorrections
+from famgui.library.correct.pets import PetCorrections
 from famgui.library.correct.photos import PhotoCorrections
 from famgui.library.correct.places import PlaceCorrections
 from famgui.library.correct.prints import PrintCorrections
@@ -17,6 +18,7 @@ from famgui.library.correct.tree import TreeCorrections
 
 class Corrections(
     PersonCorrections,
+    PetCorrections,
     NameCorrections,
     CircleCorrections,
     Merging,

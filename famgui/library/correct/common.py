@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
 
-from famgui.catalog import assignments, corrections, indexed, journal, labels, people, photos
+from famgui.catalog import assignments, corrections, indexed, journal, labels, meta, people, photos
 from famgui.catalog.corrections import Effect
 from famgui.catalog.database import Catalog
 from famgui.catalog.labels import Label
@@ -65,6 +65,19 @@ def existing_people(db: Db, ids: Iterable[int]) -> list[Person]:
 
 def existing_person(db: Db, person: int) -> Person:
     return existing_people(db, [person])[0]
+
+
+def refuse_pets(db: Db, ids: Iterable[int]) -> None:
+    """For what makes someone part of the family tree."""
+    if pets := sorted(people.pets(db).keys() & set(ids)):
+        message = _("{name} is a pet, and so has no family role and no place in the family tree.")
+        raise Refused(message.format(name=existing_person(db, pets[0]).label))
+
+
+def scan_for_pets(db: Db) -> None:
+    """So that the models see an animal that the user marked, and can find it in other photos."""
+    if meta.get(db, meta.Key.PETS):
+        meta.put(db, meta.Key.SCAN_DUE, 1)
 
 
 def existing_photos(db: Db, ids: Iterable[int]) -> list[int]:

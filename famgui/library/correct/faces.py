@@ -1,7 +1,7 @@
 """Corrections to faces."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from famgui.catalog import assignments, corrections, indexed, labels, people, photos, search
@@ -10,7 +10,7 @@ from famgui.catalog.labels import Label
 from famgui.catalog.sql import Db
 from famgui.domain.box import Box
 from famgui.domain.errors import Refused
-from famgui.domain.people import Face, visible
+from famgui.domain.people import Face, PersonKind, visible
 from famgui.domain.query import Query
 from famgui.domain.reports import Outcome
 from famgui.i18n import _, ngettext
@@ -23,6 +23,7 @@ from famgui.library.correct.common import (
     infer_again,
     label_faces,
     required_text,
+    scan_for_pets,
     whom,
 )
 from famgui.library.correct.statements import accept_role
@@ -57,14 +58,35 @@ def _by_person(faces: Iterable[Face]) -> dict[int, list[int]]:
     return grouped
 
 
-def _person_called(db: Db, name: str) -> int:
-    namesakes = people.called(db, name := required_text(name))
+def _kind_of(db: Db, faces: list[Face]) -> PersonKind:
+    """What someone new with these faces is."""
+    pets = people.pets(db)
+    return Counter(pets.get(face.person or 0, face.kind) for face in faces).most_common(1)[0][0]
+
+
+def _person_called(db: Db, name: str, kind: PersonKind) -> int:
+    """Someone new is of that kind. An animal is never given to a person who merely shares its name."""
+    namesakes, pets = people.called(db, name := required_text(name)), people.pets(db)
+    alike = [person for person in namesakes if (person in pets) == kind.is_animal]
+    namesakes = alike if alike or kind.is_animal else namesakes
     if len(namesakes) > 1 and sum(bool(who.photos) for who in people.read(db, namesakes)) > 1:
         raise Refused(_("Several people are called {name}. Choose one of them.").format(name=name))
     if namesakes:
         return namesakes[0]
-    corrections.put(db, Correction.NAME, person := people.new_person(db), name)
+    corrections.put(db, Correction.NAME, person := people.new_person(db, kind), name)
     return person
+
+
+def _meant(known: list[Face], box: Box, kind: PersonKind, person: int | None) -> Face | None:
+    """The known face that a drawn box stands for. Around a head, that is the animal, if it is free."""
+
+    def is_meant(face: Face) -> bool:
+        is_free = face.kind.is_animal and (not face.confirmed or face.person == person)
+        return face.box.overlap(box) >= SAME_BOX or (
+            kind.is_animal and is_free and box.is_mostly_in(face.box)
+        )
+
+    return max(filter(is_meant, known), key=lambda face: face.box.overlap(box), default=None)
 
 
 def give_faces(step: Step, faces: list[int], person: int) -> None:
@@ -80,6 +102,8 @@ def give_faces(step: Step, faces: list[int], person: int) -> None:
     label_faces(db, faces, Label.CONFIRMED, person)
     assignments.apply_corrections(db, beside)
     step.person = person
+    if known and known[0].is_pet and not all(face.kind.is_animal for face in assignments.by_id(db, faces)):
+        scan_for_pets(db)
 
 
 def reject_faces(db: Db, faces: list[Face], person: int) -> None:
@@ -106,7 +130,7 @@ class FaceCorrections(Corrector):
         """To the person of that name, who may be new."""
         with self._step() as step:
             chosen = _existing(step.db, faces)
-            give_faces(step, _ids(chosen), person := _person_called(step.db, name))
+            give_faces(step, _ids(chosen), person := _person_called(step.db, name, _kind_of(step.db, chosen)))
             label = _("Move {faces} to {person}")
             return step.done(
                 label.format(faces=_count(chosen), person=existing_person(step.db, person).label)
@@ -116,7 +140,7 @@ class FaceCorrections(Corrector):
         """The faces become someone new."""
         with self._step() as step:
             db, chosen = step.db, _existing(step.db, faces)
-            give_faces(step, _ids(chosen), person := people.new_person(db))
+            give_faces(step, _ids(chosen), person := people.new_person(db, _kind_of(db, chosen)))
             for former in _by_person(chosen):
                 corrections.put(db, Correction.DIFFERENT, former, person)
             return step.done(_("Split off {faces}").format(faces=_count(chosen)))
@@ -171,7 +195,15 @@ class FaceCorrections(Corrector):
             infer_again(step.db, freed)
             return step.done(_("Bring back {faces}").format(faces=_count(chosen)))
 
-    def draw(self, photo: int, box: Box, name: str | None = None, person: int | None = None) -> Outcome:
+    def draw(
+        self,
+        photo: int,
+        box: Box,
+        name: str | None = None,
+        person: int | None = None,
+        kind: PersonKind | None = None,
+    ) -> Outcome:
+        """Without a `kind`, the box holds what that person is, or else a person's face."""
         with self._step() as step:
             db = step.db
             if (picture := photos.read(db, [photo]).get(photo)) is None:
@@ -181,25 +213,30 @@ class FaceCorrections(Corrector):
             box = box.clipped() if all(map(math.isfinite, box)) else Box(0, 0, 0, 0)
             if min(box.width * picture.width, box.height * picture.height) < SMALLEST_BOX:
                 raise Refused(_("Draw a larger box, inside the photo."))
+            if name and person is None:
+                person = _person_called(db, name, kind or PersonKind.PERSON)
+            kind = existing_person(db, person).kind if person is not None else kind or PersonKind.PERSON
             known = assignments.by_id(db, indexed.faces_in(db, [photo]))
-            nearest = max(known, key=lambda face: face.box.overlap(box), default=None)
-            if nearest and nearest.box.overlap(box) >= SAME_BOX:
+            if nearest := _meant(known, box, kind, person):
                 face = nearest.id
                 labels.remove(db, [] if nearest.person else [face])
             else:
                 whole = picture.edit.original_box(box, picture.whole_size).clipped()
                 stored = whole.turned(-photos.extra_turns(db, photo))
-                corrections.put(db, Correction.DRAWN, face := indexed.add_face(db, photo, stored, drawn=True))
-                indexed.set_models(db, photo, None)
-            assignments.apply_corrections(db, [face])
-            if name or person is not None:
-                give_faces(
-                    step,
-                    [face],
-                    _person_called(db, name or "") if person is None else existing_person(db, person).id,
+                corrections.put(
+                    db, Correction.DRAWN, face := indexed.add_face(db, photo, stored, drawn=True, kind=kind)
                 )
+                if kind.is_animal:
+                    scan_for_pets(db)
+                else:
+                    indexed.set_models(db, photo, None)
+            assignments.apply_corrections(db, [face])
+            if person is None and kind.is_animal and not (nearest and nearest.person):
+                person = people.new_person(db, kind)
+            if person is not None:
+                give_faces(step, [face], person)
             step.face = face
-            return step.done(_("Add a face"))
+            return step.done(_("Add a pet") if kind.is_animal else _("Add a face"))
 
     def accept(self, query: Query) -> Outcome:
         """The guessed faces and roles of named people in these photos, as an export needs them."""

@@ -9,7 +9,7 @@ from famgui.catalog.sql import Db
 from famgui.domain.dates import from_year, to_seconds
 from famgui.domain.errors import Refused
 from famgui.domain.kinship import objection_to_merge
-from famgui.domain.people import Person
+from famgui.domain.people import Person, PersonKind
 from famgui.domain.reports import Outcome
 from famgui.domain.roles import GENERATION, Role
 from famgui.i18n import _, ngettext
@@ -59,6 +59,10 @@ def keep_apart(db: Db, first: int, second: int) -> None:
 
 def merge_into(step: Step, source: Person, into: int) -> None:
     db, target = step.db, existing_person(step.db, into)
+    if source.is_pet != target.is_pet:
+        human, pet = sorted((source, target), key=lambda who: who.is_pet)
+        message = _("{pet} is a pet, and {person} is a person. If they are one, first say what they are.")
+        raise Refused(message.format(pet=pet.label, person=human.label))
     ties = [tie for tie, holds in people.stated_ties(db).items() if holds]
     if reason := objection_to_merge(ties, source.id, into):
         raise Refused(_("Their family ties do not allow this merge. {reason}").format(reason=reason))
@@ -76,6 +80,10 @@ def merge_into(step: Step, source: Person, into: int) -> None:
         if source.role_confirmed and source.role in GENERATION and target.role not in GENERATION:
             corrections.remove(db, Correction.ROLE, [into])
         merge_people(db, source.id, into)
+    if source.kind is not target.kind:
+        corrections.put(
+            db, Correction.KIND, into, source.kind if target.kind is PersonKind.PET else target.kind
+        )
     # Stated outright, so that a name that came from a file cannot displace the other.
     if name := target.name or source.name:
         corrections.put(db, Correction.NAME, into, name)

@@ -21,6 +21,7 @@ from famgui.library.correct.common import (
     existing_person,
     infer_again,
     label_faces,
+    refuse_pets,
     required_text,
     whom,
 )
@@ -42,7 +43,11 @@ def life_date(text: str) -> str:
 
 
 def _set_name(db: Db, who: Person, name: str, may_share: bool) -> None:
-    namesakes = [other for other in people.read(db, people.called(db, name)) if other.id != who.id]
+    namesakes = [
+        other
+        for other in people.read(db, people.called(db, name))
+        if other.id != who.id and other.is_pet == who.is_pet
+    ]
     if not may_share and (namesake := next((other for other in namesakes if other.photos), None)):
         message = _("Someone else is called {name}. Are they the same person?")
         raise NameTaken(message.format(name=name), namesake.id)
@@ -177,6 +182,7 @@ class PersonCorrections(Corrector):
 
     def _choose(self, kind: Correction, person: int | None, chosen: str, cleared: str) -> Outcome:
         with self._step() as step:
+            refuse_pets(step.db, [person or 0])
             if kind is Correction.HOUSEHOLD:
                 view_household(step.db, person)
             corrections.clear(step.db, kind)
@@ -199,6 +205,7 @@ class PersonCorrections(Corrector):
         with self._step() as step:
             db = step.db
             first, second = existing_person(db, tie.first), existing_person(db, tie.second)
+            refuse_pets(db, tie[1:])
             if holds or first == second:
                 state_ties(db, [tie])
             else:

@@ -12,6 +12,7 @@ from famgui.domain.kinship import Kinship, linked
 from famgui.domain.people import Person
 from famgui.domain.roles import GENERATION, IS_MALE, Role, Tie, TieKind, Wording
 from famgui.domain.skeleton import Skeleton, StatedHousehold, StatedRoles
+from famgui.library.correct.common import refuse_pets
 
 
 @contextmanager
@@ -30,6 +31,7 @@ def without_contradiction(db: Db) -> Iterator[None]:
 def state_role(db: Db, chosen: Collection[Person], role: Role | None) -> int | None:
     """A third parent takes the place of the one with that role, who is returned."""
     ids, replaced = {who.id for who in chosen}, None
+    refuse_pets(db, ids)
     with without_contradiction(db):
         for who in chosen:
             corrections.put(db, Correction.ROLE, who.id, role or "")
@@ -78,6 +80,7 @@ def state_ties(db: Db, ties: Iterable[Tie]) -> None:
     before = people.skeleton(db).facts
     with without_contradiction(db):
         for tie in (ties := list(ties)):
+            refuse_pets(db, tie[1:])
             if reason := kinship.objection(tie):
                 raise Refused(reason)
             kinship.add(tie)

@@ -15,13 +15,13 @@ from famgui.catalog.sql import Db
 from famgui.domain.dates import span
 from famgui.domain.errors import FamguiError, Refused
 from famgui.domain.names import NameKind, OtherName
-from famgui.domain.people import Person
+from famgui.domain.people import Person, humans
 from famgui.domain.reports import Outcome
 from famgui.domain.roles import Tie, TieKind
 from famgui.domain.text import name_key
 from famgui.domain.tree import NEWCOMER
 from famgui.i18n import _, ngettext
-from famgui.library.correct.common import checked_text, existing_people, existing_person
+from famgui.library.correct.common import checked_text, existing_people, existing_person, infer_again
 from famgui.library.correct.people import life_date
 from famgui.library.correct.relating import Relating
 from famgui.library.correct.statements import keep_parents, state_ties
@@ -65,6 +65,8 @@ class TreeCorrections(Relating):
                 raise Refused(_("That is before {person} was born.").format(person=who.label))
             else:
                 corrections.put(step.db, Correction.DEATH, person, date)
+            if who.is_pet:  # a look-alike in a later photo is another animal
+                infer_again(step.db)
             label = (
                 _("Set the date of death of {person}") if date else _("Remove the date of death of {person}")
             )
@@ -77,7 +79,7 @@ class TreeCorrections(Relating):
         genealogy = _read(path)
         with self._step() as step:
             db = step.db
-            known = {person.id: person for person in people.read(db)}
+            known = {person.id: person for person in humans(people.read(db))}
             former_names = corrections.rows(db, Correction.FORMER_NAME)
             ids = already_known(genealogy, known.values(), former_names, people.ties(db))
             added = len(genealogy.people) - len(ids)

@@ -1,4 +1,4 @@
-"""The family tree: who is what to whom. Hidden people are in no answer.
+"""The family tree: who is what to whom. Hidden people and pets are in no answer.
 
 This is a door: matching and GEDCOM bring SciPy or parsers, so they load on first use.
 """
@@ -13,7 +13,7 @@ from famgui.domain.dates import from_seconds, to_year
 from famgui.domain.errors import FamguiError
 from famgui.domain.kin_words import word_for, wording_of, words_from
 from famgui.domain.kinship import KinPath, Kinship
-from famgui.domain.people import visible
+from famgui.domain.people import humans, visible
 from famgui.domain.roles import Tie, TieKind
 from famgui.domain.tree import FaceSuggestion, Relative, Tree
 from famgui.genealogy.tree import family_tree
@@ -24,7 +24,7 @@ class FamilyView:
     """People and ties as one reading found them."""
 
     def __init__(self, db: Db) -> None:
-        everyone = words.everyone(db)
+        everyone = humans(words.everyone(db))
         self.shown = visible(everyone)
         self.ties, self.household = people.ties(db), people.household(db)
         self.kinship = Kinship(self.ties)

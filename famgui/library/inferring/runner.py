@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from famgui.catalog import assignments, changes, events, guesses, journal, labels, meta
+from famgui.catalog import assignments, changes, events, guesses, journal, labels, meta, pets
 from famgui.catalog.assignments import Status
 from famgui.catalog.database import Catalog
 from famgui.catalog.embeddings import TableCache
@@ -21,6 +21,7 @@ from famgui.domain.reports import Followed
 from famgui.inference.paper.limit import MAX_FACES, check_size
 from famgui.library.events.events import group
 from famgui.library.inferring.consequences import consequences
+from famgui.library.inferring.pets import PetSnapshot, together
 
 # After a scan, a library of up to this many faces is inferred afresh: it takes a few seconds at most.
 QUICK_FACES = 20_000
@@ -38,6 +39,8 @@ class _Snapshot:
     constraints: Constraints
     previous: Guesses
     released: list[int]
+    pets: PetSnapshot
+    only_animals: bool  # whether nothing has changed but that a scan found animals
 
     def rows(self, ids: list[int]) -> np.ndarray:
         return np.flatnonzero(np.isin(self.faces.ids, ids))
@@ -90,14 +93,14 @@ class InferenceRunner:
                 check_size(len(now.faces))
             elif len(now.faces) > MAX_FACES:
                 now.method = Method.JOINT  # a library that has outgrown the paper's method carries on
-            found = _infer(now, afresh)
+            found, of_pets = _infer(now, afresh), now.pets.infer()
             with self._catalog.writing() as db:
                 if _revision(db) != now.revision:
                     return None
                 if afresh:
                     meta.put(db, Key.CHANGED_FACES, 0)
                     meta.put(db, Key.METHOD, now.method)
-                return _store(db, now, found)
+                return _store(db, now, found, of_pets)
 
     def _regroup_events(self) -> None:
         """Outside the write lock where it can, as a large library takes most of a second."""
@@ -109,7 +112,9 @@ class InferenceRunner:
             events.store(db, *(grouping if meta.get(db, Key.WRITES) == stamp else group(db)))
 
     def _read(self, db: Db, method: Method | None) -> _Snapshot:
-        everything = guesses.assigned(db)
+        everything, animals, pending = guesses.assigned(db), set(pets.animals(db)), guesses.pending(db)
+        is_animal = np.isin(everything["face"], list(animals))
+        everything, of_animals = everything[~is_animal], everything[is_animal]
         faces = self._tables.read(db, _models(db), everything["face"])
         assigned = everything[np.searchsorted(everything["face"], faces.ids)]
         # A face that the user named but the models cannot see, such as the back of a head, teaches nothing.
@@ -119,12 +124,14 @@ class InferenceRunner:
         now = _Snapshot(
             revision=_revision(db),
             method=method or Method(meta.get(db, Key.METHOD, Method.JOINT)),
-            pending=guesses.pending(db),
+            pending=pending,
             faces=faces,
             assigned=assigned,
             constraints=replace(guesses.constraints(db, everything), shown=previous),
             previous=previous,
             released=[],
+            pets=PetSnapshot.read(db, of_animals),
+            only_animals=all(row.face in animals and not row.corrected for row in pending),
         )
         _release_followers(db, now)
         return now
@@ -172,6 +179,8 @@ def _release_followers(db: Db, now: _Snapshot) -> None:
 def _infer(now: _Snapshot, afresh: bool) -> Guesses:
     from famgui.inference import joint  # door: SciPy, which a new caption or album does not need
 
+    if now.only_animals and not afresh:
+        return now.previous
     if not len(now.faces):
         return replace(now.previous, people={}, ties={}, questions=(), years={}, household=None)
     if now.method is Method.PAPER:
@@ -184,23 +193,25 @@ def _infer(now: _Snapshot, afresh: bool) -> Guesses:
     return joint.refresh(now.faces, now.constraints, now.previous, changed)
 
 
-def _store(db: Db, now: _Snapshot, found: Guesses) -> Followed:
+def _store(db: Db, now: _Snapshot, found: Guesses, of_pets: Guesses) -> Followed:
     """What follows from a correction joins its undo step, so that one undo takes back both."""
     step = journal.next_step(db, redo=False) if any(row.corrected for row in now.pending) else None
     with journal.recording(db, step.id) if step else nullcontext():
-        found = guesses.numbered(db, found)
+        found = together(guesses.numbered(db, found), now.pets.numbered(db, of_pets))
+        before = np.concatenate([now.assigned, now.pets.assigned])
         if now.released:
             labels.remove(db, now.released)
             assignments.apply_corrections(db, now.released)
-        guesses.store(db, now.assigned, found)
+        guesses.store(db, before, found)
+        now.pets.note_stored(db)
         guesses.clear_pending(db, now.pending)
     journal.outdate(db, only_undone=step is not None)
-    return Followed(_consequences(db, now, found) if step else ())
+    return Followed(_consequences(db, now, before, found) if step else ())
 
 
-def _consequences(db: Db, now: _Snapshot, found: Guesses) -> tuple[str, ...]:
-    before = now.assigned["person"]
-    moved = (before != found.persons) & (now.assigned["standing"] == Status.GUESSED)
-    concerned = set(before[now.rows([row.face for row in now.pending])].tolist())
+def _consequences(db: Db, now: _Snapshot, assigned: np.ndarray, found: Guesses) -> tuple[str, ...]:
+    before = assigned["person"]
+    moved = (before != found.persons) & (assigned["standing"] == Status.GUESSED)
+    concerned = set(before[np.isin(assigned["face"], [row.face for row in now.pending])].tolist())
     concerned.update(row.former for row in now.pending if row.former)
     return consequences(db, replace(now.previous, persons=before), found, now.constraints, moved, concerned)

@@ -95,12 +95,17 @@ class Memories:
         return film(stills)
 
     def _film_frame(self, face: int, side: int) -> "np.ndarray | None":
+        from simplejpeg import decode_jpeg
+
         from famgui.vision.eyes import FACE_SHARE, eyes_aligned
 
         with self._catalog.reading() as db:
-            found = assignments.by_id(db, [face])
+            found, pets = assignments.by_id(db, [face]), people.pets(db)
         if not found:
             return None
+        if found[0].kind.is_animal or found[0].person in pets:  # there are no eyes to line up
+            jpeg = self._images.close_up(face, side)
+            return decode_jpeg(jpeg) if jpeg else None
         box = found[0].box
         pixels = self._images.picture(found[0].photo, round(FACE_SHARE * side / min(box.width, box.height)))
         with self._models_lock:

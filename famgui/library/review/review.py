@@ -18,7 +18,7 @@ from famgui.catalog.sql import Db
 from famgui.domain.agenda import MIN_WORTH, SHEET_FACES, SURE, Agenda, Ask, Division, arrange, identity
 from famgui.domain.dates import span, to_seconds
 from famgui.domain.guesses import Question, QuestionKind
-from famgui.domain.people import ModelKind, Person
+from famgui.domain.people import ModelKind, Person, humans
 from famgui.domain.reports import Outcome
 from famgui.domain.roles import Tie
 from famgui.i18n import _, ngettext
@@ -113,7 +113,9 @@ def _is_long_shot(shown: Mapping[int, Person], question: Question) -> bool:
 
 
 def _worth(shown: Mapping[int, Person], question: Question) -> float:
-    known = any(shown[who].name or shown[who].role for who in question.people & shown.keys())
+    known = any(
+        shown[who].name or shown[who].role or shown[who].is_pet for who in question.people & shown.keys()
+    )
     return question.settles * (1 if known else OUTSIDERS_WORTH)
 
 
@@ -257,8 +259,12 @@ class Review:
 
         from famgui.catalog.embeddings import table_of
         from famgui.inference.teaching import followers
+        from famgui.library.pets import hints
 
         with self._reading() as db:
+            if former in people.pets(db):
+                is_theirs = any(face.person == former for face in assignments.by_id(db, moved))
+                return [] if is_theirs else hints.going_with(db, moved, former)[:SHEET_FACES]
             theirs = assignments.of_person(db, former)
             guessed = set(assignments.undecided(db, theirs))
             now = people.read(db, {face.person for face in assignments.by_id(db, moved) if face.person})
@@ -280,10 +286,14 @@ class Review:
         """Each person's faces to show, best first: where faces are compared, those of a like age."""
         from famgui.catalog.embeddings import table_of
         from famgui.inference.teaching import faces_to_show
+        from famgui.library.pets import hints
 
         asked = [] if question.face is None else [question.face]
         with self._reading() as db:
-            counts = {who.id: who.photos for who in people.read(db, question.people) if who.photos}
+            concerned = people.read(db, question.people)
+            if any(who.is_pet for who in concerned):
+                return {who.id: hints.typical_faces(db, who, asked) for who in concerned}
+            counts = {who.id: who.photos for who in concerned if who.photos}
             owners = assignments.sample(db, counts, 3 * FACES_A_PERSON)
             faces = table_of(db, [*asked, *owners], _kind(db), best_only=True)
         theirs = {
@@ -300,8 +310,11 @@ class Review:
         """The faces that would leave, if this person were two."""
         from famgui.catalog.embeddings import table_of
         from famgui.inference.teaching import likely_division
+        from famgui.library.pets import hints
 
         with self._reading() as db:
+            if person in people.pets(db):
+                return hints.likely_division(db, person)
             faces = table_of(db, assignments.of_person(db, person), _kind(db))
         return faces.ids[likely_division(faces)].tolist()
 
@@ -311,6 +324,7 @@ class Review:
 
         from famgui.catalog.embeddings import table_of
         from famgui.inference.teaching import resemblance
+        from famgui.library.pets import hints
 
         everyone = self._browse.people()
         with self._reading() as db:
@@ -319,6 +333,10 @@ class Review:
             beside = assignments.in_photos(db, [found[0].photo])
             if (moment := people.earliest_moment(db, [face])) is not None:
                 everyone = [who for who in everyone if not _unborn(who, moment)]
+            taken = {other.person for other in beside if other.id != face}
+            if found[0].kind.is_animal:
+                pets = hints.likely_pets(db, face, (who for who in everyone if who.is_pet))
+                return sorted(pets, key=lambda pet: pet.id in taken) + humans(everyone)
             likely = sorted(everyone, key=lambda who: (not who.name, -who.photos))[:MOST_CANDIDATES]
             owners = assignments.sample(db, {who.id: who.photos for who in likely}, FACES_A_PERSON)
             faces = table_of(db, [face, *owners], _kind(db))
@@ -326,9 +344,8 @@ class Review:
         rows = np.flatnonzero(faces.ids == face)
         odds = resemblance(faces, persons, int(rows[0])) if len(rows) else {}
         there = self._social.likely_in(found[0].photo)
-        taken = {other.person for other in beside if other.id != face}
 
         def merit(who: Person) -> float:
             return odds.get(who.id, UNLIKE) + math.log(there.get(who.id, 0) + 0.05)
 
-        return sorted(everyone, key=lambda who: (who.id in taken, -merit(who)))
+        return sorted(everyone, key=lambda who: (who.is_pet, who.id in taken, -merit(who)))

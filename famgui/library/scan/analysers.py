@@ -15,9 +15,10 @@ from famgui.domain.reports import Notice, Phase, Report
 from famgui.library.content.content import ContentSearch
 from famgui.library.scan.jobs import Analyser
 from famgui.library.scan.models import download, in_background
+from famgui.library.switch import Switch
 from famgui.media import sharpness
 from famgui.media.versions import fingerprints
-from famgui.vision.download import CONTENT_MODEL, download_folder, obtain_models
+from famgui.vision.download import download_folder, obtain_models
 
 CONTENT_BATCH = 4
 NICENESS = 10
@@ -52,12 +53,8 @@ def slow_analysers(catalog: Catalog, may_download: bool) -> Generator[Report, No
         return []
     with catalog.reading() as db:
         is_due = bool(analyses.waiting(db, content_analysis.ANALYSER, content_analysis.VERSION, states))
-    folder, chosen = search.model_folder(), search.chosen_folder()
     try:
-        if chosen and not folder:  # its drive may be unplugged, which is no reason for a large download
-            folder = obtain_models(chosen, models=CONTENT_MODEL)
-        elif may_download and (not folder or (is_due and folder == download_folder())):
-            folder = yield from download(CONTENT_MODEL)  # only what is missing or damaged
+        folder = yield from models_of(search, may_download, is_due)
         if not is_due or not folder:
             return []
         yield from in_background(Phase.ANALYSING, lambda _progress: _prepare(folder))
@@ -73,6 +70,16 @@ def slow_analysers(catalog: Catalog, may_download: bool) -> Generator[Report, No
             states,
         )
     ]
+
+
+def models_of(feature: Switch, may_download: bool, is_due: bool) -> Generator[Report, None, Path | None]:
+    """The folder of its models, after any download. Their hashes are checked only if work `is_due`."""
+    folder, chosen = feature.model_folder(), feature.chosen_folder()
+    if chosen and not folder:  # its drive may be unplugged, which is no reason for a large download
+        return obtain_models(chosen, models=feature.models)
+    if may_download and (not folder or (is_due and folder == download_folder())):
+        return (yield from download(feature.models))  # only what is missing or damaged
+    return folder
 
 
 def _prepare(folder: Path) -> None:

@@ -168,7 +168,8 @@ class Intake:
         return photo
 
     def _retouch(self, db: Db, edit: Edit, new: FaceAnalysis) -> None:
-        unseen = [face for face in indexed.faces(db, edit.photo) if face.id not in edit.faces.values()]
+        stored = indexed.faces(db, edit.photo, animals=True)
+        unseen = [face for face in stored if face.id not in edit.faces.values()]
         indexed.replace_content(db, edit.photo, new.content)
         if edit.alignment and edit.alignment.turns:  # the file is now turned as the user wants it
             corrections.remove(db, Correction.ROTATION, [edit.photo])

@@ -9,6 +9,7 @@ import numpy as np
 from famgui.catalog.indexed import Content, Timing
 from famgui.domain.box import Box
 from famgui.domain.people import ModelKind
+from famgui.domain.pets import AnalysedAnimal
 from famgui.domain.picture import AnalysedFace, Metadata
 from famgui.media.walk import VIDEO_SUFFIXES, FoundFile, suffix_of
 
@@ -59,6 +60,15 @@ class FindLying(NamedTuple):
     turns: int
 
 
+class FindPets(NamedTuple):
+    """Search a known still for animals. The fields are those of `catalog.pets.Still`."""
+
+    photo: int
+    path: str
+    turns: int
+    extra_turns: int
+
+
 class LookAt(NamedTuple):
     """Read only the headers of new files."""
 
@@ -102,6 +112,12 @@ class LyingFaces(NamedTuple):
     portraits: list[bytes]
 
 
+class FoundPets(NamedTuple):
+    marked: list[int]  # known faces, which `animals` begins with
+    animals: list[AnalysedAnimal]
+    portraits: list[bytes]  # of the rest
+
+
 class Failure(NamedTuple):
     reason: str
     is_transient: bool = False  # so the next scan tries again
@@ -114,4 +130,14 @@ class Unfinished(NamedTuple):
 
 
 Headers = dict[str, "Glance | None"]  # by path
-Result = Reading | FaceAnalysis | LyingFaces | Unfinished | list[bytes | None] | Headers | ModelKind | Failure
+Result = (
+    Reading
+    | FaceAnalysis
+    | LyingFaces
+    | FoundPets
+    | Unfinished
+    | list[bytes | None]
+    | Headers
+    | ModelKind
+    | Failure
+)

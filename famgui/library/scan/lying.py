@@ -6,13 +6,12 @@ from famgui.catalog import analyses, assignments, corrections, embeddings, index
 from famgui.catalog.database import Catalog
 from famgui.catalog.indexed import FaceState
 from famgui.catalog.sql import Db
-from famgui.domain.box import Box
 from famgui.domain.people import ModelKind
 from famgui.domain.reports import Phase, Report
 from famgui.library.images.renditions import portraits_in
 from famgui.library.scan.analysers import MOST_SLOW_WORKERS
 from famgui.library.scan.jobs import Failure, FindLying, LyingFaces
-from famgui.library.scan.matching import match_boxes
+from famgui.library.scan.matching import in_another_version, match_boxes
 from famgui.library.scan.models import models_at_hand
 from famgui.library.scan.pool import Pools
 from famgui.library.scan.progress import Meter
@@ -55,7 +54,7 @@ def _store(db: Db, photo: int, found: LyingFaces) -> dict[int, bytes]:
     for index, (seen, portrait) in enumerate(zip(*found, strict=True)):
         if index in known and stored[known[index]].state != FaceState.LOST:
             continue  # the user drew it meanwhile
-        twin = _in_another_version(db, photo, seen.box)
+        twin = in_another_version(db, photo, seen.box)
         if twin and twin.state == FaceState.FORGOTTEN:
             continue
         face = known.get(index) or indexed.add_face(db, photo, seen.box)
@@ -69,12 +68,3 @@ def _store(db: Db, photo: int, found: LyingFaces) -> dict[int, bytes]:
     if added:
         assignments.faces_changed(db, added)
     return added
-
-
-def _in_another_version(db: Db, photo: int, box: Box) -> indexed.StoredFace | None:
-    """A face at that place which has no twin in this photo yet, and whose corrections the new one takes."""
-    ours = [face.id for face in indexed.faces(db, photo)]
-    paired = {other for _one, other in stacks.counterparts(db, "faces", ours)}
-    versions = (other for _one, other in stacks.counterparts(db, "photos", [photo]))
-    free = {face.id: face for other in versions for face in indexed.faces(db, other) if face.id not in paired}
-    return free.get(match_boxes({0: box}, free.values()).get(0, 0))

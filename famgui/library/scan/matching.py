@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
+from famgui.catalog import indexed, stacks
 from famgui.catalog.indexed import StoredFace
+from famgui.catalog.sql import Db
 from famgui.domain.box import Box
 from famgui.domain.video import shared_sightings, unpack_path
 
@@ -30,6 +32,28 @@ def match_paths(paths: Mapping[int, bytes | None], stored: Iterable[StoredFace])
         (key, face, shared_sightings(one, other)) for face, other in old.items() for key, one in new.items()
     )
     return pair_off({(key, face): merit for key, face, merit in merits if merit})
+
+
+def match_animals(boxes: Mapping[int, Box], stored: Iterable[StoredFace]) -> dict[int, int]:
+    """Like `match_boxes`, where one box may hold a head and the other the whole body."""
+    pairs = ((key, box, face) for face in stored for key, box in boxes.items())
+    return pair_off(
+        {
+            (key, face.id): box.overlap(face.box)
+            for key, box, face in pairs
+            if _agreement(box, face.box) or box.is_same_animal(face.box)
+        }
+    )
+
+
+def in_another_version(db: Db, photo: int, box: Box, animal: bool = False) -> StoredFace | None:
+    """A face at that place which has no twin in this photo yet, and whose corrections a new one takes."""
+    ours = [face.id for face in indexed.faces(db, photo, animals=animal)]
+    paired = {other for _one, other in stacks.counterparts(db, "faces", ours)}
+    versions = (other for _one, other in stacks.counterparts(db, "photos", [photo]))
+    theirs = (face for other in versions for face in indexed.faces(db, other, animals=animal))
+    free = {face.id: face for face in theirs if face.id not in paired and face.kind.is_animal == animal}
+    return free.get((match_animals if animal else match_boxes)({0: box}, free.values()).get(0, 0))
 
 
 def _agreement(first: Box, second: Box) -> float:

@@ -12,10 +12,11 @@ from pebble import ProcessExpired, ProcessPool
 
 from famgui.i18n import _
 from famgui.library.processes import SCAN_IMPORTS, cores, start_as_child, worker_context
-from famgui.library.scan.jobs import Failure, FindLying, Job, Result, StartModels
+from famgui.library.scan.jobs import Failure, FindLying, FindPets, Job, Result, StartModels
 
 if TYPE_CHECKING:
     from famgui.library.scan.lying_worker import LyingWorker
+    from famgui.library.scan.pets_worker import PetsWorker
     from famgui.library.scan.worker import Worker
 
 SECONDS_A_FILE = 120
@@ -24,7 +25,7 @@ MOST_WORKERS = 16
 QUEUED_A_WORKER = 64
 PULSE_SECONDS = 0.2
 
-AnyJob = TypeVar("AnyJob", bound=Job | FindLying)
+AnyJob = TypeVar("AnyJob", bound=Job | FindLying | FindPets)
 
 
 @cache
@@ -41,7 +42,16 @@ def _lying_worker(library: Path, models: Path | None) -> "LyingWorker":
     return LyingWorker(library, models)
 
 
-def _do(library: Path, models: Path | None, job: Job | FindLying) -> Result:
+@cache
+def _pets_worker(library: Path, models: Path) -> "PetsWorker":
+    from famgui.library.scan.pets_worker import PetsWorker  # door: as above
+
+    return PetsWorker(library, models)
+
+
+def _do(library: Path, models: Path | None, job: Job | FindLying | FindPets) -> Result:
+    if isinstance(job, FindPets):
+        return _pets_worker(library, models).do(job)
     if isinstance(job, FindLying):
         return _lying_worker(library, models).do(job)
     return _worker(library, models).do(job)
@@ -82,7 +92,7 @@ class Pool:
                 finished.append((job, _outcome(running.pop(job))))
             yield finished
 
-    def _submit(self, job: Job | FindLying) -> Future[Result]:
+    def _submit(self, job: Job | FindLying | FindPets) -> Future[Result]:
         return self._pool.schedule(_do, (*self._arguments, job), timeout=SECONDS_A_FILE)
 
     def stop(self) -> None:

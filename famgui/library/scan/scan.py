@@ -19,6 +19,7 @@ from famgui.library.scan.analysing import analyse
 from famgui.library.scan.jobs import Examine
 from famgui.library.scan.lying import find_lying_faces
 from famgui.library.scan.options import ScanOptions
+from famgui.library.scan.pets import find_pets
 from famgui.library.scan.pool import Pools
 from famgui.library.scan.reading import FileReader
 from famgui.library.scan.survey import survey, survey_arrivals
@@ -100,7 +101,9 @@ class Scan:
         yield Changed()
 
     def _run_slow_analysers(self) -> Iterator[Report]:
-        for analyser in (yield from slow_analysers(self._catalog, self._options.may_download)):
+        may_download = self._options.may_download
+        yield from find_pets(self._catalog, self._pools, may_download, lambda: self._inference().update())
+        for analyser in (yield from slow_analysers(self._catalog, may_download)):
             yield from analyse(self._catalog, self._pools, analyser, Phase.ANALYSING, MOST_SLOW_WORKERS)
             with self._catalog.writing() as db:
                 meta.put(db, meta.Key.EVENTS_STALE, 1)  # what photos show gives events their titles

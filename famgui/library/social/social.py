@@ -1,4 +1,4 @@
-"""Events, the graph and who comes to what. Hidden people are in none of them.
+"""Events, the graph and who comes to what. Hidden people are in none of them, and pets come to nothing.
 
 This is a door: SciPy and NetworkX take longer to import than most commands run, so they load on first use.
 """
@@ -38,24 +38,24 @@ class Social:
     def __init__(self, catalog: Catalog, browse: Browse) -> None:
         self._catalog, self._browse = catalog, browse
         self._lock = threading.Lock()
-        self._latest: tuple[int, SocialModel] | None = None
-        self._presence: tuple[list[int], Presence] | None = None
+        self._latest: dict[bool, tuple[int, SocialModel]] = {}  # by whether it has pets
+        self._presence: dict[bool, tuple[object, Presence]] = {}
 
     # The graph
 
     def graph(
         self, basis: Basis = Basis.PHOTOS, years: Years | None = None, most: int | None = None
     ) -> Graph:
-        return self._model().graph(basis, years, most)
+        return self._model(with_pets=True).graph(basis, years, most)
 
     def arrange(self, graph: Graph, fixed: Mapping[int, Point]) -> dict[int, Point]:
         """A point for each of its people. Those in `fixed` keep theirs, unless many are new."""
-        return self._model().arrange(graph, fixed)
+        return self._model(with_pets=True).arrange(graph, fixed)
 
     def shared(self, first: int, second: int, basis: Basis, years: Years | None = None) -> Query:
         """The photos behind a line: those with both people, or with either at an event that they share."""
         if basis is Basis.EVENTS:
-            return Chosen(self._model().at_shared_events(first, second, years))
+            return Chosen(self._model(with_pets=True).at_shared_events(first, second, years))
         dates = [Between(datetime(years[0], 1, 1), datetime.max.replace(year=years[1]))] if years else []
         return AllOf((Shows(first), Shows(second), *dates))
 
@@ -128,32 +128,36 @@ class Social:
             message = _("Cannot write {path}: {reason}.").format(path=path, reason=error.strerror)
             raise FamguiError(message) from error
 
-    def _model(self) -> "SocialModel":
+    def _model(self, with_pets: bool = False) -> "SocialModel":
         """Built again after any change to the library."""
         from famgui.social.model import SocialModel
 
         with self._lock, self._catalog.reading() as db:
-            stamp = meta.get(db, meta.Key.WRITES)
-            if self._latest is None or self._latest[0] != stamp:
-                presence, event_titles = self._who_was_where(db), events.titles(db)
-                seen = visible(who for who in words.everyone(db) if who.photos)
+            stamp, pets = meta.get(db, meta.Key.WRITES), people.pets(db)
+            with_pets &= bool(pets)
+            if with_pets not in self._latest or self._latest[with_pets][0] != stamp:
+                presence, event_titles = self._who_was_where(db, with_pets), events.titles(db)
+                seen = visible(
+                    who for who in words.everyone(db) if who.photos and (with_pets or not who.is_pet)
+                )
                 texts = partial(self._texts, presence, event_titles)
                 names_hidden = people.withholding(db).is_in
                 model = SocialModel(
                     presence, seen, self._browse.ties(), event_titles, texts, circles.read(db), names_hidden
                 )
-                self._latest = stamp, model
-            return self._latest[1]
+                self._latest[with_pets] = stamp, model
+            return self._latest[with_pets][1]
 
-    def _who_was_where(self, db: Db) -> "Presence":
+    def _who_was_where(self, db: Db, with_pets: bool) -> "Presence":
         """The slow part of the model, which a new name, role or tie leaves as it is."""
         from famgui.social.presence import Presence
 
-        now = changes.stamps(db)
-        stamps = [now[part] for part in (Change.FACES, Change.PHOTOS, Change.EVENTS)]
-        if self._presence is None or self._presence[0] != stamps:
-            self._presence = stamps, Presence.of_library(social.photo_events(db), people.appearances(db))
-        return self._presence[1]
+        now, left_out = changes.stamps(db), {} if with_pets else people.pets(db)
+        stamps = [now[part] for part in (Change.FACES, Change.PHOTOS, Change.EVENTS)], left_out
+        if with_pets not in self._presence or self._presence[with_pets][0] != stamps:
+            seen = [row for row in people.appearances(db) if row[1] not in left_out]
+            self._presence[with_pets] = stamps, Presence.of_library(social.photo_events(db), seen)
+        return self._presence[with_pets][1]
 
     def _texts(self, presence: "Presence", event_titles: Mapping[int, str]) -> list[str]:
         """The words of each photo: its event, folder, caption, keywords, topic and day."""

@@ -22,7 +22,7 @@ def store(db: Db, shots: list[Shot]) -> list[int]:
     merits, twins = [], []
     for shot in shots:
         rest = [version for version in shot if version.photo.id in present]  # a folder may have been removed
-        faces = {version.photo.id: indexed.faces(db, version.photo.id) for version in rest}
+        faces = {version.photo.id: indexed.faces(db, version.photo.id, animals=True) for version in rest}
         while len(rest) > 1:
             stack, same, rest = _agreeing(rest, faces, stated)
             if len(stack) > 1:
@@ -64,6 +64,7 @@ def _same_faces(first: Version, second: Version, faces: dict[int, list[StoredFac
         for one in faces[first.photo.id]
         for other in faces[second.photo.id]
         if abs((one.timing.start_time or 0) - (other.timing.start_time or 0)) <= SAME_START
+        and one.kind.is_animal == other.kind.is_animal
     }
     pairs: dict[int, int] = {}
     for one, other in sorted(overlaps, key=lambda pair: -overlaps[pair]):

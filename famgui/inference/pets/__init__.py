@@ -1,0 +1,1 @@
+"""Which animals are one pet. It shares no evidence with the inference of people."""

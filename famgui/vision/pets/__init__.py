@@ -1,0 +1,1 @@
+"""Dogs and cats in a picture, and the numbers by which one animal is told from another."""

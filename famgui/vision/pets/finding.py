@@ -1,0 +1,112 @@
+"""From a photo to its animals: a cheap glance at every thumbnail, and the detector where that sees one."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from famgui.domain.box import Box
+from famgui.domain.people import PersonKind
+from famgui.domain.pets import AnalysedAnimal
+from famgui.vision.pets.models import PetModels
+from famgui.vision.pets.networks import DINO_SIDE
+
+LARGER_SIDE = 1000  # pixels of the original, for what is too small in the thumbnail
+CLOSE_UP = 0.45  # of each side of the picture
+SAME_ANIMAL = 0.6  # overlap
+MOST_ANIMALS = 12
+WHOLE = Box(0, 0, 1, 1)
+
+
+class Thresholds(NamedTuple):
+    """Chances. `benchmarks/pets_finding.py` fits the first three."""
+
+    glance: float = 0.8  # from which the detector runs
+    detection: float = 0.8
+    second_opinion: float = 0.1  # of the classifier, about what is in the box
+    close_up: float = 0.95  # of the glance, from which a part with no detection is looked at again
+
+
+THRESHOLDS = Thresholds()
+
+
+def cropped(pixels: np.ndarray, box: Box) -> np.ndarray:
+    height, width = pixels.shape[:2]
+    left, top = min(int(box.left * width), width - 1), min(int(box.top * height), height - 1)
+    return pixels[
+        top : top + max(1, round(box.height * height)), left : left + max(1, round(box.width * width))
+    ]
+
+
+def embedding_of(tokens: np.ndarray) -> np.ndarray:
+    return tokens[0] / np.linalg.norm(tokens[0])
+
+
+def _kind(dog: float, cat: float) -> PersonKind:
+    return PersonKind.DOG if dog >= cat else PersonKind.CAT
+
+
+class PetFinder:
+    def __init__(self, models: PetModels, thresholds: Thresholds = THRESHOLDS) -> None:
+        self._models, self._least = models, thresholds
+
+    def find(
+        self, thumbnail: np.ndarray, larger: Callable[[], np.ndarray], marked: Sequence[Box] = ()
+    ) -> list[AnalysedAnimal]:
+        """First one for each `marked` box, which may hold just a head, and then the others.
+
+        `larger` gives the picture at LARGER_SIDE, and is called only where that is needed.
+        """
+        chances = self._models.glance(thumbnail)
+        if chances.max() < self._least.glance and not marked:
+            return []
+
+        def crop(box: Box) -> np.ndarray:
+            small = cropped(thumbnail, box)
+            return small if max(small.shape[:2]) >= DINO_SIDE else cropped(larger(), box)
+
+        found = self._detected(thumbnail, WHOLE, {})
+        if part := self._unexplained(chances, [*found, *marked]):
+            found = self._detected(cropped(larger(), part), part, found)
+        animals = []
+        for box in marked:
+            body = max((it for it in found if box.is_mostly_in(it)), key=box.overlap, default=None)
+            body = body or next((it for it in found if box.overlap(it) >= SAME_ANIMAL), None)
+            animals.append(
+                self._described(box, found.pop(body) if body else PersonKind.PET, crop(body or box))
+            )
+        for box, kind in list(found.items())[:MOST_ANIMALS]:
+            if self._models.classify(pixels := crop(box)).sum() >= self._least.second_opinion:
+                animals.append(self._described(box, kind, pixels))
+        return animals
+
+    def _described(self, box: Box, kind: PersonKind, crop: np.ndarray) -> AnalysedAnimal:
+        return AnalysedAnimal(box, kind, embedding_of(self._models.describe(crop)))
+
+    def _detected(self, pixels: np.ndarray, part: Box, known: dict[Box, PersonKind]) -> dict[Box, PersonKind]:
+        """The `known` animals and then those in `pixels`, surest first. They show that `part`."""
+        boxes, chances = self._models.detect(pixels)
+        found, sureness = dict(known), chances.sum(1)
+        for index in np.argsort(-sureness)[: np.count_nonzero(sureness >= self._least.detection)]:
+            left, top, width, height = Box(*boxes[index].tolist()).clipped()
+            box = Box(
+                part.left + left * part.width,
+                part.top + top * part.height,
+                width * part.width,
+                height * part.height,
+            )
+            is_known = any(box.overlap(it) >= SAME_ANIMAL for it in found)
+            if box.area and not is_known and not any(box.is_mostly_in(it) for it in known):
+                found[box] = _kind(*chances[index])
+        return found
+
+    def _unexplained(self, chances: np.ndarray, boxes: list[Box]) -> Box | None:
+        """The part around the glance's likeliest animal, if none of the boxes is near it."""
+        cell = 1 / (np.array(chances.shape) + 1)
+        for row, column in np.argwhere(chances == chances.max())[:1]:
+            down, across = (np.array([row, column]) + 1) * cell
+            near = Box(across - 2 * cell[1], down - 2 * cell[0], 4 * cell[1], 4 * cell[0])
+            if chances.max() >= self._least.close_up and not any(near.overlap(box) for box in boxes):
+                left, top = (float(np.clip(it - CLOSE_UP / 2, 0, 1 - CLOSE_UP)) for it in (across, down))
+                return Box(left, top, CLOSE_UP, CLOSE_UP)
+        return None
