@@ -4,6 +4,7 @@ from famgui.catalog import indexed, stacks
 from famgui.catalog.indexed import FaceState, StoredFace
 from famgui.catalog.sql import Db
 from famgui.catalog.statements import Statements
+from famgui.library.stacking.framing import pass_on
 from famgui.library.stacking.shots import Shot, Version
 
 SAME_FACE = 0.4  # overlap from which two versions' boxes hold one face
@@ -28,7 +29,15 @@ def store(db: Db, shots: list[Shot]) -> list[int]:
             if len(stack) > 1:
                 merits.append({version.photo.id: version.merit for version in stack})
                 twins += same
+                _take_over_framing(db, *stack)
     return stacks.join(db, merits, twins)
+
+
+def _take_over_framing(db: Db, shown: Version, *others: Version) -> None:
+    """From the versions whose files are gone."""
+    for other in others:
+        if shown.photo.path and not other.photo.path and shown.frame and other.frame:
+            pass_on(db, other.photo.id, shown.photo.id, other.frame.then(shown.frame.inverse()))
 
 
 def _agreeing(shot: Shot, faces: dict[int, list[StoredFace]], stated: Statements) -> tuple[Shot, Twins, Shot]:

@@ -241,12 +241,15 @@ class TileGrid(TileView):
         if self.current is None:
             return
         drag = QDrag(self)
-        drag.setMimeData(pack(self.session.selection.current))
+        library = self.session.library
+        data = pack(self.session.selection.current, lambda photos: library.exports.files_to_hand_over(photos))
+        drag.setMimeData(data)
         picture = self.viewport().grab(self.area_of(self.current))
         width = round(DRAGGED_SIDE * self.devicePixelRatioF())
         drag.setPixmap(picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation))
         drag.setHotSpot(QPoint(-8, -8))
-        drag.exec(Qt.DropAction.MoveAction)
+        # A file manager that may move a file takes the original out of its folder.
+        drag.exec(Qt.DropAction.CopyAction if data.hasUrls() else Qt.DropAction.MoveAction)
 
     # Painting
 

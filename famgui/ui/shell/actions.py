@@ -17,6 +17,7 @@ from famgui.ui.editing.related import ask_how_related
 from famgui.ui.editing.ties import add_tie_menu
 from famgui.ui.export.command import EXPORT
 from famgui.ui.export.sidecars import SIDECARS
+from famgui.ui.fixing import commands as fixing
 from famgui.ui.importing.command import IMPORT
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
@@ -41,6 +42,7 @@ FACE: Groups = (faces.IDENTITY, faces.DISMISSAL, (faces.COVER,))
 PHOTO: Groups = (
     (photos.FAVOURITE, *albums.COMMANDS),
     (*photos.DETAILS, SET_PLACE, *photos.ROTATIONS),
+    fixing.COMMANDS,
     (*photos.VERSIONS, MORE_LIKE_THIS, photos.ARCHIVE),
     (sharing.COPY, sharing.OPEN_WITH, sharing.PRINT, photos.REVEAL),
 )

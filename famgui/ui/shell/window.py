@@ -36,6 +36,7 @@ from famgui.ui.shell.navigator import Navigator
 from famgui.ui.shell.news import NewsBar
 from famgui.ui.shell.scanning import Scanning
 from famgui.ui.shell.search_box import SearchBox
+from famgui.ui.shell.sheet_offer import SheetOffer
 from famgui.ui.shell.sidebar import Sidebar
 from famgui.ui.shell.status import StatusBar
 from famgui.ui.shell.toast_view import ToastView
@@ -77,8 +78,9 @@ class MainWindow(QMainWindow):
         self.status, self.models_banner = StatusBar(session, self.scanning), ModelsBanner(self.scanning)
         self.notice = Banner(_("About your library"), warns=True)
         self.news, self.content_offer = NewsBar(session), ContentOffer(session, self.scanning)
+        self.sheet_offer = SheetOffer(session, self.scanning)
         self._warnings = _stacked(self.notice, self.models_banner)
-        self._news, self._offers = _stacked(self.news), _stacked(self.content_offer)
+        self._news, self._offers = _stacked(self.news), _stacked(self.sheet_offer, self.content_offer)
         self._toast_slot = QWidget()
         self._back = tool_button("chevron-left", _("Back"), session.router.back)
         self._forward = tool_button("chevron-right", _("Forward"), self.navigator.forward)

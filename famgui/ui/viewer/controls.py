@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from famgui.i18n import _
+from famgui.i18n import _, pgettext
 from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.text import tooltip
 
@@ -39,6 +39,7 @@ class ViewerControls:
 
         self.favourite = control(_("Favourite"), "", "heart-outline")
         self.rotate = control(_("Rotate"), "", "rotate-right")
+        self.edit = control(pgettext("verb", "Edit"), "", "crop")
         self.export = control(_("Export"), "", "export-variant")
         self.more = control(_("More"), "", "dots-horizontal")
         self.slideshow = control(_("Slideshow"), "S", "play-box-outline")

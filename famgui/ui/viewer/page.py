@@ -79,7 +79,14 @@ class Viewer(QWidget):
         groups = (
             (controls.live, controls.zoom_out, controls.zoom_in),
             (controls.labels, controls.add_face),
-            (controls.favourite, controls.rotate, controls.export, controls.information, controls.more),
+            (
+                controls.favourite,
+                controls.rotate,
+                controls.edit,
+                controls.export,
+                controls.information,
+                controls.more,
+            ),
             (controls.slideshow, controls.full_screen),
         )
         self.top, self.foot = TopBar(controls.back, groups), FootBar(session)
@@ -118,6 +125,7 @@ class Viewer(QWidget):
             (controls.correct, view.correct_current),
             (controls.favourite, partial(self._corrections.do, "favourite")),
             (controls.rotate, partial(self._corrections.do, "rotate_right")),
+            (controls.edit, partial(self._corrections.do, "edit")),
             (controls.export, partial(self._corrections.do, "export")),
             (controls.more, lambda: self._corrections.show_menu(None, self.top.beneath(controls.more))),
             (controls.slideshow, self._toggle_slides),
@@ -242,6 +250,7 @@ class Viewer(QWidget):
         view, controls, playback = self.view, self.controls, self.playback
         sliding, hides_bars = self.slides.isActive(), self.full_screen.hides_bars
         controls.add_face.setEnabled(not playback.is_video)
+        controls.edit.setEnabled(not playback.is_video)
         view.drawing = controls.add_face.isChecked() and not playback.is_video
         view.labelled = view.drawing or (controls.labels.isChecked() and not sliding)
         view.update()

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QProcess, QUrl
 from PySide6.QtGui import QGuiApplication, QImage
@@ -35,20 +36,21 @@ def _with_photos(target: Target, then: Callable[[list[Photo]], object]) -> None:
 def _copy(target: Target) -> None:
     """Files for a file manager or a chat, and a single photo as a picture too, for a document."""
 
-    def put(photos: list[Photo], image: QImage | None = None) -> None:
-        data = QMimeData()
-        data.setUrls([QUrl.fromLocalFile(photo.path) for photo in photos])
+    def prepare(photos: list[Photo]) -> tuple[list[Path], QImage | None]:
+        files = target.library.exports.files_to_hand_over(photo.id for photo in photos)
+        is_one_picture = len(photos) == 1 and photos[0].kind == "photo"
+        return files, image_of(target.library, photos[0].id, COPIED_SIDE) if is_one_picture else None
+
+    def put(prepared: tuple[list[Path], QImage | None]) -> None:
+        (files, image), data = prepared, QMimeData()
+        data.setUrls([QUrl.fromLocalFile(file) for file in files])
         if image is not None:
             data.setImageData(image)
         QGuiApplication.clipboard().setMimeData(data)
-        target.session.toasts.say(_("Copied {photos}").format(photos=photo_count(len(photos))))
+        target.session.toasts.say(_("Copied {photos}").format(photos=photo_count(len(files))))
 
     def gather(photos: list[Photo]) -> None:
-        if len(photos) > 1 or photos[0].kind == "video":
-            put(photos)
-        else:
-            decode = partial(image_of, target.library, photos[0].id, COPIED_SIDE)
-            target.session.reader.read(target.window, decode, partial(put, photos), "sharing", slow=True)
+        target.session.reader.read(target.window, partial(prepare, photos), put, "sharing", slow=True)
 
     _with_photos(target, gather)
 

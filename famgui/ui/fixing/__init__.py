@@ -1,0 +1,1 @@
+"""The editor of a photo, and the dialog that splits a scanned sheet into prints."""
