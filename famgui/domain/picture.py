@@ -80,6 +80,7 @@ class Metadata:
     name: str | None = None  # of the file, before another program renamed it
     location: str | None = None  # a place typed in words, the narrowest part first: "Porto, Portugal"
     albums: tuple[InAlbum, ...] = ()
+    program: str | None = None  # whose catalogue or sidecar states any of this
 
 
 @dataclass(frozen=True, eq=False)

@@ -51,7 +51,7 @@ class StatedDates:
             stated[:] = [
                 date
                 for date in stated
-                if date.precision is not Precision.SECOND or not _agree(date, Dated(moment))
+                if date.precision is not Precision.SECOND or not agree(date, Dated(moment))
             ]
 
     def is_only_utc(self, moment: datetime | None) -> bool:
@@ -79,9 +79,9 @@ class StatedDates:
         # Takeout's time is in UTC, so a phone's file name that agrees with it gives the local time better.
         name, saved = (dates.get(other, [None])[0] for other in (Origin.NAME, Origin.SAVED))
         if origin is Origin.TAKEOUT and not position and name and name.precision is Precision.SECOND:
-            return (name if _agree(name, first, ZONES_APART) else first), source
+            return (name if agree(name, first, ZONES_APART) else first), source
         is_vague_name = origin is Origin.NAME and first.precision is not Precision.SECOND
-        if is_vague_name and saved and _agree(first, saved):
+        if is_vague_name and saved and agree(first, saved):
             return saved, source
         return first, source
 
@@ -95,7 +95,7 @@ def _correction(first: Dated, origin: Origin, dates: dict[Origin, list[Dated]]) 
 
     def departing(other: Origin, slack: timedelta) -> list[Dated]:
         found = dates.get(other, ())
-        return [date for date in found if not any(_agree(date, known, slack) for known in original)]
+        return [date for date in found if not any(agree(date, known, slack) for known in original)]
 
     sidecar, embedded = (dates.get(other, []) for other in (Origin.SIDECAR, Origin.EMBEDDED))
     if sidecar and (
@@ -106,7 +106,7 @@ def _correction(first: Dated, origin: Origin, dates: dict[Origin, list[Dated]]) 
         return found[0]
     # EXIF cannot hold a vague date, so tools write a round time there and the truth in XMP.
     is_round = first.moment.time() in (time(0), time(12))
-    if embedded and embedded[0].precision is not Precision.SECOND and is_round and _agree(embedded[0], first):
+    if embedded and embedded[0].precision is not Precision.SECOND and is_round and agree(embedded[0], first):
         return embedded[0]
     if not sidecar:
         # A later date in the file is more often an editor's date of saving, unless the clock was never set.
@@ -118,7 +118,7 @@ def _correction(first: Dated, origin: Origin, dates: dict[Origin, list[Dated]]) 
     return None
 
 
-def _agree(one: Dated, other: Dated, slack: timedelta = ROUNDING) -> bool:
+def agree(one: Dated, other: Dated, slack: timedelta = ROUNDING) -> bool:
     if one.moment is None or other.moment is None:
         return False
     return abs(one.moment - other.moment) <= slack + _half_span(one) + _half_span(other)

@@ -2,7 +2,6 @@
 
 import io
 import struct
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from PIL import Image
 
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.picture import Metadata
-from famgui.media import heif, jpeg, thumbnails
+from famgui.media import heif, jpeg, thumbnails, zips
 from famgui.media.embedded import EXIV2_ERRORS, Embedded
 from famgui.media.metadata import gather
 from famgui.media.orientation import oriented
@@ -33,7 +32,7 @@ def glance(found: FoundFile) -> Glance | None:
     if found.is_raw or found.is_video or found.is_placeholder:
         return None
     try:
-        with Path(found.path).open("rb", buffering=0) as file:
+        with zips.opened(found.path) as file:
             head = file.read(HEAD_BYTES[0])
             try:
                 return _glance(found, head)

@@ -10,5 +10,6 @@ MAX_XML_ELEMENTS = 200_000  # Photoshop's lists of ancestor documents reach tens
 MAX_XMP_PROPERTIES = 5000  # Lightroom writes a few hundred
 MAX_TAKEOUT_BYTES = 1 * MEGABYTE  # Google writes about a thousand bytes
 MAX_PICASA_LINES = 300_000  # a folder of 10,000 edited photos takes 80,000
+MAX_ZIP_RATIO = 100  # by which a large file is packed; a blank scan reaches 50
 MAX_NAMES = 1000  # in one photo
 MAX_NAME_LENGTH = 200

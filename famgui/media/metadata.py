@@ -16,7 +16,7 @@ from famgui.domain.errors import UnreadableFile
 from famgui.domain.picture import Metadata, NameTag
 from famgui.domain.text import tidy
 from famgui.i18n import _
-from famgui.media import picasa
+from famgui.media import picasa, zips
 from famgui.media.dating import Origin, StatedDates
 from famgui.media.embedded import EXIV2_ERRORS, Embedded
 from famgui.media.file_names import date_in_name, names_a_screenshot
@@ -24,8 +24,8 @@ from famgui.media.moments import Dated, exact, parse_circa, parse_date, parse_of
 from famgui.media.orientation import combined
 from famgui.media.pictures import OpenPicture
 from famgui.media.positions import exif_position, xmp_position
-from famgui.media.regions import NO_FRAME, Frame, keyword_paths, merged, names_in, number
-from famgui.media.takeout import parse_takeout
+from famgui.media.regions import NO_FRAME, PEOPLE_BRANCHES, Frame, keyword_paths, merged, names_in, number
+from famgui.media.takeout import parse_album, parse_takeout
 from famgui.media.text import read_sidecar, writable
 from famgui.media.walk import FoundFile, suffix_of
 from famgui.media.xmp import TAKEN, Node, parse_xmp
@@ -117,6 +117,10 @@ class _Sources:
             live_id=next((source.live_id for source in stated if source.live_id), None),
             utc_offset=next((each.utc_offset for each in stated if each.utc_offset is not None), None),
             is_utc=not position and self.dates.is_only_utc(date.moment),
+            title=next(filter(None, (tidy(writable(source.title or "")) for source in stated)), None),
+            location=next(filter(None, (tidy(writable(source.location or "")) for source in stated)), None),
+            albums=tuple(album for source in stated for album in source.albums),
+            program=next((source.program for source in stated if source.program), None),
         )
         return metadata, list(dict.fromkeys(self._warnings))
 
@@ -129,7 +133,7 @@ class _Sources:
                 if "dc:description" in xmp and not any(source.caption for source in self.stated):
                     self._caption_removed = True
                 if self._found.is_raw:  # other files are turned in place, and leave a stale sidecar
-                    turns = _turns_between(self._frame.orientation, number(xmp["tiff:Orientation"].text))
+                    turns = turns_between(self._frame.orientation, number(xmp["tiff:Orientation"].text))
                     self.stated.append(Metadata(extra_turns=turns))
         for packet in packets:
             with self._reading(_("The XMP inside the file")) as problems:
@@ -179,13 +183,16 @@ class _Sources:
         for path in self._found.sidecars_ending("json"):
             with self._reading(Path(path).name) as problems:
                 self._add_sidecar(parse_takeout(read_sidecar(path), self.dates, problems))
+        if album := self._found.album_file:
+            with self._reading(Path(album).name):
+                self.stated.append(parse_album(read_sidecar(album), Path(album).parent.name))
         self.dates.add(Origin.NAME, date_in_name(self._name))
 
     def _read_picasa(self) -> None:
         files = {}
         for path in self._found.sidecars_ending("ini", "xml"):
             with self._reading(Path(path).name):
-                status = Path(path).stat()
+                status = zips.stat(path)
                 parsed = _picasa_file(path, status.st_size, status.st_mtime_ns)
                 if isinstance(parsed, str):
                     raise UnreadableFile(parsed)
@@ -221,30 +228,53 @@ class _Sources:
 def xmp_metadata(xmp: Node, frame: Frame, problems: list[str]) -> Metadata:
     """All but the date."""
     return Metadata(
-        caption=_first_caption(xmp[name].text for name in ("dc:description", "dc:title", "acdsee:caption")),
+        caption=first_caption(xmp[name].text for name in ("dc:description", "dc:title", "acdsee:caption")),
         keywords=_keywords(xmp),
         rating=_stars(number(xmp["xmp:Rating"].text)),
         position=xmp_position(xmp),
         names=tuple(names_in(xmp, frame, problems)),
         camera=camera_name(xmp["tiff:Make"].text, xmp["tiff:Model"].text),
         is_screenshot=xmp["exif:UserComment"].text == APPLE_SCREENSHOT,
+        title=first_caption([xmp["dc:title"].text]),
+        location=_xmp_location(xmp),
     )
 
 
+def _xmp_location(xmp: Node) -> str | None:
+    older = ("Iptc4xmpCore:Location", "photoshop:City", "photoshop:State", "photoshop:Country")
+    newer = (
+        (
+            place[f"Iptc4xmpExt:{part}"].text
+            for part in ("Sublocation", "City", "ProvinceState", "CountryName")
+        )
+        for name in ("LocationShown", "LocationCreated")
+        for place in xmp[f"Iptc4xmpExt:{name}"]
+    )
+    return next(filter(None, map(_location, [(xmp[name].text for name in older), *newer])), None)
+
+
+def _location(parts: Iterable[str]) -> str | None:
+    return ", ".join(dict.fromkeys(filter(None, map(str.strip, parts)))) or None
+
+
 def _keywords(xmp: Node) -> tuple[str, ...]:
-    """Without darktable's own tags, which it also lists among the plain keywords, whole or part by part."""
+    """Without darktable's own tags, which it also lists among the plain keywords, whole or part by part.
+
+    With the parents of each, but for the branch that only sorts people.
+    """
     plain, paths = xmp["dc:subject"].texts, keyword_paths(xmp)
     own = [path for path in paths if path[0] != DARKTABLE]
     bookkeeping = set(chain(*paths)) - set(chain(*own))
     kept = (word for word in plain if word not in bookkeeping and not word.startswith(DARKTABLE + "|"))
-    return (*kept, *(path[-1] for path in own))
+    parents = (parent for path in own if path[0].lower() not in PEOPLE_BRANCHES for parent in path[:-1])
+    return (*kept, *(path[-1] for path in own), *parents)
 
 
 def _exif_metadata(embedded: Embedded) -> Metadata:
     title, keywords = (embedded.text(f"Exif.Image.XP{name}") for name in ("Title", "Keywords"))
     description = embedded.text("Exif.Image.ImageDescription")
     return Metadata(
-        caption=_first_caption([*embedded.iptc("Iptc.Application2.Caption"), description, title]),
+        caption=first_caption([*embedded.iptc("Iptc.Application2.Caption"), description, title]),
         keywords=(*embedded.iptc("Iptc.Application2.Keywords"), *keywords.split(";")),
         rating=next(map(_stars, embedded.numbers("Exif.Image.Rating")), None),
         position=exif_position(embedded),
@@ -254,6 +284,12 @@ def _exif_metadata(embedded: Embedded) -> Metadata:
         .endswith(APPLE_SCREENSHOT.encode()),
         live_id=embedded.live_id,
         utc_offset=parse_offset(embedded.text("Exif.Photo.OffsetTimeOriginal")),
+        title=first_caption([*embedded.iptc("Iptc.Application2.ObjectName"), title]),
+        location=_location(
+            text
+            for part in ("SubLocation", "City", "ProvinceState", "CountryName")
+            for text in embedded.iptc(f"Iptc.Application2.{part}")
+        ),
     )
 
 
@@ -280,13 +316,13 @@ def _date(text: str, problems: list[str]) -> Dated | None:
         return None
 
 
-def _turns_between(orientation: int, wanted: float) -> int:
+def turns_between(orientation: int, wanted: float) -> int:
     return next(
         (n for n, turn in enumerate(ORIENTATION_OF_TURNS) if combined(orientation, turn) == wanted), 0
     )
 
 
-def _first_caption(texts: Iterable[str]) -> str | None:
+def first_caption(texts: Iterable[str]) -> str | None:
     return next((text for text in texts if not _BOILERPLATE.fullmatch(writable(text).strip())), None)
 
 

@@ -5,11 +5,13 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import xxhash
 
+from famgui.media import takeout_parts, zips
 from famgui.media.cloud import is_placeholder, name_behind_stub
 
 PICASA_FILES = (".picasa.ini", "Picasa.ini", "picasa.ini")
@@ -20,6 +22,16 @@ PICASA_ADDRESS_BOOKS = (
     "Library/Application Support/Google/Picasa3/contacts/contacts.xml",
 )
 TAKEOUT_NAME_LENGTH = 46  # Google cuts a name to this before it adds a counter and ".json"
+# What describes an album of Takeout's, in the language of the account.
+_ALBUM_FILES = tuple(
+    f"{word}{counter}.json"
+    for word in (
+        *("metadata", "metadaten", "métadonnées", "metadatos", "metadades", "metadati", "metadados"),
+        *("metagegevens", "metadane", "metadáta", "metaadatok", "metatiedot", "metadate", "meta veri"),
+        *("метаданные", "метадані", "メタデータ", "메타데이터", "元数据", "中繼資料"),
+    )
+    for counter in ("", "(1)")
+)
 _COUNTER = re.compile(r"\(\d+\)$")
 # What Google Photos appends to an edited copy, in the language of the account.
 _EDITED = (
@@ -47,6 +59,7 @@ class Beside(NamedTuple):
     paths: tuple[str, ...] = ()  # the most trusted first
     stamp: int = 0  # of their state
     in_cloud: tuple[str, ...] = ()  # also those that iCloud has replaced by a stub, which `paths` lacks
+    album: str | None = None  # the file that makes its folder an album of Takeout's
 
 
 class _File(NamedTuple):
@@ -60,6 +73,7 @@ _NONE = Beside()
 
 class FolderSidecars:
     def __init__(self, folder: Path | str, entries: Iterable[os.DirEntry[str]]) -> None:
+        self._folder = Path(folder)
         self._files: dict[str, _File] = {}  # by folded name
         self._exact: dict[str, _File] = {}
         for entry in sorted(entries, key=lambda entry: entry.name):
@@ -73,24 +87,57 @@ class FolderSidecars:
         self._picasa = _picasa_files(Path(folder)) if self._files.keys() & PICASA_FILES else []
 
     def of(self, name: str) -> Beside:
-        if not self._files:
+        if not self._files and not self._other_parts:
             return _NONE
         stem = name.rpartition(".")[0]
         found = [self._named(name + ".xmp"), self._named(stem + ".xmp"), self._named(stem + ".thm")]
-        if self._has_json:
-            found.append(next(filter(None, map(self._named, takeout_names(name))), None))
-        files = [*filter(None, found), *self._picasa]
-        if not files:
+        if self._has_json or self._other_parts:
+            own = next(filter(None, map(self._named, takeout_names(name))), None)
+            found.append(own or self._in_other_part(takeout_names(name), name))
+        files, album = [*filter(None, found), *self._picasa], self._album
+        if not files and not album:
             return _NONE
-        states = "/".join(file.state for file in files if file.state)
+        states = "/".join(file.state for file in (*files, album) if file and file.state)
         return Beside(
             tuple(file.path for file in files if file.state),
             int.from_bytes(xxhash.xxh3_64_digest(os.fsencode(states)), signed=True),
             tuple(file.path for file in files if file.in_cloud),
+            album.path if album and not album.in_cloud else None,
         )
+
+    @cached_property
+    def _album(self) -> _File | None:
+        return next(filter(None, map(self._named, _ALBUM_FILES)), None) or self._in_other_part(_ALBUM_FILES)
+
+    @cached_property
+    def _other_parts(self) -> list[tuple[Path, dict[str, str]]]:
+        """This folder in each other part of a Takeout, with its files by their folded names."""
+        return [(other, _names_in(other)) for other in takeout_parts.same_folder_elsewhere(self._folder)]
+
+    def _in_other_part(self, wanted: Iterable[str], picture: str = "") -> _File | None:
+        """Not from beside a picture of the same name, which may be another photo in another Takeout."""
+        parts = [(other, names) for other, names in self._other_parts if folded(picture) not in names]
+        for key in map(folded, wanted if parts else ()):
+            for other, names in parts:
+                if name := names.get(key):
+                    with suppress(OSError):
+                        return _file(str(other / name), name, zips.stat(other / name))
+        return None
 
     def _named(self, name: str) -> _File | None:
         return self._exact.get(name) or self._files.get(folded(name))
+
+
+def _names_in(folder: Path) -> dict[str, str]:
+    try:
+        return _listed_names(folder, (zips.zip_of(folder) or folder).stat().st_mtime_ns)
+    except OSError:
+        return {}
+
+
+@lru_cache(maxsize=1024)
+def _listed_names(folder: Path, modified_ns: int) -> dict[str, str]:
+    return {folded(entry.name): entry.name for entry in zips.entries(folder)}
 
 
 def takeout_names(name: str) -> Iterator[str]:

@@ -1,16 +1,18 @@
 """Picasa's per-folder ini file and its address book."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from famgui.domain.box import Box
 from famgui.domain.errors import UnreadableFile
-from famgui.domain.picture import Metadata, NameTag
+from famgui.domain.moving_in import Program
+from famgui.domain.picture import InAlbum, Metadata, NameTag
+from famgui.domain.text import tidy
 from famgui.i18n import _
 from famgui.media.limits import MAX_NAMES, MAX_PICASA_LINES
 from famgui.media.pairing import folded
-from famgui.media.text import decoded, parse_xml
+from famgui.media.text import decoded, parse_xml, writable
 
 UNNAMED = frozenset({"", "ffffffffffffffff"})
 _FACE = re.compile(r"rect64\(([0-9a-f]{1,16})\)\s*(?:,\s*([0-9a-f]*))?")
@@ -79,7 +81,16 @@ def picasa_metadata(
         rating=5 if entry.get("star", "").lower() == "yes" else None,
         archived=in_hidden_folder or entry.get("hidden", "").lower() == "yes",
         extra_turns=int(rotation[1]) % 4 if rotation else 0,
+        albums=tuple(_albums(ini, entry.get("albums", ""))),
+        program=Program.PICASA if entry else None,
     )
+
+
+def _albums(ini: PicasaFile, tokens: str) -> Iterator[InAlbum]:
+    """Each folder's file describes the albums that its photos are in."""
+    for token in map(str.strip, tokens.lower().split(",")):
+        if title := tidy(writable(ini.sections.get(f".album:{token}", {}).get("name", ""))):
+            yield InAlbum(f"{Program.PICASA}:{writable(token)}", title)
 
 
 def _contact_id(text: str) -> str:

@@ -1,6 +1,5 @@
 """Opens a picture of any format as upright sRGB pixels, decoded no larger than needed."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +9,7 @@ import xxhash
 
 from famgui.domain.errors import UnreadableFile
 from famgui.i18n import _
+from famgui.media import zips
 from famgui.media.decoders import RawDecoder, check_size, choose_decoder, refusing_damage
 from famgui.media.embedded import Embedded
 from famgui.media.limits import MAX_FILE_BYTES, MEGABYTE
@@ -30,11 +30,11 @@ def reading_file() -> Iterator[None]:
 
 
 def read_file(path: Path | str) -> bytes:
-    with Path(path).open("rb", buffering=0) as file:
-        if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
+    with zips.opened(path) as file:
+        if zips.stat(path).st_size > MAX_FILE_BYTES:
             reason = _("The file is larger than the limit of {limit} MB")
             raise UnreadableFile(reason.format(limit=MAX_FILE_BYTES // MEGABYTE))
-        return file.readall()
+        return file.read()
 
 
 class OpenPicture:

@@ -1,32 +1,57 @@
 """The JSON file that Google Takeout writes beside each photo."""
 
 import json
+import re
 from typing import Any
 
 from famgui.domain.errors import UnreadableFile
-from famgui.domain.picture import Metadata, NameTag
+from famgui.domain.moving_in import Program
+from famgui.domain.picture import InAlbum, Metadata, NameTag
+from famgui.domain.text import tidy
 from famgui.i18n import _
 from famgui.media.dating import Origin, StatedDates
 from famgui.media.limits import MAX_TAKEOUT_BYTES
 from famgui.media.moments import Dated, from_timestamp
 from famgui.media.positions import position_of
 from famgui.media.regions import number
-from famgui.media.text import decoded
+from famgui.media.text import decoded, writable
 
 # Other tools also write JSON beside photos; theirs has none of these.
 TAKEOUT_KEYS = frozenset(
     {"photoTakenTime", "creationTime", "geoData", "imageViews", "people", "googlePhotosOrigin"}
 )
+_ALBUM_KEYS = frozenset({"title", "description", "date", "location", "geoData"})
+# Older Takeouts describe the folders of years and days as they do albums.
+_NO_ALBUM = re.compile(
+    r"(Ph|F)oto\S* (from|von|de|del|da|dal|uit|van|z|från|fra) \d{4}|\d{4}-\d\d-\d\d( #\d+)?"
+)
 
 
-def parse_takeout(data: bytes, dates: StatedDates, warnings: list[str]) -> Metadata:
-    """The date, which is in UTC, goes to `dates`."""
+def _parsed(data: bytes) -> Any:
     try:
-        record = json.loads(decoded(data, MAX_TAKEOUT_BYTES))
+        return json.loads(decoded(data, MAX_TAKEOUT_BYTES))
     except RecursionError as error:
         raise UnreadableFile(_("it is nested too deeply")) from error
     except ValueError as error:
         raise UnreadableFile(_("it is not valid JSON ({detail})").format(detail=error)) from error
+
+
+def parse_album(data: bytes, folder: str) -> Metadata:
+    """Of the file that describes a folder. Albums of one title have folders that end in (1), (2) and so on."""
+    record = _parsed(data)
+    record = record.get("albumData", record) if isinstance(record, dict) else None
+    if not isinstance(record, dict) or not isinstance(record.get("title"), str):
+        return Metadata()
+    title = tidy(writable(record["title"])) or tidy(writable(folder))
+    if ("access" not in record and not record.keys() <= _ALBUM_KEYS) or _NO_ALBUM.fullmatch(title):
+        return Metadata()
+    counter = "".join(re.findall(r"\(\d+\)$", folder))
+    return Metadata(albums=(InAlbum(f"{Program.TAKEOUT}:{title}{counter}", title),), program=Program.TAKEOUT)
+
+
+def parse_takeout(data: bytes, dates: StatedDates, warnings: list[str]) -> Metadata:
+    """The date, which is in UTC, goes to `dates`."""
+    record = _parsed(data)
     if not isinstance(record, dict) or TAKEOUT_KEYS.isdisjoint(record):
         return Metadata()
 
@@ -55,6 +80,7 @@ def parse_takeout(data: bytes, dates: StatedDates, warnings: list[str]) -> Metad
         names=tuple(NameTag(field(person, "name", str)) for person in people),
         rating=5 if record.get("favorited") is True else None,
         archived=any(record.get(key) is True for key in ("archived", "trashed", "inLockedFolder")),
+        program=Program.TAKEOUT,
     )
 
 

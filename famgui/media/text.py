@@ -3,13 +3,13 @@
 import codecs
 import json
 import re
-from pathlib import Path
 from typing import TypeAlias
 
 from lxml import etree
 
 from famgui.domain.errors import UnreadableFile
 from famgui.i18n import _
+from famgui.media import zips
 from famgui.media.limits import MAX_SIDECAR_BYTES, MAX_XML_ELEMENTS, MEGABYTE
 
 Element: TypeAlias = etree._Element
@@ -23,8 +23,8 @@ _DECLARED = re.compile(
 
 
 def read_sidecar(path: str) -> bytes:
-    with Path(path).open("rb") as file:
-        return file.read(min(Path(path).stat().st_size, MAX_SIDECAR_BYTES) + 1)
+    with zips.opened(path) as file:
+        return file.read(min(zips.stat(path).st_size, MAX_SIDECAR_BYTES) + 1)
 
 
 def decoded(data: bytes, limit: int = MAX_SIDECAR_BYTES, encoding: str | None = None) -> str:

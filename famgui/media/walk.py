@@ -1,6 +1,7 @@
 """Finds the pictures and videos under a folder, without opening any."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from famgui.i18n import _
+from famgui.media import zips
 from famgui.media.cloud import is_placeholder, name_behind_stub
 from famgui.media.pairing import FolderSidecars, is_sidecar
 
@@ -34,6 +36,10 @@ SKIPPED_FOLDER_ENDINGS = (".lrdata", ".cosessiondb")
 # Apple's libraries hold several renditions of each photo beside these folders.
 APPLE_LIBRARY_ENDINGS = (".photoslibrary", ".photolibrary", ".aplibrary")
 APPLE_ORIGINALS = frozenset({"originals", "masters"})
+DIGIKAM_DATABASE = "digikam4.db"
+_ICLOUD_LIST = re.compile(
+    r".*[/\\](Photo Details[^/\\]*|iCloud[^/\\]*[/\\]Albums[/\\][^/\\]+)\.csv", re.IGNORECASE
+)
 SYSTEM_FILES = frozenset({"thumbs.db", "desktop.ini"})
 
 
@@ -47,6 +53,7 @@ class FoundFile(NamedTuple):
     is_video: bool = False
     is_placeholder: bool = False  # kept in the cloud, and never opened. Its size and time may be unknown
     cloud_sidecars: tuple[str, ...] = ()  # which a scan does not open either
+    album_file: str | None = None  # describes the album of Takeout's that its folder is
 
     def sidecars_ending(self, *suffixes: str) -> list[str]:
         return [path for path in self.sidecars if suffix_of(path) in suffixes]
@@ -57,6 +64,7 @@ class Listing:
     files: list[FoundFile] = field(default_factory=list)
     left_out: int = 0  # other files
     unreadable: dict[str, str] = field(default_factory=dict)  # folder: reason
+    catalogues: list[str] = field(default_factory=list)  # Apple's libraries, and other programs' files
 
 
 def suffix_of(name: str) -> str:
@@ -64,17 +72,32 @@ def suffix_of(name: str) -> str:
     return suffix.lower() if dot else ""
 
 
+def is_apple_library(name: str) -> bool:
+    return name.lower().endswith(APPLE_LIBRARY_ENDINGS)
+
+
+def is_catalogue(path: str) -> bool:
+    """digiKam's database, or a list in Apple's download of an iCloud library."""
+    name = os.path.split(path)[1].lower()
+    return name == DIGIKAM_DATABASE or (name[0] != "." and bool(_ICLOUD_LIST.fullmatch(path)))
+
+
 def is_skipped_folder(name: str, parent: str) -> bool:
     name = name.lower()
-    if parent.lower().endswith(APPLE_LIBRARY_ENDINGS):
+    if is_apple_library(parent):
         return name not in APPLE_ORIGINALS
     return name.startswith(".") or name in SKIPPED_FOLDERS or name.endswith(SKIPPED_FOLDER_ENDINGS)
 
 
 def walk(root: Path, excluded: Iterable[Path | str] = ()) -> Listing:
-    """Lists each real folder once. Links are followed last, so that photos keep their plainest path."""
+    """Lists each real folder once. Links are followed last, so that photos keep their plainest path.
+
+    The root may be a zip, and those of Google's and Apple's downloads count as folders anywhere.
+    """
     left_out = {Path(os.path.realpath(folder)) for folder in excluded}
     listing = Listing()
+    if is_apple_library(root.parent.name) and root.is_dir():
+        listing.catalogues.append(str(root.parent))
     real_root = root.resolve() if root.is_dir() else root
     folders: list[tuple[str, Path]] = [(str(root), real_root)]
     links: list[tuple[str, Path]] = []
@@ -89,6 +112,8 @@ def walk(root: Path, excluded: Iterable[Path | str] = ()) -> Listing:
         except OSError as error:
             listing.unreadable[folder] = error.strerror or str(error)
             continue
+        if is_apple_library(folder):
+            listing.catalogues.append(folder)
         for entry in reversed(subfolders):
             if _is_link(entry):
                 links.append((entry.path, Path(entry.path).resolve()))
@@ -103,25 +128,23 @@ def describe(path: Path) -> FoundFile:
 
 def describe_among(path: Path, sidecars: FolderSidecars) -> FoundFile:
     """Like `describe`, for many files of a folder that was listed once."""
-    return _found(str(path), path.name, path.stat(), sidecars)
+    return _found(str(path), path.name, zips.stat(path), sidecars)
 
 
 def sidecars_in(folder: Path) -> FolderSidecars:
-    with os.scandir(folder) as entries:
-        return FolderSidecars(folder, (entry for entry in entries if is_sidecar(entry.name)))
+    return FolderSidecars(folder, (entry for entry in zips.entries(folder) if is_sidecar(entry.name)))
 
 
 def _found(path: str, name: str, status: os.stat_result, sidecars: FolderSidecars) -> FoundFile:
-    paths, stamp, in_cloud = sidecars.of(name)
+    paths, stamp, in_cloud, album = sidecars.of(name)
     suffix = suffix_of(name)
     kinds = suffix in RAW_SUFFIXES, suffix in VIDEO_SUFFIXES, is_placeholder(status)
-    return FoundFile(path, status.st_size, status.st_mtime_ns, paths, stamp, *kinds, in_cloud)
+    return FoundFile(path, status.st_size, status.st_mtime_ns, paths, stamp, *kinds, in_cloud, album)
 
 
 def _list_folder(folder: str, listing: Listing) -> list[os.DirEntry[str]]:
     """Adds the folder's own files to the listing and returns its subfolders."""
-    with os.scandir(folder) as scan:
-        entries = sorted(scan, key=attrgetter("name"))
+    entries = sorted(zips.entries(folder), key=attrgetter("name"))
     subfolders, pictures, sidecars = [], [], []
     for entry in entries:
         name = entry.name
@@ -139,6 +162,10 @@ def _list_folder(folder: str, listing: Listing) -> list[os.DirEntry[str]]:
             pictures.append((entry, meant))
         elif is_sidecar(name):
             sidecars.append(entry)
+        elif zips.is_download(name) and not zips.zip_of(folder) and not is_placeholder(entry.stat()):
+            subfolders.append(entry)
+        elif is_catalogue(entry.path):
+            listing.catalogues.append(entry.path)
         elif name[0] != "." and name.lower() not in SYSTEM_FILES:
             listing.left_out += 1
     beside = FolderSidecars(folder, sidecars if pictures else ())
@@ -158,5 +185,5 @@ def _list_folder(folder: str, listing: Listing) -> list[os.DirEntry[str]]:
 def _is_link(entry: os.DirEntry[str]) -> bool:
     """Also Windows' junctions, whose status comes with the listing."""
     return entry.is_symlink() or (
-        sys.platform == "win32" and bool(entry.stat(follow_symlinks=False).st_reparse_tag)
+        sys.platform == "win32" and bool(getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0))
     )

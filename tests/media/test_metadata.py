@@ -46,7 +46,7 @@ def test_all_that_embedded_xmp_holds_is_read(photo, name):
         "Di": None,
     }
     assert (metadata.caption, metadata.rating, warnings) == ("Bob swims", 4, [])
-    assert metadata.keywords == ("beach", "Bob", "Oslo")
+    assert metadata.keywords == ("beach", "Bob", "Oslo", "Places")
     assert metadata.taken == datetime(2019, 5, 17, 14, 3, 22)
     assert metadata.position == pytest.approx((59.90833, -10.75))
 

@@ -38,7 +38,7 @@ def test_a_hemisphere_may_have_a_field_of_its_own(photo, stated, position):
 def test_darktables_own_tags_are_no_keywords(photo):
     plain = bag("dc:subject", "darktable", "format", "cr2", "changed", "darktable|exported", "Lake")
     paths = bag("lr:hierarchicalSubject", "darktable|format|cr2", "darktable|changed", "Lake", "Hair|changed")
-    assert photo({"a.jpg.xmp": xmp(plain + paths)})[0].keywords == ("changed", "Lake")
+    assert photo({"a.jpg.xmp": xmp(plain + paths)})[0].keywords == ("changed", "Lake", "Hair")
 
 
 @pytest.mark.parametrize(

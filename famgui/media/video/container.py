@@ -13,6 +13,7 @@ from av.stream import Discard, Disposition, Stream
 
 from famgui.domain.errors import UnreadableFile
 from famgui.i18n import _
+from famgui.media import zips
 
 # Formats that hold their own pictures. Playlists and scripts such as HLS, DASH and concat are left out.
 FORMATS = "mov,avi,matroska,mpegts,mpeg,mpegvideo,asf,dv,flv"
@@ -60,12 +61,13 @@ def _bytes_of(source: Path | str | BinaryIO) -> Iterator[BinaryIO]:
         source.seek(0)
         yield source
         return
-    status = Path(source).stat()
+    path = zips.local(source)
+    status = path.stat()
     if not stat.S_ISREG(status.st_mode):  # a pipe or a device would never end
         raise UnreadableFile(_("It is not an ordinary file"))
     if not status.st_size:
         raise UnreadableFile(_("The file is empty"))
-    with Path(source).open("rb", buffering=0) as file:
+    with path.open("rb", buffering=0) as file:
         yield file
 
 

@@ -10,6 +10,7 @@ from famgui.domain.dates import Precision
 from famgui.domain.exports import ExportItem
 from famgui.domain.picture import Metadata
 from famgui.domain.withheld import Withheld
+from famgui.media import zips
 from famgui.media.metadata import read_video_metadata
 from famgui.media.orientation import combined
 from famgui.media.pictures import reading_file
@@ -32,7 +33,8 @@ def tagged_video(
     found: FoundFile, item: ExportItem, complete: bool, withheld: Withheld, dest: Path
 ) -> bytes | None:
     """Returns the sidecar, if the copy needs one. Raises UnreadableFile, or OSError for `dest`."""
-    source = Path(found.path)
+    with reading_file():
+        source = zips.local(found.path)
     with reading_file(), open_video(source) as video, open_container(source) as container:
         inside = properties.readable([video.xmp] if video.xmp else [])
         beside = properties.readable(map(read_sidecar, reversed(found.sidecars_ending("xmp"))))

@@ -1,0 +1,1 @@
+"""Reads the databases of other photo programs, always from a copy."""

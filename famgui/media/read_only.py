@@ -1,0 +1,23 @@
+"""The places in which famgui never writes, moves or bins a file: other programs' libraries, and zips."""
+
+import errno
+import os
+from pathlib import Path
+
+from famgui.i18n import _
+from famgui.media.walk import APPLE_LIBRARY_ENDINGS
+from famgui.media.zips import zip_of
+
+LIBRARY_ENDINGS = (*APPLE_LIBRARY_ENDINGS, ".lrlibrary", ".cocatalog")  # and Lightroom's and Capture One's
+
+
+def is_read_only(folder: Path) -> bool:
+    """Also where a link leads there."""
+    real = Path(os.path.realpath(folder))
+    return any(part.lower().endswith(LIBRARY_ENDINGS) for part in real.parts) or zip_of(real) is not None
+
+
+def require_writable(folder: Path) -> None:
+    if is_read_only(folder):
+        reason = _("famgui changes nothing inside another program’s library or a zip file")
+        raise PermissionError(errno.EACCES, reason, str(folder))
