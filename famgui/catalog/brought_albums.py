@@ -30,8 +30,8 @@ def bring(db: Db) -> None:
         albums.append(db, album, photos)
         corrections.put_all(db, Correction.BROUGHT_ALBUM_PHOTO, ((each, key) for each in photos + versions))
         db.executemany(
-            "INSERT INTO album_photos SELECT ?2, album, rank, 0 FROM album_photos WHERE photo = ?1 AND album = ?3"
-            " ON CONFLICT DO NOTHING",
+            "INSERT INTO album_photos SELECT ?2, album, rank, 0 FROM album_photos"
+            " WHERE photo = ?1 AND album = ?3 ON CONFLICT DO NOTHING",
             ((one, other, album) for one, other in pairs),
         )
     _follow_renaming(db)

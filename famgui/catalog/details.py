@@ -156,7 +156,10 @@ def _corrected(db: Db, photos: list[int]) -> _Corrected:
 def _stacks(
     photos: list[_StoredPhoto], files: dict[int, list[_StoredFile]], corrected: _Corrected, sheets: set[int]
 ) -> Iterable[list[_StoredPhoto]]:
-    """The best version comes first in each. One that is split or edited is not displaced by a new copy."""
+    """The best version comes first in each. One that is split or edited is not displaced by a new copy.
+
+    One that another program hid or deleted does not hide the others.
+    """
     edited = corrected[Correction.EDIT]
     chosen, shots = corrected[Correction.BEST_VERSION], defaultdict(list)
     for photo in photos:
@@ -172,6 +175,7 @@ def _stacks(
                 it.id not in sheets,
                 it.id not in chosen,
                 it.id not in edited,
+                all(file.archived for file in files[it.id]),
                 -(it.merit or 0),
                 it.id,
             ),

@@ -1,6 +1,6 @@
 """Erasing for good. Undo cannot bring any of it back, so its history goes too."""
 
-from famgui.catalog import assignments, details, indexed, journal, people, prints, sidecars
+from famgui.catalog import assignments, details, indexed, journal, people, prints, records, sidecars
 from famgui.catalog.sql import LIST, Db, column, listed
 from famgui.domain.people import name_digest
 from famgui.domain.withheld import name_digests
@@ -17,6 +17,7 @@ def person(db: Db, who: int) -> list[int]:
         db.executemany("INSERT INTO forgotten_names VALUES (?, ?) ON CONFLICT DO NOTHING", digests)
     db.execute("DELETE FROM people WHERE id = ?", (who,))
     sidecars.erase_forgotten(db)
+    records.erase_forgotten(db)
     _finish(db, faces)
     return faces
 

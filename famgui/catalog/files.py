@@ -106,6 +106,7 @@ def attach(db: Db, file: int, photo: int, turns: int, found: Metadata, is_motion
         "title": found.title,
         "name": found.name,
         "location": found.location,
+        "program": found.program,
     }
     db.execute(
         f"""UPDATE files SET {", ".join(f"{name} = :{name}" for name in stated)}, failed = 0,
@@ -128,10 +129,10 @@ def release(db: Db, file: int) -> None:
 
 def move(db: Db, file: int, to: FileEntry) -> None:
     """What another program's catalogue stated of it comes along."""
-    db.execute(
-        "UPDATE OR IGNORE records SET path = ?, folder = ? WHERE path = (SELECT path FROM files WHERE id = ?)",
-        (os.fsencode(to.path), to.folder, file),
-    )
+    former = value(db, "SELECT path FROM files WHERE id = ?", file)
+    sql = "UPDATE OR IGNORE records SET path = ?, folder = ? WHERE path = ?"
+    db.execute(sql, (os.fsencode(to.path), to.folder, former))
+    db.execute("DELETE FROM records WHERE path = ?", (former,))
     db.execute(
         "UPDATE files SET folder = ?, path = ?, directory = ?, on_other_drive = ?, offline = 0 WHERE id = ?",
         (to.folder, os.fsencode(to.path), _directory(to.path), to.on_other_drive, file),

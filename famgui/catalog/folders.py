@@ -37,7 +37,7 @@ def add(db: Db, path: Path) -> None:
 
 
 def _hand_over(db: Db, folder: int, successor: int) -> None:
-    for table in ("files", "photos", "unreadable_folders"):
+    for table in ("files", "photos", "unreadable_folders", "sources", "records"):
         db.execute(f"UPDATE {table} SET folder = ? WHERE folder = ?", (successor, folder))
     db.execute("DELETE FROM folders WHERE id = ?", (folder,))
 
@@ -88,6 +88,7 @@ def problems(db: Db) -> list[Problem]:
     rows = db.execute(
         "SELECT path, problem, failed FROM files WHERE problem IS NOT NULL"
         " UNION ALL SELECT path, reason, 1 FROM unreadable_folders"
+        " UNION ALL SELECT path, problem, 0 FROM sources WHERE problem IS NOT NULL"
     )
     return [Problem(to_path(path), reason, bool(skipped)) for path, reason, skipped in sorted(rows)]
 

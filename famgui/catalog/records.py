@@ -60,9 +60,8 @@ def put_all(db: Db, source: Path, folder: int, found: Iterable[tuple[str, Record
 
 def drop_deleted(db: Db, source: Path, stated: Iterable[str]) -> None:
     """A photo that its program no longer has is not in the cloud either."""
-    known = column(db, f"SELECT path FROM records WHERE source = ? AND {_IN_CLOUD}", os.fsencode(source))
-    gone = set(known) - set(map(os.fsencode, stated))
-    db.executemany("DELETE FROM records WHERE path = ?", ((path,) for path in gone))
+    gone = set(may_be_in_cloud(db, str(source))).difference(stated)
+    db.executemany("DELETE FROM records WHERE path = ?", ((os.fsencode(path),) for path in gone))
 
 
 def of_path(db: Db, path: str) -> Record | None:
@@ -70,10 +69,9 @@ def of_path(db: Db, path: str) -> Record | None:
     return Record(**json.loads(stored)) if stored else None
 
 
-def may_be_in_cloud(db: Db) -> dict[str, int]:
-    """Path: photo folder."""
-    sql = f"SELECT path, folder FROM records WHERE source IN (SELECT path FROM sources) AND {_IN_CLOUD}"
-    return {os.fsdecode(path): folder for path, folder in db.execute(sql)}
+def may_be_in_cloud(db: Db, source: str) -> list[str]:
+    sql = f"SELECT path FROM records WHERE source = ? AND {_IN_CLOUD}"
+    return [os.fsdecode(path) for path in column(db, sql, os.fsencode(source))]
 
 
 def erase_forgotten(db: Db) -> None:
@@ -93,7 +91,8 @@ def arrived(db: Db) -> list[Arrived]:
         return dict(db.execute(f"{sql} GROUP BY 1"))
 
     rows = db.execute(
-        """SELECT program, count(DISTINCT stack), count(DISTINCT iif(o.favourite AND f.rating = 5, stack, NULL)),
+        """SELECT program, count(DISTINCT stack),
+                count(DISTINCT iif(o.favourite AND f.rating = 5, stack, NULL)),
                 count(DISTINCT iif(state = 'archived' AND archived, stack, NULL)),
                 count(DISTINCT iif(offline AND modified ISNULL AND digest ISNULL, stack, NULL))
             FROM files f JOIN photos o ON o.id = photo WHERE program NOTNULL GROUP BY 1"""

@@ -52,11 +52,12 @@ CREATE TABLE files (
     -- Its time, where it states only UTC. `taken` is then in the zone of the photos around it.
     utc REAL,
     -- `name` is the one that it had before another program renamed it; `location` is a place typed in words.
-    title TEXT, name TEXT, location TEXT) STRICT;
+    title TEXT, name TEXT, location TEXT, program TEXT) STRICT;
 CREATE INDEX files_by_photo ON files (photo);
 CREATE INDEX files_by_directory ON files (directory, photo);
 CREATE INDEX files_by_folder ON files (folder, photo);
 CREATE INDEX files_by_live_id ON files (live_id) WHERE live_id IS NOT NULL;
+CREATE INDEX files_by_program ON files (program) WHERE program IS NOT NULL;
 CREATE INDEX files_with_problems ON files (id) WHERE problem IS NOT NULL;
 CREATE TABLE sidecars (
     file INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE, digest TEXT NOT NULL, stamp INTEGER NOT NULL,
@@ -65,7 +66,8 @@ CREATE INDEX sidecars_by_stamp ON sidecars (stamp);
 -- What other programs' catalogues state of a path, as JSON, and the state in which each was last read.
 CREATE TABLE sources (
     path BLOB PRIMARY KEY, folder {FOLDER}, program TEXT NOT NULL, state TEXT, problem TEXT) STRICT;
-CREATE TABLE records (path BLOB PRIMARY KEY, folder {FOLDER}, record TEXT NOT NULL) STRICT;
+CREATE TABLE records (
+    path BLOB PRIMARY KEY, folder {FOLDER}, source BLOB NOT NULL, record TEXT NOT NULL) STRICT;
 CREATE TABLE file_albums (
     file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE, key TEXT, title TEXT NOT NULL, rank REAL,
     PRIMARY KEY (file, key)) STRICT, WITHOUT ROWID;

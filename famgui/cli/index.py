@@ -19,7 +19,7 @@ from famgui.cli.common import (
 from famgui.cli.listing import print_people
 from famgui.domain.errors import FamguiError
 from famgui.domain.people import Method
-from famgui.domain.reports import Finished, ModelsMissing, Notice, Phase, Progress
+from famgui.domain.reports import Finished, ModelsMissing, MovedIn, Notice, Phase, Progress
 from famgui.i18n import _, ngettext
 from famgui.library.library import Library
 from famgui.library.scan.options import ScanOptions
@@ -61,7 +61,7 @@ def index(
             it.search.content.switch(content, content_model)
         options = ScanOptions(models_from(models), method, thorough=thorough)
         with progress_bar() as bar, closing(it.scan_with(options)) as reports:
-            task, finished = bar.add_task("", total=None), None
+            task, finished, arrived = bar.add_task("", total=None), None, []
             for report in reports:
                 if isinstance(report, Progress):
                     if report.phase is Phase.WAITING and not bar.tasks[0].description:
@@ -75,10 +75,14 @@ def index(
                     )
                 elif isinstance(report, Notice):
                     say(report.message)
+                elif isinstance(report, MovedIn):
+                    arrived.append(report.arrived)
                 elif isinstance(report, Finished):
                     finished = finished or report
         assert finished
         _tell_of_scan(it, finished)
+        for each in arrived:
+            say(each.text)
         if content:
             _require_all_content(it)
         everyone = it.browse.people()

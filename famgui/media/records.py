@@ -1,4 +1,4 @@
-"""Lays what another program's catalogue states over what the file states. The catalogue's is the later word."""
+"""Lays what another program's catalogue states over what the file states."""
 
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta

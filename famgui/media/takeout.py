@@ -37,7 +37,7 @@ def _parsed(data: bytes) -> Any:
 
 
 def parse_album(data: bytes, folder: str) -> Metadata:
-    """Of the file that describes a folder. Albums of one title have folders that end in (1), (2) and so on."""
+    """Of the file that describes a folder. Albums of one title have folders that end in (1) and so on."""
     record = _parsed(data)
     record = record.get("albumData", record) if isinstance(record, dict) else None
     if not isinstance(record, dict) or not isinstance(record.get("title"), str):

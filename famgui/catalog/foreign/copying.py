@@ -44,7 +44,7 @@ def copy(database: Path, folder: Path) -> Iterator[None]:
 
 @contextmanager
 def opened(database: Path, in_place: bool = False) -> Iterator[Db]:
-    """`in_place` is for a quick look at an original. It takes no lock, and sees nothing that is in the log."""
+    """`in_place` is for a quick look at an original: it takes no lock, and does not see the log."""
     address = database.absolute().as_uri() + ("?immutable=1" if in_place else "?mode=rw")
     try:
         with closing(sqlite3.connect(address, uri=True)) as db:

@@ -8,6 +8,7 @@ from famgui.catalog import indexed, photos
 from famgui.catalog.database import Catalog
 from famgui.domain.photos import Photo
 from famgui.domain.video import Sighting, pack_path, unpack_path
+from famgui.media import zips
 from famgui.media.motion import embedded_video
 from famgui.media.pictures import read_file, reading_file
 from famgui.media.video.reader import open_video
@@ -37,6 +38,7 @@ class VideoSources:
             source = photo.path if photo.kind == "video" else photo.motion or _inside(photo.path)
             if source is None:
                 return None
+            source = source if isinstance(source, bytes) else zips.local(source)
             with open_video(io.BytesIO(source) if isinstance(source, bytes) else source) as video:
                 return Playable(source, video.display.is_interlaced)
 

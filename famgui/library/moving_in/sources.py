@@ -169,7 +169,8 @@ def _elsewhere(folders: Counter[str]) -> Iterator[str]:
     if count := folders.total():
         message = ngettext(
             "{count:,} of its photos is kept in {folder}. Add that folder to bring it too",
-            "{count:,} of its photos are kept in other folders, such as {folder}. Add those to bring them too",
+            "{count:,} of its photos are kept in other folders, such as {folder}. "
+            "Add those to bring them too",
             count,
         )
         yield message.format(count=count, folder=folders.most_common(1)[0][0])

@@ -9,6 +9,7 @@ from famgui.catalog import changes, details, files, folders, indexed
 from famgui.catalog.database import Catalog
 from famgui.catalog.indexed import Content
 from famgui.domain.reports import Change, Changed, Phase, Report
+from famgui.library.scan import stated
 from famgui.library.scan.jobs import Examine, LookAt
 from famgui.library.scan.pool import Pools
 from famgui.library.scan.progress import Meter
@@ -59,7 +60,8 @@ def _store(catalog: Catalog, glances: Iterable[tuple[Examine, "Glance | None"]])
                 )
                 # Without its time the file counts as changed, so a scan that is cut short still reads it.
                 file = files.note(db, entry(job.folder, job.found)._replace(modified=None), None)
-                files.attach(db, file, photo, 0, glance.metadata)
+                found = stated.with_catalogue(db, job.found.path, glance.metadata, photo, is_video=False)
+                stated.attach(db, file, photo, 0, found)
         details.refresh(db, added)
 
 

@@ -39,7 +39,7 @@ def attach(db: Db, file: int, photo: int, turns: int, found: Metadata, is_motion
 
 @lru_cache(maxsize=4096)
 def _place_called(location: str) -> int | None:
-    """The narrowest place that the words leave no doubt about. A misspelt region or an unknown village is skipped."""
+    """The narrowest place that the words leave no doubt about. Unknown parts are passed over."""
     parts = [part.strip() for part in location.split(",")][-4:]
     for start, name in enumerate(parts):
         wider = parts[start + 1 :]
@@ -54,7 +54,7 @@ def show_absent(catalog: Catalog, absent: Sequence[tuple[int, str]]) -> Iterator
     for start in range(0, len(absent), BATCH):
         yield Progress(Phase.MOVING_IN, start, len(absent))
         with catalog.writing() as db:
-            roots, stored, noted, faces = folders.paths(db), [], [], list[int]()
+            roots, noted, faces = folders.paths(db), [], list[int]()
             for folder, path in absent[start : start + BATCH]:
                 if folder in roots and (record := records.of_path(db, path)):
                     photo = photos.at_path(db, path) or indexed.add_photo(db, _content(record))
@@ -66,7 +66,6 @@ def show_absent(catalog: Catalog, absent: Sequence[tuple[int, str]]) -> Iterator
                     found = with_record(Metadata(), record, _frame(content) if has_faces else None)
                     attach(db, file, photo, content.turns, found)
                     faces += names.store(db, photo, file, content.turns, found.names)
-                    stored.append(photo)
                     noted.append(file)
             files.set_offline(db, noted, True)
             if faces:

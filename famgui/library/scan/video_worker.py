@@ -15,7 +15,7 @@ from famgui.library.images.renditions import UNFINISHED_FOLDER
 from famgui.library.scan.jobs import Examine, FaceAnalysis, FindFaces, Reading, Unfinished
 from famgui.library.scan.matching import match_paths
 from famgui.library.scan.videos import analyse_video, portrait_of
-from famgui.media import thumbnails
+from famgui.media import thumbnails, zips
 from famgui.media.metadata import read_video_metadata
 from famgui.media.versions.fingerprints import fingerprint
 from famgui.media.video.reader import Video, open_video
@@ -49,7 +49,7 @@ class VideoWorker:
             analysis = None if known or still else self._analyse(video, [])
         if isinstance(analysis, Unfinished):
             return analysis
-        on_other_drive = path.stat().st_dev != root.stat().st_dev
+        on_other_drive = zips.stat(path).st_dev != root.stat().st_dev
         return Reading(metadata, warnings, on_other_drive, digest, video.orientation, still, analysis)
 
     def find_faces(self, job: FindFaces) -> FaceAnalysis | Unfinished:

@@ -27,7 +27,7 @@ from famgui.library.scan.jobs import (
     Result,
     StartModels,
 )
-from famgui.media import sharpness, thumbnails
+from famgui.media import sharpness, thumbnails, zips
 from famgui.media.glance import Glance, glance
 from famgui.media.metadata import read_metadata
 from famgui.media.pictures import OpenPicture, open_picture, pixel_digest, read_file
@@ -115,7 +115,7 @@ class Worker:
             may_lie_sideways = picture.orientation is None or bool(metadata.extra_turns)
             turns, faces = self._analyser.analyse(picture, boxes, may_lie_sideways)
             analysis = self._analysis(picture, digest, turns, faces, {})
-        on_other_drive = path.stat().st_dev != root.stat().st_dev
+        on_other_drive = zips.stat(path).st_dev != root.stat().st_dev
         return Reading(metadata, warnings, on_other_drive, digest, orientation, pair, analysis)
 
     def _jpeg_taken_with(self, path: str, raw: OpenPicture, metadata: Metadata) -> int | None:

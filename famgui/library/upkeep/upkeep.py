@@ -17,6 +17,7 @@ from famgui.library.search.grammar import renumbered
 from famgui.library.sidecars import Sidecars
 from famgui.library.upkeep import backups
 from famgui.library.upkeep.opening import SET_ASIDE
+from famgui.media import zips
 
 
 class Upkeep:
@@ -24,14 +25,14 @@ class Upkeep:
         self._catalog = catalog
 
     def add_folders(self, paths: Iterable[Path]) -> None:
-        """A known folder may be offline; a new one must be there."""
+        """A known folder may be offline; a new one must be there. A zip is read as a folder, where it is."""
         resolved = [Path(os.path.realpath(path.expanduser())) for path in paths]
         if not resolved:
             return
         with self._catalog.writing() as db:
             known = set(folders.paths(db).values())
             for path in resolved:
-                if path not in known and not path.is_dir():
+                if path not in known and not path.is_dir() and zips.zip_of(path) != path:
                     raise Refused(_("{path} is not a folder.").format(path=path))
                 folders.add(db, path)
 
@@ -77,6 +78,7 @@ class Upkeep:
         """Says what is left, and where."""
         self._catalog.scrub()
         shutil.rmtree(self._catalog.folder / UNFINISHED_FOLDER, ignore_errors=True)
+        zips.clear_cache()
         folder, lines = self._catalog.folder, [_("Your photo files are untouched.")]
         if self.backups():
             held = _(
