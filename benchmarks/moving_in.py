@@ -1,8 +1,9 @@
 """Moving in: does all of a catalogue arrive, and how long does a large one take?
 
-    moving_in.py check FOLDER... --models DIR [--crops FILE]   Apple libraries, or folders with a digikam4.db
-    moving_in.py speed [--photos N]
+    python -m benchmarks.moving_in check FOLDER... --models DIR [--crops FILE]
+    python -m benchmarks.moving_in speed [--photos N]
 
+FOLDER is an Apple library, or holds a digikam4.db.
 `check` asks each source's own tables, with queries and geometry of its own. `--crops` draws each named face
 as famgui has it.
 """
@@ -12,7 +13,6 @@ import random
 import re
 import shutil
 import sqlite3
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -22,14 +22,11 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
-
 from famgui.catalog import details, files, indexed, photos
 from famgui.catalog.files import FileEntry
 from famgui.catalog.indexed import Content
 from famgui.domain.box import Box
 from famgui.domain.picture import Metadata
-from famgui.domain.query import InAlbum
 from famgui.library.library import Library
 from famgui.library.moving_in.reading import read_catalogues, settle
 from famgui.library.scan import names, stated
@@ -41,7 +38,7 @@ CROP = 120
 
 
 def apple_truth(library, db):
-    """Faces as (file, name, centre), where an edited photo has no centre; albums as (file, title); favourites."""
+    """Faces as (file, name, centre unless edited), albums as (file, title), favourites and hidden files."""
     schema = " ".join(sql for (sql,) in db.execute("SELECT sql FROM sqlite_master WHERE type = 'table'"))
 
     def first(pattern):
@@ -78,7 +75,8 @@ def digikam_truth(folder, db):
     path, faces = "relativePath || '/' || i.name", []
     for relative, name, region, orientation, *size in db.execute(
         f"""SELECT {path}, t.name, value, orientation, width, height {images}
-            JOIN ImageTagProperties p ON p.imageid = i.id JOIN Tags t ON t.id = tagid WHERE property = 'tagRegion'"""
+            JOIN ImageTagProperties p ON p.imageid = i.id JOIN Tags t ON t.id = tagid
+            WHERE property = 'tagRegion'"""
     ):
         x, y, width, height = map(int, re.findall(r"\d+", region))
         across, down = size[::-1] if orientation > 4 else size
@@ -102,11 +100,11 @@ def check(folder, models, work, crops):
             photo_at = {row[0]: photos.at_path(db, row[0]) for row in (*faces, *albums, *favourites, *hidden)}
             members = db.execute("SELECT photo, title FROM album_photos JOIN albums ON id = album").fetchall()
         shown = library.browse.photos(photo_at.values())
-        people = {person.id: person.name for person in library.browse.people(everyone=True)}
+        people = {person.id: person.name for person in library.browse.people(hidden=True)}
         right = Counter()
         for file, name, centre in faces:
             photo = shown[photo_at[file]]
-            for face in library.browse.faces_in(photo.id):
+            for face in library.browse.faces_in([photo.id], hidden=True):
                 box = face.box
                 is_there = not centre or Box(*centre, 1e-6, 1e-6).intersection(box).area
                 if people.get(face.person) == name and is_there:
@@ -117,7 +115,8 @@ def check(folder, models, work, crops):
             else:
                 print(f"  missing: {name} in {photo.file_name}")
         right["albums"] = sum(
-            any(photo == photo_at[file] and title in ours for photo, ours in members) for file, title in albums
+            any(photo == photo_at[file] and title in ours for photo, ours in members)
+            for file, title in albums
         )
         right["favourites"] = sum(shown[photo_at[file]].favourite for (file,) in favourites)
         in_sight = set(library.browse.timeline().ids)
@@ -180,7 +179,11 @@ def store(library, paths, with_catalogue):
                 added.append(photo := indexed.add_photo(db, Content(path.encode(), 1, 0, 400, 300)))
                 indexed.add_face(db, photo, Box(0.3, 0.2, 0.15, 0.2))
                 file = files.note(db, FileEntry(1, path, 1, 1, 0, False, False), None)
-                found = stated.with_catalogue(db, path, Metadata(), photo, False) if with_catalogue else Metadata()
+                found = (
+                    stated.with_catalogue(db, path, Metadata(), photo, False)
+                    if with_catalogue
+                    else Metadata()
+                )
                 stated.attach(db, file, photo, 0, found)
                 names.store(db, photo, file, 0, found.names)
             details.refresh(db, added)
@@ -211,7 +214,9 @@ def speed(count, work):
         plain = plain or first.total
         if source:
             added = first.total - plain
-            print(f"{title}: adds {added:.1f} s, and {again.total:.1f} s to later scans; longest step {first.longest:.1f} s")
+            print(
+                f"{title}: adds {added:.1f} s, and {again.total:.1f} s later; longest step {first.longest:.1f} s"
+            )
     with Library(work / "cloud") as library:
         library.upkeep.add_folders([apple])
         clock = Clock()

@@ -26,6 +26,7 @@ class Key(StrEnum):
     FAMILY_DIGEST = "family digest"  # of the ties and roles as inference last left them
     EVENTS_STALE = "events stale"  # they must be found again
     PLACES_STALE = "places stale"  # positions were named by earlier rules
+    MOVED_IN = "moved in"  # what the user was last told had come from other programs, as JSON
     SCAN_DUE = "scan due"  # a correction left work that only a scan can do
 
 

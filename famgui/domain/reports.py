@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Flag, StrEnum, auto
 
+from famgui.domain.moving_in import Arrived
 from famgui.i18n import _
 
 
@@ -33,6 +34,7 @@ class Outcome:
 class Phase(StrEnum):
     WAITING = "waiting"  # for another scan of this library
     LOOKING = "looking"  # through the folders
+    MOVING_IN = "moving in"  # reading another program's catalogue
     DOWNLOADING = "downloading"  # the models; counts are bytes
     READING = "reading"  # photos
     VIDEOS = "videos"  # reading those
@@ -48,6 +50,7 @@ class Phase(StrEnum):
         return {
             Phase.WAITING: _("Waiting for another scan"),
             Phase.LOOKING: _("Looking for photos"),
+            Phase.MOVING_IN: _("Reading names and albums from another program"),
             Phase.DOWNLOADING: _("Downloading models"),
             Phase.READING: _("Finding faces"),
             Phase.VIDEOS: _("Finding faces in videos"),
@@ -95,6 +98,14 @@ class Finished:
 
 
 @dataclass(frozen=True)
+class MovedIn:
+    """More has come from another program."""
+
+    arrived: Arrived
+    is_first: bool
+
+
+@dataclass(frozen=True)
 class Notice:
     """Something that the user should know, though the work goes on."""
 
@@ -112,4 +123,4 @@ class Failed:
     details: str = ""  # a traceback, where the failure was not foreseen
 
 
-Report = Progress | Changed | Followed | ModelsMissing | Finished | Notice | Paused | Failed
+Report = Progress | Changed | Followed | ModelsMissing | Finished | MovedIn | Notice | Paused | Failed

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from famgui.library.importing.importer import Importer
     from famgui.library.inferring.runner import InferenceRunner
     from famgui.library.memories.memories import Memories
+    from famgui.library.moving_in.moving_in import MovingIn
     from famgui.library.pets.switch import Pets
     from famgui.library.places.places import Places
     from famgui.library.prints.prints import Prints
@@ -145,6 +146,12 @@ class Library:
         from famgui.library.pets.switch import Pets
 
         return Pets(self.catalog)
+
+    @cached_property
+    def moving_in(self) -> "MovingIn":
+        from famgui.library.moving_in.moving_in import MovingIn
+
+        return MovingIn(self.catalog)
 
     @cached_property
     def places(self) -> "Places":

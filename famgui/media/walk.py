@@ -76,6 +76,20 @@ def is_apple_library(name: str) -> bool:
     return name.lower().endswith(APPLE_LIBRARY_ENDINGS)
 
 
+def apple_preview(original: Path) -> Path | None:
+    """The smaller picture that Photos keeps also while the original is only in iCloud."""
+    if len(original.parents) < 3 or not is_apple_library(original.parents[2].name):
+        return None
+    kept, start = original.parents[2] / "resources" / "derivatives", f"{original.parent.name}/{original.stem}"
+    names = (
+        f"{start}_1_105_c.jpeg",
+        f"{start}_1_102_o.jpeg",
+        f"masters/{start}_4_5005_c.jpeg",
+        f"{start}.THM",
+    )
+    return next(filter(Path.is_file, (kept / name for name in names)), None)
+
+
 def is_catalogue(path: str) -> bool:
     """digiKam's database, or a list in Apple's download of an iCloud library."""
     name = os.path.split(path)[1].lower()

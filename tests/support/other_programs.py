@@ -149,7 +149,9 @@ def write_digikam(path, photos, collection="/home/ann/Pictures", version=16):
             (at, *it.position) for at, it in rows if it.position
         ],
         "ImageComments (id, imageid, type, language, comment)": [
-            (at, at, kind, "x-default", text) for at, it in rows for kind, text in ((1, it.caption), (3, it.title))
+            (at, at, kind, "x-default", text)
+            for at, it in rows
+            for kind, text in ((1, it.caption), (3, it.title))
         ],
         "Tags (id, pid, name)": [
             (at, tags.get(tag.rpartition("/")[0], 0), tag.rpartition("/")[2]) for tag, at in tags.items()

@@ -32,14 +32,16 @@ class Images:
         self, photo: int, longest_side: int, time: float | None = None, edited: bool = True
     ) -> "np.ndarray":
         """Upright RGB pixels, no larger than asked. Of a video, the frame at that time or else the poster."""
-        from famgui.media import pictures, rendering
+        from famgui.media import pictures, rendering, walk
 
         with self._reading() as db:
-            found = photos.read(db, [photo]).get(photo)
+            found, is_unread = photos.read(db, [photo]).get(photo), photos.is_unread(db, photo)
         if found is None:
             raise UnreadableFile(_("This photo is no longer in the library"))
         try:
-            if found.kind == "video":
+            if is_unread and found.offline and (preview := walk.apple_preview(found.path)):
+                picture: Picture = pictures.open_picture(pictures.read_file(preview), preview.name)
+            elif found.kind == "video":
                 picture = _frame(found, time)
             else:
                 picture = pictures.open_picture(pictures.read_file(found.path), found.path.name)
@@ -83,13 +85,13 @@ class Images:
 
     def _preview(self, photo: int) -> bytes | None:
         """The camera's own small picture, of a photo that the scan has yet to read."""
-        from famgui.media import glance, walk
+        from famgui.media import glance, walk, zips
 
         with self._reading() as db:
             found = photos.read(db, [photo] if photos.is_unread(db, photo) else []).get(photo)
         if found and not found.offline:
             with suppress(OSError):
-                status = found.path.stat()
+                status = zips.stat(found.path)
                 seen = glance.glance(walk.FoundFile(str(found.path), status.st_size, 0, (), 0, False))
                 return seen and seen.thumbnail
         return None

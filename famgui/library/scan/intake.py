@@ -23,7 +23,7 @@ from famgui.catalog.sql import Db
 from famgui.domain.box import Box
 from famgui.domain.dates import to_seconds
 from famgui.library.images.renditions import portraits_in, thumbnails_in
-from famgui.library.scan import names
+from famgui.library.scan import names, stated
 from famgui.library.scan.analysers import FINGERPRINT, SHARPNESS
 from famgui.library.scan.jobs import Examine, FaceAnalysis, Failure, FindFaces, Job, Reading, Result
 from famgui.library.scan.lineage import Edit, find_edit, move_framing
@@ -113,7 +113,8 @@ class Intake:
                 self._inherit(db, former, photo)
         is_motion = job.found.is_video and photo == result.pair
         metadata = without_own(db, file, photo, job.found, result.metadata)
-        files.attach(db, file, photo, turns, metadata, is_motion)
+        metadata = stated.with_catalogue(db, path, metadata, photo, job.found.is_video)
+        stated.attach(db, file, photo, turns, metadata, is_motion)
         if former is None or unread:
             files.drop_offline_copies(db, photo, path)
         if unread and unread != photo:

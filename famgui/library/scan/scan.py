@@ -12,6 +12,7 @@ from famgui.catalog import files, live_photos, meta
 from famgui.catalog.database import Catalog, plain_errors
 from famgui.domain.reports import Changed, Finished, Phase, Progress, Report
 from famgui.library.images.renditions import UNFINISHED_FOLDER
+from famgui.library.moving_in.reading import settle
 from famgui.library.places.places import Places
 from famgui.library.scan import first_look, names
 from famgui.library.scan.analysers import FINGERPRINT, MOST_SLOW_WORKERS, SHARPNESS, SHEETS, slow_analysers
@@ -61,7 +62,7 @@ class Scan:
         catalog, reader, options = self._catalog, self._reader, self._options
         reader.refuse_too_many()
         yield Progress(Phase.LOOKING)
-        found = survey_arrivals(catalog, options.arrivals) or survey(catalog)
+        found = survey_arrivals(catalog, options.arrivals) or (yield from survey(catalog, options.watched))
         yield Changed()
         jobs = [Examine(*each) for each in found.changed]
         stills = [job for job in jobs if not job.found.is_video]
@@ -79,7 +80,8 @@ class Scan:
             yield from self._conclude(files_changed=True)
         yield from reader.read(sorted(videos, key=lambda job: job.found.size), found.deleted, videos=True)
         shutil.rmtree(catalog.folder / UNFINISHED_FOLDER, ignore_errors=True)
-        yield from self._conclude(bool(found.deleted or reader.files_read))
+        yield from self._conclude(bool(found.deleted or found.absent or reader.files_read))
+        yield from settle(catalog)
         yield Finished(reader.files_read, reader.files_skipped, found.left_out)
         later = self._run_slow_analysers()
         if first := next(later, None):

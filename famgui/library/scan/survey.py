@@ -16,7 +16,15 @@ from famgui.library.moving_in.reading import read_catalogues
 from famgui.library.scan.stated import show_absent
 from famgui.media import zips
 from famgui.media.pairing import is_sidecar
-from famgui.media.walk import FoundFile, Listing, describe_among, is_apple_library, is_catalogue, sidecars_in, walk
+from famgui.media.walk import (
+    FoundFile,
+    Listing,
+    describe_among,
+    is_apple_library,
+    is_catalogue,
+    sidecars_in,
+    walk,
+)
 
 SIDECARS_UNREAD = -1  # in place of their stamp, so that the file is read again once they are downloaded
 
@@ -85,12 +93,16 @@ def survey_arrivals(catalog: Catalog, paths: Collection[Path]) -> Survey | None:
         try:
             for path in sorted(paths):
                 listing = (
-                    walk(path, excluded) if path.is_dir() else Listing([describe_among(path, beside(path.parent))])
+                    walk(path, excluded)
+                    if path.is_dir()
+                    else Listing([describe_among(path, beside(path.parent))])
                 )
                 if listing.catalogues:
                     return None
                 (root,) = (root for root, folder in roots.items() if folder in path.parents)
-                arrived |= {file.path: (root, file) for file in listing.files if not file.path.startswith(skipped)}
+                arrived |= {
+                    file.path: (root, file) for file in listing.files if not file.path.startswith(skipped)
+                }
         except (OSError, ValueError):  # it has gone again, or its folder has left the library
             return None
         if files.any_known(db, arrived) or any(file.is_placeholder for _root, file in arrived.values()):
@@ -119,7 +131,9 @@ def _only_in_cloud(catalog: Catalog, listings: Mapping[int, Listing], excluded: 
             libraries = filter(is_apple_library, listing.catalogues)
             if known := [path for library in libraries for path in records.may_be_in_cloud(db, library)]:
                 held = {file.path for file in listing.files}
-                absent |= {path: folder_id for path in known if path not in held and not path.startswith(skipped)}
+                absent |= {
+                    path: folder_id for path in known if path not in held and not path.startswith(skipped)
+                }
     return absent
 
 
