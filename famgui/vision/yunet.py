@@ -61,6 +61,22 @@ def _joined_heads(model: ov.Model, stride: int) -> ov.Node:
     return ops.reshape(ops.transpose(node, np.array([0, 2, 3, 1])), np.array([-1, channels]), False)
 
 
+def _suppress_overlaps(boxes: np.ndarray, scores: np.ndarray) -> list[int]:
+    """Greedy non-maximum suppression of (n, 4) boxes: the rows that stay, best first.
+
+    OpenCV's is in its dnn module, which the bundle does without.
+    """
+    starts, ends, areas = boxes[:, :2], boxes[:, :2] + boxes[:, 2:], boxes[:, 2] * boxes[:, 3]
+    is_open, best = scores > CANDIDATE_SCORE, []
+    for row in np.argsort(-scores, kind="stable").tolist():
+        if is_open[row]:
+            best.append(row)
+            sides = np.maximum(np.minimum(ends, ends[row]) - np.maximum(starts, starts[row]), 0)
+            shared = sides[:, 0] * sides[:, 1]
+            is_open &= shared <= SAME_FACE_OVERLAP * (areas + areas[row] - shared)
+    return best
+
+
 class YuNet:
     smallest_face = 14
 
@@ -83,12 +99,12 @@ class YuNet:
             return []
         rows, anchors = rows[hits], _anchors(frame)[hits]
         points, strides = anchors[:, :2], anchors[:, 2:]
-        scores = np.sqrt(sigmoid(rows[:, :2]).prod(1)).tolist()
+        scores = np.sqrt(sigmoid(rows[:, :2]).prod(1))
         sizes = np.exp(rows[:, 4:6]) * strides
-        boxes = np.concatenate([points + rows[:, 2:4] * strides - sizes / 2, sizes], 1).tolist()
+        boxes = np.concatenate([points + rows[:, 2:4] * strides - sizes / 2, sizes], 1)
         landmarks = points[:, None] + (rows[:, 6:] * strides).reshape(-1, 5, 2)
-        best = cv2.dnn.NMSBoxes(boxes, scores, CANDIDATE_SCORE, SAME_FACE_OVERLAP)
-        return [Detection(Box(*boxes[i]), landmarks[i], scores[i]) for i in best]
+        best = _suppress_overlaps(boxes, scores)
+        return [Detection(Box(*boxes[i].tolist()), landmarks[i], float(scores[i])) for i in best]
 
     def refine(self, pixels: np.ndarray, candidate: Detection) -> Detection | None:
         """The same face seen upright at the size YuNet is best at: a truer score and finer landmarks."""
