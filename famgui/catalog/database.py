@@ -4,7 +4,7 @@ import errno
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -81,6 +81,12 @@ def format_of(path: Path) -> int:
         return version
 
 
+def _close_all(connections: list[Db]) -> None:
+    with suppress(IndexError):  # another thread may take the last one
+        while True:
+            connections.pop().close()
+
+
 class Catalog:
     """Safe to use from any thread."""
 
@@ -120,9 +126,10 @@ class Catalog:
     @contextmanager
     def reading(self) -> Iterator[Db]:
         """A steady snapshot, which never waits for the writer."""
+        idle = self._idle_readers
         with self._guarded():
             try:
-                db = self._idle_readers.pop()
+                db = idle.pop()
             except IndexError:
                 db = connect(self.path, "ro")
                 db.execute("PRAGMA temp_store = MEMORY")
@@ -131,7 +138,9 @@ class Catalog:
                 yield db
             finally:
                 db.rollback()
-                self._idle_readers.append(db)
+                idle.append(db)
+                if idle is not self._idle_readers:  # closed meanwhile, and Windows cannot move an open file
+                    _close_all(idle)
 
     @contextmanager
     def writing(self, visible: bool = True) -> Iterator[Db]:
@@ -177,8 +186,8 @@ class Catalog:
             self._open_writer().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
-        while self._idle_readers:
-            self._idle_readers.pop().close()
+        idle, self._idle_readers = self._idle_readers, []
+        _close_all(idle)
         if self._writer is not None:
             with self.exclusive():
                 self._writer.close()

@@ -98,7 +98,9 @@ def _command_first(arguments: list[str], commands: set[str | None]) -> list[str]
 def run(arguments: list[str], open_window: OpenWindow) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a path need not be valid text
+            # Windows would write a pipe or file in a code page of one script. A path need not be valid text.
+            encoding = "utf-8" if sys.platform == "win32" else None
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     if arguments == ["--version"]:
         from importlib.metadata import version
 

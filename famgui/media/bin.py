@@ -12,11 +12,11 @@ from typing import NamedTuple
 from send2trash import send2trash
 
 from famgui.i18n import _
+from famgui.media.drives import DRIVE_FIXED, volume_name, windows_drive
 
 LONGEST_WINDOWS_PATH = 259  # beyond it the shell erases
 _EXPLORER = r"Software\Microsoft\Windows\CurrentVersion\Explorer"
 _POLICIES = r"Software\Microsoft\Windows\CurrentVersion\Policies\Explorer"
-_DRIVE_FIXED = 3
 _USUAL_SHARE = 0.05  # of a drive: the least that Windows gives a bin whose size was never set
 _CLUSTER = 2**16  # bytes that a file and its record may take in the bin beyond its size
 
@@ -43,7 +43,7 @@ class Bin:
     def put(self, path: Path) -> None:
         """Raises OSError if the file stays. A link goes itself, and not the file that it leads to."""
         path = Path(os.path.realpath(path.parent), path.name)  # also of a mapped or substituted drive
-        if drive := _windows_drive(path):
+        if drive := windows_drive(path):
             self._make_room(path, drive)
         send2trash(path)
 
@@ -62,27 +62,16 @@ class Bin:
         self._drives[drive] = found._replace(room=found.room - size)
 
 
-def _windows_drive(path: Path) -> str | None:
-    """Where the file's volume is mounted, which may be a folder. None on other systems."""
-    if sys.platform == "win32":
-        root = ctypes.create_unicode_buffer(2**15)
-        if not ctypes.windll.kernel32.GetVolumePathNameW(str(path), root, len(root)):
-            raise ctypes.WinError()
-        return root.value
-    return None
-
-
 def _windows_bin(drive: str) -> WindowsBin | None:
     """None where the drive has none, or Windows does not tell."""
     if sys.platform == "win32":
-        kernel, volume = ctypes.windll.kernel32, ctypes.create_unicode_buffer(64)
         held = ctypes.create_string_buffer(struct.pack("Iqq", struct.calcsize("Iqq"), 0, 0))  # SHQUERYRBINFO
         if (
-            kernel.GetDriveTypeW(drive) == _DRIVE_FIXED
-            and kernel.GetVolumeNameForVolumeMountPointW(drive, volume, len(volume))
+            ctypes.windll.kernel32.GetDriveTypeW(drive) == DRIVE_FIXED
+            and (volume := volume_name(drive))
             and ctypes.windll.shell32.SHQueryRecycleBinW(drive, held) == 0
         ):
-            key = rf"{_EXPLORER}\BitBucket\Volume\{volume.value[volume.value.index('{') : -1]}"
+            key = rf"{_EXPLORER}\BitBucket\Volume\{volume[volume.index('{') : -1]}"
             total, megabytes = shutil.disk_usage(drive).total, _setting(key, "MaxCapacity")
             capacity = _USUAL_SHARE * total if megabytes is None else megabytes * 2**20
             if (percent := _setting(_POLICIES, "RecycleBinSize")) is not None:

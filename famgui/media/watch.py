@@ -12,13 +12,14 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
 from famgui.media.cloud import name_behind_stub
+from famgui.media.drives import watching_blocks_ejecting
 from famgui.media.pairing import is_sidecar
 from famgui.media.walk import MEDIA_SUFFIXES, is_skipped_folder, suffix_of
 
 QUIET_SECONDS = 2.0  # a copy in progress writes more often than this
 LONGEST_WAIT_SECONDS = 30.0  # so that a long import shows up while it runs
 CHECK_SECONDS = 1.0  # between looks at whether a drive came or went
-POLL_SECONDS = 300.0  # between re-scans of folders that the system refuses to watch
+POLL_SECONDS = 300.0  # between re-scans of folders that are not watched
 # Between re-scans of watched ones: a network drive does not report what other computers do to it.
 RESCAN_SECONDS = 3600.0
 MOST_PATHS = 5000  # beyond that many changes, a walk through all folders costs little more
@@ -121,7 +122,7 @@ class FolderWatcher:
 
 
 class _Watch(events.FileSystemEventHandler):
-    """One folder, which may be absent or more than the system will watch."""
+    """One folder, which may be absent, more than the system will watch, or on a drive to be ejected."""
 
     def __init__(self, folder: Path, on_change: Callable[[Collection[Path]], None]) -> None:
         self._folder, self._on_change = folder, on_change
@@ -131,6 +132,8 @@ class _Watch(events.FileSystemEventHandler):
         if self._identity:
             observer = Observer()
             try:
+                if watching_blocks_ejecting(folder):
+                    return
                 observer.schedule(self, str(folder), recursive=True, event_filter=CHANGES)
                 observer.start()
                 self._observer = observer

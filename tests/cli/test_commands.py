@@ -159,6 +159,19 @@ def test_without_a_command_the_window_opens(famgui, tmp_path):
     assert famgui("--library", tmp_path / "other", "people", "--json") == []
 
 
+def test_a_pipe_gets_names_in_any_script(tmp_path):
+    command = [
+        sys.executable,
+        "-m",
+        "famgui",
+        "backup",
+        tmp_path / "Семья.famgui",
+        "--library",
+        tmp_path / "library",
+    ]
+    assert "Семья.famgui" in subprocess.check_output(command).decode("utf-8")
+
+
 def test_listing_people_loads_nothing_heavy(tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "famgui", "people", "--library", tmp_path]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()

@@ -265,6 +265,30 @@ def test_a_read_only_folder_is_reported_once_and_caught_up_later(famgui, photos,
     assert tags_in(sidecar)["Description"] == "Second"
 
 
+def test_a_sidecar_that_another_program_has_open_holds_up_no_other(famgui, five, sidecar, monkeypatch):
+    pictures, real_replace = sorted(five.parent.glob("*.jpg")), Path.replace
+
+    def as_on_windows(path, target):
+        if target == sidecar:
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        return real_replace(path, target)
+
+    famgui("caption", "First", *pictures)
+    famgui("sidecars", "on")
+    with sidecar.open("rb"), monkeypatch.context() as patch:
+        if os.name != "nt":
+            patch.setattr(Path, "replace", as_on_windows)
+        famgui("caption", "Second", *pictures)
+        assert "five.jpg.xmp" in famgui.errors
+    captions = {each.name: tags_in(each.with_suffix(".jpg.xmp"))["Description"] for each in pictures}
+    assert captions.pop("five.jpg") == "First"
+    assert set(captions.values()) == {"Second"}
+
+    famgui("sidecars", "on")
+    assert tags_in(sidecar)["Description"] == "Second"
+    assert not list(five.parent.glob(".*"))
+
+
 def test_a_damaged_sidecar_is_left_alone_and_a_failed_write_leaves_the_old_one(
     famgui, five, sidecar, monkeypatch
 ):

@@ -1,6 +1,7 @@
 """Backups, rebuilding after damage, and erasing."""
 
 import shutil
+import sqlite3
 from contextlib import suppress
 from pathlib import Path
 from random import Random
@@ -66,6 +67,14 @@ def test_a_backup_overwrites_nothing_and_only_a_backup_is_restored(family, tmp_p
     for path in (letter, cut, tmp_path, tmp_path / "missing"):
         with pytest.raises(DamagedBackup):
             family.upkeep.restore(path)
+
+
+def test_closing_lets_go_of_the_catalogue_also_while_it_is_being_read(family):
+    with family.catalog.reading() as db:
+        family.close()
+    with pytest.raises(sqlite3.ProgrammingError, match="closed"):
+        db.execute("SELECT 1")
+    family.folder.rename(family.folder.with_name("moved"))  # which Windows refuses while a file is open
 
 
 def scribble(path):

@@ -250,7 +250,7 @@ def test_a_jpeg_stays_beside_its_raw_file(library, photos, pair):
 
 
 def test_a_file_that_the_bin_refuses_stays_in_the_library(library, photos, pair, monkeypatch):
-    monkeypatch.setattr(bin, "_windows_drive", lambda path: "\\\\nas\\photos\\")
+    monkeypatch.setattr(bin, "windows_drive", lambda path: "\\\\nas\\photos\\")
     monkeypatch.setattr(bin, "_windows_bin", lambda drive: None)
     index(library, photos)
     binned = library.duplicates.keep_best(spares(library, preferred={pair[1]}))

@@ -11,8 +11,9 @@ from famgui.domain.errors import Refused, StorageError
 from famgui.library.importing import copying
 from famgui.library.importing.importer import Importer
 from famgui.media.cards import card_of
+from tests.support.exiftool import exiftool
 from tests.support.layered import write_clip
-from tests.support.pictures import exiftool, picture_bytes, scene, xmp
+from tests.support.pictures import picture_bytes, scene, xmp
 from tests.support.scans import index
 from tests.support.videos import write_video
 

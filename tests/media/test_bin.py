@@ -17,7 +17,7 @@ from tests.support.bins import use_bin
 )
 def test_what_windows_would_erase_stays(tmp_path, monkeypatch, found, name, moved):
     use_bin(monkeypatch, tmp_path / "bin")
-    monkeypatch.setattr(bin, "_windows_drive", lambda path: "D:\\")
+    monkeypatch.setattr(bin, "windows_drive", lambda path: "D:\\")
     monkeypatch.setattr(bin, "_windows_bin", lambda drive: found)
     paths, system_bin = [tmp_path / f"{name}{number}.jpg" for number in range(3)], Bin()
     for path in paths:

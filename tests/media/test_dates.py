@@ -11,7 +11,8 @@ from famgui.media import walk
 from famgui.media.file_names import date_in_name
 from famgui.media.metadata import read_video_metadata
 from famgui.media.moments import parse_date
-from tests.support.pictures import FULL_XMP, TAKEOUT, exiftool, read, xmp
+from tests.support.exiftool import exiftool
+from tests.support.pictures import FULL_XMP, TAKEOUT, read, xmp
 
 SCANNED = "2019:03:02 10:00:00"
 LENGTHS = {"second": 19, "day": 10, "month": 7, "season": 7, "year": 4, "about": 4}

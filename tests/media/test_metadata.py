@@ -11,6 +11,7 @@ from famgui.media import walk
 from famgui.media.glance import glance
 from famgui.media.limits import MAX_NAMES, MAX_SIDECAR_BYTES, MAX_XML_ELEMENTS
 from famgui.media.regions import checked
+from tests.support.exiftool import exiftool
 from tests.support.pictures import (
     CONTACTS,
     FACE,
@@ -18,7 +19,6 @@ from tests.support.pictures import (
     PICASA,
     TAKEOUT,
     bag,
-    exiftool,
     iptc_region,
     microsoft,
     mwg,

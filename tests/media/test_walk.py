@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 from watchdog import events
 
+from famgui.media import watch
 from famgui.media.cloud import is_placeholder
 from famgui.media.walk import describe, walk
 from famgui.media.watch import FolderWatcher, _Watch
@@ -119,6 +120,15 @@ def test_the_watcher_notices_photos_but_not_reading_or_other_files(tmp_path, wat
     assert changed.wait(10)
 
 
+def test_a_drive_that_could_not_be_ejected_is_rescanned_and_not_watched(tmp_path, watching, monkeypatch):
+    monkeypatch.setattr(watch, "watching_blocks_ejecting", lambda _folder: True)
+    changed = watching(tmp_path)
+    touch(tmp_path, "a.jpg")
+    assert not changed.wait(0.3)
+    monkeypatch.setattr(watch, "POLL_SECONDS", 0)
+    assert changed.wait(10)
+
+
 def test_the_watcher_notices_a_drive_that_comes_back(tmp_path, watching):
     changed = watching(tmp_path / "drive")
     touch(tmp_path, "drive/a.jpg")
@@ -130,7 +140,7 @@ def test_the_watcher_notices_a_drive_that_comes_back(tmp_path, watching):
 )
 def test_the_watcher_notices_a_folder_removed_on_windows_and_lost_events(tmp_path, kind, name):
     changed = threading.Event()
-    watch = _Watch(tmp_path, lambda _paths: changed.set())
-    watch.close()
-    watch.dispatch(kind(str(tmp_path / name)))
+    handler = _Watch(tmp_path, lambda _paths: changed.set())
+    handler.close()
+    handler.dispatch(kind(str(tmp_path / name)))
     assert changed.is_set()

@@ -12,4 +12,5 @@ def use_bin(monkeypatch, folder):
 
     folder.mkdir()
     monkeypatch.setattr(bin, "send2trash", move)
+    monkeypatch.setattr(bin, "_windows_bin", lambda _drive: bin.WindowsBin(is_on=True, room=2**40))
     return folder

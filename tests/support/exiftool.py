@@ -13,10 +13,17 @@ def _process():
     return process
 
 
-def exiftool(*arguments):
-    process = _process()
-    process.stdin.write("\n".join([*map(str, arguments), "-echo3", "${status}", "-execute\n"]).encode())
-    process.stdin.flush()
-    *lines, status = iter(process.stdout.readline, b"{ready}\n")
+def exchange(questions, answers, arguments):
+    questions.write("\n".join([*map(str, arguments), "-echo3", "${status}", "-execute\n"]).encode())
+    questions.flush()
+    *lines, status = iter(answers.readline, b"{ready}\n")
     assert status == b"0\n", arguments
     return b"".join(lines)
+
+
+def ask(arguments):
+    return exchange(_process().stdin, _process().stdout, arguments)
+
+
+def exiftool(*arguments):
+    return ask(arguments)  # looked up on each call, since tests/support/wine.py replaces it

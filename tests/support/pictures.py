@@ -3,7 +3,6 @@
 import io
 import json
 import struct
-import subprocess
 
 import numpy as np
 import pillow_heif
@@ -180,7 +179,3 @@ def opened(path):
 def read(path):
     """A file's metadata and the warnings about it."""
     return metadata.read_metadata(walk.describe(path), pictures.read_file(path), opened(path))
-
-
-def exiftool(*arguments):
-    return subprocess.run(["exiftool", *map(str, arguments)], capture_output=True, check=True).stdout

@@ -29,7 +29,7 @@ class _PoolOfThisProcess:
         return ([(job, self._worker.do(job))] for job in jobs)
 
     def stop(self):
-        pass
+        self._worker._catalog.close()  # as the end of its process would
 
     join = stop
 

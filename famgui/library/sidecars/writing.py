@@ -7,7 +7,7 @@ import secrets
 import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -28,7 +28,7 @@ from famgui.media.walk import FoundFile, describe_among, sidecars_in
 from famgui.media.writing.sidecars import SAME_FACE_OVERLAP, Sidecar, count_stems, sidecar_path
 
 BATCH = 200  # files; their folder is listed twice for each batch
-_FOLDER_ERRORS = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOSPC, errno.EDQUOT)
+_DISK_ERRORS = (errno.EROFS, errno.ENOSPC, errno.EDQUOT)
 _UNFINISHED = ".famgui-{}.xmp"
 
 
@@ -41,6 +41,7 @@ class Outdated(NamedTuple):
 class _Draft(NamedTuple):
     task: Outdated
     found: FoundFile
+    earlier_record: SidecarRecord
     record: SidecarRecord
     path: Path
     new: Path | None  # None where the sidecar is right as it is
@@ -92,7 +93,8 @@ def _write_batch(catalog: Catalog, folder: Path, batch: Sequence[Outdated]) -> s
     beside, stems, reason = sidecars_in(folder), count_stems(folder), ""
     drafts: list[_Draft] = []
     for leftover in folder.glob(_UNFINISHED.format("[0-9a-f]" * 16)):
-        leftover.unlink()
+        with suppress(PermissionError):  # a virus scanner may have it open
+            leftover.unlink()
     with ExitStack() as cleanup:
         for task in batch:
             new = folder / _UNFINISHED.format(secrets.token_hex(8))
@@ -102,12 +104,8 @@ def _write_batch(catalog: Catalog, folder: Path, batch: Sequence[Outdated]) -> s
             except FileNotFoundError:  # moved since the last scan
                 continue
             except (UnreadableFile, OSError) as error:
-                if (
-                    isinstance(error, OSError)
-                    and error.errno in _FOLDER_ERRORS
-                    and error.filename in (None, str(new))
-                ):
-                    raise
+                if isinstance(error, OSError) and (error.errno in _DISK_ERRORS or error.filename == str(new)):
+                    raise  # the rest of the folder would fail alike
                 reason = reason or _reason(error)
         # First the record, so that a scan that comes in between knows that famgui wrote the file.
         with catalog.writing(visible=False) as db:
@@ -115,13 +113,21 @@ def _write_batch(catalog: Catalog, folder: Path, batch: Sequence[Outdated]) -> s
             drafts = [draft for draft in drafts if _state_of(draft.path) == draft.state]
             for draft in drafts:
                 sidecars.put_record(db, draft.task.file.id, draft.record)
+        refused = []
         for draft in drafts:
-            if draft.new:
-                draft.new.replace(draft.path)
+            try:
+                if draft.new:
+                    draft.new.replace(draft.path)
+            except PermissionError as error:  # on Windows, while another program has the sidecar open
+                refused.append(draft)
+                reason = reason or f"{draft.path.name}: {_reason(error)}"
     beside = sidecars_in(folder)
     with catalog.writing(visible=False) as db:
         for draft in drafts:
             file = draft.task.file
+            if draft in refused:  # it stays out of date, and its old text must not pass for another tool's
+                sidecars.put_record(db, file.id, draft.earlier_record)
+                continue
             was_changed_outside = (
                 draft.found.sidecar_stamp != file.stamp
             )  # which the next scan must still read
@@ -158,7 +164,7 @@ def _draft(
         item, now, earlier, record.earlier[news.XMP_DATES], record.earlier[news.XMP_CAPTIONS]
     )
     if content is None:
-        return _Draft(task, found, record, path, None, state)
+        return _Draft(task, found, record, record, path, None, state)
     if state and (path.is_symlink() or not os.access(path, os.W_OK)):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     with new.open("xb") as output:
@@ -167,12 +173,8 @@ def _draft(
         os.fsync(output.fileno())
     if state:
         shutil.copymode(path, new)
-    record = record._replace(
-        written=news.statements(
-            sidecar.metadata(instead=new), sidecar.dates, sidecar.captions, sidecar.ratings
-        )
-    )
-    return _Draft(task, found, record, path, new, state)
+    written = news.statements(sidecar.metadata(instead=new), sidecar.dates, sidecar.captions, sidecar.ratings)
+    return _Draft(task, found, record, record._replace(written=written), path, new, state)
 
 
 def _with_others_words(db: Db, item: ExportItem, file: SidecarFile, earlier: Metadata) -> ExportItem:
