@@ -12,6 +12,7 @@ import typer
 from famgui.cli import (
     circles,
     correcting,
+    editing,
     export,
     files,
     index,
@@ -53,7 +54,7 @@ def _build(open_window: OpenWindow) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     _add(app, window, index.index, *listing.COMMANDS, *correcting.COMMANDS, *organizing.COMMANDS)
-    _add(app, *names.COMMANDS, *circles.COMMANDS)
+    _add(app, *editing.COMMANDS, *names.COMMANDS, *circles.COMMANDS)
     _add(app, social.graph, social.predict, social.events, export.export, *upkeep.COMMANDS)
     _add(
         app,
