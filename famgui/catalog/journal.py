@@ -68,6 +68,10 @@ def label_step(db: Db, step: int, label: str) -> None:
     db.execute("UPDATE steps SET label = ? WHERE id = ?", (label, step))
 
 
+def drop_step(db: Db, step: int) -> None:
+    _drop(db, "id = ?", step)
+
+
 def clear(db: Db) -> None:
     _drop(db, "true")
 

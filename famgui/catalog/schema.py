@@ -150,6 +150,10 @@ CREATE TABLE events (id INTEGER PRIMARY KEY, title TEXT NOT NULL) STRICT;
 -- `epoch` is NULL once faces have changed outside the step, so that the guesses in it are out of date.
 CREATE TABLE steps (
     id INTEGER PRIMARY KEY AUTOINCREMENT, label TEXT NOT NULL, undone INTEGER NOT NULL, epoch INTEGER) STRICT;
+-- What a step moved to the bin: how to find each file there, and the rows that the catalogue had for it.
+CREATE TABLE deleted_files (
+    step INTEGER NOT NULL REFERENCES steps ON DELETE CASCADE, path BLOB NOT NULL, photo {PHOTO},
+    receipt TEXT NOT NULL, dropped TEXT, PRIMARY KEY (step, path)) STRICT;
 """
 
 _VIEWS = """

@@ -33,6 +33,10 @@ class NameTaken(Refused):
         self.person = person
 
 
+class NotAllMoved(FamguiError):
+    """A deletion was undone or redone, but not every file is where it should be."""
+
+
 class StorageError(FamguiError):
     """The library cannot be read or written."""
 

@@ -19,6 +19,8 @@ from famgui.library.upkeep.opening import open_catalog
 if TYPE_CHECKING:
     from famgui.library.browse.recent import Recent
     from famgui.library.correct import Corrections
+    from famgui.library.culling.bursts import Bursts
+    from famgui.library.culling.deleting import Deleting
     from famgui.library.duplicates import Duplicates
     from famgui.library.export.exports import Exports
     from famgui.library.family.kin import Kin
@@ -67,7 +69,19 @@ class Library:
     def history(self) -> "History":
         from famgui.library.history.history import History
 
-        return History(self.catalog)
+        return History(self.catalog, lambda: self.deleting)
+
+    @cached_property
+    def deleting(self) -> "Deleting":
+        from famgui.library.culling.deleting import Deleting
+
+        return Deleting(self.catalog)
+
+    @cached_property
+    def bursts(self) -> "Bursts":
+        from famgui.library.culling.bursts import Bursts
+
+        return Bursts(self.catalog, self.browse, self.images)
 
     @cached_property
     def review(self) -> "Review":

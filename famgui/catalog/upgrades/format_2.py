@@ -78,6 +78,10 @@ CREATE TABLE disagreements (
     person INTEGER REFERENCES people ON DELETE CASCADE, other INTEGER REFERENCES people ON DELETE CASCADE,
     face INTEGER REFERENCES faces ON DELETE CASCADE, photo INTEGER REFERENCES photos ON DELETE CASCADE,
     stated TEXT NOT NULL, sender TEXT NOT NULL) STRICT;
+CREATE TABLE deleted_files (
+    step INTEGER NOT NULL REFERENCES steps ON DELETE CASCADE, path BLOB NOT NULL,
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE, receipt TEXT NOT NULL, dropped TEXT,
+    PRIMARY KEY (step, path)) STRICT;
 CREATE TABLE binned_details (
     photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE, number INTEGER, name TEXT NOT NULL,
     taken REAL, precision TEXT, date_rank INTEGER, caption TEXT, keywords TEXT, rating INTEGER, latitude REAL,

@@ -1,13 +1,25 @@
 """Steps that can be undone and redone."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Protocol
 
-from famgui.catalog import assignments, corrections, details, edits, journal, meta, photos, stacks
+from famgui.catalog import (
+    assignments,
+    corrections,
+    deleted_files,
+    details,
+    edits,
+    journal,
+    meta,
+    photos,
+    stacks,
+)
 from famgui.catalog.corrections import Correction, Effect
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
+from famgui.domain.errors import NotAllMoved
 from famgui.domain.reports import Outcome
 
 
@@ -60,9 +72,17 @@ def _propagate(db: Db, step: int) -> None:
         drop_excluded(db)
 
 
+class FileMover(Protocol):
+    """Moves the files of a step that deleted photos. Each method returns what went otherwise than asked."""
+
+    def undo(self, step: int) -> str: ...
+    def redo(self, step: int) -> str: ...
+
+
 class History:
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
+    def __init__(self, catalog: Catalog, mover: Callable[[], FileMover]) -> None:
+        """`mover` is a function, so that only a step with files imports the code that moves them."""
+        self._catalog, self._mover = catalog, mover
 
     def labels(self) -> tuple[str | None, str | None]:
         """What undo and redo would do."""
@@ -77,6 +97,19 @@ class History:
         return self._swap(redo=True)
 
     def _swap(self, redo: bool) -> str | None:
+        """Files move first, as that can be repeated after a kill. Raises NotAllMoved once the step is taken."""
+        with self._catalog.exclusive():
+            with self._catalog.reading() as db:
+                step = journal.next_step(db, redo)
+                if step is None or not deleted_files.has_any(db, step.id):
+                    step = None
+            news = step and (self._mover().redo if redo else self._mover().undo)(step.id)
+            label = self._swap_rows(redo)
+        if news:
+            raise NotAllMoved(news)
+        return label
+
+    def _swap_rows(self, redo: bool) -> str | None:
         with self._catalog.writing() as db:
             if (step := journal.next_step(db, redo)) is None:
                 return None

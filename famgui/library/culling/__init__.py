@@ -1,0 +1,1 @@
+"""Thinning out photos: deleting them, and choosing among the frames of a burst."""
