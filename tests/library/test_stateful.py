@@ -18,6 +18,8 @@ from hypothesis.stateful import (
 )
 from PIL import ExifTags, Image, ImageEnhance
 
+from famgui.domain.box import Box
+from famgui.domain.edits import WHOLE, Edit
 from famgui.domain.errors import Refused
 from famgui.domain.exports import ExportFormat, ExportOptions
 from famgui.domain.query import EVERYTHING
@@ -52,6 +54,9 @@ class Corrected:
     faces: dict = field(default_factory=dict)  # (picture, cell): a name, or "stranger"
     favourites: frozenset = frozenset()
     hidden: frozenset = frozenset()
+    edits: dict = field(
+        default_factory=dict
+    )  # picture: (whether only its first cell is kept, angle, strength)
 
 
 class Machine(RuleBasedStateMachine):
@@ -158,8 +163,10 @@ class Machine(RuleBasedStateMachine):
 
     def _faces(self, path):
         (photo,) = self.library.browse.photos([self.library.browse.photo_at(self.album / path)]).values()
+        size = photo.whole_size
         return {
-            int(face.box.centre[0] * photo.width // 320): face for face in faces_at(self.library, photo.path)
+            int(photo.edit.original_box(face.box, size).centre[0] * size[0] // 320): face
+            for face in faces_at(self.library, photo.path)
         }
 
     def _corrected(self, **changes):
@@ -186,6 +193,14 @@ class Machine(RuleBasedStateMachine):
             [self.library.browse.photo_at(self.album / (path := pick(self.scanned, which)))]
         )
         self._corrected(favourites=self.history[-1].favourites | {self.scanned[path]})
+
+    @rule(which=picks, crops=st.booleans(), angle=st.sampled_from([0, 3]), strength=st.sampled_from([0, 0.5]))
+    def crop_and_enhance(self, which, crops, angle, strength):
+        photo = self.library.browse.photo_at(self.album / (path := pick(self.scanned, which)))
+        width = self.library.browse.photos([photo])[photo].whole_size[0]
+        box = Box(0, 0, min(1, 320 / width), 1) if crops else WHOLE
+        self.library.correct.edit(photo, Edit(box, angle, strength))
+        self._corrected(edits=self.history[-1].edits | {self.scanned[path]: (crops, angle, strength)})
 
     @precondition(_named)
     @rule(which=picks)
@@ -255,9 +270,13 @@ class Machine(RuleBasedStateMachine):
                 for cell, face in self._faces(path).items()
                 if face.stranger or face.confirmed
             }
-            assert labels == {face: label for face, label in now.faces.items() if face[0] == picture}
+            crops, *tilt_and_tone = now.edits.get(picture, (False, 0, 0))
+            in_sight = (face for face in now.faces if face[0] == picture and not (crops and face[1]))
+            assert labels == {face: now.faces[face] for face in in_sight}
             (photo,) = browse.photos([browse.photo_at(self.album / path)]).values()
             assert photo.favourite == (picture in now.favourites)
+            assert [photo.edit.angle, photo.edit.strength] == tilt_and_tone
+            assert not crops or photo.width < 330
             if picture in self.scanned_tags:
                 present = browse.present([photo.stack])[photo.stack]
                 assert self.scanned_tags[picture] in [everyone[person].name for person in present]

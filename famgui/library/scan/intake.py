@@ -26,10 +26,11 @@ from famgui.library.images.renditions import portraits_in, thumbnails_in
 from famgui.library.scan import names, stated
 from famgui.library.scan.analysers import FINGERPRINT, SHARPNESS
 from famgui.library.scan.jobs import Examine, FaceAnalysis, Failure, FindFaces, Job, Reading, Result
-from famgui.library.scan.lineage import Edit, find_edit, move_framing
+from famgui.library.scan.lineage import Edit, find_edit
 from famgui.library.scan.matching import match_boxes, match_paths
 from famgui.library.scan.survey import entry
 from famgui.library.sidecars.news import without_own
+from famgui.library.stacking.framing import pass_on
 
 MOSTLY_INSIDE = 0.5  # of a marked box, for it to outlive a crop
 
@@ -174,7 +175,7 @@ class Intake:
         indexed.replace_content(db, edit.photo, new.content)
         if edit.alignment and edit.alignment.turns:  # the file is now turned as the user wants it
             corrections.remove(db, Correction.ROTATION, [edit.photo])
-        self._photos.update(move_framing(db, edit))
+        pass_on(db, edit.photo, edit.photo, edit.alignment)
         self._put(db, edit.photo, new, edit.faces)
         _store_fingerprint(db, edit.photo, new)
         for face in unseen:

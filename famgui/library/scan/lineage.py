@@ -1,16 +1,13 @@
 """Decides whether a file that was saved over holds an edit of its photo, so that corrections follow it."""
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
 from simplejpeg import decode_jpeg
 
-from famgui.catalog import analyses, edits, embeddings, files, indexed, prints
+from famgui.catalog import embeddings, files, indexed
 from famgui.catalog.indexed import StoredFace
 from famgui.catalog.sql import Db
-from famgui.domain.box import Box
-from famgui.domain.edits import WHOLE
 from famgui.library.scan.jobs import FaceAnalysis
 from famgui.library.scan.matching import pair_off
 from famgui.media.versions.alignment import Alignment
@@ -20,7 +17,6 @@ from famgui.media.versions.comparison import compare
 SAME_FACE = 0.85
 # A lower cosine is enough where the two boxes overlap by SAME_SPOT, as after an edit to black and white.
 SAME_SPOT, SAME_SPOT_COSINE = 0.5, 0.45
-UNMOVED = 0.99  # overlap of the old and the new frame, from which only the tone has changed
 
 
 class Edit(NamedTuple):
@@ -45,23 +41,6 @@ def find_edit(
     other_moment = taken is not None and dates and taken not in dates
     alike = faces or (alignment and not (stored and new.faces))
     return Edit(photo, faces, alignment, False) if alike and not other_moment else None
-
-
-def move_framing(db: Db, edit: Edit) -> list[int]:
-    """Keeps the user's crop and prints on what they showed. Returns the prints, which are analysed again."""
-    cut, alignment = prints.of_sheets(db, [edit.photo]), edit.alignment
-    if alignment and (alignment.turns or alignment.box(WHOLE).overlap(WHOLE) < UNMOVED):
-        own = edits.of_photos(db, [edit.photo]).get(edit.photo)
-        if own and own.crops:
-            box, content = alignment.box(own.box).clipped(), indexed.content(db, edit.photo)
-            moved = replace(own, box=box if box.area else WHOLE)
-            edits.put(db, edit.photo, moved.fitted((content.width, content.height)))
-        for each in cut:
-            corners = tuple(alignment.box(Box(x, y, 0, 0)).centre for x, y in each.corners)
-            prints.put(db, each._replace(corners=prints.rounded(corners)))
-    for each in cut:
-        analyses.discard(db, each.photo)
-    return [each.photo for each in cut]
 
 
 def _same_faces(

@@ -58,7 +58,7 @@ COMMANDS = (
         _edit,
         lambda target: len(target.some_photos) == 1 and _stills(target),
         "crop",
-        "E",
+        "Shift+E",
     ),
     Command(
         "enhance",
@@ -66,7 +66,7 @@ COMMANDS = (
         _enhance,
         _stills,
         "auto-fix",
-        "Shift+E",
+        "Ctrl+Shift+E",
         lambda target: _("Turn Enhance Off") if _all_enhanced(target) else None,
     ),
     Command(
