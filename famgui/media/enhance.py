@@ -27,21 +27,21 @@ _LEVELS = np.linspace(0, 1, 256)[:, None]
 class Constants:
     """Fitted by `python -m benchmarks.enhance --fit`. Levels run from 0 to 1."""
 
-    lift_from: float = 0.08  # the black level at which a picture begins to count as faded
-    lift_span: float = 0.08
-    loss_from: float = 0.15  # likewise, what the weakest channel's highlights lack
-    loss_span: float = 0.2
-    loss_weight: float = 0.5
-    black: float = 0.02  # where a restored picture's ends go
-    white: float = 0.96
-    own_black: float = 0.9  # how far a channel follows its own end, and not the mean of the three
-    own_white: float = 0.9
-    balance: float = 0.6  # the share of the midtones' cast that is removed
-    warmth: float = 0.03  # how much redder than blue the midtones of a good photo are
-    exposure: float = 0.3  # the share of the way to the usual brightness
-    brightness: float = 0.45
-    colourfulness: float = 0.06  # the usual variety of colour
-    saturation: float = 0.4  # the share of the way to it
+    lift_from: float = 0.073  # the black level at which a picture begins to count as faded
+    lift_span: float = 0.165
+    loss_from: float = 0.240  # likewise, what the weakest channel's highlights lack
+    loss_span: float = 0.341
+    loss_weight: float = 0.290
+    black: float = 0.015  # where a restored picture's ends go
+    white: float = 0.868
+    own_black: float = 0.995  # how far a channel follows its own end, and not the mean of the three
+    own_white: float = 0.914
+    balance: float = 0.156  # the share of the midtones' cast that is removed
+    warmth: float = 0.075  # how much redder than blue the midtones of a good photo are
+    exposure: float = 0.045  # the share of the way to the usual brightness
+    brightness: float = 0.277
+    colourfulness: float = 0.142  # the usual variety of colour
+    saturation: float = 0.412  # the share of the way to it
 
 
 FITTED = Constants()

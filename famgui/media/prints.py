@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter, maximum_filter
 
-from famgui.media.rectangles import Rectangle, rectangles_in
+from famgui.media.pages import possible_pages
+from famgui.media.rectangles import Rectangle, rectangles_in, straight_share
 from famgui.media.thumbnails import fitted
 
 Point = tuple[float, float]
@@ -19,14 +19,14 @@ Corners = tuple[Point, Point, Point, Point]  # fractions of the sheet, clockwise
 WORKING_SIDE = 640
 SMALLEST_SHEET = 64  # pixels
 SHORTEST_SIDE = 0.08  # of the sheet's longer side: 24 mm on A4, which is less than a passport photo
-RIM = 0.025  # of the sheet's longer side
-RIM_SHARE = 0.1  # of the rim, which a plain area must take up to be page
-PLAIN_STEPS = (5, 12)  # levels between neighbours on a plain page: clean, and grainy or under foil
-MIN_PAGE = 0.06  # of the sheet
+MIN_PAGE = 0.1  # of the sheet
+SAME_PAGE = 0.005  # of the sheet: pages that differ by less are tried once
+MIN_STRAIGHT = 0.3  # of the page's outline: this turns most ordinary photos down quickly
 MIN_EXPLAINED = 0.7  # of what is not page
 MIN_COVERED = 0.08  # of the sheet
-MIN_SUPPORT = 0.75  # of the prints' outlines, on average
-CERTAIN = 0.93  # a score at which no other page is tried
+MIN_SIZE = 0.12  # of the largest print's area: a passport photo beside a postcard
+MIN_SUPPORT = 0.78  # of the prints' outlines, on average
+CERTAIN = 0.9  # a score at which no other page is tried
 MAX_FLAT = 0.7  # the share of a print that may be of one shade: more is a form, a note or a print's back
 INSET = 0.6  # working pixels, so that no sliver of the page stays on a print
 
@@ -41,7 +41,11 @@ def find_prints(pixels: np.ndarray, fewest: int = 2) -> list[Corners]:
         return []
     best: list[Rectangle] = []
     best_score = 0.0
-    for page in _pages(sheet):
+    tried: list[np.ndarray] = []
+    for page in possible_pages(sheet):
+        if any(np.count_nonzero(page != other) < SAME_PAGE * page.size for other in tried):
+            continue
+        tried.append(page)
         score, found = _explain(sheet, page)
         if score > best_score and len(found) >= fewest:
             best_score, best = score, found
@@ -69,61 +73,16 @@ def cut_print(pixels: np.ndarray, corners: Sequence[Point]) -> np.ndarray:
     )
 
 
-def _pages(sheet: np.ndarray) -> Iterator[np.ndarray]:
-    """Masks of what may be the page."""
-    width = max(2, round(RIM * max(sheet.shape)))
-    rim = np.ones(sheet.shape[:2], bool)
-    rim[width:-width, width:-width] = False
-    smooth = cv2.GaussianBlur(sheet, (3, 3), 0)
-    steps = _largest_channel(cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, _square(3)))
-    for step in PLAIN_STEPS:
-        yield _plain_page(sheet, steps <= step, rim, step)
-    yield _patterned_page(sheet, rim)
-
-
-def _plain_page(sheet: np.ndarray, flat: np.ndarray, rim: np.ndarray, step: int) -> np.ndarray:
-    """The flat areas along the rim, such as the lid and an album's page, and all else of their colours."""
-    count, areas = cv2.connectedComponents(flat.astype(np.uint8), connectivity=4)
-    shares = np.bincount(areas[rim], minlength=count) / rim.sum()
-    shares[0] = 0
-    page = (shares >= RIM_SHARE)[areas]
-    if not page.any():
-        return page
-    return page | _coloured_like(sheet, page, 4, 0.004, 1)
-
-
-def _patterned_page(sheet: np.ndarray, rim: np.ndarray) -> np.ndarray:
-    """The colours that are no rarer along the rim than on the whole sheet."""
-    bins = _bins(sheet, 8)
-    on_rim, anywhere = (_histogram(each, 8) for each in (bins[rim], bins.ravel()))
-    return (on_rim > 0.6 * anywhere).ravel()[bins]
-
-
-def _coloured_like(sheet: np.ndarray, area: np.ndarray, width: int, share: float, reach: int) -> np.ndarray:
-    bins = _bins(sheet, width)
-    side = 256 // width
-    counts = np.bincount(bins[area], minlength=side**3).reshape(side, side, side)
-    return maximum_filter(counts >= share * counts.sum(), 2 * reach + 1).ravel()[bins]
-
-
-def _bins(sheet: np.ndarray, width: int) -> np.ndarray:
-    side = 256 // width
-    red, green, blue = (channel.astype(np.int32) for channel in cv2.split(sheet // width))
-    return (red * side + green) * side + blue
-
-
-def _histogram(bins: np.ndarray, width: int) -> np.ndarray:
-    side = 256 // width
-    return gaussian_filter(np.bincount(bins, minlength=side**3).reshape(side, side, side) / len(bins), 0.6)
-
-
 def _explain(sheet: np.ndarray, page: np.ndarray) -> tuple[float, list[Rectangle]]:
     """The prints on that page, after a score from 0 to 1."""
     if page.mean() < MIN_PAGE:
         return 0, []
     shortest = SHORTEST_SIDE * max(sheet.shape)
-    found, rest = [], np.zeros(page.shape, np.uint8)
-    for patch in _patches(page, shortest):
+    things = _things_on(page, shortest)
+    if straight_share(things, shortest) < MIN_STRAIGHT:
+        return 0, []
+    found, rest = [], np.zeros_like(things)
+    for patch in _patches(things, shortest):
         for each in rectangles_in(sheet, patch, shortest):
             if _is_picture(sheet, each):
                 found.append(each)
@@ -132,27 +91,33 @@ def _explain(sheet: np.ndarray, page: np.ndarray) -> tuple[float, list[Rectangle
         rest |= patch
     if not found:
         return 0, []
+    largest = max(each.area for each in found)
+    found = [each for each in found if each.area >= MIN_SIZE * largest]
     covered = np.zeros_like(rest)
     for each in found:
         cv2.fillConvexPoly(covered, np.round(each.corners).astype(np.int32), (1,))
     explained = np.count_nonzero(covered & rest) / max(1, np.count_nonzero(rest))
-    support = np.average([each.support for each in found], weights=[each.area for each in found])
+    support = np.mean([each.support for each in found])
     if explained < MIN_EXPLAINED or support < MIN_SUPPORT or covered.mean() < MIN_COVERED:
         return 0, []
     return float(explained * support), found
 
 
-def _patches(page: np.ndarray, shortest: float) -> Iterator[np.ndarray]:
-    """Masks of what is not page and may hold a print, without handwriting, specks and holes."""
-    rest = (~page).astype(np.uint8)
-    rest = cv2.morphologyEx(rest, cv2.MORPH_OPEN, _square(3))
-    count, holes, sizes, _ = cv2.connectedComponentsWithStats(1 - rest, connectivity=8)
-    rest |= (sizes[:, cv2.CC_STAT_AREA] < shortest**2 / 2)[holes]
-    rest = cv2.morphologyEx(rest, cv2.MORPH_OPEN, _square(int(shortest / 8) | 1))
-    count, labels, sizes, _ = cv2.connectedComponentsWithStats(rest, connectivity=4)
-    for label in range(1, count):
-        if sizes[label, cv2.CC_STAT_AREA] >= shortest**2:
-            yield (labels == label).astype(np.uint8)
+def _things_on(page: np.ndarray, shortest: float) -> np.ndarray:
+    """A mask of what is not page, without handwriting, specks and holes."""
+    things = cv2.morphologyEx((~page).view(np.uint8), cv2.MORPH_OPEN, _square(3))
+    contours, nesting = cv2.findContours(things, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    for number, contour in enumerate(contours):
+        if nesting[0, number, 3] >= 0 and cv2.contourArea(contour) < shortest**2 / 2:
+            cv2.fillPoly(things, [contour], (1,))
+    return cv2.morphologyEx(things, cv2.MORPH_OPEN, _square(int(shortest / 8) | 1))
+
+
+def _patches(things: np.ndarray, shortest: float) -> Iterator[np.ndarray]:
+    """A mask of each connected part that is large enough to hold a print."""
+    _count, labels, sizes, _centres = cv2.connectedComponentsWithStats(things, connectivity=4)
+    for label in np.flatnonzero(sizes[1:, cv2.CC_STAT_AREA] >= shortest**2) + 1:
+        yield (labels == label).view(np.uint8)
 
 
 def _is_picture(sheet: np.ndarray, rectangle: Rectangle) -> bool:
@@ -177,11 +142,6 @@ def _in_fractions(corners: np.ndarray, shape: tuple[int, ...]) -> Corners:
     inset = corners + INSET * sum(side / np.linalg.norm(side, axis=1, keepdims=True) for side in inwards)
     a, b, c, d = ((x, y) for x, y in np.clip((inset + 0.5) / (shape[1], shape[0]), 0, 1).tolist())
     return a, b, c, d
-
-
-def _largest_channel(pixels: np.ndarray) -> np.ndarray:
-    red, green, blue = cv2.split(pixels)
-    return cv2.max(cv2.max(red, green), blue)
 
 
 def _square(side: int) -> np.ndarray:

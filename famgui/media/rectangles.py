@@ -1,19 +1,25 @@
 """Explains a patch of a scan that is not page as rectangles, which may be tilted, touch or overlap."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
-MAX_ANGLES = 5
+MAX_ANGLES = 4
 MAX_LINES = 14  # in each direction
 EDGE_STEP = 7  # levels between the two sides of an edge
 INNER_EDGE = 0.8  # what an edge counts that has no page beside it, since a horizon looks the same
 MIN_SUPPORT = 0.55
 MAX_ASPECT = 3.6  # a panoramic print is 3 to 1
 USUAL_ASPECT = 1.85
-MIN_NEW = 0.5  # the share of a print that no other may cover
+MIN_NEW = 0.4  # the share of a print that is neither page nor another print
+MAX_AREA = 0.55  # of the sheet
+RIDGE_STEP = 14  # levels by which a narrow gap is lighter or darker than both its sides
+FEWEST_STRETCHES = 4
+LEFT_OVER = 0.04  # of a patch, which is its ragged edge
 PAD = 6
+SKY = 0.35  # of a patch's size: how far a print may reach beyond it, where it has the colour of the page
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +38,25 @@ def rectangles_in(pixels: np.ndarray, patch: np.ndarray, shortest: float) -> lis
     frames = [_Frame(pixels, patch, outline, angle, shortest) for angle in _angles(patch, shortest)]
     covered = np.zeros_like(patch)
     found: list[Rectangle] = []
-    while np.count_nonzero(patch > covered) > shortest**2:
+    while np.count_nonzero(patch > covered) > max(shortest**2, LEFT_OVER * np.count_nonzero(patch)):
         offers = [offer for frame in frames if (offer := frame.best(covered))]
         if not offers:
             break
         found.append(max(offers, key=lambda offer: offer[0])[1])
         cv2.fillConvexPoly(covered, np.round(found[-1].corners).astype(np.int32), (1,))
     return found
+
+
+def straight_share(mask: np.ndarray, shortest: float) -> float:
+    """How much of a mask's outline is in long straight stretches. The end of the picture does not count."""
+    ends, stretches = np.array(mask.shape[::-1]) - 1, [0.0]
+    for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        start = cv2.approxPolyDP(contour, 1.5, True)[:, 0]
+        end = np.roll(start, 1, axis=0)
+        is_inside = ((np.maximum(start, end) > 2) & (np.minimum(start, end) < ends - 2)).all(axis=1)
+        stretches += np.hypot(*(end - start).T)[is_inside].tolist()
+    long = [length for length in stretches if length > shortest]
+    return sum(long) / sum(stretches) if len(long) >= FEWEST_STRETCHES else 0.0
 
 
 def _angles(patch: np.ndarray, shortest: float) -> list[float]:
@@ -77,12 +95,21 @@ class _Frame:
     ) -> None:
         self._turn = cv2.getRotationMatrix2D((0, 0), angle, 1)
         turned = outline @ self._turn[:, :2].T
-        self._turn[:, 2] = PAD - np.round(turned.min(axis=0))
-        self._size = tuple(int(side) for side in np.ptp(turned, axis=0) + 2 * PAD + 1)
+        pad = PAD + SKY * np.ptp(turned, axis=0).max()
+        sheet = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * patch.shape[::-1] @ self._turn[:, :2].T
+        first = np.maximum(turned.min(axis=0) - pad, sheet.min(axis=0) - PAD).round()
+        last = np.minimum(turned.max(axis=0) + pad, sheet.max(axis=0) + PAD)
+        self._turn[:, 2] = -first
+        self._size = tuple(int(side) for side in last - first)
+        self._largest = MAX_AREA * patch.size
         self._patch = self._turned(patch)
         picture = cv2.warpAffine(pixels, self._turn, self._size, borderMode=cv2.BORDER_REPLICATE)
         self._rows = _Lines(picture, self._patch, shortest)
         self._columns = _Lines(cv2.transpose(picture), cv2.transpose(self._patch), shortest)
+
+    @cached_property
+    def _parted(self) -> np.ndarray:
+        return np.maximum(self._rows.parted(self._columns), self._columns.parted(self._rows).T)
 
     def best(self, covered: np.ndarray) -> tuple[float, Rectangle] | None:
         """The best rectangle beside those that are found already, after its merit."""
@@ -100,16 +127,16 @@ class _Frame:
                 height * width
             )
 
-        across, gap_across = rows.measure(covered, columns)
-        down, gap_down = columns.measure(covered.T, rows)
+        across, down = rows.shown(covered, columns), columns.shown(covered.T, rows)
         sides = np.concatenate([across, down.transpose(0, 2, 1)])
         support = (sides.mean(axis=0) + sides.min(axis=0)) / 2
         aspect = np.maximum(height / width, width / height)
         new = share((self._patch > covered).astype(np.uint8))
-        whole = np.clip((1 - np.maximum(gap_across, gap_down.T)) / 0.3, 0.02, 1)
-        merit = new * height * width * support**4 * share(self._patch) ** 2 * whole
+        whole = np.clip((0.9 - self._parted) / 0.25, 0.1, 1) ** 2
+        merit = new * height * width * support**4 * share(self._patch) ** 0.5 * whole
         merit *= np.minimum(1, USUAL_ASPECT / aspect) ** 3
-        merit *= (support >= MIN_SUPPORT) & (aspect <= MAX_ASPECT) & (new >= MIN_NEW)
+        merit *= (support >= MIN_SUPPORT) & (aspect <= MAX_ASPECT) & (new >= MIN_NEW) & (share(covered) < 0.4)
+        merit *= height * width <= self._largest
         row, column = np.unravel_index(merit.argmax(), merit.shape)
         if not merit[row, column]:
             return None
@@ -130,31 +157,46 @@ class _Lines:
         step = cv2.absdiff(np.roll(smooth, 1, axis=0), smooth)
         step = cv2.max(cv2.max(step[..., 0], step[..., 1]), step[..., 2])
         # Foliage has steps everywhere, so an edge must stand out from the rows around it.
-        edge = (step >= EDGE_STEP) & (step >= 1.5 * cv2.blur(step, (1, 9))) & (patch > 0)
+        edge = (step >= EDGE_STEP) & (step >= 1.5 * cv2.blur(step, (1, 9)))
         above = np.roll(patch, 1, axis=0)
         tall = np.ones((3, 1), np.uint8)
         inner = INNER_EDGE * cv2.dilate(edge.astype(np.uint8), tall).astype(np.float32)
         opens, closes = (patch > above).astype(np.uint8), (patch < above).astype(np.uint8)
         self._opening = np.maximum(cv2.dilate(opens, tall), inner)
         self._closing = np.maximum(cv2.dilate(closes, tall), inner)
-        self._page = np.cumsum(cv2.dilate(1 - patch, tall), axis=1)
+        between = np.maximum.accumulate(patch) & np.maximum.accumulate(patch[::-1])[::-1]
+        grey, window = cv2.cvtColor(smooth, cv2.COLOR_RGB2GRAY), np.ones((7, 1), np.uint8)
+        ridges = (cv2.morphologyEx(grey, kind, window) > RIDGE_STEP for kind in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT))
+        # An edge, page between prints, a light line and a dark line.
+        self._partings = [cv2.dilate(each.view(np.uint8), tall) for each in (edge, between > patch, *ridges)]
         starts, ends = _peaks(opens, edge, shortest), _peaks(closes, edge, shortest)
         first, second = np.nonzero(ends[None] - starts[:, None] >= shortest)
         self.starts, self.ends = starts[first], ends[second]
 
-    def measure(self, covered: np.ndarray, other: "_Lines") -> tuple[np.ndarray, np.ndarray]:
-        """For each pair of these lines and of the others: how much of the two sides shows, as (2, n, m);
-        and the largest share of page in any row between them, as (n, m), which tells of a gap."""
+    def shown(self, covered: np.ndarray, other: "_Lines") -> np.ndarray:
+        """(2, n, m): how much of both sides shows, for each pair of these lines and of the others."""
         length = other.ends - other.starts
         hidden = INNER_EDGE * cv2.erode(np.ascontiguousarray(covered), np.ones((5, 1), np.uint8))
         sides = []
         for evidence, lines in ((self._opening, self.starts), (self._closing, self.ends)):
             sums = np.cumsum(np.maximum(evidence[lines], hidden[lines]), axis=1)
             sides.append((sums[:, other.ends] - sums[:, other.starts]) / length)
-        page = (self._page[:, other.ends] - self._page[:, other.starts]) / length
-        inside = (self.ends - self.starts) // 5
-        spans = zip(self.starts + inside, self.ends - inside, strict=True)
-        return np.array(sides), np.array([page[start:end].max(axis=0) for start, end in spans])
+        return np.array(sides)
+
+    def parted(self, other: "_Lines") -> np.ndarray:
+        """(n, m): how much of a row between the lines tells that two prints meet there."""
+        length = other.ends - other.starts
+        sums = (np.diff(cv2.integral(each), axis=0) for each in self._partings)
+        cut, page, *ridges = ((each[:, other.ends] - each[:, other.starts]) / length for each in sums)
+        # Less what the rows around have too, as in foliage.
+        lines = [it - np.minimum(np.roll(it, 5, axis=0), np.roll(it, -5, axis=0)) / 2 for it in ridges]
+        gap = np.maximum.reduce([page, *lines])
+        rows = np.flatnonzero(np.maximum(cut, gap).max(axis=1) > 0.65)
+        height = (self.ends - self.starts)[:, None, None]
+        depth = np.minimum(rows - self.starts[:, None], self.ends[:, None] - rows)[:, :, None]
+        # An edge from side to side may be a horizon, unless both halves have the shape of a print.
+        parted = np.maximum(gap[rows] * (depth > height / 5), (cut[rows] - 0.1) * (depth > length / USUAL_ASPECT))
+        return parted.max(axis=1, initial=0)
 
 
 def _peaks(outline: np.ndarray, edge: np.ndarray, shortest: float) -> np.ndarray:

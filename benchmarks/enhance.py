@@ -1,0 +1,102 @@
+"""How far Enhance takes simulated fading back, and how much it changes good photos.
+
+    python -m benchmarks.enhance FLICKR8K [--fit]
+
+FLICKR8K has `images` and the captions, by which sunsets, snow and night are chosen. Every second photo is for
+`--fit`, which prints new constants, and the others are for the report. Distances are mean CIE76 ΔE.
+"""
+
+import argparse
+import re
+import time
+from dataclasses import astuple, fields
+from pathlib import Path
+
+import cv2
+import numpy as np
+from scipy.optimize import least_squares
+
+from benchmarks.prints import load, pictures_in
+from famgui.media.enhance import Constants, enhance, tone_of
+from famgui.media.thumbnails import resized
+from tests.support.scoring import show
+from tests.support.sheets import FADINGS, faded
+
+SCENES = {"Sunsets": r"sunset|sunrise|dusk", "Snow": r"\bsnow", "Night": r"\bnight"}
+GOOD_WEIGHT = 0.1  # in the fit, a ΔE of 1 in a good photo costs as much as this share of the way back
+
+
+def distance(first: np.ndarray, second: np.ndarray) -> float:
+    first, second = (cv2.cvtColor(np.float32(each) / 255, cv2.COLOR_RGB2Lab) for each in (first, second))
+    return float(np.linalg.norm(first - second, axis=2).mean())
+
+
+def washed(picture: np.ndarray, seed: int) -> np.ndarray:
+    """Unlike the dyes' fading, and never fitted to: paler colours, mixed with a tint."""
+    random = np.random.default_rng(seed)
+    paler = picture + random.uniform(0.1, 0.4) * (picture.mean(axis=2, keepdims=True) - picture)
+    return np.uint8(paler + random.uniform(0.2, 0.45) * (random.uniform(110, 240, 3) - paler))
+
+
+def good_photos(folder: Path, half: int, count: int) -> dict[str, list[np.ndarray]]:
+    paths = pictures_in(folder / "images", half)
+    lines = (folder / "flickr8k.TrainImages.txt").read_text().splitlines()
+    found = {"Any": [load(path) for path in paths[:count]]}
+    for scene, words in SCENES.items():
+        names = {line.split()[0] for line in lines if line.split()[-1] == "match" and re.search(words, line)}
+        found[scene] = [load(path) for path in [path for path in paths if path.name in names][: count // 4]]
+    greys = (cv2.cvtColor(each, cv2.COLOR_RGB2GRAY) for each in found["Any"][: count // 4])
+    return found | {"Black and white": [cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB) for grey in greys]}
+
+
+def fit(folder: Path) -> None:
+    good = good_photos(folder, 0, 100)
+    originals = [resized(each, 128, 128) for each in good["Any"] + good["Black and white"][:10]]
+    cases = [(each, faded(each, FADINGS[seed % 5], seed)) for seed, each in enumerate(originals)]
+    cases = [(original, given, 1 / distance(original, given)) for original, given in cases]
+    cases += [(small := resized(each, 128, 128), small, GOOD_WEIGHT) for it in good.values() for each in it[:30]]
+    start = np.array(astuple(Constants()))
+
+    def errors(values: np.ndarray) -> np.ndarray:
+        constants = Constants(*values)
+        left = [
+            weight * distance(original[::4, ::4], tone_of(given, constants).apply(given[::4, ::4]))
+            for original, given, weight in cases
+        ]
+        return np.concatenate([np.sqrt(np.array(left) + 0.05), 0.2 * (values / start - 1)])
+
+    best = least_squares(errors, start, bounds=(0.005, 1), x_scale=start, diff_step=0.04, max_nfev=8).x
+    for field, value in zip(fields(Constants), best, strict=True):
+        print(f"{field.name} = {value:.3f}")
+
+
+def report(folder: Path) -> None:
+    good, rows = good_photos(folder, 1, 200), []
+    for kind in (*FADINGS, "washed with a tint"):
+        shares = []
+        for seed, original in enumerate(good["Any"][:100], 1000):
+            given = faded(original, kind, seed) if kind in FADINGS else washed(original, seed)
+            shares.append(1 - distance(original, enhance(given)) / distance(original, given))
+        rows.append((kind, np.mean(shares), np.mean(np.array(shares) >= 0.5), np.mean(np.array(shares) < 0)))
+    show("Faded", ("Kind", "Share of the way back", "Photos at least half", "Photos made worse"), rows)
+    changes = {kind: [distance(each, enhance(each)) for each in photos] for kind, photos in good.items()}
+    rows = [(kind, len(it), np.mean(it), *np.percentile(it, (50, 90))) for kind, it in changes.items()]
+    show("Good", ("Kind", "Photos", "Mean change", "Median", "90th percentile"), rows)
+
+    screen, start = resized(faded(good["Any"][0], "bleached", 0), 2560, 1440), time.process_time()
+    for _run in range(10):
+        enhance(screen)
+    print(f"2560 x 1440: {100 * (time.process_time() - start):.0f} ms of one processor")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("flickr8k", type=Path)
+    parser.add_argument("--fit", action="store_true")
+    args = parser.parse_args()
+    cv2.setNumThreads(1)
+    (fit if args.fit else report)(args.flickr8k)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,110 @@
+"""How many prints are found on scanned sheets, and how many ordinary pictures are taken for sheets.
+
+    python -m benchmarks.prints PHOTOS... [--scans FOLDER CORNERS.json] [--half 0]
+
+Sheets are composed from the first folder of PHOTOS. CORNERS.json gives, for each scan's name, the four
+corners of each print in pixels. Half 0 of the photos and seeds is for development, and half 1 for reporting.
+"""
+
+import argparse
+import json
+import time
+from collections.abc import Iterable, Sequence
+from itertools import product
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from famgui.media.prints import find_prints
+from famgui.media.thumbnails import THUMBNAIL_SIZE, fitted
+from tests.support import papers
+from tests.support.scoring import show
+from tests.support.sheets import ARRANGEMENTS, PAGES, compose, overlap
+
+ENOUGH_OVERLAP = 0.9
+HEADINGS = ("Sheets", "Prints", "Found", "Found with any border", "Wrong", "Offered from a thumbnail")
+
+
+def pictures_in(folder: Path, half: int) -> list[Path]:
+    paths = sorted(path for path in folder.rglob("*") if path.suffix.lower() in (".jpg", ".png"))
+    return paths[half::2]
+
+
+def load(path: Path, side: int = 1000) -> np.ndarray:
+    with Image.open(path) as image:
+        image.draft("RGB", (side // 2, side // 2))
+        return fitted(np.asarray(image.convert("RGB")), side)
+
+
+def tally(sheet: np.ndarray, prints: Sequence[Sequence[np.ndarray]]) -> np.ndarray:
+    """Each print is its paper, and perhaps the picture inside its border, which will do as well."""
+    found = find_prints(sheet)
+
+    def hits(outlines: Iterable[np.ndarray]) -> bool:
+        return any(overlap(outline, each) >= ENOUGH_OVERLAP for outline in outlines for each in found)
+
+    right, whole = sum(map(hits, prints)), sum(hits(each[:1]) for each in prints)
+    is_offered = bool(find_prints(fitted(sheet, THUMBNAIL_SIZE)))
+    return np.array([len(prints), right, whole, len(found) - right, is_offered, bool(prints)])
+
+
+def row(name: str, tallies: list[np.ndarray]) -> tuple:
+    prints, right, whole, wrong, offered, sheets = np.sum(tallies, axis=0).tolist()
+    return name, prints, right / prints, whole / prints, wrong, f"{offered} of {sheets}"
+
+
+def composed(paths: list[Path], each: int, half: int) -> list[tuple]:
+    random, tallies = np.random.default_rng(half), {}
+    for seed, (page, arrangement, number) in enumerate(product(PAGES, ARRANGEMENTS, range(each))):
+        pictures = (load(paths[index]) for index in random.choice(len(paths), 6, replace=False))
+        tallies[page, arrangement, number] = tally(*compose(pictures, page, arrangement, 2 * seed + half))
+    kinds = [row(kind, [it for key, it in tallies.items() if kind in key]) for kind in PAGES + ARRANGEMENTS]
+    return [*kinds, row("All composed", list(tallies.values()))]
+
+
+def scanned(folder: Path, labels: Path) -> tuple:
+    tallies = []
+    for name, prints in json.loads(labels.read_text()).items():
+        with Image.open(folder / name) as image:
+            sheet, size = np.asarray(image.convert("RGB")), image.size
+        tallies.append(tally(sheet, [[np.array(corners) / size] for corners in prints]))
+    return row("Real scans", tallies)
+
+
+def offered(name: str, pictures: Iterable[np.ndarray]) -> tuple:
+    answers, seconds = [], 0.0
+    for picture in pictures:
+        small, start = fitted(picture, THUMBNAIL_SIZE), time.process_time()
+        answers.append(bool(find_prints(small)))
+        seconds += time.process_time() - start
+    return name, len(answers), sum(answers), 1000 * seconds / len(answers)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("photos", type=Path, nargs="+")
+    parser.add_argument("--scans", type=Path, nargs=2)
+    parser.add_argument("--half", type=int, choices=(0, 1), default=1)
+    parser.add_argument("--each", type=int, default=8, help="sheets of each page and arrangement")
+    parser.add_argument("--ordinary", type=int, default=1000)
+    args = parser.parse_args()
+    cv2.setNumThreads(1)
+    folders = {folder.name: pictures_in(folder, args.half) for folder in args.photos}
+    rows = composed(next(iter(folders.values())), args.each, args.half)
+    show("Prints", HEADINGS, [*rows, scanned(*args.scans)] if args.scans else rows)
+
+    rows, left = [], args.ordinary
+    for number, (name, paths) in enumerate(sorted(folders.items(), key=lambda pair: len(pair[1]))):
+        chosen = paths[: left // (len(folders) - number)]
+        left -= len(chosen)
+        rows.append(offered(name, map(load, chosen)))
+    for draw in (papers.form, papers.screenshot, papers.back_of_print):
+        drawn = (np.asarray(draw(2 * seed + args.half, seed).convert("RGB")) for seed in range(20))
+        rows.append(offered(f"Drawn: {draw.__name__}", drawn))
+    show("Ordinary pictures", ("Kind", "Pictures", "Offered as sheets", "Processor ms each"), rows)
+
+
+if __name__ == "__main__":
+    main()
