@@ -1,0 +1,1 @@
+"""Picking a few photos that stand for many."""

@@ -1,0 +1,1 @@
+"""Dating a box of prints, one after another."""
