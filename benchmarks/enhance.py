@@ -23,7 +23,7 @@ from tests.support.scoring import show
 from tests.support.sheets import FADINGS, faded
 
 SCENES = {"Sunsets": r"sunset|sunrise|dusk", "Snow": r"\bsnow", "Night": r"\bnight"}
-GOOD_WEIGHT = 0.1  # in the fit, a ΔE of 1 in a good photo costs as much as this share of the way back
+GOOD_WEIGHT = 0.04  # in the fit, a ΔE of 1 in a good photo costs as much as this share of the way back
 
 
 def distance(first: np.ndarray, second: np.ndarray) -> float:
@@ -31,11 +31,11 @@ def distance(first: np.ndarray, second: np.ndarray) -> float:
     return float(np.linalg.norm(first - second, axis=2).mean())
 
 
-def washed(picture: np.ndarray, seed: int) -> np.ndarray:
-    """Unlike the dyes' fading, and never fitted to: paler colours, mixed with a tint."""
+def unforeseen(picture: np.ndarray, seed: int) -> np.ndarray:
+    """A kind that is never fitted to: each channel gets its own gamma, black and white at random."""
     random = np.random.default_rng(seed)
-    paler = picture + random.uniform(0.1, 0.4) * (picture.mean(axis=2, keepdims=True) - picture)
-    return np.uint8(paler + random.uniform(0.2, 0.45) * (random.uniform(110, 240, 3) - paler))
+    black, white, gamma = (random.uniform(*ends, 3) for ends in ((0.08, 0.3), (0.7, 0.95), (0.75, 1.25)))
+    return np.uint8(255 * (black + (white - black) * (picture / 255) ** gamma))
 
 
 def good_photos(folder: Path, half: int, count: int) -> dict[str, list[np.ndarray]]:
@@ -50,11 +50,11 @@ def good_photos(folder: Path, half: int, count: int) -> dict[str, list[np.ndarra
 
 
 def fit(folder: Path) -> None:
-    good = good_photos(folder, 0, 100)
+    good = good_photos(folder, 0, 80)
     originals = [resized(each, 128, 128) for each in good["Any"] + good["Black and white"][:10]]
-    cases = [(each, faded(each, FADINGS[seed % 5], seed)) for seed, each in enumerate(originals)]
+    cases = [(each, faded(each, FADINGS[seed % len(FADINGS)], seed)) for seed, each in enumerate(originals)]
     cases = [(original, given, 1 / distance(original, given)) for original, given in cases]
-    cases += [(small := resized(each, 128, 128), small, GOOD_WEIGHT) for it in good.values() for each in it[:30]]
+    cases += [(small := resized(each, 128, 128), small, GOOD_WEIGHT) for it in good.values() for each in it[:18]]
     start = np.array(astuple(Constants()))
 
     def errors(values: np.ndarray) -> np.ndarray:
@@ -65,17 +65,17 @@ def fit(folder: Path) -> None:
         ]
         return np.concatenate([np.sqrt(np.array(left) + 0.05), 0.2 * (values / start - 1)])
 
-    best = least_squares(errors, start, bounds=(0.005, 1), x_scale=start, diff_step=0.04, max_nfev=8).x
+    best = least_squares(errors, start, bounds=(0.005, [3 if it.name == "thinning" else 1 for it in fields(Constants)]), x_scale=start, diff_step=0.04, max_nfev=5).x
     for field, value in zip(fields(Constants), best, strict=True):
         print(f"{field.name} = {value:.3f}")
 
 
 def report(folder: Path) -> None:
     good, rows = good_photos(folder, 1, 200), []
-    for kind in (*FADINGS, "washed with a tint"):
+    for kind in (*FADINGS, "random curves"):
         shares = []
         for seed, original in enumerate(good["Any"][:100], 1000):
-            given = faded(original, kind, seed) if kind in FADINGS else washed(original, seed)
+            given = faded(original, kind, seed) if kind in FADINGS else unforeseen(original, seed)
             shares.append(1 - distance(original, enhance(given)) / distance(original, given))
         rows.append((kind, np.mean(shares), np.mean(np.array(shares) >= 0.5), np.mean(np.array(shares) < 0)))
     show("Faded", ("Kind", "Share of the way back", "Photos at least half", "Photos made worse"), rows)

@@ -19,6 +19,7 @@ MAX_GAIN = 3.0  # more would mostly show grain
 MAX_GAMMA = 1.6
 MAX_SATURATION = 1.6
 MONOCHROME = (0.008, 0.02)  # variety of colour up to which there is none to boost, and from which there is
+DIM = (0.2, 0.45)  # what all highlights lack where a picture begins to be underexposed, and where it plainly is
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 _LEVELS = np.linspace(0, 1, 256)[:, None]
 
@@ -27,21 +28,22 @@ _LEVELS = np.linspace(0, 1, 256)[:, None]
 class Constants:
     """Fitted by `python -m benchmarks.enhance --fit`. Levels run from 0 to 1."""
 
-    lift_from: float = 0.073  # the black level at which a picture begins to count as faded
-    lift_span: float = 0.165
-    loss_from: float = 0.240  # likewise, what the weakest channel's highlights lack
-    loss_span: float = 0.341
-    loss_weight: float = 0.290
-    black: float = 0.015  # where a restored picture's ends go
-    white: float = 0.868
-    own_black: float = 0.995  # how far a channel follows its own end, and not the mean of the three
-    own_white: float = 0.914
-    balance: float = 0.156  # the share of the midtones' cast that is removed
-    warmth: float = 0.075  # how much redder than blue the midtones of a good photo are
-    exposure: float = 0.045  # the share of the way to the usual brightness
-    brightness: float = 0.277
-    colourfulness: float = 0.142  # the usual variety of colour
-    saturation: float = 0.412  # the share of the way to it
+    lift_from: float = 0.07  # the black level at which a picture begins to count as faded
+    lift_span: float = 0.08
+    loss_from: float = 0.2  # likewise, what the weakest channel's highlights lack
+    loss_span: float = 0.25
+    loss_weight: float = 0.4
+    black: float = 0.025  # where a restored picture's ends go
+    white: float = 0.94
+    own_black: float = 0.95  # how far a channel follows its own end, and not the mean of the three
+    own_white: float = 0.85
+    thinning: float = 0.8  # gamma for each unit of black level: a dye that is thin in the shadows is so all over
+    balance: float = 0.3  # the share of the midtones' cast that is removed
+    warmth: float = 0.05  # how much redder than blue the midtones of a good photo are
+    exposure: float = 0.15  # the share of the way to the usual brightness
+    brightness: float = 0.43
+    colourfulness: float = 0.09  # the usual variety of colour
+    saturation: float = 0.35  # the share of the way to it
 
 
 FITTED = Constants()
@@ -80,8 +82,10 @@ def tone_of(pixels: np.ndarray, constants: Constants = FITTED) -> Tone:
     spare = constants.white - constants.black - gain * (white - black)
     floor = constants.black + spare * black.mean() / max(1e-3, 1 - (white - black).mean())
 
+    density = np.minimum(1 + constants.thinning * (black - floor).clip(0) / np.maximum(white, 0.1), MAX_GAMMA)
+
     def levelled(values: np.ndarray) -> np.ndarray:
-        return np.clip(floor + gain * (values - black), 0, 1).astype(np.float32)
+        return (np.clip(floor + gain * (values - black), 0, 1) ** density).astype(np.float32)
 
     colours = levelled(colours[::3])
     colour = _ramp(_variety(colours), *MONOCHROME)
@@ -96,7 +100,8 @@ def _fading(darkest: np.ndarray, lightest: np.ndarray, constants: Constants) -> 
     lift = (darkest.mean() + darkest.max()) / 2
     lifted = _ramp(lift, constants.lift_from, constants.lift_from + constants.lift_span)
     lost = _ramp(1 - lightest.min(), constants.loss_from, constants.loss_from + constants.loss_span)
-    return 1 - (1 - lifted) * (1 - min(1, constants.loss_weight) * lost)
+    dim = _ramp(1 - lightest.max(), *DIM)
+    return 1 - (1 - lifted) * (1 - constants.loss_weight * lost) * (1 - dim)
 
 
 def _gamma(colours: np.ndarray, colour: float, constants: Constants) -> np.ndarray:

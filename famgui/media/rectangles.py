@@ -104,8 +104,9 @@ class _Frame:
         self._largest = MAX_AREA * patch.size
         self._patch = self._turned(patch)
         picture = cv2.warpAffine(pixels, self._turn, self._size, borderMode=cv2.BORDER_REPLICATE)
-        self._rows = _Lines(picture, self._patch, shortest)
-        self._columns = _Lines(cv2.transpose(picture), cv2.transpose(self._patch), shortest)
+        layers = picture, self._patch, _unlike_page(picture, self._patch)
+        self._rows = _Lines(*layers, shortest)
+        self._columns = _Lines(*(cv2.transpose(layer) for layer in layers), shortest=shortest)
 
     @cached_property
     def _parted(self) -> np.ndarray:
@@ -132,8 +133,8 @@ class _Frame:
         support = (sides.mean(axis=0) + sides.min(axis=0)) / 2
         aspect = np.maximum(height / width, width / height)
         new = share((self._patch > covered).astype(np.uint8))
-        whole = np.clip((0.9 - self._parted) / 0.25, 0.1, 1) ** 2
-        merit = new * height * width * support**4 * share(self._patch) ** 0.5 * whole
+        whole = np.clip((0.93 - self._parted) / 0.2, 0.1, 1) ** 2
+        merit = new * height * width * support**4 * share(self._patch) * whole
         merit *= np.minimum(1, USUAL_ASPECT / aspect) ** 3
         merit *= (support >= MIN_SUPPORT) & (aspect <= MAX_ASPECT) & (new >= MIN_NEW) & (share(covered) < 0.4)
         merit *= height * width <= self._largest
@@ -152,7 +153,7 @@ class _Frame:
 class _Lines:
     """The rows at which a rectangle may start or end. Line y runs between the pixels of rows y - 1 and y."""
 
-    def __init__(self, picture: np.ndarray, patch: np.ndarray, shortest: float) -> None:
+    def __init__(self, picture: np.ndarray, patch: np.ndarray, unlike: np.ndarray, shortest: float) -> None:
         smooth = cv2.blur(picture, (5, 1))
         step = cv2.absdiff(np.roll(smooth, 1, axis=0), smooth)
         step = cv2.max(cv2.max(step[..., 0], step[..., 1]), step[..., 2])
@@ -165,10 +166,10 @@ class _Lines:
         self._opening = np.maximum(cv2.dilate(opens, tall), inner)
         self._closing = np.maximum(cv2.dilate(closes, tall), inner)
         between = np.maximum.accumulate(patch) & np.maximum.accumulate(patch[::-1])[::-1]
-        grey, window = cv2.cvtColor(smooth, cv2.COLOR_RGB2GRAY), np.ones((7, 1), np.uint8)
-        ridges = (cv2.morphologyEx(grey, kind, window) > RIDGE_STEP for kind in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT))
-        # An edge, page between prints, a light line and a dark line.
-        self._partings = [cv2.dilate(each.view(np.uint8), tall) for each in (edge, between > patch, *ridges)]
+        # A gap too narrow to show as page is still a line that is much nearer to the page's colour.
+        beside = cv2.morphologyEx(unlike, cv2.MORPH_CLOSE, np.ones((7, 1), np.uint8))
+        line, near = beside - unlike > RIDGE_STEP, unlike <= np.maximum(beside // 2, RIDGE_STEP)
+        self._partings = [cv2.dilate(each.view(np.uint8), tall) for each in (edge, between > patch, line, near)]
         starts, ends = _peaks(opens, edge, shortest), _peaks(closes, edge, shortest)
         first, second = np.nonzero(ends[None] - starts[:, None] >= shortest)
         self.starts, self.ends = starts[first], ends[second]
@@ -187,16 +188,26 @@ class _Lines:
         """(n, m): how much of a row between the lines tells that two prints meet there."""
         length = other.ends - other.starts
         sums = (np.diff(cv2.integral(each), axis=0) for each in self._partings)
-        cut, page, *ridges = ((each[:, other.ends] - each[:, other.starts]) / length for each in sums)
-        # Less what the rows around have too, as in foliage.
-        lines = [it - np.minimum(np.roll(it, 5, axis=0), np.roll(it, -5, axis=0)) / 2 for it in ridges]
-        gap = np.maximum.reduce([page, *lines])
+        cut, page, line, near = ((each[:, other.ends] - each[:, other.starts]) / length for each in sums)
+        gap = np.maximum(page, (near - 0.05) * (line > 0.5))
         rows = np.flatnonzero(np.maximum(cut, gap).max(axis=1) > 0.65)
         height = (self.ends - self.starts)[:, None, None]
         depth = np.minimum(rows - self.starts[:, None], self.ends[:, None] - rows)[:, :, None]
-        # An edge from side to side may be a horizon, unless both halves have the shape of a print.
-        parted = np.maximum(gap[rows] * (depth > height / 5), (cut[rows] - 0.1) * (depth > length / USUAL_ASPECT))
-        return parted.max(axis=1, initial=0)
+        # An edge from side to side may be a horizon, unless the halves have a print's shape and the whole has not.
+        is_pair = (depth > length / USUAL_ASPECT) & (height > length * USUAL_ASPECT)
+        return np.maximum(gap[rows] * (depth > height / 7), cut[rows] * is_pair).max(axis=1, initial=0)
+
+
+def _unlike_page(picture: np.ndarray, patch: np.ndarray) -> np.ndarray:
+    """Levels by which each pixel lies outside the colours of the page around the patch."""
+    near, nearest = (cv2.dilate(patch, np.ones((side, side), np.uint8)) for side in (11, 5))
+    around = picture[near > nearest]
+    if not len(around):
+        return np.full_like(patch, 255)
+    low, high = np.percentile(around[::5], (15, 85), axis=0).round()
+    above, below = cv2.subtract(picture, (*high, 0)), cv2.subtract((*low, 0), picture)
+    red, green, blue = cv2.split(cv2.max(above, below))
+    return cv2.max(cv2.max(red, green), blue)
 
 
 def _peaks(outline: np.ndarray, edge: np.ndarray, shortest: float) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 PAGES = ("white", "black", "patterned")
 ARRANGEMENTS = ("straight", "tilted", "bordered", "nearly touching", "in the corner")
 SHEET = 1000, 1400  # width and height: A4, at about 5 pixels a millimetre
-FADINGS = ("red shift", "yellowed", "bleached", "green shift", "dark and dull")
+FADINGS = ("red shift", "yellowed", "bleached", "green shift", "dark and dull", "washed")
 
 
 class Placed(NamedTuple):
@@ -101,6 +101,9 @@ def overlap(first, second):
 def faded(picture, kind, seed):
     """Each dye loses a share of its density, the paper stains, and the dyes bleed into each other."""
     random = np.random.default_rng(seed)
+    if kind == "washed":  # not by its dyes: paler colours, mixed with a tint
+        paler = picture + random.uniform(0.1, 0.4) * (picture.mean(axis=2, keepdims=True) - picture)
+        return _scanned(paler + random.uniform(0.2, 0.45) * (random.uniform(110, 240, 3) - paler), random)
     kept, stain, bleeding = {
         "red shift": ((0.5, 0.85, 0.8), (0.0, 0.05, 0.08), 0.15),
         "yellowed": ((0.85, 0.8, 0.7), (0.02, 0.08, 0.32), 0.1),
