@@ -54,7 +54,9 @@ def fit(folder: Path) -> None:
     originals = [resized(each, 128, 128) for each in good["Any"] + good["Black and white"][:10]]
     cases = [(each, faded(each, FADINGS[seed % len(FADINGS)], seed)) for seed, each in enumerate(originals)]
     cases = [(original, given, 1 / distance(original, given)) for original, given in cases]
-    cases += [(small := resized(each, 128, 128), small, GOOD_WEIGHT) for it in good.values() for each in it[:18]]
+    cases += [
+        (small := resized(each, 128, 128), small, GOOD_WEIGHT) for it in good.values() for each in it[:18]
+    ]
     start = np.array(astuple(Constants()))
 
     def errors(values: np.ndarray) -> np.ndarray:
@@ -65,7 +67,14 @@ def fit(folder: Path) -> None:
         ]
         return np.concatenate([np.sqrt(np.array(left) + 0.05), 0.2 * (values / start - 1)])
 
-    best = least_squares(errors, start, bounds=(0.005, [3 if it.name == "thinning" else 1 for it in fields(Constants)]), x_scale=start, diff_step=0.04, max_nfev=5).x
+    best = least_squares(
+        errors,
+        start,
+        bounds=(0.005, [3 if it.name == "thinning" else 1 for it in fields(Constants)]),
+        x_scale=start,
+        diff_step=0.04,
+        max_nfev=5,
+    ).x
     for field, value in zip(fields(Constants), best, strict=True):
         print(f"{field.name} = {value:.3f}")
 

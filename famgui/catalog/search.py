@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from famgui.catalog import albums, culling, events, folders, people, photos, words
+from famgui.catalog import albums, culling, events, folders, keywords, people, photos, words
 from famgui.catalog.assignments import IS_FACE
 from famgui.catalog.memo import until_next_write
 from famgui.catalog.places import MAY_BORROW
@@ -131,6 +131,9 @@ class _Compiler:
                 return self.bind(f"id IN ({_STACKS_OF_FILES} camera IN {LIST})", listed(cameras))
             case q.Captioned(words):
                 return self.bind("instr(words, ?) > 0", _needle(words))
+            case q.Keyworded(word):
+                lists = json.dumps(keywords.lists_with(self.db, word))
+                return self.bind("keywords IN (SELECT value FROM json_each(?))", lists)
             case q.AlbumTitled(words):
                 return self.album_titled(_needle(words))
             case q.InAlbum(album):

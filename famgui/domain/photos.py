@@ -103,6 +103,12 @@ class Album(NamedTuple):
     cover: int | None  # a photo
 
 
+class Keyword(NamedTuple):
+    word: str
+    photos: int
+    cover: int  # a photo
+
+
 class PhotoFile(NamedTuple):
     photo: int
     path: Path

@@ -92,6 +92,13 @@ class Captioned:
 
 
 @dataclass(frozen=True)
+class Keyworded:
+    """Has just that keyword, in any case."""
+
+    word: str
+
+
+@dataclass(frozen=True)
 class InAlbum:
     album: int
 
@@ -178,6 +185,7 @@ Query = (
     | Screenshots
     | TakenWith
     | Captioned
+    | Keyworded
     | InAlbum
     | AlbumTitled
     | Archived

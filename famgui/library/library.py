@@ -17,10 +17,12 @@ from famgui.library.scan.options import ScanOptions
 from famgui.library.upkeep.opening import open_catalog
 
 if TYPE_CHECKING:
+    from famgui.library.best_of.best_of import BestOf
     from famgui.library.browse.recent import Recent
     from famgui.library.correct import Corrections
     from famgui.library.culling.bursts import Bursts
     from famgui.library.culling.deleting import Deleting
+    from famgui.library.dating.dating import Dating
     from famgui.library.duplicates import Duplicates
     from famgui.library.export.exports import Exports
     from famgui.library.family.kin import Kin
@@ -184,6 +186,18 @@ class Library:
         from famgui.library.browse.recent import Recent
 
         return Recent(self.catalog)
+
+    @cached_property
+    def best_of(self) -> "BestOf":
+        from famgui.library.best_of.best_of import BestOf
+
+        return BestOf(self.catalog, self.browse, self.bursts.suggest)
+
+    @cached_property
+    def dating(self) -> "Dating":
+        from famgui.library.dating.dating import Dating
+
+        return Dating(self.browse)
 
     def scan(
         self, models: Path | str | None = None, method: Method | None = None

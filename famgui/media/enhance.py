@@ -19,7 +19,10 @@ MAX_GAIN = 3.0  # more would mostly show grain
 MAX_GAMMA = 1.6
 MAX_SATURATION = 1.6
 MONOCHROME = (0.008, 0.02)  # variety of colour up to which there is none to boost, and from which there is
-DIM = (0.2, 0.45)  # what all highlights lack where a picture begins to be underexposed, and where it plainly is
+DIM = (
+    0.2,
+    0.45,
+)  # what all highlights lack where a picture begins to be underexposed, and where it plainly is
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 _LEVELS = np.linspace(0, 1, 256)[:, None]
 
@@ -37,7 +40,9 @@ class Constants:
     white: float = 0.94
     own_black: float = 0.95  # how far a channel follows its own end, and not the mean of the three
     own_white: float = 0.85
-    thinning: float = 0.8  # gamma for each unit of black level: a dye that is thin in the shadows is so all over
+    thinning: float = (
+        0.8  # gamma for each unit of black level: a dye that is thin in the shadows is so all over
+    )
     balance: float = 0.3  # the share of the midtones' cast that is removed
     warmth: float = 0.05  # how much redder than blue the midtones of a good photo are
     exposure: float = 0.15  # the share of the way to the usual brightness

@@ -10,6 +10,7 @@ MAX_ANGLES = 4
 MAX_LINES = 14  # in each direction
 EDGE_STEP = 7  # levels between the two sides of an edge
 INNER_EDGE = 0.8  # what an edge counts that has no page beside it, since a horizon looks the same
+OUTER_EDGE = 0.7  # and one with page on both sides: a white sky's, or the album page's own
 MIN_SUPPORT = 0.55
 MAX_ASPECT = 3.6  # a panoramic print is 3 to 1
 USUAL_ASPECT = 1.85
@@ -134,7 +135,7 @@ class _Frame:
         aspect = np.maximum(height / width, width / height)
         new = share((self._patch > covered).astype(np.uint8))
         whole = np.clip((0.93 - self._parted) / 0.2, 0.1, 1) ** 2
-        merit = new * height * width * support**4 * share(self._patch) * whole
+        merit = (new * height * width) ** 0.6 * support**4 * share(self._patch) * whole
         merit *= np.minimum(1, USUAL_ASPECT / aspect) ** 3
         merit *= (support >= MIN_SUPPORT) & (aspect <= MAX_ASPECT) & (new >= MIN_NEW) & (share(covered) < 0.4)
         merit *= height * width <= self._largest
@@ -161,7 +162,8 @@ class _Lines:
         edge = (step >= EDGE_STEP) & (step >= 1.5 * cv2.blur(step, (1, 9)))
         above = np.roll(patch, 1, axis=0)
         tall = np.ones((3, 1), np.uint8)
-        inner = INNER_EDGE * cv2.dilate(edge.astype(np.uint8), tall).astype(np.float32)
+        worth = np.where(cv2.dilate(patch, tall), np.float32(INNER_EDGE), np.float32(OUTER_EDGE))
+        inner = worth * cv2.dilate(edge.view(np.uint8), tall)
         opens, closes = (patch > above).astype(np.uint8), (patch < above).astype(np.uint8)
         self._opening = np.maximum(cv2.dilate(opens, tall), inner)
         self._closing = np.maximum(cv2.dilate(closes, tall), inner)
@@ -169,7 +171,9 @@ class _Lines:
         # A gap too narrow to show as page is still a line that is much nearer to the page's colour.
         beside = cv2.morphologyEx(unlike, cv2.MORPH_CLOSE, np.ones((7, 1), np.uint8))
         line, near = beside - unlike > RIDGE_STEP, unlike <= np.maximum(beside // 2, RIDGE_STEP)
-        self._partings = [cv2.dilate(each.view(np.uint8), tall) for each in (edge, between > patch, line, near)]
+        self._partings = [
+            cv2.dilate(each.view(np.uint8), tall) for each in (edge, between > patch, line, near)
+        ]
         starts, ends = _peaks(opens, edge, shortest), _peaks(closes, edge, shortest)
         first, second = np.nonzero(ends[None] - starts[:, None] >= shortest)
         self.starts, self.ends = starts[first], ends[second]

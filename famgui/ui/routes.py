@@ -33,6 +33,7 @@ class Section(Enum):
     FAVOURITES = _("Favourites"), "heart-outline", PHOTOS_PAGE, SidebarGroup.COLLECTIONS
     RECENT = _("Recently Added"), "tray-arrow-down", PHOTOS_PAGE, SidebarGroup.COLLECTIONS
     VIDEOS = _("Videos"), "video-outline", PHOTOS_PAGE, SidebarGroup.COLLECTIONS
+    KEYWORDS = _("Keywords"), "tag-outline", "keywords.page:KeywordsPage", SidebarGroup.COLLECTIONS
     ARCHIVE = _("Archive"), "archive-outline", PHOTOS_PAGE, SidebarGroup.COLLECTIONS
     REVIEW = _("Review"), "checkbox-marked-circle-outline", "review.page:ReviewPage", SidebarGroup.TIDY_UP
     UNGROUPED = _("Ungrouped Faces"), "face-recognition", "ungrouped.page:UngroupedPage", SidebarGroup.TIDY_UP

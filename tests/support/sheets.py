@@ -33,7 +33,9 @@ def _page(kind, random):
         case 2:  # checks
             inked = np.sin(down)[:, None] * np.sin(across) > 0
         case _:  # marbled
-            inked = cv2.resize(random.random((70, 50), np.float32), SHEET, interpolation=cv2.INTER_CUBIC) > 0.55
+            inked = (
+                cv2.resize(random.random((70, 50), np.float32), SHEET, interpolation=cv2.INTER_CUBIC) > 0.55
+            )
     return np.where(inked[..., None], ink.astype(np.float32), ground.astype(np.float32))
 
 
@@ -77,7 +79,9 @@ def compose(pictures, page, arrangement, seed):
         shade = (sheet[3, -3] * random.uniform(0.8, 0.95)).tolist()
         if page != "patterned":
             cv2.fillConvexPoly(sheet, np.int32(16 * (corners + 1.5)), shade, cv2.LINE_AA, 4)
-        move = cv2.getAffineTransform(np.float32([[0, 0], [width, 0], [width, height]]), np.float32(corners[:3]))
+        move = cv2.getAffineTransform(
+            np.float32([[0, 0], [width, 0], [width, height]]), np.float32(corners[:3])
+        )
         cv2.warpAffine(paper, move, SHEET, sheet, borderMode=cv2.BORDER_TRANSPARENT)
         placed.append(Placed(corners / SHEET, _corners(centre, inner, tilt) / SHEET))
     sheet = cv2.resize(sheet, None, fx=0.7, fy=0.7, interpolation=cv2.INTER_AREA)

@@ -38,7 +38,9 @@ class BestOf:
             photos = best_of.candidates(db, ids)
         if not photos:
             raise Refused(
-                _("There is nothing to pick from. Videos, screenshots and photos of hidden people are left out.")
+                _(
+                    "There is nothing to pick from. Videos, screenshots and photos of hidden people are left out."
+                )
             )
         present = self._browse.present(photo.photo for photo in photos)
         seen = Counter(person for people in present.values() for person in set(people))
@@ -48,5 +50,7 @@ class BestOf:
         }
         chosen = pick(photos, present, importance, count, self._best_frame)
         appear = {person for photo in chosen for person in present.get(photo, ())}
-        people, left_out = ([it for it in everyone if (it.id in appear) is wanted] for wanted in (True, False))
+        people, left_out = (
+            [it for it in everyone if (it.id in appear) is wanted] for wanted in (True, False)
+        )
         return Picked(chosen, len(photos), people, left_out)

@@ -11,6 +11,7 @@ from famgui.catalog import (
     corrections,
     events,
     folders,
+    keywords,
     meta,
     people,
     photos,
@@ -24,7 +25,7 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import FamguiError, NobodyFound
 from famgui.domain.people import Face, FaceReason, ModelKind, Person, visible
-from famgui.domain.photos import Album, Event, Folder, Photo, PhotoFile, Problem, Timeline
+from famgui.domain.photos import Album, Event, Folder, Keyword, Photo, PhotoFile, Problem, Timeline
 from famgui.domain.query import EVERYTHING, Query
 from famgui.domain.reports import Change
 from famgui.domain.roles import GENERATION, Role, Tie
@@ -235,6 +236,11 @@ class Browse:
         """The commonest first."""
         with self._reading() as db:
             return photos.keywords(db)
+
+    def keyword_list(self) -> list[Keyword]:
+        """In alphabetical order."""
+        with self._reading() as db:
+            return keywords.read(db)
 
     def problems(self) -> list[Problem]:
         with self._reading() as db:

@@ -43,6 +43,7 @@ _TITLES: dict[str, Callable[[str], q.Query]] = {
     "folder:": q.AlbumTitled,
     "event:": q.EventTitled,
     "caption:": q.Captioned,
+    "keyword:": q.Keyworded,
 }
 _FIELDS = (*_TITLES, "role:", "name:", "person:", "place:", "shows:", "like:")
 
@@ -251,7 +252,9 @@ class _Parser(Cursor):
 
     def field(self, name: Token) -> q.Query:
         if name.word not in _FIELDS:
-            message = _("“{text}” is unknown. Use album:, event:, caption:, place:, shows:, role: or name:.")
+            message = _(
+                "“{text}” is unknown. Use album:, event:, caption:, keyword:, place:, shows:, role: or name:."
+            )
             raise ParseError(message, name)
         if self.word() in (None, "(", ")", ","):
             raise ParseError(_("Something is missing after “{text}”."), name)

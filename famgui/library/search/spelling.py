@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import PurePath
 
-from famgui.catalog import albums, events, folders, people
+from famgui.catalog import albums, events, folders, keywords, people
 from famgui.catalog.sql import Db
 from famgui.domain.errors import QueryError
 from famgui.domain.query import PeopleMatch, Shows
@@ -19,7 +19,7 @@ MOST_COMPLETIONS = 12
 SHORTEST_PLACE_PREFIX, SHORTEST_TITLE_PREFIX = 2, 3
 KEYWORDS = (
     *("only", "any of", "without", "before", "after", "last year", "this year", "no date", "no place"),
-    *("favourites", "videos", "archived", "album:", "event:", "caption:", "place:", "shows:"),
+    *("favourites", "videos", "archived", "album:", "event:", "caption:", "keyword:", "place:", "shows:"),
     *("blurry", "screenshots", "starred", "unrated", "camera:"),
 )
 
@@ -85,6 +85,8 @@ def _field_values(db: Db, field: str, typed: str) -> list[str]:
     if field == "album":
         values = [album.title for album in albums.read(db)]
         values += sorted(PurePath(folder).name for folder in folders.directories(db).values())
+    elif field == "keyword":
+        values = [keyword.word for keyword in keywords.read(db)]
     elif field == "event":
         values = sorted(events.titles(db).values())
     else:

@@ -35,7 +35,9 @@ class _ContactSheet(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         def side_with(columns: int) -> float:
-            return min((self.width() + GAP) / columns, (self.height() + GAP) / -(-len(self.photos) // columns))
+            return min(
+                (self.width() + GAP) / columns, (self.height() + GAP) / -(-len(self.photos) // columns)
+            )
 
         if not self.photos:
             return
@@ -84,10 +86,14 @@ class BestOfDialog(Dialog):
         )
         self.say(_("Best of"), note.format(count=count, among=picked.among))
         if len(picked.left_out) > MOST_NAMES:
-            cast = ngettext("No room for {count:,} person.", "No room for {count:,} people.", len(picked.left_out))
+            cast = ngettext(
+                "No room for {count:,} person.", "No room for {count:,} people.", len(picked.left_out)
+            )
             self.cast.setText(cast.format(count=len(picked.left_out)))
         elif picked.left_out:
-            self.cast.setText(_("No room for {names}.").format(names=listed(map(short_name, picked.left_out))))
+            self.cast.setText(
+                _("No room for {names}.").format(names=listed(map(short_name, picked.left_out)))
+            )
         else:
             self.cast.setText(_("Everyone appears.") if picked.people else "")
         self.accept_button.setEnabled(True)

@@ -71,7 +71,9 @@ class KeywordGrid(CardGrid):
 
     def rename(self, word: str) -> None:
         """To the name of another keyword, it joins the two."""
-        dialog = TextDialog(self.session, self.window(), _("Rename the keyword"), _("Rename"), _("Keyword"), word)
+        dialog = TextDialog(
+            self.session, self.window(), _("Rename the keyword"), _("Rename"), _("Keyword"), word
+        )
 
         def store(new: str) -> None:
             if not tidy(new) or name_key(new) == name_key(word):

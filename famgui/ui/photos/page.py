@@ -60,6 +60,9 @@ class PhotosPage(Page):
         self.grid.has_left = self._has_left
         self.content = GridOrEmpty(self.grid)
         self.save = button(_("Save Search"), self._save, "quiet", "bookmark-plus-outline")
+        self.date = button(
+            _("Date the Undated"), lambda: session.commands.do("date_prints"), "quiet", "calendar-question"
+        )
         bar = SelectionBar(self.grid)
         bar.add(_("Favourite"), "heart-outline", "favourite")
         bar.add(_("Add to Album"), "image-album", "add_to_album")
@@ -69,10 +72,13 @@ class PhotosPage(Page):
         bar.add(_("Export"), "export-variant", "export")
         self._controls = (
             tool_button("play-box-outline", _("Slideshow"), self._play),
+            tool_button(
+                "star-shooting-outline", _("Best of these photos"), lambda: session.commands.do("best_of")
+            ),
             tool_button("export-variant", _("Export these photos"), lambda: session.commands.do("export")),
             SizeSlider(session),
         )
-        for control in (bar, self.save, *self._controls):
+        for control in (bar, self.date, self.save, *self._controls):
             self.header.add(control)
         self.grid.selection_changed.connect(self._update_controls)
         self.body.addWidget(self.filter)
@@ -198,6 +204,8 @@ class PhotosPage(Page):
     def _update_controls(self) -> None:
         unsaved = isinstance(self.route, SearchRoute) and not self.route.title and self._query is not None
         self.save.setVisible(unsaved and not self.grid.chosen)
+        has_undated = bool(self.grid.ids) and self.grid.arrangement.timeline.moments[-1] is None
+        self.date.setVisible(has_undated and not self.grid.chosen)
         for control in self._controls:
             control.setVisible(bool(self.grid.ids) and not self.grid.chosen)
 

@@ -11,11 +11,13 @@ from famgui.domain.roles import Role
 from famgui.i18n import _
 from famgui.ui.editing import albums, faces, people, photos
 from famgui.ui.editing.alike import MORE_LIKE_THIS
+from famgui.ui.editing.best_of import BEST_OF
 from famgui.ui.editing.command import Command, Target
+from famgui.ui.editing.dating import DATE_PRINTS
 from famgui.ui.editing.places import SET_PLACE
 from famgui.ui.editing.related import ask_how_related
 from famgui.ui.editing.ties import add_tie_menu
-from famgui.ui.export.command import EXPORT
+from famgui.ui.export.command import BOOK, EXPORT
 from famgui.ui.export.sidecars import SIDECARS
 from famgui.ui.fixing import commands as fixing
 from famgui.ui.importing.command import IMPORT
@@ -40,13 +42,13 @@ PERSON: Groups = (
 )
 FACE: Groups = (faces.IDENTITY, faces.DISMISSAL, (faces.COVER,))
 PHOTO: Groups = (
-    (photos.FAVOURITE, *albums.COMMANDS),
-    (*photos.DETAILS, SET_PLACE, *photos.ROTATIONS),
+    (photos.FAVOURITE, *albums.COMMANDS, BEST_OF),
+    (*photos.DETAILS, DATE_PRINTS, SET_PLACE, *photos.ROTATIONS),
     fixing.COMMANDS,
     (*photos.VERSIONS, MORE_LIKE_THIS, photos.ARCHIVE),
     (sharing.COPY, sharing.OPEN_WITH, sharing.PRINT, photos.REVEAL),
 )
-FILE = (IMPORT, albums.NEW, IMPORT_TREE, EXPORT, SIDECARS)  # the File menu asks for these by their keys
+FILE = (BOOK, IMPORT, albums.NEW, IMPORT_TREE, EXPORT, SIDECARS)  # the File menu asks for these by their keys
 COMMANDS = {
     command.key: command
     for group in (*PERSON, *FACE, *PHOTO, (*people.ROLES.values(), people.OTHER_WORD), people.WORDINGS, FILE)

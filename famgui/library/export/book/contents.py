@@ -42,7 +42,9 @@ def book_of(
         occasion = " · ".join(filter(None, (item.event != item.caption and item.event, date and date.text)))
         lines = (item.caption or "").splitlines()
         caption = ("\n" if len(lines) <= MOST_LINES else " ").join(lines)
-        plates.append(Plate(files[item.photo], caption, _names(item, people), occasion * (occasion != before)))
+        plates.append(
+            Plate(files[item.photo], caption, _names(item, people), occasion * (occasion != before))
+        )
         before = occasion
     years = sorted({item.taken.year for item in items if item.taken})
     span = "–".join(map(str, dict.fromkeys(years[:1] + years[-1:])))

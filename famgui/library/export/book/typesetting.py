@@ -63,7 +63,9 @@ class _Printer:
         sizes = [QImageReader(str(plate.file)).size() for plate in plates]
         words = cache(lambda index, width: self._words_height(plates[index], width))
         aspects = [size.width() / size.height() for size in sizes]
-        laid_out = pages(aspects, lambda index, width: words(index, width // 8 * 8), body.width(), body.height())
+        laid_out = pages(
+            aspects, lambda index, width: words(index, width // 8 * 8), body.width(), body.height()
+        )
         for number, slots in enumerate(laid_out, 2):
             self._writer.newPage()
             for slot in slots:
@@ -73,7 +75,9 @@ class _Printer:
                 for text, font, colour in _paragraphs(plates[slot.index]):
                     room = QRectF(left, top, slot.words_width, body.bottom() + ABOVE_WORDS - top)
                     top += self._write(text, font, colour, room) + BETWEEN_WORDS
-            self._write(str(number), _font(8), MUTED, QRectF(body.left(), body.bottom() + 22, body.width(), 20))
+            self._write(
+                str(number), _font(8), MUTED, QRectF(body.left(), body.bottom() + 22, body.width(), 20)
+            )
 
     def _cover(self, book: Book) -> None:
         body = self._body
@@ -83,7 +87,9 @@ class _Printer:
         size = QSizeF(QImageReader(str(book.cover)).size())
         size.scale(body.width(), 0.7 * body.height(), Qt.AspectRatioMode.KeepAspectRatio)
         top = body.top() + max(0, 0.45 * (body.height() - size.height() - words))
-        self._picture(book.cover, QRectF(body.center().x() - size.width() / 2, top, size.width(), size.height()))
+        self._picture(
+            book.cover, QRectF(body.center().x() - size.width() / 2, top, size.width(), size.height())
+        )
         room = body.adjusted(0, top - body.top() + size.height() + 32, 0, 0)
         room.setTop(room.top() + self._write(book.title, font, INK, room) + 8)
         self._write(book.years, _font(14), MUTED, room)
@@ -96,7 +102,9 @@ class _Printer:
         self._painter.drawImage(target, reader.read())
 
     def _words_height(self, plate: Plate, width: float) -> float:
-        heights = [self._height(text, font, width) + BETWEEN_WORDS for text, font, _colour in _paragraphs(plate)]
+        heights = [
+            self._height(text, font, width) + BETWEEN_WORDS for text, font, _colour in _paragraphs(plate)
+        ]
         return ABOVE_WORDS + sum(heights) if heights else 0
 
     def _height(self, text: str, font: QFont, width: float) -> float:

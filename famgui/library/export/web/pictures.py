@@ -27,7 +27,7 @@ _NO_VOWELS = bytes.maketrans(b"AEIOUYaeiouy", b"!#$%&()*,-:;")
 
 def write_pictures(item: ExportItem, side: int, faces: Mapping[int, Box], scratch: Path) -> list[Output]:
     """The photo or video, its small picture, its script or poster, and then a portrait for each face."""
-    pixels = _pixels(item, side)
+    pixels = shown_pixels(item, side)
     large, number = thumbnails.encoded(pixels), str(item.photo)
 
     def output(folders: tuple[str, ...], stem: str, suffix: str, data: bytes) -> Output:
@@ -52,7 +52,7 @@ def write_pictures(item: ExportItem, side: int, faces: Mapping[int, Box], scratc
     return [main, small, extra, *portraits]
 
 
-def _pixels(item: ExportItem, side: int) -> np.ndarray:
+def shown_pixels(item: ExportItem, side: int) -> np.ndarray:
     with reading_file():
         if item.is_video:
             with open_video(item.source) as video:
