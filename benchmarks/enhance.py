@@ -9,12 +9,12 @@ FLICKR8K has `images` and the captions, by which sunsets, snow and night are cho
 import argparse
 import re
 import time
-from dataclasses import astuple, fields
+from dataclasses import fields, replace
+from itertools import product
 from pathlib import Path
 
 import cv2
 import numpy as np
-from scipy.optimize import least_squares
 
 from benchmarks.prints import load, pictures_in
 from famgui.media.enhance import Constants, enhance, tone_of
@@ -57,26 +57,23 @@ def fit(folder: Path) -> None:
     cases += [
         (small := resized(each, 128, 128), small, GOOD_WEIGHT) for it in good.values() for each in it[:18]
     ]
-    start = np.array(astuple(Constants()))
 
-    def errors(values: np.ndarray) -> np.ndarray:
-        constants = Constants(*values)
-        left = [
+    def cost(constants: Constants) -> float:
+        return sum(
             weight * distance(original[::4, ::4], tone_of(given, constants).apply(given[::4, ::4]))
             for original, given, weight in cases
-        ]
-        return np.concatenate([np.sqrt(np.array(left) + 0.05), 0.2 * (values / start - 1)])
+        )
 
-    best = least_squares(
-        errors,
-        start,
-        bounds=(0.005, [3 if it.name == "thinning" else 1 for it in fields(Constants)]),
-        x_scale=start,
-        diff_step=0.04,
-        max_nfev=5,
-    ).x
-    for field, value in zip(fields(Constants), best, strict=True):
-        print(f"{field.name} = {value:.3f}")
+    best, least = Constants(), cost(Constants())
+    for step, field in product((0.4, 0.2), fields(Constants)):
+        value = getattr(best, field.name)
+        for sign in (1, -1):
+            # Shares near 1 move by what they lack.
+            moved = value + sign * step * (min(value, 1 - value) if field.name != "thinning" else value)
+            if (tried := cost(offer := replace(best, **{field.name: round(moved, 3)}))) < least:
+                best, least = offer, tried
+                break
+    print(best)
 
 
 def report(folder: Path) -> None:

@@ -1,8 +1,8 @@
 """One automatic correction of tone and colour, which also undoes the fading of a print.
 
 Dyes fade at different rates and paper yellows, so each channel gets its own black point, white point and
-gamma. A sunset has a strong cast too, but it keeps its blacks and highlights. So the correction is weighted by
-how much of those the picture has lost. Pixels are (height, width, 3) bytes of sRGB.
+gamma. A sunset has a strong cast too, but it keeps its blacks and highlights. So the correction is weighted
+by how much of those the picture has lost. Pixels are (height, width, 3) bytes of sRGB.
 """
 
 from dataclasses import dataclass
@@ -110,7 +110,7 @@ def _fading(darkest: np.ndarray, lightest: np.ndarray, constants: Constants) -> 
 
 
 def _gamma(colours: np.ndarray, colour: float, constants: Constants) -> np.ndarray:
-    """(3,) exponents that take the nearly grey midtones towards grey, and the whole to the usual brightness."""
+    """(3,) exponents that take the nearly grey midtones towards grey, and all to the usual brightness."""
     luma = colours @ LUMA
     tint = colours - luma[:, None]
     weights = luma * (1 - luma) / (0.005 + (tint**2).sum(axis=1)) + 1e-6

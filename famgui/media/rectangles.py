@@ -17,7 +17,7 @@ USUAL_ASPECT = 1.85
 MIN_NEW = 0.4  # the share of a print that is neither page nor another print
 MAX_AREA = 0.55  # of the sheet
 RIDGE_STEP = 14  # levels by which a narrow gap is lighter or darker than both its sides
-FEWEST_STRETCHES = 4
+FEWEST_STRETCHES, SHORTEST_STRETCH = 4, 30  # pixels; any ragged outline has shorter ones
 LEFT_OVER = 0.04  # of a patch, which is its ragged edge
 PAD = 6
 SKY = 0.35  # of a patch's size: how far a print may reach beyond it, where it has the colour of the page
@@ -56,7 +56,7 @@ def straight_share(mask: np.ndarray, shortest: float) -> float:
         end = np.roll(start, 1, axis=0)
         is_inside = ((np.maximum(start, end) > 2) & (np.minimum(start, end) < ends - 2)).all(axis=1)
         stretches += np.hypot(*(end - start).T)[is_inside].tolist()
-    long = [length for length in stretches if length > shortest]
+    long = [length for length in stretches if length > max(shortest, SHORTEST_STRETCH)]
     return sum(long) / sum(stretches) if len(long) >= FEWEST_STRETCHES else 0.0
 
 
@@ -160,17 +160,19 @@ class _Lines:
         step = cv2.max(cv2.max(step[..., 0], step[..., 1]), step[..., 2])
         # Foliage has steps everywhere, so an edge must stand out from the rows around it.
         edge = (step >= EDGE_STEP) & (step >= 1.5 * cv2.blur(step, (1, 9)))
-        above = np.roll(patch, 1, axis=0)
         tall = np.ones((3, 1), np.uint8)
         worth = np.where(cv2.dilate(patch, tall), np.float32(INNER_EDGE), np.float32(OUTER_EDGE))
         inner = worth * cv2.dilate(edge.view(np.uint8), tall)
-        opens, closes = (patch > above).astype(np.uint8), (patch < above).astype(np.uint8)
-        self._opening = np.maximum(cv2.dilate(opens, tall), inner)
-        self._closing = np.maximum(cv2.dilate(closes, tall), inner)
-        between = np.maximum.accumulate(patch) & np.maximum.accumulate(patch[::-1])[::-1]
         # A gap too narrow to show as page is still a line that is much nearer to the page's colour.
         beside = cv2.morphologyEx(unlike, cv2.MORPH_CLOSE, np.ones((7, 1), np.uint8))
         line, near = beside - unlike > RIDGE_STEP, unlike <= np.maximum(beside // 2, RIDGE_STEP)
+        seam = cv2.morphologyEx((line & near).view(np.uint8), cv2.MORPH_OPEN, np.ones((1, 15), np.uint8))
+        solid = patch > seam
+        above = np.roll(solid, 1, axis=0)
+        opens, closes = (solid > above).view(np.uint8), (solid < above).view(np.uint8)
+        self._opening = np.maximum(cv2.dilate(opens, tall), inner)
+        self._closing = np.maximum(cv2.dilate(closes, tall), inner)
+        between = np.maximum.accumulate(patch) & np.maximum.accumulate(patch[::-1])[::-1]
         self._partings = [
             cv2.dilate(each.view(np.uint8), tall) for each in (edge, between > patch, line, near)
         ]
@@ -197,7 +199,7 @@ class _Lines:
         rows = np.flatnonzero(np.maximum(cut, gap).max(axis=1) > 0.65)
         height = (self.ends - self.starts)[:, None, None]
         depth = np.minimum(rows - self.starts[:, None], self.ends[:, None] - rows)[:, :, None]
-        # An edge from side to side may be a horizon, unless the halves have a print's shape and the whole has not.
+        # An edge from side to side may be a horizon, unless only the halves are shaped like prints.
         is_pair = (depth > length / USUAL_ASPECT) & (height > length * USUAL_ASPECT)
         return np.maximum(gap[rows] * (depth > height / 7), cut[rows] * is_pair).max(axis=1, initial=0)
 

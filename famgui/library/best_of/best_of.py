@@ -39,7 +39,7 @@ class BestOf:
         if not photos:
             raise Refused(
                 _(
-                    "There is nothing to pick from. Videos, screenshots and photos of hidden people are left out."
+                    "Nothing to pick from. Videos, screenshots and photos of hidden people are left out."
                 )
             )
         present = self._browse.present(photo.photo for photo in photos)

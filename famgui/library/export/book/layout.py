@@ -1,4 +1,4 @@
-"""Breaks a book's photos into pages and rows. They keep their order, and none is cropped. Lengths are points."""
+"""Breaks a book's photos into pages and rows. They keep their order, uncropped. Lengths are points."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product

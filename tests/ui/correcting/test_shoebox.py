@@ -1,0 +1,73 @@
+from famgui.domain.dates import Precision
+from famgui.domain.query import InAlbum
+from famgui.ui.routes import Section
+
+
+def test_a_box_of_prints_is_dated_by_keyboard(user, library):
+    user.prepare(library.correct.date, library.browse.timeline().ids[:40:10], None)
+    library.infer()
+    box = library.dating.undated()
+    user.session.commands.do("date_prints")
+    user.wait_idle()
+    dialog = user.dialog
+    proposed = library.dating.propose(box, 0).date
+    assert (dialog.view.photo, dialog.field.line.text()) == (box[0], proposed.text)
+    user.press("Return")
+    assert user.photo(box[0]).date == proposed
+    assert proposed.precision is Precision.ABOUT
+
+    user.type("soon")
+    user.press("Return")
+    assert dialog.error.isVisible()
+    assert dialog.view.photo == box[1]
+    user.press("Ctrl+A")
+    user.type("June 1993")
+    user.press("Return", "Ctrl+D", "PgUp")
+    assert [user.photo(photo).date.text for photo in box[1:3]] == ["June 1993"] * 2
+    assert dialog.field.line.text() == "June 1993"
+    user.press("PgDown", "Escape")
+    assert user.photo(box[3]).taken is None
+
+
+def test_an_answer_gives_the_other_prints_their_estimates(library):
+    ids = library.browse.timeline().ids
+    years = {id_: photo.taken.year for id_, photo in library.browse.photos(ids).items() if photo.taken}
+    answers = library.browse.photos(list(years)[::25])
+    library.correct.date(ids, None)
+    library.infer()
+    assert library.dating.propose(ids, 1).date is None
+    for photo in answers.values():
+        library.correct.date([photo.id], photo.taken, Precision.YEAR)
+    library.infer()
+    estimated = [it for it in library.browse.photos(years).values() if it.estimated_year]
+    assert len(estimated) > len(years) / 2
+    assert sum(abs(it.estimated_year - years[it.id]) for it in estimated) / len(estimated) < 4
+
+
+def test_keywords_are_listed_opened_and_joined(user, library):
+    first, second, third, fourth = library.browse.timeline().ids[:4]
+    for photos, word in (([first, second], "Sea"), ([third], "sea"), ([fourth], "Seaside ☀")):
+        user.prepare(library.correct.keywords, photos, [word])
+    user.session.router.go(Section.KEYWORDS)
+    user.wait_idle()
+    grid = user.page.grid
+    assert [(it.word, it.photos) for it in grid.keywords] == [("Sea", 3), ("Seaside ☀", 1)]
+    grid.open_keyword(0)
+    user.wait_idle()
+    assert sorted(user.page.grid.ids) == sorted([first, second, third])
+    grid.rename("Seaside ☀")
+    user.type("Sea")
+    user.press("Return")
+    assert [(it.word, it.photos) for it in library.browse.keyword_list()] == [("Sea", 4)]
+
+
+def test_best_of_starts_an_album_with_everyone(user, library):
+    user.session.router.go(Section.PHOTOS)
+    user.wait_idle()
+    user.session.commands.do("best_of")
+    user.wait_idle()
+    shown = user.dialog.sheet.photos
+    user.press("Return")
+    assert library.browse.timeline(InAlbum(user.page.route.album)).ids == shown
+    appear = {person for people in library.browse.present(shown).values() for person in people}
+    assert appear >= {person.id for person in library.browse.people() if person.role}
