@@ -30,7 +30,8 @@ def test_pages_hold_every_photo_in_order_with_room_for_its_words(seed):
 
 def test_ages_come_only_from_births_that_were_given(item, tmp_path):
     given, guessed = (
-        Person(id_, "", None, False, 0, "", 1990.3, birth, None, 1) for id_, birth in ((1, "1990-04-02"), (2, None))
+        Person(id_, "", None, False, 0, "", 1990.3, birth, None, 1)
+        for id_, birth in ((1, "1990-04-02"), (2, None))
     )
     tags = ExportTag("Ann", person=1), ExportTag("Bob", person=2)
     photo = item(taken=datetime(1995, 12, 25), tags=tags)
@@ -47,7 +48,9 @@ def test_a_book_skips_a_broken_photo_keeps_other_files_and_names_nobody_hidden(i
     assert theirs.read_text() == "someone's own"
     data = report.destination.read_bytes()
     assert data.count(b"/DCTDecode") >= 2
-    assert not any(secret in data for secret in (b"Exif", b"Zelda", "Zelda".encode("utf-16-be"), b"originals"))
+    assert not any(
+        secret in data for secret in (b"Exif", b"Zelda", "Zelda".encode("utf-16-be"), b"originals")
+    )
     if shutil.which("pdftotext") and b"/FontFile" in data:
         text = subprocess.run(["pdftotext", report.destination, "-"], capture_output=True, check=True).stdout
         assert b"<b>Cake</b>" in text

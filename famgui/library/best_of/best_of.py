@@ -38,9 +38,7 @@ class BestOf:
             photos = best_of.candidates(db, ids)
         if not photos:
             raise Refused(
-                _(
-                    "Nothing to pick from. Videos, screenshots and photos of hidden people are left out."
-                )
+                _("Nothing to pick from. Videos, screenshots and photos of hidden people are left out.")
             )
         present = self._browse.present(photo.photo for photo in photos)
         seen = Counter(person for people in present.values() for person in set(people))
