@@ -27,12 +27,10 @@ from famgui.i18n import _, ngettext
 
 
 def export(
-    destination: Annotated[
-        Path, Argument(metavar="DEST", help="A folder, or a file ending in .zip or .pdf.")
-    ],
+    destination: Annotated[Path, Argument(metavar="DEST", help="A folder, or a file ending in .zip.")],
     query: QueryArgument = None,
     format_: Annotated[
-        ExportFormat, Option("--format", help="Tagged copies, a web album, a PDF book or a list.")
+        ExportFormat, Option("--format", help="Tagged copies, a web album or a list.")
     ] = ExportFormat.COPIES,
     layout: Annotated[
         Layout | None,
@@ -45,13 +43,11 @@ def export(
     complete: Annotated[
         bool, Option("--complete", help="Keep locations, serial numbers, RAW files and all else.")
     ] = False,
-    title: Annotated[str, Option(help="Of a web album or a book.")] = "",
+    title: Annotated[str, Option(help="Of a web album.")] = "",
     accept: Annotated[bool, Option("--accept", help="First accept the guesses about named people.")] = False,
     library: LibraryOption = None,
 ) -> None:
     """Write the photos that match a search, or all of them, with their names."""
-    if format_ is ExportFormat.COPIES and destination.suffix.lower() == ".pdf" and not destination.is_dir():
-        format_ = ExportFormat.BOOK
     options = ExportOptions(format_, layout, title, size, jpeg, complete)
     with opened(library) as it:
         chosen = query_from(it, query)

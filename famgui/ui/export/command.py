@@ -4,12 +4,11 @@ from famgui.domain.query import EVERYTHING, AnyOf, Chosen, Query, Shows
 from famgui.i18n import _
 from famgui.ui.editing.command import Command, Target
 from famgui.ui.export.dialog import ExportDialog
-from famgui.ui.export.options import Purpose
 
 
-def _export(target: Target, purpose: Purpose | None = None) -> None:
+def _export(target: Target) -> None:
     def ask(query: Query, title: str) -> None:
-        ExportDialog(target.session, target.window, query, title, purpose).open()
+        ExportDialog(target.session, target.window, query, title).open()
 
     selection = target.selection
     if selection.photos or selection.faces:
@@ -24,10 +23,3 @@ def _export(target: Target, purpose: Purpose | None = None) -> None:
 
 
 EXPORT = Command("export", _("Export…"), _export, lambda target: True, "export-variant", "Ctrl+E")
-BOOK = Command(
-    "book",
-    _("Save as a Book…"),
-    lambda target: _export(target, Purpose.BOOK),
-    lambda target: True,
-    "book-open-outline",
-)

@@ -17,7 +17,7 @@ from famgui.ui.editing.dating import DATE_PRINTS
 from famgui.ui.editing.places import SET_PLACE
 from famgui.ui.editing.related import ask_how_related
 from famgui.ui.editing.ties import add_tie_menu
-from famgui.ui.export.command import BOOK, EXPORT
+from famgui.ui.export.command import EXPORT
 from famgui.ui.export.sidecars import SIDECARS
 from famgui.ui.fixing import commands as fixing
 from famgui.ui.importing.command import IMPORT
@@ -48,7 +48,7 @@ PHOTO: Groups = (
     (*photos.VERSIONS, MORE_LIKE_THIS, photos.ARCHIVE),
     (sharing.COPY, sharing.OPEN_WITH, sharing.PRINT, photos.REVEAL),
 )
-FILE = (BOOK, IMPORT, albums.NEW, IMPORT_TREE, EXPORT, SIDECARS)  # the File menu asks for these by their keys
+FILE = (IMPORT, albums.NEW, IMPORT_TREE, EXPORT, SIDECARS)  # the File menu asks for these by their keys
 COMMANDS = {
     command.key: command
     for group in (*PERSON, *FACE, *PHOTO, (*people.ROLES.values(), people.OTHER_WORD), people.WORDINGS, FILE)
