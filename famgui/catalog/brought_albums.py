@@ -8,7 +8,7 @@ from operator import itemgetter
 
 from famgui.catalog import albums, corrections, stacks
 from famgui.catalog.corrections import Correction
-from famgui.catalog.sql import Db
+from famgui.catalog.sql import Db, value
 from famgui.domain.text import name_key
 
 
@@ -35,6 +35,10 @@ def bring(db: Db) -> None:
             ((one, other, album) for one, other in pairs),
         )
     _follow_renaming(db)
+
+
+def has_albums(db: Db, file: int) -> bool:
+    return bool(value(db, "SELECT 1 FROM file_albums WHERE file = ?", file))
 
 
 def _album_for(db: Db, key: str, title: str) -> int:

@@ -18,6 +18,7 @@ from famgui.cli import (
     index,
     listing,
     memories,
+    moving_in,
     names,
     organizing,
     places,
@@ -67,7 +68,7 @@ def _build(open_window: OpenWindow) -> typer.Typer:
         *places.COMMANDS,
         sidecars.sidecars,
     )
-    _add(app, *files.COMMANDS)
+    _add(app, *files.COMMANDS, *moving_in.COMMANDS)
     album = typer.Typer(help="Make and change albums.", rich_markup_mode=None)
     _add(album, *organizing.ALBUM_COMMANDS)
     app.add_typer(album, name="album")

@@ -163,6 +163,8 @@ def photos(query: QueryArgument = None, library: LibraryOption = None, as_json: 
                 "height": photo.height,
                 "taken": photo.taken and photo.taken.isoformat(timespec="seconds"),
                 "people": present[photo.id],
+                "title": photo.title,
+                "original_name": photo.original_name,
                 "caption": photo.caption,
                 "keywords": photo.keywords,
                 "rating": photo.rating,

@@ -51,6 +51,11 @@ def caption(text: str, photos: PhotosArgument, library: LibraryOption = None) ->
     apply(library, lambda it: it.correct.caption(photo_ids(it, photos), text))
 
 
+def title(text: str, photos: PhotosArgument, library: LibraryOption = None) -> None:
+    """Give photos a title. An empty one removes it."""
+    apply(library, lambda it: it.correct.title(photo_ids(it, photos), text))
+
+
 def keyword(
     words: Annotated[str, Argument(help="One, or several with commas between.")],
     photos: PhotosArgument,
@@ -159,5 +164,5 @@ def delete(title: str, library: LibraryOption = None) -> None:
     apply(library, lambda it: it.correct.delete_album(_album_id(it, title)))
 
 
-COMMANDS = (date, rotate, caption, keyword, favourite, rate, archive, unstack, best, leave_out, albums)
+COMMANDS = (date, rotate, caption, title, keyword, favourite, rate, archive, unstack, best, leave_out, albums)
 ALBUM_COMMANDS = (add, remove, move, cover, rename, delete)

@@ -13,6 +13,7 @@ from send2trash import send2trash
 
 from famgui.i18n import _
 from famgui.media.drives import DRIVE_FIXED, volume_name, windows_drive
+from famgui.media.read_only import require_writable
 
 LONGEST_WINDOWS_PATH = 259  # beyond it the shell erases
 _EXPLORER = r"Software\Microsoft\Windows\CurrentVersion\Explorer"
@@ -43,6 +44,7 @@ class Bin:
     def put(self, path: Path) -> None:
         """Raises OSError if the file stays. A link goes itself, and not the file that it leads to."""
         path = Path(os.path.realpath(path.parent), path.name)  # also of a mapped or substituted drive
+        require_writable(path.parent)
         if drive := windows_drive(path):
             self._make_room(path, drive)
         send2trash(path)

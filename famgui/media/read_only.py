@@ -4,6 +4,7 @@ import errno
 import os
 from pathlib import Path
 
+from famgui.domain.errors import Refused
 from famgui.i18n import _
 from famgui.media.walk import APPLE_LIBRARY_ENDINGS
 from famgui.media.zips import zip_of
@@ -13,11 +14,21 @@ LIBRARY_ENDINGS = (*APPLE_LIBRARY_ENDINGS, ".lrlibrary", ".cocatalog")  # and Li
 
 def is_read_only(folder: Path) -> bool:
     """Also where a link leads there."""
-    real = Path(os.path.realpath(folder))
-    return any(part.lower().endswith(LIBRARY_ENDINGS) for part in real.parts) or zip_of(real) is not None
+    return is_inside_library(Path(os.path.realpath(folder)))
+
+
+def is_inside_library(path: Path) -> bool:
+    """Or inside a zip. By the path as it is written."""
+    return any(part.lower().endswith(LIBRARY_ENDINGS) for part in path.parts) or zip_of(path) is not None
 
 
 def require_writable(folder: Path) -> None:
     if is_read_only(folder):
         reason = _("famgui changes nothing inside another program’s library or a zip file")
         raise PermissionError(errno.EACCES, reason, str(folder))
+
+
+def refuse_as_destination(folder: Path) -> None:
+    if is_read_only(folder):
+        message = _("{folder} is inside another program’s library or a zip file. Choose another folder.")
+        raise Refused(message.format(folder=folder))

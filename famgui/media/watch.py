@@ -15,6 +15,7 @@ from famgui.media.cloud import name_behind_stub
 from famgui.media.drives import watching_blocks_ejecting
 from famgui.media.pairing import is_sidecar
 from famgui.media.walk import MEDIA_SUFFIXES, is_skipped_folder, suffix_of
+from famgui.media.zips import is_download
 
 QUIET_SECONDS = 2.0  # a copy in progress writes more often than this
 LONGEST_WAIT_SECONDS = 30.0  # so that a long import shows up while it runs
@@ -176,7 +177,7 @@ class _Watch(events.FileSystemEventHandler):
             return False
         name = name_behind_stub(path.name)
         is_photo = suffix_of(name) in MEDIA_SUFFIXES and name[0] != "."
-        return is_folder or is_sidecar(name) or is_photo
+        return is_folder or is_sidecar(name) or is_photo or is_download(name)
 
 
 def _identity(folder: Path) -> tuple[int, int] | None:

@@ -59,6 +59,8 @@ def naming_folder(folder: str) -> PurePath:
 
 @lru_cache(maxsize=FOLDERS_REMEMBERED)
 def folder_title(folder: PurePath) -> str:
+    if ".photoslibrary" in str(folder):  # Apple sorts its files into folders from 0 to F
+        return ""
     name = _DATE.sub(" ", unicodedata.normalize("NFC", folder.name)).replace("_", " ")
     name = _LEADING_NUMBER.sub("", " ".join(name.split())).strip(" -–.,").removesuffix(" ( )")
     return capitalised(name) if says_something(name) else ""

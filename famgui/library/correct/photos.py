@@ -81,6 +81,13 @@ class PhotoCorrections(Corrector):
         label = _("Caption {photos}") if text else _("Remove the caption of {photos}")
         return self._mark(Correction.CAPTION, ids, text, label)
 
+    def title(self, ids: Iterable[int], text: str) -> Outcome:
+        """An empty one also takes away the file's."""
+        label = (
+            _("Give {photos} a title") if (text := checked_text(text)) else _("Remove the title of {photos}")
+        )
+        return self._mark(Correction.TITLE, ids, text, label)
+
     def keywords(self, ids: Iterable[int], add: Iterable[str] = (), remove: Iterable[str] = ()) -> Outcome:
         """Case does not count: a keyword that a photo has already keeps its spelling."""
         added = {name_key(word): word for word in map(checked_text, add) if word}

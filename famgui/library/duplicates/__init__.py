@@ -15,7 +15,7 @@ from famgui.catalog.copies import CopyRow
 from famgui.catalog.database import Catalog
 from famgui.catalog.details import TAG_BYTES
 from famgui.domain.duplicates import Binned, Copy, Differences, DuplicateSet
-from famgui.media.walk import APPLE_LIBRARY_ENDINGS
+from famgui.media.read_only import is_inside_library
 
 _COPY = re.compile(r"\b(copy|kopie|copie|copia|backup|downloads?)\b|\(\d+\)\.\w+$", re.IGNORECASE)
 _YEAR_FOLDER = re.compile(rb"Photos from \d{4}$")  # Takeout repeats these photos in its albums' folders
@@ -102,7 +102,7 @@ def _ranked(rows: list[CopyRow], preferred: Set[Path]) -> list[CopyRow]:
         return (
             not preferred or row.path not in preferred,
             row.offline,
-            any(part.lower().endswith(APPLE_LIBRARY_ENDINGS) for part in row.path.parts),
+            is_inside_library(row.path),
             row.size + TAG_BYTES < largest[row.photo, row.is_raw],
             row.folder not in live,
             not _YEAR_FOLDER.search(row.folder),

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Self
 
-from famgui.catalog import albums, copies, corrections, files
+from famgui.catalog import albums, brought_albums, copies, corrections, files
 from famgui.catalog.copies import CopyRow
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
@@ -89,8 +89,12 @@ class Binning:
     def _remember(self, row: CopyRow, keeper: CopyRow) -> None:
         title = None
         if row.folder != keeper.folder and row.folder not in self._albums_kept:
+            with self._catalog.writing() as db:
+                if not self._albums_kept:  # the scan that read them may have been cut short
+                    brought_albums.bring(db)
+                is_brought = brought_albums.has_albums(db, row.file)
             self._albums_kept.add(row.folder)
-            title = self._judge.folder(row.path.parent).takeout_album()
+            title = None if is_brought else self._judge.folder(row.path.parent).takeout_album()
         is_repeat = (row.photo, row.stated, row.path.stem) == (keeper.photo, keeper.stated, keeper.path.stem)
         if title or not is_repeat:
             with self._catalog.writing() as db:
@@ -116,7 +120,7 @@ def _only_stated_by(row: CopyRow, keeper: CopyRow) -> copies.Stated:
 
 
 def _keep_album(db: Db, title: str, directory: bytes) -> None:
-    """A folder of Takeout's is all that says which photos were in its album."""
+    """For a folder of Takeout's whose description has a name that a scan does not know."""
     known = {name_key(taken): album for album, taken in corrections.rows(db, Correction.ALBUM)}
     album = known.get(name_key(title)) or albums.create(db, title)
     albums.append(db, album, copies.in_directory(db, directory))

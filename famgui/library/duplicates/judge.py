@@ -13,22 +13,23 @@ from famgui.i18n import _
 from famgui.media.belongings import Folder, has_other_tags, is_same_spot, says_as_much, stem_of
 from famgui.media.cards import card_of
 from famgui.media.proof import have_same_bytes, holder_of, is_real_file, stays
-from famgui.media.walk import APPLE_LIBRARY_ENDINGS, FoundFile, describe_among, sidecars_in
+from famgui.media.read_only import is_read_only
+from famgui.media.walk import FoundFile, describe_among, sidecars_in
+from famgui.media.zips import zip_of
 
 _BY_NAME = list(DateSource).index(
     DateSource.FILE_NAME
 )  # dates of this rank or later are guesses, and not tags
-# Apple's, Lightroom's and Capture One's. Immich marks its folders with a file instead.
-LIBRARY_ENDINGS = (*APPLE_LIBRARY_ENDINGS, ".lrlibrary", ".cocatalog")
-LIBRARY_MARK = ".immich"
+LIBRARY_MARK = ".immich"  # the file with which Immich marks its folders
 
 
 def is_guarded(folder: Path) -> bool:
     """Whether it belongs to a camera, or to another program that a missing file would upset."""
     real = Path(os.path.realpath(folder))
-    return bool(card_of(real)) or any(
-        above.name.lower().endswith(LIBRARY_ENDINGS) or os.path.lexists(above / LIBRARY_MARK)
-        for above in (real, *real.parents)
+    return (
+        is_read_only(real)
+        or bool(card_of(real))
+        or any(os.path.lexists(above / LIBRARY_MARK) for above in (real, *real.parents))
     )
 
 
@@ -43,6 +44,8 @@ class Judge:
         """Why it cannot go, whatever stays."""
         if row.path.is_symlink():
             return _("It is a link, and takes no room")
+        if zip_of(row.path):
+            return _("It is inside a zip file")
         if row.offline or not is_real_file(row.path):
             return _("It is out of reach, or only in the cloud")
         if self._is_guarded(row.path.parent):

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import PurePath
 
 from famgui.catalog import (
@@ -29,6 +30,8 @@ from famgui.domain.photos import Album, Photo
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.domain.text import searchable
 from famgui.library.export import framing
+from famgui.library.export.names import safe_name
+from famgui.media.read_only import LIBRARY_ENDINGS
 
 _PARENTS = (Role.FATHER, Role.MOTHER)
 _UNREAD = (-1, -1)  # a size and time that no file has
@@ -110,7 +113,19 @@ def read_items(
 
 
 def _relative(photo: Photo, with_folder: bool) -> PurePath:
-    return PurePath(photo.folder.name if with_folder else "", *photo.path.parts[len(photo.folder.parts) :])
+    """Apple's own folders and names mean nothing, so a photo of its library goes under its year."""
+    parts = [photo.folder.name if with_folder else "", *photo.path.parts[len(photo.folder.parts) : -1]]
+    if photo.original_name:
+        own = takewhile(lambda part: part != "originals", parts)
+        name = safe_name(PurePath(photo.original_name).stem) + photo.path.suffix
+        parts = [*map(_plain, own), str(photo.taken.year) if photo.taken else ""]
+        return PurePath(*parts, name)
+    return PurePath(*map(_plain, parts), photo.path.name)
+
+
+def _plain(folder: str) -> str:
+    """Without the ending that would make an exported folder pass for a library or a zip."""
+    return folder.rpartition(".")[0] if folder.lower().endswith((*LIBRARY_ENDINGS, ".zip")) else folder
 
 
 def _confirmed_tags(

@@ -19,6 +19,7 @@ from famgui.library.processes import (
     start_picture_worker,
     worker_context,
 )
+from famgui.media import zips
 from famgui.media.pictures import reading_file
 
 FEW_JOBS = 12  # up to here, starting the workers takes longer than the work
@@ -83,7 +84,7 @@ def _do(job: Job, folder: Path) -> Result:
     folder.mkdir()
     try:
         with reading_file():
-            status = job.item.source.stat()
+            status = zips.stat(job.item.source)
         # A changed file may show other people now.
         if job.item.scanned not in (None, (status.st_size, status.st_mtime_ns)):
             raise UnreadableFile(_("It is new or has changed since the last scan. Scan, and export again"))

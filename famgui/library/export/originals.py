@@ -7,6 +7,7 @@ from pathlib import Path
 
 from famgui.domain.errors import Refused
 from famgui.i18n import _
+from famgui.media.read_only import refuse_as_destination
 
 
 class Originals:
@@ -45,6 +46,7 @@ class Originals:
                 "{folder} holds your originals, and famgui never exports there. Choose another folder."
             )
             raise Refused(message.format(folder=holder))
+        refuse_as_destination(folder.parent if folder.suffix.lower() == ".zip" else folder)
 
 
 def _identity(folder: Path) -> object:

@@ -35,11 +35,11 @@ class Images:
         from famgui.media import pictures, rendering, walk
 
         with self._reading() as db:
-            found, is_unread = photos.read(db, [photo]).get(photo), photos.is_unread(db, photo)
+            found = photos.read(db, [photo]).get(photo)
         if found is None:
             raise UnreadableFile(_("This photo is no longer in the library"))
         try:
-            if is_unread and found.offline and (preview := walk.apple_preview(found.path)):
+            if found.is_in_icloud and (preview := walk.apple_preview(found.path)):
                 picture: Picture = pictures.open_picture(pictures.read_file(preview), preview.name)
             elif found.kind == "video":
                 picture = _frame(found, time)

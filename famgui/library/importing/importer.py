@@ -19,6 +19,7 @@ from famgui.library.importing.groups import GroupCopier
 from famgui.library.importing.known import Examined, KnownFiles
 from famgui.media.belongings import is_listed
 from famgui.media.cards import card_of, mounted_cards
+from famgui.media.read_only import refuse_as_destination
 from famgui.media.walk import describe, walk
 
 DESTINATION = "import destination"  # in `meta`: the last one
@@ -94,6 +95,7 @@ class Importer:
                     meta.put(db, meta.Key.SCAN_DUE, 1)
 
     def _check(self, source: Path, destination: Path) -> None:
+        refuse_as_destination(destination)
         card = card_of(source) or source
         if destination.is_relative_to(card):
             raise Refused(

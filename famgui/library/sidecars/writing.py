@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ from famgui.library.export.choosing import read_items
 from famgui.library.export.manifest import short_digest
 from famgui.library.sidecars import news
 from famgui.media.pairing import FolderSidecars
+from famgui.media.read_only import is_read_only
 from famgui.media.walk import FoundFile, describe_among, sidecars_in
 from famgui.media.writing.sidecars import SAME_FACE_OVERLAP, Sidecar, count_stems, sidecar_path
 
@@ -50,7 +52,9 @@ class _Draft(NamedTuple):
 
 def outdated(db: Db) -> list[Outdated]:
     """Hidden people's names are written too: a sidecar does not leave the user's own folders."""
-    files, named = sidecars.files(db), {person.id: person for person in people.read(db) if person.name}
+    is_writable = cache(lambda folder: not is_read_only(folder))
+    files = [file for file in sidecars.files(db) if is_writable(file.path.parent)]
+    named = {person.id: person for person in people.read(db) if person.name}
     # No guess is written beside an original, where it would be read back as the file's own tag.
     items = {
         item.photo: item.original or item

@@ -15,6 +15,7 @@ from famgui.catalog.versions import Candidate
 from famgui.library.images.renditions import thumbnails_in
 from famgui.library.processes import SCAN_IMPORTS, start_picture_worker, worker_context
 from famgui.library.stacking import merit, rules
+from famgui.media import zips
 from famgui.media.cloud import is_placeholder
 from famgui.media.versions.alignment import Alignment, align
 from famgui.media.versions.comparison import SAME_SHOT, compare, same_frames
@@ -42,7 +43,7 @@ class Match(NamedTuple):
 def is_within_reach(photo: Candidate) -> bool:
     """Whether its file can be read now, without a download."""
     with suppress(OSError):
-        return bool(photo.path and not photo.offline and not is_placeholder(photo.path.stat()))
+        return bool(photo.path and not photo.offline and not is_placeholder(zips.stat(photo.path)))
     return False
 
 

@@ -18,6 +18,7 @@ from famgui.library.sidecars import Sidecars
 from famgui.library.upkeep import backups
 from famgui.library.upkeep.opening import SET_ASIDE
 from famgui.media import zips
+from famgui.media.walk import DIGIKAM_DATABASE
 
 
 class Upkeep:
@@ -27,6 +28,7 @@ class Upkeep:
     def add_folders(self, paths: Iterable[Path]) -> None:
         """A known folder may be offline; a new one must be there. A zip is read as a folder, where it is."""
         resolved = [Path(os.path.realpath(path.expanduser())) for path in paths]
+        resolved = [path.parent if path.name == DIGIKAM_DATABASE else path for path in resolved]
         if not resolved:
             return
         with self._catalog.writing() as db:

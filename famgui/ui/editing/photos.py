@@ -74,7 +74,9 @@ def _reveal(target: Target) -> None:
         absent = _("This photo is in {folder}, which is not connected.")
         target.session.toasts.error(absent.format(folder=photo.path.parent))
     else:
-        _show_in_folder(photo.path)
+        _show_in_folder(
+            next(path for path in (photo.path, *photo.path.parents) if path.exists())
+        )  # or its zip
 
 
 FAVOURITE = Command(

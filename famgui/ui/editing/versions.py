@@ -38,7 +38,7 @@ class _VersionGrid(TileGrid):
         size = size_text(photo.size)
         name = _("Best: {name}") if photo.stack == item else "{name}"
         return (
-            name.format(name=photo.path.name),
+            name.format(name=photo.file_name),
             f"{photo.width} × {photo.height} · {size}",
             str(photo.path.parent),
         )

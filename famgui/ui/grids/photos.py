@@ -74,7 +74,7 @@ class PhotoGrid(TileGrid):
     def describe(self, item: int) -> Sequence[str]:
         if (photo := self.details.now(item)) is None:
             return ()
-        lines = [photo.caption, photo.date and photo.date.text, photo.path.name]
+        lines = [photo.caption, photo.date and photo.date.text, photo.file_name]
         if photo.seconds is not None:
             lines.append(_("Video, {length}").format(length=clock_text(photo.seconds)))
         if photo.versions > 1:

@@ -26,6 +26,7 @@ LONGEST_STEP = 60  # characters of a step's name in the Edit menu
 
 class Menus(QObject):
     folder_wanted, scan_wanted, problems_wanted, models_wanted = Signal(), Signal(), Signal(), Signal()
+    move_in_wanted = Signal()
     content_wanted, find_wanted, select_all_wanted = Signal(), Signal(), Signal()
 
     def __init__(self, session: Session, window: QMainWindow, commands: Actions) -> None:
@@ -74,6 +75,7 @@ class Menus(QObject):
         leave.setMenuRole(QAction.MenuRole.QuitRole)
         return [
             action(self, _("&Add Photo Folder…"), self.folder_wanted.emit, Keys.Open, "folder-plus-outline"),
+            action(self, _("Mo&ve In from Another Program…"), self.move_in_wanted.emit, None, "import"),
             IMPORT.key,
             action(self, _("&Look for New Photos"), self.scan_wanted.emit, "F5; Ctrl+R", "refresh"),
             action(self, _("&Skipped Files…"), self.problems_wanted.emit, None, "file-alert-outline"),

@@ -33,7 +33,13 @@ def progress_text(progress: Progress) -> str:
     if progress.total and progress.phase is Phase.DOWNLOADING:
         done, total = size_text(progress.done), size_text(progress.total)
         so_far = _("{done} of {total}").format(done=done, total=total)
-    elif progress.total and progress.phase in (Phase.READING, Phase.ANALYSING, Phase.SHEETS, Phase.SEARCHING):
+    elif progress.total and progress.phase in (
+        Phase.MOVING_IN,
+        Phase.READING,
+        Phase.ANALYSING,
+        Phase.SHEETS,
+        Phase.SEARCHING,
+    ):
         so_far = _("{done} of {total}").format(done=number(progress.done), total=photo_count(progress.total))
     return " · ".join(filter(None, (progress.phase.label, so_far, time_left(progress.seconds_left))))
 

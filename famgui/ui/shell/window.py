@@ -17,12 +17,13 @@ from PySide6.QtWidgets import (
 )
 
 from famgui.domain.query import InFolder
-from famgui.domain.reports import Failed, Followed, Notice, Report
+from famgui.domain.reports import Failed, Followed, MovedIn, Notice, Report
 from famgui.i18n import _
 from famgui.ui.family.meet import to_meet
 from famgui.ui.grids.photos import PhotoGrid
 from famgui.ui.grids.tiles import TileGrid
 from famgui.ui.importing.command import add_or_import
+from famgui.ui.moving_in.dialog import MoveInDialog
 from famgui.ui.routes import MeetRoute, QueryRoute, Route, SearchRoute, Section
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
@@ -79,12 +80,13 @@ class MainWindow(QMainWindow):
         self.notice = Banner(_("About your library"), warns=True)
         self.news, self.content_offer = NewsBar(session), ContentOffer(session, self.scanning)
         self.sheet_offer = SheetOffer(session, self.scanning)
-        self._warnings = _stacked(self.notice, self.models_banner)
+        self.moved_in = Banner(_("Moved in"))
+        self._warnings = _stacked(self.notice, self.models_banner, self.moved_in)
         self._news, self._offers = _stacked(self.news), _stacked(self.sheet_offer, self.content_offer)
         self._toast_slot = QWidget()
         self._back = tool_button("chevron-left", _("Back"), session.router.back)
         self._forward = tool_button("chevron-right", _("Forward"), self.navigator.forward)
-        self.welcome, self._browser = Welcome(self.choose_folder), self._lay_out()
+        self.welcome, self._browser = Welcome(session, self.choose_folder, self.add_folders), self._lay_out()
         self._screens = QStackedWidget()
         self._screens.addWidget(self._browser)
         self._screens.addWidget(self.welcome)
@@ -96,6 +98,7 @@ class MainWindow(QMainWindow):
         )
 
         self.menus.folder_wanted.connect(self.choose_folder)
+        self.menus.move_in_wanted.connect(lambda: MoveInDialog(session, self, self.add_folders).open())
         self.menus.scan_wanted.connect(self.scanning.scan)
         self.sidebar.scan_wanted.connect(self.scanning.scan)
         self.menus.problems_wanted.connect(self.status.list_problems)
@@ -312,6 +315,9 @@ class MainWindow(QMainWindow):
     def _take(self, report: Report) -> None:
         if isinstance(report, Followed) and not isinstance(self.navigator.route, MeetRoute):
             self.toasts.follow(report.lines, self.session.state.history_labels[0])
+        elif isinstance(report, MovedIn) and report.is_first:
+            earlier = [] if self.moved_in.isHidden() else [self.moved_in.text.text()]
+            self.moved_in.say("\n".join([*earlier, report.arrived.text]))
         elif isinstance(report, Notice):
             self.notice.say(report.message)
         elif isinstance(report, Failed) and report.details:

@@ -80,7 +80,7 @@ class TopBar(QFrame):
             self.subtitle.setText(number_text)
             return
         self.title.setText(date_text(photo))
-        notes = (number_text, photo.path.name, _("date changed by you") if photo.date_corrected else "")
+        notes = (number_text, photo.file_name, _("date changed by you") if photo.date_corrected else "")
         self.subtitle.setText("  ·  ".join(filter(None, notes)))
 
 

@@ -20,6 +20,7 @@ from famgui.ui.theme.icons import icon
 from famgui.ui.viewer.bars import date_text
 from famgui.ui.viewer.fields import CaptionField, KeywordsField
 from famgui.ui.widgets.buttons import Handler, button, tool_button
+from famgui.ui.widgets.dialog import TextDialog
 from famgui.ui.widgets.layouts import hbox
 from famgui.ui.widgets.panel import Column, Panel, person_link
 from famgui.ui.widgets.text import ElidedLabel, size_text, tooltip
@@ -100,6 +101,9 @@ class InformationPanel(Panel):
                 icon_name, tip, partial(self._session.commands.do, key, Selection(photos=(photo.id,)))
             )
 
+        if photo.title and photo.title != photo.caption:
+            change = _small_button("pencil-outline", _("Change the title"), partial(self._ask_title, photo))
+            self._add("format-title", photo.title, "", change)
         changed = _("Changed by you") if photo.date_corrected else ""
         self._add(
             "calendar-blank-outline",
@@ -115,7 +119,7 @@ class InformationPanel(Panel):
         if photo.camera:
             self._add("camera-outline", photo.camera)
         kind = "video-outline" if photo.kind == "video" else "image-outline"
-        self._add(kind, photo.path.name, _measures(photo))
+        self._add(kind, photo.file_name, _measures(photo))
         self._add(
             "folder-outline",
             photo.path.parent.name,
@@ -132,6 +136,14 @@ class InformationPanel(Panel):
         if len(details.versions) > 1:
             self._add_versions(photo, details.versions)
 
+    def _ask_title(self, photo: Photo) -> None:
+        dialog = TextDialog(
+            self._session, self.window(), _("Change the title"), _("Save"), _("Title"), photo.title or ""
+        )
+        title = self._session.library.correct.title
+        dialog.entered.connect(lambda text: dialog.store(partial(title, [photo.id], text)))
+        dialog.open()
+
     def _add_people(self, photo: Photo, people: list[Person]) -> None:
         if people:
             self.details.add_heading(_("People"))
@@ -147,7 +159,7 @@ class InformationPanel(Panel):
             )
             show.setEnabled(version.id != photo.id)
             mark = "star" if version is versions[0] else "image-multiple-outline"
-            self._add(mark, version.path.name, _measures(version), show)
+            self._add(mark, version.file_name, _measures(version), show)
         correct, store = self._session.library.correct, self._session.editor.correct
         if photo.id != versions[0].id:
             choose = partial(

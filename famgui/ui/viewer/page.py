@@ -278,6 +278,8 @@ class Viewer(QWidget):
             return ""
         if self.view.drawing:
             return _("Drag a box around the face.")
+        if photo.is_in_icloud:
+            return _("This is a preview. To see the original, download it from iCloud in Apple Photos.")
         if photo.offline:
             return _("This is a small preview. Connect the drive to see the original.")
         if self.playback.is_video and self.playback.failure:

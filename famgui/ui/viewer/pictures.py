@@ -26,7 +26,7 @@ class PictureRequest(NamedTuple):
 def _decode(library: Library, request: PictureRequest) -> QImage | str:
     """The picture, or why there is none."""
     photo = library.browse.photos([request.photo]).get(request.photo)
-    if photo is None or photo.offline:
+    if photo is None or (photo.offline and not photo.is_in_icloud):
         return ""
     scale = min(request.width / photo.width, request.height / photo.height, 1)
     try:
