@@ -58,7 +58,7 @@ def test_a_takeout_in_parts_is_read_where_it_is(library, parts, tmp_path, is_zip
     assert albums_of(library) == {"Am See!": 1} and library.browse.photo_count() == 2
     assert library.images.picture(photo.id, 640).shape == (480, 640, 3)
     assert index(library).read == 0 and not library.browse.problems()
-    list(library.exports.run(EVERYTHING, tmp_path / "out", ExportOptions()))
+    list(library.exports.write(EVERYTHING, tmp_path / "out", ExportOptions()))
     assert sorted(path.name for path in (tmp_path / "out").rglob("*.jpg")) == ["Größe.jpg", "walk.jpg"]
     assert library.exports.files_to_hand_over([photo.id])[0].is_file()
     if is_zipped:

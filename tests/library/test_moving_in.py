@@ -239,11 +239,11 @@ def test_exports_have_the_original_names_and_nothing_goes_into_or_out_of_a_libra
 ):
     [path] = fill(apple, [Listed("A.jpeg", name="../IMG_7.JPG", taken=datetime(2019, 1, 2, 3), title="Tea")])
     index(library, apple)
-    list(library.exports.run(EVERYTHING, tmp_path / "out", ExportOptions()))
+    list(library.exports.write(EVERYTHING, tmp_path / "out", ExportOptions()))
     assert b"Tea" in (tmp_path / "out/2019/IMG_7.jpeg").read_bytes()
     other = tmp_path / "Other.photoslibrary" / "new"
     with pytest.raises(Refused, match="another program"):
-        list(library.exports.run(EVERYTHING, other, ExportOptions()))
+        list(library.exports.write(EVERYTHING, other, ExportOptions()))
     with pytest.raises(Refused, match="another program"):
         list(library.importer.run(tmp_path / "out", other))
     use_bin(monkeypatch, tmp_path / "bin")
