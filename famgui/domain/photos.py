@@ -58,6 +58,11 @@ class Photo:
         return bool(self.edit or self.corners)
 
     @property
+    def is_in_icloud(self) -> bool:
+        """An Apple library knows it, and does not hold its original."""
+        return self.offline and not self.size
+
+    @property
     def file_name(self) -> str:
         return self.original_name or self.path.name
 

@@ -105,13 +105,16 @@ def test_an_icloud_download_in_parts_brings_albums_dates_and_what_was_hidden(lib
     index(library, first.parent)
     one, other = (photo_at(library, path) for path in files[:2])
     assert (one.taken, one.favourite) == (datetime(2018, 5, 12, 13, 30), True)
-    assert library.search.find("album:Lake").ids == [other.id, one.id] and library.browse.photo_count() == 2
+    [album] = library.browse.albums()
+    assert (album.photos, album.cover, library.browse.photo_count()) == (2, other.id, 2)
 
 
 def test_picasas_album_spans_folders_and_leaves_the_users_own_alone(library, tmp_path):
     for seed, folder in enumerate(("2004", "2005")):
         write_scenery(tmp_path / "Photos" / folder / "a.jpg", seed)
-        write(tmp_path / "Photos" / folder / ".picasa.ini", "[.album:5F0c]\nname=Sea\n[a.jpg]\nalbums=9,5f0c\n")
+        write(
+            tmp_path / "Photos" / folder / ".picasa.ini", "[.album:5F0c]\nname=Sea\n[a.jpg]\nalbums=9,5f0c\n"
+        )
     library.correct.create_album("sea")
     index(library, tmp_path / "Photos")
     assert albums_of(library) == {"sea": 0, "Sea (2)": 2}
@@ -141,6 +144,10 @@ def test_what_is_on_this_computer_is_offered_until_it_is_added(library, parts, t
     write(downloads / "takeout-mail/Takeout/Mail/all.mbox", "")
     archives = tuple(map(zipped, parts))
     takeout = Offer(Program.TAKEOUT, archives)
-    assert library.moving_in.offers() == [Offer(Program.APPLE, (apple,)), Offer(Program.DIGIKAM, (pictures,)), takeout]
+    assert library.moving_in.offers() == [
+        Offer(Program.APPLE, (apple,)),
+        Offer(Program.DIGIKAM, (pictures,)),
+        takeout,
+    ]
     library.upkeep.add_folders([pictures])
     assert library.moving_in.offers() == [takeout]

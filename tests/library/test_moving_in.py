@@ -65,7 +65,11 @@ def test_all_that_an_apple_library_knows_arrives_and_nothing_in_it_is_written(li
         position=(48.8566, 2.3522),
         name="scan 12.jpg",
     )
-    others = [Listed("B2.jpeg", hidden=True), Listed("C3.jpeg", trashed=True), Listed("D4.jpeg", albums=("Best",))]
+    others = [
+        Listed("B2.jpeg", hidden=True),
+        Listed("C3.jpeg", trashed=True),
+        Listed("D4.jpeg", albums=("Best",)),
+    ]
     first, *_out_of_sight, last = fill(apple, [wedding, *others], model=model)
     before = contents(apple)
     library.upkeep.add_folders([apple.parent])
@@ -89,7 +93,8 @@ def test_boxes_are_right_in_each_orientation_and_after_a_crop(library, apple, tm
     side = FACE.width * SIZE[0] / SIZE[1]
     square = FACE._replace(height=side)
     listed = [
-        Listed(f"{turn}.jpeg", SIZE[::-1] if turn > 4 else SIZE, turn, {f"Ann {turn}": square}) for turn in range(1, 9)
+        Listed(f"{turn}.jpeg", SIZE[::-1] if turn > 4 else SIZE, turn, {f"Ann {turn}": square})
+        for turn in range(1, 9)
     ]
     # The left half without its lowest quarter.
     cropped = Listed("9.jpeg", SIZE, 1, {"Ann 9": (0.25, 1 / 3, 0.5, 0.5)}, crop=(0, 32, 96, 96))
@@ -112,7 +117,14 @@ def test_boxes_are_right_in_each_orientation_and_after_a_crop(library, apple, tm
 
 def test_reading_again_adds_nothing_twice_and_brings_back_nothing(library, apple):
     listed = [
-        Listed(f"{n}.jpeg", SCENERY, 1, {"Ann": SQUARE} if n == 1 else {}, ("Lake", "Gran", "Old"), favourite=True)
+        Listed(
+            f"{n}.jpeg",
+            SCENERY,
+            1,
+            {"Ann": SQUARE} if n == 1 else {},
+            ("Lake", "Gran", "Old"),
+            favourite=True,
+        )
         for n in range(1, 4)
     ]
     first, second, _third = fill(apple, listed)
@@ -130,7 +142,11 @@ def test_reading_again_adds_nothing_twice_and_brings_back_nothing(library, apple
     assert corrections_of(library) == before
 
     listed[0].title = listed[1].title = "Theirs"
-    fill(apple, [*listed, Listed("4.jpeg", albums=("Lake", "Gran", "Old"))], titles={"Lake": "Tarn", "Gran": "G"})
+    fill(
+        apple,
+        [*listed, Listed("4.jpeg", albums=("Lake", "Gran", "Old"))],
+        titles={"Lake": "Tarn", "Gran": "G"},
+    )
     assert index(library).read == 4
     assert albums_of(library) == {"Nan": 4, "Tarn": 3}
     assert [photo_at(library, path).title for path in (first, second)] == ["Mine", "Theirs"]
@@ -166,7 +182,10 @@ def test_whatever_the_user_does_to_albums_between_readings_stays(library, apple)
 
 
 def test_an_original_in_icloud_is_offline_until_it_comes_and_goes_with_its_record(library, apple):
-    listed = [Listed(f"{n}.jpeg", SCENERY, 1, {"Ann": SQUARE}, ("Lake",), taken=datetime(2020, 5, n)) for n in (1, 2)]
+    listed = [
+        Listed(f"{n}.jpeg", SCENERY, 1, {"Ann": SQUARE}, ("Lake",), taken=datetime(2020, 5, n))
+        for n in (1, 2)
+    ]
     write_apple(apple, listed)
     write_scenery(apple / "resources/derivatives/1/1_1_105_c.jpeg", 1)
     index(library, apple)

@@ -100,6 +100,12 @@ class Exports:
             items, withheld = choosing.read_items(db, ids), people.withholding(db)
         return handing.files_for(items, withheld, Path(self._handed_over.name))
 
+    def original_to_hand_over(self, photo: int) -> Path:
+        """A copy of one that is in a zip or in another program's library."""
+        with self._catalog.reading() as db:
+            [item] = choosing.read_items(db, [photo])
+        return handing.own_file(item, Path(self._handed_over.name))
+
     @cached_property
     def _handed_over(self) -> TemporaryDirectory[str]:
         return TemporaryDirectory(prefix="famgui-", ignore_cleanup_errors=True)

@@ -56,13 +56,17 @@ def _copy(target: Target) -> None:
 
 
 def _open_with(target: Target) -> None:
-    def ask(photos: list[Photo]) -> None:
-        if sys.platform == "win32":  # only Windows lends out its list of programs
-            QProcess.startDetached("rundll32.exe", ["shell32.dll,OpenAs_RunDLL", str(photos[0].path)])
-        else:
-            ProgramDialog(target.session, target.window, photos[0].path).open()
+    def find(photos: list[Photo]) -> None:
+        original = partial(target.library.exports.original_to_hand_over, photos[0].id)
+        target.session.reader.read(target.window, original, ask, "sharing", slow=True)
 
-    _with_photos(target, ask)
+    def ask(path: Path) -> None:
+        if sys.platform == "win32":  # only Windows lends out its list of programs
+            QProcess.startDetached("rundll32.exe", ["shell32.dll,OpenAs_RunDLL", str(path)])
+        else:
+            ProgramDialog(target.session, target.window, path).open()
+
+    _with_photos(target, find)
 
 
 def _print(target: Target) -> None:

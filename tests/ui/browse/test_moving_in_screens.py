@@ -20,7 +20,9 @@ def library(tmp_path, monkeypatch):
 
 
 def test_the_ticked_offers_move_in_and_the_window_says_what_came(window, library, wait_idle, monkeypatch):
-    monkeypatch.setattr(window.scanning, "scan", lambda: [*map(window.scanning.take, library.scan("builtin"))])
+    monkeypatch.setattr(
+        window.scanning, "scan", lambda: [*map(window.scanning.take, library.scan("builtin"))]
+    )
     old, _ours = window.welcome.offers.ticks.values()
     assert old.isVisible()
     old.click()
