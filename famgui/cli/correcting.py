@@ -13,6 +13,7 @@ from famgui.cli.review import listed
 from famgui.domain.box import Box
 from famgui.domain.errors import FamguiError, NameTaken, NobodyFound
 from famgui.domain.kin_words import kin_term
+from famgui.domain.people import PersonKind
 from famgui.domain.relating import ThroughWhom
 from famgui.domain.reports import Outcome
 from famgui.domain.roles import Role, Tie, TieKind
@@ -85,6 +86,11 @@ def _call(it: Library, person: str, word: str, of: str | None, through: str, way
         for number, text in enumerate(question.ways.values(), 1):
             say(f"--way {number}  {text}")
         raise
+
+
+def kind(person: PersonArgument, kind: PersonKind, library: LibraryOption = None) -> None:
+    """Say that someone is a dog, a cat or another pet, or a person after all."""
+    apply(library, lambda it: it.correct.kind([person_id(it, person)], kind))
 
 
 def birth(
@@ -175,10 +181,11 @@ def draw(
     photo: PhotoArgument,
     box: Annotated[tuple[float, float, float, float], Argument(metavar="LEFT TOP WIDTH HEIGHT")],
     name: Annotated[str | None, Option(help="Whom it shows.")] = None,
+    kind: Annotated[PersonKind | None, Option(help="For a pet, with the box around all of it.")] = None,
     library: LibraryOption = None,
 ) -> None:
     """Add a missed face. The box is in fractions of the upright picture."""
-    apply(library, lambda it: it.correct.draw(photo_id(it, photo), Box(*box), name))
+    apply(library, lambda it: it.correct.draw(photo_id(it, photo), Box(*box), name, kind=kind))
 
 
 def hide(person: PersonArgument, off: OffOption = False, library: LibraryOption = None) -> None:
@@ -243,6 +250,7 @@ COMMANDS = (
     name,
     person,
     role,
+    kind,
     birth,
     merge,
     different,

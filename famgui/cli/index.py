@@ -40,6 +40,16 @@ def index(
         Path | None,
         Option(metavar="DIR", help="A folder that holds the model for --content, in place of the download."),
     ] = None,
+    pets: Annotated[
+        bool | None,
+        Option(
+            "--pets/--no-pets", help="Turn the search for dogs and cats on (one download of 302 MB) or off."
+        ),
+    ] = None,
+    pet_models: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="A folder that holds the models for --pets, in place of the download."),
+    ] = None,
     again: Annotated[
         bool, Option("--again", help="Read every file's dates, captions and names again.")
     ] = False,
@@ -51,6 +61,8 @@ def index(
     """Add folders, scan for changes, and print the family."""
     if content is None and content_model:
         content = True
+    if pets is None and pet_models:
+        pets = True
     with opened(library) as it:
         it.upkeep.add_folders(folders or [])
         if not it.browse.folders():
@@ -59,6 +71,8 @@ def index(
             it.upkeep.read_again()
         if content is not None:
             it.search.content.switch(content, content_model)
+        if pets is not None:
+            it.pets.switch(pets, pet_models)
         options = ScanOptions(models_from(models), method, thorough=thorough)
         with progress_bar() as bar, closing(it.scan_with(options)) as reports:
             task, finished, arrived = bar.add_task("", total=None), None, []
@@ -85,11 +99,14 @@ def index(
             say(each.text)
         if content:
             _require_all_content(it)
+        if pets:
+            _require_all_pets(it)
         everyone = it.browse.people()
     if as_json:
         print_people(everyone, as_json)
         return
-    known = [person for person in everyone if person.role or person.name] or everyone
+    known = [person for person in everyone if person.role or person.name or person.is_pet]
+    known = known if any(person.role or person.name for person in known) else everyone
     print_people(known[:MOST_LISTED])
     if everyone and not any(person.role for person in everyone):
         say(_("No family stands out yet. To point to yours: famgui role PERSON ROLE"))
@@ -102,6 +119,13 @@ def _require_all_content(library: Library) -> None:
     done, total = library.search.content.coverage()
     if done < total:
         message = _("Search by content covers {done} of {total} photos. Run this again to carry on.")
+        raise FamguiError(message.format(done=done, total=total))
+
+
+def _require_all_pets(library: Library) -> None:
+    done, total = library.pets.coverage()
+    if done < total:
+        message = _("The search for pets covers {done:,} of {total:,} photos. Run this again to carry on.")
         raise FamguiError(message.format(done=done, total=total))
 
 

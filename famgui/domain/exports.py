@@ -9,7 +9,7 @@ from typing import NamedTuple
 from famgui.domain.box import Box
 from famgui.domain.dates import Precision
 from famgui.domain.edits import UNEDITED, Corners, Edit
-from famgui.domain.people import Person
+from famgui.domain.people import Person, PersonKind
 from famgui.domain.roles import Role
 from famgui.i18n import _
 
@@ -61,6 +61,7 @@ class ExportTag:
     box: Box | None = None  # in the picture as shown, after its turns
     person: int = 0
     word: str = ""  # what they are called, such as "Aunt", where that is no guess
+    kind: PersonKind = PersonKind.PERSON
 
     @property
     def called(self) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 
 from famgui.domain.box import Box
 from famgui.domain.dates import Precision
+from famgui.domain.people import PersonKind
 
 # FairFace's nine age groups, as the first year of each and the end of the last.
 AGE_EDGES = (0, 3, 10, 20, 30, 40, 50, 60, 70, 90)
@@ -49,6 +50,7 @@ class NameTag:
     name: str
     box: Box | None = None
     doubtful: bool = False  # drawn when the picture had another size, so perhaps before a crop
+    kind: PersonKind = PersonKind.PERSON
 
 
 class InAlbum(NamedTuple):

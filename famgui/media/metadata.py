@@ -77,7 +77,7 @@ def read_video_metadata(found: FoundFile, video: VideoTags) -> tuple[Metadata, l
     sources.read_others()
     sources.dates.add(Origin.SAVED, exact(video.utc))
     metadata, warnings = sources.merged()
-    names = tuple(dict.fromkeys(NameTag(tag.name) for tag in metadata.names))
+    names = tuple(dict.fromkeys(NameTag(tag.name, kind=tag.kind) for tag in metadata.names))
     return replace(metadata, names=names, extra_turns=0), warnings
 
 

@@ -1,4 +1,4 @@
-"""People's names in XMP: MWG, Microsoft, ACDSee and IPTC regions, lists of who is shown, and keywords."""
+"""Names in XMP: MWG, Microsoft, ACDSee and IPTC regions, lists of who is shown, and keywords."""
 
 import math
 import re
@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from famgui.domain.box import Box
+from famgui.domain.people import PersonKind
 from famgui.domain.picture import NameTag
 from famgui.domain.text import tidy
 from famgui.i18n import _
@@ -91,18 +92,23 @@ def names_in(xmp: Node, frame: Frame, warnings: list[str]) -> list[NameTag]:
     listed += [person["Iptc4xmpExt:PersonName"].text for person in xmp["Iptc4xmpExt:PersonInImageWDetails"]]
     listed += _names_among(keyword_paths(xmp))
     acdsee = placed(_acdsee_regions(xmp["acdsee-rs:Regions"]))
-    mwg = list(placed(_mwg_regions(xmp["mwg-rs:Regions"], frame)))
+    mwg, *pets = (
+        [replace(tag, kind=kind) for tag in placed(_mwg_regions(xmp["mwg-rs:Regions"], frame, kind))]
+        for kind in PersonKind
+    )
     microsoft = placed(_microsoft_regions(xmp["MP:RegionInfo"]))
     iptc = placed(_iptc_regions(xmp["Iptc4xmpExt:ImageRegion"], frame))
     # Lightroom also lists a pet's name among the people, and digiKam among Microsoft's regions.
     regions = xmp["mwg-rs:Regions"]["mwg-rs:RegionList"]
-    not_people = {region["mwg-rs:Name"].text for region in regions if not is_face(region)}
+    not_people = {
+        region["mwg-rs:Name"].text for region in regions if kind_of(region) is not PersonKind.PERSON
+    }
     not_people -= {tag.name for tag in mwg}
     others = (
         [tag for tag in tags if tag.name not in not_people]
         for tags in (acdsee, microsoft, iptc, map(NameTag, listed))
     )
-    return merged([mwg, *others], warnings)
+    return merged([mwg, [tag for tags in pets for tag in tags], *others], warnings)
 
 
 def checked(tags: Sequence[NameTag], faces: Sequence[Box]) -> list[NameTag]:
@@ -110,11 +116,11 @@ def checked(tags: Sequence[NameTag], faces: Sequence[Box]) -> list[NameTag]:
 
     Otherwise only their names are.
     """
-    doubtful = [tag.box for tag in tags if tag.doubtful and tag.box]
+    doubtful = [tag.box for tag in tags if tag.doubtful and tag.box and not tag.kind.is_animal]
     on_a_face = sum(any(box.overlap(face) >= ON_A_FACE for face in faces) for box in doubtful)
-    if not faces or 2 * on_a_face > len(doubtful):
+    if not faces or not doubtful or 2 * on_a_face > len(doubtful):
         return list(tags)
-    return [NameTag(tag.name) if tag.doubtful else tag for tag in tags]
+    return [NameTag(tag.name, kind=tag.kind) if tag.doubtful else tag for tag in tags]
 
 
 def keyword_paths(xmp: Node) -> list[tuple[str, ...]]:
@@ -130,22 +136,38 @@ def _names_among(paths: list[tuple[str, ...]]) -> list[str]:
 
 
 def merged(sources: Iterable[Iterable[NameTag]], warnings: list[str]) -> list[NameTag]:
-    """One tag a face. An earlier source overrules a later one, on a face's name and on a name's place."""
+    """One tag a face. An earlier source overrules a later one, on a face's name and on a name's place.
+
+    Tools that know no pets list one as a person, so a pet overrules a person of its name in its place.
+    """
+    usable = [_usable(source, warnings) for source in sources]
+    people, pets = (
+        _merged([tag for tag in tags if tag.kind.is_animal == is_animal] for tags in usable)
+        for is_animal in (False, True)
+    )
+
+    def is_one(tag: NameTag, pet: NameTag) -> bool:
+        is_elsewhere = tag.box and not (pet.box and tag.box.is_same_animal(pet.box))
+        return tag.name.casefold() == pet.name.casefold() and not is_elsewhere
+
+    return [tag for tag in people if not any(is_one(tag, pet) for pet in pets)] + pets
+
+
+def _merged(sources: Iterable[list[NameTag]]) -> list[NameTag]:
     boxed: list[NameTag] = []
-    present: dict[str, str] = {}
+    present: dict[str, NameTag] = {}
     placed: set[str] = set()
-    for source in sources:
-        tags = _usable(source, warnings)
+    for tags in sources:
         earlier = list(boxed)
         for tag in tags:
             if tag.box is None:
-                present.setdefault(tag.name.casefold(), tag.name)
+                present.setdefault(tag.name.casefold(), NameTag(tag.name, kind=tag.kind))
             elif tag.name.casefold() not in placed:
                 rivals = [*earlier, *(other for other in boxed if other.name == tag.name)]
                 if not any(other.box and tag.box.overlap(other.box) > SAME_FACE for other in rivals):
                     boxed.append(tag)
         placed.update(tag.name.casefold() for tag in tags if tag.box)
-    return boxed + [NameTag(name) for key, name in present.items() if key not in placed]
+    return boxed + [tag for key, tag in present.items() if key not in placed]
 
 
 def _usable(tags: Iterable[NameTag], warnings: list[str]) -> list[NameTag]:
@@ -173,12 +195,18 @@ def _box(numbers: list[float]) -> Box | None:
     return box if box.area > 0 and box.area >= whole.area / 4 else None
 
 
-def is_face(region: Node) -> bool:
-    return region["mwg-rs:Type"].text.lower() in ("face", "")
+def kind_of(region: Node) -> PersonKind | None:
+    """None for a focus point or the like. MWG has no field for a pet's kind, so it is in the description."""
+    stated, description = (
+        region[f"mwg-rs:{field}"].text.strip().lower() for field in ("Type", "Description")
+    )
+    if stated == "pet":
+        return PersonKind(description) if description in (PersonKind.DOG, PersonKind.CAT) else PersonKind.PET
+    return PersonKind.PERSON if stated in ("face", "") else None
 
 
-def _mwg_regions(regions: Node, frame: Frame) -> Iterator[tuple[str, list[float] | None]]:
-    for region in filter(is_face, regions["mwg-rs:RegionList"]):
+def _mwg_regions(regions: Node, frame: Frame, kind: PersonKind) -> Iterator[tuple[str, list[float] | None]]:
+    for region in (each for each in regions["mwg-rs:RegionList"] if kind_of(each) is kind):
         name, area = region["mwg-rs:Name"].text, region["mwg-rs:Area"]
         x, y, width, height, diameter = (area[f"stArea:{field}"].text for field in "xywhd")
         if not (width or height or diameter):  # a point marks no face

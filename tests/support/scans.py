@@ -7,7 +7,8 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.database import connect
 from famgui.domain.reports import Finished
 from famgui.library.scan import pool, worker
-from famgui.library.scan.jobs import StartModels
+from famgui.library.scan.jobs import FindPets, StartModels
+from famgui.library.scan.pets_worker import PetsWorker
 from famgui.vision.analyser import load_analyser
 
 _analyser = cache(load_analyser)
@@ -17,7 +18,7 @@ class _PoolOfThisProcess:
     """The real worker and models, without the second that a new process takes to start."""
 
     def __init__(self, library, models, _jobs):
-        self._worker = worker.Worker(library, models)
+        self._worker, self._arguments = worker.Worker(library, models), (library, models)
 
     def start_models(self):
         try:
@@ -26,6 +27,9 @@ class _PoolOfThisProcess:
             return str(error)
 
     def results(self, jobs):
+        if any(isinstance(job, FindPets) for job in (jobs if isinstance(jobs, list) else ())):
+            self.stop()
+            self._worker = PetsWorker(*self._arguments)
         return ([(job, self._worker.do(job))] for job in jobs)
 
     def stop(self):

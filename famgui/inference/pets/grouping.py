@@ -113,7 +113,7 @@ class Groups:
         is_out = (gaps > LONGEST_GAP) | (together > allowed) | (self.sizes == 0)
         is_out |= self.owned[:, self.barred[row]].any(1)
         if self.owners[row] != NOBODY:
-            is_out |= (self.owners != NOBODY) | self.barred[:, self.owned[row]].any(1)
+            is_out |= self.barred[:, self.owned[row]].any(1)
         is_out[row] = True
         return np.where(is_out, -np.inf, likeness)
 
@@ -143,7 +143,9 @@ def _agglomerated(groups: Groups, photos: np.ndarray, parameters: Parameters, ba
 
     def scores_of(row: int) -> np.ndarray:
         scores = groups.likeness(row, parameters.centring)
-        if barrier and groups.owners[row] == NOBODY:
+        if groups.owners[row] != NOBODY:
+            scores[groups.owners != NOBODY] = -np.inf  # only the user merges two of their pets
+        elif barrier:
             scores -= barrier * ((groups.barred != groups.barred[row]).any(1) & (groups.owners == NOBODY))
         return scores
 

@@ -126,4 +126,4 @@ def _about_groups(
         elif not other and reasons[members[0]] == FaceReason.UNMATCHED:
             face = int(table.ids[members[0]])
             if face not in said.dismissed and (face, pet) not in said.not_pet:
-                yield Question(QuestionKind.IS_PERSON, pet, face=face, settles=settles)
+                yield Question(QuestionKind.IS_PERSON, pet, face=face, settles=settles / len(members))

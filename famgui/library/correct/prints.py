@@ -114,9 +114,9 @@ def _carry_faces(
     only_new: bool = False,
 ) -> None:
     """Gives the print each face of `source` that lies in it, with all that is known of that face."""
-    kinds, ours = corrections.about(db, "faces"), indexed.faces(db, new.photo, undrawn=True)
+    kinds, ours = corrections.about(db, "faces"), indexed.faces(db, new.photo, undrawn=True, animals=True)
     portraits = {face: person for person, face in corrections.rows(db, Correction.PORTRAIT)}
-    for face in indexed.faces(db, source):
+    for face in indexed.faces(db, source, animals=True):
         box = box_in_print(on_sheet(face.box), new.corners)
         if face.state == FaceState.LOST or not is_mostly_inside(box):
             continue
@@ -125,7 +125,11 @@ def _carry_faces(
         if same and (only_new or same.state == FaceState.FORGOTTEN):
             continue
         is_drawn = bool(corrections.rows(db, Correction.DRAWN, [face.id]))
-        target = same.id if same else indexed.add_face(db, new.photo, box.clipped(), drawn=is_drawn)
+        target = (
+            same.id
+            if same
+            else indexed.add_face(db, new.photo, box.clipped(), drawn=is_drawn, kind=face.kind)
+        )
         if face.state == FaceState.FORGOTTEN:
             indexed.forget_faces(db, [target])
             continue

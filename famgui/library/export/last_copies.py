@@ -134,7 +134,9 @@ def _as_stated(found: FoundFile, withheld: Withheld) -> ExportItem:
         caption=stated.caption,
         keywords=stated.keywords,
         tags=tuple(
-            ExportTag(tag.name, None, tag.box) for tag in stated.names if not withheld.is_in(tag.name)
+            ExportTag(tag.name, None, tag.box, kind=tag.kind)
+            for tag in stated.names
+            if not withheld.is_in(tag.name)
         ),
         seconds=seconds,
     )

@@ -55,7 +55,7 @@ def _search(
     meter, animals, grouped, failures = Meter(Phase.PETS, len(jobs)), 0, FIRST_GROUPING // 2, 0
     with pools.open(folder, min(len(jobs), MOST_SLOW_WORKERS)) as pool:
         for finished in pool.results(jobs):
-            animals += _store_all(
+            animals += store_all(
                 catalog, {job.photo: it for job, it in finished if isinstance(it, FoundPets)}
             )
             for _job, result in finished:
@@ -71,7 +71,7 @@ def _search(
             yield meter.advance(len(finished))
 
 
-def _store_all(catalog: Catalog, found: dict[int, FoundPets]) -> int:
+def store_all(catalog: Catalog, found: dict[int, FoundPets]) -> int:
     """Returns the number of animals."""
     count, portraits = sum(len(each.animals) for each in found.values()), portraits_in(catalog.folder)
     if found:

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from simplejpeg import decode_jpeg
 
-from famgui.catalog import indexed, pets
+from famgui.catalog import indexed, pets, prints
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.people import portrait_box
@@ -19,6 +19,7 @@ from famgui.library.scan.analysers import NICENESS
 from famgui.library.scan.jobs import Failure, FindPets, FoundPets
 from famgui.media import thumbnails
 from famgui.media.pictures import open_picture, read_file
+from famgui.media.rendering import rendered
 from famgui.vision.pets.finding import LARGER_SIDE, PetFinder
 from famgui.vision.pets.models import PetModels
 
@@ -32,7 +33,7 @@ class PetsWorker:
 
     def do(self, job: FindPets) -> FoundPets | Failure:
         with self._catalog.reading() as db:
-            known = pets.animals_in(db, job.photo)
+            known, cut = pets.animals_in(db, job.photo), prints.read(db, [job.photo]).get(job.photo)
             stored = indexed.faces(db, job.photo, animals=True)
         marked = [face for face in stored if face.id in known and face.is_marked]
         marked.sort(key=lambda face: -face.box.area)
@@ -43,8 +44,8 @@ class PetsWorker:
         @cache
         def larger() -> np.ndarray:
             with suppress(UnreadableFile, OSError):  # the thumbnail will do while its drive is unplugged
-                pixels = open_picture(read_file(job.path), job.path).pixels(LARGER_SIDE)
-                return thumbnails.turned(thumbnails.fitted(pixels, LARGER_SIDE), job.turns)
+                picture = open_picture(read_file(job.path), job.path)
+                return rendered(picture, LARGER_SIDE, job.turns, cut.corners if cut else ())
             return thumbnail
 
         upright = self._finder.find(

@@ -111,7 +111,9 @@ class Worker:
             known = known or indexed.known_by_start(db, digest, orientation, job.found.path)
         pair = self._jpeg_taken_with(job.found.path, picture, metadata) if job.found.is_raw else None
         if not known and not pair:
-            boxes = [tag.box for tag in metadata.names if tag.box and not tag.doubtful]
+            boxes = [
+                tag.box for tag in metadata.names if tag.box and not tag.doubtful and not tag.kind.is_animal
+            ]
             may_lie_sideways = picture.orientation is None or bool(metadata.extra_turns)
             turns, faces = self._analyser.analyse(picture, boxes, may_lie_sideways)
             analysis = self._analysis(picture, digest, turns, faces, {})

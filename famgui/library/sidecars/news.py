@@ -13,6 +13,7 @@ from famgui.catalog.sidecars import SidecarRecord
 from famgui.catalog.sql import Db
 from famgui.domain.box import Box
 from famgui.domain.dates import Precision
+from famgui.domain.people import PersonKind
 from famgui.domain.picture import DateSource, Metadata, NameTag
 from famgui.domain.text import name_key
 from famgui.media.walk import FoundFile, suffix_of
@@ -63,7 +64,8 @@ def statements(
     """The last three are None where those in the sidecar are another photo's, and must never be put back."""
     found: dict[str, Any] = {f"keyword {word}": word for word in metadata.keywords}
     for tag in sorted(metadata.names, key=lambda tag: tag.box or ()):
-        found.setdefault(f"name {name_key(tag.name)}", []).append([tag.name, *(tag.box or ())])
+        kind = [tag.kind] if tag.kind.is_animal else []
+        found.setdefault(f"name {name_key(tag.name)}", []).append([tag.name, *(tag.box or ()), *kind])
     if metadata.taken:
         found["date"] = [metadata.taken.isoformat(), metadata.precision, metadata.date_source]
     found |= {"rating": metadata.rating, XMP_RATINGS: xmp_ratings}
@@ -82,8 +84,14 @@ def from_statements(metadata: Metadata, stated: Statements) -> Metadata:
         caption=stated.get("caption"),
         rating=stated.get("rating"),
         keywords=tuple(value for key, value in stated.items() if key.startswith("keyword ")),
-        names=tuple(NameTag(name, Box(*box) if box else None) for name, *box in tags),
+        names=tuple(_tag(*each) for each in tags),
     )
+
+
+def _tag(name: str, *rest: Any) -> NameTag:
+    """Any box, and then a pet's kind."""
+    box, kind = (rest[:-1], PersonKind(rest[-1])) if len(rest) % 4 else (rest, PersonKind.PERSON)
+    return NameTag(name, Box(*box) if box else None, kind=kind)
 
 
 def _is_same(first: object, second: object) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence, Set
 
 from famgui.domain.box import Box
 from famgui.domain.exports import ExportTag
+from famgui.domain.people import PersonKind
 from famgui.domain.text import name_key
 from famgui.i18n import _
 from famgui.media.regions import NO_FRAME, Frame, names_in
@@ -45,7 +46,9 @@ def write_people(
         _region(tag, tag.box.turned(-turns).stored(frame.orientation)) for tag in tags if tag.name and tag.box
     ]
     packet.set_regions({"stDim:w": str(width), "stDim:h": str(height), "stDim:unit": "pixel"}, regions, keeps)
-    packet.set_list("Iptc4xmpExt:PersonInImage", [tag.name for tag in tags if tag.name])
+    packet.set_list(
+        "Iptc4xmpExt:PersonInImage", [tag.name for tag in tags if tag.name and not tag.kind.is_animal]
+    )
 
 
 def write_keywords(
@@ -59,7 +62,8 @@ def write_keywords(
 
     `keeps` picks other entries that stay in the lists that have them.
     """
-    people = [(_("People"), tag.name) for tag in tags if tag.name]
+    people = [(_("People"), tag.name) for tag in tags if tag.name and not tag.kind.is_animal]
+    people += [("Pets", tag.name) for tag in tags if tag.name and tag.kind.is_animal]
     people += [(_("Family roles"), tag.called) for tag in tags if tag.called]
     known = _paths(packet)
     # The roles of an earlier export may have been corrected since.
@@ -94,8 +98,12 @@ def _region(tag: ExportTag, box: Box) -> Fields:
     box = box.clipped()
     numbers = zip("xywh", (*box.centre, box.width, box.height), strict=True)
     area: Fields = {f"stArea:{field}": f"{number:.6f}" for field, number in numbers}
+    described: Fields = (
+        {"mwg-rs:Description": tag.kind} if tag.kind in (PersonKind.DOG, PersonKind.CAT) else {}
+    )
     return {
         "mwg-rs:Name": tag.name,
-        "mwg-rs:Type": "Face",
+        "mwg-rs:Type": "Pet" if tag.kind.is_animal else "Face",
+        **described,
         "mwg-rs:Area": area | {"stArea:unit": "normalized"},
     }

@@ -7,7 +7,7 @@ from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem
 from famgui.domain.text import name_key
 from famgui.domain.withheld import Withheld
-from famgui.media.regions import is_face
+from famgui.media.regions import kind_of
 from famgui.media.text import Element
 from famgui.media.writing.packet import CAPTIONS, Packet, namespace_of
 from famgui.media.writing.people import HIERARCHIES, drop_people, write_keywords
@@ -77,8 +77,8 @@ def write_rating(packet: Packet, stars: int | None, stated: int | None) -> bool:
 
 
 def is_named_thing(region: Node) -> bool:
-    """Such as a pet."""
-    return bool(region["mwg-rs:Name"].text) and not is_face(region)
+    """Such as a barcode."""
+    return bool(region["mwg-rs:Name"].text) and not kind_of(region)
 
 
 def _descriptions(trees: list[Element]) -> list[Element]:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from famgui.domain.box import Box
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem, ExportTag
 from famgui.domain.picture import Metadata
@@ -17,7 +16,7 @@ from famgui.media.embedded import Embedded
 from famgui.media.metadata import gather, read_video_metadata, xmp_metadata
 from famgui.media.pairing import folded
 from famgui.media.pictures import open_picture, read_file
-from famgui.media.regions import NO_FRAME, NO_NAME, Frame, is_face, names_in, number
+from famgui.media.regions import NO_FRAME, NO_NAME, Frame, kind_of, names_in, number
 from famgui.media.text import read_sidecar, writable
 from famgui.media.video.reader import open_video
 from famgui.media.walk import MEDIA_SUFFIXES, FoundFile, suffix_of
@@ -150,14 +149,16 @@ class Sidecar:
         """
         regions, frame = self._packet.only("mwg-rs:Regions"), self._frame
         stated = names_in(regions, frame, [])
-        present = [(tag.name, tag.box.turned(turns)) for tag in stated if tag.box]
-        wanted = [(tag.name, tag.box) for tag in tags if tag.box]
-        right = {name for name, _box in wanted} - _unmatched(wanted, present) - _unmatched(present, wanted)
+        present = [
+            ExportTag(tag.name, None, tag.box.turned(turns), kind=tag.kind) for tag in stated if tag.box
+        ]
+        wanted = [tag for tag in tags if tag.box]
+        right = {tag.name for tag in wanted} - _unmatched(wanted, present) - _unmatched(present, wanted)
         unplaced = {tag.name for tag in stated if self._found.is_video or not tag.box} & theirs
 
         def keeps(region: Node) -> bool:
             name = tidy(region["mwg-rs:Name"].text)
-            return name in right or name in unplaced or name.lower() in NO_NAME or not is_face(region)
+            return name in right or name in unplaced or name.lower() in NO_NAME or not kind_of(region)
 
         size = regions["mwg-rs:Regions"]["mwg-rs:AppliedToDimensions"]
         width, height = (number(size[f"stDim:{side}"].text) for side in "wh")
@@ -197,12 +198,23 @@ def _header_of(path: str) -> tuple[Embedded, Frame]:
     return picture.embedded, Frame(picture.orientation or 1, picture.size)
 
 
-def _unmatched(faces: Sequence[tuple[str, Box]], others: Sequence[tuple[str, Box]]) -> set[str]:
+def is_same_place(one: ExportTag, other: ExportTag) -> bool:
+    if not one.box or not other.box:
+        return False
+    is_animal = one.kind.is_animal and other.kind.is_animal
+    return one.box.overlap(other.box) > SAME_FACE_OVERLAP or (is_animal and one.box.is_same_animal(other.box))
+
+
+def _unmatched(faces: Sequence[ExportTag], others: Sequence[ExportTag]) -> set[str]:
     """The names of the faces that have no counterpart among the others."""
     return {
-        name
-        for name, box in faces
-        if not any(name == other and box.overlap(theirs) > SAME_FACE_OVERLAP for other, theirs in others)
+        face.name
+        for face in faces
+        if not any(
+            (face.name, face.kind.is_animal) == (other.name, other.kind.is_animal)
+            and is_same_place(face, other)
+            for other in others
+        )
     }
 
 

@@ -19,11 +19,13 @@ WHOLE = Box(0, 0, 1, 1)
 
 
 class Thresholds(NamedTuple):
-    """Chances. `benchmarks/pets_finding.py` fits the first three."""
+    """Chances. `benchmarks/pets_finding.py` fits all but the last."""
 
     glance: float = 0.8  # from which the detector runs
-    detection: float = 0.8
-    second_opinion: float = 0.1  # of the classifier, about what is in the box
+    detection: float = 0.8  # of any animal
+    # Of the classifier, that the box holds a dog or a cat: where the detector agrees, and where it does not.
+    agreeing: float = 0.1
+    overruling: float = 0.9
     close_up: float = 0.95  # of the glance, from which a part with no detection is looked at again
 
 
@@ -42,8 +44,9 @@ def embedding_of(tokens: np.ndarray) -> np.ndarray:
     return tokens[0] / np.linalg.norm(tokens[0])
 
 
-def _kind(dog: float, cat: float) -> PersonKind:
-    return PersonKind.DOG if dog >= cat else PersonKind.CAT
+def _kind(chances: np.ndarray) -> PersonKind:
+    """From those of a dog, a cat and perhaps another animal."""
+    return (PersonKind.DOG, PersonKind.CAT, PersonKind.PET)[int(chances.argmax())]
 
 
 class PetFinder:
@@ -70,15 +73,23 @@ class PetFinder:
             found = self._detected(cropped(larger(), part), part, found)
         animals = []
         for box in marked:
-            body = max((it for it in found if box.is_mostly_in(it)), key=box.overlap, default=None)
-            body = body or next((it for it in found if box.overlap(it) >= SAME_ANIMAL), None)
+            bodies = (it for it in found if box.is_mostly_in(it) or box.overlap(it) >= SAME_ANIMAL)
+            body = max(bodies, key=box.overlap, default=box)
+            pixels = crop(body)
             animals.append(
-                self._described(box, found.pop(body) if body else PersonKind.PET, crop(body or box))
+                self._described(box, self._judged(pixels, found.pop(body, PersonKind.PET)), pixels)
             )
-        for box, kind in list(found.items())[:MOST_ANIMALS]:
-            if self._models.classify(pixels := crop(box)).sum() >= self._least.second_opinion:
+        for box, detected in list(found.items())[:MOST_ANIMALS]:
+            if (kind := self._judged(pixels := crop(box), detected)) is not PersonKind.PET:
                 animals.append(self._described(box, kind, pixels))
         return animals
+
+    def _judged(self, crop: np.ndarray, detected: PersonKind) -> PersonKind:
+        """PET for neither a dog nor a cat. The detector can take a woolly dog for a sheep."""
+        chances = self._models.classify(crop)
+        if chances.max() >= self._least.overruling:
+            return _kind(chances)
+        return detected if chances.sum() >= self._least.agreeing else PersonKind.PET
 
     def _described(self, box: Box, kind: PersonKind, crop: np.ndarray) -> AnalysedAnimal:
         return AnalysedAnimal(box, kind, embedding_of(self._models.describe(crop)))
@@ -97,7 +108,7 @@ class PetFinder:
             )
             is_known = any(box.overlap(it) >= SAME_ANIMAL for it in found)
             if box.area and not is_known and not any(box.is_mostly_in(it) for it in known):
-                found[box] = _kind(*chances[index])
+                found[box] = _kind(chances[index])
         return found
 
     def _unexplained(self, chances: np.ndarray, boxes: list[Box]) -> Box | None:

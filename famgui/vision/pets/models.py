@@ -20,7 +20,8 @@ _IMAGENET_DOGS, _IMAGENET_CATS = (
     slice(151, 276),
     slice(281, 288),
 )  # with wolves and lynxes, which pets pass for
-_COCO_DOG_AND_CAT = [18, 17]
+_COCO_DOG, _COCO_CAT = 18, 17
+_COCO_OTHERS = [16, 19, 20, 21, 22, 23, 88]  # bird, horse, sheep, cow, elephant, bear and teddy bear
 
 
 def _squeezed(pixels: np.ndarray, width: int, height: int) -> np.ndarray:
@@ -67,12 +68,14 @@ class PetModels:
         return _dog_and_cat(self._classifier.infer(_in_cells(crop, CLOSE_SHAPE))[0][0].mean((1, 2)))
 
     def detect(self, pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """(100, 4) boxes in fractions, as `Box` has them, and (100, 2) chances of a dog and of a cat."""
+        """(100, 4) boxes, as `Box` has them, and (100, 3) chances of dog, cat and other animal."""
         batch = _in_cells(pixels, *DETECTOR_SHAPES)
         places = networks.cell_positions(batch.shape[1] // STRIDE, batch.shape[2] // STRIDE)
         result = self._detector.infer([batch, places])
         centres, sizes = np.split(result[1][0], 2, axis=1)
-        return np.hstack([centres - sizes / 2, sizes]), result[0][0][:, _COCO_DOG_AND_CAT]
+        classes = result[0][0].T
+        chances = classes[_COCO_DOG], classes[_COCO_CAT], classes[_COCO_OTHERS].sum(0)
+        return np.hstack([centres - sizes / 2, sizes]), np.column_stack(chances)
 
     def describe(self, crop: np.ndarray) -> np.ndarray:
         """(1 + patches, 384): DINOv2's token of the whole, and then of each patch."""

@@ -9,7 +9,7 @@ from famgui.domain.ages import age_text
 from famgui.domain.box import Box
 from famgui.domain.dates import PhotoDate
 from famgui.domain.exports import ExportItem, ExportTag
-from famgui.domain.people import Person
+from famgui.domain.people import Person, portrait_box
 from famgui.domain.roles import GENERATION, Role, TieKind
 from famgui.domain.text import capitalised
 from famgui.genealogy.tree import family_tree
@@ -41,10 +41,18 @@ def people_in(content: ExportContent) -> dict[int, AlbumPerson]:
             tags[tag.person] = tag
             year = item.taken.year if item.taken else None
             best = faces[tag.person].get(year)
-            if tag.box and not item.is_video and (not best or _height(item, tag.box) > _height(*best)):
-                faces[tag.person][year] = item, tag.box
+            box = tag.box and portrait_box(tag.box, tag.kind)
+            if box and not item.is_video and (not best or _height(item, box) > _height(*best)):
+                faces[tag.person][year] = item, box
     people = [
-        AlbumPerson(id_, tag.label, tag.role, tag.called, counts[id_], faces[id_])
+        AlbumPerson(
+            id_,
+            tag.label,
+            tag.role,
+            tag.kind.label if tag.kind.is_animal else tag.called,
+            counts[id_],
+            faces[id_],
+        )
         for id_, tag in tags.items()
     ]
     unnamed = [person for person in people if not tags[person.id].name]
