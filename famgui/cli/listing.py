@@ -113,6 +113,7 @@ def faces(
                 "person": face.person,
                 "name": who and who.name,
                 "role": who and who.role,
+                "kind": who.kind if who else face.kind,
                 "confirmed": face.confirmed,
                 "confidence": 1.0 if face.confirmed else round(face.confidence, 3),
                 "reason": reasons[face.reason],

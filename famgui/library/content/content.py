@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from famgui.library.content.index import ContentIndex
     from famgui.vision.content.analyser import TextAnalyser
 
-DOWNLOAD_BYTES = CONTENT_MODEL.size
 
 
 class ContentSearch(Switch):

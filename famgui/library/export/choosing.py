@@ -168,7 +168,8 @@ def _confirmed_tags(
                     who.role if who.role_confirmed else None,
                     box,
                     who.id,
-                    _stated_word(who, mine),
+                    "" if who.is_pet else _stated_word(who, mine),
+                    who.kind,
                 )
             )
     return tags

@@ -13,6 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from famgui.media.writing.sidecars import is_same_place
 from famgui.catalog import people, sidecars, tags
 from famgui.catalog.database import Catalog
 from famgui.catalog.sidecars import SidecarFile, SidecarRecord
@@ -186,20 +187,20 @@ def _with_others_words(db: Db, item: ExportItem, file: SidecarFile, earlier: Met
     misplaced = set(map(name_key, sidecars.names_misplaced(db, file)))
     renamed = set(map(name_key, sidecars.names_given(db, file)))
 
-    def stays(tag: NameTag) -> bool:
+    def stays(tag: ExportTag) -> bool:
         """Another copy of the photo may have the name on another face, which overrules nothing."""
-        key, box = name_key(tag.name), tag.box and tag.box.turned(item.turns)
+        key = name_key(tag.name)
         same = [each for each in item.tags if name_key(each.name) == key]
         if key in misplaced or tags.is_forgotten(db, tag.name):
             return False
         if not same:
             return key not in renamed
-        return bool(box) and not any(
-            each.box and box and each.box.overlap(box) > SAME_FACE_OVERLAP for each in same
-        )
+        return bool(tag.box) and not any(is_same_place(each, tag) for each in same)
 
-    kept = filter(stays, earlier.names)
-    theirs = (ExportTag(tag.name, None, tag.box and tag.box.turned(item.turns)) for tag in kept)
+    stated = (
+        ExportTag(tag.name, None, tag.box and tag.box.turned(item.turns), kind=tag.kind) for tag in earlier.names
+    )
+    theirs = filter(stays, stated)
     removed = set(file.keywords) - set(earlier.keywords)
     keywords = [*item.keywords, *(word for word in earlier.keywords if word not in file.keywords)]
     return replace(

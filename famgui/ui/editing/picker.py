@@ -104,14 +104,17 @@ class PersonPicker(Dialog):
         face: int | None = None,
         may_create: bool = False,
         with_hidden: bool = True,
+        with_pets: bool = True,
     ) -> None:
         """With a `face`, people are ordered by how likely it is to be theirs."""
         super().__init__(session, parent, title, _("Choose"), 460)
         self._may_create, self._ranked, self._steered = may_create, face is None, False
         everyone = session.state.people
         listed = (everyone if with_hidden else session.state.visible).keys() - exclude
-        self._people = [person for person in everyone.values() if person.id in listed]
-        self._unlikely = [person for person in everyone.values() if person.id not in listed]
+        possible = [person for person in everyone.values() if with_pets or not person.is_pet]
+        self._people = [person for person in possible if person.id in listed]
+        self._unlikely = [person for person in possible if person.id not in listed]
+        self._is_animal = any(each.kind.is_animal for each in session.library.browse.faces([face] if face else []))
         hint = _("Type a name, known or new") if may_create else _("Type a name")
         self.field = QLineEdit(placeholderText=hint, clearButtonEnabled=True)
         self.field.setAccessibleName(hint)
@@ -173,7 +176,8 @@ class PersonPicker(Dialog):
             found = matching(self._people + self._unlikely, text)
         rows: list[Person | None] = list(found)
         taken = any(
-            name_key(person.name or "") == name_key(text) for person in self.session.state.people.values()
+            name_key(person.name or "") == name_key(text) and (person.is_pet or not self._is_animal)
+            for person in self.session.state.people.values()
         )
         if self._may_create and not (text and taken):
             # Within sight, however many people there are.
@@ -181,6 +185,8 @@ class PersonPicker(Dialog):
         newcomer = (
             _("New person “{name}”").format(name=text) if text else _("Someone new, without a name yet")
         )
+        if self._is_animal:
+            newcomer = _("New pet “{name}”").format(name=text) if text else _("A new pet, without a name yet")
         self._rows.people = rows
         self._names.setStringList([person.label if person else newcomer for person in rows])
         if text or self._ranked:

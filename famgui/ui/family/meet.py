@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QVBoxLayout, QWidget
 
+from famgui.domain.people import humans
 from famgui.domain.errors import FamguiError
 from famgui.domain.people import ModelKind, Person, visible
 from famgui.domain.person_words import own_role
@@ -38,7 +39,7 @@ OWN_WORD_KEYS = "Alt+8"
 
 def to_meet(people: Iterable[Person]) -> list[Person]:
     """The unnamed among the household, the most photographed whatever their role, and near relatives."""
-    shown = sorted((each for each in visible(people).values() if each.cover), key=lambda each: -each.photos)
+    shown = sorted((each for each in visible(humans(people)).values() if each.cover), key=lambda each: -each.photos)
     main = {each.id for each in shown[:MOST_PHOTOGRAPHED]} | {
         each.id for each in shown if each.role in GENERATION
     }
@@ -184,6 +185,8 @@ class MeetPage(Page):
         self.photo.set_face(person.cover)
         self.field.setText(self._names.get(person.id, person.name or ""))
         self.roles.button(ROLES.index(person.role)).setChecked(True)
+        for chip in self.roles.buttons():
+            chip.setVisible(not person.is_pet)
         mine = own_role(self.session.state.people.values())
         for index, role in enumerate(Role):
             self.roles.button(index).setText(role.label_for(mine))

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from famgui.domain.people import Person
+from famgui.domain.people import Person, humans
 from famgui.domain.person_words import own_role
 from famgui.domain.reports import Change
 from famgui.domain.roles import GENERATION, Role
@@ -35,6 +35,7 @@ OWNERS_GENERATIONS = {
 }
 CIRCLES = {Role.RELATIVE: _("Relatives"), Role.FRIEND: _("Friends")}
 NEW, NAMED, OTHERS, HIDDEN = _("New"), _("More people"), _("Others"), _("Hidden")
+PETS = _("Pets")
 LARGEST_SIDE, AROUND_PORTRAIT = 156, 102  # a generation takes its portraits' height and this
 FIRST_SCAN = "first_scan_ended"  # people found after it are new for a while
 NEW_SECONDS = 14 * 86400
@@ -43,13 +44,15 @@ MOST_HOUSEHOLDS = 8
 
 def rows_of(people: Iterable[Person], new_since: float) -> dict[str, list[Person]]:
     rows: dict[str, list[Person]] = {
-        title: [] for title in (*GENERATIONS, NEW, *CIRCLES.values(), NAMED, OTHERS, HIDDEN)
+        title: [] for title in (*GENERATIONS, PETS, NEW, *CIRCLES.values(), NAMED, OTHERS, HIDDEN)
     }
     for person in people:
         if person.hidden:
             title = HIDDEN
         elif not person.photos and person.role not in GENERATION:
             continue  # the family tree has them
+        elif person.is_pet:
+            title = PETS
         elif person.added > new_since and not (
             person.name or person.role_confirmed or person.role in GENERATION
         ):
@@ -147,7 +150,7 @@ class FamilyPage(Page):
     def _arrange(self) -> None:
         people, first_scan = self.session.state.people.values(), self.session.remembered(FIRST_SCAN)
         rows = rows_of(people, max(float(str(first_scan or "inf")), time.time() - NEW_SECONDS))
-        generations = max(1, sum(title in rows for title in GENERATIONS))
+        generations = max(1, sum(title in rows for title in (*GENERATIONS, PETS)))
         room = self.height() - self.header.sizeHint().height()
         side = min(
             LARGEST_SIDE, (room // generations - AROUND_PORTRAIT) // 8 * 8
@@ -161,13 +164,14 @@ class FamilyPage(Page):
                 # Until there is a family to show, the others are all there is to see.
                 folded = self._folded.get(title, title == HIDDEN or any(each in rows for each in GENERATIONS))
             shown += [] if folded else row
-            note = "" if title in GENERATIONS else number(len(row))
+            is_household = title in (*GENERATIONS, PETS)
+            note = "" if is_household else number(len(row))
             groups.append(
                 Group(
                     0 if folded else len(row),
                     headings.get(title, title),
                     note,
-                    side if title in GENERATIONS else None,
+                    side if is_household else None,
                     folded,
                 )
             )
@@ -188,7 +192,7 @@ class FamilyPage(Page):
         self._row_of = row_of
 
     def _sum_up(self, photos: int) -> None:
-        count = sum(bool(person.photos) for person in self.session.state.visible.values())
+        count = sum(bool(person.photos) for person in humans(self.session.state.visible.values()))
         summary = ngettext("{count} person in {photos}", "{count} people in {photos}", count)
         self.header.set_title(
             _("Family"), summary.format(count=number(count), photos=photo_count(photos)) if count else ""

@@ -45,7 +45,7 @@ class FamilyGrid(PortraitGrid):
             paint_words(painter, words, (person.name, colours.text))
         else:
             painter.setFont(font(1.05))
-            invited = index == self.hovered or person.role in GENERATION
+            invited = index == self.hovered or person.role in GENERATION or person.is_pet
             paint_words(
                 painter,
                 words,

@@ -27,15 +27,16 @@ def wording(card: Card) -> tuple[str, str]:
         )
     if question.kind is QuestionKind.SAME_PEOPLE:
         return _("Are these the same people, grown up?"), _("Untick any pair that is not one person.")
+    if question.kind is QuestionKind.SAME_PERSON and person.is_pet:
+        return _("Are these the same animal?"), _("If they are, their photos are put together.")
     if question.kind is QuestionKind.SAME_PERSON:
         return _("Are these the same person?"), _("If they are, their photos are put together.")
     if question.tie:
         return _about_tie(question.tie, *card.people), _("Your answer goes into the family tree.")
     if question.role:
         return _about_role(question.role, person)
-    ask = (
-        _("Is this {name}?").format(name=short_name(person)) if person.name else _("Is this the same person?")
-    )
+    nameless = _("Is this the same animal?") if person.is_pet else _("Is this the same person?")
+    ask = _("Is this {name}?").format(name=short_name(person)) if person.name else nameless
     return ask, _("Your answer also helps with faces like it.")
 
 

@@ -27,6 +27,7 @@ LONGEST_STEP = 60  # characters of a step's name in the Edit menu
 class Menus(QObject):
     folder_wanted, scan_wanted, problems_wanted, models_wanted = Signal(), Signal(), Signal(), Signal()
     move_in_wanted = Signal()
+    pets_wanted = Signal()
     content_wanted, find_wanted, select_all_wanted = Signal(), Signal(), Signal()
 
     def __init__(self, session: Session, window: QMainWindow, commands: Actions) -> None:
@@ -81,6 +82,7 @@ class Menus(QObject):
             action(self, _("&Skipped Files…"), self.problems_wanted.emit, None, "file-alert-outline"),
             action(self, _("Face &Models Folder…"), self.models_wanted.emit, None, "face-recognition"),
             action(self, _("Search by &Content…"), self.content_wanted.emit, None, "image-search-outline"),
+            action(self, _("Pe&ts…"), self.pets_wanted.emit, None, "paw"),
             None,
             albums.NEW.key,
             IMPORT_TREE.key,

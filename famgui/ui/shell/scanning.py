@@ -79,7 +79,7 @@ class Scanning(QObject):
             # The slow analysers come after the faces, when no page is waiting for photos any more.
             self._session.state.set_scanning(
                 isinstance(report, Progress)
-                and report.phase not in (Phase.ANALYSING, Phase.SHEETS, Phase.SEARCHING)
+                and report.phase not in (Phase.ANALYSING, Phase.PETS, Phase.SHEETS, Phase.SEARCHING)
             )
         self.reported.emit(report)
 

@@ -29,7 +29,7 @@ from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.shell.actions import Actions
 from famgui.ui.shell.banner import Banner, ModelsBanner
-from famgui.ui.shell.content_offer import ContentDialog, ContentOffer
+from famgui.ui.shell.offers import CONTENT, PETS, FeatureDialog, Offer
 from famgui.ui.shell.entries import SidebarContents
 from famgui.ui.shell.errors import ErrorReporter
 from famgui.ui.shell.menus import Menus
@@ -78,7 +78,9 @@ class MainWindow(QMainWindow):
         self.sidebar = Sidebar(session, SidebarContents(session.library.browse.folders()), self.choose_folder)
         self.status, self.models_banner = StatusBar(session, self.scanning), ModelsBanner(self.scanning)
         self.notice = Banner(_("About your library"), warns=True)
-        self.news, self.content_offer = NewsBar(session), ContentOffer(session, self.scanning)
+        self.news, self.content_offer = NewsBar(session), Offer(session, self.scanning, CONTENT)
+        self.pets_offer = Offer(session, self.scanning, PETS)
+        self._family_offers = _stacked(self.pets_offer)
         self.sheet_offer = SheetOffer(session, self.scanning)
         self.moved_in = Banner(_("Moved in"))
         self._warnings = _stacked(self.notice, self.models_banner, self.moved_in)
@@ -103,7 +105,8 @@ class MainWindow(QMainWindow):
         self.sidebar.scan_wanted.connect(self.scanning.scan)
         self.menus.problems_wanted.connect(self.status.list_problems)
         self.menus.models_wanted.connect(self.models_banner.choose_folder)
-        self.menus.content_wanted.connect(lambda: ContentDialog(session, self, self.scanning).open())
+        self.menus.content_wanted.connect(lambda: FeatureDialog(session, self, self.scanning, CONTENT).open())
+        self.menus.pets_wanted.connect(lambda: FeatureDialog(session, self, self.scanning, PETS).open())
         self.menus.find_wanted.connect(self.find_photos)
         self.menus.select_all_wanted.connect(self._select_all)
         session.router.forward_wanted.connect(self.navigator.forward)
@@ -135,7 +138,7 @@ class MainWindow(QMainWindow):
         top.addWidget(self._toast_slot, 5)
         right = QWidget()
         column = vbox(top, parent=right, margins=0, spacing=0)
-        for part in (self._warnings, self._news, self._offers, self.navigator, self.status):
+        for part in (self._warnings, self._news, self._offers, self._family_offers, self.navigator, self.status):
             column.addWidget(part, part is self.navigator)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         splitter.addWidget(self.sidebar)
@@ -258,6 +261,7 @@ class MainWindow(QMainWindow):
         is_search = isinstance(route, SearchRoute)
         self._warnings.setVisible(not isinstance(route, MeetRoute))
         self._news.setVisible(not isinstance(route, MeetRoute) and not is_search)
+        self._family_offers.setVisible(route is Section.FAMILY and self.news.isHidden())
         self._offers.setVisible(is_search or (route is Section.PHOTOS and self.news.isHidden()))
 
     def _show_screen(self) -> None:

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, Signal
 
+from famgui.domain.people import PersonKind
 from famgui.domain.box import Box
 from famgui.i18n import _
 from famgui.ui.editing.picker import PersonPicker
@@ -61,5 +62,11 @@ class ViewerCorrections(QObject):
         picker.accept_button.setText(_("Add Face"))
         picker.person_chosen.connect(lambda person: store(partial(draw, person=person)))
         picker.name_chosen.connect(lambda name: store(partial(draw, name=name or None)))
+
+        def add_pet(kind: PersonKind) -> None:
+            store(partial(draw, name=picker.field.text().strip() or None, kind=kind), text=_("Pet added"))
+
+        picker.add_alternative(_("Add as a Dog"), partial(add_pet, PersonKind.DOG))
+        picker.add_alternative(_("Add as a Cat"), partial(add_pet, PersonKind.CAT))
         picker.finished.connect(self.drawing_ended)
         picker.open()

@@ -125,7 +125,7 @@ def month_text(moment: datetime) -> str:
 def role_explanation(person: Person) -> str:
     if person.is_me:
         return _("This is you")
-    if not person.word:
+    if not person.word or person.is_pet:
         return ""
     if person.word_confirmed:
         return _("{role}, as you said").format(role=person.word)

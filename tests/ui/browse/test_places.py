@@ -6,7 +6,6 @@ from PySide6.QtTest import QTest
 
 from famgui.domain.reports import Finished
 from famgui.ui.places.page import PlacesPage
-from famgui.ui.shell.content_offer import ContentOffer
 from tests.support.travels import FLORENCE, LONDON, SIENA, locate, photos_by_event
 from tests.ui.browse.hands import click, dialog_of, press, visit
 
@@ -90,7 +89,7 @@ def test_a_place_is_set_by_typing_its_name_and_then_offered(window, library, wai
 
 
 def test_search_by_content_is_offered_once_with_its_size(window, library, wait_idle):
-    offer = window.findChild(ContentOffer)
+    offer = window.content_offer
     window.scanning.take(Finished(1, 0, 0))
     wait_idle()
     visit(window, "Photos")  # the first scan ends by introducing the family
