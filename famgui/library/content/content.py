@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from famgui.vision.content.analyser import TextAnalyser
 
 
-
 class ContentSearch(Switch):
     def __init__(self, catalog: Catalog) -> None:
         super().__init__(catalog, CONTENT_MODEL, meta.Key.CONTENT, meta.Key.CONTENT_FOLDER)

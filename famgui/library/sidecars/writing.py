@@ -13,14 +13,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from famgui.media.writing.sidecars import is_same_place
 from famgui.catalog import people, sidecars, tags
 from famgui.catalog.database import Catalog
 from famgui.catalog.sidecars import SidecarFile, SidecarRecord
 from famgui.catalog.sql import Db
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem, ExportTag
-from famgui.domain.picture import Metadata, NameTag
+from famgui.domain.picture import Metadata
 from famgui.domain.text import name_key
 from famgui.library.export.choosing import read_items
 from famgui.library.export.manifest import short_digest
@@ -28,7 +27,7 @@ from famgui.library.sidecars import news
 from famgui.media.pairing import FolderSidecars
 from famgui.media.read_only import is_read_only
 from famgui.media.walk import FoundFile, describe_among, sidecars_in
-from famgui.media.writing.sidecars import SAME_FACE_OVERLAP, Sidecar, count_stems, sidecar_path
+from famgui.media.writing.sidecars import Sidecar, count_stems, is_same_place, sidecar_path
 
 BATCH = 200  # files; their folder is listed twice for each batch
 _DISK_ERRORS = (errno.EROFS, errno.ENOSPC, errno.EDQUOT)
@@ -198,7 +197,8 @@ def _with_others_words(db: Db, item: ExportItem, file: SidecarFile, earlier: Met
         return bool(tag.box) and not any(is_same_place(each, tag) for each in same)
 
     stated = (
-        ExportTag(tag.name, None, tag.box and tag.box.turned(item.turns), kind=tag.kind) for tag in earlier.names
+        ExportTag(tag.name, None, tag.box and tag.box.turned(item.turns), kind=tag.kind)
+        for tag in earlier.names
     )
     theirs = filter(stays, stated)
     removed = set(file.keywords) - set(earlier.keywords)

@@ -114,7 +114,9 @@ class PersonPicker(Dialog):
         possible = [person for person in everyone.values() if with_pets or not person.is_pet]
         self._people = [person for person in possible if person.id in listed]
         self._unlikely = [person for person in possible if person.id not in listed]
-        self._is_animal = any(each.kind.is_animal for each in session.library.browse.faces([face] if face else []))
+        self._is_animal = any(
+            each.kind.is_animal for each in session.library.browse.faces([face] if face else [])
+        )
         hint = _("Type a name, known or new") if may_create else _("Type a name")
         self.field = QLineEdit(placeholderText=hint, clearButtonEnabled=True)
         self.field.setAccessibleName(hint)

@@ -98,7 +98,9 @@ class FurtherTies(QWidget):
 def ask_for_relative(session: Session, window: QWidget, person: Person, choice: TieChoice) -> None:
     """Someone from the photos, or someone new who is in none."""
     question = choice.question.format(name=short_name(person))
-    picker = PersonPicker(session, window, question, exclude=[person.id], may_create=True, with_hidden=False, with_pets=False)
+    picker = PersonPicker(
+        session, window, question, exclude=[person.id], may_create=True, with_hidden=False, with_pets=False
+    )
     tie, further = choice.tie(person.id, NEWCOMER), FurtherTies(session)
     picker.body.addWidget(further)
     session.reader.read(picker, session.library.kin.kinship, lambda kin: further.offer(kin, tie, NEWCOMER))

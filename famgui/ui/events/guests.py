@@ -51,7 +51,12 @@ class GuestPanel(Panel):
 
     def _pick(self) -> None:
         picker = PersonPicker(
-            self._session, self.window(), _("Who is sure to come?"), self._known, with_hidden=False, with_pets=False
+            self._session,
+            self.window(),
+            _("Who is sure to come?"),
+            self._known,
+            with_hidden=False,
+            with_pets=False,
         )
         picker.person_chosen.connect(self._toggle)
         picker.open()

@@ -90,7 +90,9 @@ class FeatureDialog(Dialog):
         super().__init__(session, parent, "", _("Turn Off") if self._was_on else _("Turn On"))
         if self._was_on:
             done, total = switch.coverage()
-            state = _("It is on, and has looked at {done:,} of {total:,} photos.").format(done=done, total=total)
+            state = _("It is on, and has looked at {done:,} of {total:,} photos.").format(
+                done=done, total=total
+            )
         else:
             state = _cost(switch)
         self.say(feature.title, feature.about)

@@ -36,7 +36,8 @@ def progress_text(progress: Progress) -> str:
     elif progress.total and progress.phase in (
         Phase.MOVING_IN,
         Phase.READING,
-        Phase.ANALYSING, Phase.PETS,
+        Phase.ANALYSING,
+        Phase.PETS,
         Phase.SHEETS,
         Phase.SEARCHING,
     ):

@@ -163,7 +163,9 @@ class TreePage(Page):
             self.invalidate()
 
     def _find(self) -> None:
-        picker = PersonPicker(self.session, self.window(), _("Find someone"), with_hidden=False, with_pets=False)
+        picker = PersonPicker(
+            self.session, self.window(), _("Find someone"), with_hidden=False, with_pets=False
+        )
         picker.person_chosen.connect(self._go_to)
         picker.open()
 

@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, Signal
 
-from famgui.domain.people import PersonKind
 from famgui.domain.box import Box
+from famgui.domain.people import PersonKind
 from famgui.i18n import _
 from famgui.ui.editing.picker import PersonPicker
 from famgui.ui.selection import Selection
