@@ -8,6 +8,7 @@ from typer import Option
 from famgui.cli.common import JsonOption, LibraryOption, opened, print_json, print_table, say
 from famgui.domain.agenda import Ask
 from famgui.domain.guesses import Question, QuestionKind
+from famgui.domain.relatives import Disagreement
 from famgui.i18n import _, ngettext
 from famgui.library.library import Library
 
@@ -19,12 +20,15 @@ def review(
 ) -> None:
     """List the open questions, the most useful first."""
     with opened(library) as it:
+        differences = it.relatives.disagreements.open()
         if as_json:
-            print_json([vars(question) | _rows(it, question) for question in it.review.questions()])
+            asked = [vars(question) | _rows(it, question) for question in it.review.questions()]
+            print_json([*map(_as_record, differences), *asked])
             return
         agenda, labels = it.review.agenda(), {who.id: who.label for who in it.browse.people()}
         asks = agenda.asks if everything else agenda.pressing
-        rows = [row for ask in asks for row in _lines(it, ask, labels)]
+        rows = [_as_line(each) for each in differences]
+        rows += [row for ask in asks for row in _lines(it, ask, labels)]
     print_table((_("Question"), _("For yes"), _("Faces at stake")), rows)
     if agenda.rest and not everything:
         rest = ngettext(
@@ -33,6 +37,28 @@ def review(
             len(agenda.rest),
         )
         say(rest.format(count=len(agenda.rest)))
+
+
+def _as_record(found: Disagreement) -> dict[str, object]:
+    """With the keys that every question has."""
+    person, other = (*found.people, None, None)[:2]
+    blank = vars(Question(QuestionKind.SAME_PERSON, 0)) | {"person": person, "other": other}
+    own = {"id": found.id, "face": found.face, "photo": found.photo, "sender": found.sender or None}
+    return blank | own | {"kind": "disagreement", "about": found.about, "theirs": found.stated}
+
+
+def _as_line(found: Disagreement) -> tuple[str, str, object]:
+    words = _("{question} You: {ours}. {sender}: {theirs}. Take theirs?").format(
+        question=found.question,
+        ours=found.ours,
+        sender=found.sender or _("Your relative"),
+        theirs=found.theirs,
+    )
+    if found.face:
+        words = _("Face {number}: {question}").format(number=found.face, question=words)
+    elif found.photo:
+        words = _("Photo {number}: {question}").format(number=found.photo, question=words)
+    return words, f"famgui settle {found.id} theirs", 1.0 if found.face else ""
 
 
 def listed(faces: Iterable[int]) -> str:

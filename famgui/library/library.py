@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from famgui.library.pets.switch import Pets
     from famgui.library.places.places import Places
     from famgui.library.prints.prints import Prints
+    from famgui.library.relatives import Relatives
     from famgui.library.review.review import Review
     from famgui.library.search.search import Search
     from famgui.library.sidecars import Sidecars
@@ -114,6 +115,12 @@ class Library:
         from famgui.library.importing.importer import Importer
 
         return Importer(self.catalog)
+
+    @cached_property
+    def relatives(self) -> "Relatives":
+        from famgui.library.relatives import Relatives
+
+        return Relatives(self.catalog)
 
     @cached_property
     def upkeep(self) -> "Upkeep":

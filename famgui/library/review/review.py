@@ -27,6 +27,7 @@ from famgui.library.correct import Corrections
 from famgui.library.correct.common import existing_people
 from famgui.library.correct.merging import keep_apart, merge_into
 from famgui.library.correct.sheets import check_faces
+from famgui.library.family_file.disagreements import Disagreements
 from famgui.library.history.history import Step, undoable
 from famgui.library.social.social import Social
 
@@ -180,8 +181,8 @@ class Review:
         return [question for question in asked if question.people <= shown.keys() and is_open(question)]
 
     def count(self) -> int:
-        """Of the questions and sheets that matter."""
-        return len(self.agenda().pressing)
+        """Of the questions and sheets that matter, and of where a relative says otherwise."""
+        return len(self.agenda().pressing) + len(Disagreements(self._catalog).open())
 
     def answer(self, question: Question, yes: bool) -> Outcome:
         """For a row of siblings, yes joins every pair and no keeps every pair apart."""

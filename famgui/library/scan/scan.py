@@ -17,6 +17,7 @@ from famgui.library.places.places import Places
 from famgui.library.scan import first_look, names
 from famgui.library.scan.analysers import FINGERPRINT, MOST_SLOW_WORKERS, SHARPNESS, SHEETS, slow_analysers
 from famgui.library.scan.analysing import analyse
+from famgui.library.scan.family_files import read_family_files
 from famgui.library.scan.jobs import Examine
 from famgui.library.scan.lying import find_lying_faces
 from famgui.library.scan.options import ScanOptions
@@ -82,6 +83,10 @@ class Scan:
         shutil.rmtree(catalog.folder / UNFINISHED_FOLDER, ignore_errors=True)
         yield from self._conclude(bool(found.deleted or found.absent or reader.files_read))
         yield from settle(catalog)
+        if (yield from read_family_files(catalog)):  # it may have added prints, and faces to look at
+            for are_videos in (False, True):
+                yield from reader.read([], [], are_videos)
+            yield from self._conclude(files_changed=False)
         yield Finished(reader.files_read, reader.files_skipped, found.left_out)
         later = self._run_slow_analysers()
         if first := next(later, None):

@@ -1,0 +1,1 @@
+"""Receiving what a relative who has famgui shares."""

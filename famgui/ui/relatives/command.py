@@ -1,0 +1,28 @@
+"""The command that receives a relative's file."""
+
+from pathlib import Path
+
+from platformdirs import user_downloads_path
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
+
+from famgui.i18n import _
+from famgui.library.relatives import SUFFIX
+from famgui.ui.editing.command import Command, Target
+from famgui.ui.relatives.receiving import ReceiveDialog
+
+
+def _receive(target: Target) -> None:
+    kinds = f"{_('Shared from famgui')} (*{SUFFIX});;{_('All files')} (*)"
+    dialog = QFileDialog(target.window, _("Receive from a relative"), str(user_downloads_path()), kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.fileSelected.connect(
+        lambda chosen: ReceiveDialog(target.session, target.window, Path(chosen)).open()
+    )
+    dialog.open()
+
+
+RECEIVE = Command(
+    "receive", _("Receive from a Relative…"), _receive, lambda target: True, "account-arrow-left-outline"
+)
