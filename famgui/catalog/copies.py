@@ -95,6 +95,13 @@ def files_showing(db: Db, digest: bytes) -> list[Path]:
     return list(map(to_path, column(db, sql, digest)))
 
 
+def sharing_live_id(db: Db, clip: int) -> list[Path]:
+    """The stills in a video's folder that have its identifier."""
+    sql = """SELECT still.path FROM files clip CROSS JOIN files still ON still.live_id = clip.live_id
+        WHERE clip.id = ? AND +still.directory = clip.directory AND NOT still.is_motion"""
+    return list(map(to_path, column(db, sql, clip)))
+
+
 def with_live_id(db: Db, live_id: str | None) -> list[Path]:
     """Stills only."""
     sql = """SELECT path FROM files JOIN photos o ON o.id = photo

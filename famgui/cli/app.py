@@ -12,6 +12,7 @@ import typer
 from famgui.cli import (
     circles,
     correcting,
+    culling,
     editing,
     export,
     files,
@@ -68,7 +69,7 @@ def _build(open_window: OpenWindow) -> typer.Typer:
         *places.COMMANDS,
         sidecars.sidecars,
     )
-    _add(app, *files.COMMANDS, *moving_in.COMMANDS)
+    _add(app, *files.COMMANDS, *culling.COMMANDS, *moving_in.COMMANDS)
     album = typer.Typer(help="Make and change albums.", rich_markup_mode=None)
     _add(album, *organizing.ALBUM_COMMANDS)
     app.add_typer(album, name="album")

@@ -92,7 +92,7 @@ def duplicates(
         say(_("Spare files: {count}, with {size} MB.").format(**counts))
         if keep_best and not all(each.is_exact for each in sets):
             say(_("Versions stay. Compare them in the window, or name one with --discard."))
-        if keep_best and spares and _is_confirmed(yes):
+        if keep_best and spares and is_confirmed(yes):
             _conclude(it, [it.duplicates.keep_best(sets)])
 
 
@@ -115,7 +115,7 @@ def _discard(it: "Library", paths: list[Path], yes: bool) -> None:
             say(printable(text.format(path=copy.path)))
             for note in notes:
                 say(f"  {printable(note)}")
-    if _is_confirmed(yes):
+    if is_confirmed(yes):
         _conclude(it, [it.duplicates.discard(*each) for each in chosen])
 
 
@@ -124,7 +124,7 @@ def _located(path: Path) -> Path:
     return Path(os.path.realpath(path.expanduser().parent), path.name)
 
 
-def _is_confirmed(yes: bool) -> bool:
+def is_confirmed(yes: bool) -> bool:
     if not yes and not sys.stdin.isatty():
         raise Refused(_("Nothing was moved. Add --yes to move the files to the bin."))
     return yes or confirm(_("Move them to the bin?"), err=True)

@@ -31,9 +31,10 @@ def _born(person: Person) -> str:
     return person.birth_given or (f"{int(person.birth_year)}?" if person.birth_year else "")
 
 
-def _with_versions(browse: Browse, query: Query) -> list[int]:
+def _with_versions(browse: Browse, query: Query, oldest_first: bool = False) -> list[int]:
     """Each matching photo, followed by the lesser versions of its shot."""
-    ids = browse.timeline(query).ids
+    timeline = browse.timeline(query)
+    ids = (timeline.from_the_start() if oldest_first else timeline).ids
     stacks = browse.versions(ids)
     return [version for photo in ids for version in stacks.get(photo, ())]
 
@@ -127,11 +128,16 @@ def faces(
     )
 
 
-def photos(query: QueryArgument = None, library: LibraryOption = None, as_json: JsonOption = False) -> None:
+def photos(
+    query: QueryArgument = None,
+    oldest_first: Annotated[bool, Option("--oldest-first", help="List them the other way round.")] = False,
+    library: LibraryOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """List the files that match a search, or all of them, newest first."""
     with opened(library) as open_library:
         browse = open_library.browse
-        ids = _with_versions(browse, query_from(open_library, query))
+        ids = _with_versions(browse, query_from(open_library, query), oldest_first)
         found, present = browse.photos(ids), browse.present(ids)
         where = open_library.places.of(ids) if as_json else {}
         rank = {photo: at for at, photo in enumerate(ids)}

@@ -5,12 +5,13 @@ import math
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.text import fold
+from famgui.media.cloud import name_behind_stub
 from famgui.media.embedded import EXIV2_ERRORS, Embedded
 from famgui.media.pairing import folded
 from famgui.media.pictures import read_file
@@ -22,6 +23,7 @@ from famgui.media.walk import (
     RAW_SUFFIXES,
     VIDEO_SUFFIXES,
     FoundFile,
+    sidecars_in,
     suffix_of,
 )
 from famgui.media.xmp import DESCRIPTION, NAMESPACES, parse_xmp
@@ -45,6 +47,8 @@ _TECHNICAL = (
 )
 _LEFT_OUT = re.compile(f"{_READ}|{_TECHNICAL}")
 _PREFIXES = {address: prefix for prefix, address in NAMESPACES.items()}
+# Edits by Apple, RawTherapee, DxO, ART, ON1 and Camera Raw; cameras' previews and indexes of a clip.
+_OTHERS_SIDECARS = {"aae", "pp3", "dop", "arp", "on1", "acr", "lrv", "lrf", "moi", "modd", "moff"}
 _CODEC_ENDING = "_hevc"  # of a Live Photo's video from iCloud
 
 
@@ -143,6 +147,26 @@ class Folder:
             others |= VIDEO_SUFFIXES
         paths = (self._path / each for each in self._by_stem[stem_of(name)] if suffix_of(each) not in others)
         return [path for path in paths if os.path.lexists(path) and not path.is_dir()]
+
+    def namesakes(self, name: str, suffixes: Collection[str]) -> list[Path]:
+        return [self._path / each for each in self._by_stem[stem_of(name)] if suffix_of(each) in suffixes]
+
+    def sidecar_owners(self) -> dict[Path, list[Path]]:
+        """Each sidecar, with the files that it describes. Picasa's are the whole folder's, and left out."""
+        owners = defaultdict(list)
+        names = [name_behind_stub(name) for names in self._by_stem.values() for name in names]
+        with suppress(OSError):
+            beside = sidecars_in(self._path)
+            for name in filter(is_listed, names):
+                read = (Path(it) for it in beside.of(name).paths if suffix_of(it) in ("xmp", "json", "thm"))
+                unread = (
+                    path
+                    for path in self.namesakes(name, _OTHERS_SIDECARS)
+                    if not is_listed(path.stem) or folded(path.stem) == folded(name)
+                )
+                for path in dict.fromkeys([*read, *unread]):
+                    owners[path].append(self._path / name)
+        return owners
 
     def other_half(self, name: str) -> Path | None:
         """Of a RAW and JPEG pair, which is one only while both lie side by side."""

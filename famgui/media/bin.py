@@ -41,13 +41,28 @@ class Bin:
     def __init__(self) -> None:
         self._drives: dict[str, WindowsBin | None] = {}
 
-    def put(self, path: Path) -> None:
-        """Raises OSError if the file stays. A link goes itself, and not the file that it leads to."""
+    def put(self, path: Path) -> str | None:
+        """Raises OSError if the file stays. A link goes itself, and not the file that it leads to.
+
+        Returns where it landed on macOS, which does not let programs list the bin.
+        """
         path = Path(os.path.realpath(path.parent), path.name)  # also of a mapped or substituted drive
         require_writable(path.parent)
         if drive := windows_drive(path):
             self._make_room(path, drive)
-        send2trash(path)
+        if sys.platform == "darwin":
+            import fcntl
+
+            opened = os.open(path, os.O_RDONLY | os.O_SYMLINK)  # which follows the file as it moves
+            try:
+                send2trash(path)
+                with suppress(OSError):
+                    return os.fsdecode(fcntl.fcntl(opened, fcntl.F_GETPATH, bytes(1024)).partition(b"\0")[0])
+            finally:
+                os.close(opened)
+        else:
+            send2trash(path)
+        return None
 
     def _make_room(self, path: Path, drive: str) -> None:
         if drive not in self._drives:

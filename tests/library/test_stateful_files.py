@@ -1,4 +1,4 @@
-"""Clearing duplicates, importing, unplugging and exporting again, in any order, lose no picture or sound.
+"""Clearing duplicates, deleting, importing, unplugging and exporting again lose no picture or sound unasked.
 
 The oracle decodes the files with Pillow and FFmpeg, and shares nothing with the proof.
 """
@@ -7,6 +7,7 @@ import io
 import os
 import random
 import shutil
+from collections import Counter
 from contextlib import suppress
 from functools import cache
 from itertools import count
@@ -24,15 +25,16 @@ from hypothesis.stateful import (
 )
 from PIL import Image, ImageSequence
 
-from famgui.domain.errors import Refused
+from famgui.domain.errors import NotAllMoved, Refused
 from famgui.domain.exports import ExportOptions
 from famgui.domain.query import EVERYTHING
 from famgui.library.library import Library
-from tests.support.bins import use_bin
+from tests.support.bins import use_system_bin
 from tests.support.layered import with_sound, write_clip, write_pages
 from tests.support.scans import index
 
 picks = st.integers(0, 99)
+AFTER_DELETING = ("undo", "redo", "take a name", "leave it")
 MEDIA = (".jpg", ".tif", ".gif", ".mp4", ".mov")
 
 
@@ -162,6 +164,51 @@ class Machine(RuleBasedStateMachine):
             assert set(before) - set(files_in(self.home, self.drive)) <= {chosen.path.resolve()}
             self.by_the_users_hand()
 
+    @rule(
+        which=st.lists(picks, min_size=1, max_size=3),
+        scan=st.booleans(),
+        then=st.sampled_from(AFTER_DELETING),
+    )
+    def delete(self, which, scan, then):
+        """Only what was listed goes, and undo brings all of it back without replacing anything."""
+        if not (photos := self.library.browse.timeline().ids):
+            return
+        before = self.everything()
+        plan = self.library.deleting.plan(photos[each % len(photos)] for each in which)
+        listed = {file.path.parent.resolve() / file.path.name for file in plan.going}
+        deleted = self.library.deleting.delete(plan)
+        after = self.everything()
+        assert after.items() <= before.items()
+        gone = before.keys() - after.keys()
+        assert gone <= listed
+        assert bool(gone) == bool(deleted.files)
+        if scan:
+            index(self.library)
+        if gone and then == "take a name":
+            (taken := min(gone)).write_bytes(newcomer := self.shots[0][".jpg"] + b"new")
+            with suppress(NotAllMoved):
+                self.library.history.undo()
+            assert taken.read_bytes() == newcomer
+            assert Counter(self.everything().values()) == Counter([*before.values(), newcomer])
+            taken.unlink()
+        elif gone and then != "leave it":
+            self.library.history.undo()
+            if then == "redo":
+                self.library.history.redo()
+                assert self.everything() == after
+                self.library.history.undo()
+            assert self.everything() == before
+        else:
+            self.by_the_users_hand()
+
+    def everything(self):
+        paths = (path for folder in (self.home, self.drive, self.card) for path in folder.rglob("*"))
+        return {
+            path: path.readlink() if path.is_symlink() else path.read_bytes()
+            for path in paths
+            if path.is_symlink() or path.is_file()
+        }
+
     @precondition(lambda self: files_in(self.card))
     @rule(scan=st.booleans(), erase=st.booleans())
     def import_the_card(self, scan, erase):
@@ -191,10 +238,13 @@ class Machine(RuleBasedStateMachine):
             self.import_the_card(scan=False, erase=True)
             self.nothing_is_lost()
             self.clear_duplicates(scan=True, check=False)
+            for then in AFTER_DELETING:
+                self.delete([0, 3, 5], scan=then == "undo", then=then)
+                self.nothing_is_lost()
 
 
 def test_no_page_frame_or_sound_is_ever_lost(library, model_dir, tmp_path, tmp_path_factory, monkeypatch):
-    use_bin(monkeypatch, tmp_path / "bin")
+    use_system_bin(monkeypatch, tmp_path / "bin")
     shots = write_shots(tmp_path)
     run_state_machine_as_test(
         lambda: Machine(shots, tmp_path_factory.mktemp("run"), model_dir),

@@ -13,7 +13,7 @@ from famgui.domain.errors import Refused
 from famgui.domain.photos import ALL_STARS
 from famgui.domain.reports import Outcome
 from famgui.domain.text import name_key, tidy
-from famgui.i18n import _
+from famgui.i18n import _, ngettext
 from famgui.library.correct.common import Corrector, checked_text, existing_photos, infer_again, photo_count
 from famgui.library.history.history import Step
 
@@ -120,6 +120,20 @@ class PhotoCorrections(Corrector):
         """Out of every view but the archive's own."""
         label = _("Archive {photos}") if on else _("Bring {photos} back from the archive")
         return self._mark(Correction.ARCHIVE, ids, on, label)
+
+    def keep_only(self, photo: int, among: Iterable[int]) -> Outcome:
+        """Archives the others, such as the rest of its burst."""
+        with self._step() as step:
+            [kept] = stacks.best_of(step.db, existing_photos(step.db, [photo]))
+            others = stacks.best_of(step.db, photos.with_a_file(step.db, among))
+            if not (others := [each for each in others if each != kept]):
+                raise Refused(_("That photo is not one of a burst."))
+            rows = [(kept, False), *((each, True) for each in others)]
+            corrections.put_all(step.db, Correction.ARCHIVE, rows)
+            label = ngettext(
+                "Keep one photo and archive {count:,}", "Keep one photo and archive {count:,}", len(others)
+            )
+            return step.done(label.format(count=len(others)))
 
     def _mark(self, kind: Correction, ids: Iterable[int], value: object, label: str) -> Outcome:
         with self._step() as step:

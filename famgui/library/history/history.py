@@ -97,7 +97,7 @@ class History:
         return self._swap(redo=True)
 
     def _swap(self, redo: bool) -> str | None:
-        """Files move first, as that can be repeated after a kill. Raises NotAllMoved once the step is taken."""
+        """Files move first, as that can be repeated after a kill. NotAllMoved leaves the step taken."""
         with self._catalog.exclusive():
             with self._catalog.reading() as db:
                 step = journal.next_step(db, redo)

@@ -1,6 +1,5 @@
 """Corrections to single faces."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 
@@ -107,7 +106,7 @@ IDENTITY = (
         _reject,
         _any_face(lambda face: face.person),
         "close",
-        "Backspace; Del" if sys.platform == "darwin" else "Del",
+        "Shift+N",
         _about_owner(_("Not {name}")),
     ),
     Command(

@@ -120,7 +120,7 @@ ROLES = {
         partial(_set_role, role),
         _anyone,
         "circle-medium",
-        str(digit),
+        f"Alt+{digit}",
         partial(_role_wording, role),
     )
     for digit, role in (*enumerate(Role, 1), (0, None))
@@ -132,7 +132,7 @@ OTHER_WORD = Command(
     lambda target: WordDialog(target.session, target.window, target.people[0]).open(),
     _one,
     "account-question-outline",
-    "8",
+    "Alt+8",
 )
 
 WORDINGS = tuple(

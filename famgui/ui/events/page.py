@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -15,9 +15,10 @@ from famgui.i18n import _
 from famgui.ui.events.cards import EventGrid, dates_text, event_facts, event_title
 from famgui.ui.events.dialogs import CoverDialog, RenameDialog, SplitEventDialog
 from famgui.ui.events.guests import GuestPanel
+from famgui.ui.grids.controls import is_turned, turn_button, turn_round
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
-from famgui.ui.widgets.buttons import MenuEntry, button, popup_menu
+from famgui.ui.widgets.buttons import MenuEntry, action, button, popup_menu
 from famgui.ui.widgets.empty import EmptyState
 from famgui.ui.widgets.floating import add_head, float_over
 from famgui.ui.widgets.flow import FlowLayout
@@ -44,6 +45,9 @@ class EventsPage(Page):
         self._ask = button(_("Who Usually Comes?"), self._ask_who_comes, icon_name="account-group-outline")
         self._ask.setCheckable(True)
         self.header.add(self._ask)
+        self.header.add(turn_button(self._turn))
+        self.grid.addAction(turn := action(self.grid, "", self._turn, "O"))
+        turn.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self._side = QWidget()
         self._side.hide()
         hbox(self.guests, parent=self._side, margins=(0, 8, MARGIN, 16))
@@ -72,6 +76,11 @@ class EventsPage(Page):
         )
         return Selection(query=query, title=event_title(cards[0].event))
 
+    def _turn(self) -> None:
+        turn_round(self.session, "events")
+        self.grid.set_cards([])
+        self.invalidate()
+
     def _chosen(self) -> list[EventCard]:
         return [self.grid.cards[event] for event in self.grid.selected()]
 
@@ -79,6 +88,9 @@ class EventsPage(Page):
         # An event that the user renames, merges or splits gets a new id, but keeps its cover.
         covers = {card.cover for card in self._chosen()}
         cards = [card for card in cards if card.event.photos > 1]
+        if is_turned(self.session, "events"):
+            cards.reverse()
+            cards.sort(key=lambda card: card.event.start is None)
         self.grid.set_cards(cards)
         self.grid.select({*self.grid.chosen, *(card.event.id for card in cards if card.cover in covers)})
         self.header.set_title(_("Events"), event_count(len(cards)) if cards else "")

@@ -5,12 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QVBoxLayout, QWidget
 
-from famgui.domain.people import humans
 from famgui.domain.errors import FamguiError
-from famgui.domain.people import ModelKind, Person, visible
+from famgui.domain.people import ModelKind, Person, humans, visible
 from famgui.domain.person_words import own_role
 from famgui.domain.reports import Change, Outcome
 from famgui.domain.roles import GENERATION, Role
@@ -39,7 +38,9 @@ OWN_WORD_KEYS = "Alt+8"
 
 def to_meet(people: Iterable[Person]) -> list[Person]:
     """The unnamed among the household, the most photographed whatever their role, and near relatives."""
-    shown = sorted((each for each in visible(humans(people)).values() if each.cover), key=lambda each: -each.photos)
+    shown = sorted(
+        (each for each in visible(humans(people)).values() if each.cover), key=lambda each: -each.photos
+    )
     main = {each.id for each in shown[:MOST_PHOTOGRAPHED]} | {
         each.id for each in shown if each.role in GENERATION
     }
@@ -293,6 +294,13 @@ class MeetPage(Page):
             if named:
                 text = ngettext("{count} person has a name now", "{count} people have names now", named)
                 self.session.toasts.say(text.format(count=named))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.session.commands.lend_role_keys(True)
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.session.commands.lend_role_keys(False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

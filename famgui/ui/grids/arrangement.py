@@ -22,7 +22,9 @@ class Arrangement:
         self.bursts = {} if unfolded is None else _bursts(timeline)  # the first photo: all of them
         self.folded = {first: burst for first, burst in self.bursts.items() if first not in (unfolded or ())}
         self.burst_of = {photo: first for first, burst in self.bursts.items() for photo in burst}
-        self.folded_into = {photo: first for first, burst in self.folded.items() for photo in burst[:-1]}
+        self.folded_into = {
+            photo: first for first, burst in self.folded.items() for photo in burst if photo != first
+        }
         self.ids, aspects = timeline.ids, timeline.aspects or [USUAL_ASPECT] * len(timeline.ids)
         shown = [photo not in self.folded_into for photo in self.ids] if self.folded_into else []
         if shown:
@@ -54,4 +56,4 @@ def _bursts(timeline: Timeline) -> dict[int, list[int]]:
     if not timeline.bursts or not timeline.by_date:
         return {}
     runs = (list(run) for burst, run in groupby(timeline.ids, timeline.bursts.get) if burst is not None)
-    return {run[-1]: run for run in runs if len(run) > 1}
+    return {run[0 if timeline.oldest_first else -1]: run for run in runs if len(run) > 1}

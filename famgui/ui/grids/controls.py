@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QSlider, QStackedWidget, QWidget
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QSlider, QStackedWidget, QToolButton, QWidget
 
 from famgui.i18n import _
 from famgui.ui.grids.tiles import TileGrid
@@ -90,6 +90,19 @@ class SelectionBar(QWidget):
 
     def _clear(self) -> None:
         self._grid.select(())
+
+
+def turn_button(turn: Callable[[], object]) -> QToolButton:
+    return tool_button("swap-vertical", _("Reverse the order (O)"), turn)
+
+
+def is_turned(session: Session, view: str) -> bool:
+    """Whether the user has reversed the usual order of that kind of view."""
+    return session.remembered(f"turned/{view}") == "yes"
+
+
+def turn_round(session: Session, view: str) -> None:
+    session.remember(f"turned/{view}", "no" if is_turned(session, view) else "yes")
 
 
 class SizeSlider(QWidget):

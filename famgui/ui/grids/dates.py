@@ -24,6 +24,9 @@ class Period(NamedTuple):
 
 def periods(timeline: Timeline) -> list[Period]:
     """A photo dated "1993" is kept in the middle of that year, but is not listed under July."""
+    if timeline.oldest_first:
+        backwards = periods(timeline.turned())[::-1]
+        return sorted(backwards, key=lambda period: period.year is None)
     moments = timeline.moments
     dated = bisect_left(moments, True, key=lambda moment: moment is None)
     seconds = cast(Sequence[float], moments)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 
 from famgui.domain.photos import Photo, Timeline
 from famgui.domain.video import clock_text
-from famgui.i18n import _
+from famgui.i18n import _, ngettext
 from famgui.ui.grids import scrubber
 from famgui.ui.grids.arrangement import Arrangement
 from famgui.ui.grids.badges import BADGE, lower_corner, paint_badge, paint_pill, pill_area
@@ -23,6 +23,8 @@ RADIUS = 4
 
 
 class PhotoGrid(TileGrid):
+    turn_wanted = Signal()  # its page knows how its order is kept
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, Spacing(session.tile_size.side), _("Photos"))
         self.details: Details[Photo] = Details(session, self.viewport(), session.library.browse.photos)
@@ -65,8 +67,16 @@ class PhotoGrid(TileGrid):
         return super().index_of(self.arrangement.folded_into.get(item or 0, item))
 
     def view(self, index: int, slideshow: bool = False) -> None:
-        photos = self.arrangement.timeline.ids
-        self.session.router.open_viewer(photos, photos.index(self.ids[index]), slideshow=slideshow)
+        timeline = self.arrangement.timeline
+        at, slides = timeline.ids.index(self.ids[index]), timeline.from_the_start().ids
+        self.session.router.open_viewer(timeline.ids, at, slideshow=slideshow, as_slides=slides)
+
+    def play(self) -> None:
+        """A slideshow from the first photo in sight, or from the oldest unless the user has scrolled."""
+        if self.offset:
+            self.view(next(iter(self.on_screen()), 0), slideshow=True)
+        else:
+            self.session.router.open_viewer(self.arrangement.timeline.from_the_start().ids, 0, slideshow=True)
 
     def prepare(self, ids: list[int]) -> None:
         self.details.need(ids)
@@ -77,6 +87,8 @@ class PhotoGrid(TileGrid):
         lines = [photo.caption, photo.date and photo.date.text, photo.file_name]
         if photo.seconds is not None:
             lines.append(_("Video, {length}").format(length=clock_text(photo.seconds)))
+        if photo.rating:
+            lines.append(ngettext("{count} star", "{count} stars", photo.rating).format(count=photo.rating))
         if photo.versions > 1:
             lines.append(_("The best of {count} versions").format(count=photo.versions))
         if first := self.arrangement.burst_of.get(item):
@@ -111,6 +123,9 @@ class PhotoGrid(TileGrid):
                 corner.translate(BADGE + 2, 0)
         if photo.seconds is not None:
             paint_pill(painter, area, "play", clock_text(photo.seconds), top=False)
+        if photo.rating:
+            above = area if photo.seconds is None else area.adjusted(0, 0, 0, -BADGE - 2)
+            paint_pill(painter, above, "star", str(photo.rating), top=False)
         if first := self.arrangement.burst_of.get(photo.id):
             name = "image-multiple" if first in self.arrangement.folded else "arrow-collapse-horizontal"
             paint_pill(painter, area, name, str(len(self.arrangement.bursts[first])), top=True)
@@ -141,6 +156,8 @@ class PhotoGrid(TileGrid):
         if event.key() == Qt.Key.Key_E and self.current is not None:
             if first := self.arrangement.burst_of.get(self.ids[self.current]):
                 self._toggle_burst(first)
+        elif event.key() == Qt.Key.Key_O and not event.modifiers():
+            self.turn_wanted.emit()
         else:
             super().keyPressEvent(event)
 

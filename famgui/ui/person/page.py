@@ -15,7 +15,7 @@ from famgui.domain.text import capitalised
 from famgui.i18n import _
 from famgui.library.library import Library
 from famgui.ui.grids.arrangement import Arrangement
-from famgui.ui.grids.controls import GridOrEmpty, SelectionBar, SizeSlider
+from famgui.ui.grids.controls import GridOrEmpty, SelectionBar, SizeSlider, is_turned, turn_button, turn_round
 from famgui.ui.grids.faces import FaceGrid, YearGrid
 from famgui.ui.grids.photos import PhotoGrid
 from famgui.ui.grids.shelf import PeopleShelf
@@ -83,6 +83,9 @@ class PersonPage(Page):
             bar.add(_("Not Them"), "close", "reject")
             bar.add(_("Someone Else"), "account-arrow-right-outline", "move")
             row.addWidget(bar)
+        self._turner = turn_button(self._turn)
+        self.photos.turn_wanted.connect(self._turn)
+        self.profile.add(self._turner)
         self.profile.add(self._slider)
         for part in (self.profile, line):
             self.body.addWidget(part)
@@ -114,8 +117,13 @@ class PersonPage(Page):
         self.session.reader.cancel(self.profile)
         self.profile.present(person)
         if self.tabs.index == Tab.PHOTOS:
-            shown = self.photos.arrangement
-            read(lambda: shown.updated(browse.timeline(Shows(person.id))), self._show_photos)
+            shown, turned = self.photos.arrangement, is_turned(self.session, "person")
+
+            def arrange() -> Arrangement:
+                timeline = browse.timeline(Shows(person.id))
+                return shown.updated(timeline.turned() if turned else timeline)
+
+            read(arrange, self._show_photos)
         elif self.tabs.index == Tab.FACES:
             self.shelf.offer(but=person.id)
             read(partial(browse.faces_of, person.id), self._show_faces)
@@ -130,6 +138,11 @@ class PersonPage(Page):
             self.profile.read_company()
 
         self.session.reader.read(self, work, shown)
+
+    def _turn(self) -> None:
+        turn_round(self.session, "person")
+        self.photos.clear()
+        self.invalidate()
 
     def _show_tab(self) -> None:
         for view in self.views:
@@ -146,6 +159,7 @@ class PersonPage(Page):
         self._hint.setText("" if self.grid.chosen else hints[self.tabs.index])
         browsing = self.grid is self.photos and not self.grid.chosen
         self._slider.setVisible(browsing)
+        self._turner.setVisible(browsing)
         self.profile.companions.setVisible(browsing)
         self._hint.setVisible(not browsing)
 

@@ -9,7 +9,7 @@ from famgui.domain.reports import Change
 from famgui.i18n import _
 from famgui.ui.editing import albums
 from famgui.ui.grids.arrangement import Arrangement
-from famgui.ui.grids.controls import GridOrEmpty, SelectionBar, SizeSlider
+from famgui.ui.grids.controls import GridOrEmpty, SelectionBar, SizeSlider, turn_button
 from famgui.ui.grids.photos import PhotoGrid
 from famgui.ui.routes import AlbumRoute, Route, Section
 from famgui.ui.selection import Selection
@@ -83,7 +83,9 @@ class AlbumPage(Page):
         bar.add(_("Use as Cover"), "image-frame", "album_cover", lambda count: count == 1)
         bar.add(_("Remove"), "image-remove", "remove_from_album")
         self._more = tool_button("dots-horizontal", _("More about this album"), self._show_menu)
+        self.grid.turn_wanted.connect(self._turn)
         self._controls = (
+            turn_button(self._turn),
             tool_button("play-box-outline", _("Slideshow"), lambda: self.grid.view(0, slideshow=True)),
             tool_button("export-variant", _("Export this album"), lambda: session.commands.do("export")),
             SizeSlider(session),
@@ -128,6 +130,14 @@ class AlbumPage(Page):
         for control in self._controls:
             control.setVisible(bool(self.grid.ids) and not self.grid.chosen)
         self._more.setVisible(not self.grid.chosen)
+
+    def _turn(self) -> None:
+        """An album's order is its own, so this is a correction, which exports follow."""
+        if self.grid.ids:
+            turn = partial(
+                self.session.library.correct.move_in_album, self.route.album, self.grid.ids[::-1], None
+            )
+            self.session.editor.correct(turn, text=_("Reversed the album’s order"))
 
     def _show_menu(self) -> None:
         album = self.session.state.albums[self.route.album]

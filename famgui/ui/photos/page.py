@@ -6,12 +6,21 @@ from typing import NamedTuple
 from PySide6.QtCore import Signal
 
 from famgui.domain.errors import FamguiError, QueryError
-from famgui.domain.photos import Photo
-from famgui.domain.query import EVERYTHING, AddedSince, Archived, Chosen, Favourite, Query, Videos
+from famgui.domain.photos import Photo, Timeline
+from famgui.domain.query import (
+    EVERYTHING,
+    AddedSince,
+    Archived,
+    Chosen,
+    Favourite,
+    Query,
+    Videos,
+    tells_a_story,
+)
 from famgui.domain.text import tidy
 from famgui.i18n import _
 from famgui.ui.grids.arrangement import Arrangement, Counted
-from famgui.ui.grids.controls import GridOrEmpty, SelectionBar, SizeSlider
+from famgui.ui.grids.controls import GridOrEmpty, SelectionBar, SizeSlider, is_turned, turn_button, turn_round
 from famgui.ui.grids.photos import PhotoGrid
 from famgui.ui.photos.people_filter import PeopleFilter
 from famgui.ui.routes import QueryRoute, Route, SearchRoute, Section
@@ -38,6 +47,7 @@ WHEN_EMPTY = {
     ),
 }
 EXAMPLES = _("Try people, dates, places and words, such as “Ann at 3 on a swing in Italy”.")
+STORY, TIMELINE = "story", "timeline"  # the kinds of view that run oldest first, and newest first
 MOST_REMEMBERED = 50  # routes whose scroll position is kept
 
 
@@ -70,15 +80,24 @@ class PhotosPage(Page):
             _("Bring Back"), "archive-arrow-up-outline", "archive", lambda _count: self._query == Archived()
         )
         bar.add(_("Export"), "export-variant", "export")
+        self.empty_archive = button(
+            _("Empty the Archive…"),
+            lambda: session.commands.do("empty_archive"),
+            "danger",
+            "delete-sweep-outline",
+        )
+        self._is_ranked_turned = False  # which holds for one search only
+        self.grid.turn_wanted.connect(self._turn)
         self._controls = (
-            tool_button("play-box-outline", _("Slideshow"), self._play),
+            turn_button(self._turn),
+            tool_button("play-box-outline", _("Slideshow"), self.grid.play),
             tool_button(
                 "star-shooting-outline", _("Best of these photos"), lambda: session.commands.do("best_of")
             ),
             tool_button("export-variant", _("Export these photos"), lambda: session.commands.do("export")),
             SizeSlider(session),
         )
-        for control in (bar, self.date, self.save, *self._controls):
+        for control in (bar, self.date, self.save, self.empty_archive, *self._controls):
             self.header.add(control)
         self.grid.selection_changed.connect(self._update_controls)
         self.body.addWidget(self.filter)
@@ -93,7 +112,7 @@ class PhotosPage(Page):
         assert isinstance(route, QueryRoute | SearchRoute)
         if route != self.route:
             self._offsets = dict([*self._offsets.items(), (self.route, self.grid.offset)][-MOST_REMEMBERED:])
-            self.route, self._query = route, None
+            self.route, self._query, self._is_ranked_turned = route, None, False
             self.grid.clear()
             self.content.show_grid()
             self.header.set_title(self._title)
@@ -123,14 +142,22 @@ class PhotosPage(Page):
         unfolded = None if route == SECTIONS[Section.FAVOURITES] else self.grid.unfolded
         counted = self._counted
 
+        oldest_first = {True: not is_turned(self.session, STORY), False: is_turned(self.session, TIMELINE)}
+        is_ranked_turned = self._is_ranked_turned
+
+        def ordered(timeline: Timeline, is_story: bool = False) -> Timeline:
+            turns = oldest_first[is_story] if timeline.by_date else is_ranked_turned
+            return timeline.turned() if turns else timeline
+
         def find() -> _Found:
             if route == SECTIONS[Section.RECENT]:
-                timeline = library.recent.timeline()
+                timeline = ordered(library.recent.timeline())
                 return _Found(Chosen(tuple(timeline.ids)), shown.updated(timeline))
             query, notes = (
                 library.search.read(route.text) if isinstance(route, SearchRoute) else (route.query, ())
             )
-            return _Found(query, shown.updated(library.browse.timeline(query), unfolded, counted), notes)
+            timeline = ordered(library.browse.timeline(query), tells_a_story(query))
+            return _Found(query, shown.updated(timeline, unfolded, counted), notes)
 
         self.session.reader.cancel(self, "suggestions")
         self.session.reader.read(
@@ -204,13 +231,23 @@ class PhotosPage(Page):
     def _update_controls(self) -> None:
         unsaved = isinstance(self.route, SearchRoute) and not self.route.title and self._query is not None
         self.save.setVisible(unsaved and not self.grid.chosen)
+        self.empty_archive.setVisible(
+            self.route == SECTIONS[Section.ARCHIVE] and bool(self.grid.ids) and not self.grid.chosen
+        )
         has_undated = bool(self.grid.ids) and self.grid.arrangement.timeline.moments[-1] is None
         self.date.setVisible(has_undated and not self.grid.chosen)
         for control in self._controls:
             control.setVisible(bool(self.grid.ids) and not self.grid.chosen)
 
-    def _play(self) -> None:
-        self.grid.view(next(iter(self.grid.on_screen()), 0), slideshow=True)
+    def _turn(self) -> None:
+        if self._query is None:
+            return
+        if self.grid.arrangement.timeline.by_date:
+            turn_round(self.session, STORY if tells_a_story(self._query) else TIMELINE)
+        else:
+            self._is_ranked_turned = not self._is_ranked_turned
+        self._query, self._offsets = None, {}  # so that it arrives afresh, at the top
+        self.invalidate()
 
     def _save(self) -> None:
         if isinstance(self.route, SearchRoute):

@@ -10,7 +10,7 @@ from famgui.ui.routes import PersonRoute, QueryRoute, Route, SearchRoute, Sectio
 
 class Router(QObject):
     route_wanted = Signal(object)
-    viewer_wanted = Signal(object, int, object, bool)
+    viewer_wanted = Signal(object, int, object, bool, object)
     back_wanted = Signal()
     forward_wanted = Signal()
 
@@ -27,9 +27,15 @@ class Router(QObject):
         self.go(SearchRoute(text.strip()) if text.strip() else Section.PHOTOS)
 
     def open_viewer(
-        self, photos: Sequence[int], index: int, face: int | None = None, slideshow: bool = False
+        self,
+        photos: Sequence[int],
+        index: int,
+        face: int | None = None,
+        slideshow: bool = False,
+        as_slides: Sequence[int] = (),
     ) -> None:
-        self.viewer_wanted.emit(photos, index, face, slideshow)
+        """`as_slides` are the same photos, where a slideshow plays them in another order."""
+        self.viewer_wanted.emit(photos, index, face, slideshow, as_slides)
 
     def back(self) -> None:
         self.back_wanted.emit()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from famgui.domain.roles import Role
 from famgui.i18n import _
-from famgui.ui.editing import albums, faces, people, photos
+from famgui.ui.editing import albums, deleting, faces, people, photos, stars
 from famgui.ui.editing.alike import MORE_LIKE_THIS
 from famgui.ui.editing.best_of import BEST_OF
 from famgui.ui.editing.command import Command, Target
@@ -26,12 +26,13 @@ from famgui.ui.session import Session
 from famgui.ui.theme.colours import role_colour
 from famgui.ui.theme.icons import icon
 from famgui.ui.tree.command import IMPORT_TREE
-from famgui.ui.viewer import sharing
+from famgui.ui.viewer import compare, sharing
 from famgui.ui.widgets.buttons import action
 from famgui.ui.widgets.dialog import short_name
 from famgui.ui.widgets.text import literal
 
 ROLE_MENU, WORDING_MENU, RELATIVE_MENU = "role", "wording", "relative"  # where those submenus go
+STARS_MENU = "stars"
 Groups = Sequence[Sequence[Command | str]]
 
 PERSON: Groups = (
@@ -42,16 +43,26 @@ PERSON: Groups = (
 )
 FACE: Groups = (faces.IDENTITY, faces.DISMISSAL, (faces.COVER,))
 PHOTO: Groups = (
-    (photos.FAVOURITE, *albums.COMMANDS, BEST_OF),
+    (photos.FAVOURITE, STARS_MENU, *albums.COMMANDS, BEST_OF),
     (*photos.DETAILS, DATE_PRINTS, SET_PLACE, *photos.ROTATIONS),
     fixing.COMMANDS,
-    (*photos.VERSIONS, MORE_LIKE_THIS, photos.ARCHIVE),
+    (*photos.VERSIONS, MORE_LIKE_THIS, compare.COMPARE, compare.KEEP_ONLY),
+    (photos.ARCHIVE, deleting.DELETE),
     (sharing.COPY, sharing.OPEN_WITH, sharing.PRINT, photos.REVEAL),
 )
 FILE = (IMPORT, albums.NEW, IMPORT_TREE, EXPORT, SIDECARS)  # the File menu asks for these by their keys
+OTHERS = (*stars.RATINGS, deleting.EMPTY_ARCHIVE)
 COMMANDS = {
     command.key: command
-    for group in (*PERSON, *FACE, *PHOTO, (*people.ROLES.values(), people.OTHER_WORD), people.WORDINGS, FILE)
+    for group in (
+        *PERSON,
+        *FACE,
+        *PHOTO,
+        (*people.ROLES.values(), people.OTHER_WORD),
+        people.WORDINGS,
+        OTHERS,
+        FILE,
+    )
     for command in group
     if isinstance(command, Command)
 }
@@ -88,6 +99,10 @@ class Actions(QObject):
         command, target = COMMANDS[key], self._target(selection)
         if command.applies(target):
             command.run(target)
+
+    def lend_role_keys(self, lent: bool) -> None:
+        for command in (*people.ROLES.values(), people.OTHER_WORD):
+            self._bar_actions[command.key].setShortcut(QKeySequence("" if lent else command.shortcut or ""))
 
     def add_to(self, menu: QMenu, key: str) -> None:
         menu.addAction(self._bar_actions[key])
@@ -168,7 +183,11 @@ class Actions(QObject):
         """Without a target, with the menu bar's actions. With one, with only what applies to it."""
         for group in groups:
             for command in group:
-                if isinstance(command, str):
+                if command == STARS_MENU:
+                    ratings = menu.addMenu(icon("star-outline"), _("Stars"))
+                    ratings.setObjectName(STARS_MENU)
+                    self._fill(ratings, (stars.RATINGS,), target)
+                elif isinstance(command, str):
                     if target is None or target.people:
                         self._add_submenu(menu, command, target)
                 elif target is None:
@@ -204,8 +223,10 @@ class Actions(QObject):
             self._bar_actions[key].setText(literal((applies and command.reworded(target)) or command.text))
         for role, command in people.ROLES.items():
             self._bar_actions[command.key].setIcon(_role_icon(role, target))
-        for roles in menu.findChildren(QMenu):
-            roles.setEnabled(bool(target.people))
+        for submenu in menu.findChildren(QMenu):
+            submenu.setEnabled(
+                bool(target.some_photos if submenu.objectName() == STARS_MENU else target.people)
+            )
 
     def _release(self) -> None:
         for entry in self._bar_actions.values():

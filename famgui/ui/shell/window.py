@@ -29,12 +29,12 @@ from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.shell.actions import Actions
 from famgui.ui.shell.banner import Banner, ModelsBanner
-from famgui.ui.shell.offers import CONTENT, PETS, FeatureDialog, Offer
 from famgui.ui.shell.entries import SidebarContents
 from famgui.ui.shell.errors import ErrorReporter
 from famgui.ui.shell.menus import Menus
 from famgui.ui.shell.navigator import Navigator
 from famgui.ui.shell.news import NewsBar
+from famgui.ui.shell.offers import CONTENT, PETS, FeatureDialog, Offer
 from famgui.ui.shell.scanning import Scanning
 from famgui.ui.shell.search_box import SearchBox
 from famgui.ui.shell.sheet_offer import SheetOffer
@@ -138,7 +138,14 @@ class MainWindow(QMainWindow):
         top.addWidget(self._toast_slot, 5)
         right = QWidget()
         column = vbox(top, parent=right, margins=0, spacing=0)
-        for part in (self._warnings, self._news, self._offers, self._family_offers, self.navigator, self.status):
+        for part in (
+            self._warnings,
+            self._news,
+            self._offers,
+            self._family_offers,
+            self.navigator,
+            self.status,
+        ):
             column.addWidget(part, part is self.navigator)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         splitter.addWidget(self.sidebar)
@@ -285,7 +292,9 @@ class MainWindow(QMainWindow):
         if not self.viewing:
             self._show_screen()
 
-    def _view(self, photos: Sequence[int], index: int, face: int | None, slideshow: bool) -> None:
+    def _view(
+        self, photos: Sequence[int], index: int, face: int | None, slideshow: bool, as_slides: Sequence[int]
+    ) -> None:
         if self.viewer is None:
             from famgui.ui.viewer.page import Viewer  # door: it brings the video player
 
@@ -294,7 +303,7 @@ class MainWindow(QMainWindow):
             self._screens.addWidget(self.viewer)
         self._screens.setCurrentWidget(self.viewer)
         self.setFocusProxy(self.viewer)
-        self.viewer.open(photos, index, face, slideshow, self.navigator.page.selection().person)
+        self.viewer.open(photos, index, face, slideshow, self.navigator.page.selection().person, as_slides)
         self.viewer.setFocus()
         self.session.selection.changed.emit()
 

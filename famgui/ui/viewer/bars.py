@@ -89,16 +89,16 @@ class FootBar(QFrame):
 
     person_chosen = Signal(int)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, controls: QWidget) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._controls = session, controls
         self.setProperty("kind", "bar")
         self.setFixedHeight(PersonChip.HEIGHT + 18)
         self.caption, self.notice, self._more = ElidedLabel(), ElidedLabel(kind="muted"), label(kind="muted")
         self._more.setMargin(4)
         self.chips: list[PersonChip] = []
         self._shown: object = None
-        self._row = hbox(parent=self, margins=(18, 0, 12, 0), spacing=6)
+        self._row = hbox(controls, parent=self, margins=(10, 0, 12, 0), spacing=6)
         self._row.setSizeConstraint(QHBoxLayout.SizeConstraint.SetNoConstraint)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         words = vbox(self.caption, self.notice, spacing=0)
@@ -127,6 +127,7 @@ class FootBar(QFrame):
         room = (
             self.window().width() * (CHIPS_SHARE if caption or (photo and photo.offline) else 1)
             - ROOM_FOR_MORE
+            - self._controls.sizeHint().width()
         )
         for person in people:
             chip = PersonChip(self._session, person, age_text(person, photo.date if photo else None))

@@ -8,6 +8,9 @@ from famgui.i18n import _, pgettext
 from famgui.ui.theme.icons import icon
 from famgui.ui.widgets.text import tooltip
 
+# These mean the same where photos are compared.
+KEEP_KEY, REJECT_KEY, ZOOM_KEY, JUMP_KEY = "K", "R", "Z", "J"
+
 
 class ViewerControls:
     def __init__(self, viewer: QWidget, picture: QWidget) -> None:
@@ -24,7 +27,7 @@ class ViewerControls:
         self.next = control(_("Next photo"), "Right; PgDown")
         self.first, self.last = control(_("First photo"), "Home"), control(_("Last photo"), "End")
 
-        self.zoom = control(_("Zoom in or out"), "Z")
+        self.zoom = control(_("Zoom in or out"), ZOOM_KEY)
         self.zoom_out = control(_("Zoom out"), "-", "magnify-minus-outline")
         self.zoom_in = control(_("Zoom in"), "+; =", "magnify-plus-outline")
         self.labels = control(_("Show all names"), "L", "tag-outline")
@@ -42,15 +45,21 @@ class ViewerControls:
         self.edit = control(pgettext("verb", "Edit"), "", "crop")
         self.export = control(_("Export"), "", "export-variant")
         self.more = control(_("More"), "", "dots-horizontal")
-        self.slideshow = control(_("Slideshow"), "S", "play-box-outline")
+        self.slideshow = control(_("Slideshow"), "Shift+S", "play-box-outline")
         self.full_screen = control(_("Full screen"), "F", "fullscreen")
 
-        self.play = control(_("Play"), "K", "play")
+        self.keep = control(_("Keep, and go on"), KEEP_KEY, "check-circle-outline")
+        self.reject = control(_("Reject to the Archive, and go on"), REJECT_KEY, "close-circle-outline")
+        for verdict in (self.keep, self.reject):
+            verdict.setAutoRepeat(False)  # or a held key would judge photos that were never seen
+        self.burst = control(_("Choose from the burst (Shift+C)"), "", "image-multiple-outline")
+
+        self.play = control(_("Play"), "", "play")
         self.live = control(_("Play this Live Photo (Space)"), "", "motion-play-outline")
         self.sound = control(_("Mute"), "U", "volume-high")
         self.rewind = control(_("Back five seconds"), "Shift+Left")
         self.skip = control(_("Forward five seconds"), "Shift+Right")
-        self.next_appearance = control(_("Next person to appear"), "N")
+        self.next_appearance = control(_("Next person to appear"), JUMP_KEY)
 
 
 def reword(action: QAction, text: str, icon_name: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
@@ -20,6 +21,7 @@ from famgui.ui.theme.icons import icon
 from famgui.ui.viewer.bars import Arrow, FootBar, TopBar
 from famgui.ui.viewer.controls import ViewerControls, reword
 from famgui.ui.viewer.correcting import ViewerCorrections
+from famgui.ui.viewer.culling import CullBar, Verdicts
 from famgui.ui.viewer.information import InformationPanel
 from famgui.ui.viewer.interactive import InteractivePhotoView
 from famgui.ui.viewer.labels import FaceLabel
@@ -38,13 +40,22 @@ class _Contents(NamedTuple):
     faces: list[Face]
     present: list[int]  # people, those without a box too
     paths: dict[int, bytes]  # of a video's faces
+    burst: int  # the number of frames in its burst that are not archived, with itself
 
 
 def _read(library: Library, photo: int) -> _Contents:
     browse = library.browse
     found = browse.photos([photo]).get(photo)
     paths = library.videos.paths(photo) if found and found.kind == "video" else {}
-    return _Contents(found, browse.faces_in([photo]), browse.present([photo]).get(photo, []), paths)
+    present, burst = browse.present([photo]).get(photo, []), len(library.bursts.of(photo))
+    return _Contents(found, browse.faces_in([photo]), present, paths, burst)
+
+
+def _nearest_present(library: Library, photos: Sequence[int], index: int, direction: int) -> int | None:
+    """The index of the next photo that is not deleted: onward from there, or else back."""
+    onward, back = range(index, len(photos)), range(index, -1, -1)
+    order = chain(onward, back) if direction > 0 else chain(back, onward)
+    return next((at for at in order if library.browse.photos([photos[at]])), None)
 
 
 class Viewer(QWidget):
@@ -54,6 +65,7 @@ class Viewer(QWidget):
         super().__init__()
         self.session = session
         self._photos: Sequence[int] = ()
+        self._as_slides: Sequence[int] = ()  # the same photos, in the order in which a slideshow plays them
         self.index, self._direction = 0, 1
         self._shown = 0  # the photo at that index, or another version of it
         self._person: int | None = None  # from whose page the viewer was opened
@@ -63,6 +75,7 @@ class Viewer(QWidget):
         self.view = InteractivePhotoView(session)
         self.playback, self.controls = Playback(session, self.view), ViewerControls(self, self.view)
         self._corrections = ViewerCorrections(session, self.view, self.playback)
+        self.verdicts = Verdicts(session, self)
         self.slides = QTimer(self, interval=SLIDE_MS)
         self._lay_out()
         self.full_screen = FullScreen(self, (self.top, self.video_bar, self.foot, *self._arrows))
@@ -89,7 +102,8 @@ class Viewer(QWidget):
             ),
             (controls.slideshow, controls.full_screen),
         )
-        self.top, self.foot = TopBar(controls.back, groups), FootBar(session)
+        self.cull_bar = CullBar(controls.reject, controls.keep, controls.burst)
+        self.top, self.foot = TopBar(controls.back, groups), FootBar(session, self.cull_bar)
         self.video_bar = VideoBar(session, self.playback, controls.play, controls.sound)
         self.information = InformationPanel(session)
         self._grid = QGridLayout(self)
@@ -128,6 +142,9 @@ class Viewer(QWidget):
             (controls.edit, partial(self._corrections.do, "edit")),
             (controls.export, partial(self._corrections.do, "export")),
             (controls.more, lambda: self._corrections.show_menu(None, self.top.beneath(controls.more))),
+            (controls.keep, partial(self._judge, True)),
+            (controls.reject, partial(self._judge, False)),
+            (controls.burst, partial(self._corrections.do, "compare")),
             (controls.slideshow, self._toggle_slides),
             (controls.full_screen, self.full_screen.toggle),
             (controls.space, self._play_or_pause),
@@ -165,6 +182,8 @@ class Viewer(QWidget):
         self.foot.person_chosen.connect(self.session.router.open_person)
         self.information.caption.finished.connect(self.setFocus)
         self.information.version_chosen.connect(self._load)
+        self.cull_bar.rated.connect(lambda stars: self._corrections.do(f"stars_{stars}"))
+        self.verdicts.taken_back.connect(self._return_to)
 
     # Moving through the photos
 
@@ -175,9 +194,12 @@ class Viewer(QWidget):
         face: int | None = None,
         slideshow: bool = False,
         person: int | None = None,
+        as_slides: Sequence[int] = (),
     ) -> None:
         """A video starts where that face appears, or else where that person first does."""
         self._photos, self._direction, self._person = photos, 1, person
+        self._as_slides = as_slides or photos
+        self.verdicts.start_afresh()
         self.playback.stop()
         self.view.present(None, ())
         self.full_screen.watch_window()
@@ -206,6 +228,30 @@ class Viewer(QWidget):
                 self.slides.start()
             self._load(self._photos[index])
 
+    def _judge(self, keeps: bool) -> None:
+        """Only the photo on screen, which a very quick second key may not find there yet."""
+        if (photo := self.view.photo) is None or photo.id != self._shown:
+            return
+        is_last = self.index == len(self._photos) - 1
+        self._step(1)
+        if keeps:
+            self.verdicts.keep(photo.id, photo.archived)
+        else:
+            self.verdicts.reject(photo.id)
+        if is_last:
+            self.verdicts.sum_up()
+
+    def _return_to(self, photo: int) -> None:
+        if self.isVisible() and photo in self._photos:
+            self._go(self._photos.index(photo))
+
+    def _pass_over_deleted(self) -> None:
+        if self.view.photo and self.view.photo.id == self._shown:
+            self.verdicts.note_gone(self._shown)
+            self._direction = 1
+        find = partial(_nearest_present, self.session.library, self._photos, self.index, self._direction)
+        self.session.reader.read(self, find, lambda index: self.leave() if index is None else self._go(index))
+
     def _reload(self) -> None:
         if self.isVisible() and self._photos:
             self._load(self._shown)
@@ -216,6 +262,9 @@ class Viewer(QWidget):
 
     def _show(self, contents: _Contents) -> None:
         photo, known = contents.photo, self.session.state.people
+        if photo is None:
+            self._pass_over_deleted()
+            return
         labels = [
             FaceLabel(face, known.get(face.person or 0), photo.date if photo else None)
             for face in contents.faces
@@ -227,6 +276,7 @@ class Viewer(QWidget):
         self.playback.present(photo, labels, contents.paths, self._start_among(contents.faces))
         self.top.describe(photo, self.index, len(self._photos))
         self.foot.describe(photo, [] if self.playback.is_video else self._people)
+        self.cull_bar.describe(photo, contents.burst)
         self.video_bar.describe(photo)
         self.video_bar.follow(self.view.chosen)
         self._describe_details()
@@ -280,6 +330,8 @@ class Viewer(QWidget):
             return _("Drag a box around the face.")
         if photo.is_in_icloud:
             return _("This is a preview. To see the original, download it from iCloud in Apple Photos.")
+        if photo.archived and not self.playback.is_video:
+            return _("In the Archive. Press K to keep it.")
         if photo.offline:
             return _("This is a small preview. Connect the drive to see the original.")
         if self.playback.is_video and self.playback.failure:
@@ -338,6 +390,9 @@ class Viewer(QWidget):
     def _toggle_slides(self) -> None:
         if not self.slides.isActive() and not self.full_screen.is_on:
             self.full_screen.toggle()
+        if self._photos is not self._as_slides:
+            current, self._photos = self._photos[self.index], self._as_slides
+            self._go(self._photos.index(current))
         self.view.choose(None)
         self._run_slides(not self.slides.isActive())
 

@@ -18,7 +18,7 @@ def test_faces_are_confirmed_rejected_and_made_the_portrait(user):
     user.press("C")
     assert [face.confirmed for face in user.browse.faces(faces[:2])] == [True, True]
     user.select(*faces[2:4])
-    user.press("Del")
+    user.press("Shift+N")
     assert [face.person for face in user.browse.faces(faces[2:4])] == [None, None]
     user.select(faces[5])
     user.choose(user.open_menu("Face"), "Use as Their Portrait")
@@ -92,7 +92,7 @@ def test_on_a_persons_page_a_photo_stands_for_their_face_alone(user):
     photo = next(each for each in user.page.grid.ids if len(user.browse.present([each])[each]) > 1)
     before = set(user.browse.present([photo])[photo])
     user.select(photo)
-    user.press("Del")
+    user.press("Shift+N")
     assert set(user.browse.present([photo])[photo]) == before - {person.id}
 
 

@@ -66,7 +66,7 @@ def test_a_refused_name_keeps_the_dialog_and_says_why(user):
 def test_roles_me_and_hiding_by_key_and_by_menu(user):
     first, second = user.people[:2]
     user.select_people(first, second)
-    user.press("7")
+    user.press("Alt+7")
     assert {(each.role, each.role_confirmed) for each in user.people[:2]} == {(Role.FRIEND, True)}
 
     user.select_people(first)
@@ -74,7 +74,7 @@ def test_roles_me_and_hiding_by_key_and_by_menu(user):
     user.choose(user.open_menu("Person"), "This Is Me")
     assert (user.people[0].role, user.people[0].is_me) == (Role.GRANDMOTHER, True)
     user.choose(user.open_menu("Person"), "This Is Not Me")
-    user.press("0")
+    user.press("Alt+0")
     assert (user.people[0].role, user.people[0].is_me) == (None, False)
 
     user.session.router.open_person(first.id)
@@ -88,7 +88,7 @@ def test_keys_do_nothing_without_a_selection_or_while_typing(user):
     menu = user.open_menu("Person")
     assert offered(menu) == []
     menu.close()
-    user.press("H", "3", "Del", "F2", "D")
+    user.press("H", "3", "Alt+3", "Del", "Shift+N", "F2", "D")
     user.select_people(user.people[0])
     user.press("Ctrl+F")
     user.type("h3")

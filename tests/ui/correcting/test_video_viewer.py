@@ -64,7 +64,7 @@ def test_a_video_plays_pauses_seeks_and_stops_on_leaving(user, wait):
     assert playback.time == pytest.approx(9, abs=0.4) and not playback.playing
     user.press("Shift+Left")
     wait(lambda: len(viewer.view.labels) == 2)
-    user.press("U", "K")
+    user.press("U", "Space")
     assert playback.muted and playback.playing
     user.press("Esc")
     assert not playback.playing and viewer.view.moving is None
@@ -83,7 +83,7 @@ def test_a_track_is_corrected_from_the_strip(user, wait):
     user.press("Return")
     assert user.face(track.id).confirmed and "Eileen" in [lane.title for lane in strip.lanes]
     assert viewer.playback.time == pytest.approx(track.start, abs=0.3)
-    user.press("N")
+    user.press("J")
     assert viewer.view.chosen == _tracks(user)[2].id
 
 

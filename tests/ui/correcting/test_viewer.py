@@ -65,7 +65,7 @@ def test_clicking_a_label_corrects_that_face(user, viewer):
     user.choose(QApplication.activePopupWidget(), "Role", "Grandfather")
     assert user.browse.person(person.id).role is Role.GRANDFATHER
     user.press("Return")
-    QTest.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_Delete)
+    QTest.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_N, Qt.KeyboardModifier.ShiftModifier)
     user.wait_idle()
     assert QApplication.activePopupWidget() is None
     assert viewer.view.current.label.name == "Who is this?"
@@ -140,7 +140,7 @@ def test_it_opens_clean_and_the_pointer_brings_up_a_label(user, viewer):
 
 def test_the_slideshow_fills_the_screen_and_escape_ends_it(qtbot, user, viewer):
     start = viewer.index
-    user.press("S")
+    user.press("Shift+S")
     viewer.slides.setInterval(30)
     assert user.window.isFullScreen()
     qtbot.waitUntil(lambda: viewer.index > start)

@@ -127,7 +127,7 @@ def test_a_role_is_set_on_the_card_in_the_menu_or_with_a_key(graph, user):
     assert role() is Role.RELATIVE
     user.choose(user.right_click(graph.canvas, graph.at("Coach")), "Role", "Grandfather")
     assert role() is Role.GRANDFATHER
-    user.press("7")
+    user.press("Alt+7")
     assert role() is Role.FRIEND
 
 
