@@ -23,10 +23,12 @@ from tests.support.scoring import show
 from tests.support.sheets import FADINGS, faded
 
 SCENES = {"Sunsets": r"sunset|sunrise|dusk", "Snow": r"\bsnow", "Night": r"\bnight"}
-GOOD_WEIGHT = 0.04  # in the fit, a ΔE of 1 in a good photo costs as much as this share of the way back
+GRID = 56  # colours are compared at this size, where the scan's grain and JPEG's losses average out
+GOOD_WEIGHT = 0.03  # in the fit, a ΔE of 1 in a good photo costs as much as this share of the way back
 
 
 def distance(first: np.ndarray, second: np.ndarray) -> float:
+    first, second = (resized(each, GRID, GRID) for each in (first, second))
     first, second = (cv2.cvtColor(np.float32(each) / 255, cv2.COLOR_RGB2Lab) for each in (first, second))
     return float(np.linalg.norm(first - second, axis=2).mean())
 
@@ -51,21 +53,20 @@ def good_photos(folder: Path, half: int, count: int) -> dict[str, list[np.ndarra
 
 def fit(folder: Path) -> None:
     good = good_photos(folder, 0, 80)
-    originals = [resized(each, 128, 128) for each in good["Any"] + good["Black and white"][:10]]
-    cases = [(each, faded(each, FADINGS[seed % len(FADINGS)], seed)) for seed, each in enumerate(originals)]
-    cases = [(original, given, 1 / distance(original, given)) for original, given in cases]
-    cases += [
-        (small := resized(each, 128, 128), small, GOOD_WEIGHT) for it in good.values() for each in it[:18]
-    ]
+    originals = good["Any"] + good["Black and white"][:10]
+    pairs = [(each, faded(each, FADINGS[seed % len(FADINGS)], seed)) for seed, each in enumerate(originals)]
+    weighted = [(original, given, 1 / distance(original, given)) for original, given in pairs]
+    weighted += [(each, each, GOOD_WEIGHT) for photos in good.values() for each in photos[:14]]
+    cases = [(resized(a, GRID, GRID), resized(b, GRID, GRID), b, weight) for a, b, weight in weighted]
 
     def cost(constants: Constants) -> float:
         return sum(
-            weight * distance(original[::4, ::4], tone_of(given, constants).apply(given[::4, ::4]))
-            for original, given, weight in cases
+            weight * distance(original, tone_of(given, constants).apply(small))
+            for original, small, given, weight in cases
         )
 
     best, least = Constants(), cost(Constants())
-    for step, field in product((0.4, 0.2), fields(Constants)):
+    for step, field in product((0.5, 0.3, 0.2), fields(Constants)):
         value = getattr(best, field.name)
         for sign in (1, -1):
             # Shares near 1 move by what they lack.

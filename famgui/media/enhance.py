@@ -12,9 +12,9 @@ import numpy as np
 
 from famgui.media.thumbnails import resized
 
-SAMPLE_SIDE = 128
-MARGIN = 8  # pixels of the sample that are left out all round, where a print has its border
-TAIL = 0.3  # percent of the pixels at each end that may be dust or scratches
+SAMPLE_SIDE = 224
+MARGIN = 12  # pixels of the sample that are left out all round, where a print has its border
+TAIL = 0.001  # of the pixels at each end that may be dust or scratches
 MAX_GAIN = 3.0  # more would mostly show grain
 MAX_GAMMA = 1.6
 MAX_SATURATION = 1.6
@@ -31,24 +31,25 @@ _LEVELS = np.linspace(0, 1, 256)[:, None]
 class Constants:
     """Fitted by `python -m benchmarks.enhance --fit`. Levels run from 0 to 1."""
 
-    lift_from: float = 0.07  # the black level at which a picture begins to count as faded
-    lift_span: float = 0.08
-    loss_from: float = 0.2  # likewise, what the weakest channel's highlights lack
-    loss_span: float = 0.25
-    loss_weight: float = 0.4
-    black: float = 0.025  # where a restored picture's ends go
-    white: float = 0.94
-    own_black: float = 0.95  # how far a channel follows its own end, and not the mean of the three
-    own_white: float = 0.85
+    lift_from: float = 0.06  # the black level at which a picture begins to count as faded
+    lift_span: float = 0.07
+    loss_from: float = 0.3  # likewise, what the weakest channel's highlights lack
+    loss_span: float = 0.35
+    loss_weight: float = 0.3
+    black: float = 0.012  # where a restored picture's ends go
+    white: float = 0.96
+    reach: float = 0.8  # the share of the way to that white, as not every scene holds any
+    own_black: float = 0.9  # how far a channel follows its own end, and not the mean of the three
+    own_white: float = 0.8
     thinning: float = (
-        0.8  # gamma for each unit of black level: a dye that is thin in the shadows is so all over
+        0.45  # gamma for each unit of black level: a dye that is thin in the shadows is so all over
     )
     balance: float = 0.3  # the share of the midtones' cast that is removed
-    warmth: float = 0.05  # how much redder than blue the midtones of a good photo are
-    exposure: float = 0.15  # the share of the way to the usual brightness
-    brightness: float = 0.43
-    colourfulness: float = 0.09  # the usual variety of colour
-    saturation: float = 0.35  # the share of the way to it
+    warmth: float = 0.06  # how much redder than blue the midtones of a good photo are
+    exposure: float = 0.12  # the share of the way to the usual brightness
+    brightness: float = 0.42
+    colourfulness: float = 0.11  # the usual variety of colour
+    saturation: float = 0.3  # the share of the way to it
 
 
 FITTED = Constants()
@@ -76,15 +77,15 @@ def enhance(pixels: np.ndarray, strength: float = 1.0) -> np.ndarray:
 
 def tone_of(pixels: np.ndarray, constants: Constants = FITTED) -> Tone:
     sample = resized(pixels, SAMPLE_SIDE, SAMPLE_SIDE)[MARGIN:-MARGIN, MARGIN:-MARGIN]
-    colours = sample.reshape(-1, 3).astype(np.float32) / 255
-    darkest, lightest = np.percentile(colours, (TAIL, 100 - TAIL), axis=0)
+    darkest, lightest = _ends(sample)
     fading = _fading(darkest, lightest, constants)
 
     black = _towards(darkest.mean(), darkest, constants.own_black)
     white = _towards(lightest.mean(), lightest, constants.own_white)
-    gain = np.minimum((constants.white - constants.black) / np.maximum(white - black, 1e-3), MAX_GAIN)
+    room = _towards(white.max(), constants.white, constants.reach) - constants.black
+    gain = np.minimum(room / np.maximum(white - black, 1e-3), MAX_GAIN)
     # Where the gain is capped, the spare range is shared as it was, so that fog stays light and night dark.
-    spare = constants.white - constants.black - gain * (white - black)
+    spare = room - gain * (white - black)
     floor = constants.black + spare * black.mean() / max(1e-3, 1 - (white - black).mean())
 
     density = np.minimum(1 + constants.thinning * (black - floor).clip(0) / np.maximum(white, 0.1), MAX_GAMMA)
@@ -92,12 +93,19 @@ def tone_of(pixels: np.ndarray, constants: Constants = FITTED) -> Tone:
     def levelled(values: np.ndarray) -> np.ndarray:
         return (np.clip(floor + gain * (values - black), 0, 1) ** density).astype(np.float32)
 
-    colours = levelled(colours[::3])
+    colours = levelled(sample[::4, ::4].reshape(-1, 3) / 255)
     colour = _ramp(_variety(colours), *MONOCHROME)
     gamma = _gamma(colours, colour, constants)
     wanted = (constants.colourfulness / max(_variety(colours**gamma), 1e-3)) ** constants.saturation
     saturation = _towards(1, np.clip(wanted, 1, MAX_SATURATION), fading * colour)
     return Tone(_towards(_LEVELS, levelled(_LEVELS) ** gamma, fading), float(saturation))
+
+
+def _ends(sample: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The darkest and the lightest level of each channel."""
+    counts = np.array([cv2.calcHist([sample], [it], None, [256], [0, 256]).ravel() for it in range(3)])
+    shares = counts.cumsum(axis=1) / counts[0].sum()
+    return (shares < TAIL).sum(axis=1) / 255, (shares < 1 - TAIL).sum(axis=1) / 255
 
 
 def _fading(darkest: np.ndarray, lightest: np.ndarray, constants: Constants) -> float:

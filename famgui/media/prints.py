@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from famgui.media.pages import possible_pages
-from famgui.media.rectangles import Rectangle, rectangles_in, straight_share
+from famgui.media.rectangles import USUAL_ASPECT, Rectangle, rectangles_in, straight_share
 from famgui.media.thumbnails import fitted
 
 Point = tuple[float, float]
@@ -26,6 +26,8 @@ MIN_EXPLAINED = 0.7  # of what is not page
 MIN_COVERED = 0.08  # of the sheet
 MIN_SIZE = 0.12  # of the largest print's area: a passport photo beside a postcard
 MIN_SUPPORT = 0.78  # of the prints' outlines, on average
+CLEAR_SUPPORT, PERFECT_SUPPORT = 0.8, 0.96  # a perfect outline counts as two clear ones
+MAX_AREA = 0.55  # of the sheet, for one of several prints
 CERTAIN = 0.9  # a score at which no other page is tried
 MAX_FLAT = 0.7  # the share of a print that may be of one shade: more is a form, a note or a print's back
 INSET = 0.6  # working pixels, so that no sliver of the page stays on a print
@@ -47,7 +49,7 @@ def find_prints(pixels: np.ndarray, fewest: int = 2) -> list[Corners]:
             continue
         tried.append(page)
         score, found = _explain(sheet, page)
-        if score > best_score and len(found) >= fewest:
+        if score > best_score and _are_enough(found, fewest, sheet[..., 0].size):
             best_score, best = score, found
         if best_score >= CERTAIN:
             break
@@ -100,7 +102,16 @@ def _explain(sheet: np.ndarray, page: np.ndarray) -> tuple[float, list[Rectangle
     support = np.mean([each.support for each in found])
     if explained < MIN_EXPLAINED or support < MIN_SUPPORT or covered.mean() < MIN_COVERED:
         return 0, []
-    return float(explained * support), found
+    return float(explained * (3 * support + min(each.support for each in found)) / 4), found
+
+
+def _are_enough(found: list[Rectangle], fewest: int, sheet_area: int) -> bool:
+    """Windows, doors and frames make rectangles too, but seldom clear ones of a print's shape."""
+    if fewest > 1 and any(each.area > MAX_AREA * sheet_area for each in found):
+        return False
+    supports = [each.support for each in found if each.aspect <= USUAL_ASPECT]
+    clear = sum((support >= CLEAR_SUPPORT) + (support >= PERFECT_SUPPORT) for support in supports)
+    return len(found) >= fewest and clear >= max(fewest, len(found) / 3)
 
 
 def _things_on(page: np.ndarray, shortest: float) -> np.ndarray:

@@ -15,10 +15,12 @@ MIN_SUPPORT = 0.55
 MAX_ASPECT = 3.6  # a panoramic print is 3 to 1
 USUAL_ASPECT = 1.85
 MIN_NEW = 0.4  # the share of a print that is neither page nor another print
-MAX_AREA = 0.55  # of the sheet
+LONGEST_HALF = 2.4  # of two or more prints side by side, some gap leaves halves no longer than this
 RIDGE_STEP = 14  # levels by which a narrow gap is lighter or darker than both its sides
 FEWEST_STRETCHES, SHORTEST_STRETCH = 4, 30  # pixels; any ragged outline has shorter ones
 LEFT_OVER = 0.04  # of a patch, which is its ragged edge
+LARGE_FIRST, CLEAR_FIRST = 0.7, 0.15  # the power of a rectangle's area in its merit
+GOOD_COVER, CLEARLY_BETTER = 0.76, 0.06
 PAD = 6
 SKY = 0.35  # of a patch's size: how far a print may reach beyond it, where it has the colour of the page
 
@@ -32,20 +34,39 @@ class Rectangle:
     def area(self) -> float:
         return cv2.contourArea(self.corners)
 
+    @property
+    def aspect(self) -> float:
+        shorter, longer = sorted(np.linalg.norm(self.corners[[1, 3]] - self.corners[0], axis=1))
+        return longer / shorter
+
 
 def rectangles_in(pixels: np.ndarray, patch: np.ndarray, shortest: float) -> list[Rectangle]:
     """`patch` is a (height, width) mask of 0 and 1, and no side is less than `shortest` pixels long."""
     outline = np.vstack(cv2.findContours(patch, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])[:, 0]
     frames = [_Frame(pixels, patch, outline, angle, shortest) for angle in _angles(patch, shortest)]
-    covered = np.zeros_like(patch)
+    quality, found = _cover(patch, frames, shortest, LARGE_FIRST)
+    if quality < GOOD_COVER:  # perhaps one rectangle around a heap of prints
+        other_quality, others = _cover(patch, frames, shortest, CLEAR_FIRST)
+        return others if other_quality > quality + CLEARLY_BETTER else found
+    return found
+
+
+def _cover(
+    patch: np.ndarray, frames: list["_Frame"], shortest: float, area_power: float
+) -> tuple[float, list[Rectangle]]:
+    """Takes the best rectangle again and again. Returns them after how well they fit, from 0 to 1."""
+    covered, size = np.zeros_like(patch), np.count_nonzero(patch)
     found: list[Rectangle] = []
-    while np.count_nonzero(patch > covered) > max(shortest**2, LEFT_OVER * np.count_nonzero(patch)):
-        offers = [offer for frame in frames if (offer := frame.best(covered))]
+    while np.count_nonzero(patch > covered) > max(shortest**2, LEFT_OVER * size):
+        offers = [offer for frame in frames if (offer := frame.best(covered, area_power))]
         if not offers:
             break
         found.append(max(offers, key=lambda offer: offer[0])[1])
         cv2.fillConvexPoly(covered, np.round(found[-1].corners).astype(np.int32), (1,))
-    return found
+    if not found:
+        return 0, []
+    support = np.average([each.support for each in found], weights=[each.area for each in found])
+    return float(support) * np.count_nonzero(patch & covered) / np.count_nonzero(patch | covered), found
 
 
 def straight_share(mask: np.ndarray, shortest: float) -> float:
@@ -102,7 +123,6 @@ class _Frame:
         last = np.minimum(turned.max(axis=0) + pad, sheet.max(axis=0) + PAD)
         self._turn[:, 2] = -first
         self._size = tuple(int(side) for side in last - first)
-        self._largest = MAX_AREA * patch.size
         self._patch = self._turned(patch)
         picture = cv2.warpAffine(pixels, self._turn, self._size, borderMode=cv2.BORDER_REPLICATE)
         layers = picture, self._patch, _unlike_page(picture, self._patch)
@@ -113,7 +133,7 @@ class _Frame:
     def _parted(self) -> np.ndarray:
         return np.maximum(self._rows.parted(self._columns), self._columns.parted(self._rows).T)
 
-    def best(self, covered: np.ndarray) -> tuple[float, Rectangle] | None:
+    def best(self, covered: np.ndarray, area_power: float) -> tuple[float, Rectangle] | None:
         """The best rectangle beside those that are found already, after its merit."""
         rows, columns = self._rows, self._columns
         if not len(rows.starts) or not len(columns.starts):
@@ -135,10 +155,9 @@ class _Frame:
         aspect = np.maximum(height / width, width / height)
         new = share((self._patch > covered).astype(np.uint8))
         whole = np.clip((0.93 - self._parted) / 0.2, 0.1, 1) ** 2
-        merit = (new * height * width) ** 0.6 * support**4 * share(self._patch) * whole
+        merit = (new * height * width) ** area_power * support**4 * share(self._patch) * whole
         merit *= np.minimum(1, USUAL_ASPECT / aspect) ** 3
         merit *= (support >= MIN_SUPPORT) & (aspect <= MAX_ASPECT) & (new >= MIN_NEW) & (share(covered) < 0.4)
-        merit *= height * width <= self._largest
         row, column = np.unravel_index(merit.argmax(), merit.shape)
         if not merit[row, column]:
             return None
@@ -201,7 +220,9 @@ class _Lines:
         depth = np.minimum(rows - self.starts[:, None], self.ends[:, None] - rows)[:, :, None]
         # An edge from side to side may be a horizon, unless only the halves are shaped like prints.
         is_pair = (depth > length / USUAL_ASPECT) & (height > length * USUAL_ASPECT)
-        return np.maximum(gap[rows] * (depth > height / 7), cut[rows] * is_pair).max(axis=1, initial=0)
+        return np.maximum(gap[rows] * (depth > length / LONGEST_HALF), cut[rows] * is_pair).max(
+            axis=1, initial=0
+        )
 
 
 def _unlike_page(picture: np.ndarray, patch: np.ndarray) -> np.ndarray:

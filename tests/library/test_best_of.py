@@ -1,3 +1,4 @@
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -24,7 +25,7 @@ def test_everyone_appears_and_a_moment_comes_again_only_for_someone_new(seed):
     assert chosen == sorted(chosen)
     assert {person for photo in chosen for person in present[photo]} == set(range(8))
     moment = moments(photos)
-    for first, second in zip(chosen, chosen[1:], strict=False):
+    for first, second in pairwise(chosen):
         assert moment[first] != moment[second] or set(present[first]) != set(present[second])
 
 
