@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from famgui.cli import (
+    browsing,
     circles,
     correcting,
     culling,
@@ -70,6 +71,7 @@ def _build(open_window: OpenWindow) -> typer.Typer:
         sidecars.sidecars,
     )
     _add(app, *files.COMMANDS, *culling.COMMANDS, *moving_in.COMMANDS)
+    _add(app, *browsing.COMMANDS)
     album = typer.Typer(help="Make and change albums.", rich_markup_mode=None)
     _add(album, *organizing.ALBUM_COMMANDS)
     app.add_typer(album, name="album")

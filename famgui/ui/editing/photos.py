@@ -14,6 +14,7 @@ from famgui.i18n import _
 from famgui.ui.editing.captions import CaptionDialog, KeywordDialog
 from famgui.ui.editing.command import Command, Target
 from famgui.ui.editing.dates import DateDialog
+from famgui.ui.editing.dating import date_one_by_one
 from famgui.ui.editing.versions import VersionsDialog
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import Dialog
@@ -49,6 +50,14 @@ def _ask(dialog: Callable[[Session, QWidget, list[Photo]], Dialog], target: Targ
     target.session.reader.read(
         target.window, lambda: target.library.browse.photos(target.all_photos()), ask, "ask"
     )
+
+
+def _change_date(target: Target) -> None:
+    """One without a date needs its picture in sight, and is seldom the only one."""
+    if target.count == 1 and not target.some_photos[0].taken and not target.some_photos[0].date_corrected:
+        date_one_by_one(target)
+    else:
+        _ask(DateDialog, target)
 
 
 def _unstack(target: Target) -> None:
@@ -100,7 +109,7 @@ ARCHIVE = Command(
 DETAILS = (
     Command("caption", _("Caption…"), partial(_ask, CaptionDialog), any_photo, "text-short", "T"),
     Command("keywords", _("Keywords…"), partial(_ask, KeywordDialog), any_photo, "tag-outline", "Ctrl+K"),
-    Command("date", _("Change Date…"), partial(_ask, DateDialog), any_photo, "calendar-edit", "D"),
+    Command("date", _("Change Date…"), _change_date, any_photo, "calendar-edit", "D"),
 )
 VERSIONS = (
     Command(
