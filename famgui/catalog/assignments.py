@@ -96,7 +96,7 @@ def stated(db: Db, faces: Iterable[int]) -> list[Stated]:
             FROM ({_STATED}) s JOIN faces ON id = face WHERE face IN {LIST}""",
         (listed(faces),),
     )
-    return [Stated(*row[:2], Box(*row[2:6]), row[6], bool(row[7]), bool(row[8])) for row in rows]
+    return [Stated(row[0], row[1], Box(*row[2:6]), row[6], bool(row[7]), bool(row[8])) for row in rows]
 
 
 def copy_guesses_to_versions(db: Db) -> None:

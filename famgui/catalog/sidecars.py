@@ -41,7 +41,8 @@ def files(db: Db) -> list[SidecarFile]:
             WHERE NOT (offline OR failed OR is_motion) AND o.digest IS NOT NULL AND (
                 s.file OR date_corrected OR o.caption IS NOT f.caption OR o.keywords IS NOT f.keywords
                 OR o.id IN (SELECT photo FROM ratings)
-                OR o.id IN (SELECT photo FROM assignments WHERE standing UNION SELECT photo FROM tags))
+                OR o.id IN (SELECT photo FROM assignments WHERE standing UNION SELECT photo FROM tags
+                    UNION SELECT photo FROM edits UNION SELECT sheet FROM prints))
             ORDER BY directory, path"""
     )
     return [

@@ -67,7 +67,7 @@ class EditCorrections(Corrector):
     def edit(self, photo: int, edit: Edit) -> Outcome:
         """In place of any earlier edit, and of the picture as it is turned now."""
         with self._step() as step:
-            _store(step.db, *_editable(step.db, [photo]), edit)
+            _store(step.db, _editable(step.db, [photo])[0], edit)
             return step.done(_("Edit a photo"))
 
     def crop(self, photo: int, box: Box, angle: float = 0.0) -> Outcome:

@@ -149,6 +149,9 @@ def _confirmed_tags(
     if in_file := [photo for photo in chosen if whole or photo.prints]:
         shown, found = {face.id: face.person or 0 for face in faces}, [] if whole else found
         found += [(photo.id, *pair) for photo in in_file for pair in framing.faces_in_file(db, photo, shown)]
+        # Someone who is cropped out of their only photo is listed nowhere, and is still in the file.
+        unlisted = people.read(db, {person for _photo, person, _box in found} - known.keys())
+        known = {**known, **visible(who for who in unlisted if who.name)}
     boxed = {(photo, person) for photo, person, _box in found}
     # A name without a box may be of someone who is cropped away, unless a face in sight is taken for them.
     cropped = set() if whole else {photo.id for photo in chosen if photo.edit.crops}

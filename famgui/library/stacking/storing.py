@@ -30,15 +30,7 @@ def store(db: Db, shots: list[Shot]) -> list[int]:
                 merits.append({version.photo.id: version.merit for version in stack})
                 twins += same
                 _take_over_framing(db, *stack)
-                _take_over_framing(db, *stack)
     return stacks.join(db, merits, twins)
-
-
-def _take_over_framing(db: Db, shown: Version, *others: Version) -> None:
-    """From the versions whose files are gone."""
-    for other in others:
-        if shown.photo.path and not other.photo.path and shown.frame and other.frame:
-            pass_on(db, other.photo.id, shown.photo.id, other.frame.then(shown.frame.inverse()))
 
 
 def _take_over_framing(db: Db, shown: Version, *others: Version) -> None:

@@ -35,7 +35,9 @@ def _heading(text: str) -> QLabel:
 
 
 def _slider(name: str, lowest: int, highest: int, value: int) -> QSlider:
-    made = QSlider(Qt.Orientation.Horizontal, minimum=lowest, maximum=highest, value=value, pageStep=10)
+    made = QSlider(Qt.Orientation.Horizontal)
+    made.setRange(lowest, highest)
+    made.setValue(value)
     made.setAccessibleName(name)
     return made
 

@@ -107,7 +107,7 @@ class PrintsDialog(Dialog):
             each.setEnabled(False)
         text = "" if outlines else _("Kept as one photo")
         self.session.editor.correct(
-            split, lambda _outcome: isValid(self) and self._next(), self.fail, text=text
+            split, lambda _outcome: self._next() if isValid(self) else None, self.fail, text=text
         )
 
     def refuse(self, error: FamguiError) -> None:

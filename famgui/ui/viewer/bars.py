@@ -81,7 +81,8 @@ class TopBar(QFrame):
             return
         self.title.setText(date_text(photo))
         notes = (number_text, photo.file_name, _("date changed by you") if photo.date_corrected else "")
-        self.subtitle.setText("  ·  ".join(filter(None, notes)))
+        framing = _("one print of this scan") if photo.sheet else "", _("edited") if photo.edit else ""
+        self.subtitle.setText("  ·  ".join(filter(None, (*notes, *framing))))
 
 
 class FootBar(QFrame):

@@ -33,7 +33,7 @@ class _Dragged(QMimeData):
             return []
         return [QUrl.fromLocalFile(file) for file in files]
 
-    def retrieveData(self, mime_type: str, preferred: QMetaType) -> object:
+    def retrieveData(self, mime_type: str, preferred: QMetaType | QMetaType.Type) -> object:
         """The files are made only when another program asks for them."""
         if mime_type == _FILES and self.hasFormat(_FILES):
             return self._urls
