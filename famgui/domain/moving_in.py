@@ -44,6 +44,7 @@ class Record(NamedTuple):
     name: str | None = None
     archived: bool = False
     # Each is a name, then any box: left, top, width and height in the picture before its orientation.
+    # A pet's kind comes last.
     faces: Sequence[Sequence[Any]] = ()
     is_edited: bool = False  # so the boxes were worked back from another picture
     albums: Sequence[Sequence[Any]] = ()  # each as `InAlbum`

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -51,6 +51,12 @@ class NameTag:
     box: Box | None = None
     doubtful: bool = False  # drawn when the picture had another size, so perhaps before a crop
     kind: PersonKind = PersonKind.PERSON
+
+    @classmethod
+    def of_parts(cls, name: str, *rest: Any) -> "NameTag":
+        """As JSON holds one: the name, any box's four numbers, and then a pet's kind."""
+        box, kind = (rest[:-1], PersonKind(rest[-1])) if len(rest) % 4 else (rest, PersonKind.PERSON)
+        return cls(name, Box(*box) if box else None, kind=kind)
 
 
 class InAlbum(NamedTuple):

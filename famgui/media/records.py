@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from famgui.domain.box import Box
 from famgui.domain.dates import Precision
 from famgui.domain.moving_in import Record
 from famgui.domain.picture import DateSource, InAlbum, Metadata, NameTag
@@ -49,8 +48,9 @@ def _line(text: str | None) -> str | None:
 
 
 def _names_and_turns(record: Record, frame: Frame | None) -> tuple[list[NameTag], int]:
+    stated = [NameTag.of_parts(*face) for face in record.faces]
     if frame is None:
-        return [NameTag(name) for name, *_box in record.faces], 0
+        return [replace(tag, box=None) for tag in stated], 0
     shown, size = record.orientation or 1, tuple(record.size)
     if record.own_orientation:
         own = record.own_orientation
@@ -58,8 +58,7 @@ def _names_and_turns(record: Record, frame: Frame | None) -> tuple[list[NameTag]
         own = shown if size != frame.stored_size and size[::-1] == frame.stored_size else frame.orientation
     is_doubtful = record.is_edited or sorted(size) != sorted(frame.upright_size)
     names = [
-        NameTag(name, Box(*box).upright(own), is_doubtful) if box else NameTag(name)
-        for name, *box in record.faces
+        replace(tag, box=tag.box.upright(own), doubtful=is_doubtful) if tag.box else tag for tag in stated
     ]
     # An orientation in the file may be newer than the catalogue's.
     is_turned = own != shown and (record.own_orientation or own == 1)

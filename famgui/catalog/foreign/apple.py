@@ -19,6 +19,7 @@ from famgui.catalog.sql import Db, column, value
 from famgui.domain.box import Box
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.moving_in import Program, Record
+from famgui.domain.people import PersonKind
 from famgui.i18n import _
 
 DATABASE = "database/Photos.sqlite"
@@ -97,7 +98,12 @@ class AppleLibrary:
             for other in companions.get(asset.file_name.rpartition(".")[0], ()):
                 name = asset.name and Path(asset.name).stem + Path(other).suffix
                 beside = record._replace(name=name, may_be_in_cloud=False, seconds=None)
-                yield other, beside._replace(faces=[face[:1] for face in record.faces])
+                yield (
+                    other,
+                    beside._replace(
+                        faces=[[it for it in face if isinstance(it, str)] for face in record.faces]
+                    ),
+                )
 
     def _record(self, asset: _Asset, faces: list[Any], keywords: list[str], albums: list[Any]) -> Record:
         own = asset.orientation if asset.orientation in range(1, 9) else 1
@@ -114,13 +120,15 @@ class AppleLibrary:
             is_arrival=bool(created and asset.added and abs(created - asset.added) < SAME_MOMENT),
             title=asset.title,
             caption=asset.caption,
-            # A pet would become a person, and be given a place in the family.
-            keywords=sorted({*keywords, *(name for name, kind, *_box in faces if kind in PETS)}),
+            keywords=sorted(set(keywords)),
             favourite=bool(asset.favourite),
             position=(asset.latitude or 0, asset.longitude or 0) if is_placed else None,
             name=asset.name if asset.saved_as != REFERENCED else None,
             archived=bool(asset.hidden or asset.trashed),
-            faces=[(name, *_box(edit, *place)) for name, kind, *place in faces if kind not in PETS],
+            faces=[
+                (name, *_box(edit, *place), *[PersonKind.PET] * (kind in PETS))
+                for name, kind, *place in faces
+            ],
             is_edited=is_edited,
             albums=albums,
             size=(asset.width or 0, asset.height or 0),

@@ -53,7 +53,7 @@ class Groups:
     def singles(
         cls, table: AnimalTable, owners: np.ndarray, barred: np.ndarray, pets: np.ndarray
     ) -> "Groups":
-        """One for each row, but one for all rows of a pet. `pets` names the columns of `barred`."""
+        """One for each row. `pets` names the columns of `barred`."""
         members = np.fromiter(([row] for row in range(len(table))), object, len(table))
         longest = np.where(table.kinds == PersonKind.DOG, DOG_YEARS, OTHER_YEARS)
         years, ones = table.years, np.ones(len(table), np.float32)
@@ -69,11 +69,21 @@ class Groups:
             barred & (owners == NOBODY)[:, None],
             owners[:, None] == pets,
         )
+        for pet in set(owners.tolist()) - {NOBODY}:
+            theirs = owners == pet
+            groups.first[theirs], groups.last[theirs] = (
+                np.fmin.reduce(years[theirs]),
+                np.fmax.reduce(years[theirs]),
+            )
+        return groups
+
+    def united(self) -> "Groups":
+        """With one group for each pet."""
         heads: dict[int, int] = {}
-        for row in np.flatnonzero(owners != NOBODY).tolist():
-            if (head := heads.setdefault(owners[row], row)) != row:
-                groups.merge(head, row)
-        return groups.take(np.flatnonzero(groups.sizes))
+        for row in np.flatnonzero(self.owners != NOBODY).tolist():
+            if (head := heads.setdefault(self.owners[row], row)) != row:
+                self.merge(head, row)
+        return self.take(np.flatnonzero(self.sizes))
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -127,15 +137,20 @@ class Groups:
 
 
 def clustered(groups: Groups, photos: np.ndarray, parameters: Parameters = PARAMETERS) -> Groups:
-    """`photos` holds that of each row of the table: no animal is in a photo twice."""
+    """`photos` holds that of each row of the table: no animal is in a photo twice.
+
+    A pet's known photos first gather their own likes, since its mean may resemble neither the puppy nor the
+    old dog. Those can be two animals of one photo, which the caller must settle.
+    """
     if len(groups) > RUN:
         runs = np.array_split(np.argsort(groups.first, kind="stable"), -(-len(groups) // RUN))
         groups = Groups.joined([_agglomerated(groups.take(run), photos, parameters, BARRIER) for run in runs])
     order = np.lexsort((-groups.sizes, groups.owners == NOBODY))
     groups, rest = groups.take(order[:MOST_GROUPS]), groups.take(order[MOST_GROUPS:])
-    for barrier in (BARRIER, 0) if groups.barred.any() else (0,):
-        groups = _agglomerated(groups, photos, parameters, barrier)
-    return Groups.joined([groups, rest])
+    if groups.barred.any() or groups.owners.any():
+        groups = _agglomerated(groups, photos, parameters, BARRIER).united()
+    groups = _agglomerated(groups, photos, parameters, 0)
+    return Groups.joined([groups, rest]).united()
 
 
 def _agglomerated(groups: Groups, photos: np.ndarray, parameters: Parameters, barrier: float) -> Groups:
@@ -144,7 +159,7 @@ def _agglomerated(groups: Groups, photos: np.ndarray, parameters: Parameters, ba
     def scores_of(row: int) -> np.ndarray:
         scores = groups.likeness(row, parameters.centring)
         if groups.owners[row] != NOBODY:
-            scores[groups.owners != NOBODY] = -np.inf  # only the user merges two of their pets
+            scores[(groups.owners != NOBODY) & (groups.owners != groups.owners[row])] = -np.inf
         elif barrier:
             scores -= barrier * ((groups.barred != groups.barred[row]).any(1) & (groups.owners == NOBODY))
         return scores

@@ -35,7 +35,7 @@ def infer(
     owners = np.array([said.pet_of.get(face, NOBODY) for face in faces], np.int64)
     denied = {pet for _face, pet in said.not_pet}
     pets = np.array(sorted({_DISMISSED, *said.pet_of.values(), *said.lives, *denied}))
-    groups = Groups.singles(table, owners, _barred(table, said, pets), pets)
+    groups = Groups.singles(table, owners, _barred(table, said, owners, pets), pets)
     groups = clustered(groups, table.photos, parameters)
     groups = groups.take(np.argsort(-groups.sizes, kind="stable"))
     ids, people = np.full(len(groups), NOBODY, np.int64), {}
@@ -48,6 +48,7 @@ def infer(
             continue
         if not groups.owners[group] and not _recurs(table, rows):
             continue
+        rows = _once_a_photo(table, rows, owners[rows] != NOBODY)
         barred = set(pets[groups.barred[group]].tolist())
         earlier = (pet for pet, _count in Counter(previous[rows].tolist()).most_common())
         free = (pet for pet in earlier if pet not in taken and pet not in barred)
@@ -65,7 +66,7 @@ def infer(
     return Guesses(persons, confidences, reasons, people, questions=tuple(asked[:MOST_QUESTIONS]))
 
 
-def _barred(table: AnimalTable, said: PetConstraints, pets: np.ndarray) -> np.ndarray:
+def _barred(table: AnimalTable, said: PetConstraints, owners: np.ndarray, pets: np.ndarray) -> np.ndarray:
     """(n, pets): who each animal cannot be."""
     barred = np.zeros((len(table), len(pets)), bool)
     barred[np.isin(table.ids, list(said.dismissed))] = True
@@ -73,7 +74,15 @@ def _barred(table: AnimalTable, said: PetConstraints, pets: np.ndarray) -> np.nd
         born, died = said.lives.get(pet, (-np.inf, np.inf))
         barred[:, column] |= (table.years < born) | (table.years >= died)
         barred[:, column] |= np.isin(table.ids, [face for face, other in said.not_pet if other == pet])
+        barred[:, column] |= np.isin(table.photos, table.photos[owners == pet])
     return barred
+
+
+def _once_a_photo(table: AnimalTable, rows: np.ndarray, is_bound: np.ndarray) -> np.ndarray:
+    """Without any guess that shares a photo with a more typical one."""
+    free = rows[~is_bound]
+    free = free[np.argsort(-table.embeddings[free] @ table.embeddings[rows].sum(0))]
+    return np.sort(np.r_[rows[is_bound], free[np.unique(table.photos[free], return_index=True)[1]]])
 
 
 def _recurs(table: AnimalTable, rows: np.ndarray) -> bool:

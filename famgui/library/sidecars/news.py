@@ -11,9 +11,7 @@ from typing import Any
 from famgui.catalog import sidecars
 from famgui.catalog.sidecars import SidecarRecord
 from famgui.catalog.sql import Db
-from famgui.domain.box import Box
 from famgui.domain.dates import Precision
-from famgui.domain.people import PersonKind
 from famgui.domain.picture import DateSource, Metadata, NameTag
 from famgui.domain.text import name_key
 from famgui.media.walk import FoundFile, suffix_of
@@ -84,14 +82,8 @@ def from_statements(metadata: Metadata, stated: Statements) -> Metadata:
         caption=stated.get("caption"),
         rating=stated.get("rating"),
         keywords=tuple(value for key, value in stated.items() if key.startswith("keyword ")),
-        names=tuple(_tag(*each) for each in tags),
+        names=tuple(NameTag.of_parts(*each) for each in tags),
     )
-
-
-def _tag(name: str, *rest: Any) -> NameTag:
-    """Any box, and then a pet's kind."""
-    box, kind = (rest[:-1], PersonKind(rest[-1])) if len(rest) % 4 else (rest, PersonKind.PERSON)
-    return NameTag(name, Box(*box) if box else None, kind=kind)
 
 
 def _is_same(first: object, second: object) -> bool:

@@ -1,4 +1,4 @@
-"""A birth date, as exact as the user knows it."""
+"""The dates of a birth and a death, as exact as the user knows them."""
 
 from functools import partial
 
@@ -9,7 +9,7 @@ from famgui.domain.people import Person
 from famgui.i18n import _
 from famgui.ui.editing.date_field import DateField
 from famgui.ui.session import Session
-from famgui.ui.widgets.dialog import Dialog, short_name
+from famgui.ui.widgets.dialog import Dialog, TextDialog, short_name
 
 
 def birth_date_text(person: Person) -> str:
@@ -21,7 +21,10 @@ class BirthDialog(Dialog):
         super().__init__(session, parent, "", _("Save"))
         self._person = person.id
         title = _("When was {name} born?").format(name=short_name(person))
-        self.say(title, _("The year alone is enough. It helps to tell brothers and sisters apart."))
+        if person.is_pet:
+            self.say(title, _("The year alone is enough. It helps to tell a pet from an earlier one."))
+        else:
+            self.say(title, _("The year alone is enough. It helps to tell brothers and sisters apart."))
         self.picture(person.cover)
 
         self.field = DateField(birth_date_text(person), _("Such as 1980, March 1980 or 14 March 1980"))
@@ -44,3 +47,16 @@ class BirthDialog(Dialog):
     def _save(self, birth: str | None) -> None:
         text = _("Birth date saved") if birth else _("Birth date removed")
         self.store(partial(self.session.library.correct.birth, self._person, birth), text=text)
+
+
+class DeathDialog(TextDialog):
+    def __init__(self, session: Session, parent: QWidget, person: Person) -> None:
+        title = _("When did {name} die?").format(name=short_name(person))
+        super().__init__(session, parent, title, _("Save"), _("A year or a date"), person.death_given or "")
+        self._person = person
+
+    def submit(self) -> None:
+        self.store(
+            partial(self.session.library.correct.death, self._person.id, self.field.text()),
+            text=_("Date saved"),
+        )

@@ -28,6 +28,14 @@ def _anyone(target: Target) -> bool:
     return bool(target.people)
 
 
+def only_humans(target: Target) -> bool:
+    return bool(target.people) and not any(person.is_pet for person in target.people)
+
+
+def _one_human(target: Target) -> bool:
+    return _one(target) and only_humans(target)
+
+
 def _all_hidden(target: Target) -> bool:
     return all(person.hidden for person in target.people)
 
@@ -58,7 +66,8 @@ def _merge(target: Target) -> None:
     if _one(target):
         [person] = target.people
         title = _("Who is {name} really?").format(name=short_name(person))
-        picker = PersonPicker(target.session, target.window, title, exclude=[person.id], face=person.cover)
+        unlike = [other.id for other in target.session.state.people.values() if other.is_pet != person.is_pet]
+        picker = PersonPicker(target.session, target.window, title, [person.id, *unlike], person.cover)
     elif len(named) > 1:
         others = target.session.state.people.keys() - {person.id for person in named}
         picker = PersonPicker(target.session, target.window, _("Which name should they keep?"), others)
@@ -118,7 +127,7 @@ ROLES = {
         f"role_{role or 'none'}",
         role.label if role else _("No Role"),
         partial(_set_role, role),
-        _anyone,
+        only_humans,
         "circle-medium",
         f"Alt+{digit}",
         partial(_role_wording, role),
@@ -130,13 +139,13 @@ OTHER_WORD = Command(
     "other_word",
     _("Cousin, Aunt or Other…"),
     lambda target: WordDialog(target.session, target.window, target.people[0]).open(),
-    _one,
+    _one_human,
     "account-question-outline",
     "Alt+8",
 )
 
 WORDINGS = tuple(
-    Command(f"wording_{wording}", wording.label, partial(_set_wording, wording), _anyone, "circle-medium")
+    Command(f"wording_{wording}", wording.label, partial(_set_wording, wording), only_humans, "circle-medium")
     for wording in Wording
 )
 
@@ -169,7 +178,7 @@ DETAILS = (
         "me",
         _("This Is Me"),
         _toggle_me,
-        _one,
+        _one_human,
         "account-star-outline",
         reworded=lambda target: _("This Is Not Me") if target.people[0].is_me else None,
     ),
@@ -182,7 +191,13 @@ GROUPING = (
         lambda target: target.people and len(target.session.state.people) > 1,
         "call-merge",
         "Shift+M",
-        lambda target: None if _one(target) else _("Merge into One Person"),
+        lambda target: (
+            None
+            if _one(target)
+            else _("Merge into One Person")
+            if only_humans(target)
+            else _("Merge into One Pet")
+        ),
     ),
     Command(
         "split",
@@ -191,6 +206,7 @@ GROUPING = (
         lambda target: _one(target) and target.people[0].cover is not None,
         "call-split",
         "Ctrl+Shift+S",
+        lambda target: None if only_humans(target) else _("Split into Two Pets…"),
     ),
 )
 CHECK = Command(
@@ -204,10 +220,10 @@ IN_TREE = Command(
     "in_tree",
     _("Show in the Family Tree"),
     lambda target: target.session.router.go(TreeRoute(target.people[0].id)),
-    lambda target: _one(target) and not target.people[0].hidden,
+    lambda target: _one_human(target) and not target.people[0].hidden,
     "family-tree",
 )
-HOUSEHOLD = Command("household", _("View Their Household"), _view_household, _one, "home-outline")
+HOUSEHOLD = Command("household", _("View Their Household"), _view_household, _one_human, "home-outline")
 REMOVAL = (
     Command(
         "hide",

@@ -6,12 +6,14 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from famgui.domain.dates import parse_date
 from famgui.domain.names import NameKind
 from famgui.domain.people import Person
 from famgui.domain.roles import Role
 from famgui.domain.tree import Relative
 from famgui.i18n import _
 from famgui.ui.editing.birth import birth_date_text
+from famgui.ui.editing.pets import ICONS
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import role_colour
@@ -87,6 +89,7 @@ class Profile(QWidget):
         self.role = button("", self._choose_role, "chip", "dots-circle")
         self._agree = button(_("That’s Right"), self._confirm_role, "quiet", "check")
         self.birth = button("", partial(self._do, "birth"), "chip", "cake-variant-outline")
+        self.death = button("", partial(self._do, "death"), "chip", "candle")
         self._facts = ElidedLabel(kind="muted")
         self.companions = Strip(PersonChip.HEIGHT)  # the page lays it out, beside its tabs
         self._more = tool_button("dots-horizontal", _("More about this person"), self._show_menu)
@@ -96,7 +99,7 @@ class Profile(QWidget):
         self._lines: list[QHBoxLayout] = []
         for parts, last in (
             ((self.name, self.other_names, self._rename, self._add_name, self._edit_more), self._more),
-            ((self.role, self._agree, self.birth, self._facts), None),
+            ((self.role, self._agree, self.birth, self.death, self._facts), None),
         ):
             line = hbox(*parts, STRETCH, spacing=8)
             if last:
@@ -127,12 +130,14 @@ class Profile(QWidget):
         self._rename.setVisible(bool(person.name))
         self._add_name.setVisible(not person.name)
         self.role.setText(literal(person.word_text or _("Choose a Role")))
-        self.role.setIcon(
-            icon("circle" if person.word_confirmed else "dots-circle", role_colour(person.role))
-        )
+        mark = ICONS[person.kind] if person.is_pet else "circle" if person.word_confirmed else "dots-circle"
+        self.role.setIcon(icon(mark, role_colour(person.role)))
         self.role.setToolTip(tooltip(role_explanation(person)))
         self._agree.setVisible(bool(person.role) and not person.role_confirmed and not person.word_confirmed)
         self.birth.setText(birth_text(person))
+        died = person.is_pet and person.death_given
+        self.death.setText(_("Died {date}").format(date=parse_date(died).text) if died else "")
+        self.death.setVisible(bool(died))
         guessed = person.birth_year is not None and not person.birth_given
         self.birth.setToolTip(tooltip(_("A guess from how old they look on each date") if guessed else None))
         facts = photo_count(person.photos), person.hidden and _("Hidden")

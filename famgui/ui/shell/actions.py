@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from famgui.domain.roles import Role
 from famgui.i18n import _
-from famgui.ui.editing import albums, deleting, faces, people, photos, stars
+from famgui.ui.editing import albums, deleting, faces, people, pets, photos, stars
 from famgui.ui.editing.alike import MORE_LIKE_THIS
 from famgui.ui.editing.best_of import BEST_OF
 from famgui.ui.editing.command import Command, Target
@@ -31,12 +31,12 @@ from famgui.ui.widgets.buttons import action
 from famgui.ui.widgets.dialog import short_name
 from famgui.ui.widgets.text import literal
 
-ROLE_MENU, WORDING_MENU, RELATIVE_MENU = "role", "wording", "relative"  # where those submenus go
+ROLE_MENU, WORDING_MENU, RELATIVE_MENU, KIND_MENU = "role", "wording", "relative", "kind"  # submenus' places
 STARS_MENU = "stars"
 Groups = Sequence[Sequence[Command | str]]
 
 PERSON: Groups = (
-    (people.NAME, ROLE_MENU, *people.DETAILS, WORDING_MENU),
+    (people.NAME, ROLE_MENU, *people.DETAILS, pets.DEATH, WORDING_MENU, KIND_MENU),
     (RELATIVE_MENU, people.IN_TREE, people.HOUSEHOLD),
     (people.CHECK, *people.GROUPING),
     people.REMOVAL,
@@ -60,6 +60,7 @@ COMMANDS = {
         *PHOTO,
         (*people.ROLES.values(), people.OTHER_WORD),
         people.WORDINGS,
+        pets.KINDS,
         OTHERS,
         FILE,
     )
@@ -114,7 +115,9 @@ class Actions(QObject):
         target = self._target(selection)
         if target.some_faces:
             faces.move_to(target, person)
-        elif len(selection.people) == 1:
+        elif len(selection.people) == 1 and people.only_humans(
+            self._target(Selection(people=(*selection.people, person)))
+        ):
             ask_how_related(self._session, self._window, selection.people[0], person)
         elif selection.people:
             people.ask_to_merge(target, person)
@@ -137,7 +140,10 @@ class Actions(QObject):
     def role_menu(self, people_ids: Sequence[int]) -> QMenu:
         menu = _ContextMenu(self._window)
         menu.aboutToHide.connect(menu.deleteLater)
-        self._fill_roles(menu, self._target(Selection(people=tuple(people_ids))))
+        if people.only_humans(target := self._target(Selection(people=tuple(people_ids)))):
+            self._fill_roles(menu, target)
+        else:
+            self._fill(menu, (pets.KINDS,), target)
         return menu
 
     def context_menu(self, selection: Selection) -> QMenu:
@@ -163,7 +169,7 @@ class Actions(QObject):
         more = menu.addMenu(
             icon("dots-horizontal"), literal(_("More About {name}").format(name=short_name(person)))
         )
-        self._fill(more, ((faces.COVER, *people.DETAILS), people.GROUPING, people.REMOVAL), target)
+        self._fill(more, ((faces.COVER, *people.DETAILS, KIND_MENU), people.GROUPING, people.REMOVAL), target)
 
     def _target(self, selection: Selection | None) -> Target:
         return Target(self._session, self._window, selection or self._session.selection.current)
@@ -197,7 +203,11 @@ class Actions(QObject):
             menu.addSeparator()
 
     def _add_submenu(self, menu: QMenu, which: str, target: Target | None) -> None:
-        if which == ROLE_MENU:
+        if which == KIND_MENU:
+            self._fill(menu.addMenu(icon("paw"), _("Person or Pet")), (pets.KINDS,), target)
+        elif target and not people.only_humans(target):
+            return
+        elif which == ROLE_MENU:
             self._fill_roles(menu.addMenu(icon("account-supervisor-outline"), _("Role")), target)
         elif which == RELATIVE_MENU:
             if target and len(target.people) == 1:

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QMenu, QWidget
 from famgui.domain.people import Person
 from famgui.domain.tree import Relative
 from famgui.i18n import _
+from famgui.ui.editing.birth import DeathDialog
 from famgui.ui.editing.ties import add_tie_menu, list_relatives, menu_button
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
-from famgui.ui.tree.dialogs import DeathDialog
 from famgui.ui.tree.drawing import years_text
 from famgui.ui.widgets.buttons import action, button
 from famgui.ui.widgets.floating import add_head

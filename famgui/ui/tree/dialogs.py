@@ -1,11 +1,10 @@
-"""Adding someone who is in no photo, giving a date of death, and saying which faces are whose."""
+"""Adding someone who is in no photo, and saying which faces are whose."""
 
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from famgui.domain.people import Person
 from famgui.domain.reports import Change, Outcome
 from famgui.domain.tree import FaceSuggestion
 from famgui.i18n import _
@@ -32,19 +31,6 @@ class AddPersonDialog(TextDialog):
     def submit(self) -> None:
         work = partial(self.session.library.correct.add_person, self.field.text())
         self.store(work, self._then, _("Added to the family tree"))
-
-
-class DeathDialog(TextDialog):
-    def __init__(self, session: Session, parent: QWidget, person: Person) -> None:
-        title = _("When did {name} die?").format(name=short_name(person))
-        super().__init__(session, parent, title, _("Save"), _("A year or a date"), person.death_given or "")
-        self._person = person
-
-    def submit(self) -> None:
-        self.store(
-            partial(self.session.library.correct.death, self._person.id, self.field.text()),
-            text=_("Date saved"),
-        )
 
 
 def _read_suggestions(library: Library) -> list[tuple[FaceSuggestion, str]]:
