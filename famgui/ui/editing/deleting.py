@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QSize, Qt, Signal
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QHeaderView, QProgressBar, QTreeView, QWidget
+from PySide6.QtWidgets import QProgressBar, QTreeView, QWidget
 from shiboken6 import isValid
 
 from famgui.domain.deletion import Deleted, Deletion, ListedFile
@@ -22,7 +22,8 @@ from famgui.ui.widgets.progress import ProgressDialog
 from famgui.ui.widgets.text import label, tooltip
 
 Role = Qt.ItemDataRole
-WIDTH, TALLEST_LIST = 760, 300
+WIDTH, TALLEST_LIST = 900, 300
+NAME_WIDTH, ABOUT_WIDTH, REASON_WIDTH = 250, 190, 410
 FILE_SIDE, VERSION_SIDE = 36, 84  # of the pictures in the two lists
 
 
@@ -92,12 +93,15 @@ class _List(QTreeView):
         self.setIconSize(QSize(side, side))
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setSelectionMode(QTreeView.SelectionMode.NoSelection)
-        self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.setColumnWidth(0, NAME_WIDTH)
         self.hide()
 
-    def present(self, items: Sequence[Any], describe: Callable[[Any], _Row]) -> None:
+    def present(
+        self, items: Sequence[Any], describe: Callable[[Any], _Row], about_width: int = ABOUT_WIDTH
+    ) -> None:
         self.rows.present(items, describe)
         self.setFixedHeight(min(TALLEST_LIST, len(items) * max(self._side + 6, self.sizeHintForRow(0)) + 12))
+        self.setColumnWidth(1, about_width)
         self.setVisible(bool(items))
 
     def picture_of(self, photo: int) -> QIcon:
@@ -166,7 +170,9 @@ class DeleteDialog(ProgressDialog):
         title = ngettext("Delete {count:,} photo?", "Delete {count:,} photos?", count).format(count=count)
         undo = [_("Undo brings them back until the bin is emptied.")] if plan.going else []
         self.say(_("Nothing can be deleted") if plan.is_empty else title, " ".join([*plan.notes, *undo]))
-        self.files.present(plan.files, _file_row)
+        self.files.present(
+            plan.files, _file_row, ABOUT_WIDTH if len(plan.going) == len(plan.files) else REASON_WIDTH
+        )
         self.accept_button.setText(_("Move to Bin") if plan.going else pgettext("verb", "Delete"))
         self.accept_button.setEnabled(not plan.is_empty)
         self.fit()
@@ -210,7 +216,7 @@ class DeleteDialog(ProgressDialog):
         )
         self.say(title.format(count=len(reasons)), deleted.summary if deleted.files else "")
         stayed = [file._replace(reason=reasons[file.path]) for file in plan.going if file.path in reasons]
-        self.files.present(stayed, _file_row)
+        self.files.present(stayed, _file_row, REASON_WIDTH)
         for part in (self._about_versions, self.versions, self._bar, self.accept_button):
             part.hide()
         self.cancel_button.setText(_("Close"))

@@ -25,6 +25,7 @@ SEARCHES = (
     ("in Italy, place:London, no place", _("Where they were taken")),
     ("dog on a beach", _("What they show, and words in captions and titles")),
     ("videos, favourites, archived", _("Kinds of photo")),
+    ("blurry, screenshots, 4+ stars, Canon", _("For thinning them out")),
     ("album:Holidays", _("An album or a folder")),
 )
 
