@@ -11,7 +11,7 @@ import simplejpeg
 from pebble import ProcessExpired, ProcessPool
 
 from famgui.domain.errors import FamguiError, Refused, UnreadableFile
-from famgui.domain.exports import BOOK_SIZE, LONGEST_BOOK, ExportItem, ExportProgress
+from famgui.domain.exports import ExportItem, ExportProgress
 from famgui.i18n import _
 from famgui.library.export.book.contents import Book, book_of
 from famgui.library.export.items import ExportContent
@@ -19,6 +19,8 @@ from famgui.library.export.jobs import PULSE_SECONDS, Job, Output, results
 from famgui.library.export.web.pictures import shown_pixels
 from famgui.library.processes import EXPORT_IMPORTS, start_as_child, worker_context
 
+BOOK_SIZE = 2400  # pixels, which fill a page at 300 dots an inch
+LONGEST_BOOK = 2000  # photos
 QUALITY = 95  # high, as the picture is compressed once more
 
 
