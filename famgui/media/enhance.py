@@ -33,23 +33,23 @@ class Constants:
 
     lift_from: float = 0.06  # the black level at which a picture begins to count as faded
     lift_span: float = 0.07
-    loss_from: float = 0.3  # likewise, what the weakest channel's highlights lack
-    loss_span: float = 0.35
+    loss_from: float = 0.54  # likewise, what the weakest channel's highlights lack
+    loss_span: float = 0.667
     loss_weight: float = 0.3
-    black: float = 0.012  # where a restored picture's ends go
-    white: float = 0.96
-    reach: float = 0.8  # the share of the way to that white, as not every scene holds any
-    own_black: float = 0.9  # how far a channel follows its own end, and not the mean of the three
-    own_white: float = 0.8
+    black: float = 0.004  # where a restored picture's ends go
+    white: float = 0.952
+    reach: float = 0.61  # the share of the way to that white, as not every scene holds any
+    own_black: float = 0.95  # how far a channel follows its own end, and not the mean of the three
+    own_white: float = 0.9
     thinning: float = (
-        0.45  # gamma for each unit of black level: a dye that is thin in the shadows is so all over
+        0.54  # gamma for each unit of black level: a dye that is thin in the shadows is so all over
     )
-    balance: float = 0.3  # the share of the midtones' cast that is removed
-    warmth: float = 0.06  # how much redder than blue the midtones of a good photo are
-    exposure: float = 0.12  # the share of the way to the usual brightness
+    balance: float = 0.15  # the share of the midtones' cast that is removed
+    warmth: float = 0.072  # how much redder than blue the midtones of a good photo are
+    exposure: float = 0.034  # the share of the way to the usual brightness
     brightness: float = 0.42
-    colourfulness: float = 0.11  # the usual variety of colour
-    saturation: float = 0.3  # the share of the way to it
+    colourfulness: float = 0.092  # the usual variety of colour
+    saturation: float = 0.24  # the share of the way to it
 
 
 FITTED = Constants()

@@ -17,7 +17,7 @@ def test_pages_hold_every_photo_in_order_with_room_for_its_words(seed):
     random = Random(seed)
     aspects = [random.choice([0.1, 0.67, 0.75, 1, 1.33, 1.5, 12]) for _photo in range(30)]
     ink = [random.choice([0, 3000, 3000, 60_000]) for _photo in aspects]
-    book = pages(aspects, lambda index, width: ink[index] / width, 500, 730)
+    book = pages(aspects, [400] * 30, lambda index, width: ink[index] / width, 500, 730)
     assert [slot.index for page in book for slot in page] == list(range(30))
     for page in book:
         ends = {it: (it.left + it.width, it.top + it.height + ink[it.index] / it.words_width) for it in page}

@@ -79,16 +79,16 @@ class KeywordGrid(CardGrid):
             if not tidy(new) or name_key(new) == name_key(word):
                 dialog.reject()
             else:
-                dialog.store(partial(self._replace, word, [new]), text=_("Keyword renamed"))
+                dialog.store(partial(self._change_everywhere, word, [new]), text=_("Keyword renamed"))
 
         dialog.entered.connect(store)
         dialog.open()
 
     def remove(self, word: str) -> None:
         text = _("Removed the keyword “{keyword}”").format(keyword=word)
-        self.session.editor.correct(partial(self._replace, word, []), text=text)
+        self.session.editor.correct(partial(self._change_everywhere, word, []), text=text)
 
-    def _replace(self, word: str, new: list[str]) -> Outcome:
+    def _change_everywhere(self, word: str, new: list[str]) -> Outcome:
         library, archived_or_not = self.session.library, AnyOf((Archived(), Not(Archived())))
         photos = library.browse.timeline(AllOf((Keyworded(word), archived_or_not))).ids
         return library.correct.keywords(photos, new, [word])

@@ -1,5 +1,6 @@
 """Breaks a book's photos into pages and rows. They keep their order, uncropped. Lengths are points."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
@@ -10,7 +11,8 @@ NARROWEST = 120.0  # of a photo that shares its page, so that its caption can be
 TALLEST_WORDS = 0.7  # of the page; what a caption has beyond that is cut off
 SHRINK = 0.96
 SMALL_COST = 0.012  # divided by a photo's share of the page, it keeps pages from crowding
-ALONE_COST = 0.02  # of a page with one photo, so that a book does not become a pile of single prints
+BLUR_COST = 0.2  # for each doubling of a photo beyond the width up to which it looks sharp
+ALONE_COST = 0.15  # of a page with one photo, so that a book does not become a pile of single prints
 
 
 class Slot(NamedTuple):
@@ -27,14 +29,16 @@ class Slot(NamedTuple):
 WordsHeight = Callable[[int, float], float]  # of the photo with that index, at that width
 
 
-def pages(aspects: Sequence[float], words: WordsHeight, width: float, height: float) -> list[list[Slot]]:
+def pages(
+    aspects: Sequence[float], sharp_widths: Sequence[float], words: WordsHeight, width: float, height: float
+) -> list[list[Slot]]:
     """The breaks that leave the least empty, found as a paragraph's line breaks are."""
     best: list[tuple[float, list[Slot]]] = [(0, [])]  # for the first n photos: the cost, and the last page
     for end in range(1, len(aspects) + 1):
         offers = []
         for rows in _arrangements(end):
             if slots := _place(rows, aspects, words, width, height):
-                offers.append((best[rows[0].start][0] + _cost(slots, width * height), slots))
+                offers.append((best[rows[0].start][0] + _cost(slots, sharp_widths, width * height), slots))
         best.append(min(offers, key=lambda offer: offer[0]))
     found, end = [], len(aspects)
     while end:
@@ -77,7 +81,13 @@ def _place(
     return slots
 
 
-def _cost(slots: list[Slot], page: float) -> float:
+def _cost(slots: list[Slot], sharp_widths: Sequence[float], page: float) -> float:
     shares = [slot.width * slot.height / page for slot in slots]
     empty = len(slots) * (1 - sum(shares)) ** 2
-    return empty + sum(SMALL_COST / share for share in shares) + ALONE_COST * (len(slots) == 1)
+    blur = sum(max(0, math.log2(slot.width / sharp_widths[slot.index])) for slot in slots)
+    return (
+        empty
+        + SMALL_COST * sum(1 / share for share in shares)
+        + BLUR_COST * blur
+        + ALONE_COST * (len(slots) == 1)
+    )

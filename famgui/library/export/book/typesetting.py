@@ -23,6 +23,7 @@ from famgui.library.export.book.contents import Book, Plate
 from famgui.library.export.book.layout import pages
 
 DOTS_A_POINT = 300 / 72
+SHARP_PIXELS_A_POINT = 120 / 72
 SIDE_MARGIN, TOP_MARGIN, BOTTOM_MARGIN = 46, 48, 60  # points
 ABOVE_WORDS, BETWEEN_WORDS = 5, 1.5
 TITLE_SIZES = (34, 28, 22, 16, 11)
@@ -63,8 +64,13 @@ class _Printer:
         sizes = [QImageReader(str(plate.file)).size() for plate in plates]
         words = cache(lambda index, width: self._words_height(plates[index], width))
         aspects = [size.width() / size.height() for size in sizes]
+        sharp_widths = [size.width() / SHARP_PIXELS_A_POINT for size in sizes]
         laid_out = pages(
-            aspects, lambda index, width: words(index, width // 8 * 8), body.width(), body.height()
+            aspects,
+            sharp_widths,
+            lambda index, width: words(index, width // 8 * 8),
+            body.width(),
+            body.height(),
         )
         for number, slots in enumerate(laid_out, 2):
             self._writer.newPage()
@@ -130,9 +136,9 @@ class _Printer:
 
 def _paragraphs(plate: Plate) -> list[tuple[str, QFont, QColor]]:
     styled = (
-        (plate.caption, _font(11, serif=True), INK),
-        (plate.people, _font(8.5), INK),
-        (plate.occasion, _font(8), MUTED),
+        (plate.caption, _font(12, serif=True), INK),
+        (plate.people, _font(9.5), INK),
+        (plate.occasion, _font(9), MUTED),
     )
     return [paragraph for paragraph in styled if paragraph[0]]
 
