@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from famgui.i18n import choice
 from tests.support import downloads
 
 # Set on import: Qt, BLAS and the hub's client each read these once, when they load.
@@ -15,6 +16,7 @@ os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS
 # A test with a stand-in hub turns this off: in `huggingface_hub.constants` for its own process,
 # in the environment for a child.
 os.environ["HF_HUB_OFFLINE"] = "1"
+os.environ["FAMGUI_LANGUAGE"] = "en"
 for variable in ("FAMGUI_LIBRARY", "FAMGUI_MODELS", "HF_HUB_CACHE", "HF_TOKEN"):
     os.environ.pop(variable, None)
 
@@ -50,6 +52,13 @@ def _own_user_folders(tmp_path_factory, monkeypatch):
     """Each test starts as a new user."""
     for variable, folder in _user_folders(tmp_path_factory.mktemp("home")).items():
         monkeypatch.setenv(variable, folder)
+
+
+@pytest.fixture
+def choose_language():
+    """Call it with a language's code. Labels that were made as their modules loaded stay English."""
+    yield choice.choose
+    choice.choose("en")
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,7 @@ from famgui.catalog import corrections, meta
 from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import LIST, NOT_SHOWN, Db, column, listed, moment_of
 from famgui.domain.photos import Event
+from famgui.i18n import restored, stored
 
 
 def store(db: Db, found_titles: Mapping[int, str], moved: Iterable[tuple[int | None, int]]) -> None:
@@ -13,7 +14,9 @@ def store(db: Db, found_titles: Mapping[int, str], moved: Iterable[tuple[int | N
     db.executemany("UPDATE photos SET event = ? WHERE id = ?", moved)
     db.execute("UPDATE photos SET event = NULL WHERE state != 'shown' AND +event IS NOT NULL")
     db.execute("DELETE FROM events")
-    db.executemany("INSERT INTO events VALUES (?, ?)", found_titles.items())
+    db.executemany(
+        "INSERT INTO events VALUES (?, ?)", ((key, stored(text)) for key, text in found_titles.items())
+    )
     meta.put(db, meta.Key.EVENTS_STALE, 0)
 
 
@@ -24,7 +27,8 @@ def new_key(db: Db) -> int:
 
 def titles(db: Db) -> dict[int, str]:
     given = corrections.values(db, Correction.OWN_EVENT)
-    return {event: given.get(event) or title for event, title in db.execute("SELECT id, title FROM events")}
+    found = db.execute("SELECT id, title FROM events")
+    return {event: given.get(event) or restored(title) for event, title in found}
 
 
 def read(db: Db) -> list[Event]:

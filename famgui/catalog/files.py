@@ -9,6 +9,7 @@ from famgui.catalog import assignments, details, folders, meta
 from famgui.catalog.sql import LIST, Db, column, listed, range_under, value
 from famgui.domain.dates import to_seconds
 from famgui.domain.picture import DateSource, Metadata
+from famgui.i18n import stored
 
 
 class KnownFile(NamedTuple):
@@ -77,7 +78,7 @@ def note(db: Db, entry: FileEntry, problem: str | None) -> int:
         os.fsencode(entry.path),
         _directory(entry.path),
         *entry[2:],
-        problem,
+        problem and stored(problem),
     )
 
 
@@ -192,4 +193,6 @@ def dates_of(db: Db, photo: int) -> list[float]:
 
 def note_failure(db: Db, path: str, problem: str) -> None:
     """Its photo stays as it is, and the file is not opened again until it changes."""
-    db.execute("UPDATE files SET problem = ?, failed = 1 WHERE path = ?", (problem, os.fsencode(path)))
+    db.execute(
+        "UPDATE files SET problem = ?, failed = 1 WHERE path = ?", (stored(problem), os.fsencode(path))
+    )

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from famgui import i18n
 from famgui.catalog.sql import Db, column, range_under, to_path, value
 from famgui.domain.photos import Folder, Problem
 
@@ -62,7 +63,7 @@ def note_scan(db: Db, folder: int, offline: bool, left_out: int, unreadable: Map
         "UPDATE folders SET offline = ?1, left_out = ?2 WHERE id = ?3 AND (offline, left_out) != (?1, ?2)",
         (offline, left_out, folder),
     )
-    rows = {(os.fsencode(path), folder, reason) for path, reason in unreadable.items()}
+    rows = {(os.fsencode(path), folder, i18n.stored(reason)) for path, reason in unreadable.items()}
     if rows != set(db.execute("SELECT * FROM unreadable_folders WHERE folder = ?", (folder,))):
         db.execute("DELETE FROM unreadable_folders WHERE folder = ?", (folder,))
         db.executemany("INSERT OR REPLACE INTO unreadable_folders VALUES (?, ?, ?)", rows)
@@ -90,7 +91,9 @@ def problems(db: Db) -> list[Problem]:
         " UNION ALL SELECT path, reason, 1 FROM unreadable_folders"
         " UNION ALL SELECT path, problem, 0 FROM sources WHERE problem IS NOT NULL"
     )
-    return [Problem(to_path(path), reason, bool(skipped)) for path, reason, skipped in sorted(rows)]
+    return [
+        Problem(to_path(path), i18n.restored(reason), bool(skipped)) for path, reason, skipped in sorted(rows)
+    ]
 
 
 def drop_if_vacated(db: Db, folder: int, successor: int) -> None:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db, column, value
 from famgui.catalog.tables import table
+from famgui.i18n import restored, stored
 
 KEPT_STEPS = 1000
 _SWAPPING = 0  # the step under which a swap collects the present rows
@@ -65,7 +66,7 @@ def begin_step(db: Db) -> int:
 
 
 def label_step(db: Db, step: int, label: str) -> None:
-    db.execute("UPDATE steps SET label = ? WHERE id = ?", (label, step))
+    db.execute("UPDATE steps SET label = ? WHERE id = ?", (stored(label), step))
 
 
 def drop_step(db: Db, step: int) -> None:
@@ -86,7 +87,7 @@ def next_step(db: Db, redo: bool) -> RecordedStep | None:
     order = "ASC" if redo else "DESC"
     sql = f"SELECT id, label, epoch IS NULL FROM steps WHERE undone = ? ORDER BY id {order} LIMIT 1"
     row = db.execute(sql, (redo,)).fetchone()
-    return row and RecordedStep(*row)
+    return row and RecordedStep(row[0], restored(row[1]), row[2])
 
 
 def swap(db: Db, step: int) -> None:

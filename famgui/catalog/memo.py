@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from famgui.catalog import meta
 from famgui.catalog.sql import Db, value
+from famgui.i18n.choice import current
 
 T = TypeVar("T")
 
@@ -17,7 +18,7 @@ def until_next_write(read: Callable[[Db], T]) -> Callable[[Db], T]:
     @wraps(read)
     def remembering(db: Db) -> T:
         file = value(db, "SELECT file FROM pragma_database_list")
-        state = file, meta.get(db, meta.Key.IDENTITY), meta.get(db, meta.Key.WRITES)
+        state = file, meta.get(db, meta.Key.IDENTITY), meta.get(db, meta.Key.WRITES), current()
         for earlier, result in kept[:]:
             if earlier == state:
                 return result

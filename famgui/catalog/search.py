@@ -16,6 +16,9 @@ from famgui.domain.dates import birthday, from_year, span, to_seconds
 from famgui.domain.people import Person
 from famgui.domain.photos import Timeline
 from famgui.domain.text import searchable
+from famgui.i18n import ENGLISH, translated
+from famgui.i18n.choice import available
+from famgui.i18n.text import Text
 
 # An unknown face under this share of the largest one's height is someone in the background.
 BACKGROUND_SHARE = 0.4
@@ -79,7 +82,20 @@ def _directory_words(db: Db) -> list[tuple[bytes, str]]:
 
 @until_next_write
 def _event_words(db: Db) -> list[tuple[int, str]]:
-    return [(event, searchable(title)) for event, title in events.titles(db).items() if title]
+    """A title that famgui made is found in any language, as a saved search needs."""
+    return [
+        (event, searchable(translated(title, code)))
+        for event, title in events.titles(db).items()
+        if title
+        for code in (available() if isinstance(title, Text) else (ENGLISH,))
+    ]
+
+
+def events_called(db: Db, text: str) -> list[int]:
+    """Those whose whole title that is, unless it names someone hidden."""
+    wanted = searchable(text)
+    found = {event: text for event, title in _event_words(db) if wanted and title == wanted}
+    return list(people.naming_nobody_hidden(db, found)) if found else []
 
 
 @until_next_write
@@ -117,6 +133,11 @@ class _Compiler:
             case q.Between(start, end):
                 bounds = to_seconds(start or datetime.min), to_seconds(end or datetime.max)
                 return self.bind("(moment >= ? AND moment < ?)", *bounds)
+            case q.EveryYear(month, day):
+                # A vaguer date is kept as the middle of its span, which says nothing of the month.
+                vague = "'about', 'year', 'season'" + ", 'month'" * bool(day)
+                sql = f"(strftime(?, moment, 'unixepoch') = ? AND coalesce(precision, '') NOT IN ({vague}))"
+                return self.bind(sql, *(("%m%d", f"{month:02}{day:02}") if day else ("%m", f"{month:02}")))
             case q.Undated():
                 return "moment IS NULL"
             case q.Favourite():

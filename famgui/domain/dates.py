@@ -1,14 +1,17 @@
 """Dates, exact and vague, and moments as years with a fraction, the form in which ages are reckoned."""
 
-import re
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
+from famgui.domain.date_words import DateWords, DayOrMonthFirst, read_birthday, read_date
 from famgui.domain.errors import Refused
-from famgui.domain.text import fold
-from famgui.i18n import _
+from famgui.domain.holidays import holiday
+from famgui.domain.people import Person
+from famgui.domain.whose import people_meant
+from famgui.i18n import _, formats, listed
+from famgui.i18n.choice import understood
 
 SECONDS_A_YEAR = 365.2425 * 86400
 EPOCH = datetime(1970, 1, 1)
@@ -23,6 +26,11 @@ class Precision(StrEnum):
     MONTH = "month"
     DAY = "day"
     SECOND = "second"
+
+
+SEASONS = ("winter", "spring", "summer", "autumn")
+_PRECISIONS = (Precision.YEAR, Precision.MONTH, Precision.DAY)
+_INTO_A_DECADE = {None: 0, "early": 2, "whole": 5, "mid": 5, "late": 8}
 
 
 def to_seconds(moment: datetime) -> float:
@@ -63,12 +71,6 @@ def middle_year(text: str) -> float:
     return sum(map(to_year, span(text))) / 2
 
 
-def month_name(month: int) -> str:
-    """Not `strftime`, whose language differs between the window and a command."""
-    names = _("January February March April May June July August September October November December")
-    return names.split()[month - 1]
-
-
 class PhotoDate(NamedTuple):
     moment: datetime
     precision: Precision = Precision.SECOND
@@ -100,68 +102,59 @@ class PhotoDate(NamedTuple):
         at = self.moment
         match self.precision:
             case Precision.ABOUT:
-                return _("about {year}").format(year=at.year)
+                return formats.about_text(at.year)
             case Precision.YEAR:
                 return str(at.year)
             case Precision.SEASON:
-                return f"{_('winter spring summer autumn').split()[at.month % 12 // 3]} {at.year}"
+                return formats.season_text(SEASONS[at.month % 12 // 3], at.year)
             case Precision.MONTH:
-                return f"{month_name(at.month)} {at.year}"
-        day = f"{at.day} {month_name(at.month)} {at.year}"
-        return day if self.precision is Precision.DAY else f"{day}, {at:%H:%M}"
+                return formats.month_text(at)
+        return formats.day_text(at) if self.precision is Precision.DAY else formats.minute_text(at)
 
 
-_SEASONS = {"winter": 1, "spring": 4, "summer": 7, "autumn": 10, "fall": 10}  # each one's middle month
-_MONTHS = "january february march april may june july august september october november december"
-_ABOUT = re.compile(
-    r"(?:about|around|approx|approximately|circa|ca?|~)[. ]*([0-9]{4})|([0-9]{4}) ?(?:\?|-?ish)"
-)
-_DECADE = re.compile(r"(?:the )?(early|mid|late)?[- ]?([0-9]{3}0)'?s")
-_TIME = re.compile(
-    r"(?:t|at |(?<![0-9:]))([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:[.,][0-9]+)?)? ?([ap]m)?"
-    r" ?(?:z|[-+][0-9]{2}(?::?[0-9]{2})?)?$"
-)
+def parse_date(text: str, people: Iterable[Person] = ()) -> PhotoDate:
+    """Reads "1993", "summer 1993", "Christmas 1995", "14 June 1993 12:30" and the like.
 
-
-def parse_date(text: str) -> PhotoDate:
-    """Reads "1993", "summer 1993", "about 1990", "14 June 1993", "1993-06-14 12:30" and the like."""
-    typed = fold(text)
-    with suppress(ValueError):
-        if about := _ABOUT.fullmatch(typed):
-            return PhotoDate(datetime(int(about[1] or about[2]), 1, 1), Precision.ABOUT).centred()
-        if decade := _DECADE.fullmatch(typed):
-            year = int(decade[2]) + {"early": 2, "late": 8}.get(decade[1], 5)
-            return PhotoDate(datetime(year, 1, 1), Precision.ABOUT).centred()
-        time = _TIME.search(typed)
-        date = _calendar_date(re.findall(r"[0-9]+|[^\W0-9]+", typed[: time.start()] if time else typed), text)
-        if not time:
-            return date.centred()
-        if date.precision is Precision.DAY:
-            hour = int(time[1]) % 12 + 12 * (time[4] == "pm") if time[4] else int(time[1])
-            return PhotoDate(date.moment.replace(hour=hour, minute=int(time[2]), second=int(time[3] or 0)))
+    Given the `people`, it also reads "Ann's 5th birthday".
+    """
+    try:
+        words = read_date(text, understood())
+    except DayOrMonthFirst:
+        message = _("“{text}” could be read day first or month first. Write the month’s name.")
+        raise Refused(message.format(text=text)) from None
+    if words and words.year:
+        return date_of(words)
+    for code in understood():
+        if found := read_birthday(text, code):
+            return birthday_of(people_meant(found[0], people), found[1], text)
+    # Translators: give examples that your language's module reads.
     message = _("“{text}” is not a date. Write 1993, summer 1993, about 1990, June 1993 or 1993-06-14 12:30.")
     raise Refused(message.format(text=text[:60]))
 
 
-def _calendar_date(words: list[str], typed: str) -> PhotoDate:
-    """Raises ValueError unless the words are a year with a season, or with a month and maybe a day."""
-    words = [word for word in words if word not in ("of", "the", "in", "st", "nd", "rd", "th")]
-    (year,) = (word for word in words if word.isdigit() and len(word) == 4)
-    numbers = [int(word) for word in words if word.isdigit() and len(word) <= 2]
-    names = [word for word in words if not word.isdigit()]
-    if len(names) > 1 or len(words) != 1 + len(numbers) + len(names):
-        raise ValueError(typed)
-    if names and names[0] in _SEASONS and not numbers:
-        return PhotoDate(datetime(int(year), _SEASONS[names[0]], 15), Precision.SEASON)
-    if names:
-        (month,) = (
-            n for n, name in enumerate(_MONTHS.split(), 1) if len(names[0]) > 2 and name.startswith(names[0])
-        )
-        numbers.insert(0, month)
-    elif len(numbers) == 2 and words[0] != year:
-        if max(numbers) <= 12 and numbers[0] != numbers[1]:
-            message = _("“{text}” could be read day first or month first. Write the month’s name.")
-            raise Refused(message.format(text=typed))
-        numbers.sort()
-    start, _end = span("-".join(map(str, [year, *numbers])))
-    return PhotoDate(start, (Precision.YEAR, Precision.MONTH, Precision.DAY)[len(numbers)])
+def date_of(words: DateWords) -> PhotoDate:
+    """They must have a year."""
+    start = datetime(words.year or 0, words.month or 1, words.day or 1)
+    if words.clock:
+        return PhotoDate(datetime.combine(start, words.clock))
+    if words.holiday:
+        date = PhotoDate(holiday(words.holiday, start.year), Precision.DAY)
+    elif words.season:
+        date = PhotoDate(start.replace(month=3 * SEASONS.index(words.season) + 1), Precision.SEASON)
+    elif words.about or words.decade:
+        date = PhotoDate(start.replace(year=start.year + _INTO_A_DECADE[words.decade]), Precision.ABOUT)
+    else:
+        date = PhotoDate(start, _PRECISIONS[bool(words.month) + bool(words.day)])
+    return date.centred()
+
+
+def birthday_of(meant: Sequence[Person], age: int, text: str = "") -> PhotoDate:
+    """As exact as the birth date. Refused unless `meant` is one person, whose birth the user gave."""
+    if not meant:
+        raise Refused(_("Nobody in the library has the name in “{text}”.").format(text=text[:60]))
+    if len(meant) > 1:
+        choices = listed((who.label for who in meant), either=True)
+        raise Refused(_("That could be {choices}. Write the whole name.").format(choices=choices))
+    if not (born := meant[0].birth_given):
+        raise Refused(_("The birth date of {name} is not known. Set it first.").format(name=meant[0].label))
+    return PhotoDate(birthday(span(born)[0], age), _PRECISIONS[born.count("-")]).centred()

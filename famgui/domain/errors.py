@@ -4,6 +4,10 @@
 class FamguiError(Exception):
     """Says what went wrong and, where possible, what to do."""
 
+    def __str__(self) -> str:
+        """The message itself, and not a plain copy, so that it can be stored without its language."""
+        return self.args[0] if len(self.args) == 1 and isinstance(self.args[0], str) else super().__str__()
+
 
 class UnreadableFile(FamguiError):
     """One file cannot be used. The text is the reason, without the path."""

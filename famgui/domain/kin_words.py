@@ -3,27 +3,19 @@
 import re
 from collections.abc import Mapping
 from functools import cache
+from itertools import permutations, product
 from typing import NamedTuple
 
 from famgui.domain.kinship import KinPath, Kinship
 from famgui.domain.roles import IS_MALE, Role, Wording
 from famgui.domain.text import fold
-from famgui.i18n import _
+from famgui.i18n.choice import language, understood
+from famgui.i18n.family import compound_word, family_word, phrase
+from famgui.i18n.language import DEGREES, GENDERS, GREATS, REMOVALS, nouns_in
 
 # Faces of small children often mislead, and "sibling" is better than a wrong "brother".
 SURE_OF_GENDER = 0.85
-MOST_GREATS = 4  # beyond that, "ancestor" reads better
 LONGEST_COMPOUND = 6  # steps; beyond that, "relative" does
-
-
-class Relation(NamedTuple):
-    pattern: str  # of a KinPath's steps
-    masculine: str
-    feminine: str
-    neutral: str
-
-    def word(self, wording: Wording) -> str:
-        return {Wording.MASCULINE: self.masculine, Wording.FEMININE: self.feminine}.get(wording, self.neutral)
 
 
 class KinTerm(NamedTuple):
@@ -33,78 +25,58 @@ class KinTerm(NamedTuple):
     wording: Wording | None = None  # None where it suits anyone
 
 
-def _unisex(pattern: str, word: str) -> Relation:
-    return Relation(pattern, word, word, word)
+def _relations() -> dict[str, str]:
+    found = {
+        "parent": "U",
+        "child": "D",
+        "sibling": "S",
+        "half-sibling": "H",
+        "partner": "P",
+        "former partner": "X",
+        "step-parent": "UP",
+        "stepchild": "PD",
+        "step-sibling": "UPD",
+        "step-grandparent": "UUP|UPU",
+        "step-grandchild": "PDD|DPD",
+        "parent-in-law": "PUP?",
+        "child-in-law": "P?DP",
+        "sibling-in-law": "P[SH]P?|[SH]P",
+    }
+    found |= {f"grandparent {greats}": "UU" + "U" * greats for greats in GREATS}
+    found |= {f"grandchild {greats}": "DD" + "D" * greats for greats in GREATS}
+    found |= {f"uncle {greats}": f"U{'U' * greats}P?[SH]P?" for greats in GREATS}
+    found |= {f"nephew {greats}": f"P?[SH]P?D{'D' * greats}" for greats in GREATS}
+    found["cousin"] = "U[SH]D|UP[SH]D|U[SH]PD"
+    for degree in DEGREES:
+        found[f"cousin {degree}"] = steps = f"{'U' * degree}[SH]{'D' * degree}"
+        for removed in REMOVALS:
+            found[f"cousin {degree} up {removed}"] = "U" * removed + steps
+            found[f"cousin {degree} down {removed}"] = steps + "D" * removed
+    return found | {"distant cousin": "U+[SH]D+", "ancestor": "U+", "descendant": "D+"}
 
 
-def _with_greats(relation: Relation, step: str) -> list[Relation]:
-    """The relation, then its great- and great-great- forms. Its pattern has {} where steps are added."""
-    pattern, *words = relation
-    forms = []
-    for greats in range(MOST_GREATS + 1):
-        forms.append(Relation(pattern.format(step * greats), *words))
-        words = [_("great-{relative}").format(relative=word) for word in words]
-    return forms
+# The keys of `Family.nouns`, with the patterns of their steps. The first that matches a path names it.
+RELATIONS = _relations()
+# Some words mean more when they are typed than in a label.
+_TYPED = RELATIONS | {
+    "sibling": "[SH]",
+    "cousin": "UP?[SH]P?D|U+[SH]D+",
+    "in-law": "PUP?|P?DP|P[SH]P?|[SH]P",
+}
 
 
-def _cousins() -> list[Relation]:
-    degrees = _("first cousin"), _("second cousin"), _("third cousin"), _("fourth cousin")
-    removals = _("{cousin} once removed"), _("{cousin} twice removed")
-    cousins = [_unisex("U[SH]D|UP[SH]D|U[SH]PD", _("cousin"))]
-    for degree, cousin in enumerate(degrees, 1):
-        pattern = f"{'U' * degree}[SH]{'D' * degree}"
-        cousins.append(_unisex(pattern, cousin))
-        for removed, removal in enumerate(removals, 1):
-            either_way = f"{'U' * removed}{pattern}|{pattern}{'D' * removed}"
-            cousins.append(_unisex(either_way, removal.format(cousin=cousin)))
-    return [*cousins, _unisex("U+[SH]D+", _("distant cousin"))]
+class Noun(NamedTuple):
+    """What a family word means, in no language."""
 
+    relations: tuple[str, ...]
+    wording: Wording | None
+    is_plural: bool
 
-# The first that matches a path names it.
-RELATIONS = (
-    Relation("U", _("father"), _("mother"), _("parent")),
-    Relation("D", _("son"), _("daughter"), _("child")),
-    Relation("S", _("brother"), _("sister"), _("sibling")),
-    Relation("H", _("half-brother"), _("half-sister"), _("half-sibling")),
-    _unisex("P", _("partner")),
-    _unisex("X", _("former partner")),
-    Relation("UP", _("stepfather"), _("stepmother"), _("step-parent")),
-    Relation("PD", _("stepson"), _("stepdaughter"), _("stepchild")),
-    Relation("UPD", _("stepbrother"), _("stepsister"), _("step-sibling")),
-    Relation("UUP|UPU", _("step-grandfather"), _("step-grandmother"), _("step-grandparent")),
-    Relation("PDD|DPD", _("step-grandson"), _("step-granddaughter"), _("step-grandchild")),
-    Relation("PUP?", _("father-in-law"), _("mother-in-law"), _("parent-in-law")),
-    Relation("P?DP", _("son-in-law"), _("daughter-in-law"), _("child-in-law")),
-    Relation("P[SH]P?|[SH]P", _("brother-in-law"), _("sister-in-law"), _("sibling-in-law")),
-    *_with_greats(Relation("UU{}", _("grandfather"), _("grandmother"), _("grandparent")), "U"),
-    *_with_greats(Relation("DD{}", _("grandson"), _("granddaughter"), _("grandchild")), "D"),
-    *_with_greats(Relation("U{}P?[SH]P?", _("uncle"), _("aunt"), _("aunt or uncle")), "U"),
-    *_with_greats(Relation("P?[SH]P?D{}", _("nephew"), _("niece"), _("niece or nephew")), "D"),
-    *_cousins(),
-    _unisex("U+", _("ancestor")),
-    _unisex("D+", _("descendant")),
-)
-
-# Other words that people search with, and words that mean more in a search than in a label.
-_SEARCH_ONLY = (
-    Relation("U", _("dad"), _("mum"), ""),
-    Relation("U", _("daddy"), _("mummy"), ""),
-    Relation("U", _("papa"), _("mom"), ""),
-    Relation("D", "", "", _("kid")),
-    Relation("[SH]", _("brother"), _("sister"), _("sibling")),
-    Relation("P", _("husband"), _("wife"), _("spouse")),
-    Relation("P", _("boyfriend"), _("girlfriend"), ""),
-    Relation("X", _("ex-husband"), _("ex-wife"), _("ex")),
-    Relation("X", "", "", _("ex-partner")),
-    Relation("UP", _("stepdad"), _("stepmum"), ""),
-    Relation("UP", "", _("stepmom"), ""),
-    Relation("UU", _("grandpa"), _("grandma"), ""),
-    Relation("UU", _("grandad"), _("granny"), ""),
-    Relation("DD", "", "", _("grandkid")),
-    Relation("UP?[SH]P?", "", _("auntie"), ""),
-    Relation("UP?[SH]P?D|U+[SH]D+", "", "", _("cousin")),
-    Relation("PUP?|P?DP|P[SH]P?|[SH]P", "", "", _("in-law")),
-)
+    @property
+    def term(self) -> KinTerm | None:
+        """None for "friend" and "relative", which are no place in a tree."""
+        patterns = [_TYPED[relation] for relation in self.relations if relation in _TYPED]
+        return KinTerm("|".join(patterns), self.wording) if patterns else None
 
 
 def wording_of(
@@ -125,27 +97,73 @@ def word_for(path: KinPath, wordings: Mapping[int, Wording]) -> str:
 
     def single(start: int, end: int) -> str | None:
         relation = _relation(path.steps[start:end])
-        return relation.word(wordings.get(path.people[end - 1], Wording.NEUTRAL)) if relation else None
+        return relation and family_word(relation, wordings.get(path.people[end - 1], Wording.NEUTRAL))
 
     length = len(path.steps)
     if word := single(0, length):
         return word
     for middle in range(length - 1, 0, -1) if length <= LONGEST_COMPOUND else ():
         if (near := single(0, middle)) and (far := single(middle, length)):
-            return _("{owner}’s {relative}").format(owner=near, relative=far)
-    return _("relative")
+            return compound_word(near, far)
+    return family_word("relative", wordings.get(path.people[-1] if length else 0, Wording.NEUTRAL))
 
 
 def words_from(kinship: Kinship, start: int, wordings: Mapping[int, Wording]) -> dict[int, str]:
     """What each relative and friend is to `start`."""
     paths = kinship.paths(start)
     words = {person: word_for(path, wordings) for person, path in paths.items() if person != start}
-    return dict.fromkeys(kinship.friends[start], _("friend")) | words
+    friends = kinship.friends[start]
+    return {each: family_word("friend", wordings.get(each, Wording.NEUTRAL)) for each in friends} | words
 
 
 def kin_term(text: str) -> KinTerm | None:
-    """Reads one family word, singular or plural, however it is spaced: "Brothers in law", "stepmum"."""
-    return _terms().get(_singular(text))
+    """Reads a family word however it is spaced: "Brothers in law", "stepmum", "cousin's partner"."""
+    if noun := typed_noun(text):
+        return noun.term
+    words = text.split()
+    for code, cut in product(understood(), range(1, len(words))):
+        for owner, relative in permutations((" ".join(words[:cut]), " ".join(words[cut:]))):
+            near, far = owner_in(owner, code), noun_in(relative, code)
+            if near and far and near.term and far.term:
+                return KinTerm(f"(?:{near.term.pattern})(?:{far.term.pattern})", far.wording)
+    return None
+
+
+def typed_noun(text: str) -> Noun | None:
+    """English wins, unless the word is just as the other language prints it: "Cousin" is a man in German."""
+    codes = understood() if text.strip() in printed_words(understood()[0]) else understood()[::-1]
+    return next(filter(None, (noun_in(text, code) for code in codes)), None)
+
+
+def noun_in(text: str, code: str) -> Noun | None:
+    return _nouns(code).get(_key(text))
+
+
+def owner_in(text: str, code: str) -> Noun | None:
+    """Reads the owner of a compound: "cousin's", "des Onkels"."""
+    return _owners(code).get(_key(text))
+
+
+def spelt(noun: Noun, code: str) -> str | None:
+    """The plainest word of that language that means just this."""
+    found = [
+        word
+        for relation in noun.relations
+        for entry in language(code).family.nouns.get(relation, ())
+        for forms in nouns_in(entry)
+        for word in (forms[noun.is_plural], *forms)
+        if (read := noun_in(word, code))
+        and (read.relations, read.term) == (noun.relations, noun.term)
+        and (noun.term or read.wording is None or read.wording == noun.wording)
+    ]
+    return min(found, key=lambda word: noun.is_plural and "/" in word, default=None)
+
+
+@cache
+def printed_words(code: str) -> dict[str, str]:
+    """Each with its relation."""
+    nouns = language(code).family.nouns.items()
+    return {nouns_in(entry)[0][0]: relation for relation, entries in nouns for entry in entries}
 
 
 def people_called(kinship: Kinship, start: int, term: KinTerm, wordings: Mapping[int, Wording]) -> set[int]:
@@ -157,27 +175,45 @@ def people_called(kinship: Kinship, start: int, term: KinTerm, wordings: Mapping
     }
 
 
-def _relation(steps: str) -> Relation | None:
+def _relation(steps: str) -> str | None:
     found = _any_relation().fullmatch(steps)
-    return RELATIONS[found.lastindex - 1] if found and found.lastindex else None
+    return _KEYS[found.lastindex - 1] if found and found.lastindex else None
+
+
+_KEYS = tuple(RELATIONS)
 
 
 @cache
 def _any_relation() -> re.Pattern[str]:
-    return re.compile("|".join(f"({relation.pattern})" for relation in RELATIONS))
+    return re.compile("|".join(f"({pattern})" for pattern in RELATIONS.values()))
 
 
 @cache
-def _terms() -> dict[str, KinTerm]:
-    terms = {}
-    for pattern, masculine, feminine, neutral in (*RELATIONS, *_SEARCH_ONLY):
-        # The neutral word comes last, so that it wins where one word serves for all.
-        for word, wording in ((masculine, Wording.MASCULINE), (feminine, Wording.FEMININE), (neutral, None)):
-            if word:
-                terms[_singular(word)] = KinTerm(pattern, wording)
-    return terms
+def _nouns(code: str) -> dict[str, Noun]:
+    """A word that stands in several places means them all."""
+    nouns: dict[str, Noun] = {}
+    for relation, entries in language(code).family.nouns.items():
+        for wording, entry in zip((Wording.MASCULINE, Wording.FEMININE, None), entries, strict=True):
+            for one, many in nouns_in(entry):
+                for key in map(_key, (one, many)):
+                    known = nouns.get(key, Noun((), wording, key != _key(one)))
+                    relations = tuple(dict.fromkeys((*known.relations, relation)))
+                    nouns[key] = Noun(
+                        relations, wording if wording == known.wording else None, known.is_plural
+                    )
+    return nouns
 
 
-def _singular(text: str) -> str:
-    plain = fold(text).replace("children", "child").replace("wives", "wife").replace("exes", "ex")
-    return "".join(word.removesuffix("s") for word in re.split(r"[\s\-‐–]+", plain))
+@cache
+def _owners(code: str) -> dict[str, Noun]:
+    family = language(code).family
+    return {
+        _key(phrase(family, family.owner, word, gender)): _nouns(code)[_key(word)]
+        for entries in family.nouns.values()
+        for gender, entry in zip(GENDERS, entries, strict=True)
+        for word, _plural in nouns_in(entry)
+    }
+
+
+def _key(text: str) -> str:
+    return re.sub(r"[\s\-‐–.]+", "", fold(text))

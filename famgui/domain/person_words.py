@@ -13,6 +13,8 @@ from famgui.domain.kinship import KinPath, Kinship
 from famgui.domain.people import Person
 from famgui.domain.roles import GENERATION, Role, Tie, TieKind
 from famgui.i18n import _
+from famgui.i18n.family import family_word
+from famgui.i18n.text import capitalised
 
 _ROLE_STEPS = {
     Role.CHILD: "D",
@@ -40,13 +42,16 @@ def with_words(everyone: Sequence[Person], ties: Mapping[Tie, bool], household: 
 
     def called(person: Person, path: KinPath, is_sure: bool) -> Person:
         word = word_for(path, wordings)
-        return replace(person, word=word[:1].upper() + word[1:], word_confirmed=is_sure, kin_steps=path.steps)
+        return replace(person, word=capitalised(word), word_confirmed=is_sure, kin_steps=path.steps)
 
     def by_role(person: Person, role: Role | None) -> Person:
         if role in _ROLE_STEPS:
             steps = _ROLE_STEPS[role]
             return called(person, KinPath(steps, (person.id,) * len(steps)), person.role_confirmed)
-        return replace(person, word=role.label, word_confirmed=person.role_confirmed) if role else person
+        if role is None:
+            return person
+        word = capitalised(family_word(role, wordings[person.id]))  # a relative or a friend
+        return replace(person, word=word, word_confirmed=person.role_confirmed)
 
     def worded(person: Person) -> Person:
         if person.is_pet:

@@ -54,6 +54,14 @@ class Between:
 
 
 @dataclass(frozen=True)
+class EveryYear:
+    """In that month or on that day, of any year."""
+
+    month: int
+    day: int | None = None
+
+
+@dataclass(frozen=True)
 class Undated:
     pass
 
@@ -178,6 +186,7 @@ Query = (
     | NobodyBut
     | AtAge
     | Between
+    | EveryYear
     | Undated
     | Favourite
     | Stars

@@ -8,9 +8,13 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import PurePath
 
-from famgui.domain.dates import from_seconds, month_name
-from famgui.domain.text import capitalised
-from famgui.i18n import _
+from famgui.domain.date_words import holiday_names
+from famgui.domain.dates import from_seconds
+from famgui.domain.text import capitalised, searchable
+from famgui.domain.topics import Topic
+from famgui.i18n import ENGLISH, _, english, translated
+from famgui.i18n.choice import available, chosen
+from famgui.i18n.formats import month_names, month_text
 
 LONGEST_TITLE = 60
 # A caption speaks for a dated event if this many of its photos have it, or this share. So does a topic.
@@ -32,20 +36,30 @@ _EMPTY_WORDS = frozenset(
         albums library camera roll upload uploads saved download downloads desktop documents screenshot
         screenshots whatsapp sent takeout google icloud onedrive dropbox iphone ipad android phone digital
         olympus sony samsung kodak konica minolta sanyo still default created with gimp jpg jpeg
-        january february march april may june july august september october november december
         jan feb mar apr jun jul aug sep sept oct nov dec""",
     )
 )
 _DATE = re.compile(
     r"(?<!\d)((19|20)\d\d([-_. ]?[01]\d[-_. ]?[0-3]\d|[-_.][01]\d)|\d\d?[-_.]\d\d?[-_.](19|20)\d\d)(?!\d)"
 )
+_FEASTS = {
+    "christmas": ("Christmas Xmas", ((12, 24), (12, 25), (12, 26))),
+    "new year": ("New Year", ((12, 31), (1, 1))),
+    "halloween": ("Halloween", ((10, 31),)),
+}
 _NUMBER = re.compile(r" ?\b\d+\b")
 _LEADING_NUMBER = re.compile(r"^0\d+[ .)-]+")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
 def says_something(text: str) -> bool:
-    return any(word not in _EMPTY_WORDS for word in _LETTERS.findall(text.casefold()))
+    return any(word not in _empty_words() for word in _LETTERS.findall(text.casefold()))
+
+
+@cache
+def _empty_words() -> frozenset[str]:
+    """With the months of every language, so that titles do not depend on the user's."""
+    return _EMPTY_WORDS | {name.casefold() for code in available() for name in month_names(code).values()}
 
 
 @lru_cache(maxsize=FOLDERS_REMEMBERED)
@@ -83,8 +97,8 @@ def shared_topic(topics: Sequence[str | None]) -> str:
 
 
 def trip_title(place: str, start: float) -> str:
-    day = from_seconds(start)
-    return _("{place}, {month} {year}").format(place=place, month=month_name(day.month), year=day.year)
+    # Translators: the title of a trip, such as "Paris, May 2019".
+    return _("{place}, {month}").format(place=place, month=month_text(from_seconds(start // 86400 * 86400)))
 
 
 def _caption_title(caption: str) -> str:
@@ -102,11 +116,19 @@ def calendar_words(moment: float | None) -> str:
 @cache
 def _day_words(days: int) -> str:
     day = from_seconds(days * 86400)
-    feasts = {
-        _("Christmas Xmas"): ((12, 24), (12, 25), (12, 26)),
-        _("New Year"): ((12, 31), (1, 1)),
-        _("Halloween"): ((10, 31),),
-    }
-    return " ".join(
-        [month_name(day.month), *(feast for feast, on in feasts.items() if (day.month, day.day) in on)]
-    )
+    feasts = (words for words, days in _FEASTS.values() if (day.month, day.day) in days)
+    return " ".join([month_names(ENGLISH)[day.month], *feasts])
+
+
+def with_english(text: str) -> str:
+    """Adds the English of the months, feasts and topics in it, since `calendar_words` are English."""
+    if (code := chosen()) == ENGLISH:
+        return text
+    known = [(name, month_names(ENGLISH)[n]) for n, name in month_names(code).items()]
+    known += [
+        (name, words) for feast, (words, _on) in _FEASTS.items() for name in holiday_names(feast, [code])
+    ]
+    known += [(translated(topic.label, code), english(topic.label)) for topic in Topic if topic]
+    typed = searchable(text) + " "
+    more = (words for name, words in known if name != words and searchable(name) + " " in typed)
+    return " ".join([text, *dict.fromkeys(more)])

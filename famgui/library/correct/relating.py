@@ -8,14 +8,15 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db
 from famgui.domain import relating
 from famgui.domain.errors import Refused
-from famgui.domain.kin_words import KinTerm, kin_term, word_for
+from famgui.domain.kin_words import KinTerm, kin_term, typed_noun, word_for
 from famgui.domain.kinship import KinPath, Kinship
 from famgui.domain.people import Person, visible
 from famgui.domain.relating import ThroughWhom
 from famgui.domain.reports import Outcome
-from famgui.domain.roles import Role, Tie, TieKind
+from famgui.domain.roles import Role, Tie, TieKind, Wording
 from famgui.domain.tree import NEWCOMER
 from famgui.i18n import _
+from famgui.i18n.family import family_word
 from famgui.library.correct.common import Corrector, checked_text, existing_person
 from famgui.library.correct.statements import state_ties
 
@@ -50,8 +51,12 @@ class Relating(Corrector):
                 _state(db, who, other, term, way)
             if term.wording:
                 corrections.put(db, Correction.WORDING, person, term.wording)
+            wording = term.wording or Wording.NEUTRAL
+            noun = typed_noun(word)
+            relative = family_word(noun.relations[0], wording) if noun else word
+            # Translators: {relative} is a family word, which can take a form from your language's module.
             label = _("Make {person} the {relative} of {other}")
-            return step.done(label.format(person=who.label, relative=word.lower(), other=other.label))
+            return step.done(label.format(person=who.label, relative=relative, other=other.label))
 
 
 def _viewer(db: Db, routes: list[str]) -> int:

@@ -11,6 +11,7 @@ from famgui.catalog.sql import Db
 from famgui.domain.shots import Shots
 from famgui.domain.text import tidy
 from famgui.domain.topics import Topic
+from famgui.i18n.text import Text
 from famgui.library.places import gazetteer
 from famgui.library.places.borrowing import common_place
 from famgui.social.events import find_events
@@ -33,7 +34,8 @@ def group(db: Db) -> Grouping:
     titles, keys = {}, np.full(shown.photos.max(initial=0) + 1, shots.NO_EVENT)
     for found in find_events(_located(shown.take(np.flatnonzero(taking_part))), pinned, _trip_name):
         keys[list(found.photos)] = key = found.key or min(found.photos)
-        titles[key] = tidy(found.title)  # a folder's name need not be valid text
+        # A folder's name need not be valid text.
+        titles[key] = found.title if isinstance(found.title, Text) else tidy(found.title)
     moved = shown.photos[keys[shown.photos] != former]
     return Grouping(
         titles, list(zip((key or None for key in keys[moved].tolist()), moved.tolist(), strict=True))

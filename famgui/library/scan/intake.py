@@ -22,6 +22,7 @@ from famgui.catalog.indexed import STILL, FaceState, StoredFace
 from famgui.catalog.sql import Db
 from famgui.domain.box import Box
 from famgui.domain.dates import to_seconds
+from famgui.i18n import joined
 from famgui.library.images.renditions import portraits_in, thumbnails_in
 from famgui.library.scan import names, stated
 from famgui.library.scan.analysers import FINGERPRINT, SHARPNESS
@@ -103,7 +104,7 @@ class Intake:
         elif not known and not new:
             self.outdated.append(job)
             return
-        problem = "; ".join(result.warnings) or None
+        problem = joined("; ", result.warnings) or None
         file = files.note(db, entry(job.folder, job.found, result.on_other_drive), problem)
         if known:
             photo, turns = known

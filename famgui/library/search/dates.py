@@ -1,24 +1,38 @@
 """The dates of a search: "2019", "before May 2019", "last summer", "the 1990s", "no date"."""
 
 import re
+from calendar import isleap
+from collections.abc import Container, Sequence
 from datetime import datetime, timedelta
+from itertools import takewhile
 
 from famgui.domain import query as q
-from famgui.domain.dates import span
+from famgui.domain.date_words import (
+    DateWords,
+    DayOrMonthFirst,
+    fillers,
+    months,
+    read_birthday,
+    read_date,
+    read_days,
+)
+from famgui.domain.dates import Precision, date_of, span
+from famgui.domain.holidays import holiday_span
 from famgui.i18n import _
+from famgui.i18n.choice import ENGLISH, available, language
+from famgui.i18n.language import spellings
+from famgui.library.search.meanings import Meanings, written
 from famgui.library.search.tokens import Cursor, ParseError
 
 Span = tuple[datetime, datetime]
 
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH = {word: n for n, month in enumerate(_MONTHS.split(), 1) for word in (month, month[:3])}
 _SEASON = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}  # first months, in the north
 _UNITS = ("day", "week", "month", "year")
 _YEAR = "(?:18|19|20|21)[0-9]{2}"
 _DATE = rf"{_YEAR}(?:[-/.][0-9]{{1,2}}){{0,2}}"
 _RANGE = re.compile(rf"({_DATE})(?:\.\.|[-–—])({_DATE})")
-_YEAR_LAST = re.compile(r"(?:[0-9]{1,2}[-/.]){1,2}[0-9]{4}")
-_DECADE = re.compile(r"((?:18|19|20)[0-9]0)s")
+MOST_DATE_WORDS = 11
+GIVE_OR_TAKE = 2  # years, in "about 1990"
 _COUNT = re.compile(r"[1-9][0-9]{0,2}")
 _OPENINGS = ("before", "after", "since", "until", "from", "between", "in", "on", "during", "date:")
 
@@ -39,11 +53,67 @@ def _ago(unit: str, count: int, today: datetime) -> Span:
     return first - timedelta(days * count), first - timedelta(days * (count - 1))
 
 
+def dates_ahead(
+    cursor: Cursor, codes: Sequence[str], names: Container[str]
+) -> tuple[tuple[DateWords, ...], int] | None:
+    """The longest date that the next tokens spell, or the two ends of some days; and how many they are.
+
+    "May 2019" is left alone if May is among the `names`.
+    """
+    words = list(takewhile(bool, (token.word for token in cursor.tokens[cursor.at :][:MOST_DATE_WORDS])))
+    small = {",", *(word for code in codes for word in fillers(code))}
+    for length in range(len(words) if words and words[0] not in small else 0, 0, -1):
+        run, text = words[:length], cursor.words(length)
+        if run[-1] in small or not run[-1][0].isalnum() or re.search(r"[()&|#!]|\+(?![0-9]{2})", text):
+            continue
+        if ends := next(filter(None, (read_days(text, code) for code in codes)), None):
+            return ends, length
+        # Loose numbers are no date: "top 10 2019", "June 2019 2 dogs".
+        if (length > 1 and all(map(str.isdigit, run))) or re.search(r"[0-9]{4},? [0-9]{1,2}$| - ", text):
+            continue
+        try:
+            date = read_date(text, codes)
+        except DayOrMonthFirst:
+            if length > 1:
+                continue
+            raise ParseError(_("Write the year first in “{text}”, as in 2019-05-17."), cursor.next) from None
+        is_named = length <= 2 and any(word in names for word in run) and not (date and date.day)
+        if date and not is_named and (not date.year or re.fullmatch(_YEAR, str(date.year))):
+            return (date,), length
+    return None
+
+
+def _span_of(date: DateWords) -> Span:
+    year = date.year or 0
+    if date.holiday:
+        return holiday_span(date.holiday, year)
+    if date.decade == "whole":
+        return _months(year, 1, 120)
+    found = date_of(date)
+    if found.precision is Precision.ABOUT:
+        return _months(found.moment.year - GIVE_OR_TAKE, 1, 12 * (2 * GIVE_OR_TAKE + 1))
+    return (found.moment, found.moment + timedelta(minutes=1)) if date.clock else found.span()
+
+
+def _in_titles(date: DateWords) -> list[q.Query]:
+    """Scans of "Christmas 1995" are often in a folder called so. In any language, as saved searches need."""
+    if date.holiday or date.season:
+        dates = (language(code).dates for code in available())
+        entries = (
+            each.holidays[date.holiday] if date.holiday else each.seasons[date.season or ""] for each in dates
+        )
+        named = q.AnyOf(tuple(written(spellings(entry)[0]) for entry in entries))
+        return [q.AllOf((named, q.AnyOf((q.Between(*span(str(date.year))), written(str(date.year))))))]
+    return [] if date.year or date.day else [written(date.text(code)) for code in available()]
+
+
 class DateReader:
-    def __init__(self, cursor: Cursor, now: datetime, names: set[str]) -> None:
-        """A month that is among the `names` is a person."""
-        self.cursor, self.names = cursor, names
+    def __init__(self, cursor: Cursor, now: datetime, names: set[str], meanings: Meanings) -> None:
+        """A month that is among the `names` is a person, unless a word such as "in" comes first."""
+        self.cursor, self.names, self.meanings = cursor, names, meanings
         self.today = datetime(now.year, now.month, now.day)
+        self._read: DateWords | None = None  # the words of the latest span
+        self._also: list[q.Query] = []  # what those words find as a title
 
     def read(self) -> q.Query | None:
         cursor = self.cursor
@@ -51,42 +121,66 @@ class DateReader:
         if cursor.take("undated") or (cursor.word(1) in ("date", "dates") and cursor.take("no", "without")):
             cursor.take("date", "dates")
             return q.Undated()
-        cursor.take(*_OPENINGS)
+        is_opened = cursor.take(*_OPENINGS)
+        cursor.take("in")
         cursor.take("the")
-        if not (first := self.date()):
+        if not (first := self.date(() if is_opened else self.names)):
             if opening.word == "date:" or (opening.word in ("before", "after") and cursor.word() is None):
                 raise ParseError(_("A date is missing after “{text}”, such as 2019 or 2019-05-17."), opening)
             cursor.at = before
             return None
         start, end = first
-        resume = cursor.at
+        resume, words, also = cursor.at, self._read, self._also
         if cursor.take("to", "until", "..", "-", "–", *["and"] * (opening.word == "between")):
-            if last := self.date():
+            if last := self.date(()):
+                if words and not words.year and self._read and self._read.year:  # "May to July 2019"
+                    first = self._latest(words, last[1])
                 return q.Between(*self.ordered(first, last))
             cursor.at = resume
         bounds = {"before": (None, start), "after": (end, None), "since": (start, None), "until": (None, end)}
-        return q.Between(*bounds.get(opening.word, (start, end)))
+        if opening.word in bounds:
+            return q.Between(*bounds[opening.word])
+        if words and words.month and not words.year:
+            return q.any_of([q.EveryYear(words.month, words.day), *also])
+        return q.any_of([q.Between(start, end), *also])
 
-    def date(self) -> Span | None:
-        cursor = self.cursor
-        word, following = cursor.word() or "", cursor.word(1) or ""
-        if word in _MONTH and word not in self.names and re.fullmatch(r"[0-9]{4}", following):
-            cursor.at += 2
-            return self.span(f"{following}-{_MONTH[word]}")
-        if _YEAR_LAST.fullmatch(word):
-            raise ParseError(_("Write the year first in “{text}”, as in 2019-05-17."), cursor.next)
+    def date(self, names: Container[str]) -> Span | None:
+        cursor, self._read, self._also = self.cursor, None, []
+        word = cursor.word() or ""
         if ends := _RANGE.fullmatch(word):
             cursor.at += 1
             return self.ordered(self.span(ends[1]), self.span(ends[2]))
+        if relative := self.relative([cursor.word(ahead) or "" for ahead in range(3)]):
+            cursor.at += relative[1]
+            return relative[0]
+        if found := dates_ahead(cursor, [ENGLISH], names):
+            dates, length = found
+            cursor.at += length
+            if len(dates) == 2:
+                return self.ordered(*map(_span_of, dates))
+            self._read, self._also = dates[0], _in_titles(dates[0])
+            return _span_of(dates[0]) if dates[0].year else self._latest(dates[0], self.today + timedelta(1))
         if re.fullmatch(_DATE, word):
             cursor.at += 1
-            return self.span(word)
-        if decade := _DECADE.fullmatch(word):
-            cursor.at += 1
-            return _months(int(decade[1]), 1, 120)
-        if found := self.relative([cursor.word(ahead) or "" for ahead in range(3)]):
-            cursor.at += found[1]
-            return found[0]
+            return self.span(word)  # which says why it is none
+        return self.birthday()
+
+    def _latest(self, date: DateWords, before: datetime) -> Span:
+        """The last time that a month or a day began."""
+        years = (
+            year for year in range(before.year, 0, -1) if (date.month, date.day) != (2, 29) or isleap(year)
+        )
+        return next(each for year in years if (each := _span_of(date._replace(year=year)))[0] < before)
+
+    def birthday(self) -> Span | None:
+        """Such as "Ann's 5th birthday", if her birth date is known."""
+        cursor = self.cursor
+        for length in range(3, MOST_DATE_WORDS + 1) if "birthday" in cursor.words(MOST_DATE_WORDS) else ():
+            found = read_birthday(cursor.words(length), ENGLISH)
+            if found and (date := self.meanings.birthday(*found)):
+                cursor.at += length
+                self._also = [self.meanings.title(cursor.since(cursor.at - length))]
+                return date.span()
         return None
 
     def relative(self, words: list[str]) -> tuple[Span, int] | None:
@@ -97,8 +191,8 @@ class DateReader:
                 return _ago("day", day == "yesterday", today), 1
             case ["this" | "last" as which, unit, _other] if unit in _UNITS[1:]:
                 return _ago(unit, which == "last", today), 2
-            case ["this" | "last" as which, name, _other] if name in _SEASON or name in _MONTH:
-                first, length = (_SEASON[name], 3) if name in _SEASON else (_MONTH[name], 1)
+            case ["this" | "last" as which, name, _other] if name in _SEASON or name in months(ENGLISH):
+                first, length = (_SEASON[name], 3) if name in _SEASON else (months(ENGLISH)[name], 1)
                 spans = [_months(today.year - back, first, length) for back in range(3)]
                 # "Last" is the latest that is over, and "this" the latest that has begun.
                 return next(each for each in spans if each[which == "last"] <= today), 2

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from famgui.domain import query as q
 from famgui.domain.roles import Role
 from famgui.domain.text import fold
-from famgui.i18n import _
+from famgui.i18n import _, listed
+from famgui.i18n.choice import ENGLISH, chosen, language
 from famgui.library.search.dates import DateReader
 from famgui.library.search.marks import read_camera, read_stars
 from famgui.library.search.meanings import Meanings
@@ -26,6 +27,7 @@ from famgui.library.search.tokens import (
     Token,
     tokenize,
 )
+from famgui.library.search.translating import english_tokens, translated
 
 DEEPEST = 30
 MOST_TERMS = 200
@@ -55,13 +57,18 @@ class Parsed(NamedTuple):
 
 
 def parse(text: str, names: Names, meanings: Meanings | None = None, now: datetime | None = None) -> Parsed:
+    """In the user's language or in English."""
     return _Parser(text, names, meanings or Meanings(), now or datetime.now()).parse()
 
 
 def with_ids(text: str, names: Mapping[int, str]) -> str:
+    """As a search is saved: with people as ids, and in English."""
     for person, start, end in reversed(parse(text, Names(names)).mentions):
-        text = f"{text[:start]}#{person}{' ' * text[end : end + 1].isalnum()}{text[end:]}"
-    return text
+        rest = text[end:]
+        if (ending := language(chosen()).search.genitive) and rest.startswith(f"{ending} "):
+            rest = "’s" + rest.removeprefix(ending)
+        text = f"{text[:start]}#{person}{' ' * rest[:1].isalnum()}{rest}"
+    return translated(text, Names(names), chosen(), ENGLISH)
 
 
 def respelled(text: str, spell: Callable[[int], str]) -> str:
@@ -78,9 +85,12 @@ def renumbered(text: str, number: Callable[[int], int]) -> str:
 
 class _Parser(Cursor):
     def __init__(self, text: str, names: Names, meanings: Meanings, now: datetime) -> None:
-        super().__init__(text)
+        super().__init__(text, english_tokens(text, names, chosen()))
         self.meanings, self.negated = meanings, False
-        self.dates, self.people = DateReader(self, now, set(names.first)), PeopleReader(self, names, meanings)
+        self.dates, self.people = (
+            DateReader(self, now, set(names.first), meanings),
+            PeopleReader(self, names, meanings),
+        )
         self.depth = self.count = 0
         self.terms: list[Token] = []
 
@@ -278,11 +288,13 @@ class _Parser(Cursor):
                 return self.meanings.like(int(value.text), value)
             case "like:":
                 raise ParseError(_("“{text}” is not the number of a photo."), value)
-            case "role:" if fold(value.text) in ROLE_WORDS:
-                return q.any_of([q.ShowsRole(role) for role in ROLE_WORDS[fold(value.text)]])
+            case "role:" if (role := value.word or fold(value.text)) in ROLE_WORDS:
+                return q.any_of([q.ShowsRole(role) for role in ROLE_WORDS[role]])
             case "role:":
                 raise ParseError(
-                    _("“{text}” is not a role. The roles are: {roles}."), value, roles=", ".join(Role)
+                    _("“{text}” is not a role. The roles are: {roles}."),
+                    value,
+                    roles=listed(role.label for role in Role),
                 )
         return _TITLES[name.word](value.text)
 

@@ -12,7 +12,7 @@ from famgui.library.search.tokens import Cursor, ParseError
 
 MOST_STAR_WORDS, MOST_CAMERA_WORDS = 5, 7
 _NUMBERS = {word: str(n) for n, word in enumerate(("no", "one", "two", "three", "four", "five"))}
-_STARS = r"[ -]?(?:stars|sterne|estrellas|★|(?<=\b1 )(?:star|stern|estrella)|(?<=-)star|star$)"
+_STARS = r"[ -]?(?:stars|★|(?<=\b1 )star|(?<=-)star|star$)"
 _AMOUNT = r"(?P<least>at least |>= ?)?(?P<first>\d+)(?: ?(?:-|–|to) ?(?P<last>\d+))?(?P<more>\+| or more)?"
 _RATING = re.compile(rf"{_AMOUNT}{_STARS}(?P<up> or more| and up)?|(?P<signs>★+)")
 _RATING_FIELD = re.compile(rf"(?:stars|rating): ?{_AMOUNT}")
@@ -25,7 +25,10 @@ def read_stars(cursor: Cursor) -> q.Query | None:
     """`3 stars` is just three, and `3+ stars` or `at least 3 stars` three or more."""
     if cursor.take(*_WORDS):
         return _WORDS[cursor.last.word]
-    for text, length in cursor.runs(MOST_STAR_WORDS):
+    for length in range(min(MOST_STAR_WORDS, len(cursor.tokens) - cursor.at), 0, -1):
+        if not cursor.word(length - 1):
+            continue
+        text = cursor.words(length)
         text = re.sub(r"[a-z]+", lambda word: _NUMBERS.get(word[0], word[0]), " ".join(text.lower().split()))
         is_last = cursor.word(length) in (None, "photos", "and", "or", ",", ")")
         found = _RATING.fullmatch(text) or _RATING_FIELD.fullmatch(text)

@@ -1,6 +1,7 @@
 """The parts of a search whose meaning depends on what a library holds."""
 
 from famgui.domain import query as q
+from famgui.domain.dates import PhotoDate
 from famgui.domain.kin_words import KinTerm
 from famgui.domain.roles import Role
 from famgui.library.search.tokens import Token
@@ -62,6 +63,10 @@ class Meanings:
     def household_children(self, word: str) -> list[int]:
         """Whom the family calls "the boys" or "the girls"."""
         return []
+
+    def birthday(self, names: list[str], age: int) -> PhotoDate | None:
+        """None unless the names mean one person, whose birth date is known."""
+        return None
 
     def check_age(self, person: int, name: Token) -> None:
         """Raises a ParseError unless their birth is known."""

@@ -4,16 +4,16 @@ import re
 from typing import NamedTuple
 
 from famgui.domain import query as q
-from famgui.domain.kin_words import KinTerm, kin_term
+from famgui.domain.kin_words import KinTerm, noun_in
 from famgui.domain.roles import Role
 from famgui.domain.text import fold
-from famgui.i18n import _
+from famgui.i18n import ENGLISH, _, listed
 from famgui.library.search.meanings import Meanings
 from famgui.library.search.names import Names
 from famgui.library.search.tokens import AND, NOT, OR, POSSESSIVE, Cursor, ParseError
 
 MOST_NAME_WORDS = 8
-MOST_KIN_WORDS = 4
+MOST_KIN_WORDS = 6
 OLDEST = 130
 
 ID = re.compile(r"#([0-9]{1,12})")
@@ -21,7 +21,7 @@ _AGES = re.compile(r"([0-9]{1,3})(?:(?:\.\.|[-–—])([0-9]{1,3}))?")
 _NEVER_NAMES = (*AND, *OR, *NOT, "(", ")")
 _PARENTS, _GRANDPARENTS = (Role.FATHER, Role.MOTHER), (Role.GRANDFATHER, Role.GRANDMOTHER)
 ROLE_WORDS: dict[str, tuple[Role, ...]] = {
-    **{word: (role,) for role in Role for word in (role.value, f"{role}s", fold(role.label))},
+    **{word: (role,) for role in Role for word in (role.value, f"{role}s")},
     **dict.fromkeys(("children", "kid", "kids"), (Role.CHILD,)),
     **dict.fromkeys(("dad", "daddy"), (Role.FATHER,)),
     **dict.fromkeys(("mum", "mom"), (Role.MOTHER,)),
@@ -61,6 +61,8 @@ class PeopleReader:
 
     def read(self, negated: bool) -> q.Query | None:
         cursor = self.cursor
+        if not self._name_ahead() and (owned := self._relatives_of(negated)):
+            return owned
         first, start, roles = cursor.next, cursor.at, ROLE_WORDS.get(cursor.next.word)
         kin = self._kin_ahead()
         if self._name_ahead():
@@ -93,6 +95,23 @@ class PeopleReader:
             people = self.meanings.relatives(theirs[0], people, negated)
         return self._with_age(people, start)
 
+    def _relatives_of(self, negated: bool) -> q.Query | None:
+        """Reads "cousins of Ann" and "partner of the uncle"."""
+        cursor, start = self.cursor, self.cursor.at
+        if not (kin := self._kin_ahead()) or cursor.word(kin[1]) not in ("of", "the"):
+            return None
+        cursor.at += kin[1]
+        is_of = cursor.take("of") or fold(cursor.next.text) != "the"  # "des Onkels" needs no "of"
+        cursor.take("the")
+        owners = self.read(negated) if is_of and self.follow() else None
+        if owners is None:
+            cursor.at = start
+            return None
+        parts = q.wanted_parts(owners)
+        people = [part.person for part in parts if isinstance(part, q.Shows | q.AtAge)]
+        people += self.meanings.in_roles(tuple(part.role for part in parts if isinstance(part, q.ShowsRole)))
+        return _showing(self.meanings.relatives(kin[0], people, negated))
+
     def named(self, negated: bool) -> q.Query | None:
         start = self.cursor.at
         return self._with_age(self._take_name(negated), start) if self._name_ahead() else None
@@ -112,7 +131,7 @@ class PeopleReader:
         if first.word == "person" and (numbered := ID.fullmatch(f"#{self.cursor.word(1)}")):
             return [int(numbered[1])], 2
         if first.word not in (*_NEVER_NAMES, *ROLE_WORDS) and (
-            people := self.names.with_given_name(first.word)
+            people := self.names.with_given_name(fold(first.text))
         ):
             return people, 1
         return None
@@ -132,7 +151,7 @@ class PeopleReader:
             told = (self.meanings.describe(person) for person in shown)
             choices = (f"{text} ({more})" if more else text for text, more in zip(repairs, told, strict=True))
             raise ParseError(
-                _("“{text}” could be {choices}."), name, repairs, choices=_(" or ").join(choices)
+                _("“{text}” could be {choices}."), name, repairs, choices=listed(choices, either=True)
             )
         if not shown and not negated:
             raise ParseError(_("“{text}” is hidden. Show them again to search for them."), name)
@@ -148,7 +167,7 @@ class PeopleReader:
         words = [self.cursor.word(skipping + ahead) for ahead in range(MOST_KIN_WORDS)]
         for length in range(MOST_KIN_WORDS, 0, -1):
             run = [word for word in words[:length] if word and word != "s"]
-            if len(run) == length and (term := kin_term(" ".join(run))):
+            if len(run) == length and (noun := noun_in(" ".join(run), ENGLISH)) and (term := noun.term):
                 return term, length
         return None
 

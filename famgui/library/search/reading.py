@@ -1,6 +1,7 @@
 """What a search's words mean in one library, and what the user should be told about that."""
 
 import re
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import cached_property
 
@@ -9,12 +10,14 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.memo import until_next_write
 from famgui.catalog.sql import Db
 from famgui.domain import query as q
-from famgui.domain.errors import ModelsUnavailable
+from famgui.domain.dates import PhotoDate, birthday_of
+from famgui.domain.errors import ModelsUnavailable, Refused
 from famgui.domain.kin_words import KinTerm, people_called, wording_of
 from famgui.domain.kinship import Kinship
 from famgui.domain.people import Person, visible
 from famgui.domain.roles import Role, Wording
 from famgui.domain.text import fold
+from famgui.domain.whose import people_meant
 from famgui.i18n import _, ngettext
 from famgui.library.content.content import ContentSearch
 from famgui.library.places import gazetteer
@@ -233,6 +236,11 @@ class LibraryMeanings(Meanings):
         wording = Wording.MASCULINE if word == "boys" else Wording.FEMININE
         return [child for child in self.in_roles((Role.CHILD,)) if self._wordings[child] is wording]
 
+    def birthday(self, names: list[str], age: int) -> PhotoDate | None:
+        with suppress(Refused):
+            return birthday_of(people_meant(names, self._everyone.values()), age)
+        return None
+
     def check_age(self, person: int, name: Token) -> None:
         if person in self._everyone and (who := self._everyone[person]).birth_year is None:
             raise ParseError(
@@ -243,4 +251,4 @@ class LibraryMeanings(Meanings):
         who = self._everyone[person]
         born = who.birth_given and _("born {year}").format(year=who.birth_given[:4])
         photos = ngettext("{count} photo", "{count} photos", who.photos).format(count=who.photos)
-        return ", ".join(filter(None, (who.word.lower(), born, photos)))
+        return ", ".join(filter(None, (who.word, born, photos)))

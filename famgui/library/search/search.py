@@ -7,13 +7,16 @@ from famgui.catalog import corrections, search
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
 from famgui.catalog.sql import Db
+from famgui.domain import query as q
 from famgui.domain.errors import QueryError
 from famgui.domain.photos import Timeline
 from famgui.domain.query import PeopleMatch, Query
+from famgui.i18n.choice import ENGLISH, current
 from famgui.library.content.content import ContentSearch
 from famgui.library.search import grammar, spelling
 from famgui.library.search.reading import LibraryMeanings, names_in
 from famgui.library.search.tokens import LONGEST_QUERY, ParseError, Token
+from famgui.library.search.translating import translated
 
 MOST_SUGGESTIONS = 4
 MOST_TRIED = 8
@@ -24,6 +27,11 @@ class Understood(NamedTuple):
     notes: tuple[str, ...]  # what could not be searched, for the user
 
 
+def _is_only_people(query: Query) -> bool:
+    """A folder called "Ann" does not make all its photos hers."""
+    return all(isinstance(part, q.Shows | q.ShowsRole | q.NobodyBut) for part in q.wanted_parts(query))
+
+
 class Search:
     def __init__(self, catalog: Catalog) -> None:
         self._reading, self.content = catalog.reading, ContentSearch(catalog)
@@ -32,7 +40,17 @@ class Search:
         """Also refuses a likely mistake, such as a misspelt name, that would silently change the result."""
         with self._reading() as db:
             meanings = LibraryMeanings(db, self.content)
-            return Understood(grammar.parse(text, meanings.names, meanings).query, tuple(meanings.notes))
+            # An event's whole title finds all of it, whatever its words would mean one by one.
+            titled: list[Query] = [*map(q.InEvent, search.events_called(db, text))]
+            try:
+                query = grammar.parse(text, meanings.names, meanings).query
+            except QueryError:
+                if not titled:
+                    raise
+                return Understood(q.any_of(titled), ())
+            if not titled or _is_only_people(query):
+                return Understood(query, tuple(meanings.notes))
+            return Understood(q.AnyOf((*titled, query)), ())
 
     def parse(self, text: str) -> Query:
         return self.read(text).query
@@ -87,13 +105,15 @@ class Search:
         return f"like:{photo}"
 
     def saved(self) -> dict[str, str]:
-        """Title: text, with today's names."""
+        """Title: text, with today's names and in today's language."""
         with self._reading() as db:
             if not (texts := corrections.values(db, Correction.SEARCH)):
                 return {}
             names = names_in(db)
         return {
-            title: grammar.respelled(text, lambda person: spelling.term_for(person, names))
+            title: grammar.respelled(
+                translated(text, names, ENGLISH, current()), lambda person: spelling.term_for(person, names)
+            )
             for title, text in texts.items()
         }
 

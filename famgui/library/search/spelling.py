@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import PurePath
 
 from famgui.catalog import albums, events, folders, keywords, people
@@ -10,10 +11,13 @@ from famgui.domain.errors import QueryError
 from famgui.domain.query import PeopleMatch, Shows
 from famgui.domain.roles import Role
 from famgui.domain.text import fold, searchable
+from famgui.i18n import _
+from famgui.i18n.choice import ENGLISH, chosen
 from famgui.library.search import grammar
 from famgui.library.search.names import Names
 from famgui.library.search.places import PlaceFinder
 from famgui.library.search.tokens import as_value, quoted
+from famgui.library.search.translating import translated
 
 MOST_COMPLETIONS = 12
 SHORTEST_PLACE_PREFIX, SHORTEST_TITLE_PREFIX = 2, 3
@@ -27,9 +31,9 @@ KEYWORDS = (
 def term_for(person: int, names: Names) -> str:
     """The plainest spelling that means this person and nothing else."""
     if name := names.shown.get(person):
-        spellings = [name, quoted(name), f"{name} #{person}", f"Person {person}"]
+        spellings = [name, quoted(name), f"{name} #{person}", _("Person {number}").format(number=person)]
     else:
-        spellings = [f"Person {person}"]
+        spellings = [_("Person {number}").format(number=person)]
     for spelling in filter(None, spellings):
         with suppress(QueryError):
             if grammar.parse(spelling, names).query == Shows(person):
@@ -37,27 +41,38 @@ def term_for(person: int, names: Names) -> str:
     return f"#{person}"
 
 
+def _own(english: str) -> str:
+    """In the user's language."""
+    return translated(english, Names({}), ENGLISH, chosen())
+
+
+@cache
+def _keywords(_code: str) -> list[str]:
+    english = [*map(str, Role), *KEYWORDS]
+    return [*map(_own, english), *english]
+
+
 def composed(terms: Sequence[str], match: PeopleMatch, rest: str) -> str:
     if not terms:
         return rest
-    joined = (" or " if match is PeopleMatch.ANY else " and ").join(terms)
+    joined = (f" {_own('or' if match is PeopleMatch.ANY else 'and')} ").join(terms)
     if rest and (match is PeopleMatch.ONLY or (match is PeopleMatch.ANY and len(terms) > 1)):
         joined = f"({joined})"
     if match is PeopleMatch.ONLY:
-        joined = f"only {joined}"
-    return f"{joined} and {rest if rest.isalnum() else f'({rest})'}" if rest else joined
+        joined = f"{_own('only')} {joined}"
+    return f"{joined} {_own('and')} {rest if rest.isalnum() else f'({rest})'}" if rest else joined
 
 
 def completions(db: Db, typed: str, names: Names) -> list[str]:
     field, colon, rest = typed.partition(":")
     if colon:
-        values = _field_values(db, fold(field), rest)
-        return [f"{fold(field)}:{as_value(value)}" for value in values if quoted(value)]
+        values = _field_values(db, translated(f"{field}:", names, chosen(), ENGLISH).lower()[:-1], rest)
+        return [f"{field.lower()}:{as_value(value)}" for value in values if quoted(value)]
     needle = searchable(typed)
     needle = needle if needle.isascii() else needle.lstrip()
     matching = sorted((name, p) for p, name in names.every_shown if needle and needle in searchable(name))
     found = [term_for(person, names) for _name, person in matching[:MOST_COMPLETIONS]]
-    found += [word for word in (*map(str, Role), *KEYWORDS) if word.startswith(fold(typed))]
+    found += [word for word in _keywords(chosen()) if fold(word).startswith(fold(typed))]
     if len(needle.strip()) >= SHORTEST_PLACE_PREFIX:
         places = PlaceFinder(db).names.beginning(typed)[:MOST_COMPLETIONS]
         found += [_place_term(place, names) for place in places]

@@ -13,7 +13,7 @@ _QUOTES = '"“”„«»'
 _TOKEN = re.compile(
     rf"(?P<sign>[(),&|]|[-+!](?=[^\s)]))"
     rf"|[{_QUOTES}](?P<phrase>[^{_QUOTES}]*)(?P<closed>[{_QUOTES}])?"
-    rf"|(?P<word>[^\s(),:{_QUOTES}]+:?|:)"
+    rf"|(?P<word>(?:[^\s(),:{_QUOTES}]|(?<=[0-9]):(?=[0-9]))+:?|:)"
 )
 _OWNING = re.compile(r"(?<=.)['’]s$|(?<=s)['’]$", re.IGNORECASE)
 POSSESSIVE = "'s"
@@ -89,8 +89,8 @@ class ParseError(QueryError):
 class Cursor:
     """Walks over the tokens of a text."""
 
-    def __init__(self, text: str) -> None:
-        self.text, self.tokens, self.at = text, tokenize(text), 0
+    def __init__(self, text: str, tokens: list[Token] | None = None) -> None:
+        self.text, self.tokens, self.at = text, tokenize(text) if tokens is None else tokens, 0
 
     def word(self, ahead: int = 0) -> str | None:
         return self.tokens[self.at + ahead].word if self.at + ahead < len(self.tokens) else None
@@ -115,4 +115,15 @@ class Cursor:
     def runs(self, longest: int) -> list[tuple[str, int]]:
         """The text of the next tokens and how many they are, from the most down to one."""
         coming = self.tokens[self.at : self.at + longest]
-        return [(self.text[coming[0].start : last.end], n) for n, last in enumerate(coming, 1)][::-1]
+        ends = enumerate(coming, 1)
+        # The words of a translated phrase share their span, and are never parted.
+        whole = [(n, last) for n, last in ends if not self._shares_span(self.at + n)]
+        return [(self.text[coming[0].start : last.end], n) for n, last in reversed(whole)]
+
+    def _shares_span(self, at: int) -> bool:
+        return at < len(self.tokens) and self.tokens[at].start == self.tokens[at - 1].start
+
+    def words(self, length: int) -> str:
+        """What the next tokens mean, in English and folded."""
+        words = (token.word for token in self.tokens[self.at : self.at + length])
+        return " ".join(words).replace(f" {POSSESSIVE}", POSSESSIVE)

@@ -15,13 +15,15 @@ from PySide6.QtWidgets import (
 )
 
 from famgui.domain.errors import FamguiError
-from famgui.domain.kin_words import RELATIONS
+from famgui.domain.kin_words import RELATIONS, printed_words
 from famgui.domain.kinship import KinPath
 from famgui.domain.people import Person
 from famgui.domain.relating import ThroughWhom
-from famgui.domain.roles import GENERATION, Role
+from famgui.domain.roles import GENERATION, Role, Wording
 from famgui.domain.tree import NEWCOMER
-from famgui.i18n import _
+from famgui.i18n import _, pgettext
+from famgui.i18n.choice import chosen
+from famgui.i18n.family import family_word
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import Dialog, short_name
 from famgui.ui.widgets.text import label, literal
@@ -49,9 +51,9 @@ class WordDialog(Dialog):
         if person.cover:
             self.picture(person.cover)
         self._person, self._ways = person, list[KinPath]()
-        self.word = QLineEdit(placeholderText=_("cousin"))
+        self.word = QLineEdit(placeholderText=family_word("cousin", Wording.FEMININE))
         self.word.setAccessibleName(_("Family word"))
-        words = {word for relation in RELATIONS if "+" not in relation.pattern for word in relation[1:]}
+        words = [word for word, key in printed_words(chosen()).items() if "+" not in RELATIONS.get(key, "+")]
         completer = QCompleter(sorted(words, key=lambda word: (len(word), word)), self)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.word.setCompleter(completer)
@@ -61,7 +63,7 @@ class WordDialog(Dialog):
             self.of.addItem(_("Me") if other.is_me else short_name(other), other.id)
         row = QHBoxLayout()
         row.addWidget(self.word, 1)
-        row.addWidget(label(_("of"), "muted"))
+        row.addWidget(label(pgettext("between a family word and a name: cousin of Ann", "of"), "muted"))
         row.addWidget(self.of, 1)
         self.choices, self._rows = QButtonGroup(self), QVBoxLayout()
         self.link = QLineEdit(placeholderText=_("Their name, if you like"))
