@@ -43,12 +43,15 @@ def all_photos(db: Db) -> list[int]:
 
 def photos(db: Db, ids: Iterable[int]) -> dict[int, KnownPhoto]:
     rows = db.execute(
-        f"""SELECT id, file NOTNULL, folder ISNULL, coalesce(
-                (SELECT max(max(width, height)) FROM photos WHERE stack = o.stack AND file), max(width, height)),
-            {", ".join(Content._fields)} FROM photos o WHERE id IN {LIST} AND digest NOTNULL""",
+        f"""SELECT id, file NOTNULL, folder ISNULL,
+                coalesce((SELECT max(max(width, height)) FROM photos WHERE stack = o.stack AND file), 0),
+                {", ".join(Content._fields)} FROM photos o WHERE id IN {LIST} AND digest NOTNULL""",
         (listed(ids),),
     )
-    return {row[0]: KnownPhoto(Content(*row[4:]), bool(row[1]), bool(row[2]), row[3]) for row in rows}
+    return {
+        row[0]: KnownPhoto(Content(*row[4:]), bool(row[1]), bool(row[2]), row[3] or max(row[7:9]))
+        for row in rows
+    }
 
 
 def extra_turns(db: Db) -> dict[int, int]:
@@ -121,8 +124,8 @@ def stated(db: Db, kind: Correction) -> dict[tuple[Any, ...], tuple[Any, ...]]:
 
 def trusted(db: Db) -> dict[int, int]:
     """Face: person, for the guesses that the user took unseen, and that still stand."""
-    sql = f"SELECT face, person FROM assignments a WHERE face IN (SELECT face FROM trusted_guesses) AND {IS_GUESS}"
-    return dict(db.execute(f"{sql} AND {IS_TRUSTED}"))
+    sql = "SELECT face, person FROM assignments a WHERE face IN (SELECT face FROM trusted_guesses)"
+    return dict(db.execute(f"{sql} AND {IS_GUESS} AND {IS_TRUSTED}"))
 
 
 def met(db: Db, file: int) -> set[int]:

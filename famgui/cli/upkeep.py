@@ -1,12 +1,14 @@
 """Commands that back up, restore and erase."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, confirm
 
 from famgui.cli.applying import apply
-from famgui.cli.common import LibraryOption, PersonArgument, opened, printable
+from famgui.cli.common import LibraryOption, PersonArgument, opened, printable, say
+from famgui.cli.relatives import print_arrival
 from famgui.domain.errors import FamguiError
 from famgui.domain.reports import Outcome
 from famgui.i18n import _
@@ -33,6 +35,10 @@ def backups(library: LibraryOption = None) -> None:
 
 def restore(
     file: Annotated[Path | None, Argument(help="Without it, the library's newest backup.")] = None,
+    add: Annotated[
+        bool | None,
+        Option("--add/--replace", help="Add another library's backup to your own work, or replace that."),
+    ] = None,
     library: LibraryOption = None,
 ) -> None:
     """Put a backup in place of your corrections. Undo takes it back."""
@@ -40,9 +46,25 @@ def restore(
     def correction(it: Library) -> Outcome:
         if (chosen := file or next(iter(it.upkeep.backups()), None)) is None:
             raise FamguiError(_("This library has no backups. Name a backup file."))
-        return it.upkeep.restore(chosen)
+        if not (add if add is not None else _wants_to_add(it, chosen)):
+            return it.upkeep.restore(chosen)
+        arrival, outcome = it.upkeep.add_backup(chosen)
+        print_arrival(arrival)
+        return outcome
 
     apply(library, correction)
+
+
+def _wants_to_add(library: Library, backup: Path) -> bool:
+    """Asks only where the user's own work would go."""
+    if not (replacement := library.upkeep.replacement(backup)):
+        return False
+    say(replacement.text)
+    if sys.stdin and sys.stdin.isatty():
+        if confirm(_("Add it to your own work instead?"), default=True, err=True):
+            return True
+        return not confirm(_("Replace your own work?"), abort=True, err=True)
+    raise FamguiError(_("Nothing was changed. Run this again with --add to keep both, or with --replace."))
 
 
 def forget(person: PersonArgument, yes: YesOption = False, library: LibraryOption = None) -> None:

@@ -99,6 +99,10 @@ class ExportItem:
     edit: Edit = UNEDITED
     left_out: tuple[str, ...] = ()  # the names of those who are in the file, and not in the picture
     original: "ExportItem | None" = None  # of an edited photo: the file as it is, for a complete export
+    # Only a complete export writes these three.
+    albums: tuple[str, ...] = ()
+    favourite: bool = False
+    title: str | None = None
 
     @property
     def differs_from_file(self) -> bool:

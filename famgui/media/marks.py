@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from famgui.domain.picture import InAlbum
 from famgui.domain.text import name_key, tidy
 
-KeywordPath = tuple[str, ...]
+KeywordPath = tuple[str, ...]  # such as ("Places", "Oslo")
 
 ALBUMS = "Albums"  # the branch, in every language
 FAVOURITE = ("Marks", "Favourite")

@@ -20,6 +20,7 @@ from famgui.media import picasa, zips
 from famgui.media.dating import Origin, StatedDates
 from famgui.media.embedded import EXIV2_ERRORS, Embedded
 from famgui.media.file_names import date_in_name, names_a_screenshot
+from famgui.media.marks import albums_among, is_mark
 from famgui.media.moments import Dated, exact, parse_circa, parse_date, parse_offset
 from famgui.media.orientation import combined
 from famgui.media.pictures import OpenPicture
@@ -231,6 +232,7 @@ def xmp_metadata(xmp: Node, frame: Frame, problems: list[str]) -> Metadata:
         caption=first_caption(xmp[name].text for name in ("dc:description", "dc:title", "acdsee:caption")),
         keywords=_keywords(xmp),
         rating=_stars(number(xmp["xmp:Rating"].text)),
+        albums=albums_among(keyword_paths(xmp)),
         position=xmp_position(xmp),
         names=tuple(names_in(xmp, frame, problems)),
         camera=camera_name(xmp["tiff:Make"].text, xmp["tiff:Model"].text),
@@ -258,12 +260,12 @@ def _location(parts: Iterable[str]) -> str | None:
 
 
 def _keywords(xmp: Node) -> tuple[str, ...]:
-    """Without darktable's own tags, which it also lists among the plain keywords, whole or part by part.
+    """Without albums and darktable's own tags, which are also among the plain keywords, whole or in parts.
 
     With the parents of each, but for the branch that only sorts people.
     """
     plain, paths = xmp["dc:subject"].texts, keyword_paths(xmp)
-    own = [path for path in paths if path[0] != DARKTABLE]
+    own = [path for path in paths if path[0] != DARKTABLE and not is_mark(path)]
     bookkeeping = set(chain(*paths)) - set(chain(*own))
     kept = (word for word in plain if word not in bookkeeping and not word.startswith(DARKTABLE + "|"))
     parents = (parent for path in own if path[0].lower() not in PEOPLE_BRANCHES for parent in path[:-1])

@@ -57,7 +57,7 @@ def _split(db: Db, sheet: int, outlines: Sequence[Outline]) -> None:
         corners = prints.rounded(turned_points(outline.corners, -turns))
         if former and former.corners == corners:
             after[former.photo] = former._replace(number=len(after) + 1)
-        elif (photo := _photo_for(db, sheet, corners)) not in after:
+        elif (photo := photo_for(db, sheet, corners)) not in after:
             after[photo] = StoredPrint(photo, sheet, len(after) + 1, corners)
             if photo not in before:
                 _inherit(db, after[photo], former)
@@ -72,7 +72,7 @@ def _faces_moved(db: Db, changed: Iterable[int]) -> None:
     infer_again(db, faces)
 
 
-def _photo_for(db: Db, sheet: int, corners: Corners) -> int:
+def photo_for(db: Db, sheet: int, corners: Corners) -> int:
     """The photo that those corners were before, or a new one."""
     from famgui.media.prints import print_size  # door: OpenCV and SciPy
 

@@ -44,7 +44,8 @@ def earlier_jobs(content: ExportContent, entries: Iterable[Entry]) -> list[Job]:
         if entry.settings and entry.settings["search"] != content.search and entry.photo not in chosen
     }
     jobs = []
-    for item in content.look_up(earlier):
+    complete = {photo for photo, settings in earlier.items() if settings["complete"]}
+    for item in [*content.look_up(earlier.keys() - complete), *content.look_up_whole(complete)]:
         settings = dict(earlier[item.photo])
         search, prefix, layout = (settings.pop(key) for key in ("search", "prefix", "layout"))
         options = ExportOptions(layout=Layout(layout), **settings)

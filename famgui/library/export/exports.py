@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -25,7 +25,7 @@ from famgui.domain.exports import (
 )
 from famgui.domain.query import EVERYTHING, Query
 from famgui.i18n import _
-from famgui.library.export import choosing, handing
+from famgui.library.export import choosing, handing, moving
 from famgui.library.export.items import Destination, ExportContent
 from famgui.library.export.manifest import short_digest
 from famgui.library.export.originals import Originals
@@ -127,8 +127,9 @@ class Exports:
             if not ids:
                 raise Refused(_("No photos match, so there is nothing to export."))
             known = choosing.people_going_out(db)
+            items = choosing.read_items(db, ids, known)
             content = ExportContent(
-                items=choosing.read_items(db, ids, known),
+                items=moving.with_marks(db, items) if options.complete else items,
                 withheld=people.withholding(db),
                 is_album=bool(album),
                 search=short_digest(query),
@@ -137,6 +138,8 @@ class Exports:
                 cover=album and album.cover,
                 versions=exports.other_versions(db, ids),
                 look_up=self._look_up,
+                look_up_whole=self._look_up_whole,
+                family_file=partial(moving.family_file, self._catalog),
             )
             roots, directories = folders.paths(db).values(), map(Path, folders.directories(db))
             own, earlier = meta.get(db, meta.Key.IDENTITY), meta.get(db, meta.Key.FORMER_IDENTITIES, "")
@@ -150,3 +153,7 @@ class Exports:
     def _look_up(self, ids: Iterable[int]) -> list[ExportItem]:
         with self._catalog.reading() as db:
             return choosing.read_items(db, ids)
+
+    def _look_up_whole(self, ids: Iterable[int]) -> list[ExportItem]:
+        with self._catalog.reading() as db:
+            return moving.with_marks(db, choosing.read_items(db, ids))

@@ -1,6 +1,6 @@
 """What goes into an export and where to, and taking out whatever names a hidden or forgotten person."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
@@ -9,6 +9,7 @@ from famgui.domain.people import Person
 from famgui.domain.roles import Tie
 from famgui.domain.withheld import Withheld
 from famgui.i18n import _
+from famgui.library.export.jobs import Job, Output
 from famgui.library.export.manifest import short_digest
 from famgui.library.export.originals import Originals
 from famgui.media.file_names import date_in_name
@@ -25,6 +26,9 @@ class ExportContent:
     cover: int | None = None  # a photo
     versions: Mapping[int, int] = field(default_factory=dict)  # the best one, by each of the others
     look_up: Callable[[Iterable[int]], list[ExportItem]] = lambda _photos: []  # those that still exist
+    look_up_whole: Callable[[Iterable[int]], list[ExportItem]] = lambda _photos: []  # for complete copies
+    # From the complete copies' jobs, their paths by photo, and a folder to work in.
+    family_file: Callable[[Sequence[Job], Mapping[int, list[str]], Path], Output] | None = None
 
 
 @dataclass(frozen=True)

@@ -196,6 +196,8 @@ class Export:
             path, reason = skipped[0]
             raise Refused(_("No photo could be exported. {path}: {reason}").format(path=path, reason=reason))
         opened = target.add([self._album.page(files, scratch)])[0] if self._album else ""
+        if (complete := [job for job in jobs if job.settings.get("complete")]) and self._content.family_file:
+            target.add([self._content.family_file(complete, files, scratch)])
         unchanged = len(chosen & current.keys())
         return ExportReport(len(chosen & files.keys()), tuple(skipped), Path(opened), unchanged)
 

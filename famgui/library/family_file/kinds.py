@@ -167,8 +167,10 @@ class Roles(Adder):
             return self._knows_sender(ours)
         generations = {who: GENERATION[Role(role)] for who, role in core.items()}
         agree = sum(generations.get(who) == GENERATION[role] for who, role in ours.items())
-        differ = sum((who,) in self.ours and self.ours[who,][1] != role for who, role in core.items())
-        return agree > 0 and agree >= differ
+        stated = dict(self.ours.values())
+        others = {role for who, role in stated.items() if who not in core} - {Role.CHILD}  # another mother
+        differ = sum(stated.get(who, role) != role or role in others for who, role in core.items())
+        return agree > differ
 
     def _knows_sender(self, household: Iterable[int]) -> bool:
         """Whether the sender is one of these parents and children."""

@@ -17,8 +17,7 @@ from famgui.domain.edits import is_mostly_inside
 from famgui.domain.errors import Refused
 from famgui.domain.family_file import SAME_FRAME, FaceEntry, FamilyFile, PhotoEntry, Rendition, Row
 from famgui.domain.video import Sighting, pack_path, shared_sightings, unpack_path
-from famgui.library.correct.prints import MOST_PRINTS
-from famgui.library.correct.prints import _photo_for as photo_for
+from famgui.library.correct.prints import MOST_PRINTS, photo_for
 from famgui.library.family_file.frames import Placement, between, upright
 from famgui.library.family_file.statements import Ledger, digest
 

@@ -14,6 +14,7 @@ from famgui.domain.errors import Refused
 from famgui.i18n import _
 
 SUFFIX = ".famgui"
+RESTORED = "restored at step"  # in `meta`: the undo step of the last restore
 ABANDONED_SECONDS = 600  # after which a partial backup is one that a crash cut short
 # Kept: the newest of each of that many periods, which are told by that many letters of the file's name.
 _ROLLING = ((5, None), (7, len("2027-01-31")), (12, len("2027-01")))

@@ -20,8 +20,8 @@ from famgui.library.family_file.merging import Incoming, Merging, merge
 from famgui.library.family_file.pictures import find_photos
 from famgui.library.family_file.rules import RULES, travelling
 from famgui.library.search.grammar import renumbered
+from famgui.library.upkeep.backups import RESTORED
 
-RESTORED = "restored at step"  # in `meta`
 _PARTS = {
     Correction.NAME: "people",
     Correction.FACE_LABEL: "faces",

@@ -8,6 +8,7 @@ from pathlib import Path
 from famgui.catalog import erase, folders, meta, restore
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import Refused
+from famgui.domain.relatives import Arrival, Replacement
 from famgui.domain.reports import Outcome
 from famgui.i18n import _, ngettext
 from famgui.library.correct.common import existing_person
@@ -16,6 +17,7 @@ from famgui.library.images.renditions import UNFINISHED_FOLDER, portraits_in, th
 from famgui.library.search.grammar import renumbered
 from famgui.library.sidecars import Sidecars
 from famgui.library.upkeep import backups
+from famgui.library.upkeep.backups import RESTORED
 from famgui.library.upkeep.opening import SET_ASIDE
 from famgui.media import zips
 from famgui.media.walk import DIGIKAM_DATABASE
@@ -119,4 +121,20 @@ class Upkeep:
             self.roll_backups()
             with undoable(self._catalog) as step:
                 restore.restore(step.db, backup, renumbered)
+                meta.put(step.db, RESTORED, step.id)
                 return step.done(_("Restore a backup"))
+
+    def replacement(self, path: Path) -> Replacement | None:
+        """What a restore would take away, if that is another library's backup and the user's own work."""
+        from famgui.library.upkeep import other_backups  # door: OpenCV
+
+        with restore.opened(path := path.expanduser()) as backup:
+            is_own = path.resolve() in self.backups()  # also from before the library was rebuilt
+            return None if is_own else other_backups.replacement(self._catalog, backup)
+
+    def add_backup(self, path: Path) -> tuple[Arrival, Outcome]:
+        """Adds what it states to the user's own corrections, in one step. Its folders are not added."""
+        from famgui.library.upkeep import other_backups  # door: OpenCV
+
+        with restore.opened(path.expanduser()) as backup:
+            return other_backups.add(self._catalog, backup)

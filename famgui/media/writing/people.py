@@ -8,6 +8,7 @@ from famgui.domain.exports import ExportTag
 from famgui.domain.people import PersonKind
 from famgui.domain.text import name_key
 from famgui.i18n import _
+from famgui.media.marks import KeywordPath, is_mark
 from famgui.media.regions import NO_FRAME, Frame, names_in
 from famgui.media.writing.packet import Fields, Packet
 from famgui.media.xmp import Node
@@ -15,8 +16,6 @@ from famgui.media.xmp import Node
 # Each list of keyword paths, its separator, a look-alike for that in a keyword, and its RDF type.
 HIERARCHIES = (("lr:hierarchicalSubject", "|", "¦", "rdf:Bag"), ("digiKam:TagsList", "/", "∕", "rdf:Seq"))
 _XML_TEXT = re.compile(">([^<>]+)<")
-
-KeywordPath = tuple[str, ...]  # such as ("Places", "Oslo")
 
 
 def drop_people(packet: Packet, but: Set[str] = frozenset()) -> set[str]:
@@ -57,15 +56,16 @@ def write_keywords(
     tags: Sequence[ExportTag],
     keeps_roles: bool = False,
     keeps: Callable[[str], bool] = lambda _word: False,
+    marks: Sequence[KeywordPath] = (),
 ) -> tuple[str, ...]:
     """Every list gets every keyword, since Immich reads only the first list that it finds. Returns them.
 
-    `keeps` picks other entries that stay in the lists that have them.
+    `keeps` picks other entries that stay in the lists that have them. `marks` are written, and not returned.
     """
     people = [(_("People"), tag.name) for tag in tags if tag.name and not tag.kind.is_animal]
     people += [("Pets", tag.name) for tag in tags if tag.name and tag.kind.is_animal]
     people += [(_("Family roles"), tag.called) for tag in tags if tag.called]
-    known = _paths(packet)
+    known = [path for path in _paths(packet) if not is_mark(path)]
     # The roles of an earlier export may have been corrected since.
     outdated = {name_key(path[-1]) for path in known if path[:-1] == (_("Family roles"),)}
     words = [word for word in keywords if keeps_roles or name_key(word) not in outdated]
@@ -74,7 +74,10 @@ def write_keywords(
     paths = [*(path for path in known if name_key(path[-1]) in wanted), *people]
     filed = {name_key(path[-1]) for path in paths}
     paths += [(word,) for word in words if name_key(word) not in filed]
-    packet.set_list("dc:subject", [*words, *filter(keeps, packet["dc:subject"].texts)])
+    paths += marks
+    packet.set_list(
+        "dc:subject", [*words, *(path[-1] for path in marks), *filter(keeps, packet["dc:subject"].texts)]
+    )
     for name, separator, look_alike, kind in HIERARCHIES:
         texts = (separator.join(part.replace(separator, look_alike) for part in path) for path in paths)
         kept = [

@@ -7,6 +7,7 @@ from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportItem
 from famgui.domain.text import name_key
 from famgui.domain.withheld import Withheld
+from famgui.media.marks import mark_paths
 from famgui.media.regions import kind_of
 from famgui.media.text import Element
 from famgui.media.writing.packet import CAPTIONS, Packet, namespace_of
@@ -62,7 +63,11 @@ def write_words(
     elif is_new_caption:
         packet.drop(*CAPTIONS, *([] if packet["dc:description"].text else ["dc:title"]))
     keywords = (word for word in item.keywords if name_key(word) not in gone and not withheld.is_in(word))
-    return write_keywords(packet, keywords, item.tags)
+    if item.title and item.title != packet["dc:title"].text:
+        packet.set_translatable("dc:title", item.title)
+    if item.albums:
+        packet.set_text("xmpDM:album", item.albums[0])  # it can hold only one
+    return write_keywords(packet, keywords, item.tags, marks=mark_paths(item.albums, item.favourite))
 
 
 def write_rating(packet: Packet, stars: int | None, stated: int | None) -> bool:

@@ -1,14 +1,17 @@
-"""The command that exports whatever is selected or shown."""
+"""The commands that export or share whatever is selected or shown."""
+
+from functools import partial
 
 from famgui.domain.query import EVERYTHING, AnyOf, Chosen, Query, Shows
 from famgui.i18n import _
 from famgui.ui.editing.command import Command, Target
 from famgui.ui.export.dialog import ExportDialog
+from famgui.ui.export.share import ShareDialog
 
 
-def _export(target: Target) -> None:
+def _open(dialog: type[ExportDialog | ShareDialog], target: Target) -> None:
     def ask(query: Query, title: str) -> None:
-        ExportDialog(target.session, target.window, query, title).open()
+        dialog(target.session, target.window, query, title).open()
 
     selection = target.selection
     if selection.photos or selection.faces:
@@ -22,4 +25,13 @@ def _export(target: Target) -> None:
         ask(selection.query or EVERYTHING, selection.title)
 
 
-EXPORT = Command("export", _("Export…"), _export, lambda target: True, "export-variant", "Ctrl+E")
+EXPORT = Command(
+    "export", _("Export…"), partial(_open, ExportDialog), lambda target: True, "export-variant", "Ctrl+E"
+)
+SHARE = Command(
+    "share",
+    _("Share with a Relative…"),
+    partial(_open, ShareDialog),
+    lambda target: True,
+    "account-arrow-right-outline",
+)

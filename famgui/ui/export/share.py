@@ -86,8 +86,9 @@ class ShareDialog(StagesDialog):
             if preview
             else _("Share with a relative"),
             _(
-                "One file for a relative who has famgui. It holds the photos with their dates, captions and albums,"
-                " and the names, births and ties of the people in them. Hidden people and your notes stay here."
+                "One file for a relative who has famgui. It holds the photos with their dates, captions and"
+                " albums, and the names, births and ties of the people in them. Hidden people and your notes"
+                " stay here."
             ),
         )
         self.summary.setText(summary.before(preview, options, None) if preview else _("Counting…"))

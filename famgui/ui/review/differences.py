@@ -70,7 +70,7 @@ class DifferenceView(QWidget):
         self.skip = button(keyed.format(action=_("Skip"), key="S"), self._skip, "quiet")
         self.all_mine = button(_("Keep All of Mine"), partial(self._settle, False, True), "quiet")
         for made, keys in ((self.mine, "M"), (self.theirs, "T"), (self.skip, "S; Right")):
-            self.addAction(key := action(self, made.text(), made.click, keys))
+            made.addAction(key := action(self, made.text(), made.click, keys))
             key.setAutoRepeat(False)
         cards = []
         for parts in zip(self.speakers, self.answers, (self.mine, self.theirs), strict=True):

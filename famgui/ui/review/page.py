@@ -19,6 +19,7 @@ from famgui.library.library import Library
 from famgui.ui.editing.related import ask_how_related
 from famgui.ui.review.board import Board, Line
 from famgui.ui.review.cards import Card, read_card
+from famgui.ui.review.differences import Difference, DifferenceView, read_difference
 from famgui.ui.review.panel import SubjectPanel
 from famgui.ui.review.row import SiblingRow
 from famgui.ui.review.wording import wording
@@ -46,14 +47,20 @@ class _Queue(NamedTuple):
     agenda: Agenda
     card: Card | None
     theirs: Set[int]  # all faces of someone who may be two
+    difference: Difference | None  # with a relative, which comes first
 
 
-def _read(library: Library, first: Sequence[Ask], skipped: Set[Hashable], everything: bool) -> _Queue:
+def _read(
+    library: Library, first: Sequence[Ask], skipped: Set[Hashable], everything: bool, passed: Sequence[int]
+) -> _Queue:
     agenda = library.review.agenda(first, lambda question: identity(question) in skipped)
     cards = (read_card(library, ask) for ask in (agenda.asks if everything else agenda.pressing))
     card = next(filter(None, cards), None)
     return _Queue(
-        agenda, card, set(library.browse.faces_of(card.question.person) if card and card.rows else ())
+        agenda,
+        card,
+        set(library.browse.faces_of(card.question.person) if card and card.rows else ()),
+        read_difference(library, passed),
     )
 
 
@@ -105,8 +112,10 @@ class ReviewPage(Page):
         self._last_undo = button(_("Undo"), session.editor.undo)
         self.finished.add_button(self._last_undo)
         self._asking = self._build_question()
+        self.differences = DifferenceView(session)
+        self.differences.moved_on.connect(self._advance)
         self._views = QStackedWidget()
-        for view in (QWidget(), self._asking, self.finished):
+        for view in (QWidget(), self._asking, self.finished, self.differences):
             self._views.addWidget(view)
         self.body.addWidget(self._views, 1)
 
@@ -168,7 +177,7 @@ class ReviewPage(Page):
         made = button(text, run, kind, icon_name)
         key = self._keys[made] = action(self, text, made.click, keys)
         key.setAutoRepeat(False)
-        self.addAction(key)
+        made.addAction(key)  # so it is off while the button is out of sight
         self._name(made, text)
         made.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # each has its key, and Space is one of them
         return made
@@ -188,9 +197,10 @@ class ReviewPage(Page):
         if self._storing:
             return
         first = [*self._answered, *([self.card.ask] if self.card else [])]
+        skipped, passed = _identities(*self._skipped), tuple(self.differences.skipped)
         self.session.reader.read(
             self,
-            partial(_read, self.session.library, first, _identities(*self._skipped), self._everything),
+            partial(_read, self.session.library, first, skipped, self._everything, passed),
             self._present,
         )
 
@@ -210,6 +220,12 @@ class ReviewPage(Page):
         self.setFocus()
 
     def _present(self, queue: _Queue) -> None:
+        if queue.difference:
+            self.card, self._waiting = None, False
+            self.differences.present(queue.difference)
+            self._views.setCurrentWidget(self.differences)
+            self.setAccessibleDescription(queue.difference.asked.question)
+            return
         card = queue.card
         still_open = _identities(*queue.agenda.asks)
         self._answered = [ask for ask in self._answered if not _identities(ask) <= still_open]
@@ -274,7 +290,7 @@ class ReviewPage(Page):
                 panel.present(subject, card.photos)
 
     def _conclude(self, rest: Sequence[Ask]) -> None:
-        done, skipped = len(self._answered), len(self._skipped)
+        done, skipped = len(self._answered), len(self._skipped) + len(self.differences.skipped)
         self.again_button.setVisible(bool(skipped))
         self.rest_button.setVisible(bool(rest))
         thanks = ngettext("You answered {count} question.", "You answered {count} questions.", done)
@@ -353,6 +369,7 @@ class ReviewPage(Page):
 
     def _unskip(self) -> None:
         self._skipped.clear()
+        self.differences.skipped.clear()
         self._advance()
 
     def _ask_the_rest(self) -> None:

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QFileInfo
 from PySide6.QtWidgets import QFileDialog, QListWidget, QWidget
+from shiboken6 import isValid
 
+from famgui.domain.relatives import Replacement
 from famgui.i18n import _
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import Dialog
-from famgui.ui.widgets.text import minute_text
+from famgui.ui.widgets.text import label, minute_text
 
 
 def back_up(session: Session, parent: QWidget) -> None:
@@ -62,4 +64,33 @@ class RestoreDialog(Dialog):
             self._restore(Path(chosen))
 
     def _restore(self, path: Path) -> None:
-        self.store(partial(self.session.library.upkeep.restore, path))
+        upkeep = self.session.library.upkeep
+
+        def checked(replacement: Replacement | None) -> None:
+            if not isValid(self):
+                return
+            if replacement:
+                OtherBackupDialog(self.session, self.parentWidget() or self, path, replacement).open()
+                self.reject()
+            else:
+                self.store(partial(upkeep.restore, path))
+
+        self.accept_button.setEnabled(False)
+        self.session.editor.write(partial(upkeep.replacement, path), checked, self.fail)
+
+
+class OtherBackupDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget, path: Path, replacement: Replacement) -> None:
+        super().__init__(session, parent, "", _("Add to Mine"), 520)
+        self._path = path
+        self.say(_("Replace your own work?"), replacement.text)
+        instead = _(
+            "You can add it instead. Then all that you said stays, and Review asks where the two differ."
+        )
+        self.body.addWidget(label(instead, wrap=True))
+        restore = partial(session.library.upkeep.restore, path)
+        self.replace_button = self.add_aside(_("Replace Mine"), partial(self.store, restore))
+
+    def submit(self) -> None:
+        upkeep = self.session.library.upkeep
+        self.store(lambda: upkeep.add_backup(self._path)[1])
