@@ -52,8 +52,15 @@ def add(db: Db, name: str) -> int:
 
 def names(db: Db) -> dict[int, str]:
     """The user's name for each, or else the newest that files still state."""
-    sql = "SELECT person, name FROM aliases a ORDER BY EXISTS (SELECT 1 FROM tags WHERE alias = a.id), id"
-    stated = dict(db.execute(sql)) | corrections.values(db, Correction.NAME)
+    return _names(db, None)
+
+
+def _names(db: Db, key: str | None) -> dict[int, str]:
+    """With a key, it leaves out those whom no file calls so and the user has not named."""
+    scope = "" if key is None else "WHERE person IN (SELECT person FROM aliases WHERE key = :key)"
+    order = "EXISTS (SELECT 1 FROM tags WHERE alias = a.id), id"
+    rows = db.execute(f"SELECT person, name FROM aliases a {scope} ORDER BY {order}", {"key": key})
+    stated = dict(rows) | corrections.values(db, Correction.NAME)
     return {person: name for person, name in stated.items() if name}
 
 
@@ -140,7 +147,7 @@ def read(db: Db, only: Iterable[int] | None = None) -> list[Person]:
 def called(db: Db, name: str) -> list[int]:
     """All who have that name, the most photographed first."""
     key = name_key(name)
-    namesakes = [person for person, theirs in names(db).items() if name_key(theirs) == key]
+    namesakes = [person for person, theirs in _names(db, key).items() if name_key(theirs) == key]
     counts = _photo_counts(db, namesakes) if len(namesakes) > 1 else {}
     return sorted(namesakes, key=lambda person: -counts.get(person, 0))
 

@@ -21,6 +21,7 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+@lru_cache(maxsize=2**12)  # a scan asks it of every name in every file
 def name_key(name: str) -> str:
     """Equal for two spellings of one name. Accents count: René and Rene may be two people."""
     return tidy(name).casefold().replace("’", "'")

@@ -208,6 +208,12 @@ def test_an_original_in_icloud_is_offline_until_it_comes_and_goes_with_its_recor
     assert photo_at(library, path).offline and names_at(library, path) == ["Ann"]
 
 
+def test_a_named_dog_comes_as_a_pet(library, apple):
+    fill(apple, [Listed("A.jpeg", SCENERY, faces={"Rex": SQUARE}, dogs=("Rex",))])
+    index(library, apple)
+    assert [(each.name, each.kind, each.role) for each in library.browse.people()] == [("Rex", "pet", None)]
+
+
 def test_changes_that_are_only_in_the_log_are_read(library, apple):
     [path] = fill(apple, [Listed("A.jpeg")])
     with closing(sqlite3.connect(apple / "database/Photos.sqlite", isolation_level=None)) as db:

@@ -32,6 +32,7 @@ class Listed:
     name: str | None = None
     crop: tuple | None = None  # Apple's: left, bottom, width and height in pixels
     file_size: int = 0
+    dogs: tuple = ()  # of the faces
 
     @property
     def shown_size(self):
@@ -87,8 +88,9 @@ def write_apple(library, photos, model=19320, titles=None):
         ],
         f"ZASSETDESCRIPTION ({key}, ZLONGDESCRIPTION)": [(at, it.caption) for at, it in rows],
         f"ZPERSON ({key}, ZFULLNAME, ZDISPLAYNAME)": [(at, name, "") for name, at in people.items()],
-        f"ZDETECTEDFACE ({key}, {asset}, {person}, ZCENTERX, ZCENTERY, ZSIZE, ZSOURCEWIDTH, ZSOURCEHEIGHT)": [
-            (None, at, people[name], *_apple_place(Box(*box), it.shown_size))
+        f"ZDETECTEDFACE ({key}, {asset}, {person}, ZCENTERX, ZCENTERY, ZSIZE, ZSOURCEWIDTH,"
+        " ZSOURCEHEIGHT, ZDETECTIONTYPE)": [
+            (None, at, people[name], *_apple_place(Box(*box), it.shown_size), 3 if name in it.dogs else 1)
             for at, it in rows
             for name, box in it.faces.items()
         ],

@@ -28,6 +28,7 @@ from famgui.library.family_file.statements import copy_statement, photo_statemen
 from famgui.library.relatives.archive import members_of, open_archive, read_family, refusing
 from famgui.library.relatives.looking import Look, look_at_picture, look_at_video, workers
 from famgui.library.relatives.recognising import at_other_sizes
+from famgui.media.read_only import refuse_as_destination
 
 SAME_SIZE = 0.05  # the share by which the sides of two copies may differ
 BLOCK = 2**22  # bytes copied between two chances to cancel
@@ -193,6 +194,7 @@ class Delivery:
 
     def _checked(self, destination: Path, size: int) -> Path | None:
         """The destination, if it can become a photo folder without bringing in other photos."""
+        refuse_as_destination(destination)
         with self._catalog.reading() as db:
             if any(destination.is_relative_to(folder) for folder in folders.excluded(db)):
                 raise Refused(
