@@ -2,9 +2,11 @@
 
 import gc
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from famgui.i18n import _
+from famgui.i18n.choice import take_option
 from famgui.library.processes import EXPORT_IMPORTS, SCAN_IMPORTS, tune, worker_context
 
 _WORKER_IMPORTS = {"index": SCAN_IMPORTS, "import": SCAN_IMPORTS, "export": EXPORT_IMPORTS}
@@ -16,6 +18,8 @@ def main() -> None:
 
         freeze_support()
     tune()
+    with suppress(LookupError):  # which `run` reports
+        take_option(sys.argv[1:])
     for command in _WORKER_IMPORTS.keys() & sys.argv[1:]:
         worker_context(_WORKER_IMPORTS[command])  # so that the workers get ready on another core meanwhile
     # Imported here because every worker process imports this module.

@@ -4,6 +4,7 @@ import io
 import re
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -30,13 +31,16 @@ from famgui.cli import (
     upkeep,
 )
 from famgui.cli.common import LibraryOption, ModelsOption, models_from, say
+from famgui.cli.wording import run_translated
 from famgui.domain.errors import DamagedLibrary, FamguiError
+from famgui.i18n import _, choice, listed
 
 OpenWindow = Callable[[Path | None, list[Path], Path | str | None], int]
 
 HELP = """Works out who your family is from your photo folders, on your own computer.
 
-With no command, `famgui [FOLDER...]` opens the window. Every command takes --library DIR."""
+With no command, `famgui [FOLDER...]` opens the window. Every command takes --library DIR and
+--language CODE."""
 _VALUED_OPTIONS = ("--library", "--models")
 
 
@@ -106,6 +110,12 @@ def run(arguments: list[str], open_window: OpenWindow) -> int:
             # Windows would write a pipe or file in a code page of one script. A path need not be valid text.
             encoding = "utf-8" if sys.platform == "win32" else None
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    try:
+        arguments = choice.take_option(arguments)
+    except LookupError as error:
+        message = _("famgui does not speak “{name}”. Set --language or FAMGUI_LANGUAGE to {codes}.")
+        say(message.format(name=error.args[0], codes=listed(choice.available(), either=True)))
+        return 2
     if arguments == ["--version"]:
         from importlib.metadata import version
 
@@ -113,11 +123,12 @@ def run(arguments: list[str], open_window: OpenWindow) -> int:
         return 0
     app = _build(open_window)
     arguments = _command_first(arguments, {"album", *(command.name for command in app.registered_commands)})
+    call = app if choice.chosen() == choice.ENGLISH else partial(run_translated, app)
     try:
         try:
-            app(arguments, prog_name="famgui")
+            call(arguments, prog_name="famgui")
         except DamagedLibrary:
-            app(arguments, prog_name="famgui")  # opening the library again rebuilds it
+            call(arguments, prog_name="famgui")  # opening the library again rebuilds it
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else 1
     except FamguiError as error:

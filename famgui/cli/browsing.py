@@ -86,7 +86,9 @@ def _ask(library: Library, box: list[int], index: int) -> bool | None:
         if not line or (typed := line.strip()).lower() == QUIT:
             return None
         try:
-            if typed.lower() == SKIP or not (date := parse_date(typed) if typed else estimate):
+            if typed.lower() == SKIP or not (
+                date := parse_date(typed, library.browse.people()) if typed else estimate
+            ):
                 return False
             library.correct.date([photo.id], *date)
         except Refused as error:

@@ -8,12 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from famgui.domain.errors import FamguiError, QueryError, StorageError
 from famgui.domain.people import ModelKind
 from famgui.domain.query import Query
-from famgui.i18n import _
+from famgui.i18n import ENGLISH, _, joined, speaking, translated
+from famgui.i18n.choice import chosen
 from famgui.library.library import Library
 
 if TYPE_CHECKING:
@@ -32,7 +33,16 @@ ModelsOption = Annotated[
         help="A folder that holds the two face models, or 'builtin' for those that need no download.",
     ),
 ]
-JsonOption = Annotated[bool, Option("--json", help="Print JSON, not a table.")]
+
+
+def _in_english(context: Context, as_json: bool) -> bool:
+    """JSON is the same in every language. What the user is told meanwhile, `say` translates."""
+    if as_json:
+        context.with_resource(speaking(ENGLISH))
+    return as_json
+
+
+JsonOption = Annotated[bool, Option("--json", help="Print JSON, not a table.", callback=_in_english)]
 PersonArgument = Annotated[str, Argument(metavar="PERSON", help="An id or a name.")]
 QueryArgument = Annotated[list[str] | None, Argument(metavar="QUERY", help="A search, such as: Ann at 3")]
 
@@ -71,7 +81,7 @@ def query_from(library: Library, words: list[str] | None) -> Query:
         start = max(0, error.start - SHOWN_AROUND)
         marks = " " * (error.start - start) + "^" * max(1, min(error.end - error.start, SHOWN_AROUND))
         shown = printable(text[start : error.start + SHOWN_AROUND])
-        raise FamguiError(f"{error}\n  {shown}\n  {marks}") from error
+        raise FamguiError(joined("\n  ", (str(error), shown, marks))) from error
     for note in understood.notes:
         say(note)
     return understood.query
@@ -85,7 +95,7 @@ def printable(value: object) -> str:
 
 def say(message: str) -> None:
     """Progress and warnings."""
-    print("\n".join(map(printable, message.splitlines())), file=sys.stderr)
+    print("\n".join(map(printable, translated(message, chosen()).splitlines())), file=sys.stderr)
 
 
 def print_json(value: object) -> None:

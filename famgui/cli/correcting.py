@@ -12,12 +12,12 @@ from famgui.cli.common import LibraryOption, PersonArgument, QueryArgument, quer
 from famgui.cli.review import listed
 from famgui.domain.box import Box
 from famgui.domain.errors import FamguiError, NameTaken, NobodyFound
-from famgui.domain.kin_words import kin_term
+from famgui.domain.kin_words import kin_term, noun_in, spelt, typed_noun
 from famgui.domain.people import PersonKind
 from famgui.domain.relating import ThroughWhom
 from famgui.domain.reports import Outcome
 from famgui.domain.roles import Role, Tie, TieKind
-from famgui.i18n import _
+from famgui.i18n import ENGLISH, _
 from famgui.library.library import Library
 
 FacesArgument = Annotated[list[int], Argument(metavar="FACE", help="Ids from `famgui faces`.")]
@@ -58,13 +58,14 @@ def role(
     library: LibraryOption = None,
 ) -> None:
     """Set a person's role, or say in your own word what they are."""
-    word = role.strip().lower()
+    noun = typed_noun(role)
+    word = (noun and not noun_in(role, ENGLISH) and spelt(noun, ENGLISH)) or role.strip().lower()
     if word in (*Role, NONE) and of is None:
         apply(
             library, lambda it: it.correct.role([person_id(it, person)], None if word == NONE else Role(word))
         )
     elif kin_term(word):
-        apply(library, lambda it: _call(it, person, word, of, through, way))
+        apply(library, lambda it: _call(it, person, role, of, through, way))
     else:
         message = _("The role must be one of: {roles}. A word such as cousin or aunt will do too.")
         raise BadParameter(message.format(roles=", ".join([*Role, NONE])))

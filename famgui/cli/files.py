@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option, confirm
+from typer import Argument, Exit, Option
 
 from famgui.cli.common import (
     JsonOption,
@@ -20,6 +20,7 @@ from famgui.cli.common import (
     say,
 )
 from famgui.cli.index import index
+from famgui.cli.wording import confirm
 from famgui.domain.duplicates import Binned, DuplicateSet
 from famgui.domain.errors import Refused
 from famgui.i18n import _

@@ -30,11 +30,15 @@ def date(
         return apply(library, lambda it: it.correct.reset_dates(photo_ids(it, photos)))
     if when == NONE:
         return apply(library, lambda it: it.correct.date(photo_ids(it, photos), None))
-    try:
-        moment, precision = parse_date(when)
-    except Refused as error:
-        raise BadParameter(str(error)) from None
-    return apply(library, lambda it: it.correct.date(photo_ids(it, photos), moment, precision))
+
+    def correction(it: Library) -> Outcome:
+        try:
+            moment, precision = parse_date(when, it.browse.people())
+        except Refused as error:
+            raise BadParameter(str(error)) from None
+        return it.correct.date(photo_ids(it, photos), moment, precision)
+
+    return apply(library, correction)
 
 
 def rotate(

@@ -7,7 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, confirm
+from typer import Argument, Option
 
 from famgui.cli.applying import apply
 from famgui.cli.common import (
@@ -23,6 +23,7 @@ from famgui.cli.common import (
     query_from,
     say,
 )
+from famgui.cli.wording import confirm
 from famgui.domain.errors import FamguiError
 from famgui.domain.relatives import Arrival, Choices, Stage, Watcher
 from famgui.domain.reports import ModelsMissing, Notice, Progress

@@ -10,7 +10,6 @@ from famgui.domain.people import Person
 from famgui.domain.roles import Tie, TieKind, Wording
 from famgui.genealogy.families import NuclearFamily, nuclear_families
 from famgui.genealogy.gedcom_records import LONGEST_NAME, MONTHS
-from famgui.i18n import _
 
 _NAME_TYPES = {NameKind.MAIDEN: "maiden", NameKind.FORMER: "former", NameKind.OTHER: "aka"}
 _SEXES = {Wording.MASCULINE: "M", Wording.FEMININE: "F"}
@@ -77,4 +76,4 @@ def _remarks(family: NuclearFamily, ties: Mapping[Tie, bool]) -> Iterator[str]:
     members = family.parents + family.children
     possible = (Tie(kind, first, second) for kind in TieKind for first in members for second in members)
     if not all(ties.get(tie, True) for tie in possible):
-        yield "1 NOTE " + _("Partly guessed from photos, and not confirmed.")
+        yield "1 NOTE Partly guessed from photos, and not confirmed."

@@ -20,6 +20,7 @@ __all__ = [
     "counted",
     "english",
     "file_size",
+    "gettext",
     "joined",
     "listed",
     "ngettext",

@@ -48,6 +48,24 @@ def choose(code: str) -> None:
     chosen.cache_clear()
 
 
+def take_option(arguments: list[str]) -> list[str]:
+    """Follows `--language`, and returns the other arguments. Raises LookupError for an unknown language.
+
+    It is read by hand, since help texts and workers need the language before the command line is parsed.
+    """
+    rest, named, waiting = [], os.environ.get(VARIABLE) or None, iter(arguments)
+    for word in waiting:
+        option, equals, value = word.partition("=")
+        if option == "--language":
+            named = value if equals else next(waiting, "")
+        else:
+            rest += [word, *waiting] if word == "--" else [word]
+    if not (code := chosen() if named is None else code_for(named)):
+        raise LookupError(named)
+    choose(code)
+    return rest
+
+
 def current() -> str:
     """The one in which text is made just now."""
     return _instead.get() or chosen()

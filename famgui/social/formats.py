@@ -6,6 +6,7 @@ import networkx as nx
 
 from famgui.domain.roles import TieKind
 from famgui.domain.social import Graph
+from famgui.i18n import english
 
 
 def _network(graph: Graph) -> nx.Graph:
@@ -19,7 +20,7 @@ def _network(graph: Graph) -> nx.Graph:
                 name=person.name,
                 label=person.label,
                 role=role,
-                word=person.word_text or None,
+                word=english(person.word_text) or None,
                 photos=person.photos,
                 circle=circle_of.get(id_),
             )

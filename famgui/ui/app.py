@@ -16,6 +16,7 @@ from famgui.library.library import Library
 from famgui.ui.session import Session
 from famgui.ui.shell.collector import Collector
 from famgui.ui.shell.instance import Instance
+from famgui.ui.shell.languages import restart_if_wanted, translate_qt
 from famgui.ui.shell.window import MainWindow
 from famgui.ui.system import what_to_install
 from famgui.ui.theme.appearance import Appearance, apply_theme
@@ -30,6 +31,7 @@ IMPORT_AFTER_MS = 1000  # once the first page is
 def application() -> QApplication:
     sys.setswitchinterval(SWITCH_SECONDS)
     app = cast(QApplication | None, QApplication.instance()) or _new_application()
+    translate_qt(app)
     app.setApplicationName("famgui")
     app.setDesktopFileName("famgui")
     app.setWindowIcon(app_icon())
@@ -77,6 +79,7 @@ def run(library_folder: Path | None, folders: list[Path], models: Path | str | N
     except FamguiError as error:
         _complain(str(error))
         return 1
+    restart_if_wanted()
     return 0
 
 

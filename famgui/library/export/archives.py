@@ -11,7 +11,6 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from famgui.i18n import _
 from famgui.library.export.files import move_new
 from famgui.library.export.jobs import Job, Output
 from famgui.library.export.last_copies import LastCopies, grouped
@@ -93,7 +92,7 @@ class LoneFile:
 
 
 def rescue_beside(path: Path, receipts: Path) -> LoneFile:
-    return LoneFile(path.with_stem(_("{name} (last copies)").format(name=path.stem)), receipts)
+    return LoneFile(path.with_stem(f"{path.stem} (last copies)"), receipts)
 
 
 def rescue_last_copies(

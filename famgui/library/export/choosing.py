@@ -29,6 +29,7 @@ from famgui.domain.person_words import own_role
 from famgui.domain.photos import Album, Photo
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.domain.text import searchable
+from famgui.i18n import english
 from famgui.library.export import framing
 from famgui.library.export.names import safe_name
 from famgui.media.read_only import LIBRARY_ENDINGS
@@ -83,7 +84,7 @@ def read_items(
             date_corrected=photo.date_corrected or bool(photo.sheet),  # a sheet's date is that of the scan
             caption=photo.caption,
             keywords=photo.keywords,
-            event=titles.get(photo.event or 0) or None,
+            event=english(titles.get(photo.event or 0) or "") or None,
             turns=photo.turns,
             tags=tuple(tags[photo.id]),
             seconds=photo.seconds,
@@ -171,7 +172,7 @@ def _confirmed_tags(
                     who.role if who.role_confirmed else None,
                     box,
                     who.id,
-                    "" if who.is_pet else _stated_word(who, mine),
+                    "" if who.is_pet else english(_stated_word(who, mine)),
                     who.kind,
                 )
             )

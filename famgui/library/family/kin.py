@@ -18,6 +18,7 @@ from famgui.domain.roles import Tie, TieKind
 from famgui.domain.tree import FaceSuggestion, Relative, Tree
 from famgui.genealogy.tree import family_tree
 from famgui.i18n import _
+from famgui.i18n.family import family_word
 
 
 class FamilyView:
@@ -50,7 +51,12 @@ class FamilyView:
                 word = word_for(KinPath("H" if is_half else step, (other.id,)), self.wordings)
                 is_sure = self.ties.get(tie) or (step == "S" and self._share_stated_parent(person, other.id))
                 found.append(
-                    Relative(other, word if step else _("friend"), is_sure, tie if tie in self.ties else None)
+                    Relative(
+                        other,
+                        word if step else family_word("friend", self.wordings[other.id]),
+                        is_sure,
+                        tie if tie in self.ties else None,
+                    )
                 )
         return found
 

@@ -159,7 +159,7 @@ def _shared_date(file: Examined, group: list[Examined]) -> Metadata:
 
 
 def _folder_name(date: Metadata) -> str:
-    return date.taken.strftime(_FOLDERS.get(date.precision, "%Y")) if date.taken else _("Undated")
+    return date.taken.strftime(_FOLDERS.get(date.precision, "%Y")) if date.taken else "Undated"
 
 
 def _with_sidecars(file: Examined) -> list[Path]:

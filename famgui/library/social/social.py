@@ -21,7 +21,7 @@ from famgui.domain.people import Face, visible
 from famgui.domain.query import AllOf, Between, Chosen, Query, Shows
 from famgui.domain.reports import Change
 from famgui.domain.social import Basis, EventCard, Graph, LikelyGuest, Point, Predictor, Years
-from famgui.i18n import _
+from famgui.i18n import _, english
 from famgui.library.browse.browse import Browse
 from famgui.social import titles
 
@@ -92,7 +92,7 @@ class Social:
         """Who else is likely at an event so described, likeliest first."""
         if method.needs_guest and not guests:
             raise FamguiError(_("The method {method} needs one known guest.").format(method=method))
-        return self._model().predict(text, guests, method, most)
+        return self._model().predict(titles.with_english(text), guests, method, most)
 
     def also_there(self, event: int) -> list[LikelyGuest]:
         """Who was probably there without being in a photo, as whoever held the camera."""
@@ -166,14 +166,19 @@ class Social:
             moments = {photo: moment for photo, _event, moment in social.photo_events(db)}
         folder_words = cache(lambda stored: titles.folder_title(titles.naming_folder(os.fsdecode(stored))))
         keyword_words = cache(lambda stored: " ".join(json.loads(stored or "[]")))
-        topic_words = cache(lambda topic: topic and topic.label)
+        topic_words = cache(lambda topic: topic and english(topic.label))
         texts = []
         for photo, event in zip(
             presence.photos.tolist(), presence.events[presence.event_of].tolist(), strict=True
         ):
             moment = moments.get(photo)
             directory, caption, keywords = written.get(photo, (b"", None, None))
-            parts = event_titles.get(event), folder_words(directory), caption, keyword_words(keywords)
+            parts = (
+                english(event_titles.get(event, "")),
+                folder_words(directory),
+                caption,
+                keyword_words(keywords),
+            )
             texts.append(
                 " ".join(
                     filter(None, (*parts, topic_words(topics.get(photo)), titles.calendar_words(moment)))

@@ -1,10 +1,13 @@
 """A date typed in words, as exact as the user knows it, with how it was understood beneath."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from famgui.domain.dates import PhotoDate, parse_date
 from famgui.domain.errors import FamguiError
+from famgui.domain.people import Person
 from famgui.i18n import _
 from famgui.ui.widgets.layouts import vbox
 from famgui.ui.widgets.text import label
@@ -13,9 +16,9 @@ from famgui.ui.widgets.text import label
 class DateField(QWidget):
     changed = Signal()
 
-    def __init__(self, text: str, examples: str) -> None:
+    def __init__(self, text: str, examples: str, people: Iterable[Person] = ()) -> None:
         super().__init__()
-        self._examples = examples
+        self._examples, self._people = examples, list(people)
         self.line, self.reading = QLineEdit(text), label(examples, "muted", wrap=True)
         self.line.setAccessibleName(_("Date"))
         self.line.setAccessibleDescription(examples)
@@ -26,7 +29,7 @@ class DateField(QWidget):
 
     def parse(self) -> PhotoDate:
         """Raises Refused, with the reason."""
-        return parse_date(self.line.text())
+        return parse_date(self.line.text(), self._people)
 
     @property
     def date(self) -> PhotoDate | None:

@@ -44,7 +44,9 @@ class DateDialog(Dialog):
         self.shift = QRadioButton(_("The clock was wrong: give the earliest this date, and shift the rest"))
         self.effect = label(wrap=True)
         examples = _("Such as 1993, summer 1993, about 1990 or 14 June 1993 15:30")
-        self.field = DateField(self._earliest.text if self._earliest else "", examples)
+        self.field = DateField(
+            self._earliest.text if self._earliest else "", examples, session.state.visible.values()
+        )
         for part in (self.field, self.same, self.shift, self.effect):
             self.body.addWidget(part)
         for mode in (self.shift, self.same):

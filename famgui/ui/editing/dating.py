@@ -68,7 +68,11 @@ class DatingDialog(Dialog):
         self._proposal: Proposal | None = None  # None until it has been read
         self._is_typed = False
         self.view, self.reason = _Picture(session), ElidedLabel(kind="muted")
-        self.field = DateField("", _("Such as 1993, summer 1993, Christmas 1995 or Ann’s 5th birthday"))
+        self.field = DateField(
+            "",
+            _("Such as 1993, summer 1993, Christmas 1995 or Ann’s 5th birthday"),
+            session.state.visible.values(),
+        )
         self.field.line.textEdited.connect(self._typed)
         self.body.addWidget(self.view, 1)
         self.body.addWidget(self.reason)

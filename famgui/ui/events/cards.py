@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from PySide6.QtCore import QDate, QLocale, QPoint, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from famgui.domain.photos import Event
 from famgui.domain.social import EventCard
 from famgui.i18n import _
+from famgui.i18n.formats import days_text
 from famgui.ui.grids.cards import CardGrid
 from famgui.ui.grids.geometry import Group
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.portraits import inset, paint_portrait
-from famgui.ui.widgets.text import day_text, event_count, photo_count
+from famgui.ui.widgets.text import event_count, photo_count
 
 FACE, FACE_STEP, MOST_FACES = 30, 24, 5
 
@@ -24,14 +25,7 @@ def dates_text(event: Event) -> str:
     """Without repeating the month or the year."""
     if event.start is None or event.end is None:
         return _("No date")
-    start, end = event.start, event.end
-    if start.date() == end.date():
-        return day_text(end)
-    if (start.year, start.month) == (end.year, end.month):
-        return f"{start.day}–{day_text(end)}"
-    form = _("d MMM") if start.year == end.year else _("d MMM yyyy")
-    first, last = (QDate(day.year, day.month, day.day) for day in (start, end))
-    return f"{QLocale().toString(first, form)} – {QLocale().toString(last, _('d MMM yyyy'))}"
+    return days_text(event.start, event.end)
 
 
 def event_title(event: Event) -> str:

@@ -3,12 +3,17 @@
 import html
 from datetime import datetime
 
-from PySide6.QtCore import QDate, QLocale, QRect, QRectF, QSize, Qt, QTime
+from PySide6.QtCore import QLocale, QRect, QRectF, QSize, Qt, QTime
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel
 
 from famgui.domain.people import Person
-from famgui.i18n import _, ngettext
+from famgui.i18n import _
+from famgui.i18n import counted as counted
+from famgui.i18n import number as number
+from famgui.i18n.formats import day_text as day_text
+from famgui.i18n.formats import file_size as size_text  # noqa: F401
+from famgui.i18n.formats import month_text as month_text
 
 LONGEST_UNWRAPPED_TIP = 60
 
@@ -69,17 +74,6 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def number(count: int) -> str:
-    locale = QLocale()
-    locale.setNumberOptions(QLocale.NumberOption.DefaultNumberOptions)
-    return locale.toString(count)
-
-
-def counted(one: str, many: str, count: int, **fields: object) -> str:
-    """The form that suits the count, translated and filled in."""
-    return ngettext(one, many, count).format(count=number(count), **fields)
-
-
 def photo_count(count: int) -> str:
     return counted("{count} photo", "{count} photos", count)
 
@@ -104,22 +98,9 @@ def event_count(count: int) -> str:
     return counted("{count} event", "{count} events", count)
 
 
-def size_text(size: int) -> str:
-    return QLocale().formattedDataSize(size, int(size >= 10**6), QLocale.DataSizeFormat.DataSizeSIFormat)
-
-
-def day_text(moment: datetime) -> str:
-    return QLocale().toString(QDate(moment.year, moment.month, moment.day), _("d MMMM yyyy"))
-
-
 def minute_text(moment: datetime) -> str:
     clock = QLocale().toString(QTime(moment.hour, moment.minute), QLocale.FormatType.ShortFormat)
-    return _("{day}, {time}").format(day=day_text(moment), time=clock)
-
-
-def month_text(moment: datetime) -> str:
-    month = QLocale().standaloneMonthName(moment.month)
-    return _("{month} {year}").format(month=month, year=moment.year)
+    return f"{day_text(moment)}, {clock}"
 
 
 def role_explanation(person: Person) -> str:

@@ -35,7 +35,9 @@ function describe(photo) {
 }
 
 function summary(photos) {
-  const counted = (forms, count) => count && fill(forms[Number(count > 1)], { count: count.toLocaleString() });
+  const { lang } = document.documentElement;
+  const form = (forms, count) => forms[new Intl.PluralRules(lang).select(count)] ?? forms.other;
+  const counted = (forms, count) => count && fill(form(forms, count), { count: count.toLocaleString(lang) });
   const videos = photos.filter((photo) => photo.seconds).length, years = yearsOf(photos).sort();
   const span = [...new Set([years[0], years[years.length - 1]])].join("–");
   return [counted(TEXT.photos, photos.length - videos), counted(TEXT.videos, videos), span];

@@ -15,7 +15,9 @@ from famgui.assets import RESOURCES
 from famgui.domain.box import Box
 from famgui.domain.dates import PhotoDate, Precision
 from famgui.domain.exports import WEB_SIZE, ExportItem
-from famgui.i18n import _
+from famgui.i18n import _, ngettext, pgettext, speaking, translated
+from famgui.i18n.choice import chosen, current
+from famgui.i18n.formats import locale_of
 from famgui.library.export.items import ExportContent
 from famgui.library.export.jobs import RECIPE, Job, Output
 from famgui.library.export.manifest import short_digest
@@ -27,10 +29,14 @@ EVENT_PHOTOS = 4  # an event that fills a row gets a heading
 
 
 class WebAlbum:
-    def __init__(self, content: ExportContent, title: str, side: int | None) -> None:
+    def __init__(
+        self, content: ExportContent, title: str, side: int | None, language: str | None = None
+    ) -> None:
         self._content, self._side = content, side or WEB_SIZE
-        self.title = title or _("Family album")
-        self._people = people_in(content)
+        self._language = language or chosen()
+        with speaking(self._language):
+            self.title = title or _("Family album")
+            self._people = people_in(content)
         self._faces: dict[int, dict[int, Box]] = defaultdict(dict)  # by photo, then by person
         for person in self._people.values():
             for item, box in person.faces.values():
@@ -50,6 +56,10 @@ class WebAlbum:
 
     def page(self, files: Mapping[int, Sequence[str]], scratch: Path) -> Output:
         """`files` holds the paths of each photo's outputs, in their order."""
+        with speaking(self._language):
+            return self._page(files, scratch)
+
+    def _page(self, files: Mapping[int, Sequence[str]], scratch: Path) -> Output:
         items = [item for item in self._content.items if item.photo in files]
         addresses = {photo: [quote(path) for path in paths] for photo, paths in files.items()}
         portraits = {
@@ -77,7 +87,13 @@ class WebAlbum:
             json.dumps, ensure_ascii=False, separators=(",", ":")
         )
         page = environment.get_template("page.html").render(
-            _=_, title=self.title, folder=pictures.TOP, data=data
+            _=_,
+            pgettext=pgettext,
+            ngettext=_every_form,
+            language=self._language.replace("_", "-"),
+            title=self.title,
+            folder=pictures.TOP,
+            data=data,
         )
         (scratch / "page").write_text(page, encoding="utf-8", errors="replace")
         return Output((), "index", {".html": scratch / "page"})
@@ -92,9 +108,16 @@ class WebAlbum:
             if not item.taken:
                 yield _("No date") if sizes else ""
             elif item.event and sizes[item.event, item.taken.year] >= EVENT_PHOTOS:
-                yield item.event
+                yield translated(item.event)
             else:
                 yield str(item.taken.year)
+
+
+def _every_form(one: str, many: str, _count: int) -> dict[str, str]:
+    """By the names of the browser's `Intl.PluralRules`, since only the page knows its counts."""
+    category = locale_of(current()).plural_form
+    counts = {category(count): count for count in reversed(range(1, 200))}
+    return {"other": ngettext(one, many, 100)} | {name: ngettext(one, many, n) for name, n in counts.items()}
 
 
 def _photo_data(item: ExportItem, heading: str, addresses: Sequence[str]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from famgui.domain.people import Person, portrait_box
 from famgui.domain.roles import GENERATION, Role, TieKind
 from famgui.domain.text import capitalised
 from famgui.genealogy.tree import family_tree
-from famgui.i18n import _
+from famgui.i18n import _, translated
 from famgui.library.export.items import ExportContent
 
 FULL_PORTRAIT = 200  # pixels of face height, beyond which a portrait gets no sharper
@@ -47,7 +47,7 @@ def people_in(content: ExportContent) -> dict[int, AlbumPerson]:
     people = [
         AlbumPerson(
             id_,
-            tag.label,
+            translated(tag.label),
             tag.role,
             tag.kind.label if tag.kind.is_animal else tag.called,
             counts[id_],
