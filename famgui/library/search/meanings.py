@@ -3,6 +3,7 @@
 from famgui.domain import query as q
 from famgui.domain.dates import PhotoDate
 from famgui.domain.kin_words import KinTerm
+from famgui.domain.people import PersonKind
 from famgui.domain.roles import Role
 from famgui.library.search.tokens import Token
 
@@ -50,6 +51,9 @@ class Meanings:
         return []
 
     def in_roles(self, roles: tuple[Role, ...]) -> list[int]:
+        return []
+
+    def pets(self, kinds: tuple[PersonKind, ...], negated: bool) -> list[int]:
         return []
 
     def called(self, term: KinTerm, negated: bool) -> list[int]:

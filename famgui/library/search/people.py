@@ -10,6 +10,7 @@ from famgui.domain.text import fold
 from famgui.i18n import ENGLISH, _, listed
 from famgui.library.search.meanings import Meanings
 from famgui.library.search.names import Names
+from famgui.library.search.pets import PET_WORDS
 from famgui.library.search.tokens import AND, NOT, OR, POSSESSIVE, Cursor, ParseError
 
 MOST_NAME_WORDS = 8
@@ -57,6 +58,7 @@ class PeopleReader:
             or self._name_ahead()
             or self._kin_ahead(word in ("my", "our"))
             or self._children_ahead()
+            or self._pets_ahead(negated=False)
         )
 
     def read(self, negated: bool) -> q.Query | None:
@@ -72,7 +74,7 @@ class PeopleReader:
         elif first.word in ("my", "our") and (mine := self._kin_ahead(1)):
             cursor.at += 1 + mine[1]
             people = self.meanings.relatives(mine[0], self.meanings.me(first), negated)
-        elif people := self._children_ahead():
+        elif people := self._children_ahead() or self._pets_ahead(negated):
             cursor.at += 2
         elif roles and not (kin and kin[1] > 1):  # "mother", but not "mother in law"
             cursor.at += 1
@@ -128,7 +130,10 @@ class PeopleReader:
         for typed, length in self.cursor.runs(MOST_NAME_WORDS):
             if fold(typed) not in _NEVER_NAMES and (people := self.names.with_full_name(typed)):
                 return people, length
-        if first.word == "person" and (numbered := ID.fullmatch(f"#{self.cursor.word(1)}")):
+        numbered = ID.fullmatch(f"#{self.cursor.word(1)}")
+        # "Dog 7" is a pet without a name, but "dog 2019" is not.
+        pets = self.meanings.pets(PET_WORDS.get(first.word, ()), True) if numbered else []
+        if numbered and (first.word == "person" or int(numbered[1]) in pets):
             return [int(numbered[1])], 2
         if first.word not in (*_NEVER_NAMES, *ROLE_WORDS) and (
             people := self.names.with_given_name(fold(first.text))
@@ -178,6 +183,11 @@ class PeopleReader:
         word = self.cursor.word(1)
         ours = self.cursor.word() in ("the", "our", "my") and word in ("boys", "girls")
         return self.meanings.household_children(word) if word and ours else []
+
+    def _pets_ahead(self, negated: bool) -> list[int]:
+        """Says "our dog", which is the family's alone, unlike "dog" by itself."""
+        kinds = PET_WORDS.get(self.cursor.word(1) or "", ())
+        return self.meanings.pets(kinds, negated) if self.cursor.word() in ("our", "my") else []
 
     def _age_ahead(self) -> tuple[re.Match[str], int] | None:
         cursor = self.cursor

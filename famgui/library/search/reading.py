@@ -14,7 +14,7 @@ from famgui.domain.dates import PhotoDate, birthday_of
 from famgui.domain.errors import ModelsUnavailable, Refused
 from famgui.domain.kin_words import KinTerm, people_called, wording_of
 from famgui.domain.kinship import Kinship
-from famgui.domain.people import Person, visible
+from famgui.domain.people import Person, PersonKind, visible
 from famgui.domain.roles import Role, Wording
 from famgui.domain.text import fold
 from famgui.domain.whose import people_meant
@@ -23,6 +23,7 @@ from famgui.library.content.content import ContentSearch
 from famgui.library.places import gazetteer
 from famgui.library.search.meanings import NOTHING, Meanings, written
 from famgui.library.search.names import Names
+from famgui.library.search.pets import PET_WORDS
 from famgui.library.search.places import PlaceFinder
 from famgui.library.search.tokens import SMALL_WORDS, ParseError, Token, as_value, joined
 
@@ -66,6 +67,8 @@ class LibraryMeanings(Meanings):
         # "not Bob" must not pass for a description once Bob is misspelt or forgotten.
         may_be_name = len(significant) == 1 and first.text[:1].isupper()
         shown = None if negated and may_be_name else self._showing(whole, required=False)
+        if len(significant) == 1 and (pets := self.pets(PET_WORDS.get(first.word, ()), negated)):
+            return q.AnyOf((*map(q.Shows, pets), in_writing, q.Chosen(tuple(shown or ()))))
         also_archived = q.AllOf((in_writing, q.AnyOf((q.EVERYTHING, q.Archived()))))
         if shown:
             # What someone wrote is surer than what the model sees, and both together are surest.
@@ -208,6 +211,10 @@ class LibraryMeanings(Meanings):
 
     def in_roles(self, roles: tuple[Role, ...]) -> list[int]:
         return list(visible(who for who in self._everyone.values() if who.role in roles))
+
+    def pets(self, kinds: tuple[PersonKind, ...], negated: bool) -> list[int]:
+        everyone = self._everyone.values() if kinds else ()
+        return [who.id for who in everyone if who.kind in kinds and (negated or not who.hidden)]
 
     def called(self, term: KinTerm, negated: bool) -> list[int]:
         return [

@@ -34,7 +34,9 @@ def _likely_viewers(session: Session, person: Person) -> list[Person]:
     others = (
         other
         for other in session.state.visible.values()
-        if other.id != person.id and (other.name or other.is_me or other.role in GENERATION)
+        if other.id != person.id
+        and not other.is_pet
+        and (other.name or other.is_me or other.role in GENERATION)
     )
     return sorted(
         others, key=lambda who: (not who.is_me, who.role is not Role.CHILD, not who.name, -who.photos)

@@ -8,6 +8,7 @@ import numpy as np
 from famgui.domain.box import Box
 from famgui.domain.people import PersonKind
 from famgui.domain.pets import AnalysedAnimal
+from famgui.vision.pets.embedding import embedding_of
 from famgui.vision.pets.models import PetModels
 from famgui.vision.pets.networks import DINO_SIDE
 
@@ -19,14 +20,20 @@ WHOLE = Box(0, 0, 1, 1)
 
 
 class Thresholds(NamedTuple):
-    """Chances. `benchmarks/pets_finding.py` fits all but the last."""
+    """Chances. `benchmarks/pets_finding.py` fits the first three."""
 
     glance: float = 0.8  # from which the detector runs
-    detection: float = 0.8  # of any animal
-    # Of the classifier, that the box holds a dog or a cat: where the detector agrees, and where it does not.
+    # Of the classifier, that a box holds a dog or a cat: where the detector agrees, and where it does not.
     agreeing: float = 0.1
     overruling: float = 0.9
+    detection: float = 0.6  # of any animal. The detector's chances are rarely in the middle
     close_up: float = 0.95  # of the glance, from which a part with no detection is looked at again
+
+    def judged(self, classified: np.ndarray, detected: PersonKind) -> PersonKind:
+        """PET for neither a dog nor a cat. The detector can take a woolly dog for a sheep."""
+        if classified.max() >= self.overruling:
+            return _kind(classified)
+        return detected if classified.sum() >= self.agreeing else PersonKind.PET
 
 
 THRESHOLDS = Thresholds()
@@ -38,10 +45,6 @@ def cropped(pixels: np.ndarray, box: Box) -> np.ndarray:
     return pixels[
         top : top + max(1, round(box.height * height)), left : left + max(1, round(box.width * width))
     ]
-
-
-def embedding_of(tokens: np.ndarray) -> np.ndarray:
-    return tokens[0] / np.linalg.norm(tokens[0])
 
 
 def _kind(chances: np.ndarray) -> PersonKind:
@@ -85,14 +88,10 @@ class PetFinder:
         return animals
 
     def _judged(self, crop: np.ndarray, detected: PersonKind) -> PersonKind:
-        """PET for neither a dog nor a cat. The detector can take a woolly dog for a sheep."""
-        chances = self._models.classify(crop)
-        if chances.max() >= self._least.overruling:
-            return _kind(chances)
-        return detected if chances.sum() >= self._least.agreeing else PersonKind.PET
+        return self._least.judged(self._models.classify(crop), detected)
 
     def _described(self, box: Box, kind: PersonKind, crop: np.ndarray) -> AnalysedAnimal:
-        return AnalysedAnimal(box, kind, embedding_of(self._models.describe(crop)))
+        return AnalysedAnimal(box, kind, embedding_of(self._models, crop))
 
     def _detected(self, pixels: np.ndarray, part: Box, known: dict[Box, PersonKind]) -> dict[Box, PersonKind]:
         """The `known` animals and then those in `pixels`, surest first. They show that `part`."""
