@@ -128,10 +128,16 @@ def trusted(db: Db) -> dict[int, int]:
     return dict(db.execute(f"{sql} AND {IS_GUESS} AND {IS_TRUSTED}"))
 
 
-def met(db: Db, file: int) -> set[int]:
-    """The statements that were sent or received. Those of this file do not count if it was undone."""
-    undone = "file IS ?1 AND NOT EXISTS (SELECT 1 FROM received_files WHERE file = ?1)"
-    return set(column(db, f"SELECT statement FROM exchanged WHERE NOT ({undone})", file))
+def met(db: Db) -> set[int]:
+    """The statements that were sent or received."""
+    return set(column(db, "SELECT statement FROM exchanged"))
+
+
+def undone_with(db: Db, file: int) -> set[int]:
+    """The statements that first came in this file, if receiving it was undone."""
+    if corrections.rows(db, Correction.RECEIVED_FILE, [file]):
+        return set()
+    return set(column(db, "SELECT statement FROM exchanged WHERE file = ?", file))
 
 
 def has_met(db: Db, statement: int) -> bool:

@@ -25,6 +25,7 @@ from famgui.cli import (
     names,
     organizing,
     places,
+    relatives,
     sidecars,
     social,
     tree,
@@ -74,7 +75,7 @@ def _build(open_window: OpenWindow) -> typer.Typer:
         *places.COMMANDS,
         sidecars.sidecars,
     )
-    _add(app, *files.COMMANDS, *culling.COMMANDS, *moving_in.COMMANDS)
+    _add(app, *files.COMMANDS, *culling.COMMANDS, *moving_in.COMMANDS, *relatives.COMMANDS)
     _add(app, *browsing.COMMANDS)
     album = typer.Typer(help="Make and change albums.", rich_markup_mode=None)
     _add(album, *organizing.ALBUM_COMMANDS)

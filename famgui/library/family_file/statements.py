@@ -153,7 +153,8 @@ class Ledger:
 
     def __init__(self, db: Db, family: FamilyFile, choices: Choices) -> None:
         self._db, self._family, self.spelling = db, family, Spelling(db)
-        self._met = set() if choices.everything else exchange.met(db, family.id)
+        self._met = set() if choices.everything else exchange.met(db)
+        self._undone = exchange.undone_with(db, family.id)
         self._noted: set[int] = set()
         sources = corrections.values(db, Correction.RECEIVED)
         self._received = {statement for statement, library in sources.items() if library == family.library}
@@ -164,7 +165,9 @@ class Ledger:
         )
 
     def has_met(self, statements: Iterable[int]) -> bool:
-        return not self._met.isdisjoint(statements)
+        """To receive the very file that was undone is to want it after all."""
+        statements = list(statements)
+        return not self._met.isdisjoint(statements) and self._undone.isdisjoint(statements)
 
     def note(self, statement: int) -> None:
         self._noted.add(statement)

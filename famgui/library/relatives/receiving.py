@@ -102,7 +102,7 @@ class Delivery:
         with self._catalog.reading() as db:
             found = find_photos(db, family.photos)
             known = exchange.photos(db, (match.photo for match in found.values()))
-            met = set() if choices.everything else exchange.met(db, family.id)
+            met = set() if choices.everything else exchange.met(db) - exchange.undone_with(db, family.id)
         # One that came before may still be waiting for the scan.
         found = {
             number: match

@@ -1,7 +1,7 @@
 """Takes in the family file that a complete export left in a photo folder."""
 
 import os
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
@@ -12,7 +12,7 @@ from famgui.catalog.indexed import Content
 from famgui.catalog.sql import Db
 from famgui.domain.family_file import FamilyFile, PhotoEntry
 from famgui.domain.relatives import Arrival, Choices
-from famgui.domain.reports import Notice
+from famgui.domain.reports import Notice, Report
 from famgui.i18n import _, listed
 from famgui.library.export.names import numbered
 from famgui.library.family_file import codec
@@ -24,32 +24,32 @@ from famgui.library.family_file.statements import digest, library_id
 from famgui.media.cloud import is_placeholder
 
 
-def read_family_files(catalog: Catalog) -> Generator[Notice, None, bool]:
-    """Each is one undo step. Returns whether there was any.
-
-    One is read again when it changes, or when its folder has more or fewer photos.
-    """
+def read_family_files(catalog: Catalog, catch_up: Callable[[], Iterator[Report]]) -> Iterator[Report]:
+    """Each is one undo step. It is read again when it changes, or when its folder has more or fewer photos."""
     with catalog.reading() as db:
         states = {path: _state(db, path) for path in _family_files(db)}
         unread = {path: state for path, state in states.items() if state and not exchange.has_met(db, state)}
-    has_added = False
     for path, state in unread.items():
         try:
             codec.check_size(path.stat().st_size)
-            arrival = _take_in(catalog, path.parent, path.read_bytes())
+            data = path.read_bytes()
+            with catalog.reading() as db:
+                incoming = _incoming(db, codec.decode(db, data), path.parent)
         except OSError:  # the next scan tries again
             continue
         except BadFamilyFile as error:
             yield Notice(_("{path} was not read. {reason}").format(path=path, reason=error))
-        else:
-            has_added |= arrival is not None
-            if arrival and not arrival.is_empty:
+            incoming = None
+        if incoming:
+            arrival = _take_in(catalog, incoming, path.parent)
+            yield from catch_up()
+            if _stack_with_originals(catalog, incoming):  # only now, or comparing new prints could part them
+                yield from catch_up()
+            if arrival.added:
                 added = _("From the export in {folder}: {things}.")
-                added = added.format(folder=path.parent, things=listed(arrival.added))
-                yield Notice(" ".join([added, *arrival.remarks] if arrival.added else arrival.remarks))
+                yield Notice(added.format(folder=path.parent, things=listed(arrival.added)))
         with catalog.writing(visible=False) as db:
             exchange.remember(db, [state])
-    return has_added
 
 
 def _family_files(db: Db) -> Iterator[Path]:
@@ -75,25 +75,23 @@ def _state(db: Db, path: Path) -> int | None:
     return digest(path, status.st_size, status.st_mtime_ns, exchange.count_files_under(db, path.parent))
 
 
-def _take_in(catalog: Catalog, folder: Path, data: bytes) -> Arrival | None:
-    with catalog.reading() as db:
-        family = codec.decode(db, data)
-        files = corrections.values(db, Correction.RECEIVED_FILE)
-        was_undone = exchange.has_met(db, family.id) and family.id not in files
-        if was_undone or family.library == library_id(meta.get(db, meta.Key.IDENTITY)):
-            return None
-        copies = _copies(db, family, folder)
-        incoming = Incoming(family, copies, is_own=_is_own(db, family, folder))
-    merging = Merging(catalog)
-    if family.id in files and merging.preview(incoming, Choices()).is_empty:
+def _incoming(db: Db, family: FamilyFile, folder: Path) -> Incoming | None:
+    """None for this library's own export, and for one whose reading the user has undone."""
+    is_here = family.library == library_id(meta.get(db, meta.Key.IDENTITY))
+    if is_here or exchange.undone_with(db, family.id):
         return None
+    return Incoming(family, _copies(db, family, folder), is_own=_is_own(db, family, folder))
+
+
+def _take_in(catalog: Catalog, incoming: Incoming, folder: Path) -> Arrival:
+    merging = Merging(catalog)
+    with catalog.reading() as db:
+        is_known = bool(corrections.rows(db, Correction.RECEIVED_FILE, [incoming.family.id]))
+    if is_known and (arrival := merging.preview(incoming, Choices())).is_empty:
+        return arrival
     with merging.step() as step:
-        arrival = merge(step.db, incoming, Choices())
-        exchange.remember(step.db, [family.id])
         step.done(_("Read the export in {folder}").format(folder=folder.name))
-    with catalog.writing() as db:
-        _stack_with_originals(db, family, copies)
-    return arrival
+        return merge(step.db, incoming, Choices())
 
 
 def _copies(db: Db, family: FamilyFile, folder: Path) -> dict[int, Match]:
@@ -127,8 +125,15 @@ def _is_own(db: Db, family: FamilyFile, folder: Path) -> bool:
     return not others or (not has_begun and others <= len(family.photos))
 
 
-def _stack_with_originals(db: Db, family: FamilyFile, copies: dict[int, Match]) -> None:
-    """An edited photo or a print also went out as a picture, for other programs. Here it is a version."""
-    originals = find_photos(db, family.photos)
-    pairs = ((originals[it].photo, copy.photo) for it, copy in copies.items() if it in originals)
-    stacks.join(db, [{photo: 1.0, copy: 0.0} for photo, copy in pairs if photo != copy], ())
+def _stack_with_originals(catalog: Catalog, incoming: Incoming) -> bool:
+    """An edited photo or a print also went out as a picture, for other programs. Here that is a version."""
+    with catalog.writing() as db:
+        originals = find_photos(db, incoming.family.photos)
+        pairs = [(originals[it].photo, copy.photo) for it, copy in incoming.alike.items() if it in originals]
+        shots = [
+            dict(zip(pair, (1.0, 0.0), strict=True))
+            for pair in pairs
+            if stacks.best_of(db, pair) != [pair[0]]
+        ]
+        stacks.join(db, shots, ())
+    return bool(shots)

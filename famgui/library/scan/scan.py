@@ -83,10 +83,7 @@ class Scan:
         shutil.rmtree(catalog.folder / UNFINISHED_FOLDER, ignore_errors=True)
         yield from self._conclude(bool(found.deleted or found.absent or reader.files_read))
         yield from settle(catalog)
-        if (yield from read_family_files(catalog)):  # it may have added prints, and faces to look at
-            for are_videos in (False, True):
-                yield from reader.read([], [], are_videos)
-            yield from self._conclude(files_changed=False)
+        yield from read_family_files(catalog, self._catch_up)
         yield Finished(reader.files_read, reader.files_skipped, found.left_out)
         later = self._run_slow_analysers()
         if first := next(later, None):
@@ -106,6 +103,12 @@ class Scan:
         yield Progress(Phase.INFERRING)
         self._inference().after_scan(self._options.method)
         yield Changed()
+
+    def _catch_up(self) -> Iterator[Report]:
+        """With the prints and faces that a family file added."""
+        for are_videos in (False, True):
+            yield from self._reader.read([], [], are_videos)
+        yield from self._conclude(files_changed=False)
 
     def _run_slow_analysers(self) -> Iterator[Report]:
         may_download = self._options.may_download

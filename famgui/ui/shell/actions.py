@@ -17,10 +17,11 @@ from famgui.ui.editing.dating import DATE_PRINTS
 from famgui.ui.editing.places import SET_PLACE
 from famgui.ui.editing.related import ask_how_related
 from famgui.ui.editing.ties import add_tie_menu
-from famgui.ui.export.command import EXPORT
+from famgui.ui.export.command import EXPORT, SHARE
 from famgui.ui.export.sidecars import SIDECARS
 from famgui.ui.fixing import commands as fixing
 from famgui.ui.importing.command import IMPORT
+from famgui.ui.relatives.command import RECEIVE
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import role_colour
@@ -50,7 +51,8 @@ PHOTO: Groups = (
     (photos.ARCHIVE, deleting.DELETE),
     (sharing.COPY, sharing.OPEN_WITH, sharing.PRINT, photos.REVEAL),
 )
-FILE = (IMPORT, albums.NEW, IMPORT_TREE, EXPORT, SIDECARS)  # the File menu asks for these by their keys
+# The File menu asks for these by their keys.
+FILE = (IMPORT, albums.NEW, IMPORT_TREE, EXPORT, SHARE, RECEIVE, SIDECARS)
 OTHERS = (*stars.RATINGS, deleting.EMPTY_ARCHIVE)
 COMMANDS = {
     command.key: command
@@ -154,9 +156,11 @@ class Actions(QObject):
         elif selection.faces:
             self._fill(menu, (*FACE, (photos.REVEAL,)), target)
         elif selection.photos:
-            self._fill(menu, ((*faces.IDENTITY, faces.COVER), *PHOTO[:-1], (EXPORT, *PHOTO[-1])), target)
+            self._fill(
+                menu, ((*faces.IDENTITY, faces.COVER), *PHOTO[:-1], (EXPORT, SHARE, *PHOTO[-1])), target
+            )
         else:
-            self._fill(menu, (*PERSON[:-1], (EXPORT,), PERSON[-1]), target)
+            self._fill(menu, (*PERSON[:-1], (EXPORT, SHARE), PERSON[-1]), target)
         return menu
 
     def _fill_for_label(self, menu: QMenu, target: Target) -> None:

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from famgui.i18n import _
 from famgui.ui.editing import albums
-from famgui.ui.export.command import EXPORT
+from famgui.ui.export.command import EXPORT, SHARE
 from famgui.ui.export.sidecars import SIDECARS
 from famgui.ui.importing.command import IMPORT
+from famgui.ui.relatives.command import RECEIVE
 from famgui.ui.routes import Section
 from famgui.ui.session import Session
 from famgui.ui.shell import backups, help
@@ -78,6 +79,7 @@ class Menus(QObject):
             action(self, _("&Add Photo Folder…"), self.folder_wanted.emit, Keys.Open, "folder-plus-outline"),
             action(self, _("Mo&ve In from Another Program…"), self.move_in_wanted.emit, None, "import"),
             IMPORT.key,
+            RECEIVE.key,
             action(self, _("&Look for New Photos"), self.scan_wanted.emit, "F5; Ctrl+R", "refresh"),
             action(self, _("&Skipped Files…"), self.problems_wanted.emit, None, "file-alert-outline"),
             action(self, _("Face &Models Folder…"), self.models_wanted.emit, None, "face-recognition"),
@@ -87,6 +89,7 @@ class Menus(QObject):
             albums.NEW.key,
             IMPORT_TREE.key,
             EXPORT.key,
+            SHARE.key,
             SIDECARS.key,
             None,
             action(

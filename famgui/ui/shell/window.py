@@ -24,6 +24,7 @@ from famgui.ui.grids.photos import PhotoGrid
 from famgui.ui.grids.tiles import TileGrid
 from famgui.ui.importing.command import add_or_import
 from famgui.ui.moving_in.dialog import MoveInDialog
+from famgui.ui.relatives.command import receive_among
 from famgui.ui.routes import MeetRoute, QueryRoute, Route, SearchRoute, Section
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
@@ -181,7 +182,8 @@ class MainWindow(QMainWindow):
             self.add_folders([Path(chosen)])
 
     def add_folders(self, paths: Sequence[Path]) -> None:
-        add_or_import(self.session, self, paths, self.scanning.add_folders)
+        if folders := receive_among(self.session, self, paths):
+            add_or_import(self.session, self, folders, self.scanning.add_folders)
 
     def come_forward(self, folders: Sequence[Path]) -> None:
         """For a second start on the same library."""
