@@ -15,44 +15,25 @@ from famgui.media.thumbnails import resized
 SAMPLE_SIDE = 224
 MARGIN = 12  # pixels of the sample that are left out all round, where a print has its border
 TAIL = 0.001  # of the pixels at each end that may be dust or scratches
-MAX_GAIN = 3.0  # more would mostly show grain
-MAX_GAMMA = 1.6
-MAX_SATURATION = 1.6
-MONOCHROME = (0.008, 0.02)  # variety of colour up to which there is none to boost, and from which there is
-DIM = (
-    0.2,
-    0.45,
-)  # what all highlights lack where a picture begins to be underexposed, and where it plainly is
+NARROWEST = 1 / 3  # of the range of levels: stretching less than this would mostly show grain
+GAMMAS, SATURATIONS = (0.6, 1.8), (0.8, 1.6)
+# Each pair is where something begins to count, and where it counts in full. Levels run from 0 to 1.
+LIFTED = (0.06, 0.13)  # the level of the blacks
+TINTED = (0.25, 0.6)  # what the highlights lack in their weakest channel; it counts only half, as in a sunset
+DIM = (0.2, 0.45)  # what they lack in their strongest
+COLOURED = (0.008, 0.02)  # the variety of colour
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 _LEVELS = np.linspace(0, 1, 256)[:, None]
 
-
-@dataclass(frozen=True)
-class Constants:
-    """Fitted by `python -m benchmarks.enhance --fit`. Levels run from 0 to 1."""
-
-    lift_from: float = 0.06  # the black level at which a picture begins to count as faded
-    lift_span: float = 0.07
-    loss_from: float = 0.54  # likewise, what the weakest channel's highlights lack
-    loss_span: float = 0.667
-    loss_weight: float = 0.3
-    black: float = 0.004  # where a restored picture's ends go
-    white: float = 0.952
-    reach: float = 0.61  # the share of the way to that white, as not every scene holds any
-    own_black: float = 0.95  # how far a channel follows its own end, and not the mean of the three
-    own_white: float = 0.9
-    thinning: float = (
-        0.54  # gamma for each unit of black level: a dye that is thin in the shadows is so all over
-    )
-    balance: float = 0.15  # the share of the midtones' cast that is removed
-    warmth: float = 0.072  # how much redder than blue the midtones of a good photo are
-    exposure: float = 0.034  # the share of the way to the usual brightness
-    brightness: float = 0.42
-    colourfulness: float = 0.092  # the usual variety of colour
-    saturation: float = 0.24  # the share of the way to it
-
-
-FITTED = Constants()
+# Fitted by `python -m benchmarks.enhance --fit`. `Symptoms.design` has what each of them multiplies.
+# fmt: off
+WEIGHTS = np.array([
+    0.011, 0.124, -0.074, 0.016, -0.059, 0.221, 0.067, -0.051, 0.055, -0.011, -0.004,
+    0.197, 0.222, -0.229, -0.033, -0.641, -0.028, -0.047, 0.131, -0.111, -0.002, -0.027,
+    -0.150, -0.428, 0.289, -0.027, 0.572, 1.289, -0.531, 0.194, -0.432, -0.013, 0.063,
+    0.206, 1.044, -0.306, 0.018, -0.270,
+])
+# fmt: on
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,30 +56,48 @@ def enhance(pixels: np.ndarray, strength: float = 1.0) -> np.ndarray:
     return tone_of(pixels).apply(pixels, strength)
 
 
-def tone_of(pixels: np.ndarray, constants: Constants = FITTED) -> Tone:
-    sample = resized(pixels, SAMPLE_SIDE, SAMPLE_SIDE)[MARGIN:-MARGIN, MARGIN:-MARGIN]
-    darkest, lightest = _ends(sample)
-    fading = _fading(darkest, lightest, constants)
+def tone_of(pixels: np.ndarray) -> Tone:
+    symptoms = Symptoms.of(pixels)
+    return symptoms.tone(symptoms.design @ WEIGHTS)
 
-    black = _towards(darkest.mean(), darkest, constants.own_black)
-    white = _towards(lightest.mean(), lightest, constants.own_white)
-    room = _towards(white.max(), constants.white, constants.reach) - constants.black
-    gain = np.minimum(room / np.maximum(white - black, 1e-3), MAX_GAIN)
-    # Where the gain is capped, the spare range is shared as it was, so that fog stays light and night dark.
-    spare = room - gain * (white - black)
-    floor = constants.black + spare * black.mean() / max(1e-3, 1 - (white - black).mean())
 
-    density = np.minimum(1 + constants.thinning * (black - floor).clip(0) / np.maximum(white, 0.1), MAX_GAMMA)
+@dataclass(frozen=True, eq=False)
+class Symptoms:
+    """What a picture shows of fading, from which a linear model estimates how it once was."""
 
-    def levelled(values: np.ndarray) -> np.ndarray:
-        return (np.clip(floor + gain * (values - black), 0, 1) ** density).astype(np.float32)
+    black: np.ndarray  # (3,) the ends of each channel
+    white: np.ndarray
+    fading: float  # from 0, for a picture with true blacks and highlights, to 1
+    design: np.ndarray  # (10, weights); the rows are those of the `estimate` in `tone`
 
-    colours = levelled(sample[::4, ::4].reshape(-1, 3) / 255)
-    colour = _ramp(_variety(colours), *MONOCHROME)
-    gamma = _gamma(colours, colour, constants)
-    wanted = (constants.colourfulness / max(_variety(colours**gamma), 1e-3)) ** constants.saturation
-    saturation = _towards(1, np.clip(wanted, 1, MAX_SATURATION), fading * colour)
-    return Tone(_towards(_LEVELS, levelled(_LEVELS) ** gamma, fading), float(saturation))
+    @classmethod
+    def of(cls, pixels: np.ndarray) -> "Symptoms":
+        sample = resized(pixels, SAMPLE_SIDE, SAMPLE_SIDE)[MARGIN:-MARGIN, MARGIN:-MARGIN]
+        black, white = _ends(sample)
+        fading = _fading(black, white)
+        # A narrow range is widened where there is room, so that fog stays light and night dark.
+        lacking = np.maximum(0, NARROWEST - (white - black)) / np.maximum(1e-3, 1 - (white - black))
+        black, white = black - lacking * black, white + lacking * (1 - white)
+        colours = np.clip((sample[::4, ::4].reshape(-1, 3) / 255 - black) / (white - black), 0, 1)
+        variety, mean = _variety(colours), _darkness(colours.mean(axis=0))
+        colour = _ramp(variety, *COLOURED)
+        overall = np.array([1, black.mean(), white.mean(), mean.mean(), colour * variety])
+        by_channel = np.c_[black, white, mean, _darkness(_grey(colours)), colour * np.eye(3)[:, ::2]]
+        of_curve = np.c_[np.tile(overall, (3, 1)), by_channel - by_channel.mean(axis=0)]
+        design = np.zeros((10, 3 * of_curve.shape[1] + len(overall)))
+        design[:9, : -len(overall)], design[9, -len(overall) :] = (
+            np.kron(np.eye(3), of_curve),
+            colour * overall,
+        )
+        return cls(black, white, fading, design)
+
+    def tone(self, estimate: np.ndarray) -> Tone:
+        """`estimate` has each channel's black, what its white lacks, and log gamma; then log saturation."""
+        black, lack, gamma = estimate[:9].reshape(3, 3)
+        stretched = np.maximum(0, (_LEVELS - self.black) / (self.white - self.black))
+        curves = np.clip(black + (1 - lack - black) * stretched ** np.clip(np.exp(gamma), *GAMMAS), 0, 1)
+        saturation = np.clip(np.exp(self.fading * estimate[9]), *SATURATIONS)
+        return Tone(_LEVELS + self.fading * (curves - _LEVELS), float(saturation))
 
 
 def _ends(sample: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -108,26 +107,22 @@ def _ends(sample: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return (shares < TAIL).sum(axis=1) / 255, (shares < 1 - TAIL).sum(axis=1) / 255
 
 
-def _fading(darkest: np.ndarray, lightest: np.ndarray, constants: Constants) -> float:
-    """From 0, for a picture with true blacks and highlights, to 1."""
-    lift = (darkest.mean() + darkest.max()) / 2
-    lifted = _ramp(lift, constants.lift_from, constants.lift_from + constants.lift_span)
-    lost = _ramp(1 - lightest.min(), constants.loss_from, constants.loss_from + constants.loss_span)
-    dim = _ramp(1 - lightest.max(), *DIM)
-    return 1 - (1 - lifted) * (1 - constants.loss_weight * lost) * (1 - dim)
+def _fading(black: np.ndarray, white: np.ndarray) -> float:
+    lifted = _ramp((black.mean() + black.max()) / 2, *LIFTED)
+    tinted, dim = _ramp(1 - white.min(), *TINTED) / 2, _ramp(1 - white.max(), *DIM)
+    return 1 - (1 - lifted) * (1 - tinted) * (1 - dim)
 
 
-def _gamma(colours: np.ndarray, colour: float, constants: Constants) -> np.ndarray:
-    """(3,) exponents that take the nearly grey midtones towards grey, and all to the usual brightness."""
+def _grey(colours: np.ndarray) -> np.ndarray:
+    """The mean of the nearly grey midtones."""
     luma = colours @ LUMA
-    tint = colours - luma[:, None]
-    weights = luma * (1 - luma) / (0.005 + (tint**2).sum(axis=1)) + 1e-6
-    grey = np.clip(weights @ colours / weights.sum(), 0.05, 0.95)
-    neutral = grey @ LUMA + colour * constants.warmth * np.array([0.5, 0, -0.5])
-    balance = np.log(np.clip(neutral, 0.05, 0.95)) / np.log(grey)
-    exposure = np.log(constants.brightness) / np.log(np.clip(luma.mean(), 0.05, 0.95))
-    gamma = balance ** _towards(1, constants.balance, colour) * exposure**constants.exposure
-    return np.clip(gamma, 1 / MAX_GAMMA, MAX_GAMMA).astype(np.float32)
+    weights = luma * (1 - luma) / (0.005 + ((colours - luma[:, None]) ** 2).sum(axis=1)) + 1e-6
+    return weights @ colours / weights.sum()
+
+
+def _darkness(levels: np.ndarray) -> np.ndarray:
+    """A scale on which a gamma moves all levels alike."""
+    return np.log(-np.log(np.clip(levels, 0.05, 0.95)))
 
 
 def _variety(colours: np.ndarray) -> float:
@@ -141,7 +136,3 @@ def _variety(colours: np.ndarray) -> float:
 
 def _ramp(value: float, start: float, end: float) -> float:
     return float(np.clip((value - start) / (end - start), 0, 1))
-
-
-def _towards(start: float | np.ndarray, end: float | np.ndarray, share: float) -> np.ndarray:
-    return np.asarray(start + share * (end - start))
