@@ -15,6 +15,7 @@ from famgui.i18n import _
 
 SMALLEST_SIZE, LARGEST_SIZE = 16, 65_000  # pixels; JPEG allows little more
 WEB_SIZE = 1920  # fills a television, and a 12 MP photo reaches it when decoded at half size
+BOOK_BYTES_A_PHOTO = 500_000
 # Roughly, for telling an export's size beforehand.
 JPEG_BYTES_A_PIXEL, WEB_BYTES_A_PIXEL, LIST_BYTES_A_PHOTO = 0.25, 0.45, 200
 
@@ -24,6 +25,7 @@ class ExportFormat(StrEnum):
     WEB = "web"
     CSV = "csv"
     JSON = "json"
+    BOOK = "pdf"
 
     @property
     def is_list(self) -> bool:
@@ -171,6 +173,8 @@ class ExportPreview:
     def estimated_bytes(self, options: ExportOptions) -> int:
         if options.format.is_list:
             return self.photos * LIST_BYTES_A_PHOTO
+        if options.format is ExportFormat.BOOK:
+            return self.photos * BOOK_BYTES_A_PHOTO
         is_web, total = options.format is ExportFormat.WEB, 0.0
         side = options.size or (WEB_SIZE if is_web else LARGEST_SIZE)
         for group in self.groups:
