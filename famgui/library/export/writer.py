@@ -14,6 +14,7 @@ from famgui.domain.text import tidy
 from famgui.i18n import _
 from famgui.library.export import copies
 from famgui.library.export.archives import LoneFile, ZipTarget, rescue_beside, rescue_last_copies
+from famgui.library.export.book.writing import write_book
 from famgui.library.export.files import scratch_in
 from famgui.library.export.items import Destination, ExportContent, without_withheld
 from famgui.library.export.jobs import Job, Output, results
@@ -57,6 +58,8 @@ class Export:
 
     def steps(self) -> Steps:
         path = self._destination.path
+        if self._options.format is ExportFormat.BOOK:
+            return self._to_book(path)
         if self._is_zip:
             return self._to_zip(path)
         return self._to_list(path) if self._options.format.is_list else self._to_folder()
@@ -169,6 +172,18 @@ class Export:
             yield from write_list(self._content.items, scratch / "list", self._options.format)
             written = LoneFile(path, self._destination.receipts).place(scratch / "list")
         return ExportReport(len(self._content.items), (), written)
+
+    def _to_book(self, path: Path) -> Steps:
+        """The path is the file if it ends in .pdf, and otherwise the folder to put one in."""
+        if self._is_zip:
+            raise Refused(_("A book is one PDF file. Give it a name that ends in .pdf."))
+        title = self._title or _("Family album")
+        if path.suffix.lower() != ".pdf" or path.is_dir():
+            path /= safe_name(title, ".pdf")
+        with scratch_in(path.parent, self._destination.key) as scratch:
+            skipped = yield from write_book(self._content, title, self._options.size, scratch / "book")
+            written = LoneFile(path, self._destination.receipts).place(scratch / "book")
+        return ExportReport(len(self._content.items) - len(skipped), tuple(skipped), written)
 
     def _fill(
         self,
