@@ -97,6 +97,7 @@ class ExportItem:
     rating: int | None = None
     # For where this file states none, but another of the photo's does, or did before it was binned.
     position: tuple[float, float] | None = None
+    title: str | None = None  # "" where the user removed it
     corners: Corners = ()  # of a print, in the file after its turns
     edit: Edit = UNEDITED
     left_out: tuple[str, ...] = ()  # the names of those who are in the file, and not in the picture

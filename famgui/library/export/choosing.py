@@ -64,6 +64,7 @@ def read_items(
     if not (ids := list(ids)):
         return []
     found, several = photos.read(db, ids), len(folders.paths(db)) > 1
+    given_titles = corrections.values(db, Correction.TITLE, ids)
     titles, states = _event_titles(db, found.values()), exports.scanned_states(db, ids)
     known, mentioned = people_going_out(db) if known is None else known, defaultdict(list)
     for stack, person in sorted(people.mentions(db)):
@@ -83,6 +84,7 @@ def read_items(
             precision=photo.precision,
             date_corrected=photo.date_corrected or bool(photo.sheet),  # a sheet's date is that of the scan
             caption=photo.caption,
+            title=given_titles.get(photo.id, photo.title),
             keywords=photo.keywords,
             event=english(titles.get(photo.event or 0) or "") or None,
             turns=photo.turns,
