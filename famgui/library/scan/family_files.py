@@ -25,7 +25,7 @@ from famgui.media.cloud import is_placeholder
 
 
 def read_family_files(catalog: Catalog, catch_up: Callable[[], Iterator[Report]]) -> Iterator[Report]:
-    """Each is one undo step. It is read again when it changes, or when its folder has more or fewer photos."""
+    """Each is one undo step. It is read again when it or the number of photos around it changes."""
     with catalog.reading() as db:
         states = {path: _state(db, path) for path in _family_files(db)}
         unread = {path: state for path, state in states.items() if state and not exchange.has_met(db, state)}
@@ -135,5 +135,8 @@ def _stack_with_originals(catalog: Catalog, incoming: Incoming) -> bool:
             for pair in pairs
             if stacks.best_of(db, pair) != [pair[0]]
         ]
+        stacks.part(
+            db, [photo for shot in shots for photo in shot]
+        )  # a print may pass for a crop of its sheet
         stacks.join(db, shots, ())
     return bool(shots)

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from famgui.domain.errors import FamguiError
@@ -50,6 +51,10 @@ def read_difference(library: Library, skipped: Sequence[int]) -> Difference | No
     )
 
 
+def _key(keys: str) -> str:
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+
+
 class DifferenceView(QWidget):
     moved_on = Signal()
 
@@ -64,12 +69,18 @@ class DifferenceView(QWidget):
         self.answers = label(kind="heading", wrap=True), label(kind="heading", wrap=True)
         keyed = _("{action}  ({key})")
         self.mine = button(
-            keyed.format(action=_("Keep Mine"), key="M"), partial(self._settle, False), "primary"
+            keyed.format(action=_("Keep Mine"), key=_key("Return")), partial(self._settle, False), "primary"
         )
-        self.theirs = button(keyed.format(action=_("Take Theirs"), key="T"), partial(self._settle, True))
+        self.theirs = button(
+            keyed.format(action=_("Take Theirs"), key=_key("Shift+Return")), partial(self._settle, True)
+        )
         self.skip = button(keyed.format(action=_("Skip"), key="S"), self._skip, "quiet")
         self.all_mine = button(_("Keep All of Mine"), partial(self._settle, False, True), "quiet")
-        for made, keys in ((self.mine, "M"), (self.theirs, "T"), (self.skip, "S; Right")):
+        for made, keys in (
+            (self.mine, "Return; Enter"),
+            (self.theirs, "Shift+Return; Shift+Enter"),
+            (self.skip, "S; Right"),
+        ):
             made.addAction(key := action(self, made.text(), made.click, keys))
             key.setAutoRepeat(False)
         cards = []
