@@ -4,7 +4,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from famgui.cli.common import (
     LibraryOption,
@@ -23,7 +23,8 @@ from famgui.domain.exports import (
     ExportReport,
     Layout,
 )
-from famgui.i18n import _, ngettext
+from famgui.i18n import _, listed, ngettext
+from famgui.i18n.choice import available, code_for
 
 
 def export(
@@ -44,11 +45,19 @@ def export(
         bool, Option("--complete", help="Keep locations, serial numbers, RAW files and all else.")
     ] = False,
     title: Annotated[str, Option(help="Of a web album.")] = "",
+    album_language: Annotated[
+        str | None, Option(metavar="CODE", help="Of a web album, if not your own.")
+    ] = None,
     accept: Annotated[bool, Option("--accept", help="First accept the guesses about named people.")] = False,
     library: LibraryOption = None,
 ) -> None:
     """Write the photos that match a search, or all of them, with their names."""
-    options = ExportOptions(format_, layout, title, size, jpeg, complete)
+    language = album_language and code_for(album_language)
+    if album_language and not language:
+        raise BadParameter(
+            _("The album’s language can be {codes}.").format(codes=listed(available(), either=True))
+        )
+    options = ExportOptions(format_, layout, title, size, jpeg, complete, language=language)
     with opened(library) as it:
         chosen = query_from(it, query)
         if accept:

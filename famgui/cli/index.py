@@ -85,7 +85,9 @@ def index(
                     )
                 elif isinstance(report, ModelsMissing):
                     say(
-                        report.reason + " " + _("Carrying on with the built-in models, which are far weaker.")
+                        _("{reason} Carrying on with the built-in models, which are far weaker.").format(
+                            reason=report.reason
+                        )
                     )
                 elif isinstance(report, Notice):
                     say(report.message)
@@ -132,8 +134,8 @@ def _require_all_pets(library: Library) -> None:
 def _tell_of_scan(library: Library, finished: Finished) -> None:
     problems = sorted(library.browse.problems(), key=lambda problem: not problem.skipped)
     for problem in problems[:MOST_LISTED]:
-        line = _("Skipped {path}: {reason}") if problem.skipped else "{path}: {reason}"
-        say(printable(line.format(path=problem.path, reason=problem.reason)))
+        line = _("Skipped {path}: {reason}") if problem.skipped else _("{path}: {reason}")
+        say(line.format(path=printable(problem.path), reason=problem.reason))
     if len(problems) > MOST_LISTED:
         say(_("{count} more: famgui problems").format(count=len(problems) - MOST_LISTED))
     for folder in library.browse.folders():

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from famgui.cli.common import JsonOption, LibraryOption, PersonArgument, opened, print_json, print_table, say
 from famgui.domain.errors import FamguiError
 from famgui.domain.memories import Memory
-from famgui.i18n import _
+from famgui.i18n import _, pgettext
 
 
 def _photos(memory: Memory) -> list[int]:
@@ -30,7 +30,7 @@ def memories(
         )
     else:
         rows = ((each.kind.heading, each.title, each.subtitle, len(_photos(each))) for each in found)
-        print_table((_("Kind"), _("Title"), "", _("Photos")), rows)
+        print_table((pgettext("of memory", "Kind"), _("Title"), "", _("Photos")), rows)
 
 
 def film(

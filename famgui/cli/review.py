@@ -105,6 +105,7 @@ def _worded(question: Question, labels: dict[int, str]) -> tuple[str, str]:
         merges = " && ".join(f"famgui merge {one} {other}" for one, other in question.pairs)
         return _("Is each pair one person: {pairs}?").format(pairs=names), merges
     words, command = {
+        # Translators: {tie} and {role} are the English words that the command takes.
         QuestionKind.HAS_TIE: (_("Is {name} a {tie} of {second}?"), "tie {person} {tie} {other}"),
         QuestionKind.SAME_PERSON: (_("Are {name} and {second} one person?"), "merge {other} {person}"),
         QuestionKind.HAS_ROLE: (_("Is {name} the {role}?"), "role {person} {role}"),

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from famgui.cli.common import JsonOption, LibraryOption, opened, print_json, print_table, say
 from famgui.domain.errors import FamguiError
 from famgui.domain.social import Basis, Graph, Predictor
-from famgui.i18n import _
+from famgui.i18n import _, pgettext
 from famgui.library.library import Library
 
 LINES_SHOWN, NAMES_SHOWN = 20, 6
@@ -151,7 +151,14 @@ def events(library: LibraryOption = None, as_json: JsonOption = False) -> None:
         )
     else:
         print_table(
-            (_("Id"), _("From"), _("To"), _("Photos"), _("Title"), _("Who")),
+            (
+                _("Id"),
+                pgettext("first day", "From"),
+                pgettext("last day", "To"),
+                _("Photos"),
+                _("Title"),
+                _("Who"),
+            ),
             (
                 (
                     event.id,

@@ -4,11 +4,12 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, confirm
+from typer import Argument, Option
 
 from famgui.cli.applying import apply
 from famgui.cli.common import LibraryOption, PersonArgument, opened, printable, say
 from famgui.cli.relatives import print_arrival
+from famgui.cli.wording import confirm
 from famgui.domain.errors import FamguiError
 from famgui.domain.reports import Outcome
 from famgui.i18n import _

@@ -2,7 +2,7 @@
 
 from famgui.domain.dates import PhotoDate, Precision, span, to_year
 from famgui.domain.people import Person
-from famgui.i18n import _, ngettext
+from famgui.i18n import _, ngettext, pgettext
 
 IN_MONTHS_UNTIL = 24
 LARGEST_ERROR = 1  # years by which a photo may come before a vague birth, and still show a baby
@@ -21,11 +21,11 @@ def age_text(person: Person, date: PhotoDate | None) -> str:
         years = to_year(taken) - person.birth_year
         if years < -LARGEST_ERROR:
             return ""
-        return _("about {age}").format(age=int(years)) if years >= 1 else _("a baby")
+        return pgettext("age in years", "about {age}").format(age=int(years)) if years >= 1 else _("a baby")
     born = span(person.birth_given)[0]
     months = (taken.year - born.year) * 12 + taken.month - born.month - (taken.day < born.day)
     if months < 1:
         return _("newborn") if months == 0 else ""
     if months < IN_MONTHS_UNTIL:
         return ngettext("{count} month", "{count} months", months).format(count=months)
-    return _("age {age}").format(age=months // 12)
+    return pgettext("age in years", "age {age}").format(age=months // 12)

@@ -11,7 +11,7 @@ from famgui.domain.dates import Precision
 from famgui.domain.edits import UNEDITED, Corners, Edit
 from famgui.domain.people import Person, PersonKind
 from famgui.domain.roles import Role
-from famgui.i18n import _
+from famgui.i18n import _, english
 
 SMALLEST_SIZE, LARGEST_SIZE = 16, 65_000  # pixels; JPEG allows little more
 WEB_SIZE = 1920  # fills a television, and a 12 MP photo reaches it when decoded at half size
@@ -49,6 +49,7 @@ class ExportOptions:
     size: int | None = None  # the longest side, in pixels
     jpeg: bool = False  # in place of the formats that not every device shows
     complete: bool = False  # with locations, serial numbers and all else that the originals hold
+    language: str | None = None  # of a web album; by default the user's
 
     @property
     def is_whole(self) -> bool:
@@ -67,7 +68,7 @@ class ExportTag:
 
     @property
     def called(self) -> str:
-        return self.word or (self.role.label if self.role else "")
+        return english(self.word or (self.role.label if self.role else ""))
 
     @property
     def label(self) -> str:

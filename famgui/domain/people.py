@@ -115,6 +115,7 @@ class Person:
     @property
     def word_text(self) -> str:
         """A guess ends in a question mark."""
+        # Translators: a family word that is only a guess, such as "Aunt?".
         return _("{role}?").format(role=self.word) if self.word and not self.word_confirmed else self.word
 
     @property
@@ -127,6 +128,7 @@ class Person:
         if self.name:
             return self.name
         nameless = {
+            # Translators: someone without a name. Your language's module must read it in a search.
             PersonKind.PERSON: _("Person {number}"),
             PersonKind.DOG: _("Dog {number}"),
             PersonKind.CAT: _("Cat {number}"),

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
+from famgui.i18n import joined
+from famgui.i18n.formats import country_name
+
 
 class PlaceKind(IntEnum):
     """From the widest to the narrowest. The numbers are stored in the gazetteer."""
@@ -27,13 +30,13 @@ class Place:
 
     @property
     def name(self) -> str:
-        return self.town or self.region or self.country
+        return self.town or self.region or country_name(self.country)
 
     @property
     def label(self) -> str:
         """Such as "Siena, Tuscany, Italy", and "Berlin, Germany" rather than Berlin twice."""
         region = None if self.town and self.town in (self.region or "") else self.region
-        return ", ".join(dict.fromkeys(part for part in (self.town, region, self.country) if part))
+        return joined(", ", dict.fromkeys((self.town, region, country_name(self.country))))
 
 
 class PhotoPlace(NamedTuple):

@@ -69,6 +69,7 @@ def way_text(start: int, way: KinPath, names: Mapping[int, str]) -> str:
         text = _("Through {first} and {last}") if len(known) > 1 else _("Through {last}")
         return text.format(first=known[0], last=known[-1])
     missing = KinPath(way.steps[len(known) : -1], way.people[len(known) : -1])
+    # Translators: {relative} is a family word, which can take a form from your language's module.
     text = _("Through {name}’s {relative}, who is not in the tree yet")
     return text.format(name=known[-1] if known else names[start], relative=word_for(missing, {}))
 

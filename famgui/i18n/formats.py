@@ -130,7 +130,16 @@ def month_names(code: str, width: str = "wide") -> dict[int, str]:
     return dict(locale_of(code).months["stand-alone"][width])
 
 
+@cache
+def _country_codes() -> dict[str, str]:
+    names = locale_of(ENGLISH).territories.items()
+    found = {name.replace("&", "and").replace("St ", "Saint "): code for code, name in names}
+    return found | {"Turkey": "TR", "The Netherlands": "NL", "Hong Kong": "HK", "Ivory Coast": "CI"}
+
+
 @maker
-def country_name(country: str, in_english: str) -> str:
-    """`country` is its ISO code."""
-    return in_english if current() == ENGLISH else locale_of(current()).territories.get(country, in_english)
+def country_name(in_english: str) -> str:
+    """One that Babel spells otherwise stays English."""
+    if current() == ENGLISH:
+        return in_english
+    return locale_of(current()).territories.get(_country_codes().get(in_english), in_english)

@@ -8,8 +8,8 @@ from famgui.catalog.sql import Db
 from famgui.domain.errors import Refused
 from famgui.domain.reports import Outcome
 from famgui.domain.text import name_key
-from famgui.i18n import _
-from famgui.library.correct.common import Corrector, checked_text, existing_photos, photo_count, required_text
+from famgui.i18n import _, counted
+from famgui.library.correct.common import Corrector, checked_text, existing_photos, required_text
 from famgui.library.history.history import Step
 from famgui.library.search.grammar import with_ids
 
@@ -46,14 +46,26 @@ class AlbumCorrections(Corrector):
         with self._step() as step:
             title = _title_of(step, album)
             albums.append(step.db, album, chosen := _shots(step.db, ids))
-            return step.done(_("Add {photos} to “{title}”").format(photos=photo_count(chosen), title=title))
+            return step.done(
+                counted(
+                    "Add {count} photo to “{title}”",
+                    "Add {count} photos to “{title}”",
+                    len(chosen),
+                    title=title,
+                )
+            )
 
     def remove_from_album(self, album: int, ids: Iterable[int]) -> Outcome:
         with self._step() as step:
             title = _title_of(step, album)
             corrections.remove(step.db, Correction.ALBUM_PHOTO, chosen := _shots(step.db, ids), album)
             return step.done(
-                _("Remove {photos} from “{title}”").format(photos=photo_count(chosen), title=title)
+                counted(
+                    "Remove {count} photo from “{title}”",
+                    "Remove {count} photos from “{title}”",
+                    len(chosen),
+                    title=title,
+                )
             )
 
     def move_in_album(self, album: int, ids: Iterable[int], before: int | None) -> Outcome:

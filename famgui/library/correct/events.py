@@ -7,7 +7,7 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db
 from famgui.domain.errors import Refused
 from famgui.domain.reports import Outcome
-from famgui.i18n import _
+from famgui.i18n import _, counted
 from famgui.library.correct.common import Corrector, checked_text, existing_photos
 
 
@@ -35,7 +35,7 @@ class EventCorrections(Corrector):
         with self._step() as step:
             titles = corrections.values(step.db, Correction.OWN_EVENT)
             _make_event(step.db, _photos_of(step.db, keys), next(filter(None, map(titles.get, keys)), None))
-            return step.done(_("Merge {count} events").format(count=len(keys)))
+            return step.done(counted("Merge {count} event", "Merge {count} events", len(keys)))
 
     def split_event(self, event: int, leaving: Iterable[int]) -> Outcome:
         with self._step() as step:

@@ -13,7 +13,7 @@ from famgui.domain.errors import Refused
 from famgui.domain.people import Face, PersonKind, visible
 from famgui.domain.query import Query
 from famgui.domain.reports import Outcome
-from famgui.i18n import _, ngettext
+from famgui.i18n import _, counted, ngettext
 from famgui.library.correct.common import (
     Corrector,
     anchor,
@@ -124,17 +124,22 @@ class FaceCorrections(Corrector):
         with self._step() as step:
             chosen, who = _existing(step.db, faces), existing_person(step.db, person)
             give_faces(step, _ids(chosen), person)
-            return step.done(_("Move {faces} to {person}").format(faces=_count(chosen), person=who.label))
+            return step.done(
+                counted(
+                    "Move {count} face to {person}",
+                    "Move {count} faces to {person}",
+                    len(chosen),
+                    person=who.label,
+                )
+            )
 
     def assign_name(self, faces: Iterable[int], name: str) -> Outcome:
         """To the person of that name, who may be new."""
         with self._step() as step:
             chosen = _existing(step.db, faces)
             give_faces(step, _ids(chosen), person := _person_called(step.db, name, _kind_of(step.db, chosen)))
-            label = _("Move {faces} to {person}")
-            return step.done(
-                label.format(faces=_count(chosen), person=existing_person(step.db, person).label)
-            )
+            label = ngettext("Move {count} face to {person}", "Move {count} faces to {person}", len(chosen))
+            return step.done(label.format(count=len(chosen), person=existing_person(step.db, person).label))
 
     def split(self, faces: Iterable[int]) -> Outcome:
         """The faces become someone new."""
@@ -143,7 +148,7 @@ class FaceCorrections(Corrector):
             give_faces(step, _ids(chosen), person := people.new_person(db, _kind_of(db, chosen)))
             for former in _by_person(chosen):
                 corrections.put(db, Correction.DIFFERENT, former, person)
-            return step.done(_("Split off {faces}").format(faces=_count(chosen)))
+            return step.done(counted("Split off {count} face", "Split off {count} faces", len(chosen)))
 
     def confirm(self, faces: Iterable[int]) -> Outcome:
         with self._step() as step:
@@ -152,7 +157,7 @@ class FaceCorrections(Corrector):
                 raise Refused(_("There is no guess to confirm. Say who this is instead."))
             for person, theirs in _by_person(chosen).items():
                 label_faces(step.db, theirs, Label.CONFIRMED, person)
-            return step.done(_("Confirm {faces}").format(faces=_count(chosen)))
+            return step.done(counted("Confirm {count} face", "Confirm {count} faces", len(chosen)))
 
     def reject(self, faces: Iterable[int], person: int | None = None) -> Outcome:
         """Not that person, or else not whoever each face is now."""
@@ -163,17 +168,28 @@ class FaceCorrections(Corrector):
                 raise Refused(_("These faces belong to nobody yet."))
             for other in (who := existing_people(db, denied)):
                 reject_faces(db, [face for face in chosen if person or face.person == other.id], other.id)
-            return step.done(_("Mark {faces} as not {person}").format(faces=_count(chosen), person=whom(who)))
+            return step.done(
+                counted(
+                    "Mark {count} face as not {person}",
+                    "Mark {count} faces as not {person}",
+                    len(chosen),
+                    person=whom(who),
+                )
+            )
 
     def stranger(self, faces: Iterable[int]) -> Outcome:
         with self._step() as step:
             _dismiss(step.db, _ids(chosen := _existing(step.db, faces)), Label.STRANGER)
-            return step.done(_("Mark {faces} as a stranger").format(faces=_count(chosen)))
+            return step.done(
+                counted("Mark {count} face as a stranger", "Mark {count} faces as a stranger", len(chosen))
+            )
 
     def not_a_face(self, faces: Iterable[int]) -> Outcome:
         with self._step() as step:
             _dismiss(step.db, _ids(chosen := _existing(step.db, faces)), Label.NOT_A_FACE)
-            return step.done(_("Mark {faces} as not a face").format(faces=_count(chosen)))
+            return step.done(
+                counted("Mark {count} face as not a face", "Mark {count} faces as not a face", len(chosen))
+            )
 
     def dismiss(self, persons: Iterable[int], not_faces: bool = False) -> Outcome:
         """All their faces are strangers, or no faces at all, as with a portrait on the wall."""
@@ -193,7 +209,7 @@ class FaceCorrections(Corrector):
             labels.remove(step.db, freed)
             assignments.apply_corrections(step.db, freed)
             infer_again(step.db, freed)
-            return step.done(_("Bring back {faces}").format(faces=_count(chosen)))
+            return step.done(counted("Bring back {count} face", "Bring back {count} faces", len(chosen)))
 
     def draw(
         self,

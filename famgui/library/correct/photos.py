@@ -13,7 +13,7 @@ from famgui.domain.errors import Refused
 from famgui.domain.photos import ALL_STARS
 from famgui.domain.reports import Outcome
 from famgui.domain.text import name_key, tidy
-from famgui.i18n import _, ngettext
+from famgui.i18n import _, counted, ngettext
 from famgui.library.correct.common import Corrector, checked_text, existing_photos, infer_again, photo_count
 from famgui.library.history.history import Step
 
@@ -29,7 +29,9 @@ def _seconds(moment: datetime, shift: timedelta = timedelta()) -> float:
 
 
 def _redated(step: Step, ids: list[int]) -> Outcome:
-    return step.done(_("Change the date of {photos}").format(photos=photo_count(ids)))
+    return step.done(
+        counted("Change the date of {count} photo", "Change the date of {count} photos", len(ids))
+    )
 
 
 def _stacked_with(db: Db, ids: Iterable[int]) -> list[int]:
@@ -103,7 +105,13 @@ class PhotoCorrections(Corrector):
                     (photo.id, word, True) for key, word in added.items() if key not in present - removed
                 ]
             corrections.put_all(step.db, Correction.KEYWORD, rows)
-            return step.done(_("Change the keywords of {photos}").format(photos=photo_count(chosen)))
+            return step.done(
+                counted(
+                    "Change the keywords of {count} photo",
+                    "Change the keywords of {count} photos",
+                    len(chosen),
+                )
+            )
 
     def favourite(self, ids: Iterable[int], on: bool = True) -> Outcome:
         label = _("Add {photos} to favourites") if on else _("Remove {photos} from favourites")
@@ -147,7 +155,7 @@ class PhotoCorrections(Corrector):
             chosen = existing_photos(step.db, ids)
             turned = [(photo, (photos.extra_turns(step.db, photo) + turns) % 4) for photo in chosen]
             corrections.put_all(step.db, Correction.ROTATION, turned)
-            return step.done(_("Rotate {photos}").format(photos=photo_count(chosen)))
+            return step.done(counted("Rotate {count} photo", "Rotate {count} photos", len(chosen)))
 
     def unstack(self, ids: Iterable[int], whole: bool = True) -> Outcome:
         """All versions of these shots become separate photos or, unless `whole`, just these versions do."""
@@ -156,7 +164,7 @@ class PhotoCorrections(Corrector):
             leaving = versions if whole else sorted(set(chosen) & set(versions))
             corrections.put_all(step.db, Correction.UNSTACKED, ((photo,) for photo in leaving))
             _restacked(step.db, versions)
-            return step.done(_("Unstack {photos}").format(photos=photo_count(leaving)))
+            return step.done(counted("Unstack {count} photo", "Unstack {count} photos", len(leaving)))
 
     def choose_best(self, photo: int) -> Outcome:
         with self._step() as step:

@@ -10,7 +10,7 @@ import numpy as np
 from famgui.catalog.copies import CopyRow
 from famgui.domain.duplicates import Differences, DuplicateSet
 from famgui.domain.errors import UnreadableFile
-from famgui.i18n import _
+from famgui.i18n import _, counted
 from famgui.library.duplicates.judge import Judge
 from famgui.library.images.images import Images
 from famgui.media.motion import embedded_video
@@ -84,4 +84,4 @@ def _contents(row: CopyRow) -> Iterator[str]:
         elif embedded_video(data := read_file(row.path)):
             yield _("It is a motion photo")
         elif not row.is_raw and (count := page_count(data)) > 1:
-            yield _("It has {count} pages or frames").format(count=count)
+            yield counted("It has {count} page or frame", "It has {count} pages or frames", count)

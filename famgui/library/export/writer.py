@@ -53,7 +53,7 @@ class Export:
         self._content, self._destination, self._options = replace(content, items=items), destination, options
         self._title = content.withheld.allowed(tidy(options.title)) or ""
         is_web = options.format is ExportFormat.WEB
-        self._album = WebAlbum(self._content, self._title, options.size) if is_web else None
+        self._album = WebAlbum(self._content, self._title, options.size, options.language) if is_web else None
         self._last = LastCopies(content.withheld, destination.set_aside_folder)
 
     def steps(self) -> Steps:

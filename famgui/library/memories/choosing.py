@@ -12,7 +12,7 @@ from famgui.domain.dates import PhotoDate, Precision, birthday, from_seconds, sp
 from famgui.domain.kinship import Kinship
 from famgui.domain.memories import Memory, MemoryKind, Slide, SlidePicture
 from famgui.domain.people import Person
-from famgui.i18n import _, ngettext
+from famgui.i18n import _, counted, listed, ngettext
 
 GROWN_UP = 21
 PARTY_DAYS = 7  # a birthday is often celebrated on the nearest weekend
@@ -46,14 +46,16 @@ class DatedPhoto(NamedTuple):
 
 def on_this_day(photos: Sequence[DatedPhoto], today: date, year: int, titles: Mapping[int, str]) -> Memory:
     """`photos` are of that day in that year, or of the days around it."""
-    ago = ngettext("{count} year ago", "{count} years ago", today.year - year).format(count=today.year - year)
     days = {from_seconds(photo.moment).strftime("%m%d") for photo in photos}
-    when = _("{ago} today") if days == {today.strftime("%m%d")} else _("{ago} this week")
+    if days == {today.strftime("%m%d")}:
+        when = counted("{count} year ago today", "{count} years ago today", today.year - year)
+    else:
+        when = counted("{count} year ago this week", "{count} years ago this week", today.year - year)
     event = Counter(photo.event for photo in photos).most_common(1)[0][0]
     count = ngettext("{count} photo", "{count} photos", len(photos)).format(count=len(photos))
     return Memory(
         MemoryKind.ON_THIS_DAY,
-        when.format(ago=ago),
+        when,
         " · ".join(filter(None, (titles.get(event or 0), count))),
         (),
         tuple(Slide((SlidePicture(photo.photo),)) for photo in photos),
@@ -157,11 +159,11 @@ def _side_by_side(group: Sequence[Person], by_age: Mapping[int, Mapping[int, Dat
     if not slides:
         return None
     *others, last = (person.label for person in group if person in shown)
-    title = _("{first} and {second}").format(first=", ".join(others), second=last)
-    subtitle = ngettext("{age}", "Side by side at {count} ages", len(slides))
+    title = listed([*others, last])
+    several = counted("Side by side at {count} age", "Side by side at {count} ages", len(slides))
     cover = max(slides, key=lambda slide: len(slide.pictures)).pictures[:2]
     people = tuple(person.id for person in group if person in shown)
-    subtitle = subtitle.format(age=slides[0].caption, count=len(slides))
+    subtitle = several if len(slides) > 1 else slides[0].caption
     return Memory(MemoryKind.SAME_AGE, title, subtitle, people, tuple(slides), cover)
 
 

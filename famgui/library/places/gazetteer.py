@@ -17,6 +17,9 @@ from zipfile import ZipFile
 from famgui.assets import RESOURCES
 from famgui.domain.places import Place, PlaceKind
 from famgui.domain.text import searchable
+from famgui.i18n import joined, translated
+from famgui.i18n.choice import available
+from famgui.i18n.formats import country_name
 
 FILE = RESOURCES / "places" / "gazetteer.zip"
 STEPS_A_DEGREE = 500
@@ -86,7 +89,10 @@ def _outwards(row: int | None) -> Iterator[int]:
 
 @cache
 def _keys(row: int) -> tuple[str, ...]:
-    return key(names()[row]), *filter(None, _spellings()[row].split("|"))
+    own = key(names()[row]), *filter(None, _spellings()[row].split("|"))
+    if column("kind")[row] != PlaceKind.COUNTRY:
+        return own
+    return *own, *(key(translated(country_name(names()[row]), code)) for code in available())
 
 
 @cache
@@ -234,6 +240,5 @@ def title_for(numbers: Iterable[int]) -> str:
     chains = [chain for number in numbers if (chain := containing(number))]
     shared = [area for area in chains[0] if all(area in chain for chain in chains)] if chains else []
     areas = shared[:1] or list(dict.fromkeys(chain[-1] for chain in chains))
-    return ", ".join(found.name for area in areas[:MOST_IN_A_TITLE] if (found := place(area))) + "…" * (
-        len(areas) > MOST_IN_A_TITLE
-    )
+    named = joined(", ", (found.name for area in areas[:MOST_IN_A_TITLE] if (found := place(area))))
+    return joined("", (named, "…" * (len(areas) > MOST_IN_A_TITLE)))

@@ -7,7 +7,6 @@ from famgui.domain.box import Box
 from famgui.domain.exports import ExportTag
 from famgui.domain.people import PersonKind
 from famgui.domain.text import name_key
-from famgui.i18n import _
 from famgui.media.marks import KeywordPath, is_mark
 from famgui.media.regions import NO_FRAME, Frame, names_in
 from famgui.media.writing.packet import Fields, Packet
@@ -62,12 +61,12 @@ def write_keywords(
 
     `keeps` picks other entries that stay in the lists that have them. `marks` are written, and not returned.
     """
-    people = [(_("People"), tag.name) for tag in tags if tag.name and not tag.kind.is_animal]
+    people = [("People", tag.name) for tag in tags if tag.name and not tag.kind.is_animal]
     people += [("Pets", tag.name) for tag in tags if tag.name and tag.kind.is_animal]
-    people += [(_("Family roles"), tag.called) for tag in tags if tag.called]
+    people += [("Family roles", tag.called) for tag in tags if tag.called]
     known = [path for path in _paths(packet) if not is_mark(path)]
     # The roles of an earlier export may have been corrected since.
-    outdated = {name_key(path[-1]) for path in known if path[:-1] == (_("Family roles"),)}
+    outdated = {name_key(path[-1]) for path in known if path[:-1] == ("Family roles",)}
     words = [word for word in keywords if keeps_roles or name_key(word) not in outdated]
     words = list({name_key(word): word for word in [*words, *(leaf for _branch, leaf in people)]}.values())
     wanted = set(map(name_key, words))

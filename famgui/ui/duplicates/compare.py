@@ -12,9 +12,8 @@ from shiboken6 import isValid
 from famgui.domain.box import Box
 from famgui.domain.duplicates import Binned, Differences, DuplicateSet
 from famgui.domain.errors import Refused, UnreadableFile
-from famgui.i18n import _
+from famgui.i18n import _, counted
 from famgui.library.library import Library
-from famgui.ui.duplicates.dialog import file_count
 from famgui.ui.duplicates.grid import measures
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
@@ -158,7 +157,9 @@ class CompareDialog(Dialog):
 
     def _finish(self, binned: Binned) -> None:
         if binned.files:
-            self.session.toasts.say(_("Moved {files} to the bin").format(files=file_count(binned.files)))
+            self.session.toasts.say(
+                counted("Moved {count} file to the bin", "Moved {count} files to the bin", binned.files)
+            )
         if isValid(self):
             self.skip.setEnabled(True)
         if binned.problems:

@@ -68,7 +68,7 @@ class KeepBestDialog(Dialog):
                 "Until you do, you can put it back from there."
             )
             self.say(
-                _("Move {files} to the bin?").format(files=file_count(len(spares))),
+                counted("Move {count} file to the bin?", "Move {count} files to the bin?", len(spares)),
                 note.format(size=size_text(sum(copy.size for copy in spares))),
             )
         else:
@@ -93,7 +93,7 @@ class KeepBestDialog(Dialog):
         self.session.editor.write(work, self._finish, self.fail)
 
     def _finish(self, binned: Binned) -> None:
-        moved = _("Moved {files} to the bin").format(files=file_count(binned.files))
+        moved = counted("Moved {count} file to the bin", "Moved {count} files to the bin", binned.files)
         if binned.problems and isValid(self):
             self.say(moved, _("These stay where they are:"))
             self._list(

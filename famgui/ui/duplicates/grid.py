@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from famgui.domain.duplicates import Copy, DuplicateSet
-from famgui.i18n import _
+from famgui.i18n import _, pgettext
 from famgui.ui.grids.geometry import Group, Spacing
 from famgui.ui.grids.tiles import TileGrid
 from famgui.ui.session import Session
@@ -49,7 +49,12 @@ class CopiesGrid(TileGrid):
 
     def describe(self, item: int) -> Sequence[str]:
         copy = self.copies[item][1]
-        return copy.path.name, self._status(item) or _("Copy"), measures(copy), str(copy.path.parent)
+        return (
+            copy.path.name,
+            self._status(item) or pgettext("noun", "Copy"),
+            measures(copy),
+            str(copy.path.parent),
+        )
 
     def _folder(self, copy: Copy) -> str:
         """From its photo folder's name on."""
@@ -81,7 +86,7 @@ class CopiesGrid(TileGrid):
         if pixmap := self.session.thumbnails.get(copy.photo, self.viewport(), room):
             paint_picture(painter, fitted(pixmap.size(), inset(QRectF(frame), PADDING)), pixmap, 2)
         if status := self._status(item):
-            self._paint_status(painter, frame, status, is_best=status == _("Best"))
+            self._paint_status(painter, frame, status, is_best=copy is group.copies[0] and not copy.offline)
         self.paint_choice(painter, index, frame, RADIUS)
         words = QRect(area.left() + 2, frame.bottom() + 6, area.width() - 16, self._line)
         for text, face, colour, cut in (

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 from famgui.domain.photos import Album
 from famgui.domain.reports import Outcome
 from famgui.domain.text import fold, name_key, tidy
-from famgui.i18n import _
+from famgui.i18n import _, ngettext
 from famgui.ui.editing.command import Command, Target
 from famgui.ui.routes import AlbumRoute
 from famgui.ui.selection import Selection
@@ -142,7 +142,10 @@ def _in_album(target: Target) -> bool:
 
 def _remove(target: Target) -> None:
     remove = partial(target.library.correct.remove_from_album, target.selection.album or 0)
-    target.correct_photos(remove, _("Took {photos} out of the album"))
+    target.correct_photos(
+        remove,
+        ngettext("Took {count} photo out of the album", "Took {count} photos out of the album", target.count),
+    )
 
 
 def _use_as_cover(target: Target) -> None:

@@ -8,12 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from famgui.domain.photos import Photo
-from famgui.i18n import _
+from famgui.i18n import _, counted
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import TextDialog
 from famgui.ui.widgets.flow import FlowLayout
 from famgui.ui.widgets.name_field import complete_from
-from famgui.ui.widgets.text import literal, these_photos
+from famgui.ui.widgets.text import literal
 
 MOST_LISTED = 200  # keywords
 
@@ -26,7 +26,7 @@ class CaptionDialog(TextDialog):
     def __init__(self, session: Session, parent: QWidget, photos: Sequence[Photo]) -> None:
         captions = {photo.caption or "" for photo in photos}
         shared = min(captions) if len(captions) == 1 else ""
-        title = _("Caption for {photos}").format(photos=these_photos(len(photos)))
+        title = counted("Caption for this photo", "Caption for {count} photos", len(photos))
         super().__init__(session, parent, title, _("Save"), _("Caption"), " ".join(shared.splitlines()))
         if len(captions) > 1:
             self.say(title, _("They have different captions now. This one replaces them all."))
@@ -52,7 +52,7 @@ class KeywordDialog(TextDialog):
     """A keyword that only some of the photos have is ticked faintly, and stays so unless it is clicked."""
 
     def __init__(self, session: Session, parent: QWidget, photos: Sequence[Photo]) -> None:
-        title = _("Keywords for {photos}").format(photos=these_photos(len(photos)))
+        title = counted("Keywords for this photo", "Keywords for {count} photos", len(photos))
         super().__init__(session, parent, title, _("Save"), _("New keywords, with commas between"))
         self._photos = [photo.id for photo in photos]
         self._counts = Counter(word for photo in photos for word in photo.keywords)

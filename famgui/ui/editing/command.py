@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QWidget
 from famgui.domain.people import Face, Person
 from famgui.domain.photos import Photo
 from famgui.domain.reports import Outcome
-from famgui.i18n import _
+from famgui.i18n import number
 from famgui.library.library import Library
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.session.expected import Expected
 from famgui.ui.widgets.dialog import short_name
-from famgui.ui.widgets.text import face_count, photo_count
+from famgui.ui.widgets.text import people_count
 
 # Menus are worded from this many of the selected items, which are read in about a millisecond.
 SAMPLE = 100
@@ -79,13 +79,9 @@ class Target:
 
     @property
     def who(self) -> str:
-        return (
-            short_name(self.people[0])
-            if len(self.people) == 1
-            else _("{count} people").format(count=len(self.people))
-        )
+        return short_name(self.people[0]) if len(self.people) == 1 else people_count(len(self.people))
 
-    # Each `text` says what happened, and may hold the field named in its method.
+    # Each `text` says what happened, and may hold {count} or, of people, {who}.
 
     def correct_faces(
         self,
@@ -93,11 +89,11 @@ class Target:
         text: str,
         then: Callable[[Outcome], object] | None = None,
     ) -> None:
-        text = text.replace("{faces}", face_count(self.count))
+        text = text.replace("{count}", number(self.count))
         self.session.editor.correct(lambda: correction(self.all_faces()), then, text=text)
 
     def correct_photos(self, correction: Callable[[list[int]], Outcome], text: str) -> None:
-        text = text.replace("{photos}", photo_count(self.count))
+        text = text.replace("{count}", number(self.count))
         self.session.editor.correct(lambda: correction(self.all_photos()), text=text)
 
     def correct_people(

@@ -13,7 +13,7 @@ from famgui.i18n import _, ngettext
 from famgui.ui.editing.date_field import DateField
 from famgui.ui.session import Session
 from famgui.ui.widgets.dialog import Dialog
-from famgui.ui.widgets.text import counted, label, number, photo_count, these_photos
+from famgui.ui.widgets.text import counted, label, number
 
 
 def _shift_text(shift: timedelta) -> str:
@@ -36,7 +36,7 @@ class DateDialog(Dialog):
         self._photos = [photo.id for photo in photos]
         self._dated = [photo.id for photo in photos if photo.taken]
         self._earliest = min((photo.date for photo in photos if photo.date), default=None)
-        title = _("Change the date of {photos}").format(photos=these_photos(len(photos)))
+        title = counted("Change the date of this photo", "Change the date of {count} photos", len(photos))
         self.say(title, _("Your files are not changed. Exported copies carry the new date."))
 
         self.same = QRadioButton(_("Give them all this date"))
@@ -104,8 +104,11 @@ class DateDialog(Dialog):
     def submit(self) -> None:
         correct = self.session.library.correct
         if self.shift.isChecked() and (shift := self._shift):
-            text = _("Moved {photos}: {shift}").format(
-                photos=photo_count(len(self._dated)), shift=_shift_text(shift)
+            text = counted(
+                "Moved {count} photo: {shift}",
+                "Moved {count} photos: {shift}",
+                len(self._dated),
+                shift=_shift_text(shift),
             )
             self.store(partial(correct.shift_dates, self._dated, shift), text=text)
             return
@@ -114,5 +117,7 @@ class DateDialog(Dialog):
         except FamguiError as error:
             self.refuse(error)
         else:
-            text = _("Dated {photos} {date}").format(photos=photo_count(len(self._photos)), date=date.text)
+            text = counted(
+                "Dated {count} photo {date}", "Dated {count} photos {date}", len(self._photos), date=date.text
+            )
             self.store(partial(correct.date, self._photos, *date), text=text)

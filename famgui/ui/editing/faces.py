@@ -27,7 +27,9 @@ def _is_ruled_no_face(face: Face) -> bool:
 
 
 def move_to(target: Target, person: int) -> None:
-    text = _("Moved {faces} to {name}").replace("{name}", short_name(target.session.state.people[person]))
+    text = ngettext("Moved {count} face to {name}", "Moved {count} faces to {name}", target.count).replace(
+        "{name}", short_name(target.session.state.people[person])
+    )
     take_away(target, lambda faces: target.library.correct.assign(faces, person), text)
 
 
@@ -47,7 +49,7 @@ def _move(target: Target) -> None:
         lambda name: take_away(
             target,
             partial(correct.assign_name, name=name) if name else correct.split,
-            _("Moved {faces} to someone new"),
+            ngettext("Moved {count} face to someone new", "Moved {count} faces to someone new", target.count),
         )
     )
     for command in (STRANGER, NOT_A_FACE):
@@ -59,7 +61,11 @@ def _move(target: Target) -> None:
 def _reject(target: Target) -> None:
     """Names the person, as inference may have given the faces that follow to the right one by then."""
     owner = None if target.sampled or not target.owner else target.owner.id
-    take_away(target, partial(target.library.correct.reject, person=owner), _("Took {faces} away from them"))
+    take_away(
+        target,
+        partial(target.library.correct.reject, person=owner),
+        ngettext("Took {count} face away from them", "Took {count} faces away from them", target.count),
+    )
 
 
 def _cover(target: Target) -> None:
@@ -77,7 +83,11 @@ def _about_owner(text: str) -> Callable[[Target], str | None]:
 STRANGER = Command(
     "stranger",
     _("Stranger"),
-    lambda target: take_away(target, target.library.correct.stranger, _("Set {faces} aside as strangers")),
+    lambda target: take_away(
+        target,
+        target.library.correct.stranger,
+        ngettext("Set {count} face aside as strangers", "Set {count} faces aside as strangers", target.count),
+    ),
     _any_face(lambda face: not face.stranger),
     "account-question-outline",
     "X",
@@ -94,7 +104,10 @@ IDENTITY = (
     Command(
         "confirm",
         _("Confirm"),
-        lambda target: target.correct_faces(target.library.correct.confirm, _("Confirmed {faces}")),
+        lambda target: target.correct_faces(
+            target.library.correct.confirm,
+            ngettext("Confirmed {count} face", "Confirmed {count} faces", target.count),
+        ),
         _any_face(lambda face: face.person and not face.confirmed),
         "check",
         "C",
@@ -125,7 +138,10 @@ DISMISSAL = (
     Command(
         "reinstate",
         _("Bring Back"),
-        lambda target: target.correct_faces(target.library.correct.reinstate, _("Brought back {faces}")),
+        lambda target: target.correct_faces(
+            target.library.correct.reinstate,
+            ngettext("Brought back {count} face", "Brought back {count} faces", target.count),
+        ),
         _any_face(_is_set_aside),
         "restore",
     ),

@@ -6,7 +6,7 @@ from functools import partial
 from famgui.domain.people import Person
 from famgui.domain.person_words import own_role
 from famgui.domain.roles import Role, Wording
-from famgui.i18n import _
+from famgui.i18n import _, pgettext
 from famgui.ui.editing.birth import BirthDialog
 from famgui.ui.editing.command import Command, Target
 from famgui.ui.editing.naming import NameDialog, follow_merge
@@ -92,7 +92,7 @@ def _set_role(role: Role | None, target: Target) -> None:
 
 
 def _set_wording(wording: Wording, target: Target) -> None:
-    text = _("{who} will be called: {words}").replace("{words}", wording.label.lower())
+    text = _("{who} will be called: {words}").replace("{words}", wording.label)
     target.correct_people(partial(target.library.correct.wording, wording=wording), text)
 
 
@@ -151,7 +151,7 @@ WORDINGS = tuple(
 
 NAME = Command(
     "name",
-    _("Name…"),
+    pgettext("verb", "Name…"),
     lambda target: NameDialog(target.session, target.window, target.people[0]).open(),
     _one,
     "pencil-outline",

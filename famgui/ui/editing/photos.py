@@ -10,7 +10,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from famgui.domain.photos import Photo
-from famgui.i18n import _
+from famgui.i18n import _, ngettext, pgettext
 from famgui.ui.editing.captions import CaptionDialog, KeywordDialog
 from famgui.ui.editing.command import Command, Target
 from famgui.ui.editing.dates import DateDialog
@@ -25,7 +25,13 @@ def _all_favourites(target: Target) -> bool:
 
 
 def favourite(target: Target, on: bool) -> None:
-    text = _("Added {photos} to Favourites") if on else _("Took {photos} out of Favourites")
+    text = (
+        ngettext("Added {count} photo to Favourites", "Added {count} photos to Favourites", target.count)
+        if on
+        else ngettext(
+            "Took {count} photo out of Favourites", "Took {count} photos out of Favourites", target.count
+        )
+    )
     target.correct_photos(partial(target.library.correct.favourite, on=on), text)
 
 
@@ -34,12 +40,23 @@ def _all_archived(target: Target) -> bool:
 
 
 def archive(target: Target, on: bool) -> None:
-    text = _("Moved {photos} to the Archive") if on else _("Brought {photos} back from the Archive")
+    text = (
+        ngettext("Moved {count} photo to the Archive", "Moved {count} photos to the Archive", target.count)
+        if on
+        else ngettext(
+            "Brought {count} photo back from the Archive",
+            "Brought {count} photos back from the Archive",
+            target.count,
+        )
+    )
     target.correct_photos(partial(target.library.correct.archive, on=on), text)
 
 
 def _rotate(turns: int, target: Target) -> None:
-    target.correct_photos(partial(target.library.correct.rotate, turns=turns), _("Rotated {photos}"))
+    target.correct_photos(
+        partial(target.library.correct.rotate, turns=turns),
+        ngettext("Rotated {count} photo", "Rotated {count} photos", target.count),
+    )
 
 
 def _ask(dialog: Callable[[Session, QWidget, list[Photo]], Dialog], target: Target) -> None:
@@ -99,7 +116,7 @@ FAVOURITE = Command(
 )
 ARCHIVE = Command(
     "archive",
-    _("Archive"),
+    pgettext("verb", "Archive"),
     lambda target: archive(target, not _all_archived(target)),
     any_photo,
     "archive-arrow-down-outline",

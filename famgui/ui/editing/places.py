@@ -8,12 +8,11 @@ from PySide6.QtWidgets import QLineEdit, QListWidget
 from famgui.domain.errors import Refused
 from famgui.domain.places import Place
 from famgui.domain.query import EVERYTHING
-from famgui.i18n import _
+from famgui.i18n import _, counted
 from famgui.library.library import Library
 from famgui.ui.editing.command import Command, Target
 from famgui.ui.editing.photos import any_photo
 from famgui.ui.widgets.dialog import Dialog, ListSteering
-from famgui.ui.widgets.text import these_photos
 
 MOST_FAMILIAR = 12
 
@@ -32,7 +31,8 @@ class PlaceDialog(Dialog):
         self._target, self._offered, self._offered_for = target, list[Place](), ""
         count = len(target.selection.photos) or len(target.some_photos)
         self.say(
-            _("Set the place of {photos}").format(photos=these_photos(count)), _("The files are not changed.")
+            counted("Set the place of this photo", "Set the place of {count} photos", count),
+            _("The files are not changed."),
         )
         self.field, self.choices = QLineEdit(placeholderText=_("Town, region or country")), QListWidget()
         self.field.setAccessibleName(_("Place"))

@@ -66,6 +66,7 @@ class RelatedDialog(Dialog):
     def _know(self, known: tuple[Kinship, str | None]) -> None:
         self._kinship, word = known
         if word:
+            # Translators: {relative} is a family word, which can take a form from your language's module.
             now = _("In the tree, {first} is now {second}’s {relative}.")
             names = {"first": short_name(self._first), "second": short_name(self._second)}
             self.say(self.windowTitle(), now.format(relative=word, **names))

@@ -145,6 +145,7 @@ def list_relatives(
 ) -> None:
     """A row for each, the named first, with buttons that confirm or remove their tie."""
     for other, word, confirmed, tie in sorted(relatives, key=lambda each: not each.person.name):
+        # Translators: of the person whose page it is, whose gender is unknown: "Their aunt".
         word = _("Their {relative}").format(relative=word)  # unlike the relative's own word
         row = PersonRow(session, other, word if confirmed else _("{role}?").format(role=word))
         row.clicked.connect(lambda _checked, other=other.id: go_to(other))

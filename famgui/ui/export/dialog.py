@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar, QWidget
 from famgui.domain.errors import FamguiError
 from famgui.domain.exports import ExportPreview, ExportProgress, ExportReport
 from famgui.domain.query import Query
-from famgui.i18n import _
+from famgui.i18n import _, counted
 from famgui.ui.export import summary
 from famgui.ui.export.guesses import GuessesDialog
 from famgui.ui.export.options import ExportForm
@@ -167,7 +167,7 @@ class ExportDialog(ProgressDialog):
             self._display()
             return
         note, lines = summary.after(report)
-        self.say(_("Exported {photos}").format(photos=photo_count(report.written)), note)
+        self.say(counted("Exported {count} photo", "Exported {count} photos", report.written), note)
         self.details.setPlainText("\n".join(lines))
         self.accept_button.setText(
             _("Open Album") if report.destination.suffix == ".html" else _("Open Folder")

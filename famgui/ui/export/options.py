@@ -20,7 +20,8 @@ from PySide6.QtWidgets import (
 
 from famgui.domain.errors import Refused
 from famgui.domain.exports import ExportFormat, ExportOptions, Layout
-from famgui.i18n import _
+from famgui.i18n import _, pgettext
+from famgui.i18n.choice import available, chosen, language
 from famgui.library.export.names import safe_name
 from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.layouts import hbox, vbox
@@ -89,6 +90,7 @@ class ExportForm(QWidget):
         self.purposes = {each: QRadioButton(name) for each, (name, _note) in PURPOSES.items()}
         self.title = QLineEdit(title, placeholderText=_("Family photos"))
         self.sizes, self.layouts, self.lists = _choices(SIZES), _choices(LAYOUTS), _choices(LISTS)
+        self.languages = _choices({code: language(code).name for code in available()})
         self.jpeg = QCheckBox(_("Turn HEIC and other formats into JPEG"))
         self.zip = QCheckBox(_("Pack it all into one ZIP file"))
         self.folder = QLineEdit()
@@ -127,7 +129,8 @@ class ExportForm(QWidget):
             _("Title"): self.title,
             _("Size"): self.sizes,
             _("Folders"): self.layouts,
-            _("Kind"): self.lists,
+            pgettext("of list", "Kind"): self.lists,
+            _("Language"): self.languages,
         }
         for name, field in named.items():
             field.setAccessibleName(name)
@@ -152,7 +155,9 @@ class ExportForm(QWidget):
                 return ExportOptions(ExportFormat.COPIES, layout, title, complete=True)
             case Purpose.WEB:
                 return ExportOptions(
-                    ExportFormat.WEB, title=title or typed_path(self.folder.text()).name.removesuffix(".zip")
+                    ExportFormat.WEB,
+                    language=self.languages.currentData(),
+                    title=title or typed_path(self.folder.text()).name.removesuffix(".zip"),
                 )
         return ExportOptions(ExportFormat(self.lists.currentData()), title=title)
 
@@ -175,6 +180,7 @@ class ExportForm(QWidget):
             f"{self.purpose}/zip": self.zip.isChecked(),
             "jpeg": self.jpeg.isChecked(),
             "list": self.lists.currentData(),
+            f"language-{chosen()}": self.languages.currentData(),
         }
         for key, value in values.items():
             self._settings.setValue(f"export/{key}", value)
@@ -185,6 +191,7 @@ class ExportForm(QWidget):
         _choose(self.layouts, settings.value(f"export/{purpose}/layout", usual_layout))
         _choose(self.sizes, settings.value("export/size", DEFAULT_SIZE))
         _choose(self.lists, settings.value("export/list"))
+        _choose(self.languages, settings.value(f"export/language-{chosen()}", chosen()))
         self.jpeg.setChecked(bool(settings.value("export/jpeg", True, bool)))
         self.zip.setChecked(bool(settings.value(f"export/{purpose}/zip", False, bool)))
         shown: dict[QWidget, bool] = {
@@ -192,6 +199,7 @@ class ExportForm(QWidget):
             self.jpeg: purpose is Purpose.SEND,
             self.layouts: purpose in (Purpose.SEND, Purpose.MOVE),
             self.lists: purpose is Purpose.LIST,
+            self.languages: purpose is Purpose.WEB,
             self.zip: purpose is not Purpose.LIST,
         }
         for field, is_shown in shown.items():
@@ -208,9 +216,9 @@ class ExportForm(QWidget):
             self.folder.setText(str(self._parent_folder / safe_name(name)))
 
     def _browse(self) -> None:
-        def chosen(folder: str) -> None:
+        def picked(folder: str) -> None:
             self._parent_folder = Path(folder)
             self.folder.setModified(False)
             self._suggest_folder()
 
-        ask_for_folder(self, _("Save in"), str(self._parent_folder), chosen)
+        ask_for_folder(self, _("Save in"), str(self._parent_folder), picked)

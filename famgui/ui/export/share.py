@@ -12,7 +12,7 @@ from famgui.domain.errors import FamguiError, Refused
 from famgui.domain.exports import ExportOptions, ExportPreview
 from famgui.domain.query import Query
 from famgui.domain.relatives import ShareReport
-from famgui.i18n import _
+from famgui.i18n import _, counted
 from famgui.library.export.names import safe_name
 from famgui.library.relatives import SUFFIX
 from famgui.ui.export import summary
@@ -23,7 +23,7 @@ from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.layouts import hbox
 from famgui.ui.widgets.saving import ask_for_folder, typed_path
 from famgui.ui.widgets.stages import StagesDialog
-from famgui.ui.widgets.text import label, photo_count
+from famgui.ui.widgets.text import label
 
 
 class ShareDialog(StagesDialog):
@@ -133,7 +133,7 @@ class ShareDialog(StagesDialog):
         note = _("Send them {path}. They open it with File > Receive from a Relative.").format(
             path=report.path
         )
-        self.say(_("Shared {photos}").format(photos=photo_count(report.photos)), note)
+        self.say(counted("Shared {count} photo", "Shared {count} photos", report.photos), note)
         lines = (_("Skipped {path}: {reason}").format(path=path, reason=why) for path, why in report.skipped)
         self.details.setPlainText("\n".join(lines))
         self.accept_button.setText(_("Open Folder"))

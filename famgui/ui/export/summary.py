@@ -1,9 +1,7 @@
 """What an export will hold and leave out, and what it did, in words."""
 
-from PySide6.QtCore import QLocale
-
 from famgui.domain.exports import ExportFormat, ExportOptions, ExportPreview, ExportReport
-from famgui.i18n import _
+from famgui.i18n import _, file_size, listed, pgettext
 from famgui.ui.widgets.text import counted, photo_count, video_count
 
 MOST_NAMES = 3
@@ -16,13 +14,13 @@ def _if_any(one: str, many: str, count: int) -> str:
 def contents(preview: ExportPreview) -> str:
     stills = preview.photos - preview.videos
     videos = video_count(preview.videos) if preview.videos else ""
-    return _(" and ").join(filter(None, (photo_count(stills) if stills or not videos else "", videos)))
+    return listed(filter(None, (photo_count(stills) if stills or not videos else "", videos)))
 
 
 def before(preview: ExportPreview, options: ExportOptions, removals: int | None) -> str:
     """The size, and then what is left out."""
     size = preview.estimated_bytes(options)
-    rough = QLocale().formattedDataSize(size, int(size >= 10**9), QLocale.DataSizeFormat.DataSizeSIFormat)
+    rough = file_size(size, rough=True)
     if options.complete:
         private = _("Locations and cameras’ serial numbers are included, so keep these to yourself.")
     elif options.format is ExportFormat.COPIES:
@@ -58,8 +56,10 @@ def guesses(preview: ExportPreview) -> str:
     return _(
         "Only names that you have confirmed or accepted go out. That leaves out {guesses}, of {names}."
     ).format(
-        guesses=_(" and ").join(filter(None, (faces, roles))),
-        names=", ".join(names[:MOST_NAMES]) + (_(" and others") if len(names) > MOST_NAMES else ""),
+        guesses=listed(filter(None, (faces, roles))),
+        names=listed(
+            names[:MOST_NAMES] + [pgettext("ends a list of names", "others")] * (len(names) > MOST_NAMES)
+        ),
     )
 
 

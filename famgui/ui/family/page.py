@@ -11,7 +11,7 @@ from famgui.domain.people import Person, humans
 from famgui.domain.person_words import own_role
 from famgui.domain.reports import Change
 from famgui.domain.roles import GENERATION, Role
-from famgui.i18n import _, ngettext
+from famgui.i18n import _, ngettext, pgettext
 from famgui.library.family.households import HouseholdChoice, households
 from famgui.ui.family.meet import to_meet
 from famgui.ui.grids.controls import GridOrEmpty, SelectionBar
@@ -80,13 +80,13 @@ class FamilyPage(Page):
         self._unfold = button("", self._fold_all, "quiet")
         bar = SelectionBar(self.grid)
         bar.add(
-            _("Open"),
+            pgettext("verb", "Open"),
             "account-outline",
             lambda: session.router.open_person(*self.grid.chosen),
             lambda count: count == 1,
         )
         bar.add(_("Photos Together"), "image-multiple-outline", self._show_together, lambda count: count > 1)
-        bar.add(_("Name"), "pencil-outline", "name", lambda count: count == 1)
+        bar.add(pgettext("verb", "Name"), "pencil-outline", "name", lambda count: count == 1)
         bar.add(_("Merge"), "call-merge", "merge")
         self.meet = button("", partial(session.router.go, MeetRoute()))
         self.households, self._choices = Strip(PersonChip.HEIGHT), list[HouseholdChoice]()

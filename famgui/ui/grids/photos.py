@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheel
 
 from famgui.domain.photos import Photo, Timeline
 from famgui.domain.video import clock_text
-from famgui.i18n import _, ngettext
+from famgui.i18n import _, counted, ngettext
 from famgui.ui.grids import scrubber
 from famgui.ui.grids.arrangement import Arrangement
 from famgui.ui.grids.badges import BADGE, lower_corner, paint_badge, paint_pill, pill_area
@@ -90,7 +90,9 @@ class PhotoGrid(TileGrid):
         if photo.rating:
             lines.append(ngettext("{count} star", "{count} stars", photo.rating).format(count=photo.rating))
         if photo.versions > 1:
-            lines.append(_("The best of {count} versions").format(count=photo.versions))
+            lines.append(
+                counted("The best of {count} version", "The best of {count} versions", photo.versions)
+            )
         if first := self.arrangement.burst_of.get(item):
             hint = _("A burst of {count} photos. Click the number, or press E, to open or close it.")
             lines.append(hint.format(count=len(self.arrangement.bursts[first])))

@@ -13,7 +13,7 @@ from shiboken6 import isValid
 
 from famgui.domain.errors import FamguiError, Refused
 from famgui.domain.imports import CardContents, ImportReport
-from famgui.i18n import _
+from famgui.i18n import _, pgettext
 from famgui.ui.session import Session
 from famgui.ui.theme.fonts import font
 from famgui.ui.widgets.buttons import button
@@ -50,7 +50,10 @@ class ImportDialog(ProgressDialog):
         grid = QGridLayout(self._form)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(8)
-        for row, name, field in ((0, _("From"), self.source), (2, _("Copy to"), self.destination)):
+        for row, name, field in (
+            (0, pgettext("source of an import", "From"), self.source),
+            (2, _("Copy to"), self.destination),
+        ):
             field.setAccessibleName(name)
             field.textChanged.connect(self.error.hide)
             grid.addWidget(label(name), row, 0)

@@ -69,6 +69,7 @@ def _is_said(relative: Relative, of: Person | None) -> bool:
 
 def _their(relative: Relative, of: Person | None) -> str:
     """With "their", since the relative's own word is said from someone else."""
+    # Translators: of the person whose page it is, whose gender is unknown: "their aunt".
     word = relative.word if of and of.is_me else _("their {relative}").format(relative=relative.word)
     return word if _is_said(relative, of) else _("{role}?").format(role=word)
 

@@ -112,7 +112,7 @@ class AlbumPage(Page):
 
     def refresh(self) -> None:
         if album := self.session.state.albums.get(self.route.album):
-            hint = _(" · Drag photos to change their order") * (album.photos > 1)
+            hint = " · " + _("Drag photos to change their order") if album.photos > 1 else ""
             self.header.set_title(album.title, photo_count(album.photos) + hint)
             self.cover.set_photo(album.cover)
         timeline = partial(self.session.library.browse.timeline, self.route.query)

@@ -18,7 +18,7 @@ from famgui.domain.query import (
     tells_a_story,
 )
 from famgui.domain.text import tidy
-from famgui.i18n import _
+from famgui.i18n import _, pgettext
 from famgui.ui.grids.arrangement import Arrangement, Counted
 from famgui.ui.grids.controls import GridOrEmpty, SelectionBar, SizeSlider, is_turned, turn_button, turn_round
 from famgui.ui.grids.photos import PhotoGrid
@@ -74,7 +74,7 @@ class PhotosPage(Page):
             _("Date the Undated"), lambda: session.commands.do("date_prints"), "quiet", "calendar-question"
         )
         bar = SelectionBar(self.grid)
-        bar.add(_("Favourite"), "heart-outline", "favourite")
+        bar.add(pgettext("verb", "Favourite"), "heart-outline", "favourite")
         bar.add(_("Add to Album"), "image-album", "add_to_album")
         bar.add(
             _("Bring Back"), "archive-arrow-up-outline", "archive", lambda _count: self._query == Archived()

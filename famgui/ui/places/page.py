@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from famgui.domain import query as q
 from famgui.domain.dates import span
 from famgui.domain.reports import Change
-from famgui.i18n import _, ngettext
+from famgui.i18n import _, counted, ngettext
 from famgui.library.places import gazetteer
 from famgui.library.places.overview import PlacesOverview
 from famgui.ui.places.map_view import MapView
@@ -105,7 +105,7 @@ class PlacesPage(Page):
 
     def _offer_photos(self) -> None:
         count = int(self._in(self.list.places()).sum())
-        self.show_chosen.setText(_("Show {photos}").format(photos=photo_count(count)))
+        self.show_chosen.setText(counted("Show {count} photo", "Show {count} photos", count))
         self.show_chosen.setVisible(count > 0)
 
     def _show_on_map(self, places: list[int]) -> None:

@@ -45,6 +45,7 @@ def _about_tie(kind: TieKind, person: Person, other: Person) -> str:
     if kind is TieKind.PARENT:
         wordings = {person.id: wording_of(person.male, None, person.wording)}
         word = word_for(KinPath("U", (person.id,)), wordings)
+        # Translators: {relative} is a family word, which can take a form from your language's module.
         return _("Is {first} the {relative} of {second}?").format(relative=word, **names)
     asks = {
         TieKind.PARTNER: _("Are {first} and {second} partners?"),

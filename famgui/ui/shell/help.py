@@ -5,7 +5,7 @@ from importlib.metadata import version
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from famgui.i18n import _
+from famgui.i18n import _, pgettext
 from famgui.ui.session import Session
 from famgui.ui.theme.fonts import font
 from famgui.ui.theme.icons import app_icon
@@ -13,20 +13,21 @@ from famgui.ui.widgets.dialog import Dialog
 from famgui.ui.widgets.text import label
 
 SEARCHES = (
-    ("Ann and Bob", _("Both are in the photo")),
-    ("Ann or Bob", _("At least one of them is")),
-    ("Ann without Bob", _("One is, and the other is not")),
-    ("only Ann and Bob", _("The two of them and nobody else")),
-    ("mother and child", _("People by their role")),
-    ("Ann at 3", _("Someone at an age")),
-    ("me, my brothers, Ann’s cousins", _("Relatives, from the family tree")),
-    ("May 2019, 2015-2018, before 2010", _("Dates, in any of these forms")),
-    ("last year, last summer, no date", _("Dates, as you would say them")),
-    ("in Italy, place:London, no place", _("Where they were taken")),
-    ("dog on a beach", _("What they show, and words in captions and titles")),
-    ("videos, favourites, archived", _("Kinds of photo")),
-    ("blurry, screenshots, 4+ stars, Canon", _("For thinning them out")),
-    ("album:Holidays", _("An album or a folder")),
+    # Translators: each example must work, by the words in your language's module.
+    (pgettext("example search", "Ann and Bob"), _("Both are in the photo")),
+    (pgettext("example search", "Ann or Bob"), _("At least one of them is")),
+    (pgettext("example search", "Ann without Bob"), _("One is, and the other is not")),
+    (pgettext("example search", "only Ann and Bob"), _("The two of them and nobody else")),
+    (pgettext("example search", "mother and child"), _("People by their role")),
+    (pgettext("example search", "Ann at 3"), _("Someone at an age")),
+    (pgettext("example search", "me, my brothers, Ann’s cousins"), _("Relatives, from the family tree")),
+    (pgettext("example search", "May 2019, 2015-2018, before 2010"), _("Dates, in any of these forms")),
+    (pgettext("example search", "last year, last summer, no date"), _("Dates, as you would say them")),
+    (pgettext("example search", "in Italy, place:London, no place"), _("Where they were taken")),
+    (pgettext("example search", "dog on a beach"), _("What they show, and words in captions and titles")),
+    (pgettext("example search", "videos, favourites, archived"), _("Kinds of photo")),
+    (pgettext("example search", "blurry, screenshots, 4+ stars, Canon"), _("For thinning them out")),
+    (pgettext("example search", "album:Holidays"), _("An album or a folder")),
 )
 
 

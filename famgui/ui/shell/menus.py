@@ -16,6 +16,7 @@ from famgui.ui.routes import Section
 from famgui.ui.session import Session
 from famgui.ui.shell import backups, help
 from famgui.ui.shell.actions import Actions
+from famgui.ui.shell.languages import add_language_menu
 from famgui.ui.theme.appearance import Appearance
 from famgui.ui.tree.command import IMPORT_TREE
 from famgui.ui.widgets.buttons import action
@@ -137,6 +138,7 @@ class Menus(QObject):
             action(self, _("&Full Screen"), self._toggle_full_screen, "F11", "fullscreen"),
             None,
         )
+        add_language_menu(menu, self._session, self._window)
         themes, group = menu.addMenu(_("&Appearance")), QActionGroup(self)
         for appearance in Appearance:
             choice = action(group, appearance.label, partial(session.theme.choose, appearance))

@@ -40,7 +40,7 @@ class ViewerControls:
         self.correct = control(_("Correct this face"), "Return; Enter", owner=picture)
         self.space = control(_("Play or pause"), "Space", owner=picture)
 
-        self.favourite = control(_("Favourite"), "", "heart-outline")
+        self.favourite = control(pgettext("verb", "Favourite"), "", "heart-outline")
         self.rotate = control(_("Rotate"), "", "rotate-right")
         self.edit = control(pgettext("verb", "Edit"), "", "crop")
         self.export = control(_("Export"), "", "export-variant")

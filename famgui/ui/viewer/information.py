@@ -11,7 +11,7 @@ from famgui.domain.people import Person
 from famgui.domain.photos import Photo, PhotoFile
 from famgui.domain.places import PhotoPlace
 from famgui.domain.video import clock_text
-from famgui.i18n import _
+from famgui.i18n import _, pgettext
 from famgui.library.library import Library
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
@@ -51,7 +51,10 @@ def _measures(photo: Photo) -> str:
 
 
 def _position_text(latitude: float, longitude: float) -> str:
-    north, east = _("N") if latitude >= 0 else _("S"), _("E") if longitude >= 0 else _("W")
+    north, east = (
+        pgettext("compass point", "N") if latitude >= 0 else pgettext("compass point", "S"),
+        pgettext("compass point", "E") if longitude >= 0 else pgettext("compass point", "W"),
+    )
     return f"{abs(latitude):.4f}° {north}, {abs(longitude):.4f}° {east}"
 
 

@@ -10,12 +10,11 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from famgui.domain.errors import FamguiError
 from famgui.domain.photos import Photo
-from famgui.i18n import _
+from famgui.i18n import _, counted
 from famgui.library.library import Library
 from famgui.ui.session import Session
 from famgui.ui.viewer.pictures import image_of
 from famgui.ui.widgets.portraits import fitted
-from famgui.ui.widgets.text import photo_count
 
 PIXELS_AN_INCH = 300
 
@@ -26,7 +25,7 @@ def ask_to_print(session: Session, window: QWidget, photos: Sequence[Photo]) -> 
     dialog = QPrintDialog(printer, window)
     dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
     work = partial(print_photos, session.library, printer, photos)
-    done = _("Sent {photos} to the printer").format(photos=photo_count(len(photos)))
+    done = counted("Sent {count} photo to the printer", "Sent {count} photos to the printer", len(photos))
 
     def start() -> None:
         key = f"print {id(printer)}"  # so that a second job does not cancel the first

@@ -10,12 +10,11 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from famgui.domain.errors import Refused
 from famgui.domain.photos import Photo
-from famgui.i18n import _
+from famgui.i18n import _, counted
 from famgui.ui.editing.command import Command, Target
 from famgui.ui.editing.photos import any_photo
 from famgui.ui.viewer.pictures import image_of
 from famgui.ui.viewer.programs import ProgramDialog
-from famgui.ui.widgets.text import photo_count
 
 COPIED_SIDE = 4096  # pixels; the file itself is on the clipboard too
 
@@ -47,7 +46,7 @@ def _copy(target: Target) -> None:
         if image is not None:
             data.setImageData(image)
         QGuiApplication.clipboard().setMimeData(data)
-        target.session.toasts.say(_("Copied {photos}").format(photos=photo_count(len(files))))
+        target.session.toasts.say(counted("Copied {count} photo", "Copied {count} photos", len(files)))
 
     def gather(photos: list[Photo]) -> None:
         target.session.reader.read(target.window, partial(prepare, photos), put, "sharing", slow=True)

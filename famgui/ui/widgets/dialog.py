@@ -28,6 +28,7 @@ from famgui.ui.widgets.text import ElidedLabel, label
 
 LONGEST_NAME_IN_A_SENTENCE = 32
 PORTRAIT_SIDE = 56
+WIDEST_HEADING = 760
 LIST_KEYS = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
 
 
@@ -73,6 +74,8 @@ class Dialog(QDialog):
     def say(self, title: str, note: str = "") -> None:
         self.setWindowTitle(title)
         self.heading.setText(title)
+        self.heading.ensurePolished()
+        self.heading.setMinimumWidth(min(self.heading.sizeHint().width(), WIDEST_HEADING))
         self.note.setText(note)
         self.note.setVisible(bool(note))
 
@@ -100,6 +103,8 @@ class Dialog(QDialog):
     def event(self, event: QEvent) -> bool:
         """Grows when a line of text comes to wrap, which Qt leaves cut off."""
         handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest and (layout := self.layout()):
+            self.setMinimumWidth(max(self.minimumWidth(), layout.totalMinimumSize().width()))
         if event.type() == QEvent.Type.LayoutRequest and self.heightForWidth(self.width()) > self.height():
             self.fit()
         return handled

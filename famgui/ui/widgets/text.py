@@ -78,10 +78,6 @@ def photo_count(count: int) -> str:
     return counted("{count} photo", "{count} photos", count)
 
 
-def these_photos(count: int) -> str:
-    return _("this photo") if count == 1 else photo_count(count)
-
-
 def video_count(count: int) -> str:
     return counted("{count} video", "{count} videos", count)
 

@@ -49,7 +49,7 @@ def people_in(content: ExportContent) -> dict[int, AlbumPerson]:
             id_,
             translated(tag.label),
             tag.role,
-            tag.kind.label if tag.kind.is_animal else tag.called,
+            tag.kind.label if tag.kind.is_animal else translated(tag.called),
             counts[id_],
             faces[id_],
         )

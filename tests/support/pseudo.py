@@ -1,0 +1,207 @@
+"""A language of long words without one English letter, and a walk through the window in it.
+
+Labels are made as their modules load, so this needs a process of its own:
+
+    python -m tests.support.pseudo LIBRARY [FOLDER FOR SCREENSHOTS]
+
+It prints what it saw and what was wrong, as JSON. Text is measured against its own font, whichever that is.
+"""
+
+import json
+import re
+import sys
+import time
+from gettext import NullTranslations
+from pathlib import Path
+from types import SimpleNamespace
+
+from PySide6 import QtWidgets as W
+from PySide6.QtCore import QEvent, QRect, Qt, QTimer
+
+from famgui.i18n import catalogues, choice
+
+CODE, LONGER = "qq", 0.4
+LETTERS = "àƀçđéƒğħíĵķłɱñóƥɋŕšţúʋŵχýž"
+_FOREIGN = str.maketrans(dict(zip(map(chr, range(97, 123)), LETTERS, strict=True)))
+# Names of products, formats and keys, which no language translates.
+UNTRANSLATED = "famgui ctrl shift alt esc del space return enter left right pgup pgdown home end png svg"
+# They reach other programs, or list them.
+NOT_RUN = ("reveal", "print", "copy", "open_with")
+
+
+def pseudo(text):
+    def stretched(found):
+        word = found[0].lower().translate(_FOREIGN)
+        return found[0] if found[0].startswith("{") else word + word[-1] * round(LONGER * len(word))
+
+    return re.sub(r"\{[^}]*\}|[A-Za-z]+", stretched, text)
+
+
+class Pseudo(NullTranslations):
+    def gettext(self, text):
+        return pseudo(text)
+
+    def pgettext(self, _context, text):
+        return pseudo(text)
+
+    def ngettext(self, one, many, count):
+        return pseudo(one if count == 1 else many)
+
+    def npgettext(self, _context, one, many, count):
+        return self.ngettext(one, many, count)
+
+
+def speak_it():
+    """Babel's words are Greek."""
+    english, real = choice.language("en"), catalogues.translations
+    nouns = {key: tuple(map(pseudo, entries)) for key, entries in english.family.nouns.items()}
+    family = english.family._replace(nouns=nouns, owner="{owner}")
+    seasons = {key: pseudo(names) for key, names in english.dates.seasons.items()}
+    dates = english.dates._replace(about=pseudo(english.dates.about), seasons=seasons)
+    search = english.search._replace(phrases={}, times={})
+    language = english._replace(name=pseudo("Pseudo"), locale="el", family=family, dates=dates, search=search)
+    sys.modules[f"famgui.i18n.languages.{CODE}"] = SimpleNamespace(LANGUAGE=language)
+    codes = (*choice.available(), CODE)
+    choice.available = lambda: codes
+    catalogues.translations = lambda code: Pseudo() if code == CODE else real(code)
+    choice.choose(CODE)
+
+
+def texts_of(widget):
+    yield from (widget.toolTip(), widget.accessibleName(), widget.windowTitle())
+    if isinstance(widget, W.QLabel | W.QAbstractButton):
+        yield widget.text()
+    if isinstance(widget, W.QLineEdit | W.QPlainTextEdit):
+        yield widget.placeholderText()
+    if isinstance(widget, W.QComboBox):
+        yield from map(widget.itemText, range(widget.count()))
+    if isinstance(widget, W.QTreeWidget | W.QListWidget):
+        everything = Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive
+        for item in widget.findItems("", everything):
+            yield item.text(0) if isinstance(widget, W.QTreeWidget) else item.text()
+    yield from (action.text() for action in widget.actions())
+
+
+def is_clipped(widget):
+    if not isinstance(widget, W.QLabel | W.QAbstractButton) or not re.search(f"[{LETTERS}]", widget.text()):
+        return False
+    if isinstance(widget, W.QLabel) and widget.wordWrap():
+        return widget.heightForWidth(widget.width()) > widget.height() + 1
+    if (
+        isinstance(widget, W.QToolButton)
+        and widget.toolButtonStyle() == Qt.ToolButtonStyle.ToolButtonIconOnly
+    ):
+        return False
+    if widget.toolTip() and type(widget).__name__ == "ElidedLabel":
+        return False  # it ends in an ellipsis, and its tooltip has the rest
+    parent = widget.parentWidget()
+    sticks_out = not parent.rect().contains(QRect(widget.x(), 0, widget.width(), 1))
+    return widget.sizeHint().width() > widget.width() + 2 or sticks_out
+
+
+class Walk:
+    def __init__(self, library, pictures):
+        from famgui.ui.session import Session
+        from famgui.ui.shell.window import MainWindow
+
+        self.library, self.pictures, self.seen, self.faults = library, pictures, [], set()
+        self.session = Session(library)
+        self.window = MainWindow(self.session)
+        # As wide in letters as a laptop's screen is in a usual font.
+        self.screen = self.window.fontMetrics().horizontalAdvance(LETTERS * 7)
+        self.window.resize(self.screen, 800)
+        self.window.show()
+        photos = library.browse.photos(library.search.find("").ids).values()
+        own = [f"{each.path} {each.caption} {each.keywords}" for each in photos]
+        own += [str(library.folder), str(Path.home()), UNTRANSLATED]
+        own += [choice.language(code).name for code in choice.available()]
+        self.own_words = set(re.findall(r"[a-z]+", " ".join(own).lower()))
+        self._closer = QTimer(interval=50, timeout=self._close_native)
+        self._closer.start()
+
+    def _close_native(self):
+        """Qt's own dialogs block, and have Qt's own translations."""
+        if isinstance(dialog := W.QApplication.activeModalWidget(), W.QFileDialog | W.QMessageBox):
+            dialog.reject()
+
+    def settle(self):
+        deadline, quiet = time.monotonic() + 20, 0
+        while quiet < 3 and time.monotonic() < deadline:
+            W.QApplication.processEvents()
+            W.QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            quiet = quiet + 1 if self.session.idle else 0
+            time.sleep(0.001)
+
+    def look(self, top, name):
+        self.seen.append(name)
+        if top.width() > self.screen:
+            self.faults.add(f"Too wide for the screen: {name}, {top.width()} > {self.screen}")
+            top.resize(self.screen, top.height())
+        if self.pictures:
+            top.grab().save(str(self.pictures / f"{len(self.seen)}-{name}.png"))
+        for widget in [top, *top.findChildren(W.QWidget)]:
+            if widget.isVisible() or isinstance(widget, W.QMenu):
+                for text in texts_of(widget):
+                    words = re.findall(r"[a-z]{3,}", re.sub(r"<[^>]*>|&\w+;|&", "", text).lower())
+                    if set(words) - self.own_words:
+                        self.faults.add(f"English: {text}")
+            if widget.isVisible() and is_clipped(widget):
+                self.faults.add(f"Clipped in {name}: {type(widget).__name__} {widget.text()}")
+
+    def look_at_dialogs(self):
+        self.settle()
+        for dialog in self.window.findChildren(W.QDialog):
+            if dialog.isVisible():
+                if not isinstance(dialog, W.QFileDialog | W.QMessageBox):
+                    self.look(dialog, type(dialog).__name__)
+                dialog.reject()
+
+    def everywhere(self):
+        from famgui.ui.routes import Section
+        from famgui.ui.selection import Selection
+        from famgui.ui.shell.actions import COMMANDS
+
+        self.settle()
+        router, person = self.session.router, next(iter(self.session.state.visible))
+        for section in Section:
+            router.go(section)
+            self.settle()
+            self.look(self.window, section.name)
+        router.open_person(person)
+        self.settle()
+        self.look(self.window, "person")
+        photos = tuple(self.library.search.find(f"#{person}").ids[:2])
+        selection = Selection(people=(person,), photos=photos[:1], person=person)
+        for key, command in COMMANDS.items():
+            if command.text.endswith("…") and key not in NOT_RUN:
+                self.session.commands.do(key, selection)
+                self.look_at_dialogs()
+        file_menu, *_others, help_menu = map(W.QMenu.menuInAction, self.window.menuBar().actions())
+        for action in [
+            each for each in file_menu.actions() if each.text().endswith("…")
+        ] + help_menu.actions():
+            action.trigger()
+            self.look_at_dialogs()
+        router.go(Section.PHOTOS)
+        self.settle()
+        self.window.grid.view(0)
+        self.settle()
+        self.look(self.window, "viewer")
+
+
+def main(folder, pictures=None):
+    speak_it()
+    from famgui.library.library import Library
+    from famgui.ui.app import application
+
+    application()
+    with Library(Path(folder)) as library:
+        walk = Walk(library, pictures and Path(pictures))
+        walk.everywhere()
+        walk.window.scanning.stop()
+        walk.session.close()
+        print(json.dumps({"seen": walk.seen, "faults": sorted(walk.faults)}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
