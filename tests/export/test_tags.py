@@ -135,7 +135,7 @@ def test_former_names_are_replaced_and_other_metadata_stays(item, export, out, s
         4,
         before.position,
     )
-    assert b"Rex" in (out / original.relative).read_bytes()
+    assert b"Rex" not in (out / original.relative).read_bytes()
 
 
 @pytest.mark.parametrize("complete", [False, True])

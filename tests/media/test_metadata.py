@@ -44,7 +44,9 @@ def test_all_that_embedded_xmp_holds_is_read(photo, name):
         "Bob": (0.5, 0.5, 0.25, 0.25),
         "Cy": (0.8, 0.8, 0.1, 0.1),
         "Di": None,
+        "Rex": (0.7, 0.1, 0.2, 0.2),
     }
+    assert [tag.name for tag in metadata.names if tag.kind.is_animal] == ["Rex"]
     assert (metadata.caption, metadata.rating, warnings) == ("Bob swims", 4, [])
     assert metadata.keywords == ("beach", "Bob", "Oslo", "Places")
     assert metadata.taken == datetime(2019, 5, 17, 14, 3, 22)

@@ -9,7 +9,7 @@ import numpy as np
 from famgui.catalog import guesses, meta, people, pets
 from famgui.catalog.meta import Key
 from famgui.catalog.sql import Db
-from famgui.domain.evidence import Guesses
+from famgui.domain.evidence import NOBODY, Guesses
 from famgui.domain.people import PersonKind
 from famgui.domain.pets import AnimalTable, PetConstraints
 
@@ -19,6 +19,7 @@ class PetSnapshot:
     assigned: np.ndarray  # follows the rows of `table`
     previous: Guesses
     constraints: PetConstraints
+    known: list[int]  # the pets
     table: AnimalTable | None  # None while all is as the last run left it
 
     @classmethod
@@ -28,14 +29,15 @@ class PetSnapshot:
         if _digest(db, records, said) != meta.get(db, Key.PETS_DIGEST):
             table = pets.table_of(db, records["face"].tolist())
         assigned = records[np.searchsorted(records["face"], table.ids)] if table is not None else records[:0]
-        return cls(assigned, guesses.latest(db, assigned, of_pets=True), said, table)
+        return cls(assigned, guesses.latest(db, assigned, of_pets=True), said, list(people.pets(db)), table)
 
     def infer(self) -> Guesses:
         if self.table is None:
             return self.previous
         from famgui.inference.pets.pets import infer  # door: SciPy
 
-        return infer(self.table, self.constraints, self.assigned["person"])
+        earlier = self.assigned["person"]
+        return infer(self.table, self.constraints, np.where(np.isin(earlier, self.known), earlier, NOBODY))
 
     def numbered(self, db: Db, found: Guesses) -> Guesses:
         """Gives new pets their lasting ids, and their kinds."""

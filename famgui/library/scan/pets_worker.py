@@ -35,7 +35,7 @@ class PetsWorker:
         with self._catalog.reading() as db:
             known, cut = pets.animals_in(db, job.photo), prints.read(db, [job.photo]).get(job.photo)
             stored = indexed.faces(db, job.photo, animals=True)
-        marked = [face for face in stored if face.id in known and face.is_marked]
+        marked = [face for face in stored if face.id in known and (face.is_marked or not face.kind.is_animal)]
         marked.sort(key=lambda face: -face.box.area)
         if not (jpeg := self._images.stored_thumbnail(job.photo)):
             return Failure("", is_transient=True)
