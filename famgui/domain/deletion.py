@@ -67,6 +67,9 @@ class Deletion:
                 "{count:,} file ({size}) goes to the bin.", "{count:,} files ({size}) go to the bin.", count
             )
             notes.append(text.format(count=count, size=file_size(sum(file.size for file in self.going))))
+        if count := sum(file.kind is FileKind.COPY for file in self.going):
+            text = ngettext("That includes {count:,} copy.", "That includes {count:,} copies.", count)
+            notes.append(text.format(count=count))
         if count := len(self.prints):
             text = ngettext(
                 "{count:,} print leaves the library, and the scan that it is on stays as it is.",

@@ -50,9 +50,12 @@ def _weight(person: Person) -> float:
 
 
 def _face_score(face: Face, images: Images, models: BuiltinModels) -> float:
-    if not (portrait := images.portrait(face.id)):
-        return 0.0
-    pixels = decode_jpeg(portrait)
+    portrait = images.portrait(face.id)
+    return portrait_score(decode_jpeg(portrait), models) if portrait else 0.0
+
+
+def portrait_score(pixels: np.ndarray, models: BuiltinModels) -> float:
+    """From 0 to 1, for a square of RGB pixels as `thumbnails.portrait` cuts it."""
     side, height = len(pixels), len(pixels) / HEAD_MARGIN
     box = Box(side / 2 - 0.4 * height, (side - height) / 2 + HEAD_LIFT * height, 0.8 * height, height)
     # Without most of the background, which may be sharp while the head moves.

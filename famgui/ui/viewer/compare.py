@@ -182,7 +182,7 @@ class CompareDialog(Dialog):
     def _zoom_onto(self, face: Face | None, zoom: float = 1.0) -> None:
         self._face, self._is_steering = face, True
         for pane in self.panes:
-            pane.show_subject(face and counterpart(face, pane.faces), zoom)
+            pane.show_subject(counterpart(face, pane.faces) if face else None, zoom)
         self._is_steering = False
 
     def _faces(self) -> list[Face]:
