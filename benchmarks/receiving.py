@@ -28,9 +28,8 @@ FACES_A_PHOTO = 2.6  # more than the simulation gives, so that there are enough 
 def timed(what: str) -> Iterator[None]:
     clock, processor = time.perf_counter(), time.process_time()
     yield
-    print(
-        f"{what}: {time.perf_counter() - clock:.1f} s, of the processor {time.process_time() - processor:.1f} s"
-    )
+    clock, processor = time.perf_counter() - clock, time.process_time() - processor
+    print(f"{what}: {clock:.1f} s, of the processor {processor:.1f} s", flush=True)
 
 
 def write_share(sender: Library, count: int, path: Path) -> None:

@@ -61,6 +61,18 @@ def part(db: Db, photos: Collection[int]) -> None:
         _restacked(db, photos, faces)
 
 
+def take_out(db: Db, photos: Collection[int]) -> None:
+    """Like `part`, where the other versions of their shots stay together."""
+    rest = [other for _one, other in counterparts(db, "photos", photos) if other not in photos]
+    part(db, photos)
+    # A shot is numbered after one of its photos, which may be among those that left.
+    first = "SELECT shot AS old, min(id) AS new FROM photos WHERE shot NOTNULL GROUP BY shot"
+    db.execute(
+        f"UPDATE photos SET shot = new FROM ({first}) WHERE shot = old AND shot IN {LIST}", (listed(photos),)
+    )
+    details.refresh(db, rest)
+
+
 def _restacked(db: Db, photos: Collection[int], faces: list[int]) -> None:
     details.refresh(db, photos)
     assignments.apply_corrections(db, faces)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
-from famgui.catalog import corrections, exchange, folders, indexed, meta, photos, stacks
+from famgui.catalog import corrections, exchange, folders, indexed, meta, photos, prints, stacks
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
 from famgui.catalog.indexed import Content
@@ -130,13 +130,8 @@ def _stack_with_originals(catalog: Catalog, incoming: Incoming) -> bool:
     with catalog.writing() as db:
         originals = find_photos(db, incoming.family.photos)
         pairs = [(originals[it].photo, copy.photo) for it, copy in incoming.alike.items() if it in originals]
-        shots = [
-            dict(zip(pair, (1.0, 0.0), strict=True))
-            for pair in pairs
-            if stacks.best_of(db, pair) != [pair[0]]
-        ]
-        stacks.part(
-            db, [photo for shot in shots for photo in shot]
-        )  # a print may pass for a crop of its sheet
-        stacks.join(db, shots, ())
-    return bool(shots)
+        pairs = [pair for pair in pairs if stacks.best_of(db, pair) != [pair[0]]]
+        # A print and its copy may each have passed for a crop of the sheet.
+        stacks.take_out(db, [*prints.read(db, (pair[0] for pair in pairs)), *(pair[1] for pair in pairs)])
+        stacks.join(db, [{photo: 1.0, copy: 0.0} for photo, copy in pairs], ())
+    return bool(pairs)
