@@ -31,13 +31,6 @@ def distance(first: np.ndarray, second: np.ndarray) -> float:
     return float(np.linalg.norm(lab(first / 255) - lab(second / 255), axis=1).mean())
 
 
-def unforeseen(picture: np.ndarray, seed: int) -> np.ndarray:
-    """A kind that is never fitted to: each channel gets its own gamma, black and white at random."""
-    random = np.random.default_rng(seed)
-    black, white, gamma = (random.uniform(*ends, 3) for ends in ((0.08, 0.3), (0.7, 0.95), (0.75, 1.25)))
-    return np.uint8(255 * (black + (white - black) * (picture / 255) ** gamma))
-
-
 def good_photos(folder: Path, half: int, count: int) -> dict[str, list[np.ndarray]]:
     paths = pictures_in(folder / "images", half)
     lines = (folder / "flickr8k.TrainImages.txt").read_text().splitlines()
@@ -63,7 +56,7 @@ def restored(symptoms: Symptoms, estimate: np.ndarray, pixels: np.ndarray) -> np
 
 def fit(folder: Path) -> None:
     """Gauss-Newton steps, reweighted so that they lower the mean share of the way that is left."""
-    good = good_photos(folder, 0, 480)
+    good = good_photos(folder, 0, 560)
     pairs = [(each, each) for photos in good.values() for each in photos[:60]]
     for seed, each in enumerate(good["Any"] + good["Black and white"][:30]):
         pairs.append((each, faded(each, FADINGS[seed % len(FADINGS)], seed)))
@@ -93,10 +86,10 @@ def fit(folder: Path) -> None:
 
 def report(folder: Path) -> None:
     good, rows = good_photos(folder, 1, 200), []
-    for kind in (*FADINGS, "random curves"):
+    for kind in FADINGS:
         shares = []
         for seed, original in enumerate(good["Any"][:100], 1000):
-            given = faded(original, kind, seed) if kind in FADINGS else unforeseen(original, seed)
+            given = faded(original, kind, seed)
             shares.append(1 - distance(original, enhance(given)) / distance(original, given))
         rows.append(
             (

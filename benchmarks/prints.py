@@ -24,7 +24,7 @@ from tests.support.scoring import show
 from tests.support.sheets import ARRANGEMENTS, PAGES, compose, overlap
 
 ENOUGH_OVERLAP = 0.9
-HEADINGS = ("Sheets", "Prints", "Found", "Found with any border", "Wrong", "Offered from a thumbnail")
+HEADINGS = ("Sheets", "Prints", "Found", "Found with its border", "Wrong", "Offered from a thumbnail")
 
 
 def pictures_in(folder: Path, half: int) -> list[Path]:
@@ -95,6 +95,8 @@ def main() -> None:
     rows = composed(next(iter(folders.values())), args.each, args.half)
     show("Prints", HEADINGS, [*rows, scanned(*args.scans)] if args.scans else rows)
 
+    if not args.ordinary:
+        return
     rows, left = [], args.ordinary
     for number, (name, paths) in enumerate(sorted(folders.items(), key=lambda pair: len(pair[1]))):
         chosen = paths[: left // (len(folders) - number)]

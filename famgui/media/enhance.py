@@ -94,6 +94,7 @@ class Symptoms:
     def tone(self, estimate: np.ndarray) -> Tone:
         """`estimate` has each channel's black, what its white lacks, and log gamma; then log saturation."""
         black, lack, gamma = estimate[:9].reshape(3, 3)
+        lack = lack - max(0, lack.mean() - (1 - self.white.mean()))  # white must not turn grey
         stretched = np.maximum(0, (_LEVELS - self.black) / (self.white - self.black))
         curves = np.clip(black + (1 - lack - black) * stretched ** np.clip(np.exp(gamma), *GAMMAS), 0, 1)
         saturation = np.clip(np.exp(self.fading * estimate[9]), *SATURATIONS)

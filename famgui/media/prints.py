@@ -11,7 +11,7 @@ import numpy as np
 
 from famgui.media.pages import possible_pages
 from famgui.media.rectangles import USUAL_ASPECT, Rectangle, rectangles_in, straight_share
-from famgui.media.thumbnails import fitted
+from famgui.media.thumbnails import THUMBNAIL_SIZE, fitted
 
 Point = tuple[float, float]
 Corners = tuple[Point, Point, Point, Point]  # fractions of the sheet, clockwise from the print's top left
@@ -29,6 +29,7 @@ MIN_SUPPORT = 0.78  # of the prints' outlines, on average
 CLEAR_SUPPORT, PERFECT_SUPPORT = 0.8, 0.96  # a perfect outline counts as two clear ones
 MAX_AREA = 0.55  # of the sheet, for one of several prints
 CERTAIN = 0.9  # a score at which no other page is tried
+FINER_BONUS = 0.03
 MAX_FLAT = 0.7  # the share of a print that may be of one shade: more is a form, a note or a print's back
 INSET = 0.6  # working pixels, so that no sliver of the page stays on a print
 
@@ -38,9 +39,18 @@ def find_prints(pixels: np.ndarray, fewest: int = 2) -> list[Corners]:
 
     A thumbnail is enough to tell a sheet; WORKING_SIDE gives the best corners.
     """
-    sheet = np.ascontiguousarray(fitted(pixels, WORKING_SIDE))
+    score, found = _search(fitted(pixels, WORKING_SIDE), fewest)
+    if score < CERTAIN and max(pixels.shape[:2]) > THUMBNAIL_SIZE:
+        # A page's pattern is finer there, and whatever was offered from its thumbnail must be found again.
+        coarse_score, coarse = _search(fitted(pixels, THUMBNAIL_SIZE), fewest)
+        return coarse if coarse_score > score + FINER_BONUS else found
+    return found
+
+
+def _search(pixels: np.ndarray, fewest: int) -> tuple[float, list[Corners]]:
+    sheet = np.ascontiguousarray(pixels)
     if min(sheet.shape[:2]) < SMALLEST_SHEET:
-        return []
+        return 0, []
     best: list[Rectangle] = []
     best_score = 0.0
     tried: list[np.ndarray] = []
@@ -53,7 +63,7 @@ def find_prints(pixels: np.ndarray, fewest: int = 2) -> list[Corners]:
             best_score, best = score, found
         if best_score >= CERTAIN:
             break
-    return [_in_fractions(each.corners, sheet.shape) for each in _in_reading_order(best)]
+    return best_score, [_in_fractions(each.corners, sheet.shape) for each in _in_reading_order(best)]
 
 
 def print_size(size: tuple[int, int], corners: Sequence[Point]) -> tuple[int, int]:

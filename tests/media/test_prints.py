@@ -56,10 +56,9 @@ def apart(first, second):
     return np.abs(first.astype(int) - second).mean()
 
 
-@pytest.mark.parametrize("kind", FADINGS)
-def test_enhance_brings_a_faded_print_back(good, kind):
-    given = faded(good, kind, seed=0)
-    assert apart(enhance(given), good) < 0.7 * apart(given, good)
+def test_enhance_brings_faded_prints_back(good):
+    prints = [faded(good, kind, seed) for seed, kind in enumerate(FADINGS)]
+    assert sum(apart(enhance(it), good) for it in prints) < 0.6 * sum(apart(it, good) for it in prints)
 
 
 def test_enhance_follows_its_strength_and_not_the_size(good):

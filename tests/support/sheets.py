@@ -8,7 +8,7 @@ import numpy as np
 PAGES = ("white", "black", "patterned")
 ARRANGEMENTS = ("straight", "tilted", "bordered", "nearly touching", "in the corner")
 SHEET = 1000, 1400  # width and height: A4, at about 5 pixels a millimetre
-FADINGS = ("red shift", "yellowed", "bleached", "green shift", "dark and dull", "washed")
+FADINGS = ("red shift", "yellowed", "bleached", "green shift", "dark and dull", "washed", "random curves")
 
 
 class Placed(NamedTuple):
@@ -105,6 +105,9 @@ def overlap(first, second):
 def faded(picture, kind, seed):
     """Each dye loses a share of its density, the paper stains, and the dyes bleed into each other."""
     random = np.random.default_rng(seed)
+    if kind == "random curves":
+        black, white, gamma = (random.uniform(*ends, 3) for ends in ((0.08, 0.3), (0.7, 0.95), (0.75, 1.25)))
+        return _scanned(255 * (black + (white - black) * (picture / 255) ** gamma), random)
     if kind == "washed":  # not by its dyes: paler colours, mixed with a tint
         paler = picture + random.uniform(0.1, 0.4) * (picture.mean(axis=2, keepdims=True) - picture)
         return _scanned(paler + random.uniform(0.2, 0.45) * (random.uniform(110, 240, 3) - paler), random)

@@ -53,7 +53,7 @@ class _ContactSheet(QWidget):
 class BestOfDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget, query: Query, title: str) -> None:
         super().__init__(session, parent, _("Best of"), _("Make Album"), 700)
-        self._query = query
+        self._query, self._asked = query, 0
         self.title = QLineEdit(_("Best of {title}").format(title=title) if title else _("The best photos"))
         self.title.setAccessibleName(_("Title"))
         self.count = QSpinBox(minimum=1, maximum=LARGEST_COUNT, value=USUAL_COUNT)
@@ -67,6 +67,9 @@ class BestOfDialog(Dialog):
         self.count.setFocus()
 
     def _pick(self) -> None:
+        if self.count.value() == self._asked:  # Enter makes a spin box announce its value again
+            return
+        self._asked = self.count.value()
         self.accept_button.setEnabled(False)
         self.say(_("Best of"), _("Picking…"))
         pick = partial(self.session.library.best_of.pick, self._query, self.count.value())
