@@ -28,10 +28,12 @@ from famgui.i18n.choice import available, code_for
 
 
 def export(
-    destination: Annotated[Path, Argument(metavar="DEST", help="A folder, or a file ending in .zip.")],
+    destination: Annotated[
+        Path, Argument(metavar="DEST", help="A folder, or a file ending in .zip or .pdf.")
+    ],
     query: QueryArgument = None,
     format_: Annotated[
-        ExportFormat, Option("--format", help="Tagged copies, a web album or a list.")
+        ExportFormat, Option("--format", help="Tagged copies, a web album, a PDF book or a list.")
     ] = ExportFormat.COPIES,
     layout: Annotated[
         Layout | None,
@@ -44,7 +46,7 @@ def export(
     complete: Annotated[
         bool, Option("--complete", help="Keep locations, serial numbers, RAW files and all else.")
     ] = False,
-    title: Annotated[str, Option(help="Of a web album.")] = "",
+    title: Annotated[str, Option(help="Of a web album or a book.")] = "",
     album_language: Annotated[
         str | None, Option(metavar="CODE", help="Of a web album, if not your own.")
     ] = None,
@@ -57,6 +59,8 @@ def export(
         raise BadParameter(
             _("The album’s language can be {codes}.").format(codes=listed(available(), either=True))
         )
+    if format_ is ExportFormat.COPIES and destination.suffix.lower() == ".pdf" and not destination.is_dir():
+        format_ = ExportFormat.BOOK
     options = ExportOptions(format_, layout, title, size, jpeg, complete, language=language)
     with opened(library) as it:
         chosen = query_from(it, query)

@@ -84,6 +84,7 @@ def offers(session: Session, parent: QWidget, album: Album) -> list[MenuEntry]:
         (_("Rename…"), "pencil-outline", partial(_rename, session, parent, album)),
         (_("Sort by Date"), "sort-calendar-ascending", partial(_sort, session, album.id)),
         (_("Export…"), "export-variant", partial(session.commands.do, "export", everything)),
+        (_("Save as a Book…"), "book-open-outline", partial(session.commands.do, "book", everything)),
         (_("Delete Album"), "delete-outline", partial(_delete, session, album)),
     ]
 

@@ -1,15 +1,17 @@
 """The commands that export or share whatever is selected or shown."""
 
+from collections.abc import Callable
 from functools import partial
 
 from famgui.domain.query import EVERYTHING, AnyOf, Chosen, Query, Shows
 from famgui.i18n import _
 from famgui.ui.editing.command import Command, Target
 from famgui.ui.export.dialog import ExportDialog
+from famgui.ui.export.options import Purpose
 from famgui.ui.export.share import ShareDialog
 
 
-def _open(dialog: type[ExportDialog | ShareDialog], target: Target) -> None:
+def _open(dialog: Callable[..., ExportDialog | ShareDialog], target: Target) -> None:
     def ask(query: Query, title: str) -> None:
         dialog(target.session, target.window, query, title).open()
 
@@ -34,4 +36,11 @@ SHARE = Command(
     partial(_open, ShareDialog),
     lambda target: True,
     "account-arrow-right-outline",
+)
+BOOK = Command(
+    "book",
+    _("Save as a Book…"),
+    partial(_open, partial(ExportDialog, purpose=Purpose.BOOK)),
+    lambda target: True,
+    "book-open-outline",
 )

@@ -16,7 +16,7 @@ from famgui.domain.query import Query
 from famgui.i18n import _, counted
 from famgui.ui.export import summary
 from famgui.ui.export.guesses import GuessesDialog
-from famgui.ui.export.options import ExportForm
+from famgui.ui.export.options import ExportForm, Purpose
 from famgui.ui.session import Session
 from famgui.ui.widgets.buttons import button
 from famgui.ui.widgets.layouts import hbox
@@ -25,14 +25,16 @@ from famgui.ui.widgets.text import label, number, photo_count
 
 
 class ExportDialog(ProgressDialog):
-    def __init__(self, session: Session, parent: QWidget, query: Query, title: str = "") -> None:
+    def __init__(
+        self, session: Session, parent: QWidget, query: Query, title: str = "", purpose: Purpose | None = None
+    ) -> None:
         super().__init__(session, parent, _("Export"), _("Export"), 640)
         self._query = query
         self._progress = ExportProgress(0, 0)
         self._preview: ExportPreview | None = None
         self._removals: int | None = None
         self.report: ExportReport | None = None
-        self.form = ExportForm(session.settings, title)
+        self.form = ExportForm(session.settings, title, purpose)
         self.summary, self.guesses = label(kind="muted", wrap=True), label(wrap=True)
         self._banner = QFrame()
         self._banner.setProperty("kind", "banner")
@@ -169,13 +171,12 @@ class ExportDialog(ProgressDialog):
         note, lines = summary.after(report)
         self.say(counted("Exported {count} photo", "Exported {count} photos", report.written), note)
         self.details.setPlainText("\n".join(lines))
-        self.accept_button.setText(
-            _("Open Album") if report.destination.suffix == ".html" else _("Open Folder")
-        )
+        openers = {".html": _("Open Album"), ".pdf": _("Open Book")}
+        self.accept_button.setText(openers.get(report.destination.suffix.lower(), _("Open Folder")))
         self.accept_button.show()
         self._display(*([self.details] if lines else []))
 
     def _open(self, destination: Path) -> None:
-        is_lone_file = destination.suffix != ".html" and destination.is_file()
+        is_lone_file = destination.suffix.lower() not in (".html", ".pdf") and destination.is_file()
         QDesktopServices.openUrl(QUrl.fromLocalFile(destination.parent if is_lone_file else destination))
         self.accept()

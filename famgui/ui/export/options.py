@@ -34,6 +34,7 @@ UNDER_RADIO = 26  # lines a note up with its radio button's text
 class Purpose(StrEnum):
     SEND = "send"
     WEB = "web"
+    BOOK = "book"
     MOVE = "move"
     LIST = "list"
 
@@ -41,6 +42,7 @@ class Purpose(StrEnum):
 PURPOSES = {
     Purpose.SEND: (_("Send to someone"), _("Photos that open anywhere.")),
     Purpose.WEB: (_("Make a web album"), _("For any browser, even from a USB stick.")),
+    Purpose.BOOK: (_("Make a book"), _("A PDF with captions, names and ages.")),
     Purpose.MOVE: (_("Move to another program"), _("Full quality, with all that the files hold.")),
     Purpose.LIST: (_("Make a list"), _("Who is in which photo.")),
 }
@@ -83,7 +85,7 @@ class ExportForm(QWidget):
 
     changed = Signal()
 
-    def __init__(self, settings: QSettings, title: str) -> None:
+    def __init__(self, settings: QSettings, title: str, wanted: Purpose | None = None) -> None:
         super().__init__()
         self._settings = settings
         self._parent_folder = Path(str(settings.value("export/folder", str(user_documents_path()))))
@@ -100,7 +102,7 @@ class ExportForm(QWidget):
 
         self.purposes[Purpose.SEND].setChecked(True)
         for purpose, choice in self.purposes.items():
-            choice.setChecked(purpose == settings.value("export/purpose"))
+            choice.setChecked(purpose == (wanted or settings.value("export/purpose")))
         self._take_up_purpose()
         self._group.buttonToggled.connect(self._take_up_purpose)
         self.title.textChanged.connect(self._suggest_folder)
@@ -153,6 +155,8 @@ class ExportForm(QWidget):
                 return ExportOptions(ExportFormat.COPIES, layout, title, size, self.jpeg.isChecked())
             case Purpose.MOVE:
                 return ExportOptions(ExportFormat.COPIES, layout, title, complete=True)
+            case Purpose.BOOK:
+                return ExportOptions(ExportFormat.BOOK, title=title)
             case Purpose.WEB:
                 return ExportOptions(
                     ExportFormat.WEB,
@@ -167,6 +171,8 @@ class ExportForm(QWidget):
             raise Refused(_("Choose a folder to save in, or type its whole path."))
         if self.purpose is Purpose.LIST:
             suffix = f".{self.lists.currentData()}"
+        elif self.purpose is Purpose.BOOK:
+            suffix = ".pdf"
         else:
             suffix = ".zip" if self.zip.isChecked() else ""
         return path if path.name.lower().endswith(suffix) else path.with_name(path.name + suffix)
@@ -200,7 +206,7 @@ class ExportForm(QWidget):
             self.layouts: purpose in (Purpose.SEND, Purpose.MOVE),
             self.lists: purpose is Purpose.LIST,
             self.languages: purpose is Purpose.WEB,
-            self.zip: purpose is not Purpose.LIST,
+            self.zip: purpose not in (Purpose.LIST, Purpose.BOOK),
         }
         for field, is_shown in shown.items():
             self._form.setRowVisible(field, is_shown)

@@ -17,7 +17,7 @@ from famgui.ui.editing.dating import DATE_PRINTS
 from famgui.ui.editing.places import SET_PLACE
 from famgui.ui.editing.related import ask_how_related
 from famgui.ui.editing.ties import add_tie_menu
-from famgui.ui.export.command import EXPORT, SHARE
+from famgui.ui.export.command import BOOK, EXPORT, SHARE
 from famgui.ui.export.sidecars import SIDECARS
 from famgui.ui.fixing import commands as fixing
 from famgui.ui.importing.command import IMPORT
@@ -52,7 +52,7 @@ PHOTO: Groups = (
     (sharing.COPY, sharing.OPEN_WITH, sharing.PRINT, photos.REVEAL),
 )
 # The File menu asks for these by their keys.
-FILE = (IMPORT, albums.NEW, IMPORT_TREE, EXPORT, SHARE, RECEIVE, SIDECARS)
+FILE = (BOOK, IMPORT, albums.NEW, IMPORT_TREE, EXPORT, SHARE, RECEIVE, SIDECARS)
 OTHERS = (*stars.RATINGS, deleting.EMPTY_ARCHIVE)
 COMMANDS = {
     command.key: command

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from famgui.i18n import _
 from famgui.ui.editing import albums
-from famgui.ui.export.command import EXPORT, SHARE
+from famgui.ui.export.command import BOOK, EXPORT, SHARE
 from famgui.ui.export.sidecars import SIDECARS
 from famgui.ui.importing.command import IMPORT
 from famgui.ui.relatives.command import RECEIVE
@@ -90,6 +90,7 @@ class Menus(QObject):
             albums.NEW.key,
             IMPORT_TREE.key,
             EXPORT.key,
+            BOOK.key,
             SHARE.key,
             SIDECARS.key,
             None,

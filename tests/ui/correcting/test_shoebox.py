@@ -1,6 +1,7 @@
 from famgui.domain.dates import Precision
 from famgui.domain.query import InAlbum
 from famgui.ui.routes import Section
+from famgui.ui.selection import Selection
 
 
 def test_a_box_of_prints_is_dated_by_keyboard(user, library):
@@ -27,6 +28,21 @@ def test_a_box_of_prints_is_dated_by_keyboard(user, library):
     assert dialog.field.line.text() == "June 1993"
     user.press("PgDown", "Escape")
     assert user.photo(box[3]).taken is None
+
+
+def test_holidays_and_birthdays_are_dates(user, library):
+    ann = library.browse.people()[-1].id
+    user.prepare(library.correct.name, ann, "Ann")
+    user.prepare(library.correct.birth, ann, "1990-04-02")
+    user.prepare(library.correct.date, library.browse.timeline().ids[:2], None)
+    box = library.dating.undated()
+    user.session.commands.do("date", Selection(photos=(box[0],)))
+    user.wait_idle()
+    for typed, day in (("Christmas 1995", "1995-12-25"), ("Ann's 5th birthday", "1995-04-02")):
+        photo = user.dialog.view.photo
+        user.type(typed)
+        user.press("Return")
+        assert user.photo(photo).taken.date().isoformat() == day
 
 
 def test_an_answer_gives_the_other_prints_their_estimates(library):
@@ -71,3 +87,11 @@ def test_best_of_starts_an_album_with_everyone(user, library):
     assert library.browse.timeline(InAlbum(user.page.route.album)).ids == shown
     appear = {person for people in library.browse.present(shown).values() for person in people}
     assert appear >= {person.id for person in library.browse.people() if person.role}
+
+
+def test_a_view_is_saved_as_a_book(user, library, tmp_path):
+    user.session.commands.do("book", Selection(photos=tuple(library.browse.timeline().ids[:2])))
+    user.wait_idle()
+    user.dialog.form.folder.setText(str(tmp_path / "ours"))
+    user.push("Export")
+    assert (tmp_path / "ours.pdf").read_bytes().startswith(b"%PDF")
