@@ -101,14 +101,16 @@ def stated(db: Db, faces: Iterable[int]) -> list[Stated]:
 
 def copy_guesses_to_versions(db: Db) -> None:
     """Inference sees only the best version of a shot. The same faces in the others follow it."""
-    # Materialised, or SQLite goes through every assignment for each face of a version.
+    # Materialised, or SQLite goes through every assignment for each face of a version. The plus and
+    # the IN keep newer versions of SQLite from starting with the assignments.
     db.execute(
         """WITH best AS MATERIALIZED (SELECT t.face, a.person, a.confidence, a.reason FROM photos o
                 CROSS JOIN faces f ON f.photo = o.id CROSS JOIN twin_faces t ON t.face = f.id
                 CROSS JOIN assignments a ON a.face = t.other
                 WHERE o.state != 'shown' AND o.state = 'version' AND a.photo = o.stack)
             UPDATE assignments SET person = best.person, confidence = best.confidence, reason = best.reason
-            FROM best WHERE assignments.face = best.face AND NOT standing
+            FROM best WHERE assignments.face = +best.face AND assignments.face IN (SELECT face FROM best)
+                AND NOT standing
                 AND (assignments.person, assignments.reason) IS NOT (best.person, best.reason)"""
     )
 
