@@ -61,9 +61,11 @@ def percent(share: float) -> str:
 def _file_size(size: int, decimals: int) -> str:
     from babel.units import format_unit
 
-    power = min((len(str(size)) - 1) // 3, len(_UNITS) - 1)
+    power = max(1, min((len(str(size)) - 1) // 3, len(_UNITS) - 1))
     unit, digits = f"digital-{_UNITS[power]}", "#,##0" + ".0" * decimals
-    return format_unit(size / 1000**power, unit, "short" if power else "long", digits, locale_of(current()))
+    return format_unit(
+        max(size, 1000 * bool(size)) / 1000**power, unit, "short", digits, locale_of(current())
+    )
 
 
 def file_size(size: float, rough: bool = False) -> str:

@@ -17,6 +17,7 @@ from types import SimpleNamespace
 
 from PySide6 import QtWidgets as W
 from PySide6.QtCore import QEvent, QRect, Qt, QTimer
+from PySide6.QtGui import QFontMetrics
 
 from famgui.i18n import catalogues, choice
 
@@ -24,7 +25,7 @@ CODE, LONGER = "qq", 0.4
 LETTERS = "àƀçđéƒğħíĵķłɱñóƥɋŕšţúʋŵχýž"
 _FOREIGN = str.maketrans(dict(zip(map(chr, range(97, 123)), LETTERS, strict=True)))
 # Names of products, formats and keys, which no language translates.
-UNTRANSLATED = "famgui ctrl shift alt esc del space return enter left right pgup pgdown home end png svg"
+UNTRANSLATED = "famgui zzz ctrl shift alt esc del space return enter left right pgup pgdown home end png svg"
 # They reach other programs, or list them.
 NOT_RUN = ("reveal", "print", "copy", "open_with")
 
@@ -99,13 +100,25 @@ def is_clipped(widget):
     return widget.sizeHint().width() > widget.width() + 2 or sticks_out
 
 
+def watch_painting():
+    """Grids and canvases shorten each line to fit. The list gets each text, and what shows of it."""
+    painted, elided = [], QFontMetrics.elidedText
+
+    def noting(metrics, text, *more):
+        painted.append((text, elided(metrics, text, *more)))
+        return painted[-1][1]
+
+    QFontMetrics.elidedText = noting
+    return painted
+
+
 class Walk:
     def __init__(self, library, pictures):
         from famgui.ui.session import Session
         from famgui.ui.shell.window import MainWindow
 
         self.library, self.pictures, self.seen, self.faults = library, pictures, [], set()
-        self.session = Session(library)
+        self.session, self.painted = Session(library), watch_painting()
         self.window = MainWindow(self.session)
         # As wide in letters as a laptop's screen is in a usual font.
         self.screen = self.window.fontMetrics().horizontalAdvance(LETTERS * 7)
@@ -137,16 +150,25 @@ class Walk:
         if top.width() > self.screen:
             self.faults.add(f"Too wide for the screen: {name}, {top.width()} > {self.screen}")
             top.resize(self.screen, top.height())
+        self.painted.clear()
+        picture = top.grab()
         if self.pictures:
-            top.grab().save(str(self.pictures / f"{len(self.seen)}-{name}.png"))
+            picture.save(str(self.pictures / f"{len(self.seen)}-{name}.png"))
+        for text, shown in self.painted:
+            self.read(text)
+            if shown != text and re.search(f"[{LETTERS}]", text):
+                self.faults.add(f"Shortened in {name}: {text}")
         for widget in [top, *top.findChildren(W.QWidget)]:
             if widget.isVisible() or isinstance(widget, W.QMenu):
                 for text in texts_of(widget):
-                    words = re.findall(r"[a-z]{3,}", re.sub(r"<[^>]*>|&\w+;|&", "", text).lower())
-                    if set(words) - self.own_words:
-                        self.faults.add(f"English: {text}")
+                    self.read(text)
             if widget.isVisible() and is_clipped(widget):
                 self.faults.add(f"Clipped in {name}: {type(widget).__name__} {widget.text()}")
+
+    def read(self, text):
+        words = re.findall(r"\b[a-z]{3,}\b", re.sub(r"<[^>]*>|&\w+;|&", "", text).lower())
+        if set(words) - self.own_words:
+            self.faults.add(f"English: {text}")
 
     def look_at_dialogs(self):
         self.settle()
@@ -170,6 +192,9 @@ class Walk:
         router.open_person(person)
         self.settle()
         self.look(self.window, "person")
+        router.open_search("zzz 2019")
+        self.settle()
+        self.look(self.window, "search")
         photos = tuple(self.library.search.find(f"#{person}").ids[:2])
         selection = Selection(people=(person,), photos=photos[:1], person=person)
         for key, command in COMMANDS.items():

@@ -8,7 +8,6 @@ from famgui.domain.exports import ExportItem
 from famgui.domain.people import Person
 from famgui.domain.roles import Tie
 from famgui.domain.withheld import Withheld
-from famgui.i18n import _
 from famgui.library.export.jobs import Job, Output
 from famgui.library.export.manifest import short_digest
 from famgui.library.export.originals import Originals
@@ -62,7 +61,7 @@ def without_withheld(item: ExportItem, withheld: Withheld) -> ExportItem:
     ]
     name = item.relative.name
     if is_date_rejected or withheld.is_in(item.relative.stem):
-        name = f"{_('Video') if item.is_video else _('Photo')} {item.photo}{item.relative.suffix}"
+        name = f"{'Video' if item.is_video else 'Photo'} {item.photo}{item.relative.suffix}"
     return replace(
         item,
         relative=PurePath(*folders, name),

@@ -8,7 +8,7 @@ from famgui.catalog.database import Catalog
 from famgui.domain.errors import Refused
 from famgui.domain.places import PhotoPlace, Place
 from famgui.domain.query import Query
-from famgui.i18n import _
+from famgui.i18n import _, joined
 from famgui.library.places import gazetteer
 from famgui.library.places.borrowing import event_places
 
@@ -68,5 +68,7 @@ class Places:
             raise Refused(_("“{text}” could be: {choices}.").format(text=text, choices=choices))
         message = _("No town, region or country is called “{text}”.").format(text=text)
         raise Refused(
-            f"{message} {_('Did you mean: {choices}?').format(choices=choices)}" if choices else message
+            joined(" ", (message, _("Did you mean: {choices}?").format(choices=choices)))
+            if choices
+            else message
         )

@@ -12,7 +12,7 @@ from famgui.domain.errors import FamguiError, Refused
 from famgui.domain.exports import ExportOptions, ExportPreview
 from famgui.domain.query import Query
 from famgui.domain.relatives import ShareReport
-from famgui.i18n import _, counted
+from famgui.i18n import _, counted, pgettext
 from famgui.library.export.names import safe_name
 from famgui.library.relatives import SUFFIX
 from famgui.ui.export import summary
@@ -28,7 +28,7 @@ from famgui.ui.widgets.text import label
 
 class ShareDialog(StagesDialog):
     def __init__(self, session: Session, parent: QWidget, query: Query, title: str = "") -> None:
-        super().__init__(session, parent, _("Share with a relative"), _("Share"), 600)
+        super().__init__(session, parent, _("Share with a relative"), pgettext("verb", "Share"), 600)
         self._query = query
         self._preview: ExportPreview | None = None
         self.report: ShareReport | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
 from famgui.ui.grids.details import FaceBoxes
 from famgui.ui.grids.geometry import Spacing
@@ -15,6 +15,16 @@ from famgui.ui.widgets.portraits import paint_picture
 from famgui.ui.widgets.text import paint_text
 
 RADIUS = 12
+SMALLEST_TEXT = 0.7  # of its usual size
+
+
+def _fitted(face: QFont, text: str, width: int) -> QFont:
+    """A little smaller, where that spares a long line its ellipsis."""
+    share = 0.95 * width / max(QFontMetrics(face).horizontalAdvance(text), 1)
+    if SMALLEST_TEXT <= share < 0.95:
+        face = QFont(face)
+        face.setPointSizeF(face.pointSizeF() * share)
+    return face
 
 
 class CardGrid(TileGrid):
@@ -49,5 +59,5 @@ class CardGrid(TileGrid):
             (title, font(1.02, bold=True), colours.text),
             (facts, font(0.9), colours.muted),
         ):
-            paint_text(painter, words, text, colour, face)
+            paint_text(painter, words, text, colour, _fitted(face, text, words.width()))
             words.translate(0, self._line)

@@ -23,7 +23,7 @@ def receive_among(session: Session, window: QWidget, paths: Sequence[Path]) -> l
 
 
 def _receive(target: Target) -> None:
-    kinds = f"{_('Shared from famgui')} (*{SUFFIX});;{_('All files')} (*)"
+    kinds = _("Shared from famgui") + f" (*{SUFFIX});;" + _("All files") + " (*)"
     dialog = QFileDialog(target.window, _("Receive from a relative"), str(user_downloads_path()), kinds)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from shiboken6 import isValid
 
 from famgui.domain.reports import Finished, Report
-from famgui.i18n import _, listed
+from famgui.i18n import _, joined, listed
 from famgui.library.library import Library
 from famgui.library.switch import Switch
 from famgui.ui.session import Session
@@ -75,7 +75,7 @@ class Offer(Banner):
     def _offer(self, cost: str | None) -> None:
         if cost:
             self._session.remember(self._feature.offered, True)
-            self.say(f"{cost} {_('It is also in the File menu.')}")
+            self.say(joined(" ", (cost, _("It is also in the File menu."))))
 
     def _answer(self, on: bool) -> None:
         self.hide()

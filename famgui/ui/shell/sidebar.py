@@ -21,6 +21,7 @@ from PySide6.QtGui import (
     QDragLeaveEvent,
     QDragMoveEvent,
     QDropEvent,
+    QFontMetrics,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -121,6 +122,12 @@ class _SidebarRows(QStyledItemDelegate):
             painter.drawText(area, MIDDLE | Qt.AlignmentFlag.AlignRight, entry.note)
             area.setRight(area.right() - painter.fontMetrics().horizontalAdvance(entry.note) - 6)
         paint_text(painter, area, entry.text, colours.text if entry.route else colours.muted, font(bold=here))
+
+
+def width_for_sections() -> int:
+    """Enough for the longest of their titles in this language, with its icon and the margins."""
+    metrics = QFontMetrics(font(bold=True))
+    return max(metrics.horizontalAdvance(section.title) for section in Section) + 84
 
 
 class Sidebar(QListWidget):

@@ -39,7 +39,7 @@ from famgui.ui.shell.offers import CONTENT, PETS, FeatureDialog, Offer
 from famgui.ui.shell.scanning import Scanning
 from famgui.ui.shell.search_box import SearchBox
 from famgui.ui.shell.sheet_offer import SheetOffer
-from famgui.ui.shell.sidebar import Sidebar
+from famgui.ui.shell.sidebar import Sidebar, width_for_sections
 from famgui.ui.shell.status import StatusBar
 from famgui.ui.shell.toast_view import ToastView
 from famgui.ui.shell.welcome import Welcome
@@ -152,7 +152,8 @@ class MainWindow(QMainWindow):
         splitter.addWidget(self.sidebar)
         splitter.addWidget(right)
         splitter.setStretchFactor(1, 1)
-        splitter.setSizes([SIDEBAR_WIDTH, USUAL_SIZE[0] - SIDEBAR_WIDTH])
+        width = max(SIDEBAR_WIDTH, width_for_sections())
+        splitter.setSizes([width, USUAL_SIZE[0] - width])
         return splitter
 
     def _restore(self) -> None:

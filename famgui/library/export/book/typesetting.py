@@ -38,7 +38,7 @@ def typeset(book: Book, path: Path) -> None:
     output = QBuffer()  # as Qt would not tell of a full disk
     output.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(output)
-    is_letter = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
+    is_letter = QLocale.system().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
     paper = QPageSize(QPageSize.PageSizeId.Letter if is_letter else QPageSize.PageSizeId.A4)
     writer.setPageSize(paper)
     writer.setPageMargins(QMarginsF())
