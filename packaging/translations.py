@@ -34,6 +34,9 @@ def in_source() -> Catalog:
             place = [(path.relative_to(ROOT).as_posix(), None)]
             messages = extract.extract_from_file(method, path, KEYWORDS, ["Translators:"], None, True)
             for _line, text, comments, context in messages:
+                known = found.get(text, context)
+                if known and known.pluralizable and isinstance(text, tuple) and known.id != text:
+                    print(f"{path}: {text[0]!r} has two plurals. Give one a context.")
                 found.add(text, locations=place, auto_comments=comments, context=context)
     for holder in wording.helps_in(typer.main.get_command(app._build(lambda *_arguments: 0))):
         note = "Help on the command line. Commands, options and their values stay English."

@@ -51,6 +51,8 @@ def _small_catalogue(tmp_path, monkeypatch, choose_language):
 @pytest.fixture(scope="module")
 def library(tmp_path_factory):
     with make_library(tmp_path_factory.mktemp("family")) as library:
+        roles = {person.role: person.id for person in library.browse.people()}
+        library.mother, library.father = roles[Role.MOTHER], roles[Role.FATHER]
         yield library
 
 
@@ -112,7 +114,7 @@ def test_commands_are_translated_but_not_their_json(library, capsys):
 
 
 def test_a_web_album_has_its_own_language_and_a_list_none(library, tmp_path, choose_language):
-    library.correct.role([library.truth.mother], Role.MOTHER)
+    library.correct.role([library.mother], Role.MOTHER)
     chosen = q.Chosen(tuple(library.search.find("mother").ids[:1]))
     library.correct.accept(chosen)
     list(library.exports.write(chosen, tmp_path / "web", ExportOptions(ExportFormat.WEB, language="de")))
@@ -125,9 +127,9 @@ def test_a_web_album_has_its_own_language_and_a_list_none(library, tmp_path, cho
 
 
 def test_a_search_reads_months_birthdays_and_whole_titles(library):
-    first, second, third = library.search.find(f"not #{library.truth.father}").ids[:3]
-    library.correct.name(library.truth.father, "Bob")
-    library.correct.birth(library.truth.father, "1950-08-17")
+    first, second, third = library.search.find(f"not #{library.father}").ids[:3]
+    library.correct.name(library.father, "Bob")
+    library.correct.birth(library.father, "1950-08-17")
     library.correct.date([first], datetime(1955, 8, 17, 15))
     library.correct.date([second], datetime(1960, 7, 2), Precision.YEAR)
     assert (
