@@ -106,7 +106,6 @@ class ExportItem:
     # Only a complete export writes these three.
     albums: tuple[str, ...] = ()
     favourite: bool = False
-    title: str | None = None
 
     @property
     def differs_from_file(self) -> bool:

@@ -72,6 +72,10 @@ def write_keywords(
     wanted = set(map(name_key, words))
     paths = [*(path for path in known if name_key(path[-1]) in wanted), *people]
     filed = {name_key(path[-1]) for path in paths}
+    # A keyword that was read as another's parent is there already.
+    parents = {name_key(part) for path in paths if path in known for part in path[:-1]} - filed
+    parents -= set(map(name_key, packet["dc:subject"].texts))
+    words = [word for word in words if name_key(word) not in parents]
     paths += [(word,) for word in words if name_key(word) not in filed]
     paths += marks
     packet.set_list(

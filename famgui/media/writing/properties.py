@@ -53,7 +53,7 @@ def carried_over(
 def write_words(
     packet: Packet, item: ExportItem, former: Iterable[str], withheld: Withheld, is_new_caption: bool
 ) -> tuple[str, ...]:
-    """Writes the title, caption and keywords, and returns the keywords. `former` is whom the original named."""
+    """Writes the title, caption and keywords, and returns the last. `former` is whom the original named."""
     names = {name_key(tag.name) for tag in item.tags}
     gone = drop_people(packet, but=names) | set(map(name_key, former)) - names
     packet.withhold(withheld)
@@ -67,8 +67,6 @@ def write_words(
     elif item.caption and (title := withheld.allowed(item.title)) and title != packet["dc:title"].text:
         packet.set_translatable("dc:title", title)  # without a caption, it would be read as one
     keywords = (word for word in item.keywords if name_key(word) not in gone and not withheld.is_in(word))
-    if item.title and item.title != packet["dc:title"].text:
-        packet.set_translatable("dc:title", item.title)
     if item.albums:
         packet.set_text("xmpDM:album", item.albums[0])  # it can hold only one
     return write_keywords(packet, keywords, item.tags, marks=mark_paths(item.albums, item.favourite))
