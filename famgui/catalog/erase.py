@@ -15,6 +15,7 @@ def person(db: Db, who: int) -> list[int]:
     for name in people.all_names_of(db, [who]):
         digests = [(name_digest(name), True), *((part, False) for part in name_digests(name))]
         db.executemany("INSERT INTO forgotten_names VALUES (?, ?) ON CONFLICT DO NOTHING", digests)
+        db.execute("UPDATE disagreements SET sender = '' WHERE sender = ?", (name,))
     db.execute("DELETE FROM people WHERE id = ?", (who,))
     sidecars.erase_forgotten(db)
     records.erase_forgotten(db)

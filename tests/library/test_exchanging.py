@@ -8,13 +8,14 @@ from random import Random
 
 import pytest
 
-from famgui.catalog import exchange, meta
+from famgui.catalog import assignments, corrections, exchange, indexed, meta, people
 from famgui.catalog.corrections import Correction
 from famgui.catalog.tables import table
 from famgui.domain.box import Box
 from famgui.domain.errors import Refused
 from famgui.domain.family_file import Reach
 from famgui.domain.names import NameKind, OtherName
+from famgui.domain.people import PersonKind
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.library.family_file import codec
 from famgui.library.family_file.rules import RULES, travelling
@@ -245,3 +246,19 @@ def test_a_file_with_any_value_spoilt_is_refused_or_harmless(two):
     bea.infer()
     assert bea.browse.people()
     bea.relatives.disagreements.open()
+
+
+def test_a_pet_arrives_as_a_pet_with_its_box(two):
+    ann, bea = two
+    photo = ann.browse.timeline().ids[0]
+    with ann.catalog.writing() as db:
+        face = indexed.add_face(db, photo, Box(0.6, 0.6, 0.3, 0.3), kind=PersonKind.DOG)
+        rex = people.new_person(db, PersonKind.DOG)
+        assignments.apply_corrections(db, [face])
+        corrections.put(db, Correction.NAME, rex, "Rex")
+    ann.correct.assign([face], rex)
+    take(bea, send(ann))
+    bea.infer()
+    rex = bea.browse.find_person("Rex")
+    (face,) = bea.browse.faces(bea.browse.faces_of(rex.id))
+    assert (rex.kind, face.kind, face.photo, face.confirmed) == (PersonKind.DOG, PersonKind.DOG, photo, True)

@@ -206,13 +206,14 @@ class Export:
                     with suppress(OSError):
                         next(iter(result[0].files.values())).parent.rmdir()
                 yield ExportProgress(done + 1, len(jobs))
+        # Also if no original can be read, since an earlier family file may name someone who is hidden now.
+        if (complete := [job for job in jobs if job.settings.get("complete")]) and self._content.family_file:
+            target.add([self._content.family_file(complete, files, scratch)])
         chosen = {item.photo for item in self._content.items}
         if skipped and not chosen & files.keys():
             path, reason = skipped[0]
             raise Refused(_("No photo could be exported. {path}: {reason}").format(path=path, reason=reason))
         opened = target.add([self._album.page(files, scratch)])[0] if self._album else ""
-        if (complete := [job for job in jobs if job.settings.get("complete")]) and self._content.family_file:
-            target.add([self._content.family_file(complete, files, scratch)])
         unchanged = len(chosen & current.keys())
         return ExportReport(len(chosen & files.keys()), tuple(skipped), Path(opened), unchanged)
 

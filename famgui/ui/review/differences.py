@@ -55,10 +55,6 @@ def _key(keys: str) -> str:
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
 
-def _key(keys: str) -> str:
-    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
-
-
 class DifferenceView(QWidget):
     moved_on = Signal()
 
