@@ -36,7 +36,7 @@ def test_holidays_and_birthdays_are_dates(user, library):
     user.prepare(library.correct.birth, ann, "1990-04-02")
     user.prepare(library.correct.date, library.browse.timeline().ids[:2], None)
     box = library.dating.undated()
-    user.session.commands.do("date", Selection(photos=(box[0],)))
+    user.session.commands.do("date_prints", Selection(photos=(box[0],)))
     user.wait_idle()
     for typed, day in (("Christmas 1995", "1995-12-25"), ("Ann's 5th birthday", "1995-04-02")):
         photo = user.dialog.view.photo
