@@ -18,11 +18,11 @@ def test_pages_hold_every_photo_in_order_with_room_for_its_words(seed):
     aspects = [random.choice([0.1, 0.67, 0.75, 1, 1.33, 1.5, 12]) for _photo in range(30)]
     ink = [random.choice([0, 3000, 3000, 60_000]) for _photo in aspects]
     book = pages(aspects, [400] * 30, lambda index, width: ink[index] / width, 500, 730)
-    assert [slot.index for page in book for slot in page] == list(range(30))
+    assert [slot.photo for page in book for slot in page] == list(range(30))
     for page in book:
-        ends = {it: (it.left + it.width, it.top + it.height + ink[it.index] / it.words_width) for it in page}
+        ends = {it: (it.left + it.width, it.top + it.height + ink[it.photo] / it.words_width) for it in page}
         for slot, (right, bottom) in ends.items():
-            assert slot.width / slot.height == pytest.approx(aspects[slot.index])
+            assert slot.width / slot.height == pytest.approx(aspects[slot.photo])
             assert min(slot.left, slot.top, 500 - right, 730 - bottom) > -0.01
         for first, second in combinations(page, 2):
             assert ends[first][0] < second.left or ends[first][1] < second.top

@@ -18,7 +18,7 @@ ALONE_COST = 0.15  # of a page with one photo, so that a book does not become a 
 class Slot(NamedTuple):
     """A picture's place. Its words begin right beneath, and may be wider than a narrow picture."""
 
-    index: int
+    photo: int  # its index
     left: float
     top: float
     width: float
@@ -84,7 +84,7 @@ def _place(
 def _cost(slots: list[Slot], sharp_widths: Sequence[float], page: float) -> float:
     shares = [slot.width * slot.height / page for slot in slots]
     empty = len(slots) * (1 - sum(shares)) ** 2
-    blur = sum(max(0, math.log2(slot.width / sharp_widths[slot.index])) for slot in slots)
+    blur = sum(max(0, math.log2(slot.width / sharp_widths[slot.photo])) for slot in slots)
     return (
         empty
         + SMALL_COST * sum(1 / share for share in shares)

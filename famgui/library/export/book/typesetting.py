@@ -76,9 +76,9 @@ class _Printer:
             self._writer.newPage()
             for slot in slots:
                 area = QRectF(slot.left, slot.top, slot.width, slot.height).translated(body.topLeft())
-                self._picture(plates[slot.index].file, area)
+                self._picture(plates[slot.photo].file, area)
                 left, top = area.center().x() - slot.words_width / 2, area.bottom() + ABOVE_WORDS
-                for text, font, colour in _paragraphs(plates[slot.index]):
+                for text, font, colour in _paragraphs(plates[slot.photo]):
                     room = QRectF(left, top, slot.words_width, body.bottom() + ABOVE_WORDS - top)
                     top += self._write(text, font, colour, room) + BETWEEN_WORDS
             self._write(
