@@ -3,6 +3,7 @@
 This is a door: Babel loads on first use, and English numbers do without it.
 """
 
+import re
 from collections.abc import Iterable
 from datetime import datetime
 from functools import cache
@@ -113,7 +114,8 @@ def days_text(first: datetime, last: datetime) -> str:
     if first.date() == last.date():
         return day_text(last)
     text = format_interval(first.date(), last.date(), "yMMMd", locale=locale_of(current()))
-    return " ".join(text.split())  # many fonts lack Babel's thin spaces
+    text = " ".join(text.split())  # many fonts lack Babel's thin spaces
+    return re.sub(r"^([0-9]+) – ", r"\1–", text)
 
 
 @maker

@@ -15,7 +15,7 @@ from famgui.domain.box import ORIENTATION_OF_TURNS
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.picture import Metadata, NameTag
 from famgui.domain.text import tidy
-from famgui.i18n import _
+from famgui.i18n import _, joined
 from famgui.media import picasa, zips
 from famgui.media.dating import Origin, StatedDates
 from famgui.media.embedded import EXIV2_ERRORS, Embedded
@@ -223,7 +223,7 @@ class _Sources:
             reason = error.strerror if isinstance(error, OSError) else error
             warning = _("{source} was not read: {reason}").format(source=source, reason=reason)
             self._warnings.append(writable(warning))
-        self._warnings.extend(writable(f"{source}: {problem}") for problem in problems)
+        self._warnings.extend(writable(joined(": ", (source, problem))) for problem in problems)
 
 
 def xmp_metadata(xmp: Node, frame: Frame, problems: list[str]) -> Metadata:

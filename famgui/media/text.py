@@ -73,4 +73,5 @@ def parse_xml(data: bytes) -> Element:
 
 
 def writable(text: str) -> str:
-    return _UNWRITABLE.sub("", text)
+    """Text that needs no change is not copied, so that a message can still be stored without its language."""
+    return _UNWRITABLE.sub("", text) if _UNWRITABLE.search(text) else text

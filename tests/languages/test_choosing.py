@@ -1,6 +1,7 @@
 """Which language is spoken, and that nothing kept depends on it."""
 
 import json
+import pickle
 import re
 from datetime import datetime
 
@@ -9,9 +10,11 @@ import pytest
 from famgui.cli.app import run
 from famgui.domain import query as q
 from famgui.domain.dates import Precision
+from famgui.domain.errors import UnreadableFile
 from famgui.domain.exports import ExportFormat, ExportOptions
 from famgui.domain.roles import Role
 from famgui.i18n import _, catalogues, choice, counted, file_size, listed, restored, stored
+from famgui.library.scan.jobs import Failure
 from tests.support.libraries import make_library
 
 GERMAN = """msgid ""
@@ -141,3 +144,13 @@ def test_a_search_reads_months_birthdays_and_whole_titles(library):
     photos = set(library.browse.timeline(q.InEvent(event)).ids)
     library.correct.rename_event(event, "Bob and the class of 1931")
     assert set(library.search.find("bob and the class of 1931").ids) == photos
+
+
+def test_a_workers_problem_is_kept_without_its_language(tmp_path, choose_language):
+    (tmp_path / "de.po").write_text(GERMAN + '\nmsgid "The file is empty"\nmsgstr "Leer"\n', "utf-8")
+    choose_language("de")
+    sent = pickle.dumps(Failure(str(UnreadableFile(_("The file is empty")))))
+    kept = stored(pickle.loads(sent).reason)
+    assert restored(kept) == "Leer"
+    choose_language("en")
+    assert restored(kept) == "The file is empty"

@@ -91,6 +91,8 @@ def test_every_noun_survives_a_saved_search(code):
         ("es", "Juan de la Cruz y Ann sin Bob", "#3 and #1 without #2", "#3 y #1 sin #2"),
         ("es", "hermanos de Ann el año pasado", "siblings of #1 last year", "hermanos de #1 el año pasado"),
         ("es", "Julio julio de 2019", "#4 July 2019", "#4 julio de 2019"),
+        ("de", "Tochter des Onkels", "daughter of uncle", "Tochter von Onkel"),
+        ("de", "Omas Schwester", "grandmother’s sister", "Großmutter’s Schwester"),
         ("es", "no date", "no date", "sin fecha"),
     ],
 )
@@ -99,7 +101,7 @@ def test_a_search_is_saved_in_english(choose_language, language, typed, saved, s
     meant = query(typed)
     assert with_ids(typed, NAMES.of) == saved
     assert translated(saved, NAMES, "en", language) == shown
-    assert query(shown) == meant or "Cousinen" in typed
+    assert query(shown) == meant
     choose_language("en")
     assert query(saved) == meant
 

@@ -128,6 +128,7 @@ SEARCH = Search(
         "no place": "no place|no location|without place",
         "at {n}": "at {n}|aged {n}|at age {n}",
         "only": "only|just",
+        "unrated": "unrated|no stars",
         "photos": "photos|photo|pictures|picture|pics",
         "videos": "videos|video",
         "favourites": "favourites|favourite|favorites|favorite",

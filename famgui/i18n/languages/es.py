@@ -75,7 +75,7 @@ def _regular(stem: str, masculine: str = "", feminine: str = "") -> Nouns:
 
 _NOUNS = {
     "parent": ("padre, papá, papi", "madre|madres, mamá, mami", "padre/madre|padres, progenitor"),
-    "child": (*_regular("hij@")[:2], "hijo/a|hijos, niños"),
+    "child": (*_regular("hij@")[:2], "hijo/a|hijos, niño/a|niños"),
     "sibling": _regular("herman@"),
     "half-sibling": _regular("medi@ herman@"),
     "partner": ("pareja, marido, esposo, novio", "pareja, esposa, novia", "pareja|parejas, cónyuge"),

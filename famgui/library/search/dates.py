@@ -34,7 +34,7 @@ _RANGE = re.compile(rf"({_DATE})(?:\.\.|[-–—])({_DATE})")
 MOST_DATE_WORDS = 11
 GIVE_OR_TAKE = 2  # years, in "about 1990"
 _COUNT = re.compile(r"[1-9][0-9]{0,2}")
-_OPENINGS = ("before", "after", "since", "until", "from", "between", "in", "on", "during", "date:")
+OPENINGS = ("before", "after", "since", "until", "from", "between", "in", "on", "during", "date:")
 
 
 def _months(year: int, first: int, count: int) -> Span:
@@ -65,6 +65,8 @@ def dates_ahead(
     for length in range(len(words) if words and words[0] not in small else 0, 0, -1):
         run, text = words[:length], cursor.words(length)
         if run[-1] in small or not run[-1][0].isalnum() or re.search(r"[()&|#!]|\+(?![0-9]{2})", text):
+            continue
+        if len(run[-1]) == 1 and cursor.word(length) in ("star", "stars"):  # "August 3 stars"
             continue
         if ends := next(filter(None, (read_days(text, code) for code in codes)), None):
             return ends, length
@@ -121,7 +123,7 @@ class DateReader:
         if cursor.take("undated") or (cursor.word(1) in ("date", "dates") and cursor.take("no", "without")):
             cursor.take("date", "dates")
             return q.Undated()
-        is_opened = cursor.take(*_OPENINGS)
+        is_opened = cursor.take(*OPENINGS)
         cursor.take("in")
         cursor.take("the")
         if not (first := self.date(() if is_opened else self.names)):

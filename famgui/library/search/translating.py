@@ -17,7 +17,7 @@ from famgui.i18n.choice import ENGLISH, available, language
 from famgui.i18n.family import phrase
 from famgui.i18n.formats import month_names
 from famgui.i18n.language import NEUTRAL, spellings
-from famgui.library.search.dates import dates_ahead
+from famgui.library.search.dates import OPENINGS, dates_ahead
 from famgui.library.search.names import Names
 from famgui.library.search.tokens import POSSESSIVE, Cursor, ParseError, Token, tokenize
 
@@ -111,6 +111,7 @@ class _Translator(Cursor):
         super().__init__(text)
         self.names, self.source, self.target = names, source, target
         self.tokens = list(self._with_genitives())
+        self._before: Piece | None = None
 
     def _with_genitives(self) -> Iterator[Token]:
         """ "Anns" and "Omas", before another word, as "Ann's" and "Oma's"."""
@@ -141,7 +142,7 @@ class _Translator(Cursor):
             found.append((self.tokens[self.at : self.at + length], piece))
             word = fold(piece.text) if piece and piece.text and self.target == ENGLISH else self.next.word
             field = word if word.endswith(":") else ""
-            self.at += length
+            self.at, self._before = self.at + length, piece
         return found
 
     def _with_my(
@@ -180,7 +181,8 @@ class _Translator(Cursor):
         dates, length = found
         text = " – ".join(date.text(self.target) for date in dates)
         if len(text.split()) <= 2 and fold(text).split()[0] in self.names.first:  # May is someone
-            text = f"in {text}" if self.target == ENGLISH else ""
+            is_opened = self._before and self._before.text in OPENINGS
+            text = "" if self.target != ENGLISH else text if is_opened else f"in {text}"
         is_bare = dates[0].month is None and length == 1 and self.next.word.isdigit()
         return Piece(length, None if is_bare else text or None, is_date=True)
 
@@ -242,6 +244,11 @@ class _Translator(Cursor):
         for text, length in self.runs(MOST_WORDS):
             if not self.word(length - 1) or not any(map(str.isalnum, self.tokens[self.at + length - 1].text)):
                 continue
+            if self.word(length - 1) == POSSESSIVE:
+                continue
+            is_owned = self.source != ENGLISH and self._before and self._before.noun
+            if is_owned and (owner := kin_words.owner_in(text, self.source)):  # "Partner des Onkels"
+                return Piece(length, f"of {kin_words.spelt(owner, ENGLISH)}", noun=owner)
             if noun := kin_words.noun_in(text, self.source):
                 if self.source != ENGLISH and kin_words.typed_noun(text) not in (None, noun):
                     return Piece(length)
