@@ -33,8 +33,8 @@ def pets_in(table, **said):
 
 
 def test_an_animal_that_recurs_is_a_pet_and_one_of_a_single_day_is_not():
-    table = table_of((1, [2020, 2020.5, 2021, 2022]), (2, [2020.3] * 6), (3, [2019, 2021]), (4, [np.nan] * 5))
-    assert pets_in(table) == [-2] * 4 + [NOBODY] * 8 + [-1] * 5
+    table = table_of((1, [2020, 2020.5, 2021, 2022]), (2, [2020.3] * 6), (3, [2019, 2021]), (4, [np.nan] * 6))
+    assert pets_in(table) == [-2] * 4 + [NOBODY] * 8 + [-1] * 6
 
 
 def test_look_alikes_fifteen_years_apart_are_two_dogs():

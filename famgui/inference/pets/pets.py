@@ -14,8 +14,9 @@ from famgui.domain.pets import AnimalTable, PetConstraints
 from famgui.inference.pets.grouping import PARAMETERS, Groups, Parameters, clustered
 
 # These are judgements.
+FEWEST_DAYS = 3  # since two strangers that look alike make two
 FEWEST_PHOTOS = 3  # of a pet. It grows with the library, as look-alikes among strangers add up
-ONE_DAY_FACTOR = 5  # times as many photos make a pet of an animal that was seen on one day only
+ONE_DAY_FACTOR = 5  # times as many photos make a pet of an animal seen on one day, and half that on two
 DISMISSED_SHARE = 0.25  # of a group, from which all of it is set aside
 SOFTNESS = 0.06  # of likeness, which changes the odds by a factor of e
 LEAST_CHANCE, MOST_QUESTIONS = 0.03, 60
@@ -92,7 +93,7 @@ def _recurs(table: AnimalTable, rows: np.ndarray) -> bool:
         return False
     days = np.sort(years[np.isfinite(years)]) * 365.25
     occasions = bool(len(days)) + np.count_nonzero(np.diff(days) > 0.5) + np.isnan(years).sum() / 2
-    return bool(occasions >= 2 or len(rows) >= ONE_DAY_FACTOR * fewest)
+    return bool(occasions >= FEWEST_DAYS or len(rows) * occasions >= ONE_DAY_FACTOR * fewest)
 
 
 def _typicality(embeddings: np.ndarray, centring: float) -> np.ndarray:

@@ -30,6 +30,8 @@ class PeopleShelf(PortraitGrid):
 
     def offer(self, but: int | None = None) -> None:
         people = [person for person in self.session.state.visible.values() if person.id != but]
+        if (owner := self.session.state.people.get(but or 0)) and owner.is_pet:
+            people.sort(key=lambda person: not person.is_pet)
         self.set_people(people, [Group(len(people), _("Move to"))])
 
     def paint_heading(self, painter: QPainter, group: Group, area: QRect) -> None:

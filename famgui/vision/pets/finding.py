@@ -16,6 +16,7 @@ LARGER_SIDE = 1000  # pixels of the original, for what is too small in the thumb
 CLOSE_UP = 0.45  # of each side of the picture
 SAME_ANIMAL = 0.6  # overlap
 MOST_ANIMALS = 12
+SMALLEST = 24  # pixels of a box's shorter side, below which any blob passes for a dog
 WHOLE = Box(0, 0, 1, 1)
 
 
@@ -25,7 +26,7 @@ class Thresholds(NamedTuple):
     glance: float = 0.8  # from which the detector runs
     # Of the classifier, that a box holds a dog or a cat: where the detector agrees, and where it does not.
     agreeing: float = 0.1
-    overruling: float = 0.9
+    overruling: float = 0.7
     detection: float = 0.6  # of any animal. The detector's chances are rarely in the middle
     close_up: float = 0.95  # of the glance, from which a part with no detection is looked at again
 
@@ -83,7 +84,8 @@ class PetFinder:
                 self._described(box, self._judged(pixels, found.pop(body, PersonKind.PET)), pixels)
             )
         for box, detected in list(found.items())[:MOST_ANIMALS]:
-            if (kind := self._judged(pixels := crop(box), detected)) is not PersonKind.PET:
+            is_clear = min((pixels := crop(box)).shape[:2]) >= SMALLEST
+            if is_clear and (kind := self._judged(pixels, detected)) is not PersonKind.PET:
                 animals.append(self._described(box, kind, pixels))
         return animals
 

@@ -1,0 +1,39 @@
+"""A pet in the window."""
+
+from famgui.domain.people import PersonKind
+from famgui.domain.reports import Finished
+from famgui.ui.routes import Section
+from famgui.ui.selection import Selection
+from tests.support import pets
+from tests.ui.correcting.driving import offered
+
+
+def test_a_pet_has_a_row_and_is_named_and_corrected(user):
+    dogs, _cats, _strays = user.prepare(pets.add_household, user.library)
+    dog = user.browse.person(user.face(dogs[0]).person)
+    user.select_people(dog)
+    assert [block.group.count for block in user.page.grid.tiles.blocks if block.group.title == "Pets"] == [2]
+    user.press("F2")
+    user.type("Rex")
+    user.press("Return")
+    menu = user.session.commands.context_menu(Selection(people=(dog.id,)))
+    assert {"Date of Death…", "Person or Pet"} <= set(offered(menu))
+    assert not {"Role", "This Is Me", "Show in the Family Tree"} & set(offered(menu))
+    user.session.commands.do("kind_cat", Selection(people=(dog.id,)))
+    user.wait_idle()
+    assert (user.browse.person(dog.id).name, user.browse.person(dog.id).kind) == ("Rex", PersonKind.CAT)
+    first, *_rest = user.open_faces(dog)
+    user.select(first)
+    user.press("Shift+N")
+    assert user.face(first).person is None
+
+
+def test_pets_are_offered_once_with_the_size_of_the_download(user):
+    offer = user.window.pets_offer
+    for is_first in (True, False):
+        user.window.scanning.take(Finished(0, 0, 0))
+        user.wait_idle()
+        user.open(Section.FAMILY)
+        assert offer.isVisible() == is_first
+        offer.hide()
+    assert "302 MB" in offer.text.text()
