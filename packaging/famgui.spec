@@ -1,10 +1,12 @@
 """PyInstaller's recipe for Linux, Windows and macOS. Run it through build_bundle.py."""
 
+import os
 import sys
 from functools import cache
 from importlib.metadata import distributions, version
 from pathlib import Path
 
+from PIL import Image
 from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import (
     collect_data_files,
@@ -17,10 +19,15 @@ from PySide6.QtGui import QImageReader
 
 sys.path.insert(0, SPECPATH)
 from licence_texts import MissingNotice, gather
-from slimming import elf_links, without_copies, without_orphans, without_unused
+from placeholders import LEFT_OUT
+from relinking import elf_links
+from slimming import slim_linux, slim_windows, without_orphans, without_unused
 
 ROOT = Path(SPECPATH).parent
 RESOURCES = ROOT / "resources"
+LANGUAGES = {"en", *(file.stem.partition("_")[0] for file in RESOURCES.glob("locale/*.po"))}
+OPENCV = os.environ["FAMGUI_OPENCV"]  # the folder that opencv.py built
+sys.path.insert(0, OPENCV)
 
 # OpenVINO opens these by name as it runs, so no analysis finds them. Its other devices and formats are left out.
 OPENVINO_PARTS = [
@@ -46,6 +53,8 @@ UNUSED_MODULES = [
     "lxml.objectify",
     "readline",
     "setuptools",
+    "babel.messages.frontend",
+    "babel.messages.setuptools_frontend",
     "PySide6.QtDataVisualization",
     "PySide6.QtDBus",
     "PySide6.QtOpenGL",
@@ -55,13 +64,14 @@ UNUSED_MODULES = [
 
 
 def drawn_icon():
-    """The icon as a PNG, which PyInstaller converts for Windows and macOS."""
+    """Windows' icon is also the installer's. For macOS, PyInstaller converts the PNG."""
     reader = QImageReader(str(RESOURCES / "icons" / "famgui.svg"))
     reader.setScaledSize(QSize(1024, 1024))
-    png = str(Path(workpath) / "famgui.png")
-    if not reader.read().save(png):
+    png = Path(workpath) / "famgui.png"
+    if not reader.read().save(str(png)):
         sys.exit(f"Could not draw the icon: {reader.errorString()}")
-    return png
+    Image.open(png).save(png.with_suffix(".ico"))
+    return str(png.with_suffix(".ico") if sys.platform == "win32" else png)
 
 
 @cache
@@ -70,17 +80,23 @@ def links(file):
 
 
 def slim(analysis):
+    """Returns the binaries that it made, which take the place of any of the same name."""
     # A part of glibc, which must match the rest of the user's own.
-    kept = [entry for entry in without_unused(analysis.binaries) if not entry[0].startswith("libmvec.so")]
+    kept = [entry for entry in without_unused(analysis.binaries, ()) if not entry[0].startswith("libmvec.so")]
     kept = without_orphans(kept, set(analysis.binaries) - set(kept), links)
-    kept, stand_ins = without_copies(kept) if sys.platform == "linux" else (kept, [])
-    gone = {Path(entry[0]) for entry in analysis.binaries} - {Path(entry[0]) for entry in kept + stand_ins}
+    made, stand_ins, work = [], [], Path(workpath) / "relinked"
+    if sys.platform == "linux":
+        kept, made, stand_ins = slim_linux(kept, work)
+    elif sys.platform == "win32":
+        kept, made = slim_windows(kept, work, links)
+    gone = {Path(entry[0]) for entry in analysis.binaries} - {Path(entry[0]) for entry in kept + made + stand_ins}
     analysis.binaries = kept
     analysis.datas = stand_ins + [
         (target, source, kind)
-        for target, source, kind in without_unused(analysis.datas)
+        for target, source, kind in without_unused(analysis.datas, LANGUAGES)
         if kind != "SYMLINK" or Path(target).parent / source not in gone
     ]
+    return made
 
 
 def licences(analysis):
@@ -97,7 +113,8 @@ def licences(analysis):
 
 analysis = Analysis(
     [str(ROOT / "packaging" / "frozen_main.py")],
-    pathex=[str(ROOT)],
+    pathex=[OPENCV, str(ROOT)],
+    hookspath=[str(ROOT / "packaging" / "hooks")],
     hiddenimports=collect_submodules("famgui"),  # some are only imported by name, in workers
     binaries=collect_dynamic_libs("openvino", search_patterns=OPENVINO_PARTS),
     datas=[
@@ -107,15 +124,13 @@ analysis = Analysis(
             if entry.name != "training"
         ),
         *collect_data_files("famgui"),
-        *collect_data_files(
-            "cv2", includes=["data/haarcascade_frontalface_alt2.xml"]
-        ),  # the built-in detector
         *copy_metadata("famgui", recursive=True),  # some packages look up their own version
     ],
-    excludes=UNUSED_MODULES,
+    excludes=[*UNUSED_MODULES, *LEFT_OUT],
 )
-slim(analysis)
+made = slim(analysis)
 analysis.datas += licences(analysis)
+analysis.binaries = list({entry[0]: entry for entry in analysis.binaries + made}.values())
 modules = PYZ(analysis.pure)
 icon = None if sys.platform == "linux" else drawn_icon()
 

@@ -3,6 +3,8 @@
 import os
 import sys
 
+import placeholders
+
 from famgui.__main__ import main
 
 
@@ -18,4 +20,7 @@ def restore_environment() -> None:
 if __name__ == "__main__":
     if sys.platform == "linux":
         restore_environment()
+    if sys.platform == "win32":  # FFmpeg's x265 also serves libheif
+        os.add_dll_directory(rf"{sys._MEIPASS}\av.libs")
+    placeholders.install()
     sys.exit(main())

@@ -16,7 +16,14 @@ from pathlib import Path
 FOLDER = Path(__file__).parent / "licences"
 REFERRED_TO = ("Apache-2.0", "GPL-2.0", "LGPL-2.1", "LGPL-3.0")  # by other texts, which do not repeat them
 _LICENCE_NAME = re.compile(r"licen[cs]|copying|notice|third.party", re.IGNORECASE)
-_EXTENSION_MODULE = re.compile(r"\.((cpython-[\w-]+|abi3)\.so|pyd)$")
+_PROGRAMS = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")  # how native code begins
+_EXTENSION_MODULE = re.compile(r"(\.cpython-[\w-]+|\.abi3|__init__)\.so$|\.pyd$")
+
+# What the files of libraries say of themselves, whose terms do not go with the GPL.
+INCOMPATIBLE = {
+    "Intel IPP": re.compile(rb"ippicv|ippStsNoErr|Integrated Performance Primitives"),
+    "OpenSSL before 3.0": re.compile(rb"OpenSSL [01]\.\d\.\d[a-z]*[ A-Z-]+\d+ [A-Z][a-z]{2} \d{4}"),
+}
 
 Texts = dict[str, Path]  # each file by its path among the licences
 
@@ -86,6 +93,19 @@ def gather(
     return _with_index(index, work)
 
 
+def incompatible(bundle: Path) -> list[str]:
+    """Looks into the built files, since such a library may be linked into another."""
+    found = []
+    for file in sorted(bundle.rglob("*")):
+        if file.is_file() and not file.is_symlink() and (content := file.read_bytes()).startswith(_PROGRAMS):
+            found += [
+                f"{name} in {file.relative_to(bundle)}"
+                for name, mark in INCOMPATIBLE.items()
+                if mark.search(content)
+            ]
+    return found
+
+
 def _with_index(index: dict[str, Texts], work: Path) -> Texts:
     listing = work / "INDEX.txt"
     lines = ("\n    ".join([name, *sorted(index[name])]) + "\n" for name in sorted(index, key=str.lower))
@@ -109,7 +129,7 @@ def _kept_here(name: str) -> Texts:
 
 def _of_python() -> Texts:
     folders = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
-    found = [file for folder in folders if (file := folder / "LICENSE.txt").exists()]
+    found = [file for folder in folders for file in folder.glob("LICENSE*.txt")]
     return {"python/Python/LICENSE.txt": found[0]} if found else {}
 
 

@@ -2,43 +2,79 @@
 
 import posixpath
 import re
-import subprocess
 from collections.abc import Callable, Collection, Iterable
 from fnmatch import fnmatchcase
-from functools import cache
 from pathlib import Path
+
+import icu
+from relinking import elf_links, elf_symbols, write_relinked, write_stub
 
 Entry = tuple[str, str, str]  # its path in the bundle, the path that it is copied from, and its kind
 Links = Callable[[str], set[str]]  # the names of the libraries that a file links to
 
 UNUSED = re.compile(
-    # Qt's translations, and its plugins for devices, formats and toolkits that famgui has no use for.
-    r"PySide6/(Qt/)?(translations/|opengl32sw|plugins/("
+    # Qt's plugins for devices, formats and toolkits that famgui has no use for.
+    r"PySide6/(Qt/)?(opengl32sw|plugins/("
     r"egldeviceintegrations|generic|networkinformation|tls"
     r"|platforms/(lib)?q(eglfs|linuxfb|minimal|vkkhrdisplay|vnc)"
     r"|platformthemes/libqgtk3|platforminputcontexts/(lib)?qtvirtualkeyboard"
     r"|imageformats/(lib)?q(gif|pdf|tga|tiff|wbmp|webp)"
     r"))"
-    r"|cv2/opencv_videoio_ffmpeg"
+    # Windows 10 has these. Wine needs only ucrtbase.dll.
+    r"|api-ms-win-"
     # The licence texts among these are gathered apart.
     r"|[^/]+\.dist-info/(?!METADATA$|entry_points\.txt$)"
     r"|sklearn/(datasets/(data|descr|images|tests)/|.*\.(pyx|pxd|pxi|tp|build|c|cpp|h)$)"
     r"|lxml/isoschematron/"
 )
-# On Linux: a library, and the other wheels' copies that it can stand in for. The copies are either GCC's
-# runtime or serve what famgui does not ask of that wheel. Qt's FFmpeg cannot serve, as it links to libGL.
+# Qt's own words, and Babel's data. The group is the language.
+BY_LANGUAGE = re.compile(
+    r"(?:PySide6/(?:Qt/)?translations/(?:qt|qtbase|qtmultimedia)_|babel/locale-data/)([a-z]+)"
+)
+# Libraries that others link to, and that nothing in famgui makes them call.
+NEVER_CALLED = [
+    # Exiv2 can fetch addresses. On Linux this also brings OpenSSL 1.1.1, which does not go with the GPL.
+    "exiv2.libs/libcurl-*",
+    # FFmpeg's network, devices, quality metric, and encoders but for H.264, HEVC and AAC.
+    *(f"av.libs/lib{name}*" for name in ("gnutls", "asound", "drm", "xcb", "vpl", "vmaf")),
+    *(f"av.libs/lib{name}*" for name in ("SvtAv1Enc", "mp3lame", "vpx", "webp")),
+    # Screen capture in Pillow and in Qt's video player.
+    "pillow.libs/libxcb-*",
+    "PySide6/*Qt6Quick.*",
+    "PySide6/*Qt6Qml*",
+]
+# A library, and the other wheels' copies that it can stand in for. The copies are either GCC's runtime or
+# serve what famgui does not ask of that wheel. Qt's FFmpeg cannot serve, as it links to libGL.
 STAND_INS = {
-    "av.libs/libx265-*": ["pillow_heif.libs/libx265-*"],
-    "av.libs/libdav1d-*": ["opencv*.libs/libdav1d-*"],
-    "numpy.libs/libgfortran-*": ["opencv*.libs/libgfortran-*", "scipy.libs/libgfortran-*"],
-    "pillow.libs/libavif-*": ["opencv*.libs/libavif-*"],
-    "pillow.libs/libpng16-*": ["opencv*.libs/libpng16-*"],
-    "pillow.libs/libxcb-????????.so*": ["av.libs/libxcb-????????.so*"],
+    "av.libs/libx265-*": ["pillow_heif.libs/libx265-*", "libx265-*.dll"],
+    "numpy.libs/libgfortran-*": ["scipy.libs/libgfortran-*"],
+    "scikit_learn.libs/libgomp-*": ["rawpy.libs/libgomp-*", "sentencepiece.libs/libgomp-*"],
 }
 
 
-def without_unused(entries: Iterable[Entry]) -> list[Entry]:
-    return [entry for entry in entries if not UNUSED.match(Path(entry[0]).as_posix())]
+def without_unused(entries: Iterable[Entry], languages: Collection[str]) -> list[Entry]:
+    def is_used(path: str) -> bool:
+        if ("PySide6" in path and "/translations/" in path) or path.startswith("babel/locale-data/"):
+            return bool(match := BY_LANGUAGE.match(path)) and match[1] in (*languages, "root")
+        return not UNUSED.match(path)
+
+    return [entry for entry in entries if is_used(Path(entry[0]).as_posix())]
+
+
+def _matching(entries: Iterable[Entry], *patterns: str) -> list[Entry]:
+    return [
+        entry for entry in entries if any(fnmatchcase(Path(entry[0]).as_posix(), each) for each in patterns)
+    ]
+
+
+def _copies(binaries: list[Entry]) -> list[tuple[Entry, Entry]]:
+    """Each with the library that may stand in for it."""
+    return [
+        (copy, library)
+        for pattern, copies in STAND_INS.items()
+        for library in _matching(binaries, pattern)
+        for copy in _matching(binaries, *copies)
+    ]
 
 
 def without_orphans(kept: list[Entry], dropped: Collection[Entry], links: Links) -> list[Entry]:
@@ -54,43 +90,48 @@ def without_orphans(kept: list[Entry], dropped: Collection[Entry], links: Links)
     return kept
 
 
-def without_copies(binaries: list[Entry]) -> tuple[list[Entry], list[Entry]]:
-    """The binaries that stay, and symbolic links in place of the copies. For Linux."""
-
-    def matching(*patterns: str) -> list[Entry]:
-        return [entry for entry in binaries if any(fnmatchcase(entry[0], each) for each in patterns)]
-
-    replaced = {
+def slim_linux(binaries: list[Entry], work: Path) -> tuple[list[Entry], list[Entry], list[Entry]]:
+    """The binaries that stay; those made in `work`, to replace any of the same name; and links for copies."""
+    links = {
         copy: (copy[0], posixpath.relpath(library[0], posixpath.dirname(copy[0])), "SYMLINK")
-        for pattern, copies in STAND_INS.items()
-        for library in matching(pattern)
-        for copy in matching(*copies)
+        for copy, library in _copies(binaries)
         if _can_stand_in(library, copy, binaries)
     }
-    kept = [entry for entry in binaries if entry not in replaced]
-    return without_orphans(kept, replaced, elf_links), list(replaced.values())
+    dropped = [*links, *_matching(binaries, *NEVER_CALLED)]
+    kept = without_orphans([entry for entry in binaries if entry not in dropped], dropped, elf_links)
+    made = []
+    for target, source, kind in _matching(binaries, *NEVER_CALLED):
+        if users := _users(target, kept):
+            write_stub(source, users, work / target)
+            made.append((target, str(work / target), kind))
+    for target, source, kind in _matching(kept, "PySide6/*libicudata.so.*"):
+        icu.write_smaller(Path(source), work / target)
+        made.append((target, str(work / target), kind))
+    return kept, made, list(links.values())
+
+
+def slim_windows(binaries: list[Entry], work: Path, links: Links) -> tuple[list[Entry], list[Entry]]:
+    """The binaries that stay; and, made in `work`, those of them that must link to other ones."""
+    replaced: dict[Entry, str | None] = dict.fromkeys(_matching(binaries, *NEVER_CALLED))
+    replaced |= {copy: Path(library[0]).name for copy, library in _copies(binaries)}
+    kept = without_orphans([entry for entry in binaries if entry not in replaced], replaced, links)
+    changes, made = {Path(entry[0]).name: new for entry, new in replaced.items()}, []
+    for target, source, kind in kept:
+        if links(source) & changes.keys():
+            write_relinked(source, changes, work / target)
+            made.append((target, str(work / target), kind))
+    return kept, made
+
+
+def _users(library: str, binaries: list[Entry]) -> list[str]:
+    return [source for _target, source, _kind in binaries if Path(library).name in elf_links(source)]
 
 
 def _can_stand_in(library: Entry, copy: Entry, binaries: list[Entry]) -> bool:
     """The wheels' versions move apart and together, so each build checks."""
     if library[0].partition(".so.")[2].split(".")[0] != copy[0].partition(".so.")[2].split(".")[0]:
         return False
-    lacking = _symbols(copy[1], "--defined-only") - _symbols(library[1], "--defined-only")
-    users = (source for _target, source, _kind in binaries if Path(copy[0]).name in elf_links(source))
-    return not any(lacking & _symbols(user, "--undefined-only") for user in users)
-
-
-@cache
-def elf_links(file: str) -> set[str]:
-    """Only the direct ones, where PyInstaller also lists what those link to."""
-    return set(re.findall(r"\(NEEDED\).*\[(.+)\]", _output("readelf", "--dynamic", file)))
-
-
-def _symbols(file: str, which: str) -> set[str]:
-    """With their versions."""
-    lines = _output("nm", "--dynamic", which, file).splitlines()
-    return {line.split()[-1].replace("@@", "@") for line in lines}
-
-
-def _output(*command: str) -> str:
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    lacking = elf_symbols(copy[1], "--defined-only").keys() - elf_symbols(library[1], "--defined-only").keys()
+    return not any(
+        lacking & elf_symbols(user, "--undefined-only").keys() for user in _users(copy[0], binaries)
+    )

@@ -25,6 +25,27 @@ FOR_THE_TESTS = (
     Need("strace", "strace", "strace", "strace", shutil.which),
     Need("Chromium", "chromium", "chromium", "chromium", _has_chromium),
 )
+_FOR_OPENCV = (
+    Need("cmake", "cmake", "cmake", "cmake", shutil.which),
+    Need("ninja", "ninja-build", "ninja-build", "ninja", shutil.which),
+)
+FOR_THE_BUNDLE = (*NEEDS, *_FOR_OPENCV, Need("g++", "g++", "gcc-c++", "gcc", shutil.which))
+FOR_WINE = (
+    Need("exiftool", "libimage-exiftool-perl", "perl-Image-ExifTool", "perl-image-exiftool", shutil.which),
+    Need("wine", "wine", "wine", "wine", shutil.which),
+    Need("ld", "binutils", "binutils", "binutils", shutil.which),
+)
+FOR_THE_WINDOWS_BUNDLE = (
+    *_FOR_OPENCV,
+    Need(
+        "x86_64-w64-mingw32-g++-posix",
+        "g++-mingw-w64-x86-64-posix",
+        "mingw64-gcc-c++",
+        "mingw-w64-gcc",
+        shutil.which,
+    ),
+    Need("makensis", "nsis", "mingw64-nsis", "nsis", shutil.which),
+)
 
 
 def provide(needs: Sequence[Need]) -> bool:

@@ -1,5 +1,5 @@
 # This workflow has never been run: it has only been checked with actionlint.
-# famgui itself has been run on Linux only, so expect failures on the other two systems at first.
+# famgui itself has been run on Linux and under Wine only, so expect failures on the other two systems at first.
 name: Check
 
 on:
@@ -58,6 +58,12 @@ jobs:
           python-version: "3.13"
       - if: runner.os == 'Linux'
         run: sudo "$(command -v python)" packaging/system_packages.py
+      - if: runner.os == 'Linux'
+        run: sudo apt-get install -y ninja-build
+      - if: runner.os == 'Windows'
+        uses: ilammy/msvc-dev-cmd@v1
+      - if: runner.os == 'Windows'
+        run: choco install --no-progress nsis && echo 'C:\Program Files (x86)\NSIS' >> "$GITHUB_PATH"
       - run: python packaging/build_bundle.py
       - name: Index the manual's pictures with it
         run: dist/${{ matrix.program }} index docs --library "$RUNNER_TEMP/library" --models builtin

@@ -81,6 +81,19 @@ def test_a_system_library_has_its_packages_text_and_a_namesake_has_none(licences
         gather([Path(shutil.copy(library, tmp_path))])
 
 
+def test_libraries_that_cannot_go_with_the_gpl_are_found_inside_others(licences, tmp_path):
+    files = {
+        "cv2.pyd": b"MZ ippStsNoErr: No errors",
+        "libcrypto.so": b"\x7fELF OpenSSL 1.1.1k  FIPS 25 Mar 2021",
+        "libcrypto.dll": b"MZ OpenSSL 3.6.4 25 Aug 2026",
+        "LICENSE.txt": b"Intel Integrated Performance Primitives",
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+
+    assert licences.incompatible(tmp_path) == ["Intel IPP in cv2.pyd", "OpenSSL before 3.0 in libcrypto.so"]
+
+
 def test_the_table_and_the_texts_beside_it_agree(licences):
     notices = licences.notices()
     copied = {notice.name for notice in notices if notice.source}

@@ -1,14 +1,36 @@
 """What is taken out of the bundle, tried on small libraries that are compiled here."""
 
+import ast
+import ctypes
+import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
+import PySide6
 import pytest
 
 needs_compiler = pytest.mark.skipif(
     sys.platform != "linux" or not shutil.which("cc"), reason="needs a C compiler on Linux"
 )
+WITH_PLACEHOLDERS = """
+import placeholders; placeholders.install()
+import numpy as np
+from scipy import optimize, spatial
+from scipy.sparse import csgraph, csr_array
+from sklearn import cluster, linear_model, preprocessing, svm
+
+points, sides = np.array([[0.0, 0], [0, 1], [0, 3], [9, 0], [9, 1], [9, 3]]), [0, 0, 0, 1, 1, 1]
+scaled = preprocessing.StandardScaler().fit_transform(points)
+distances = spatial.distance.cdist(points, points)
+for model in (svm.SVC(kernel="linear"), svm.LinearSVC(dual=False), linear_model.LogisticRegression()):
+    assert model.set_params(class_weight="balanced").fit(scaled, sides).predict(scaled).tolist() == sides
+assert cluster.affinity_propagation(-distances, damping=0.7, random_state=0)[1].tolist() == sides
+assert spatial.KDTree(points).query([8, 1])[1] == 4
+assert optimize.linear_sum_assignment(distances)[1].tolist() == list(range(6))
+assert len(csgraph.reverse_cuthill_mckee(csr_array(distances))) == 6
+"""
 COPY, HELPER = "pillow_heif.libs/libx265-b.so.217", "pillow_heif.libs/libhelper.so.1"
 
 
@@ -41,10 +63,10 @@ def heif(compiled):
 
 
 @needs_compiler
-def test_a_second_copy_becomes_a_link_and_what_only_it_needed_goes(slimming, compiled, heif):
+def test_a_second_copy_becomes_a_link_and_what_only_it_needed_goes(slimming, compiled, heif, tmp_path):
     other = compiled("av.libs/libx265-a.so.217", "void encode(void) {}")
 
-    kept, links = slimming.without_copies([*heif, other])
+    kept, _made, links = slimming.slim_linux([*heif, other], tmp_path)
 
     assert kept == [heif[-1], other]
     assert links == [(COPY, "../av.libs/libx265-a.so.217", "SYMLINK")]
@@ -52,10 +74,59 @@ def test_a_second_copy_becomes_a_link_and_what_only_it_needed_goes(slimming, com
 
 @needs_compiler
 @pytest.mark.parametrize(("version", "function"), [(216, "encode"), (217, "renamed")])
-def test_a_copy_stays_if_the_other_cannot_do_its_work(slimming, compiled, heif, version, function):
+def test_a_copy_stays_if_the_other_cannot_do_its_work(slimming, compiled, heif, version, function, tmp_path):
     binaries = [*heif, compiled(f"av.libs/libx265-a.so.{version}", f"void {function}(void) {{}}")]
 
-    assert slimming.without_copies(binaries) == (binaries, [])
+    assert slimming.slim_linux(binaries, tmp_path) == (binaries, [], [])
+
+
+@needs_compiler
+def test_a_library_that_is_never_called_becomes_a_stub_that_loads(slimming, compiled, tmp_path):
+    curl, ssl = "exiv2.libs/libcurl-a.so.4", "exiv2.libs/libssl-a.so.1.1"
+    code = "int fetch(void); extern int limit; int read_tags(void) { return 7 + limit + fetch(); }"
+    binaries = [
+        compiled(ssl, "int encrypt(void) { return 1; }"),
+        compiled(curl, "int limit = 1, encrypt(void); int fetch(void) { return encrypt(); }", ssl),
+        compiled("exiv2.libs/libexiv2.so", code, curl),
+    ]
+
+    kept, [(target, stub, _kind)], _links = slimming.slim_linux(binaries, tmp_path / "work")
+
+    assert (kept, target) == (binaries[-1:], curl)
+    ctypes.CDLL(stub)
+    assert ctypes.CDLL(kept[0][1]).read_tags() == 7
+
+
+@needs_compiler
+def test_qt_sorts_alike_with_the_smaller_unicode_data(script, tmp_path):
+    library = next(Path(PySide6.__file__).parent.rglob("libicudata.so.*"))
+    script("icu").write_smaller(library, smaller := tmp_path / library.name)
+    code = f"""if True:
+        import ctypes, functools; ctypes.CDLL({str(smaller)!r})
+        from PySide6.QtCore import QCollator, QLocale
+        compare = QCollator(QLocale("es")).compare
+        assert sorted("o ñz Z é nz".split(), key=functools.cmp_to_key(compare)) == "é nz ñz o Z".split()
+        assert {str(library)!r} not in open("/proc/self/maps").read()
+    """
+
+    subprocess.run([sys.executable, "-c", code], check=True)
+    assert smaller.stat().st_size < library.stat().st_size / 4
+
+
+def test_famgui_needs_nothing_of_scipy_and_scikit_learn_that_is_left_out(script):
+    placeholders, root = script("placeholders"), Path(__file__).parents[2]
+    imports = {
+        f"{node.module}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
+        for file in (root / "famgui").rglob("*.py")
+        if re.search("scipy|sklearn", text := file.read_text("utf-8"))
+        for node in ast.walk(ast.parse(text))
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+    }
+    assert "sklearn.svm.SVC" in imports
+    assert not list(filter(placeholders.is_left_out, imports))
+
+    subprocess.run([sys.executable, "-c", WITH_PLACEHOLDERS], cwd=root / "packaging", check=True)
 
 
 def test_unused_files_go_and_their_neighbours_stay(slimming):
@@ -64,14 +135,21 @@ def test_unused_files_go_and_their_neighbours_stay(slimming):
         "PySide6/Qt/plugins/multimedia/libffmpegmediaplugin.so",
         "PySide6/plugins/platforms/qwindows.dll",
         "av-18.1.1.dist-info/METADATA",
+        "PySide6/translations/qtbase_de.qm",
+        "babel/locale-data/de_AT.dat",
+        "babel/locale-data/root.dat",
+        "babel/global.dat",
         "sklearn/svm/_libsvm.cpython-311-x86_64-linux-gnu.so",
         "sklearn/utils/_repr_html/estimator.css",  # read on import
     ]
     unused = [
         "PySide6/Qt/plugins/imageformats/libqpdf.so",
-        "PySide6/translations/qt_de.qm",
+        "PySide6/translations/designer_de.qm",
+        "PySide6/Qt/translations/qtbase_fr.qm",
+        "babel/locale-data/dev.dat",
         "av-18.1.1.dist-info/sboms/auditwheel.cdx.json",
         "sklearn/svm/_libsvm.pyx",
     ]
 
-    assert [entry[0] for entry in slimming.without_unused((name, "", "") for name in used + unused)] == used
+    kept = slimming.without_unused([(name, "", "") for name in used + unused], languages={"en", "de"})
+    assert [entry[0] for entry in kept] == used
