@@ -2,6 +2,7 @@ from functools import partial
 from itertools import pairwise
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from famgui.domain.query import Shows
@@ -92,7 +93,7 @@ def test_the_keys_carry_on_from_a_face_that_left(page, wait_idle):
     wait_idle()
     first, second, third = page.faces.ids[:3]
     click(page.faces, 1)
-    key("Delete")
+    key("N", Qt.KeyboardModifier.ShiftModifier)
     wait_idle()
     assert page.faces.ids[:2] == [first, third]
     key("Right")
@@ -105,7 +106,12 @@ def test_faces_keep_their_places_while_they_are_checked(page, wait_idle):
     wait_idle()
     before = list(page.faces.ids)
     click(page.faces, 0)
-    for name, modifiers in (("C", PLAIN), ("Right", PLAIN), ("Delete", PLAIN), ("Z", CONTROL)):
+    for name, modifiers in (
+        ("C", PLAIN),
+        ("Right", PLAIN),
+        ("N", Qt.KeyboardModifier.ShiftModifier),
+        ("Z", CONTROL),
+    ):
         key(name, modifiers)
         wait_idle()
     assert page.faces.ids == before
