@@ -6,25 +6,20 @@ from pathlib import Path
 
 import pytest
 
+from famgui.i18n.catalogues import forms
 from famgui.i18n.choice import available
 
 
-@pytest.fixture
-def translations(script):
-    return script("translations")
-
-
-@pytest.fixture
-def source(translations):
-    return translations.in_source()
-
-
-@pytest.mark.parametrize("code", available()[1:])
-def test_a_catalogue_is_complete(code, translations, request):
-    catalogue = translations.read(code)
-    if not any(message.id and message.string and all(message.string) for message in catalogue):
-        pytest.skip("Its translation has not begun")
-    assert list(translations.gaps(catalogue, request.getfixturevalue("source"))) == []
+def test_each_catalogue_that_was_begun_is_complete(script):
+    translations = script("translations")
+    catalogues = {code: translations.read(code) for code in available()[1:]}
+    begun = {
+        code: each for code, each in catalogues.items() if any(m.id and all(forms(m.string)) for m in each)
+    }
+    if not begun:
+        pytest.skip("No translation has begun")
+    source = translations.in_source()
+    assert [f"{code}: {gap}" for code, each in begun.items() for gap in translations.gaps(each, source)] == []
 
 
 def test_every_message_can_be_found():

@@ -157,9 +157,9 @@ for _greats in GREATS:
 for _degree in DEGREES:
     _NOUNS[f"cousin {_degree}"] = _changed(_COUSIN, suffix=f" {_degree}. Grades")
     for _removed in REMOVALS:  # a parent's cousin is an uncle of the second degree
-        for _way, _noun in (("up", _UNCLE), ("down", _NEPHEW)):
+        for _way, _line in (("up", _UNCLE), ("down", _NEPHEW)):
             _NOUNS[f"cousin {_degree} {_way} {_removed}"] = _changed(
-                _noun, "groß" * (_removed - 1), f" {_degree + 1}. Grades"
+                _line, "groß" * (_removed - 1), f" {_degree + 1}. Grades"
             )
 
 FAMILY = Family(
