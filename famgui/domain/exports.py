@@ -103,7 +103,7 @@ class ExportItem:
     edit: Edit = UNEDITED
     left_out: tuple[str, ...] = ()  # the names of those who are in the file, and not in the picture
     original: "ExportItem | None" = None  # of an edited photo: the file as it is, for a complete export
-    # Only a complete export writes these three.
+    # Only a complete export writes these two.
     albums: tuple[str, ...] = ()
     favourite: bool = False
 

@@ -74,3 +74,7 @@ class FamilyFile:
     implied_ties: list[Row] = field(default_factory=list)  # those that follow from the sender's roles
     unknown: int = 0  # rows of kinds that only another version of famgui knows
     id: int = 0  # a digest of the whole, once it has been read
+
+    def values(self, kind: str) -> dict[int, Any]:
+        """Subject: the last column."""
+        return {row[0]: row[-1] for row in self.rows.get(kind, ())}

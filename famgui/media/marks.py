@@ -13,7 +13,7 @@ KEYWORD_ALBUM = "keywords:"  # begins the key of such an album
 
 
 def mark_paths(albums: Iterable[str], is_favourite: bool) -> list[KeywordPath]:
-    return [(ALBUMS, title) for title in albums] + [FAVOURITE] * is_favourite
+    return [*((ALBUMS, title) for title in albums), *[FAVOURITE] * is_favourite]
 
 
 def is_mark(path: KeywordPath) -> bool:

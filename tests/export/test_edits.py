@@ -93,7 +93,7 @@ def test_a_complete_export_and_a_sidecar_keep_the_whole_original(famgui, tmp_pat
     famgui("index", tmp_path / "Photos")
     famgui("crop", path, *CROP)
     famgui("export", out, "--complete")
-    assert listed(out) == ["a-edited.jpg", "a.jpg"]
+    assert listed(out) == ["a-edited.jpg", "a.jpg", "famgui-family.json"]
     assert has_green(out / "a.jpg")
     assert regions(out / "a.jpg")["Bobsworth Quill"] == pytest.approx(GONE, abs=0.001)
     assert not has_green(out / "a-edited.jpg")

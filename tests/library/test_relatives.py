@@ -116,6 +116,8 @@ def overview(library):
             for it in found.values()
         },
         "count": browse.photo_count(),
+        "titles": {photo.title for photo in found.values()},
+        "searches": library.search.saved(),
     }
 
 
@@ -150,6 +152,8 @@ def test_a_complete_export_gives_a_new_library_all_of_it_back(named, album, othe
         }
     )
     fix.date([three], datetime(1999, 1, 1))
+    fix.title([one], "Noon")
+    fix.save_search("Two", "Joe and Eileen")
     index(named)
     list(named.exports.write(EVERYTHING, moved, ExportOptions(complete=True)))
     assert not [path for path in moved.rglob("*.*") if b"Grace" in path.read_bytes()]

@@ -35,7 +35,6 @@ def with_marks(db: Db, items: Sequence[ExportItem]) -> list[ExportItem]:
             albums=tuple(sorted(albums[photo.id])),
             favourite=photo.favourite,
             rating=item.rating or (ALL_STARS if photo.favourite else item.rating),
-            title=withheld.adding(item.left_out).allowed(photo.title),
             original=item.original and marked(item.original),
         )
 
@@ -56,8 +55,8 @@ def family_file(
         (scratch / codec.NAME).write_bytes(codec.encode(db, family))
     with catalog.writing(visible=False) as db:
         note_ids(db, family)
-    name = PurePosixPath(codec.NAME)
-    return Output((), name.stem, {name.suffix: scratch / codec.NAME})
+    file = scratch / codec.NAME
+    return Output((), file.stem, {file.suffix: file})
 
 
 def _picture(item: ExportItem, paths: list[str]) -> str | None:

@@ -22,7 +22,8 @@ from famgui.library.family_file.codec import MAX_IDS
 from famgui.library.family_file.frames import Placement
 from famgui.library.family_file.rules import RULES, travelling
 from famgui.library.family_file.statements import BOX_DIGITS, lasting_ids, library_id
-from famgui.library.search.grammar import respelled
+from famgui.library.search.people import ID
+from famgui.library.search.tokens import tokenize
 
 _GROUPS = {  # the rows that put something in each
     Correction.ALBUM: Correction.ALBUM_PHOTO,
@@ -38,7 +39,7 @@ def describe(
     copies: Mapping[int, str] | None = None,
     side: int | None = None,
     is_whole: bool = False,
-    left_out: Mapping[int, Iterable[str]] | None = None,
+    left_out: Mapping[int, Collection[str]] | None = None,
 ) -> FamilyFile:
     """The chosen photos and the people in them or, if it `is_whole`, everyone.
 
@@ -50,7 +51,7 @@ def describe(
 
 
 class _Describer:
-    def __init__(self, db: Db, reach: Reach, is_whole: bool, left_out: Mapping[int, Iterable[str]]) -> None:
+    def __init__(self, db: Db, reach: Reach, is_whole: bool, left_out: Mapping[int, Collection[str]]) -> None:
         self._db, self._reach, self._is_whole = db, reach, is_whole
         self._is_shared = reach is Reach.RELATIVES
         self._hidden = corrections.values(db, Correction.HIDDEN).keys()
@@ -193,8 +194,7 @@ class _Describer:
         return may_go
 
     def _can_search(self, query: str, persons: Container[int]) -> bool:
-        named: list[int] = []
-        respelled(query, lambda person: str(named.append(person)))
+        named = (int(found[1]) for token in tokenize(query) if (found := ID.fullmatch(token.word)))
         return self._is_whole and all(who in persons and who not in self._hidden for who in named)
 
     def _drop_empty_groups(self, rows: dict[str, list[Row]]) -> None:
@@ -221,7 +221,7 @@ class _Describer:
     def _used_in(
         self, rows: Mapping[str, list[Row]] | Mapping[Correction, list[Row]], parent: str
     ) -> set[int]:
-        used = set()
+        used = set[int]()
         for kind, some in rows.items():
             shape = table(self._db, kind)
             for at in map(shape.columns.index, shape.referring_to(parent)):

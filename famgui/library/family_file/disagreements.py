@@ -27,6 +27,7 @@ from famgui.library.history.history import Step
 from famgui.library.places import gazetteer
 
 SAME_PERSON = "same person"  # in place of a kind of correction
+_KINDS = {kind.value: kind for kind in Correction}
 
 
 class _Stored(NamedTuple):
@@ -44,7 +45,11 @@ class _Stored(NamedTuple):
         if self.kind == SAME_PERSON:
             return self.person, self.other
         shape, values = table(db, self.kind), json.loads(self.stated)
-        ids = {"people": [self.person, self.other], "faces": [self.face], "photos": [self.photo]}
+        ids: dict[str, list[Any]] = {
+            "people": [self.person, self.other],
+            "faces": [self.face],
+            "photos": [self.photo],
+        }
         row = [
             ids[shape.parents[it]].pop(0) if it in shape.parents else values.pop(0) for it in shape.columns
         ]
@@ -119,7 +124,7 @@ class Disagreements(Corrector):
                 if stored.kind == SAME_PERSON:
                     _settle_pair(step, stored.row(step.db), take_theirs)
                 elif take_theirs:
-                    _take(step, Correction(stored.kind), stored.row(step.db))
+                    _take(step, _KINDS[stored.kind], stored.row(step.db))
             return step.done(_("Take a relative’s answer") if take_theirs else _("Keep your own answer"))
 
 
@@ -177,7 +182,7 @@ class _Words:
         if stored.kind == SAME_PERSON:
             words = self._about_pair(*row)
         else:
-            kind = Correction(stored.kind)
+            kind = _KINDS[stored.kind]
             words = self._about(kind, self._stated(kind).get(row[: len(table(self._db, kind).keys)]), row)
         if not words or words[1] == words[2]:
             return None

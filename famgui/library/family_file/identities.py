@@ -61,7 +61,7 @@ def identify(
             unknown.append(number)
 
     joins = evidence.joins([it for it in unknown if it not in apart], set(found.ours.values()), is_own)
-    found.joined, kinds = set(joins), dict(family.rows.get(Correction.KIND, ()))
+    found.joined, kinds = set(joins), family.values(Correction.KIND)
     found.ours |= joins
     taken = set(found.ours.values())
     for number in unknown:
@@ -73,15 +73,15 @@ def identify(
     for number, person in found.ours.items():
         ledger.spelling.call("people", person, *family.people[number])
         ledger.note(digest(family.people[number][0]))
-    for person, ids in own_ids.items():
-        ledger.spelling.call("people", person, *ids)
+    for person, own in own_ids.items():
+        ledger.spelling.call("people", person, *own)
     keep_ids(db, "people", ((who, it) for number, who in found.ours.items() for it in family.people[number]))
     return found
 
 
 class _Evidence:
     def __init__(self, db: Db, family: FamilyFile, faces: Mapping[int, KnownFace]) -> None:
-        self._db, self._theirs = db, dict(family.rows.get(Correction.NAME, ()))
+        self._db, self._theirs = db, family.values(Correction.NAME)
         self._ours = people.names(db)
         listed = {person.id: person for person in people.read(db)}
         self._known = {who.id for who in listed.values() if who.name or who.role_confirmed or who.hidden}

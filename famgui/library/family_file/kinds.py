@@ -343,7 +343,7 @@ class AlbumPhotos(Adder):
     counts_as = None
 
     def add(self, rows: Iterable[Row]) -> None:
-        self._last = defaultdict(float)
+        self._last = defaultdict[int, float](float)
         for _photo, album, rank, _is_cover in self.ours.values():
             self._last[album] = max(self._last[album], rank)
         self._covered = {album for _photo, album, _rank, is_cover in self.ours.values() if is_cover}

@@ -147,7 +147,7 @@ def _spell_pictures(intake: Intake) -> None:
 
 def _joins(intake: Intake) -> list[Join]:
     """Those between two names, which the user may want to turn down."""
-    theirs, found = dict(intake.family.rows.get(Correction.NAME, ())), intake.people
+    theirs, found = intake.family.values(Correction.NAME), intake.people
     ours = {who.id: who for who in people.read(intake.db, (found.ours[number] for number in found.joined))}
     return [
         Join(number, theirs[number], who.name, who.cover)
@@ -192,7 +192,7 @@ def _groups(intake: Intake, kind: Correction) -> dict[int, int]:
     for group, title in titles.items():
         ledger.spelling.call(kind, group, title or "")
     ids: Mapping[int, int] = intake.ids["photos" if kind is Correction.OWN_EVENT else "people"]
-    theirs = defaultdict(list)
+    theirs: dict[int, list[int]] = defaultdict(list)
     for member, group, *_rest in intake.family.rows.get(members, ()):
         theirs[group] += [ids[member]] if member in ids else []
 

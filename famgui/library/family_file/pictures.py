@@ -137,7 +137,8 @@ def find_faces(
 
     In the `unread` photos every face is added, for the scan to find again.
     """
-    ours, theirs = defaultdict(list), defaultdict(dict)
+    ours: dict[int, list[KnownFace]] = defaultdict(list)
+    theirs: dict[int, dict[int, FaceEntry]] = defaultdict(dict)
     for face in exchange.faces(db, {match.photo for match in matches.values()}):
         if face.state != FaceState.LOST:
             ours[face.photo].append(face)

@@ -141,7 +141,7 @@ def note_sent(db: Db, family: FamilyFile) -> None:
         spelling.call("faces", number, name)
     for number, title in family.rows.get(Correction.OWN_EVENT, ()):
         spelling.call(Correction.OWN_EVENT, number, title or "")
-    sent = [spelling.first(Correction(kind), row) for kind, rows in family.rows.items() for row in rows]
+    sent = [spelling.first(kind, row) for kind in Correction for row in family.rows.get(kind, ())]
     sent += (spelling.first(Correction.TIE, row) for row in family.implied_ties)
     sent += (photo_statement(photo.digest) for photo in family.photos.values())
     sent += (digest(ids[0]) for ids in (*family.people.values(), *family.albums.values()))

@@ -138,7 +138,8 @@ class Delivery:
 
     def _is_among(self, number: int, met: set[int]) -> bool:
         entry = self._family.photos[number]
-        return any(photo_statement(each.digest) in met for each in (entry, *entry.renditions))
+        digests = entry.digest, *(each.digest for each in entry.renditions)
+        return any(photo_statement(digest) in met for digest in digests)
 
     def _has_pixels(self, number: int, ours: exchange.KnownPhoto) -> bool:
         look = self._looks.get(number)

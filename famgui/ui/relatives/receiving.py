@@ -43,7 +43,8 @@ class ReceiveDialog(StagesDialog):
         self._about_joins = label(
             _("The same people, going by the faces in photos that you both have:"), wrap=True
         )
-        self._joins = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._joins = QScrollArea(widgetResizable=True)
+        self._joins.setFrameShape(QFrame.Shape.NoFrame)
         self._joins.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._joins.setWidget(holder := QWidget())
         self._rows = vbox(parent=holder, margins=0, spacing=0)
@@ -109,7 +110,8 @@ class ReceiveDialog(StagesDialog):
         clear(self._rows)
         self.joins = {}
         for join in sorted({*joins, *apart}, key=lambda it: (it.theirs == it.ours, it.theirs))[:MOST_JOINS]:
-            tick = self.joins[join] = QCheckBox(literal(join.text), checked=join not in apart)
+            tick = self.joins[join] = QCheckBox(literal(join.text))
+            tick.setChecked(join not in apart)
             portrait, row = Portrait(self.session, FACE_SIDE), QWidget()
             portrait.set_face(join.cover)
             row.setFixedHeight(JOIN_HEIGHT)
