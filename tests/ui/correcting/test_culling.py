@@ -100,6 +100,7 @@ def test_no_key_has_two_meanings(user):
         (key.toString(), action.text())
         for action in user.window.findChildren(QAction)
         for key in action.shortcuts()
+        if action.text()  # one without a name only presses a button
     }
     repeated = {key for key, count in Counter(key for key, _text in meanings).items() if count > 1}
     assert repeated <= {"", "Right", "Return", "Enter", "Space"}  # which go on, and act on what has the focus
