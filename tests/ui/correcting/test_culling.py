@@ -97,10 +97,9 @@ def test_no_key_has_two_meanings(user):
         user.open(section)
     view_all(user)
     meanings = {
-        (key.toString(), action.text())
+        (key.toString(), action.text().partition("(")[0].strip())  # some names end with their key
         for action in user.window.findChildren(QAction)
         for key in action.shortcuts()
-        if action.text()  # one without a name only presses a button
     }
     repeated = {key for key, count in Counter(key for key, _text in meanings).items() if count > 1}
     assert repeated <= {"", "Right", "Return", "Enter", "Space"}  # which go on, and act on what has the focus
