@@ -143,13 +143,14 @@ class AppleLibrary:
         return next((name for name in names if name in known), names[0])
 
     def _read_assets(self) -> Iterator[_Asset]:
+        """The plus lets SQLite make an index for the join, whatever type the column has."""
         edited = self._column(self._assets, "ZADJUSTMENTSSTATE", "ZHASADJUSTMENTS")
         rows = self._db.execute(
             f"""SELECT a.Z_PK, x.Z_PK, ZDIRECTORY, ZFILENAME, ZSAVEDASSETTYPE, ZKIND, ZDURATION, {edited},
                     ZFAVORITE, ZHIDDEN, ZTRASHEDSTATE, ZDATECREATED, ZADDEDDATE, ZTIMEZONEOFFSET, ZLATITUDE,
                     ZLONGITUDE, ZORIGINALFILENAME, ZTITLE, ZLONGDESCRIPTION, ZORIGINALWIDTH, ZORIGINALHEIGHT,
                     ZORIGINALORIENTATION
-                FROM {self._assets} a LEFT JOIN ZADDITIONALASSETATTRIBUTES x ON x.ZASSET = a.Z_PK
+                FROM {self._assets} a LEFT JOIN ZADDITIONALASSETATTRIBUTES x ON x.ZASSET = +a.Z_PK
                     LEFT JOIN ZASSETDESCRIPTION d ON d.Z_PK = x.ZASSETDESCRIPTION
                 WHERE ZDIRECTORY NOT IN ('', '.') AND ZFILENAME != '' AND ZFILENAME NOT GLOB '*[/\\]*'"""
         )
