@@ -224,7 +224,10 @@ def main(folder, pictures=None):
         walk = Walk(library, pictures and Path(pictures))
         walk.everywhere()
         walk.window.scanning.stop()
+        walk.window.close()
         walk.session.close()
+        walk.window.deleteLater()
+        W.QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         print(json.dumps({"seen": walk.seen, "faults": sorted(walk.faults)}))
 
 

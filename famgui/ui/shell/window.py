@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from famgui.domain.query import InFolder
 from famgui.domain.reports import Failed, Followed, MovedIn, Notice, Report
 from famgui.i18n import _
+from famgui.i18n.choice import chosen
 from famgui.ui.family.meet import to_meet
 from famgui.ui.grids.photos import PhotoGrid
 from famgui.ui.grids.tiles import TileGrid
@@ -53,6 +54,7 @@ if TYPE_CHECKING:
     from famgui.ui.viewer.page import Viewer
 
 USUAL_SIZE, SMALLEST_SIZE, SIDEBAR_WIDTH = (1280, 800), (1000, 600), 216
+SIDEBAR_SETTING = f"sidebar-{chosen()}"  # a width that suits one language cuts another's words short
 FRAME = QSize(8, 40)  # room for a title bar, whose size is unknown until it is shown
 
 
@@ -161,14 +163,16 @@ class MainWindow(QMainWindow):
         if not self.restoreGeometry(cast(QByteArray, settings.value("geometry", QByteArray(), QByteArray))):
             self.resize(QSize(*USUAL_SIZE).boundedTo(self.screen().availableSize() - FRAME))
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
-        self._browser.restoreState(cast(QByteArray, settings.value("sidebar", QByteArray(), QByteArray)))
+        self._browser.restoreState(
+            cast(QByteArray, settings.value(SIDEBAR_SETTING, QByteArray(), QByteArray))
+        )
         last = str(settings.value("section")).upper()
         self.navigator.start_at(Section.__members__.get(last, Section.FAMILY))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         settings, routes = self.session.settings, [*self.navigator.behind, self.navigator.route]
         settings.setValue("geometry", self.saveGeometry())
-        settings.setValue("sidebar", self._browser.saveState())
+        settings.setValue(SIDEBAR_SETTING, self._browser.saveState())
         settings.setValue(
             "section", next((each.name for each in reversed(routes) if isinstance(each, Section)), "")
         )

@@ -11,7 +11,7 @@ from famgui.ui.routes import Section
 def test_every_page_and_dialog(library):
     command = [sys.executable, "-m", "tests.support.pseudo", library.folder]
     done = subprocess.run(command, cwd=Path(__file__).parents[3], capture_output=True, text=True, timeout=200)
-    assert done.stdout, done.stderr
+    assert done.returncode == 0, done.stderr
     found = json.loads(done.stdout)
     assert {section.name for section in Section} | {"ExportDialog", "DateDialog"} <= set(found["seen"])
     assert found["faults"] == []
