@@ -74,3 +74,17 @@ def test_her_backup_is_added_unless_the_user_chooses_to_replace(user, sister):
     assert "1 name" in user.dialog.note.text()
     user.push("Add to Mine")
     assert {person.name for person in user.people} == {"Mum", "Bob", None}
+
+
+def test_cancel_while_adding_changes_nothing(user, sister, tmp_path):
+    who = user.people[0]
+    sister.correct.name(who.id, "Rose")
+    sister.relatives.share(Chosen((user.face(who.cover).photo,)), file := tmp_path / "rose.famshare")
+    user.window.add_folders([file])
+    user.wait_idle()
+    with user.library.catalog.exclusive():  # so that the work is still going on
+        user.dialog.submit()
+        assert user.dialog.bar.isVisible()
+        user.dialog.reject()
+    user.wait_idle()
+    assert (user.dialog, user.library.browse.person(who.id).name) == (None, None)
