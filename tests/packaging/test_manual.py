@@ -85,7 +85,7 @@ def test_the_examples_use_commands_and_options_that_exist(commands):
     lines = [span.removeprefix("famgui ") for page in MANUAL for span in spans(page) if span[:7] == "famgui "]
     assert lines
     for line in lines:
-        allowed = commands[command_in(line) or "window"] | {"--help", "--version"}
+        allowed = commands[command_in(line) or "window"] | {"--help", "--version", "--language"}
         assert set(re.findall(OPTION, line)) <= allowed, line
 
 
