@@ -20,7 +20,7 @@ UNUSED = re.compile(
     r"|platformthemes/libqgtk3|platforminputcontexts/(lib)?qtvirtualkeyboard"
     r"|imageformats/(lib)?q(gif|pdf|tga|tiff|wbmp|webp)"
     r"))"
-    # Windows 10 has these. Wine needs only ucrtbase.dll.
+    # Windows 10 has these.
     r"|api-ms-win-"
     # The licence texts among these are gathered apart.
     r"|[^/]+\.dist-info/(?!METADATA$|entry_points\.txt$)"
@@ -35,9 +35,9 @@ BY_LANGUAGE = re.compile(
 NEVER_CALLED = [
     # Exiv2 can fetch addresses. On Linux this also brings OpenSSL 1.1.1, which does not go with the GPL.
     "exiv2.libs/libcurl-*",
-    # FFmpeg's network, devices, quality metric, and encoders but for H.264, HEVC and AAC.
+    # FFmpeg's network, devices, quality metric and spare encoders. Not libvpx, which PyAV calls as it starts.
     *(f"av.libs/lib{name}*" for name in ("gnutls", "asound", "drm", "xcb", "vpl", "vmaf")),
-    *(f"av.libs/lib{name}*" for name in ("SvtAv1Enc", "mp3lame", "vpx", "webp")),
+    *(f"av.libs/lib{name}*" for name in ("SvtAv1Enc", "mp3lame", "webp")),
     # Screen capture in Pillow and in Qt's video player.
     "pillow.libs/libxcb-*",
     "PySide6/*Qt6Quick.*",

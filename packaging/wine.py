@@ -38,9 +38,10 @@ BCRYPTPRIMITIVES = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi3
 ENVIRONMENT = {
     "WINEPREFIX": str(PREFIX),
     "WINEDEBUG": os.environ.get("WINEDEBUG", "-all"),
-    # NumPy needs functions that only Microsoft's C runtime has. The others are off: they would offer to
-    # download .NET and a browser, and add entries to the menu of the Linux desktop.
-    "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe=",
+    # Microsoft's runtimes in place of Wine's, with which NumPy aborts and LibRaw develops noise. The others
+    # are off: they would offer to download .NET and a browser, and add to the menu of the Linux desktop.
+    "WINEDLLOVERRIDES": "ucrtbase,vcomp140,msvcp140,vcruntime140,vcruntime140_1=n,b;"
+    "mscoree,mshtml,winemenubuilder.exe=",
     "LC_ALL": "C.UTF-8",  # how Wine spells file names on Linux
 }
 
@@ -53,6 +54,16 @@ def run(*command: str | Path, **variables: str) -> None:
     subprocess.run(command, check=True, env=os.environ | ENVIRONMENT | variables, stdout=sys.stderr)
 
 
+def fetch_python(home: Path) -> None:
+    if (home / "python.exe").exists():
+        return
+    if not shutil.which("micromamba"):
+        sys.exit("This needs micromamba, which fetches Python for Windows.")
+    create = ["micromamba", "create", "--quiet", "--yes", "--platform=win-64", f"--prefix={home}"]
+    create += ["--override-channels", "--channel=conda-forge", f"python={PYTHON_VERSION}"]
+    run(*create, MAMBA_ROOT_PREFIX=str(FOLDER / "mamba"))
+
+
 def prepare_prefix() -> None:
     """A Windows 10 that has no Python."""
     if not system_packages.provide(system_packages.FOR_WINE):
@@ -63,6 +74,8 @@ def prepare_prefix() -> None:
     PREFIX.mkdir(parents=True, exist_ok=True)
     run("wineboot", "--init")
     run("wine", "winecfg", "-v", "win10")
+    fetch_python(PYTHONS["test"])  # for the C runtime, which is part of Windows 10
+    shutil.copyfile(PYTHONS["test"] / "ucrtbase.dll", library.with_name("ucrtbase.dll"))
     with tempfile.TemporaryDirectory() as scratch:
         (definition := Path(scratch, "exports.def")).write_text(BCRYPTPRIMITIVES)
         run("ld", "-m", "i386pep", "--shared", "--entry=0", definition, "-o", library)
@@ -76,12 +89,7 @@ def prepare_python(extra: str) -> Path:
     recipe = hashlib.sha256(b"".join(map(Path.read_bytes, inputs)) + f"{QT} {ROOT}".encode()).hexdigest()
     if stamp.exists() and stamp.read_text() == recipe:
         return home
-    if not (home / "python.exe").exists():
-        if not shutil.which("micromamba"):
-            sys.exit("This needs micromamba, which fetches Python for Windows.")
-        create = ["micromamba", "create", "--quiet", "--yes", "--platform=win-64", f"--prefix={home}"]
-        create += ["--override-channels", "--channel=conda-forge", f"python={PYTHON_VERSION}"]
-        run(*create, MAMBA_ROOT_PREFIX=str(FOLDER / "mamba"))
+    fetch_python(home)
     # Unlike pip, uv can choose dependencies by the markers of another system.
     if not (uv := tools / "bin" / "uv").exists():
         run(sys.executable, "-m", "pip", "install", "--quiet", f"--target={tools}", "uv")

@@ -33,7 +33,8 @@ def famgui(capsys, tmp_path, model_dir, monkeypatch):
 @pytest.fixture
 def album(famgui, portraits, tmp_path):
     album = family_album(portraits, tmp_path / "Photos")
-    (album / "broken\x1b[2J.jpg").write_bytes(b"not a picture")
+    escape = "" if sys.platform == "win32" else "\x1b"  # which Windows allows in no name
+    (album / f"broken{escape}[2J.jpg").write_bytes(b"not a picture")
     shutil.copy(album / "Summer/one.jpg", album / "copy.jpg")
     famgui("index", album)
     return album

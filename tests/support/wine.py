@@ -4,9 +4,9 @@ import os
 import re
 import tomllib
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path
 
-import _pytest.pathlib
 import pytest
 from filelock import FileLock
 
@@ -30,16 +30,17 @@ def pytest_configure():
             return exiftool.exchange(questions, answers, spelled)
 
     exiftool.ask = ask
-    _pytest.pathlib._force_symlink = lambda *_given: (
-        None
-    )  # its links to temporary folders would end each test
 
 
 @pytest.fixture(autouse=True)
 def _what_wine_lacks(monkeypatch):
+    def give_up(reason, *arguments, **_options):
+        if not str(arguments[1]).endswith("current"):  # pytest's own link to its newest temporary folder
+            pytest.xfail(reason)
+
     for reason, exception in EXCEPTIONS.items():
         if "calls" in exception:
-            monkeypatch.setattr(exception["calls"], lambda *_given, why=reason, **_options: pytest.xfail(why))
+            monkeypatch.setattr(exception["calls"], partial(give_up, reason))
 
 
 def pytest_collection_modifyitems(items):
