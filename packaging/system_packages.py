@@ -31,12 +31,6 @@ _FOR_OPENCV = (
 )
 FOR_THE_BUNDLE = (*NEEDS, *_FOR_OPENCV, Need("g++", "g++", "gcc-c++", "gcc", shutil.which))
 FOR_WINE = (
-    Need("exiftool", "libimage-exiftool-perl", "perl-Image-ExifTool", "perl-image-exiftool", shutil.which),
-    Need("wine", "wine", "wine", "wine", shutil.which),
-    Need("ld", "binutils", "binutils", "binutils", shutil.which),
-)
-FOR_THE_WINDOWS_BUNDLE = (
-    *_FOR_OPENCV,
     Need(
         "x86_64-w64-mingw32-g++-posix",
         "g++-mingw-w64-x86-64-posix",
@@ -44,6 +38,12 @@ FOR_THE_WINDOWS_BUNDLE = (
         "mingw-w64-gcc",
         shutil.which,
     ),
+    Need("exiftool", "libimage-exiftool-perl", "perl-Image-ExifTool", "perl-image-exiftool", shutil.which),
+    Need("wine", "wine", "wine", "wine", shutil.which),
+    Need("ld", "binutils", "binutils", "binutils", shutil.which),
+)
+FOR_THE_WINDOWS_BUNDLE = (
+    *_FOR_OPENCV,
     Need("makensis", "nsis", "mingw64-nsis", "nsis", shutil.which),
 )
 

@@ -16,7 +16,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -34,6 +34,9 @@ PYTHON_VERSION = "3.11"
 QT = "6.8.3"
 # Rust's runtime takes random numbers from this library of Windows 10, which Wine 8 lacks.
 BCRYPTPRIMITIVES = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
+UI_SETTINGS = (
+    r"HKLM\Software\Microsoft\WindowsRuntime\ActivatableClassId\Windows.UI.ViewManagement.UISettings"
+)
 
 ENVIRONMENT = {
     "WINEPREFIX": str(PREFIX),
@@ -68,17 +71,22 @@ def prepare_prefix() -> None:
     """A Windows 10 that has no Python."""
     if not system_packages.provide(system_packages.FOR_WINE):
         sys.exit(1)
-    library = PREFIX / "drive_c" / "windows" / "system32" / "bcryptprimitives.dll"
-    if library.exists():
+    system = PREFIX / "drive_c" / "windows" / "system32"
+    if (colours := system / "colours.dll").exists():  # which is made last
         return
     PREFIX.mkdir(parents=True, exist_ok=True)
     run("wineboot", "--init")
     run("wine", "winecfg", "-v", "win10")
+    for link in filter(Path.is_symlink, PREFIX.glob("drive_c/users/*/*")):  # to the Linux user's own folders
+        link.unlink()
+        link.mkdir()
     fetch_python(PYTHONS["test"])  # for the C runtime, which is part of Windows 10
-    shutil.copyfile(PYTHONS["test"] / "ucrtbase.dll", library.with_name("ucrtbase.dll"))
+    shutil.copyfile(PYTHONS["test"] / "ucrtbase.dll", system / "ucrtbase.dll")
     with tempfile.TemporaryDirectory() as scratch:
         (definition := Path(scratch, "exports.def")).write_text(BCRYPTPRIMITIVES)
-        run("ld", "-m", "i386pep", "--shared", "--entry=0", definition, "-o", library)
+        run("ld", "-m", "i386pep", "--shared", "--entry=0", definition, "-o", system / "bcryptprimitives.dll")
+    run("wine", "reg", "add", UI_SETTINGS, "/f", "/v", "DllPath", "/d", colours.name)
+    run("x86_64-w64-mingw32-gcc-posix", "-shared", Path(__file__).with_name("wine_colours.c"), "-o", colours)
 
 
 def prepare_python(extra: str) -> Path:
@@ -107,8 +115,11 @@ def wine(*command: str | Path, **variables: str) -> int:
     start = partial(subprocess.Popen, ["wine", *command], env=os.environ | ENVIRONMENT | variables)
     if not any(stat.S_ISREG(os.fstat(stream.fileno()).st_mode) for stream in (sys.stdout, sys.stderr)):
         return start().wait()
-    with subprocess.Popen("cat", stdin=subprocess.PIPE) as cat:
-        return start(stdout=cat.stdin, stderr=cat.stdin).wait()
+    cat = subprocess.Popen("cat", stdin=subprocess.PIPE)
+    status = start(stdout=cat.stdin, stderr=cat.stdin).wait()
+    with suppress(subprocess.TimeoutExpired):  # Wine's server keeps the pipe while any other program runs
+        cat.communicate(timeout=1)
+    return status
 
 
 def python(*arguments: str | Path, extra: str = "test", **variables: str) -> int:
