@@ -126,7 +126,7 @@ def test_what_other_tools_wrote_stays_even_before_a_scan_has_read_it(famgui, fiv
     assert {"lake", "Di", "Eileen"} <= set(found["Subject"])
     assert [each["Name"] for each in found["RegionInfo"]["RegionList"]][2:] == ["Eileen", "Rex", ""]
     assert list(five.parent.glob("five*.xmp")) == [sidecar]
-    assert sidecar.stat().st_mode & 0o777 == 0o640
+    assert os.name == "nt" or sidecar.stat().st_mode & 0o777 == 0o640
     famgui("index")
     assert facts(famgui)["five.jpg"][::2] == ("1999-05-17", "Theirs")
     assert len(famgui("photos", "Di", "--json")) == 1
