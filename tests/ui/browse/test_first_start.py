@@ -97,5 +97,6 @@ def test_a_second_start_hands_its_folder_to_the_first_which_then_ends_cleanly(li
         finally:
             first.send_signal(signal.SIGTERM)
         assert "Traceback" not in first.communicate(timeout=60)[1]
-    assert first.returncode == 0
-    assert not (library.folder / "window.lock").exists()
+    if sys.platform != "win32":  # where that signal ends a process at once
+        assert first.returncode == 0
+        assert not (library.folder / "window.lock").exists()
