@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from famgui.catalog import details, journal, meta, schema
 from famgui.catalog.sql import Db, column, value
-from famgui.catalog.upgrades import format_1, format_2
+from famgui.catalog.upgrades import format_1, format_2, format_3
 
 # Entry n takes a catalogue from format n + 1 to the next.
-UPGRADES: list[Callable[[Db], None]] = [format_1.upgrade, format_2.upgrade]
+UPGRADES: list[Callable[[Db], None]] = [format_1.upgrade, format_2.upgrade, format_3.upgrade]
 
 
 def latest() -> int:

@@ -148,10 +148,12 @@ def test_the_sample_of_format_1_opens_whole(tmp_path):
         assert not any(person.name for person in library.browse.people())
 
 
-def test_the_sample_of_format_2_opens_whole(tmp_path):
-    load("2.sql", tmp_path / "catalogue.sqlite")
+@pytest.mark.parametrize("number", [2, 3])
+def test_the_sample_of_a_later_format_opens_whole(tmp_path, number):
+    load(f"{number}.sql", tmp_path / "catalogue.sqlite")
+    shown = json.loads((FORMATS / f"{number}.json").read_bytes())
     with Library(tmp_path) as library:
-        assert (library.notice, snapshot(library)) == (None, json.loads((FORMATS / "2.json").read_bytes()))
+        assert (library.notice, snapshot(library)) == (None, shown)
         assert len(library.search.find("album:Best").ids) == 4
         library.inference.after_scan(force=True)
         while library.history.undo():
@@ -173,7 +175,7 @@ def shape(folder):
         return found
 
 
-@pytest.mark.parametrize("sample", ["1.sql", "2.sql"])
+@pytest.mark.parametrize("sample", ["1.sql", "2.sql", "3.sql"])
 def test_the_tables_change_only_with_an_upgrade(tmp_path, sample):
     assert shape(load(sample, tmp_path / "catalogue.sqlite").parent) == shape(tmp_path / "new")
 
