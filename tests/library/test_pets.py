@@ -101,7 +101,6 @@ def test_corrections_hold_and_undo_takes_them_back(household):
 
 def test_a_pet_is_searched_for_hidden_and_forgotten(household):
     household.correct.name(household.dog, "Rex")
-    household.correct.name(household.mother, "Ann")
 
     def found(text):
         return set(household.search.find(text).ids)
@@ -109,6 +108,8 @@ def test_a_pet_is_searched_for_hidden_and_forgotten(household):
     of_rex, of_cat = (
         {face.photo for face in household.browse.faces(it)} for it in (household.dogs, household.cats)
     )
+    beside = (face.person for face in household.browse.faces_in(of_rex) if not face.kind.is_animal)
+    household.correct.name(next(filter(None, beside)), "Ann")
     assert found("Rex") == found("our dog") == found("dogs") == of_rex
     assert found("Ann with Rex") == found("Ann") & of_rex != set()
     assert found("pets") == of_rex | of_cat

@@ -41,14 +41,14 @@ def add_animal(library, animal, photos, kind=PersonKind.DOG):
 
 
 def add_household(library):
-    """A dog in eight photos, a cat in five, and a stranger's dog in one. Returns the faces of each."""
+    """A dog on eight days, a cat on five, and a stranger's dog on one. Returns the faces of each."""
     timeline = library.browse.timeline()
-    dated = [photo for photo, moment in zip(timeline.ids, timeline.moments, strict=True) if moment]
-    step = len(dated) // 12
+    dated = zip(timeline.ids, timeline.moments, strict=True)
+    one_a_day = list({moment // 86400: photo for photo, moment in dated if moment}.values())
     return (
-        add_animal(library, 1, dated[::step][:8]),
-        add_animal(library, 2, dated[1::step][:5], PersonKind.CAT),
-        add_animal(library, 3, dated[2:3]),
+        add_animal(library, 1, one_a_day[:8]),
+        add_animal(library, 2, one_a_day[8:13], PersonKind.CAT),
+        add_animal(library, 3, one_a_day[13:14]),
     )
 
 

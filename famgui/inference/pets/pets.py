@@ -121,8 +121,8 @@ def _about_groups(
     found = np.flatnonzero(ids != NOBODY)
     if not len(found):
         return
-    chances = np.array([_chance(groups.likeness(pet, parameters.centring), parameters) for pet in found])
     place = {group: index for index, group in enumerate(found.tolist())}
+    chances = np.array([_chance(groups.likeness(pet, parameters.centring), parameters) for pet in place])
     for pair in groups.sharing_a_photo(table.photos):
         for one, other in (pair, pair[::-1]):
             if one in place:

@@ -97,7 +97,7 @@ def _store(db: Db, photo: int, found: FoundPets) -> dict[int, bytes]:
     known = match_boxes({index: seen.box for index, seen in enumerate(others)}, earlier)
     portraits = {}
     for index, (seen, portrait) in enumerate(zip(others, found.portraits, strict=True)):
-        face = known.get(index)
+        face = known.get(index, 0)
         twin = None if face else in_another_version(db, photo, seen.box, animal=True)
         if any(seen.box.is_same_animal(box) for box in forgotten) or (
             twin and twin.state == FaceState.FORGOTTEN
