@@ -158,7 +158,7 @@ def _stacks(
 ) -> Iterable[list[_StoredPhoto]]:
     """The best version comes first in each. One that is split or edited is not displaced by a new copy.
 
-    One that another program hid or deleted does not hide the others.
+    Those that another program hid or deleted stay apart, so they neither hide the others nor show among them.
     """
     edited = corrected[Correction.EDIT]
     chosen, shots = corrected[Correction.BEST_VERSION], defaultdict(list)
@@ -166,7 +166,8 @@ def _stacks(
         if photo.shot is None or photo.id in corrected[Correction.UNSTACKED]:
             yield [photo]
         else:
-            shots[photo.shot].append(photo)
+            is_hidden = bool(files[photo.id]) and all(file.archived for file in files[photo.id])
+            shots[photo.shot, is_hidden].append(photo)
     for versions in shots.values():
         yield sorted(
             versions,
@@ -175,7 +176,6 @@ def _stacks(
                 it.id not in sheets,
                 it.id not in chosen,
                 it.id not in edited,
-                all(file.archived for file in files[it.id]),
                 -(it.merit or 0),
                 it.id,
             ),

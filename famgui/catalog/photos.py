@@ -160,6 +160,15 @@ def out_of_sight(db: Db) -> list[int]:
     return column(db, "SELECT id FROM photos WHERE state != 'shown' AND file IS NOT NULL")
 
 
+def hidden_elsewhere(db: Db) -> set[int]:
+    """Those that another program hid or deleted, unless the user has taken them out of the archive."""
+    sql = """SELECT o.id FROM photos o JOIN files best ON best.id = o.file
+        WHERE state != 'shown' AND best.archived
+            AND NOT EXISTS (SELECT 1 FROM files WHERE photo = best.photo AND NOT archived AND NOT is_motion)
+            AND NOT EXISTS (SELECT 1 FROM archive WHERE photo = o.id AND NOT archived)"""
+    return set(column(db, sql))
+
+
 def at_path(db: Db, path: Path | str) -> int | None:
     return value(db, "SELECT photo FROM files WHERE path = ?", os.fsencode(path))
 

@@ -45,7 +45,19 @@ def join(db: Db, shots: Iterable[Mapping[int, float]], twins: Iterable[Collectio
     if not photos:
         return []
     details.refresh(db, photos)
-    photos += [other for _one, other in counterparts(db, "photos", photos)]
+    return _joined(db, photos)
+
+
+def refresh(db: Db, photos: Collection[int]) -> list[int]:
+    """As `details.refresh`, where another program may have stopped hiding a version. Returns as `join`."""
+    before = set(counterparts(db, "photos", photos))
+    details.refresh(db, photos)
+    rejoined = [pair[0] for pair in counterparts(db, "photos", photos) if pair not in before]
+    return _joined(db, rejoined) if rejoined else []
+
+
+def _joined(db: Db, photos: list[int]) -> list[int]:
+    photos = photos + [other for _one, other in counterparts(db, "photos", photos)]
     faces = column(db, f"SELECT id FROM faces WHERE photo IN {LIST}", listed(photos))
     forgotten = _share_corrections(db, photos, faces)
     _restacked(db, photos, faces)

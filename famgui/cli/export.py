@@ -94,6 +94,8 @@ def _tell_what_is_left_out(preview: ExportPreview, report: ExportReport, options
     if preview.withheld:
         withheld = _("Captions, keywords or names that mention a hidden person left out (photos: {count}).")
         say(withheld.format(count=preview.withheld))
+    if preview.hidden_elsewhere and options.complete:
+        say(preview.hidden_note)
     if preview.located and options.format is ExportFormat.COPIES and not options.complete:
         say(
             _("Locations left out (photos: {count}). Add --complete to keep them.").format(

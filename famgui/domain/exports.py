@@ -11,7 +11,7 @@ from famgui.domain.dates import Precision
 from famgui.domain.edits import UNEDITED, Corners, Edit
 from famgui.domain.people import Person, PersonKind
 from famgui.domain.roles import Role
-from famgui.i18n import _, english
+from famgui.i18n import _, english, ngettext
 
 SMALLEST_SIZE, LARGEST_SIZE = 16, 65_000  # pixels; JPEG allows little more
 WEB_SIZE = 1920  # fills a television, and a 12 MP photo reaches it when decoded at half size
@@ -162,6 +162,18 @@ class ExportPreview:
     guesses: tuple[GuessedFaces, ...]
     title: str  # of the album, if it is one
     groups: tuple[FileGroup, ...]
+    hidden_elsewhere: int = 0  # by another program. Even a complete export of everything leaves them out
+
+    @property
+    def hidden_note(self) -> str:
+        text = ngettext(
+            "{count:,} photo that another program hid or deleted is left out. "
+            "To take it, export the archive.",
+            "{count:,} photos that another program hid or deleted are left out. "
+            "To take them, export the archive.",
+            self.hidden_elsewhere,
+        )
+        return text.format(count=self.hidden_elsewhere) if self.hidden_elsewhere else ""
 
     @property
     def guessed_faces(self) -> int:

@@ -277,6 +277,29 @@ def test_exports_have_the_original_names_and_nothing_goes_into_or_out_of_a_libra
     assert path.exists() and not other.parent.exists()
 
 
+def test_what_apple_hid_is_no_version_and_in_no_export_until_it_is_taken_back(library, apple, tmp_path):
+    def exported():
+        list(library.exports.write(EVERYTHING, tmp_path / "out", ExportOptions(complete=True)))
+        return sorted(path.stem for path in (tmp_path / "out").rglob("*.jpeg"))
+
+    listed = [Listed("A1.jpeg"), Listed("A2.jpeg", trashed=True, caption="No"), Listed("B.jpeg", hidden=True)]
+    kept, deleted, hidden = fill(apple, listed)
+    Image.open(deleted).resize((480, 360)).save(kept)
+    index(library, apple)
+    library.correct.add_person("Gran")
+    assert photo_at(library, deleted).archived and photo_at(library, kept).caption is None
+    assert library.exports.preview(EVERYTHING).hidden_elsewhere == 2
+    assert exported() == ["A1"] and "Gran" in (tmp_path / "out/famgui-family.json").read_text()
+    library.correct.archive([photo_at(library, hidden).id], False)
+    library.correct.caption([photo_at(library, kept).id], "Mine")
+    listed[1].trashed = False
+    fill(apple, listed)
+    index(library)
+    assert photo_at(library, deleted).caption == "Mine"
+    assert set(library.browse.timeline().ids) == {photo_at(library, path).id for path in (deleted, hidden)}
+    assert exported() == ["A1", "A2", "B"]
+
+
 def test_digikams_collection_is_found_where_it_is_now_and_what_it_stated_outlives_it(library, tmp_path):
     root = tmp_path / "Pictures"
     first, second = write_scenery(root / "Ours/1990/a.jpg", 1), write_scenery(root / "Ours/b.jpg", 2)

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
-from famgui.catalog import exports, folders, meta, people, photos, prints
+from famgui.catalog import exports, folders, meta, people, photos, prints, stacks
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import Refused
 from famgui.domain.exports import (
@@ -47,6 +47,7 @@ class Exports:
             naming = (
                 sum(any(map(withheld.is_in, texts)) for texts in exports.texts(db, ids)) if withheld else 0
             )
+            hidden = len(stacks.best_of(db, photos.hidden_elsewhere(db))) if query == EVERYTHING else 0
         guesses = (
             GuessedFaces(person, tuple(guessed[id_])) for id_, person in known.items() if id_ in guessed
         )
@@ -69,6 +70,7 @@ class Exports:
                 )
                 for each in facts
             ),
+            hidden_elsewhere=hidden,
         )
 
     def removals(self, query: Query, destination: Path, options: ExportOptions) -> int | None:
@@ -119,7 +121,8 @@ class Exports:
         with self._catalog.reading() as db:
             ids, album = choosing.chosen_photos(db, query)
             if options.complete and query == EVERYTHING:  # someone who is moving must leave nothing behind
-                ids += photos.out_of_sight(db)
+                hidden = photos.hidden_elsewhere(db)
+                ids += [photo for photo in photos.out_of_sight(db) if photo not in hidden]
             elif (
                 options.complete and options.format is ExportFormat.COPIES
             ):  # a print's original is its sheet

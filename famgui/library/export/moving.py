@@ -50,7 +50,8 @@ def family_file(
     side = min((job.side for job in written if job.side), default=None)
     with catalog.reading() as db:
         chosen = {job.item.photo for job in jobs}
-        is_whole = chosen.issuperset(photos.with_a_file(db, exchange.all_photos(db)))
+        left_out = set(photos.with_a_file(db, exchange.all_photos(db))) - chosen
+        is_whole = left_out <= photos.hidden_elsewhere(db)
         family = describe(db, chosen, Reach.OWNER, copies, side, is_whole)
         (scratch / codec.NAME).write_bytes(codec.encode(db, family))
     with catalog.writing(visible=False) as db:

@@ -7,7 +7,6 @@ from famgui.catalog import (
     analyses,
     assignments,
     corrections,
-    details,
     embeddings,
     files,
     folders,
@@ -62,7 +61,7 @@ class Intake:
                     and not job.found.path.startswith(excluded)
                 ):
                     self._store_file(db, job, result, may_postpone)
-            details.refresh(db, self._photos)
+            self._portraits.erase(stacks.refresh(db, self._photos))
             indexed.drop_unread(db, self._photos)
             if self._faces:
                 assignments.apply_corrections(db, self._faces)

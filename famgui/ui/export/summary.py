@@ -33,6 +33,7 @@ def before(preview: ExportPreview, options: ExportOptions, removals: int | None)
         _("With the whole library, archived photos and all versions of a shot go too.")
         if options.complete
         else "",
+        preview.hidden_note if options.complete else "",
         _if_any(
             "In {count} photo, words that name a hidden person are left out.",
             "In {count} photos, words that name a hidden person are left out.",
