@@ -1,6 +1,6 @@
 """What all corrections share: checking their subjects, and binding a person to their face."""
 
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from famgui.catalog import assignments, corrections, indexed, journal, labels, meta, people, photos
@@ -90,10 +90,6 @@ def existing_photos(db: Db, ids: Iterable[int]) -> list[int]:
 def whom(persons: Sequence[Person]) -> str:
     many = ngettext("{count} person", "{count} people", len(persons)).format(count=len(persons))
     return persons[0].label if len(persons) == 1 else many
-
-
-def photo_count(ids: Sized) -> str:
-    return ngettext("{count} photo", "{count} photos", len(ids)).format(count=len(ids))
 
 
 def checked_text(text: str) -> str:

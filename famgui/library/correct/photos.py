@@ -1,7 +1,7 @@
 """Corrections to photos: dates, captions, keywords, marks, versions and the folders left out."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from famgui.domain.photos import ALL_STARS
 from famgui.domain.reports import Outcome
 from famgui.domain.text import name_key, tidy
 from famgui.i18n import _, counted, ngettext
-from famgui.library.correct.common import Corrector, checked_text, existing_photos, infer_again, photo_count
+from famgui.library.correct.common import Corrector, checked_text, existing_photos, infer_again
 from famgui.library.history.history import Step
 
 EARLIEST, LATEST = datetime(1800, 1, 1), datetime(2200, 1, 1)
@@ -80,15 +80,30 @@ class PhotoCorrections(Corrector):
         text = "\n".join(filter(None, map(tidy, text.splitlines())))
         if len(text) > LONGEST_CAPTION:
             raise Refused(_("A caption can have at most {limit} characters.").format(limit=LONGEST_CAPTION))
-        label = _("Caption {photos}") if text else _("Remove the caption of {photos}")
-        return self._mark(Correction.CAPTION, ids, text, label)
+        return self._mark(
+            Correction.CAPTION,
+            ids,
+            text,
+            lambda n: (
+                counted("Caption {count} photo", "Caption {count} photos", n)
+                if text
+                else counted("Remove the caption of {count} photo", "Remove the caption of {count} photos", n)
+            ),
+        )
 
     def title(self, ids: Iterable[int], text: str) -> Outcome:
         """An empty one also takes away the file's."""
-        label = (
-            _("Give {photos} a title") if (text := checked_text(text)) else _("Remove the title of {photos}")
+        text = checked_text(text)
+        return self._mark(
+            Correction.TITLE,
+            ids,
+            text,
+            lambda n: (
+                counted("Give {count} photo a title", "Give {count} photos a title", n)
+                if text
+                else counted("Remove the title of {count} photo", "Remove the title of {count} photos", n)
+            ),
         )
-        return self._mark(Correction.TITLE, ids, text, label)
 
     def keywords(self, ids: Iterable[int], add: Iterable[str] = (), remove: Iterable[str] = ()) -> Outcome:
         """Case does not count: a keyword that a photo has already keeps its spelling."""
@@ -114,20 +129,50 @@ class PhotoCorrections(Corrector):
             )
 
     def favourite(self, ids: Iterable[int], on: bool = True) -> Outcome:
-        label = _("Add {photos} to favourites") if on else _("Remove {photos} from favourites")
-        return self._mark(Correction.FAVOURITE, ids, on, label)
+        return self._mark(
+            Correction.FAVOURITE,
+            ids,
+            on,
+            lambda n: (
+                counted("Add {count} photo to favourites", "Add {count} photos to favourites", n)
+                if on
+                else counted(
+                    "Remove {count} photo from favourites", "Remove {count} photos from favourites", n
+                )
+            ),
+        )
 
     def rate(self, ids: Iterable[int], stars: int) -> Outcome:
         """0 also takes away the stars that a file states."""
         if not 0 <= stars <= ALL_STARS:
             raise Refused(_("A photo can have from 0 to {most} stars.").format(most=ALL_STARS))
-        label = _("Rate {photos}") if stars else _("Remove the stars of {photos}")
-        return self._mark(Correction.RATING, ids, stars, label)
+        return self._mark(
+            Correction.RATING,
+            ids,
+            stars,
+            lambda n: (
+                counted("Rate {count} photo", "Rate {count} photos", n)
+                if stars
+                else counted("Remove the stars of {count} photo", "Remove the stars of {count} photos", n)
+            ),
+        )
 
     def archive(self, ids: Iterable[int], on: bool = True) -> Outcome:
         """Out of every view but the archive's own."""
-        label = _("Archive {photos}") if on else _("Bring {photos} back from the archive")
-        return self._mark(Correction.ARCHIVE, ids, on, label)
+        return self._mark(
+            Correction.ARCHIVE,
+            ids,
+            on,
+            lambda n: (
+                counted("Archive {count} photo", "Archive {count} photos", n)
+                if on
+                else counted(
+                    "Bring {count} photo back from the archive",
+                    "Bring {count} photos back from the archive",
+                    n,
+                )
+            ),
+        )
 
     def keep_only(self, photo: int, among: Iterable[int]) -> Outcome:
         """Archives the others, such as the rest of its burst."""
@@ -143,11 +188,13 @@ class PhotoCorrections(Corrector):
             )
             return step.done(label.format(count=len(others)))
 
-    def _mark(self, kind: Correction, ids: Iterable[int], value: object, label: str) -> Outcome:
+    def _mark(
+        self, kind: Correction, ids: Iterable[int], value: object, label: Callable[[int], str]
+    ) -> Outcome:
         with self._step() as step:
             chosen = existing_photos(step.db, ids)
             corrections.put_all(step.db, kind, ((photo, value) for photo in chosen))
-            return step.done(label.format(photos=photo_count(chosen)))
+            return step.done(label(len(chosen)))
 
     def rotate(self, ids: Iterable[int], turns: int = 1) -> Outcome:
         """Clockwise by that many quarters, in the library and its exports. The file stays as it is."""
