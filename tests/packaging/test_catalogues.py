@@ -32,3 +32,14 @@ def test_every_message_can_be_found():
         if isinstance(node, ast.JoinedStr) and re.search(r"\b(_|n?p?gettext|counted)\('", ast.unparse(node))
     ]
     assert hidden == []
+
+
+def test_no_message_is_passed_through_a_variable():
+    """Only these files may, and they are given messages that are found elsewhere."""
+    package = Path(__file__).parents[2] / "famgui"
+    passing = {
+        path.relative_to(package).as_posix()
+        for path in package.rglob("*.py")
+        if re.search(r"(?<![\w.])(?<!def )(_|n?p?gettext|counted)\(\s*[a-z]+[,()]", path.read_text("utf-8"))
+    }
+    assert passing <= {"i18n/messages.py", "library/export/web/album.py"}

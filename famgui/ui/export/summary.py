@@ -7,10 +7,6 @@ from famgui.ui.widgets.text import counted, photo_count, video_count
 MOST_NAMES = 3
 
 
-def _if_any(one: str, many: str, count: int) -> str:
-    return counted(one, many, count) if count else ""
-
-
 def contents(preview: ExportPreview) -> str:
     stills = preview.photos - preview.videos
     videos = video_count(preview.videos) if preview.videos else ""
@@ -21,6 +17,7 @@ def before(preview: ExportPreview, options: ExportOptions, removals: int | None)
     """The size, and then what is left out."""
     size = preview.estimated_bytes(options)
     rough = file_size(size, rough=True)
+    offline = 0 if options.format.is_list else preview.offline
     if options.complete:
         private = _("Locations and cameras’ serial numbers are included, so keep these to yourself.")
     elif options.format is ExportFormat.COPIES:
@@ -34,30 +31,39 @@ def before(preview: ExportPreview, options: ExportOptions, removals: int | None)
         if options.complete
         else "",
         preview.hidden_note if options.complete else "",
-        _if_any(
+        counted(
             "In {count} photo, words that name a hidden person are left out.",
             "In {count} photos, words that name a hidden person are left out.",
             preview.withheld,
-        ),
-        _if_any(
+        )
+        if preview.withheld
+        else "",
+        counted(
             "{count} is on a drive that is not connected, and cannot be copied.",
             "{count} are on a drive that is not connected, and cannot be copied.",
-            0 if options.format.is_list else preview.offline,
-        ),
+            offline,
+        )
+        if offline
+        else "",
         "" if removals is None else _("The earlier export there is brought up to date."),
-        _if_any("{count} photo of it is removed.", "{count} photos of it are removed.", removals or 0),
+        counted("{count} photo of it is removed.", "{count} photos of it are removed.", removals)
+        if removals
+        else "",
     ]
     return " ".join(filter(None, sentences))
 
 
 def guesses(preview: ExportPreview) -> str:
-    faces = _if_any("{count} guessed face", "{count} guessed faces", preview.guessed_faces)
-    roles = _if_any("{count} guessed role", "{count} guessed roles", preview.guessed_roles)
+    faces, roles = preview.guessed_faces, preview.guessed_roles
+    parts = (
+        counted("{count} guessed face", "{count} guessed faces", faces) if faces else "",
+        counted("{count} guessed role", "{count} guessed roles", roles) if roles else "",
+    )
     names = [guess.person.label for guess in preview.guesses]
     return _(
         "Only names that you have confirmed or accepted go out. That leaves out {guesses}, of {names}."
     ).format(
-        guesses=listed(filter(None, (faces, roles))),
+        guesses=listed(filter(None, parts)),
         names=listed(
             names[:MOST_NAMES] + [pgettext("ends a list of names", "others")] * (len(names) > MOST_NAMES)
         ),
@@ -68,7 +74,11 @@ def after(report: ExportReport) -> tuple[str, list[str]]:
     """What happened, and a line for each file that needs a look."""
     sentences = [
         _("Saved as {path}").format(path=report.destination),
-        _if_any("{count} was up to date already.", "{count} were up to date already.", report.unchanged),
-        _if_any("{count} earlier photo was removed.", "{count} earlier photos were removed.", report.removed),
+        counted("{count} was up to date already.", "{count} were up to date already.", report.unchanged)
+        if report.unchanged
+        else "",
+        counted("{count} earlier photo was removed.", "{count} earlier photos were removed.", report.removed)
+        if report.removed
+        else "",
     ]
     return "\n".join(filter(None, sentences)), report.remarks
