@@ -65,9 +65,8 @@ def main(folder, count="300"):
     )
     fold = np.arange(len(scores)) % FOLDS
     limits = np.array([np.quantile(scores[fold != each, 0], FALSE_SHARE) for each in range(FOLDS)])
-    print(
-        f"{len(scores)} photos. Fitted limit {np.quantile(scores[:, 0], FALSE_SHARE):.2f}, in use {BLURRY_BELOW}"
-    )
+    fitted = np.quantile(scores[:, 0], FALSE_SHARE)
+    print(f"{len(scores)} photos. Fitted limit {fitted:.2f}, in use {BLURRY_BELOW}")
     for name, column in zip(CHANGES, scores.T, strict=True):
         found, in_use = np.mean(column < limits[fold]), np.mean(column < BLURRY_BELOW)
         print(f"{name}: {found:.2f} found, cross-validated; {in_use:.2f} with the limit in use")

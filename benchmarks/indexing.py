@@ -2,8 +2,8 @@
 
     python -m benchmarks.indexing --models DIR [--jpeg PHOTOS --recipe SCRIPT] [--heic PHOTOS]
 
-SCRIPT is run as `SCRIPT PHOTOS DIR`. Each ratio is measured on the processor as it is, and again with OpenVINO
-and OpenCV limited to AVX2 on both sides, by the clock and in CPU seconds.
+SCRIPT is run as `SCRIPT PHOTOS DIR`. Each ratio is measured on the processor as it is, and again with
+OpenVINO and OpenCV limited to AVX2 on both sides, by the clock and in CPU seconds.
 Only CPU seconds mean much on a busy computer. Linux only.
 """
 

@@ -60,9 +60,9 @@ def records(
         listed, within = details.get(folded(file.name), {}), albums.get(folded(file.name), [])
         # Cameras reuse names, so another part's row counts only if it is not that of a file there.
         strays = (row for folder, row in listed.items() if not _exists(folder / file.name))
-        row = listed.get(file.parent) or next(strays, {})
-        if row or within or file.parent.name == DELETED:
-            yield str(file), _record(row, within, file.parent.name == DELETED)
+        found = listed.get(file.parent) or next(strays, {})
+        if found or within or file.parent.name == DELETED:
+            yield str(file), _record(found, within, file.parent.name == DELETED)
 
 
 def _exists(path: Path) -> bool:

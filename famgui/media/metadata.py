@@ -25,7 +25,16 @@ from famgui.media.moments import Dated, exact, parse_circa, parse_date, parse_of
 from famgui.media.orientation import combined
 from famgui.media.pictures import OpenPicture
 from famgui.media.positions import exif_position, xmp_position
-from famgui.media.regions import NO_FRAME, PEOPLE_BRANCHES, Frame, keyword_paths, merged, names_in, number
+from famgui.media.regions import (
+    NO_FRAME,
+    PEOPLE_BRANCHES,
+    ROLES_BRANCH,
+    Frame,
+    keyword_paths,
+    merged,
+    names_in,
+    number,
+)
 from famgui.media.takeout import parse_album, parse_takeout
 from famgui.media.text import read_sidecar, writable
 from famgui.media.walk import FoundFile, suffix_of
@@ -262,13 +271,14 @@ def _location(parts: Iterable[str]) -> str | None:
 def _keywords(xmp: Node) -> tuple[str, ...]:
     """Without albums and darktable's own tags, which are also among the plain keywords, whole or in parts.
 
-    With the parents of each, but for the branch that only sorts people.
+    With the parents of each, but for the branches that only sort people.
     """
     plain, paths = xmp["dc:subject"].texts, keyword_paths(xmp)
     own = [path for path in paths if path[0] != DARKTABLE and not is_mark(path)]
     bookkeeping = set(chain(*paths)) - set(chain(*own))
     kept = (word for word in plain if word not in bookkeeping and not word.startswith(DARKTABLE + "|"))
-    parents = (parent for path in own if path[0].lower() not in PEOPLE_BRANCHES for parent in path[:-1])
+    subjects = (path for path in own if path[0].lower() not in PEOPLE_BRANCHES and path[0] != ROLES_BRANCH)
+    parents = (parent for path in subjects for parent in path[:-1])
     return (*kept, *(path[-1] for path in own), *parents)
 
 

@@ -31,6 +31,7 @@ KEYWORD_TREES = {
 }
 # The branch of keywords in which taggers keep names, and the groups that they sort them into.
 PEOPLE_BRANCHES = frozenset({"people", "persons", "personen", "personnes", "personas", "persone", "pessoas"})
+ROLES_BRANCH = "Family roles"  # in which exports keep family words
 GROUPS = frozenset(
     {"family", "friends", "relatives", "colleagues", "others", "children", "kids", "men", "women", "man"}
     | {"woman", "boy", "girl", "baby", "child", "adults", "group", "portrait", "familie", "freunde"}

@@ -18,9 +18,9 @@ def _network(graph: Graph) -> nx.Graph:
             network.add_node(
                 id_,
                 name=person.name,
-                label=person.label,
+                label=str(english(person.label)),  # networkx refuses subclasses of str
                 role=role,
-                word=english(person.word_text) or None,
+                word=str(english(person.word_text)) or None,
                 photos=person.photos,
                 circle=circle_of.get(id_),
             )

@@ -2,7 +2,9 @@
 
 import io
 import json
+import shutil
 import struct
+import subprocess
 import zlib
 from pathlib import PurePath
 
@@ -39,7 +41,10 @@ SECRETS = [
 
 def every_byte(folder):
     names = " ".join(str(path.relative_to(folder)) for path in folder.rglob("*"))
-    return names.encode() + b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+    contents = [path.read_bytes() for path in folder.rglob("*") if path.is_file()]
+    if shutil.which("pdftotext"):  # a PDF's words are compressed
+        contents += [subprocess.check_output(["pdftotext", path, "-"]) for path in folder.rglob("*.pdf")]
+    return names.encode() + b"".join(contents)
 
 
 def holds(folder, word):
@@ -207,7 +212,7 @@ def test_no_text_or_name_that_mentions_a_hidden_person_goes_out_nor_any_path(
     export(*originals, hidden=["Bobby Smithers"], format=format, layout=layout, title="For Bobby")
     for word in ("Bobby", "bobby", "Smithers", "summer", "birthday", "cake", "Legoland", tmp_path.name):
         assert not holds(out, word)
-    assert holds(out, "Photo 4")
+    assert holds(out, "%PDF" if format is ExportFormat.BOOK else "Photo 4")
 
 
 @pytest.mark.parametrize("is_forgotten", [False, True])

@@ -128,7 +128,7 @@ def test_former_names_are_replaced_and_other_metadata_stays(item, export, out, s
     export(original, complete=True)
     before, (after, warnings) = read(original.source)[0], read(out / original.relative)
     assert ([tag.name for tag in after.names], warnings) == (["Ann"], [])
-    assert set(after.keywords) == {"beach", "Oslo", "Ann", "Mother"}
+    assert set(after.keywords) == {"beach", "Places", "Oslo", "Ann", "Mother"}
     assert (after.taken, after.caption, after.rating, after.position) == (
         before.taken,
         "Bob swims",

@@ -75,7 +75,7 @@ def test_the_readme_lists_every_page_and_every_picture_is_shown():
 def test_the_scripts_and_source_files_that_it_names_exist():
     sources = [path.as_posix() for path in ROOT.glob("[a-z]*/**/*.py")]
     code = " ".join(span for page in MANUAL for span in spans(page))
-    modules = [name.replace(".", "/") + ".py" for name in re.findall(r"python -m ([\w.]+)", code)]
+    modules = [name.replace(".", "/") + ".py" for name in re.findall(r"python -m (\w+\.[\w.]+)", code)]
     named = {*re.findall(r"[\w/]+\.py\b", code), *modules}
     assert modules
     assert not [name for name in named if not any(source.endswith(f"/{name}") for source in sources)]

@@ -69,7 +69,8 @@ def pick(
         gain += NEW_EVENT * in_new_event + SELDOM_SEEN * freshness / np.maximum(sizes, 1)
         row = int(np.where(is_open, gain, -np.inf).argmax())
         alike = is_open & (moment == moment[row]) & (missing > missing[row] - 1e-6) & (marks >= marks[row])
-        rivals = {photos[it].photo: it for it in sorted(np.flatnonzero(alike), key=lambda it: -gain[it])}
+        rows: list[int] = np.flatnonzero(alike).tolist()
+        rivals = {photos[it].photo: it for it in sorted(rows, key=lambda it: -gain[it])}
         if len(rivals) > 1:
             row = rivals[best_frame(list(rivals)[:SHORTLIST])]
         chosen.append(row)

@@ -8,7 +8,7 @@ from famgui.domain.exports import ExportTag
 from famgui.domain.people import PersonKind
 from famgui.domain.text import name_key
 from famgui.media.marks import KeywordPath, is_mark
-from famgui.media.regions import NO_FRAME, Frame, names_in
+from famgui.media.regions import NO_FRAME, ROLES_BRANCH, Frame, names_in
 from famgui.media.writing.packet import Fields, Packet
 from famgui.media.xmp import Node
 
@@ -63,10 +63,10 @@ def write_keywords(
     """
     people = [("People", tag.name) for tag in tags if tag.name and not tag.kind.is_animal]
     people += [("Pets", tag.name) for tag in tags if tag.name and tag.kind.is_animal]
-    people += [("Family roles", tag.called) for tag in tags if tag.called]
+    people += [(ROLES_BRANCH, tag.called) for tag in tags if tag.called]
     known = [path for path in _paths(packet) if not is_mark(path)]
     # The roles of an earlier export may have been corrected since.
-    outdated = {name_key(path[-1]) for path in known if path[:-1] == ("Family roles",)}
+    outdated = {name_key(path[-1]) for path in known if path[:-1] == (ROLES_BRANCH,)}
     words = [word for word in keywords if keeps_roles or name_key(word) not in outdated]
     words = list({name_key(word): word for word in [*words, *(leaf for _branch, leaf in people)]}.values())
     wanted = set(map(name_key, words))

@@ -39,7 +39,8 @@ def book_of(
     plates, before = [], None
     for item in items:
         date = _date(item)
-        occasion = " · ".join(filter(None, (item.event != item.caption and item.event, date and date.text)))
+        event = None if item.event == item.caption else item.event
+        occasion = " · ".join(filter(None, (event, date and date.text)))
         lines = (item.caption or "").splitlines()
         caption = ("\n" if len(lines) <= MOST_LINES else " ").join(lines)
         plates.append(
