@@ -67,6 +67,31 @@ def apple_truth(library, db):
     )
 
 
+def old_apple_truth(library, db):
+    """iPhoto keeps its faces in a database of their own, in the frame of the file."""
+    path = f"'{library}/Masters/' || imagePath"
+    shown = "RKVersion v JOIN RKMaster m ON m.uuid = v.masterUuid AND showInLibrary"
+    if (names := library / "Database/apdb/Faces.db").is_file():
+        db.execute("ATTACH ? AS faces", (f"{names.as_uri()}?immutable=1",))
+        faces = f"""SELECT {path}, n.name, rotation,
+                (topLeftX + bottomRightX) / 2, 1 - (topLeftY + bottomRightY) / 2
+            FROM {shown} JOIN RKDetectedFace f ON f.masterUuid = m.uuid JOIN RKFaceName n USING (faceKey)"""
+        is_favourite = "mainRating = 5"
+    else:
+        faces = f"""SELECT {path}, p.name, hasAdjustments, centerX, 1 - centerY FROM {shown}
+            JOIN RKFace ON imageModelId = v.modelId JOIN RKPerson p ON p.modelId = personId
+            WHERE p.name != ''"""
+        is_favourite = "isFavorite"
+    albums = f"""SELECT {path}, a.name FROM {shown} JOIN RKAlbumVersion ON versionId = v.modelId
+        JOIN RKAlbum a ON a.modelId = albumId WHERE NOT a.isInTrash AND a.folderUuid != 'LibraryFolder'"""
+    return (
+        [(file, name, None if is_edited else centre) for file, name, is_edited, *centre in db.execute(faces)],
+        db.execute(albums).fetchall(),
+        db.execute(f"SELECT {path} FROM {shown} WHERE {is_favourite}").fetchall(),
+        db.execute(f"SELECT {path} FROM {shown} WHERE isHidden OR v.isInTrash").fetchall(),
+    )
+
+
 def digikam_truth(folder, db):
     def file(relative):
         return str(next(folder.glob(f"**/{relative.lstrip('/')}"), folder / "absent"))
@@ -86,11 +111,17 @@ def digikam_truth(folder, db):
 
 
 def check(folder, models, work, crops):
-    source = next(folder.rglob("digikam4.db"), folder / "database/Photos.sqlite")
+    readers = {
+        "Photos.sqlite": apple_truth,
+        "photos.db": old_apple_truth,
+        "apdb/Library.apdb": old_apple_truth,
+        "digikam4.db": digikam_truth,
+    }
+    source, read = next((path, read) for name, read in readers.items() for path in folder.rglob(name))
     for file in source.parent.glob(f"{source.name}*"):
         shutil.copyfile(file, work / file.name)
-    with closing(sqlite3.connect(work / source.name)) as db:
-        truth = (digikam_truth if source.suffix == ".db" else apple_truth)(folder, db)
+    with closing(sqlite3.connect((work / source.name).as_uri(), uri=True)) as db:
+        truth = read(folder, db)
     faces, albums, favourites, hidden = ([row for row in rows if Path(row[0]).is_file()] for rows in truth)
     with Library(work / "library") as library:
         library.upkeep.add_folders([folder])
@@ -214,9 +245,8 @@ def speed(count, work):
         plain = plain or first.total
         if source:
             added = first.total - plain
-            print(
-                f"{title}: adds {added:.1f} s, and {again.total:.1f} s later; longest step {first.longest:.1f} s"
-            )
+            longest = f"longest step {first.longest:.1f} s"
+            print(f"{title}: adds {added:.1f} s, and {again.total:.1f} s later; {longest}")
     with Library(work / "cloud") as library:
         library.upkeep.add_folders([apple])
         clock = Clock()

@@ -2,11 +2,12 @@
 
 import errno
 import os
+from itertools import accumulate
 from pathlib import Path
 
 from famgui.domain.errors import Refused
 from famgui.i18n import _
-from famgui.media.walk import APPLE_LIBRARY_ENDINGS
+from famgui.media.walk import APPLE_LIBRARY_ENDINGS, is_apple_library
 from famgui.media.zips import zip_of
 
 LIBRARY_ENDINGS = (*APPLE_LIBRARY_ENDINGS, ".lrlibrary", ".cocatalog")  # and Lightroom's and Capture One's
@@ -19,7 +20,9 @@ def is_read_only(folder: Path) -> bool:
 
 def is_inside_library(path: Path) -> bool:
     """Or inside a zip. By the path as it is written."""
-    return any(part.lower().endswith(LIBRARY_ENDINGS) for part in path.parts) or zip_of(path) is not None
+    folders = accumulate(path.parts, os.path.join)
+    is_in_library = any(it.lower().endswith(LIBRARY_ENDINGS) or is_apple_library(it) for it in folders)
+    return is_in_library or zip_of(path) is not None
 
 
 def require_writable(folder: Path) -> None:

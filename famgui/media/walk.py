@@ -34,7 +34,10 @@ SKIPPED_FOLDERS = frozenset(
 )
 SKIPPED_FOLDER_ENDINGS = (".lrdata", ".cosessiondb")
 # Apple's libraries hold several renditions of each photo beside these folders.
-APPLE_LIBRARY_ENDINGS = (".photoslibrary", ".photolibrary", ".aplibrary")
+APPLE_LIBRARY_ENDINGS = (
+    *(".photoslibrary", ".photolibrary", ".aplibrary"),
+    *(".migratedphotolibrary", ".migratedaplibrary"),  # as Photos renames those that it has taken over
+)
 APPLE_ORIGINALS = frozenset({"originals", "masters"})
 DIGIKAM_DATABASE = "digikam4.db"
 _ICLOUD_LIST = re.compile(
@@ -72,13 +75,17 @@ def suffix_of(name: str) -> str:
     return suffix.lower() if dot else ""
 
 
-def is_apple_library(name: str) -> bool:
-    return name.lower().endswith(APPLE_LIBRARY_ENDINGS)
+def is_apple_library(folder: Path | str) -> bool:
+    """iPhoto long gave its library no ending, so there a file of its own must tell."""
+    name = os.path.split(folder)[1].lower()
+    return name.endswith(APPLE_LIBRARY_ENDINGS) or (
+        "iphoto" in name and os.access(Path(folder, "AlbumData.xml"), os.F_OK)
+    )
 
 
 def apple_preview(original: Path) -> Path | None:
     """The smaller picture that Photos keeps also while the original is only in iCloud."""
-    if len(original.parents) < 3 or not is_apple_library(original.parents[2].name):
+    if len(original.parents) < 3 or not is_apple_library(original.parents[2]):
         return None
     kept, start = original.parents[2] / "resources" / "derivatives", f"{original.parent.name}/{original.stem}"
     names = (
@@ -96,7 +103,7 @@ def is_catalogue(path: str) -> bool:
     return name == DIGIKAM_DATABASE or (name[0] != "." and bool(_ICLOUD_LIST.fullmatch(path)))
 
 
-def is_skipped_folder(name: str, parent: str) -> bool:
+def is_skipped_folder(name: str, parent: Path | str) -> bool:
     name = name.lower()
     if is_apple_library(parent):
         return name not in APPLE_ORIGINALS
@@ -110,7 +117,7 @@ def walk(root: Path, excluded: Iterable[Path | str] = ()) -> Listing:
     """
     left_out = {Path(os.path.realpath(folder)) for folder in excluded}
     listing = Listing()
-    if is_apple_library(root.parent.name) and root.is_dir():
+    if is_apple_library(root.parent) and root.is_dir():
         listing.catalogues.append(str(root.parent))
     real_root = root.resolve() if root.is_dir() else root
     folders: list[tuple[str, Path]] = [(str(root), real_root)]
@@ -180,7 +187,7 @@ def _list_folder(folder: str, listing: Listing) -> list[os.DirEntry[str]]:
             subfolders.append(entry)
         elif is_catalogue(entry.path):
             listing.catalogues.append(entry.path)
-        elif name[0] != "." and name.lower() not in SYSTEM_FILES:
+        elif name[0] != "." and name.lower() not in SYSTEM_FILES and not is_apple_library(folder):
             listing.left_out += 1
     beside = FolderSidecars(folder, sidecars if pictures else ())
     for entry, name in pictures:

@@ -173,7 +173,7 @@ class _Watch(events.FileSystemEventHandler):
             for folder in (path if is_folder else path.parent, *path.parents)
             if self._folder in folder.parents
         )
-        if any(is_skipped_folder(folder.name, folder.parent.name) for folder in inner):
+        if any(is_skipped_folder(folder.name, folder.parent) for folder in inner):
             return False
         name = name_behind_stub(path.name)
         is_photo = suffix_of(name) in MEDIA_SUFFIXES and name[0] != "."

@@ -17,7 +17,7 @@ from famgui.library.moving_in import reading
 from famgui.media.bin import Bin
 from tests.support.bins import use_bin
 from tests.support.libraries import write_scenery
-from tests.support.other_programs import Listed, original, write_apple, write_digikam
+from tests.support.other_programs import Listed, original, write_apple, write_digikam, write_iphoto
 from tests.support.pictures import FACE, SIZE, TO_STORED, picture_bytes
 from tests.support.scans import corrections_of, faces_at, index, names_at, rows_of
 
@@ -298,6 +298,29 @@ def test_what_apple_hid_is_no_version_and_in_no_export_until_it_is_taken_back(li
     assert photo_at(library, deleted).caption == "Mine"
     assert set(library.browse.timeline().ids) == {photo_at(library, path).id for path in (deleted, hidden)}
     assert exported() == ["A1", "A2", "B"]
+
+
+@pytest.mark.parametrize("name", ["iPhoto Library", "iPhoto Library.migratedphotolibrary"])
+def test_iphotos_library_arrives_without_its_previews_and_what_it_no_longer_lists(library, tmp_path, name):
+    old = tmp_path / "Pictures" / name
+    church = Listed("2009/Église.JPG", SCENERY, 90, {"Ann": SQUARE}, ("Best",), favourite=True, title="Steps")
+    write_iphoto(old, [church, Listed("2009/b.jpg", hidden=True), Listed("2009/c.jpg", trashed=True)])
+    files = "E\u0301glise.jpg", "b.jpg", "c.jpg", "left behind.jpg"
+    first, *_others = [write_scenery(old / "Masters/2009" / file, seed) for seed, file in enumerate(files)]
+    write_scenery(old / "Previews/b.jpg", 9)
+    before = contents(old)
+    library.sidecars.switch(True)
+    index(library, old.parent)
+    photo = photo_at(library, first)
+    assert library.browse.timeline().ids == [photo.id] and albums_of(library) == {"Best": 1}
+    assert (photo.title, photo.favourite, photo.turns, names_at(library, first)) == (
+        "Steps",
+        True,
+        1,
+        ["Ann"],
+    )
+    assert faces_at(library, first)[0].box == pytest.approx((0.6, 0.3, 0.2, 0.15), abs=0.01)
+    assert library.sidecars.sync() == [] and contents(old) == before
 
 
 def test_digikams_collection_is_found_where_it_is_now_and_what_it_stated_outlives_it(library, tmp_path):

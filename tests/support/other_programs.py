@@ -126,6 +126,59 @@ def _write_crop(library, photo):
     path.write_bytes(plistlib.dumps({"adjustmentData": zlib.compress(recipe.encode(), wbits=-15)}))
 
 
+def write_iphoto(library, photos):
+    """Files are under Masters. Boxes are in the file, and `orientation` is a rotation in degrees."""
+    people = _numbered(name for photo in photos for name in photo.faces)
+    albums = _numbered(title for photo in photos for title in photo.albums)
+    rows, since = list(enumerate(photos, 1)), to_seconds(datetime(2001, 1, 1))
+    tables = {
+        "RKMaster (modelId, uuid, imagePath)": [(at, at, it.file) for at, it in rows],
+        "RKVersion (modelId, uuid, masterUuid, versionNumber, showInLibrary, isHidden, isInTrash, mainRating,"
+        " name, imageDate, imageTimeZoneName, rotation, masterWidth, masterHeight)": [
+            version
+            for at, it in rows
+            for date in [(it.taken and to_seconds(it.taken) - since, "GMT")]
+            for version in (
+                (-at, -at, at, 0, 0, 0, 0, 0, None, *date, 0, *it.size),
+                (
+                    at,
+                    at,
+                    at,
+                    1,
+                    1,
+                    it.hidden,
+                    it.trashed,
+                    5 * it.favourite,
+                    it.title,
+                    *date,
+                    it.orientation,
+                    *it.size,
+                ),
+            )
+        ],
+        "RKAlbum (modelId, uuid, name, albumSubclass, isInTrash, sortKeyPath)": [
+            (at, title, title, 3, 0, "") for title, at in albums.items()
+        ],
+        "RKAlbumVersion (versionId, albumId)": [(at, albums[each]) for at, it in rows for each in it.albums],
+        "RKCustomSortOrder (containerUuid, objectUuid, orderNumber)": [],
+        "RKFolder (uuid, name, folderType, isInTrash, isMagic)": [],
+        "RKKeyword (modelId, name)": [],
+        "RKKeywordForVersion (versionId, keywordId)": [],
+    }
+    _fill(library / "Database/apdb/Library.apdb", tables)
+    faces = {
+        "RKFaceName (faceKey, name, fullName)": [(at, name, None) for name, at in people.items()],
+        "RKDetectedFace (modelId, masterUuid, faceKey, topLeftX, topLeftY, bottomRightX, bottomRightY,"
+        " rejected, ignore)": [
+            (at, at, people[name], x, 1 - y, x + width, 1 - y - height, 0, 0)
+            for at, it in rows
+            for name, (x, y, width, height) in it.faces.items()
+        ],
+    }
+    _fill(library / "Database/apdb/Faces.db", faces)
+    (library / "AlbumData.xml").touch()
+
+
 def write_digikam(path, photos, collection="/home/ann/Pictures", version=16):
     """Files and keywords have slashes between their parts."""
     folders = _numbered("/" + photo.file.rpartition("/")[0] for photo in photos)

@@ -126,7 +126,7 @@ class AppleLibrary:
             name=asset.name if asset.saved_as != REFERENCED else None,
             archived=bool(asset.hidden or asset.trashed),
             faces=[
-                (name, *_box(edit, *place), *[PersonKind.PET] * (kind in PETS))
+                (name, *face_box(edit, *place), *[PersonKind.PET] * (kind in PETS))
                 for name, kind, *place in faces
             ],
             is_edited=is_edited,
@@ -209,7 +209,7 @@ class AppleLibrary:
         )
 
 
-def _box(edit: Edit, x: float, y: float, size: float, width: int, height: int) -> tuple[float, ...]:
+def face_box(edit: Edit, x: float, y: float, size: float, width: int, height: int) -> tuple[float, ...]:
     """Photos states the centre from the bottom left, and the size as a share of the longer side."""
     if not (size and width and height) or x is None or y is None:
         return ()

@@ -119,7 +119,7 @@ def _relative(photo: Photo, with_folder: bool) -> PurePath:
     """Apple's own folders and names mean nothing, so a photo of its library goes under its year."""
     parts = [photo.folder.name if with_folder else "", *photo.path.parts[len(photo.folder.parts) : -1]]
     if photo.original_name:
-        own = takewhile(lambda part: part != "originals", parts)
+        own = takewhile(lambda part: part not in ("originals", "Masters"), parts)
         name = safe_name(PurePath(photo.original_name).stem) + photo.path.suffix
         parts = [*map(_plain, own), str(photo.taken.year) if photo.taken else ""]
         return PurePath(*parts, name)

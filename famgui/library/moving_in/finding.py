@@ -27,12 +27,12 @@ def offers() -> list[Offer]:
         for folder in dict.fromkeys((pictures, user_downloads_path(), user_desktop_path()))
         for path in _inside(folder)
     ]
-    found = [Offer(Program.APPLE, (path,)) for path in beside if is_apple_library(path.name)]
+    found = [Offer(Program.APPLE, (path,)) for path in beside if is_apple_library(path)]
     found += _digikam(pictures)
     for program, start in ((Program.TAKEOUT, "takeout"), (Program.ICLOUD, "icloud")):
         parts = [path for path in beside if path.name.lower().startswith(start) and _is_part(path, program)]
         found += [Offer(program, tuple(parts))] if parts else []
-    below = [path for path in _inside(pictures) if path.name[0] != "." and not is_apple_library(path.name)]
+    below = [path for path in _inside(pictures) if path.name[0] != "." and not is_apple_library(path)]
     names = {path.name for path in below}
     names.update(path.name for folder in below[:MOST_SUBFOLDERS] for path in _inside(folder))
     if watched := _picasa_folders() or (() if names.isdisjoint(PICASA_FILES) else (pictures,)):

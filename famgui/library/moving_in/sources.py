@@ -2,18 +2,20 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping
+from contextlib import ExitStack
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 import xxhash
 
-from famgui.catalog.foreign import apple, copying, digikam
+from famgui.catalog.foreign import apple, copying, digikam, old_apple
 from famgui.domain.errors import UnreadableFile
 from famgui.domain.moving_in import Program, Record
 from famgui.i18n import _, ngettext
 from famgui.media import icloud, zips
+from famgui.media.pairing import folded
 from famgui.media.walk import DIGIKAM_DATABASE, Listing, is_apple_library
 
 READER = 1  # raise it when catalogues that were read before must be read again
@@ -39,9 +41,14 @@ def sources_in(listings: Mapping[int, Listing]) -> list[Source]:
     found, downloads = [], defaultdict(list)
     for folder, listing in listings.items():
         for path in map(Path, listing.catalogues):
-            if is_apple_library(path.name):
-                state = _digest(_state_of(path / apple.DATABASE), apple.schema_version(path), in_reach)
-                found.append(Source(Program.APPLE, path, folder, state, partial(_read_apple, path, sizes)))
+            if is_apple_library(path):
+                old = _old_databases(path)
+                states = list(map(_state_of, old or [path / apple.DATABASE]))
+                state = _digest(states, apple.schema_version(path), in_reach)
+                read = (
+                    partial(_read_old_apple, path, old, sizes) if old else partial(_read_apple, path, sizes)
+                )
+                found.append(Source(Program.APPLE, path, folder, state, read))
             elif path.name.lower() == DIGIKAM_DATABASE:
                 read = partial(_read_digikam, path, sizes)
                 found.append(Source(Program.DIGIKAM, path, folder, _digest(_state_of(path), in_reach), read))
@@ -97,14 +104,11 @@ def _read_apple(
 ) -> Steps:
     database, schema = library / apple.DATABASE, apple.schema_version(library)
     if not database.is_file():
-        if schema and schema < apple.KNOWN_SCHEMAS.start:
-            old = _(
-                "This library is of version {version}, from before macOS 10.15, so only its files were read. "
-                "Open it once in a newer Photos to bring its names and albums"
-            )
-            problems.append(old.format(version=schema))
-        elif schema:
-            problems.append(_unread(Program.APPLE, schema, _("its database is missing")))
+        too_old = _(
+            "This library has no catalogue that famgui can read, so only its files were read, also any that "
+            "were hidden or deleted. Open it once in Photos to bring its names and albums"
+        )
+        problems.append(_unread(Program.APPLE, schema, _("its database is missing")) if schema else too_old)
         return
     yield from copying.copy(database, scratch)
     version, outside = schema, Counter[str]()
@@ -113,18 +117,69 @@ def _read_apple(
             model = apple.model_version(db)
             is_known_schema = schema is None or schema in apple.KNOWN_SCHEMAS
             version = (model or schema) if is_known_schema else schema
-            photos = apple.AppleLibrary(db, library)
-            yield photos.count()
-            for path, record in photos.records():
-                if not path.startswith(str(library)) and path not in sizes() and not record.archived:
-                    outside[str(Path(path).parent)] += 1
-                yield path, record
+            yield from _apples_records(apple.AppleLibrary(db, library), library, sizes(), outside)
     except UnreadableFile as error:
         problems.append(_unread(Program.APPLE, version, str(error)))
         raise
     if not is_known_schema or (model and model not in apple.KNOWN_MODELS):
         problems.append(_unknown(Program.APPLE, version))
     problems += _elsewhere(outside)
+
+
+def _old_databases(library: Path) -> list[Path]:
+    """The main one first. A newer library keeps an empty one of that name."""
+    if (library / apple.DATABASE).is_file() or (apple.schema_version(library) or 0) in apple.KNOWN_SCHEMAS:
+        return []
+    if not (main := old_apple.database_of(library)):
+        return []
+    return [main, *filter(Path.is_file, map(main.with_name, (old_apple.FACES, old_apple.PROPERTIES)))]
+
+
+def _read_old_apple(
+    library: Path,
+    databases: list[Path],
+    sizes: Callable[[], Mapping[str, int]],
+    scratch: Path,
+    problems: list[str],
+) -> Steps:
+    scratch.mkdir(mode=0o700, exist_ok=True)
+    for database in databases:
+        yield from copying.copy(database, scratch / database.stem)
+    outside = Counter[str]()
+    try:
+        with ExitStack() as stack:
+            copies = {
+                it.name: stack.enter_context(copying.opened(scratch / it.stem / it.name)) for it in databases
+            }
+            photos = old_apple.OldAppleLibrary(copies[databases[0].name], copies, library)
+            yield from _apples_records(photos, library, sizes(), outside)
+    except UnreadableFile as error:
+        problems.append(_unread(Program.APPLE, apple.schema_version(library), str(error)))
+        raise
+    problems += _elsewhere(outside)
+
+
+def _apples_records(
+    photos: apple.AppleLibrary | old_apple.OldAppleLibrary,
+    library: Path,
+    known: Collection[str],
+    outside: Counter[str],
+) -> Steps:
+    """`outside` gets the folders of the files that are in none of the `known` photo folders."""
+    yield photos.count()
+    inside = f"{library}{os.sep}"
+    unlisted = {path for path in known if path.startswith(inside)}
+    held = len(unlisted)
+    # Apple's disks ignore case and how accents are composed, so a catalogue may spell a path otherwise.
+    spellings = {folded(path): path for path in unlisted}
+    for stated, record in photos.records():
+        path = stated if stated in known else spellings.get(folded(stated), stated)
+        if not path.startswith(inside) and path not in known and not record.archived:
+            outside[str(Path(path).parent)] += 1
+        unlisted.discard(path)
+        yield path, record
+    if len(unlisted) < held:  # left behind by a deletion, unless this is not their catalogue at all
+        yield from ((path, Record(Program.APPLE, archived=True)) for path in sorted(unlisted))
 
 
 def _read_digikam(

@@ -74,7 +74,7 @@ def _own_folders(catalog: Catalog) -> tuple[str, ...]:
 
 def _tells_of_others(path: Path) -> bool:
     """Or, in an Apple library, is told of by its catalogue."""
-    is_listed = is_catalogue(str(path)) or any(map(is_apple_library, path.parts))
+    is_listed = is_catalogue(str(path)) or any(map(is_apple_library, (path, *path.parents)))
     return is_listed or is_sidecar(path.name) or zips.is_download(path.name)
 
 
