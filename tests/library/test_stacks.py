@@ -4,6 +4,7 @@ import pytest
 from PIL import Image, ImageEnhance, ImageOps
 
 from famgui.catalog import assignments
+from tests.support.libraries import write_scenery
 from tests.support.scans import faces_at, index, names_at
 
 NOON = "2012:01:01 12:00:00"
@@ -54,6 +55,17 @@ def test_a_later_and_better_version_takes_over_with_the_corrections(library, sho
     index(library)
     assert photo_at(library, framed).stack == photo_at(library, original).id
     assert (photo_at(library, original).caption, names_at(library, original)) == ("In orange", ["Eileen"])
+
+
+def test_a_turned_photo_stays_upright_when_a_better_version_comes(library, save, tmp_path):
+    view = Image.open(write_scenery(tmp_path / "view.jpg", 0))
+    small = save(ImageOps.scale(view, 0.7).rotate(180), "mail.jpg")
+    index(library, small.parent, models="builtin")
+    library.correct.rotate([library.browse.photo_at(small)], 2)
+    large = save(view.rotate(90, expand=True), "scan.jpg")
+    index(library, models="builtin")
+    best = photo_at(library, large)
+    assert (photo_at(library, small).stack, best.turns) == (best.id, 1)
 
 
 def test_a_burst_is_folded_and_not_stacked_even_through_an_undated_copy(library, shot, save, portraits):

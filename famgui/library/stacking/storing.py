@@ -1,6 +1,7 @@
 """Stores the shots that were found, leaving out any version whose corrections would be lost in its stack."""
 
-from famgui.catalog import indexed, stacks
+from famgui.catalog import corrections, indexed, stacks
+from famgui.catalog.corrections import Correction
 from famgui.catalog.indexed import FaceState, StoredFace
 from famgui.catalog.sql import Db
 from famgui.catalog.statements import Statements
@@ -29,8 +30,18 @@ def store(db: Db, shots: list[Shot]) -> list[int]:
             if len(stack) > 1:
                 merits.append({version.photo.id: version.merit for version in stack})
                 twins += same
+                _take_over_turns(db, *stack)
                 _take_over_framing(db, *stack)
     return stacks.join(db, merits, twins)
+
+
+def _take_over_turns(db: Db, shown: Version, *others: Version) -> None:
+    """A shot that the user has turned stays that way up when a better version comes."""
+    given = corrections.values(db, Correction.ROTATION, [it.photo.id for it in (shown, *others)])
+    turned = next((other for other in others if other.photo.id in given), None)
+    if turned and turned.frame and shown.frame and shown.photo.id not in given:
+        between = turned.frame.then(shown.frame.inverse()).turns
+        corrections.put(db, Correction.ROTATION, shown.photo.id, (given[turned.photo.id] - between) % 4)
 
 
 def _take_over_framing(db: Db, shown: Version, *others: Version) -> None:
