@@ -195,6 +195,7 @@ def test_another_household_arrives_as_ties_and_leaves_the_roles_alone(two):
     take(bea, send(ann))
     assert {who.id for who in bea.browse.people() if who.role_confirmed} == {sister, niece}
     assert bea.browse.ties()[Tie(TieKind.PARENT, mother, child)]
+    assert take(ann, send(bea)).taken_back == 0
 
 
 def test_nothing_private_is_in_the_file(two):

@@ -6,7 +6,7 @@ import zipfile
 from datetime import datetime
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw, ImageOps
 
 from famgui.cli.app import run
 from famgui.domain.box import Box
@@ -89,6 +89,42 @@ def test_her_photos_and_people_are_recognised_and_only_the_new_ones_come(named, 
     arrival, _outcome = other.relatives.open(file).accept(inbox)
     assert (arrival.photos, arrival.taken_back, arrival.questions) == (0, 1, 0)
     assert other.browse.find_person("Mum").birth_given == "1957"
+
+
+def test_a_crop_tells_nothing_of_who_is_cut_away_and_cuts_nobody_out_of_hers(named, album, other, tmp_path):
+    two, four = (named.browse.photo_at(album / name) for name in ("Summer/two.jpg", "Winter/four.jpg"))
+    (hers := tmp_path / "Hers").mkdir()
+    shutil.copy(album / "Winter/four.jpg", hers)
+    index(other, hers)
+    other.correct.assign_name([faces_at(other, hers / "four.jpg")[0].id], "Dad")
+    named.correct.accept(EVERYTHING)
+    named.correct.crop(four, Box(0.47, 0, 0.53, 1))
+    named.correct.create_album("Joe retires", [four])
+    named.correct.create_album("Joe at 70", [two, four])
+    named.relatives.share(Chosen((four,)), file := tmp_path / "to.famshare")
+    with zipfile.ZipFile(file) as archive:
+        assert b"Joe" not in archive.read(codec.NAME)
+    named.relatives.share(Chosen((two, four)), file)
+    other.relatives.open(file).accept(tmp_path / "Inbox")
+    assert names_at(other, hers / "four.jpg") == ["Dad", "Eileen"]
+    assert [it.title for it in other.browse.albums()] == ["Joe at 70"]
+
+
+def test_a_plain_picture_is_known_at_another_size_and_a_page_with_another_word_is_not(
+    library, other, tmp_path
+):
+    for folder, scale, word in (("Mine", 0.7, "Paid"), ("Hers", 1, "Owed")):
+        for seed, text in enumerate(("", word)):
+            page = Image.new("RGB", (1200, 900), "white")
+            with Image.open(write_scenery(path := tmp_path / folder / f"{seed}.jpg", seed)) as picture:
+                page.paste(picture, (250, 150))
+            ImageDraw.Draw(page).text((500, 750), text, "black", font_size=16)
+            ImageOps.scale(page, scale).save(path, quality=90)
+    index(library, tmp_path / "Mine", models="builtin")
+    index(other, tmp_path / "Hers", models="builtin")
+    library.relatives.share(EVERYTHING, file := tmp_path / "to.famshare")
+    arrival = other.relatives.open(file).preview()
+    assert (arrival.known, arrival.smaller, arrival.photos) == (1, 1, 1)
 
 
 def overview(library):

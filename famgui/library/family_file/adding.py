@@ -1,7 +1,7 @@
 """Adds a family file's rows of one kind to a library. What the library's owner said always stays."""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Container, Hashable, Iterable
 from dataclasses import dataclass, field
 
 from famgui.catalog import corrections, exchange
@@ -32,6 +32,7 @@ class Intake:
     faces: dict[int, KnownFace]
     people: Identities
     arrival: Arrival
+    copied: Container[int]  # the known photos that also come as a file
     ids: dict[str, dict[int, int]] = field(default_factory=dict)  # by table: from the file's number
     new_albums: set[int] = field(default_factory=set)
 

@@ -50,6 +50,16 @@ def describe(
     return _Describer(db, reach, is_whole, left_out or {}).describe(chosen, copies or {}, side)
 
 
+def wordings(db: Db) -> list[Row]:
+    """With those that roles state, so that a grandmother stays a woman when seen from another household."""
+    by_role = {
+        who: Wording.MASCULINE if IS_MALE[role] else Wording.FEMININE
+        for who, role in corrections.rows(db, Correction.ROLE)
+        if role in IS_MALE
+    }
+    return list((by_role | corrections.values(db, Correction.WORDING)).items())
+
+
 class _Describer:
     def __init__(self, db: Db, reach: Reach, is_whole: bool, left_out: Mapping[int, Collection[str]]) -> None:
         self._db, self._reach, self._is_whole = db, reach, is_whole
@@ -73,7 +83,7 @@ class _Describer:
         persons = self._people(labels)
         self._leave_out_keywords()
         if self._is_shared:
-            self._add_wordings()
+            self._rows[Correction.WORDING] = wordings(db)
         elif self._reach is Reach.OWNER:
             self._add_lack_of_stars()
 
@@ -159,15 +169,6 @@ class _Describer:
             if (row in typed or name_key(row[1]) not in names) and (row[2] or not self._is_shared)
         ]
 
-    def _add_wordings(self) -> None:
-        """A grandmother stays a woman in a library that sees the family from another household."""
-        by_role = {
-            who: Wording.MASCULINE if IS_MALE[role] else Wording.FEMININE
-            for who, role in self._rows[Correction.ROLE]
-            if role in IS_MALE
-        }
-        self._rows[Correction.WORDING] = list((by_role | dict(self._rows[Correction.WORDING])).items())
-
     def _add_lack_of_stars(self) -> None:
         """The copy of a favourite without stars has five, since that is what other programs look for."""
         none = {photo: 0 for photo, is_favourite in self._rows[Correction.FAVOURITE] if is_favourite}
@@ -198,10 +199,18 @@ class _Describer:
         return self._is_whole and all(who in persons and who not in self._hidden for who in named)
 
     def _drop_empty_groups(self, rows: dict[str, list[Row]]) -> None:
+        """Also one whose title names someone who is cropped away from each of its photos that go."""
         for group, members in _GROUPS.items():
             if group in rows:
-                used = {row[1] for row in rows[members]}
+                titles = dict(rows[group])
+                withheld_in = self._withheld_in if group is not Correction.CIRCLE else {}
+                used = {
+                    number
+                    for member, number, *_rest in rows[members]
+                    if not (member in withheld_in and withheld_in[member].is_in(titles[number] or ""))
+                }
                 rows[group] = [row for row in rows[group] if row[0] in used]
+                rows[members] = [row for row in rows[members] if row[1] in used or row[1] not in titles]
 
     def _implied_ties(self, persons: Collection[int]) -> list[Row]:
         """Those that roles state, and siblings whose parents do not go."""

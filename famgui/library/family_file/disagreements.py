@@ -94,11 +94,12 @@ class Questions:
             self._ended.add(self._open[topic])
 
     def store(self) -> int:
-        """Returns how many are new."""
+        """Returns how many are new, but for those about hidden people, which Review does not ask."""
         corrections.remove(self._db, Correction.DISAGREEMENT, self._ended)
         rows = ((None, topic, *row, self._family.sender) for topic, row in self._new.items())
         corrections.put_all(self._db, Correction.DISAGREEMENT, rows)
-        return len(self._new)
+        hidden = corrections.values(self._db, Correction.HIDDEN).keys()
+        return sum(hidden.isdisjoint(row[1:3]) for row in self._new.values())
 
 
 class Disagreements(Corrector):

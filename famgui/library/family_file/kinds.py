@@ -3,18 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from famgui.catalog import assignments, corrections, exchange, indexed, labels, people
+from famgui.catalog import assignments, corrections, exchange, indexed, labels, people, stacks
 from famgui.catalog.corrections import Correction
 from famgui.catalog.indexed import STILL
 from famgui.catalog.labels import Label
 from famgui.domain.box import Box
-from famgui.domain.edits import SMALLEST_SIDE, Edit
-from famgui.domain.family_file import Row
+from famgui.domain.edits import SMALLEST_SIDE, Edit, is_mostly_inside
+from famgui.domain.family_file import Reach, Row
 from famgui.domain.names import NameKind
 from famgui.domain.roles import GENERATION, Role, Tie, TieKind
 from famgui.domain.text import name_key
 from famgui.library.correct.statements import keep_parents
 from famgui.library.family_file.adding import Adder, Intake
+from famgui.library.family_file.describing import wordings
 from famgui.library.search.grammar import renumbered
 
 _PARENTS_AND_CHILDREN = {Role.FATHER, Role.MOTHER, Role.CHILD}
@@ -69,6 +70,13 @@ class LifeDates(Adder):
         return ours is not None and (
             ours == row or (ours[1].startswith(row[1]) and not self.is_senders(ours))
         )
+
+
+class Wordings(Adder):
+    def __init__(self, intake: Intake, kind: Correction) -> None:
+        super().__init__(intake, kind)
+        if not intake.is_own:
+            self.ours = {self.key(row): row for row in wordings(self.db)}
 
 
 class OnlyOne(Adder):
@@ -262,6 +270,8 @@ class Labels(_OfFaces):
             indexed.set_models(self.db, face.photo, None)
         if row[2] and row[1] != Label.HELD:
             self.intake.arrival.faces += 1
+        else:
+            self.intake.arrival.details += 1
 
     def finish(self) -> None:
         assignments.mark_leaving(
@@ -309,16 +319,16 @@ class Turns(Adder):
 
 
 class Edits(Adder):
-    """Only for the same frame, so never for a copy that has the edit in its pixels."""
+    """Only for the same frame, so and never where a copy has the edit in its pixels."""
 
     def local(self, row: Row) -> Row | None:
         if not (match := self.intake.photos.get(row[0])) or not match.placement.is_only_turned:
             return None
+        if row[0] in self.intake.copied:
+            return None
         content = indexed.content(self.db, match.photo)
-        edit, size = (
-            Edit(Box(*row[1:5]), *row[5:]).turned(match.placement.turns),
-            (content.width, content.height),
-        )
+        edit = Edit(Box(*row[1:5]), *row[5:]).turned(match.placement.turns)
+        size = content.width, content.height
         if content.seconds is not None or not all(0 < side < 1 for side in edit.box.centre):
             return None
         edit = edit.fitted(size)
@@ -326,6 +336,16 @@ class Edits(Adder):
             return None
         return (
             (match.photo, *(round(side, 9) for side in edit.box), edit.angle, edit.strength) if edit else None
+        )
+
+    def is_barred(self, row: Row) -> bool:
+        """A relative's edit cuts nobody out of the user's photo, and puts no lesser version in its place."""
+        if self.intake.family.reach is not Reach.RELATIVES:
+            return False
+        content, edit = indexed.content(self.db, row[0]), Edit(Box(*row[1:5]), *row[5:])
+        seen = (face.box for face in exchange.faces(self.db, row[:1]) if face.person and edit.crops)
+        return stacks.best_of(self.db, row[:1]) != [row[0]] or not all(
+            is_mostly_inside(edit.edited_box(box, (content.width, content.height))) for box in seen
         )
 
 
@@ -374,6 +394,7 @@ ADDERS: dict[Correction, type[Adder]] = {
     Correction.OTHER_NAME: OtherNames,
     Correction.BIRTH: LifeDates,
     Correction.DEATH: LifeDates,
+    Correction.WORDING: Wordings,
     Correction.ME: OnlyOne,
     Correction.HOUSEHOLD: OnlyOne,
     Correction.DIFFERENT: DifferentPeople,

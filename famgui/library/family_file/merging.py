@@ -42,6 +42,7 @@ class Incoming:
     alike: dict[int, Match] = field(default_factory=dict)  # recognised in another way
     # Those whose files come later, each with the way from the file's photo to that picture.
     awaited: dict[int, tuple[Content, Placement]] = field(default_factory=dict)
+    copied: set[int] = field(default_factory=set)  # the known ones that also come as a file
     arrival: Arrival = field(default_factory=Arrival)  # as far as it is about files
     is_own: bool = False  # it is from the owner's earlier library
 
@@ -70,7 +71,9 @@ def merge(db: Db, incoming: Incoming, choices: Choices, pulse: Callable[[], obje
     identities = identify(db, family, faces, ledger, choices.apart, is_own)
     faces = {number: face for number, face in faces.items() if face.state != FaceState.FORGOTTEN}
     questions = Questions(db, family, identities.maybe_same)
-    intake = Intake(db, family, is_own, ledger, questions, matches, faces, identities, arrival)
+    intake = Intake(
+        db, family, is_own, ledger, questions, matches, faces, identities, arrival, incoming.copied
+    )
     intake.ids = {
         "people": identities.ours,
         "photos": {number: match.photo for number, match in matches.items()},

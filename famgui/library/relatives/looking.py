@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 from zipfile import ZipFile
 
+import numpy as np
 from pebble import ProcessExpired, ProcessPool
 from simplejpeg import decode_jpeg
 
@@ -23,12 +24,14 @@ from famgui.library.processes import SCAN_IMPORTS, cores, start_picture_worker, 
 from famgui.library.stacking import rules
 from famgui.media import thumbnails
 from famgui.media.metadata import read_metadata
-from famgui.media.pictures import open_picture, pixel_digest, reading_file
-from famgui.media.versions.alignment import align
+from famgui.media.pictures import OpenPicture, open_picture, pixel_digest, read_file, reading_file
+from famgui.media.versions import closeup
+from famgui.media.versions.alignment import Alignment, align
 from famgui.media.versions.comparison import compare
 from famgui.media.versions.fingerprints import fingerprint
 from famgui.media.versions.layout import is_plain
 from famgui.media.versions.marks import has_marks
+from famgui.media.versions.originals import Original
 from famgui.media.video.reader import open_video
 from famgui.media.walk import FoundFile
 
@@ -45,6 +48,14 @@ class Look(NamedTuple):
     exposed: float | None  # by the camera's clock
     camera: str | None
     is_screenshot: bool
+
+
+class Likely(NamedTuple):
+    """One of the library's photos that looks like a picture in the file."""
+
+    thumbnail: bytes
+    fingerprint: bytes
+    original: Original | None  # if it can be read now
 
 
 _archive = lru_cache(maxsize=1)(ZipFile)
@@ -65,17 +76,12 @@ def look_at_video(path: Path) -> Content:
         return Content(video.digest(), video.orientation, 0, *video.size, video.seconds, 0)
 
 
-def lay_on(path: Path, name: str, candidates: Mapping[int, tuple[bytes, bytes]]) -> dict[int, Matrix]:
-    """Those of the library's photos, given by thumbnail and fingerprint, that are this picture at any size.
-
-    Each with the way from this picture to it. Pages and screens can differ by one word, so they never are.
-    """
+def lay_on(path: Path, name: str, candidates: Mapping[int, Likely]) -> dict[int, Matrix]:
+    """Those of the library's photos that are this picture at any size, each with the way from this to it."""
     picture = open_picture(_archive(path).read(name), name)
     theirs = decode_jpeg(thumbnails.thumbnail(picture.pixels(thumbnails.THUMBNAIL_SIZE)))
-    if is_plain(theirs):
-        return {}
     found, their_print = {}, fingerprint(theirs)
-    for photo, (thumbnail, our_print) in candidates.items():
+    for photo, (thumbnail, our_print, original) in candidates.items():
         ours = decode_jpeg(thumbnail)
         rough = align(their_print, our_print, theirs.shape[1::-1], ours.shape[1::-1])
         if (
@@ -84,9 +90,20 @@ def lay_on(path: Path, name: str, candidates: Mapping[int, tuple[bytes, bytes]])
             and min(exact.coverage, exact.inverse().coverage) >= SAME_FRAME
             and not rules.is_one_of_several(exact, theirs, ours)
             and not has_marks(theirs, ours, exact)
+            and not (is_plain(theirs) and _differs_closely(picture, original, exact))
         ):
             found[photo] = tuple(exact.matrix[:2].ravel().tolist())
     return found
+
+
+def _differs_closely(theirs: OpenPicture, ours: Original | None, alignment: Alignment) -> bool:
+    """A plain picture may be a portrait before a wall, or a page that differs by one word."""
+    if not ours:
+        return True
+    with reading_file():
+        pixels = open_picture(read_file(ours.path), ours.path.name).pixels(closeup.SIDE)
+    pixels = np.ascontiguousarray(thumbnails.turned(pixels, ours.turns))
+    return not closeup.show_the_same(theirs.pixels(closeup.SIDE), pixels, alignment)
 
 
 class Workers:

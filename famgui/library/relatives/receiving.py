@@ -123,6 +123,7 @@ class Delivery:
                 arrival.known += 1
                 if self._wants_copy(number, known[match.photo], number in alike, choices, met):
                     arrival.copies += 1
+                    incoming.copied.add(number)
                     files.append(number)
                 else:
                     arrival.smaller += number in alike and not self._has_pixels(number, known[match.photo])

@@ -14,10 +14,12 @@ from famgui.i18n import _
 from famgui.library.family_file.frames import Placement
 from famgui.library.family_file.pictures import Match
 from famgui.library.images.renditions import thumbnails_in
-from famgui.library.relatives.looking import Look, Workers, lay_on
+from famgui.library.relatives.looking import Likely, Look, Workers, lay_on
 from famgui.library.stacking import rules
+from famgui.library.stacking.matching import is_within_reach
 from famgui.media.versions.candidates import candidate_pairs
 from famgui.media.versions.fingerprints import VERSION
+from famgui.media.versions.originals import Original
 
 MOST_CANDIDATES = 8  # of one picture, the likeliest
 
@@ -28,9 +30,8 @@ def at_other_sizes(
     """By number in the file, with the way from its copy. One that passes for two shots is neither."""
     stills = {it: look for it, look in looks.items() if not look.is_screenshot}
     with catalog.reading() as db:
-        first = (
-            max(exchange.all_photos(db), default=0) + 1
-        )  # the file's pictures are numbered on from the library's
+        # The file's pictures are numbered on from the library's.
+        first = max(exchange.all_photos(db), default=0) + 1
         numbers = dict(enumerate(stills, first))
         new = {key: stills[number].fingerprint for key, number in numbers.items()}
         pairs = candidate_pairs(new, versions.fingerprints(db, VERSION, 2**62)).tolist() if new else []
@@ -48,7 +49,8 @@ def at_other_sizes(
 
     def arguments(number: int) -> tuple[object, ...]:
         found = ((photo, thumbnails.read(photo)) for photo in likely[number][:MOST_CANDIDATES])
-        return path, names[number], {photo: (data, prints[photo]) for photo, data in found if data}
+        alike = {photo: Likely(data, prints[photo], _original(ours[photo])) for photo, data in found if data}
+        return path, names[number], alike
 
     matches = {}
     for number, same in workers.each(_("Looking for photos that you have…"), lay_on, list(likely), arguments):
@@ -60,6 +62,10 @@ def at_other_sizes(
             photo = shots[0] if shots[0] in same else next(iter(same))
             matches[number] = Match(photo, Placement(same[photo]))
     return matches
+
+
+def _original(photo: Candidate) -> Original | None:
+    return Original(photo.path, photo.turns) if photo.path and is_within_reach(photo) else None
 
 
 def _like(ours: Candidate, look: Look, name: str) -> Candidate:
