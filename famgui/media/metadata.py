@@ -35,7 +35,7 @@ from famgui.media.regions import (
     names_in,
     number,
 )
-from famgui.media.takeout import parse_album, parse_takeout
+from famgui.media.takeout import is_out_of_sight, parse_album, parse_takeout
 from famgui.media.text import read_sidecar, writable
 from famgui.media.walk import FoundFile, suffix_of
 from famgui.media.xmp import TAKEN, Node, parse_xmp
@@ -193,7 +193,9 @@ class _Sources:
         for path in self._found.sidecars_ending("json"):
             with self._reading(Path(path).name) as problems:
                 self._add_sidecar(parse_takeout(read_sidecar(path), self.dates, problems))
-        if album := self._found.album_file:
+        if is_out_of_sight(Path(self._found.path).parent):
+            self.stated.append(Metadata(archived=True))
+        elif album := self._found.album_file:
             with self._reading(Path(album).name):
                 self.stated.append(parse_album(read_sidecar(album), Path(album).parent.name))
         self.dates.add(Origin.NAME, date_in_name(self._name))

@@ -84,7 +84,8 @@ class FolderSidecars:
                 elif entry.is_file():
                     self._files[folded(name)] = self._exact[name] = _file(entry.path, name, entry.stat())
         self._has_json = any(name.endswith(".json") for name in self._files)
-        self._picasa = _picasa_files(Path(folder)) if self._files.keys() & PICASA_FILES else []
+        own = [Path(self._files[name].path) for name in PICASA_FILES if name in self._files]
+        self._picasa = _picasa_files(Path(folder), own) if own else []
 
     def of(self, name: str) -> Beside:
         if not self._files and not self._other_parts:
@@ -180,12 +181,12 @@ def _cut(name: str) -> str:
     return units.decode("utf-16-le", "ignore")
 
 
-def _picasa_files(folder: Path) -> list[_File]:
+def _picasa_files(folder: Path, own: list[Path]) -> list[_File]:
     """The folder's own file and all that may name its people, nearest first."""
     folders = [folder, *folder.absolute().parents]
     paths = [above / name for above in folders for name in (*PICASA_FILES, PICASA_CONTACTS)]
     files: dict[str, _File] = {}
-    for path in paths + [Path.home() / book for book in PICASA_ADDRESS_BOOKS]:
+    for path in own + paths + [Path.home() / book for book in PICASA_ADDRESS_BOOKS]:
         with suppress(OSError):
             if path.is_file():  # where case is ignored, two spellings are one file
                 files.setdefault(folded(str(path)), _file(str(path), path.name, path.stat()))

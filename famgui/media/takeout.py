@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 from typing import Any
 
 from famgui.domain.errors import UnreadableFile
@@ -12,6 +13,7 @@ from famgui.i18n import _
 from famgui.media.dating import Origin, StatedDates
 from famgui.media.limits import MAX_TAKEOUT_BYTES
 from famgui.media.moments import Dated, from_timestamp
+from famgui.media.pairing import folded
 from famgui.media.positions import position_of
 from famgui.media.regions import number
 from famgui.media.text import decoded, writable
@@ -25,6 +27,17 @@ _ALBUM_KEYS = frozenset({"title", "description", "date", "location", "geoData"})
 _NO_ALBUM = re.compile(
     r"(Ph|F)oto\S* (from|von|de|del|da|dal|uit|van|z|från|fra) \d{4}|\d{4}-\d\d-\d\d( #\d+)?"
 )
+# The bin and the locked folder, in the language of the account.
+_OUT_OF_SIGHT = frozenset(
+    {"trash", "bin", "papierkorb", "papelera", "corbeille", "cestino", "prullenbak", "lixeira", "kosz"}
+    | {"locked folder", "gesperrter ordner", "carpeta privada", "carpeta bloqueada", "dossier verrouillé"}
+    | {"cartella protetta", "vergrendelde map", "pasta trancada"}
+)
+
+
+def is_out_of_sight(folder: Path) -> bool:
+    """A photo there stays hidden also if its JSON does not say so, or is in a part that is missing."""
+    return folder.parent.name.startswith("Google") and folded(folder.name) in _OUT_OF_SIGHT
 
 
 def _parsed(data: bytes) -> Any:

@@ -91,7 +91,9 @@ def test_bad_zips_are_named_and_other_zips_are_left_alone(library, parts, tmp_pa
     assert problem.path == first and "not finished" in problem.reason and library.browse.photo_count() == 1
 
 
-@pytest.mark.parametrize("as_saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n\r\n")])
+@pytest.mark.parametrize(
+    "as_saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n\r\n").replace(" ", "\xa0")]
+)
 def test_an_icloud_download_in_parts_brings_albums_dates_and_what_was_hidden(library, tmp_path, as_saved):
     first, second = (tmp_path / "Downloads" / f"iCloud Photos Part {number} of 2" for number in (1, 2))
     files = [first / "Photos/A.JPG", second / "Photos/B.JPG", second / "Photos/C.JPG"]
@@ -109,12 +111,32 @@ def test_an_icloud_download_in_parts_brings_albums_dates_and_what_was_hidden(lib
     assert (album.photos, album.cover, library.browse.photo_count()) == (2, other.id, 2)
 
 
+def test_icloud_lists_that_are_no_albums_and_names_that_two_parts_have(library, tmp_path):
+    first, second = (tmp_path / "Downloads" / f"iCloud Fotos Teil {number} von 2" for number in (1, 2))
+    files = [first / "Photos/A.JPG", second / "Photos/A.JPG", second / "Photos/B.JPG", first / "Photos/C.JPG"]
+    for seed, path in enumerate(files):
+        write_scenery(path, seed)
+    write(first / "Photos/Photo Details.csv", f"{DETAILS}A.JPG,x,yes,no,no,{DAYS.replace('2018', '2011')}\n")
+    write(second / "Photos/Photo Details.csv", f"{DETAILS}A.JPG,x,no,no,no,{DAYS}\nB.JPG,x,no,no,no,{DAYS}\n")
+    for title, names in {"Lake": "A.JPG\nB.JPG", "Favoriten": "A.JPG", "Hidden": "C.JPG"}.items():
+        write(first / f"Albums/{title}.csv", f"imgName\n{names}\n")
+    index(library, first.parent)
+    old, new, _other, hidden = (photo_at(library, path) for path in files)
+    assert albums_of(library) == {"Lake": 2} and library.browse.albums()[0].cover == new.id
+    assert old.favourite and not new.favourite and hidden.archived
+
+
+def test_takeouts_bin_and_locked_folder_stay_hidden_without_their_json(library, tmp_path):
+    for seed, folder in enumerate(("Google Fotos/Papierkorb", "Google Photos/Locked Folder", "Garden/Bin")):
+        shown = write_scenery(tmp_path / "Takeout" / folder / "a.jpg", seed)
+    index(library, tmp_path / "Takeout")
+    assert library.browse.timeline().ids == [photo_at(library, shown).id]
+
+
 def test_picasas_album_spans_folders_and_leaves_the_users_own_alone(library, tmp_path):
-    for seed, folder in enumerate(("2004", "2005")):
+    for seed, (folder, ini) in enumerate({"2004": "PICASA.INI", "2005": ".picasa.ini"}.items()):
         write_scenery(tmp_path / "Photos" / folder / "a.jpg", seed)
-        write(
-            tmp_path / "Photos" / folder / ".picasa.ini", "[.album:5F0c]\nname=Sea\n[a.jpg]\nalbums=9,5f0c\n"
-        )
+        write(tmp_path / "Photos" / folder / ini, "[.album:5F0c]\nname=Sea\n[a.jpg]\nalbums=9,5f0c\n")
     library.correct.create_album("sea")
     index(library, tmp_path / "Photos")
     assert albums_of(library) == {"sea": 0, "Sea (2)": 2}
