@@ -55,7 +55,7 @@ def pair_features(members: Members) -> dict[str, Features]:
     newcomer = {
         "seen once": once,
         "seen once among strangers": once * np.log1p(members.strangers),
-        "number of people": np.log(min((~once).sum(), MANY_PEOPLE) / 5),
+        "number of people": np.log(np.clip((~once).sum(), 1, MANY_PEOPLE) / 5),
     }
     # Partners often look somewhat alike by their common background, as all in their library do.
     regulars = np.outer(~once, ~once) & ~np.eye(len(members), dtype=bool)
