@@ -9,6 +9,7 @@ from PIL import Image
 from famgui.domain.box import Box
 from famgui.library.library import Library
 from tests.support.exiftool import exiftool
+from tests.support.layered import page
 from tests.support.pictures import FACE, TO_STORED, bag, mwg, picture_bytes, red_box, region, scene, xmp
 
 SIZE = (480, 320)
@@ -86,6 +87,19 @@ def test_nothing_of_what_was_cropped_away_goes_out(famgui, tmp_path, out, format
     for picture in (file for file in files if file.suffix == ".jpg"):
         assert not has_green(picture)
         assert picture.read_bytes().count(b"\xff\xd8\xff") == 1
+
+
+def test_a_web_albums_tree_leaves_out_who_was_cropped_away(famgui, tmp_path, out):
+    path = tagged(tmp_path / "Photos/a.jpg")
+    child = xmp(mwg(region("Cecily", FACE)))
+    path.with_name("b.jpg").write_bytes(picture_bytes("jpg", 1, image=page(1, SIZE), xmp=child))
+    famgui("index", tmp_path / "Photos")
+    famgui("tie", "Bobsworth Quill", "partner", "Annabelle")
+    famgui("tie", "Bobsworth Quill", "parent", "Cecily")
+    famgui("crop", path, *CROP)
+    famgui("export", out, "--format", "web")
+    assert "Cecily" in (text := (out / "index.html").read_text(encoding="utf-8"))
+    assert "Bobsworth" not in text
 
 
 def test_a_complete_export_and_a_sidecar_keep_the_whole_original(famgui, tmp_path, out, listed):

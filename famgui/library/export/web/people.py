@@ -94,10 +94,16 @@ def person_data(
 
 
 def tree_data(content: ExportContent, people: Mapping[int, AlbumPerson]) -> dict[str, Any] | None:
-    """Those in the album who are tied to one another, and anyone with a name who links two of them."""
+    """Those in the album who are tied to one another, and anyone with a name who links two of them.
+
+    Not someone who was cropped out of its photos, as a former partner often is.
+    """
     ties = [tie for tie in content.ties if tie.kind is not TieKind.FRIEND]
     links = Counter(one for tie in ties for one, other in (tie[1:], tie[:0:-1]) if other in people)
-    between = {id_ for id_, person in content.people.items() if person.name and links[id_] > 1}
+    cropped = {name for item in content.items for name in item.left_out}
+    between = {
+        id_ for id_, it in content.people.items() if it.name and it.name not in cropped and links[id_] > 1
+    }
     shown = (people.keys() & content.people.keys()) | between
     ties = [tie for tie in ties if shown.issuperset(tie[1:])]
     if not ties:
