@@ -116,6 +116,8 @@ class Correction(StrEnum):
     FAVOURITE = Kind(f"favourites ({_A_PHOTO}, favourite INTEGER NOT NULL)", *_OF_PHOTOS)
     RATING = Kind(f"ratings ({_A_PHOTO}, stars INTEGER NOT NULL)", *_OF_PHOTOS)  # 0 overrules a file's stars
     ARCHIVE = Kind(f"archive ({_A_PHOTO}, archived INTEGER NOT NULL)", *_OF_PHOTOS)
+    # The version that the user had in sight when archiving. The others follow it only by a guess.
+    ARCHIVED_VERSION = Kind(f"archived_versions ({_A_PHOTO})", Change.PHOTOS, Effect.ONE_VERSION)
     ROTATION = Kind(f"rotations ({_A_PHOTO}, turns INTEGER NOT NULL)", *_OF_VERSIONS)  # clockwise quarters
     PLACE = Kind(f"photo_places ({_A_PHOTO}, place INTEGER)", *_OF_PHOTOS)  # NULL for no place
     BINNED_DETAILS = Kind(  # what was stated only by a file that the user moved to the bin

@@ -1,4 +1,4 @@
-"""What culling goes by: how sharp each photo is, and which frames make a burst."""
+"""What culling goes by: how sharp each photo is, which frames make a burst, and who archived a photo."""
 
 from famgui.catalog.analyses import DONE
 from famgui.catalog.memo import until_next_write
@@ -17,6 +17,14 @@ def burst_of(db: Db, photo: int) -> list[int]:
     sql = """SELECT id FROM photos WHERE id = ?1 OR burst = (SELECT burst FROM photos WHERE id = ?1)
         AND +state = 'shown' ORDER BY moment, id"""
     return column(db, sql, photo)
+
+
+def archived_by_hand(db: Db) -> list[int]:
+    """The very versions that the user archived, newest first."""
+    sql = """SELECT one.id FROM archived_versions CROSS JOIN photos one ON one.id = photo
+        JOIN photos best ON best.id = one.stack WHERE best.state = 'archived' AND one.file NOTNULL
+        ORDER BY one.moment DESC, one.id"""
+    return column(db, sql)
 
 
 def count_unjudged(db: Db) -> int:

@@ -3,7 +3,7 @@
 import os
 import re
 
-from famgui.catalog.sql import Db
+from famgui.catalog.sql import Db, value
 from famgui.domain.picture import DateSource
 
 LONGEST_SECONDS = 6.5  # phones record three seconds, and up to six with the flash or in the dark
@@ -34,6 +34,15 @@ def still_of(db: Db, path: str, live_id: str | None, seconds: float, taken: floa
         if other.rpartition(b".")[0] == stem and not (live_id and other_id) and not is_other_moment:
             return photo
     return None
+
+
+def is_stated_pair(db: Db, clip: int) -> bool:
+    """Whether an identifier or the camera's clock ties that file to its still, and not its name alone."""
+    own = f"SELECT live_id, {_CAMERA_TIME} AS moment FROM files WHERE"
+    sql = f"""SELECT 1 FROM ({own} id = ?1) clip,
+            ({own} photo = (SELECT photo FROM files WHERE id = ?1) AND NOT is_motion) still
+        WHERE clip.live_id = still.live_id OR abs(clip.moment - still.moment) <= ?2"""
+    return bool(value(db, sql, clip, SAME_MOMENT))
 
 
 def mispaired(db: Db) -> list[tuple[int, str]]:

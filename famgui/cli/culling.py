@@ -20,7 +20,7 @@ from famgui.cli.common import (
     say,
 )
 from famgui.cli.files import is_confirmed
-from famgui.domain.deletion import Deleted, Deletion
+from famgui.domain.deletion import Deleted, Deletion, FileKind
 from famgui.domain.errors import Refused
 from famgui.i18n import _, ngettext, pgettext
 from famgui.library.library import Library
@@ -39,25 +39,39 @@ def delete(
     library: LibraryOption = None,
 ) -> None:
     """Move photos to the bin, with their copies, partners and sidecars. `undo` brings them back."""
-    _delete(library, lambda it: [photo_id(it, photo) for photo in photos], versions, yes)
+    _delete(library, lambda it: ([photo_id(it, photo) for photo in photos], []), versions, yes)
 
 
 def empty_archive(
-    versions: VersionsOption = False, yes: YesOption = False, library: LibraryOption = None
+    everything: Annotated[
+        bool, Option("--all", help="Also what another program or an older famgui archived.")
+    ] = False,
+    versions: VersionsOption = False,
+    yes: YesOption = False,
+    library: LibraryOption = None,
 ) -> None:
     """Delete all archived photos."""
-    _delete(library, lambda it: it.deleting.archived(), versions, yes)
+
+    def choose(it: Library) -> tuple[list[int], list[int]]:
+        own, rest = it.deleting.archived()
+        return (own + rest, []) if everything else (own, rest)
+
+    _delete(library, choose, versions, yes)
 
 
-def _delete(folder: Path | None, choose: Callable[[Library], list[int]], versions: bool, yes: bool) -> None:
+def _delete(
+    folder: Path | None, choose: Callable[[Library], tuple[list[int], list[int]]], versions: bool, yes: bool
+) -> None:
+    """`choose` gives the photos to delete, and the archived ones that are spared."""
     with opened(folder) as it:
-        if not (chosen := choose(it)):
+        chosen, spared = choose(it)
+        if not chosen and not spared:
             say(_("Nothing is archived."))
             return
         plan = it.deleting.plan(chosen)
         if versions:
             plan = it.deleting.plan([*plan.photos, *plan.versions])
-        _list(it, plan)
+        _list(it, plan, set(spared).difference(plan.photos, plan.versions))
         if plan.is_empty:
             raise Refused(_("Nothing was deleted."))
         if not is_confirmed(yes):
@@ -71,13 +85,18 @@ def _delete(folder: Path | None, choose: Callable[[Library], list[int]], version
         raise Exit(1)
 
 
-def _list(it: Library, plan: Deletion) -> None:
+def _list(it: Library, plan: Deletion, spared: set[int]) -> None:
     goes, stays = pgettext("file", "goes"), pgettext("file", "stays")
     rows = [(f.photo, stays if f.reason else goes, f.kind.label, f.path, f.reason) for f in plan.files]
     guessed = _("It is only guessed to be the same shot")
     rows += [
         (file.photo, stays, pgettext("kind of file", "Version"), file.path, guessed)
         for file in it.browse.files(plan.versions)
+    ]
+    not_asked = _("You may have meant to keep it. Add --all to delete it too")
+    rows += [
+        (photo.id, stays, FileKind.ORIGINAL.label, photo.path, not_asked)
+        for photo in it.browse.photos(spared).values()
     ]
     print_table((_("Photo"), "", _("Kind"), _("Path"), _("Why it stays")), rows)
     for note in plan.notes:

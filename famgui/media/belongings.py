@@ -14,9 +14,12 @@ from famgui.domain.text import fold
 from famgui.media.cloud import name_behind_stub
 from famgui.media.embedded import EXIV2_ERRORS, Embedded
 from famgui.media.pairing import folded
-from famgui.media.pictures import read_file
+from famgui.media.pictures import open_picture, read_file
 from famgui.media.text import Element, read_sidecar
+from famgui.media.thumbnails import THUMBNAIL_SIZE
+from famgui.media.versions.comparison import compare
 from famgui.media.video.container import open_container
+from famgui.media.video.reader import open_video
 from famgui.media.walk import (
     MEDIA_SUFFIXES,
     PICTURE_SUFFIXES,
@@ -49,6 +52,7 @@ _LEFT_OUT = re.compile(f"{_READ}|{_TECHNICAL}")
 _PREFIXES = {address: prefix for prefix, address in NAMESPACES.items()}
 # Edits by Apple, RawTherapee, DxO, ART, ON1 and Camera Raw; cameras' previews and indexes of a clip.
 _OTHERS_SIDECARS = {"aae", "pp3", "dop", "arp", "on1", "acr", "lrv", "lrf", "moi", "modd", "moff"}
+_OF_ANY_PICTURE = {"xmp", "on1", "acr"}  # these are named by the stem alone, whatever the format
 _CODEC_ENDING = "_hevc"  # of a Live Photo's video from iCloud
 
 
@@ -69,6 +73,15 @@ def says_as_much(caption: str | None, other: str | None) -> bool:
 def is_same_spot(one: Sequence[float | None], other: Sequence[float | None]) -> bool:
     """Of latitude and longitude, which each format rounds in its own way."""
     return math.dist(*([part or 0 for part in each] for each in (one, other))) <= SAME_SPOT
+
+
+def shows_same_scene(still: Path, clip: Path) -> bool:
+    """Whether the start or the middle of the video shows the picture. False if either cannot be read."""
+    with suppress(OSError, UnreadableFile), open_video(clip) as video:
+        picture = open_picture(read_file(still), still.name).pixels(THUMBNAIL_SIZE)
+        frames = (video.frame_at(time).pixels(THUMBNAIL_SIZE) for time in (video.seconds / 2, 0))
+        return any(compare(picture, frame, limit=math.inf) for frame in frames)
+    return False
 
 
 def _other_tags(found: FoundFile) -> dict[str, set[str]]:
@@ -152,7 +165,7 @@ class Folder:
         return [self._path / each for each in self._by_stem[stem_of(name)] if suffix_of(each) in suffixes]
 
     def sidecar_owners(self) -> dict[Path, list[Path]]:
-        """Each sidecar, with the files that it describes. Picasa's are the whole folder's, and left out."""
+        """Each sidecar here, with the files that it describes. Picasa's are the folder's, and left out."""
         owners = defaultdict(list)
         names = [name_behind_stub(name) for names in self._by_stem.values() for name in names]
         with suppress(OSError):
@@ -165,8 +178,17 @@ class Folder:
                     if not is_listed(path.stem) or folded(path.stem) == folded(name)
                 )
                 for path in dict.fromkeys([*read, *unread]):
-                    owners[path].append(self._path / name)
+                    if path.parent == self._path:  # not in another part of a Takeout
+                        owners[path].append(self._path / name)
+        for path, files in owners.items():
+            if suffix_of(path.name) in _OF_ANY_PICTURE and not is_listed(path.stem):
+                files += self._unknown_namesakes(path.name)
         return owners
+
+    def _unknown_namesakes(self, name: str) -> list[Path]:
+        """Such as a RAW or Photoshop file that famgui cannot show."""
+        known = MEDIA_SUFFIXES | _OTHERS_SIDECARS | {"xmp", "json", "thm"}
+        return [self._path / each for each in self._by_stem[stem_of(name)] if suffix_of(each) not in known]
 
     def other_half(self, name: str) -> Path | None:
         """Of a RAW and JPEG pair, which is one only while both lie side by side."""

@@ -1,7 +1,7 @@
 """What the menus and a drag act on."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Container
+from dataclasses import dataclass, field
 
 from PySide6.QtCore import QObject, Signal
 
@@ -17,6 +17,7 @@ class Selection:
     query: Query | None = None  # all that the page shows
     title: str = ""  # of the page
     album: int | None = None  # whose page it is
+    folded: Container[int] = field(default=(), compare=False)  # the photos out of sight in closed bursts
 
 
 class CurrentSelection(QObject):

@@ -1,10 +1,12 @@
 import os
 import shutil
 from dataclasses import replace
+from zipfile import ZipFile
 
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 
+from famgui.domain.box import Box
 from famgui.domain.deletion import FileKind
 from famgui.domain.edits import Outline
 from famgui.domain.errors import NotAllMoved, Refused
@@ -45,7 +47,7 @@ def test_a_photo_goes_with_all_its_files_and_undo_brings_them_back(
     library, folder, monkeypatch, tmp_path, system
 ):
     binned = use_system_bin(monkeypatch, tmp_path / "bin", system)
-    still = write_pages(folder / "Añejo 100%.jpg", 1)
+    still = write_pages(folder / "Añejo 100%.jpg", (2, 0))
     write_clip(still.with_suffix(".mov"), 2)
     still.with_suffix(".jpg.xmp").write_text(XMP.format(3))
     still.with_suffix(".AAE").write_text("edits")
@@ -76,7 +78,7 @@ def test_a_photo_goes_with_all_its_files_and_undo_brings_them_back(
 
 
 def test_what_another_photo_needs_stays_until_that_goes_too(library, folder, binned):
-    jpeg, png = write_pages(folder / "IMG_1.jpg", 1), write_pages(folder / "IMG_1.png", 2)
+    jpeg, png = write_pages(folder / "IMG_1.jpg", (3, 0)), write_pages(folder / "IMG_1.png", 2)
     clip = write_clip(folder / "IMG_1.mov", 3)
     (folder / "IMG_1.xmp").write_text(XMP.format(2))
     index(library, folder)
@@ -93,10 +95,89 @@ def test_what_another_photo_needs_stays_until_that_goes_too(library, folder, bin
     assert set(contents(folder)) == {"other.jpg"}
 
 
+def test_a_name_alone_sends_no_video_and_no_other_files_sidecar_to_the_bin(library, folder, binned):
+    still, clip = write_pages(folder / "1.jpg", 1), write_clip(folder / "1.mp4", 2)
+    (folder / "1.x3f").write_text("a RAW file that famgui cannot show")
+    (folder / "1.xmp").write_text(XMP.format(2))
+    index(library, folder)
+    delete(library, still)
+    assert set(contents(folder)) == {"other.jpg", "1.mp4", "1.x3f", "1.xmp"}
+    index(library)
+    assert library.browse.photo_at(clip) in library.browse.timeline().ids
+
+
+def test_a_live_photos_video_goes_where_the_camera_tied_it_to_the_still(library, folder, binned):
+    exif = Image.Exif()
+    exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = "2020:07:01 12:00:01"
+    still = write_pages(folder / "1.jpg", 1, exif=exif)
+    write_clip(folder / "1.mov", 2, tags={"com.apple.quicktime.creationdate": "2020-07-01T12:00:00+0200"})
+    index(library, folder)
+    delete(library, still)
+    assert set(contents(folder)) == {"other.jpg"}
+
+
+def test_a_sidecar_in_another_part_of_a_takeout_stays(library, folder, binned):
+    photo = write_pages(folder / "takeout-001/Takeout/Google Photos/Trip/a.jpg", 1)
+    with ZipFile(folder / "takeout-002.zip", "w") as part:
+        part.writestr("Takeout/Google Photos/Trip/a.jpg.json", '{"description": "Rum"}')
+    index(library, folder)
+    assert delete(library, photo)[1] == (1, 1, ())
+
+
+def shrunk(source, path):
+    with Image.open(source) as image:
+        image.resize((image.width * 2 // 3, image.height * 2 // 3)).save(path)
+    return path
+
+
+def test_emptying_the_archive_takes_only_what_the_user_put_there(library, folder, binned, portraits):
+    small = shrunk(portraits["grace_hopper"], folder / "small.jpg")
+    passport = write_pages(folder / "passport.jpg", 1)
+    passport.with_suffix(".jpg.json").write_text('{"archived": true, "photoTakenTime": {"timestamp": "9"}}')
+    index(library, folder)
+    library.correct.archive([rejected := library.browse.photo_at(small)])
+    original = shutil.copy(portraits["grace_hopper"], folder / "original.jpg")
+    index(library)
+    spared = {library.browse.photo_at(path) for path in (passport, original)}
+    own, rest = library.deleting.archived()
+    assert (own, set(rest)) == ([rejected], spared)
+
+    library.deleting.delete(library.deleting.plan(own))
+    own, rest = library.deleting.archived()
+    assert (own, set(rest)) == ([], spared)
+
+    library.history.undo()
+    library.correct.archive([seen := library.browse.photo_at(original)], on=False)
+    library.correct.archive([seen])
+    assert library.deleting.archived()[0] == [seen]
+
+
+@pytest.mark.parametrize("how", ["delete", "duplicates", "file manager"])
+def test_the_version_that_stays_keeps_the_crop(library, folder, binned, portraits, how):
+    part = folder / "part.jpg"
+    with Image.open(whole := shutil.copy(portraits["astronaut"], folder / "whole.png")) as image:
+        image.convert("RGB").crop((0, 0, image.width * 3 // 4, image.height)).save(part)
+    index(library, folder)
+    cropped, heir = map(library.browse.photo_at, (part, whole))
+    library.correct.crop(cropped, Box(0.2, 0, 0.8, 0.6))
+    if how == "delete":
+        delete(library, part)
+    elif how == "duplicates":
+        [group] = library.duplicates.sets()
+        library.duplicates.discard(group, [copy.file for copy in group.copies if copy.path == part])
+    else:
+        part.unlink()
+        index(library)
+    assert library.browse.photos([heir])[heir].edit.box == pytest.approx((0.15, 0, 0.6, 0.6), abs=0.01)
+    if how == "delete":
+        library.history.undo()
+        assert not library.browse.photos([heir])[heir].edit
+        assert cropped in library.browse.timeline().ids
+
+
 def test_a_version_is_offered_and_stays(library, folder, binned, portraits):
     original = shutil.copy(portraits["grace_hopper"], folder / "2001-02-03 Grace.jpg")
-    with Image.open(original) as image:
-        image.resize((image.width * 2 // 3, image.height * 2 // 3)).save(folder / "small.jpg")
+    shrunk(original, folder / "small.jpg")
     index(library, folder)
     small = library.browse.photo_at(folder / "small.jpg")
     plan, _deleted = delete(library, original)

@@ -49,6 +49,15 @@ def _restacked(db: Db, versions: list[int]) -> None:
     infer_again(db, faces)
 
 
+def _archive(db: Db, chosen: list[int], on: bool) -> None:
+    corrections.put_all(db, Correction.ARCHIVE, ((photo, on) for photo in chosen))
+    if on:
+        corrections.put_all(db, Correction.ARCHIVED_VERSION, ((photo,) for photo in chosen))
+    else:
+        others = (other for _one, other in stacks.counterparts(db, "photos", chosen))
+        corrections.remove(db, Correction.ARCHIVED_VERSION, [*chosen, *others])
+
+
 class PhotoCorrections(Corrector):
     def date(
         self, ids: Iterable[int], moment: datetime | None, precision: Precision = Precision.SECOND
@@ -159,20 +168,16 @@ class PhotoCorrections(Corrector):
 
     def archive(self, ids: Iterable[int], on: bool = True) -> Outcome:
         """Out of every view but the archive's own."""
-        return self._mark(
-            Correction.ARCHIVE,
-            ids,
-            on,
-            lambda n: (
-                counted("Archive {count} photo", "Archive {count} photos", n)
-                if on
-                else counted(
-                    "Bring {count} photo back from the archive",
-                    "Bring {count} photos back from the archive",
-                    n,
-                )
-            ),
-        )
+        with self._step() as step:
+            _archive(step.db, chosen := existing_photos(step.db, ids), on)
+            if on:
+                return step.done(counted("Archive {count} photo", "Archive {count} photos", len(chosen)))
+            label = counted(
+                "Bring {count} photo back from the archive",
+                "Bring {count} photos back from the archive",
+                len(chosen),
+            )
+            return step.done(label)
 
     def keep_only(self, photo: int, among: Iterable[int]) -> Outcome:
         """Archives the others, such as the rest of its burst."""
@@ -181,8 +186,8 @@ class PhotoCorrections(Corrector):
             others = stacks.best_of(step.db, photos.with_a_file(step.db, among))
             if not (others := [each for each in others if each != kept]):
                 raise Refused(_("That photo is not one of a burst."))
-            rows = [(kept, False), *((each, True) for each in others)]
-            corrections.put_all(step.db, Correction.ARCHIVE, rows)
+            _archive(step.db, [kept], False)
+            _archive(step.db, others, True)
             label = ngettext(
                 "Keep one photo and archive {count:,}", "Keep one photo and archive {count:,}", len(others)
             )

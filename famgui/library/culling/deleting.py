@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from itertools import filterfalse
 from pathlib import Path
 
-from famgui.catalog import copies, deleted_files, journal, meta, photos, search, stacks
+from famgui.catalog import copies, culling, deleted_files, journal, meta, photos, search, stacks
 from famgui.catalog.database import Catalog
 from famgui.catalog.deleted_files import DeletedFile
 from famgui.catalog.sql import Db
@@ -15,6 +16,7 @@ from famgui.library.correct.prints import remove_prints
 from famgui.library.culling.planning import plan
 from famgui.library.culling.returning import bring_back
 from famgui.library.history.history import undoable
+from famgui.library.stacking.framing import pass_to_heirs
 from famgui.media.bin import Bin
 from famgui.media.text import writable
 from famgui.media.unbinning import Receipt
@@ -31,9 +33,15 @@ class Deleting:
         with self._catalog.reading() as db:
             return plan(db, ids)
 
-    def archived(self) -> list[int]:
+    def archived(self) -> tuple[list[int], list[int]]:
+        """Those that the user archived, and the rest.
+
+        The rest are guessed versions, and what was put away where archiving was no step towards the bin: in
+        another program, or before format 4.
+        """
         with self._catalog.reading() as db:
-            return search.timeline(db, Archived()).ids
+            own, everything = culling.archived_by_hand(db), search.timeline(db, Archived()).ids
+        return own, list(filterfalse(set(own).__contains__, everything))
 
     def delete(self, shown: Deletion, go_on: GoOn = lambda _done: True) -> Deleted:
         """Moves what the user was shown, as far as it may still go. It stops only between photos."""
@@ -52,9 +60,12 @@ class Deleting:
                 run.move(go_on)
             finally:
                 with catalog.writing() as db:
+                    standing = stacks.best_of(db, now.photos)
                     with journal.recording(db, step.id):
                         _keep_details(db, run.moved)
                     _conclude(db, step.id, run, now)
+                    with journal.recording(db, step.id):
+                        pass_to_heirs(db, standing)
                     gone = len(now.photos) - len(photos.with_a_file(db, now.photos))
                     if touched := len(cut | {file.photo for file in run.moved}):
                         journal.label_step(db, step.id, _label(touched))

@@ -9,13 +9,13 @@ from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 
-from famgui.catalog import copies, photos, prints, stacks
+from famgui.catalog import copies, live_photos, photos, prints, stacks
 from famgui.catalog.copies import CopyRow
 from famgui.catalog.sql import Db
 from famgui.domain.deletion import Deletion, FileKind, ListedFile
 from famgui.i18n import _
 from famgui.library.duplicates.judge import is_guarded
-from famgui.media.belongings import Folder
+from famgui.media.belongings import Folder, shows_same_scene
 from famgui.media.cloud import is_placeholder
 from famgui.media.walk import PICTURE_SUFFIXES, VIDEO_SUFFIXES
 
@@ -39,7 +39,8 @@ def plan(db: Db, ids: Iterable[int]) -> Deletion:
     )
     listed.sort(key=lambda file: (rank[file.photo], file.kind.value))
     others = (version for photo in chosen for version in versions[photo] if version not in rank)
-    on_sheets = len(prints.of_sheets(db, chosen))
+    # A version that stays takes over a sheet's prints.
+    on_sheets = len(prints.of_sheets(db, [it for it in chosen if all(map(rank.__contains__, versions[it]))]))
     return Deletion(tuple(chosen), tuple(listed), tuple(dict.fromkeys(others)), tuple(cut), on_sheets)
 
 
@@ -72,7 +73,7 @@ class _FolderPlan:
     def files(self) -> Iterator[ListedFile]:
         for row in sorted(self._rows, key=attrgetter("is_motion")):
             owners = self._stills_of(row) if row.is_motion else ()
-            reason = self._obstacle(row) or self._need(owners)
+            reason = self._obstacle(row) or self._need(owners) or self._doubt(row)
             if not reason:
                 self._going[row.path] = row.photo
             yield ListedFile(row.photo, row.path, self._kinds[row.file], row.size, reason, owners)
@@ -90,6 +91,13 @@ class _FolderPlan:
     def _need(self, owners: Collection[Path]) -> str:
         other = next((path for path in owners if path not in self._going), None)
         return _("{name} needs it too").format(name=other.name) if other else ""
+
+    def _doubt(self, row: CopyRow) -> str:
+        """A name is enough to play a video with a still, and too little to bin it unseen."""
+        if not row.is_motion or live_photos.is_stated_pair(self._db, row.file):
+            return ""
+        is_alike = any(shows_same_scene(still, row.path) for still in self._stills[row.photo])
+        return "" if is_alike else _("It may be a video of its own")
 
     def _stills_of(self, clip: CopyRow) -> tuple[Path, ...]:
         """Its own, those of its name, and edited copies that share its identifier and have no video."""

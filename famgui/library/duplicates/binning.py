@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Self
 
-from famgui.catalog import albums, brought_albums, copies, corrections, files
+from famgui.catalog import albums, brought_albums, copies, corrections
 from famgui.catalog.copies import CopyRow
 from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
@@ -14,6 +14,7 @@ from famgui.domain.duplicates import Binned, Copy
 from famgui.domain.text import name_key, tidy
 from famgui.i18n import _
 from famgui.library.duplicates.judge import Judge
+from famgui.library.stacking.framing import drop_files
 from famgui.media.bin import Bin
 from famgui.media.text import writable
 
@@ -33,7 +34,7 @@ class Binning:
     def __exit__(self, *_error: object) -> None:
         if self._binned:
             with self._catalog.writing() as db:
-                files.drop(db, [row.file for row in self._binned])
+                drop_files(db, [row.file for row in self._binned])
 
     @property
     def result(self) -> Binned:

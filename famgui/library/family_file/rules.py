@@ -149,6 +149,7 @@ RULES = {
     Correction.CIRCLE_MEMBER: _personal(checks={"circle": maybe(any_id)}),
     Correction.TRUSTED: _personal(),
     Correction.ARCHIVE: _personal(),
+    Correction.ARCHIVED_VERSION: _personal(),
     Correction.SEARCH: _personal(checks={"query": lines}, words=("title", "query")),
     Correction.DRAWN: _STAYS,  # a library draws any face of the file that it has not found itself
     Correction.BINNED_DETAILS: _STAYS,  # the copies state them

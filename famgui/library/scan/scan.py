@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
-from famgui.catalog import files, live_photos, meta
+from famgui.catalog import live_photos, meta
 from famgui.catalog.database import Catalog, plain_errors
 from famgui.domain.reports import Changed, Finished, Phase, Progress, Report
 from famgui.library.images.renditions import UNFINISHED_FOLDER
@@ -26,6 +26,7 @@ from famgui.library.scan.pool import Pools
 from famgui.library.scan.reading import FileReader
 from famgui.library.scan.survey import survey, survey_arrivals
 from famgui.library.scan.zones import lend_zones
+from famgui.library.stacking.framing import drop_files
 from famgui.library.stacking.update import update_stacks
 from famgui.media.walk import describe
 
@@ -75,7 +76,7 @@ class Scan:
             first_look.replace_previews(catalog)
         if found.deleted:
             with catalog.writing() as db:
-                files.drop(db, found.deleted)
+                drop_files(db, found.deleted)
         videos = list(dict.fromkeys([*(job for job in jobs if job.found.is_video), *self._mispaired()]))
         if videos and reader.files_read and options.watched:  # tapes can take hours, and the photos are ready
             yield from self._conclude(files_changed=True)

@@ -1,12 +1,25 @@
 """Passes a crop and prints on to the picture that takes their photo's place."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
-from famgui.catalog import analyses, assignments, details, edits, indexed, meta, prints
+from famgui.catalog import (
+    analyses,
+    assignments,
+    details,
+    edits,
+    files,
+    indexed,
+    meta,
+    prints,
+    stacks,
+    versions,
+)
 from famgui.catalog.sql import Db
 from famgui.domain.box import Box
 from famgui.domain.edits import WHOLE, Edit
-from famgui.media.versions.alignment import Alignment
+from famgui.media.versions.alignment import Alignment, align
+from famgui.media.versions.fingerprints import VERSION
 
 UNMOVED = 0.995  # overlap of the old and the new frame, from which only the tone or the size has changed
 
@@ -29,6 +42,27 @@ def pass_on(db: Db, old: int, new: int, alignment: Alignment | None) -> None:
         meta.put(db, meta.Key.SCAN_DUE, 1)
     details.refresh(db, [old, new])
     assignments.apply_corrections(db, edits.faces_in(db, [new]))
+
+
+def pass_to_heirs(db: Db, shown: Iterable[int]) -> None:
+    """Call it after files have left, with the photos that stood for their shots until then."""
+    shown = list(shown)
+    for old in {*edits.of_photos(db, shown), *(each.sheet for each in prints.of_sheets(db, shown))}:
+        [new] = stacks.best_of(db, [old])
+        found = versions.candidates(db, [old, new])
+        if new == old or not found[new].path:
+            continue
+        marks = versions.fingerprints_of(db, VERSION, found)
+        ours, theirs = ((found[photo].width, found[photo].height) for photo in (old, new))
+        # Pictures too plain to be aligned are versions only with the same frame.
+        pass_on(db, old, new, align(marks.get(old, b""), marks.get(new, b""), ours, theirs))
+
+
+def drop_files(db: Db, gone: list[int]) -> None:
+    """Takes them out of the catalogue. Another version that then shows keeps the crop."""
+    shown = stacks.best_of(db, files.photos_of(db, gone))
+    files.drop(db, gone)
+    pass_to_heirs(db, shown)
 
 
 def _is_unmoved(alignment: Alignment) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QSize, Qt, Signal
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QProgressBar, QTreeView, QWidget
+from PySide6.QtWidgets import QCheckBox, QProgressBar, QTreeView, QWidget
 from shiboken6 import isValid
 
 from famgui.domain.deletion import Deleted, Deletion, ListedFile
@@ -25,6 +25,8 @@ Role = Qt.ItemDataRole
 WIDTH, TALLEST_LIST = 900, 300
 NAME_WIDTH, ABOUT_WIDTH, REASON_WIDTH = 250, 190, 410
 FILE_SIDE, VERSION_SIDE = 36, 84  # of the pictures in the two lists
+
+Choose = Callable[[], tuple[list[int], list[int]]]
 
 
 class _Row(NamedTuple):
@@ -83,6 +85,11 @@ class _Rows(QAbstractTableModel):
         self.ticked_changed.emit()
         return True
 
+    def tick_all(self, on: bool) -> None:
+        self.ticked = {self._describe(item).photo for item in self._items if on}
+        self.dataChanged.emit(self.index(0, 0), self.index(len(self._items) - 1, 0))
+        self.ticked_changed.emit()
+
 
 class _List(QTreeView):
     def __init__(self, session: Session, name: str, side: int, has_ticks: bool = False) -> None:
@@ -124,8 +131,8 @@ def _version_row(photo: Photo) -> _Row:
 
 
 class DeleteDialog(ProgressDialog):
-    def __init__(self, session: Session, parent: QWidget, choose: Callable[[], list[int]]) -> None:
-        """`choose` runs on a worker."""
+    def __init__(self, session: Session, parent: QWidget, choose: Choose, why_offered: str) -> None:
+        """`choose` runs on a worker, and gives the photos to delete and those to offer with them."""
         super().__init__(session, parent, _("Looking for their files…"), _("Move to Bin"), WIDTH)
         self._plan: Deletion | None = None
         self._asked: tuple[int, ...] = ()
@@ -133,35 +140,41 @@ class DeleteDialog(ProgressDialog):
         self.files = _List(session, _("Files"), FILE_SIDE)
         self.versions = _List(session, _("Versions"), VERSION_SIDE, has_ticks=True)
         self._about_versions, self._bar = label(wrap=True), QProgressBar(textVisible=False)
-        for part in (self.files, self._about_versions, self.versions, self._bar):
+        self.tick_all, self._why_offered = QCheckBox(_("Tick all")), why_offered
+        self.tick_all.clicked.connect(self.versions.rows.tick_all)
+        for part in (self.files, self._about_versions, self.versions, self.tick_all, self._bar):
             self.body.addWidget(part)
             part.hide()
         self.versions.rows.ticked_changed.connect(self._plan_again)
         self.accept_button.setEnabled(False)
 
         def first_plan() -> tuple[Deletion, list[Photo]]:
-            plan = session.library.deleting.plan(choose())
-            return plan, list(session.library.browse.photos(plan.versions).values())
+            chosen, offered = choose()
+            plan = session.library.deleting.plan(chosen)
+            ids = list(dict.fromkeys([*offered, *plan.versions]))
+            found = session.library.browse.photos(ids)
+            return plan, [found[photo] for photo in ids if photo in found]
 
         session.reader.read(self, first_plan, lambda found: self._offer(*found), failed=self.fail, slow=True)
 
     def _offer(self, plan: Deletion, versions: list[Photo]) -> None:
         self._asked = plan.photos
         self.versions.present(versions, _version_row)
-        self._about_versions.setText(
-            ngettext(
-                "This looks like another version of the same shot. It stays unless you tick it.",
-                "These look like other versions of the same shots. They stay unless you tick them.",
-                len(versions),
-            )
+        about = ngettext(
+            "This looks like another version of the same shot. It stays unless you tick it.",
+            "These look like other versions of the same shots. They stay unless you tick them.",
+            len(versions),
         )
+        self._about_versions.setText(about if len(versions) == len(plan.versions) else self._why_offered)
         self._about_versions.setVisible(bool(versions))
+        self.tick_all.setVisible(len(versions) > 1)
         self._show(plan)
         self.accept_button.setFocus()
 
     def _plan_again(self) -> None:
         self._plan = None
         self.accept_button.setEnabled(False)
+        self.tick_all.setChecked(len(self.versions.rows.ticked) == self.versions.rows.rowCount())
         plan = partial(self.session.library.deleting.plan, [*self._asked, *sorted(self.versions.rows.ticked)])
         self.session.reader.read(self, plan, self._show, failed=self.fail, slow=True)
 
@@ -169,7 +182,10 @@ class DeleteDialog(ProgressDialog):
         self._plan, count = plan, len(plan.photos)
         title = ngettext("Delete {count:,} photo?", "Delete {count:,} photos?", count).format(count=count)
         undo = [_("Undo brings them back until the bin is emptied.")] if plan.going else []
-        self.say(_("Nothing can be deleted") if plan.is_empty else title, " ".join([*plan.notes, *undo]))
+        if plan.is_empty:
+            is_open = not count and self.versions.rows.rowCount()
+            title = _("Choose what to delete") if is_open else _("Nothing can be deleted")
+        self.say(title, " ".join([*plan.notes, *undo]))
         self.files.present(
             plan.files, _file_row, ABOUT_WIDTH if len(plan.going) == len(plan.files) else REASON_WIDTH
         )
@@ -184,6 +200,7 @@ class DeleteDialog(ProgressDialog):
         self._bar.show()
         self.accept_button.setEnabled(False)
         self.versions.setEnabled(False)
+        self.tick_all.setEnabled(False)
         stop, plan, session = self.begin(), self._plan, self.session
 
         def go_on(done: int) -> bool:
@@ -217,16 +234,26 @@ class DeleteDialog(ProgressDialog):
         self.say(title.format(count=len(reasons)), deleted.summary if deleted.files else "")
         stayed = [file._replace(reason=reasons[file.path]) for file in plan.going if file.path in reasons]
         self.files.present(stayed, _file_row, REASON_WIDTH)
-        for part in (self._about_versions, self.versions, self._bar, self.accept_button):
+        for part in (self._about_versions, self.versions, self.tick_all, self._bar, self.accept_button):
             part.hide()
         self.cancel_button.setText(_("Close"))
         self.fit()
 
 
+def _delete(target: Target) -> None:
+    def choose() -> tuple[list[int], list[int]]:
+        """That frames make a burst is a guess, so those out of sight are only offered."""
+        photos, folded = target.all_photos(), target.selection.folded
+        return [it for it in photos if it not in folded], [it for it in photos if it in folded]
+
+    why = _("The other frames of a burst, and other versions of a shot, stay unless you tick them.")
+    DeleteDialog(target.session, target.window, choose, why).open()
+
+
 DELETE = Command(
     "delete",
     _("Delete…"),
-    lambda target: DeleteDialog(target.session, target.window, target.all_photos).open(),
+    _delete,
     lambda target: target.selection.photos and target.some_photos,
     "delete-outline",
     "Backspace; Del" if sys.platform == "darwin" else "Del",
@@ -234,7 +261,11 @@ DELETE = Command(
 
 
 def _empty_archive(target: Target) -> None:
-    DeleteDialog(target.session, target.window, lambda: target.library.deleting.archived()).open()
+    why = _(
+        "Photos stay unless you tick them if they were archived by another program or an older famgui, or"
+        " only look like one that you archived."
+    )
+    DeleteDialog(target.session, target.window, lambda: target.library.deleting.archived(), why).open()
 
 
 EMPTY_ARCHIVE = Command(

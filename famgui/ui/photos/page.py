@@ -38,6 +38,7 @@ SECTIONS = {
     Section.VIDEOS: QueryRoute(Videos(), Section.VIDEOS.title),
     Section.ARCHIVE: QueryRoute(Archived(), Section.ARCHIVE.title, _("Kept out of every other view")),
 }
+NEVER_FOLDED = SECTIONS[Section.FAVOURITES], SECTIONS[Section.ARCHIVE]  # where each frame counts
 WHEN_EMPTY = {
     Section.FAVOURITES: (_("No favourites yet"), _("Select a photo that you love and choose Favourite.")),
     Section.VIDEOS: (_("No videos"), _("Videos in your photo folders appear here.")),
@@ -120,7 +121,8 @@ class PhotosPage(Page):
         self.invalidate()
 
     def selection(self) -> Selection:
-        return Selection(photos=self.grid.selected(), query=self._query, title=self._title)
+        folded = self.grid.arrangement.folded_into
+        return Selection(photos=self.grid.selected(), query=self._query, title=self._title, folded=folded)
 
     @property
     def _title(self) -> str:
@@ -139,7 +141,7 @@ class PhotosPage(Page):
     def refresh(self) -> None:
         library, route, shown = self.session.library, self.route, self.grid.arrangement
 
-        unfolded = None if route == SECTIONS[Section.FAVOURITES] else self.grid.unfolded
+        unfolded = None if route in NEVER_FOLDED else self.grid.unfolded
         counted = self._counted
 
         oldest_first = {True: not is_turned(self.session, STORY), False: is_turned(self.session, TIMELINE)}

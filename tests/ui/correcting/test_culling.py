@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction
 
 from famgui.domain.query import InEvent
 from famgui.library.library import Library
+from famgui.ui.grids.arrangement import Arrangement
 from famgui.ui.routes import Section
 from tests.support.bins import use_system_bin
 from tests.support.libraries import make_library
@@ -49,6 +50,24 @@ def test_culling_by_keyboard_down_to_an_empty_archive(user, monkeypatch, tmp_pat
     user.press("Return")
     assert [path.exists() for path in paths] == [True, False, True, True, True]
     assert not user.page.grid.ids
+
+
+def test_frames_that_a_closed_burst_hides_are_only_offered_for_deleting(user, monkeypatch, tmp_path):
+    use_system_bin(monkeypatch, tmp_path / "bin")
+    user.open(Section.PHOTOS)
+    grid = user.page.grid
+    frames = (timeline := grid.arrangement.timeline).ids[1:4]
+    paths = [user.photo(frame).path for frame in frames]
+    grid.arrange(Arrangement(timeline._replace(bursts=dict.fromkeys(frames, 7)), unfolded=()))
+    user.select(frames[-1])
+    user.press("Del")
+    assert [part.rows.rowCount() for part in (user.dialog.files, user.dialog.versions)] == [1, 2]
+    user.dialog.tick_all.setFocus()
+    user.press("Space")
+    assert user.dialog.files.rows.rowCount() == 3
+    user.press("Space")
+    user.click(user.dialog.accept_button)
+    assert [path.exists() for path in paths] == [True, True, False]
 
 
 def test_events_and_slideshows_run_forward_and_a_grid_turns_round(user):
