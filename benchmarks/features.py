@@ -2,8 +2,9 @@
 
     python -m benchmarks.features WORK --models DIR [--sizes small large] [--cpu]
 
-WORK keeps the simulated libraries, as for `speed`. Their photos get made-up positions, and one in a hundred
-counts as having a copy. The commands run once each, in order, on one library. Linux only.
+WORK keeps the simulated libraries, as for `speed`. Their photos get made-up positions. One in a hundred
+counts as having a copy, one in twenty as a version of another, and one in thirty as a video.
+The commands run once each, in order, on one library. Linux only.
 """
 
 import argparse
@@ -17,7 +18,7 @@ from pathlib import Path
 from benchmarks.discovery import add_positions
 from benchmarks.indexing import FAMGUI, PR_SET_CHILD_SUBREAPER, timed
 from benchmarks.sized import copy_of, scratch
-from famgui.catalog import files
+from famgui.catalog import details, files, stacks
 from famgui.domain.picture import Metadata
 from famgui.domain.query import EVERYTHING
 from famgui.library.library import Library
@@ -26,8 +27,10 @@ from tests.support.families import as_ged, clan
 from tests.support.libraries import write_scenery
 
 TITLES = {"small": "1,000 photos", "large": "100,000 photos"}
-CHOSEN, RELATIVES, ON_CARD, COPY_EVERY = 100, 300, 20, 100
-# PHOTOS are the newest 100, and FACE is one of Ann's. After the last two, a scan would infer everything.
+CHOSEN, RELATIVES, ON_CARD = 100, 300, 20
+COPY_EVERY, VERSION_EVERY, VIDEO_EVERY = 100, 20, 30
+# PHOTOS are the newest 100, PHOTO is the newest, and FACE is one of Ann's.
+# After the last two, a scan would infer everything.
 COMMANDS = """
     people
     name 1 Ann
@@ -47,6 +50,14 @@ COMMANDS = """
     photos Ann and Bob in 2015
     photos in Spain
     photos candles
+    photos blurry
+    photos 25 December
+    photos videos
+    bursts
+    keywords
+    best-of
+    best-of Ann
+    sources
     faces --json
     faces Ann
     searches
@@ -57,6 +68,12 @@ COMMANDS = """
     favourite PHOTOS
     date 1999 PHOTOS
     place Bristol PHOTOS
+    rate 4 PHOTOS
+    crop PHOTO 0.1 0.1 0.8 0.8
+    enhance PHOTOS
+    kind 12 dog
+    delete PHOTO --yes
+    undo
     archive PHOTOS
     undo
     places
@@ -71,6 +88,9 @@ COMMANDS = """
     accept album:Best
     export OUT/copies album:Best
     export OUT/web album:Best --format web
+    export OUT/book.pdf album:Best --format pdf
+    share OUT/best.famgui album:Best
+    receive OUT/best.famgui OUT/received --yes
     export OUT --format csv
     sidecars on
     caption Winter PHOTOS
@@ -106,6 +126,11 @@ CALLS = {
     "Places": lambda it: it.places.overview(EVERYTHING),
     "Memories": lambda it: it.memories.all(),
     "Duplicates": lambda it: it.duplicates.sets(),
+    "Bursts": lambda it: it.bursts.among(EVERYTHING),
+    "Best Of": lambda it: it.best_of.pick(EVERYTHING),
+    "Photos to date": lambda it: it.dating.undated(),
+    "Likely sheets": lambda it: it.prints.likely_sheets(),
+    "What deleting 100 photos takes": lambda it: it.deleting.plan(it.browse.timeline().ids[:CHOSEN]),
     "Preview of an export": lambda it: it.exports.preview(EVERYTHING),
 }
 
@@ -118,6 +143,17 @@ def add_copies(library):
             files.attach(db, files.note(db, entry, None), photo, 0, Metadata())
 
 
+def add_versions_and_videos(library):
+    older = library.browse.timeline().ids[2 * CHOSEN :]  # the newest are exported, so their files are read
+    with library.catalog.writing() as db:
+        pairs = zip(older[::VERSION_EVERY], older[1::VERSION_EVERY], strict=False)
+        stacks.join(db, [{best: 1.0, other: 0.5} for best, other in pairs], [])
+        videos = older[2::VIDEO_EVERY]
+        db.executemany("UPDATE photos SET seconds = 20, poster_time = 1 WHERE id = ?", zip(videos))
+        db.executemany("UPDATE faces SET time = 1, start_time = 0, end_time = 9 WHERE photo = ?", zip(videos))
+        details.refresh(db, videos)
+
+
 @contextmanager
 def prepared(work, size):
     """The library, and what the commands' capital words stand for."""
@@ -125,13 +161,14 @@ def prepared(work, size):
         with Library(folder) as library:
             add_positions(library)
             add_copies(library)
+            add_versions_and_videos(library)
             library.places.name_positions()
             library.infer()
             photos, face = library.browse.timeline().ids[:CHOSEN], library.browse.faces_of(1)[0]
         (out / "clan.ged").write_text(as_ged(*clan(RELATIVES)), "utf-8")
         for number in range(ON_CARD):
             write_scenery(out / "card" / f"{number}.jpg", number)
-        words = {"PHOTOS": " ".join(map(str, photos)), "FACE": str(face)}
+        words = {"PHOTOS": " ".join(map(str, photos)), "PHOTO": str(photos[0]), "FACE": str(face)}
         paths = {"TREE": out / "clan.ged", "CARD": out / "card", "OUT": out}
         try:
             yield folder, words | {word: shlex.quote(str(path)) for word, path in paths.items()}
