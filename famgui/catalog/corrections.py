@@ -33,6 +33,10 @@ _A_PERSON, _A_FACE, _A_PHOTO = (
     f"{column} PRIMARY KEY" for column in (f"person {PERSON}", f"face {FACE}", f"photo {PHOTO}")
 )
 _PAIR = f"first {PERSON}, second {PERSON}"
+_A_PRINT = (
+    f"{_A_PHOTO}, sheet {PHOTO}, number INTEGER NOT NULL, x1 REAL, y1 REAL, x2 REAL, y2 REAL,"
+    " x3 REAL, y3 REAL, x4 REAL, y4 REAL, UNIQUE (sheet, photo)"
+)
 _OF_PEOPLE = Change.PEOPLE, Effect.ANCHOR
 _OF_FAMILY = Change.PEOPLE, Effect.ANCHOR | Effect.INFER
 _OF_PHOTOS = Change.PHOTOS, Effect.DETAIL
@@ -132,11 +136,9 @@ class Correction(StrEnum):
         Change.PHOTOS | Change.PICTURES | Change.FACES,
         Effect.DETAIL | Effect.ONE_VERSION,
     )
-    PRINT = Kind(  # the photo is that region of the sheet's file: see `catalog/prints.py`
-        f"prints ({_A_PHOTO}, sheet {PHOTO}, number INTEGER NOT NULL, x1 REAL, y1 REAL, x2 REAL, y2 REAL,"
-        " x3 REAL, y3 REAL, x4 REAL, y4 REAL, UNIQUE (sheet, photo))",
-        *_OF_VERSIONS,
-    )
+    PRINT = Kind(f"prints ({_A_PRINT})", *_OF_VERSIONS)  # see `catalog/prints.py`
+    # It was taken back, and its corrections pass to the next print in that place.
+    FORMER_PRINT = Kind(f"former_prints ({_A_PRINT})", Change.PHOTOS, Effect.ONE_VERSION)
     WHOLE_PHOTO = Kind(f"whole_photos ({_A_PHOTO})", Change.PHOTOS)  # never offered for splitting
     UNSTACKED = Kind(f"unstacked ({_A_PHOTO})", *_OF_VERSIONS)
     BEST_VERSION = Kind(f"best_versions ({_A_PHOTO})", *_OF_VERSIONS)

@@ -41,8 +41,19 @@ def of_sheets(db: Db, sheets: Iterable[int]) -> list[StoredPrint]:
     return [_from_row(row) for row in db.execute(sql, (listed(sheets),))]
 
 
-def put(db: Db, new: StoredPrint) -> None:
-    corrections.put(db, Correction.PRINT, *new[:3], *(side for corner in new.corners for side in corner))
+def put(db: Db, new: StoredPrint, kind: Correction = Correction.PRINT) -> None:
+    corrections.put(db, kind, *new[:3], *(side for corner in new.corners for side in corner))
+
+
+def take_back(db: Db, leaving: StoredPrint) -> None:
+    put(db, leaving, Correction.FORMER_PRINT)
+    corrections.remove(db, Correction.PRINT, [leaving.photo])
+
+
+def former(db: Db, sheet: int) -> list[StoredPrint]:
+    """Those that were taken back, and whose place no other has taken."""
+    sql = "SELECT * FROM former_prints WHERE sheet = ? AND photo NOT IN (SELECT photo FROM prints)"
+    return [_from_row(row) for row in db.execute(sql, (sheet,))]
 
 
 def rounded(corners: Corners) -> Corners:
@@ -93,7 +104,8 @@ def likely_sheets(db: Db) -> list[int]:
     """Shown photos that look like sheets, and about which the user has said nothing. Oldest first."""
     return column(
         db,
-        """SELECT o.id FROM analyses a CROSS JOIN photos o ON o.id = a.photo CROSS JOIN files f ON f.id = o.file
+        """SELECT o.id FROM analyses a CROSS JOIN photos o ON o.id = a.photo
+            CROSS JOIN files f ON f.id = o.file
             WHERE analyser = ? AND length(result) AND state = 'shown' AND NOT offline
                 AND seconds ISNULL AND NOT o.is_screenshot
                 AND o.id NOT IN (SELECT photo FROM whole_photos UNION ALL SELECT photo FROM prints

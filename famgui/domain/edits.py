@@ -4,7 +4,7 @@ A photo's pixels are its file's, turned; then its print is cut out; then its edi
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -102,6 +102,17 @@ def turned_print(corners: Corners, turns: int) -> Corners:
     return corners[-turns % 4 :] + corners[: -turns % 4]
 
 
+def turned_like(corners: Corners, other: Corners) -> Corners:
+    """The same corners, in the order that has the print the same way up as the other."""
+    orders = (turned_print(corners, turns) for turns in range(4))
+    return min(orders, key=lambda order: sum(map(math.dist, order, other)))
+
+
+def bounds(points: Iterable[Point]) -> Box:
+    xs, ys = zip(*points, strict=True)
+    return Box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+
 def is_convex(corners: Sequence[Point]) -> bool:
     """And clockwise."""
     points = [complex(*corner) for corner in corners]
@@ -145,8 +156,8 @@ def _projected(box: Box, matrix: Sequence[Sequence[float]]) -> Box:
 
     x, y = box.centre
     middles = (box.left, y), (box.left + box.width, y), (x, box.top), (x, box.top + box.height)
-    xs, ys = zip(*(point(*middle) for middle in middles), strict=True)
-    return box_around(point(x, y), max(xs) - min(xs), max(ys) - min(ys))
+    around = bounds(point(*middle) for middle in middles)
+    return box_around(point(x, y), around.width, around.height)
 
 
 def _in_pixels(point: Point, size: Size) -> complex:

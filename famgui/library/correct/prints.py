@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 
 from famgui.catalog import assignments, corrections, edits, indexed, labels, photos, prints, stacks
 from famgui.catalog.corrections import Correction
@@ -15,10 +16,12 @@ from famgui.domain.edits import (
     Corners,
     Edit,
     Outline,
+    bounds,
     box_in_print,
     box_on_sheet,
     is_convex,
     is_mostly_inside,
+    turned_like,
     turned_points,
 )
 from famgui.domain.errors import Refused
@@ -28,7 +31,7 @@ from famgui.i18n import _, ngettext
 from famgui.library.correct.common import Corrector, existing_photos, infer_again
 
 MOST_PRINTS = 200  # on one sheet; a contact sheet has 36
-SAME_FACE = 0.4  # overlap
+SAME_FACE = SAME_PRINT = 0.4  # overlap
 
 
 def splittable(db: Db, photo: int) -> Photo:
@@ -49,22 +52,40 @@ def splittable(db: Db, photo: int) -> Photo:
 def _split(db: Db, sheet: int, outlines: Sequence[Outline]) -> None:
     if len(outlines) > MOST_PRINTS:
         raise Refused(_("A sheet can have at most {limit} prints.").format(limit=MOST_PRINTS))
-    before = {each.photo: each for each in prints.of_sheets(db, [sheet])}
     turns = photos.extra_turns(db, sheet)
+    wanted = [Outline(prints.rounded(turned_points(each.corners, -turns)), each.photo) for each in outlines]
+    before = prints.of_sheets(db, [sheet])
+    staying = {each.corners: each.photo for each in before if each.corners in (it.corners for it in wanted)}
+    _take_back(db, [each for each in before if each.corners not in staying])
+    formers = prints.former(db, sheet)
     after: dict[int, StoredPrint] = {}
-    for outline in outlines:
-        former = before.get(outline.photo or 0)
-        corners = prints.rounded(turned_points(outline.corners, -turns))
-        if former and former.corners == corners:
-            after[former.photo] = former._replace(number=len(after) + 1)
-        elif (photo := photo_for(db, sheet, corners)) not in after:
+    for outline in wanted:
+        former = None if outline.corners in staying else _predecessor(outline, formers)
+        corners = turned_like(outline.corners, former.corners) if former else outline.corners
+        if (photo := staying.get(corners) or photo_for(db, sheet, corners)) not in after:
             after[photo] = StoredPrint(photo, sheet, len(after) + 1, corners)
-            if photo not in before:
+            if corners not in staying:
                 _inherit(db, after[photo], former)
-    corrections.remove(db, Correction.PRINT, before.keys() - after.keys())
     for each in after.values():
         prints.put(db, each)
     _faces_moved(db, [sheet, *after])
+
+
+def _take_back(db: Db, leaving: Iterable[StoredPrint]) -> None:
+    """The sheet keeps what is known of their faces. The rest waits for a print in the same place."""
+    for each in leaving:
+        _carry_faces(db, each.photo, each.sheet, partial(box_on_sheet, corners=each.corners))
+        prints.take_back(db, each)
+
+
+def _predecessor(outline: Outline, formers: Sequence[StoredPrint]) -> StoredPrint | None:
+    """The print whose corners were moved, or else the one that was taken back from that place."""
+    if moved := next((each for each in formers if each.photo == outline.photo), None):
+        return moved
+    overlaps = {each: bounds(each.corners).overlap(bounds(outline.corners)) for each in formers}
+    return max(
+        (each for each in formers if overlaps[each] >= SAME_PRINT), key=overlaps.__getitem__, default=None
+    )
 
 
 def _faces_moved(db: Db, changed: Iterable[int]) -> None:
@@ -88,53 +109,43 @@ def photo_for(db: Db, sheet: int, corners: Corners) -> int:
 
 
 def _inherit(db: Db, new: StoredPrint, former: StoredPrint | None) -> None:
-    """What was said of the print before its corners moved, or else of the sheet."""
-    if former:
-        kinds = [kind for kind in corrections.about(db, "photos") if kind is not Correction.PRINT]
-        for kind in kinds:
-            corrections.remove(db, kind, [new.photo])
-        corrections.copy(db, kinds, [(former.photo, new.photo)])
-        corners = former.corners
-        _carry_faces(db, former.photo, new, lambda box: box_on_sheet(box, corners), overrules=True)
-    else:
+    """What was said of the print that it follows, or else of the sheet."""
+    if not former:
         corrections.copy(db, stacks.shared_kinds(db, "photos"), [(new.sheet, new.photo)])
         found = edits.of_photos(db, [new.sheet, new.photo])
         if new.sheet in found and new.photo not in found:
             edits.put(db, new.photo, Edit(strength=found[new.sheet].strength))
-    _carry_faces(db, new.sheet, new, lambda box: box, only_new=bool(former))
+    else:
+        corrections.remove(db, Correction.FORMER_PRINT, [former.photo])
+        if former.photo != new.photo:
+            for kind in (kinds := corrections.about(db, "photos")):
+                corrections.remove(db, kind, [new.photo])
+            corrections.copy(db, kinds, [(former.photo, new.photo)])
+    _carry_faces(db, new.sheet, new.photo, partial(box_in_print, corners=new.corners))
     indexed.set_models(db, new.photo, None)
 
 
-def _carry_faces(
-    db: Db,
-    source: int,
-    new: StoredPrint,
-    on_sheet: Callable[[Box], Box],
-    overrules: bool = False,
-    only_new: bool = False,
-) -> None:
-    """Gives the print each face of `source` that lies in it, with all that is known of that face."""
-    kinds, ours = corrections.about(db, "faces"), indexed.faces(db, new.photo, undrawn=True, animals=True)
+def _carry_faces(db: Db, source: int, photo: int, moved: Callable[[Box], Box]) -> None:
+    """Gives the photo each face of `source` that lies in it, with all that is known of that face."""
+    kinds, ours = corrections.about(db, "faces"), indexed.faces(db, photo, undrawn=True, animals=True)
     portraits = {face: person for person, face in corrections.rows(db, Correction.PORTRAIT)}
     for face in indexed.faces(db, source, animals=True):
-        box = box_in_print(on_sheet(face.box), new.corners)
+        box = moved(face.box)
         if face.state == FaceState.LOST or not is_mostly_inside(box):
             continue
         same = max(ours, key=lambda each: each.box.overlap(box), default=None)
         same = same if same and same.box.overlap(box) >= SAME_FACE else None
-        if same and (only_new or same.state == FaceState.FORGOTTEN):
+        if same and same.state == FaceState.FORGOTTEN:
             continue
         is_drawn = bool(corrections.rows(db, Correction.DRAWN, [face.id]))
         target = (
-            same.id
-            if same
-            else indexed.add_face(db, new.photo, box.clipped(), drawn=is_drawn, kind=face.kind)
+            same.id if same else indexed.add_face(db, photo, box.clipped(), drawn=is_drawn, kind=face.kind)
         )
         if face.state == FaceState.FORGOTTEN:
             indexed.forget_faces(db, [target])
             continue
         indexed.set_state(db, [target], FaceState.HERE)
-        for kind in kinds if overrules else ():
+        for kind in kinds:
             corrections.remove(db, kind, [target])
         corrections.copy(db, kinds, [(face.id, target)])
         # A name in the sheet's file is in no backup, so the print has it as a label.
@@ -166,7 +177,7 @@ class PrintCorrections(Corrector):
 def remove_prints(db: Db, ids: Iterable[int]) -> list[int]:
     """Within a step: takes back those of the photos that are prints, and returns them. No file is touched."""
     found = prints.read(db, ids)
-    corrections.remove(db, Correction.PRINT, found)
+    _take_back(db, found.values())
     sheets = {each.sheet for each in found.values()}
     corrections.put_all(db, Correction.WHOLE_PHOTO, ((sheet,) for sheet in sheets))
     if found:

@@ -153,6 +153,7 @@ RULES = {
     Correction.SEARCH: _personal(checks={"query": lines}, words=("title", "query")),
     Correction.DRAWN: _STAYS,  # a library draws any face of the file that it has not found itself
     Correction.BINNED_DETAILS: _STAYS,  # the copies state them
+    Correction.FORMER_PRINT: _STAYS,  # it is in no view
     Correction.EXCLUDED_FOLDER: _STAYS,  # a path
     # Each library's own records of what came from elsewhere.
     Correction.BROUGHT_ALBUM: _STAYS,
