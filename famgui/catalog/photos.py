@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterable
+from datetime import datetime
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -96,7 +97,7 @@ def _photo(row: _Row, edit: Edit, cut: StoredPrint | None) -> Photo:
         event=row.event,
         folder=_root(row.root),
         precision=_precision(row.precision or "second"),
-        estimated_year=int(row.year) if row.year else None,
+        estimated_year=min(int(row.year), datetime.now().year) if row.year else None,
         stack=row.stack,
         versions=row.versions,
         archived=row.state == "archived",
@@ -110,6 +111,7 @@ def _photo(row: _Row, edit: Edit, cut: StoredPrint | None) -> Photo:
         edit=edit,
         whole_size=whole,
         sheet=cut.sheet if cut else None,
+        number=cut.number if cut else 0,
         corners=turned_print(turned_points(cut.corners, turns), turns) if cut else (),
         prints=row.prints,
         motion=to_path(row.motion) if row.motion else None,

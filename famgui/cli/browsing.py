@@ -80,7 +80,7 @@ def _ask(library: Library, box: list[int], index: int) -> bool | None:
     """Whether the photo was given a date, or None to stop."""
     estimate, photo = library.dating.propose(box, index).date, library.browse.photos([box[index]])[box[index]]
     while True:
-        prompt = f"{index + 1}/{len(box)} {photo.path} [{estimate.text if estimate else '?'}] "
+        prompt = f"{index + 1}/{len(box)} {photo.named(photo.path)} [{estimate.text if estimate else '?'}] "
         print(printable(prompt), end="", file=sys.stderr, flush=True)
         line = sys.stdin.readline()
         if not line or (typed := line.strip()).lower() == QUIT:

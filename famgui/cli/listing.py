@@ -155,7 +155,7 @@ def photos(
                     photo.id,
                     _taken(photo),
                     ", ".join(labels.get(person, "") for person in present[photo.id]),
-                    _("{path} (offline)").format(path=file.path) if file.offline else file.path,
+                    (_("{path} (offline)") if file.offline else "{path}").format(path=photo.named(file.path)),
                 )
                 for file, photo in rows
             ),

@@ -17,6 +17,7 @@ _TIME = re.compile(
     r" ?(?:([ap])\.? ?m\.?|uhr|h)? ?(?:z|[-+][0-9]{2}(?::?[0-9]{2})?)?$"
 )
 _DASH = re.compile(r" ?[–—] ?| - |(?<=^[0-9])-|(?<=^[0-9][0-9.])-|(?<=^[0-9]{2}\.)-")
+_SHORT_YEAR = re.compile(r"(?<![0-9])(?:3[2-9]|[4-9][0-9])$")  # too high for a day
 _LEAP_YEAR = 2000
 
 
@@ -133,6 +134,8 @@ def read_date(text: str, codes: Iterable[str]) -> DateWords | None:
 def _read(typed: str, code: str) -> DateWords:
     clock = _TIME.search(typed)
     words = _words(typed[: clock.start()] if clock else typed, code)
+    if not clock and _SHORT_YEAR.search(typed) and _shape(words) not in _shapes(code):
+        words = _with_century(words, code)
     if not clock and (meaning := _shapes(code).get(_shape(words))):
         year = int(next(filter(str.isdigit, words)))
         year += 1900 * (30 <= year < 100)
@@ -146,6 +149,13 @@ def _read(typed: str, code: str) -> DateWords:
         raise ValueError(typed)
     hour = int(clock[1]) % 12 + 12 * (clock[4] == "p") if clock[4] else int(clock[1])
     return date._replace(clock=time(hour, int(clock[2]), int(clock[3] or 0)))
+
+
+def _with_century(words: list[str], code: str) -> list[str]:
+    """As on the back of a print: "Feb. 88", "Christmas '95", "14/6/93". But not "about 40" or "1/50"."""
+    whole = [*words[:-1], f"19{words[-1]}"]
+    is_about = _shapes(code).get(_shape(whole), DateWords()).about
+    return words if is_about or (len(words) < 3 and words[0].isdigit()) else whole
 
 
 def _calendar_date(words: list[str], code: str) -> DateWords:

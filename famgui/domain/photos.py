@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from famgui.domain.dates import PhotoDate, Precision
 from famgui.domain.edits import UNEDITED, Corners, Edit, Size
+from famgui.i18n import _
 
 ALL_STARS = 5
 
@@ -49,6 +50,7 @@ class Photo:
     edit: Edit = UNEDITED  # of the turned picture
     whole_size: Size = (1, 1)  # before the edit
     sheet: int | None = None  # of a print: the photo whose file it is cut from
+    number: int = 0  # of a print, on its sheet, from 1
     corners: Corners = ()  # of a print, in its file after `turns`
     prints: int = 0  # of a sheet: how many stand in its place
 
@@ -65,6 +67,10 @@ class Photo:
     @property
     def file_name(self) -> str:
         return self.original_name or self.path.name
+
+    def named(self, file: Path | str) -> str:
+        """By its file, which the prints of a sheet share."""
+        return _("{file}, print {number}").format(file=file, number=self.number) if self.sheet else str(file)
 
     @property
     def kind(self) -> Literal["photo", "video"]:

@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 from simplejpeg import decode_jpeg
 
 from famgui.domain.box import Box
-from famgui.domain.edits import Edit, Outline, box_in_print, box_on_sheet
+from famgui.domain.edits import Edit, Outline, box_in_print, box_on_sheet, turned_print
 from famgui.domain.errors import Refused
 from famgui.domain.query import EVERYTHING, InFolder
 from famgui.library.library import Library
@@ -191,6 +191,36 @@ def test_prints_keep_their_corrections_when_corners_and_files_move(opened, album
     opened.correct.split_sheets({sheet: []})
     assert shown(opened) == [sheet]
     assert [len(opened.browse.faces_in([photo])) for photo in split(opened, sheet)][1] == 0
+
+
+def test_a_print_that_is_marked_afresh_has_what_was_said_of_it(opened, scan):
+    (sheet,) = shown(opened)
+    cut = split(opened, sheet)
+    scan(opened)
+    opened.correct.assign_name([first_face(opened, cut[1]).id], "Joe")
+    opened.correct.caption([cut[1]], "First words")
+    first, second, third = opened.prints.outlines(sheet)
+    size = opened.browse.photos(cut)[cut[1]].whole_size
+
+    def second_print():
+        photo = opened.prints.outlines(sheet)[1].photo
+        found = opened.browse.photos([photo])[photo]
+        assert found.whole_size == pytest.approx(size, abs=3)  # still upright
+        return found.id, found.caption, names(opened, photo)
+
+    redrawn = Outline(turned_print(tuple((x + 0.01, y) for x, y in second.corners), 1))
+    opened.correct.split_sheets({sheet: [first, redrawn, third]})
+    photo, *said = second_print()
+    assert said == ["First words", ["Joe"]]
+    assert opened.dating.undated() == [cut[0], photo, cut[2]]
+
+    opened.correct.caption([photo], "Last words")
+    opened.correct.split_sheets({sheet: []})
+    assert names(opened, sheet) == ["Joe"]
+    (face,) = (face for face in opened.browse.faces_in([sheet]) if face.confirmed)
+    opened.correct.assign_name([face.id], "Joseph")
+    opened.correct.split_sheets({sheet: [Outline(each.corners) for each in (first, second, third)]})
+    assert second_print() == (cut[1], "Last words", ["Joseph"])
 
 
 def test_prints_and_crops_stay_on_what_they_showed_when_files_are_replaced(opened, album, scan, portraits):

@@ -111,6 +111,10 @@ def test_a_correction_reports_only_what_it_changed(family):
         ("c. 1990", "about 1990"),
         ("1990?", "about 1990"),
         ("late 1970s", "about 1978"),
+        ("the 80s", "about 1985"),
+        ("Feb. 88", "February 1988"),
+        ("Xmas ’95", "25 December 1995"),
+        ("14/6/93", "14 June 1993"),
         ("1993-06", "June 1993"),
         ("6/1993", "June 1993"),
         ("Sept. 1993", "September 1993"),
@@ -129,7 +133,20 @@ def test_dates_are_read_as_people_type_them(typed, shown):
 
 
 @pytest.mark.parametrize(
-    "typed", ["", "93", "soon", "1993-02-30", "1993 1994", "1993 25:00", "summer 5 1993"]
+    "typed",
+    [
+        "",
+        "93",
+        "about 40",
+        "1/50",
+        "June 12",
+        "1993 50",
+        "soon",
+        "1993-02-30",
+        "1993 1994",
+        "1993 25:00",
+        "summer 5 1993",
+    ],
 )
 def test_what_is_no_date_is_refused(typed):
     with pytest.raises(Refused, match="not a date"):

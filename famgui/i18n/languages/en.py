@@ -17,7 +17,7 @@ DATES = Dates(
     "|~{year}|{year}?|{year}ish",
     season="{season} {year}",
     seasons={"winter": "winter", "spring": "spring", "summer": "summer", "autumn": "autumn|fall"},
-    decade="{year}s",
+    decade="{year}s|{yy}s",
     parts={"early": "early", "mid": "mid", "late": "late"},
     holiday="{holiday} {year}",
     holidays={

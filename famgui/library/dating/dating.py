@@ -72,7 +72,7 @@ class Dating:
 
 
 def _about(year: int) -> PhotoDate:
-    return PhotoDate(datetime(min(year, datetime.now().year), 1, 1), Precision.ABOUT).centred()
+    return PhotoDate(datetime(year, 1, 1), Precision.ABOUT).centred()
 
 
 def _place_in_box(photo: Photo) -> tuple[str, str, int]:
@@ -80,4 +80,4 @@ def _place_in_box(photo: Photo) -> tuple[str, str, int]:
         re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), fold(text))
         for text in (str(photo.path.parent), photo.path.name)
     )
-    return folder, name, photo.id
+    return folder, name, photo.number

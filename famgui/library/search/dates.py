@@ -161,6 +161,9 @@ class DateReader:
             if len(dates) == 2:
                 return self.ordered(*map(_span_of, dates))
             self._read, self._also = dates[0], _in_titles(dates[0])
+            typed = cursor.since(cursor.at - length)
+            if dates[0].year and not re.search("[0-9]{4}", typed.text):
+                self._also.append(self.meanings.title(typed))  # a folder may be called "June 85"
             return _span_of(dates[0]) if dates[0].year else self._latest(dates[0], self.today + timedelta(1))
         if re.fullmatch(_DATE, word):
             cursor.at += 1

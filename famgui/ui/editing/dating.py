@@ -117,7 +117,7 @@ class DatingDialog(Dialog):
 
         def read() -> tuple[Proposal, str]:
             photo = library.browse.photos([box[index]]).get(box[index])
-            return library.dating.propose(box, index), photo.path.name if photo else ""
+            return library.dating.propose(box, index), photo.named(photo.file_name) if photo else ""
 
         self.session.reader.read(self, read, lambda found: self._fill(*found))
 

@@ -198,7 +198,10 @@ class CornersView(QWidget):
         for number in ALL_CORNERS:
             painter.setBrush(CHOSEN if is_chosen and number in self._held else WHITE)
             painter.drawEllipse(polygon.at(number), 5, 5)
-        paint_tag(painter, polygon.boundingRect().center(), str(index + 1), 0, CHOSEN if is_chosen else SHADE)
+        top = min(
+            (QLineF(polygon.at(at), polygon.at((at + 1) % 4)).center() for at in ALL_CORNERS), key=QPointF.y
+        )
+        paint_tag(painter, top, str(index + 1), 0, CHOSEN if is_chosen else SHADE)
 
     def _paint_loupe(self, painter: QPainter, polygon: QPolygonF, number: int) -> None:
         """The corner under the pointer, enlarged beside it."""

@@ -54,6 +54,8 @@ class PrintsDialog(Dialog):
         if self._index == len(self._sheets):
             self.accept()
             return
+        if self._index:  # what is split stays split
+            self.cancel_button.setText(_("Done"))
         self._sheet = None
         self.error.hide()
         self._say(_("Looking for prints…"))

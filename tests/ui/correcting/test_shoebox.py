@@ -1,4 +1,6 @@
-from famgui.domain.dates import Precision
+from datetime import datetime
+
+from famgui.domain.dates import Precision, parse_date
 from famgui.domain.query import InAlbum
 from famgui.ui.routes import Section
 from famgui.ui.selection import Selection
@@ -58,6 +60,22 @@ def test_an_answer_gives_the_other_prints_their_estimates(library):
     estimated = [it for it in library.browse.photos(years).values() if it.estimated_year]
     assert len(estimated) > len(years) / 2
     assert sum(abs(it.estimated_year - years[it.id]) for it in estimated) / len(estimated) < 4
+
+
+def test_a_short_year_is_searched_as_a_date_and_as_written(library):
+    dated, captioned = library.browse.timeline().ids[:2]
+    library.correct.date([dated], *parse_date("June 85"))
+    library.correct.caption([captioned], "June 85, at the lake")
+    assert set(library.browse.timeline(library.search.parse("June 85")).ids) == {dated, captioned}
+
+
+def test_no_estimate_lies_in_the_future(library):
+    ids = library.browse.timeline().ids
+    library.correct.date(ids, None)
+    for person in library.browse.people()[:4]:
+        library.correct.birth(person.id, str(datetime.now().year - 1))
+    library.infer()
+    assert max(it.estimated_year or 0 for it in library.browse.photos(ids).values()) == datetime.now().year
 
 
 def test_keywords_are_listed_opened_and_joined(user, library):
