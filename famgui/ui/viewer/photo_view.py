@@ -78,6 +78,7 @@ class PhotoView(ZoomingView):
             self.view_changed.emit()
         else:
             self.extent = size
+            self._resized.stop()  # another photo does not wait for a resize to settle
             self.fit()
 
     def show_moving(self, frame: QImage | None, labels: Sequence[FaceLabel] | None = None) -> None:
