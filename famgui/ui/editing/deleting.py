@@ -22,7 +22,7 @@ from famgui.ui.widgets.progress import ProgressDialog
 from famgui.ui.widgets.text import label, tooltip
 
 Role = Qt.ItemDataRole
-WIDTH, TALLEST_LIST = 900, 300
+WIDTH, TALLEST_LIST = 900, 230  # so that both lists fit a small laptop's screen
 NAME_WIDTH, ABOUT_WIDTH, REASON_WIDTH = 250, 190, 410
 FILE_SIDE, VERSION_SIDE = 36, 84  # of the pictures in the two lists
 

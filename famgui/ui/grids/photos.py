@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 
 from famgui.domain.photos import Photo, Timeline
@@ -23,8 +23,6 @@ RADIUS = 4
 
 
 class PhotoGrid(TileGrid):
-    turn_wanted = Signal()  # its page knows how its order is kept
-
     def __init__(self, session: Session) -> None:
         super().__init__(session, Spacing(session.tile_size.side), _("Photos"))
         self.details: Details[Photo] = Details(session, self.viewport(), session.library.browse.photos)
@@ -158,8 +156,6 @@ class PhotoGrid(TileGrid):
         if event.key() == Qt.Key.Key_E and self.current is not None:
             if first := self.arrangement.burst_of.get(self.ids[self.current]):
                 self._toggle_burst(first)
-        elif event.key() == Qt.Key.Key_O and not event.modifiers():
-            self.turn_wanted.emit()
         else:
             super().keyPressEvent(event)
 

@@ -43,6 +43,7 @@ DRAGGED_SIDE = 72
 class TileGrid(TileView):
     opened = Signal(int)  # an index
     selection_changed = Signal()
+    turn_wanted = Signal()  # its page knows how its order is kept
     _in_order: tuple[int, ...] = ()  # here, as Qt calls `selectionChanged` during construction
 
     def __init__(self, session: Session, spacing: Spacing, name: str) -> None:
@@ -159,6 +160,8 @@ class TileGrid(TileView):
             self.opened.emit(current)
         elif key == Key.Key_Space and current is not None:
             self.selectionModel().select(self.currentIndex(), Flag.Toggle)
+        elif key == Key.Key_O and not event.modifiers():
+            self.turn_wanted.emit()
         elif key in ARROWS and not self.chosen and (shown := self.on_screen()):
             self.go_to(self.ids[current if current is not None and current in shown else shown[0]])
         else:

@@ -78,13 +78,13 @@ class PersonPage(Page):
         for view in self.views:
             self._stack.addWidget(view)
             view.grid.selection_changed.connect(self._update_controls)
+            view.grid.turn_wanted.connect(self._turn)
             bar = SelectionBar(view.grid)
             bar.add(_("Confirm"), "check", "confirm")
             bar.add(_("Not Them"), "close", "reject")
             bar.add(_("Someone Else"), "account-arrow-right-outline", "move")
             row.addWidget(bar)
         self._turner = turn_button(self._turn)
-        self.photos.turn_wanted.connect(self._turn)
         self.profile.add(self._turner)
         self.profile.add(self._slider)
         for part in (self.profile, line):
@@ -95,6 +95,10 @@ class PersonPage(Page):
     @property
     def grid(self) -> TileGrid:
         return self.views[self.tabs.index].grid
+
+    @property
+    def _is_turned(self) -> bool:
+        return is_turned(self.session, f"person/{self.tabs.index}")
 
     def present(self, route: Route) -> None:
         if isinstance(route, PersonRoute) and route.person != self.person:
@@ -117,7 +121,7 @@ class PersonPage(Page):
         self.session.reader.cancel(self.profile)
         self.profile.present(person)
         if self.tabs.index == Tab.PHOTOS:
-            shown, turned = self.photos.arrangement, is_turned(self.session, "person")
+            shown, turned = self.photos.arrangement, self._is_turned
 
             def arrange() -> Arrangement:
                 timeline = browse.timeline(Shows(person.id))
@@ -140,8 +144,9 @@ class PersonPage(Page):
         self.session.reader.read(self, work, shown)
 
     def _turn(self) -> None:
-        turn_round(self.session, "person")
-        self.photos.clear()
+        turn_round(self.session, f"person/{self.tabs.index}")
+        self.grid.clear()
+        self._update_controls()
         self.invalidate()
 
     def _show_tab(self) -> None:
@@ -155,11 +160,12 @@ class PersonPage(Page):
         self.invalidate()
 
     def _update_controls(self) -> None:
-        hints = "", _("Least sure first. Drag a wrong one onto the right person."), _("One portrait a year.")
+        order = "" if self._is_turned else _("Least sure first. Drag a wrong one onto the right person.")
+        hints = "", order, _("One portrait a year.")
         self._hint.setText("" if self.grid.chosen else hints[self.tabs.index])
         browsing = self.grid is self.photos and not self.grid.chosen
         self._slider.setVisible(browsing)
-        self._turner.setVisible(browsing)
+        self._turner.setVisible(not self.grid.chosen)
         self.profile.companions.setVisible(browsing)
         self._hint.setVisible(not browsing)
 
@@ -168,12 +174,12 @@ class PersonPage(Page):
         self.views[Tab.PHOTOS].unless_empty("image-outline", _("No photos of them"))
 
     def _show_faces(self, faces: list[int]) -> None:
-        self.faces.set_faces(faces)
+        self.faces.set_faces(faces[::-1] if self._is_turned else faces)
         advice = _("Open one of their photos and drag across their face to mark it.")
         self.views[Tab.FACES].unless_empty("face-recognition", _("No faces of theirs yet"), advice)
 
     def _show_years(self, captions: dict[int, tuple[str, str]]) -> None:
-        self.years.set_years(captions)
+        self.years.set_years(dict(reversed(captions.items())) if self._is_turned else captions)
         advice = _("Select a photo and choose Photo ▸ Change Date to give it one.")
         self.views[Tab.GROWING_UP].unless_empty(
             "calendar-blank-outline", _("Their photos have no dates"), advice

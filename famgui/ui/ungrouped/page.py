@@ -2,7 +2,7 @@
 
 from famgui.domain.reports import Change
 from famgui.i18n import _
-from famgui.ui.grids.controls import GridOrEmpty, SelectionBar
+from famgui.ui.grids.controls import GridOrEmpty, SelectionBar, is_turned, turn_button, turn_round
 from famgui.ui.grids.faces import FaceGrid
 from famgui.ui.grids.shelf import PeopleShelf
 from famgui.ui.selection import Selection
@@ -35,6 +35,8 @@ class UngroupedPage(Page):
         bar.add(_("Bring Back"), "restore", "reinstate", lambda _count: self.tabs.index > 0)
         self.header.add(bar)
         self.header.add(self.tabs)
+        self.header.add(turn_button(self._turn))
+        self.grid.turn_wanted.connect(self._turn)
         self.body.addWidget(self.content)
         self.setFocusProxy(self.grid)
 
@@ -53,6 +55,10 @@ class UngroupedPage(Page):
         self.grid.clear()
         self.refresh()
 
+    def _turn(self) -> None:
+        turn_round(self.session, "ungrouped")
+        self._show_tab()
+
     def _make_room(self) -> None:
         self.tabs.setVisible(not self.grid.chosen)
 
@@ -60,5 +66,5 @@ class UngroupedPage(Page):
         count = face_count(len(faces))
         hint = _("Drag a face onto someone, or select it to give it a name")
         self.header.set_title(TITLES[self.tabs.index], f"{count} · {hint}" if faces else "")
-        self.grid.set_faces(faces)
+        self.grid.set_faces(faces[::-1] if is_turned(self.session, "ungrouped") else faces)
         self.content.unless_empty("face-recognition", *WHEN_EMPTY[self.tabs.index])

@@ -1,6 +1,6 @@
 """Keeping and rejecting in the viewer. A rejected photo goes to the archive, and no file is touched."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -30,10 +30,23 @@ class Verdicts(QObject):
         self._session = session
         self._asked: set[int] = set()  # rejected, though perhaps not stored yet
         self._out: list[int] = []  # in the order in which undo would bring them back
+        self._burst: tuple[int, Sequence[int]] = 0, ()  # the photo in view, and its frames
+        self._settled: set[int] = set()  # frames that were archived by keeping another
         session.state.watch(self, Change.PHOTOS, self._look_for_undo)
 
     def start_afresh(self) -> None:
-        self._asked, self._out = set(), []
+        self._asked, self._out, self._burst, self._settled = set(), [], (0, ()), set()
+
+    def note_burst(self, photo: int, frames: Sequence[int]) -> None:
+        """`frames` are those of its burst that are not archived, with itself."""
+        if self._burst[0] == photo:
+            self._settled.update(self._burst[1])
+        self._settled.difference_update(frames)
+        self._burst = photo, frames
+
+    def next_to_judge(self, photos: Sequence[int], index: int) -> int | None:
+        """Not the rest of a burst that is settled, which the next K would bring back."""
+        return next((at for at in range(index + 1, len(photos)) if photos[at] not in self._settled), None)
 
     def reject(self, photo: int) -> None:
         if photo not in self._asked:

@@ -40,14 +40,14 @@ class _Contents(NamedTuple):
     faces: list[Face]
     present: list[int]  # people, those without a box too
     paths: dict[int, bytes]  # of a video's faces
-    burst: int  # the number of frames in its burst that are not archived, with itself
+    burst: list[int]  # the frames of its burst that are not archived, with itself
 
 
 def _read(library: Library, photo: int) -> _Contents:
     browse = library.browse
     found = browse.photos([photo]).get(photo)
     paths = library.videos.paths(photo) if found and found.kind == "video" else {}
-    present, burst = browse.present([photo]).get(photo, []), len(library.bursts.of(photo))
+    present, burst = browse.present([photo]).get(photo, []), library.bursts.of(photo)
     return _Contents(found, browse.faces_in([photo]), present, paths, burst)
 
 
@@ -232,13 +232,14 @@ class Viewer(QWidget):
         """Only the photo on screen, which a very quick second key may not find there yet."""
         if (photo := self.view.photo) is None or photo.id != self._shown:
             return
-        is_last = self.index == len(self._photos) - 1
-        self._step(1)
+        if onward := self.verdicts.next_to_judge(self._photos, self.index):
+            self._direction = 1
+            self._go(onward)
         if keeps:
             self.verdicts.keep(photo.id, photo.archived)
         else:
             self.verdicts.reject(photo.id)
-        if is_last:
+        if not onward:
             self.verdicts.sum_up()
 
     def _return_to(self, photo: int) -> None:
@@ -276,7 +277,8 @@ class Viewer(QWidget):
         self.playback.present(photo, labels, contents.paths, self._start_among(contents.faces))
         self.top.describe(photo, self.index, len(self._photos))
         self.foot.describe(photo, [] if self.playback.is_video else self._people)
-        self.cull_bar.describe(photo, contents.burst)
+        self.cull_bar.describe(photo, len(contents.burst))
+        self.verdicts.note_burst(photo.id, contents.burst)
         self.video_bar.describe(photo)
         self.video_bar.follow(self.view.chosen)
         self._describe_details()

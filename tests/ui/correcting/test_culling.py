@@ -3,6 +3,7 @@ from collections import Counter
 import pytest
 from PySide6.QtGui import QAction
 
+from famgui.catalog.versions import set_bursts
 from famgui.domain.query import InEvent
 from famgui.library.library import Library
 from famgui.ui.grids.arrangement import Arrangement
@@ -50,6 +51,23 @@ def test_culling_by_keyboard_down_to_an_empty_archive(user, monkeypatch, tmp_pat
     user.press("Return")
     assert [path.exists() for path in paths] == [True, False, True, True, True]
     assert not user.page.grid.ids
+
+
+def test_culling_goes_on_after_a_burst_of_which_one_was_kept(user):
+    photos = user.browse.timeline().ids
+    with user.library.catalog.writing() as db:
+        set_bursts(db, [(photos[0], frame) for frame in photos[:3]])
+    user.session.router.open_viewer(photos, 0)
+    user.wait_idle()
+    user.press("Shift+K", "K")
+    assert user.window.viewer.view.photo.id == photos[3]
+    assert [user.photo(frame).archived for frame in photos[:3]] == [False, True, True]
+
+
+def test_faces_turn_round_too(user):
+    faces = user.open_faces(user.people[0])
+    user.press("O")
+    assert list(user.page.grid.ids) == faces[::-1]
 
 
 def test_frames_that_a_closed_burst_hides_are_only_offered_for_deleting(user, monkeypatch, tmp_path):
