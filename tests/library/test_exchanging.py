@@ -62,11 +62,37 @@ def said(library):
             for key, row in exchange.stated(db, Correction(kind)).items()
         }
         labels = exchange.stated(db, Correction.FACE_LABEL).values()
-        found |= {("face", face): who for face, label, who in labels if label != "held"}
+        found |= {("face_labels", face): who or label for face, label, who in labels if label != "held"}
         titles = dict(exchange.stated(db, Correction.ALBUM).values())
         members = exchange.stated(db, Correction.ALBUM_PHOTO)
-    found = {key: row for key, row in found.items() if key[0] != "rotations" or row[1]}
     return found | {("album", titles[album], photo): True for photo, album in members}
+
+
+def asked(library):
+    """The topics of the open questions."""
+    found = set()
+    for it in library.relatives.disagreements.open():
+        subject = (it.face or it.photo,) if it.photo else it.people
+        found.add((it.about, *subject, *it.stated[: it.about == "ties"]))
+    return found
+
+
+def renumbered(library, data):
+    """The two libraries have the same ids, which would hide a number that is taken over as it is."""
+    with library.catalog.reading() as db:
+        family = codec.decode(db, data)
+        for kind, rows in family.rows.items():
+            shape = table(db, kind)
+            are_ids = [name == "id" or name in shape.parents for name in shape.columns]
+            rows[:] = [
+                tuple(it and it + 1 if is_id else it for it, is_id in zip(row, are_ids, strict=True))
+                for row in rows
+            ]
+        family.implied_ties = [(one + 1, other + 1, *rest) for one, other, *rest in family.implied_ties]
+        family.faces = {it: face._replace(photo=face.photo + 1) for it, face in family.faces.items()}
+        for part in ("people", "albums", "photos", "faces"):
+            setattr(family, part, {it + 1: entry for it, entry in getattr(family, part).items()})
+        return codec.encode(db, family)
 
 
 def correct(library, random, photos, faces):
@@ -78,11 +104,14 @@ def correct(library, random, photos, faces):
         lambda: fix.death(who, random.choice(["2020", "2021"])),
         lambda: fix.date(photo, random.choice([datetime(2001, 2, 3), datetime(2004, 5, 6), None])),
         lambda: fix.caption(photo, word),
+        lambda: fix.title(photo, word),
+        lambda: fix.rotate(photo),
         lambda: fix.keywords(photo, [word]),
         lambda: fix.favourite(photo, random.random() < 0.7),
         lambda: fix.rate(photo, random.randint(1, 4)),
         lambda: fix.enhance(photo, random.choice([0.5, 1.0])),
         lambda: fix.assign([random.choice(faces)], who),
+        lambda: fix.not_a_face([random.choice(faces)]),
         lambda: fix.tie(Tie(TieKind.FRIEND, who, random.choice(library.cast)), random.random() < 0.7),
         lambda: fix.add_to_album(albums[word], photo) if word in albums else fix.create_album(word, photo),
     ]
@@ -92,7 +121,7 @@ def correct(library, random, photos, faces):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_nothing_is_lost_twice_is_as_once_and_both_agree_where_they_did_not_conflict(two, seed):
-    random, photos = Random(seed), two[0].browse.timeline().ids[:6]
+    random, photos = Random(seed), two[0].browse.timeline().ids[:3]
     alone = [
         faces[0]
         for photo in two[0].browse.timeline().ids
@@ -103,6 +132,7 @@ def test_nothing_is_lost_twice_is_as_once_and_both_agree_where_they_did_not_conf
 
     def receive(side, data):
         library, before = two[side], said(two[side])
+        data = renumbered(library, data)
         take(library, data)
         after, rows = said(library), corrections_of(library)
         assert before.keys() <= after.keys()
@@ -111,7 +141,8 @@ def test_nothing_is_lost_twice_is_as_once_and_both_agree_where_they_did_not_conf
         assert corrections_of(library) == rows
 
     for side in (0, 1):  # so that both know everyone before they disagree about faces
-        take(two[1 - side], send(two[side]))
+        two[side].correct.me(two[side].cast[side])
+        receive(1 - side, send(two[side]))
     for _turn in range(45):
         side, action = random.randrange(2), random.random()
         if action < 0.65:
@@ -121,7 +152,7 @@ def test_nothing_is_lost_twice_is_as_once_and_both_agree_where_they_did_not_conf
                 topic: value for topic, value in said(two[side]).items() if before.get(topic) != value
             }
         elif action < 0.85:
-            posted[1 - side].append(send(two[side], random.choice([None, random.sample(photos, 3)])))
+            posted[1 - side].append(send(two[side], random.choice([None, random.sample(photos, 2)])))
         elif posted[side]:
             receive(side, random.choice(posted[side]))
     for side in (0, 1, 0):
@@ -129,8 +160,11 @@ def test_nothing_is_lost_twice_is_as_once_and_both_agree_where_they_did_not_conf
 
     first, second = map(said, two)
     conflicts = {topic for topic in own[0].keys() & own[1].keys() if own[0][topic] != own[1][topic]}
-    assert {topic for topic in first | second if first.get(topic) != second.get(topic)} <= conflicts
-    for library in two:
+    differing = {topic for topic in first | second if first.get(topic) != second.get(topic)}
+    assert differing <= conflicts
+    assert asked(two[0]) | asked(two[1]) == {it for it in differing if RULES[Correction(it[0])].asks}
+    for side, library in enumerate(two):
+        assert [who.id for who in library.browse.people() if who.is_me] == [library.cast[side]]
         for number, who in enumerate(library.cast):
             assert set(library.browse.person(who).names) == {f"A{number}", f"B{number}"}
 
