@@ -21,7 +21,5 @@ def is_mark(path: KeywordPath) -> bool:
 
 
 def albums_among(paths: Iterable[KeywordPath]) -> tuple[InAlbum, ...]:
-    """Each once, though a title with a list's separator in it is spelt differently in that list."""
-    plain = str.maketrans("¦∕", "|/")
-    titles = (tidy(path[1].translate(plain)) for path in paths if is_mark(path) and path[0] == ALBUMS)
+    titles = (tidy(path[1]) for path in paths if is_mark(path) and path[0] == ALBUMS)
     return tuple(InAlbum(KEYWORD_ALBUM + name_key(title), title) for title in dict.fromkeys(titles) if title)

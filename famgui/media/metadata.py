@@ -271,15 +271,15 @@ def _location(parts: Iterable[str]) -> str | None:
 
 
 def _keywords(xmp: Node) -> tuple[str, ...]:
-    """Without albums and darktable's own tags, which are also among the plain keywords, whole or in parts.
+    """Without albums, family words and darktable's own tags, which are also among the plain keywords.
 
     With the parents of each, but for the branches that only sort people.
     """
     plain, paths = xmp["dc:subject"].texts, keyword_paths(xmp)
-    own = [path for path in paths if path[0] != DARKTABLE and not is_mark(path)]
+    own = [path for path in paths if path[0] not in (DARKTABLE, ROLES_BRANCH) and not is_mark(path)]
     bookkeeping = set(chain(*paths)) - set(chain(*own))
     kept = (word for word in plain if word not in bookkeeping and not word.startswith(DARKTABLE + "|"))
-    subjects = (path for path in own if path[0].lower() not in PEOPLE_BRANCHES and path[0] != ROLES_BRANCH)
+    subjects = (path for path in own if path[0].lower() not in PEOPLE_BRANCHES)
     parents = (parent for path in subjects for parent in path[:-1])
     return (*kept, *(path[-1] for path in own), *parents)
 

@@ -16,6 +16,7 @@ from famgui.media.limits import MAX_FILE_BYTES, MEGABYTE
 from famgui.media.orientation import oriented, swaps_sides
 from famgui.media.parts import page_count, picture_parts
 from famgui.media.thumbnails import smallest_halving
+from famgui.media.walk import is_apple_library
 
 
 @contextmanager
@@ -24,6 +25,8 @@ def reading_file() -> Iterator[None]:
     try:
         yield
     except FileNotFoundError as error:
+        if any(is_apple_library(it) and it.is_dir() for it in Path(error.filename or "").parents):
+            raise UnreadableFile(_("It is kept in the cloud, and is read once you download it")) from error
         raise UnreadableFile(_("The file is missing. Its drive may be unplugged")) from error
     except OSError as error:
         raise UnreadableFile(error.strerror or str(error)) from error

@@ -37,6 +37,7 @@ GROUPS = frozenset(
     | {"woman", "boy", "girl", "baby", "child", "adults", "group", "portrait", "familie", "freunde"}
     | {"famille", "amis", "familia", "amigos", "famiglia", "amici", "vrienden"}
 )
+_SEPARATORS = str.maketrans("¦∕", "|/")  # as exports spell one that is part of a keyword
 _DECIMAL = re.compile(r"-?\d+(?:,\d+)?")
 
 
@@ -125,7 +126,8 @@ def checked(tags: Sequence[NameTag], faces: Sequence[Box]) -> list[NameTag]:
 
 
 def keyword_paths(xmp: Node) -> list[tuple[str, ...]]:
-    return [tuple(path.split(mark)) for name, mark in KEYWORD_TREES.items() for path in xmp[name].texts]
+    split = (path.split(mark) for name, mark in KEYWORD_TREES.items() for path in xmp[name].texts)
+    return [tuple(part.translate(_SEPARATORS) for part in parts) for parts in split]
 
 
 def _names_among(paths: list[tuple[str, ...]]) -> list[str]:

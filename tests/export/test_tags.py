@@ -128,7 +128,7 @@ def test_former_names_are_replaced_and_other_metadata_stays(item, export, out, s
     export(original, complete=True)
     before, (after, warnings) = read(original.source)[0], read(out / original.relative)
     assert ([tag.name for tag in after.names], warnings) == (["Ann"], [])
-    assert set(after.keywords) == {"beach", "Places", "Oslo", "Ann", "Mother"}
+    assert set(after.keywords) == {"beach", "Places", "Oslo", "Ann"}
     assert (after.taken, after.caption, after.rating, after.position) == (
         before.taken,
         "Bob swims",
@@ -159,7 +159,8 @@ def test_every_reader_finds_the_earlier_keywords_and_no_former_name(item, export
 def test_a_corrected_role_replaces_that_of_an_earlier_export(item, export, out, tmp_path):
     export(item(), dest=tmp_path / "first")
     export(item(data=(tmp_path / "first/a.jpg").read_bytes(), tags=(ExportTag("Ann", Role.FRIEND, FACE),)))
-    assert read(out / "a.jpg")[0].keywords == ("Ann", "Friend")
+    written = (out / "a.jpg").read_bytes()
+    assert b"Family roles|Friend" in written and b"Mother" not in written
 
 
 def test_a_complete_motion_photo_keeps_its_video_and_the_marks_that_phones_look_for(item, export, out):

@@ -11,14 +11,17 @@ from PIL import Image
 
 from famgui.domain.errors import Refused
 from famgui.domain.exports import ExportOptions
+from famgui.domain.people import PersonKind
 from famgui.domain.query import EVERYTHING
 from famgui.domain.reports import MovedIn, Phase, Progress
+from famgui.domain.roles import Role
+from famgui.library.library import Library
 from famgui.library.moving_in import reading
 from famgui.media.bin import Bin
 from tests.support.bins import use_bin
 from tests.support.libraries import write_scenery
 from tests.support.other_programs import Listed, original, write_apple, write_digikam, write_iphoto
-from tests.support.pictures import FACE, SIZE, TO_STORED, picture_bytes
+from tests.support.pictures import FACE, SIZE, TO_STORED, bag, picture_bytes, xmp
 from tests.support.scans import corrections_of, faces_at, index, names_at, rows_of
 
 SCENERY = 640, 480
@@ -298,6 +301,27 @@ def test_what_apple_hid_is_no_version_and_in_no_export_until_it_is_taken_back(li
     assert photo_at(library, deleted).caption == "Mine"
     assert set(library.browse.timeline().ids) == {photo_at(library, path).id for path in (deleted, hidden)}
     assert exported() == ["A1", "A2", "B"]
+
+
+def test_what_moved_in_moves_on_to_a_new_library_without_a_question(library, apple, tmp_path):
+    listed = [
+        Listed("A.jpeg", SCENERY, faces={"Rex": SQUARE}, caption="Two  spaces", keywords=("AC/DC",)),
+        Listed("B.jpeg", SCENERY, faces={"Ann": SQUARE}, title="Tea", caption="Wrong"),
+    ]
+    dog, tea, in_cloud = fill(apple, [*listed, Listed("C.jpeg")])
+    in_cloud.unlink()
+    Image.open(tea).save(tea, xmp=xmp(bag("dc:title", "Tea")))
+    index(library, apple)
+    library.correct.kind([faces_at(library, dog)[0].person], PersonKind.DOG)
+    library.correct.role([faces_at(library, tea)[0].person], Role.FRIEND)
+    library.correct.caption([photo_at(library, tea).id], "")
+    *_steps, report = library.exports.write(EVERYTHING, out := tmp_path / "out", ExportOptions(complete=True))
+    assert "cloud" in report.skipped[0][1]
+    with Library(tmp_path / "new") as new:
+        index(new, out)
+        dog, tea = (photo_at(new, path) for path in sorted(out.rglob("*.jpeg")))
+        assert not rows_of(new, "disagreements")["disagreements"] and tea.caption is None
+        assert {*dog.keywords, *tea.keywords} - {"Ann", "Rex", "Pets"} == {"AC/DC"}
 
 
 @pytest.mark.parametrize("name", ["iPhoto Library", "iPhoto Library.migratedphotolibrary"])

@@ -16,6 +16,7 @@ from famgui.domain.text import name_key
 from famgui.library.correct.statements import keep_parents
 from famgui.library.family_file.adding import Adder, Intake
 from famgui.library.family_file.describing import wordings
+from famgui.library.family_file.rules import lines
 from famgui.library.search.grammar import renumbered
 
 _PARENTS_AND_CHILDREN = {Role.FATHER, Role.MOTHER, Role.CHILD}
@@ -70,6 +71,16 @@ class LifeDates(Adder):
         return ours is not None and (
             ours == row or (ours[1].startswith(row[1]) and not self.is_senders(ours))
         )
+
+
+class Captions(Adder):
+    """A family file's texts are tidied, and a copy without a caption shows its title as one."""
+
+    def holds(self, ours: Row | None, row: Row) -> bool:
+        return ours is not None and lines(ours[1]) == lines(row[1])
+
+    def gives_way(self, ours: Row, row: Row) -> bool:
+        return self.intake.is_own and not row[1] and not corrections.rows(self.db, self.kind, ours[:1])
 
 
 class Wordings(Adder):
@@ -402,6 +413,7 @@ ADDERS: dict[Correction, type[Adder]] = {
     Correction.ROLE: Roles,
     Correction.FACE_LABEL: Labels,
     Correction.REJECTION: Rejections,
+    Correction.CAPTION: Captions,
     Correction.ROTATION: Turns,
     Correction.EDIT: Edits,
     Correction.ALBUM: AlbumTitles,

@@ -22,6 +22,7 @@ from famgui.library.family_file.frames import Placement, between, upright
 from famgui.library.family_file.statements import Ledger, digest
 
 SAME_FACE = 0.3  # overlap; one library may have drawn the box that the other detected
+SAME_BOX = 0.9  # a face that turned out to be a pet's is an animal in the tags of its copy
 SAME_CORNER = 0.03  # of a sheet
 
 
@@ -179,12 +180,10 @@ def _pair_off(theirs: Mapping[int, FaceEntry], ours: list[KnownFace]) -> dict[in
     for number, entry in theirs.items():
         path = unpack_path(entry.track[3]) if entry.track else []
         for at, face in enumerate(ours):
-            if entry.kind.is_animal == face.kind.is_animal:
-                merit = (
-                    shared_sightings(path, paths.get(face.id, ())) if path else entry.box.overlap(face.box)
-                )
-                if merit >= SAME_FACE:
-                    merits.append((not face.is_there, -merit, number, at))
+            merit = shared_sightings(path, paths.get(face.id, ())) if path else entry.box.overlap(face.box)
+            differs = entry.kind.is_animal != face.kind.is_animal
+            if merit >= (SAME_BOX if differs else SAME_FACE):
+                merits.append((differs, not face.is_there, -merit, number, at))
     pairs: dict[int, int] = {}
     for *_merit, number, at in sorted(merits):
         if number not in pairs and at not in pairs.values():

@@ -39,8 +39,8 @@ def before(preview: ExportPreview, options: ExportOptions, removals: int | None)
         if preview.withheld
         else "",
         counted(
-            "{count} is on a drive that is not connected, and cannot be copied.",
-            "{count} are on a drive that is not connected, and cannot be copied.",
+            "{count} is in the cloud or on a drive that is not connected, and cannot be copied.",
+            "{count} are in the cloud or on a drive that is not connected, and cannot be copied.",
             offline,
         )
         if offline
