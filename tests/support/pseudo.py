@@ -16,7 +16,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from PySide6 import QtWidgets as W
-from PySide6.QtCore import QEvent, QRect, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QFontMetrics
 
 from famgui.i18n import catalogues, choice
@@ -25,7 +25,8 @@ CODE, LONGER = "qq", 0.4
 LETTERS = "àƀçđéƒğħíĵķłɱñóƥɋŕšţúʋŵχýž"
 _FOREIGN = str.maketrans(dict(zip(map(chr, range(97, 123)), LETTERS, strict=True)))
 # Names of products, formats and keys, which no language translates.
-UNTRANSLATED = "famgui zzz ctrl shift alt esc del space return enter left right pgup pgdown home end png svg"
+UNTRANSLATED = "famgui famshare png svg zzz "
+UNTRANSLATED += "ctrl shift alt esc del space return enter left right pgup pgdown home end"
 # They reach other programs, or list them.
 NOT_RUN = ("reveal", "print", "copy", "open_with")
 
@@ -95,9 +96,17 @@ def is_clipped(widget):
         return False
     if widget.toolTip() and type(widget).__name__ == "ElidedLabel":
         return False  # it ends in an ellipsis, and its tooltip has the rest
-    parent = widget.parentWidget()
-    sticks_out = not parent.rect().contains(QRect(widget.x(), 0, widget.width(), 1))
-    return widget.sizeHint().width() > widget.width() + 2 or sticks_out
+    return widget.sizeHint().width() > widget.width() + 2 or sticks_out(widget)
+
+
+def sticks_out(widget):
+    """To the side of anything that holds it, such as a card that scrolls only up and down."""
+    holder = widget
+    while not holder.isWindow():
+        holder = holder.parentWidget()
+        if not 0 <= widget.mapTo(holder, QPoint()).x() <= holder.width() - widget.width():
+            return True
+    return False
 
 
 def watch_painting():
@@ -118,7 +127,7 @@ class Walk:
         from famgui.ui.shell.window import MainWindow
 
         self.library, self.pictures, self.seen, self.faults = library, pictures, [], set()
-        self.session, self.painted = Session(library), watch_painting()
+        self.session, self.painted, self.kinds = Session(library), watch_painting(), set()
         self.window = MainWindow(self.session)
         # As wide in letters as a laptop's screen is in a usual font.
         self.screen = self.window.fontMetrics().horizontalAdvance(LETTERS * 7)
@@ -147,6 +156,7 @@ class Walk:
 
     def look(self, top, name):
         self.seen.append(name)
+        self.kinds.update(type(top).__mro__)
         if top.width() > self.screen:
             self.faults.add(f"Too wide for the screen: {name}, {top.width()} > {self.screen}")
             top.resize(self.screen, top.height())
@@ -156,7 +166,7 @@ class Walk:
             picture.save(str(self.pictures / f"{len(self.seen)}-{name}.png"))
         for text, shown in self.painted:
             self.read(text)
-            if shown != text and re.search(f"[{LETTERS}]", text):
+            if shown != text and re.search(f"[{LETTERS}].*[^…]$", text):  # a list of names may end early
                 self.faults.add(f"Shortened in {name}: {text}")
         for widget in [top, *top.findChildren(W.QWidget)]:
             if widget.isVisible() or isinstance(widget, W.QMenu):
@@ -182,6 +192,7 @@ class Walk:
         from famgui.ui.routes import Section
         from famgui.ui.selection import Selection
         from famgui.ui.shell.actions import COMMANDS
+        from tests.support.page_dialogs import page_dialogs
 
         self.settle()
         router, person = self.session.router, next(iter(self.session.state.visible))
@@ -207,11 +218,40 @@ class Walk:
         ] + help_menu.actions():
             action.trigger()
             self.look_at_dialogs()
+        self.routes_and_panels(person)
+        for dialog in page_dialogs(self.window):
+            if dialog:
+                dialog.open()
+            self.look_at_dialogs()
         router.go(Section.PHOTOS)
         self.settle()
         self.window.grid.view(0)
         self.settle()
+        self.window.viewer.controls.information.setChecked(True)
+        self.settle()
         self.look(self.window, "viewer")
+
+    def routes_and_panels(self, person):
+        """What is no section of the sidebar, or shows only once something is chosen."""
+        from famgui.ui.routes import AlbumRoute, MeetRoute, Section, TreeRoute
+
+        self.library.correct.create_album("zzz", self.library.search.find(f"#{person}").ids[:2])
+        for name, route, choose in (
+            ("meet", MeetRoute(), None),
+            ("album", AlbumRoute(self.library.browse.albums()[0].id), None),
+            ("tree card", TreeRoute(person), None),
+            ("graph person", Section.GRAPH, lambda page: page.canvas.choose((person,))),
+            ("graph line", Section.GRAPH, lambda page: page.canvas.choose((*page.canvas.scene.nodes,)[:2])),
+            ("graph figures", Section.GRAPH, lambda page: page.about.click()),
+            ("event", Section.EVENTS, lambda page: page.grid.select(page.grid.ids[:1])),
+            ("guests", Section.EVENTS, lambda page: page._ask.click()),
+        ):
+            self.session.router.go(route)
+            self.settle()
+            if choose:
+                choose(self.window.navigator.page)
+                self.settle()
+            self.look(self.window, name)
 
 
 def main(folder, pictures=None):
@@ -228,7 +268,8 @@ def main(folder, pictures=None):
         walk.session.close()
         walk.window.deleteLater()
         W.QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        print(json.dumps({"seen": walk.seen, "faults": sorted(walk.faults)}))
+        seen = {f"{kind.__module__}.{kind.__name__}" for kind in walk.kinds}
+        print(json.dumps({"seen": [*walk.seen, *sorted(seen)], "faults": sorted(walk.faults)}))
 
 
 if __name__ == "__main__":

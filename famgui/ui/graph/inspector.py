@@ -12,6 +12,7 @@ from famgui.domain.roles import Tie
 from famgui.domain.social import Basis, Graph
 from famgui.domain.tree import Relative
 from famgui.i18n import _
+from famgui.i18n.formats import with_separators
 from famgui.ui.editing.ties import (
     add_tie_menu,
     list_relatives,
@@ -158,7 +159,8 @@ def _statistics(graph: Graph) -> QWidget:
         cells.addWidget(label(title, "muted"), row, 0)
     for place, (basis, title) in enumerate(((Basis.PHOTOS, _("Photos")), (Basis.EVENTS, _("Events"))), 1):
         nodes, edges, density, degree, weight = graph.statistics[basis]
-        values = (title, number(nodes), number(edges), f"{density:.1%}", f"{degree:.1f}", f"{weight:.1f}")
+        paired = with_separators(f"{density:.1%}")
+        values = (title, number(nodes), number(edges), paired, number(degree, 1), number(weight, 1))
         for row, text in enumerate(values):
             cells.addWidget(label(text, None if row else "muted"), row, place, Qt.AlignmentFlag.AlignRight)
     return table

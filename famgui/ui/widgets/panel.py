@@ -19,7 +19,7 @@ from famgui.ui.widgets.layouts import clear, hbox, vbox
 from famgui.ui.widgets.portraits import SMOOTH, inset, paint_portrait
 from famgui.ui.widgets.text import label, paint_text, person_tooltip
 
-WIDTH, PADDING = 288, 14
+WIDTH, PADDING, SCROLL_BAR = 288, 14, 12
 
 
 class Column(QWidget):
@@ -40,7 +40,13 @@ class Column(QWidget):
         return True
 
     def add(self, *parts: QWidget, gap: int = 0) -> None:
-        """Side by side, where there are several."""
+        """Side by side, where there are several. Buttons that do not fit go into the next row."""
+        if len(parts) > 1 and all(isinstance(part, QPushButton) for part in parts):
+            needed = sum(part.minimumSizeHint().width() + 4 for part in parts) - 4
+            if needed > WIDTH - 2 * PADDING - SCROLL_BAR:
+                self.add(*parts[:-1], gap=gap)
+                self.add(parts[-1])
+                return
         if gap:
             self.rows.addSpacing(gap)
         row = parts[0] if len(parts) == 1 else QWidget()
@@ -120,22 +126,18 @@ class PersonRow(QAbstractButton):
             paint_portrait(
                 painter, QRectF(3, middle - self.SIDE / 2, self.SIDE, self.SIDE), pixmap, self.person
             )
-            if self._share is not None:
-                words.setRight(words.right() - self.BAR - 10)
+            notes, height = self.note.splitlines(), self.fontMetrics().height()
+            title = words.translated(0, -len(notes) / 2 * height)
+            for row, note in enumerate(notes, 1):
+                paint_text(painter, title.translated(0, row * height), note, colours.muted, font(0.9))
+            if self._share is not None:  # beside the name, since the notes need the whole width
+                title.setRight(title.right() - self.BAR - 10)
                 painter.setPen(Qt.PenStyle.NoPen)
                 for share, colour in ((1.0, colours.border), (max(self._share, 0.12), colours.accent)):
                     painter.setBrush(colour)
-                    painter.drawRoundedRect(
-                        QRectF(words.right() + 6, middle - 2.5, self.BAR * share, 5), 2.5, 2.5
-                    )
-            lines = [
-                (self.title, 1.0, colours.text),
-                *((line, 0.9, colours.muted) for line in self.note.splitlines()),
-            ]
-            height = self.fontMetrics().height()
-            for row, (text, size, colour) in enumerate(lines):
-                shift = (row - (len(lines) - 1) / 2) * height
-                paint_text(painter, words.translated(0, shift), text, colour, font(size))
+                    bar = QRectF(title.right() + 6, title.center().y() - 2.5, self.BAR * share, 5)
+                    painter.drawRoundedRect(bar, 2.5, 2.5)
+            paint_text(painter, title, self.title, colours.text, font(1.0))
 
 
 def person_link(session: Session, person: Person, note: str, share: float | None = None) -> PersonRow:
