@@ -104,11 +104,12 @@ def _worded(question: Question, labels: dict[int, str]) -> tuple[str, str]:
         )
         merges = " && ".join(f"famgui merge {one} {other}" for one, other in question.pairs)
         return _("Is each pair one person: {pairs}?").format(pairs=names), merges
-    words, command = {
-        # Translators: {tie} and {role} are the English words that the command takes.
-        QuestionKind.HAS_TIE: (_("Is {name} a {tie} of {second}?"), "tie {person} {tie} {other}"),
-        QuestionKind.SAME_PERSON: (_("Are {name} and {second} one person?"), "merge {other} {person}"),
-        QuestionKind.HAS_ROLE: (_("Is {name} the {role}?"), "role {person} {role}"),
-    }[question.kind]
-    parts = vars(question) | {"name": labels.get(question.person), "second": labels.get(question.other or 0)}
-    return words.format(**parts), "famgui " + command.format(**parts)
+    person, other, name = question.person, question.other, labels[question.person]
+    if question.role:
+        return question.role.question.format(name=name), f"famgui role {person} {question.role}"
+    second = labels[other or 0]
+    if question.tie:
+        words = question.tie.question.format(first=name, second=second)
+        return words, f"famgui tie {person} {question.tie} {other}"
+    words = _("Are {name} and {second} one person?").format(name=name, second=second)
+    return words, f"famgui merge {other} {person}"

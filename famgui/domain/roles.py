@@ -27,6 +27,18 @@ class Role(StrEnum):
             Role.FRIEND: _("Friend"),
         }[self]
 
+    @property
+    def question(self) -> str:
+        return {
+            Role.CHILD: _("Is {name} one of the children?"),
+            Role.FATHER: _("Is {name} the children’s father?"),
+            Role.MOTHER: _("Is {name} the children’s mother?"),
+            Role.GRANDFATHER: _("Is {name} the children’s grandfather?"),
+            Role.GRANDMOTHER: _("Is {name} the children’s grandmother?"),
+            Role.RELATIVE: _("Is {name} a relative?"),
+            Role.FRIEND: _("Is {name} a friend of the family?"),
+        }[self]
+
     def label_for(self, mine: "Role | None") -> str:
         """As a choice for a user whose own role is `mine`. Her "Mother" is the household's grandmother."""
         from_outside = {
@@ -82,6 +94,16 @@ class TieKind(StrEnum):
     PARENT = "parent"
     SIBLING = "sibling"
     FRIEND = "friend"
+
+    @property
+    def question(self) -> str:
+        return {
+            TieKind.PARTNER: _("Are {first} and {second} partners?"),
+            TieKind.FORMER_PARTNER: _("Were {first} and {second} once partners?"),
+            TieKind.PARENT: _("Is {first} a parent of {second}?"),
+            TieKind.SIBLING: _("Are {first} and {second} siblings?"),
+            TieKind.FRIEND: _("Are {first} and {second} friends?"),
+        }[self]
 
     @property
     def undo_label(self) -> str:

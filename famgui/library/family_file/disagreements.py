@@ -210,9 +210,7 @@ class _Words:
         """The question, the user's answer and the relative's."""
         yes, no = pgettext("answer", "Yes"), pgettext("answer", "No")
         if kind is Correction.TIE:
-            question = _tie_questions()[TieKind(row[2])].format(
-                first=self._name(row[0]), second=self._name(row[1])
-            )
+            question = TieKind(row[2]).question.format(first=self._name(row[0]), second=self._name(row[1]))
             return None if ours and ours[3] == row[3] else (question, *((no, yes) if row[3] else (yes, no)))
         if kind is Correction.REJECTION:
             return None if ours else (_("Is this {name}?").format(name=self._name(row[1])), yes, no)
@@ -242,16 +240,6 @@ class _Words:
         if row[2]:
             return self._name(row[2])
         return _("A stranger") if row[1] == Label.STRANGER else _("Not a face")
-
-
-def _tie_questions() -> dict[TieKind, str]:
-    return {
-        TieKind.PARENT: _("Is {first} a parent of {second}?"),
-        TieKind.PARTNER: _("Are {first} and {second} partners?"),
-        TieKind.FORMER_PARTNER: _("Were {first} and {second} once partners?"),
-        TieKind.SIBLING: _("Are {first} and {second} siblings?"),
-        TieKind.FRIEND: _("Are {first} and {second} friends?"),
-    }
 
 
 def _value(kind: Correction, row: Row | None) -> str:

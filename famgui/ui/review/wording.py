@@ -47,25 +47,10 @@ def _about_tie(kind: TieKind, person: Person, other: Person) -> str:
         word = word_for(KinPath("U", (person.id,)), wordings)
         # Translators: {relative} is a family word, which can take a form from your language's module.
         return _("Is {first} the {relative} of {second}?").format(relative=word, **names)
-    asks = {
-        TieKind.PARTNER: _("Are {first} and {second} partners?"),
-        TieKind.FORMER_PARTNER: _("Were {first} and {second} once partners?"),
-        TieKind.SIBLING: _("Are {first} and {second} siblings?"),
-        TieKind.FRIEND: _("Are {first} and {second} friends?"),
-    }
-    return asks[kind].format(**names)
+    return kind.question.format(**names)
 
 
 def _about_role(role: Role, person: Person) -> tuple[str, str]:
-    asks = {
-        Role.CHILD: _("Is {name} one of the children?"),
-        Role.FATHER: _("Is {name} the children’s father?"),
-        Role.MOTHER: _("Is {name} the children’s mother?"),
-        Role.GRANDFATHER: _("Is {name} the children’s grandfather?"),
-        Role.GRANDMOTHER: _("Is {name} the children’s grandmother?"),
-        Role.RELATIVE: _("Is {name} a relative?"),
-        Role.FRIEND: _("Is {name} a friend of the family?"),
-    }
     reason = person.role_reason if person.role is role else ""
     why = _("Why it seems so: {reason}").format(reason=reason) if reason else ""
-    return asks[role].format(name=short_name(person) if person.name else _("this person")), why
+    return role.question.format(name=short_name(person) if person.name else _("this person")), why
