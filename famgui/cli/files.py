@@ -24,6 +24,7 @@ from famgui.cli.wording import confirm
 from famgui.domain.duplicates import Binned, DuplicateSet
 from famgui.domain.errors import Refused
 from famgui.i18n import _
+from famgui.i18n.formats import with_separators
 
 if TYPE_CHECKING:
     from famgui.library.library import Library
@@ -176,7 +177,7 @@ def _print(sets: list[DuplicateSet], as_json: bool) -> None:
 
 
 def _megabytes(size: int) -> str:
-    return f"{size / 1e6:.1f}"
+    return with_separators(f"{size / 1e6:.1f}")
 
 
 COMMANDS = (import_, duplicates)

@@ -15,6 +15,7 @@ from famgui.cli.common import (
     query_from,
 )
 from famgui.i18n import _
+from famgui.i18n.formats import place_name
 
 
 def place(
@@ -44,7 +45,8 @@ def places(query: QueryArgument = None, library: LibraryOption = None, as_json: 
     if as_json:
         print_json([dict(zip(("town", "region", "country", "photos"), row, strict=True)) for row in rows])
     else:
-        print_table((_("Town"), _("Region"), _("Country"), _("Photos")), rows)
+        named = ([*(name and place_name(name, row[2]) for name in row[:3]), row[3]] for row in rows)
+        print_table((_("Town"), _("Region"), _("Country"), _("Photos")), named)
 
 
 COMMANDS = place, places

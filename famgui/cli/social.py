@@ -9,7 +9,8 @@ from typer import Argument, Option
 from famgui.cli.common import JsonOption, LibraryOption, opened, print_json, print_table, say
 from famgui.domain.errors import FamguiError
 from famgui.domain.social import Basis, Graph, Predictor
-from famgui.i18n import _, pgettext
+from famgui.i18n import _, number, pgettext
+from famgui.i18n.formats import with_separators
 from famgui.library.library import Library
 
 LINES_SHOWN, NAMES_SHOWN = 20, 6
@@ -65,7 +66,7 @@ def _print_graph(found: Graph) -> None:
     print_table(
         (_("Network"), _("Nodes"), _("Edges"), _("Density"), _("Mean degree"), _("Mean weight")),
         (
-            (basis, nodes, edges, f"{density:.3g}", f"{degree:.1f}", f"{weight:.1f}")
+            (basis, nodes, edges, with_separators(f"{density:.3g}"), number(degree, 1), number(weight, 1))
             for basis, (nodes, edges, density, degree, weight) in found.statistics.items()
         ),
     )
@@ -122,7 +123,7 @@ def predict(
                 (
                     who.id,
                     who.label,
-                    f"{score:.2f}",
+                    number(score, 2),
                     record.format(came=came, events=events),
                     "; ".join(reason.text for reason in reasons),
                 )

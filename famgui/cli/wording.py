@@ -58,6 +58,7 @@ def _typers_words() -> list[str]:
 
 
 def _reworded(text: str) -> str:
+    text = text.replace("Value error, ", "")  # which says nothing in any language
     for own in _typers_words():
         pattern = re.sub(r"\\{(\w+)\\}", r"(?P<\1>.+?)", re.escape(english(own))).replace(r"\ ", r"\s+")
         text = re.sub(pattern, lambda found, own=own: own.format(**found.groupdict()), text)  # type: ignore[misc]

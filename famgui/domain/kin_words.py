@@ -136,7 +136,8 @@ def typed_noun(text: str) -> Noun | None:
 
 
 def noun_in(text: str, code: str) -> Noun | None:
-    return _nouns(code).get(_key(text))
+    noun = _nouns(code).get(_key(text))
+    return noun._replace(is_plural=True) if noun and text.lower() in _accented_plurals(code) else noun
 
 
 def owner_in(text: str, code: str) -> Noun | None:
@@ -202,6 +203,14 @@ def _nouns(code: str) -> dict[str, Noun]:
                         relations, wording if wording == known.wording else None, known.is_plural
                     )
     return nouns
+
+
+@cache
+def _accented_plurals(code: str) -> set[str]:
+    """Those that only an accent tells from the singular, as in "Brüder"."""
+    entries = (entry for entries in language(code).family.nouns.values() for entry in entries)
+    pairs = (pair for entry in entries for pair in nouns_in(entry))
+    return {many.lower() for one, many in pairs if one != many and _key(one) == _key(many)}
 
 
 @cache

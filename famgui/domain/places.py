@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from famgui.i18n import joined
-from famgui.i18n.formats import country_name
+from famgui.i18n.formats import place_name
 
 
 class PlaceKind(IntEnum):
@@ -30,13 +30,14 @@ class Place:
 
     @property
     def name(self) -> str:
-        return self.town or self.region or country_name(self.country)
+        return place_name(self.town or self.region or self.country, self.country)
 
     @property
     def label(self) -> str:
         """Such as "Siena, Tuscany, Italy", and "Berlin, Germany" rather than Berlin twice."""
         region = None if self.town and self.town in (self.region or "") else self.region
-        return joined(", ", dict.fromkeys((self.town, region, country_name(self.country))))
+        parts = filter(None, (self.town, region, self.country))
+        return joined(", ", dict.fromkeys(place_name(part, self.country) for part in parts))
 
 
 class PhotoPlace(NamedTuple):

@@ -138,7 +138,11 @@ def month_names(code: str, width: str = "wide") -> dict[int, str]:
 def _country_codes() -> dict[str, str]:
     names = locale_of(ENGLISH).territories.items()
     found = {name.replace("&", "and").replace("St ", "Saint "): code for code, name in names}
-    return found | {"Turkey": "TR", "The Netherlands": "NL", "Hong Kong": "HK", "Ivory Coast": "CI"}
+    return found | {
+        **{"Turkey": "TR", "Hong Kong": "HK", "Macao": "MO", "Ivory Coast": "CI", "Vatican": "VA"},
+        **{"Cabo Verde": "CV", "Palestinian Territory": "PS", "Reunion": "RE", "U.S. Virgin Islands": "VI"},
+        **{"Democratic Republic of the Congo": "CD", "Republic of the Congo": "CG"},
+    }
 
 
 @maker
@@ -147,3 +151,11 @@ def country_name(in_english: str) -> str:
     if current() == ENGLISH:
         return in_english
     return locale_of(current()).territories.get(_country_codes().get(in_english), in_english)
+
+
+@maker
+def place_name(in_english: str, country: str) -> str:
+    """Of a town, a region or the country itself."""
+    if in_english == country:
+        return country_name(country)
+    return language(current()).places.get(country, {}).get(in_english, in_english)

@@ -51,6 +51,8 @@ class Search(NamedTuple):
     times: Mapping[str, str]  # those that are dates
     small_words: Mapping[str, str]  # a title need not have them
     genitive: str = ""  # an ending that does for "'s"
+    pets: Mapping[str, str] = {}  # the words for "dog", "cat" and "pet", none of which may be English too
+    capital_nouns: bool = False  # so that a capital is no sign of a name
 
 
 class Language(NamedTuple):
@@ -59,6 +61,7 @@ class Language(NamedTuple):
     dates: Dates
     family: Family
     search: Search
+    places: Mapping[str, Mapping[str, str]] = {}  # by country, the towns and regions that it spells otherwise
 
 
 def spellings(entry: str) -> list[str]:

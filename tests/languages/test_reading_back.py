@@ -14,9 +14,10 @@ from famgui.domain.errors import Refused
 from famgui.domain.kin_words import kin_term, word_for
 from famgui.domain.kinship import KinPath
 from famgui.domain.people import Person
-from famgui.domain.roles import Wording
-from famgui.i18n import choice, formats
+from famgui.domain.roles import Role, Wording
+from famgui.i18n import choice, english, formats
 from famgui.i18n.family import family_word, inflected
+from famgui.library.places import gazetteer
 from famgui.library.search.grammar import parse, with_ids
 from famgui.library.search.names import Names
 from famgui.library.search.translating import translated
@@ -56,6 +57,18 @@ def test_the_days_of_an_event_read_back(code, moment, days):
     assert query(text) == q.Between(first, first + timedelta(days + 1))
 
 
+@settings(max_examples=30)
+@given(MOMENTS)
+def test_the_headings_of_days_and_months_read_back(code, moment):
+    for write, precision in ((formats.day_text, Precision.DAY), (formats.month_text, Precision.MONTH)):
+        assert parse_date(write(moment)) == PhotoDate(moment, precision).centred()
+
+
+def test_a_role_reads_back(code):
+    for role in Role:
+        assert query(f"role:{role.label}") == q.ShowsRole(role)
+
+
 @settings(max_examples=200)
 @given(st.text("UUDDSHPX", min_size=1, max_size=9), st.sampled_from(Wording), st.sampled_from(Wording))
 def test_a_family_word_reads_back(code, steps, wording, others):
@@ -93,6 +106,8 @@ def test_every_noun_survives_a_saved_search(code):
         ("es", "Julio julio de 2019", "#4 July 2019", "#4 julio de 2019"),
         ("de", "Tochter des Onkels", "daughter of uncle", "Tochter von Onkel"),
         ("de", "Omas Schwester", "grandmother’s sister", "Großmutter’s Schwester"),
+        ("de", "meine Töchter", "my daughters", "meine Töchter"),
+        ("de", "Ann mit meinem Mann", "#1 with my husband", "#1 mit mein Mann"),
         ("es", "no date", "no date", "sin fecha"),
     ],
 )
@@ -104,6 +119,20 @@ def test_a_search_is_saved_in_english(choose_language, language, typed, saved, s
     assert query(shown) == meant
     choose_language("en")
     assert query(saved) == meant
+
+
+def test_a_translated_place_is_one_of_the_gazetteer(code):
+    known = set(gazetteer.names())
+    for country, names in choice.language(code).places.items():
+        assert {country, *names} <= known
+
+
+def test_a_place_reads_back(choose_language):
+    choose_language("de")
+    [place] = gazetteer.likeliest("München, Bayern, Deutschland")
+    assert place.label == "München, Bayern, Deutschland"
+    assert english(place.label) == "Munich, Bavaria, Germany"
+    assert gazetteer.PlaceNames([place.id]).beginning("deu") == ["Deutschland"]
 
 
 def test_a_loose_word_stays_loose_in_another_language():

@@ -84,7 +84,7 @@ def _inflect(text: str, gender: str, form: str) -> str:
         head += "n"
     elif form == "des":
         head += "es" if ending.endswith(("sohn", "kind", "freund", "mann")) else "s"
-    return f"{_ARTICLES[form][2 * ending.endswith(('kind', 'geschwister'))]} {head}{space}{rest}"
+    return f"{_ARTICLES[form][2 * ending.endswith('kind')]} {head}{space}{rest}"
 
 
 def _either(masculine: str, feminine: str, more: str = "") -> Nouns:
@@ -106,7 +106,7 @@ def _changed(nouns: Nouns, prefix: str = "", suffix: str = "") -> Nouns:
 
 _PARENT = "Vater|Väter, Papa|Papas, Papi, Vati", "Mutter|Mütter, Mama|Mamas, Mami, Mutti", "Elternteil|Eltern"
 _CHILD = "Sohn|Söhne", "Tochter|Töchter", "Kind|Kinder, Kindern"
-_SIBLING = "Bruder|Brüder, Brüdern", "Schwester|Schwestern", "Geschwister, Geschwistern"
+_SIBLING = "Bruder|Brüder, Brüdern", "Schwester|Schwestern", "Bruder/Schwester|Geschwister, Geschwistern"
 _GRANDPARENT = (
     "Großvater|Großväter, Opa|Opas, Opi, Großpapa",
     "Großmutter|Großmütter, Oma|Omas, Omi, Großmama",
@@ -145,8 +145,8 @@ _NOUNS = {
     "distant cousin": _changed(_COUSIN, "groß"),
     "ancestor": ("Vorfahre, Vorfahr", "Vorfahrin|Vorfahrinnen", "Vorfahre/Vorfahrin|Vorfahren"),
     "descendant": ("Nachfahre", "Nachfahrin|Nachfahrinnen", "Nachfahre/Nachfahrin|Nachfahren, Nachkommen"),
-    "relative": ("Verwandter", "Verwandte", "Verwandtschaft|Verwandte, Verwandten"),
-    "friend": ("Freund", "Freundin|Freundinnen", "Freund/Freundin|Freunde, Freunden"),
+    "relative": ("Verwandter", "Verwandte", "Verwandtschaft|Verwandte, Verwandten, verwandt"),
+    "friend": ("Freund", "Freundin|Freundinnen", "Freund/Freundin|Freunde, Freunden, befreundet"),
 }
 for _greats in GREATS:
     _great_uncle = "ur" * (_greats - 1) + "groß" * (_greats > 0)
@@ -208,6 +208,8 @@ SEARCH = Search(
         "show me": "zeige mir|zeig mir",
         "me": "ich|mich|mir",
         "my": "meine|mein|meinen|meinem|meiner|meines",
+        "my husband": "mein Mann|meinen Mann|meinem Mann",
+        "my wife": "meine Frau|meiner Frau",
         "our": "unsere|unser|unseren|unserem|unserer|unseres",
         "the boys": "die Jungen|die Jungs|den Jungen|den Jungs|unsere Jungs|die Buben",
         "the girls": "die Mädchen|den Mädchen|unsere Mädchen|die Mädels",
@@ -240,7 +242,7 @@ SEARCH = Search(
         "album:": "Album:",
         "folder:": "Ordner:",
         "event:": "Ereignis:",
-        "caption:": "Text:|Bildtext:|Beschriftung:|Bildunterschrift:",
+        "caption:": "Bildtext:|Text:|Beschriftung:|Bildunterschrift:",
         "place:": "Ort:",
         "shows:": "zeigt:",
         "role:": "Rolle:",
@@ -258,6 +260,64 @@ SEARCH = Search(
         "taken": "aufgenommen",
     },
     genitive="s",
+    pets={
+        "dog": "Hund|Hunde|Hunden|Hündin",
+        "cat": "Katze|Katzen|Kater",
+        "pet": "Haustier|Haustiere|Haustieren",
+    },
+    capital_nouns=True,
 )
 
-LANGUAGE = Language("Deutsch", "de", DATES, FAMILY, SEARCH)
+
+def _names(pairs: str) -> dict[str, str]:
+    return dict(pair.split("=") for pair in pairs.split(", "))
+
+
+PLACES = {
+    "Germany": _names(
+        "Munich=München, Nuremberg=Nürnberg, Bavaria=Bayern, Saxony=Sachsen, Thuringia=Thüringen, "
+        "State of Berlin=Berlin, City state Bremen=Bremen, Lower Saxony=Niedersachsen, Hesse=Hessen, "
+        "Baden-Wurttemberg=Baden-Württemberg, North Rhine-Westphalia=Nordrhein-Westfalen, "
+        "Saxony-Anhalt=Sachsen-Anhalt"
+    ),
+    "Austria": _names(
+        "Vienna=Wien, Styria=Steiermark, Carinthia=Kärnten, Lower Austria=Niederösterreich, "
+        "Upper Austria=Oberösterreich, Tyrol=Tirol"
+    ),
+    "Switzerland": _names(
+        "Geneva=Genf, Zurich=Zürich, Lucerne=Luzern, Ticino=Tessin, Valais=Wallis, Grisons=Graubünden, "
+        "Vaud=Waadt, Saint Gallen=Sankt Gallen, Basel-City=Basel-Stadt"
+    ),
+    "Italy": _names(
+        "Rome=Rom, Milan=Mailand, Naples=Neapel, Florence=Florenz, Venice=Venedig, Genoa=Genua, "
+        "Trieste=Triest, Bolzano=Bozen, Merano=Meran, Sardinia=Sardinien, Sicily=Sizilien, "
+        "Tuscany=Toskana, Piedmont=Piemont, Lazio=Latium, Calabria=Kalabrien, The Marches=Marken, "
+        "Umbria=Umbrien, Liguria=Ligurien, Veneto=Venetien, Aosta Valley=Aostatal, Abruzzo=Abruzzen, "
+        "Apulia=Apulien, Campania=Kampanien, Lombardy=Lombardei, Trentino-Alto Adige=Trentino-Südtirol"
+    ),
+    "Spain": _names(
+        "Balearic Islands=Balearen, Canary Islands=Kanarische Inseln, Andalusia=Andalusien, "
+        "Catalonia=Katalonien, Basque Country=Baskenland, Seville=Sevilla"
+    ),
+    "France": _names(
+        "Strasbourg=Straßburg, Nice=Nizza, Brittany=Bretagne, Normandy=Normandie, Corsica=Korsika"
+    ),
+    "Belgium": _names("Brussels=Brüssel, Antwerp=Antwerpen, Flanders=Flandern"),
+    "Netherlands": _names("The Hague=Den Haag, North Holland=Nordholland, South Holland=Südholland"),
+    "Portugal": _names("Lisbon=Lissabon, Azores=Azoren"),
+    "Greece": _names("Athens=Athen, Crete=Kreta"),
+    "Poland": _names("Warsaw=Warschau"),
+    "Czechia": _names("Prague=Prag"),
+    "Denmark": _names("Copenhagen=Kopenhagen"),
+    "Romania": _names("Bucharest=Bukarest"),
+    "Serbia": _names("Belgrade=Belgrad"),
+    "Russia": _names("Moscow=Moskau, Saint Petersburg=Sankt Petersburg"),
+    "United Kingdom": _names("Scotland=Schottland, Northern Ireland=Nordirland"),
+    "United States": _names("California=Kalifornien"),
+    "Egypt": _names("Cairo=Kairo"),
+    "South Africa": _names("Cape Town=Kapstadt"),
+    "China": _names("Beijing=Peking"),
+    "Japan": _names("Tokyo=Tokio"),
+}
+
+LANGUAGE = Language("Deutsch", "de", DATES, FAMILY, SEARCH, PLACES)

@@ -158,6 +158,8 @@ SEARCH = Search(
         "none of": "ninguno de|ninguna de",
         "show me": "muéstrame|enséñame",
         "me": "yo|conmigo",
+        "my husband": "mi marido",
+        "my wife": "mi mujer",
         "my": "mis|mi",
         "our": "nuestros|nuestras|nuestro|nuestra",
         "the boys": "los chicos|los varones",
@@ -209,6 +211,7 @@ SEARCH = Search(
         "a": "un|una|unos|unas",
         "taken": "tomadas|hechas",
     },
+    pets={"dog": "perro|perra|perros", "cat": "gato|gata|gatos", "pet": "mascota|mascotas"},
 )
 
 LANGUAGE = Language("Español", "es", DATES, FAMILY, SEARCH)

@@ -143,5 +143,5 @@ def names_in_tile(key: TileKey) -> list[MapName]:
         inside = np.flatnonzero(((points * 2**key.zoom).astype(int) == (key.column, key.row)).all(1))
         for row, (x, y) in zip(rows[inside[:NAMES_A_TILE]], points[inside], strict=False):
             population = gazetteer.column("population")[row]
-            found.append(MapName(gazetteer.names()[row], x, y, kind is PlaceKind.COUNTRY, population))
+            found.append(MapName(gazetteer.name_of(int(row)), x, y, kind is PlaceKind.COUNTRY, population))
     return found

@@ -9,7 +9,7 @@ import re
 from array import array
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from itertools import accumulate, compress
 from zipfile import ZipFile
@@ -18,8 +18,8 @@ from famgui.assets import RESOURCES
 from famgui.domain.places import Place, PlaceKind
 from famgui.domain.text import searchable
 from famgui.i18n import joined, translated
-from famgui.i18n.choice import available
-from famgui.i18n.formats import country_name
+from famgui.i18n.choice import available, language, understood
+from famgui.i18n.formats import place_name
 
 FILE = RESOURCES / "places" / "gazetteer.zip"
 STEPS_A_DEGREE = 500
@@ -88,11 +88,32 @@ def _outwards(row: int | None) -> Iterator[int]:
 
 
 @cache
+def _own_keys(row: int) -> tuple[str, ...]:
+    """Of the names that famgui prints: the English, then any other language's."""
+    if column("kind")[row] != PlaceKind.COUNTRY and names()[row] not in _translated_names():
+        return (key(names()[row]),)
+    return tuple(key(translated(name_of(row), code)) for code in available())
+
+
+def _has_own_name(row: int, beginning: str, codes: Collection[str]) -> bool:
+    named = zip(available(), _own_keys(row), strict=False)
+    return any(name.startswith(beginning) for code, name in named if code in codes)
+
+
+@cache
 def _keys(row: int) -> tuple[str, ...]:
-    own = key(names()[row]), *filter(None, _spellings()[row].split("|"))
-    if column("kind")[row] != PlaceKind.COUNTRY:
-        return own
-    return *own, *(key(translated(country_name(names()[row]), code)) for code in available())
+    return *_own_keys(row), *filter(None, _spellings()[row].split("|"))
+
+
+@cache
+def _translated_names() -> set[str]:
+    return {name for code in available() for names in language(code).places.values() for name in names}
+
+
+def name_of(row: int) -> str:
+    """In the user's language."""
+    *_inner, country = _outwards(row)
+    return place_name(names()[row], names()[country])
 
 
 @cache
@@ -138,14 +159,14 @@ class PlaceNames:
         first, *wider = map(key, text.split(","))
         rows = [row for row in self._rows.get(first, ()) if _lies_in(row, wider)]
         # Other spellings are often obscure, so they count only where no place has the name itself.
-        own = [row for row in rows if _keys(row)[0].startswith(first)]
+        own = [row for row in rows if _has_own_name(row, first, available())]
         return {column("id")[row] for row in own or rows}
 
     def beginning(self, text: str) -> list[str]:
         """Names, of the places that hold the most first."""
         prefix = key(text)
         rows = {row for name, rows in self._rows.items() if name.startswith(prefix) for row in rows}
-        return list(dict.fromkeys(names()[row] for row in sorted(rows, key=lambda r: (-self._held[r], r))))
+        return list(dict.fromkeys(name_of(row) for row in sorted(rows, key=lambda r: (-self._held[r], r))))
 
 
 @cache
@@ -175,7 +196,7 @@ def _weighed(text: str, visited: Iterable[int]) -> list[tuple[bool, float, int]]
 
     def weight(row: int) -> float:
         nearness = sum(outer in familiar for outer in _outwards(row))
-        own = _keys(row)[0].startswith(first)
+        own = _has_own_name(row, first, understood())
         is_begun_region = column("kind")[row] == PlaceKind.REGION and first not in _keys(row)
         discount = UNLIKELY if not own or is_begun_region else 1
         return (column("population")[row] + 1) * FAMILIARITY**nearness * discount
@@ -221,6 +242,8 @@ def _index() -> tuple[str, array, list[int]]:
     spellings = _spellings()
     rows = sorted(range(len(spellings)), key=column("population").__getitem__, reverse=True)
     own = _keys_of(names())
+    for row in compress(range(len(own)), map(_translated_names().__contains__, names())):
+        own[row] = "|".join(_own_keys(row))
     lines = [f"|{own[row]}|{spellings[row]}|" for row in rows]
     return "".join(lines), array("i", accumulate(map(len, lines))), rows
 

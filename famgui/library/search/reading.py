@@ -19,6 +19,7 @@ from famgui.domain.roles import Role, Wording
 from famgui.domain.text import fold
 from famgui.domain.whose import people_meant
 from famgui.i18n import _, ngettext
+from famgui.i18n.choice import chosen, language
 from famgui.library.content.content import ContentSearch
 from famgui.library.places import gazetteer
 from famgui.library.search.meanings import NOTHING, Meanings, written
@@ -90,7 +91,8 @@ class LibraryMeanings(Meanings):
                 continue
             if close := get_close_matches(fold(token.text), known, 1, CLOSE_SPELLING):
                 name = known[close[0]]
-                if negated or not searched_content or token.text[:1].isupper():
+                is_like_a_name = token.text[:1].isupper() and not language(chosen()).search.capital_nouns
+                if negated or not searched_content or is_like_a_name:
                     raise ParseError(
                         _("Nothing is called “{text}”. Did you mean {name}?"), token, (name,), name=name
                     )

@@ -77,7 +77,7 @@ def completions(db: Db, typed: str, names: Names) -> list[str]:
         places = PlaceFinder(db).names.beginning(typed)[:MOST_COMPLETIONS]
         found += [_place_term(place, names) for place in places]
     if len(needle.strip()) >= SHORTEST_TITLE_PREFIX:
-        found += [f"event:{as_value(title)}" for title in _titles_beginning(db, typed) if quoted(title)]
+        found += [_own("event:") + as_value(title) for title in _titles_beginning(db, typed) if quoted(title)]
     # After a whole name and a space, the next word has begun.
     return [text for text in dict.fromkeys(found) if fold(text) != fold(typed)]
 
@@ -91,7 +91,7 @@ def _titles_beginning(db: Db, typed: str) -> list[str]:
 def _place_term(place: str, names: Names) -> str:
     """Florence may be a person too."""
     is_plain = place.isalpha() and fold(place) not in names.first
-    return place if is_plain else f"place:{as_value(place)}"
+    return place if is_plain else _own("place:") + as_value(place)
 
 
 def _field_values(db: Db, field: str, typed: str) -> list[str]:
@@ -105,5 +105,5 @@ def _field_values(db: Db, field: str, typed: str) -> list[str]:
     elif field == "event":
         values = sorted(events.titles(db).values())
     else:
-        values = list(map(str, Role)) if field == "role" else []
+        values = [_own(role.value) for role in Role] if field == "role" else []
     return [value for value in dict.fromkeys(values) if value and searchable(typed) in searchable(value)]

@@ -61,8 +61,9 @@ class WordDialog(Dialog):
         self.word.setCompleter(completer)
         self.of = QComboBox()
         self.of.setAccessibleName(_("Whose relative"))
+        me = pgettext("after “cousin of”", "Me")
         for other in _likely_viewers(session, person):
-            self.of.addItem(_("Me") if other.is_me else short_name(other), other.id)
+            self.of.addItem(me if other.is_me else short_name(other), other.id)
         row = QHBoxLayout()
         row.addWidget(self.word, 1)
         row.addWidget(label(pgettext("between a family word and a name: cousin of Ann", "of"), "muted"))

@@ -4,11 +4,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from famgui.i18n import _
+from famgui.i18n.formats import country_name
 from famgui.library.places.overview import PlaceCount
 from famgui.ui.theme.colours import colours
 from famgui.ui.widgets.text import number, tooltip
 
-PLACE = Qt.ItemDataRole.UserRole
+PLACE = Qt.ItemDataRole.UserRole  # its id, or a country's English name
 MOST_TOWNS = 200  # of one country; the map has the rest
 UNFOLDED_UP_TO = 24  # places in all
 
@@ -39,7 +40,7 @@ class PlaceList(QTreeWidget):
         for item in self.selectedItems():
             if item.parent():
                 return [item.data(0, PLACE)]
-            return [count.place.id for count in self._countries[item.text(0)]]
+            return [count.place.id for count in self._countries[item.data(0, PLACE)]]
         return []
 
     def fill(self, countries: dict[str, list[PlaceCount]]) -> None:
@@ -47,14 +48,15 @@ class PlaceList(QTreeWidget):
         if countries == self._countries:
             return
         rows = filter(None, map(self.topLevelItem, range(self.topLevelItemCount())))
-        unfolded = {row.text(0) for row in rows if row.isExpanded()}
+        unfolded = {row.data(0, PLACE) for row in rows if row.isExpanded()}
         few = sum(map(len, countries.values())) <= UNFOLDED_UP_TO
         self.clear()
         self._countries = countries
         bold = self.font()
         bold.setBold(True)
         for country, counts in countries.items():
-            item = _item(country, sum(count.photos for count in counts))
+            item = _item(country_name(country), sum(count.photos for count in counts))
+            item.setData(0, PLACE, country)
             item.setFont(0, bold)
             item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
             self.addTopLevelItem(item)
@@ -62,7 +64,7 @@ class PlaceList(QTreeWidget):
 
     def _add_towns(self, country: QTreeWidgetItem) -> None:
         if not country.childCount():
-            for place, photos in self._countries[country.text(0)][:MOST_TOWNS]:
+            for place, photos in self._countries[country.data(0, PLACE)][:MOST_TOWNS]:
                 item = _item(place.name if place.town or place.region else _("Elsewhere"), photos)
                 item.setData(0, PLACE, place.id)
                 item.setToolTip(0, tooltip(place.label))
