@@ -175,6 +175,17 @@ def test_the_version_that_stays_keeps_the_crop(library, folder, binned, portrait
         assert cropped in library.browse.timeline().ids
 
 
+def test_an_exported_edit_that_stays_is_not_straightened_again(library, folder, binned, portraits):
+    original = shutil.copy(portraits["grace_hopper"], folder / "a.jpg")
+    index(library, folder)
+    library.correct.crop(photo := library.browse.photo_at(original), Box(0.05, 0.05, 0.9, 0.85), 3)
+    copy = shutil.copy(library.exports.files_to_hand_over([photo])[0], folder / "edited.jpg")
+    index(library)
+    plan, _deleted = delete(library, original)
+    assert plan.versions == (heir := library.browse.photo_at(copy),)
+    assert not library.browse.photos([heir])[heir].edit
+
+
 def test_a_version_is_offered_and_stays(library, folder, binned, portraits):
     original = shutil.copy(portraits["grace_hopper"], folder / "2001-02-03 Grace.jpg")
     shrunk(original, folder / "small.jpg")

@@ -1,7 +1,7 @@
 """Passes a crop and prints on to the picture that takes their photo's place."""
 
+import math
 from collections.abc import Iterable
-from dataclasses import replace
 
 from famgui.catalog import (
     analyses,
@@ -17,11 +17,13 @@ from famgui.catalog import (
 )
 from famgui.catalog.sql import Db
 from famgui.domain.box import Box
-from famgui.domain.edits import WHOLE, Edit
+from famgui.domain.edits import LARGEST_ANGLE, WHOLE, Edit
 from famgui.media.versions.alignment import Alignment, align
 from famgui.media.versions.fingerprints import VERSION
 
 UNMOVED = 0.995  # overlap of the old and the new frame, from which only the tone or the size has changed
+# Within an alignment's error: degrees of tilt, and the share of the picture that a crop keeps.
+LEVEL, FILLED = 0.5, 0.97
 
 
 def pass_on(db: Db, old: int, new: int, alignment: Alignment | None) -> None:
@@ -71,5 +73,12 @@ def _is_unmoved(alignment: Alignment) -> bool:
 
 
 def _moved(db: Db, edit: Edit, photo: int, alignment: Alignment) -> Edit:
+    """The new picture may be cropped and straightened already, as an export of the edit is."""
     box, content = alignment.box(edit.box).clipped(), indexed.content(db, photo)
-    return replace(edit, box=box if box.area else WHOLE).fitted((content.width, content.height))
+    across, down = alignment.matrix[:2, 0] * (content.width, content.height)
+    tilt, angle = math.remainder(math.degrees(math.atan2(down, across)), 90), edit.angle
+    if abs(tilt) > LEVEL:
+        angle = min(max(angle - tilt, -LARGEST_ANGLE), LARGEST_ANGLE)
+    if abs(angle) <= LEVEL and box.area >= FILLED:
+        return Edit(strength=edit.strength)
+    return Edit(box if box.area else WHOLE, angle, edit.strength).fitted((content.width, content.height))
