@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from famgui.catalog import corrections, details
+from famgui.catalog import corrections, details, photos
 from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import LIST, Db, column, listed, to_path
 
@@ -49,7 +49,10 @@ class CopyRow(NamedTuple):
 
 
 def in_stacks(db: Db, stacks: Iterable[int] | None = None) -> list[CopyRow]:
-    """The files of those stacks, or of each that has several. The newest stack and the best version first."""
+    """The files of those stacks, or of each that has several and that no other program hid.
+
+    The newest stack and the best version come first.
+    """
     several = """SELECT stack FROM photos WHERE state = 'version' UNION SELECT stack FROM photos WHERE id IN
         (SELECT photo FROM files WHERE NOT is_motion GROUP BY photo HAVING count(*) > 1)"""
     rows = db.execute(
@@ -64,7 +67,12 @@ def in_stacks(db: Db, stacks: Iterable[int] | None = None) -> list[CopyRow]:
         () if stacks is None else (listed(stacks),),
     )
     stated = -len(Stated._fields)
-    return [CopyRow._make((*row[:3], to_path(row[3]), *row[4:stated], Stated(*row[stated:]))) for row in rows]
+    hidden = photos.hidden_elsewhere(db) if stacks is None else set()
+    return [
+        CopyRow._make((*row[:3], to_path(row[3]), *row[4:stated], Stated(*row[stated:])))
+        for row in rows
+        if row[0] not in hidden
+    ]
 
 
 def in_directory(db: Db, directory: bytes) -> list[int]:

@@ -288,7 +288,9 @@ def test_what_apple_hid_is_no_version_and_in_no_export_until_it_is_taken_back(li
     listed = [Listed("A1.jpeg"), Listed("A2.jpeg", trashed=True, caption="No"), Listed("B.jpeg", hidden=True)]
     kept, deleted, hidden = fill(apple, listed)
     Image.open(deleted).resize((480, 360)).save(kept)
+    shutil.copy(hidden, hidden.with_stem("B2"))
     index(library, apple)
+    assert not library.duplicates.sets()
     library.correct.add_person("Gran")
     assert photo_at(library, deleted).archived and photo_at(library, kept).caption is None
     assert library.exports.preview(EVERYTHING).hidden_elsewhere == 2

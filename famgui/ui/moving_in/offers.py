@@ -54,13 +54,21 @@ class OfferList(QWidget):
             self._rows.addWidget(self._row(offer))
         self.changed.emit()
 
+    def _follow(self, offer: Offer, is_ticked: bool) -> None:
+        """A folder brings all that is in it, and the ticks must not say otherwise."""
+        for other, tick in self.ticks.items():
+            inner, outer = (other, offer) if is_ticked else (offer, other)
+            if all(any(map(path.is_relative_to, outer.paths)) for path in inner.paths):
+                tick.setChecked(is_ticked)
+        self.changed.emit()
+
     def _row(self, offer: Offer) -> QWidget:
         name = offer.program.label if offer.program else _("Your pictures")
         row, tick, mark, title = QWidget(), QCheckBox(), QLabel(), ElidedLabel(name)
         self.ticks[offer] = tick
         tick.setChecked(True)
         tick.setAccessibleName(f"{name}, {_where(offer)}")
-        tick.toggled.connect(self.changed)
+        tick.toggled.connect(lambda is_ticked: self._follow(offer, is_ticked))
         mark.setPixmap(icon(_ICONS[offer.program], colours.accent).pixmap(28, 28))
         title.setFont(font(bold=True))
         row.setToolTip(tooltip(*map(str, offer.paths)))

@@ -2,9 +2,11 @@
 
 import pytest
 
+from famgui.domain.moving_in import Offer, Program
 from famgui.library.library import Library
 from famgui.library.moving_in import finding
 from famgui.ui.moving_in.dialog import MoveInDialog
+from famgui.ui.moving_in.offers import OfferList
 from tests.support.other_programs import Listed, write_apple
 
 
@@ -39,3 +41,14 @@ def test_the_ticked_offers_move_in_and_the_window_says_what_came(window, library
     dialog.accept_button.click()
     wait_idle()
     assert len(library.browse.folders()) == 2
+
+
+def test_a_library_is_not_unticked_while_the_folder_that_holds_it_is_ticked(qtbot, tmp_path):
+    qtbot.addWidget(offers := OfferList())
+    offers.fill([Offer(Program.APPLE, (inner := tmp_path / "A.photoslibrary",)), Offer(None, (tmp_path,))])
+    apple, pictures = offers.ticks.values()
+    apple.click()
+    assert offers.chosen == []
+    pictures.click()
+    pictures.click()
+    assert offers.chosen == [inner]
