@@ -22,11 +22,11 @@ DOGS, SMALL_DOGS = 200, 60
 MOST_FALSE = 0.003  # of the photos without an animal, when fitting, to leave a margin under the 0.005 wanted
 # Of WIDER FACE, model-labelled: the finder saw a dog in each, and it is there.
 WITH_A_DOG = "_Parade_0_72", "_Sequences_13_347", "_Sequences_13_636", "_Group_20_759"
-MOST_PASSING = 0.15  # of those, through the glance: each costs a run of the detector
+MOST_PASSING = 0.25  # of those, through the glance: each costs a run of the detector
 GRID = [
     THRESHOLDS._replace(glance=glance, agreeing=agreeing, overruling=overruling)
     for glance, agreeing, overruling in product(
-        (0.7, 0.8, 0.9, 0.95), (0.1, 0.3, 0.5, 0.7), (0.7, 0.9, 0.97, 0.995)
+        (0.5, 0.65, 0.8, 0.9), (0.03, 0.1, 0.3, 0.5, 0.7), (0.7, 0.9, 0.97, 0.995)
     )
 ]
 
@@ -75,7 +75,7 @@ def main(models, folder):
     are_several = (sum(bool(data.SEVERAL.search(text)) for text in texts) > 2 for texts in with_dogs.values())
     crops = [paths[0] for paths in data.mpdd(folder).values()][:SMALL_DOGS]
     small = [recorder.seen_in(data.elsewhere(models, it, families, (0.12, 0.2))[0]) for it in crops]
-    fitted = [fit(dogs[half::2], nothing[half::2]) for half in (0, 1)]
+    fitted = [fit(dogs[half::2] + small[half::2], nothing[half::2]) for half in (0, 1)]
 
     def row(title, photos, counts=bool):
         count = sum(counts(kinds(seen, fitted[1 - number % 2])) for number, seen in enumerate(photos))
@@ -91,7 +91,7 @@ def main(models, folder):
         row("Of no animal: a dog or cat is found", nothing),
     ]
     show("Cross-validated", ("Photos", "Count", "Of", "Share"), rows)
-    print(f"Fitted on each half: {fitted}\nOn both: {fit(dogs, nothing)}\nShipped: {THRESHOLDS}")
+    print(f"Fitted on each half: {fitted}\nOn both: {fit(dogs + small, nothing)}\nShipped: {THRESHOLDS}")
     print(*(path.name for path, seen in zip(none + wider, nothing, strict=True) if kinds(seen, THRESHOLDS)))
 
 

@@ -1,4 +1,4 @@
-"""Makes SFace multiply bytes instead of floats, where nearly all of its time goes."""
+"""Makes convolutions multiply bytes instead of floats. In SFace that is where nearly all the time goes."""
 
 import numpy as np
 
@@ -14,28 +14,32 @@ def quantise(model: ov.Model) -> None:
     for node in model.get_ordered_ops():
         if node.get_type_name() == "Convolution" and _constant(node, 1).shape[-1] == 1:
             activation = _source(node)
-            _replace(node, _in_bytes(activation, _constant(node, 1), *_activated_range(activation)))
+            _replace(node, in_bytes(activation, _constant(node, 1), *_activated_range(activation)))
         elif node.get_type_name() == "MatMul":
             # As a convolution of one pixel, since OpenVINO's own product of matrices is slower in bytes.
             flat, weights = _source(node), _constant(node, 1)
             low, high = (end.repeat(weights.shape[1] // len(end)) for end in _normalised_range(_source(flat)))
             pixel = ops.reshape(flat, np.array([1, -1, 1, 1]), False)
-            product = _in_bytes(pixel, weights[:, :, None, None], low, high)
+            product = in_bytes(pixel, weights[:, :, None, None], low, high)
             _replace(node, ops.reshape(product, np.array([1, -1]), False))
 
 
-def _in_bytes(inputs: ov.Node, weights: np.ndarray, low: np.ndarray, high: np.ndarray) -> ov.Node:
-    """A convolution by `weights`, (outputs, channels, 1, 1), of inputs between `low` and `high`, (channels,).
+def in_bytes(
+    inputs: ov.Node, weights: np.ndarray, low: np.ndarray, high: np.ndarray, stride: int = 1
+) -> ov.Node:
+    """A convolution by `weights`, (outputs, channels, n, n), of inputs between `low` and `high`, (channels,).
 
     Each channel fills a byte of its own range; the weights and a bias make up for that.
+    A kernel of more than one pixel is padded with `low`.
     """
     low, high = (end.reshape(1, -1, 1, 1).astype(np.float32) for end in (low, high + 1e-6))
     step = (high - low) / 255
     whole, scales = whole_weights(weights * step)
     levels = ops.fake_quantize(inputs, low, high, np.float32(0), np.float32(255), 256)
     scaled = ops.multiply(ops.convert(ops.constant(whole.astype(np.int8)), "f32"), scales)
-    convolution = ops.convolution(levels, scaled, [1, 1], [0, 0], [0, 0], [1, 1])
-    return ops.add(convolution, (whole * scales * low / step).sum(1).reshape(1, -1, 1, 1))
+    padding = [weights.shape[-1] // 2] * 2
+    convolution = ops.convolution(levels, scaled, [stride] * 2, padding, padding, [1, 1])
+    return ops.add(convolution, (whole * scales * low / step).sum((1, 2, 3)).reshape(1, -1, 1, 1))
 
 
 def _normalised_range(normalisation: ov.Node) -> tuple[np.ndarray, np.ndarray]:
@@ -60,7 +64,8 @@ def whole_weights(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     weight nor the sum of such a pair exceeds 128. That loses less than holding every weight to seven bits.
     """
     pairs = weights[:, ::2] + weights[:, 1::2]
-    largest = np.maximum(np.abs(weights).max(1, keepdims=True), np.abs(pairs).max(1, keepdims=True))
+    inner = tuple(range(1, weights.ndim))
+    largest = np.maximum(np.abs(weights).max(inner, keepdims=True), np.abs(pairs).max(inner, keepdims=True))
     scales = largest / 127 + 1e-20
     return np.round(weights / scales), scales
 

@@ -14,6 +14,7 @@ from famgui.vision.pets.networks import DINO_SIDE
 
 LARGER_SIDE = 1000  # pixels of the original, for what is too small in the thumbnail
 CLOSE_UP = 0.45  # of each side of the picture
+EDGE = 0.01  # likewise: a box this near to the close-up's edge touches it
 SAME_ANIMAL = 0.6  # overlap
 MOST_ANIMALS = 12
 SMALLEST = 24  # pixels of a box's shorter side, below which any blob passes for a dog
@@ -51,6 +52,12 @@ def cropped(pixels: np.ndarray, box: Box) -> np.ndarray:
 def _kind(chances: np.ndarray) -> PersonKind:
     """From those of a dog, a cat and perhaps another animal."""
     return (PersonKind.DOG, PersonKind.CAT, PersonKind.PET)[int(chances.argmax())]
+
+
+def _is_cut(box: Box, part: Box) -> bool:
+    """Whether it runs on beyond the part. Out of context, a piece of a rock or a child passes for a dog."""
+    around = Box(box.left - EDGE, box.top - EDGE, box.width + 2 * EDGE, box.height + 2 * EDGE).clipped()
+    return around.intersection(part).area < around.area - 1e-6
 
 
 class PetFinder:
@@ -108,7 +115,8 @@ class PetFinder:
                 height * part.height,
             )
             is_known = any(box.overlap(it) >= SAME_ANIMAL for it in found)
-            if box.area and not is_known and not any(box.is_mostly_in(it) for it in known):
+            is_known |= any(box.is_mostly_in(it) for it in known)
+            if box.area and not is_known and not _is_cut(box, part):
                 found[box] = _kind(chances[index])
         return found
 

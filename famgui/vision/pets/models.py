@@ -11,7 +11,7 @@ from famgui.vision.pets import networks
 from famgui.vision.pets.networks import DINO_SIDE, STRIDE
 from famgui.vision.runtime import compiled, ov
 
-VARIANT = "1"  # change it with the networks, or the compiled ones stay in use
+VARIANT = "2"  # change it with the networks, or the compiled ones stay in use
 # Rows and columns of cells, squeezed to the nearest shape. Each further shape would cost memory.
 GLANCE_SHAPES = (9, 12), (10, 10), (12, 9)
 DETECTOR_SHAPES = (12, 16), (14, 14), (16, 12)

@@ -4,13 +4,15 @@ Each takes (1, height, width, 3) RGB bytes.
 """
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 from safetensors import safe_open
 
 from famgui.vision.content.layers import Affine, attention, floats, linear, normalised
-from famgui.vision.runtime import ops, ov
+from famgui.vision.quantise import BYTE_RANGE, in_bytes
+from famgui.vision.runtime import is_x86, ops, ov
 
 STRIDE = 32  # pixels to a cell of a ResNet's last layer
 DETR_WIDTH, DETR_HEADS, DETR_DEPTH = 256, 8, 6
@@ -52,17 +54,37 @@ def _layer_norm(tokens: ov.Node, norm: Affine) -> ov.Node:
     return normalised(tokens) * floats(norm.weight) + floats(norm.bias)
 
 
+class _Planes(NamedTuple):
+    """With what batch normalisation states of each channel, which gives the range of its bytes."""
+
+    node: ov.Node
+    mean: np.ndarray
+    variance: np.ndarray
+
+    def rectified(self) -> "_Planes":
+        return self._replace(node=ops.relu(self.node), mean=np.maximum(self.mean, 0))
+
+    def plus(self, other: "_Planes") -> "_Planes":
+        return _Planes(ops.add(self.node, other.node), self.mean + other.mean, self.variance + other.variance)
+
+
 def _resnet(pixels: ov.Node, weights: _Weights) -> ov.Node:
     """The last layer's planes. The weights tell how deep it is, and whether its blocks have a bottleneck."""
 
-    def step(planes: ov.Node, convolution: str, norm: str, stride: int) -> ov.Node:
-        kernel, (gain, bias) = weights[f"{convolution}.weight"], weights.layer(norm)
-        gain = gain / np.sqrt(weights[f"{norm}.running_var"] + 1e-5)
-        folded = Affine(kernel * gain[:, None, None, None], bias - gain * weights[f"{norm}.running_mean"])
-        return _convolved(planes, folded, stride, kernel.shape[-1] // 2)
+    def step(planes: _Planes, convolution: str, norm: str, stride: int) -> _Planes:
+        kernel, (gain, mean) = weights[f"{convolution}.weight"], weights.layer(norm)
+        scale = gain / np.sqrt(weights[f"{norm}.running_var"] + 1e-5)
+        folded = Affine(kernel * scale[:, None, None, None], mean - scale * weights[f"{norm}.running_mean"])
+        if is_x86() and convolution != "conv1":  # whose input can be negative
+            high = planes.mean + BYTE_RANGE * np.sqrt(planes.variance)
+            node = in_bytes(planes.node, folded.weight, 0 * high, high, stride)
+            node += floats(folded.bias[None, :, None, None])
+        else:
+            node = _convolved(planes.node, folded, stride, kernel.shape[-1] // 2)
+        return _Planes(node, mean, scale**2 * weights[f"{norm}.running_var"])
 
-    planes = ops.relu(step(_planes(pixels), "conv1", "bn1", 2))
-    planes = ops.max_pool(planes, [2, 2], [1, 1], [1, 1], [1, 1], [3, 3]).output(0)
+    planes = step(_Planes(_planes(pixels), np.zeros(3), np.ones(3)), "conv1", "bn1", 2).rectified()
+    planes = planes._replace(node=ops.max_pool(planes.node, [2, 2], [1, 1], [1, 1], [1, 1], [3, 3]).output(0))
     for stage, block in np.ndindex(4, 6):
         if f"{(name := f'layer{stage + 1}.{block}')}.conv1" not in weights:
             continue
@@ -70,11 +92,11 @@ def _resnet(pixels: ov.Node, weights: _Weights) -> ov.Node:
         inner = planes
         for n in range(1, last + 1):
             inner = step(inner, f"{name}.conv{n}", f"{name}.bn{n}", stride if n == last - 1 else 1)
-            inner = inner if n == last else ops.relu(inner)
+            inner = inner if n == last else inner.rectified()
         if f"{name}.downsample.0" in weights:
             planes = step(planes, f"{name}.downsample.0", f"{name}.downsample.1", stride)
-        planes = ops.relu(ops.add(inner, planes))
-    return planes
+        planes = inner.plus(planes).rectified()
+    return planes.node
 
 
 def classifier(file: Path) -> ov.Model:
