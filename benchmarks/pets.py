@@ -10,9 +10,9 @@ Filling the cache takes about four minutes, and a run from it under one.
 
 from argparse import ArgumentParser
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
@@ -31,9 +31,11 @@ LEAST_PRECISION = 0.955  # when fitting, to leave a margin over the 0.95 wanted
 GRID = [
     Parameters(*each) for each in product(np.arange(0.54, 0.71, 0.02).round(2).tolist(), (0.25, 0.5, 0.75))
 ]
+CREDITS = 0, 0.05, 0.1, 0.15
 
 
-class Album(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Album:
     table: AnimalTable
     truth: np.ndarray  # 1 and 2 for the pets. A stranger should stay out, so each of its photos is a class
     missed: int  # photos of the second pet in which it was not found
@@ -127,37 +129,50 @@ def run(album, parameters, answers=0):
         if (found := numbered(found)).questions:
             said = answered(album, said, found)
             found = infer(album.table, said, found.persons, parameters)
-    return scores(album, found.persons)
+    return found.persons
+
+
+def pets_shown(album, persons):
+    """How many pets there are, how many of them are mostly strangers, and how many of the two have none."""
+    usual = [Counter(album.truth[persons == pet]).most_common(1)[0][0] for pet in set(persons) - {NOBODY}]
+    return len(usual), sum(who > 2 for who in usual), len({1, 2} - set(usual))
 
 
 def f_score(precision, recall):
     return 2 * precision * recall / (precision + recall)
 
 
-def fit(albums, unaided):
+@cache
+def scored(album, parameters, answers):
+    return scores(album, run(album, parameters, answers))
+
+
+def fit(albums):
     """The best F of the pets' photos, among the parameters that are precise enough."""
 
-    def merit(parameters):
-        of_all, of_pets, _whole = np.mean([unaided[id(album), parameters] for album in albums], 0)
+    def merit(parameters, answers=0):
+        of_all, of_pets, _whole = np.mean([scored(album, parameters, answers) for album in albums], 0)
         return min(of_all[0], of_pets[0], LEAST_PRECISION), f_score(*of_pets)
 
-    return max(GRID, key=merit)
+    unaided = max(GRID, key=merit)  # the credit changes only the questions
+    return max((unaided._replace(credit=credit) for credit in CREDITS), key=partial(merit, answers=ANSWERS))
 
 
 def report(*sets):
     folds = [[compose(*sets, fold, seed) for seed in range(SCORED)] for fold in (0, 1)]
-    both = folds[0][:FITTED] + folds[1][:FITTED]
-    unaided = {(id(album), each): run(album, each) for album in both for each in GRID}
-    fitted = [fit(albums[:FITTED], unaided) for albums in folds]
-    rows = []
+    fitted, rows, counts = [fit(albums[:FITTED]) for albums in folds], [], []
     for answers in (0, ANSWERS):
-        runs = [run(album, fitted[1 - fold], answers) for fold in (0, 1) for album in folds[fold]]
+        runs = [(album, run(album, fitted[1 - fold], answers)) for fold in (0, 1) for album in folds[fold]]
         counted = "All animals", "The pets' photos", "With those not found"
-        rows += [
-            (answers, what, *it, f_score(*it)) for what, it in zip(counted, np.mean(runs, 0), strict=True)
-        ]
+        means = np.mean([scores(*each) for each in runs], 0)
+        rows += [(answers, what, *it, f_score(*it)) for what, it in zip(counted, means, strict=True)]
+        counts.append((answers, *np.mean([pets_shown(*each) for each in runs], 0)))
     show("Cross-validated B-cubed", ("Answers", "Counted", "Precision", "Recall", "F"), rows)
-    print(f"Fitted on each fold: {fitted}\nOn both: {fit(both, unaided)}\nShipped: {PARAMETERS}")
+    show("An album", ("Answers", "Pets shown", "Of them strangers", "Pets missing"), counts)
+    moved = [it is not None for its in sets[1].values() for it in its]
+    print(f"{len(sets[1])} dogs serve as pets. Of {len(moved)} cut-outs, {np.mean(moved):.2f} are found")
+    both = fit(folds[0][:FITTED] + folds[1][:FITTED])
+    print(f"Fitted on each fold: {fitted}\nOn both: {both}\nShipped: {PARAMETERS}")
 
 
 if __name__ == "__main__":

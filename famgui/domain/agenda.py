@@ -80,17 +80,17 @@ def arrange(
     theirs: Set[tuple[int, int]],
     doubles: Set[Question],
     faces: int,
+    pets: Set[int],
 ) -> Agenda:
     """`theirs` has (face, person) as things stand, and `faces` counts everyone's in the library.
 
-    `doubles` are the questions about two people that need no screen of their own.
+    `doubles` are the questions about two people that need no screen of their own. `pets` get sheets apart.
     """
     questions = sorted(questions, key=worth, reverse=True)
     on_sheets = {q for q in questions if q.kind is QuestionKind.IS_PERSON or q in doubles}
     asks = [Ask((question,)) for question in questions if question not in on_sheets]
-    for sheet in _sheets(
-        sorted(filter(on_sheets.__contains__, questions), key=lambda q: -worth(q) / _room(q))
-    ):
+    in_turn = sorted(filter(on_sheets.__contains__, questions), key=lambda q: -worth(q) / _room(q))
+    for sheet in _sheets(in_turn, pets):
         # `settles` is about the chance that things are not as they stand.
         likely = (q.face for q in sheet if q.face and ((q.face, q.person) in theirs) != (q.settles > 0.5))
         asks.append(Ask(tuple(sheet), frozenset(likely)))
@@ -117,12 +117,14 @@ def _room(question: Question) -> int:
     return DOUBLE_FACES if question.other else 1
 
 
-def _sheets(questions: list[Question]) -> list[list[Question]]:
+def _sheets(questions: list[Question], pets: Set[int]) -> list[list[Question]]:
     """Each question goes on the first sheet with room for it. A face is asked about once."""
     sheets: list[list[Question]] = []
     seen = set()
 
     def has_room(sheet: list[Question], question: Question) -> bool:
+        if (sheet[0].person in pets) != (question.person in pets):
+            return False
         fuller = [*sheet, question]
         return sum(map(_room, fuller)) <= SHEET_FACES and len({q.person for q in fuller}) <= SHEET_PEOPLE
 

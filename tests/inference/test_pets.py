@@ -4,8 +4,9 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from famgui.domain.agenda import arrange
 from famgui.domain.evidence import NOBODY
-from famgui.domain.guesses import QuestionKind
+from famgui.domain.guesses import Question, QuestionKind
 from famgui.domain.people import FaceReason
 from famgui.domain.pets import AnimalTable, PetConstraints
 from famgui.inference.pets import grouping
@@ -83,6 +84,12 @@ def test_two_named_look_alikes_are_asked_about_until_the_answer():
 
     assert asked() == [{7, 8}]
     assert asked(different={(7, 8)}) == []
+
+
+def test_pets_and_people_are_asked_about_on_sheets_apart():
+    asked = [Question(QuestionKind.IS_PERSON, face % 2 + 1, face=face, settles=0.4) for face in range(1, 7)]
+    agenda = arrange(asked, lambda question: question.settles, set(), set(), 6, pets={2})
+    assert sorted(list(ask.faces) for ask in agenda.asks) == [[1], [2]]
 
 
 def test_a_large_table_is_clustered_in_runs_to_the_same_end(monkeypatch):

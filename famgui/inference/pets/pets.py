@@ -21,6 +21,7 @@ DISMISSED_SHARE = 0.25  # of a group, from which all of it is set aside
 SOFTNESS = 0.06  # of likeness, which changes the odds by a factor of e
 LEAST_CHANCE, MOST_QUESTIONS = 0.03, 60
 DOUBTED = 0.8  # a guess below this confidence is asked about
+HALF_A_DAY = 0.5 / 365.25  # in years. A longer gap parts two days
 _DISMISSED = -1  # stands for a pet, so that dismissed animals are kept from the others as rejected ones are
 
 
@@ -56,7 +57,7 @@ def infer(
         ids[group] = persons[rows] = pet = int(groups.owners[group]) or next(free, 0) or next(new_ids)
         taken.add(pet)
         typical = _typicality(table.embeddings[rows], parameters.centring)
-        confidences[rows], reasons[rows] = _chance(typical, parameters), FaceReason.LOOKS_ALIKE
+        confidences[rows], reasons[rows] = _chance(typical, True, parameters), FaceReason.LOOKS_ALIKE
         cover = rows[np.argmax(typical + 0.2 * np.sqrt(table.areas[rows]))]
         people[pet] = PersonGuess(cover=faces[cover])
     asked = [*_about_groups(table, said, groups, ids, reasons, parameters)]
@@ -91,8 +92,8 @@ def _recurs(table: AnimalTable, rows: np.ndarray) -> bool:
     fewest, years = max(FEWEST_PHOTOS, len(table) ** 0.5 / 4), table.years[rows]
     if len(rows) < fewest:
         return False
-    days = np.sort(years[np.isfinite(years)]) * 365.25
-    occasions = bool(len(days)) + np.count_nonzero(np.diff(days) > 0.5) + np.isnan(years).sum() / 2
+    dated = np.sort(years[np.isfinite(years)])
+    occasions = bool(len(dated)) + np.count_nonzero(np.diff(dated) > HALF_A_DAY) + np.isnan(years).sum() / 2
     return bool(occasions >= FEWEST_DAYS or len(rows) * occasions >= ONE_DAY_FACTOR * fewest)
 
 
@@ -105,8 +106,8 @@ def _typicality(embeddings: np.ndarray, centring: float) -> np.ndarray:
     return (others * embeddings).sum(1) / scales
 
 
-def _chance(likeness: np.ndarray, parameters: Parameters) -> np.ndarray:
-    return expit((likeness - parameters.threshold) / SOFTNESS)
+def _chance(likeness: np.ndarray, recurs: np.ndarray | bool, parameters: Parameters) -> np.ndarray:
+    return expit((likeness + parameters.credit * recurs - parameters.threshold) / SOFTNESS)
 
 
 def _about_groups(
@@ -122,7 +123,10 @@ def _about_groups(
     if not len(found):
         return
     place = {group: index for index, group in enumerate(found.tolist())}
-    chances = np.array([_chance(groups.likeness(pet, parameters.centring), parameters) for pet in place])
+    recurs = (ids != NOBODY) | (groups.last - groups.first > HALF_A_DAY)
+    chances = _chance(
+        np.array([groups.likeness(pet, parameters.centring) for pet in place]), recurs, parameters
+    )
     for pair in groups.sharing_a_photo(table.photos):
         for one, other in (pair, pair[::-1]):
             if one in place:

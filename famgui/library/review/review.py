@@ -152,7 +152,8 @@ class Review:
         fresh = [question for question in stored if question in is_open and identity(question) not in asked]
         faces = sum(person.photos for person in shown.values())
         doubles = {question for question in fresh if _is_long_shot(shown, question)}
-        pressing, rest = arrange(fresh, partial(_worth, shown), {row[:2] for row in now}, doubles, faces)
+        theirs, pets = {row[:2] for row in now}, {who.id for who in shown.values() if who.is_pet}
+        pressing, rest = arrange(fresh, partial(_worth, shown), theirs, doubles, faces, pets)
         return Agenda(kept + pressing, rest)
 
     def _open(self, asked: list[Question], shown: Mapping[int, Person]) -> list[Question]:

@@ -13,6 +13,12 @@ from famgui.ui.widgets.dialog import short_name
 def wording(card: Card) -> tuple[str, str]:
     """The question, and a line beneath it."""
     question, person = card.question, card.people[0]
+    if card.ask.is_sheet and person.is_pet:
+        is_named = len(card.people) == 1 and person.name
+        ask = _("Which of these are {name}?") if is_named else _("Are these the right animals?")
+        return ask.format(name=short_name(person)), _(
+            "A tick means the pet on the left. Click to change a tick, or right-click to say who it is."
+        )
     if card.ask.is_sheet:
         ask = _("Which of these are {name}?") if person.name else _("Which of these are this person?")
         ask = (
