@@ -113,6 +113,11 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class FeatureStalled(Notice):
+    """The models for pets or for search by content are missing or do not run."""
+
+
+@dataclass(frozen=True)
 class Paused:
     pass
 

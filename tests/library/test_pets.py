@@ -11,7 +11,7 @@ from famgui.domain.errors import ModelsUnavailable, Refused
 from famgui.domain.exports import ExportOptions
 from famgui.domain.people import PersonKind
 from famgui.domain.query import EVERYTHING
-from famgui.domain.reports import Notice
+from famgui.domain.reports import FeatureStalled
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.library.library import Library
 from famgui.vision.download import DINO
@@ -194,7 +194,7 @@ def test_models_that_are_missing_leave_the_rest_working(library, album, tmp_path
         library.pets.switch(True, tmp_path)
     library.pets.switch(True)
     library.upkeep.add_folders([album])
-    [notice] = [report for report in library.scan() if isinstance(report, Notice)]
+    [notice] = [report for report in library.scan() if isinstance(report, FeatureStalled)]
     assert DINO.name in notice.message
     assert library.browse.people()
 

@@ -11,7 +11,16 @@ from pathlib import Path
 
 from famgui.domain.errors import FamguiError, ModelsUnavailable
 from famgui.domain.exports import SidecarProgress
-from famgui.domain.reports import Changed, Failed, Finished, ModelsMissing, Notice, Paused, Report
+from famgui.domain.reports import (
+    Changed,
+    Failed,
+    FeatureStalled,
+    Finished,
+    ModelsMissing,
+    Notice,
+    Paused,
+    Report,
+)
 from famgui.i18n import _
 from famgui.library.engine.requests import Request
 from famgui.library.library import Library
@@ -161,7 +170,7 @@ class _Engine:
             self._scan = None
         elif not isinstance(report, Changed):
             # A failed download is told once, and tried again only when the user asks.
-            self._may_download &= not isinstance(report, ModelsMissing)
+            self._may_download &= not isinstance(report, ModelsMissing | FeatureStalled)
             self._is_reading &= not isinstance(report, Finished)
             self._connection.send(report)
 

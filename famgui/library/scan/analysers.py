@@ -11,7 +11,7 @@ from famgui.catalog import analyses, content_analysis, culling, prints, versions
 from famgui.catalog.database import Catalog
 from famgui.catalog.details import PhotoState
 from famgui.domain.errors import ModelsUnavailable
-from famgui.domain.reports import Notice, Phase, Report
+from famgui.domain.reports import FeatureStalled, Phase, Report
 from famgui.library.content.content import ContentSearch
 from famgui.library.scan.jobs import Analyser
 from famgui.library.scan.models import download, in_background
@@ -59,7 +59,7 @@ def slow_analysers(catalog: Catalog, may_download: bool) -> Generator[Report, No
             return []
         yield from in_background(Phase.ANALYSING, lambda _progress: _prepare(folder))
     except ModelsUnavailable as error:
-        yield Notice(str(error))
+        yield FeatureStalled(str(error))
         return []
     return [
         Analyser(

@@ -8,7 +8,7 @@ from famgui.catalog.database import Catalog
 from famgui.catalog.indexed import FaceState
 from famgui.catalog.sql import Db
 from famgui.domain.errors import ModelsUnavailable
-from famgui.domain.reports import Changed, Notice, Phase, Report
+from famgui.domain.reports import Changed, FeatureStalled, Phase, Report
 from famgui.i18n import _
 from famgui.library.images.renditions import portraits_in
 from famgui.library.pets.switch import Pets
@@ -37,7 +37,7 @@ def find_pets(
         yield from in_background(Phase.PETS, lambda _progress: _prepare(folder))
         yield from _search(catalog, pools, folder, jobs, infer)
     except ModelsUnavailable as error:
-        yield Notice(str(error))
+        yield FeatureStalled(str(error))
     infer()
     yield Changed()
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from platformdirs import user_downloads_dir
 from PySide6.QtWidgets import QFileDialog, QFrame, QPushButton, QWidget
 
-from famgui.domain.reports import ModelsMissing, Report
+from famgui.domain.reports import FeatureStalled, ModelsMissing, Report
 from famgui.i18n import _
 from famgui.ui.shell.scanning import Scanning
 from famgui.ui.theme.fonts import font
@@ -36,6 +36,20 @@ class Banner(QWidget):
     def say(self, text: str) -> None:
         self.text.setText(text)
         self.show()
+
+
+class StalledBanner(Banner):
+    """For a feature whose models could not be had. If they still cannot, the next try says so again."""
+
+    def __init__(self, scanning: Scanning) -> None:
+        retry = button(_("Try Again"), scanning.scan)
+        super().__init__(_("About your library"), retry, warns=True)
+        scanning.asked.connect(self.hide)
+        scanning.reported.connect(self._take)
+
+    def _take(self, report: Report) -> None:
+        if isinstance(report, FeatureStalled):
+            self.say(report.message)
 
 
 class ModelsBanner(Banner):

@@ -15,6 +15,7 @@ BATCH_MS = 600  # reading the views again at every photo would take a core from 
 
 
 class Scanning(QObject):
+    asked = Signal()  # for a scan, which tries any failed download again
     reported = Signal(object)
     _received = Signal(object)  # on the reader's thread
 
@@ -31,6 +32,7 @@ class Scanning(QObject):
         session.editor.edited.connect(self._infer)
 
     def scan(self) -> None:
+        self.asked.emit()
         self._timer.start()
         if self._background:
             self._background.scan()

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from famgui.domain.query import InFolder
-from famgui.domain.reports import Failed, Followed, MovedIn, Notice, Report
+from famgui.domain.reports import Failed, FeatureStalled, Followed, MovedIn, Notice, Report
 from famgui.i18n import _
 from famgui.i18n.choice import chosen
 from famgui.ui.family.meet import to_meet
@@ -30,7 +30,7 @@ from famgui.ui.routes import MeetRoute, QueryRoute, Route, SearchRoute, Section
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
 from famgui.ui.shell.actions import Actions
-from famgui.ui.shell.banner import Banner, ModelsBanner
+from famgui.ui.shell.banner import Banner, ModelsBanner, StalledBanner
 from famgui.ui.shell.entries import SidebarContents
 from famgui.ui.shell.errors import ErrorReporter
 from famgui.ui.shell.menus import Menus
@@ -86,7 +86,8 @@ class MainWindow(QMainWindow):
         self._family_offers = _stacked(self.pets_offer)
         self.sheet_offer = SheetOffer(session, self.scanning)
         self.moved_in = Banner(_("Moved in"))
-        self._warnings = _stacked(self.notice, self.models_banner, self.moved_in)
+        self.stalled = StalledBanner(self.scanning)
+        self._warnings = _stacked(self.notice, self.stalled, self.models_banner, self.moved_in)
         self._news, self._offers = _stacked(self.news), _stacked(self.sheet_offer, self.content_offer)
         self._toast_slot = QWidget()
         self._back = tool_button("chevron-left", _("Back"), session.router.back)
@@ -338,7 +339,7 @@ class MainWindow(QMainWindow):
         elif isinstance(report, MovedIn) and report.is_first:
             earlier = [] if self.moved_in.isHidden() else [self.moved_in.text.text()]
             self.moved_in.say("\n".join([*earlier, report.arrived.text]))
-        elif isinstance(report, Notice):
+        elif isinstance(report, Notice) and not isinstance(report, FeatureStalled):
             self.notice.say(report.message)
         elif isinstance(report, Failed) and report.details:
             self.errors.show(f"{report.message}\n{report.details}")

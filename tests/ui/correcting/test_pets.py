@@ -1,10 +1,12 @@
 """A pet in the window."""
 
 from famgui.domain.people import PersonKind
-from famgui.domain.reports import Finished
+from famgui.domain.reports import FeatureStalled, Finished
 from famgui.ui.routes import Section
 from famgui.ui.selection import Selection
+from famgui.ui.shell import scanning
 from tests.support import pets
+from tests.ui.browse.hands import press
 from tests.ui.correcting.driving import offered
 
 
@@ -37,3 +39,12 @@ def test_pets_are_offered_once_with_the_size_of_the_download(user):
         assert offer.isVisible() == is_first
         offer.hide()
     assert "302 MB" in offer.text.text()
+
+
+def test_a_failed_download_is_told_with_a_way_to_try_again(user, monkeypatch):
+    window, started = user.window, []
+    monkeypatch.setattr(scanning, "Background", lambda *arguments: started.append(arguments))
+    window.scanning.take(FeatureStalled("The download failed."))
+    assert window.stalled.text.text() == "The download failed." and not window.notice.isVisible()
+    press("Try Again", window.stalled)
+    assert started and not window.stalled.isVisible()
