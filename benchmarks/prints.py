@@ -1,14 +1,15 @@
 """How many prints are found on scanned sheets, and how many ordinary pictures are taken for sheets.
 
-    python -m benchmarks.prints PHOTOS... [--scans FOLDER CORNERS.json] [--half 0]
+    python -m benchmarks.prints FLICKR8K [OTHER_PHOTOS...] [--scans FOLDER CORNERS.json] [--develop]
 
-Sheets are composed from the first folder of PHOTOS. CORNERS.json gives, for each scan's name, the four
-corners of each print in pixels. Half 0 of the photos and seeds is for development, and half 1 for reporting.
+Sheets are composed from FLICKR8K. CORNERS.json gives, for each scan's name, the four corners of each print
+in pixels. `--develop` takes other photos and seeds than the report does.
 """
 
 import argparse
 import json
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import product
 from pathlib import Path
@@ -27,9 +28,18 @@ ENOUGH_OVERLAP = 0.9
 HEADINGS = ("Sheets", "Prints", "Found", "Found with its border", "Wrong", "Offered from a thumbnail")
 
 
-def pictures_in(folder: Path, half: int) -> list[Path]:
-    paths = sorted(path for path in folder.rglob("*") if path.suffix.lower() in (".jpg", ".png"))
-    return paths[half::2]
+def pictures_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.suffix.lower() in (".jpg", ".png"))
+
+
+def captioned(flickr8k: Path, for_report: bool) -> dict[Path, str]:
+    """The first 1,200 captioned photos, which are for development, or else the next 800."""
+    captions: dict[Path, str] = defaultdict(str)
+    for line in (flickr8k / "flickr8k.TrainImages.txt").read_text().splitlines():
+        name, caption, verdict = line.split("\t")
+        if verdict == "match":
+            captions[flickr8k / "images" / name] += f" {caption}"
+    return dict(sorted(captions.items())[slice(1200, 2000) if for_report else slice(1200)])
 
 
 def load(path: Path, side: int = 1000) -> np.ndarray:
@@ -84,15 +94,18 @@ def offered(name: str, pictures: Iterable[np.ndarray]) -> tuple:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("photos", type=Path, nargs="+")
+    parser.add_argument("flickr8k", type=Path)
+    parser.add_argument("others", type=Path, nargs="*")
     parser.add_argument("--scans", type=Path, nargs=2)
-    parser.add_argument("--half", type=int, choices=(0, 1), default=1)
+    parser.add_argument("--develop", action="store_true")
     parser.add_argument("--each", type=int, default=8, help="sheets of each page and arrangement")
     parser.add_argument("--ordinary", type=int, default=1000)
     args = parser.parse_args()
     cv2.setNumThreads(1)
-    folders = {folder.name: pictures_in(folder, args.half) for folder in args.photos}
-    rows = composed(next(iter(folders.values())), args.each, args.half)
+    half = 0 if args.develop else 1
+    photos = list(captioned(args.flickr8k, for_report=not args.develop))
+    folders = {args.flickr8k.name: photos} | {each.name: pictures_in(each)[half::2] for each in args.others}
+    rows = composed(photos, args.each, half)
     show("Prints", HEADINGS, [*rows, scanned(*args.scans)] if args.scans else rows)
 
     if not args.ordinary:
@@ -103,7 +116,7 @@ def main() -> None:
         left -= len(chosen)
         rows.append(offered(name, map(load, chosen)))
     for draw in (papers.form, papers.screenshot, papers.back_of_print):
-        drawn = (np.asarray(draw(2 * seed + args.half, seed).convert("RGB")) for seed in range(20))
+        drawn = (np.asarray(draw(2 * seed + half, seed).convert("RGB")) for seed in range(20))
         rows.append(offered(f"Drawn: {draw.__name__}", drawn))
     show("Ordinary pictures", ("Kind", "Pictures", "Offered as sheets", "Processor ms each"), rows)
 

@@ -5,35 +5,29 @@ gamma. A sunset has a strong cast too, but it keeps its blacks and highlights. S
 by how much of those the picture has lost. Pixels are (height, width, 3) bytes of sRGB.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from famgui.media.thumbnails import resized
+from famgui.media.enhance_weights import LIFTED, WEIGHTS
+from famgui.media.thumbnails import halved, resized
 
 SAMPLE_SIDE = 224
 MARGIN = 12  # pixels of the sample that are left out all round, where a print has its border
 TAIL = 0.001  # of the pixels at each end that may be dust or scratches
+EXTREME = 0.02  # of the pixels, which are the shadows or the highlights
 NARROWEST = 1 / 3  # of the range of levels: stretching less than this would mostly show grain
+USUAL_EDGES = 0.25  # only so that its sign lies around 0
+DARK = 0.1  # the `_darkness` of a level of a third
 GAMMAS, SATURATIONS = (0.6, 1.8), (0.8, 1.6)
 # Each pair is where something begins to count, and where it counts in full. Levels run from 0 to 1.
-LIFTED = (0.06, 0.13)  # the level of the blacks
 TINTED = (0.25, 0.6)  # what the highlights lack in their weakest channel; it counts only half, as in a sunset
 DIM = (0.2, 0.45)  # what they lack in their strongest
 COLOURED = (0.008, 0.02)  # the variety of colour
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 _LEVELS = np.linspace(0, 1, 256)[:, None]
-
-# Fitted by `python -m benchmarks.enhance --fit`. `Symptoms.design` has what each of them multiplies.
-# fmt: off
-WEIGHTS = np.array([
-    0.018, 0.242, -0.101, 0.020, 0.055, 0.147, 0.085, -0.026, 0.040, -0.010, -0.004,
-    0.181, 0.027, -0.212, -0.070, -0.304, -0.055, -0.024, 0.108, -0.091, -0.003, -0.029,
-    -0.196, -0.129, 0.294, 0.003, 0.505, 0.934, -0.283, 0.229, -0.485, -0.017, 0.077,
-    0.288, 0.396, -0.289, -0.066, -1.105,
-])
-# fmt: on
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,47 +52,77 @@ def enhance(pixels: np.ndarray, strength: float = 1.0) -> np.ndarray:
 
 def tone_of(pixels: np.ndarray) -> Tone:
     symptoms = Symptoms.of(pixels)
-    return symptoms.tone(symptoms.design @ WEIGHTS)
+    estimate = [sum(weight * symptoms.term(name) for name, weight in part.items()) for part in WEIGHTS]
+    return symptoms.tone(np.array(estimate), symptoms.fading(LIFTED))
 
 
 @dataclass(frozen=True, eq=False)
 class Symptoms:
-    """What a picture shows of fading, from which a linear model estimates how it once was."""
+    """What a picture shows of fading, from which a linear model estimates how it once was.
+
+    Its terms are signs, and products of two. A product lets it doubt a sign: the darkest green of a lawn
+    is no cast.
+    """
 
     black: np.ndarray  # (3,) the ends of each channel
     white: np.ndarray
-    fading: float  # from 0, for a picture with true blacks and highlights, to 1
-    design: np.ndarray  # (10, weights); the rows are those of the `estimate` in `tone`
+    signs: dict[str, np.ndarray]  # each (3,)
+    colour: float  # from 0, for black and white or sepia, to 1
 
     @classmethod
     def of(cls, pixels: np.ndarray) -> "Symptoms":
         sample = resized(pixels, SAMPLE_SIDE, SAMPLE_SIDE)[MARGIN:-MARGIN, MARGIN:-MARGIN]
-        black, white = _ends(sample)
-        fading = _fading(black, white)
-        # A narrow range is widened where there is room, so that fog stays light and night dark.
-        lacking = np.maximum(0, NARROWEST - (white - black)) / np.maximum(1e-3, 1 - (white - black))
-        black, white = black - lacking * black, white + lacking * (1 - white)
-        colours = np.clip((sample[::4, ::4].reshape(-1, 3) / 255 - black) / (white - black), 0, 1)
-        variety, mean = _variety(colours), _darkness(colours.mean(axis=0))
+        ends = _ends(sample)
+        black, white = _widened(*ends)
+        small = np.clip((halved(halved(sample)) / 255 - black) / (white - black), 0, 1)
+        colours = small.reshape(-1, 3)
+        by_luma, few = colours[np.argsort(colours @ LUMA)], round(EXTREME * len(colours))
+        measures = {
+            "black": black,
+            "lack": 1 - white,
+            "range": np.log(white - black),
+            "mean": _darkness(colours.mean(axis=0)),
+            "grey": _darkness(_grey(colours)),
+            "shadows": by_luma[:few].mean(axis=0),
+            "highlights": 1 - by_luma[-few:].mean(axis=0),
+            "edges": np.log(np.abs(cv2.Laplacian(small, -1)).mean(axis=(0, 1)) / USUAL_EDGES + 0.05),
+        }
+        variety = _variety(colours)
         colour = _ramp(variety, *COLOURED)
-        overall = np.array([1, black.mean(), white.mean(), mean.mean(), colour * variety])
-        by_channel = np.c_[black, white, mean, _darkness(_grey(colours)), colour * np.eye(3)[:, ::2]]
-        of_curve = np.c_[np.tile(overall, (3, 1)), by_channel - by_channel.mean(axis=0)]
-        design = np.zeros((10, 3 * of_curve.shape[1] + len(overall)))
-        design[:9, : -len(overall)], design[9, -len(overall) :] = (
-            np.kron(np.eye(3), of_curve),
-            colour * overall,
-        )
-        return cls(black, white, fading, design)
+        overall = {name: each.mean() for name, each in measures.items()}
+        overall |= {
+            "one": 1,
+            "variety": colour * variety,
+            "black cast": black.std(),
+            "white cast": white.std(),
+        }
+        signs = {name: np.full(3, each) for name, each in overall.items()}
+        signs |= {f"{name} tint": each - each.mean() for name, each in measures.items()}
+        signs |= dict(zip(("red", "green", "blue"), colour * (np.eye(3) - 1 / 3), strict=True))
+        return cls(*ends, signs, colour)
 
-    def tone(self, estimate: np.ndarray) -> Tone:
-        """`estimate` has each channel's black, what its white lacks, and log gamma; then log saturation."""
-        black, lack, gamma = estimate[:9].reshape(3, 3)
-        lack = lack - max(0, lack.mean() - (1 - self.white.mean()))  # white must not turn grey
-        stretched = np.maximum(0, (_LEVELS - self.black) / (self.white - self.black))
+    def term(self, name: str) -> np.ndarray:
+        return np.prod([self.signs[sign] for sign in name.split(" * ")], axis=0)
+
+    def fading(self, weights: Sequence[float]) -> float:
+        """From 0, for a picture with true blacks and highlights, to 1. `weights` are like `LIFTED`."""
+        lack = 1 - self.white
+        lifted = np.dot(weights, (1, self.black.min(), self.black.max(), min(lack.max(), TINTED[0])))
+        tinted, dim = _ramp(lack.max(), *TINTED) / 2, _ramp(lack.min(), *DIM)
+        return 1 - (1 - _ramp(lifted, 0, 1)) * (1 - tinted) * (1 - dim)
+
+    def tone(self, estimate: np.ndarray, fading: float) -> Tone:
+        """`estimate` is (4, 3): each channel's black, what its white lacks, log gamma and log saturation."""
+        black, lack, gamma, saturation = estimate
+        low, high = _widened(self.black, self.white)
+        lack = lack - max(0, lack.mean() - (1 - high.mean()))  # white must not turn grey
+        black = black - min(0, black.mean())  # nor shadows lose their detail
+        room = max(0, DARK - self.signs["mean"][0])
+        gamma = gamma - max(0, gamma.mean() - room)  # nor a dark picture get darker
+        stretched = np.maximum(0, (_LEVELS - low) / (high - low))
         curves = np.clip(black + (1 - lack - black) * stretched ** np.clip(np.exp(gamma), *GAMMAS), 0, 1)
-        saturation = np.clip(np.exp(self.fading * estimate[9]), *SATURATIONS)
-        return Tone(_LEVELS + self.fading * (curves - _LEVELS), float(saturation))
+        saturation = np.clip(np.exp(fading * self.colour * saturation.mean()), *SATURATIONS)
+        return Tone(_LEVELS + fading * (curves - _LEVELS), float(saturation))
 
 
 def _ends(sample: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -108,10 +132,10 @@ def _ends(sample: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return (shares < TAIL).sum(axis=1) / 255, (shares < 1 - TAIL).sum(axis=1) / 255
 
 
-def _fading(black: np.ndarray, white: np.ndarray) -> float:
-    lifted = _ramp((black.mean() + black.max()) / 2, *LIFTED)
-    tinted, dim = _ramp(1 - white.min(), *TINTED) / 2, _ramp(1 - white.max(), *DIM)
-    return 1 - (1 - lifted) * (1 - tinted) * (1 - dim)
+def _widened(black: np.ndarray, white: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A narrow range is widened where there is room, so that fog stays light and night dark."""
+    lacking = np.maximum(0, NARROWEST - (white - black)) / np.maximum(1e-3, 1 - (white - black))
+    return black - lacking * black, white + lacking * (1 - white)
 
 
 def _grey(colours: np.ndarray) -> np.ndarray:
