@@ -11,8 +11,6 @@ from famgui.domain.roles import Role, Wording
 from famgui.domain.text import fold
 from famgui.i18n import _, pgettext
 
-BODY_SHARE = 0.7
-
 
 class ModelKind(StrEnum):
     FULL = "full"
@@ -164,14 +162,6 @@ class Face:
     kind: PersonKind = (
         PersonKind.PERSON
     )  # what it was found or drawn as. An animal's box holds its whole body
-
-
-def portrait_box(box: Box, kind: PersonKind) -> Box:
-    """What a portrait is framed around. A whole animal needs less margin than a face, which has hair."""
-    if not kind.is_animal:
-        return box
-    (across, down), width, height = box.centre, BODY_SHARE * box.width, BODY_SHARE * box.height
-    return Box(across - width / 2, down - height / 2, width, height)
 
 
 @dataclass(frozen=True)

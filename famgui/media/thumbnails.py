@@ -12,20 +12,40 @@ PORTRAIT_SIZE = 192
 QUALITY = 82
 HEAD_MARGIN = 1.6  # of the face's longer side: room for hair and chin inside a round frame
 HEAD_LIFT = 0.05  # of the face's height: there is more hair above a face than neck below it
+BODY_MARGIN = 1.2  # of an animal's longer side, so that a round frame cuts little of it
 
 
 def thumbnail(pixels: np.ndarray) -> bytes:
     return encoded(fitted(pixels, THUMBNAIL_SIZE))
 
 
-def portrait(pixels: np.ndarray, box: Box, size: int = PORTRAIT_SIZE) -> bytes:
+def portrait(pixels: np.ndarray, box: Box, size: int = PORTRAIT_SIZE, is_animal: bool = False) -> bytes:
     """A square around the head, moved or shrunk where it would leave the picture."""
+    if is_animal:
+        return encoded(_whole_animal(pixels, box, size))
     height, width = pixels.shape[:2]
     side = max(1, min(round(HEAD_MARGIN * max(box.width * width, box.height * height)), width, height))
     across, down = box.centre
     left = min(max(0, round(across * width - side / 2)), width - side)
     top = min(max(0, round((down - HEAD_LIFT * box.height) * height - side / 2)), height - side)
     return encoded(resized(pixels[top : top + side, left : left + side], size, size))
+
+
+def _whole_animal(pixels: np.ndarray, box: Box, size: int) -> np.ndarray:
+    """Its head may be at any edge of the box, so a picture too narrow for the square gets blurred bands."""
+    height, width = pixels.shape[:2]
+    extent, (across, down) = (box.width * width, box.height * height), box.centre
+    side = round(max(1, *extent, min(BODY_MARGIN * max(extent), width, height)))
+    left, top = (
+        max(0, min(round(middle * length - side / 2), length - side))
+        for middle, length in ((across, width), (down, height))
+    )
+    part = pixels[top : top + side, left : left + side]
+    rows, columns = (max(1, round(size * length / side)) for length in part.shape[:2])
+    square = cv2.resize(cv2.GaussianBlur(resized(part, 24, 24), (0, 0), 3), (size, size))
+    top, left = (size - rows) // 2, (size - columns) // 2
+    square[top : top + rows, left : left + columns] = resized(part, columns, rows)
+    return square
 
 
 def turned(pixels: np.ndarray, turns: int) -> np.ndarray:

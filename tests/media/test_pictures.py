@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms
 
+from famgui.domain.box import Box
 from famgui.domain.errors import UnreadableFile
 from famgui.media import pictures, thumbnails
 from famgui.media.pictures import open_picture, pixel_digest
@@ -106,3 +107,13 @@ def test_a_portrait_is_square_and_centred_and_a_thumbnail_keeps_its_shape():
     assert portrait.width == portrait.height
     assert np.allclose(red_box(portrait).centre, 0.5, atol=0.06)
     assert Image.open(io.BytesIO(thumbnails.thumbnail(pixels))).size == (400, 267)
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_an_animal_that_fills_the_picture_keeps_its_head_in_its_portrait(turns):
+    pixels = np.zeros((200, 400, 3), np.uint8)
+    pixels[60:140, 10:70] = 255, 0, 0
+    jpeg = thumbnails.portrait(thumbnails.turned(pixels, turns), Box(0, 0, 1, 1), is_animal=True)
+    across, down = Box(10 / 400, 160 / 400, 60 / 400, 80 / 400).turned(turns).centre
+    portrait = Image.open(io.BytesIO(jpeg))
+    assert portrait.getpixel((across * portrait.width, down * portrait.height))[0] > 240

@@ -10,7 +10,7 @@ from famgui.catalog import assignments, edits, photos
 from famgui.catalog.database import Catalog
 from famgui.domain.edits import UNEDITED, Edit
 from famgui.domain.errors import UnreadableFile
-from famgui.domain.people import Face, portrait_box
+from famgui.domain.people import Face
 from famgui.domain.photos import Photo
 from famgui.i18n import _
 from famgui.library.images.renditions import portraits_in, thumbnails_in
@@ -122,7 +122,7 @@ class Images:
                 pixels = self.picture(
                     found.photo, round(side / max(found.box.width, found.box.height)), found.time
                 )
-                return thumbnails.portrait(pixels, portrait_box(found.box, found.kind), side)
+                return thumbnails.portrait(pixels, found.box, side, found.kind.is_animal)
         return None
 
     def portrait(self, face: int) -> bytes | None:
@@ -140,7 +140,7 @@ class Images:
                     cache.write(face, _turned(data, -turns))
         elif found and found.time is None and (small := self.thumbnail(found.photo)):
             # The original is offline, and this is too blurry to keep.
-            data = thumbnails.portrait(_decoded(small), portrait_box(found.box, found.kind))
+            data = thumbnails.portrait(_decoded(small), found.box, is_animal=found.kind.is_animal)
         return data
 
     def _face(self, face: int) -> Face | None:

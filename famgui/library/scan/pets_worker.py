@@ -13,7 +13,6 @@ from simplejpeg import decode_jpeg
 from famgui.catalog import indexed, pets, prints
 from famgui.catalog.database import Catalog
 from famgui.domain.errors import UnreadableFile
-from famgui.domain.people import portrait_box
 from famgui.library.images.images import Images
 from famgui.library.scan.analysers import NICENESS
 from famgui.library.scan.jobs import Failure, FindPets, FoundPets
@@ -58,5 +57,5 @@ class PetsWorker:
         for animal in animals[len(marked) :]:
             side = max(animal.box.width * thumbnail.shape[1], animal.box.height * thumbnail.shape[0])
             pixels = thumbnail if side >= thumbnails.PORTRAIT_SIZE else larger()
-            portraits.append(thumbnails.portrait(pixels, portrait_box(animal.box, animal.kind)))
+            portraits.append(thumbnails.portrait(pixels, animal.box, is_animal=True))
         return FoundPets([face.id for face in marked], animals, portraits)

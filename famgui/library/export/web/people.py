@@ -9,7 +9,7 @@ from famgui.domain.ages import age_text
 from famgui.domain.box import Box
 from famgui.domain.dates import PhotoDate
 from famgui.domain.exports import ExportItem, ExportTag
-from famgui.domain.people import Person, portrait_box
+from famgui.domain.people import Person
 from famgui.domain.roles import GENERATION, Role, TieKind
 from famgui.domain.text import capitalised
 from famgui.genealogy.tree import family_tree
@@ -40,8 +40,7 @@ def people_in(content: ExportContent) -> dict[int, AlbumPerson]:
         for tag in item.tags:
             tags[tag.person] = tag
             year = item.taken.year if item.taken else None
-            best = faces[tag.person].get(year)
-            box = tag.box and portrait_box(tag.box, tag.kind)
+            best, box = faces[tag.person].get(year), tag.box
             if box and not item.is_video and (not best or _height(item, box) > _height(*best)):
                 faces[tag.person][year] = item, box
     people = [

@@ -45,10 +45,10 @@ def write_pictures(item: ExportItem, side: int, faces: Mapping[int, Box], scratc
         text = base64.b64encode(large).translate(_NO_VOWELS)
         extra = output(EXTRA, number, ".js", b'savePhoto(%d, "%s");' % (item.photo, text))
     small = output(SMALL, number, ".jpg", thumbnails.encoded(thumbnails.fitted(pixels, SMALL_SIDE)))
-    portraits = [
-        output(FACES, f"{number}-{person}", ".jpg", thumbnails.portrait(pixels, box, PORTRAIT_SIDE))
-        for person, box in faces.items()
-    ]
+    pets, portraits = {tag.person for tag in item.tags if tag.kind.is_animal}, []
+    for person, box in faces.items():
+        portrait = thumbnails.portrait(pixels, box, PORTRAIT_SIDE, person in pets)
+        portraits.append(output(FACES, f"{number}-{person}", ".jpg", portrait))
     return [main, small, extra, *portraits]
 
 
