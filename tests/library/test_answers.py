@@ -45,6 +45,12 @@ def test_a_row_is_answered_pair_by_pair_and_undone_at_once(library):
     assert sorted(person.id for person in library.browse.people()) == sorted(people)
 
 
+def test_a_tie_that_confirmed_roles_now_state_is_not_said_to_be_gone(library):
+    for role in (Role.FATHER, Role.MOTHER, Role.CHILD):
+        library.correct.role(with_role(library, role)[:1], role)
+        assert [line for line in library.infer().lines if "no longer" in line] == []
+
+
 def test_a_correction_tells_which_ties_went_with_it(library):
     father = library.browse.person(with_role(library, Role.FATHER)[0])
     library.correct.role([father.id], Role.FRIEND)

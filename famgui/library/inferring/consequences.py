@@ -10,7 +10,7 @@ from famgui.catalog.sql import Db
 from famgui.domain.evidence import NOBODY, Constraints, Guesses
 from famgui.domain.people import Person, visible
 from famgui.domain.roles import GENERATION, Tie, TieKind
-from famgui.i18n import _, ngettext
+from famgui.i18n import _, listed, ngettext
 
 
 def consequences(
@@ -25,7 +25,8 @@ def consequences(
         if len(roles := {before.people[person].role, after.people[person].role}) > 1
         and roles & GENERATION.keys()
     ]
-    stated = {*constraints.ties, *constraints.not_ties}
+    # A guess that the user's roles now state is no longer a guess, but still holds.
+    stated = {*constraints.skeleton().facts, *constraints.not_ties}
     made, broken = (
         _children(ours.ties.keys() - theirs.ties.keys() - stated)
         for ours, theirs in ((after, before), (before, after))
@@ -79,4 +80,4 @@ def _ties(children: Mapping[int, list[int]], labels: Mapping[int, str], text: st
     for parent, theirs in children.items():
         names = [labels[child] for child in theirs if child in labels]
         if parent in labels and names:
-            yield text.format(name=labels[parent], children=", ".join(names))
+            yield text.format(name=labels[parent], children=listed(names))
