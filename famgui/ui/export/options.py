@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from famgui.domain.errors import Refused
 from famgui.domain.exports import ExportFormat, ExportOptions, Layout
-from famgui.i18n import _, pgettext
+from famgui.i18n import _, pgettext, translated
 from famgui.i18n.choice import available, chosen, language
 from famgui.library.export.names import safe_name
 from famgui.ui.widgets.buttons import button
@@ -90,7 +90,8 @@ class ExportForm(QWidget):
         self._settings = settings
         self._parent_folder = Path(str(settings.value("export/folder", str(user_documents_path()))))
         self.purposes = {each: QRadioButton(name) for each, (name, _note) in PURPOSES.items()}
-        self.title = QLineEdit(title, placeholderText=_("Family photos"))
+        self.title = QLineEdit(title)
+        self._given_title = self._offered_title = title
         self.sizes, self.layouts, self.lists = _choices(SIZES), _choices(LAYOUTS), _choices(LISTS)
         self.languages = _choices({code: language(code).name for code in available()})
         self.jpeg = QCheckBox(_("Turn HEIC and other formats into JPEG"))
@@ -106,6 +107,7 @@ class ExportForm(QWidget):
         self._take_up_purpose()
         self._group.buttonToggled.connect(self._take_up_purpose)
         self.title.textChanged.connect(self._suggest_folder)
+        self.languages.currentIndexChanged.connect(self._offer_title)
         for box in (self.sizes, self.layouts, self.lists):
             box.currentIndexChanged.connect(self.changed)
         for signal in (self.jpeg.toggled, self.zip.toggled, self.folder.textChanged):
@@ -210,8 +212,17 @@ class ExportForm(QWidget):
         }
         for field, is_shown in shown.items():
             self._form.setRowVisible(field, is_shown)
-        self._suggest_folder()
+        self._offer_title()
         self.changed.emit()
+
+    def _offer_title(self) -> None:
+        """A title of famgui's own, such as "Favourites", is in the web album's language."""
+        code = self.languages.currentData() if self.purpose is Purpose.WEB else None
+        self.title.setPlaceholderText(translated(_("Family photos"), code))
+        if self.title.text() == self._offered_title:
+            self._offered_title = translated(self._given_title, code)
+            self.title.setText(self._offered_title)
+        self._suggest_folder()
 
     def _suggest_folder(self) -> None:
         """Until the user types a path of their own."""

@@ -4,11 +4,12 @@ import shutil
 import zipfile
 
 from PIL import Image
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSettings, Qt
 from PySide6.QtTest import QTest
 
+from famgui.i18n import _
 from famgui.ui.export.guesses import GuessesDialog
-from famgui.ui.export.options import Purpose
+from famgui.ui.export.options import ExportForm, Purpose
 from famgui.ui.grids import sheet
 from famgui.ui.routes import Section
 
@@ -60,6 +61,16 @@ def test_a_zip_gets_its_suffix_and_the_choices_are_remembered(user, tmp_path):
         1280,
         tmp_path / "Oslo_ May.zip",
     )
+
+
+def test_a_title_follows_the_web_albums_language_until_it_is_typed(qtbot, tmp_path):
+    settings = QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)
+    qtbot.addWidget(form := ExportForm(settings, _("Favourites"), Purpose.WEB))
+    form.languages.setCurrentIndex(form.languages.findData("de"))
+    assert form.options().title == "Favoriten"
+    form.title.setText("Oslo")
+    form.languages.setCurrentIndex(form.languages.findData("es"))
+    assert form.options().title == "Oslo"
 
 
 def test_guesses_go_out_only_once_they_were_looked_over(user, tmp_path):
