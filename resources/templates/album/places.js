@@ -61,3 +61,11 @@ addEventListener("scroll", () => {
   saving = setTimeout(savePlace, SAVE_MILLISECONDS);
 });
 addEventListener("click", savePlace, true);
+
+// Turning a phone lays the tiles out anew, and not every browser keeps the place by itself.
+let pageWidth = document.documentElement.clientWidth;
+addEventListener("resize", () => {
+  const width = document.documentElement.clientWidth, place = history.state && history.state.place;
+  if (width !== pageWidth && !shown && place && place.photo) restorePlace(place);
+  pageWidth = width;
+});

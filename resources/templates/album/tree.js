@@ -2,6 +2,14 @@
 
 const NARROWEST_COLUMN = 66, SLIDING_COLUMN = 108, WIDEST_COLUMN = 170;  // pixels
 const CARD_HEIGHT = 0.68;  // of a row
+const SMALLEST_NAME = 0.75;  // of the others' size
+
+// Smaller letters, rather than one or two of them on a line of their own.
+function fitName(name) {
+  name.style.cssText = "overflow-wrap: normal";
+  const scale = name.scrollWidth > name.clientWidth ? name.clientWidth / (name.scrollWidth + 2) : 1;
+  name.style.cssText = scale < 1 && scale > SMALLEST_NAME ? `font-size: ${parseFloat(getComputedStyle(name).fontSize) * scale}px` : "";
+}
 
 // Narrow enough to show whole, unless names could not be read then. Rows are as tall as the longest name needs.
 function fitTree() {
@@ -10,7 +18,9 @@ function fitTree() {
   const scroller = tree.parentNode, fitting = (scroller.clientWidth - 8) / tree.style.getPropertyValue("--columns");
   const slides = fitting < NARROWEST_COLUMN, column = slides ? SLIDING_COLUMN : Math.min(fitting, WIDEST_COLUMN);
   tree.style.setProperty("--column", column + "px");
-  const heights = [...tree.querySelectorAll("strong")].map((name) => name.offsetHeight + name.previousSibling.offsetHeight);
+  const names = [...tree.querySelectorAll("strong")];
+  names.forEach(fitName);
+  const heights = names.map((name) => name.offsetHeight + name.previousSibling.offsetHeight);
   tree.style.setProperty("--line-height", Math.max(1.6 * column, (Math.max(...heights) + 18) / CARD_HEIGHT) + "px");
   byId("slide").hidden = !slides;
 }

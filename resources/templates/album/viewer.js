@@ -2,12 +2,13 @@
 
 const SLIDE_MILLISECONDS = 5000;
 const RING_MARGIN = 0.25;  // of a face's size, on each side
+const VIDEO_TYPE = 'video/mp4; codecs="avc1.42E01E"';
 
 const viewer = byId("viewer"), stage = byId("stage"), frame = byId("frame");
 const resetZoom = watchGestures(stage, frame, step, () => setPlaying(false));
 const fileName = (photo) => decodeURIComponent(photo.file.split("/").pop());
 let shown = null;  // the route, with the photos that it steps through
-let isPlaying = false, wantsSlideshow = false, isLoaded = false, timer = null;
+let isPlaying = false, wantsSlideshow = false, isLoaded = false, timer = null, wakeLock = null;
 
 function showPhoto(route) {
   const { photo, person, isGrowing } = route, isSameRow = shown && shown.person === person && shown.isGrowing === isGrowing;
@@ -42,7 +43,8 @@ function showMedia(photo) {
     setPlaying(isPlaying);
   };
   media.onload = media.onloadedmetadata = finished("");
-  media.onerror = finished(TEXT.missing);
+  // Some Linux systems come without a decoder for H.264.
+  media.onerror = finished(photo.seconds && !media.canPlayType(VIDEO_TYPE) ? TEXT.noVideo : TEXT.missing);
   media.onended = () => isPlaying && step(1);
   // A video's own button pauses the slideshow too.
   media.onpause = () => media.isConnected && media.paused && !media.ended && !media.seeking && setPlaying(false);
@@ -122,10 +124,19 @@ function setPlaying(on) {
   if (video && isPlaying && !on) video.pause();
   if (on) resetZoom();
   isPlaying = on;
+  keepAwake();
   byId("play").textContent = on ? TEXT.pause : TEXT.play;
   if (!on || !isLoaded) return;
   if (video) video.play().catch((error) => error.name === "NotAllowedError" && wait());
   else wait();
+}
+
+// Nobody touches a phone during a slideshow, so it would go dark. A page that is hidden loses its lock.
+function keepAwake() {
+  const isWanted = isPlaying && !document.hidden;
+  if (!navigator.wakeLock || isWanted === Boolean(wakeLock)) return;
+  if (wakeLock) wakeLock.then((lock) => lock && lock.release());
+  wakeLock = isWanted && navigator.wakeLock.request("screen").catch(() => null);
 }
 
 function openViewer(route) {
@@ -176,6 +187,7 @@ byId("expand").onclick = () => {
   expandWords(!viewer.classList.contains("expanded"));
 };
 asShareButton(byId("share"));
+document.addEventListener("visibilitychange", keepAwake);
 addEventListener("resize", () => shown && expandWords(viewer.classList.contains("expanded")));
 if (window.ResizeObserver) new ResizeObserver(fitFrame).observe(stage);
 

@@ -17,7 +17,7 @@ KEYS = {"ArrowLeft": "\ue012", "ArrowRight": "\ue014", "Escape": "\ue00c", "Spac
 
 
 class Tab:
-    """Subclasses add `open`, `value`, `click_at`, `press`, `wheel_at` and `reload`."""
+    """Subclasses add `open`, `resize`, `value`, `click_at`, `press`, `wheel_at` and `reload`."""
 
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE
@@ -47,9 +47,12 @@ class ChromiumTab(Tab):
         self._page = context.new_page()
 
     def open(self, address, width, height):
-        self._page.set_viewport_size({"width": width, "height": height})
         self._page.goto("about:blank")
+        self.resize(width, height)
         self._page.goto(address)
+
+    def resize(self, width, height):
+        self._page.set_viewport_size({"width": width, "height": height})
 
     def value(self, expression):
         return self._page.evaluate(expression)
@@ -90,8 +93,11 @@ class FirefoxTab(Tab):
     def open(self, address, width, height):
         self._target = self._target or self._send("browsingContext.create", type="tab")
         self._command("browsingContext.navigate", url="about:blank", wait="complete")
-        self._command("browsingContext.setViewport", viewport={"width": width, "height": height})
+        self.resize(width, height)
         self._command("browsingContext.navigate", url=address, wait="complete")
+
+    def resize(self, width, height):
+        self._command("browsingContext.setViewport", viewport={"width": width, "height": height})
 
     def value(self, expression):
         wrapped = f"Promise.resolve({expression}).then((value) => JSON.stringify(value ?? null))"

@@ -8,11 +8,13 @@ import pytest
 
 from famgui.domain.exports import ExportTag
 from famgui.domain.roles import Tie, TieKind
+from famgui.i18n.choice import available
 from famgui.library.export.web.album import WebAlbum
 from tests.export.browser.conftest import ANN, CHILDREN, DAN, family_album
 from tests.export.browser.drivers import ChromiumTab, FirefoxTab
 
 UPRIGHT, SIDEWAYS = (375, 667), (667, 375)
+SIZES = [UPRIGHT, SIDEWAYS, (320, 568), (568, 320), (620, 800)]
 LONG_NAME = "Maximiliane Wolfeschlegelsteinhausen-Bergerdorff"
 LARGE = 600  # photos, of which only those near the screen get a tile
 phones = pytest.mark.parametrize("size", [UPRIGHT, SIDEWAYS], ids=["upright", "sideways"])
@@ -33,7 +35,10 @@ def tab(request, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def pages(album, tmp_path_factory):
-    """Addresses by number of photos. They span 2001 to 2012, and show six people. 9000 is a version of 7."""
+    """Addresses by number of photos, and of the small album by language too.
+
+    The photos span 2001 to 2012, and show six people. 9000 is a version of 7.
+    """
     content = family_album(tmp_path_factory.mktemp("originals"))
     fourth = ExportTag(LONG_NAME, None, CHILDREN[0].box, 6)
     content = replace(
@@ -43,7 +48,7 @@ def pages(album, tmp_path_factory):
         versions={9000: 7},
     )
     addresses = {}
-    for count in (24, LARGE):
+    for count, language in [(LARGE, "en"), *((24, code) for code in available())]:
         items = [
             replace(
                 content.items[number % 24],
@@ -53,10 +58,11 @@ def pages(album, tmp_path_factory):
             )
             for number in range(count)
         ]
-        planned = WebAlbum(replace(content, items=items), "", None)
+        planned = WebAlbum(replace(content, items=items), "", None, language)
         files = {item.photo: ["album/small/1.jpg"] * (3 + len(planned._faces[item.photo])) for item in items}
         page = planned.page(files, album.parent).files[".html"]
-        addresses[count] = page.rename(album.with_name(f"{count}.html")).as_uri()
+        addresses[language] = page.rename(album.with_name(f"{count}-{language}.html")).as_uri()
+        addresses.setdefault(count, addresses[language])
     return addresses
 
 
@@ -112,6 +118,11 @@ def test_a_year_has_an_address_and_back_and_reload_keep_the_place(tab, pages, si
     tab.reload()
     tab.back()
     is_at(tab, later, 40)
+    tab.value("void (document.body.style.overflowAnchor = 'none')")  # as in Safari
+    tab.value("savePlace()")
+    place = tab.value("history.state.place")
+    tab.resize(*reversed(size))
+    is_at(tab, f'.tile[href="#/photo/{place["photo"]}"]', place["top"])
 
 
 @phones
@@ -135,15 +146,28 @@ def test_growing_up_steps_by_year_with_the_child_marked_and_back_returns_there(t
     is_at(tab, ".growing", top)
 
 
-@pytest.mark.parametrize("size", [UPRIGHT, SIDEWAYS, (320, 568), (568, 320), (620, 800)], ids=str)
-def test_names_and_buttons_show_whole_and_a_long_caption_says_that_there_is_more(tab, album, size):
+@pytest.mark.parametrize("language", available())
+def test_no_button_is_cut_off_or_covered(tab, pages, language):
+    tab.open(pages[language] + "#/photo/1", *UPRIGHT)
+    for size in SIZES:
+        tab.resize(*size)
+        tab.until(f"innerWidth === {size[0]}")
+        assert cut_off(tab, "#viewer .button:not([hidden]), #count") == []
+        assert tab.value(
+            """[...document.querySelectorAll("#bar *, #controls *")].every((each) => {
+                const { left, right, top, height } = each.getBoundingClientRect();
+                const isOnTop = (x) => document.elementFromPoint(x, top + height / 2) === each;
+                return isOnTop(left + 4) && isOnTop(right - 4);
+            })"""
+        ), size
+
+
+@pytest.mark.parametrize("size", SIZES, ids=str)
+def test_names_show_whole_and_a_long_caption_says_that_there_is_more(tab, album, size):
     tab.open(album.as_uri() + "#/photo/19", *size)
     assert tab.value("byId('expand').hidden")
     tab.press("ArrowRight")
     shows(tab, "20 of 29")
-    assert cut_off(tab, "#viewer .button:not([hidden]):not(#play), #count") == []
-    play, share = tab.box("#play"), tab.box("#share")
-    assert play["top"] > share["bottom"] or play["right"] < share["left"]
     assert size not in (UPRIGHT, SIDEWAYS) or cut_off(tab, ".name") == []
     tab.click("#expand")
     tab.until("byId('caption').scrollHeight <= byId('caption').clientHeight + 1")
@@ -155,8 +179,20 @@ def test_a_tree_of_six_and_long_names_show_whole(tab, pages, size):
     tab.open(pages[24] + "#/tree", *size)
     assert LONG_NAME in tab.value("document.querySelector('.tree').textContent")
     assert cut_off(tab, ".tree .card, .tree strong") == []
+    tab.value("void (window.short = document.querySelector('.tree strong'))")
+    tab.value("void (short.textContent = '1')")
+    line = tab.value("short.offsetHeight")
+    tab.value(  # one word, a little too wide for its card, that no browser can hyphenate
+        """(() => {
+            short.style.overflowWrap = "normal";
+            while (short.scrollWidth <= short.clientWidth + 1) short.textContent += "1";
+            fitTree();
+        })()"""
+    )
+    assert tab.value("short.offsetHeight") <= line
     tab.open(pages[24], *size)
     assert cut_off(tab, ".people strong") == []
+    assert tab.box("h1")["bottom"] < size[1]
 
 
 def test_a_link_to_another_version_of_the_shot_still_opens_it_and_can_be_copied(tab, pages):
@@ -174,20 +210,27 @@ def test_the_slideshow_tells_the_truth_and_keys_do_what_they_seem_to(tab, album)
 
     tab.open(album.as_uri() + "#/photo/29", *SIDEWAYS)
     tab.until("isLoaded")
-    tab.value("void (picture.loop = true)")
-    tab.click("#play")
-    tab.until("!picture.paused")
-    tab.value("picture.pause()")
-    plays(False)
-    tab.click("#picture")
-    tab.value("picture.focus()")
+    if tab.value("picture.canPlayType(VIDEO_TYPE)"):
+        tab.value("void (picture.loop = true)")
+        tab.click("#play")
+        tab.until("!picture.paused")
+        tab.value("picture.pause()")
+        plays(False)
+        tab.click("#picture")
+        tab.value("picture.focus()")
+    else:  # Firefox without the system's FFmpeg
+        assert "cannot play videos" in tab.value("byId('message').textContent")
     tab.press("ArrowLeft")
     shows(tab, "28 of 29")
 
+    tab.value("void (window.locks = 0)")
+    tab.value("void (navigator.wakeLock.request = async () => (locks++, { release: () => locks-- }))")
     tab.click("#play")
     plays(True)
+    tab.until("locks === 1")
     tab.wheel_at(*tab.middle("#picture"), -200)
     plays(False)
+    tab.until("locks === 0")
     tab.value("byId('close').focus()")
     tab.press("Space")
     tab.until("!shown && !isPlaying")
