@@ -26,8 +26,13 @@ def hide(target: Target, hidden: bool = True) -> None:
     )
 
 
+def _are_pets(target: Target) -> bool:
+    return all(person.is_pet for person in target.people)
+
+
 def dismiss(target: Target, not_faces: bool) -> None:
-    text = _("{who} marked as not a person") if not_faces else _("{who} marked as nobody you know")
+    unreal = _("{who} marked as not an animal") if _are_pets(target) else _("{who} marked as not a person")
+    text = unreal if not_faces else _("{who} marked as nobody you know")
     target.correct_people(
         lambda people: target.library.correct.dismiss(people, not_faces),
         text,
@@ -53,7 +58,7 @@ class RemovalDialog(Dialog):
                 partial(dismiss, target, False),
             ),
             (
-                _("Not a person"),
+                _("Not an animal") if _are_pets(target) else _("Not a person"),
                 _("A doll, a statue or a pattern that was taken for a face."),
                 partial(dismiss, target, True),
             ),

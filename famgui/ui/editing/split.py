@@ -68,7 +68,8 @@ def _framed(side: _FaceSide) -> QFrame:
 class SplitDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget, person: Person) -> None:
         super().__init__(session, parent, "", _("Split"), 640)
-        self._title = _("Split {name} into two people").format(name=short_name(person))
+        title = _("Split {name} into two pets") if person.is_pet else _("Split {name} into two people")
+        self._title = title.format(name=short_name(person))
         self.say(self._title, _("Looking for the likely division…"))
         self._faces: list[int] = []
         self._cover = person.cover

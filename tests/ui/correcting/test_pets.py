@@ -24,6 +24,9 @@ def test_a_pet_has_a_row_and_is_named_and_corrected(user):
     user.session.commands.do("kind_cat", Selection(people=(dog.id,)))
     user.wait_idle()
     assert (user.browse.person(dog.id).name, user.browse.person(dog.id).kind) == ("Rex", PersonKind.CAT)
+    user.session.commands.do("remove", Selection(people=(dog.id,)))
+    assert "Not an animal" in user.dialog.choices
+    user.dialog.reject()
     first, *_rest = user.open_faces(dog)
     user.select(first)
     user.press("Shift+N")
