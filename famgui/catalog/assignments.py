@@ -296,6 +296,12 @@ def before(db: Db, person: int, moment: float) -> list[int]:
     )
 
 
+def since(db: Db, person: int, moment: float) -> list[int]:
+    """Their faces in photos from that moment on."""
+    sql = "SELECT face FROM assignments JOIN photos o ON o.id = photo WHERE person = ? AND moment >= ?"
+    return column(db, sql, person, moment)
+
+
 def hold(db: Db, person: int, least_confidence: float = 0.0) -> list[int]:
     """Binds faces to whom they are guessed to be, and returns them."""
     labels.give(db, faces := sampled_guesses(db, person, least_confidence), Label.HELD, person)

@@ -99,6 +99,26 @@ def test_corrections_hold_and_undo_takes_them_back(household):
     } == {row[0]: row[2] for row in before["assignments"] if row[0] in household.cats}
 
 
+def test_a_death_takes_later_photos_from_a_pet_unless_they_were_confirmed(family):
+    photos = family.browse.timeline().ids[:8]
+    for year, photo in enumerate(photos, 2010):
+        family.correct.date([photo], datetime(year, 6, 1))
+    faces = pets.add_animal(family, 1, photos)
+    [dog], year_of = owners(family, faces), {photo: year for year, photo in enumerate(photos, 2010)}
+
+    def years():
+        family.infer()
+        return {year_of[face.photo] for face in family.browse.faces(family.browse.faces_of(dog))}
+
+    family.correct.hide([dog])  # which holds one photo to it
+    for died in (2013, 2010):
+        assert not family.correct.death(dog, str(died)).doubts
+        assert years() == set(range(2010, died + 1))
+    family.correct.assign([face.id for face in family.browse.faces(faces) if face.photo == photos[-1]], dog)
+    assert "2017" in family.correct.death(dog, "2011").doubts[0]
+    assert years() == {2010, 2011, 2017}
+
+
 def test_a_pet_is_searched_for_hidden_and_forgotten(household):
     household.correct.name(household.dog, "Rex")
 

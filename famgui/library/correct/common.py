@@ -9,7 +9,7 @@ from famgui.catalog.database import Catalog
 from famgui.catalog.labels import Label
 from famgui.catalog.sql import Db
 from famgui.catalog.tables import table
-from famgui.domain.dates import from_seconds, span
+from famgui.domain.dates import from_seconds, span, to_seconds
 from famgui.domain.errors import Refused
 from famgui.domain.people import Person
 from famgui.domain.text import tidy
@@ -116,7 +116,8 @@ def anchor(db: Db, person: int, avoiding: Iterable[int] = ()) -> None:
     """
     if assignments.is_anchored(db, person) or not (guessed := assignments.guessed_as(db, person)):
         return
-    who, avoided = existing_person(db, person), set(avoiding)
+    who = existing_person(db, person)
+    avoided = {*avoiding, *after_death(db, who)}
     for face in assignments.undecided(db, [who.cover] if who.cover else []) + guessed:
         too_early = who.birth_given and before_birth(db, people.earliest_moment(db, [face]), who)
         if face not in avoided and not too_early:
@@ -127,6 +128,13 @@ def anchor(db: Db, person: int, avoiding: Iterable[int] = ()) -> None:
 def infer_again(db: Db, faces: Iterable[int] = ()) -> None:
     """For what a step changes beyond the rows that it writes."""
     assignments.mark_pending(db, [assignments.NO_FACE, *faces], corrected=True)
+
+
+def after_death(db: Db, who: Person) -> list[int]:
+    """The faces that a pet has in later photos. A look-alike there is another animal."""
+    if not who.is_pet or not who.death_given:
+        return []
+    return assignments.since(db, who.id, to_seconds(span(who.death_given)[1]))
 
 
 def before_birth(db: Db, moment: float | None, person: Person) -> list[str]:

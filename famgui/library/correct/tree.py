@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING
 from zipfile import BadZipFile, ZipFile
 
-from famgui.catalog import corrections, people
+from famgui.catalog import assignments, corrections, labels, people
 from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import Db
-from famgui.domain.dates import span
+from famgui.domain.dates import from_seconds, span
 from famgui.domain.errors import FamguiError, Refused
 from famgui.domain.names import NameKind, OtherName
 from famgui.domain.people import Person, humans
@@ -21,10 +21,17 @@ from famgui.domain.roles import Tie, TieKind
 from famgui.domain.text import name_key
 from famgui.domain.tree import NEWCOMER
 from famgui.i18n import _, ngettext
-from famgui.library.correct.common import checked_text, existing_people, existing_person, infer_again
+from famgui.library.correct.common import (
+    after_death,
+    checked_text,
+    existing_people,
+    existing_person,
+    infer_again,
+)
 from famgui.library.correct.people import life_date
 from famgui.library.correct.relating import Relating
 from famgui.library.correct.statements import keep_parents, state_ties
+from famgui.library.history.history import Step
 
 if TYPE_CHECKING:
     from famgui.genealogy.gedcom_import import Genealogy, Individual
@@ -65,8 +72,8 @@ class TreeCorrections(Relating):
                 raise Refused(_("That is before {person} was born.").format(person=who.label))
             else:
                 corrections.put(step.db, Correction.DEATH, person, date)
-            if who.is_pet:  # a look-alike in a later photo is another animal
-                infer_again(step.db)
+            if who.is_pet:
+                _part_from_successor(step, existing_person(step.db, person))
             label = (
                 _("Set the date of death of {person}") if date else _("Remove the date of death of {person}")
             )
@@ -207,3 +214,14 @@ def _lines_text(lines: Iterable[int]) -> str:
     return ngettext("the link on line {lines}", "{count} links, on lines {lines}", len(numbers)).format(
         count=len(numbers), lines=shown
     )
+
+
+def _part_from_successor(step: Step, pet: Person) -> None:
+    """Later photos go, but for those that the user confirmed, which raise a doubt."""
+    labels.release(db := step.db, later := after_death(db, pet))
+    assignments.apply_corrections(db, later)
+    infer_again(db, later)
+    if confirmed := [face.id for face in assignments.by_id(db, later) if face.confirmed]:
+        year = from_seconds(people.earliest_moment(db, confirmed) or 0).year
+        doubt = _("{name} has died, but is confirmed in a later photo, dated {year}.")
+        step.doubts.append(doubt.format(name=pet.label, year=year))
