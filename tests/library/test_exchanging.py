@@ -197,7 +197,7 @@ def test_a_difference_is_a_question_and_what_was_taken_back_stays_away(two):
     photo = ann.browse.timeline().ids[0]
     ann.correct.me(who)
     bea.correct.me(other)
-    ann.correct.birth(who, "1950")
+    ann.correct.birth(who, "1950-03")
     bea.correct.birth(who, "1951")
     ann.correct.birth(other, "1960")
     ann.correct.create_album("Wedding", [photo])
@@ -205,9 +205,9 @@ def test_a_difference_is_a_question_and_what_was_taken_back_stays_away(two):
     assert (arrival.sender, arrival.questions, arrival.albums) == ("A0", 1, 1)
     assert [person.id for person in bea.browse.people() if person.is_me] == [other]
     (question,) = bea.relatives.disagreements.open()
-    assert (question.question, question.ours, question.theirs) == ("When was B0 born?", "1951", "1950")
+    assert (question.question, question.ours, question.theirs) == ("When was B0 born?", "1951", "March 1950")
     bea.relatives.disagreements.settle([question.id], take_theirs=True)
-    assert bea.browse.person(who).birth_given == "1950"
+    assert bea.browse.person(who).birth_given == "1950-03"
 
     bea.correct.birth(other, None)
     bea.correct.delete_album(bea.browse.albums()[0].id)

@@ -10,7 +10,7 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.labels import Label
 from famgui.catalog.sql import Db
 from famgui.catalog.tables import table
-from famgui.domain.dates import PhotoDate, Precision, from_seconds
+from famgui.domain.dates import PhotoDate, Precision, from_seconds, parse_date
 from famgui.domain.errors import Refused
 from famgui.domain.family_file import FamilyFile, Row
 from famgui.domain.people import Person
@@ -247,6 +247,8 @@ def _value(kind: Correction, row: Row | None) -> str:
         return pgettext("no value", "None")
     if kind is Correction.DATE:
         return PhotoDate(from_seconds(row[1]), Precision(row[2])).text
+    if kind in (Correction.BIRTH, Correction.DEATH):
+        return parse_date(row[1]).text
     if kind is Correction.PLACE:
         return place.label if (place := gazetteer.place(row[1])) else pgettext("no value", "None")
     return Role(row[1]).label if kind is Correction.ROLE else " ".join(map(str, row[1:]))

@@ -31,6 +31,10 @@ class Scanning(QObject):
         self._received.connect(self.take, Qt.ConnectionType.QueuedConnection)
         session.editor.edited.connect(self._infer)
 
+    @property
+    def is_started(self) -> bool:
+        return self._background is not None
+
     def scan(self) -> None:
         self.asked.emit()
         self._timer.start()

@@ -79,6 +79,7 @@ class MainWindow(QMainWindow):
 
         self.navigator, self.search = Navigator(session), SearchBox(session)
         self.sidebar = Sidebar(session, SidebarContents(session.library.browse.folders()), self.choose_folder)
+        self._has_begun = bool(self.sidebar.contents.folders)  # then `app` starts the scan
         self.status, self.models_banner = StatusBar(session, self.scanning), ModelsBanner(self.scanning)
         self.notice = Banner(_("About your library"), warns=True)
         self.news, self.content_offer = NewsBar(session), Offer(session, self.scanning, CONTENT)
@@ -123,6 +124,7 @@ class MainWindow(QMainWindow):
         self.navigator.moved.connect(self._moved)
         self.navigator.search_failed.connect(self.search.mark)
         self.sidebar.contents_read.connect(self._follow_sidebar)
+        self.sidebar.contents_read.connect(self._scan_first_folder)
         self.scanning.reported.connect(self._take)
         self.scanning.reported.connect(self.news.take)
         self.news.toggled.connect(self._update_banners)
@@ -190,6 +192,13 @@ class MainWindow(QMainWindow):
     def add_folders(self, paths: Sequence[Path]) -> None:
         if folders := receive_among(self.session, self, paths):
             add_or_import(self.session, self, folders, self.scanning.add_folders)
+
+    def _scan_first_folder(self, contents: SidebarContents) -> None:
+        """It may also come with a relative's file, a card or a backup."""
+        if contents.folders and not self._has_begun:
+            self._has_begun = True
+            if not self.scanning.is_started:
+                self.scanning.scan()
 
     def come_forward(self, folders: Sequence[Path]) -> None:
         """For a second start on the same library."""

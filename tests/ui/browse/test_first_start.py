@@ -8,10 +8,12 @@ import sys
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 
+from famgui.domain.query import EVERYTHING
 from famgui.library.library import Library
 from famgui.ui.routes import MeetRoute
 from famgui.ui.shell.window import MainWindow
-from tests.support.libraries import family_album
+from tests.support.libraries import family_album, write_scenery
+from tests.support.scans import index
 from tests.ui.browse.hands import (
     choose,
     dialog_of,
@@ -100,3 +102,18 @@ def test_a_second_start_hands_its_folder_to_the_first_which_then_ends_cleanly(li
     if sys.platform != "win32":  # where that signal ends a process at once
         assert first.returncode == 0
         assert not (library.folder / "window.lock").exists()
+
+
+def test_a_relatives_file_on_the_first_screen_starts_the_scan(window, wait_idle, tmp_path, monkeypatch):
+    scans = []
+    monkeypatch.setattr(window.scanning, "scan", lambda: scans.append(window.sidebar.contents.folders))
+    with Library(tmp_path / "hers") as hers:
+        index(hers, write_scenery(tmp_path / "Hers/lake.jpg", 0).parent, models="builtin")
+        hers.relatives.share(EVERYTHING, file := tmp_path / "hers.famshare")
+    window.add_folders([file])
+    wait_idle()
+    dialog_of(window).destination.setText(str(tmp_path / "Pictures"))
+    press("Add to Library", dialog_of(window))
+    wait_idle()
+    assert [[folder.path.name for folder in folders] for folders in scans] == [["Pictures"]]
+    assert not window.welcome.isVisible()
