@@ -163,7 +163,7 @@ def prepared(work, size):
             add_copies(library)
             add_versions_and_videos(library)
             library.places.name_positions()
-            library.infer()
+            library.inference.after_scan()
             photos, face = library.browse.timeline().ids[:CHOSEN], library.browse.faces_of(1)[0]
         (out / "clan.ged").write_text(as_ged(*clan(RELATIVES)), "utf-8")
         for number in range(ON_CARD):

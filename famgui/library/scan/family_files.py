@@ -53,16 +53,16 @@ def read_family_files(catalog: Catalog, catch_up: Callable[[], Iterator[Report]]
 
 
 def _family_files(db: Db) -> Iterator[Path]:
-    roots, places = set(folders.paths(db).values()), set()
-    for directory in map(Path, folders.directories(db)):
-        for folder in (directory, *directory.parents):
-            is_last = folder in places or folder in roots
+    """In each directory with photos, and in those above it. Strings are several times as quick as paths."""
+    places = set(map(str, folders.paths(db).values()))
+    for folder in folders.directories(db):
+        while folder not in places:
             places.add(folder)
-            if is_last:
-                break
+            folder = os.path.split(folder)[0]
     stem, suffix = codec.NAME.rsplit(".", 1)
     for folder in sorted(places):
-        yield from takewhile(os.path.isfile, (folder / f"{name}.{suffix}" for name in numbered(stem)))
+        paths = (f"{folder.rstrip(os.sep)}{os.sep}{name}.{suffix}" for name in numbered(stem))
+        yield from map(Path, takewhile(os.path.isfile, paths))
 
 
 def _state(db: Db, path: Path) -> int | None:
