@@ -17,6 +17,7 @@ from itertools import product
 import numpy as np
 
 from benchmarks import pets_data as data
+from famgui.domain.agenda import SURE
 from famgui.domain.evidence import NOBODY
 from famgui.domain.pets import AnimalTable, PetConstraints
 from famgui.inference.pets.grouping import PARAMETERS, Parameters
@@ -92,9 +93,9 @@ def bcubed(persons, truth, counted):
     return (right / together.sum(1))[counted].mean(), (right / same.sum(1))[counted].mean()
 
 
-def scores(album, persons):
+def scores(album, found):
     """Precision and recall of all animals, of the pets' photos, and of those with the ones not found."""
-    missed = np.ones(album.missed, int)
+    missed, persons = np.ones(album.missed, int), found.persons
     whole = np.r_[persons, NOBODY * missed], np.r_[album.truth, 2 * missed]
     return [
         bcubed(persons, album.truth, album.truth > 0),
@@ -129,13 +130,16 @@ def run(album, parameters, answers=0):
         if (found := numbered(found)).questions:
             said = answered(album, said, found)
             found = infer(album.table, said, found.persons, parameters)
-    return found.persons
+    return found
 
 
-def pets_shown(album, persons):
-    """How many pets there are, how many of them are mostly strangers, and how many of the two have none."""
-    usual = [Counter(album.truth[persons == pet]).most_common(1)[0][0] for pet in set(persons) - {NOBODY}]
-    return len(usual), sum(who > 2 for who in usual), len({1, 2} - set(usual))
+def pets_shown(album, found):
+    """Counts pets, those that are mostly strangers, missing ones, sure guesses, and wrong sure guesses."""
+    persons, truth = found.persons, album.truth
+    usual = {pet: Counter(truth[persons == pet]).most_common(1)[0][0] for pet in set(persons) - {NOBODY}}
+    sure = [truth[row] == usual[persons[row]] <= 2 for row in np.flatnonzero(found.confidences > SURE)]
+    strangers, missing = sum(who > 2 for who in usual.values()), len({1, 2} - set(usual.values()))
+    return len(usual), strangers, missing, len(sure), len(sure) - sum(sure)
 
 
 def f_score(precision, recall):
@@ -168,7 +172,8 @@ def report(*sets):
         rows += [(answers, what, *it, f_score(*it)) for what, it in zip(counted, means, strict=True)]
         counts.append((answers, *np.mean([pets_shown(*each) for each in runs], 0)))
     show("Cross-validated B-cubed", ("Answers", "Counted", "Precision", "Recall", "F"), rows)
-    show("An album", ("Answers", "Pets shown", "Of them strangers", "Pets missing"), counts)
+    columns = "Answers", "Pets shown", "Of them strangers", "Pets missing", "Sure guesses", "Of them wrong"
+    show("An album", columns, counts)
     moved = [it is not None for its in sets[1].values() for it in its]
     print(f"{len(sets[1])} dogs serve as pets. Of {len(moved)} cut-outs, {np.mean(moved):.2f} are found")
     both = fit(folds[0][:FITTED] + folds[1][:FITTED])

@@ -26,7 +26,7 @@ MOST_PASSING = 0.25  # of those, through the glance: each costs a run of the det
 GRID = [
     THRESHOLDS._replace(glance=glance, agreeing=agreeing, overruling=overruling)
     for glance, agreeing, overruling in product(
-        (0.5, 0.65, 0.8, 0.9), (0.03, 0.1, 0.3, 0.5, 0.7), (0.7, 0.9, 0.97, 0.995)
+        (0.35, 0.5, 0.65, 0.8), (0.01, 0.03, 0.1, 0.3), (0.5, 0.7, 0.9, 0.97)
     )
 ]
 

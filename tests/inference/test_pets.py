@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from famgui.domain.agenda import arrange
+from famgui.domain.agenda import SURE, arrange
 from famgui.domain.evidence import NOBODY
 from famgui.domain.guesses import Question, QuestionKind
 from famgui.domain.people import FaceReason
@@ -84,6 +84,12 @@ def test_two_named_look_alikes_are_asked_about_until_the_answer():
 
     assert asked() == [{7, 8}]
     assert asked(different={(7, 8)}) == []
+
+
+def test_a_pet_whose_photos_are_only_just_alike_is_no_sure_guess():
+    table = table_of((1, np.linspace(2020, 2021, 12)), noise=0.8)
+    found = infer(table, PetConstraints(), np.full(12, NOBODY))
+    assert found.people and np.median(found.confidences[found.persons != NOBODY]) < SURE
 
 
 def test_pets_and_people_are_asked_about_on_sheets_apart():

@@ -25,10 +25,10 @@ RUN, MOST_GROUPS = 800, 4000
 class Parameters(NamedTuple):
     """Fitted by `benchmarks/pets.py`."""
 
-    threshold: float = 0.62  # of `likeness`, from which two groups are one animal
+    threshold: float = 0.64  # of `likeness`, from which two groups are one animal
     # 0 compares groups by the mean cosine of their members, and 1 by that of their means.
-    centring: float = 0.5
-    # Added to the likeness of what is in a pet's group, or was seen on several days, to give its chance.
+    centring: float = 0.75
+    # Added to the likeness of what is in a pet's group, or was seen on several days, when choosing questions.
     # Few strangers are either.
     credit: float = 0.1
 

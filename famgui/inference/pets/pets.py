@@ -20,7 +20,7 @@ ONE_DAY_FACTOR = 5  # times as many photos make a pet of an animal seen on one d
 DISMISSED_SHARE = 0.25  # of a group, from which all of it is set aside
 SOFTNESS = 0.06  # of likeness, which changes the odds by a factor of e
 LEAST_CHANCE, MOST_QUESTIONS = 0.03, 60
-DOUBTED = 0.8  # a guess below this confidence is asked about
+LEAST_DOUBT = 0.2  # from which a guess is asked about
 HALF_A_DAY = 0.5 / 365.25  # in years. A longer gap parts two days
 _DISMISSED = -1  # stands for a pet, so that dismissed animals are kept from the others as rejected ones are
 
@@ -30,7 +30,7 @@ def infer(
 ) -> Guesses:
     """`previous`, (n,), is whom each animal was taken for, so that pets keep their ids."""
     persons, confidences = np.full(len(table), NOBODY, np.int64), np.zeros(len(table), np.float32)
-    reasons = np.full(len(table), FaceReason.UNMATCHED, np.int8)
+    reasons, doubts = np.full(len(table), FaceReason.UNMATCHED, np.int8), np.zeros(len(table))
     if not len(table):
         return Guesses(persons, confidences, reasons, {})
     faces = table.ids.tolist()
@@ -57,12 +57,14 @@ def infer(
         ids[group] = persons[rows] = pet = int(groups.owners[group]) or next(free, 0) or next(new_ids)
         taken.add(pet)
         typical = _typicality(table.embeddings[rows], parameters.centring)
-        confidences[rows], reasons[rows] = _chance(typical, True, parameters), FaceReason.LOOKS_ALIKE
+        # Without the credit, as an export may take a sure guess unseen.
+        confidences[rows], reasons[rows] = _chance(typical, False, parameters), FaceReason.LOOKS_ALIKE
+        doubts[rows] = 1 - _chance(typical, True, parameters)
         cover = rows[np.argmax(typical + 0.2 * np.sqrt(table.areas[rows]))]
         people[pet] = PersonGuess(cover=faces[cover])
     asked = [*_about_groups(table, said, groups, ids, reasons, parameters)]
-    for row in np.flatnonzero((persons != NOBODY) & (owners == NOBODY) & (confidences < DOUBTED)):
-        doubt = 1 - float(confidences[row])
+    for row in np.flatnonzero((owners == NOBODY) & (doubts > LEAST_DOUBT)):
+        doubt = float(doubts[row])
         asked.append(Question(QuestionKind.IS_PERSON, int(persons[row]), face=faces[row], settles=doubt))
     asked.sort(key=lambda question: -question.settles)
     return Guesses(persons, confidences, reasons, people, questions=tuple(asked[:MOST_QUESTIONS]))

@@ -24,10 +24,10 @@ WHOLE = Box(0, 0, 1, 1)
 class Thresholds(NamedTuple):
     """Chances. `benchmarks/pets_finding.py` fits the first three."""
 
-    glance: float = 0.8  # from which the detector runs
+    glance: float = 0.5  # from which the detector runs
     # Of the classifier, that a box holds a dog or a cat: where the detector agrees, and where it does not.
-    agreeing: float = 0.1
-    overruling: float = 0.7
+    agreeing: float = 0.01
+    overruling: float = 0.5
     detection: float = 0.6  # of any animal. The detector's chances are rarely in the middle
     close_up: float = 0.95  # of the glance, from which a part with no detection is looked at again
 
