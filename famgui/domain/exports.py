@@ -138,7 +138,7 @@ class GuessedFaces(NamedTuple):
 
     @property
     def role(self) -> Role | None:
-        return None if self.person.role_confirmed else self.person.role
+        return self.person.role if self.person.role_is_guess else None
 
 
 class FileGroup(NamedTuple):

@@ -111,6 +111,11 @@ class Person:
         return self.kind.is_animal
 
     @property
+    def role_is_guess(self) -> bool:
+        """Not where it follows from what the user said, as an uncle is a relative."""
+        return bool(self.role) and not self.role_confirmed and not self.word_confirmed
+
+    @property
     def word_text(self) -> str:
         """A guess ends in a question mark."""
         # Translators: a family word that is only a guess, such as "Aunt?".

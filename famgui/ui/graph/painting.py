@@ -134,7 +134,7 @@ class Drawing:
         role, ringed = node.person.role, area.width() >= SMALLEST_RINGED
         portrait(painter, area, node.person)
         if role and not ringed:
-            painter.setPen(QPen(faded(role_colour(role), 1 if node.person.role_confirmed else 0.6), 1.2))
+            painter.setPen(QPen(faded(role_colour(role), 0.6 if node.person.role_is_guess else 1), 1.2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(area)
         painter.setOpacity(1.0)

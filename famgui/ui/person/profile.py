@@ -134,7 +134,7 @@ class Profile(QWidget):
         mark = ICONS[person.kind] if person.is_pet else "circle" if person.word_confirmed else "dots-circle"
         self.role.setIcon(icon(mark, role_colour(person.role)))
         self.role.setToolTip(tooltip(role_explanation(person)))
-        self._agree.setVisible(bool(person.role) and not person.role_confirmed and not person.word_confirmed)
+        self._agree.setVisible(person.role_is_guess)
         self.birth.setText(birth_text(person))
         died = person.is_pet and person.death_given
         self.death.setText(_("Died {date}").format(date=parse_date(died).text) if died else "")

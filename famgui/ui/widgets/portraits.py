@@ -86,7 +86,7 @@ def paint_portrait(
         scale = painter.deviceTransform().m11()
         side = max(1, round(area.width() * scale))
         ring = _ring(
-            side, max(0.5, round(width * scale, 1)), role_colour(person.role).rgb(), person.role_confirmed
+            side, max(0.5, round(width * scale, 1)), role_colour(person.role).rgb(), not person.role_is_guess
         )
         painter.drawPixmap(area, ring, QRectF(ring.rect()))
         area = inset(area, width * 2)

@@ -1,6 +1,7 @@
 from PySide6.QtTest import QTest
 
-from famgui.domain.roles import Role
+from famgui.domain.query import Shows
+from famgui.domain.roles import Role, Tie, TieKind
 from famgui.ui.editing.command import Target
 from famgui.ui.editing.people import ROLES
 from famgui.ui.family.meet import MeetPage
@@ -32,6 +33,18 @@ def test_a_cousin_is_added_through_an_aunt_in_no_photo(window, library, wait_idl
     wait_idle()
     assert library.kin.relation(cousin, me) == "cousin"
     assert library.kin.kinship().parents[cousin] == {library.browse.find_person("Aunt Jo").id}
+
+
+def test_a_stated_word_is_no_guess_to_an_export(library):
+    roles = {person.role: person.id for person in library.browse.people()}
+    uncle = roles[Role.FRIEND]
+    library.correct.name(uncle, "Heinz")
+    for role in (Role.FATHER, Role.CHILD):
+        library.correct.role([roles[role]], role)
+    library.correct.tie(Tie.between(TieKind.SIBLING, roles[Role.FATHER], uncle))
+    library.infer()
+    assert library.browse.person(uncle).word_text.startswith(("Uncle", "Aunt"))
+    assert library.exports.preview(Shows(uncle)).guessed_roles == 0
 
 
 def test_roles_are_offered_in_the_words_of_the_user(window, library, wait_idle):
