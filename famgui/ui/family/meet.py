@@ -131,6 +131,9 @@ class MeetPage(Page):
         column.addLayout(chips)
         column.addLayout(buttons)
         column.addWidget(self.note)
+        policy = self._unknown.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # or the field and the roles would jump at the first letter
+        self._unknown.setSizePolicy(policy)
         column.addWidget(self._unknown)
         column.addStretch(1)
         return form
