@@ -16,7 +16,8 @@ function fitTree() {
   const tree = document.querySelector(".tree");
   if (!tree) return;
   const scroller = tree.parentNode, fitting = (scroller.clientWidth - 8) / tree.style.getPropertyValue("--columns");
-  const slides = fitting < NARROWEST_COLUMN, column = slides ? SLIDING_COLUMN : Math.min(fitting, WIDEST_COLUMN);
+  const widest = Math.max(NARROWEST_COLUMN, Math.min(WIDEST_COLUMN, innerHeight / 4));  // two rows fit a phone sideways
+  const slides = fitting < NARROWEST_COLUMN, column = slides ? SLIDING_COLUMN : Math.min(fitting, widest);
   tree.style.setProperty("--column", column + "px");
   const names = [...tree.querySelectorAll("strong")];
   names.forEach(fitName);
@@ -27,7 +28,8 @@ function fitTree() {
 
 function treePage() {
   const { nodes, lines } = ALBUM.tree, SVG = "http://www.w3.org/2000/svg";
-  const left = Math.min(...nodes.map((node) => node.x)) - 0.5, top = Math.min(...nodes.map((node) => node.y)) - 0.4;
+  const left = Math.min(...nodes.map((node) => node.x)) - 0.5;
+  const top = Math.min(...nodes.map((node) => node.y)) - 0.45;  // with room for the line that joins siblings
   const columns = Math.max(...nodes.map((node) => node.x)) + 0.5 - left;
   const rows = Math.max(...nodes.map((node) => node.y)) + 0.4 - top;
   const drawing = document.createElementNS(SVG, "svg");

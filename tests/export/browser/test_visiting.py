@@ -37,24 +37,27 @@ def tab(request, tmp_path_factory):
 def pages(album, tmp_path_factory):
     """Addresses by number of photos, and of the small album by language too.
 
-    The photos span 2001 to 2012, and show six people. 9000 is a version of 7.
+    The photos span 2001 to 2012, and show a family of six and an aunt. 9000 is a version of 7.
     """
     content = family_album(tmp_path_factory.mktemp("originals"))
     fourth = ExportTag(LONG_NAME, None, CHILDREN[0].box, 6)
+    aunt = ExportTag("Jo", None, ANN.box, 7)
+    more = {tag.person: replace(content.people[5], id=tag.person, name=tag.name) for tag in (fourth, aunt)}
+    ties = [Tie(TieKind.SIBLING, 1, 7), *(Tie(TieKind.PARENT, parent, 6) for parent in (1, 2))]
     content = replace(
         content,
-        people=content.people | {6: replace(content.people[5], id=6, name=LONG_NAME)},
-        ties=content.ties | {Tie(TieKind.PARENT, parent, 6): True for parent in (1, 2)},
+        people=content.people | more,
+        ties=content.ties | dict.fromkeys(ties, True),
         versions={9000: 7},
     )
-    addresses = {}
+    addresses, everyone = {}, (ANN, replace(DAN, name="Dan"), *CHILDREN, fourth, aunt)
     for count, language in [(LARGE, "en"), *((24, code) for code in available())]:
         items = [
             replace(
                 content.items[number % 24],
                 photo=number + 1,
                 taken=datetime(2001 + 12 * number // count, 5, 1),
-                tags=(ANN, CHILDREN[0]) if number else (ANN, replace(DAN, name="Dan"), *CHILDREN, fourth),
+                tags=(ANN, CHILDREN[0]) if number else everyone,
             )
             for number in range(count)
         ]
@@ -179,6 +182,8 @@ def test_a_tree_of_six_and_long_names_show_whole(tab, pages, size):
     tab.open(pages[24] + "#/tree", *size)
     assert LONG_NAME in tab.value("document.querySelector('.tree').textContent")
     assert cut_off(tab, ".tree .card, .tree strong") == []
+    lines = "[...document.querySelectorAll('polyline')].map((line) => line.getBoundingClientRect().top)"
+    assert min(tab.value(lines)) >= tab.box(".scroller")["top"]
     tab.value("void (window.short = document.querySelector('.tree strong'))")
     tab.value("void (short.textContent = '1')")
     line = tab.value("short.offsetHeight")
