@@ -23,7 +23,7 @@ def apply(folder: Path | None, correction: Callable[[Library], Outcome | str]) -
     """The result is printed once it is stored, and before what follows from it is worked out."""
     with opened(folder) as library:
         outcome = correction(library)
-        print(printable(outcome if isinstance(outcome, str) else outcome.label), flush=True)
+        print(printable(outcome if isinstance(outcome, str) else outcome.report), flush=True)
         for doubt in () if isinstance(outcome, str) else outcome.doubts:
             say(_("This may be wrong: {doubt} Use “famgui undo” to take it back.").format(doubt=doubt))
         try:

@@ -47,7 +47,7 @@ def best_of(
     with opened(library) as it:
         picked = it.best_of.pick(query_from(it, query), count)
         if album is not None:
-            say(it.correct.create_album(album, picked.photos).label)
+            say(it.correct.create_album(album, picked.photos).report)
         found = it.browse.photos(picked.photos)
     if picked.left_out:
         say(_("No room for {names}.").format(names=listed(person.label for person in picked.left_out)))

@@ -101,7 +101,7 @@ def receive(
             with _watching() as watch:
                 arrival, outcome = delivery.accept(destination, choices, watch)
             if outcome and not as_json:
-                print(printable(outcome.label), flush=True)
+                print(printable(outcome.report), flush=True)
             if arrival.folder:
                 say(printable(_("The new files are in {folder}.").format(folder=arrival.folder)))
             catch_up(it, models)

@@ -9,7 +9,7 @@ from famgui.cli.common import JsonOption, LibraryOption, opened, print_json, pri
 from famgui.domain.agenda import Ask
 from famgui.domain.guesses import Question, QuestionKind
 from famgui.domain.relatives import Disagreement
-from famgui.i18n import _, ngettext
+from famgui.i18n import _, ngettext, number
 from famgui.library.library import Library
 
 
@@ -74,26 +74,26 @@ def _rows(library: Library, question: Question) -> dict[str, list[int]]:
     )
 
 
-def _lines(library: Library, ask: Ask, labels: dict[int, str]) -> Iterator[tuple[str, str, float]]:
+def _lines(library: Library, ask: Ask, labels: dict[int, str]) -> Iterator[tuple[str, str, str]]:
     """A sheet takes a line for each of its people and doubles."""
     question = ask.questions[0]
     if ask.is_sheet or question.kind is QuestionKind.IS_PERSON:
         for double in (each for each in ask.questions if each.other):
-            yield *_worded(double, labels), round(double.settles, 1)
+            yield *_worded(double, labels), number(double.settles, 1)
         for person, faces in ask.faces.items():
             words = ngettext("Is face {faces} {name}?", "Which of the faces {faces} are {name}?", len(faces))
             yield (
                 words.format(faces=listed(faces), name=labels[person]),
                 f"famgui assign {listed(faces)} {person}",
-                round(sum(each.settles for each in ask.questions if each.face in faces), 1),
+                number(sum(each.settles for each in ask.questions if each.face in faces), 1),
             )
     elif question.kind is QuestionKind.ONE_PERSON:
         staying, leaving = map(listed, library.review.division(question).shown())
         words = _("{name} may be two people. Are the faces {leaving} someone other than {staying}?")
         words = words.format(name=labels[question.person], leaving=leaving, staying=staying)
-        yield words, f"famgui split {leaving}", round(question.settles, 1)
+        yield words, f"famgui split {leaving}", number(question.settles, 1)
     else:
-        yield *_worded(question, labels), round(question.settles, 1)
+        yield *_worded(question, labels), number(question.settles, 1)
 
 
 def _worded(question: Question, labels: dict[int, str]) -> tuple[str, str]:

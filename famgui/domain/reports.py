@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Flag, StrEnum, auto
 
 from famgui.domain.moving_in import Arrived
-from famgui.i18n import _
+from famgui.i18n import _, pgettext
 
 
 class Change(Flag):
@@ -29,6 +29,12 @@ class Outcome:
     person: int | None = None  # whom it made or left, where that is not plain from the call
     face: int | None = None  # the face that it drew
     album: int | None = None  # the album that it made or changed
+
+    @property
+    def report(self) -> str:
+        # Translators: says that a step, such as "Rotate 2 photos", was carried out. Put "Done:" before it if
+        # it would read as an instruction.
+        return pgettext("step that is done", "{step}").format(step=self.label)
 
 
 class Phase(StrEnum):

@@ -99,6 +99,8 @@ def test_every_noun_survives_a_saved_search(code):
         ("de", "mein Vater vor 3 Jahren", "my father 3 years ago", "mein Vater vor 3 Jahren"),
         ("de", "vor dem 14. März 1980", "before 14 March 1980", "vor 14. März 1980"),
         ("de", "von 2015 bis 2018", "from 2015 until 2018", "von 2015 bis 2018"),
+        ("de", "Ann im Jahr 2019", "#1 from 2019", "#1 von 2019"),
+        ("es", "Ann en el año 2019", "#1 from 2019", "#1 de 2019"),
         ("de", "Hund am Strand", "Hund [am] Strand", "Hund am Strand"),
         ("de", "Weihnachten 1995 ohne Ort", "Christmas 1995 no place", "Weihnachten 1995 ohne Ort"),
         ("es", "Juan de la Cruz y Ann sin Bob", "#3 and #1 without #2", "#3 y #1 sin #2"),

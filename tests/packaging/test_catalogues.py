@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from famgui.domain.reports import Outcome
+from famgui.i18n import _, pgettext, speaking
 from famgui.i18n.catalogues import forms
 from famgui.i18n.choice import available
 
@@ -20,6 +22,18 @@ def test_each_catalogue_that_was_begun_is_complete(script):
         pytest.skip("No translation has begun")
     source = translations.in_source()
     assert [f"{code}: {gap}" for code, each in begun.items() for gap in translations.gaps(each, source)] == []
+
+
+@pytest.mark.parametrize("code", available())
+def test_each_answer_has_a_letter_of_its_own(code):
+    with speaking(code):
+        keys = {pgettext(f"key for {answer}", answer[0]) for answer in ("Yes", "No", "Skip")}
+    assert re.fullmatch("[A-Z]{3}", "".join(keys))
+
+
+def test_a_german_step_that_is_done_does_not_read_as_an_instruction():
+    with speaking("de"):
+        assert Outcome(_("Hide {person}").format(person="Ann")).report == "Erledigt: Ann ausblenden"
 
 
 def test_every_message_can_be_found():

@@ -16,6 +16,7 @@ from famgui.i18n import _, ngettext
 from famgui.library.library import Library
 from famgui.ui.review.cards import EXAMPLES, Subject
 from famgui.ui.review.panel import SubjectPanel
+from famgui.ui.review.wording import SKIP_KEY
 from famgui.ui.session import Session
 from famgui.ui.theme.colours import colours
 from famgui.ui.viewer.photo_view import PhotoView
@@ -74,12 +75,12 @@ class DifferenceView(QWidget):
         self.theirs = button(
             keyed.format(action=_("Take Theirs"), key=_key("Shift+Return")), partial(self._settle, True)
         )
-        self.skip = button(keyed.format(action=_("Skip"), key="S"), self._skip, "quiet")
+        self.skip = button(keyed.format(action=_("Skip"), key=SKIP_KEY), self._skip, "quiet")
         self.all_mine = button(_("Keep All of Mine"), partial(self._settle, False, True), "quiet")
         for made, keys in (
             (self.mine, "Return; Enter"),
             (self.theirs, "Shift+Return; Shift+Enter"),
-            (self.skip, "S; Right"),
+            (self.skip, f"{SKIP_KEY}; Right"),
         ):
             made.addAction(key := action(self, made.text(), made.click, keys))
             key.setAutoRepeat(False)

@@ -22,7 +22,7 @@ from famgui.ui.review.cards import Card, read_card
 from famgui.ui.review.differences import Difference, DifferenceView, read_difference
 from famgui.ui.review.panel import SubjectPanel
 from famgui.ui.review.row import SiblingRow
-from famgui.ui.review.wording import wording
+from famgui.ui.review.wording import NO_KEY, SKIP_KEY, YES_KEY, wording
 from famgui.ui.routes import Section
 from famgui.ui.selection import Selection
 from famgui.ui.session import Session
@@ -123,9 +123,9 @@ class ReviewPage(Page):
         self.question, self.hint = ElidedLabel(kind="title"), ElidedLabel(kind="muted")
         self.count = ElidedLabel(kind="muted")
         self.panels = SubjectPanel(self.session), SubjectPanel(self.session)
-        self.no_button = self._keyed(_("No"), "N", partial(self._answer, False), None, "close")
-        self.skip_button = self._keyed(_("Skip"), "S; Right", self._skip, None, "debug-step-over")
-        self.yes_button = self._keyed(_("Yes"), "Y", partial(self._answer, True), "primary", "check")
+        self.no_button = self._keyed(_("No"), NO_KEY, partial(self._answer, False), None, "close")
+        self.skip_button = self._keyed(_("Skip"), f"{SKIP_KEY}; Right", self._skip, None, "debug-step-over")
+        self.yes_button = self._keyed(_("Yes"), YES_KEY, partial(self._answer, True), "primary", "check")
         self.done_button = self._keyed(
             _("Done"), "Return; Enter", partial(self._answer, True), "primary", "check"
         )

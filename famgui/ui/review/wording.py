@@ -5,9 +5,13 @@ from famgui.domain.kin_words import word_for, wording_of
 from famgui.domain.kinship import KinPath
 from famgui.domain.people import Person
 from famgui.domain.roles import Role, TieKind
-from famgui.i18n import _
+from famgui.i18n import _, pgettext
 from famgui.ui.review.cards import Card
 from famgui.ui.widgets.dialog import short_name
+
+# Translators: the keys that answer a question. Each is one letter from A to Z, and they differ.
+YES_KEY, NO_KEY = pgettext("key for Yes", "Y"), pgettext("key for No", "N")
+SKIP_KEY = pgettext("key for Skip", "S")
 
 
 def wording(card: Card) -> tuple[str, str]:

@@ -72,7 +72,7 @@ class Editor(QObject):
         def stored(outcome: Outcome) -> None:
             if toast or outcome.doubts:
                 self._toasts.posted.emit(
-                    Toast(text or outcome.label, outcome.doubts, _("Undo"), self.undo, outcome=outcome)
+                    Toast(text or outcome.report, outcome.doubts, _("Undo"), self.undo, outcome=outcome)
                 )
             if then:
                 then(outcome)
