@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from types import MappingProxyType
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from famgui.domain.dates import PhotoDate, Precision
 from famgui.domain.edits import UNEDITED, Corners, Edit, Size
@@ -95,12 +95,16 @@ class Timeline(NamedTuple):
     def turned(self) -> "Timeline":
         """The other way round. Undated photos stay last."""
         dated = len(self.ids) - self.moments.count(None) if self.by_date else len(self.ids)
-        ids, moments, aspects = (
-            [*reversed(values[:dated]), *reversed(values[dated:])]
-            for values in (self.ids, self.moments, self.aspects)
+
+        def turn(values: Sequence[Any]) -> list[Any]:
+            return [*reversed(values[:dated]), *reversed(values[dated:])]
+
+        return self._replace(
+            ids=turn(self.ids),
+            moments=turn(self.moments),
+            aspects=turn(self.aspects),
+            oldest_first=self.by_date and not self.oldest_first,
         )
-        oldest_first = self.by_date and not self.oldest_first
-        return self._replace(ids=ids, moments=moments, aspects=aspects, oldest_first=oldest_first)
 
     def from_the_start(self) -> "Timeline":
         """Oldest first, unless it has an order of its own."""

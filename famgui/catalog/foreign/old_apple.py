@@ -97,8 +97,8 @@ class OldAppleLibrary:
     def records(self) -> Iterator[tuple[str, Record]]:
         versions = defaultdict(list)
         for it in map(_Version._make, self._rows("RKVersion", _Version._fields)):
-            for master in {it.masterUuid, it.rawMasterUuid, it.nonRawMasterUuid}:
-                versions[master].append(it)
+            for uuid in {it.masterUuid, it.rawMasterUuid, it.nonRawMasterUuid}:
+                versions[uuid].append(it)
         for master in self._masters:
             if master.imagePath and master.uuid in versions:
                 yield self._path(master), self._record(master, versions[master.uuid])
@@ -182,7 +182,7 @@ class OldAppleLibrary:
 
 
 def _orientation(stated: int | None) -> int:
-    return stated if stated in range(1, 9) else 0
+    return stated if stated and stated in range(1, 9) else 0
 
 
 def _offset(version: _Version) -> float | None:

@@ -202,7 +202,7 @@ class _Describer:
         """Also one whose title names someone who is cropped away from each of its photos that go."""
         for group, members in _GROUPS.items():
             if group in rows:
-                titles = dict(rows[group])
+                titles = {row[0]: row[1] for row in rows[group]}
                 withheld_in = self._withheld_in if group is not Correction.CIRCLE else {}
                 used = {
                     number

@@ -125,7 +125,8 @@ def survey(catalog: Catalog, notices: bool = False) -> Generator[Report, None, S
 
 def _only_in_cloud(catalog: Catalog, listings: Mapping[int, Listing], excluded: list[Path]) -> dict[str, int]:
     """Path: photo folder, of the originals that an Apple library knows and does not hold."""
-    skipped, absent = tuple(f"{path}{os.sep}" for path in excluded), {}
+    skipped = tuple(f"{path}{os.sep}" for path in excluded)
+    absent: dict[str, int] = {}
     with catalog.reading() as db:
         for folder_id, listing in listings.items():
             libraries = filter(is_apple_library, listing.catalogues)
