@@ -20,7 +20,7 @@ from famgui.media import picasa, zips
 from famgui.media.dating import Origin, StatedDates
 from famgui.media.embedded import EXIV2_ERRORS, Embedded
 from famgui.media.file_names import date_in_name, names_a_screenshot
-from famgui.media.marks import albums_among, is_mark
+from famgui.media.marks import KeywordPath, albums_among, is_mark
 from famgui.media.moments import Dated, exact, parse_circa, parse_date, parse_offset
 from famgui.media.orientation import combined
 from famgui.media.pictures import OpenPicture
@@ -100,6 +100,7 @@ class _Sources:
         waiting = _("{source} is kept in the cloud, and is read once you download it")
         self._warnings = [writable(waiting.format(source=Path(path).name)) for path in found.cloud_sidecars]
         self._caption_removed = False
+        self._bookkeeping: set[str] = set()  # which IPTC and EXIF repeat without its branches
         self.stated: list[Metadata] = []
         self.dates = StatedDates()
 
@@ -151,6 +152,7 @@ class _Sources:
 
     def _add_xmp(self, xmp: Node, origin: Origin, problems: list[str]) -> None:
         self.stated.append(xmp_metadata(xmp, self._frame, problems))
+        self._bookkeeping |= _own_keywords(xmp)[1]
         *taken, created = (_date(xmp[name].text, problems) for name in TAKEN)
         years = {date.moment.year for date in taken if date and date.moment}
         circa = parse_circa(xmp["Iptc4xmpExt:CircaDateCreated"].text)
@@ -164,7 +166,9 @@ class _Sources:
         with self._reading("EXIF") as problems:
             try:
                 if not embedded.damaged:
-                    self.stated.append(_exif_metadata(embedded))
+                    stated = _exif_metadata(embedded)
+                    words = tuple(word for word in stated.keywords if word not in self._bookkeeping)
+                    self.stated.append(replace(stated, keywords=words))
                     self._add_exif_dates(embedded, problems)
                     return
             except EXIV2_ERRORS:
@@ -270,14 +274,16 @@ def _location(parts: Iterable[str]) -> str | None:
     return ", ".join(dict.fromkeys(filter(None, map(str.strip, parts)))) or None
 
 
-def _keywords(xmp: Node) -> tuple[str, ...]:
-    """Without albums, family words and darktable's own tags, which are also among the plain keywords.
-
-    With the parents of each, but for the branches that only sort people.
-    """
-    plain, paths = xmp["dc:subject"].texts, keyword_paths(xmp)
+def _own_keywords(xmp: Node) -> tuple[list[KeywordPath], set[str]]:
+    """The user's paths; and the words that are only there for albums, family words and darktable's tags."""
+    paths = keyword_paths(xmp)
     own = [path for path in paths if path[0] not in (DARKTABLE, ROLES_BRANCH) and not is_mark(path)]
-    bookkeeping = set(chain(*paths)) - set(chain(*own))
+    return own, set(chain(*paths)) - set(chain(*own))
+
+
+def _keywords(xmp: Node) -> tuple[str, ...]:
+    """With the parents of each, but for the branches that only sort people."""
+    plain, (own, bookkeeping) = xmp["dc:subject"].texts, _own_keywords(xmp)
     kept = (word for word in plain if word not in bookkeeping and not word.startswith(DARKTABLE + "|"))
     subjects = (path for path in own if path[0].lower() not in PEOPLE_BRANCHES)
     parents = (parent for path in subjects for parent in path[:-1])

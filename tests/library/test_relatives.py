@@ -18,6 +18,7 @@ from famgui.domain.relatives import Cancelled
 from famgui.domain.roles import Role, Tie, TieKind
 from famgui.library.family_file import codec
 from famgui.library.library import Library
+from tests.support.exiftool import exiftool
 from tests.support.libraries import ALBUM, write_scenery
 from tests.support.scans import corrections_of, faces_at, index, names_at
 
@@ -285,3 +286,15 @@ def test_another_librarys_backup_replaces_own_work_only_when_asked_to(named, alb
     assert famgui("restore", backup, "--replace")[0] == 0
     assert "Grace" not in {who.name for who in other.browse.people()}
     assert famgui("restore", backup)[0] == 0
+
+
+def test_a_zipped_export_is_read_and_its_albums_become_no_keywords_through_iptc(library, other, tmp_path):
+    exiftool("-IPTC:Keywords=Lake", "-overwrite_original", path := write_scenery(tmp_path / "Ours/a.jpg", 0))
+    index(library, path.parent, models="builtin")
+    library.correct.birth(library.correct.add_person("Gran").person, "1931")
+    for title in ("Lake", "Summer"):
+        library.correct.create_album(title, library.browse.timeline().ids)
+    list(library.exports.write(EVERYTHING, moved := tmp_path / "Moved.zip", ExportOptions(complete=True)))
+    index(other, moved, models="builtin")
+    assert other.browse.find_person("Gran").birth_given == "1931"
+    assert [it.keywords for it in other.browse.photos(other.browse.timeline().ids).values()] == [("Lake",)]

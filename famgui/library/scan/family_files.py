@@ -1,6 +1,7 @@
 """Takes in the family file that a complete export left in a photo folder."""
 
 import os
+import stat
 from collections.abc import Callable, Iterator
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
@@ -10,7 +11,7 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.database import Catalog
 from famgui.catalog.indexed import Content
 from famgui.catalog.sql import Db
-from famgui.domain.family_file import FamilyFile, PhotoEntry
+from famgui.domain.family_file import FamilyFile, PhotoEntry, Reach
 from famgui.domain.relatives import Arrival, Choices
 from famgui.domain.reports import Notice, Report
 from famgui.i18n import _, listed
@@ -21,6 +22,7 @@ from famgui.library.family_file.frames import Placement, turning
 from famgui.library.family_file.merging import Incoming, Merging, merge
 from famgui.library.family_file.pictures import Match, find_photos
 from famgui.library.family_file.statements import digest, library_id
+from famgui.media import zips
 from famgui.media.cloud import is_placeholder
 
 
@@ -31,8 +33,9 @@ def read_family_files(catalog: Catalog, catch_up: Callable[[], Iterator[Report]]
         unread = {path: state for path, state in states.items() if state and not exchange.has_met(db, state)}
     for path, state in unread.items():
         try:
-            codec.check_size(path.stat().st_size)
-            data = path.read_bytes()
+            codec.check_size(zips.stat(path).st_size)
+            with zips.opened(path) as file:
+                data = file.read()
             with catalog.reading() as db:
                 incoming = _incoming(db, codec.decode(db, data), path.parent)
         except OSError:  # the next scan tries again
@@ -62,12 +65,19 @@ def _family_files(db: Db) -> Iterator[Path]:
     stem, suffix = codec.NAME.rsplit(".", 1)
     for folder in sorted(places):
         paths = (f"{folder.rstrip(os.sep)}{os.sep}{name}.{suffix}" for name in numbered(stem))
-        yield from map(Path, takewhile(os.path.isfile, paths))
+        yield from map(Path, takewhile(_is_file, paths))
+
+
+def _is_file(path: str) -> bool:
+    try:
+        return stat.S_ISREG(zips.stat(path).st_mode)
+    except OSError:
+        return False
 
 
 def _state(db: Db, path: Path) -> int | None:
     try:
-        status = path.stat()
+        status = zips.stat(path)
     except OSError:
         return None
     if is_placeholder(status):
@@ -118,6 +128,8 @@ def _may_be_copy(entry: PhotoEntry, content: Content) -> bool:
 
 def _is_own(db: Db, family: FamilyFile, folder: Path) -> bool:
     """Whether the owner is moving in, and not adding the export of someone else to a library of their own."""
+    if family.reach is Reach.RELATIVES:  # a shared file that was unpacked, or renamed to .zip on its way
+        return False
     if any(row[1] == family.library and row[3] for row in corrections.rows(db, Correction.RECEIVED_FILE)):
         return True
     others = exchange.count_photos_outside(db, folder)
