@@ -95,7 +95,9 @@ def test_every_noun_survives_a_saved_search(code):
     [
         ("de", "Ann nicht Bob", "#1 not #2", "#1 nicht #2"),
         ("de", "Ann mit 3 Jahren oder Bob", "#1 at 3 or #2", "#1 mit 3 Jahren oder #2"),
-        ("de", "Anns Cousinen", "#1’s female cousins", "#1’s Cousinen"),
+        ("de", "Anns Cousinen", "#1’s female cousins", "Cousinen von #1"),
+        ("es", "Ann's aunt sin Bob's son", "#1's aunt without #2's son", "tía de #1 sin hijo de #2"),
+        ("es", "Ann's sister at 3", "#1's sister at 3", "#1's hermana a los 3 años"),
         ("de", "mein Vater vor 3 Jahren", "my father 3 years ago", "mein Vater vor 3 Jahren"),
         ("de", "vor dem 14. März 1980", "before 14 March 1980", "vor 14. März 1980"),
         ("de", "von 2015 bis 2018", "from 2015 until 2018", "von 2015 bis 2018"),

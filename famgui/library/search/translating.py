@@ -24,6 +24,7 @@ from famgui.library.search.tokens import POSSESSIVE, Cursor, ParseError, Token, 
 MOST_WORDS = 8
 _NUMBER = re.compile(r"[0-9]{1,12}(?:(?:\.\.|[-–—])[0-9]{1,3}|\+)?")
 _BEFORE_A_DATE = " {date}"
+_ID = re.compile(r"#[0-9]+")
 _KEPT = re.compile(r"\[(\w+)\]")
 
 
@@ -55,6 +56,8 @@ def translated(text: str, names: Names, source: str, target: str) -> str:
     """One of the two is English."""
     if source == target:
         return text
+    if source == ENGLISH:
+        text = _owners_last(text, names, target)
     pieces, follows_known = _Translator(text, names, source, target).pieces(), False
     for typed, piece in reversed(pieces):
         first, new = typed[0], piece and piece.text
@@ -68,6 +71,20 @@ def translated(text: str, names: Names, source: str, target: str) -> str:
             follows_known = bool(piece)
         if new is not None:
             text = text[: first.start] + new + text[typed[-1].end :].removeprefix("" if new else " ")
+    return text
+
+
+def _owners_last(text: str, names: Names, code: str) -> str:
+    """Makes "sister of #1" of "#1's sister", unless the words around it would then be about #1."""
+    pieces = _Translator(text, names, ENGLISH, code).pieces()
+    words = [*(typed[0].word for typed, _piece in pieces), ""]
+    for at in reversed(range(len(pieces) - 2)):
+        owner, (relative, piece) = pieces[at][0][0], pieces[at + 2]
+        is_owned = _ID.fullmatch(owner.word) and words[at + 1] == POSSESSIVE and piece and piece.noun
+        is_bound = words[at - 1] in ("my", "our") or words[at + 3] in (POSSESSIVE, "at", "age", "aged")
+        if is_owned and not is_bound:
+            start, end = relative[0].start, relative[-1].end
+            text = f"{text[: owner.start]}{text[start:end]} of {owner.text}{text[end:]}"
     return text
 
 
@@ -163,7 +180,7 @@ class _Translator(Cursor):
         return max(filter(None, offers), key=lambda piece: piece.length, default=None)
 
     def _name(self) -> Piece | None:
-        if re.fullmatch(r"#[0-9]+", self.next.word):
+        if _ID.fullmatch(self.next.word):
             return Piece(1)
         if not self.at or _small_words(self.source).get(self.last.word) != "in" or not self._date():
             for text, length in self.runs(MOST_WORDS):

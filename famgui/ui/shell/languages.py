@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from famgui.i18n import _, choice, speaking
 from famgui.ui.session import Session
+from famgui.ui.theme.icons import icon
 
 _restarting: list[str] = []  # the arguments, once a restart is wanted
 
@@ -24,7 +25,7 @@ def translate_qt(app: QCoreApplication) -> None:
 
 
 def add_language_menu(parent: QMenu, session: Session, window: QWidget) -> None:
-    menu = parent.addMenu(_("La&nguage"))
+    menu = parent.addMenu(icon("translate"), _("La&nguage"))  # for whoever cannot read the word
     group, setting = QActionGroup(menu), choice.setting()
     for code in (None, *choice.available()):
         entry = menu.addAction(choice.language(code).name if code else _("Follow the &System"))
