@@ -94,8 +94,9 @@ def _explain(sheet: np.ndarray, page: np.ndarray) -> tuple[float, list[Rectangle
     if straight_share(things, shortest) < MIN_STRAIGHT:
         return 0, []
     found, rest = [], np.zeros_like(things)
-    for patch in _patches(things, shortest):
-        for each in rectangles_in(sheet, patch, shortest):
+    patches = list(_patches(things, shortest))
+    for patch, rectangles in zip(patches, rectangles_in(sheet, patches, shortest), strict=True):
+        for each in rectangles:
             if _is_picture(sheet, each):
                 found.append(each)
             else:

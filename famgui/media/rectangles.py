@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
+
+Size = tuple[float, float]  # the shorter and the longer side, in pixels
 
 MAX_ANGLES = 4
 MAX_LINES = 14  # in each direction
@@ -21,6 +24,9 @@ FEWEST_STRETCHES, SHORTEST_STRETCH = 4, 30  # pixels; any ragged outline has sho
 LEFT_OVER = 0.04  # of a patch, which is its ragged edge
 LARGE_FIRST, CLEAR_FIRST = 0.7, 0.15  # the power of a rectangle's area in its merit
 GOOD_COVER, CLEARLY_BETTER = 0.76, 0.06
+MAX_SIZES = 4
+SAME_SIZE = 0.03  # of the longer side
+ALIKE_MERIT, ALIKE_WORTH = 5, 0.15  # how much sharing a size counts for a rectangle, and for a cover
 PAD = 6
 SKY = 0.35  # of a patch's size: how far a print may reach beyond it, where it has the colour of the page
 
@@ -34,39 +40,91 @@ class Rectangle:
     def area(self) -> float:
         return cv2.contourArea(self.corners)
 
+    @cached_property
+    def size(self) -> Size:
+        shorter, longer = sorted(np.linalg.norm(self.corners[[1, 3]] - self.corners[0], axis=1))
+        return shorter, longer
+
     @property
     def aspect(self) -> float:
-        shorter, longer = sorted(np.linalg.norm(self.corners[[1, 3]] - self.corners[0], axis=1))
-        return longer / shorter
+        return self.size[1] / self.size[0]
 
 
-def rectangles_in(pixels: np.ndarray, patch: np.ndarray, shortest: float) -> list[Rectangle]:
-    """`patch` is a (height, width) mask of 0 and 1, and no side is less than `shortest` pixels long."""
-    outline = np.vstack(cv2.findContours(patch, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])[:, 0]
-    frames = [_Frame(pixels, patch, outline, angle, shortest) for angle in _angles(patch, shortest)]
-    quality, found = _cover(patch, frames, shortest, LARGE_FIRST)
-    if quality < GOOD_COVER:  # perhaps one rectangle around a heap of prints
-        other_quality, others = _cover(patch, frames, shortest, CLEAR_FIRST)
-        return others if other_quality > quality + CLEARLY_BETTER else found
-    return found
+class Cover(NamedTuple):
+    quality: float  # from 0 to 1: how well they fit their patch
+    rectangles: list[Rectangle]
 
 
-def _cover(
-    patch: np.ndarray, frames: list["_Frame"], shortest: float, area_power: float
-) -> tuple[float, list[Rectangle]]:
-    """Takes the best rectangle again and again. Returns them after how well they fit, from 0 to 1."""
-    covered, size = np.zeros_like(patch), np.count_nonzero(patch)
-    found: list[Rectangle] = []
-    while np.count_nonzero(patch > covered) > max(shortest**2, LEFT_OVER * size):
-        offers = [offer for frame in frames if (offer := frame.best(covered, area_power))]
-        if not offers:
-            break
-        found.append(max(offers, key=lambda offer: offer[0])[1])
-        cv2.fillConvexPoly(covered, np.round(found[-1].corners).astype(np.int32), (1,))
-    if not found:
-        return 0, []
-    support = np.average([each.support for each in found], weights=[each.area for each in found])
-    return float(support) * np.count_nonzero(patch & covered) / np.count_nonzero(patch | covered), found
+def rectangles_in(pixels: np.ndarray, masks: list[np.ndarray], shortest: float) -> list[list[Rectangle]]:
+    """Those of each patch, which is a (height, width) mask of 0 and 1. No side is less than `shortest` long.
+
+    Prints that lie together mostly share a size. So each size that was found is tried on all patches again,
+    which parts prints that touch, and mends those that a horizon cuts in two.
+    """
+    patches = [_Patch(pixels, mask, shortest) for mask in masks]
+    first = [patch.first_cover() for patch in patches]
+    best, best_worth = first, 0.0
+    for size in _sizes([each for cover in first for each in cover.rectangles]):
+        covers = [patch.with_size(cover, size) for patch, cover in zip(patches, first, strict=True)]
+        worth = sum(patch.area * _worth(cover, size) for patch, cover in zip(patches, covers, strict=True))
+        alike = sum(_fits(*each.size, size) for cover in covers for each in cover.rectangles)
+        if alike > 1 and worth > best_worth:
+            best, best_worth = covers, worth
+    return [cover.rectangles for cover in best]
+
+
+def _sizes(rectangles: list[Rectangle]) -> list[Size]:
+    """The different sizes, the commonest and clearest first."""
+    usual = [each for each in rectangles if each.aspect <= USUAL_ASPECT]
+    sizes: list[Size] = []
+    for each in sorted(usual, key=lambda one: -sum(it.support for it in usual if _fits(*it.size, one.size))):
+        if not any(_fits(*each.size, size) for size in sizes):
+            sizes.append(each.size)
+    return sizes[:MAX_SIZES]
+
+
+def _fits(shorter: np.ndarray | float, longer: np.ndarray | float, size: Size) -> np.ndarray:
+    return np.maximum(abs(shorter - size[0]), abs(longer - size[1])) <= SAME_SIZE * size[1]
+
+
+def _worth(cover: Cover, size: Size) -> float:
+    alike = sum(each.area for each in cover.rectangles if _fits(*each.size, size))
+    return cover.quality + ALIKE_WORTH * alike / max(1, sum(each.area for each in cover.rectangles))
+
+
+class _Patch:
+    def __init__(self, pixels: np.ndarray, mask: np.ndarray, shortest: float) -> None:
+        self._mask, self._shortest, self.area = mask, shortest, np.count_nonzero(mask)
+        outline = np.vstack(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])[:, 0]
+        self._frames = [_Frame(pixels, mask, outline, angle, shortest) for angle in _angles(mask, shortest)]
+
+    def first_cover(self) -> Cover:
+        cover = self._cover(LARGE_FIRST)
+        if cover.quality < GOOD_COVER:  # perhaps one rectangle around a heap of prints
+            other = self._cover(CLEAR_FIRST)
+            return other if other.quality > cover.quality + CLEARLY_BETTER else cover
+        return cover
+
+    def with_size(self, first: Cover, size: Size) -> Cover:
+        """A cover that prefers that size, if it is better than the first."""
+        if first.rectangles and all(_fits(*each.size, size) for each in first.rectangles):
+            return first
+        return max(first, self._cover(LARGE_FIRST, size), key=lambda cover: _worth(cover, size))
+
+    def _cover(self, area_power: float, size: Size | None = None) -> Cover:
+        """Takes the best rectangle again and again."""
+        mask, covered = self._mask, np.zeros_like(self._mask)
+        found: list[Rectangle] = []
+        while np.count_nonzero(mask > covered) > max(self._shortest**2, LEFT_OVER * self.area):
+            offers = [offer for frame in self._frames if (offer := frame.best(covered, area_power, size))]
+            if not offers:
+                break
+            found.append(max(offers, key=lambda offer: offer[0])[1])
+            cv2.fillConvexPoly(covered, np.round(found[-1].corners).astype(np.int32), (1,))
+        if not found:
+            return Cover(0, [])
+        support = float(np.average([each.support for each in found], weights=[each.area for each in found]))
+        return Cover(support * np.count_nonzero(mask & covered) / np.count_nonzero(mask | covered), found)
 
 
 def straight_share(mask: np.ndarray, shortest: float) -> float:
@@ -133,7 +191,7 @@ class _Frame:
     def _parted(self) -> np.ndarray:
         return np.maximum(self._rows.parted(self._columns), self._columns.parted(self._rows).T)
 
-    def best(self, covered: np.ndarray, area_power: float) -> tuple[float, Rectangle] | None:
+    def best(self, covered: np.ndarray, area_power: float, size: Size | None) -> tuple[float, Rectangle] | None:
         """The best rectangle beside those that are found already, after its merit."""
         rows, columns = self._rows, self._columns
         if not len(rows.starts) or not len(columns.starts):
@@ -157,6 +215,8 @@ class _Frame:
         whole = np.clip((0.93 - self._parted) / 0.2, 0.1, 1) ** 2
         merit = (new * height * width) ** area_power * support**4 * share(self._patch) * whole
         merit *= np.minimum(1, USUAL_ASPECT / aspect) ** 3
+        if size:
+            merit[_fits(np.minimum(height, width), np.maximum(height, width), size)] *= ALIKE_MERIT
         merit *= (support >= MIN_SUPPORT) & (aspect <= MAX_ASPECT) & (new >= MIN_NEW) & (share(covered) < 0.4)
         row, column = np.unravel_index(merit.argmax(), merit.shape)
         if not merit[row, column]:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 PAGES = ("white", "black", "patterned")
-ARRANGEMENTS = ("straight", "tilted", "bordered", "nearly touching", "in the corner")
+ARRANGEMENTS = ("straight", "tilted", "bordered", "nearly touching", "in the corner", "mixed sizes")
 SHEET = 1000, 1400  # width and height: A4, at about 5 pixels a millimetre
 FADINGS = ("red shift", "yellowed", "bleached", "green shift", "dark and dull", "washed", "random curves")
 
@@ -62,6 +62,21 @@ def _places(arrangement, random):
             yield 40 + cell * (np.array(index) + 0.5 + random.uniform(-0.025, 0.025, 2)), size, tilt
 
 
+def _mixed_places(random):
+    """Rows of nearly touching prints, of which some share a size, and some are twice as large as others."""
+    sizes = np.array([(90, 130), (100, 150), (90, 90), (60, 90), (130, 180), (70, 100)]) * 4.2
+    sizes, gap, top = sizes[random.choice(len(sizes), 3, replace=False)], random.uniform(4, 30), 45
+    while True:
+        left, bottom = 45, top
+        for size in (random.permutation(random.choice(sizes)) for _try in range(4)):
+            if (np.array([left, top]) + size < np.array(SHEET) - 30).all():
+                yield np.array([left, top]) + size / 2, size, random.uniform(-0.25, 0.25)
+                left, bottom = left + size[0] + gap, max(bottom, top + size[1])
+        if bottom == top:
+            return
+        top = bottom + gap
+
+
 def compose(pictures, page, arrangement, seed):
     """A sheet's pixels, with shadows, uneven light, grain and JPEG's losses, and where its prints lie."""
     random = np.random.default_rng(seed)
@@ -69,7 +84,8 @@ def compose(pictures, page, arrangement, seed):
     if arrangement == "straight":
         ink = (200,) * 3 if page == "black" else (70, 50, 40)
         cv2.putText(sheet, "Summer by the sea", (120, 1385), cv2.FONT_HERSHEY_SCRIPT_SIMPLEX, 1.2, ink, 2)
-    for (centre, size, tilt), picture in zip(_places(arrangement, random), pictures, strict=False):
+    places = _mixed_places(random) if arrangement == "mixed sizes" else _places(arrangement, random)
+    for (centre, size, tilt), picture in zip(places, pictures, strict=False):
         border = round(random.uniform(0.03, 0.06) * min(size)) if arrangement == "bordered" else 0
         width, height = (round(side) for side in size)
         paper = np.full((height, width, 3), (243, 240, 232), np.uint8)
