@@ -25,22 +25,40 @@ def possible_pages(sheet: np.ndarray) -> Iterator[np.ndarray]:
     width = max(2, round(RIM * max(sheet.shape)))
     rim = np.ones(sheet.shape[:2], bool)
     rim[width:-width, width:-width] = False
-    # A median keeps the prints' edges, and drops grain and the streaks of a foil.
+    # A median keeps the prints' edges, and drops grain and scratches.
     for smooth, step in ((cv2.blur(sheet, (2, 2)), CLEAN_STEP), (cv2.medianBlur(sheet, 5), GRAINY_STEP)):
-        areas = [area | _coloured_like(sheet, area) for area in _plain_areas(smooth, step, rim)]
-        if areas:
-            yield np.logical_or.reduce(areas)
-        if len(areas) > 1:  # the others may be the skies of prints that lie against the scanner's edge
-            yield areas[0]
+        plain = _plain_pages(smooth, step, rim, sheet)
+        yield from plain
     yield _patterned(sheet, rim)
+    # Prints may lie along some sides. The page's side has the fewest colours.
+    sides = sheet[:width], sheet[-width:], sheet[:, :width], sheet[:, -width:]
+    yield _like(sheet, min((side.reshape(-1, 3) for side in sides), key=_variety))
     # Prints may cut an album's page into small pieces, or hide its rim. Its colours are still the commonest.
-    page = areas[0] if areas else np.zeros_like(rim)
+    page = plain[-1] if plain else np.zeros_like(rim)
     for _colour in range(MAX_COLOURS):
         colours = _commonest(sheet[::3, ::3][~page[::3, ::3]])
         if 9 * len(colours) < COMMON_COLOUR * page.size:
             break
         page = page | _like(sheet, colours)
         yield page
+    # A wrinkled foil glares in streaks, which cut the page into strips.
+    matt = cv2.morphologyEx(sheet, cv2.MORPH_OPEN, np.ones((width | 1, width | 1), np.uint8))
+    yield from _plain_pages(matt, GRAINY_STEP, rim, matt)
+
+
+def _plain_pages(smooth: np.ndarray, step: int, rim: np.ndarray, sheet: np.ndarray) -> list[np.ndarray]:
+    """All plain areas, and then the largest alone, since the others may be the skies of prints."""
+    areas = [area | _coloured_like(sheet, area) for area in _plain_areas(smooth, step, rim)]
+    return [np.logical_or.reduce(areas), areas[0]] if len(areas) > 1 else areas
+
+
+def _variety(colours: np.ndarray) -> float:
+    """The volume that (n, 3) colours take up. The two of a pattern, and their blends, lie on a line."""
+    return np.linalg.det(_covariance(colours))
+
+
+def _covariance(colours: np.ndarray) -> np.ndarray:
+    return np.cov(colours.T) + NOISE**2 * np.eye(3)
 
 
 def _commonest(colours: np.ndarray) -> np.ndarray:
@@ -53,7 +71,7 @@ def _commonest(colours: np.ndarray) -> np.ndarray:
 
 
 def _like(sheet: np.ndarray, colours: np.ndarray) -> np.ndarray:
-    whitening = np.linalg.inv(np.linalg.cholesky(np.cov(colours.T) + NOISE**2 * np.eye(3))) / DEVIATIONS
+    whitening = np.linalg.inv(np.linalg.cholesky(_covariance(colours))) / DEVIATIONS
     # In bytes, for speed: a distance of 1 is 100 levels either side of 128, and its square is 100.
     apart = cv2.transform(sheet, np.c_[100 * whitening, 128 - 100 * whitening @ colours.mean(axis=0)])
     return cv2.transform(cv2.LUT(apart, _SQUARES), np.ones((1, 3))) < 100

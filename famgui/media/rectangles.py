@@ -191,7 +191,9 @@ class _Frame:
     def _parted(self) -> np.ndarray:
         return np.maximum(self._rows.parted(self._columns), self._columns.parted(self._rows).T)
 
-    def best(self, covered: np.ndarray, area_power: float, size: Size | None) -> tuple[float, Rectangle] | None:
+    def best(
+        self, covered: np.ndarray, area_power: float, size: Size | None
+    ) -> tuple[float, Rectangle] | None:
         """The best rectangle beside those that are found already, after its merit."""
         rows, columns = self._rows, self._columns
         if not len(rows.starts) or not len(columns.starts):
@@ -213,10 +215,10 @@ class _Frame:
         aspect = np.maximum(height / width, width / height)
         new = share((self._patch > covered).astype(np.uint8))
         whole = np.clip((0.93 - self._parted) / 0.2, 0.1, 1) ** 2
+        if size:  # a line through a print of the right size is glare or a pole
+            whole[_fits(np.minimum(height, width), np.maximum(height, width), size)] = ALIKE_MERIT
         merit = (new * height * width) ** area_power * support**4 * share(self._patch) * whole
         merit *= np.minimum(1, USUAL_ASPECT / aspect) ** 3
-        if size:
-            merit[_fits(np.minimum(height, width), np.maximum(height, width), size)] *= ALIKE_MERIT
         merit *= (support >= MIN_SUPPORT) & (aspect <= MAX_ASPECT) & (new >= MIN_NEW) & (share(covered) < 0.4)
         row, column = np.unravel_index(merit.argmax(), merit.shape)
         if not merit[row, column]:

@@ -1,10 +1,11 @@
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
 
 from famgui.media.enhance import enhance
 from famgui.media.prints import cut_print, find_prints
-from famgui.media.thumbnails import fitted
+from famgui.media.thumbnails import fitted, resized
 from tests.support import papers
 from tests.support.libraries import write_scenery
 from tests.support.sheets import FADINGS, compose, faded, overlap
@@ -42,6 +43,31 @@ def test_overlapping_prints_come_in_reading_order_and_are_cut_without_the_page(p
     cut = cut_print(sheet, second)
     assert cut.shape[:2] == pytest.approx((180, 240), abs=3)
     assert max((edge > 245).all(axis=1).mean() for edge in (cut[0], cut[-1], cut[:, 0], cut[:, -1])) < 0.2
+
+
+def finds_just(sheet, boxes):
+    found, size = find_prints(sheet), sheet.shape[1::-1]
+    outlines = [np.array([[x, y], [x + w, y], [x + w, y + h], [x, y + h]]) / size for x, y, w, h in boxes]
+    return len(found) == len(boxes) and all(any(overlap(it, each) > 0.9 for each in found) for it in outlines)
+
+
+def laid(sheet, pictures, boxes):
+    for picture, (x, y, width, height) in zip(pictures, boxes, strict=False):
+        sheet[y : y + height, x : x + width] = resized(picture, width, height)
+    return sheet
+
+
+def test_prints_with_no_gap_are_parted_by_the_size_of_another(pictures):
+    boxes = [(20, 20, 150, 110), (20, 130, 150, 110), (100, 270, 150, 110)]
+    assert finds_just(laid(np.full((400, 300, 3), 250, np.uint8), pictures, boxes), boxes)
+
+
+def test_prints_are_found_under_a_glaring_foil(pictures):
+    boxes = [(30, 30, 180, 130), (60, 220, 180, 130)]
+    sheet = laid(np.full((400, 300, 3), (225, 205, 170), np.uint8), pictures, boxes)
+    for left in range(20, 400, 36):
+        cv2.line(sheet, (left, 0), (left - 90, 400), (255, 255, 255), 3)
+    assert finds_just(sheet, boxes)
 
 
 def test_other_pictures_are_no_sheets(pictures):
