@@ -280,13 +280,14 @@ class MainWindow(QMainWindow):
         self.session.selection.changed.emit()
 
     def _update_banners(self) -> None:
-        """The news and the offer never stand together, and nothing distracts from meeting the family."""
+        """An offer never stands beside news, and nothing distracts from meeting the family."""
         route = self.navigator.route
         is_search = isinstance(route, SearchRoute)
         self._warnings.setVisible(not isinstance(route, MeetRoute))
         self._news.setVisible(not isinstance(route, MeetRoute) and not is_search)
-        self._family_offers.setVisible(route is Section.FAMILY and self.news.isHidden())
-        self._offers.setVisible(is_search or (route is Section.PHOTOS and self.news.isHidden()))
+        is_quiet = self.news.isHidden() and self.moved_in.isHidden()
+        self._family_offers.setVisible(route is Section.FAMILY and is_quiet)
+        self._offers.setVisible(is_search or (route is Section.PHOTOS and is_quiet))
 
     def _show_screen(self) -> None:
         bare = not (self.sidebar.contents.folders or self.session.state.people or self.session.state.scanning)
@@ -348,6 +349,7 @@ class MainWindow(QMainWindow):
         elif isinstance(report, MovedIn) and report.is_first:
             earlier = [] if self.moved_in.isHidden() else [self.moved_in.text.text()]
             self.moved_in.say("\n".join([*earlier, report.arrived.text]))
+            self._update_banners()
         elif isinstance(report, Notice) and not isinstance(report, FeatureStalled):
             self.notice.say(report.message)
         elif isinstance(report, Failed) and report.details:

@@ -7,6 +7,7 @@ from famgui.library.library import Library
 from famgui.library.moving_in import finding
 from famgui.ui.moving_in.dialog import MoveInDialog
 from famgui.ui.moving_in.offers import OfferList
+from famgui.ui.routes import Section
 from tests.support.other_programs import Listed, write_apple
 
 
@@ -33,6 +34,8 @@ def test_the_ticked_offers_move_in_and_the_window_says_what_came(window, library
     assert [folder.path.stem for folder in library.browse.folders()] == ["Ours"]
     assert window.moved_in.isVisible()
     assert window.moved_in.text.text().startswith("From Apple Photos: 1 photo, 1 album and 1 favourite.")
+    window.session.router.go(Section.PHOTOS)
+    assert not window.content_offer.parentWidget().isVisible()
 
     window.menus.move_in_wanted.emit()
     wait_idle()
