@@ -11,7 +11,12 @@ from famgui.domain.text import fold, name_key
 
 
 def read(db: Db) -> list[Keyword]:
-    """In alphabetical order, each in its commonest spelling. A favourite is the cover, or else the newest."""
+    """In alphabetical order, each in its commonest spelling. A favourite is the cover, or else the newest.
+
+    Taggers and exports repeat the names of people among a file's keywords. Those count only if typed here.
+    """
+    typed = map(name_key, column(db, "SELECT DISTINCT keyword FROM keywords WHERE present"))
+    names = set(map(name_key, column(db, "SELECT name FROM aliases"))).difference(typed)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     covers: dict[str, tuple[float, int]] = {}
     for word, count, rank, photo in db.execute(
@@ -19,7 +24,9 @@ def read(db: Db) -> list[Keyword]:
                 - 1e12 * (o.id IN {PHOTOS_OF_HIDDEN})), o.id
             FROM photos o, json_each(keywords) WHERE state = 'shown' GROUP BY value"""
     ):
-        spellings[key := name_key(word)][word] = count
+        if (key := name_key(word)) in names:
+            continue
+        spellings[key][word] = count
         covers[key] = max(covers.get(key, (rank, photo)), (rank, photo))
     found = (Keyword(it.most_common(1)[0][0], it.total(), covers[key][1]) for key, it in spellings.items())
     return sorted(found, key=lambda keyword: fold(keyword.word))

@@ -200,6 +200,9 @@ def test_a_complete_export_gives_a_new_library_all_of_it_back(named, album, othe
     expected = overview(named)
     del expected["albums"][1]
     assert overview(other) == expected
+    assert other.browse.keyword_list() == []
+    other.correct.keywords([other.browse.photo_at(moved / "Summer/one.jpg")], ["Joe"])
+    assert [it.word for it in other.browse.keyword_list()] == ["Joe"]
     rows = corrections_of(other)
     index(other)
     assert corrections_of(other) == rows
