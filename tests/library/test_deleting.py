@@ -226,14 +226,20 @@ def test_an_emptied_bin_is_told_and_does_not_block_earlier_steps(library, folder
     assert "favourites" in library.history.undo()
 
 
-def test_undo_waits_for_an_unplugged_drive(library, folder, binned, tmp_path):
+@pytest.mark.parametrize(("takes_bin", "leaves_folder"), [(True, False), (True, True), (False, False)])
+def test_undo_waits_for_an_unplugged_drive(library, folder, binned, tmp_path, takes_bin, leaves_folder):
+    write_pages(folder / "stays.jpg", 1)
     index(library, folder)
     delete(library, folder / "other.jpg")
-    moves = {folder: tmp_path / "away", binned: tmp_path / "away too"}
+    moves = {folder: tmp_path / "away"} | ({binned: tmp_path / "away too"} if takes_bin else {})
     for there, away in moves.items():
         there.rename(away)
+    if leaves_folder:
+        folder.mkdir()
     with pytest.raises(Refused, match="not connected"):
         library.history.undo()
+    if leaves_folder:
+        folder.rmdir()
     for there, away in moves.items():
         away.rename(there)
     assert library.history.undo() == "Delete 1 photo"

@@ -10,6 +10,7 @@ from famgui.catalog import deleted_files, folders
 from famgui.catalog.database import Catalog
 from famgui.catalog.deleted_files import DeletedFile
 from famgui.domain.errors import Refused
+from famgui.domain.photos import Folder
 from famgui.i18n import _, listed, ngettext
 from famgui.media.unbinning import BinContents, BinnedFile, Receipt
 
@@ -19,13 +20,15 @@ MOST_NAMED = 3
 def bring_back(catalog: Catalog, step: int) -> str:
     """Returns what the user must be told, unless every file is back under its name."""
     with catalog.reading() as db:
-        files, roots = deleted_files.of_step(db, step), list(folders.paths(db).values())
+        files, roots = deleted_files.of_step(db, step), folders.read(db)
     run = _Returning()
     for file in files:
         run.look_for(file)
     for root in roots:
-        if any(root in path.parents and _is_unplugged(root, path.parent) for path in run.lost):
-            raise Refused(_("{folder} is not connected. Connect it, and undo again.").format(folder=root))
+        if any(root.path in file.path.parents for file in files) and _is_unplugged(root, run.lost):
+            raise Refused(
+                _("{folder} is not connected. Connect it, and undo again.").format(folder=root.path)
+            )
     run.take_out()
     with catalog.writing() as db:
         deleted_files.forget(db, step, (file.path for file in files if file.path not in run.returned))
@@ -33,9 +36,12 @@ def bring_back(catalog: Catalog, step: int) -> str:
     return " ".join(run.news())
 
 
-def _is_unplugged(root: Path, folder: Path) -> bool:
-    """Its bin is then away too. A drive that is not mounted may leave an empty folder."""
-    return not folder.exists() and not (root.is_dir() and any(root.iterdir()))
+def _is_unplugged(root: Folder, lost: Iterable[Path]) -> bool:
+    """A drive that is not mounted may leave an empty folder, but so does deleting its last photo."""
+    if not root.path.is_dir():
+        return True
+    theirs = {path.parent for path in lost if root.path in path.parents}
+    return any(root.photos or not folder.exists() for folder in theirs) and not any(root.path.iterdir())
 
 
 class _Returning:
