@@ -54,6 +54,12 @@ def of_faces(db: Db, faces: Iterable[int], kind: ModelKind) -> dict[int, np.ndar
     return {face: np.frombuffer(packed, _PACKED)["embedding"][0].astype(np.float32) for face, packed in rows}
 
 
+def ages_of(db: Db, faces: Iterable[int]) -> dict[int, np.ndarray]:
+    """The chance of each age group."""
+    rows = db.execute(f"SELECT face, packed FROM embeddings WHERE face IN {LIST}", (listed(faces),))
+    return {face: np.frombuffer(packed, _PACKED)["ages"][0].astype(np.float32) for face, packed in rows}
+
+
 def table_of(db: Db, faces: Iterable[int], kind: ModelKind, best_only: bool = False) -> FaceTable:
     """For a few faces, without reading the rest. `best_only` leaves out the lesser versions of a shot."""
     table = _read(db, kind, f"face IN {LIST}", listed(faces))

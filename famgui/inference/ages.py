@@ -36,6 +36,12 @@ def apparent_age(ages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.maximum(np.exp(mean) - AGE_OFFSET, 0.3), variance * np.exp(2 * mean)
 
 
+def misfit(ages: np.ndarray, supposed: np.ndarray) -> np.ndarray:
+    """(faces,) standard deviations between how old each looks, as in `apparent_age`, and a supposed age."""
+    age, variance = apparent_age(ages)
+    return np.abs(maturity(supposed) - maturity(age)) * (age + AGE_OFFSET) / np.sqrt(variance)
+
+
 class Births(NamedTuple):
     """Weighted sums over faces, so that those of groups can be added and subtracted."""
 

@@ -204,7 +204,7 @@ class Library:
     def dating(self) -> "Dating":
         from famgui.library.dating.dating import Dating
 
-        return Dating(self.browse)
+        return Dating(self.catalog, self.browse)
 
     def scan(
         self, models: Path | str | None = None, method: Method | None = None

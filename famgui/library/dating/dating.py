@@ -6,14 +6,20 @@ from datetime import datetime
 from enum import Enum, auto
 from typing import NamedTuple
 
-from famgui.domain.dates import PhotoDate, Precision
+import numpy as np
+
+from famgui.catalog import embeddings
+from famgui.catalog.database import Catalog
+from famgui.domain.dates import PhotoDate, Precision, to_year
 from famgui.domain.photos import Photo
 from famgui.domain.query import EVERYTHING, AllOf, InFolder, Query, Undated
 from famgui.domain.text import fold
 from famgui.i18n import _
+from famgui.inference.ages import misfit
 from famgui.library.browse.browse import Browse
 
 NEIGHBOURS = 5  # how far back or on in the box an answer says something about a print
+MAX_MISFIT = 2.5  # standard deviations of apparent age, beyond which a year is ruled out
 
 
 class Basis(Enum):
@@ -38,8 +44,8 @@ class Proposal(NamedTuple):
 
 
 class Dating:
-    def __init__(self, browse: Browse) -> None:
-        self._browse = browse
+    def __init__(self, catalog: Catalog, browse: Browse) -> None:
+        self._reading, self._browse = catalog.reading, browse
 
     def undated(self, query: Query = EVERYTHING) -> list[int]:
         return self.in_order(self._browse.timeline(AllOf((query, Undated()))).ids)
@@ -66,9 +72,24 @@ class Dating:
         if photo.estimated_year:
             return Proposal(_about(photo.estimated_year), Basis.AGES)
         for other in filter(None, map(found.get, near)):
-            if other.taken and other.date_corrected and other.path.parent == photo.path.parent:
+            is_beside = other.date_corrected and other.path.parent == photo.path.parent
+            if is_beside and other.taken and not self._ages_rule_out(photo.id, to_year(other.taken)):
                 return Proposal(_about(other.taken.year), Basis.NEIGHBOUR)
         return Proposal(None, Basis.NOTHING)
+
+    def _ages_rule_out(self, photo: int, year: float) -> bool:
+        """An adult's looks give no year, but they do tell that it is none of their childhood."""
+        born = {person.id: person.birth_year for person in self._browse.people()}
+        faces = self._browse.faces_in([photo])
+        supposed = {
+            face.id: year - birth for face in faces if face.person and (birth := born.get(face.person))
+        }
+        with self._reading() as db:
+            looks = embeddings.ages_of(db, supposed)
+        if not looks:
+            return False
+        misfits = misfit(np.array(list(looks.values())), np.array([supposed[face] for face in looks]))
+        return bool(np.median(misfits) > MAX_MISFIT)
 
 
 def _about(year: int) -> PhotoDate:

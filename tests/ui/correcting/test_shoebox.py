@@ -1,7 +1,8 @@
 from datetime import datetime
 
 from famgui.domain.dates import Precision, parse_date
-from famgui.domain.query import InAlbum
+from famgui.domain.query import InAlbum, InFolder
+from famgui.library.dating.dating import Basis
 from famgui.ui.routes import Section
 from famgui.ui.selection import Selection
 
@@ -60,6 +61,17 @@ def test_an_answer_gives_the_other_prints_their_estimates(library):
     estimated = [it for it in library.browse.photos(years).values() if it.estimated_year]
     assert len(estimated) > len(years) / 2
     assert sum(abs(it.estimated_year - years[it.id]) for it in estimated) / len(estimated) < 4
+
+
+def test_a_neighbours_year_is_not_proposed_where_the_ages_rule_it_out(library):
+    eldest = min(library.browse.people()[:4], key=lambda person: person.birth_year)
+    photo = library.browse.photos([library.browse.faces([eldest.cover])[0].photo]).popitem()[1]
+    box = library.dating.in_order(library.browse.timeline(InFolder(photo.path.parent)).ids)
+    at = box.index(photo.id)
+    library.correct.date([photo.id], None)
+    for year, basis in ((photo.taken.year, Basis.NEIGHBOUR), (int(eldest.birth_year) + 5, Basis.NOTHING)):
+        library.correct.date([box[at - 1 if at else 1]], datetime(year, 6, 1))
+        assert library.dating.propose(box, at).basis is basis
 
 
 def test_a_short_year_is_searched_as_a_date_and_as_written(library):
