@@ -23,7 +23,7 @@ from famgui.ui.widgets.layouts import hbox
 class Verdicts(QObject):
     """What was rejected or deleted since the viewer opened."""
 
-    taken_back = Signal(int)  # a photo, by undo
+    wanted = Signal(int)  # a photo to go to: undo took it back, or it was kept in place of the one in view
 
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
@@ -37,12 +37,15 @@ class Verdicts(QObject):
     def start_afresh(self) -> None:
         self._asked, self._out, self._burst, self._settled = set(), [], (0, ()), set()
 
-    def note_burst(self, photo: int, frames: Sequence[int]) -> None:
+    def note_burst(self, photo: Photo, frames: Sequence[int]) -> None:
         """`frames` are those of its burst that are not archived, with itself."""
-        if self._burst[0] == photo:
-            self._settled.update(self._burst[1])
-        self._settled.difference_update(frames)
-        self._burst = photo, frames
+        (before, former), self._burst = self._burst, (photo.id, () if photo.archived else frames)
+        if before == photo.id:
+            self._settled.update(former)
+        left = [frame for frame in frames if frame != photo.id or not photo.archived]
+        self._settled.difference_update(left)
+        if before == photo.id and photo.id in self._settled - self._asked and former and len(left) == 1:
+            self.wanted.emit(left[0])
 
     def next_to_judge(self, photos: Sequence[int], index: int) -> int | None:
         """Not the rest of a burst that is settled, which the next K would bring back."""
@@ -90,7 +93,7 @@ class Verdicts(QObject):
     def _notice(self, photos: dict[int, Photo]) -> None:
         while self._out and (photo := photos.get(self._out[-1])) and not photo.archived:
             self._forget(photo.id)
-            self.taken_back.emit(photo.id)
+            self.wanted.emit(photo.id)
 
 
 class CullBar(QWidget):

@@ -183,7 +183,7 @@ class Viewer(QWidget):
         self.information.caption.finished.connect(self.setFocus)
         self.information.version_chosen.connect(self._load)
         self.cull_bar.rated.connect(lambda stars: self._corrections.do(f"stars_{stars}"))
-        self.verdicts.taken_back.connect(self._return_to)
+        self.verdicts.wanted.connect(self._return_to)
 
     # Moving through the photos
 
@@ -278,7 +278,7 @@ class Viewer(QWidget):
         self.top.describe(photo, self.index, len(self._photos))
         self.foot.describe(photo, [] if self.playback.is_video else self._people)
         self.cull_bar.describe(photo, len(contents.burst))
-        self.verdicts.note_burst(photo.id, contents.burst)
+        self.verdicts.note_burst(photo, contents.burst)
         self.video_bar.describe(photo)
         self.video_bar.follow(self.view.chosen)
         self._describe_details()

@@ -64,6 +64,21 @@ def test_culling_goes_on_after_a_burst_of_which_one_was_kept(user):
     assert [user.photo(frame).archived for frame in photos[:3]] == [False, True, True]
 
 
+def test_the_viewer_goes_to_the_frame_that_was_kept_in_comparing(user):
+    photos = user.browse.timeline().ids
+    with user.library.catalog.writing() as db:
+        set_bursts(db, [(photos[0], frame) for frame in photos[:3]])
+    user.session.router.open_viewer(photos, 1)
+    user.wait_idle()
+    user.press("Shift+C")
+    user.dialog.choose(list(user.dialog.photos).index(photos[0]))
+    user.press("Return")
+    assert user.window.viewer.view.photo.id == photos[0]
+    user.press("K")
+    assert user.window.viewer.view.photo.id == photos[3]
+    assert [user.photo(frame).archived for frame in photos[:3]] == [False, True, True]
+
+
 def test_faces_turn_round_too(user):
     faces = user.open_faces(user.people[0])
     user.press("O")
