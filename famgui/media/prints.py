@@ -109,7 +109,7 @@ def _explain(sheet: np.ndarray, page: np.ndarray) -> tuple[float, list[Rectangle
     covered = np.zeros_like(rest)
     for each in found:
         cv2.fillConvexPoly(covered, np.round(each.corners).astype(np.int32), (1,))
-    explained = np.count_nonzero(covered & rest) / max(1, np.count_nonzero(rest))
+    explained = np.count_nonzero(covered & rest) / max(1, int(np.count_nonzero(rest)))
     support = np.mean([each.support for each in found])
     if explained < MIN_EXPLAINED or support < MIN_SUPPORT or covered.mean() < MIN_COVERED:
         return 0, []

@@ -181,11 +181,11 @@ class _Frame:
         last = np.minimum(turned.max(axis=0) + pad, sheet.max(axis=0) + PAD)
         self._turn[:, 2] = -first
         self._size = tuple(int(side) for side in last - first)
-        self._patch = self._turned(patch)
+        self._patch = patch = self._turned(patch)
         picture = cv2.warpAffine(pixels, self._turn, self._size, borderMode=cv2.BORDER_REPLICATE)
-        layers = picture, self._patch, _unlike_page(picture, self._patch)
-        self._rows = _Lines(*layers, shortest)
-        self._columns = _Lines(*(cv2.transpose(layer) for layer in layers), shortest=shortest)
+        unlike = _unlike_page(picture, patch)
+        self._rows = _Lines(picture, patch, unlike, shortest)
+        self._columns = _Lines(cv2.transpose(picture), cv2.transpose(patch), cv2.transpose(unlike), shortest)
 
     @cached_property
     def _parted(self) -> np.ndarray:
@@ -294,7 +294,7 @@ def _unlike_page(picture: np.ndarray, patch: np.ndarray) -> np.ndarray:
     if not len(around):
         return np.full_like(patch, 255)
     low, high = np.percentile(around[::5], (15, 85), axis=0).round()
-    above, below = cv2.subtract(picture, (*high, 0)), cv2.subtract((*low, 0), picture)
+    above, below = cv2.subtract(picture, np.append(high, 0)), cv2.subtract(np.append(low, 0), picture)
     red, green, blue = cv2.split(cv2.max(above, below))
     return cv2.max(cv2.max(red, green), blue)
 
