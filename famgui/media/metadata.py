@@ -28,11 +28,13 @@ from famgui.media.positions import exif_position, xmp_position
 from famgui.media.regions import (
     NO_FRAME,
     PEOPLE_BRANCHES,
+    PETS_BRANCH,
     ROLES_BRANCH,
     Frame,
     keyword_paths,
     merged,
     names_in,
+    names_of_other_regions,
     number,
 )
 from famgui.media.takeout import is_out_of_sight, parse_album, parse_takeout
@@ -282,10 +284,11 @@ def _own_keywords(xmp: Node) -> tuple[list[KeywordPath], set[str]]:
 
 
 def _keywords(xmp: Node) -> tuple[str, ...]:
-    """With the parents of each, but for the branches that only sort people."""
+    """With the parents of each, but for the branches that only sort people and named pets."""
     plain, (own, bookkeeping) = xmp["dc:subject"].texts, _own_keywords(xmp)
     kept = (word for word in plain if word not in bookkeeping and not word.startswith(DARKTABLE + "|"))
-    subjects = (path for path in own if path[0].lower() not in PEOPLE_BRANCHES)
+    pets = {(PETS_BRANCH, name) for name in names_of_other_regions(xmp)}
+    subjects = (path for path in own if path[0].lower() not in PEOPLE_BRANCHES and path not in pets)
     parents = (parent for path in subjects for parent in path[:-1])
     return (*kept, *(path[-1] for path in own), *parents)
 

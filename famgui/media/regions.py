@@ -32,6 +32,7 @@ KEYWORD_TREES = {
 # The branch of keywords in which taggers keep names, and the groups that they sort them into.
 PEOPLE_BRANCHES = frozenset({"people", "persons", "personen", "personnes", "personas", "persone", "pessoas"})
 ROLES_BRANCH = "Family roles"  # in which exports keep family words
+PETS_BRANCH = "Pets"  # and the names of pets
 GROUPS = frozenset(
     {"family", "friends", "relatives", "colleagues", "others", "children", "kids", "men", "women", "man"}
     | {"woman", "boy", "girl", "baby", "child", "adults", "group", "portrait", "familie", "freunde"}
@@ -101,16 +102,18 @@ def names_in(xmp: Node, frame: Frame, warnings: list[str]) -> list[NameTag]:
     microsoft = placed(_microsoft_regions(xmp["MP:RegionInfo"]))
     iptc = placed(_iptc_regions(xmp["Iptc4xmpExt:ImageRegion"], frame))
     # Lightroom also lists a pet's name among the people, and digiKam among Microsoft's regions.
-    regions = xmp["mwg-rs:Regions"]["mwg-rs:RegionList"]
-    not_people = {
-        region["mwg-rs:Name"].text for region in regions if kind_of(region) is not PersonKind.PERSON
-    }
-    not_people -= {tag.name for tag in mwg}
+    not_people = names_of_other_regions(xmp) - {tag.name for tag in mwg}
     others = (
         [tag for tag in tags if tag.name not in not_people]
         for tags in (acdsee, microsoft, iptc, map(NameTag, listed))
     )
     return merged([mwg, [tag for tags in pets for tag in tags], *others], warnings)
+
+
+def names_of_other_regions(xmp: Node) -> set[str]:
+    """Of those that hold no person, such as a pet's."""
+    regions = xmp["mwg-rs:Regions"]["mwg-rs:RegionList"]
+    return {region["mwg-rs:Name"].text for region in regions if kind_of(region) is not PersonKind.PERSON}
 
 
 def checked(tags: Sequence[NameTag], faces: Sequence[Box]) -> list[NameTag]:

@@ -186,6 +186,7 @@ def test_a_pet_region_makes_a_pet_without_the_models_and_goes_out_as_one(library
         index(other, tmp_path / "Out", models="builtin")
         assert pets_of(other) == {"Rex": ("dog", 1), "Tom": ("cat", 1)}
         assert [who.name for who in other.browse.people() if not who.is_pet] == ["Max"]
+        assert other.browse.keyword_list() == []
 
     library.upkeep.backup(tmp_path / "backup.db")
     with Library(tmp_path / "restored") as restored:

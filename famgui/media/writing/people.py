@@ -8,7 +8,7 @@ from famgui.domain.exports import ExportTag
 from famgui.domain.people import PersonKind
 from famgui.domain.text import name_key
 from famgui.media.marks import KeywordPath, is_mark
-from famgui.media.regions import NO_FRAME, ROLES_BRANCH, Frame, names_in
+from famgui.media.regions import NO_FRAME, PETS_BRANCH, ROLES_BRANCH, Frame, names_in
 from famgui.media.writing.packet import Fields, Packet
 from famgui.media.xmp import Node
 
@@ -62,7 +62,7 @@ def write_keywords(
     `keeps` picks other entries that stay in the lists that have them. `marks` are written, and not returned.
     """
     people = [("People", tag.name) for tag in tags if tag.name and not tag.kind.is_animal]
-    people += [("Pets", tag.name) for tag in tags if tag.name and tag.kind.is_animal]
+    people += [(PETS_BRANCH, tag.name) for tag in tags if tag.name and tag.kind.is_animal]
     people += [(ROLES_BRANCH, tag.called) for tag in tags if tag.called]
     known = [path for path in _paths(packet) if not is_mark(path)]
     # The roles of an earlier export may have been corrected since.
