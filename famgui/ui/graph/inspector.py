@@ -31,9 +31,9 @@ from famgui.ui.widgets.buttons import button, tool_button
 from famgui.ui.widgets.floating import add_head
 from famgui.ui.widgets.panel import Panel, PersonRow
 from famgui.ui.widgets.text import (
+    company_count,
     label,
     number,
-    people_count,
     photo_count,
     role_explanation,
     tooltip,
@@ -129,7 +129,8 @@ class Inspector(Panel):
             self.column.add_heading(_("People who go together"))
         for circle in graph.circles:
             first, text = graph.people[circle.people[0]], circle_text(graph, circle)
-            row = PersonRow(self._session, first, people_count(len(circle.people)), title=text)
+            count = company_count([graph.people[person] for person in circle.people])
+            row = PersonRow(self._session, first, count, title=text)
             row.setToolTip(tooltip(circle_text(graph, circle._replace(title=""))))
             row.clicked.connect(lambda _checked, people=circle.people: self.circle_wanted.emit(people))
             rename = partial(rename_circle, self._session, self.window(), circle)

@@ -32,7 +32,7 @@ from famgui.ui.widgets.floating import float_over
 from famgui.ui.widgets.page import Page
 from famgui.ui.widgets.saving import export_button
 from famgui.ui.widgets.screens import Screens
-from famgui.ui.widgets.text import people_count, person_tooltip, tooltip
+from famgui.ui.widgets.text import company_count, person_tooltip, tooltip
 
 MOST_PEOPLE = 300  # beyond this the portraits are too small to tell apart
 
@@ -164,7 +164,7 @@ class GraphPage(Page):
         self._stack.present(self._picture if scene.nodes else self.empty)
         for tool in self._tools:
             tool.setEnabled(bool(scene.nodes))
-        count = people_count(len(scene.nodes)) if scene.nodes else ""
+        count = company_count([node.person for node in scene.nodes.values()])
         most = _("The {people} you see most").format(people=count)
         self.header.set_title(_("Graph"), most if graph.left_out else count)
         self._inspect()

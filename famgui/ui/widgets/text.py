@@ -1,6 +1,7 @@
 """Labels, tooltips and phrases. Qt reads markup in most text unless told not to, and names are not markup."""
 
 import html
+from collections.abc import Collection
 from datetime import datetime
 
 from PySide6.QtCore import QLocale, QRect, QRectF, QSize, Qt, QTime
@@ -8,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel
 
 from famgui.domain.people import Person
-from famgui.i18n import _
+from famgui.i18n import _, listed
 from famgui.i18n import counted as counted
 from famgui.i18n import number as number
 from famgui.i18n.formats import day_text as day_text
@@ -88,6 +89,14 @@ def face_count(count: int) -> str:
 
 def people_count(count: int) -> str:
     return counted("{count} person", "{count} people", count)
+
+
+def company_count(company: Collection[Person]) -> str:
+    """Such as "3 people and 1 pet"."""
+    pets = sum(who.is_pet for who in company)
+    parts = [people_count(len(company) - pets)] if len(company) > pets else []
+    parts += [counted("{count} pet", "{count} pets", pets)] if pets else []
+    return listed(parts) if parts else ""
 
 
 def event_count(count: int) -> str:

@@ -1,5 +1,7 @@
 """A pet in the window."""
 
+from PySide6.QtWidgets import QLabel
+
 from famgui.domain.people import PersonKind
 from famgui.domain.reports import FeatureStalled, Finished
 from famgui.ui.routes import Section
@@ -31,6 +33,8 @@ def test_a_pet_has_a_row_and_is_named_and_corrected(user):
     user.select(first)
     user.press("Shift+N")
     assert user.face(first).person is None
+    user.open(Section.GRAPH)
+    assert any(text.text().endswith("people and 2 pets") for text in user.page.header.findChildren(QLabel))
 
 
 def test_pets_are_offered_once_with_the_size_of_the_download(user):
