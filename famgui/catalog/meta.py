@@ -23,6 +23,7 @@ class Key(StrEnum):
     CORRECTIONS = "corrections"  # counts changes to what a backup holds; triggers move it
     BACKED_UP = "backed up"  # CORRECTIONS at the newest backup
     CHANGED_FACES = "changed faces"  # faces that came or went since the last full inference
+    NEWLY_READ = "newly read"  # whether photos or a backup have been read since then
     FAMILY_DIGEST = "family digest"  # of the ties and roles as inference last left them
     EVENTS_STALE = "events stale"  # they must be found again
     PLACES_STALE = "places stale"  # positions were named by earlier rules

@@ -69,6 +69,7 @@ def restore(db: Db, backup: Db, renumber: Callable[[str, Callable[[int], int]], 
     labelled = column(db, "SELECT face FROM face_labels")
     assignments.mark_pending(db, [assignments.NO_FACE, *labelled], corrected=True)
     meta.bump(db, Key.CHANGED_FACES, assignments.count(db))
+    meta.put(db, Key.NEWLY_READ, 1)
 
 
 def _restore_aliases(db: Db, backup: Db, ids: "_Ids") -> None:

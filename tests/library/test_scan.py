@@ -17,6 +17,7 @@ from famgui.domain.errors import ModelsUnavailable, Refused
 from famgui.domain.people import ModelKind
 from famgui.domain.query import EVERYTHING
 from famgui.domain.reports import Changed, ModelsMissing
+from famgui.inference import joint
 from famgui.library.library import Library
 from famgui.library.scan import first_look, pool
 from famgui.library.scan.jobs import Failure
@@ -266,3 +267,16 @@ def test_reading_every_file_again_changes_no_face(named):
     assert [face.id for face in named.browse.faces_in(named.browse.timeline().ids)] == [
         face.id for face in faces
     ]
+
+
+def test_a_scan_that_finds_no_change_guesses_nothing_anew(named, album, monkeypatch):
+    def whole_library(*_arguments):
+        pytest.fail("Everyone was inferred afresh")
+
+    named.upkeep.forget(named.browse.find_person("Eileen").id)
+    named.infer()
+    monkeypatch.setattr(joint, "infer", whole_library)
+    index(named)
+    (album / "Winter/five.jpg").unlink()
+    with pytest.raises(pytest.fail.Exception):
+        index(named)

@@ -107,6 +107,7 @@ def make_library(folder, faces=400, seed=0, *, simulated=None, portrait_of=drawn
         assignments.apply_corrections(db)
         meta.put(db, meta.Key.MODELS, ModelKind.FULL)
         meta.bump(db, meta.Key.CHANGED_FACES, len(table))
+        meta.put(db, meta.Key.NEWLY_READ, 1)
     library.inference.after_scan()
     return library
 
@@ -192,4 +193,5 @@ def add_faces(library: Library, name: str, table: FaceTable) -> list[int]:
         assignments.apply_corrections(db)
         meta.put(db, meta.Key.MODELS, table.models)
         meta.bump(db, meta.Key.CHANGED_FACES, len(table))
+        meta.put(db, meta.Key.NEWLY_READ, 1)
     return ids

@@ -72,9 +72,14 @@ class InferenceRunner:
             self._tables.preload(db, _models(db))
 
     def after_scan(self, method: Method | None = None, force: bool = False) -> None:
-        """Infers everything afresh where that is due. If a correction comes between, the next scan does."""
+        """Infers everything afresh where that is due. If a correction comes between, the next scan does.
+
+        Faces that `update` has dealt with, as after deleting or forgetting, wait for a scan that finds
+        something. Otherwise guesses would shift for no reason that the user can see.
+        """
         with self._catalog.reading() as db:
-            changed_faces, count = meta.get(db, Key.CHANGED_FACES), assignments.count(db)
+            has_news = meta.get(db, Key.NEWLY_READ) or assignments.any_pending(db)
+            changed_faces, count = has_news and meta.get(db, Key.CHANGED_FACES), assignments.count(db)
             force |= method not in (None, meta.get(db, Key.METHOD, Method.JOINT))
         if force or (changed_faces and (count <= QUICK_FACES or changed_faces > CHANGED_SHARE * count)):
             self._attempt(afresh=True, method=method)
@@ -99,6 +104,7 @@ class InferenceRunner:
                     return None
                 if afresh:
                     meta.put(db, Key.CHANGED_FACES, 0)
+                    meta.put(db, Key.NEWLY_READ, 0)
                     meta.put(db, Key.METHOD, now.method)
                 return _store(db, now, found, of_pets)
 

@@ -11,6 +11,7 @@ from famgui.catalog import (
     files,
     folders,
     indexed,
+    meta,
     photos,
     stacks,
     tags,
@@ -67,6 +68,7 @@ class Intake:
                 assignments.apply_corrections(db, self._faces)
             if self._photos:
                 assignments.faces_changed(db, self._faces)
+                meta.put(db, meta.Key.NEWLY_READ, 1)
 
     def store_postponed(self) -> None:
         """Call it once all changed files are read, when it is known whether their old pictures moved."""
