@@ -26,8 +26,8 @@ SOURCES = {
     "opencv/modules/core": "* !command_line_parser !conjugate_gradient !downhill_simplex !lda "
     "!linear_assignment !lpsolver !pca",
     "opencv/modules/imgproc": "box_filter color* !colormap connectedcomponents contours_* "
-    "demosaicing deriv drawing filter grabcut imgwarp morph resize smooth sumpixels tables templmatch "
-    "thresh warp_kernels",
+    "demosaicing deriv drawing equalize_hist filter grabcut imgwarp morph resize smooth sumpixels tables "
+    "templmatch thresh warp_kernels",
     "opencv/modules/geometry": "approx convhull geometry levmarq linefit moments ptsetreg "
     "rotcalipers shapedescr",
     "opencv/modules/video": "ecc",
