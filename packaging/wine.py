@@ -46,6 +46,7 @@ ENVIRONMENT = {
     "WINEDLLOVERRIDES": "ucrtbase,vcomp140,msvcp140,vcruntime140,vcruntime140_1=n,b;"
     "mscoree,mshtml,winemenubuilder.exe=",
     "LC_ALL": "C.UTF-8",  # how Wine spells file names on Linux
+    "PYTHONDONTWRITEBYTECODE": "",  # uv compiles nothing, so each new process would compile NumPy again
 }
 
 
