@@ -10,6 +10,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
+import blas
 import installer
 import opencv
 import system_packages
@@ -40,6 +41,12 @@ def finish(bundle: Path, platform: str, work: Path) -> None:
     """All that follows PyInstaller, which worked in `work`."""
     if platform == "linux":
         strip_symbols(bundle)
+    if platform == "win32":
+        # A program reads its modules from the .pkg of its own name, so these two share one copy. A terminal
+        # takes the .com for `famgui`.
+        (bundle / "famgui-cli.exe").rename(bundle / "famgui.com")
+        (bundle / "famgui-cli.pkg").unlink()
+    blas.share(bundle / "_internal", platform)
     for source, folder in (NOTICES | DESKTOP_FILES if platform == "linux" else NOTICES).items():
         (bundle / folder).mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / source, bundle / folder)

@@ -40,6 +40,7 @@ OPENVINO_PARTS = [
 ]
 UNUSED_MODULES = [
     "openvino.frontend.jax",
+    "openvino.frontend.onnx",  # only for extending it from Python
     "openvino.frontend.pytorch",
     "openvino.frontend.tensorflow",
     "openvino.tools",  # the model converter, which reports usage
@@ -47,10 +48,19 @@ UNUSED_MODULES = [
     "openvino_telemetry",
     "tkinter",
     # What the libraries can use where it is installed, and famgui does not ask of them.
+    "click",  # Typer has its own
+    "fsspec",
     "hf_xet",
+    "huggingface_hub.cli",
+    "huggingface_hub.hf_api",
+    "huggingface_hub.inference",
     "lxml.html",
     "lxml.isoschematron",
     "lxml.objectify",
+    "markdown_it",
+    *(f"narwhals._{name}" for name in ("arrow", "dask", "duckdb", "ibis", "polars", "spark_like")),
+    "pydoc_data",
+    "pygments",
     "readline",
     "setuptools",
     "babel.messages.frontend",
@@ -61,6 +71,8 @@ UNUSED_MODULES = [
     "PySide6.QtOpenGLWidgets",
     "PySide6.QtTest",
 ]
+# Half of their code is their manual. They are made to run without it, as under `python -OO`.
+WITHOUT_DOCSTRINGS = ("narwhals", "networkx", "numpy", "scipy", "sklearn")
 
 
 def drawn_icon():
@@ -131,12 +143,18 @@ analysis = Analysis(
 made = slim(analysis)
 analysis.datas += licences(analysis)
 analysis.binaries = list({entry[0]: entry for entry in analysis.binaries + made}.values())
-modules = PYZ(analysis.pure)
+modules = PYZ(
+    [
+        (name, source, "PYMODULE-2" if name.partition(".")[0] in WITHOUT_DOCSTRINGS else kind)
+        for name, source, kind in analysis.pure
+    ]
+)
 icon = None if sys.platform == "linux" else drawn_icon()
 
 
 def program(name, console):
-    return EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+    options = {"name": name, "console": console, "icon": icon, "append_pkg": sys.platform != "win32"}
+    return EXE(modules, analysis.scripts, exclude_binaries=True, **options)
 
 
 programs = [program("famgui", console=sys.platform == "linux")]

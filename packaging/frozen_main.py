@@ -20,7 +20,7 @@ def restore_environment() -> None:
 if __name__ == "__main__":
     if sys.platform == "linux":
         restore_environment()
-    if sys.platform == "win32":  # FFmpeg's x265 also serves libheif
+    if sys.platform == "win32":  # FFmpeg's x265 and C++ runtime also serve libheif and libjxl
         os.add_dll_directory(rf"{sys._MEIPASS}\av.libs")
     placeholders.install()
     sys.exit(main())

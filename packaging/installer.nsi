@@ -54,7 +54,7 @@ LangString StillOpen ${LANG_SPANISH} "famgui sigue abierto. Ciérralo e inténta
 
 Section
   !insertmacro WaitUntilClosed famgui.exe
-  !insertmacro WaitUntilClosed famgui-cli.exe
+  !insertmacro WaitUntilClosed famgui.com
   ; Only the earlier version's uninstaller knows its files, and none of them may mix with ours.
   ReadRegStr $1 HKCU "${ENTRY}" InstallLocation
   ${If} $1 == $INSTDIR
@@ -82,7 +82,7 @@ SectionEnd
 ; Each file by its name, and a folder only once it is empty: whatever else the user keeps there stays.
 Section Uninstall
   !insertmacro WaitUntilClosed famgui.exe
-  !insertmacro WaitUntilClosed famgui-cli.exe
+  !insertmacro WaitUntilClosed famgui.com
   !include /CHARSET=UTF8 "${LISTS}/uninstall.nsh"
   Delete "$SMPROGRAMS\famgui.lnk"
   Delete "$INSTDIR\uninstall-famgui.exe"

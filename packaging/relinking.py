@@ -40,23 +40,35 @@ def write_stub(library: str, users: Collection[str], stub: Path) -> None:
 
 
 def write_relinked(file: str, changes: Mapping[str, str | None], copy: Path) -> None:
-    """For Windows: a copy that imports from each library by a new name, or for None not at all."""
+    """For Windows: a copy that imports from another file in place of each library, or for None not at all."""
     import pefile  # comes with PyInstaller, on Windows
 
     image = pefile.PE(data=Path(file).read_bytes(), fast_load=True)
     image.parse_data_directories([pefile.DIRECTORY_ENTRY["IMAGE_DIRECTORY_ENTRY_IMPORT"]])
     content, table, entries = bytearray(image.__data__), b"", image.DIRECTORY_ENTRY_IMPORT
     for entry in entries:
-        if new := changes.get(entry.dll.decode(), entry.dll.decode()):
-            if len(new) > len(entry.dll):
-                raise ValueError(f"{new} does not fit in place of {entry.dll.decode()} in {file}")
+        if (old := entry.dll.decode()) not in changes:
+            table += entry.struct.__pack__()
+        elif other := changes[old]:
+            new, wanted = Path(other).name, {each.name for each in entry.imports}
+            if len(new) > len(old) or not wanted <= _pe_exports(other):
+                raise ValueError(f"{new} cannot stand in for {old} in {file}")
             start = image.get_offset_from_rva(entry.struct.Name)
-            content[start : start + len(entry.dll)] = new.encode().ljust(len(entry.dll), b"\0")
+            content[start : start + len(old)] = new.encode().ljust(len(old), b"\0")
             table += entry.struct.__pack__()
     start, size = entries[0].struct.get_file_offset(), len(entries) * entries[0].struct.sizeof()
     content[start : start + size] = table.ljust(size, b"\0")  # an entry of zeros ends the table
     copy.parent.mkdir(parents=True, exist_ok=True)
     copy.write_bytes(content)
+
+
+@cache
+def _pe_exports(file: str) -> set[bytes]:
+    import pefile
+
+    image = pefile.PE(data=Path(file).read_bytes(), fast_load=True)
+    image.parse_data_directories([pefile.DIRECTORY_ENTRY["IMAGE_DIRECTORY_ENTRY_EXPORT"]])
+    return {symbol.name for symbol in image.DIRECTORY_ENTRY_EXPORT.symbols}
 
 
 def _output(*command: str) -> str:

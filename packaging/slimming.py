@@ -16,16 +16,19 @@ UNUSED = re.compile(
     # Qt's plugins for devices, formats and toolkits that famgui has no use for.
     r"PySide6/(Qt/)?(opengl32sw|plugins/("
     r"egldeviceintegrations|generic|networkinformation|tls"
-    r"|platforms/(lib)?q(eglfs|linuxfb|minimal|vkkhrdisplay|vnc)"
+    r"|platforms/(lib)?q(direct2d|eglfs|linuxfb|minimal|vkkhrdisplay|vnc)"
     r"|platformthemes/libqgtk3|platforminputcontexts/(lib)?qtvirtualkeyboard"
     r"|imageformats/(lib)?q(gif|pdf|tga|tiff|wbmp|webp)"
     r"))"
     # Windows 10 has these.
     r"|api-ms-win-"
+    # Older than the one beside Python. Whichever loads first serves all, and only the newest can.
+    r"|(PySide6|shiboken6)/(?i:msvcp140\.dll)"
     # The licence texts among these are gathered apart.
     r"|[^/]+\.dist-info/(?!METADATA$|entry_points\.txt$)"
     r"|sklearn/(datasets/(data|descr|images|tests)/|.*\.(pyx|pxd|pxi|tp|build|c|cpp|h)$)"
     r"|lxml/isoschematron/"
+    r"|qtawesome/fonts/(?!materialdesignicons6-)"
 )
 # Qt's own words, and Babel's data. The group is the language.
 BY_LANGUAGE = re.compile(
@@ -49,6 +52,11 @@ STAND_INS = {
     "av.libs/libx265-*": ["pillow_heif.libs/libx265-*", "libx265-*.dll"],
     "numpy.libs/libgfortran-*": ["scipy.libs/libgfortran-*"],
     "scikit_learn.libs/libgomp-*": ["rawpy.libs/libgomp-*", "sentencepiece.libs/libgomp-*"],
+    # MinGW's runtime. All three go together, since they share their locks.
+    **{
+        f"av.libs/{name}-*.dll": [f"{name}-*.dll", f"pillow_jxl_plugin.libs/{name}-*.dll"]
+        for name in ("libstdc++", "libgcc_s_seh", "libwinpthread")
+    },
 }
 
 
@@ -113,7 +121,7 @@ def slim_linux(binaries: list[Entry], work: Path) -> tuple[list[Entry], list[Ent
 def slim_windows(binaries: list[Entry], work: Path, links: Links) -> tuple[list[Entry], list[Entry]]:
     """The binaries that stay; and, made in `work`, those of them that must link to other ones."""
     replaced: dict[Entry, str | None] = dict.fromkeys(_matching(binaries, *NEVER_CALLED))
-    replaced |= {copy: Path(library[0]).name for copy, library in _copies(binaries)}
+    replaced |= {copy: library[1] for copy, library in _copies(binaries)}
     kept = without_orphans([entry for entry in binaries if entry not in replaced], replaced, links)
     changes, made = {Path(entry[0]).name: new for entry, new in replaced.items()}, []
     for target, source, kind in kept:

@@ -47,7 +47,7 @@ jobs:
       matrix:
         include:
           - {system: ubuntu-24.04, folder: famgui, program: famgui/famgui}
-          - {system: windows-2025, folder: famgui, program: famgui/famgui-cli.exe}
+          - {system: windows-2025, folder: famgui, program: famgui/famgui.com}
           - {system: macos-15, folder: famgui.app, program: famgui.app/Contents/MacOS/famgui}
     runs-on: ${{ matrix.system }}
     timeout-minutes: 45

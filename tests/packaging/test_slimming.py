@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy
 import PySide6
 import pytest
 
@@ -17,7 +18,7 @@ needs_compiler = pytest.mark.skipif(
 WITH_PLACEHOLDERS = """
 import placeholders; placeholders.install()
 import numpy as np
-from scipy import optimize, spatial
+from scipy import linalg, optimize, spatial
 from scipy.sparse import csgraph, csr_array
 from sklearn import cluster, linear_model, preprocessing, svm
 
@@ -29,6 +30,7 @@ for model in (svm.SVC(kernel="linear"), svm.LinearSVC(dual=False), linear_model.
 assert cluster.affinity_propagation(-distances, damping=0.7, random_state=0)[1].tolist() == sides
 assert spatial.KDTree(points).query([8, 1])[1] == 4
 assert optimize.linear_sum_assignment(distances)[1].tolist() == list(range(6))
+assert linalg.hadamard(2).tolist() == [[1, 1], [1, -1]]
 assert len(csgraph.reverse_cuthill_mckee(csr_array(distances))) == 6
 """
 COPY, HELPER = "pillow_heif.libs/libx265-b.so.217", "pillow_heif.libs/libhelper.so.1"
@@ -113,7 +115,7 @@ def test_qt_sorts_alike_with_the_smaller_unicode_data(script, tmp_path):
     assert smaller.stat().st_size < library.stat().st_size / 4
 
 
-def test_famgui_needs_nothing_of_scipy_and_scikit_learn_that_is_left_out(script):
+def test_famgui_needs_nothing_of_scipy_and_scikit_learn_that_is_left_out(script, tmp_path):
     placeholders, root = script("placeholders"), Path(__file__).parents[2]
     imports = {
         f"{node.module}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
@@ -126,7 +128,16 @@ def test_famgui_needs_nothing_of_scipy_and_scikit_learn_that_is_left_out(script)
     assert "sklearn.svm.SVC" in imports
     assert not list(filter(placeholders.is_left_out, imports))
 
-    subprocess.run([sys.executable, "-c", WITH_PLACEHOLDERS], cwd=root / "packaging", check=True)
+    # A name can also come from a part that is left out, as scipy.spatial.Delaunay does.
+    theirs = [name for name in imports if name.startswith(("scipy.", "sklearn."))]
+    code = WITH_PLACEHOLDERS + "".join("from {} import {}\n".format(*name.rsplit(".", 1)) for name in theirs)
+    if sys.platform == "linux" and shutil.which("cc"):
+        site = Path(numpy.__file__).parents[1]
+        [scipys], [numpys] = (site.glob(f"{name}.libs/*openblas*") for name in ("scipy", "numpy"))
+        script("blas").write(scipys, numpys, small := tmp_path / scipys.name, "linux")
+        code = f"import ctypes; ctypes.CDLL({str(small)!r}){code}"
+        code += f"assert {str(scipys)!r} not in open('/proc/self/maps').read()"
+    subprocess.run([sys.executable, "-c", code], cwd=root / "packaging", check=True)
 
 
 def test_unused_files_go_and_their_neighbours_stay(slimming):
@@ -139,6 +150,7 @@ def test_unused_files_go_and_their_neighbours_stay(slimming):
         "babel/locale-data/de_AT.dat",
         "babel/locale-data/root.dat",
         "babel/global.dat",
+        "qtawesome/fonts/materialdesignicons6-webfont-6.9.96.ttf",
         "sklearn/svm/_libsvm.cpython-311-x86_64-linux-gnu.so",
         "sklearn/utils/_repr_html/estimator.css",  # read on import
     ]
@@ -147,6 +159,7 @@ def test_unused_files_go_and_their_neighbours_stay(slimming):
         "PySide6/translations/designer_de.qm",
         "PySide6/Qt/translations/qtbase_fr.qm",
         "babel/locale-data/dev.dat",
+        "qtawesome/fonts/phosphor-1.3.0.ttf",
         "av-18.1.1.dist-info/sboms/auditwheel.cdx.json",
         "sklearn/svm/_libsvm.pyx",
     ]
