@@ -87,10 +87,11 @@ def refresh(db: Db, photos: Iterable[int]) -> None:
         return
     cut = prints.of_sheets(db, (photo.id for photo in stored))
     stored += _with_versions(db, {each.photo for each in cut} - {photo.id for photo in stored})
-    sheets = {each.sheet for each in cut}
+    sheets = {each.sheet for each in cut if each.is_there}
     ids = [photo.id for photo in stored]
     files, corrected = _files(db, ids), _corrected(db, ids)
-    sheet_of = {photo: rows[0][0] for photo, rows in corrected[Correction.PRINT].items()}
+    on_sheets = prints.read(db, corrected[Correction.PRINT]).values() if corrected[Correction.PRINT] else ()
+    sheet_of = {each.photo: each.sheet for each in on_sheets if each.is_there}
     of_sheets = _files(db, list(set(sheet_of.values()))) if sheet_of else {}
     files.update((photo, list(map(_as_print, of_sheets[sheet]))) for photo, sheet in sheet_of.items())
     changed = []

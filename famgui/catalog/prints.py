@@ -12,7 +12,7 @@ from famgui.catalog import corrections
 from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import LIST, Db, column, listed
 from famgui.domain.box import Box
-from famgui.domain.edits import Corners, box_on_sheet
+from famgui.domain.edits import Corners, bounds, box_on_sheet, is_mostly_inside
 
 ANALYSER = "sheets"  # its result is not empty for a photo that looks like a sheet
 DIGITS = 6  # of a corner
@@ -25,6 +25,11 @@ class StoredPrint(NamedTuple):
     sheet: int
     number: int  # on its sheet, from 1
     corners: Corners
+
+    @property
+    def is_there(self) -> bool:
+        """Another program may have trimmed the sheet since. The print then returns with the original."""
+        return is_mostly_inside(bounds(self.corners))
 
 
 def _from_row(row: Sequence[int]) -> StoredPrint:

@@ -12,6 +12,7 @@ from simplejpeg import decode_jpeg
 from famgui.domain.box import Box
 from famgui.domain.edits import Edit, Outline, box_in_print, box_on_sheet, turned_print
 from famgui.domain.errors import Refused
+from famgui.domain.exports import ExportOptions
 from famgui.domain.query import EVERYTHING, InFolder
 from famgui.library.library import Library
 from famgui.library.scan.options import ScanOptions
@@ -237,3 +238,37 @@ def test_prints_and_crops_stay_on_what_they_showed_when_files_are_replaced(opene
     assert np.abs(opened.images.picture(cut, 48)[:, :36] - before[:, :36]).mean() < 6
     (mailed,) = opened.browse.photos([opened.browse.photo_at(album / "mailed.jpg")]).values()
     assert mailed.edit.box == pytest.approx((102.4 / 480, 40 / 580, 307.2 / 480, 360 / 580), abs=0.005)
+
+
+def test_prints_and_crops_pass_to_a_copy_that_is_moved_over_their_file(opened, album, scan, portraits):
+    cut = split(opened, shown(opened)[0])
+    Image.open(portraits["grace_hopper"]).save(album / "grace.jpg")
+    for name in ("grace", "sheet"):
+        Image.open(album / f"{name}.jpg").save(album / f"{name} new.jpg", quality=60)
+    scan(opened)
+    opened.correct.crop(opened.browse.photo_at(album / "grace.jpg"), box := Box(0.2, 0.1, 0.6, 0.6))
+    for name in ("grace", "sheet"):
+        (album / f"{name} new.jpg").replace(album / f"{name}.jpg")
+    scan(opened)
+    (grace,) = opened.browse.photos([opened.browse.photo_at(album / "grace.jpg")]).values()
+    assert shown(opened) == sorted([*cut, grace.id])
+    assert grace.edit.box == pytest.approx(box)
+
+
+def test_a_trimmed_sheet_shows_and_exports_the_prints_that_are_left(opened, album, scan, tmp_path):
+    first, *_others = cut = split(opened, shown(opened)[0])
+    opened.correct.assign_name([first_face(opened, first).id], "Barack")
+    opened.correct.birth(first_face(opened, first).person, "1961")
+    whole = (album / "sheet.jpg").read_bytes()
+    Image.open(album / "sheet.jpg").crop((75, 0, 1240, 580)).save(album / "sheet.jpg", quality=92)
+    scan(opened)
+    assert shown(opened) == cut[:2]
+    list(opened.exports.write(EVERYTHING, tmp_path / "Out", ExportOptions(complete=True)))
+    with Library(tmp_path / "other") as other:
+        other.upkeep.add_folders([tmp_path / "Out"])
+        scan(other)
+        assert [bool(photo.sheet) for photo in other.browse.photos(shown(other)).values()] == [True, True]
+        assert other.browse.find_person("Barack").birth_given == "1961"
+    (album / "sheet.jpg").write_bytes(whole)
+    scan(opened)
+    assert shown(opened) == cut

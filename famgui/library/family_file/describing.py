@@ -76,7 +76,8 @@ class _Describer:
         identity, serial = meta.get(db, meta.Key.IDENTITY), meta.get(db, meta.Key.WRITES)
         family = FamilyFile(library_id(identity), serial, self._reach)
         if not self._is_shared:
-            chosen = {*chosen, *(each.photo for each in prints.of_sheets(db, chosen))}
+            chosen = {*chosen, *(each.photo for each in prints.of_sheets(db, chosen) if each.is_there)}
+            self._rows[Correction.PRINT] = list(map(_within_sheet, self._rows[Correction.PRINT]))
         family.photos = self._photos(chosen, copies, side)
         faces = {face.id: face for face in exchange.faces(db, family.photos) if self._may_go(face, family)}
         self._rows[Correction.FACE_LABEL] = labels = list(self._labels(faces))
@@ -236,6 +237,11 @@ class _Describer:
             for at in map(shape.columns.index, shape.referring_to(parent)):
                 used.update(row[at] for row in some)
         return used
+
+
+def _within_sheet(row: Row) -> Row:
+    """A print's corners can lie outside a sheet that another program has trimmed."""
+    return (*row[:3], *(min(max(side, 0.0), 1.0) for side in row[3:]))
 
 
 def _face_entry(face: KnownFace) -> FaceEntry:

@@ -31,7 +31,7 @@ from famgui.library.scan.lineage import Edit, find_edit
 from famgui.library.scan.matching import match_boxes, match_paths
 from famgui.library.scan.survey import entry
 from famgui.library.sidecars.news import without_own
-from famgui.library.stacking.framing import pass_on
+from famgui.library.stacking.framing import pass_on, pass_to_heirs
 
 MOSTLY_INSIDE = 0.5  # of a marked box, for it to outlive a crop
 
@@ -43,13 +43,14 @@ class Intake:
         self._thumbnails, self._portraits = thumbnails_in(catalog.folder), portraits_in(catalog.folder)
         self._photos: set[int] = set()
         self._faces: set[int] = set()
+        self._displaced: set[int] = set()  # they stood for a shot of which a file now holds another photo
         self._postponed: list[tuple[Job, Result]] = []
         self._recognised: dict[int, list[Examine]] = {}  # photo: its files that were read again
         self.outdated: list[Examine] = []  # to be read again: their photo changed while they were read
 
     def store(self, results: Iterable[tuple[Job, Result]], may_postpone: bool = True) -> None:
         """All in one transaction."""
-        self._photos, self._faces = set(), set()
+        self._photos, self._faces, self._displaced = set(), set(), set()
         with self._catalog.writing() as db:
             roots, excluded = folders.paths(db), tuple(f"{path}{os.sep}" for path in folders.excluded(db))
             for job, result in results:
@@ -63,6 +64,7 @@ class Intake:
                 ):
                     self._store_file(db, job, result, may_postpone)
             self._portraits.erase(stacks.refresh(db, self._photos))
+            pass_to_heirs(db, self._displaced)
             indexed.drop_unread(db, self._photos)
             if self._faces:
                 assignments.apply_corrections(db, self._faces)
@@ -114,6 +116,8 @@ class Intake:
             photo, turns = self._admit(db, file, new, edit, unread), new.content.turns
             if former and former != photo and _start_alike(indexed.content(db, former).digest, result.digest):
                 self._inherit(db, former, photo)
+        if former and former != photo and not unread:
+            self._displaced.update(stacks.best_of(db, [former]))
         is_motion = job.found.is_video and photo == result.pair
         metadata = without_own(db, file, photo, job.found, result.metadata)
         metadata = stated.with_catalogue(db, path, metadata, photo, job.found.is_video)
