@@ -8,7 +8,7 @@ from operator import itemgetter
 
 from famgui.catalog import albums, corrections, stacks
 from famgui.catalog.corrections import Correction
-from famgui.catalog.sql import Db, value
+from famgui.catalog.sql import Db, column, value
 from famgui.domain.text import name_key
 
 
@@ -26,9 +26,11 @@ def bring(db: Db) -> None:
         photos = list(dict.fromkeys(photo for _key, _title, photo in members))
         pairs = stacks.counterparts(db, "photos", photos)
         versions = [other for _one, other in pairs]
+        corrections.put_all(db, Correction.BROUGHT_ALBUM_PHOTO, ((each, key) for each in photos + versions))
+        if _is_users_own(db, key, members[0][1], photos):
+            continue
         album = _album_for(db, key, members[0][1])
         albums.append(db, album, photos)
-        corrections.put_all(db, Correction.BROUGHT_ALBUM_PHOTO, ((each, key) for each in photos + versions))
         db.executemany(
             "INSERT INTO album_photos SELECT ?2, album, rank, 0 FROM album_photos"
             " WHERE photo = ?1 AND album = ?3 ON CONFLICT DO NOTHING",
@@ -39,6 +41,16 @@ def bring(db: Db) -> None:
 
 def has_albums(db: Db, file: int) -> bool:
     return bool(value(db, "SELECT 1 FROM file_albums WHERE file = ?", file))
+
+
+def _is_users_own(db: Db, key: str, title: str, photos: list[int]) -> bool:
+    """Whether the user's album of that title has them all, as when files come back from an export of it."""
+    brought = {row[0]: row[1] for row in corrections.rows(db, Correction.BROUGHT_ALBUM)}
+    return key not in brought and any(
+        set(photos) <= set(column(db, "SELECT photo FROM album_photos WHERE album = ?", album))
+        for album, own in corrections.rows(db, Correction.ALBUM)
+        if album not in brought.values() and name_key(own) == name_key(title)
+    )
 
 
 def _album_for(db: Db, key: str, title: str) -> int:
