@@ -9,6 +9,7 @@ from famgui.catalog.sql import Db, value
 class Key(StrEnum):
     IDENTITY = "identity"  # tells this library's backups from another's
     FORMER_IDENTITIES = "former identities"  # of libraries whose backups were restored here, with spaces
+    RESTORED_FROM = "restored from"  # the identity in the backup that was restored last
     MODELS = "models"  # the kind whose embeddings inference reads
     MODELS_FOLDER = "models folder"  # as chosen in the window
     CONTENT = "content"  # whether search by content is on; absent until the user is asked

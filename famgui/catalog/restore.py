@@ -63,6 +63,7 @@ def restore(db: Db, backup: Db, renumber: Callable[[str, Callable[[int], int]], 
     former = " ".join(meta.get(each, Key.FORMER_IDENTITIES, "") for each in (db, backup)).split()
     others = {*former, meta.get(backup, Key.IDENTITY)} - {meta.get(db, Key.IDENTITY)}
     meta.put(db, Key.FORMER_IDENTITIES, " ".join(sorted(others)))
+    meta.put(db, Key.RESTORED_FROM, meta.get(backup, Key.IDENTITY))
     meta.put(db, Key.LAST_EVENT, max(meta.get(db, Key.LAST_EVENT), meta.get(backup, Key.LAST_EVENT)))
 
     assignments.apply_corrections(db)

@@ -283,6 +283,8 @@ def test_another_librarys_backup_replaces_own_work_only_when_asked_to(named, alb
     assert (code, corrections_of(other)) == (1, before)
     assert "1 name and 1 confirmed face" in said
     assert str(album) in said
+    other.upkeep.restore(other.upkeep.backup(tmp_path / "mine.famgui"))
+    assert other.upkeep.replacement(backup)
     assert famgui("restore", backup, "--add")[0] == 0
     assert {"Grace", "Joe"} <= {who.name for who in other.browse.people()}
     assert len(other.browse.folders()) == 1
@@ -301,3 +303,16 @@ def test_a_zipped_export_is_read_and_its_albums_become_no_keywords_through_iptc(
     index(other, moved, models="builtin")
     assert other.browse.find_person("Gran").birth_given == "1931"
     assert [it.keywords for it in other.browse.photos(other.browse.timeline().ids).values()] == [("Lake",)]
+
+
+def test_a_file_that_is_fetched_back_from_a_complete_export_makes_no_second_album(library, tmp_path):
+    path = write_scenery(tmp_path / "Photos/sea.jpg", 1)
+    index(library, path.parent)
+    photo = library.browse.photo_at(path)
+    album = library.correct.create_album("Sea", [photo]).album
+    list(library.exports.write(EVERYTHING, tmp_path / "Out", ExportOptions(complete=True)))
+    shutil.copy(tmp_path / "Out/sea.jpg", path)
+    index(library)
+    library.correct.delete_album(album)
+    index(library)
+    assert library.browse.albums() == []

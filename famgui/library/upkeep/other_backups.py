@@ -34,8 +34,10 @@ def replacement(catalog: Catalog, backup: Db) -> Replacement | None:
     """None for the library's own backup, and where none of the user's own work would go."""
     with catalog.writing(visible=False) as db, exchange.on_trial(db):
         last = journal.next_step(db, redo=False)
-        is_untouched = last and last.id == meta.get(db, RESTORED)  # all that it holds is from a backup
-        if is_untouched or meta.get(db, meta.Key.IDENTITY) == meta.get(backup, meta.Key.IDENTITY):
+        own = [meta.get(db, meta.Key.IDENTITY)]
+        if last and last.id == meta.get(db, RESTORED):  # all that it holds is from that library
+            own.append(meta.get(db, meta.Key.RESTORED_FROM))
+        if meta.get(backup, meta.Key.IDENTITY) in own:
             return None
         before, known = _statements(db), set(folders.paths(db).values())
         restore.restore(db, backup, renumbered)
