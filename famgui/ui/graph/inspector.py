@@ -71,16 +71,15 @@ class Inspector(Panel):
         role = menu_button(person.word_text or _("Role"), partial(actions.role_menu, [person.id]))
         role.setAccessibleName(_("Role"))
         role.setToolTip(tooltip(role_explanation(person)))
-        me = button(_("This Is Me"), partial(actions.do, "me", Selection(people=(person.id,))))
-        me.setCheckable(True)
-        me.setChecked(person.is_me)
-        column.add(role, me, gap=2)
+        column.add(role, *([] if person.is_pet else [self._me_button(person)]), gap=2)
         circle = graph.circle_of(person.id)
         text = _("Circle: {title}").format(title=circle_text(graph, circle)) if circle else _("In no circle")
         circles = menu_button(text, partial(circle_menu, self._session, self.window(), graph, [person.id]))
         circles.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         circles.setAccessibleName(_("Circle"))
         column.add(circles)
+        if person.is_pet:
+            return
         column.add_heading(_("Family"))
         list_relatives(self._session, column, relatives, self._want)
         make_menu = partial(add_tie_menu, self._session, self.window(), self, person)
@@ -106,6 +105,8 @@ class Inspector(Panel):
                 button(_("Check Faces"), partial(self.check_wanted.emit, pair)),
                 gap=4,
             )
+        if any(person.is_pet for person in people):
+            return
         column.add_heading(_("What are they to each other?"))
         for tie, given in ties.items():
             text = tie_text(tie, graph.people)
@@ -138,6 +139,12 @@ class Inspector(Panel):
 
     def _add_head(self, title: str, note: str = "", person: Person | None = None) -> None:
         add_head(self._session, self.column, title, note, self.dismissed.emit, person)
+
+    def _me_button(self, person: Person) -> QPushButton:
+        me = button(_("This Is Me"), partial(self._session.commands.do, "me", Selection(people=(person.id,))))
+        me.setCheckable(True)
+        me.setChecked(person.is_me)
+        return me
 
     def _want(self, person: int) -> None:
         self.person_wanted.emit(person)

@@ -1,6 +1,6 @@
 """A pet in the window."""
 
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from famgui.domain.people import PersonKind
 from famgui.domain.reports import FeatureStalled, Finished
@@ -35,6 +35,12 @@ def test_a_pet_has_a_row_and_is_named_and_corrected(user):
     assert user.face(first).person is None
     user.open(Section.GRAPH)
     assert any(text.text().endswith("people and 2 pets") for text in user.page.header.findChildren(QLabel))
+    human = next(node.person for node in user.page.canvas.scene.nodes.values() if not node.person.is_pet)
+    for chosen in ((dog.id,), (dog.id, human.id)):
+        user.page.canvas.choose(chosen)
+        user.wait_idle()
+        texts = {each.text() for each in user.page.inspector.findChildren(QPushButton)}
+        assert texts and not texts & {"This Is Me", "Add a Relative", "Partners"}
 
 
 def test_pets_are_offered_once_with_the_size_of_the_download(user):
