@@ -21,7 +21,7 @@ sys.path.insert(0, SPECPATH)
 from licence_texts import MissingNotice, gather
 from placeholders import LEFT_OUT
 from relinking import elf_links
-from slimming import slim_linux, slim_windows, without_orphans, without_unused
+from slimming import UNUSED_MODULES, slim_linux, slim_windows, without_orphans, without_unused
 
 ROOT = Path(SPECPATH).parent
 RESOURCES = ROOT / "resources"
@@ -37,39 +37,6 @@ OPENVINO_PARTS = [
     "*tbb*.so*",
     "*tbb*.dll",
     "*tbb*.dylib",
-]
-UNUSED_MODULES = [
-    "openvino.frontend.jax",
-    "openvino.frontend.onnx",  # only for extending it from Python
-    "openvino.frontend.pytorch",
-    "openvino.frontend.tensorflow",
-    "openvino.tools",  # the model converter, which reports usage
-    "openvino.torch",
-    "openvino_telemetry",
-    "tkinter",
-    # What the libraries can use where it is installed, and famgui does not ask of them.
-    "click",  # Typer has its own
-    "fsspec",
-    "hf_xet",
-    "huggingface_hub.cli",
-    "huggingface_hub.hf_api",
-    "huggingface_hub.inference",
-    "lxml.html",
-    "lxml.isoschematron",
-    "lxml.objectify",
-    "markdown_it",
-    *(f"narwhals._{name}" for name in ("arrow", "dask", "duckdb", "ibis", "polars", "spark_like")),
-    "pydoc_data",
-    "pygments",
-    "readline",
-    "setuptools",
-    "babel.messages.frontend",
-    "babel.messages.setuptools_frontend",
-    "PySide6.QtDataVisualization",
-    "PySide6.QtDBus",
-    "PySide6.QtOpenGL",
-    "PySide6.QtOpenGLWidgets",
-    "PySide6.QtTest",
 ]
 # Half of their code is their manual. They are made to run without it, as under `python -OO`.
 WITHOUT_DOCSTRINGS = ("narwhals", "networkx", "numpy", "scipy", "sklearn")

@@ -12,6 +12,38 @@ from relinking import elf_links, elf_symbols, write_relinked, write_stub
 Entry = tuple[str, str, str]  # its path in the bundle, the path that it is copied from, and its kind
 Links = Callable[[str], set[str]]  # the names of the libraries that a file links to
 
+UNUSED_MODULES = [
+    "openvino.frontend.jax",
+    "openvino.frontend.pytorch",
+    "openvino.frontend.tensorflow",
+    "openvino.tools",  # the model converter, which reports usage
+    "openvino.torch",
+    "openvino_telemetry",
+    "tkinter",
+    # What the libraries can use where it is installed, and famgui does not ask of them.
+    "click",  # Typer has its own
+    "fsspec",
+    "hf_xet",
+    "huggingface_hub.cli",
+    "huggingface_hub.hf_api",
+    "huggingface_hub.inference",
+    "lxml.html",
+    "lxml.isoschematron",
+    "lxml.objectify",
+    "markdown_it",
+    *(f"narwhals._{name}" for name in ("arrow", "dask", "duckdb", "ibis", "polars", "spark_like")),
+    "pydoc_data",
+    "pygments",
+    "readline",
+    "setuptools",
+    "babel.messages.frontend",
+    "babel.messages.setuptools_frontend",
+    "PySide6.QtDataVisualization",
+    "PySide6.QtDBus",
+    "PySide6.QtOpenGL",
+    "PySide6.QtOpenGLWidgets",
+    "PySide6.QtTest",
+]
 UNUSED = re.compile(
     # Qt's plugins for devices, formats and toolkits that famgui has no use for.
     r"PySide6/(Qt/)?(opengl32sw|plugins/("

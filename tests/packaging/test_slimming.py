@@ -140,6 +140,15 @@ def test_famgui_needs_nothing_of_scipy_and_scikit_learn_that_is_left_out(script,
     subprocess.run([sys.executable, "-c", code], cwd=root / "packaging", check=True)
 
 
+def test_famgui_imports_no_module_that_is_left_out(slimming):
+    sources = (file.read_text("utf-8") for file in (Path(__file__).parents[2] / "famgui").rglob("*.py"))
+    imported = {name for text in sources for name in re.findall(r"^ *(?:from|import) ([\w.]+)", text, re.M)}
+    left_out = tuple(f"{name}." for name in slimming.UNUSED_MODULES)
+
+    assert "openvino.frontend.onnx" in imported
+    assert [name for name in imported if f"{name}.".startswith(left_out)] == []
+
+
 def test_unused_files_go_and_their_neighbours_stay(slimming):
     used = [
         "PySide6/Qt/plugins/imageformats/libqjpeg.so",
