@@ -1,5 +1,6 @@
 """Prints photos, one a page, each as large as fits and turned to suit the paper."""
 
+import sys
 from collections.abc import Sequence
 from functools import partial
 
@@ -21,6 +22,9 @@ PIXELS_AN_INCH = 300
 
 def ask_to_print(session: Session, window: QWidget, photos: Sequence[Photo]) -> None:
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+    if sys.platform in ("win32", "darwin") and printer.outputFormat() != QPrinter.OutputFormat.NativeFormat:
+        session.toasts.error(_("The printer could not be reached."))  # without one, their dialogs never open
+        return
     printer.setDocName(photos[0].path.stem)
     dialog = QPrintDialog(printer, window)
     dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)

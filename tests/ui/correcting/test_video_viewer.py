@@ -179,6 +179,16 @@ def test_where_qt_cannot_play_at_all_a_dialog_names_what_to_install(user, wait, 
     user.dialog.accept()
 
 
+@pytest.mark.skipif(sys.platform == "linux", reason="Qt's own dialog can print to a file")
+def test_print_says_so_when_there_is_no_printer(user):
+    if QPrinter().outputFormat() == QPrinter.OutputFormat.NativeFormat:
+        pytest.skip("There is a printer")
+    _open(user, "biden.jpg")
+    user.press("Ctrl+P")
+    assert user.toast.text == "The printer could not be reached."
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the system's own dialog waits for a person")
 def test_print_asks_first(user):
     _open(user, "biden.jpg")
     user.press("Ctrl+P")
