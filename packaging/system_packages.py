@@ -39,6 +39,7 @@ FOR_WINE = (
         shutil.which,
     ),
     Need("exiftool", "libimage-exiftool-perl", "perl-Image-ExifTool", "perl-image-exiftool", shutil.which),
+    Need("fc-match", "fontconfig", "fontconfig", "fontconfig", shutil.which),
     Need("wine", "wine", "wine", "wine", shutil.which),
     Need("ld", "binutils", "binutils", "binutils", shutil.which),
 )

@@ -153,6 +153,8 @@ def exiftool_pipes() -> Iterator[Path]:
 
 def test(*arguments: str) -> int:
     os.chdir(ROOT)
+    font = subprocess.check_output(["fc-match", "--format=%{file}", "sans-serif"], text=True)
+    shutil.copy(font, PREFIX / "drive_c" / "windows" / "Fonts")  # which Wine leaves empty
     # On Windows a timeout ends the process, so the tests run in a worker, which is replaced.
     options = ["-p", "tests.support.wine", "--timeout=300", "--numprocesses=1", "--max-worker-restart=50"]
     with exiftool_pipes() as pipes:

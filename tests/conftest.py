@@ -12,6 +12,8 @@ from tests.support import downloads
 
 # Set on import: Qt, BLAS and the hub's client each read these once, when they load.
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if os.name == "nt":  # where Qt finds no font off the screen, and measures all text as empty
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
 # A test with a stand-in hub turns this off: in `huggingface_hub.constants` for its own process,
 # in the environment for a child.

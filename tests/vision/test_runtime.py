@@ -82,14 +82,16 @@ def test_a_damaged_or_unwritable_cache_changes_no_result(model_dir, studio):
 
     expected, folder = landmarks(), user_cache_path("famgui", appauthor=False) / "compiled"
     (kept,) = folder.glob("*.blob")
-    written = kept.stat().st_mtime_ns
-    assert np.array_equal(landmarks(), expected) and kept.stat().st_mtime_ns == written
     data = kept.read_bytes()
-    kept.write_bytes(data[:5000] + bytes(20_000) + data[25_000:])
-    assert np.array_equal(landmarks(), expected)
     shutil.rmtree(folder)
     folder.touch()
     assert np.array_equal(landmarks(), expected)
+    folder.unlink()
+    folder.mkdir()
+    kept.write_bytes(data[:5000] + bytes(20_000) + data[25_000:])
+    assert np.array_equal(landmarks(), expected)
+    written = kept.stat().st_mtime_ns  # last, since Windows lets nobody change a file that is in use
+    assert np.array_equal(landmarks(), expected) and kept.stat().st_mtime_ns == written
 
 
 def test_embeddings_from_bytes_match_those_from_floats(model_dir, studio):

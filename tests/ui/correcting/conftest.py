@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from PySide6.QtCore import QObject, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
@@ -17,7 +19,7 @@ class _Desktop(QObject):
 
     @Slot(QUrl)
     def take(self, url):
-        self.paths.append(url.toLocalFile())
+        self.paths.append(os.path.normpath(url.toLocalFile()))
 
 
 @pytest.fixture
