@@ -147,6 +147,8 @@ def test_a_sheet_is_offered_and_its_prints_are_upright_photos(opened, album, sca
     assert opened.duplicates.sets() == []
     with pytest.raises(Refused):
         opened.correct.enhance([sheet])
+    with pytest.raises(Refused):
+        opened.correct.draw(sheet, Box(0.1, 0.1, 0.2, 0.2), "Ann")
 
     list(opened.exports.write(EVERYTHING, tmp_path / "out"))
     copies = sorted((tmp_path / "out").glob("*.jpg"))

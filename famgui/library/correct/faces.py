@@ -226,6 +226,8 @@ class FaceCorrections(Corrector):
                 raise Refused(_("That photo is no longer in the library."))
             if picture.kind == "video":
                 raise Refused(_("Faces can be drawn only in photos."))
+            if picture.prints:
+                raise Refused(_("That sheet is split into prints. Edit one of the prints."))
             box = box.clipped() if all(map(math.isfinite, box)) else Box(0, 0, 0, 0)
             if min(box.width * picture.width, box.height * picture.height) < SMALLEST_BOX:
                 raise Refused(_("Draw a larger box, inside the photo."))
