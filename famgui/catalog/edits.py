@@ -9,7 +9,8 @@ from famgui.catalog import corrections
 from famgui.catalog.corrections import Correction
 from famgui.catalog.sql import LIST, Db, column, listed
 from famgui.domain.box import Box
-from famgui.domain.edits import WHOLE, Edit, is_mostly_inside
+from famgui.domain.edits import WHOLE, Edit, is_in_picture
+from famgui.domain.people import PersonKind
 
 DIGITS = 9  # of a stored fraction, so that turning a box there and back leaves it as it was
 
@@ -39,15 +40,15 @@ def faces_out_of_sight(db: Db, faces: Iterable[int] | None = None) -> list[int]:
     scope, parameters = ("true", ()) if faces is None else (f"f.id IN {LIST}", (listed(faces),))
     join = "CROSS JOIN" if faces is None else "JOIN"
     rows = db.execute(
-        f"""SELECT f.id, f.x, f.y, f.width, f.height, o.width, o.height, e.*
+        f"""SELECT f.id, f.x, f.y, f.width, f.height, o.width, o.height, f.kind, e.*
             FROM edits e {join} faces f ON f.photo = e.photo JOIN photos o ON o.id = e.photo WHERE {scope}""",
         parameters,
     )
     cropped = [
         row[0]
         for row in rows
-        if (edit := from_row(row[8:])).crops
-        and not is_mostly_inside(edit.edited_box(Box(*row[1:5]), row[5:7]))
+        if (edit := from_row(row[9:])).crops
+        and not is_in_picture(edit.edited_box(Box(*row[1:5]), row[5:7]), PersonKind(row[7]))
     ]
     sql = f"SELECT id FROM faces f WHERE photo IN (SELECT sheet FROM prints) AND {scope}"
     return cropped + column(db, sql, *parameters)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from famgui.domain.box import Box
+from famgui.domain.people import PersonKind
 
 WHOLE = Box(0.0, 0.0, 1.0, 1.0)
 LARGEST_ANGLE = 45.0  # degrees; beyond that a quarter turn comes first
@@ -90,6 +91,11 @@ def box_around(centre: Point, width: float, height: float) -> Box:
 
 def is_mostly_inside(box: Box) -> bool:
     return box.clipped().area > MOSTLY_INSIDE * box.area
+
+
+def is_in_picture(box: Box, kind: PersonKind) -> bool:
+    """An animal's box holds its whole body, most of which lies outside a picture that its head fills."""
+    return is_mostly_inside(box) or (kind.is_animal and box.clipped().area > MOSTLY_INSIDE)
 
 
 def turned_points(corners: Corners, turns: int) -> Corners:

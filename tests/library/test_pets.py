@@ -195,6 +195,24 @@ def test_a_pet_region_makes_a_pet_without_the_models_and_goes_out_as_one(library
         assert pets_of(restored) == pets_of(library)
 
 
+def test_a_pet_stays_in_a_crop_of_its_head_and_goes_to_a_relative(library, tmp_path):
+    path = write_scenery(tmp_path / "Photos/dog.jpg", 1)
+    index(library, path.parent)
+    photo = library.browse.photo_at(path)
+    library.correct.draw(photo, Box(0.1, 0.1, 0.6, 0.8), "Rex", kind=PersonKind.DOG)
+    library.correct.crop(photo, Box(0.6, 0, 0.4, 0.5))
+    assert faces_at(library, path) == []
+    library.correct.crop(photo, Box(0.05, 0.05, 0.4, 0.4))
+    assert pets_of(library) == {"Rex": ("dog", 1)}
+    library.relatives.share(EVERYTHING, tmp_path / "dog.famshare")
+    with Library(tmp_path / "other") as other:
+        assert other.relatives.open(tmp_path / "dog.famshare").accept(tmp_path / "Inbox")[0].faces == 1
+        index(other, models="builtin")
+        assert pets_of(other) == {"Rex": ("dog", 1)}
+        other.relatives.share(EVERYTHING, tmp_path / "back.famshare")
+    assert library.relatives.open(tmp_path / "back.famshare").preview().is_empty
+
+
 def test_sidecars_keep_a_pet_a_pet(library, tmp_path):
     photo = write_scenery(tmp_path / "Photos/dog.jpg", 1)
     (sidecar := tmp_path / "Photos/dog.jpg.xmp").write_bytes(xmp(mwg(region("Max", HEAD, "Pet"))))

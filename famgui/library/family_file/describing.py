@@ -13,7 +13,7 @@ from famgui.catalog.labels import Label
 from famgui.catalog.sql import Db
 from famgui.catalog.tables import table
 from famgui.domain.box import Box
-from famgui.domain.edits import is_mostly_inside
+from famgui.domain.edits import is_in_picture
 from famgui.domain.family_file import Copy, FaceEntry, FamilyFile, PhotoEntry, Reach, Rendition, Row
 from famgui.domain.roles import IS_MALE, Tie, TieKind, Wording
 from famgui.domain.text import name_key
@@ -135,7 +135,7 @@ class _Describer:
             return False
         copy = family.photos[face.photo].copy
         is_cropped = self._is_shared and copy and copy.edited
-        return not (copy and is_cropped) or is_mostly_inside(Placement(copy.matrix).box(face.box))
+        return not (copy and is_cropped) or is_in_picture(Placement(copy.matrix).box(face.box), face.kind)
 
     def _labels(self, faces: Container[int]) -> Iterator[Row]:
         """A relative gets no guess but those that the user took, and may well know the user's strangers."""

@@ -8,7 +8,7 @@ from famgui.catalog.corrections import Correction
 from famgui.catalog.indexed import STILL
 from famgui.catalog.labels import Label
 from famgui.domain.box import Box
-from famgui.domain.edits import SMALLEST_SIDE, Edit, is_mostly_inside
+from famgui.domain.edits import SMALLEST_SIDE, Edit, is_in_picture
 from famgui.domain.family_file import Reach, Row
 from famgui.domain.names import NameKind
 from famgui.domain.roles import GENERATION, Role, Tie, TieKind
@@ -354,9 +354,10 @@ class Edits(Adder):
         if self.intake.family.reach is not Reach.RELATIVES:
             return False
         content, edit = indexed.content(self.db, row[0]), Edit(Box(*row[1:5]), *row[5:])
-        seen = (face.box for face in exchange.faces(self.db, row[:1]) if face.person and edit.crops)
+        size = content.width, content.height
+        seen = (face for face in exchange.faces(self.db, row[:1]) if face.person and edit.crops)
         return stacks.best_of(self.db, row[:1]) != [row[0]] or not all(
-            is_mostly_inside(edit.edited_box(box, (content.width, content.height))) for box in seen
+            is_in_picture(edit.edited_box(face.box, size), face.kind) for face in seen
         )
 
 

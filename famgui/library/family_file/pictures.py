@@ -13,7 +13,7 @@ from famgui.catalog.exchange import KnownFace, KnownPhoto
 from famgui.catalog.indexed import STILL, Content, FaceState, Timing
 from famgui.catalog.prints import StoredPrint
 from famgui.catalog.sql import Db
-from famgui.domain.edits import is_mostly_inside
+from famgui.domain.edits import is_in_picture
 from famgui.domain.errors import Refused
 from famgui.domain.family_file import SAME_FRAME, FaceEntry, FamilyFile, PhotoEntry, Rendition, Row
 from famgui.domain.video import Sighting, pack_path, shared_sightings, unpack_path
@@ -165,7 +165,7 @@ def _placed(entry: FaceEntry, match: Match) -> FaceEntry | None:
     """None for a face outside the library's picture."""
     if match.placement.matrix == SAME_FRAME:
         return entry
-    if not is_mostly_inside(box := match.placement.box(entry.box)):
+    if not is_in_picture(box := match.placement.box(entry.box), entry.kind):
         return None
     if track := entry.track:
         moved = (Sighting(time, match.placement.box(at).clipped()) for time, at in unpack_path(track[3]))
