@@ -71,6 +71,7 @@ def restore(db: Db, backup: Db, renumber: Callable[[str, Callable[[int], int]], 
     assignments.mark_pending(db, [assignments.NO_FACE, *labelled], corrected=True)
     meta.bump(db, Key.CHANGED_FACES, assignments.count(db))
     meta.put(db, Key.NEWLY_READ, 1)
+    meta.put(db, Key.SCAN_DUE, 1)  # which infers afresh
 
 
 def _restore_aliases(db: Db, backup: Db, ids: "_Ids") -> None:

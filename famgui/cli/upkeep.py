@@ -54,6 +54,8 @@ def restore(
         return outcome
 
     apply(library, correction)
+    with opened(library) as it:
+        it.inference.after_scan()  # or the next scan would shift guesses, though no file has changed
 
 
 def _wants_to_add(library: Library, backup: Path) -> bool:

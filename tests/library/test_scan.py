@@ -12,6 +12,7 @@ from datetime import datetime
 import pytest
 from PIL import Image
 
+from famgui.cli.app import run
 from famgui.domain.box import Box
 from famgui.domain.errors import ModelsUnavailable, Refused
 from famgui.domain.people import ModelKind
@@ -273,6 +274,8 @@ def test_a_scan_that_finds_no_change_guesses_nothing_anew(named, album, monkeypa
     def whole_library(*_arguments):
         pytest.fail("Everyone was inferred afresh")
 
+    backup = named.upkeep.backup(album.parent / "mine.famgui")
+    assert run(["restore", str(backup), "--library", str(named.folder)], lambda *given: 0) == 0
     named.upkeep.forget(named.browse.find_person("Eileen").id)
     named.infer()
     monkeypatch.setattr(joint, "infer", whole_library)
