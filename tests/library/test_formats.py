@@ -148,7 +148,7 @@ def test_the_sample_of_format_1_opens_whole(tmp_path):
         assert not any(person.name for person in library.browse.people())
 
 
-@pytest.mark.parametrize("number", [2, 3])
+@pytest.mark.parametrize("number", [2, 3, 4])
 def test_the_sample_of_a_later_format_opens_whole(tmp_path, number):
     load(f"{number}.sql", tmp_path / "catalogue.sqlite")
     shown = json.loads((FORMATS / f"{number}.json").read_bytes())
@@ -175,7 +175,7 @@ def shape(folder):
         return found
 
 
-@pytest.mark.parametrize("sample", ["1.sql", "2.sql", "3.sql"])
+@pytest.mark.parametrize("sample", ["1.sql", "2.sql", "3.sql", "4.sql"])
 def test_the_tables_change_only_with_an_upgrade(tmp_path, sample):
     assert shape(load(sample, tmp_path / "catalogue.sqlite").parent) == shape(tmp_path / "new")
 
