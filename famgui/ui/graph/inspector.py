@@ -92,10 +92,10 @@ class Inspector(Panel):
         if not column.begin((people, ties, together)):
             return
         self._add_head(together)
-        rows = [PersonRow(self._session, person, person.word_text) for person in people]
-        for row in rows:
-            row.clicked.connect(partial(self._want, row.person.id))
-        column.add(*rows)
+        for person in people:  # side by side, long names and roles would be cut short
+            row = PersonRow(self._session, person, person.word_text)
+            row.clicked.connect(partial(self._want, person.id))
+            column.add(row)
         if any({line.first, line.second} == set(pair) for line in graph.lines):
             self._photos = LinePhotos(self._session)
             self._photos.shown.connect(self.grown)
