@@ -10,7 +10,7 @@ import numpy as np
 
 from famgui.catalog import analyses, meta
 from famgui.library.library import Library
-from famgui.library.scan.analysers import FINGERPRINT
+from famgui.library.scan.analysers import FINGERPRINT, SHARPNESS, SHEETS
 from famgui.library.stacking.update import STACKED_UP_TO
 from famgui.media.versions.fingerprints import KEYPOINT, KEYPOINTS
 from tests.support.libraries import make_library
@@ -21,9 +21,18 @@ FACES = {"small": 2_000, "medium": 20_000, "large": 200_000}  # in half as many 
 def simulated(work, size):
     if not (work / size / "ready").exists():
         shutil.rmtree(work / size, ignore_errors=True)
-        make_library(work / size, FACES[size]).close()
+        with make_library(work / size, FACES[size]) as library:
+            _skip_slow_analysers(library)
         (work / size / "ready").touch()
     return work / size / "library"
+
+
+def _skip_slow_analysers(library):
+    """Or a window would spend its first hour on them, and never come to rest."""
+    with library.catalog.writing() as db:
+        photos = [(photo, None) for (photo,) in db.execute("SELECT id FROM photos")]
+        for analyser in (SHARPNESS, SHEETS):
+            analyses.store(db, analyser.name, analyser.version, photos)
 
 
 @contextmanager

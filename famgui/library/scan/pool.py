@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 from itertools import islice
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
@@ -62,6 +63,8 @@ class Pool:
         self._arguments = library, models
         self._size = max(1, min(cores(), MOST_WORKERS, jobs))
         self._pool = ProcessPool(self._size, initializer=start_as_child, context=worker_context(SCAN_IMPORTS))
+        # Pebble ends its workers only when joined, and until then each holds its models in memory.
+        self._ending = Thread(target=self._pool.join, daemon=True)
 
     def start_models(self) -> str | None:
         """Returns the reason if they do not start."""
@@ -98,9 +101,10 @@ class Pool:
     def stop(self) -> None:
         """Returns at once; the workers end within a tenth of a second."""
         self._pool.stop()
+        self._ending.start()
 
     def join(self) -> None:
-        self._pool.join()
+        self._ending.join()
 
 
 class Pools:
